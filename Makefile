@@ -1,0 +1,38 @@
+# Every target installs what it needs, into .tools/ (uv) and .venv/ (the rest).
+PYTHON ?= python3
+UV := .tools/bin/uv
+RUN := $(UV) run --python $(PYTHON)
+LAB := $(RUN) --no-default-groups --group lab
+
+.PHONY: demo lab test lint format browser
+
+demo: $(UV)
+	@$(LAB) python -c "import cutline as cl; print(cl.report(cl.examples.breast_cancer(), 'demo.html').resolve())"
+
+lab: $(UV)
+	$(LAB) jupyter lab notebooks/quickstart.ipynb
+
+test: lint browser
+	$(RUN) pytest --numprocesses 2 --dist loadfile
+
+lint: $(UV)
+	$(RUN) ruff check
+	$(RUN) ruff format --check
+	$(RUN) mypy
+	$(RUN) lint-imports
+	$(RUN) --directory src/frontend deno task check
+
+format: $(UV)
+	$(RUN) ruff check --fix-only
+	$(RUN) ruff format
+	$(RUN) --directory src/frontend deno fmt
+
+# The Chromium on PATH; else Debian's, where we may install it; else Playwright's own.
+browser: $(UV)
+	@command -v chromium >/dev/null \
+	|| { [ "$$(id -u)" = 0 ] && grep -qs '^ID=debian' /etc/os-release && apt-get update -qq && apt-get install -y -qq chromium; } \
+	|| $(RUN) playwright install --with-deps chromium
+
+$(UV):
+	$(PYTHON) -m venv .tools
+	.tools/bin/pip install --quiet uv

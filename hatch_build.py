@@ -1,0 +1,34 @@
+"""The build hook: bundles the front end, gathers its libraries' licences and ships the templates."""
+
+import json
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+ROOT = Path(__file__).parent
+FRONTEND = ROOT / "src" / "frontend"
+STATIC = ROOT / "src" / "cutline" / "static"
+
+
+class Frontend(BuildHookInterface):  # type: ignore[type-arg]
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        STATIC.mkdir(exist_ok=True)
+        bundle = ["bundle", "--quiet", "--platform=browser", "--minify", f"--output={STATIC / 'cutline.js'}"]
+        subprocess.run(["deno", *bundle, "main.tsx"], cwd=FRONTEND, check=True)
+        sheets = [path.read_text("utf-8") for path in sorted(FRONTEND.glob("styles/*.css"))]
+        (STATIC / "cutline.css").write_text("".join(sheets), "utf-8")
+        (STATIC / "licences.txt").write_text(licences(), "utf-8")
+        if version != "editable":  # An editable install reads the checkout's templates.
+            build_data["force_include"][str(ROOT / "templates")] = "cutline/templates"
+
+
+def licences() -> str:
+    """The notices of the bundled libraries, which minifying strips."""
+    info = subprocess.run(["deno", "info", "--json", "main.tsx"], cwd=FRONTEND, check=True, capture_output=True)
+    packages: dict[str, list[str]] = {}
+    for name, package in sorted(json.loads(info.stdout)["npmPackages"].items()):
+        for path in Path(package["localPath"]).glob("[Ll][Ii][Cc][Ee][Nn]*"):
+            packages.setdefault(path.read_text("utf-8").strip(), []).append(name.split("_")[0])
+    return "\n\n".join(f"== {', '.join(names)}\n\n{text}" for text, names in packages.items())

@@ -1,0 +1,1 @@
+"""Columns turned into counts."""

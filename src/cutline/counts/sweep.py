@@ -1,0 +1,65 @@
+"""A binary task's counts at every threshold."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cutline.counts.cells import Cells
+from cutline.counts.ranked import Ranked
+from cutline.inputs.arrays import Floats, Ints, Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Corners:
+    """The ROC curve's bends, by ascending threshold. Between them only false positives change."""
+
+    thresholds: Floats  # The distinct scores of the positives.
+    tp: Floats
+    fp: Floats
+    fp_above: Floats  # Without the negatives that tie with the threshold.
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    positives: Ranked
+    negatives: Ranked
+
+    @classmethod
+    def of(cls, positive: Mask, score: Floats, weight: Floats | Ints | None) -> "Sweep":
+        return cls(Ranked.of(score, weight, positive), Ranked.of(score, weight, ~positive))
+
+    def at(self, threshold: Any) -> Cells:
+        """The cells at one threshold, or at an array of them."""
+        return self.cells(self.positives.at_least(threshold), self.negatives.at_least(threshold))
+
+    def cells(self, tp: Any, fp: Any) -> Cells:
+        return Cells(tp, fp, self.positives.total - tp, self.negatives.total - fp)
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        """The lowest and the highest score."""
+        sides = [side.scores for side in (self.positives, self.negatives) if len(side.scores)]
+        return float(min(scores[0] for scores in sides)), float(max(scores[-1] for scores in sides))
+
+    @property
+    def flag_nothing(self) -> float:
+        return float(np.nextafter(self.extent[1], np.inf))
+
+    def thresholds(self) -> Floats:
+        """Every distinct score, ascending, and then the threshold that flags nothing."""
+        merged = np.concatenate([self.positives.scores, self.negatives.scores, [self.flag_nothing]])
+        merged.sort(kind="stable")  # Merges the two sorted runs in one pass.
+        return merged[Ranked(merged, None).firsts()]
+
+    @cached_property
+    def corners(self) -> Corners:
+        firsts = self.positives.firsts()
+        scores = self.positives.scores[firsts]
+        counts = (
+            self.positives.from_position(firsts),
+            self.negatives.at_least(scores),
+            self.negatives.above(scores),
+        )
+        return Corners(scores, *(np.asarray(count, np.float64) for count in counts))

@@ -1,0 +1,1 @@
+"""Pages turned into HTML."""

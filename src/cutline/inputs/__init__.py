@@ -1,0 +1,1 @@
+"""What users pass, turned into checked, integer-coded columns. Every message about bad data starts here."""

@@ -1,0 +1,126 @@
+"""Labels as integer codes, the classes that they stand for, and the positive one."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cutline.errors import InputError, listed, nearest
+from cutline.inputs.arrays import Column, Ints, as_column, plain
+
+MOST_CLASSES = 5_000
+
+
+@dataclass(frozen=True, eq=False)
+class Coded:
+    """A column as positions in a list of its distinct values. A gap is -1."""
+
+    codes: Ints
+    values: list[Any]
+
+    @classmethod
+    def of(cls, column: Column, argument: str) -> "Coded":
+        try:
+            codes, values = pd.factorize(column)
+        except TypeError:
+            raise InputError(f"{argument}: its rows hold lists or the like. Pass one label a row.") from None
+        if len(values) > MOST_CLASSES:
+            raise InputError(
+                f"{argument}: has {len(values):,} distinct values, and the limit is {MOST_CLASSES:,}. "
+                "It looks like an ID or a score: pass the column of labels."
+            )
+        return cls(codes.astype(np.int16), [plain(value) for value in values])
+
+    def take(self, positions: Ints) -> "Coded":
+        codes, used = pd.factorize(self.codes[positions])
+        return Coded(codes.astype(np.int16), [self.values[code] for code in used])
+
+
+@dataclass(frozen=True)
+class Classes:
+    """The classes in order: their `ids` in the data, and the `names` that results show."""
+
+    ids: tuple[Any, ...]
+    names: tuple[Any, ...]
+
+    @classmethod
+    def listed(cls, labels: Any) -> "Classes":
+        """From the `labels` argument: a list, or `{id: name}`."""
+        if isinstance(labels, Mapping):
+            ids, names = tuple(map(plain, labels)), tuple(map(plain, labels.values()))
+        else:
+            ids = names = tuple(map(plain, as_column(labels, "labels")))
+        if (twice := pd.Series(names, dtype=object).duplicated()).any():
+            raise InputError(f"labels: {names[int(twice.argmax())]!r} is there twice. Name each class once.")
+        if len(ids) > MOST_CLASSES:
+            raise InputError(f"labels: has {len(ids):,} classes. Pass at most {MOST_CLASSES:,}.")
+        return cls(ids, names)
+
+    @classmethod
+    def found(cls, values: Iterable[Any]) -> "Classes":
+        """The distinct `values`, sorted as scikit-learn sorts them."""
+        distinct = list(dict.fromkeys(values))
+        texts = {value for value in distinct if isinstance(value, str)}
+        for value in distinct:
+            if not isinstance(value, str) and str(value) in texts:
+                raise InputError(
+                    f"The labels hold both {value!r} and the text {str(value)!r}. Convert them to one type."
+                )
+        ordered = tuple(sorted(distinct, key=str if len({_kind(v) for v in distinct}) > 1 else None))
+        return cls(ordered, ordered)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def _codes(self) -> dict[Any, int]:
+        # Headers, flags and JSON keys are always text, so a class answers to its text too. Later keys win.
+        spellings = [map(str, self.names), map(str, self.ids), self.names, self.ids]
+        return {key: code for keys in spellings for code, key in enumerate(keys)}
+
+    def get(self, label: Any) -> int | None:
+        return self._codes.get(label, self._codes.get(str(label)))
+
+    def code(self, label: Any, argument: str) -> int:
+        """The position of a class, by its name or its id."""
+        code = self.names.index(label) if label in self.names else self.get(label)
+        if code is None:
+            known = f"The classes are {listed(self.names)}.{nearest(label, self.names)}"
+            raise InputError(f"{argument}: {label!r} is not a class. {known}")
+        return code
+
+    def take(self, codes: Sequence[int]) -> "Classes":
+        return Classes(tuple(self.ids[c] for c in codes), tuple(self.names[c] for c in codes))
+
+    def plus(self, label: Any) -> "Classes":
+        return Classes((*self.ids, label), (*self.names, label))
+
+    @property
+    def usual_pair(self) -> tuple[Any, Any] | None:
+        """(positive, negative) where convention says which is which: booleans, 0 and 1, or -1 and 1."""
+        pair = next((pair for pair in [(1, 0), (1, -1)] if set(self.ids) <= set(pair)), None)
+        return (True, False) if pair and all(isinstance(one, bool) for one in self.ids) else pair
+
+    def positive_first(self, positive: Any) -> "Classes":
+        """Exactly two classes, the positive one first, even where the data holds only one."""
+        classes = self
+        if pair := self.usual_pair:
+            positive = pair[0] if positive is None else positive
+            if len(self) == 1:
+                classes = self.plus(pair[1] if self.ids[0] == pair[0] else pair[0])
+        elif positive is None:
+            raise InputError(
+                f"positive: say which of {listed(self.names)} a high score stands for, "
+                f"such as positive={self.names[0]!r}. A guess could invert every curve."
+            )
+        elif len(self) == 1:
+            classes = self.plus(positive if self.get(positive) is None else f"not {self.names[0]}")
+        first = classes.code(positive, "positive")
+        return classes.take([first, 1 - first])
+
+
+def _kind(value: Any) -> type:
+    return float if isinstance(value, int | float) else type(value)

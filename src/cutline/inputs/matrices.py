@@ -1,0 +1,59 @@
+"""A bare confusion matrix, as one weighted row for each cell."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cutline.errors import InputError, listed
+from cutline.inputs.arrays import Floats
+from cutline.inputs.labels import Classes
+from cutline.inputs.predictions import Predictions, settle_task
+
+
+def check_matrix(counts: Any, rows: str, labels: Any, positive: Any) -> Predictions:
+    if rows not in ("actual", "predicted"):
+        raise InputError(f'rows: got {rows!r}. Say what the matrix\'s rows are: "actual" or "predicted".')
+    named = isinstance(counts, pd.DataFrame) and not isinstance(counts.columns, pd.RangeIndex)
+    if labels is None and not named:
+        raise InputError("labels: a bare matrix does not name its classes. Pass labels=, in its order.")
+    classes = Classes.listed(labels) if labels is not None else _classes_of(counts)
+    values = _numbers(counts)
+    if named:
+        down, across = ([classes.code(name, "counts") for name in axis] for axis in counts.axes)
+    elif values.shape == (len(classes), len(classes)):
+        down = across = list(range(len(classes)))
+    else:
+        raise InputError(
+            f"counts: has shape {values.shape} for {len(classes):,} labels ({listed(classes.names)}). "
+            "Pass one row and one column for each label."
+        )
+    row, column = values.nonzero()
+    weight = values[row, column]
+    sides = np.array(down)[row], np.array(across)[column]
+    actual, predicted = sides if rows == "actual" else sides[::-1]
+    whole = (weight == weight.round()).all()
+    cells = Predictions(classes, False, actual, predicted, weight=weight.astype(np.int64) if whole else weight)
+    return settle_task(cells, None, positive)
+
+
+def _classes_of(counts: pd.DataFrame) -> Classes:
+    if counts.index.intersection(counts.columns).empty:
+        raise InputError(
+            f"counts: its rows ({listed(counts.index, 3)}) and columns ({listed(counts.columns, 3)}) share no "
+            "class. Name them alike, or pass counts.to_numpy() with labels=."
+        )
+    return Classes.listed(list(dict.fromkeys([*counts.index, *counts.columns])))
+
+
+def _numbers(counts: Any) -> Floats:
+    try:
+        values = np.array(counts, np.float64, ndmin=2)
+    except (TypeError, ValueError):
+        raise InputError("counts: is not a table of numbers. Pass rows of equal length.") from None
+    if (bad := ~np.isfinite(values) | (values < 0)).any():
+        row, column = np.argwhere(bad)[0][-2:]
+        raise InputError(f"counts: row {row}, column {column} is {values[bad][0]:g}. Pass counts of 0 or more.")
+    if not values.any():
+        raise InputError("counts: every cell is 0. Pass at least one count.")
+    return values

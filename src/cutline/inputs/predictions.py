@@ -1,0 +1,182 @@
+"""The door: a classifier's arguments, checked once, into the record that the core trusts."""
+
+from dataclasses import dataclass, replace
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from cutline.errors import InputError, listed
+from cutline.inputs.arrays import Column, Floats, Ints
+from cutline.inputs.files import read_table
+from cutline.inputs.labels import Classes, Coded
+from cutline.inputs.rows import Lineup, Source
+from cutline.inputs.scores import Block, classes_of_columns, columns_by_class, squash
+from cutline.inputs.table import Table
+
+AS_PREDICTED = "If these are predicted labels, pass them as predicted=."
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """Classified rows. Classes are codes into `classes`; when `binary`, code 0 is the positive class."""
+
+    classes: Classes
+    binary: bool
+    actual: Ints
+    predicted: Ints | None = None  # None when a threshold on the score decides.
+    score: Floats | None = None  # Binary: of the positive class. Otherwise: of the predicted class.
+    class_scores: Floats | None = None  # One column for each class.
+    weight: Floats | Ints | None = None
+    source: Source | None = None  # None for a bare matrix, where each row is a cell and its weight the count.
+    doubts: tuple[str, ...] = ()
+
+    def as_binary(self, positive: Any) -> "Predictions":
+        """Two-class predictions with the positive class first."""
+        classes = self.classes.positive_first(positive)
+        flip = classes.ids[0] != self.classes.ids[0]
+        return replace(
+            self,
+            classes=classes,
+            binary=True,
+            actual=self.actual ^ flip,
+            predicted=None if self.predicted is None else self.predicted ^ flip,
+            score=self.score if self.class_scores is None else self.class_scores[:, int(flip)].copy(),
+            class_scores=None,
+        )
+
+    def one_vs_rest(self, code: int) -> "Predictions":
+        """One class against the rest: on its own column of scores, or else on the predicted labels."""
+        classes = self.classes.take([code]).plus(f"not {self.classes.names[code]}")
+        rest = replace(self, classes=classes, binary=True, actual=(self.actual != code).view(np.int8))
+        if self.class_scores is None:
+            return replace(rest, predicted=(self.predicted != code).view(np.int8), score=None)
+        return replace(rest, predicted=None, score=self.class_scores[:, code].copy(), class_scores=None)
+
+
+def check_predictions(
+    actual: Any,
+    score: Any,
+    predicted: Any,
+    *,
+    data: Any,
+    positive: Any,
+    labels: Any,
+    weight: Any,
+    task: str | None,
+    logits: bool,
+    missing: str,
+) -> Predictions:
+    if score is None and predicted is None:
+        raise InputError("score: pass the model's scores, or its labels as predicted=.")
+    if score is None and logits:
+        raise InputError("logits: there are no scores to squash. Pass score=, or leave logits out.")
+    table = read_table(data) if isinstance(data, str | PathLike) else Table.of(data)
+    lineup = Lineup(table, missing)
+
+    given = {"actual": actual} if predicted is None else {"actual": actual, "predicted": predicted}
+    columns = {argument: table.column(values, argument) for argument, values in given.items()}
+    coded = {argument: Coded.of(column, argument) for argument, column in columns.items()}
+    for argument, column in columns.items():
+        lineup.add(argument, given[argument], column, coded[argument].codes < 0)
+    block = None if score is None else Block.of(score, table, "score")
+    numbers = [lineup.numbers("score", score, c, AS_PREDICTED) for c in block.columns] if block else []
+    weights = None if weight is None else lineup.weights(weight)
+
+    source = lineup.source(weights)
+    if (kept := source.kept) is not None:
+        coded = {argument: one.take(kept) for argument, one in coded.items()}
+        columns = {argument: column.iloc[kept] for argument, column in columns.items()}
+        numbers = [values[kept] for values in numbers]
+        weights = None if weights is None else weights[kept]
+
+    coded = _typed(coded, table)
+    _refuse_scores_as_labels(coded)
+    seen = (value for one in coded.values() for value in one.values)
+    classes = Classes.found(seen) if labels is None else Classes.listed(labels)
+    if block and len(numbers) > 1:
+        classes = classes_of_columns(block, classes, table) if labels is None else classes
+        numbers = [numbers[position] for position in columns_by_class(block, classes, table)]
+    codes = {name: _class_codes(name, columns[name], one, classes, table) for name, one in coded.items()}
+
+    rows = Predictions(classes, False, codes["actual"], codes.get("predicted"), weight=weights, source=source)
+    if numbers:
+        scores = numbers[0][:, None] if len(numbers) == 1 else np.array(numbers).T
+        scores = squash(scores) if logits else scores
+        rows = replace(rows, score=scores[:, 0]) if len(numbers) == 1 else replace(rows, class_scores=scores)
+    return replace(settle_task(rows, task, positive), doubts=_doubts(coded, block, rows))
+
+
+def settle_task(rows: Predictions, task: str | None, positive: Any) -> Predictions:
+    """Decide between binary and multi-class, and give the rows that task's shape."""
+    classes, scores = rows.classes, rows.class_scores
+    if task not in (None, "binary", "multiclass"):
+        raise InputError(f'task: got {task!r}. Pass "binary" or "multiclass", or leave it out.')
+    if rows.predicted is None and scores is None:
+        if len(classes) > 2 or task == "multiclass":
+            raise InputError(
+                f"score: one column cannot choose among {len(classes):,} classes ({listed(classes.names, 5)}). "
+                f"Pass one score column for each class. {AS_PREDICTED}"
+            )
+        return rows.as_binary(positive)
+
+    both = rows.predicted is not None and (rows.score is not None or scores is not None)
+    if task == "binary" or positive is not None:
+        argument = "task" if positive is None else "positive"
+        if len(classes) > 2 or task == "multiclass":
+            raise InputError(
+                f"{argument}: this is a task with {len(classes):,} classes ({listed(classes.names, 5)}). "
+                f"Leave {argument} out, and call .one_vs_rest(label) for one class against the rest."
+            )
+        if both:
+            raise InputError("predicted: in a binary task the threshold predicts. Pass score= or predicted=.")
+    elif task == "multiclass" or len(classes) > 2 or both or (scores is None and not classes.usual_pair):
+        if scores is None:
+            return rows
+        predicted = scores.argmax(axis=1).astype(np.int16) if rows.predicted is None else rows.predicted
+        return replace(rows, predicted=predicted, score=scores[np.arange(len(scores)), predicted])
+    if positive is None and scores is not None and not classes.usual_pair:
+        positive = classes.names[1]  # Each class has its own column, so no choice can invert the curve.
+    return rows.as_binary(positive)
+
+
+def _typed(coded: dict[str, Coded], table: Table) -> dict[str, Coded]:
+    """Read all label columns alike: "7" stays text in one where another holds "x"."""
+    values = iter(table.labels([value for one in coded.values() for value in one.values]))
+    return {name: Coded(one.codes, [next(values) for _ in one.values]) for name, one in coded.items()}
+
+
+def _refuse_scores_as_labels(coded: dict[str, Coded]) -> None:
+    for argument, one in coded.items():
+        for value in one.values:
+            if isinstance(value, float) and not value.is_integer():
+                raise InputError(
+                    f"{argument}: {value!r} is a fraction, not a label. Scores go in score=, after the "
+                    "actual labels; if it is a label, convert the column to text."
+                )
+
+
+def _class_codes(argument: str, column: Column, coded: Coded, classes: Classes, table: Table) -> Ints:
+    codes = [classes.get(value) for value in coded.values]
+    if None in codes:
+        blame = table.blame(argument, column, coded.codes == codes.index(None))
+        raise InputError(f"{blame}, which is not among labels ({listed(classes.ids)}). Add it to labels.")
+    return np.array(codes, np.int16)[coded.codes]
+
+
+def _doubts(coded: dict[str, Coded], block: Block | None, rows: Predictions) -> tuple[str, ...]:
+    doubts = []
+    if rows.predicted is not None:
+        if len(rows.classes) > 2 and not np.isin(rows.predicted, np.unique(rows.actual)).any():
+            actual, predicted = (listed(one.values, 3) for one in coded.values())
+            doubts.append(f"No predicted label ({predicted}) is an actual one ({actual}). Check their spelling.")
+        if rows.score is not None and len(rows.classes) == 2:
+            doubts.append(
+                "Beside predicted=, score is read as the confidence in the predicted class. "
+                "If it is the score of the positive class, leave predicted= out."
+            )
+    elif block and rows.score is not None:
+        first = block.columns[0].iloc[0]
+        if isinstance(first, int | np.integer | np.bool_) and np.isin(rows.score, (0, 1)).all():
+            doubts.append(f"Every score is 0 or 1, so there is no threshold to choose. {AS_PREDICTED}")
+    return tuple(doubts)

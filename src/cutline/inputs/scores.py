@@ -1,0 +1,83 @@
+"""Score columns: how they are given, which class each belongs to, and logits."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+import pandas as pd
+
+from cutline.errors import InputError, listed
+from cutline.inputs.arrays import Column, Floats, as_array, as_column
+from cutline.inputs.labels import Classes
+from cutline.inputs.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """One argument's columns, with the class that each is named after, if they have names."""
+
+    columns: list[Column]
+    names: list[Any] | None = None
+
+    @classmethod
+    def of(cls, given: Any, table: Table, argument: str) -> "Block":
+        if isinstance(given, str | int):
+            return cls([table.column(given, argument)])
+        if isinstance(given, list | tuple) and table.names and given and isinstance(given[0], str):
+            given = {table.find(name, argument): name for name in given}
+        elif isinstance(given, pd.DataFrame):
+            names = None if isinstance(given.columns, pd.RangeIndex) else list(given.columns)
+            return cls([column for _, column in given.items()], names)
+        elif isinstance(frame := nw.from_native(given, eager_only=True, pass_through=True), nw.DataFrame):
+            given = frame.to_dict()
+        if isinstance(given, Mapping):
+            return cls([table.column(column, argument) for column in given.values()], list(given))
+        array = as_array(given, argument)
+        return cls([as_column(column, argument) for column in (array.T if array.ndim == 2 else [array])])
+
+
+def classes_of_columns(block: Block, seen: Classes, table: Table) -> Classes:
+    """The classes, where `labels` does not list them: a column may belong to a class that has no row."""
+    width = len(block.columns)
+    if block.names is None:
+        numbered = all(type(one) is int and 0 <= one < width for one in seen.ids)
+        return Classes.found(range(width)) if numbered else seen
+    names = table.labels(block.names)
+    absent = [name for name in names if seen.get(name) is None]
+    if len(names) - len(absent) < len(seen):
+        return seen  # Some class has no column, which `columns_by_class` reports.
+    return Classes.found([*seen.ids, *absent])
+
+
+def columns_by_class(block: Block, classes: Classes, table: Table) -> list[int]:
+    """For each class, the position of its column."""
+    if block.names is None:
+        if len(block.columns) != len(classes):
+            raise InputError(
+                f"score: has {len(block.columns):,} columns for {len(classes):,} classes "
+                f"({listed(classes.names)}). Pass labels= with the class of each column, in order."
+            )
+        return list(range(len(classes)))
+    codes = [classes.get(name) for name in table.labels(block.names)]
+    for code, name in enumerate(classes.names):
+        if codes.count(code) != 1:
+            raise InputError(
+                f"score: class {name!r} needs one column named after it, but the columns are "
+                f"{listed(block.names)}. Pass score={{class: column}} to match them."
+            )
+    if None in codes:
+        extra = block.names[codes.index(None)]
+        raise InputError(f"score: column {extra!r} is not one of labels. Add it there, or leave it out.")
+    return [codes.index(code) for code in range(len(classes))]
+
+
+def squash(logits: Floats) -> Floats:
+    """The sigmoid of one column, or the softmax across several."""
+    if logits.shape[1] == 1:
+        small = np.exp(-np.abs(logits))  # Never overflows.
+        return np.where(logits >= 0, 1, small) / (1 + small)
+    powers: Floats = np.exp(logits - logits.max(axis=1, keepdims=True))
+    powers /= powers.sum(axis=1, keepdims=True)
+    return powers

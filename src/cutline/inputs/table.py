@@ -1,0 +1,86 @@
+"""The user's table: its columns by name, and its rows by position."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+import pandas as pd
+
+from cutline.errors import InputError, counted, listed, nearest
+from cutline.inputs.arrays import Column, Floats, Ints, Mask, as_column, plain
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A pandas or narwhals frame, or None when the arguments came as arrays."""
+
+    frame: Any = None
+
+    @classmethod
+    def of(cls, data: Any) -> "Table":
+        if data is None:
+            return cls()
+        if isinstance(data, pd.DataFrame):
+            # From pandas 3 on, a shallow copy is safe from later writes.
+            return cls(data.copy(deep=pd.__version__.startswith("2.")))
+        frame = nw.from_native(data, eager_only=True, pass_through=True)
+        if not isinstance(frame, nw.DataFrame):
+            raise InputError(
+                f"data: got a {type(data).__name__}. Pass a pandas, Polars or Arrow table, or a file's path."
+            )
+        return cls(frame.clone())
+
+    @property
+    def names(self) -> list[Hashable]:
+        return [] if self.frame is None else list(self.frame.columns)
+
+    def find(self, name: Hashable, argument: str) -> Hashable:
+        """The table's own spelling of a column's name."""
+        if self.frame is None:
+            raise InputError(f"{argument}: {name!r} looks like a column name. Pass its table as data=.")
+        if name not in self.names:
+            found = f"The columns are {listed(self.names, 30)}.{nearest(name, self.names)}"
+            raise InputError(f"{argument}: there is no column {name!r}. {found}")
+        if self.names.count(name) > 1:
+            raise InputError(f"{argument}: two columns are named {name!r}. Rename one.")
+        return name
+
+    def column(self, given: Any, argument: str) -> Column:
+        """The column that `given` names, or `given` itself when it holds the values."""
+        if isinstance(given, str) or (isinstance(given, int) and self.frame is not None):
+            name = self.find(given, argument)
+            given = self.frame[name]
+        return as_column(given, argument)
+
+    def numbers(self, column: Column, argument: str, mend: str = "Fix it.") -> Floats:
+        """A copy in float64, with NaN for gaps."""
+        if column.dtype.kind in "mMc":
+            raise InputError(f"{argument}: holds {column.dtype} values, not plain numbers. Convert them.")
+        try:
+            return column.to_numpy(np.float64, copy=True, na_value=np.nan)
+        except (TypeError, ValueError):
+            bad = (pd.to_numeric(column.astype(str), errors="coerce").isna() & column.notna()).to_numpy()
+            raise InputError(f"{self.blame(argument, column, bad)}, not a number. {mend}") from None
+
+    def labels(self, values: Sequence[Any]) -> list[Any]:
+        """The labels that these distinct values stand for: themselves, unless all came as text in a file."""
+        return list(values)
+
+    def place(self, column: Column, position: int) -> str:
+        """Where the user finds a row."""
+        return f"row {plain(column.index[position])!r}"
+
+    def blame(self, argument: str, column: Column, bad: Mask) -> str:
+        """The start of a message about bad rows: `score: row 17 is inf (3 such rows)`."""
+        first = int(bad.argmax())
+        value = plain(column.iloc[first])
+        shown = "missing" if pd.isna(value) is True else repr(value)
+        return f"{argument}: {self.place(column, first)} is {shown} ({counted(int(bad.sum()), 'such row')})"
+
+    def take(self, positions: Ints, names: Sequence[Hashable]) -> pd.DataFrame:
+        if isinstance(self.frame, pd.DataFrame):
+            return self.frame.iloc[positions, self.frame.columns.get_indexer_for(pd.Index(names).unique())]
+        columns = {name: self.frame[name][positions].to_list() for name in names}
+        return pd.DataFrame(columns, index=positions)

@@ -1,0 +1,36 @@
+"""The metrics of a whole curve: ROC AUC, average precision and the equal error rate."""
+
+import math
+
+import numpy as np
+
+from cutline.counts.sweep import Sweep
+
+
+def roc_auc(sweep: Sweep) -> float:
+    pairs = float(sweep.positives.total) * float(sweep.negatives.total)
+    if not pairs:
+        return math.nan
+    corners = sweep.corners
+    outscored = sweep.negatives.total - (corners.fp + corners.fp_above) / 2  # A tied pair counts half.
+    return min(float((-np.diff(corners.tp, append=0) * outscored).sum() / pairs), 1.0)
+
+
+def average_precision(sweep: Sweep) -> float:
+    if not sweep.positives.total:
+        return math.nan
+    tp, fp = sweep.corners.tp, sweep.corners.fp
+    return min(float((-np.diff(tp, append=0) * (tp / (tp + fp))).sum() / sweep.positives.total), 1.0)
+
+
+def eer(sweep: Sweep) -> float:
+    """Where the ROC polyline crosses FPR = FNR."""
+    if not (sweep.positives.total and sweep.negatives.total):
+        return math.nan
+    corners = sweep.corners
+    # From the lowest threshold up, the line runs flat to each corner, and then climbs through its ties.
+    fp = np.column_stack([corners.fp, corners.fp_above]).ravel()
+    tp = np.column_stack([corners.tp, np.append(corners.tp[1:], 0)]).ravel()
+    fpr = np.concatenate([[1], fp / sweep.negatives.total, [0]])
+    fnr = np.concatenate([[0], 1 - tp / sweep.positives.total, [1]])
+    return float(np.interp(0, fnr - fpr, fpr))

@@ -1,0 +1,155 @@
+"""The table of binary metrics. A new entry shows up in Python, on the page and on the command line."""
+
+from typing import Any
+
+import numpy as np
+
+from cutline.counts.cells import Cells
+from cutline.metrics.metric import Metric, by_name
+
+NO_POSITIVES = "No row is actually {positive}."
+NO_NEGATIVES = "No row is actually {negative}."
+ONE_CLASS = "All rows are of one class."
+
+
+def total(c: Any) -> Any:
+    return c.tp + c.fp + c.fn + c.tn
+
+
+BINARY = by_name(
+    Metric(
+        "precision",
+        "Precision",
+        lambda c: c.tp / (c.tp + c.fp),
+        "{tp} of the {tp + fp} rows flagged are {positive}.",
+        "No row is flagged.",
+    ),
+    Metric(
+        "recall",
+        "Recall",
+        lambda c: c.tp / (c.tp + c.fn),
+        "{tp} of the {tp + fn} {positive} rows are caught.",
+        NO_POSITIVES,
+    ),
+    Metric(
+        "f1",
+        "F1",
+        lambda c: 2 * c.tp / (2 * c.tp + c.fp + c.fn),
+        "High only when precision and recall both are.",
+        "No row is {positive}, and none is flagged.",
+    ),
+    Metric(
+        "accuracy",
+        "Accuracy",
+        lambda c: (c.tp + c.tn) / total(c),
+        "{tp + tn} of all {tp + fp + fn + tn} rows are classified correctly.",
+    ),
+    Metric(
+        "specificity",
+        "Specificity",
+        lambda c: c.tn / (c.tn + c.fp),
+        "{tn} of the {tn + fp} {negative} rows are left alone.",
+        NO_NEGATIVES,
+    ),
+    Metric(
+        "fpr",
+        "False positive rate",
+        lambda c: c.fp / (c.tn + c.fp),
+        "{fp} of the {tn + fp} {negative} rows are flagged by mistake.",
+        NO_NEGATIVES,
+        better="lower",
+    ),
+    Metric(
+        "fnr",
+        "False negative rate",
+        lambda c: c.fn / (c.tp + c.fn),
+        "{fn} of the {tp + fn} {positive} rows are missed.",
+        NO_POSITIVES,
+        better="lower",
+    ),
+    Metric(
+        "npv",
+        "Negative predictive value",
+        lambda c: c.tn / (c.tn + c.fn),
+        "{tn} of the {tn + fn} rows not flagged are {negative}.",
+        "Every row is flagged.",
+    ),
+    Metric(
+        "balanced_accuracy",
+        "Balanced accuracy",
+        lambda c: (c.tp / (c.tp + c.fn) + c.tn / (c.tn + c.fp)) / 2,
+        "The mean of recall and specificity, so both classes count alike.",
+        ONE_CLASS,
+    ),
+    Metric(
+        "mcc",
+        "Matthews correlation",
+        lambda c: (c.tp * c.tn - c.fp * c.fn) / ((c.tp + c.fp) * (c.tp + c.fn) * (c.tn + c.fp) * (c.tn + c.fn)) ** 0.5,
+        "How closely the answers follow the truth: 1 is perfect, 0 is chance.",
+        "All rows are of one class, or all get one answer.",
+        percent=False,
+    ),
+    Metric(
+        "kappa",
+        "Cohen’s kappa",
+        lambda c: 2 * (c.tp * c.tn - c.fp * c.fn) / ((c.tp + c.fp) * (c.fp + c.tn) + (c.tp + c.fn) * (c.fn + c.tn)),
+        "Agreement beyond what chance gives: 1 is perfect, 0 is chance.",
+        "All rows and all answers are of one class.",
+        percent=False,
+    ),
+    Metric(
+        "lr_positive",
+        "Positive likelihood ratio",
+        lambda c: (c.tp / (c.tp + c.fn)) / (c.fp / (c.tn + c.fp)),
+        "A flag multiplies the odds of {positive} by this.",
+        "No row is flagged, or all rows are of one class.",
+        percent=False,
+    ),
+    Metric(
+        "lr_negative",
+        "Negative likelihood ratio",
+        lambda c: (c.fn / (c.tp + c.fn)) / (c.tn / (c.tn + c.fp)),
+        "No flag multiplies the odds of {positive} by this.",
+        "Every row is flagged, or all rows are of one class.",
+        better="lower",
+        percent=False,
+    ),
+    Metric(
+        "flagged",
+        "Flagged",
+        lambda c: (c.tp + c.fp) / total(c),
+        "{tp + fp} of all {tp + fp + fn + tn} rows are predicted {positive}.",
+        better="lower",
+    ),
+    Metric(
+        "roc_auc",
+        "ROC AUC",
+        None,
+        "How often a random {positive} row outscores a random {negative} row.",
+        ONE_CLASS,
+        percent=False,
+    ),
+    Metric(
+        "average_precision",
+        "Average precision",
+        None,
+        "Precision, averaged over every level of recall.",
+        NO_POSITIVES,
+        percent=False,
+    ),
+    Metric(
+        "eer",
+        "Equal error rate",
+        None,
+        "The error rate where both classes are misjudged equally often.",
+        ONE_CLASS,
+        better="lower",
+    ),
+    Metric("peak_f1", "Peak F1", None, "The highest F1 that any threshold reaches on these rows."),
+)
+
+
+def best_constant(metric: Metric, positives: float, negatives: float) -> float:
+    """The better of what flagging every row, and flagging none, scores."""
+    values = metric(Cells([positives, 0], [negatives, 0], [0, positives], [0, negatives]))
+    return float((np.fmax if metric.better == "higher" else np.fmin)(*values))

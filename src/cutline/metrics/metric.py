@@ -1,0 +1,60 @@
+"""What a metric is, and how its formula is run."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from cutline.errors import InputError, listed, nearest
+
+ALIASES = {"sensitivity": "recall", "tpr": "recall", "ppv": "precision"}
+
+
+@dataclass(frozen=True)
+class Metric:
+    """One entry of a metric table.
+
+    A formula uses only `+ - * / **`, so that it runs on NumPy arrays, and on `alt.datum` to give the expression
+    that the browser runs. A metric with no formula belongs to the whole curve, not to one threshold.
+
+    In `sentence` and `undefined`, `{positive}` and `{negative}` stand for the classes, and `{tp + fp}` for a count.
+    """
+
+    name: str
+    title: str
+    formula: Callable[[Any], Any] | None
+    sentence: str
+    undefined: str = ""  # Why it can be 0/0.
+    better: Literal["higher", "lower"] = "higher"
+    percent: bool = True  # A share, shown as a percentage.
+    over: Literal["macro", "weighted", "micro", "actual"] | None = None  # How it is averaged over classes.
+
+    def __call__(self, counts: Any) -> Any:
+        assert self.formula
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return self.formula(_InFloats(counts))
+
+
+class _InFloats:
+    """Reads a record's fields in float64, where products cannot overflow and 0/0 is NaN."""
+
+    def __init__(self, record: Any) -> None:
+        self._record = record
+
+    def __getattr__(self, field: str) -> Any:
+        return np.asarray(getattr(self._record, field), np.float64)
+
+
+def by_name(*metrics: Metric) -> dict[str, Metric]:
+    return {metric.name: metric for metric in metrics}
+
+
+def find_metric(name: str, table: Mapping[str, Metric], argument: str) -> Metric:
+    """The metric of that name or alias, in any letter case."""
+    stem, _, average = str(name).lower().partition("_")
+    spelling = "_".join(filter(None, [ALIASES.get(stem, stem), average]))
+    if spelling not in table:
+        known = f"The metrics here are {listed(table, 40)}."
+        raise InputError(f"{argument}: there is no metric {name!r}.{nearest(name, table)} {known}")
+    return table[spelling]

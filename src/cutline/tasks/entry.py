@@ -1,0 +1,92 @@
+"""The calls that make an evaluation."""
+
+from typing import Any, Literal
+
+from cutline.errors import warn
+from cutline.inputs.matrices import check_matrix
+from cutline.inputs.predictions import Predictions, check_predictions
+from cutline.tasks.binary import Binary
+from cutline.tasks.evaluation import Evaluation, Threshold
+from cutline.tasks.multiclass import Multiclass
+
+
+def evaluate(
+    actual: Any,
+    score: Any = None,
+    *,
+    predicted: Any = None,
+    data: Any = None,
+    positive: Any = None,
+    labels: Any = None,
+    weight: Any = None,
+    task: str | None = None,
+    logits: bool = False,
+    missing: Literal["error", "drop"] = "error",
+    threshold: Threshold = None,
+    name: str | None = None,
+) -> Evaluation:
+    """Check and count a model's predictions.
+
+    Each column is a list, array, Series or tensor; with `data` it may be a column's name.
+
+    Args:
+        actual: The true labels.
+        score: One score for each row, or one column for each class: a 2-D array, a table, a list of column
+            names, or `{class: column}`. Named columns are matched by name; others follow `labels`, else
+            sorted order.
+        predicted: Predicted labels, where there are no scores or where `score` is their confidence.
+        data: A pandas, Polars or Arrow table, or a file's path.
+        positive: The positive class. Needed with one score, unless the labels are booleans, 0/1 or -1/1.
+        labels: The classes in order, or `{id: name}`.
+        weight: How much each row counts.
+        task: "binary" or "multiclass", where the input allows both.
+        logits: Apply the sigmoid, or the softmax, to the scores first.
+        missing: "drop" leaves out rows with a gap, and counts them in `.dropped`.
+        threshold: A row is positive when `score >= threshold`. The default is 0.5, or the peak-F1 threshold
+            when some score lies outside [0, 1].
+        name: The page's title.
+
+    >>> import cutline as cl
+    >>> ev = cl.evaluate(["ok", "fraud", "ok", "fraud"], [0.2, 0.6, 0.6, 0.9], positive="fraud")
+    >>> float(ev.metrics()["roc_auc"])
+    0.875
+    """
+    rows = check_predictions(
+        actual,
+        score,
+        predicted,
+        data=data,
+        positive=positive,
+        labels=labels,
+        weight=weight,
+        task=task,
+        logits=logits,
+        missing=missing,
+    )
+    return _evaluation(rows, name).at(threshold)
+
+
+def from_counts(
+    counts: Any,
+    *,
+    rows: Literal["actual", "predicted"],
+    labels: Any = None,
+    positive: Any = None,
+    name: str | None = None,
+) -> Evaluation:
+    """Evaluate a confusion matrix that is already counted.
+
+    `rows` says which way it lies. `labels` names its classes in order, unless it is a labelled DataFrame.
+
+    >>> import cutline as cl
+    >>> cl.from_counts([[1, 4], [1, 94]], rows="actual", labels=["risky", "safe"], positive="risky").matrix().fn
+    4
+    """
+    return _evaluation(check_matrix(counts, rows, labels, positive), name)
+
+
+def _evaluation(rows: Predictions, name: str | None) -> Evaluation:
+    evaluation = Binary.of(rows, name) if rows.binary else Multiclass.of(rows, name)
+    for doubt in evaluation._doubts():
+        warn(doubt)
+    return evaluation

@@ -1,0 +1,237 @@
+"""What every evaluation offers, whatever its task."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from cutline.counts.pairs import Pairs
+from cutline.errors import InputError, counted
+from cutline.inputs.arrays import Floats, Ints
+from cutline.inputs.predictions import Predictions
+from cutline.metrics.binary import BINARY
+from cutline.metrics.metric import Metric
+from cutline.tasks.results import ConfusionMatrix, OperatingPoint, aligned
+
+Threshold: TypeAlias = float | OperatingPoint | None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evaluation(ABC):
+    """A model's predictions, counted. Immutable: `evaluate` makes one, and `at` a cheap copy.
+
+    Members that start with an underscore are shared with the views, and are not part of the interface.
+
+    >>> import cutline as cl
+    >>> ev = cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9])
+    >>> ev.task, ev.threshold, ev.labels
+    ('binary', 0.5, [1, 0])
+    """
+
+    task: ClassVar[str]
+    _headline: ClassVar[tuple[str, ...]]
+
+    _rows: Predictions
+    name: str | None
+    _stated: Threshold
+
+    @property
+    def threshold(self) -> float | None:
+        """The default threshold of every call and view, or None when there is nothing to cut."""
+        return self._resolve(None)
+
+    @property
+    def labels(self) -> list[Any]:
+        """The classes in the matrix's order."""
+        return list(self._rows.classes.names)
+
+    @property
+    def dropped(self) -> int:
+        """How many rows `missing="drop"` left out."""
+        return self._rows.source.dropped if self._rows.source else 0
+
+    def at(self, threshold: Threshold = None) -> Self:
+        """A copy with another threshold. It shares the counts, so it costs nothing.
+
+        >>> import cutline as cl
+        >>> cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).at(0.7).matrix().tp
+        1
+        """
+        if threshold is None:
+            return self
+        self._resolve(threshold)
+        return replace(self, _stated=threshold)
+
+    def matrix(self, threshold: Threshold = None) -> ConfusionMatrix:
+        """The confusion matrix, with actual classes as rows.
+
+        >>> import cutline as cl
+        >>> int(cl.examples.news().matrix().counts.loc["Technology", "Business"])
+        3
+        """
+        index = self._label_index()
+        counts = self._pairs(self._resolve(threshold)).dense()
+        frame = pd.DataFrame(counts, index.rename("actual"), index.rename("predicted"))
+        return ConfusionMatrix(frame, self._rows.binary)
+
+    def metrics(self, threshold: Threshold = None) -> "pd.Series[float]":
+        """Every metric by name. 0/0 is NaN.
+
+        >>> import cutline as cl
+        >>> cl.examples.contracts().metrics()[["precision", "recall"]].to_dict()
+        {'precision': 0.5, 'recall': 0.2}
+        """
+        return self._series(self._at_threshold(self._resolve(threshold)) | self._of_curve())
+
+    def per_class(self, threshold: Threshold = None) -> pd.DataFrame:
+        """One row for each class against the rest: support, cells, precision, recall, F1 and, with scores, AUC.
+
+        >>> import cutline as cl
+        >>> cl.examples.news().per_class().loc["Technology", ["tp", "fp", "fn"]].tolist()
+        [13, 8, 4]
+        """
+        cells = self._pairs(self._resolve(threshold)).per_class()
+        columns = {"support": cells.tp + cells.fn, **cells.counts()}
+        columns |= {name: BINARY[name](cells) for name in ("precision", "recall", "f1")}
+        if (areas := self._class_areas()) is not None:
+            columns["roc_auc"] = areas
+        return pd.DataFrame(columns, self._label_index().rename("class"))
+
+    def rows(self, actual: Any = None, predicted: Any = None, threshold: Threshold = None) -> pd.DataFrame:
+        """A cell's rows of `data`, under their own index, most confident first. Leave a side out for all its cells.
+
+        Without `data`, the columns are the actual class, the predicted class and the score.
+
+        >>> import cutline as cl
+        >>> cl.evaluate([0, 1, 0, 0], [0.6, 0.7, 0.9, 0.1]).rows(actual=0, predicted=1)
+           actual  predicted  score
+        2       0          1    0.9
+        0       0          1    0.6
+        """
+        source, classes = self._rows.source, self._rows.classes
+        if source is None:
+            raise InputError("rows: a matrix of counts has no rows. Pass the labels to evaluate() instead.")
+        cut = self._resolve(threshold)
+        row = None if actual is None else classes.code(actual, "actual")
+        column = None if predicted is None else classes.code(predicted, "predicted")
+        found = self._cell_rows(row, column, cut)
+        frame = source.take(found, source.table.names)
+        if source.table.names:
+            return frame
+        names = self._label_index().to_numpy()
+        frame = frame.assign(actual=names[self._rows.actual[found]], predicted=names[self._answers(cut)[found]])
+        return frame if self._rows.score is None else frame.assign(score=self._rows.score[found])
+
+    @abstractmethod
+    def curve(self) -> pd.DataFrame:
+        """One row for each distinct threshold, ascending: counts and metrics. The last row flags nothing.
+
+        >>> import cutline as cl
+        >>> cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).curve()["tp"].tolist()
+        [2, 2, 1, 0]
+        """
+
+    @abstractmethod
+    def best(self, metric: str | None = None) -> OperatingPoint:
+        """The best threshold for a metric (F1 by default) among all distinct scores; among equals, the highest.
+
+        >>> import cutline as cl
+        >>> cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).best("precision").threshold
+        0.9
+        """
+
+    @abstractmethod
+    def one_vs_rest(self, label: Any) -> "Evaluation":
+        """A binary evaluation of one class against all others.
+
+        With a score for each class it cuts that class's column, so its counts can differ from the full matrix's.
+
+        >>> import cutline as cl
+        >>> cl.examples.news().one_vs_rest("Technology").matrix().fp
+        8
+        """
+
+    @abstractmethod
+    def baseline(self) -> "pd.Series[float]":
+        """What the best constant answer scores, by metric.
+
+        >>> import cutline as cl
+        >>> float(cl.examples.contracts().baseline()["accuracy"])
+        0.95
+        """
+
+    def __repr__(self) -> str:
+        values = self.metrics()
+        lines = [[name, "undefined" if math.isnan(values[name]) else f"{values[name]:.4f}"] for name in self._headline]
+        matrix = [str(self.matrix())] if len(self.labels) <= 20 else []
+        return "\n\n".join(["\n".join(filter(None, [self.name, ", ".join(self._facts())])), *matrix, aligned(lines)])
+
+    @property
+    @abstractmethod
+    def _table(self) -> dict[str, Metric]:
+        """The metrics that this evaluation has."""
+
+    @property
+    @abstractmethod
+    def _views(self) -> tuple[str, ...]:
+        """The names of the page's views, in order."""
+
+    @abstractmethod
+    def _facts(self) -> list[str]:
+        """Short phrases that say what was counted, and by which rule."""
+
+    @abstractmethod
+    def _resolve(self, threshold: Threshold) -> float | None:
+        """The threshold in force: this one, else the stated one, else the default."""
+
+    @abstractmethod
+    def _pairs(self, threshold: float | None) -> Pairs: ...
+
+    @abstractmethod
+    def _at_threshold(self, threshold: float | None) -> dict[str, float]:
+        """The metrics that have a formula."""
+
+    @abstractmethod
+    def _of_curve(self) -> dict[str, float]:
+        """The metrics that no threshold changes."""
+
+    @abstractmethod
+    def _class_areas(self) -> Floats | None:
+        """Each class's ROC AUC against the rest, where the scores allow it."""
+
+    @abstractmethod
+    def _answers(self, threshold: float | None) -> Ints:
+        """Each row's predicted class."""
+
+    @abstractmethod
+    def _confidence(self, rows: Ints, threshold: float | None) -> Floats:
+        """What ranks these rows within their cell, highest first. Called only when there are scores."""
+
+    def _doubts(self) -> list[str]:
+        """What is warned about, in Python and on the page."""
+        return list(self._rows.doubts)
+
+    def _cell_rows(self, actual: int | None, predicted: int | None, threshold: float | None) -> Ints:
+        """The positions of a cell's rows, most confident first."""
+        inside = np.ones(len(self._rows.actual), bool) if actual is None else self._rows.actual == actual
+        if predicted is not None:
+            inside &= self._answers(threshold) == predicted
+        rows = np.flatnonzero(inside)
+        if self._rows.score is None:
+            return rows
+        return rows[np.argsort(-self._confidence(rows, threshold), kind="stable")]
+
+    def _size(self) -> str:
+        rows = self._rows
+        if rows.source is None:
+            return f"{np.sum(rows.weight).item():,.12g} rows"
+        return counted(len(rows.actual), "row" if rows.weight is None else "weighted row")
+
+    def _label_index(self) -> "pd.Index[Any]":
+        return pd.Index(self.labels, tupleize_cols=False)
+
+    def _series(self, values: dict[str, float]) -> "pd.Series[float]":
+        return pd.Series({name: values[name] for name in self._table}, dtype=float, name=self.name)

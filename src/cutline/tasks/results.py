@@ -1,0 +1,92 @@
+"""What an evaluation hands back: a confusion matrix, and a chosen threshold."""
+
+import unicodedata
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ConfusionMatrix:
+    """Counts with actual classes as rows and predicted ones as columns. Binary lists the positive class first.
+
+    >>> import cutline as cl
+    >>> print(cl.examples.contracts().matrix())
+    actual \\ predicted  high-risk  low-risk
+    high-risk                   1         4
+    low-risk                    1        94
+    """
+
+    counts: pd.DataFrame
+    _binary: bool
+
+    @property
+    def tp(self) -> float:
+        return self._cell(0, 0)
+
+    @property
+    def fn(self) -> float:
+        return self._cell(0, 1)
+
+    @property
+    def fp(self) -> float:
+        return self._cell(1, 0)
+
+    @property
+    def tn(self) -> float:
+        return self._cell(1, 1)
+
+    def _cell(self, actual: int, predicted: int) -> float:
+        if not self._binary:
+            raise AttributeError("Only a binary matrix has tp, fp, fn and tn. See .per_class() of the evaluation.")
+        count: float = self.counts.to_numpy()[actual, predicted].item()
+        return count
+
+    def __repr__(self) -> str:
+        lines = [["actual \\ predicted", *map(str, self.counts.columns)]]
+        for name, row in zip(self.counts.index, self.counts.to_numpy(), strict=True):
+            lines.append([str(name), *map(count_text, row)])
+        return aligned(lines)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class OperatingPoint:
+    """A chosen threshold, and how it did on the rows where it was chosen. Pass it wherever a threshold goes.
+
+    >>> import cutline as cl
+    >>> cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).best("f1")
+    OperatingPoint(threshold=0.6, f1=0.8)
+    """
+
+    threshold: float
+    metric: str
+    value: float
+    matrix: ConfusionMatrix
+    metrics: "pd.Series[float]"
+
+    def __repr__(self) -> str:
+        return f"OperatingPoint(threshold={self.threshold!r}, {self.metric}={self.value:.6g})"
+
+
+def count_text(count: Any) -> str:
+    """A count in full, never in scientific notation. A sum of weights keeps two decimals, or three digits."""
+    if count == round(count):
+        return f"{round(count):,}"
+    return f"{count:,.2f}" if abs(count) >= 1 else f"{count:.3g}"
+
+
+def aligned(lines: list[list[str]]) -> str:
+    """Columns of text: the first to the left, the others to the right."""
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+
+    def pad(text: str, column: int) -> str:
+        gap = " " * (widths[column] - _width(text))
+        return gap + text if column else text + gap
+
+    return "\n".join("  ".join(pad(text, column) for column, text in enumerate(line)) for line in lines)
+
+
+def _width(text: str) -> int:
+    """Columns on a terminal, where 猫 takes two and a combining accent none."""
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text)

@@ -1,0 +1,1 @@
+"""Evaluations turned into pages: plain data and Altair specs."""
