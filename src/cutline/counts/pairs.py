@@ -1,6 +1,6 @@
 """Counts by actual and predicted class."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -32,8 +32,13 @@ class Pairs:
 
     def per_class(self) -> Cells:
         """Each class against the rest."""
-        right = self.count * (self.actual == self.predicted)
-        wrong = self.count - right
+        cells = self._sums(self.count)
+        # A difference of sums of weights leaves crumbs, which would turn 0/0 into a number.
+        return replace(cells, tn=cells.tn * (self._sums(np.sign(self.count)).tn > 0))
+
+    def _sums(self, count: NDArray[Any]) -> Cells:
+        right = count * (self.actual == self.predicted)
+        wrong = count - right
         tp = _sum_by(self.actual, right, self.size)
         fp, fn = _sum_by(self.predicted, wrong, self.size), _sum_by(self.actual, wrong, self.size)
         support = tp + fn

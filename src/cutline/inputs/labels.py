@@ -78,7 +78,8 @@ class Classes:
     @cached_property
     def _codes(self) -> dict[Any, int]:
         # Headers, flags and JSON keys are always text, so a class answers to its text too. Later keys win.
-        spellings = [map(str, self.names), map(str, self.ids), self.names, self.ids]
+        whole = (str(int(one)) if isinstance(one, float) and one.is_integer() else one for one in self.ids)
+        spellings = [whole, map(str, self.names), map(str, self.ids), self.names, self.ids]
         return {key: code for keys in spellings for code, key in enumerate(keys)}
 
     def get(self, label: Any) -> int | None:

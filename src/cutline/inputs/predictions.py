@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from cutline.errors import InputError, listed
-from cutline.inputs.arrays import Column, Floats, Ints
+from cutline.inputs.arrays import Column, Floats, Ints, plain
 from cutline.inputs.files import read_table
 from cutline.inputs.labels import Classes, Coded
 from cutline.inputs.rows import Lineup, Source
@@ -71,6 +71,7 @@ def check_predictions(
         raise InputError("score: pass the model's scores, or its labels as predicted=.")
     if score is None and logits:
         raise InputError("logits: there are no scores to squash. Pass score=, or leave logits out.")
+    actual, score, predicted, weight = map(plain, (actual, score, predicted, weight))  # Names such as np.int64(0).
     table = read_table(data) if isinstance(data, str | PathLike) else Table.of(data)
     lineup = Lineup(table, missing)
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError, listed
-from cutline.inputs.arrays import Column, Floats, as_array, as_column
+from cutline.inputs.arrays import Column, Floats, as_array, as_column, plain
 from cutline.inputs.labels import Classes
 from cutline.inputs.table import Table
 
@@ -25,8 +25,8 @@ class Block:
     def of(cls, given: Any, table: Table, argument: str) -> "Block":
         if isinstance(given, str | int):
             return cls([table.column(given, argument)])
-        if isinstance(given, list | tuple) and table.names and given and isinstance(given[0], str):
-            given = {table.find(name, argument): name for name in given}
+        if _are_names(given, table):
+            given = {table.find(name, argument): name for name in map(plain, given)}
         elif isinstance(given, pd.DataFrame):
             names = None if isinstance(given.columns, pd.RangeIndex) else list(given.columns)
             return cls([column for _, column in given.items()], names)
@@ -36,6 +36,14 @@ class Block:
             return cls([table.column(column, argument) for column in given.values()], list(given))
         array = as_array(given, argument)
         return cls([as_column(column, argument) for column in (array.T if array.ndim == 2 else [array])])
+
+
+def _are_names(given: Any, table: Table) -> bool:
+    """Whether `given` lists columns of the table, as opposed to holding a value for each row."""
+    if not (table.names and isinstance(given, list | tuple | pd.Index | np.ndarray) and len(given)):
+        return False
+    first = plain(given[0])
+    return isinstance(first, str) or (type(first) is int and first in table.names and len(given) != len(table.frame))
 
 
 def classes_of_columns(block: Block, seen: Classes, table: Table) -> Classes:
@@ -48,6 +56,8 @@ def classes_of_columns(block: Block, seen: Classes, table: Table) -> Classes:
     absent = [name for name in names if seen.get(name) is None]
     if len(names) - len(absent) < len(seen):
         return seen  # Some class has no column, which `columns_by_class` reports.
+    if all(type(one) is int for one in seen.ids):
+        absent = [int(name) if str(name).isdecimal() else name for name in absent]
     return Classes.found([*seen.ids, *absent])
 
 

@@ -31,7 +31,10 @@ class Totals:
     def of(cls, classes: Cells) -> "Totals":
         actual, predicted = (np.asarray(classes.tp + wrong, np.float64) for wrong in (classes.fn, classes.fp))
         spreads = ((side * (side.sum() - side)).sum() for side in (actual, predicted))
-        return cls(actual.sum(), classes.tp.sum(), (actual * predicted).sum(), *spreads)
+        total, right = actual.sum(), classes.tp.sum()
+        # By way of its distance from right × total, which is then exactly 0 for a constant answer.
+        chance = right * total - (1.0 * classes.tp * classes.tn - 1.0 * classes.fp * classes.fn).sum()
+        return cls(total, right, chance, *spreads)
 
 
 def _averaged(name: str, over: Any) -> Metric:
