@@ -50,7 +50,7 @@ class Predictions:
         classes = self.classes.take([code]).plus(f"not {self.classes.names[code]}")
         rest = replace(self, classes=classes, binary=True, actual=(self.actual != code).view(np.int8))
         if self.class_scores is None:
-            return replace(rest, predicted=(self.predicted != code).view(np.int8), score=None)
+            return replace(rest, predicted=np.asarray(self.predicted != code).view(np.int8), score=None)
         return replace(rest, predicted=None, score=self.class_scores[:, code].copy(), class_scores=None)
 
 

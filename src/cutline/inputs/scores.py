@@ -87,7 +87,7 @@ def squash(logits: Floats) -> Floats:
     """The sigmoid of one column, or the softmax across several."""
     if logits.shape[1] == 1:
         small = np.exp(-np.abs(logits))  # Never overflows.
-        return np.where(logits >= 0, 1, small) / (1 + small)
+        return np.asarray(np.where(logits >= 0, 1, small) / (1 + small))
     powers: Floats = np.exp(logits - logits.max(axis=1, keepdims=True))
     powers /= powers.sum(axis=1, keepdims=True)
     return powers

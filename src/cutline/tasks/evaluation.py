@@ -226,12 +226,13 @@ class Evaluation(ABC):
 
     def _size(self) -> str:
         rows = self._rows
-        if rows.source is None:
-            return f"{np.sum(rows.weight).item():,.12g} rows"
+        if rows.source is None and rows.weight is not None:
+            return f"{rows.weight.sum().item():,.12g} rows"
         return counted(len(rows.actual), "row" if rows.weight is None else "weighted row")
 
     def _label_index(self) -> "pd.Index[Any]":
-        return pd.Index(self.labels, tupleize_cols=False)
+        index: pd.Index[Any] = pd.Index(self.labels, tupleize_cols=False)
+        return index
 
     def _series(self, values: dict[str, float]) -> "pd.Series[float]":
         return pd.Series({name: values[name] for name in self._table}, dtype=float, name=self.name)
