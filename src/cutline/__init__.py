@@ -1,5 +1,8 @@
 """Judge a classifier and choose its threshold."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from cutline import examples
 from cutline.errors import CutlineWarning, InputError
 from cutline.tasks.entry import evaluate, from_counts
@@ -7,14 +10,44 @@ from cutline.tasks.evaluation import Evaluation
 from cutline.tasks.results import ConfusionMatrix, OperatingPoint
 from cutline.version import __version__
 
+# These load Altair, nbconvert or the widget stack, so they are imported on first use.
+_LAZY = {
+    "chart": "views.charts",
+    "Explorer": "widget",
+    "explore": "widget",
+    "report": "export.files",
+    "show": "export.embed",
+}
+
+if TYPE_CHECKING:
+    from cutline.export.embed import show
+    from cutline.export.files import report
+    from cutline.views.charts import chart
+    from cutline.widget import Explorer, explore
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'cutline' has no attribute {name!r}")
+        return getattr(import_module(f"cutline.{_LAZY[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__
+
+
 __all__ = [
     "ConfusionMatrix",
     "CutlineWarning",
     "Evaluation",
+    "Explorer",
     "InputError",
     "OperatingPoint",
     "__version__",
+    "chart",
     "evaluate",
     "examples",
+    "explore",
     "from_counts",
+    "report",
+    "show",
 ]

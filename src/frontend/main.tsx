@@ -1,6 +1,22 @@
+// The bundle's entry: an anywidget module that also draws any page embedded in the document.
+
 import { render } from "preact";
-import * as vega from "vega";
-import { compile } from "vega-lite";
-import { Handler } from "vega-tooltip";
-import { expressionInterpreter } from "vega-interpreter";
-export default { render, vega, compile, Handler, expressionInterpreter, a: <b /> };
+import { Explorer } from "./Explorer.tsx";
+import { documentHost } from "./hosts/document.ts";
+import { type Model, widgetHost } from "./hosts/widget.ts";
+import { FORMAT, type Page } from "./page.ts";
+
+for (const data of document.querySelectorAll(".cutline-host > script")) {
+  const page: Page = JSON.parse(data.textContent!);
+  if (page.format !== FORMAT) continue; // Another version's page keeps its plain tables.
+  const element = data.parentElement!;
+  element.replaceChildren();
+  render(<Explorer page={page} host={documentHost(page.subject)} />, element);
+}
+
+export default {
+  render({ model, el }: { model: Model; el: HTMLElement }) {
+    render(<Explorer page={JSON.parse(model.get("_page"))} host={widgetHost(model)} />, el);
+    return () => render(null, el);
+  },
+};

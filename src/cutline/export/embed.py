@@ -1,0 +1,49 @@
+"""A page as a piece of HTML that draws itself."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from cutline.tasks.evaluation import Threshold
+from cutline.views.assets import asset
+from cutline.views.page import MIME_TYPE, page, to_json
+from cutline.views.plain import plain_html
+from cutline.widget import present
+
+
+def embed(page_json: str, plain: str) -> str:
+    """The page beside its plain tables, which the script replaces."""
+    data = page_json.replace("<", "\\u003c")  # A saved notebook's page may have been edited.
+    return f'<div class="cutline-host"><script type="application/json">{data}</script>{plain}</div>'
+
+
+@dataclass(frozen=True, repr=False)
+class Output:
+    """What `show` returns."""
+
+    _page: str
+    _plain: str
+    _text: str
+
+    def __repr__(self) -> str:
+        return self._text
+
+    def _repr_html_(self) -> str:
+        style, script = asset("cutline.css"), asset("cutline.js")
+        return f'<style>{style}</style>{embed(self._page, self._plain)}<script type="module">{script}</script>'
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, str]:
+        return {MIME_TYPE: self._page, "text/html": self._repr_html_(), "text/plain": self._text}
+
+
+def show(
+    subject: Any, *, threshold: Threshold = None, columns: Any = None, metrics: Any = None, rows: int = 100
+) -> Output:
+    """The explorer's page as ordinary HTML output, which stays live in a notebook that is reopened with no kernel.
+
+    It takes the options of `report`. Nothing comes back to Python.
+
+    >>> import cutline as cl
+    >>> output = cl.show(cl.examples.news())
+    """
+    shown = present(subject, threshold=threshold, columns=columns, metrics=metrics, rows=rows)
+    return Output(to_json(page(*shown)), plain_html(shown.evaluation), repr(shown.evaluation))

@@ -1,0 +1,82 @@
+"""A report: a notebook built in memory, exported to one file."""
+
+import os
+import uuid
+from pathlib import Path
+from typing import Any
+
+from nbformat import v4
+
+from cutline.errors import InputError
+from cutline.export.exporter import CutlineExporter
+from cutline.export.rules import rules
+from cutline.tasks.evaluation import Threshold
+from cutline.views.page import MIME_TYPE, page, to_json
+from cutline.views.plain import plain_html
+from cutline.widget import present
+
+
+def report(
+    subject: Any,
+    path: str | os.PathLike[str],
+    *,
+    title: str | None = None,
+    notes: str | None = None,
+    threshold: Threshold = None,
+    columns: Any = None,
+    metrics: Any = None,
+    rows: int = 100,
+) -> Path:
+    """Write the explorer's views, still live, to one HTML file that needs no network.
+
+    Args:
+        subject: An evaluation, or an explorer as it stands.
+        path: The file to write. An earlier one is replaced only once the new one is whole.
+        title: The heading; by default the evaluation's name.
+        notes: Markdown, shown under the heading.
+        threshold: Where the slider starts.
+        columns: The columns of `data` to show beside each listed row. No others go into the file.
+        metrics: The headline metrics.
+        rows: How many rows each cell lists. 0 leaves every row out.
+
+    >>> import cutline as cl
+    >>> cl.report(cl.examples.news(), getfixture("tmp_path") / "news.html", notes="Week **12**").name
+    'news.html'
+    """
+    target = _check_path(path)
+    shown = present(subject, threshold=threshold, columns=columns, metrics=metrics, rows=rows)
+    ev, content = shown.evaluation, page(*shown)
+    heading = str(title or ev.name or "Classifier report")
+    titled = content["subject"]["title"] != heading
+    if not titled:
+        content["subject"]["title"] = None
+    data = {MIME_TYPE: to_json(content), "text/html": plain_html(ev, titled=titled, charts=True)}
+    cells = [v4.new_markdown_cell(str(notes))] if notes else []
+    cells.append(v4.new_code_cell(outputs=[v4.new_output("display_data", data)]))
+    notebook = v4.new_notebook(cells=cells, metadata={"title": heading, "cutline": {"rules": rules(ev)}})
+    html, _ = CutlineExporter(exclude_input=True).from_notebook_node(notebook)
+    _write_whole(target, html)
+    return target
+
+
+def _check_path(path: Any) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f'path: got a {type(path).__name__}. Pass a file name, such as "report.html".')
+    target = Path(path).expanduser()
+    if target.is_dir():
+        raise InputError(f"path: {str(target)!r} is a folder. Name a file, such as {str(target / 'report.html')!r}.")
+    if not target.parent.is_dir():
+        raise InputError(f"path: there is no folder {str(target.parent)!r}. Create it first.")
+    return target
+
+
+def _write_whole(target: Path, html: str) -> None:
+    target = target.resolve()  # Writes through a link, and leaves it a link.
+    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        draft.write_bytes(html.encode())
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

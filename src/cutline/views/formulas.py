@@ -1,0 +1,28 @@
+"""The metric tables as the browser runs them."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import altair as alt
+
+from cutline.metrics.binary import BINARY
+from cutline.metrics.metric import Metric
+from cutline.metrics.multiclass import MULTICLASS
+
+TABLES = {"binary": BINARY, "multiclass": MULTICLASS}
+
+
+def expression(formula: Callable[[Any], Any] | None) -> str | None:
+    """A formula as a Vega expression on `datum`."""
+    return None if formula is None else str(formula(alt.datum))
+
+
+@cache
+def describe_table(name: str) -> list[dict[str, Any]]:
+    return [_describe(metric) for metric in TABLES[name].values()]
+
+
+def _describe(metric: Metric) -> dict[str, Any]:
+    fields = ("name", "title", "sentence", "undefined", "better", "percent", "over")
+    return {field: getattr(metric, field) for field in fields} | {"formula": expression(metric.formula)}

@@ -1,0 +1,46 @@
+"""The confusion matrix as an Altair chart. The page draws its own, whose cells are buttons."""
+
+from typing import Any
+
+import altair as alt
+import numpy as np
+
+from cutline.tasks.evaluation import Evaluation
+from cutline.tasks.results import count_text
+from cutline.views.palette import INK, PAPER, RIGHT, WRONG
+
+MOST_WITH_TEXT = 25
+
+
+def heatmap(ev: Evaluation) -> Any:
+    counts = ev.matrix().counts
+    values, down, across = counts.to_numpy(), [*map(str, counts.index)], [*map(str, counts.columns)]
+    small = len(down) <= MOST_WITH_TEXT
+    totals = values.sum(axis=1)
+    cells = [
+        {
+            "actual": down[row],
+            "predicted": across[column],
+            "count": values[row, column].item(),
+            "text": count_text(values[row, column]),
+            "share": float(values[row, column] / (totals[row] or 1)),
+        }
+        for row, column in np.argwhere(values >= 0 if small else values).tolist()
+    ]
+    top = alt.Axis(orient="top", labelAngle=0 if len(across) < 4 else -45, labelOverlap=True)
+    base = alt.Chart({"values": cells}).encode(
+        x=alt.X("predicted:N", title="Predicted", scale=alt.Scale(domain=across, paddingInner=0.05), axis=top),
+        y=alt.Y("actual:N", title="Actual", scale=alt.Scale(domain=down, paddingInner=0.05)).axis(labelOverlap=True),
+        tooltip=["actual:N", "predicted:N", alt.Tooltip("text:N", title="count")],
+    )
+    layers = [
+        base.mark_rect().encode(
+            color=alt.condition("datum.actual === datum.predicted", alt.value(RIGHT), alt.value(WRONG)),
+            opacity=alt.Opacity("share:Q", scale=alt.Scale(domain=[0, 1], range=[0.04, 1], type="sqrt"), legend=None),
+        )
+    ]
+    if small:
+        colour = alt.condition("datum.share > 0.5", alt.value(PAPER), alt.value(INK))
+        layers.append(base.mark_text(fontSize=13).encode(text="text:N", color=colour))
+    side = min(max(240, 56 * len(down)), 900)
+    return alt.layer(*layers).properties(width=side, height=side * 3 // 4 if small else side)

@@ -1,0 +1,40 @@
+"""What the user asks a page to hold, checked against the evaluation."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+from cutline.errors import InputError
+from cutline.metrics.metric import find_metric
+from cutline.tasks.evaluation import Evaluation
+from cutline.views.stops import MOST_STOPS
+
+MOST_ROWS = 10_000
+
+
+@dataclass(frozen=True)
+class Options:
+    columns: tuple[Hashable, ...] = ()
+    metrics: tuple[str, ...] = ()
+    rows: int = 100
+    stops: int = MOST_STOPS
+
+    @classmethod
+    def check(cls, ev: Evaluation, columns: Any, metrics: Any, rows: int = 100) -> "Options":
+        if not isinstance(rows, Integral) or not 0 <= rows <= MOST_ROWS:
+            raise InputError(f"rows: got {rows!r}. Pass how many rows to keep for each cell, from 0 to {MOST_ROWS:,}.")
+        source = ev._rows.source
+        if _several(columns) and source is None:
+            raise InputError("columns: a matrix of counts has no rows. Leave columns out.")
+        return cls(
+            tuple(dict.fromkeys(source.table.find(name, "columns") for name in _several(columns) if source)),
+            tuple(dict.fromkeys(find_metric(name, ev._table, "metrics").name for name in _several(metrics))),
+            int(rows),
+        )
+
+
+def _several(given: Any) -> list[Any]:
+    if given is None:
+        return []
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]

@@ -1,0 +1,82 @@
+"""The rows that a page carries, and those that a widget fetches."""
+
+import json
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cutline.inputs.arrays import Floats, Ints, plain
+from cutline.tasks.evaluation import Evaluation
+from cutline.views.options import Options
+
+BUDGET = 900_000  # Bytes of JSON.
+LONGEST_TEXT = 2_000
+
+
+def rows(ev: Evaluation, options: Options) -> dict[str, Any]:
+    """The most confident rows of every cell at any threshold: as many as asked for, or as the budget allows."""
+    data = ev._rows
+    if data.source is None or not options.rows:
+        return {"rows": {"absent": "counts" if data.source is None else "withheld"}}
+    if data.predicted is None:
+        assert data.score is not None
+        # Whatever the threshold, a cell's most confident rows are its class's highest or lowest scores.
+        classes = (np.flatnonzero(data.actual == code) for code in (0, 1))
+        ends = [_first(part, sign * data.score[part], options.rows) for part in classes for sign in (-1, 1)]
+        found, ranks = np.concatenate(ends), np.concatenate([np.arange(len(end)) for end in ends])
+        wrong = np.ones(len(found), bool)
+    else:
+        cells = data.actual.astype(np.int32) * len(data.classes) + data.predicted
+        found = np.argsort(cells, kind="stable") if data.score is None else np.lexsort((-data.score, cells))
+        ranks = np.arange(len(found)) - cells[found].searchsorted(cells[found])
+        wrong = data.actual[found] != data.predicted[found]
+
+    sample = describe_rows(ev, found[:: len(found) // 50 + 1], options)
+    room = BUDGET * len(sample["actual"]) // len(json.dumps(sample, default=np.ndarray.tolist, separators=(",", ":")))
+    most_wrong = _quota(ranks[wrong], room, options.rows)
+    room -= int((ranks[wrong] < most_wrong).sum())
+    most_right = most_wrong if data.predicted is None else _quota(ranks[~wrong], room, options.rows)
+    kept = np.unique(found[ranks < np.where(wrong, most_wrong, most_right)])
+    return {"rows": {"mostWrong": most_wrong, "mostRight": most_right, **describe_rows(ev, kept, options)}}
+
+
+def describe_rows(ev: Evaluation, found: Ints, options: Options) -> dict[str, Any]:
+    data = ev._rows
+    assert data.source
+    frame = data.source.take(found, options.columns)
+    return {
+        "index": [one if type(one) is int and abs(one) < 2**53 else str(one) for one in frame.index.tolist()],
+        "actual": data.actual[found],
+        "predicted": None if data.predicted is None else data.predicted[found],
+        "score": None if data.score is None else data.score[found],
+        "columns": [
+            {"name": str(name), "numeric": column.dtype.kind in "iuf", "values": [_value(one) for one in column]}
+            for name, column in frame.items()
+        ],
+    }
+
+
+def _first(positions: Ints, keys: Floats, count: int) -> Ints:
+    """The `count` positions with the lowest keys, in order, and the earlier row first among equals."""
+    if len(keys) > count:
+        near = keys <= np.partition(keys, count - 1)[count - 1]
+        positions, keys = positions[near], keys[near]
+    return positions[np.argsort(keys, kind="stable")[:count]]
+
+
+def _quota(ranks: Ints, room: int, most: int) -> int:
+    """How many rows each cell can keep, for all of them to fit into `room`."""
+    return int(np.bincount(ranks[ranks < most], minlength=most).cumsum().searchsorted(room, "right"))
+
+
+def _value(value: Any) -> float | str | None:
+    """Fractions stay numbers, for the page to format. All else is text, since JavaScript would round a long ID."""
+    value = plain(value)
+    if pd.isna(value) is True:
+        return None
+    if isinstance(value, float) and math.isfinite(value):
+        return value
+    text = str(value)
+    return text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + "…"

@@ -1,0 +1,89 @@
+// One page: its state, its heading and its views.
+
+import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useHostTheme } from "./hosts/theme.ts";
+import { read } from "./model/reading.ts";
+import type { Host, Local, Scene } from "./model/scene.ts";
+import { findStop, nearest } from "./model/stops.ts";
+import type { Page } from "./page.ts";
+import { Activity, activity, NO_KERNEL, useOverdue } from "./parts/activity.ts";
+import { Guard } from "./parts/Guard.tsx";
+import { Layout } from "./views/Layout.tsx";
+
+interface Props {
+  page: Page;
+  host: Host;
+}
+
+export function Explorer(props: Props) {
+  const root = useRef<HTMLDivElement>(null);
+  const track = useMemo(() => activity(() => root.current), []);
+  useHostTheme(root);
+  return (
+    // The class keeps MathJax from reading users' text as maths; the attribute keeps JupyterLab's shortcuts out.
+    <div ref={root} class="cutline tex2jax_ignore mathjax_ignore" data-lm-suppress-shortcuts="true">
+      <Activity.Provider value={track}>
+        <Guard what="this page">
+          <Content {...props} />
+        </Guard>
+      </Activity.Provider>
+    </div>
+  );
+}
+
+function Content({ page, host }: Props) {
+  const { subject } = page;
+  const { tally, slider } = subject;
+  const track = useContext(Activity);
+  const [{ threshold, selection, extra }, setShared] = useState(host.get);
+  const [local, setLocal] = useState<Local>({ tab: null, focus: null });
+  const change = (update: Partial<Local>) => setLocal((before) => ({ ...before, ...update }));
+
+  useLayoutEffect(() => {
+    const untilDrawn = () => track(new Promise((resolve) => setTimeout(resolve)));
+    untilDrawn();
+    return host.subscribe(() => [untilDrawn(), setShared(host.get())]);
+  }, [host]);
+  useLayoutEffect(() => void (selection && change({ tab: "rows" })), [String(selection)]);
+
+  // While the kernel counts a threshold between stops, the page stays whole at the one before.
+  const exact = useMemo(
+    () => findStop(tally, slider, threshold) ?? (extra && findStop(extra, undefined, threshold)),
+    [threshold, extra],
+  );
+  const shown = useRef(findStop(tally, slider, subject.threshold)!);
+  shown.current = exact ?? shown.current;
+  const overdue = useOverdue(!exact);
+  const reading = useMemo(() => read(page, subject, shown.current), [shown.current]);
+
+  const scene: Scene = {
+    ...local,
+    page,
+    subject,
+    reading,
+    selection,
+    kernel: host.kernel,
+    change,
+    select: (cell) => host.set({ selection: cell }),
+    move(to) {
+      const countable = host.kernel || findStop(tally, slider, to);
+      host.set({ threshold: countable ? to : tally.thresholds[nearest(tally.thresholds, to)] });
+    },
+  };
+  return (
+    <>
+      <div class="cl-header">
+        {subject.title && <div class="cl-title" role="heading" aria-level={2}>{subject.title}</div>}
+        <div class="cl-facts">{subject.facts.join(" · ")}</div>
+      </div>
+      {subject.doubts.map((doubt) => <div key={doubt} class="cl-warning">{doubt}</div>)}
+      {overdue && (
+        <div class="cl-warning" role="status">
+          {NO_KERNEL} Only it can count the threshold {threshold}, so the page stays at{" "}
+          {reading.threshold}. The slider still works.
+        </div>
+      )}
+      <Layout scene={scene} />
+    </>
+  );
+}

@@ -1,0 +1,47 @@
+// Runs the metric table's formulas, without `eval`.
+
+import { parseExpression } from "vega";
+
+export type Fields = Record<string, number>;
+type Formula = (fields: Fields) => number;
+
+type Node =
+  | { type: "Literal"; value: number }
+  | { type: "MemberExpression"; property: { name: string } }
+  | { type: "UnaryExpression"; argument: Node }
+  | { type: "BinaryExpression"; operator: string; left: Node; right: Node }
+  | { type: "CallExpression"; arguments: [Node, Node] };
+
+const OPERATORS: Record<string, (a: Formula, b: Formula) => Formula> = {
+  "+": (a, b) => (f) => a(f) + b(f),
+  "-": (a, b) => (f) => a(f) - b(f),
+  "*": (a, b) => (f) => a(f) * b(f),
+  "/": (a, b) => (f) => a(f) / b(f),
+  pow: (a, b) => (f) => a(f) ** b(f),
+};
+
+function compile(node: Node): Formula {
+  switch (node.type) {
+    case "Literal":
+      return () => node.value;
+    case "MemberExpression":
+      return (fields) => fields[node.property.name];
+    case "UnaryExpression":
+      return OPERATORS["-"](() => 0, compile(node.argument));
+    case "BinaryExpression":
+      return OPERATORS[node.operator](compile(node.left), compile(node.right));
+    case "CallExpression":
+      return OPERATORS.pow(compile(node.arguments[0]), compile(node.arguments[1]));
+  }
+}
+
+const compiled = new Map<string, Formula>();
+
+export function formula(expression: string): Formula {
+  if (!compiled.has(expression)) compiled.set(expression, compile(parseExpression(expression) as unknown as Node));
+  return compiled.get(expression)!;
+}
+
+export function sum<T>(items: T[], value: (item: T, index: number) => number): number {
+  return items.reduce((total, item, index) => total + value(item, index), 0);
+}

@@ -1,0 +1,101 @@
+// Draws an Altair spec once, and then only hands it the data that changed.
+
+import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { changeset, parse, View } from "vega";
+import { expressionInterpreter } from "vega-interpreter";
+import { compile, type TopLevelSpec } from "vega-lite";
+import { Handler } from "vega-tooltip";
+import type { Spec } from "../page.ts";
+import { Activity } from "./activity.ts";
+
+export interface Padding {
+  left: number;
+  right: number;
+  top: number;
+  bottom: number;
+}
+
+interface Props {
+  spec: Spec;
+  label: string;
+  /** Named data sets and parameters. Each is sent again only when it is a new object. */
+  feed: Record<string, unknown>;
+  height: number;
+  padding?: Padding;
+  /** Called while the pointer drags, with its place in the units of the x and y axes. */
+  onDrag?(x: number, y: number): void;
+}
+
+const AXES: Padding = { left: 54, right: 18, top: 8, bottom: 40 };
+
+export function Chart({ spec, label, feed, height, padding = AXES, onDrag }: Props) {
+  const box = useRef<HTMLDivElement>(null);
+  const drawn = useRef<{ view: View; push(change: () => void): void; feed: Props["feed"]; sets: string[] }>(null);
+  const track = useContext(Activity);
+  const [failure, setFailure] = useState<unknown>(null);
+  if (failure) throw failure;
+
+  useLayoutEffect(() => {
+    const element = box.current!;
+    const width = () => Math.max((element.clientWidth || 360) - padding.left - padding.right, 20);
+    const params = spec.params.map(({ name }) => ({ name, value: feed[name] }));
+    const sized = { ...spec, params, width: width(), height, padding, autosize: "none", background: null };
+    const vega = compile(sized as unknown as TopLevelSpec, { config: { aria: false } }).spec;
+    const sets = vega.data!.map((set) => set.name).filter((name) => name in feed);
+    const view = new View(parse(vega, undefined, { ast: true }), {
+      expr: expressionInterpreter,
+      renderer: "svg",
+      container: element,
+      tooltip: new Handler().call,
+    });
+    Object.assign(view, { error: setFailure }); // Vega would only log it.
+    // Vega takes no change while it runs, so changes wait in line.
+    let line: Promise<unknown> = Promise.resolve();
+    const push = (change: () => void) => track(line = line.then(() => (change(), view.runAsync())).catch(setFailure));
+    push(() => sets.forEach((name) => view.insert(name, copies(feed[name]))));
+    const size = new ResizeObserver(() => element.clientWidth && push(() => view.width(width()).resize()));
+    size.observe(element);
+    drawn.current = { view, push, feed, sets };
+    return () => [size.disconnect(), view.finalize()];
+  }, [spec, height]);
+
+  useLayoutEffect(() => {
+    const { view, push, feed: before, sets } = drawn.current!;
+    const changed = Object.keys(feed).filter((name) => feed[name] !== before[name]);
+    drawn.current!.feed = feed;
+    if (!changed.length) return;
+    push(() => {
+      for (const name of changed) {
+        if (sets.includes(name)) view.change(name, changeset().remove(() => true).insert(copies(feed[name])));
+        else if (spec.params.some((param) => param.name === name)) view.signal(name, feed[name]);
+      }
+    });
+  });
+
+  function drag(event: PointerEvent) {
+    const element = box.current!;
+    if (event.type === "pointerdown" && event.button === 0) element.setPointerCapture(event.pointerId);
+    if (!element.hasPointerCapture(event.pointerId)) return;
+    const { view } = drawn.current!;
+    const { left, top } = element.getBoundingClientRect();
+    const [x, y] = [event.clientX - left - padding.left, event.clientY - top - padding.top];
+    onDrag!(view.scale("x").invert(x), view.scale("y").invert(y));
+  }
+
+  return (
+    <div
+      ref={box}
+      class={onDrag ? "cl-chart cl-drag" : "cl-chart"}
+      style={{ height: `${height + padding.top + padding.bottom}px` }}
+      role="img"
+      aria-label={label}
+      onPointerDown={onDrag && drag}
+      onPointerMove={onDrag && drag}
+    />
+  );
+}
+
+/** Vega writes into the rows that it is given, and charts share theirs. */
+function copies(rows: unknown): object[] {
+  return (rows as object[]).map((row) => ({ ...row }));
+}

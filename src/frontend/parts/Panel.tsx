@@ -1,0 +1,44 @@
+// A view's frame and heading, and a number that tests and assistive tools can find.
+
+import type { ComponentChildren } from "preact";
+import type { Metric } from "../model/reading.ts";
+import { valueText } from "../model/text.ts";
+
+interface Props {
+  view: string;
+  title?: ComponentChildren;
+  hint?: ComponentChildren;
+  tools?: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+export function Panel({ view, title, hint, tools, children }: Props) {
+  return (
+    <div class="cl-panel" data-view={view}>
+      {(title || hint || tools) && (
+        <div class="cl-heading">
+          <span>
+            <b>{title}</b>
+            {title && hint ? " · " : ""}
+            {hint}
+          </span>
+          {tools}
+        </div>
+      )}
+      {children}
+    </div>
+  );
+}
+
+export function Value({ metric }: { metric: Metric }) {
+  const { name, value } = metric;
+  return <span data-metric={name} data-value={Number.isNaN(value) ? "null" : value}>{valueText(metric, value)}</span>;
+}
+
+export function Toggle(props: { on: boolean; set(on: boolean): void; children: ComponentChildren }) {
+  return (
+    <button type="button" class="cl-button" aria-pressed={props.on} onClick={() => props.set(!props.on)}>
+      {props.children}
+    </button>
+  );
+}

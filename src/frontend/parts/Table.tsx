@@ -1,0 +1,89 @@
+// A table whose columns can sort it.
+
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { count } from "../model/text.ts";
+
+export interface Column<Row> {
+  title: string;
+  /** The exact value, by which the column sorts. */
+  value(row: Row): string | number | null;
+  show?(row: Row): ComponentChildren;
+  numeric?: boolean;
+}
+
+interface Props<Row> {
+  label: string;
+  columns: Column<Row>[];
+  rows: Row[];
+  /** Rows under a rule, which sorting leaves in place. */
+  footer?: ComponentChildren;
+  sortable?: boolean;
+  /** How many rows show until the reader asks for more. */
+  limit?: number;
+  marked?(row: Row): boolean;
+}
+
+const collator = new Intl.Collator("en", { numeric: true });
+
+export function Table<Row>({ label, columns, rows, footer, sortable, limit = Infinity, marked }: Props<Row>) {
+  const [order, setOrder] = useState<{ column: number; sign: number } | null>(null);
+  const [pages, setPages] = useState(1);
+  const sorted = order && columns[order.column] ? rows.toSorted(by(columns[order.column], order.sign)) : rows;
+  const shown = sorted.slice(0, limit * pages);
+  const align = (column: Column<Row>) => column.numeric ? "cl-number" : undefined;
+  const sort = (column: number) => setOrder({ column, sign: order?.column === column ? -order.sign : 1 });
+  return (
+    <>
+      <div class="cl-scroll" tabIndex={0} role="group" aria-label={label}>
+        <table class="cl-table">
+          <thead>
+            <tr>
+              {columns.map((column, i) => (
+                <th
+                  key={i}
+                  scope="col"
+                  class={align(column)}
+                  aria-sort={order?.column === i ? (order.sign > 0 ? "ascending" : "descending") : undefined}
+                >
+                  {sortable ? <button type="button" onClick={() => sort(i)}>{column.title}</button> : column.title}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {shown.map((row, i) => (
+              <tr key={i} class={marked?.(row) ? "cl-marked" : undefined}>
+                {columns.map((column, j) => <td key={j} class={align(column)}>{(column.show ?? column.value)(row)}
+                </td>)}
+              </tr>
+            ))}
+          </tbody>
+          {footer && <tfoot>{footer}</tfoot>}
+        </table>
+      </div>
+      {shown.length < rows.length && (
+        <More onClick={() => setPages(pages * 5)}>Showing {count(shown.length)} of {count(rows.length)}.</More>
+      )}
+    </>
+  );
+}
+
+export function More({ onClick, children }: { onClick?(): void; children: ComponentChildren }) {
+  return (
+    <div class="cl-more">
+      <span>{children}</span>
+      {onClick && <button type="button" class="cl-button" onClick={onClick}>Show more</button>}
+    </div>
+  );
+}
+
+/** Undefined values go last, either way. */
+function by<Row>({ value }: Column<Row>, sign: number) {
+  const absent = (one: unknown) => +(one === null || Number.isNaN(one));
+  return (first: Row, second: Row) => {
+    const [a, b] = [value(first), value(second)];
+    if (absent(a) || absent(b)) return absent(a) - absent(b);
+    return sign * (typeof a === "number" && typeof b === "number" ? a - b : collator.compare(String(a), String(b)));
+  };
+}

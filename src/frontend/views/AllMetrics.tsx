@@ -1,0 +1,30 @@
+// Every metric, with its baseline and what it means.
+
+import type { Metric } from "../model/reading.ts";
+import type { ViewProps } from "../model/scene.ts";
+import { sentence, valueText } from "../model/text.ts";
+import { Panel, Value } from "../parts/Panel.tsx";
+import { type Column, Table } from "../parts/Table.tsx";
+
+export function AllMetrics({ scene: { subject, reading } }: ViewProps) {
+  const columns: Column<Metric>[] = [
+    { title: "Metric", value: (m) => m.title },
+    {
+      title: "Value",
+      value: (m) => m.value,
+      show: (m) => (
+        <b>
+          <Value metric={m} />
+        </b>
+      ),
+      numeric: true,
+    },
+    { title: "Baseline", value: (m) => m.baseline, show: (m) => valueText(m, m.baseline), numeric: true },
+    { title: "Meaning", value: (m) => sentence(m, reading.fields, subject.classes) },
+  ];
+  return (
+    <Panel view="all_metrics" title="All metrics" hint="the baseline is what the best constant answer scores">
+      <Table label="All metrics" columns={columns} rows={Object.values(reading.metrics)} />
+    </Panel>
+  );
+}

@@ -1,0 +1,71 @@
+// One row for each class against the rest, and the averages.
+
+import { sum } from "../model/formula.ts";
+import { definition, measure } from "../model/reading.ts";
+import type { ViewProps } from "../model/scene.ts";
+import { count, counted, percent, valueText } from "../model/text.ts";
+import { Panel } from "../parts/Panel.tsx";
+import { type Column, Table } from "../parts/Table.tsx";
+
+const SHARES = ["precision", "recall", "f1"];
+const AVERAGES = { macro: "Macro average", weighted: "Weighted average", micro: "Micro average" };
+
+export function Classes({ scene: { page, subject, reading, focus, change } }: ViewProps) {
+  const { classes, metrics } = reading;
+  const { areas } = subject;
+  const numbers = (title: string, value: (code: number) => number, text: (value: number) => string) => (
+    { title, value, show: (code: number) => text(value(code)), numeric: true }
+  );
+  const share = (name: string) => (code: number) => measure(page, name)(classes[code]);
+  const columns: Column<number>[] = [
+    {
+      title: "Class",
+      value: (code) => subject.classes[code],
+      show: (code) => (
+        <button
+          type="button"
+          class="cl-link"
+          aria-pressed={focus === code}
+          onClick={() => change({ focus: focus === code ? null : code })}
+        >
+          {subject.classes[code]}
+        </button>
+      ),
+    },
+    numbers("Rows", (code) => classes[code].tp + classes[code].fn, count),
+    ...["tp", "fp", "fn"].map((cell) => numbers(cell.toUpperCase(), (code) => classes[code][cell], count)),
+    ...SHARES.map((name) => numbers(definition(page, name).title, share(name), percent)),
+    ...areas ? [numbers("ROC AUC", (code) => areas[code] ?? NaN, (area) => valueText({ percent: false }, area))] : [],
+  ];
+  const footer = Object.entries(AVERAGES).map(([over, title]) => (
+    <tr key={over}>
+      <th scope="row" colSpan={5}>{title}</th>
+      {[...SHARES, ...areas ? ["roc_auc"] : []].map((name) => metrics[`${name}_${over}`]).map((metric, i) => (
+        <td key={i} class="cl-number">{metric && valueText(metric, metric.value)}</td>
+      ))}
+    </tr>
+  ));
+  const gaps = sum(classes, (c) => +((c.tp + c.fp > 0) !== (c.tp + c.fn > 0)));
+  return (
+    <Panel view="classes" title="Each class against the rest" hint="click a heading to sort, or a class to choose it">
+      <Table
+        label="Classes"
+        columns={columns}
+        rows={classes.map((_, code) =>
+          code
+        )}
+        footer={footer}
+        sortable
+        limit={20}
+        marked={(code) =>
+          code === focus}
+      />
+      {gaps > 0 && (
+        <div class="cl-note">
+          Never predicted or never actual:{" "}
+          {counted(gaps, "class", "classes")}. An undefined figure counts as 0 in the averages.
+        </div>
+      )}
+    </Panel>
+  );
+}

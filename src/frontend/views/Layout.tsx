@@ -1,0 +1,55 @@
+// Every view by name, and where it goes on the page.
+
+import type { ComponentType } from "preact";
+import type { ViewProps } from "../model/scene.ts";
+import { Guard } from "../parts/Guard.tsx";
+import { Tabs } from "../parts/Tabs.tsx";
+import { AllMetrics } from "./AllMetrics.tsx";
+import { Classes } from "./Classes.tsx";
+import { PrecisionRecall, Roc, Thresholds } from "./Curves.tsx";
+import { Headline } from "./Headline.tsx";
+import { Matrix } from "./Matrix.tsx";
+import { OneVsRest } from "./OneVsRest.tsx";
+import { Overall } from "./Overall.tsx";
+import { Rows } from "./Rows.tsx";
+import { Scores } from "./Scores.tsx";
+
+const BANDS = ["top", "main", "charts", "below"] as const;
+
+const VIEWS: Record<string, { View: ComponentType<ViewProps>; band?: typeof BANDS[number]; tab?: string }> = {
+  scores: { View: Scores, band: "top" },
+  matrix: { View: Matrix, band: "main" },
+  metrics: { View: Headline, band: "main" },
+  overall: { View: Overall, band: "main" },
+  thresholds: { View: Thresholds, band: "charts" },
+  roc: { View: Roc, band: "charts" },
+  pr: { View: PrecisionRecall, band: "charts" },
+  one_vs_rest: { View: OneVsRest, band: "below" },
+  classes: { View: Classes, tab: "Classes" },
+  rows: { View: Rows, tab: "Rows" },
+  all_metrics: { View: AllMetrics, tab: "All metrics" },
+};
+
+export function Layout({ scene }: ViewProps) {
+  const { views, rows } = scene.subject;
+  const draw = (name: string) => {
+    const { View } = VIEWS[name];
+    return (
+      <Guard key={name} what={`the view “${name}”`}>
+        <View scene={scene} />
+      </Guard>
+    );
+  };
+  const tabs = views
+    .filter((name) => VIEWS[name].tab && !(name === "rows" && "absent" in rows! && !scene.selection))
+    .map((name) => ({ name, title: VIEWS[name].tab!, content: draw(name) }));
+  const active = tabs.find(({ name }) => name === scene.tab) ?? tabs[0];
+  return (
+    <>
+      {BANDS.map((band) => (
+        <div key={band} class={`cl-band cl-${band}`}>{views.filter((name) => VIEWS[name].band === band).map(draw)}</div>
+      ))}
+      {active && <Tabs tabs={tabs} active={active.name} choose={(tab) => scene.change({ tab })} />}
+    </>
+  );
+}

@@ -1,0 +1,106 @@
+// The rows of the selected cell or, while none is selected, the mistakes.
+
+import { useState } from "preact/hooks";
+import { sum } from "../model/formula.ts";
+import { predictedAt, rowsOf } from "../model/rows.ts";
+import type { Scene, ViewProps } from "../model/scene.ts";
+import { count, counted, fixed, scoreText } from "../model/text.ts";
+import type { KeptRows, Rows as RowData } from "../page.ts";
+import { NO_KERNEL, useAnswer } from "../parts/activity.ts";
+import { Panel } from "../parts/Panel.tsx";
+import { type Column, More, Table } from "../parts/Table.tsx";
+import { CELL_NAMES } from "./shading.ts";
+
+const FIRST = 10;
+const ABSENT = {
+  counts: "Only counts were given, so there are no rows to list.",
+  withheld: "The rows were left out of this page.",
+};
+
+export function Rows({ scene }: ViewProps) {
+  const { subject: { rows, binary, classes }, reading, selection: cell } = scene;
+  const total = sum(
+    reading.pairs,
+    ({ actual, predicted, count }) =>
+      count * +(cell ? actual === cell[0] && predicted === cell[1] : actual !== predicted),
+  );
+  const title = !cell
+    ? counted(total, "mistake")
+    : binary
+    ? counted(total, CELL_NAMES[cell[0]][cell[1]])
+    : `${counted(total, "row")} of ${classes[cell[0]]} predicted as ${classes[cell[1]]}`;
+  if ("absent" in rows!) {
+    return (
+      <Panel view="rows" title={title}>
+        <div class="cl-note">{ABSENT[rows.absent]}</div>
+      </Panel>
+    );
+  }
+  const hints = [rows!.score && "most confident first", !cell && "click a cell of the matrix for its rows alone"];
+  return (
+    <Panel view="rows" title={title} hint={hints.filter(Boolean).join("; ")}>
+      {total > 0 && <Listing key={String(cell)} scene={scene} kept={rows!} total={total} />}
+    </Panel>
+  );
+}
+
+function Listing({ scene, kept, total }: { scene: Scene; kept: KeptRows; total: number }) {
+  const { subject, reading: { threshold }, selection: cell } = scene;
+  const kernel = cell && scene.kernel;
+  const [wanted, setWanted] = useState(FIRST);
+  const most = cell && cell[0] === cell[1] ? kept.mostRight : kept.mostWrong;
+  const here = rowsOf(kept, cell, threshold).slice(0, most);
+  const whole = subject.weighted ? here.length < most : here.length >= total;
+  const asking = kernel && wanted > here.length && !whole;
+  // One more than is wanted, to learn whether there are more.
+  const { answer, overdue } = useAnswer(
+    asking ? `${threshold} ${wanted}` : null,
+    () => kernel!.rows(cell!, threshold, wanted + 1),
+  );
+  const found = answer ? [...answer.actual.keys()] : here;
+  const shown = found.slice(0, wanted);
+  const more = shown.length < found.length || (kernel && !whole && !answer);
+  return (
+    <>
+      {shown.length > 0 && <Table label="Rows" columns={columnsOf(answer ?? kept, shown, scene)} rows={shown} />}
+      {(more || !(whole || answer)) && (
+        <More onClick={more ? () => setWanted(wanted === FIRST ? 100 : wanted + 200) : undefined}>
+          Showing {subject.weighted ? `the first ${count(shown.length)}` : `${count(shown.length)} of ${count(total)}`}.
+          {overdue && ` ${NO_KERNEL} It has the other rows.`}
+          {!more && (scene.kernel ? " Click a cell for all of its rows." : " This page holds no more.")}
+        </More>
+      )}
+    </>
+  );
+}
+
+function columnsOf(rows: RowData, shown: number[], { subject: { classes }, reading }: Scene): Column<number>[] {
+  const { score } = rows;
+  return [
+    { title: "Row", value: (row) => rows.index[row] },
+    { title: "Actual", value: (row) => classes[rows.actual[row]] },
+    { title: "Predicted", value: (row) => classes[predictedAt(rows, row, reading.threshold)] },
+    ...score
+      ? [{
+        title: "Score",
+        value: (row: number) => score[row],
+        show: (row: number) => scoreText(score[row], reading.threshold),
+        numeric: true,
+      }]
+      : [],
+    ...rows.columns.map(({ name, numeric, values }) => {
+      const text = fractions(shown.map((row) => values[row]));
+      return { title: name, numeric, value: (row: number) => values[row], show: (row: number) => text(values[row]) };
+    }),
+  ];
+}
+
+/** Writes a column's numbers with one count of decimals: as few as show them exactly, or four. */
+function fractions(values: (number | string | null)[]) {
+  const exact = (digits: number) => values.every((one) => typeof one !== "number" || +one.toFixed(digits) === one);
+  const digits = [0, 1, 2, 3].find(exact) ?? 4;
+  return (value: number | string | null) => {
+    if (typeof value !== "number") return value;
+    return value !== 0 && Math.abs(value) < 0.001 ? value.toExponential(2) : fixed(value, digits);
+  };
+}

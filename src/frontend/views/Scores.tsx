@@ -1,0 +1,81 @@
+// The score histogram, with the slider under it and the ways to set a threshold.
+
+import { useMemo, useState } from "preact/hooks";
+import type { ViewProps } from "../model/scene.ts";
+import { thresholdAt } from "../model/stops.ts";
+import { percent } from "../model/text.ts";
+import { Chart } from "../parts/Chart.tsx";
+import { Panel } from "../parts/Panel.tsx";
+import { NumberBox, Slider } from "../parts/Slider.tsx";
+import { useSweep } from "./feed.ts";
+
+/** The sides match the radius of the slider's thumb, so that it stands exactly under the line. */
+const PADDING = { left: 10, right: 10, top: 2, bottom: 40 };
+const AXIS_NOTES = { linear: "", log: "Log axis. ", rank: "Scores are spaced by rank. " };
+
+export function Scores({ scene }: ViewProps) {
+  const { page, subject, reading, move } = scene;
+  const slider = subject.slider!;
+  const [oneScale, setOneScale] = useState(false);
+  const [above, below] = slider.tallest;
+  const tallest = useMemo(() => oneScale ? Array(2).fill(Math.max(above, below)) : slider.tallest, [slider, oneScale]);
+  const cut = useMemo(() => [reading.position, reading.fields.tp, reading.fields.fp], [reading]);
+  const atDefaultPeak = !subject.stated && reading.threshold === subject.threshold && subject.threshold !== 0.5;
+  return (
+    <Panel view="scores">
+      <div class="cl-scores">
+        <div class="cl-halves">
+          {subject.classes.map((name, i) => <span key={i}>Actually {name}</span>)}
+        </div>
+        <div class="cl-track">
+          <Chart
+            spec={page.specs.scores}
+            label="Histogram of the scores of each class"
+            feed={{ ...useSweep(scene), bins: slider.bins, tallest, cut }}
+            height={132}
+            padding={PADDING}
+            onDrag={(x) => move(thresholdAt(subject.tally, slider, x))}
+          />
+          <Slider scene={scene} />
+        </div>
+        <div class="cl-scale">
+          {AXIS_NOTES[slider.axis.kind]}
+          {above > 0 && below > 0 && above !== below && (
+            <>
+              {oneScale ? "Both halves have one scale. " : "Each half has its own scale. "}
+              <button type="button" class="cl-link" onClick={() => setOneScale(!oneScale)}>
+                {oneScale ? "Use two scales" : "Use one scale"}
+              </button>
+            </>
+          )}
+        </div>
+        <b class="cl-threshold">Threshold</b>
+        <div class="cl-controls">
+          <span data-metric="threshold" data-value={reading.threshold}>
+            <NumberBox label="Threshold value" value={reading.threshold!} set={move} />
+          </span>
+          <span class="cl-jumps">
+            Jump to
+            {slider.jumps.map(({ title, threshold }) => (
+              <button
+                key={title}
+                type="button"
+                class="cl-button"
+                onClick={() => move(threshold)}
+              >
+                {title}
+              </button>
+            ))}
+          </span>
+          <span class="cl-aside">Flags {percent(reading.metrics.flagged.value)} of rows</span>
+        </div>
+        {reading.threshold === slider.peak && (atDefaultPeak || slider.peak !== 0.5) && (
+          <div class="cl-note">
+            {atDefaultPeak && "Some scores lie outside 0 to 1, so the slider starts at peak F1. "}
+            This threshold was picked on these rows, so new rows will likely do a little worse.
+          </div>
+        )}
+      </div>
+    </Panel>
+  );
+}

@@ -1,0 +1,21 @@
+// The data that the charts of a binary sweep read.
+
+import { useMemo } from "preact/hooks";
+import type { Fields } from "../model/formula.ts";
+import type { Scene } from "../model/scene.ts";
+import { fieldsAt } from "../model/stops.ts";
+
+export function useSweep({ subject, reading }: Scene) {
+  const fixed = useMemo(() => {
+    const { tally } = subject;
+    const { axis, peak } = subject.slider!;
+    const stops = tally.thresholds.map((threshold, i): Fields => ({
+      ...fieldsAt(tally, i),
+      threshold,
+      position: tally.positions[i],
+    }));
+    return { ...axis, stops, peak: stops.filter((stop) => stop.threshold === peak) };
+  }, [subject]);
+  const marker = useMemo(() => [{ ...reading.fields, position: reading.position }], [reading]);
+  return { ...fixed, marker };
+}

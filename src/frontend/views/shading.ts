@@ -1,0 +1,35 @@
+// What each cell of the matrix says, and how deeply it is coloured.
+
+import { sum } from "../model/formula.ts";
+import type { Pair, Reading } from "../model/reading.ts";
+
+export const MODES = { counts: "Counts", actual: "% of actual", predicted: "% of predicted", all: "% of all" };
+export type Mode = keyof typeof MODES;
+
+export const CELL_NAMES = [["true positive", "false negative"], ["false positive", "true negative"]];
+
+/** A cell's share under this mode. Counts are shaded by their share of the actual class. */
+export function shares({ classes }: Reading, mode: Mode): (pair: Pair) => number {
+  const total = sum(classes, (c) => c.tp + c.fn);
+  if (mode === "all") return ({ count }) => count / total;
+  if (mode === "predicted") return ({ predicted, count }) => count / (classes[predicted].tp + classes[predicted].fp);
+  return ({ actual, count }) => count / (classes[actual].tp + classes[actual].fn);
+}
+
+/** From 0 to 1. With several classes, mistakes have their own scale, or the diagonal would wash them out. */
+export function depths(reading: Reading, mode: Mode, binary: boolean): (pair: Pair) => number {
+  const share = shares(reading, mode);
+  const most = [0, 0];
+  for (const pair of reading.pairs) {
+    const side = +(pair.actual === pair.predicted);
+    most[side] = Math.max(most[side], share(pair) || 0);
+  }
+  const full = binary ? [1, 1] : [Math.min(most[0] * 1.6, 1), mode === "all" ? most[1] : 1];
+  return (pair) => share(pair) / full[+(pair.actual === pair.predicted)] || 0;
+}
+
+/** How much colour is mixed into the paper, in per cent. It skips the blues on which no text is legible. */
+export function tint(right: boolean, depth: number): number {
+  if (!right) return 13 + 59 * depth ** 0.8;
+  return depth < 0.6 ? 13 + 85 * depth : 86 + 35 * (depth - 0.6);
+}
