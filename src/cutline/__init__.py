@@ -5,9 +5,14 @@ from typing import TYPE_CHECKING
 
 from cutline import examples
 from cutline.errors import CutlineWarning, InputError
+from cutline.metrics.calibration import Calibration
+from cutline.metrics.goals import Goal
+from cutline.tasks.comparison import Comparison, compare
 from cutline.tasks.entry import evaluate, from_counts
+from cutline.tasks.estimators import from_cv, from_estimator
 from cutline.tasks.evaluation import Evaluation
-from cutline.tasks.results import ConfusionMatrix, OperatingPoint
+from cutline.tasks.results import ConfusionMatrix, GoalNotMet, OperatingPoint
+from cutline.tasks.verdicts import Verdict
 from cutline.version import __version__
 
 # These load Altair, nbconvert or the widget stack, so they are imported on first use.
@@ -36,18 +41,26 @@ else:
 
 
 __all__ = [
+    "Calibration",
+    "Comparison",
     "ConfusionMatrix",
     "CutlineWarning",
     "Evaluation",
     "Explorer",
+    "Goal",
+    "GoalNotMet",
     "InputError",
     "OperatingPoint",
+    "Verdict",
     "__version__",
     "chart",
+    "compare",
     "evaluate",
     "examples",
     "explore",
     "from_counts",
+    "from_cv",
+    "from_estimator",
     "report",
     "show",
 ]

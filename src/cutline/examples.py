@@ -58,7 +58,7 @@ def digits() -> Evaluation:
 
 
 def fraud(rows: int = 50_000, seed: int = 0) -> Evaluation:
-    """Made-up card payments with an `amount` and a `region`. The model is weaker in the West.
+    """Made-up card payments with an `amount` and a `region`, which is their group. The model is weaker in the West.
 
     >>> list(fraud().rows(actual="fraud", predicted="ok").columns)
     ['status', 'score', 'amount', 'region']
@@ -75,7 +75,7 @@ def fraud(rows: int = 50_000, seed: int = 0) -> Evaluation:
             "region": region,
         }
     )
-    return evaluate("status", "score", data=data, positive="fraud", name="Card fraud")
+    return evaluate("status", "score", data=data, positive="fraud", group="region", name="Card fraud")
 
 
 def _bundled(name: str) -> Any:

@@ -17,13 +17,21 @@ class Pairs:
     size: int
     actual: Ints
     predicted: Ints
-    count: NDArray[Any]
+    count: NDArray[Any]  # `per_class` also takes a stack of them, one row for each resample.
+    squares: NDArray[Any]  # The sums of squared weights.
 
     @classmethod
-    def of(cls, actual: Ints, predicted: Ints, weight: Floats | Ints | None, size: int) -> "Pairs":
-        counts = _sum_by(actual.astype(np.intp) * size + predicted, weight, 0)
+    def of(cls, actual: Ints, predicted: Ints, weight: Floats | Ints | None, size: int, squares: Any = None) -> "Pairs":
+        """Without `squares`, a weight is a number of rows."""
+        codes = actual.astype(np.intp) * size + predicted
+        counts = _sum_by(codes, weight, 0)
         cells = np.flatnonzero(counts)
-        return cls(size, cells // size, cells % size, counts[cells])
+        sums = counts if squares is None else _sum_by(codes, squares, 0)
+        return cls(size, cells // size, cells % size, counts[cells], sums[cells])
+
+    @property
+    def support(self) -> NDArray[Any]:
+        return _sum_by(self.actual, self.count, self.size)
 
     def dense(self) -> NDArray[Any]:
         matrix = np.zeros((self.size, self.size), self.count.dtype)
@@ -42,9 +50,12 @@ class Pairs:
         tp = _sum_by(self.actual, right, self.size)
         fp, fn = _sum_by(self.predicted, wrong, self.size), _sum_by(self.actual, wrong, self.size)
         support = tp + fn
-        return Cells(tp, fp, fn, np.maximum(support.sum() - support - fp, 0))
+        return Cells(tp, fp, fn, np.maximum(support.sum(axis=-1, keepdims=True) - support - fp, 0))
 
 
 def _sum_by(codes: Ints, weight: NDArray[Any] | None, size: int) -> NDArray[Any]:
+    if weight is not None and weight.ndim == 2:
+        stacked = codes + size * np.arange(len(weight))[:, None]
+        return _sum_by(stacked.ravel(), weight.ravel(), size * len(weight)).reshape(-1, size)
     sums = np.bincount(codes, weight, size)
     return sums if weight is None else sums.astype(weight.dtype)

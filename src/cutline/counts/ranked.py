@@ -22,6 +22,9 @@ class Ranked:
         order = scores.argsort()
         return cls(scores[order], np.append(weight[rows][order][::-1].cumsum()[::-1], 0))
 
+    def scaled(self, factor: float) -> "Ranked":
+        return Ranked(self.scores, factor * self.from_position(np.arange(len(self.scores) + 1)))
+
     @property
     def total(self) -> Any:
         return self.from_position(0)

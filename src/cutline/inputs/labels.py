@@ -38,6 +38,13 @@ class Coded:
         codes, used = pd.factorize(self.codes[positions])
         return Coded(codes.astype(np.int16), [self.values[code] for code in used])
 
+    def positions(self) -> dict[Any, Ints]:
+        """The rows of each value, in sorted order of the values."""
+        order = self.codes.argsort(kind="stable")  # A radix sort: one pass for any number of values.
+        ends = np.bincount(self.codes).cumsum()
+        rows = dict(zip(self.values, np.split(order, ends[:-1]), strict=True))
+        return {value: rows[value] for value in _in_order(self.values)}
+
 
 @dataclass(frozen=True)
 class Classes:
@@ -69,7 +76,7 @@ class Classes:
                 raise InputError(
                     f"The labels hold both {value!r} and the text {str(value)!r}. Convert them to one type."
                 )
-        ordered = tuple(sorted(distinct, key=str if len({_kind(v) for v in distinct}) > 1 else None))
+        ordered = tuple(_in_order(distinct))
         return cls(ordered, ordered)
 
     def __len__(self) -> int:
@@ -123,5 +130,6 @@ class Classes:
         return classes.take([first, 1 - first])
 
 
-def _kind(value: Any) -> type:
-    return float if isinstance(value, int | float) else type(value)
+def _in_order(values: list[Any]) -> list[Any]:
+    kinds = {float if isinstance(value, int | float) else type(value) for value in values}
+    return sorted(values, key=str if len(kinds) > 1 else None)

@@ -32,8 +32,8 @@ def check_matrix(counts: Any, rows: str, labels: Any, positive: Any) -> Predicti
     weight = values[row, column]
     sides = np.array(down)[row], np.array(across)[column]
     actual, predicted = sides if rows == "actual" else sides[::-1]
-    whole = (weight == weight.round()).all()
-    cells = Predictions(classes, False, actual, predicted, weight=weight.astype(np.int64) if whole else weight)
+    weight = weight.astype(np.int64) if (weight == weight.round()).all() else weight
+    cells = Predictions(classes, False, actual, predicted, weight=weight, squares=weight)  # A count of n is n rows.
     return settle_task(cells, None, positive)
 
 

@@ -1,6 +1,7 @@
 """The door: a classifier's arguments, checked once, into the record that the core trusts."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import Any
 
@@ -30,6 +31,37 @@ class Predictions:
     weight: Floats | Ints | None = None
     source: Source | None = None  # None for a bare matrix, where each row is a cell and its weight the count.
     doubts: tuple[str, ...] = ()
+    squares: Floats | Ints | None = None  # Where a row stands for several: the sum of their squared weights.
+    parts: Mapping[str, Coded] = field(default_factory=dict)  # Each row's "fold" and "group", where given.
+    prevalence: float | None = None  # The share of positives that the weights were scaled to.
+    secondary: Mapping[str, float] = field(default_factory=dict)  # What the model took to run.
+    origin: object = field(default_factory=object)  # Shared by all that is derived from the same input.
+
+    @property
+    def squared(self) -> Floats | Ints | None:
+        """What each row adds to the sum of squared weights, or None when all weigh 1."""
+        return self.squares if self.squares is not None or self.weight is None else self.weight**2
+
+    def weighted(self, values: Floats) -> Floats:
+        return values if self.weight is None else values * self.weight
+
+    def amounts(self, column: str) -> Floats:
+        if self.source is None:
+            raise InputError(f"costs: a matrix of counts has no column {column!r}. Pass a number.")
+        return self.source.numbers(column, "costs")
+
+    def split(self, kind: str) -> Iterator[tuple[Any, "Predictions"]]:
+        """The rows of each fold, or of each group."""
+        columns = {name: values for name, values in vars(self).items() if isinstance(values, np.ndarray)}
+        for name, rows in (self.parts[kind].positions() if kind in self.parts else {}).items():
+            taken: dict[str, Any] = {column: values[rows] for column, values in columns.items()}
+            yield name, replace(self, **taken, source=self.source and self.source.part(rows), parts={}, doubts=())
+
+    def rescaled(self, factors: Floats, prevalence: float) -> "Predictions":
+        """With each class's weights multiplied by its factor."""
+        by_row = factors[self.actual]
+        squares = None if self.squares is None else self.squares * by_row**2
+        return replace(self, weight=self.weighted(by_row), squares=squares, prevalence=prevalence)
 
     def as_binary(self, positive: Any) -> "Predictions":
         """Two-class predictions with the positive class first."""
@@ -63,6 +95,8 @@ def check_predictions(
     positive: Any,
     labels: Any,
     weight: Any,
+    parts: Mapping[str, Any],
+    amounts: Sequence[str],
     task: str | None,
     logits: bool,
     missing: str,
@@ -83,11 +117,15 @@ def check_predictions(
     block = None if score is None else Block.of(score, table, "score")
     numbers = [lineup.numbers("score", score, c, AS_PREDICTED) for c in block.columns] if block else []
     weights = None if weight is None else lineup.weights(weight)
+    split = {kind: lineup.names(kind, plain(values)) for kind, values in parts.items() if values is not None}
+    for name in amounts:
+        lineup.numbers(f"costs {name!r}", name, table.column(name, "costs"))
 
     source = lineup.source(weights)
     if (kept := source.kept) is not None:
         coded = {argument: one.take(kept) for argument, one in coded.items()}
         columns = {argument: column.iloc[kept] for argument, column in columns.items()}
+        split = {kind: one.take(kept) for kind, one in split.items()}
         numbers = [values[kept] for values in numbers]
         weights = None if weights is None else weights[kept]
 
@@ -101,6 +139,7 @@ def check_predictions(
     codes = {name: _class_codes(name, columns[name], one, classes, table) for name, one in coded.items()}
 
     rows = Predictions(classes, False, codes["actual"], codes.get("predicted"), weight=weights, source=source)
+    rows = replace(rows, parts={kind: _typed({kind: one}, table)[kind] for kind, one in split.items()})
     if numbers:
         scores = numbers[0][:, None] if len(numbers) == 1 else np.array(numbers).T
         scores = squash(scores) if logits else scores

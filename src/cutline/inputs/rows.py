@@ -1,7 +1,7 @@
 """The arguments lined up row by row: equal lengths, one index, no gaps."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 
 from cutline.errors import InputError
 from cutline.inputs.arrays import Column, Floats, Ints, Mask
+from cutline.inputs.labels import Coded
 from cutline.inputs.table import Table
 
 
@@ -20,6 +21,22 @@ class Source:
     index: "pd.Index[Any]"
     kept: Ints | None
     dropped: int
+    _numbers: dict[str, Floats] = field(default_factory=dict)  # Whole columns, which all parts of the rows share.
+
+    def part(self, rows: Ints) -> "Source":
+        return replace(self, kept=rows if self.kept is None else self.kept[rows], dropped=0)
+
+    def numbers(self, name: str, argument: str) -> Floats:
+        """A column of the user's table, for the counted rows."""
+        if name not in self._numbers:
+            self._numbers[name] = self.table.numbers(self.table.column(name, argument), f"{argument} {name!r}")
+        whole = self._numbers[name]
+        values = whole if self.kept is None else whole[self.kept]
+        if not np.isfinite(values).all():
+            gaps = ~np.isfinite(whole) & (self.kept is None or np.isin(np.arange(len(whole)), self.kept))
+            blame = self.table.blame(f"{argument} {name!r}", self.table.column(name, argument), gaps)
+            raise InputError(f'{blame}. Fill the gaps, or pass the goal and missing="drop" to evaluate().')
+        return values
 
     def take(self, rows: Ints, names: Sequence[Hashable]) -> pd.DataFrame:
         """Columns of the user's table for some counted rows, under the user's index."""
@@ -63,6 +80,12 @@ class Lineup:
         values = self.table.numbers(column, argument, mend)
         self.add(argument, given, column, ~np.isfinite(values))
         return values
+
+    def names(self, argument: str, given: Any) -> Coded:
+        column = self.table.column(given, argument)
+        coded = Coded.of(column, argument)
+        self.add(argument, given, column, coded.codes < 0)
+        return coded
 
     def weights(self, given: Any) -> Floats:
         column = self.table.column(given, "weight")

@@ -1,11 +1,12 @@
 """The table of binary metrics. A new entry shows up in Python, on the page and on the command line."""
 
+import math
 from typing import Any
 
 import numpy as np
 
-from cutline.counts.cells import Cells
 from cutline.metrics.metric import Metric, by_name
+from cutline.metrics.wilson import f1_bounds, share_of
 
 NO_POSITIVES = "No row is actually {positive}."
 NO_NEGATIVES = "No row is actually {negative}."
@@ -16,6 +17,11 @@ def total(c: Any) -> Any:
     return c.tp + c.fp + c.fn + c.tn
 
 
+def cost(c: Any) -> Any:
+    constant = c.tp * c.price_tp + c.fp * c.price_fp + c.fn * c.price_fn + c.tn * c.price_tn
+    return constant + c.row_cost_positives + c.row_cost_negatives
+
+
 BINARY = by_name(
     Metric(
         "precision",
@@ -23,6 +29,7 @@ BINARY = by_name(
         lambda c: c.tp / (c.tp + c.fp),
         "{tp} of the {tp + fp} rows flagged are {positive}.",
         "No row is flagged.",
+        bounds=share_of("tp", "fp"),
     ),
     Metric(
         "recall",
@@ -30,6 +37,7 @@ BINARY = by_name(
         lambda c: c.tp / (c.tp + c.fn),
         "{tp} of the {tp + fn} {positive} rows are caught.",
         NO_POSITIVES,
+        bounds=share_of("tp", "fn"),
     ),
     Metric(
         "f1",
@@ -37,12 +45,14 @@ BINARY = by_name(
         lambda c: 2 * c.tp / (2 * c.tp + c.fp + c.fn),
         "High only when precision and recall both are.",
         "No row is {positive}, and none is flagged.",
+        bounds=f1_bounds,
     ),
     Metric(
         "accuracy",
         "Accuracy",
         lambda c: (c.tp + c.tn) / total(c),
         "{tp + tn} of all {tp + fp + fn + tn} rows are classified correctly.",
+        bounds=share_of("tp tn", "fp fn"),
     ),
     Metric(
         "specificity",
@@ -50,6 +60,7 @@ BINARY = by_name(
         lambda c: c.tn / (c.tn + c.fp),
         "{tn} of the {tn + fp} {negative} rows are left alone.",
         NO_NEGATIVES,
+        bounds=share_of("tn", "fp"),
     ),
     Metric(
         "fpr",
@@ -58,6 +69,7 @@ BINARY = by_name(
         "{fp} of the {tn + fp} {negative} rows are flagged by mistake.",
         NO_NEGATIVES,
         better="lower",
+        bounds=share_of("fp", "tn"),
     ),
     Metric(
         "fnr",
@@ -66,6 +78,7 @@ BINARY = by_name(
         "{fn} of the {tp + fn} {positive} rows are missed.",
         NO_POSITIVES,
         better="lower",
+        bounds=share_of("fn", "tp"),
     ),
     Metric(
         "npv",
@@ -73,6 +86,7 @@ BINARY = by_name(
         lambda c: c.tn / (c.tn + c.fn),
         "{tn} of the {tn + fn} rows not flagged are {negative}.",
         "Every row is flagged.",
+        bounds=share_of("tn", "fn"),
     ),
     Metric(
         "balanced_accuracy",
@@ -88,6 +102,7 @@ BINARY = by_name(
         "How closely the answers follow the truth: 1 is perfect, 0 is chance.",
         "All rows are of one class, or all get one answer.",
         percent=False,
+        span=(-1, 1),
     ),
     Metric(
         "kappa",
@@ -96,6 +111,7 @@ BINARY = by_name(
         "Agreement beyond what chance gives: 1 is perfect, 0 is chance.",
         "All rows and all answers are of one class.",
         percent=False,
+        span=(-1, 1),
     ),
     Metric(
         "lr_positive",
@@ -104,6 +120,7 @@ BINARY = by_name(
         "A flag multiplies the odds of {positive} by this.",
         "No row is flagged, or all rows are of one class.",
         percent=False,
+        span=(0, math.inf),
     ),
     Metric(
         "lr_negative",
@@ -113,6 +130,7 @@ BINARY = by_name(
         "Every row is flagged, or all rows are of one class.",
         better="lower",
         percent=False,
+        span=(0, math.inf),
     ),
     Metric(
         "flagged",
@@ -120,6 +138,7 @@ BINARY = by_name(
         lambda c: (c.tp + c.fp) / total(c),
         "{tp + fp} of all {tp + fp + fn + tn} rows are predicted {positive}.",
         better="lower",
+        bounds=share_of("tp fp", "fn tn"),
     ),
     Metric(
         "roc_auc",
@@ -146,10 +165,45 @@ BINARY = by_name(
         better="lower",
     ),
     Metric("peak_f1", "Peak F1", None, "The highest F1 that any threshold reaches on these rows."),
+    Metric(
+        "fbeta",
+        "F-beta",
+        lambda c: (1 + c.beta**2) * c.tp / ((1 + c.beta**2) * c.tp + c.beta**2 * c.fn + c.fp),
+        "Like F1, where recall matters beta times as much as precision.",
+        "No row is {positive}, and none is flagged.",
+        needs="goal",
+    ),
+    Metric(
+        "cost",
+        "Cost",
+        cost,
+        "What all the answers cost together.",
+        better="lower",
+        percent=False,
+        span=(-math.inf, math.inf),
+        needs="costs",
+    ),
+    Metric(
+        "cost_per_row",
+        "Cost per row",
+        lambda c: cost(c) / total(c),
+        "What an answer costs on average.",
+        better="lower",
+        percent=False,
+        span=(-math.inf, math.inf),
+        needs="costs",
+    ),
+    Metric(
+        "amount_caught",
+        "Amount caught",
+        lambda c: c.amount_tp / c.amount_total,
+        "The share of the {positive} rows’ total amount that is caught.",
+        "No {positive} row has an amount.",
+        needs="amounts",
+    ),
 )
 
 
-def best_constant(metric: Metric, positives: float, negatives: float) -> float:
-    """The better of what flagging every row, and flagging none, scores."""
-    values = metric(Cells([positives, 0], [negatives, 0], [0, positives], [0, negatives]))
-    return float((np.fmax if metric.better == "higher" else np.fmin)(*values))
+def best_constant(metric: Metric, answers: Any) -> float:
+    """The better of what flagging every row, and flagging none, scores. `answers` holds the record of both."""
+    return float((np.fmax if metric.better == "higher" else np.fmin)(*metric(answers)))

@@ -7,8 +7,15 @@ from typing import Any, Literal
 import numpy as np
 
 from cutline.errors import InputError, listed, nearest
+from cutline.metrics.wilson import Bounds
 
 ALIASES = {"sensitivity": "recall", "tpr": "recall", "ppv": "precision"}
+NEEDS = {
+    "cost": 'costs, such as Goal(costs={"fp": 1, "fn": 20})',
+    "cost_per_row": 'costs, such as Goal(costs={"fp": 1, "fn": 20})',
+    "fbeta": "beta, such as Goal(beta=2), on a binary task",
+    "amount_caught": 'a column for the cost of a miss, such as Goal(costs={"fn": "amount"}), on a binary task',
+}
 
 
 @dataclass(frozen=True)
@@ -29,21 +36,29 @@ class Metric:
     better: Literal["higher", "lower"] = "higher"
     percent: bool = True  # A share, shown as a percentage.
     over: Literal["macro", "weighted", "micro", "actual"] | None = None  # How it is averaged over classes.
+    span: tuple[float, float] = (0, 1)  # The values that it can take.
+    needs: Literal["goal", "costs", "amounts"] | None = None
+    bounds: Bounds | None = None  # Wilson's, as a formula that also reads `z` and the sums of squared weights.
 
     def __call__(self, counts: Any) -> Any:
         assert self.formula
         with np.errstate(divide="ignore", invalid="ignore"):
             return self.formula(_InFloats(counts))
 
+    def interval(self, record: Mapping[str, Any], z: float) -> tuple[Any, Any]:
+        assert self.bounds
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return self.bounds(_InFloats({**record, "z": z}))
+
 
 class _InFloats:
     """Reads a record's fields in float64, where products cannot overflow and 0/0 is NaN."""
 
     def __init__(self, record: Any) -> None:
-        self._record = record
+        self._record = record if isinstance(record, Mapping) else vars(record)
 
     def __getattr__(self, field: str) -> Any:
-        return np.asarray(getattr(self._record, field), np.float64)
+        return np.asarray(self._record[field], np.float64)
 
 
 def by_name(*metrics: Metric) -> dict[str, Metric]:
@@ -54,6 +69,8 @@ def find_metric(name: str, table: Mapping[str, Metric], argument: str) -> Metric
     """The metric of that name or alias, in any letter case."""
     stem, _, average = str(name).lower().partition("_")
     spelling = "_".join(filter(None, [ALIASES.get(stem, stem), average]))
+    if spelling not in table and spelling in NEEDS:
+        raise InputError(f"{argument}: {spelling} needs a goal with {NEEDS[spelling]}.")
     if spelling not in table:
         known = f"The metrics here are {listed(table, 40)}."
         raise InputError(f"{argument}: there is no metric {name!r}.{nearest(name, table)} {known}")

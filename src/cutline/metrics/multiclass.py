@@ -1,5 +1,6 @@
 """The table of multi-class metrics: binary ones averaged over classes, and formulas on the whole matrix."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,6 +10,7 @@ from cutline.counts.cells import Cells
 from cutline.inputs.arrays import Floats
 from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric, by_name
+from cutline.metrics.wilson import wilson
 
 AVERAGES: dict[Any, str] = {
     "macro": "The mean {} of the classes: each class counts alike.",
@@ -26,15 +28,23 @@ class Totals:
     chance: Any  # The sum of actual × predicted.
     actual_spread: Any  # The sum of actual × (total − actual).
     predicted_spread: Any
+    right2: Any  # The sums of squared weights.
+    wrong2: Any
+    cost: Any
 
     @classmethod
-    def of(cls, classes: Cells) -> "Totals":
-        actual, predicted = (np.asarray(classes.tp + wrong, np.float64) for wrong in (classes.fn, classes.fp))
-        spreads = ((side * (side.sum() - side)).sum() for side in (actual, predicted))
-        total, right = actual.sum(), classes.tp.sum()
+    def of(cls, classes: Cells, squares: Cells | None = None, cost: float = math.nan) -> "Totals":
+        tp, fp, fn, tn = (np.asarray(cell, np.float64) for cell in classes.counts().values())
+        spreads = ((side * (side.sum(-1, keepdims=True) - side)).sum(-1) for side in (tp + fn, tp + fp))
+        actual_spread, predicted_spread = spreads
+        total, right, squares = (tp + fn).sum(-1), tp.sum(-1), squares or classes
         # By way of its distance from right × total, which is then exactly 0 for a constant answer.
-        chance = right * total - (1.0 * classes.tp * classes.tn - 1.0 * classes.fp * classes.fn).sum()
-        return cls(total, right, chance, *spreads)
+        chance = right * total - (tp * tn - fp * fn).sum(-1)
+        return cls(total, right, chance, actual_spread, predicted_spread, squares.tp.sum(-1), squares.fn.sum(-1), cost)
+
+
+def _accuracy_bounds(t: Any) -> tuple[Any, Any]:
+    return wilson(t.right, t.total - t.right, t.right2, t.wrong2, t.z)
 
 
 def _averaged(name: str, over: Any) -> Metric:
@@ -48,6 +58,7 @@ def _averaged(name: str, over: Any) -> Metric:
         sentence=sentence,
         undefined="",
         over=over,
+        bounds=_accuracy_bounds if over == "micro" else None,  # Every micro average equals accuracy.
     )
 
 
@@ -57,6 +68,7 @@ MULTICLASS = by_name(
         "Accuracy",
         lambda t: t.right / t.total,
         "{right} of all {total} rows are classified correctly.",
+        bounds=_accuracy_bounds,
     ),
     *(_averaged(name, over) for over in AVERAGES for name in ("precision", "recall", "f1")),
     Metric(
@@ -91,20 +103,25 @@ MULTICLASS = by_name(
         for over in AVERAGES
         if over != "micro"
     ),
+    replace(BINARY["cost"], formula=lambda t: t.cost),
+    replace(BINARY["cost_per_row"], formula=lambda t: t.cost / t.total),
 )
 
 
-def over_classes(metric: Metric, classes: Cells) -> float:
-    """A multi-class metric, from each class's cells."""
+def over_classes(metric: Metric, classes: Cells, cost: float = math.nan) -> Any:
+    """A multi-class metric, from each class's cells along the last axis."""
     if metric.over is None:
-        return float(metric(Totals.of(classes)))
+        return metric(Totals.of(classes, cost=cost))
     if metric.over == "micro":
-        return float(metric(Cells(classes.tp.sum(), classes.fp.sum(), classes.fn.sum(), classes.tn.sum())))
+        return metric({name: cell.sum(-1) for name, cell in classes.counts().items()})
     return average(metric(classes), classes, metric.over)
 
 
-def average(values: Floats, classes: Cells, over: str) -> float:
+def average(values: Floats, classes: Cells, over: str) -> Any:
     """The mean over the classes that occur, in which an undefined member counts as 0."""
+    return np.average(np.nan_to_num(values), -1, class_weights(classes, over))
+
+
+def class_weights(classes: Cells, over: str) -> Any:
     support = classes.tp + classes.fn
-    weights = {"macro": support + classes.fp > 0, "weighted": support, "actual": support > 0}[over]
-    return float(np.average(np.nan_to_num(values), weights=weights))
+    return {"macro": support + classes.fp > 0, "weighted": support, "actual": support > 0}[over]

@@ -11,21 +11,19 @@ from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric
 
 
-def last_best(values: Floats, better: str) -> int | None:
+def last_best(values: Floats, better: str, scale: float = 0) -> int | None:
     """The position of the last best value, or None when all are undefined."""
     gains = values if better == "higher" else -values
     top = np.fmax.reduce(gains)
     if np.isnan(top):
         return None
     # Values that are equal on paper can differ in their last bits.
-    slack = 1e-13 * abs(top) if np.isfinite(top) else 0
+    slack = 1e-13 * max(abs(top), scale) if np.isfinite(top) else 0
     return int(np.flatnonzero(gains >= top - slack)[-1])
 
 
-def best_threshold(sweep: Sweep, metric: Metric) -> float | None:
-    thresholds = sweep.thresholds()
-    best = last_best(metric(sweep.at(thresholds)), metric.better)
-    return None if best is None else float(thresholds[best])
+# What the threshold nearest to the equal error rate makes highest.
+BALANCE = Metric("balance", "Balance", lambda c: 1 - abs(c.fn / (c.tp + c.fn) - c.fp / (c.fp + c.tn)), "")
 
 
 def peak_f1_threshold(sweep: Sweep) -> float:
@@ -49,5 +47,5 @@ def equal_error_threshold(sweep: Sweep) -> float | None:
         crossing = bisect_left(scores, 0, key=gap)
         near.extend(scores[max(crossing - 1, 0) : crossing + 1])
     near.sort()
-    best = last_best(1 - np.abs(gap(near)), "higher")
+    best = last_best(BALANCE(sweep.at(near)), "higher")
     return None if best is None else float(near[best])

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from cutline.errors import warn
 from cutline.inputs.matrices import check_matrix
 from cutline.inputs.predictions import Predictions, check_predictions
+from cutline.metrics.goals import Goal, check_goal
 from cutline.tasks.binary import Binary
 from cutline.tasks.evaluation import Evaluation, Threshold
 from cutline.tasks.multiclass import Multiclass
@@ -19,10 +20,13 @@ def evaluate(
     positive: Any = None,
     labels: Any = None,
     weight: Any = None,
+    fold: Any = None,
+    group: Any = None,
     task: str | None = None,
     logits: bool = False,
     missing: Literal["error", "drop"] = "error",
     threshold: Threshold = None,
+    goal: Goal | None = None,
     name: str | None = None,
 ) -> Evaluation:
     """Check and count a model's predictions.
@@ -39,11 +43,14 @@ def evaluate(
         positive: The positive class. Needed with one score, unless the labels are booleans, 0/1 or -1/1.
         labels: The classes in order, or `{id: name}`.
         weight: How much each row counts.
+        fold: Each row's cross-validation fold, for `by_fold`.
+        group: Each row's region, device or the like, for `by_group`.
         task: "binary" or "multiclass", where the input allows both.
         logits: Apply the sigmoid, or the softmax, to the scores first.
         missing: "drop" leaves out rows with a gap, and counts them in `.dropped`.
         threshold: A row is positive when `score >= threshold`. The default is 0.5, or the peak-F1 threshold
             when some score lies outside [0, 1].
+        goal: What the model must reach, and what its answers cost.
         name: The page's title.
 
     >>> import cutline as cl
@@ -59,11 +66,13 @@ def evaluate(
         positive=positive,
         labels=labels,
         weight=weight,
+        parts={"fold": fold, "group": group},
+        amounts=[] if goal is None else check_goal(goal)._columns,
         task=task,
         logits=logits,
         missing=missing,
     )
-    return _evaluation(rows, name).at(threshold)
+    return _evaluation(rows, name).at(threshold, goal)
 
 
 def from_counts(

@@ -2,8 +2,9 @@
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self, TypeAlias
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Self, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -11,11 +12,19 @@ import pandas as pd
 from cutline.counts.pairs import Pairs
 from cutline.errors import InputError, counted
 from cutline.inputs.arrays import Floats, Ints
+from cutline.inputs.costs import Prices, price_cells
 from cutline.inputs.predictions import Predictions
 from cutline.metrics.binary import BINARY
-from cutline.metrics.metric import Metric
+from cutline.metrics.calibration import Calibration, calibrate
+from cutline.metrics.goals import Goal, check_goal
+from cutline.metrics.metric import Metric, find_metric
+from cutline.metrics.spreads import Spread
+from cutline.tasks.parts import part_table, split
 from cutline.tasks.results import ConfusionMatrix, OperatingPoint, aligned
+from cutline.tasks.uncertainty import interval_table
+from cutline.tasks.verdicts import Verdict, verdict_on
 
+T = TypeVar("T")
 Threshold: TypeAlias = float | OperatingPoint | None
 
 
@@ -33,10 +42,17 @@ class Evaluation(ABC):
 
     task: ClassVar[str]
     _headline: ClassVar[tuple[str, ...]]
+    _counted: ClassVar[tuple[str, ...]]  # The fields of `_record` that a table of parts shows.
 
     _rows: Predictions
     name: str | None
     _stated: Threshold
+    goal: Goal | None = field(default=None, kw_only=True)
+    _memo: dict[Hashable, Any] = field(default_factory=dict, kw_only=True)  # Shared by all copies.
+
+    @classmethod
+    @abstractmethod
+    def of(cls, rows: Predictions, name: str | None) -> Self: ...
 
     @property
     def threshold(self) -> float | None:
@@ -53,17 +69,21 @@ class Evaluation(ABC):
         """How many rows `missing="drop"` left out."""
         return self._rows.source.dropped if self._rows.source else 0
 
-    def at(self, threshold: Threshold = None) -> Self:
-        """A copy with another threshold. It shares the counts, so it costs nothing.
+    def at(self, threshold: Threshold = None, goal: Goal | None = None) -> Self:
+        """A copy with another threshold or goal. It shares the counts, so it costs nothing.
 
         >>> import cutline as cl
         >>> cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).at(0.7).matrix().tp
         1
         """
-        if threshold is None:
-            return self
-        self._resolve(threshold)
-        return replace(self, _stated=threshold)
+        copy = self
+        if threshold is not None:
+            self._resolve(threshold)
+            copy = replace(copy, _stated=threshold)
+        if goal is not None:
+            copy = replace(copy, goal=check_goal(goal))
+            copy._admit(goal)
+        return copy
 
     def matrix(self, threshold: Threshold = None) -> ConfusionMatrix:
         """The confusion matrix, with actual classes as rows.
@@ -84,7 +104,7 @@ class Evaluation(ABC):
         >>> cl.examples.contracts().metrics()[["precision", "recall"]].to_dict()
         {'precision': 0.5, 'recall': 0.2}
         """
-        return self._series(self._at_threshold(self._resolve(threshold)) | self._of_curve())
+        return self._series(self._values(self._resolve(threshold)))
 
     def per_class(self, threshold: Threshold = None) -> pd.DataFrame:
         """One row for each class against the rest: support, cells, precision, recall, F1 and, with scores, AUC.
@@ -125,6 +145,62 @@ class Evaluation(ABC):
         frame = frame.assign(actual=names[self._rows.actual[found]], predicted=names[self._answers(cut)[found]])
         return frame if self._rows.score is None else frame.assign(score=self._rows.score[found])
 
+    def intervals(self, threshold: Threshold = None, level: float = 0.95, seed: int = 0) -> pd.DataFrame:
+        """Each metric's `value`, its confidence interval from `low` to `high`, and the `method`, or why there is none.
+
+        >>> import cutline as cl
+        >>> cl.examples.contracts().intervals().round(3).loc["recall"].to_dict()
+        {'value': 0.2, 'low': 0.036, 'high': 0.624, 'method': 'Wilson'}
+        """
+        return interval_table(self, self._resolve(threshold), level, seed)
+
+    def check(self, goal: Goal | None = None, threshold: Threshold = None) -> Verdict:
+        """Whether the goal is met at the threshold. It never picks a threshold; an undefined metric fails.
+
+        >>> import cutline as cl
+        >>> bool(cl.examples.contracts().check(cl.Goal(at_least={"accuracy": 0.9})))
+        True
+        """
+        return verdict_on(self.at(threshold, goal))
+
+    def by_group(self, threshold: Threshold = None) -> pd.DataFrame:
+        """One row for each group: counts, metrics, 95% Wilson bounds such as `recall_low`, and `meets_goal`.
+
+        >>> import cutline as cl
+        >>> cl.evaluate([1, 1, 1], [0.9, 0.2, 0.7], group=["north", "north", "south"]).by_group()["recall"].to_dict()
+        {'north': 0.5, 'south': 1.0}
+        """
+        return part_table(self.at(threshold), "group")
+
+    def by_fold(self, threshold: Threshold = None) -> pd.DataFrame:
+        """The same as `by_group`, for folds. `metrics` pools the folds; a mean here skips those that are undefined.
+
+        >>> import cutline as cl
+        >>> ev = cl.evaluate([0, 1, 1, 1], [0.2, 0.9, 0.3, 0.8], fold=[1, 1, 2, 2])
+        >>> ev.by_fold()["roc_auc"].agg(["mean", "count"]).to_dict()
+        {'mean': 1.0, 'count': 1.0}
+        """
+        return part_table(self.at(threshold), "fold")
+
+    def calibration(self, bins: int = 10) -> Calibration:
+        """How well scores in [0, 1] serve as probabilities, over `bins` ranges of equal width.
+
+        >>> import cutline as cl
+        >>> cl.evaluate([0, 1], [0.5, 0.5]).calibration().brier
+        0.25
+        """
+        found = self._once(("calibration", repr(bins)), lambda: calibrate(self._rows, bins))
+        return replace(found, bins=found.bins.copy())
+
+    def at_prevalence(self, prevalence: float) -> "Evaluation":
+        """A projection of a binary evaluation to where this share of the rows is positive. Their total stays.
+
+        >>> import cutline as cl
+        >>> print(f"{cl.examples.contracts().at_prevalence(0.5).metrics()['precision']:.2f}")
+        0.95
+        """
+        raise InputError("prevalence: only a binary task has a positive class. Call .one_vs_rest(label) first.")
+
     @abstractmethod
     def curve(self) -> pd.DataFrame:
         """One row for each distinct threshold, ascending: counts and metrics. The last row flags nothing.
@@ -135,8 +211,10 @@ class Evaluation(ABC):
         """
 
     @abstractmethod
-    def best(self, metric: str | None = None) -> OperatingPoint:
-        """The best threshold for a metric (F1 by default) among all distinct scores; among equals, the highest.
+    def best(self, metric: str | None = None, goal: Goal | None = None) -> OperatingPoint:
+        """The best of all distinct scores that meet the goal; among equals, the highest. May raise GoalNotMet.
+
+        The default metric is the cost if the goal has costs, else F-beta.
 
         >>> import cutline as cl
         >>> cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).best("precision").threshold
@@ -209,6 +287,61 @@ class Evaluation(ABC):
     @abstractmethod
     def _confidence(self, rows: Ints, threshold: float | None) -> Floats:
         """What ranks these rows within their cell, highest first. Called only when there are scores."""
+
+    @abstractmethod
+    def _record(self, threshold: float | None) -> dict[str, Any]:
+        """The fields that the metrics' `bounds` read."""
+
+    @abstractmethod
+    def _spreads(self, names: list[str], threshold: float | None, seed: int) -> dict[str, Spread]:
+        """The uncertainty of these metrics, which are defined, have no `bounds`, and are no costs."""
+
+    @abstractmethod
+    def _area_influence(self) -> tuple[float, Floats] | None:
+        """The AUC and each row's influence on it, where the scores allow it."""
+
+    @property
+    @abstractmethod
+    def _objective(self) -> str:
+        """The metric that says which threshold, or model, is best."""
+
+    @property
+    def _tuned(self) -> bool:
+        """Whether the threshold was picked on these very rows."""
+        return isinstance(self._stated, OperatingPoint) and self._stated._origin is self._rows.origin
+
+    @property
+    def _prevalence(self) -> float | None:
+        return self._rows.prevalence
+
+    @property
+    def _prices(self) -> Prices:
+        return price_cells(self.goal.costs, self._rows) if self.goal and self.goal.costs else {}
+
+    def _parts(self, kind: str) -> dict[Any, "Evaluation"]:
+        return split(self, kind)
+
+    def _once(self, key: Hashable, make: Callable[[], T]) -> T:
+        if key not in self._memo:
+            self._memo[key] = make()
+        made: T = self._memo[key]
+        return made
+
+    def _admit(self, goal: Goal) -> None:
+        """Refuse a goal that these rows cannot be held to."""
+        for column in goal._columns:
+            self._rows.amounts(column)
+        table = self._table
+        for name, rule, _ in goal.requirements:
+            find_metric(name, table, rule)
+        if goal.beta != 1 and "fbeta" not in table:
+            raise InputError("beta: only a binary task has F-beta. Leave it out, or call .one_vs_rest(label) first.")
+
+    def _values(self, threshold: float | None, names: Iterable[str] | None = None) -> dict[str, float]:
+        """These metrics, or all. Those of the whole curve are worked out only if asked for."""
+        names, values = list(self._table if names is None else names), self._at_threshold(threshold)
+        values |= {} if values.keys() >= set(names) else self._of_curve()
+        return {name: values[name] for name in names}
 
     def _doubts(self) -> list[str]:
         """What is warned about, in Python and on the page."""

@@ -64,9 +64,29 @@ class OperatingPoint:
     value: float
     matrix: ConfusionMatrix
     metrics: "pd.Series[float]"
+    _origin: object = None  # Of the rows where it was chosen.
 
     def __repr__(self) -> str:
         return f"OperatingPoint(threshold={self.threshold!r}, {self.metric}={self.value:.6g})"
+
+
+class GoalNotMet(ValueError):
+    """No threshold meets the goal. `nearest` is the one that comes closest.
+
+    >>> import cutline as cl
+    >>> try:
+    ...     cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).best(goal=cl.Goal({"recall": 1, "precision": 0.9}))
+    ... except cl.GoalNotMet as miss:
+    ...     print(miss)
+    No threshold meets the goal. The nearest miss is at 0.6: precision is 0.6667, and must be at least 0.9.
+    """
+
+    def __init__(self, message: str, nearest: OperatingPoint) -> None:
+        super().__init__(message, nearest)  # Both, so that it survives pickling.
+        self.nearest = nearest
+
+    def __str__(self) -> str:
+        return str(self.args[0])
 
 
 def count_text(count: Any) -> str:

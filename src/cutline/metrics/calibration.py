@@ -1,0 +1,72 @@
+"""Whether scores can be read as probabilities."""
+
+from dataclasses import dataclass
+from numbers import Integral
+
+import numpy as np
+import pandas as pd
+
+from cutline.errors import InputError
+from cutline.inputs.arrays import Floats, Mask
+from cutline.inputs.predictions import Predictions
+from cutline.metrics.wilson import wilson, z_for
+
+MOST_BINS = 1_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Calibration:
+    """How closely scores match the shares that they claim. For all three numbers, lower is better.
+
+    `bins` has a row for each range of scores that holds any: `start`, `end`, `count`, the mean `score`, the
+    `observed` share, and that share's 95% Wilson bounds `low` and `high`.
+
+    >>> import cutline as cl
+    >>> cl.evaluate([0, 0, 0, 1], [0.25] * 4).calibration()
+    Calibration(brier=0.1875, log_loss=0.5623, ece=0)
+    """
+
+    bins: pd.DataFrame
+    brier: float
+    log_loss: float
+    ece: float
+
+    def __repr__(self) -> str:
+        return f"Calibration(brier={self.brier:.4g}, log_loss={self.log_loss:.4g}, ece={self.ece:.4g})"
+
+
+def calibrate(rows: Predictions, bins: int) -> Calibration:
+    """Of the positive class's score; with several classes, of the confidence in the answer."""
+    if not (isinstance(bins, Integral) and 1 <= int(bins) <= MOST_BINS):
+        raise InputError(f"bins: got {bins!r}. Pass a whole number from 1 to {MOST_BINS:,}.")
+    if rows.score is None:
+        raise InputError("calibration: predicted labels have no probabilities. Evaluate the model's scores.")
+    scores = rows.score if rows.class_scores is None else rows.class_scores
+    if scores.min() < 0 or scores.max() > 1:
+        raise InputError(
+            f"calibration: the scores run from {scores.min():g} to {scores.max():g}, and probabilities lie in "
+            "[0, 1]. If they are logits, pass logits=True."
+        )
+    happened = rows.actual == (0 if rows.binary else rows.predicted)
+    if rows.class_scores is None:
+        of_truth, errors = np.where(happened, scores, 1 - scores), (scores - happened) ** 2
+    else:
+        of_truth = scores[np.arange(len(scores)), rows.actual]
+        errors = np.einsum("ij,ij->i", scores, scores) - of_truth**2 + (1 - of_truth) ** 2
+    losses = -np.log(np.maximum(of_truth, np.finfo(np.float64).eps))
+    table = _reliability(rows, rows.score, happened, bins)
+    ece = np.average((table["observed"] - table["score"]).abs(), weights=table["count"])
+    brier, log_loss = (float(np.average(values, weights=rows.weight)) for values in (errors, losses))
+    return Calibration(table, brier, log_loss, float(ece))
+
+
+def _reliability(rows: Predictions, score: Floats, happened: Mask, bins: int) -> pd.DataFrame:
+    edges = np.arange(bins + 1) / bins
+    place = edges[1:-1].searchsorted(score, "right")
+    sums, squares = (np.bincount(2 * place + happened, w, 2 * bins).reshape(-1, 2) for w in (rows.weight, rows.squared))
+    used = np.flatnonzero(sums.any(axis=1))
+    (no, yes), (no2, yes2), count = sums[used].T * 1.0, squares[used].T * 1.0, sums[used].sum(axis=1)
+    mean = np.bincount(place, score if rows.weight is None else score * rows.weight)[used] / count
+    low, high = wilson(yes, no, yes2, no2, z_for(0.95))
+    ranges = {"start": edges[used], "end": edges[used + 1], "count": count}
+    return pd.DataFrame(ranges | {"score": mean, "observed": yes / count, "low": low, "high": high})

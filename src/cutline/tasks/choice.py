@@ -1,0 +1,61 @@
+"""The best threshold among those that meet a goal. Among equals, the highest wins."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from cutline.errors import InputError, listed
+from cutline.inputs.arrays import Floats
+from cutline.metrics.goals import Goal
+from cutline.metrics.metric import Metric
+from cutline.metrics.search import last_best
+from cutline.metrics.wilson import z_for
+from cutline.tasks.results import GoalNotMet, OperatingPoint
+from cutline.tasks.verdicts import examine
+
+if TYPE_CHECKING:
+    from cutline.tasks.evaluation import Evaluation
+
+BATCH = 1 << 15  # Thresholds at a time, so that a formula's steps stay in the processor's cache.
+
+
+def search(ev: "Evaluation", metric: Metric, thresholds: Floats, record: Callable[[Floats], Any]) -> float | None:
+    """The best of ascending `thresholds` that meet the goal, else the nearest miss. None if the metric is undefined."""
+    goal, table = ev.goal or Goal(), ev._table
+    moving = [(one, table[one.metric]) for one in goal.requirements if table[one.metric].formula]
+    z = goal._level and z_for(goal._level)
+    for _, limited in moving:
+        if z and not limited.bounds:
+            raise InputError(
+                f"confidence: {limited.name} has no bound that can be worked out at every threshold; only "
+                f"{listed(name for name in table if table[name].bounds)} have. Choose the threshold without "
+                "confidence, and then .check() it with confidence."
+            )
+    values, shortfall = np.empty(len(thresholds)), np.zeros(len(thresholds))
+    for start in range(0, len(thresholds), BATCH):
+        batch = slice(start, start + BATCH)
+        fields = record(thresholds[batch])
+        values[batch] = metric(fields)
+        for one, limited in moving:
+            shortfall[batch] += one.shortfall(one.worse(*limited.interval(fields, z)) if z else limited(fields))
+    least = shortfall.min()
+    nearest = np.flatnonzero(shortfall <= least * (1 + 1e-12))
+    # Costs are sums of large terms, which may cancel: their rounding goes with the largest, not with the best.
+    scale = np.abs(values).max() / 16 if metric.needs == "costs" else 0
+    best = last_best(values[nearest], metric.better, scale)
+    if best is None and not least:
+        return None
+    return float(thresholds[nearest[-1 if best is None else best]])
+
+
+def operating_point(ev: "Evaluation", metric: str, threshold: float) -> OperatingPoint:
+    """How a chosen threshold does. Raises GoalNotMet where it is only the nearest miss."""
+    values = ev.metrics(threshold)
+    point = OperatingPoint(threshold, metric, float(values[metric]), ev.matrix(threshold), values, ev._rows.origin)
+    findings = examine(ev, ev.goal.requirements, threshold) if ev.goal else []
+    if missed := [str(found) for found in findings if not found.met]:
+        raise GoalNotMet(
+            f"No threshold meets the goal. The nearest miss is at {threshold!r}: {' '.join(missed)}", point
+        )
+    return point

@@ -1,0 +1,59 @@
+"""What a classifier's answers cost, at constant prices or at each row's own."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from cutline.inputs.arrays import Floats, Ints
+from cutline.inputs.costs import Prices
+from cutline.metrics.bootstrap import resample_mean
+from cutline.metrics.spreads import Resampled, Spread
+
+if TYPE_CHECKING:
+    from cutline.tasks.evaluation import Evaluation
+
+
+def total_cost(ev: "Evaluation", threshold: float | None) -> float:
+    costs, weight, _ = _itemised(ev, threshold)
+    return float(costs.sum() if weight is None else costs @ weight)
+
+
+def cheapest_constant(ev: "Evaluation") -> float:
+    """The cost of giving every row the one answer that costs least."""
+    rows, support = ev._rows, ev._pairs(ev.threshold).support
+    costs = np.zeros(len(support))
+    for (actual, predicted), price in ev._prices.items():
+        if isinstance(price, str):
+            costs[predicted] += rows.weighted(rows.amounts(price))[rows.actual == actual].sum()
+        else:
+            costs[predicted] += price * support[actual]
+    return float(costs.min())
+
+
+def cost_spreads(ev: "Evaluation", threshold: float | None, seed: int) -> dict[str, Spread]:
+    """The total is that of as many rows as these."""
+    draws = resample_mean(*_itemised(ev, threshold), seed)
+    return {"cost_per_row": Resampled(draws), "cost": Resampled(draws * ev._pairs(threshold).count.sum())}
+
+
+def _itemised(ev: "Evaluation", threshold: float | None) -> tuple[Floats, Any, Any]:
+    """Costs, with their weights and squared weights: of each cell, or of each row where a column gives some."""
+    rows, prices = ev._rows, ev._prices
+    columns = {cell: price for cell, price in prices.items() if isinstance(price, str)}
+    if not columns:
+        pairs = ev._pairs(threshold)
+        used = pairs.count > 0
+        return _constant(prices, pairs.actual[used], pairs.predicted[used]), pairs.count[used], pairs.squares[used]
+    answers = ev._answers(threshold)
+    costs = _constant(prices, rows.actual, answers)
+    for (actual, predicted), column in columns.items():
+        np.copyto(costs, rows.amounts(column), where=(rows.actual == actual) & (answers == predicted))
+    return costs, rows.weight, rows.squared
+
+
+def _constant(prices: Prices, actual: Ints, predicted: Ints) -> Floats:
+    matrix = np.zeros((actual.max() + 1, predicted.max() + 1))
+    for (row, column), price in prices.items():
+        if not isinstance(price, str):
+            matrix[row : row + 1, column : column + 1] = price  # A slice, as a priced class may have no rows.
+    return matrix[actual, predicted]

@@ -1,0 +1,107 @@
+"""What a binary task works out from its sorted scores: once, when first asked for, for all copies of an evaluation."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cutline.counts.ranked import Ranked
+from cutline.counts.sweep import Sweep
+from cutline.inputs.arrays import Floats
+from cutline.inputs.costs import CELLS, Prices
+from cutline.inputs.predictions import Predictions
+from cutline.metrics import areas, search
+from cutline.metrics.binary import BINARY
+from cutline.metrics.bootstrap import resample_curve
+from cutline.metrics.delong import delong_error
+from cutline.metrics.spreads import Normal, Resampled, Share, Spread
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    rows: Predictions
+    score: Floats
+    sweep: Sweep
+    _ranked: dict[tuple[int, str], Ranked] = field(default_factory=dict)
+    _draws: dict[int, dict[str, Floats]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, rows: Predictions) -> "Curve":
+        # Given labels are counted as scores of 1 and 0, cut at 0.5.
+        score = np.where(rows.predicted == 0, 1.0, 0.0) if rows.score is None else rows.score
+        return cls(rows, score, Sweep.of(rows.actual == 0, score, rows.weight))
+
+    @cached_property
+    def squares(self) -> Sweep:
+        """The sums of squared weights."""
+        rows = self.rows
+        return self.sweep if rows.weight is None else Sweep.of(rows.actual == 0, self.score, rows.squared)
+
+    @cached_property
+    def roc_auc(self) -> float:
+        return areas.roc_auc(self.sweep)
+
+    @cached_property
+    def peak_f1_threshold(self) -> float:
+        return search.peak_f1_threshold(self.sweep)
+
+    @cached_property
+    def metrics(self) -> dict[str, float]:
+        return {
+            "roc_auc": self.roc_auc,
+            "average_precision": areas.average_precision(self.sweep),
+            "eer": areas.eer(self.sweep),
+            "peak_f1": float(BINARY["f1"](self.sweep.at(self.peak_f1_threshold))),
+        }
+
+    def cost_fields(self, prices: Prices, threshold: Any) -> dict[str, Any]:
+        """Constant prices apart from summed amounts, and those by class, so that the page can change either."""
+        fields: dict[str, Any] = dict.fromkeys(
+            ["row_cost_positives", "row_cost_negatives", "amount_tp", "amount_total"], 0.0
+        )
+        for name, (actual, predicted) in CELLS.items():
+            price = prices.get((actual, predicted), 0)
+            fields[f"price_{name}"] = 0.0 if isinstance(price, str) else float(price)
+            if isinstance(price, str):
+                amounts = self._amounts(actual, price)
+                flagged, side = amounts.at_least(threshold), ("row_cost_positives", "row_cost_negatives")[actual]
+                fields[side] = fields[side] + (amounts.total - flagged if predicted else flagged)
+                if name == "fn":
+                    fields |= {"amount_tp": flagged, "amount_total": amounts.total}
+        return fields
+
+    def amount_spread(self, column: str, threshold: float) -> Spread:
+        """The share of the amount caught is recall, with each row weighted by its amount too."""
+        rows, positive = self.rows, self.rows.actual == 0
+        amounts, caught = rows.amounts(column), self.score[positive] >= threshold
+        squares = amounts**2 * (1 if (squared := rows.squared) is None else squared)
+        (b, a), (b2, a2) = (np.bincount(caught, sums[positive], 2) for sums in (rows.weighted(amounts), squares))
+        return Share((a, b, a2, b2))
+
+    def spread(self, name: str, seed: int) -> Spread:
+        """The uncertainty of one of `metrics`."""
+        if name == "roc_auc" and (known := self._area_spread):
+            return known
+        if seed not in self._draws:
+            self._draws[seed] = resample_curve(self.sweep, self.squares, seed)
+        return Resampled(self._draws[seed][name])
+
+    @cached_property
+    def _area_spread(self) -> Spread | None:
+        area = self.roc_auc
+        if self.rows.weight is not None and 1e-12 < area < 1 - 1e-12:
+            return None
+        if self.rows.weight is None and (error := delong_error(self.sweep)) > 0:
+            return Normal(error, "DeLong")
+        # The rows show no variation. But pairs that share no row are independent, and the smaller class fills them.
+        sums, squares = self.sweep.at(-np.inf), self.squares.at(-np.inf)
+        pairs = min(sums.tp**2 / squares.tp, sums.fp**2 / squares.fp)
+        right, wrong = area * pairs, (1 - area) * pairs
+        return Share((right, wrong, right, wrong), "Wilson on disjoint pairs")
+
+    def _amounts(self, actual: int, column: str) -> Ranked:
+        if (actual, column) not in self._ranked:
+            amounts = self.rows.weighted(self.rows.amounts(column))
+            self._ranked[actual, column] = Ranked.of(self.score, amounts, self.rows.actual == actual)
+        return self._ranked[actual, column]

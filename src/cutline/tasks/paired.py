@@ -1,0 +1,90 @@
+"""Two models on the same rows: which rows they differ on, and whether that could be chance."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from cutline.inputs.arrays import Ints
+from cutline.inputs.rows import Source
+from cutline.metrics.delong import error
+from cutline.metrics.wilson import z_for
+from cutline.tasks.evaluation import Evaluation
+
+
+def why_unpaired(first: Evaluation, second: Evaluation) -> str | None:
+    """What shows that the rows differ, or None when nothing does."""
+    a, b = first._rows, second._rows
+    if a.source is None or b.source is None:
+        return "a matrix of counts has no rows"
+    if len(a.actual) != len(b.actual):
+        return f"one has {len(a.actual):,} rows and the other {len(b.actual):,}"
+    named = all(not source.index.equals(pd.RangeIndex(len(source.index))) for source in (a.source, b.source))
+    if not _index(a.source, named).equals(_index(b.source, named)):
+        return "their indexes differ"
+    codes = np.array([-1 if (code := a.classes.get(name)) is None else code for name in b.classes.ids], np.int16)
+    if (differs := a.actual != codes[b.actual]).any():
+        return f"the actual class differs at position {differs.argmax():,}"
+    if np.any((1 if a.weight is None else a.weight) != (1 if b.weight is None else b.weight)):
+        return "their weights differ"
+    return None
+
+
+def only_right(first: Evaluation, second: Evaluation) -> tuple[Ints, Ints]:
+    """The positions of the rows that only the first gets right, and of those that only the second does."""
+    a, b = (ev._answers(ev.threshold) == ev._rows.actual for ev in (first, second))
+    return np.flatnonzero(a & ~b), np.flatnonzero(b & ~a)
+
+
+def paired_test(first: Evaluation, second: Evaluation, level: float) -> dict[str, float]:
+    rows, difference, spread = first._rows, math.nan, math.nan
+    if (a := first._area_influence()) and (b := second._area_influence()):
+        difference, spread = a[0] - b[0], error(a[1] - b[1], rows.squared)
+    z, reach = _z(difference, spread), z_for(level) * spread if spread or not difference else math.nan
+    wins, losses = only_right(first, second)
+    lead, variance = float(len(wins) - len(losses)), float(len(wins) + len(losses))
+    if rows.weight is not None and (squares := rows.squared) is not None:
+        lead, variance = (
+            rows.weight[wins].sum() - rows.weight[losses].sum(),
+            squares[wins].sum() + squares[losses].sum(),
+        )
+    return {
+        "auc_difference": difference,
+        "low": difference - reach,
+        "high": difference + reach,
+        "z": z,
+        "p_value": _two_sided(z),
+        "mcnemar_p": _two_sided(_z(lead, math.sqrt(variance))),
+    }
+
+
+def disagreeing_rows(models: dict[str, Evaluation]) -> pd.DataFrame:
+    first, second = models.values()
+    wins, losses = only_right(first, second)
+    found = np.concatenate([wins, losses])
+    assert first._rows.source
+    columns = {
+        "right": np.repeat(np.array(list(models), object), [len(wins), len(losses)]),
+        "actual": first._label_index().to_numpy()[first._rows.actual[found]],
+    }
+    for side, ev in [("first", first), ("second", second)]:
+        columns[f"predicted_{side}"] = ev._label_index().to_numpy()[ev._answers(ev.threshold)[found]]
+        if ev._rows.score is not None:
+            columns[f"score_{side}"] = ev._rows.score[found]
+    return first._rows.source.take(found, []).assign(**columns)
+
+
+def _index(source: Source, named: bool) -> pd.Index:
+    index = source.index if named else pd.RangeIndex(len(source.index))
+    return index if source.kept is None else index[source.kept]
+
+
+def _z(difference: float, spread: float) -> float:
+    """Models that never differ give no evidence that they do."""
+    if spread == 0:
+        return 0 if abs(difference) < 1e-12 else math.nan
+    return difference / spread
+
+
+def _two_sided(z: float) -> float:
+    return math.erfc(abs(z) / math.sqrt(2))

@@ -1,0 +1,51 @@
+"""Intervals for any task: Wilson's where the metric has bounds, else by whatever spread the task knows."""
+
+import math
+from collections.abc import Mapping
+from numbers import Integral
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from cutline.errors import InputError
+from cutline.inputs.thresholds import check_share
+from cutline.metrics.spreads import Interval, no_interval
+from cutline.metrics.wilson import z_for
+from cutline.tasks.costs import cost_spreads
+
+if TYPE_CHECKING:
+    from cutline.tasks.evaluation import Evaluation
+
+
+def interval_table(ev: "Evaluation", threshold: float | None, level: float, seed: int) -> pd.DataFrame:
+    if not isinstance(seed, Integral) or seed < 0:
+        raise InputError(f"seed: got {seed!r}. Pass a whole number of 0 or more.")
+    values = ev._values(threshold)
+    found = intervals_around(values, ev, threshold, check_share(level, "level"), seed)
+    lines = [(value, *found[name]) for name, value in values.items()]
+    return pd.DataFrame(lines, pd.Index(list(values), name="metric"), ["value", *Interval._fields])
+
+
+def intervals_around(
+    values: Mapping[str, float], ev: "Evaluation", threshold: float | None, level: float, seed: int = 0
+) -> dict[str, Interval]:
+    """The interval of each of these metrics. Only what they need is worked out."""
+    table, record = ev._table, ev._record(threshold)
+    others = [name for name, value in values.items() if not (table[name].bounds or math.isnan(value))]
+    priced = [name for name in others if table[name].needs == "costs"]
+    rest = [name for name in others if name not in priced]
+    spreads = (ev._spreads(rest, threshold, seed) if rest else {}) | (
+        cost_spreads(ev, threshold, seed) if priced else {}
+    )
+
+    def around(name: str, value: float) -> Interval:
+        if math.isnan(value):
+            return no_interval("the metric is undefined")
+        metric = table[name]
+        if metric.bounds:
+            low, high, method = (*metric.interval(record, z_for(level)), "Wilson")
+        else:
+            low, high, method = spreads[name].around(value, level)
+        return Interval(float(max(low, metric.span[0])), float(min(high, metric.span[1])), method)
+
+    return {name: around(name, value) for name, value in values.items()}

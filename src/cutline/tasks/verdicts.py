@@ -1,0 +1,129 @@
+"""Whether an evaluation meets its goal."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import pandas as pd
+
+from cutline.errors import InputError, listed
+from cutline.metrics.goals import Goal, Requirement
+from cutline.tasks.uncertainty import intervals_around
+
+if TYPE_CHECKING:
+    from cutline.tasks.evaluation import Evaluation
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Verdict:
+    """True when every requirement is met. `table` has one row for each, and printing it gives the reasons.
+
+    `groups` names the groups that miss a goal which the whole meets. They do not make the verdict false.
+
+    >>> import cutline as cl
+    >>> verdict = cl.examples.contracts().check(cl.Goal(at_least={"recall": 0.8}))
+    >>> bool(verdict)
+    False
+    >>> verdict
+    The goal is not met.
+    missed: recall is 0.2, and must be at least 0.8.
+    """
+
+    table: pd.DataFrame
+    groups: tuple[Any, ...]
+    _lines: tuple[str, ...]
+
+    def __bool__(self) -> bool:
+        return bool(self.table["met"].all())
+
+    def __repr__(self) -> str:
+        return "\n".join(self._lines)
+
+
+class Finding(NamedTuple):
+    """How one requirement fared. `low` and `high` are NaN where no interval was asked for, or none exists."""
+
+    requirement: Requirement
+    value: float
+    low: float = math.nan
+    high: float = math.nan
+    method: str = ""
+    confidence: float | None = None
+
+    @property
+    def bound(self) -> float:
+        return float(self.requirement.worse(self.low, self.high))
+
+    @property
+    def met(self) -> bool:
+        return not self.requirement.shortfall(self.bound if self.confidence else self.value)
+
+    def line(self) -> dict[str, Any]:
+        _, rule, limit = self.requirement
+        return {"rule": rule, "limit": limit, "value": self.value, "low": self.low, "high": self.high, "met": self.met}
+
+    def __str__(self) -> str:
+        metric, rule, limit = self.requirement
+        reached, bound = (_beside(number, limit) for number in (self.value, self.bound))
+        stated = f"{metric} is {reached}, and must be {rule.replace('_', ' ')} {limit:,.12g}"
+        if self.confidence and not math.isnan(self.value):
+            found = self.method if math.isnan(self.bound) else bound
+            return f"{stated} with {self.confidence * 100:g}% confidence (its bound is {found})."
+        if self.met and not math.isnan(self.bound) and self.requirement.shortfall(self.bound):
+            return f"{stated}, but its 95% interval reaches {bound}."
+        return f"{stated}."
+
+
+def examine(
+    ev: "Evaluation", requirements: Sequence[Requirement], threshold: float | None, level: float | None = None
+) -> list[Finding]:
+    """With the intervals that the goal's confidence needs; without one, with those at `level`, if any."""
+    goal = ev.goal or Goal()
+    values, level = ev._values(threshold, [one.metric for one in requirements]), goal._level or level
+    if level is None:
+        return [Finding(one, values[one.metric]) for one in requirements]
+    found = intervals_around(values, ev, threshold, level)
+    return [Finding(one, values[one.metric], *found[one.metric], goal.confidence) for one in requirements]
+
+
+def meets_goal(ev: "Evaluation") -> bool:
+    return ev.goal is None or all(found.met for found in examine(ev, ev.goal.requirements, ev.threshold))
+
+
+def verdict_on(ev: "Evaluation") -> Verdict:
+    if ev.goal is None or not (requirements := ev.goal.requirements):
+        raise InputError('goal: there is no limit to check. Pass one such as Goal(at_least={"recall": 0.8}).')
+    if ev._stated is None and ev._tuned and any(ev._table[one.metric].formula for one in requirements):
+        raise InputError(
+            "threshold: the scores are not probabilities, so 0.5 means nothing, and a threshold picked on these rows "
+            "would flatter them. Pass threshold=, such as the .best() of other rows."
+        )
+    findings = examine(ev, requirements, ev.threshold, 0.95)
+    met = all(found.met for found in findings)
+    groups = tuple(name for name, part in ev._parts("group").items() if not meets_goal(part)) if met else ()
+    where = "" if ev.threshold is None else f" at threshold {ev.threshold!r}"
+    lines = [f"The goal is {'met' if met else 'not met'}{where}.", *map(marked, findings)]
+    if groups:
+        lines.append(f"These groups miss it: {listed(groups)}.")
+    if met and ev._stated is not None and ev._tuned:
+        lines.append("The threshold was picked on these rows, which flatters them.")
+    if ev._prevalence:
+        lines.append(f"This is a projection to {ev._prevalence * 100:g}% positives.")
+    index = pd.Index([one.metric for one in requirements], name="metric")
+    return Verdict(pd.DataFrame([found.line() for found in findings], index), groups, tuple(lines))
+
+
+def marked(finding: Finding) -> str:
+    return f"{'met' if finding.met else 'missed'}: {finding}"
+
+
+def _beside(number: float, limit: float) -> str:
+    """Four digits, or as many more as keep it on its own side of the limit."""
+    if math.isnan(number):
+        return "undefined"
+    side = (number > limit, number < limit)
+    least = max(4, len(f"{abs(number):.0f}"))
+    texts = (f"{number:.{digits}g}" for digits in range(least, 13))
+    shown = next((float(text) for text in texts if (float(text) > limit, float(text) < limit) == side), number)
+    return f"{shown:,.12g}"
