@@ -1,5 +1,6 @@
 # Every target installs what it needs, into .tools/ (uv) and .venv/ (the rest).
 PYTHON ?= python3
+unexport PYTHONDONTWRITEBYTECODE
 UV := .tools/bin/uv
 RUN := $(UV) run --python $(PYTHON)
 LAB := $(RUN) --no-default-groups --group lab

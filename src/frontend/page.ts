@@ -71,6 +71,8 @@ export interface Slider {
   jumps: { title: string; threshold: number }[];
   bins: object[];
   tallest: [number, number];
+  /** The bars are as tall as the square roots of their counts. */
+  rooted: boolean;
 }
 
 export interface Rows {

@@ -26,13 +26,15 @@ def chart(ev: Evaluation, view: str, threshold: Threshold = None) -> alt.LayerCh
     if view not in names:
         raise InputError(f"view: this evaluation has no chart {view!r}.{nearest(view, names)} It has {listed(names)}.")
     ev = ev.at(threshold)
-    drawn: alt.LayerChart = heatmap(ev) if view == "matrix" else draw(view, feed_of(describe(ev, Options(rows=0))))
-    return drawn
+    if view == "matrix":
+        return heatmap(ev)
+    width, height = size(view)
+    drawn: alt.LayerChart = CHARTS[view](feed_of(describe(ev, Options(rows=0))))
+    return drawn.properties(width=width, height=height)
 
 
-def draw(view: str, feed: Feed) -> Any:
-    width, height = (640, 150) if view == "scores" else (280, 220)
-    return CHARTS[view](feed).properties(width=width, height=height)
+def size(view: str) -> tuple[int, int]:
+    return (720, 150) if view == "scores" else (280, 220)
 
 
 def feed_of(subject: dict[str, Any]) -> Feed:

@@ -8,48 +8,45 @@ from typing import Any
 import altair as alt
 
 from cutline.metrics.binary import BINARY
+from cutline.metrics.metric import Metric
 from cutline.views.feed import Feed
+from cutline.views.formulas import expression
 from cutline.views.marks import DOT, GUIDE, measured, once, score_x, share_x, share_y
 from cutline.views.palette import AMBER, INK, PAPER, RIGHT
 
 
 def thresholds(feed: Feed) -> Any:
-    colours = {"recall": RIGHT, "precision": AMBER, "f1": INK}
-    lines, labels, dots = [], [], []
-    for name, colour in colours.items():
-        place = {"x": score_x(feed), "y": share_y(name)}
-        lines.append(
-            measured(feed.chart("stops"), name).mark_line(color=colour, interpolate="step-before").encode(**place)
-        )
-        labels.append(_label(feed, name, list(colours), colour).encode(**place))
-        dots.append(measured(feed.chart("marker"), name).mark_point(color=colour, **DOT).encode(**place))
-    rule = feed.chart("marker").mark_rule(color=INK).encode(x=score_x(feed))
-    peak = measured(feed.chart("peak"), "f1").mark_point(shape="diamond", size=70, stroke=INK, fill=PAPER, opacity=1)
-    return alt.layer(*lines, rule, *labels, *dots, peak.encode(x=score_x(feed), y=share_y("f1")))
+    return by_threshold(feed, {"precision": AMBER, "recall": RIGHT, "f1": INK}, BINARY)
 
 
-def _label(feed: Feed, name: str, names: list[str], colour: str) -> Any:
-    """A line's name, set where the line is furthest from the others and from the chart's edges."""
-    along = f"(datum.position - {feed['domain']}[0]) / span({feed['domain']})"
-    gaps = [f"abs(datum.{name} - datum.{other})" for other in names if other != name]
-    edges = [f"{along} * 2", f"(0.8 - {along}) * 2", f"(1.05 - datum.{name}) * 2", f"datum.{name} * 2"]
-    # Recall falls and precision rises, so there is room above and to the right of one, below the other.
-    above = {"recall": "true", "precision": "false", "f1": "datum.precision > datum.recall"}[name]
-    return (
-        measured(feed.chart("stops"), *names)
-        .transform_calculate(room=f"min({', '.join(gaps + edges)})")
-        .transform_filter("isValid(datum.room)")
-        .transform_window(rank="row_number()", sort=[alt.SortField("room", order="descending")])
-        .transform_filter("datum.rank == 1")
-        .mark_text(
-            text=BINARY[name].title,
-            color=colour,
-            fontWeight=600,
-            fontSize=12,
-            align="left",
-            dx=6,
-            dy=alt.ExprRef(f"({above}) && datum.{name} < 0.93 ? -8 : 11"),
+def by_threshold(feed: Feed, colours: dict[str, str], table: dict[str, Metric]) -> Any:
+    """Lines of these metrics, the first one dashed. The last one's peak is marked."""
+    formulas = {table[name].title: expression(table[name].formula) for name in colours}
+    titles, x = list(formulas), score_x(feed)
+    key = alt.Legend(title=None, orient="bottom", offset=2, columnPadding=12, symbolType="stroke", symbolSize=260)
+    dashes = [[7, 2], *[[1, 0]] * (len(titles) - 1)]
+    lines = (
+        feed.chart("stops")
+        .transform_calculate(**formulas)
+        .transform_fold(titles, ["metric", "value"])
+        .mark_line(interpolate="step-before")
+        .encode(
+            x=x,
+            y=share_y("value"),
+            color=alt.Color("metric:N", scale=alt.Scale(domain=titles, range=[*colours.values()]), legend=key),
+            strokeDash=alt.StrokeDash("metric:N", scale=alt.Scale(domain=titles, range=dashes), legend=key),
         )
+    )
+
+    def point(data: str, title: str, **look: Any) -> Any:
+        valued = feed.chart(data).transform_calculate(value=formulas[title])
+        return valued.mark_point(**look).encode(x=x, y=share_y("value"))
+
+    return alt.layer(
+        lines,
+        feed.chart("marker").mark_rule(color=INK).encode(x=x),
+        *(point("marker", title, color=colour, **DOT) for title, colour in zip(titles, colours.values(), strict=True)),
+        point("peak", titles[-1], shape="diamond", size=70, stroke=INK, fill=PAPER, opacity=1),
     )
 
 

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 import altair as alt
+from altair.utils.schemapi import debug_mode
 
 from cutline.views.palette import CONFIG, themed
 
@@ -39,12 +40,8 @@ class LiveFeed(Feed):
 def page_spec(build: Callable[[Feed], Any]) -> dict[str, Any]:
     """A spec that holds no data, so one serves every page. Its colours are the page's CSS variables."""
     feed = LiveFeed({})
-    spec = own_spec(build(feed)) | {"params": [{"name": name} for name in feed.values]}
+    with debug_mode(False):  # Checking each part against the schema takes a second; the tests check the whole.
+        # Not being "top level" keeps the user's Altair theme out of the spec.
+        spec = build(feed).to_dict(validate=False, context={"top_level": False, "pre_transform": False})
+    spec |= {"config": CONFIG, "params": [{"name": name} for name in feed.values]}
     return dict(json.loads(themed(json.dumps(spec))))
-
-
-def own_spec(chart: Any) -> dict[str, Any]:
-    """A chart's spec in our look. Not being "top level" keeps the user's Altair theme out of it."""
-    datasets: dict[str, Any] = {}
-    spec = chart.to_dict(validate=False, context={"top_level": False, "datasets": datasets, "pre_transform": False})
-    return {**spec, "config": CONFIG, "datasets": datasets}

@@ -12,7 +12,7 @@ from cutline.views.palette import INK, PAPER, RIGHT, WRONG
 MOST_WITH_TEXT = 25
 
 
-def heatmap(ev: Evaluation) -> Any:
+def heatmap(ev: Evaluation) -> alt.LayerChart:
     counts = ev.matrix().counts
     values, down, across = counts.to_numpy(), [*map(str, counts.index)], [*map(str, counts.columns)]
     small = len(down) <= MOST_WITH_TEXT
@@ -43,4 +43,4 @@ def heatmap(ev: Evaluation) -> Any:
         colour = alt.condition("datum.share > 0.5", alt.value(PAPER), alt.value(INK))
         layers.append(base.mark_text(fontSize=13).encode(text="text:N", color=colour))
     side = min(max(240, 56 * len(down)), 900)
-    return alt.layer(*layers).properties(width=side, height=side * 3 // 4 if small else side)
+    return alt.LayerChart(layer=layers, width=side, height=side * 3 // 4 if small else side)

@@ -14,7 +14,7 @@ Y = alt.Y("y:Q", scale=alt.Scale(domain=[-1.32, 1.32], nice=False), axis=None)
 def scores(feed: Feed) -> Any:
     live = isinstance(feed, LiveFeed)
     # On the page the slider's track lies in the offset, and the halves are named beside the chart.
-    axis = {"grid": False, "title": None, "offset": 18} if live else {"grid": False, "title": "Score"}
+    axis = {"grid": False, "title": None, "offset": 19} if live else {"grid": False, "title": "Score"}
     cut, tallest = feed["cut"], feed["tallest"]
     bars = (
         feed.chart("bins")
@@ -23,7 +23,8 @@ def scores(feed: Feed) -> Any:
             # A bar whose rows all lie on one side of the threshold takes that side's colour whole.
             split="datum.flagged >= datum.from ? datum.left : datum.flagged <= datum.beyond ? datum.right"
             f" : clamp({cut}[0], datum.left, datum.right)",
-            y=f"datum.side * max(0.02, (datum.from - datum.beyond) / {tallest}[datum.side > 0 ? 0 : 1])",
+            share=f"(datum.from - datum.beyond) / {tallest}[datum.side > 0 ? 0 : 1]",
+            y=f"datum.side * max(0.02, {feed['rooted']} ? sqrt(datum.share) : datum.share)",
         )
         .encode(y=Y, y2=alt.datum(0), tooltip=["Scores:N", "Rows:N"])
     )
@@ -40,8 +41,12 @@ def scores(feed: Feed) -> Any:
     if live:
         return alt.layer(*layers)
     halves = feed.chart("halves").mark_text(x=-10, align="right", fontSize=12).encode(y=Y, text="name:N")
-    note = alt.Title("Each half has its own scale", fontWeight="normal", fontSize=11, anchor="end")
+    note = alt.Title(scale_note(feed.values["rooted"]), fontWeight="normal", fontSize=11, anchor="end")
     return alt.layer(*layers, halves, title=note)
+
+
+def scale_note(rooted: bool) -> str:
+    return f"Each half has its own {'square-root ' * rooted}scale"
 
 
 def _by_side(above: str, below: str) -> alt.ExprRef:

@@ -37,7 +37,7 @@ CONFIG: dict[str, Any] = {
 
 
 def themed(text: str) -> str:
-    """A spec or an SVG with each colour as the CSS variable that follows the theme."""
+    """A spec's JSON with each colour as the CSS variable that follows the theme."""
     for name, colour in COLOURS.items():
         text = re.sub(f"(?<=[\"']){colour}(?=[\"'])", f"var(--cl-{name}, {colour})", text)
     return text

@@ -12,14 +12,20 @@ from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric
 from cutline.tasks.evaluation import Evaluation
 from cutline.tasks.results import count_text
-from cutline.views.charts import draw, feed_of
-from cutline.views.feed import own_spec
+from cutline.views.charts import feed_of, size
+from cutline.views.feed import page_spec
+from cutline.views.histogram import scale_note
 from cutline.views.options import Options
 from cutline.views.page import CHARTS, describe, facts
-from cutline.views.palette import themed
 
 MOST_IN_MATRIX = 30
 MOST_LISTED = 100
+CAPTIONS = {
+    "scores": "Scores: actually {0} above the line, actually {1} below. {2}",
+    "thresholds": "Metrics by threshold",
+    "roc": "ROC",
+    "pr": "Precision–recall",
+}
 
 TEMPLATE = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string("""\
 <div class="cutline-plain tex2jax_ignore mathjax_ignore">
@@ -33,7 +39,9 @@ TEMPLATE = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=T
 {% endfor %}
 </tbody></table>
 {% endfor %}
-{% if charts %}<div class="cl-plain-charts">{{ charts | join }}</div>{% endif %}
+{% if charts %}<div class="cl-plain-charts">
+{% for caption, svg in charts %}<figure><figcaption>{{ caption }}</figcaption>{{ svg }}</figure>{% endfor %}
+</div>{% endif %}
 </div>""")
 
 
@@ -83,10 +91,17 @@ def _classes(ev: Evaluation) -> dict[str, list[list[Any]]]:
     return {caption: [["Class", "Rows", *(metric.title for metric in shown)], *rows]}
 
 
-def _charts(ev: Evaluation) -> list[Markup]:
-    views = [view for view in ev._views if view in CHARTS]
+def _charts(ev: Evaluation) -> list[tuple[str, Markup]]:
+    views = [view for view in ev._views if view in CAPTIONS]
     if not views:
         return []
-    feed = feed_of(describe(ev, Options(rows=0, stops=300)))
-    specs = (own_spec(draw(view, feed)) | {"background": None} for view in views)
-    return [Markup(themed(vl_convert.vegalite_to_svg(spec))) for spec in specs]
+    values = feed_of(describe(ev, Options(rows=0, stops=300))).values
+    return [(CAPTIONS[view].format(*ev.labels, scale_note(values["rooted"])), _svg(view, values)) for view in views]
+
+
+def _svg(view: str, values: dict[str, Any]) -> Markup:
+    spec = dict(page_spec(CHARTS[view]))
+    spec["width"], spec["height"] = size(view)
+    spec["params"] = [{"name": param["name"], "value": values[param["name"]]} for param in spec["params"]]
+    spec["datasets"] = {name: values[name] for name in ("stops", "marker", "peak", "bins")}
+    return Markup(vl_convert.vegalite_to_svg(spec | {"background": None}, config={"aria": False}))

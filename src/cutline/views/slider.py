@@ -28,7 +28,7 @@ def slider(ev: Binary, options: Options) -> dict[str, Any]:
             "peak": peak,
             "jumps": [{"title": title, "threshold": at} for title, at in jumps.items() if at is not None],
             "bins": bins,
-            "tallest": _tallest(bins),
+            **_heights(bins),
         },
         "tally": {"thresholds": stops, "positions": axis.place(stops), **tally(ev, stops)},
     }
@@ -63,6 +63,8 @@ def _bins(sweep: Sweep, axis: Axis) -> list[dict[str, Any]]:
     ]
 
 
-def _tallest(bins: list[dict[str, Any]]) -> list[float]:
-    """The height of each half's tallest bar."""
-    return [max((bar["from"] - bar["beyond"] for bar in bins if bar["side"] == side), default=0) for side in (1, -1)]
+def _heights(bins: list[dict[str, Any]]) -> dict[str, Any]:
+    """Each half's tallest bar. Where one spike would flatten all the others, heights are square roots."""
+    halves = [sorted(bar["from"] - bar["beyond"] for bar in bins if bar["side"] == side) or [0] for side in (1, -1)]
+    rooted = any(len(half) > 5 and half[-1] > 6 * half[-4] for half in halves)
+    return {"tallest": [half[-1] for half in halves], "rooted": rooted}

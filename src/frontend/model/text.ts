@@ -58,11 +58,16 @@ export function roughly(threshold: number): string {
   return short === threshold ? String(short) : `about ${short === 1 ? scoreText(threshold) : short}`;
 }
 
+/** A name inside a sentence, in quotes unless it is one plain word: "174 “8” rows". */
+export function inText(name: string): string {
+  return /^\p{L}[\p{L}-]*$/u.test(name) ? name : `“${name}”`;
+}
+
 /** The metric's plain sentence with the counts filled in, or why it has no value. */
 export function sentence(metric: Metric, fields: Fields, classes: string[]): string {
   const template = Number.isNaN(metric.value) ? metric.undefined : metric.sentence;
   return template.replace(/\{(.+?)\}/g, (_, key: string) => {
-    if (key === "positive" || key === "negative") return classes[+(key === "negative")];
+    if (key === "positive" || key === "negative") return inText(classes[+(key === "negative")]);
     return count(sum(key.split(" + "), (name) => fields[name]));
   });
 }

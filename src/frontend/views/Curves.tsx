@@ -8,7 +8,7 @@ import { Panel, Value } from "../parts/Panel.tsx";
 import { useSweep } from "./feed.ts";
 
 const HEIGHT = 200;
-const NO_Y_TITLE = { left: 40, right: 12, top: 8, bottom: 40 };
+const WITH_KEY = { left: 40, right: 12, top: 8, bottom: 58 };
 
 export function Thresholds({ scene }: ViewProps) {
   const { page, subject, move } = scene;
@@ -19,7 +19,7 @@ export function Thresholds({ scene }: ViewProps) {
         label="Precision, recall and F1 by threshold"
         feed={useSweep(scene)}
         height={HEIGHT}
-        padding={NO_Y_TITLE}
+        padding={WITH_KEY}
         onDrag={(x) => move(thresholdAt(subject.tally, subject.slider!, x))}
       />
     </Panel>

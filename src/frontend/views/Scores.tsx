@@ -31,7 +31,7 @@ export function Scores({ scene }: ViewProps) {
           <Chart
             spec={page.specs.scores}
             label="Histogram of the scores of each class"
-            feed={{ ...useSweep(scene), bins: slider.bins, tallest, cut }}
+            feed={{ ...useSweep(scene), bins: slider.bins, rooted: slider.rooted, tallest, cut }}
             height={132}
             padding={PADDING}
             onDrag={(x) => move(thresholdAt(subject.tally, slider, x))}
@@ -40,9 +40,9 @@ export function Scores({ scene }: ViewProps) {
         </div>
         <div class="cl-scale">
           {AXIS_NOTES[slider.axis.kind]}
-          {above > 0 && below > 0 && above !== below && (
+          {above > 0 && below > 0 && (above !== below || slider.rooted) && (
             <>
-              {oneScale ? "Both halves have one scale. " : "Each half has its own scale. "}
+              {oneScale ? "Both halves have one" : "Each half has its own"} {slider.rooted && "square-root "}scale.{" "}
               <button type="button" class="cl-link" onClick={() => setOneScale(!oneScale)}>
                 {oneScale ? "Use two scales" : "Use one scale"}
               </button>
