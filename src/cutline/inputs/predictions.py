@@ -129,6 +129,8 @@ def check_predictions(
         numbers = [values[kept] for values in numbers]
         weights = None if weights is None else weights[kept]
 
+    if labels is None:
+        table.check_spelling(columns)
     coded = _typed(coded, table)
     _refuse_scores_as_labels(coded)
     seen = (value for one in coded.values() for value in one.values)

@@ -1,6 +1,6 @@
 """The user's table: its columns by name, and its rows by position."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +20,8 @@ class Table:
 
     @classmethod
     def of(cls, data: Any) -> "Table":
+        if isinstance(data, Table):
+            return data
         if data is None:
             return cls()
         if isinstance(data, pd.DataFrame):
@@ -68,6 +70,9 @@ class Table:
         """The labels that these distinct values stand for: themselves, unless all came as text in a file."""
         return list(values)
 
+    def check_spelling(self, columns: Mapping[str, Column]) -> None:
+        """Refuse labels that look like one class typed in two ways. Only people's text files are doubted so."""
+
     def place(self, column: Column, position: int) -> str:
         """Where the user finds a row."""
         return f"row {plain(column.index[position])!r}"
@@ -81,6 +86,6 @@ class Table:
 
     def take(self, positions: Ints, names: Sequence[Hashable]) -> pd.DataFrame:
         if isinstance(self.frame, pd.DataFrame):
-            return self.frame.iloc[positions, self.frame.columns.get_indexer_for(pd.Index(names).unique())]
+            return self.frame.take(positions)[list(dict.fromkeys(names))]
         columns = {name: self.frame[name][positions].to_list() for name in names}
         return pd.DataFrame(columns, index=positions)

@@ -1,0 +1,35 @@
+"""The `cutline` command: every failure is one line on standard error, and exit status 2."""
+
+import sys
+import warnings
+from collections.abc import Sequence
+
+import click
+
+from cutline.cli.commands import cutline
+from cutline.cli.wording import in_flags
+from cutline.errors import CutlineWarning, InputError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        with warnings.catch_warnings(record=True, action="always", category=CutlineWarning) as caught:
+            status = cutline.main(arguments, "cutline", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return 2
+    except click.UsageError as error:
+        _say("error", f"{error.format_message()} See {error.ctx.command_path if error.ctx else 'cutline'} --help.")
+        return 2
+    except InputError as error:
+        _say("error", in_flags(str(error)))
+        return 2
+    except click.Abort:
+        return 130
+    for message in dict.fromkeys(str(warning.message) for warning in caught or []):
+        _say("warning", in_flags(message))
+    return int(status or 0)
+
+
+def _say(kind: str, message: str) -> None:
+    print(f"{kind}:", *message.splitlines(), file=sys.stderr)

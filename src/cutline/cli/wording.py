@@ -1,0 +1,46 @@
+"""The library's messages in the command line's words: `--positive fraud` for `positive='fraud'`."""
+
+import ast
+import re
+import shlex
+
+ARGUMENTS = "actual|score|predicted|positive|labels|weight|threshold|logits|missing|columns|metrics|rows"
+FLAGS = {"labels": "--label", "columns": "--column", "metrics": "--metric", "metric": "--metric", "path": "-o"}
+PHRASES = {
+    "score={class: column}": "--score CLASS=COLUMN",
+    "Leave positive out, and call .one_vs_rest(label) for one class against the rest": "Leave --positive out",
+    "Call .one_vs_rest(label) first": "Leave --threshold out",
+    ", or the result of .best()": "",
+    "leave logits out": "leave --logits out",
+    "among labels": "among the --label values",
+    "one of labels": "one of the --label values",
+    "to labels": "with --label",
+}
+
+# Messages show the user's own words as Python literals. Matching those whole keeps the other rules out of them.
+_LITERAL = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_PART = re.compile(
+    rf"(?P<phrase>{'|'.join(map(re.escape, PHRASES))})"
+    rf"|^(?P<subject>\w+): "
+    rf"|\b(?P<argument>{ARGUMENTS})=(?P<value>{_LITERAL})?"
+    rf"|(?<!\w)(?:{_LITERAL})"
+)
+
+
+def in_flags(message: str) -> str:
+    return _PART.sub(_reworded, message)
+
+
+def _reworded(part: re.Match[str]) -> str:
+    if part["phrase"]:
+        return PHRASES[part["phrase"]]
+    if subject := part["subject"]:
+        return "" if subject == "data" else f"{_flag(subject)}: "
+    if argument := part["argument"]:
+        value = f" {shlex.quote(ast.literal_eval(part['value']))}" if part["value"] else ""
+        return _flag(argument) + value
+    return part[0]
+
+
+def _flag(argument: str) -> str:
+    return FLAGS.get(argument, f"--{argument}")

@@ -1,0 +1,148 @@
+"""Tables that came from a file: names in any letter case, places as the file has them, and cells of text."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from statistics import median_low
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cutline.errors import InputError, warn
+from cutline.inputs.arrays import Column, Floats, Ints
+from cutline.inputs.spelling import NO_NUMBER, folded, read_label, read_labels, read_number
+from cutline.inputs.table import Table
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SavedTable(Table):
+    """A file's rows, indexed from 0. `places` holds each one's line or row in the file, and `unit` says which."""
+
+    places: Ints
+    unit: str
+
+    def find(self, name: Hashable, argument: str) -> Hashable:
+        alike = [own for own in self.names if folded(own) == folded(name)]
+        return super().find(alike[0] if len(set(alike)) == 1 else name, argument)
+
+    def place(self, column: Column, position: int) -> str:
+        where = f"{self.unit} {self.places[column.index[position]]}"
+        return where if column.name is None else f"{where}, column {column.name!r}"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TextTable(SavedTable):
+    """Cells of text, where only an empty one is a gap. What a column holds depends on what it is asked for."""
+
+    header: int
+    delimiter: str | None
+    _shown: dict[Hashable, Column] = field(default_factory=dict)
+
+    @classmethod
+    def of_cells(cls, cells: pd.DataFrame, places: Ints, unit: str, delimiter: str | None = None) -> "TextTable":
+        """From a grid whose first row is the header. Empty rows go, and so do empty columns with no name."""
+        names, filled = cells.iloc[0].to_numpy(), (cells != "").to_numpy()
+        rows, columns = 1 + np.flatnonzero(filled[1:].any(axis=1)), np.flatnonzero(filled.any(axis=0))
+        named = np.flatnonzero(filled[0])[-1]
+        for row in rows[(cells.iloc[:, named] == names[named]).to_numpy()[rows]]:
+            if (cells.iloc[row].to_numpy() == names).all():
+                raise InputError(f"data: {unit} {places[row]} repeats the header. Delete it.")
+        frame = cells.where(filled).take(rows).take(columns, axis=1)
+        frame = frame.set_axis(names[columns], axis=1).reset_index(drop=True)
+        return cls(frame, places=places[rows], unit=unit, header=int(places[0]), delimiter=delimiter)
+
+    def find(self, name: Hashable, argument: str) -> Hashable:
+        try:
+            return super().find(name, argument)
+        except InputError as error:
+            if self.delimiter is None or (len(self.names) > 1 and self.header == 1):
+                raise
+            raise InputError(
+                f"{error} The header was taken from line {self.header} and split at {self.delimiter!r}; "
+                "on the command line, --delimiter sets another."
+            ) from None
+
+    def numbers(self, column: Column, argument: str, mend: str = "Fix it.") -> Floats:
+        if column.name not in self.names or column.dtype.kind != "O":  # Given as an array, beside the file.
+            return super().numbers(column, argument, mend)
+        texts = column.to_numpy(object, na_value="nan")
+        if self.delimiter != ";":  # Semicolons come from places where 1.234 is a whole number.
+            try:
+                return texts.astype(np.float64)
+            except ValueError:
+                pass
+        codes, distinct = pd.factorize(texts)
+        return self._spelled_numbers(column, codes, distinct, argument, mend)[codes]
+
+    def _spelled_numbers(self, column: Column, codes: Ints, texts: Any, argument: str, mend: str) -> Floats:
+        """A column keeps to one decimal mark, so a single 0,5 settles what its 1,234 means."""
+
+        def refusal(bad: Any, cause: str) -> InputError:
+            return InputError(f"{self.blame(argument, column, np.asarray(bad)[codes])}, {cause}")
+
+        readings = [[read_number(text, point) for text in texts] for point in ".,"]
+        unread = np.array([[number is None for number in reading] for reading in readings])
+        if unread.all(axis=0).any():
+            raise refusal(unread.all(axis=0), f"not a number. {mend}")
+        if unread.any(axis=1).all():
+            raise refusal(min(unread, key=np.sum), "but other rows have another decimal mark. Keep to one.")
+        values, *other = (np.array(one, np.float64) for one in readings if None not in one)
+        known = np.isfinite(values)
+        if other and (unsure := known & (values != other[0])).any():
+            raise refusal(unsure, "which may mark decimals or thousands. Save it with no thousands, or 4 decimals.")
+        percent = np.array([text.endswith("%") for text in texts], bool)
+        if percent.any() and (bare := known & ~percent & (values != 0)).any():
+            raise refusal(bare, "but other rows are percentages. Write them all one way.")
+        return values
+
+    def labels(self, values: Sequence[Any]) -> list[Any]:
+        return read_labels(values)
+
+    def check_spelling(self, columns: Mapping[str, Column]) -> None:
+        # The commonest spelling comes first, so that the rare one is blamed.
+        found = [(argument, value) for argument, one in columns.items() for value in one.value_counts().index]
+        labels = self.labels([value for _, value in found])
+        texts = [label for label in labels if isinstance(label, str)]
+        usual = {folded(text): text for text in reversed(texts)}
+        for (argument, value), label in zip(found, labels, strict=True):
+            if (twin := usual.get(folded(label), label)) != label:
+                blame = self.blame(argument, columns[argument], (columns[argument] == value).to_numpy())
+                raise InputError(
+                    f"{blame}, but other rows have {twin!r}. Spell them alike, or list every class with labels=."
+                )
+        words = {text for text in texts if isinstance(read_label(text), str)}
+        if len(words) == 1 < len(set(texts)) and folded(word := words.pop()) in NO_NUMBER:
+            warn(f"The label {word!r} is counted as a class. If it marks a gap, leave those cells empty.")
+
+    def take(self, positions: Ints, names: Sequence[Hashable]) -> pd.DataFrame:
+        frame = super().take(positions, names).copy()
+        for name in set(names) - set(frame.columns[frame.columns.duplicated()]):
+            if name not in self._shown:
+                self._shown[name] = self._as_shown(self.frame[name])
+            frame[name] = self._shown[name].array[positions]
+        return frame
+
+    def _as_shown(self, column: Column) -> Column:
+        """Numbers or booleans where the whole column is that. IDs such as 007 stay text."""
+        texts = column.dropna()
+        if all(isinstance(read_label(text), int) for text in texts):
+            distinct = texts.unique().tolist()
+            labels = pd.Series(pd.array(self.labels(distinct)), distinct).reindex(column)
+            return labels if labels.hasnans else pd.Series(labels.tolist())
+        try:
+            numbers = self.numbers(column, "data")
+        except InputError:
+            return column
+        codes = np.isnan(numbers).all() or texts.str.fullmatch(r"0\d+|\d{16,}|.*_.*").any()
+        return column if codes else pd.Series(numbers)
+
+
+def header_row(rows: Sequence[Sequence[str]]) -> int:
+    """The position of the header: the first row that is as wide as the table, which a title is not."""
+    widths = [max((position for position, cell in enumerate(row, 1) if cell), default=0) for row in rows]
+    if not any(widths):
+        raise InputError("data: the file is empty. Pass one with a header and a row for each prediction.")
+    # Of all rows but one, so that one long row in a tiny file is not taken for the header.
+    usual = median_low(sorted(filter(None, widths))[:-1] or [1])
+    wide = (n for n, row in enumerate(rows) if widths[n] >= usual and sum(map(bool, row)) > 1)
+    return next(wide, next(n for n, width in enumerate(widths) if width))

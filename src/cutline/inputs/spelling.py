@@ -1,0 +1,53 @@
+"""Numbers and labels as text files spell them."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any
+
+NO_NUMBER = {"na", "n/a", "#n/a", "nan", "null", "none"}
+_WHOLE = re.compile(r"(-?(?:0|[1-9][0-9]{0,17}))(?:[.,]0{1,2})?")
+_GROUPED = {
+    point: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{group} \xa0\u202f'’]\d{{3}})+([{point}]\d*)?")
+    for point, group in [(".", ","), (",", ".")]
+}
+
+
+def read_number(text: str, point: str) -> float | None:
+    """The number, if `text` is one when `point` is the decimal mark: 0.5, 1,234.5 or 50%."""
+    digits = text.removesuffix("%").rstrip().replace("−", "-")
+    if _GROUPED[point].fullmatch(digits):
+        digits = re.sub(rf"[^\d{point}+-]", "", digits)
+    elif point == "," and "." in digits:
+        return None
+    digits = digits.replace(point, ".")
+    try:
+        # In floats, 5.6 / 100 falls under a threshold of 0.056.
+        return float(Decimal(digits).scaleb(-2)) if text.endswith("%") else float(digits)
+    except (ValueError, ArithmeticError):
+        return float("nan") if text.lower() in NO_NUMBER else None
+
+
+def read_label(text: str) -> Any:
+    """A boolean or a whole number where `text` plainly is one ("007" is not), else the text."""
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    whole = _WHOLE.fullmatch(text)
+    return int(whole[1]) if whole else text
+
+
+def read_labels(values: Sequence[Any]) -> list[Any]:
+    """Booleans or whole numbers if all are that, else the text."""
+    labels = [read_label(value) if isinstance(value, str) else value for value in values]
+    if all(isinstance(label, bool) for label in labels):
+        return labels
+    if all(isinstance(label, int) for label in labels):
+        return [int(label) for label in labels]
+    first: dict[str, str] = {}  # An accent can be stored in two ways that look the same.
+    return [first.setdefault(unicodedata.normalize("NFC", v), v) if isinstance(v, str) else v for v in values]
+
+
+def folded(name: object) -> str:
+    """What is left of a name without its letter case, its odd spaces and the way that its accents are stored."""
+    return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())

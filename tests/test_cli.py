@@ -1,0 +1,152 @@
+import json
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import cutline as cl
+from cutline.cli import main
+from cutline.cli.wording import in_flags
+
+FRAUD = "y,s\nfraud,.9\nok,.2\nfraud,.4\nok,.6\nok,.1\n"
+PETS = "y,p,cat,dog,p_fox\ncat,cat,.8,.1,.1\ndog,cat,.5,.4,.1\nfox,fox,.1,.2,.7\ndog,dog,.2,.7,.1\n"
+ON_FRAUD = "a.csv --actual y --score s --positive fraud"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Run a command line beside a.csv, and return its status, output and lines of errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def command(line, content=FRAUD):
+        Path("a.csv").write_text(content, encoding="utf-8")
+        status = main(shlex.split(line))
+        out, err = capsys.readouterr()
+        return status, out, err.splitlines()
+
+    return command
+
+
+@pytest.fixture
+def measure(run):
+    def command(options, content):
+        status, out, err = run(f"metrics a.csv --actual y --json {options}", content)
+        assert (status, err) == (0, [])
+        return json.loads(out, parse_constant=pytest.fail)
+
+    return command
+
+
+def test_the_installed_command_reads_standard_input():
+    line = [Path(sys.executable).with_name("cutline"), "metrics", "-", *ON_FRAUD.split()[1:], "--json"]
+    done = subprocess.run(line, input=FRAUD, capture_output=True, text=True, check=True)
+    assert json.loads(done.stdout)["roc_auc"] == pytest.approx(5 / 6)
+
+
+def test_text_holds_the_name_threshold_matrix_and_metrics(run):
+    status, out, _ = run(f"metrics {ON_FRAUD} --threshold 0.3 --name v1.2")
+    lines = [" ".join(line.split()) for line in out.splitlines()]
+    assert status == 0
+    assert {"v1.2", "threshold 0.3", "fraud 2 0", "ok 1 2", "precision 0.6667", "roc_auc 0.8333"} <= set(lines)
+
+
+def test_json_has_null_for_what_is_undefined_or_infinite(measure):
+    assert measure("--score s --positive fraud --threshold 0.95", FRAUD)["precision"] is None
+    assert measure("--score s --positive fraud --threshold 0.8", FRAUD)["lr_positive"] is None
+
+
+def test_published_figures_come_out(measure, shared):
+    content = (shared / "two_class_example.csv").read_text().replace("truth", "y", 1)
+    assert measure("--score Class1 --positive Class1 --weight weight", content)["f1"] == pytest.approx(0.84685494)
+
+
+@pytest.mark.parametrize("options", ["--score fox=p_fox --score DOG --score cat", "--predicted p"])
+def test_several_classes_come_from_scores_or_labels(measure, options):
+    assert measure(options, PETS)["accuracy"] == 0.75
+
+
+@pytest.mark.parametrize(
+    ("labels", "options"),
+    [
+        (("1", "0"), ""),
+        (("0", "1"), "--positive 0"),
+        (("FALSE", "TRUE"), "--positive FALSE"),
+        (("true", "other"), "--positive true"),
+        (("007", "7"), "--positive 007"),
+        (("1", "0"), "--label 0 --label 1"),
+        (("0", "1"), "--label 0=bad --label 1=good --positive bad"),
+        (("<=50K", ">50K"), "--label '<=50K=low' --label '>50K' --positive low"),
+        (("<=50K", ">50K"), "--label '<=50K' --label '>50K' --positive '<=50K'"),
+    ],
+)
+def test_a_class_is_named_as_the_file_spells_it(measure, labels, options):
+    values = measure(f"--score s {options}", FRAUD.replace("fraud", labels[0]).replace("ok", labels[1]))
+    assert values["roc_auc"] == pytest.approx(5 / 6)
+
+
+def test_one_score_column_may_name_its_class_and_both_may_hold_an_equals_sign(measure):
+    content = FRAUD.replace("fraud", "<=50K").replace("y,s", "y,p=1")
+    assert measure("--score '<=50K=p=1'", content)["roc_auc"] == pytest.approx(5 / 6)
+
+
+def test_logits_are_squashed(measure):
+    assert measure("--score s --logits", "y,s\n1,0.1\n0,-2\n1,-0.1\n")["recall"] == 0.5
+
+
+@pytest.mark.parametrize(
+    ("options", "content", "words"),
+    [
+        ("--positive ok", FRAUD, "ROC AUC is 0.167"),
+        ("--positive fraud --missing drop", FRAUD + "ok,\n", "Left out 1 row"),
+        ("", "y,s\n1,7\n0,-2\n", "the threshold is 7.0"),
+    ],
+)
+def test_a_warning_is_one_line_beside_clean_output(run, options, content, words):
+    status, out, err = run(f"metrics a.csv --actual y --score s --json {options}", content)
+    assert status == 0 and "f1" in json.loads(out)
+    assert len(err) == 1 and err[0].startswith("warning: ") and words in err[0]
+
+
+@pytest.mark.parametrize(
+    ("line", "content", "words"),
+    [
+        ("metrics a.csv --actual y --score s", FRAUD, "such as --positive fraud."),
+        (f"metrics {ON_FRAUD}", FRAUD + "ok,\n", "line 7, column 's' is missing"),
+        (f"metrics {ON_FRAUD}", FRAUD + "ok,\n", "--missing drop"),
+        (f"metrics {ON_FRAUD} --label fraud", FRAUD, "with --label"),
+        (f"metrics {ON_FRAUD} --threshold high", FRAUD, "'--threshold'"),
+        (f"metrics {ON_FRAUD} --threshold nan", FRAUD, "--threshold: "),
+        (f"metrics {ON_FRAUD} --encoding klingon", FRAUD, "--encoding: "),
+        (f"metrics {ON_FRAUD} --delimiter ab", FRAUD, "--delimiter: "),
+        (f"metrics {ON_FRAUD} --jsn", FRAUD, "--json"),
+        ("metrics a.csv --actual y --score ok=s --positive fraud", FRAUD, "the scores are those of 'ok'"),
+        ("metrics a.csv --actual y", FRAUD, "'--score' or '--predicted'"),
+        ("metrics a.csv --score s", FRAUD, "'--actual'"),
+        ("metrics b.csv --actual y --score s", FRAUD, "cannot read 'b.csv'"),
+        ("metrics . --actual y --score s", FRAUD, "cannot read '.'"),
+        ("metrics a.csv --actual y --score cat", PETS, "--predicted"),
+        ("metrics a.csv --actual y --score cat --score cat", PETS, "two columns are given for one class"),
+        ("metrics a.csv --actual y --score cat --score dog --score p_fox", PETS, "--score CLASS=COLUMN"),
+        ("metrics a.csv --actual y --predicted p --positive cat", PETS, "Leave --positive out."),
+        ("metrics a.csv --actual y --predicted p --threshold 0.5", PETS, "Leave --threshold out."),
+        ("metric", FRAUD, "No such command"),
+    ],
+)
+def test_bad_input_is_one_line_in_the_command_lines_words(run, line, content, words):
+    status, out, err = run(line, content)
+    assert (status, out, len(err)) == (2, "", 1)
+    assert words in err[0]
+
+
+@pytest.mark.parametrize("value", ["positive='x'", "it's labels=", 'say "hi" to labels', "a\nscore: b", "\\"])
+def test_users_values_are_never_reworded(value):
+    message = f"labels: the model's class {value!r} is odd. Pass positive={value!r}."
+    assert in_flags(message) == f"--label: the model's class {value!r} is odd. Pass --positive {shlex.quote(value)}."
+
+
+def test_version_and_help_succeed(run):
+    assert run("--version") == (0, f"cutline {cl.__version__}\n", [])
+    status, out, _ = run("metrics --help")
+    assert status == 0 and "Examples:" in out
