@@ -91,6 +91,20 @@ def test_one_score_column_may_name_its_class_and_both_may_hold_an_equals_sign(me
     assert measure("--score '<=50K=p=1'", content)["roc_auc"] == pytest.approx(5 / 6)
 
 
+def test_score_columns_find_their_classes_under_a_header_in_capitals(measure):
+    assert (
+        measure("--score cat --score dog --score fox=p_fox", PETS.replace("cat,dog,p", "CAT,DOG,P"))["accuracy"] == 0.75
+    )
+
+
+def test_a_report_holds_its_title_notes_and_only_the_named_columns(run):
+    content = "y,s,Shop,card\nfraud,.9,Lisbon,secret-1\nok,.2,Porto,secret-2\n"
+    line = f"report {ON_FRAUD} -o r.html --title March --notes '**new**' --column shop --metric mcc"
+    assert run(line, content) == (0, "r.html\n", [])
+    html = Path("r.html").read_text(encoding="utf-8")
+    assert all(words in html for words in ["March", "<strong>new</strong>", "Lisbon"]) and "secret-1" not in html
+
+
 def test_logits_are_squashed(measure):
     assert measure("--score s --logits", "y,s\n1,0.1\n0,-2\n1,-0.1\n")["recall"] == 0.5
 
@@ -131,6 +145,11 @@ def test_a_warning_is_one_line_beside_clean_output(run, options, content, words)
         ("metrics a.csv --actual y --score cat --score dog --score p_fox", PETS, "--score CLASS=COLUMN"),
         ("metrics a.csv --actual y --predicted p --positive cat", PETS, "Leave --positive out."),
         ("metrics a.csv --actual y --predicted p --threshold 0.5", PETS, "Leave --threshold out."),
+        (f"report {ON_FRAUD} -o ./a.csv", FRAUD, "-o: './a.csv' is the input file"),
+        (f"report {ON_FRAUD} -o nowhere/r.html", FRAUD, "-o: there is no folder"),
+        (f"report {ON_FRAUD} -o {'r' * 300}", FRAUD, "-o: cannot write"),
+        (f"report {ON_FRAUD} --column z", FRAUD, "--column: there is no column 'z'"),
+        (f"report {ON_FRAUD} --metric f9", FRAUD, "--metric: there is no metric 'f9'"),
         ("metric", FRAUD, "No such command"),
     ],
 )

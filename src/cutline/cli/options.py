@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from cutline.errors import InputError
+from cutline.errors import InputError, counted, warn
 from cutline.inputs.files import read_table
 from cutline.inputs.spelling import read_label
 from cutline.inputs.table import Table
@@ -68,9 +68,12 @@ def evaluation_of(
         raise click.UsageError("Missing option '--score' or '--predicted'.")
     table = read_table(file, delimiter=delimiter, encoding=encoding)
     scores = [_class_and_column(word, table) for word in score]
+    classes = _classes(table, actual=actual, predicted=predicted)
     given: Any = None
     if len(scores) > 1:
-        given = {table.find(column, "score") if label is None else label: column for label, column in scores}
+        given = {
+            label or (column if column in classes else table.find(column, "score")): column for label, column in scores
+        }
         if len(given) < len(scores):
             raise InputError("score: two columns are given for one class. Pass one for each.")
     elif scores:
@@ -79,8 +82,7 @@ def evaluation_of(
             raise InputError(f"positive: is {positive!r}, but the scores are those of {label!r}. Leave it out.")
         positive = positive or label
 
-    classes = _classes(table, actual=actual, predicted=predicted) if labels or positive is not None else []
-    return evaluate(
+    evaluation = evaluate(
         actual,
         given,
         predicted=predicted,
@@ -89,6 +91,9 @@ def evaluation_of(
         labels=_labels(labels, classes) if labels else None,
         **others,
     )
+    if evaluation.dropped:
+        warn(f"Left out {counted(evaluation.dropped, 'row')} with a gap.")
+    return evaluation
 
 
 def _class_and_column(word: str, table: Table) -> tuple[str | None, str]:
