@@ -20,7 +20,11 @@ class Ranked:
             scores.sort()
             return cls(scores, None)
         order = scores.argsort()
-        return cls(scores[order], np.append(weight[rows][order][::-1].cumsum()[::-1], 0))
+        return cls.in_order(scores[order], weight[rows][order])
+
+    @classmethod
+    def in_order(cls, scores: Floats, weight: Floats | Ints | None) -> "Ranked":
+        return cls(scores, None if weight is None else np.append(weight[::-1].cumsum()[::-1], 0))
 
     def scaled(self, factor: float) -> "Ranked":
         return Ranked(self.scores, factor * self.from_position(np.arange(len(self.scores) + 1)))
@@ -33,7 +37,11 @@ class Ranked:
         return len(self.scores) - position if self.tails is None else self.tails[position]
 
     def at_least(self, threshold: Any) -> Any:
-        return self.from_position(self.scores.searchsorted(threshold))
+        if np.size(threshold) < 1_000:
+            return self.from_position(self.scores.searchsorted(threshold))
+        # Many thresholds come in batches of neighbours, whose few scores stay in the processor's cache.
+        start, end = self.scores.searchsorted([np.min(threshold), np.max(threshold)])
+        return self.from_position(start + self.scores[start:end].searchsorted(threshold))
 
     def above(self, threshold: Any) -> Any:
         return self.from_position(self.scores.searchsorted(threshold, "right"))

@@ -61,20 +61,22 @@ def resample_mean(values: Floats, weight: Any, squares: Any, seed: int) -> Float
     return np.asarray(draws @ means / draws.sum(axis=1))
 
 
-def resample_curve(sweep: Sweep, squares: Sweep, seed: int) -> dict[str, Floats]:
+def resample_curve(sweep: Sweep, squares: Sweep, exact: dict[str, float], seed: int) -> dict[str, Floats]:
     """Draws of the metrics of a whole curve, from each class's counts between at most 600 scores."""
     stops = np.unique(np.concatenate([_stops(side.scores) for side in (sweep.positives, sweep.negatives)]))[::-1]
     sums, sums2 = (np.diff([c.tp, c.fp], prepend=0).ravel() for c in (sweep.at(stops), squares.at(stops)))
-    positives, negatives = np.hsplit(resample(sums, sums2, np.random.default_rng(seed)), 2)
+    positives, negatives = np.hsplit(np.vstack([sums, resample(sums, sums2, np.random.default_rng(seed))]), 2)
     tp, fp = (np.pad(side.cumsum(axis=1), [(0, 0), (1, 0)]) for side in (positives, negatives))
     cells = Cells(tp, fp, tp[:, -1:] - tp, fp[:, -1:] - fp)
     tpr, fpr, precision, f1 = (BINARY[name](cells) for name in ("recall", "fpr", "precision", "f1"))
-    return {
+    binned = {
         "roc_auc": np.asarray(np.trapezoid(tpr, fpr)),
         "average_precision": (np.diff(tpr) * np.nan_to_num(precision[:, 1:])).sum(axis=1),
         "eer": np.array([np.interp(1, x + y, x) for x, y in zip(fpr, tpr, strict=True)]),
         "peak_f1": np.fmax.reduce(f1, axis=1),
     }
+    # The first row is no resample: it shows how much the binning alone moves each metric.
+    return {name: values[1:] - values[0] + exact[name] for name, values in binned.items()}
 
 
 def _stops(scores: Floats) -> Floats:

@@ -8,7 +8,6 @@ import numpy as np
 from cutline.counts.ranked import Ranked
 from cutline.counts.sweep import Sweep
 from cutline.inputs.arrays import Floats, Mask
-from cutline.metrics.areas import roc_auc
 
 
 def delong_error(sweep: Sweep) -> float:
@@ -22,19 +21,18 @@ def delong_error(sweep: Sweep) -> float:
 
 def influence(positive: Mask, score: Floats, weight: Any) -> Floats:
     """How much a unit of each row's weight moves the AUC. `error` turns it, or any sum of such, into an error."""
-    sweep = Sweep.of(positive, score, weight)
-    area, pulls = roc_auc(sweep), np.zeros(len(score))
-    if math.isnan(area):
+    pulls = np.zeros(len(score))
+    if positive.all() or not positive.any():
         return pulls
-    order = score.argsort()  # Binary searches are many times quicker in order.
-    for rows, other, sign in [
-        (order[positive[order]], sweep.negatives, -1),
-        (order[~positive[order]], sweep.positives, 1),
-    ]:
-        own = np.ones(len(rows)) if weight is None else weight[rows]
-        pairs = 2 * own[1:] @ own.cumsum()[:-1]  # n(n − 1) without weights, which makes this DeLong's estimate.
-        place = 0.5 + sign * (_outscored_by(other, score[rows]) - 0.5)
-        pulls[rows] = (place - area) / math.sqrt(pairs) if pairs else math.nan
+    # Each class's rows in order of score, in which binary searches are many times quicker.
+    orders = [rows[score[rows].argsort()] for rows in (np.flatnonzero(positive), np.flatnonzero(~positive))]
+    weights = [None if weight is None else weight[rows] for rows in orders]
+    sides = [Ranked.in_order(score[rows], own) for rows, own in zip(orders, weights, strict=True)]
+    places = 1 - _outscored_by(sides[1], sides[0].scores), _outscored_by(sides[0], sides[1].scores)
+    for rows, own, place in zip(orders, weights, places, strict=True):
+        # Without weights this is DeLong's estimate, with its n − 1.
+        pairs = len(rows) * (len(rows) - 1) if own is None else 2 * own[1:] @ own.cumsum()[:-1]
+        pulls[rows] = (place - np.average(place, weights=own)) / math.sqrt(pairs) if pairs else math.nan
     return pulls
 
 

@@ -57,9 +57,10 @@ class Resampled:
         low, middle, high = np.quantile(draws, [(1 - level) / 2, 0.5, (1 + level) / 2], method="nearest")
         if math.isclose(low, high, rel_tol=1e-12):
             return no_interval("the resamples show no variation")
-        # Resampling adds a bias of its own to a maximum, or to a mean over small classes. So does binning scores.
-        shift = value - middle if math.isfinite(value) and math.isfinite(middle) else 0
-        return Interval(min(low + shift, value), max(high + shift, value), "bootstrap")
+        # A maximum, or a mean over small classes, is biased, and its resamples twice over. Reach as far as the
+        # percentiles do both with and without that bias.
+        shift = 2 * (value - middle) if math.isfinite(value) and math.isfinite(middle) else 0
+        return Interval(min(low, low + shift, value), max(high, high + shift, value), "bootstrap")
 
 
 Spread: TypeAlias = Normal | Share | Resampled

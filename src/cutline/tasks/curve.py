@@ -84,7 +84,7 @@ class Curve:
         if name == "roc_auc" and (known := self._area_spread):
             return known
         if seed not in self._draws:
-            self._draws[seed] = resample_curve(self.sweep, self.squares, seed)
+            self._draws[seed] = resample_curve(self.sweep, self.squares, self.metrics, seed)
         return Resampled(self._draws[seed][name])
 
     @cached_property

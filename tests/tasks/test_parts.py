@@ -1,0 +1,52 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import cutline as cl
+
+
+def test_a_one_class_fold_has_no_auc_and_is_left_out_of_the_mean():
+    ev = cl.evaluate([0, 1, 0, 1, 1, 1], [0.2, 0.9, 0.1, 0.7, 0.3, 0.8], fold=[1, 1, 2, 2, 3, 3])
+    areas = ev.by_fold()["roc_auc"]
+    assert areas.isna().tolist() == [False, False, True] and (areas.mean(), areas.count()) == (1, 2)
+    assert ev.by_fold()[["tp", "fn"]].sum().tolist() == [ev.matrix().tp, ev.matrix().fn] == [3, 1]
+
+
+def test_a_group_is_its_own_rows_at_the_threshold_of_the_whole():
+    random = np.random.default_rng(0)
+    data = pd.DataFrame(
+        {"y": random.integers(0, 2, 300), "w": random.integers(0, 3, 300), "amount": random.random(300)}
+    )
+    data = data.assign(s=random.normal(data["y"] * 2), region=random.choice(["b", "c", "a", None], 300))
+    options = {"weight": "w", "goal": cl.Goal({"recall": 0.85}, costs={"fn": "amount", "fp": 0.3})}
+    ev = cl.evaluate("y", "s", data=data, group="region", missing="drop", **options)
+    table = ev.by_group()
+    assert list(table.index) == ["a", "b", "c"] and ev.dropped == data["region"].isna().sum()
+    for region, rows in data.groupby("region"):
+        alone = cl.evaluate("y", "s", data=rows, threshold=ev.threshold, **options)
+        assert table.loc[region, alone.metrics().index].tolist() == pytest.approx(alone.metrics().tolist())
+        assert table.loc[region, "recall_low"] == pytest.approx(alone.check().table.loc["recall", "low"])
+        assert table.loc[region, "meets_goal"] == bool(alone.check())
+        assert ev._parts("group")[region].rows(1, 0).equals(alone.rows(1, 0))
+
+
+def test_the_verdict_names_a_group_that_misses_what_the_whole_meets():
+    ev = cl.evaluate([1] * 5, [0.9, 0.9, 0.9, 0.9, 0.1], group=list("nnnww"), goal=cl.Goal({"recall": 0.8}))
+    assert ev.check() and ev.check().groups == ("w",) and "These groups miss it: 'w'." in str(ev.check())
+    assert ev.check(threshold=0.05).groups == ()
+
+
+def test_folds_of_several_classes(shared):
+    data = pd.read_csv(shared / "hpc_cv.csv")
+    ev = cl.evaluate("obs", ["VF", "F", "M", "L"], data=data, fold="Resample")
+    assert (
+        ev.by_fold()["accuracy"].to_dict() == (data["obs"] == data["pred"]).groupby(data["Resample"]).mean().to_dict()
+    )
+    assert ev.one_vs_rest("L").by_fold()[["tp", "fn"]].sum().sum() == (data["obs"] == "L").sum()
+
+
+def test_missing_groups_are_asked_for():
+    with pytest.raises(cl.InputError, match=r"group: these rows have no groups. Pass group="):
+        cl.evaluate([0, 1], [0.2, 0.8]).by_group()
+    with pytest.raises(cl.InputError, match="fold: row 1 is missing"):
+        cl.evaluate([0, 1], [0.2, 0.8], fold=[1, None])
