@@ -66,7 +66,7 @@ class Finding(NamedTuple):
     def __str__(self) -> str:
         metric, rule, limit = self.requirement
         reached, bound = (_beside(number, limit) for number in (self.value, self.bound))
-        stated = f"{metric} is {reached}, and must be {rule.replace('_', ' ')} {limit:,.12g}"
+        stated = f"{metric} is {reached}, and must be {rule.replace('_', ' ')} {_beside(limit, self.value, 6)}"
         if self.confidence and not math.isnan(self.value):
             found = self.method if math.isnan(self.bound) else bound
             return f"{stated} with {self.confidence * 100:g}% confidence (its bound is {found})."
@@ -118,12 +118,12 @@ def marked(finding: Finding) -> str:
     return f"{'met' if finding.met else 'missed'}: {finding}"
 
 
-def _beside(number: float, limit: float) -> str:
-    """Four digits, or as many more as keep it on its own side of the limit."""
+def _beside(number: float, limit: float, least: int = 4) -> str:
+    """A few digits, or as many more as keep the number on its own side of the limit."""
     if math.isnan(number):
         return "undefined"
     side = (number > limit, number < limit)
-    least = max(4, len(f"{abs(number):.0f}"))
+    least = max(least, len(f"{abs(number):.0f}"))
     texts = (f"{number:.{digits}g}" for digits in range(least, 13))
     shown = next((float(text) for text in texts if (float(text) > limit, float(text) < limit) == side), number)
     return f"{shown:,.12g}"
