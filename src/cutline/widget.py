@@ -42,7 +42,7 @@ class Explorer(anywidget.AnyWidget):
     _esm = asset("cutline.js")
     _css = asset("cutline.css")
 
-    threshold = traitlets.Any().tag(sync=True)
+    threshold = traitlets.TraitType[Any, Any](None).tag(sync=True)  # `traitlets.Any` would let None skip the check.
     selection = traitlets.Any().tag(sync=True, to_json=_to_codes, from_json=_to_labels)
     _page = traitlets.Unicode().tag(sync=True)
     _extra = traitlets.Any().tag(sync=True)  # The counts at a threshold that is not among the page's stops.

@@ -1,7 +1,5 @@
 """The confusion matrix as an Altair chart. The page draws its own, whose cells are buttons."""
 
-from typing import Any
-
 import altair as alt
 import numpy as np
 

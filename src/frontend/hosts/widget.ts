@@ -18,7 +18,11 @@ export function widgetHost(model: Model): Host {
 
   function ask<T>(request: object): Promise<T> {
     const id = Math.random(); // Every view of the model hears every answer.
-    model.send({ ...request, id });
+    try {
+      model.send({ ...request, id });
+    } catch {
+      // The kernel is gone. The question stays unanswered, which the page reports.
+    }
     return new Promise((resolve) => waiting.set(id, resolve));
   }
 

@@ -1,0 +1,89 @@
+"""The widget's Python side. `set_state` stands for a message from the page."""
+
+import errno
+from pathlib import Path
+
+import ipywidgets
+import pytest
+
+import cutline as cl
+
+
+@pytest.fixture
+def w():
+    return cl.explore(["ok", "fraud", "ok", "fraud"], [0.2, 0.6, 0.65, 0.9], positive="fraud")
+
+
+def test_the_selected_rows_follow_the_cell_and_the_threshold(w):
+    assert w.selected_rows.empty and list(w.selected_rows) == ["actual", "predicted", "score"]
+    w.set_state({"selection": [0, 0]})
+    assert w.selection == ("fraud", "fraud") and w.selected_rows.index.tolist() == [3, 1]
+    w.set_state({"threshold": 0.7})
+    assert w.selected_rows.index.tolist() == [3] and w.evaluation.threshold == 0.7
+
+
+def test_an_operating_point_becomes_a_number_and_none_the_start(w):
+    w.threshold = w.evaluation.best("precision")
+    assert w.threshold == 0.9
+    w.threshold = None
+    assert w.threshold == w.evaluation.threshold == 0.5
+
+
+@pytest.mark.parametrize(
+    ("trait", "value"),
+    [("threshold", "high"), ("threshold", float("nan")), ("selection", "fraud"), ("selection", ("ok", "frod"))],
+)
+def test_a_bad_value_is_refused_and_changes_nothing(w, trait, value):
+    with pytest.raises(cl.InputError, match=f"^{trait}: "):
+        setattr(w, trait, value)
+    assert (w.threshold, w.evaluation.threshold, w.selection) == (0.5, 0.5, None)
+
+
+def test_two_linked_explorers_move_together(w):
+    other = cl.explore(w)
+    ipywidgets.link((w, "threshold"), (other, "threshold"))
+    w.set_state({"threshold": 0.3})
+    assert other.evaluation.threshold == 0.3
+    other.threshold = 0.8
+    assert w.evaluation.threshold == 0.8
+
+
+def test_an_observer_sees_the_new_state(w):
+    seen = []
+    w.observe(lambda _: seen.append(w.evaluation.matrix().fp), "threshold")
+    w.set_state({"threshold": 0.1})
+    w.threshold = 0.8
+    assert seen == [2, 0]
+
+
+def test_a_viewer_without_widgets_gets_the_matrix_and_metrics(w):
+    bundle, _ = w._repr_mimebundle_()
+    assert "Confusion matrix" in bundle["text/html"] and "66.7%" in bundle["text/html"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"positive": "ok"}, "positive: these predictions are already evaluated"),
+        ({"columns": ["amount"]}, "columns: "),
+        ({"metrics": ["recal"]}, "metrics: .*recall"),
+    ],
+)
+def test_bad_options_are_refused(w, options, message):
+    with pytest.raises(cl.InputError, match=message):
+        cl.explore(w.evaluation, **options)
+
+
+def test_a_failed_export_leaves_the_earlier_file(tmp_path, monkeypatch):
+    path = tmp_path / "report.html"
+    path.write_text("earlier")
+    write = Path.write_bytes
+
+    def fill_the_disk(self, data):
+        write(self, data[:1000])
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    with pytest.raises((OSError, cl.InputError), match="No space left"):
+        cl.report(cl.explore(cl.examples.news()), path)
+    assert list(tmp_path.iterdir()) == [path] and path.read_text() == "earlier"
