@@ -11,7 +11,7 @@ demo: $(UV)
 	@$(LAB) python -c "import cutline as cl; print(cl.report(cl.examples.breast_cancer(), 'demo.html').resolve())"
 
 lab: $(UV)
-	$(LAB) jupyter lab notebooks/quickstart.ipynb
+	$(LAB) jupyter lab --allow-root notebooks/quickstart.ipynb
 
 test: lint browser
 	$(RUN) pytest --numprocesses 2 --dist loadfile
