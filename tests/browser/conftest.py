@@ -95,10 +95,10 @@ class Shown:
 
     def table(self, view):
         """The text of a view's table, as one {heading: text} for each row of its body."""
-        headings, *rows = self.view(view).evaluate(
+        rows = self.view(view).evaluate(
             "v => [...v.querySelectorAll('thead tr, tbody tr')].map(r => [...r.cells].map(c => c.textContent.trim()))"
         )
-        return [dict(zip(headings, row, strict=True)) for row in rows]
+        return [dict(zip(rows[0], row, strict=True)) for row in rows[1:]]
 
     def agrees_with(self, ev):
         """Asserts that every number and cell on show is Python's at the threshold on show, and returns the numbers."""
@@ -183,3 +183,29 @@ def fraud():
 @pytest.fixture(scope="session")
 def fraud_report(fraud, write_report):
     return write_report(fraud, columns=["amount", "region"])
+
+
+@pytest.fixture(scope="session")
+def contrast():
+    """`contrast(shown)` is the lowest WCAG contrast ratio of any of the explorer's text with what lies behind it."""
+    return lambda shown: shown.root.evaluate(
+        """root => {
+            const pixel = new OffscreenCanvas(1, 1).getContext("2d", {willReadFrequently: true});
+            function luminance(layers) {
+                for (pixel.fillStyle of ["white", ...layers]) pixel.fillRect(0, 0, 1, 1);
+                const [r, g, b] = Array.from(pixel.getImageData(0, 0, 1, 1).data, byte => byte / 255)
+                    .map(c => c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4);
+                return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+            }
+            const behind = e => e ? [...behind(e.parentElement), getComputedStyle(e).backgroundColor] : [];
+            root.getAnimations({subtree: true}).forEach(animation => animation.finish());
+            const ratios = [...root.querySelectorAll("*")]
+                .filter(e => e.checkVisibility() && [...e.childNodes].some(n => n.nodeType === 3 && n.data.trim()))
+                .map(e => {
+                    const ink = getComputedStyle(e)[e instanceof SVGElement ? "fill" : "color"];
+                    const ratio = luminance([...behind(e), ink]) / luminance(behind(e));
+                    return Math.max(ratio, 1 / ratio);
+                });
+            return ratios.reduce((a, b) => Math.min(a, b));
+        }"""
+    )

@@ -27,6 +27,8 @@ interface Props {
 }
 
 const AXES: Padding = { left: 54, right: 18, top: 8, bottom: 40 };
+/** A wider chart would be shrunk to fit the sheet, and its text with it. */
+const ON_PAPER = 620;
 
 export function Chart({ spec, label, feed, height, padding = AXES, onDrag }: Props) {
   const box = useRef<HTMLDivElement>(null);
@@ -53,10 +55,13 @@ export function Chart({ spec, label, feed, height, padding = AXES, onDrag }: Pro
     let line: Promise<unknown> = Promise.resolve();
     const push = (change: () => void) => track(line = line.then(() => (change(), view.runAsync())).catch(setFailure));
     push(() => sets.forEach((name) => view.insert(name, copies(feed[name]))));
-    const size = new ResizeObserver(() => element.clientWidth && push(() => view.width(width()).resize()));
+    const fit = (most = Infinity) => element.clientWidth && push(() => view.width(Math.min(width(), most)).resize());
+    const [size, stop] = [new ResizeObserver(() => fit()), new AbortController()];
     size.observe(element);
+    addEventListener("beforeprint", () => fit(ON_PAPER), stop);
+    addEventListener("afterprint", () => fit(), stop);
     drawn.current = { view, push, feed, sets };
-    return () => [size.disconnect(), view.finalize()];
+    return () => [size.disconnect(), stop.abort(), view.finalize()];
   }, [spec, height]);
 
   useLayoutEffect(() => {

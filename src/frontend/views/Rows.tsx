@@ -39,7 +39,7 @@ export function Rows({ scene }: ViewProps) {
   const hints = [rows!.score && "most confident first", !cell && "click a cell of the matrix for its rows alone"];
   return (
     <Panel view="rows" title={title} hint={hints.filter(Boolean).join("; ")}>
-      {total > 0 && <Listing key={String(cell)} scene={scene} kept={rows!} total={total} />}
+      <Listing key={String(cell)} scene={scene} kept={rows!} total={total} />
     </Panel>
   );
 }
