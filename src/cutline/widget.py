@@ -7,20 +7,23 @@ import pandas as pd
 import traitlets
 
 from cutline.errors import InputError
+from cutline.metrics.goals import Goal
+from cutline.tasks.comparison import Comparison
 from cutline.tasks.entry import evaluate
 from cutline.tasks.evaluation import Evaluation, Threshold
 from cutline.tasks.results import OperatingPoint
 from cutline.views.assets import asset
 from cutline.views.options import Options
-from cutline.views.page import MIME_TYPE, page, part, plainly, to_json
+from cutline.views.page import MIME_TYPE, Subject, page, part, plainly, to_json
 from cutline.views.plain import plain_html
 from cutline.views.rows import describe_rows
 from cutline.views.slider import extra_stop
 
 
 def _to_codes(selection: Any, explorer: "Explorer") -> list[int] | None:
-    classes = explorer._start._rows.classes
-    return None if selection is None else [classes.code(label, "selection") for label in selection]
+    return (
+        None if selection is None else [explorer._start._rows.classes.code(label, "selection") for label in selection]
+    )
 
 
 def _to_labels(codes: list[int] | None, explorer: "Explorer") -> tuple[Any, ...] | None:
@@ -47,33 +50,43 @@ class Explorer(anywidget.AnyWidget):
     _page = traitlets.Unicode().tag(sync=True)
     _extra = traitlets.Any().tag(sync=True)  # The counts at a threshold that is not among the page's stops.
 
-    def __init__(self, evaluation: Evaluation, options: Options) -> None:
-        self._start, self._options = evaluation, options
-        self._stated = evaluation._stated
-        first = page(evaluation, options)
+    def __init__(self, subject: Subject, options: Options) -> None:
+        self._subject, self._options = subject, options
+        self._stated: Threshold = None  # The threshold, once it has been moved.
+        first = page(subject, options)
         self._stops = set(first["subject"]["tally"]["thresholds"])
-        super().__init__(_page=to_json(first), threshold=evaluation.threshold)
+        super().__init__(_page=to_json(first), threshold=first["subject"]["threshold"])
         self.on_msg(self._answer)
 
     @property
-    def evaluation(self) -> Evaluation:
-        """The evaluation at the present threshold."""
-        return self._start.at(self._stated)
+    def evaluation(self) -> Any:
+        """The evaluation at the present threshold, or the comparison that is shown."""
+        return self._subject if self._stated is None else self._start.at(self._stated)
+
+    @property
+    def _start(self) -> Evaluation:
+        if isinstance(self._subject, Comparison):
+            raise InputError("A comparison has no one threshold or matrix. Explore one of its .models instead.")
+        return self._subject
 
     @property
     def selected_rows(self) -> pd.DataFrame:
         """All rows of the selected cell, most confident first; none while no cell is selected."""
         if self.selection is None:
             return self._start.rows(self._start.labels[0]).iloc[:0]
-        return self.evaluation.rows(*self.selection)
+        return self._start.at(self._stated).rows(*self.selection)
 
     @traitlets.validate("threshold")
     def _check_threshold(self, proposal: dict[str, Any]) -> Any:
         given = proposal["value"]
+        if given is None and isinstance(self._subject, Comparison):
+            return None
         threshold = self._start._resolve(given)
         # A number that only repeats the present threshold keeps the record of how that was chosen.
         if isinstance(given, OperatingPoint) or threshold != self.evaluation.threshold:
-            self._stated = self._start._stated if given is None else given
+            self._stated = (
+                None if threshold == self._start.threshold and not isinstance(given, OperatingPoint) else given
+            )
         return threshold
 
     @traitlets.validate("selection")
@@ -104,7 +117,7 @@ class Explorer(anywidget.AnyWidget):
         """The widget, the page as it stands for the exporter, and plain tables for viewers with neither."""
         if (bundle := super()._repr_mimebundle_(**kwargs)) is None:
             return None
-        ev, moved = self.evaluation, self._stated is not self._start._stated or self.selection
+        ev, moved = self.evaluation, self._stated is not None or self.selection
         saved = to_json(page(ev, self._options, _to_codes(self.selection, self))) if moved else self._page
         return bundle[0] | {MIME_TYPE: saved, "text/html": plain_html(ev), "text/plain": repr(ev)}, bundle[1]
 
@@ -114,6 +127,7 @@ def explore(
     score: Any = None,
     *,
     threshold: Threshold = None,
+    goal: Goal | None = None,
     columns: Any = None,
     metrics: Any = None,
     **evaluate_options: Any,
@@ -121,36 +135,43 @@ def explore(
     """The live explorer. Put it on a cell's last line.
 
     Args:
-        subject_or_actual: An evaluation, an explorer, or the actual labels for `evaluate`.
+        subject_or_actual: An evaluation, a comparison, an explorer, or the actual labels for `evaluate`.
         score: As for `evaluate`, like all other keywords.
         threshold: Where the slider starts.
+        goal: What the model must reach, and what its mistakes cost.
         columns: The columns of `data` to show beside each listed row.
-        metrics: The headline metrics.
+        metrics: The headline metrics. Those in the goal are always among them.
 
     >>> import cutline as cl
     >>> cl.explore(cl.examples.fraud(), threshold=0.35, columns=["amount", "region"]).threshold
     0.35
     """
     subject = subject_or_actual
-    if not isinstance(subject, Evaluation | Explorer):
-        subject = evaluate(subject, score, **evaluate_options)
+    if not isinstance(subject, Evaluation | Comparison | Explorer):
+        subject = evaluate(subject, score, goal=goal, **evaluate_options)
     elif score is not None or evaluate_options:
         argument = "score" if score is not None else next(iter(evaluate_options))
         raise InputError(f"{argument}: these predictions are already evaluated. Pass it to evaluate() instead.")
-    shown = present(subject, threshold=threshold, columns=columns, metrics=metrics)
+    shown = present(subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics)
     explorer = Explorer(shown.evaluation, shown.options)
     explorer.selection = _to_labels(shown.selection, explorer)
     return explorer
 
 
 class Shown(NamedTuple):
-    evaluation: Evaluation
+    evaluation: Subject
     options: Options
     selection: list[int] | None
 
 
 def present(
-    subject: Any, *, threshold: Threshold = None, columns: Any = None, metrics: Any = None, rows: int = 100
+    subject: Any,
+    *,
+    threshold: Threshold = None,
+    goal: Goal | None = None,
+    columns: Any = None,
+    metrics: Any = None,
+    rows: int = 100,
 ) -> Shown:
     """What to show of a subject: an explorer's present state, under any options that are given anew."""
     selection = None
@@ -158,7 +179,12 @@ def present(
         columns = subject._options.columns if columns is None else columns
         metrics = subject._options.metrics if metrics is None else metrics
         subject, selection = subject.evaluation, _to_codes(subject.selection, subject)
+    if isinstance(subject, Comparison):
+        subject = subject._at(threshold, goal)
+        options = [Options.check(ev, columns, metrics, rows) for ev in subject.models.values()]
+        return Shown(subject, options[0], None)
     if not isinstance(subject, Evaluation):
-        raise InputError(f"subject: got a {type(subject).__name__}. Pass the result of evaluate() or explore().")
-    ev = subject.at(threshold)
+        got = type(subject).__name__
+        raise InputError(f"subject: got a {got}. Pass the result of evaluate(), compare() or explore().")
+    ev = subject.at(threshold, goal)
     return Shown(ev, Options.check(ev, columns, metrics, rows), selection)

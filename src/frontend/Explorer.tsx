@@ -2,12 +2,13 @@
 
 import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useHostTheme } from "./hosts/theme.ts";
-import { read } from "./model/reading.ts";
-import type { Host, Local, Scene } from "./model/scene.ts";
-import { findStop, nearest } from "./model/stops.ts";
+import { useScene } from "./model/live.ts";
+import type { Host } from "./model/scene.ts";
+import { countable, findStop } from "./model/stops.ts";
 import type { Page } from "./page.ts";
 import { Activity, activity, NO_KERNEL, useOverdue } from "./parts/activity.ts";
 import { Guard } from "./parts/Guard.tsx";
+import { Header } from "./views/Header.tsx";
 import { Layout } from "./views/Layout.tsx";
 
 interface Props {
@@ -36,15 +37,12 @@ function Content({ page, host }: Props) {
   const { tally, slider } = subject;
   const track = useContext(Activity);
   const [{ threshold, selection, extra }, setShared] = useState(host.get);
-  const [local, setLocal] = useState<Local>({ tab: null, focus: null });
-  const change = (update: Partial<Local>) => setLocal((before) => ({ ...before, ...update }));
 
   useLayoutEffect(() => {
     const untilDrawn = () => track(new Promise((resolve) => setTimeout(resolve)));
     untilDrawn();
     return host.subscribe(() => [untilDrawn(), setShared(host.get())]);
   }, [host]);
-  useLayoutEffect(() => void (selection && change({ tab: "rows" })), [String(selection)]);
 
   // While the kernel counts a threshold between stops, the page stays whole at the one before.
   const exact = useMemo(
@@ -54,33 +52,21 @@ function Content({ page, host }: Props) {
   const shown = useRef(findStop(tally, slider, subject.threshold)!);
   shown.current = exact ?? shown.current;
   const overdue = useOverdue(!exact);
-  const reading = useMemo(() => read(page, subject, shown.current), [shown.current]);
 
-  const scene: Scene = {
-    ...local,
-    page,
-    subject,
-    reading,
+  const scene = useScene(page, subject, shown.current, {
     selection,
     kernel: host.kernel,
-    change,
     select: (cell) => host.set({ selection: cell }),
-    move(to) {
-      const countable = host.kernel || findStop(tally, slider, to);
-      host.set({ threshold: countable ? to : tally.thresholds[nearest(tally.thresholds, to)] });
-    },
-  };
+    move: (to) => host.set({ threshold: host.kernel ? to : countable(subject, to) }),
+  });
+  useLayoutEffect(() => void (selection && scene.change({ tab: "rows" })), [String(selection)]);
   return (
     <>
-      <div class="cl-header">
-        {subject.title && <div class="cl-title" role="heading" aria-level={2}>{subject.title}</div>}
-        <div class="cl-facts">{subject.facts.join(" · ")}</div>
-      </div>
-      {subject.doubts.map((doubt) => <div key={doubt} class="cl-warning">{doubt}</div>)}
+      <Header scene={scene} />
       {overdue && (
         <div class="cl-warning" role="status">
           {NO_KERNEL} Only it can count the threshold {threshold}, so the page stays at{" "}
-          {reading.threshold}. The slider still works.
+          {scene.reading.threshold}. The slider still works.
         </div>
       )}
       <Layout scene={scene} />

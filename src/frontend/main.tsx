@@ -11,7 +11,13 @@ for (const data of document.querySelectorAll(".cutline-host > script")) {
   if (page.format !== FORMAT) continue; // Another version's page keeps its plain tables.
   const element = data.parentElement!;
   element.replaceChildren();
-  render(<Explorer page={page} host={documentHost(page.subject)} />, element);
+  render(<Explorer page={page} host={documentHost(page.subject, suffix(element))} />, element);
+}
+
+/** Only a report owns its address. */
+function suffix(element: Element): string | null {
+  const place = [...document.querySelectorAll(".cutline-host[data-report]")].indexOf(element);
+  return place < 0 ? null : place ? String(place + 1) : "";
 }
 
 export default {

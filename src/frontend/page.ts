@@ -18,7 +18,13 @@ export interface Spec {
 export interface Definition {
   name: string;
   title: string;
+  /** The title inside a sentence. */
+  word: string;
   formula: string | null;
+  /** The two ends of Wilson's interval, which also read `z`. */
+  bounds: [string, string] | null;
+  /** It cannot pass 1. */
+  bounded: boolean;
   sentence: string;
   undefined: string;
   better: "higher" | "lower";
@@ -40,27 +46,125 @@ export interface Subject {
   weighted: boolean;
   views: string[];
   headline: string[];
-  /** `value` is set for the metrics that no threshold changes. */
-  metrics: { name: string; baseline: number | null; value: number | null }[];
+  /** The metrics that raise an alarm when they do not beat their baseline. */
+  watched: string[];
+  metrics: { name: string; baseline: number | null }[];
+  known?: Known;
+  goal?: Goal | null;
+  summary: Summary | null;
+  /** The share of positives that the weights were scaled to. */
+  projected?: number | null;
+  /** The starting threshold was picked on these rows. */
+  tuned?: boolean;
   threshold: number | null;
   stated: boolean;
   selection?: Cell | null;
   tally: Tally;
+  /** A binary task's counts when every row is flagged, and when none is. */
+  constants?: Counts;
   slider?: Slider;
   rows?: KeptRows | { absent: "counts" | "withheld" };
   areas?: (number | null)[];
   parts?: { code: number; subject: Subject }[];
+  /** A price that is text names a column of amounts. */
+  prices?: { cell: Cell; price: number | string }[];
+  groups?: Part[];
+  folds?: Part[];
+  calibration?: { brier: number; log_loss: number; ece: number; reliability: object[] };
+  comparison?: Comparison;
 }
 
-/** A number at each stop: the same at all, or listed. */
-export type Series = number | number[];
+export interface Interval {
+  low: number | null;
+  high: number | null;
+  method: string;
+}
 
-/** Exact counts at each of some thresholds, ascending. `positions` places them on the slider's axis. */
-export interface Tally {
-  thresholds: number[];
-  positions: number[];
+/** What the page cannot work out, by metric. Intervals of moving metrics hold at the starting threshold only. */
+export type Known = Record<string, { value?: number | null; interval?: Interval; bound?: Interval }>;
+
+export interface Requirement {
+  metric: string;
+  rule: "at_least" | "at_most";
+  value: number;
+}
+
+export interface Goal {
+  requirements: Requirement[];
+  confidence: number | null;
+  z: number;
+}
+
+export interface Summary {
+  verdict: { met: boolean; title: string; text: string } | null;
+  lines: string[];
+  table: string[][] | null;
+}
+
+/** A group or a fold. */
+export interface Part {
+  name: string;
+  rows: number;
+  known: Known;
+}
+
+export interface Comparison {
+  primary: string;
+  metrics: string[];
+  baseline: string | null;
+  limited: boolean;
+  secondary: string[];
+  models: Model[];
+  pairs: { test: Record<string, number | null>; sides: [Side, Side] }[];
+  curves: object[];
+  thresholds: object[];
+  tradeoffs: { name: string; titles: object[]; points: object[] }[];
+}
+
+export interface Model {
+  name: string;
+  threshold: number | null;
+  chosen: "stated" | "best" | "nearest miss" | "none";
+  meets_goal: boolean;
+  beats_baseline: boolean;
+  pareto: boolean;
+  values: Record<string, number | null>;
+  secondary: (number | null)[];
+}
+
+/** The rows that the model `right` gets right and `wrong` does not, with the answers of both. */
+export interface Side {
+  right: string;
+  wrong: string;
+  count: number;
+  rows: Pick<Rows, "index" | "columns"> & { actual: string[] };
+  answers: { predicted: string[]; score: number[] | null }[];
+}
+
+/** A number at each stop: the same at all, listed, or listed at the stops where it changes. */
+export type Series = number | null | (number | null)[] | { at: number[]; value: (number | null)[] };
+
+export interface Counts {
+  /** What formulas read. */
   fields?: Record<string, Series>;
   pairs?: { actual: number[]; predicted: number[]; count: Series[] };
+  /** Metrics that come ready made. */
+  values?: Record<string, Series>;
+}
+
+/** Exact counts at each of some thresholds, ascending. `positions` places them on the slider's axis. */
+export interface Tally extends Counts {
+  thresholds: number[];
+  positions: number[];
+  parts?: { groups?: Counts[]; folds?: Counts[] };
+}
+
+/** `metric` is set where other costs move the optimum; `within` keeps it to the goal. */
+export interface Jump {
+  title: string;
+  threshold: number;
+  metric?: string;
+  within?: boolean;
 }
 
 export interface Slider {
@@ -68,7 +172,9 @@ export interface Slider {
   /** Every distinct score is a stop, so the counts at any threshold are those of the next stop up. */
   complete: boolean;
   peak: number;
-  jumps: { title: string; threshold: number }[];
+  jumps: Jump[];
+  /** The thresholds that flag the top few per cent. */
+  budgets: { share: number; threshold: number }[];
   bins: object[];
   tallest: [number, number];
   /** The bars are as tall as the square roots of their counts. */

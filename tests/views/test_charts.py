@@ -13,9 +13,9 @@ ODD = ['say "hi"', "a[0]"]
 SMALL = cl.evaluate([*ODD, *ODD], [0.6, 0.2, 0.9, 0.6], positive=ODD[0])
 
 
-@pytest.mark.parametrize("view", CHARTS)
-def test_every_spec_of_the_page_fits_altairs_schema(view):
-    alt.Root.validate(page_spec(CHARTS[view]))
+@pytest.mark.parametrize("build", [build for charts in CHARTS.values() for build in charts.values()])
+def test_every_spec_of_the_page_fits_altairs_schema(build):
+    alt.Root.validate(page_spec(build))
 
 
 @pytest.mark.parametrize("view", ["matrix", "scores", "thresholds", "roc", "pr"])
@@ -45,7 +45,7 @@ def test_a_dense_matrix_passes_altairs_row_limit_and_leaves_its_settings_alone()
 
 def test_the_users_altair_theme_stays_out_of_the_page():
     with alt.theme.enable("dark"):
-        assert page_spec.__wrapped__(CHARTS["roc"]).keys() <= {"layer", "config", "params", "data"}
+        assert page_spec.__wrapped__(CHARTS["roc"]["roc"]).keys() <= {"layer", "config", "params", "data"}
 
 
 def test_an_unknown_chart_is_refused_with_those_that_there_are():

@@ -32,6 +32,12 @@ def subject_of(actual, score, weight):
     return describe(cl.evaluate(actual, score, weight=weight), Options(stops=400))
 
 
+def listed(series, stops):
+    if isinstance(series, dict):
+        return np.repeat(series["value"], np.diff([*series["at"], stops]))
+    return np.broadcast_to(series, stops)
+
+
 def counted(actual, score, weight, thresholds):
     """The four cells at each threshold, by comparing every row with it."""
     flagged = score.astype(float) >= np.array(thresholds, float)[:, None]
@@ -43,8 +49,10 @@ def counted(actual, score, weight, thresholds):
 def test_every_stop_has_exact_counts_and_a_place_on_the_axis(rows):
     subject = subject_of(*rows)
     tally, (low, high) = subject["tally"], subject["slider"]["axis"]["domain"]
+    sent = {name: listed(series, len(tally["thresholds"])) for name, series in tally["fields"].items()}
+    sent |= {"fn": sent["positives"] - sent["tp"], "tn": sent["negatives"] - sent["fp"]}
     for name, counts in counted(*rows, tally["thresholds"]).items():
-        assert (counts == tally["fields"][name]).all()
+        assert (counts == sent[name]).all()
     assert tally["thresholds"] == sorted(set(tally["thresholds"])) and len(tally["thresholds"]) <= 440
     assert low < high and (np.diff([low, *tally["positions"], high]) >= 0).all()
     assert subject["threshold"] in tally["thresholds"]

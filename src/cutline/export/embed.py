@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from cutline.metrics.goals import Goal
 from cutline.tasks.evaluation import Threshold
 from cutline.views.assets import asset
 from cutline.views.page import MIME_TYPE, page, to_json
@@ -36,7 +37,13 @@ class Output:
 
 
 def show(
-    subject: Any, *, threshold: Threshold = None, columns: Any = None, metrics: Any = None, rows: int = 100
+    subject: Any,
+    *,
+    threshold: Threshold = None,
+    goal: Goal | None = None,
+    columns: Any = None,
+    metrics: Any = None,
+    rows: int = 100,
 ) -> Output:
     """The explorer's page as ordinary HTML output, which stays live in a notebook that is reopened with no kernel.
 
@@ -45,5 +52,5 @@ def show(
     >>> import cutline as cl
     >>> output = cl.show(cl.examples.news())
     """
-    shown = present(subject, threshold=threshold, columns=columns, metrics=metrics, rows=rows)
+    shown = present(subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, rows=rows)
     return Output(to_json(page(*shown)), plain_html(shown.evaluation), repr(shown.evaluation))

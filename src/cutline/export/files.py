@@ -2,6 +2,7 @@
 
 import os
 import uuid
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from nbformat import v4
 from cutline.errors import InputError
 from cutline.export.exporter import CutlineExporter
 from cutline.export.rules import rules
+from cutline.metrics.goals import Goal
 from cutline.tasks.evaluation import Threshold
 from cutline.views.page import MIME_TYPE, page, to_json
 from cutline.views.plain import plain_html
@@ -23,6 +25,7 @@ def report(
     title: str | None = None,
     notes: str | None = None,
     threshold: Threshold = None,
+    goal: Goal | None = None,
     columns: Any = None,
     metrics: Any = None,
     rows: int = 100,
@@ -30,11 +33,12 @@ def report(
     """Write the explorer's views, still live, to one HTML file that needs no network.
 
     Args:
-        subject: An evaluation, or an explorer as it stands.
+        subject: An evaluation, a comparison, or an explorer as it stands.
         path: The file to write. An earlier one is replaced only once the new one is whole.
         title: The heading; by default the evaluation's name.
         notes: Markdown, shown under the heading.
         threshold: Where the slider starts.
+        goal: What the model must reach, and what its mistakes cost.
         columns: The columns of `data` to show beside each listed row. No others go into the file.
         metrics: The headline metrics.
         rows: How many rows each cell lists. 0 leaves every row out.
@@ -44,9 +48,9 @@ def report(
     'news.html'
     """
     target = _check_path(path)
-    shown = present(subject, threshold=threshold, columns=columns, metrics=metrics, rows=rows)
-    ev, content = shown.evaluation, page(*shown)
-    heading = str(title or ev.name or "Classifier report")
+    shown = present(subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, rows=rows)
+    ev, content = shown.evaluation, page(shown.evaluation, replace(shown.options, summary=True), shown.selection)
+    heading = str(title or content["subject"]["title"] or "Classifier report")
     titled = content["subject"]["title"] != heading
     if not titled:
         content["subject"]["title"] = None

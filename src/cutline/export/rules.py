@@ -1,10 +1,12 @@
 """The rules that a report's footer states, since tools disagree on them."""
 
-from cutline.tasks.evaluation import Evaluation
+from cutline.tasks.comparison import Comparison
+from cutline.views.page import Subject
 
 ALWAYS = [
     "0/0 is shown as undefined, never as 0.",
     "A baseline is what the best constant answer scores.",
+    "Intervals take the rows as independent; pointing at one names its method.",
 ]
 BY_VIEW = {
     "scores": "A row is positive when its score is at or above the threshold. All counts are exact.",
@@ -13,6 +15,9 @@ BY_VIEW = {
 }
 
 
-def rules(ev: Evaluation) -> list[str]:
-    weighted = ["Counts are sums of weights."] if ev._rows.weight is not None and ev._rows.source else []
-    return [*(BY_VIEW[view] for view in ev._views if view in BY_VIEW), *weighted, *ALWAYS]
+def rules(subject: Subject) -> list[str]:
+    if isinstance(subject, Comparison):
+        own = "A model with no threshold of its own stands at its best within the goal."
+        return list(dict.fromkeys([own, *(rule for ev in subject.models.values() for rule in rules(ev))]))
+    weighted = ["Counts are sums of weights."] if subject._rows.weight is not None and subject._rows.source else []
+    return [*(BY_VIEW[view] for view in subject._views if view in BY_VIEW), *weighted, *ALWAYS]

@@ -123,9 +123,10 @@ class Binary(Evaluation):
 
     @property
     def _views(self) -> tuple[str, ...]:
-        if self._scored:
-            return ("scores", "matrix", "metrics", "thresholds", "roc", "pr", "rows", "all_metrics")
-        return ("matrix", "metrics", "rows", "all_metrics")
+        if not self._scored:
+            return ("matrix", "metrics", "rows", *self._decision_views, "prevalence", "all_metrics")
+        first = ("scores", "matrix", "metrics", "thresholds", "roc", "pr", "rows", *self._decision_views)
+        return (*first, "gain", *["calibration"] * self._probabilities, "prevalence", "all_metrics")
 
     def _facts(self) -> list[str]:
         positive, positives = self.labels[0], self._sweep.positives.total

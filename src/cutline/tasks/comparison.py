@@ -1,7 +1,7 @@
 """Several models, each at its own threshold, against one goal."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -126,6 +126,17 @@ class Comparison:
         limited = [one.metric for one in self.goal.requirements] if self.goal else []
         shown = [*OWN_COLUMNS[:2], self.primary, *limited, *self.secondary.columns, *OWN_COLUMNS[2:]]
         return self.table()[list(dict.fromkeys(shown))].to_string()
+
+    def _at(self, threshold: Any, goal: Goal | None) -> "Comparison":
+        """Under another goal, the models that had no threshold of their own are placed anew."""
+        if threshold is not None:
+            raise InputError("threshold: each model has its own. Pass model.at(threshold) to compare().")
+        if goal is None:
+            return self
+        models = {
+            name: ev if self.chosen[name] == "stated" else replace(ev, _stated=None) for name, ev in self.models.items()
+        }
+        return replace(compare(models, goal=goal, baseline=self.baseline), secondary=self.secondary)
 
     def _share_rows(self, first: str, second: str) -> bool:
         if (first, second) not in self._unpaired:

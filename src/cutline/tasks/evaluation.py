@@ -318,6 +318,12 @@ class Evaluation(ABC):
     def _prices(self) -> Prices:
         return price_cells(self.goal.costs, self._rows) if self.goal and self.goal.costs else {}
 
+    @property
+    def _decision_views(self) -> tuple[str, ...]:
+        """The views that appear only when their data was given."""
+        given = {"costs": self._prices, "groups": "group" in self._rows.parts, "folds": "fold" in self._rows.parts}
+        return tuple(view for view, data in given.items() if data)
+
     def _parts(self, kind: str) -> dict[Any, "Evaluation"]:
         return split(self, kind)
 

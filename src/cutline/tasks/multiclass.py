@@ -109,7 +109,18 @@ class Multiclass(Evaluation):
 
     @property
     def _views(self) -> tuple[str, ...]:
-        return ("matrix", "overall", "one_vs_rest", "classes", "rows", "all_metrics")
+        scores = self._rows.score if self._rows.class_scores is None else self._rows.class_scores
+        calibration = ["calibration"] if scores is not None and scores.min() >= 0 and scores.max() <= 1 else []
+        return (
+            "matrix",
+            "overall",
+            "one_vs_rest",
+            "classes",
+            "rows",
+            *self._decision_views,
+            *calibration,
+            "all_metrics",
+        )
 
     def _facts(self) -> list[str]:
         rule = ["no scores given, so there is no threshold"] if self._rows.score is None else []

@@ -3,51 +3,97 @@
 from typing import Any
 
 import altair as alt
+import numpy as np
+import pandas as pd
 
 from cutline.errors import InputError, listed, nearest
+from cutline.metrics.wilson import z_for
+from cutline.tasks.comparison import Comparison
 from cutline.tasks.evaluation import Evaluation, Threshold
+from cutline.views.comparison import views_of
 from cutline.views.feed import Feed
 from cutline.views.heatmap import heatmap
 from cutline.views.options import Options
-from cutline.views.page import CHARTS, describe
+from cutline.views.page import CHARTS, Subject, describe, plainly
 
 
-def chart(ev: Evaluation, view: str, threshold: Threshold = None) -> alt.LayerChart:
+def chart(ev: Subject, view: str, threshold: Threshold = None) -> alt.LayerChart | alt.HConcatChart:
     """One view as a plain Altair chart, to restyle, combine or save.
 
-    `view` is "matrix" or, for a binary evaluation with scores, "scores", "thresholds", "roc" or "pr".
+    `view` is "matrix" or, with scores, one of "scores", "thresholds", "roc", "pr", "gain", "lift", "calibration" and
+    "cost". A comparison has "roc", "pr" and "tradeoff". A wrong name lists the ones that the subject has.
 
     >>> import cutline as cl
     >>> roc = cl.chart(cl.examples.fraud(), "roc", threshold=0.35).properties(title="Card fraud")
     """
-    if not isinstance(ev, Evaluation):
+    if not isinstance(ev, Evaluation | Comparison):
         raise InputError(f"ev: got a {type(ev).__name__}. Pass the result of evaluate(), or an explorer's .evaluation.")
-    names = [name for name in ev._views if name == "matrix" or name in CHARTS]
+    builders = charts_of(ev)
+    names = ["matrix"] * (isinstance(ev, Evaluation) and "matrix" in ev._views) + list(builders)
     if view not in names:
-        raise InputError(f"view: this evaluation has no chart {view!r}.{nearest(view, names)} It has {listed(names)}.")
-    ev = ev.at(threshold)
-    if view == "matrix":
+        raise InputError(f"view: there is no chart {view!r} here.{nearest(view, names)} There are {listed(names)}.")
+    ev = ev._at(threshold, None) if isinstance(ev, Comparison) else ev.at(threshold)
+    if isinstance(ev, Evaluation) and view == "matrix":
         return heatmap(ev)
     width, height = size(view)
-    drawn: alt.LayerChart = CHARTS[view](feed_of(describe(ev, Options(rows=0))))
-    return drawn.properties(width=width, height=height)
+    values = chart_values(ev, Options(rows=0))
+    feeds = values["tradeoffs"] if view == "tradeoff" else [values]
+    drawn: list[alt.LayerChart] = [builders[view](Feed(one)).properties(width=width, height=height) for one in feeds]
+    return drawn[0] if len(drawn) == 1 else alt.HConcatChart(hconcat=drawn)
+
+
+def charts_of(subject: Subject) -> dict[str, Any]:
+    views = views_of(subject) if isinstance(subject, Comparison) else subject._views
+    found = {name.removesuffix("_overlay"): build for view in views for name, build in CHARTS.get(view, {}).items()}
+    return {name: build for name, build in found.items() if name != "cost" or "scores" in views}
 
 
 def size(view: str) -> tuple[int, int]:
     return (720, 150) if view == "scores" else (280, 220)
 
 
-def feed_of(subject: dict[str, Any]) -> Feed:
+def chart_values(ev: Any, options: Options) -> dict[str, Any]:
     """What the page hands its charts, for the state that it starts in."""
+    subject = describe(ev, options)
+    values: dict[str, Any] = subject.get("comparison", {}) | subject.get("calibration", {})
+    if "slider" not in subject:
+        return values
     tally, slider = subject["tally"], subject["slider"]
-    columns = {"threshold": tally["thresholds"], "position": tally["positions"], **tally["fields"]}
-    stops = [
-        {name: column[i] if isinstance(column, list) else column for name, column in columns.items()}
-        for i in range(len(tally["thresholds"]))
-    ]
+    thresholds = np.array(tally["thresholds"])
+    fields = ev._fields(thresholds)
+    stops = pd.DataFrame({"threshold": thresholds, "position": tally["positions"], **fields}).to_dict("records")
     marker, peak = (stops[tally["thresholds"].index(at)] for at in (subject["threshold"], slider["peak"]))
-    halves = [{"name": f"Actually {name}", "y": y} for name, y in zip(subject["classes"], (0.5, -0.5), strict=True)]
-    cut = [marker["position"], marker["tp"], marker["fp"]]
-    return Feed(
-        slider | slider["axis"] | {"stops": stops, "marker": [marker], "peak": [peak], "halves": halves, "cut": cut}
-    )
+    values |= slider | slider["axis"] | {"stops": stops, "marker": [marker], "peak": [peak]}
+    values["halves"] = [{"name": f"Actually {name}", "y": y} for name, y in zip(ev.labels, (0.5, -0.5), strict=True)]
+    values["cut"] = [marker["position"], marker["tp"], marker["fp"]]
+    values["met"] = _runs(ev, fields, np.array(tally["positions"]))
+    values["highestLift"] = np.fmax.reduce(np.append(ev._table["precision"](fields) / ev.baseline()["precision"], 1))
+    if ev._prices:
+        costs, constant = ev._table["cost"](fields), ev.baseline()["cost"]
+        values |= {
+            "cheapest": [stops[-1 - costs[::-1].argmin()]],
+            "constant": constant,
+            "costs": _span(costs, constant),
+        }
+    return dict(plainly(values))
+
+
+def _span(costs: Any, constant: float) -> list[float]:
+    """The cost axis. It leaves out costs far above the constant answer's, which would flatten the minimum."""
+    low = min(costs.min(), 0)
+    return [low, min(costs.max(), low + 1.5 * (constant - low) if constant > low else np.inf)]
+
+
+def _runs(ev: Evaluation, fields: dict[str, Any], positions: Any) -> list[dict[str, float]]:
+    """The stretches of the axis on which the goal is met."""
+    if ev.goal is None or not ev.goal.requirements:
+        return []
+    met, level = np.ones(len(positions), bool), ev.goal._level
+    for one in ev.goal.requirements:
+        metric = ev._table[one.metric]
+        if level and not metric.bounds:
+            return []
+        reached = metric(fields) if metric.formula else ev._of_curve()[one.metric]
+        met &= one.shortfall(one.worse(*metric.interval(fields, z_for(level))) if level else reached) == 0
+    edges = np.flatnonzero(np.diff(met, prepend=False, append=False)).reshape(-1, 2)
+    return [{"start": positions[start], "end": positions[end - 1]} for start, end in edges]

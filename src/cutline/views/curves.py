@@ -11,8 +11,8 @@ from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric
 from cutline.views.feed import Feed
 from cutline.views.formulas import expression
-from cutline.views.marks import DOT, GUIDE, measured, once, score_x, share_x, share_y
-from cutline.views.palette import AMBER, INK, PAPER, RIGHT
+from cutline.views.marks import DOT, GUIDE, PEAK, goal_band, measured, once, score_x, share_x, share_y
+from cutline.views.palette import AMBER, INK, RIGHT
 
 
 def thresholds(feed: Feed) -> Any:
@@ -43,10 +43,11 @@ def by_threshold(feed: Feed, colours: dict[str, str], table: dict[str, Metric]) 
         return valued.mark_point(**look).encode(x=x, y=share_y("value"))
 
     return alt.layer(
+        goal_band(feed),
         lines,
         feed.chart("marker").mark_rule(color=INK).encode(x=x),
         *(point("marker", title, color=colour, **DOT) for title, colour in zip(titles, colours.values(), strict=True)),
-        point("peak", titles[-1], shape="diamond", size=70, stroke=INK, fill=PAPER, opacity=1),
+        point("peak", titles[-1], **PEAK),
     )
 
 

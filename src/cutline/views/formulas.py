@@ -9,6 +9,7 @@ import altair as alt
 from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric
 from cutline.metrics.multiclass import MULTICLASS
+from cutline.views.words import lower
 
 TABLES = {"binary": BINARY, "multiclass": MULTICLASS}
 
@@ -25,4 +26,9 @@ def describe_table(name: str) -> list[dict[str, Any]]:
 
 def _describe(metric: Metric) -> dict[str, Any]:
     fields = ("name", "title", "sentence", "undefined", "better", "percent", "over")
-    return {field: getattr(metric, field) for field in fields} | {"formula": expression(metric.formula)}
+    return {field: getattr(metric, field) for field in fields} | {
+        "word": lower(metric),
+        "bounded": metric.span[1] == 1,
+        "formula": expression(metric.formula),
+        "bounds": metric.bounds and [str(end) for end in metric.bounds(alt.datum)],
+    }

@@ -7,10 +7,11 @@ import altair as alt
 from cutline.metrics.binary import BINARY
 from cutline.views.feed import Feed
 from cutline.views.formulas import expression
-from cutline.views.palette import FAINT, PAPER
+from cutline.views.palette import FAINT, GOOD, INK, PAPER
 
 UNIT = alt.Scale(domain=[0, 1])
 DOT: dict[str, Any] = {"filled": True, "size": 110, "opacity": 1, "stroke": PAPER, "strokeWidth": 1.5}
+PEAK: dict[str, Any] = {"shape": "diamond", "size": 70, "stroke": INK, "fill": PAPER, "opacity": 1}
 GUIDE: dict[str, Any] = {"color": FAINT, "strokeDash": [3, 3]}
 
 
@@ -34,6 +35,11 @@ def score_x(feed: Feed, field: str = "position", **axis: Any) -> alt.X:
     }
     scale = alt.Scale(domain=alt.ExprRef(feed["domain"]), nice=False, zero=False)
     return alt.X(f"{field}:Q", scale=scale, axis=alt.Axis(**(ticks | axis)))
+
+
+def goal_band(feed: Feed) -> Any:
+    """Shades the runs of thresholds that meet the goal."""
+    return feed.chart("met").mark_rect(color=GOOD, opacity=0.1).encode(x=score_x(feed, "start"), x2="end:Q")
 
 
 def share_x(field: str, title: str) -> alt.X:

@@ -19,6 +19,11 @@ class Options:
     metrics: tuple[str, ...] = ()
     rows: int = 100
     stops: int = MOST_STOPS
+    summary: bool = False
+    views: tuple[str, ...] = ()  # Only these, where any are named.
+
+    def views_of(self, ev: Evaluation) -> list[str]:
+        return [view for view in ev._views if not self.views or view in self.views]
 
     @classmethod
     def check(cls, ev: Evaluation, columns: Any, metrics: Any, rows: int = 100) -> "Options":

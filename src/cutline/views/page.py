@@ -1,62 +1,98 @@
-"""An evaluation as the JSON page that the front end draws. `src/frontend/page.ts` describes its shape."""
+"""A subject as the JSON page that the front end draws. `src/frontend/page.ts` describes its shape."""
 
 import json
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any
+from functools import singledispatch
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from cutline.errors import counted
+from cutline.tasks.comparison import Comparison
 from cutline.tasks.evaluation import Evaluation
-from cutline.views import curves, histogram
+from cutline.views import calibration, comparison, curves, goal, histogram, overlays, parts, tradeoffs
 from cutline.views.feed import Feed, page_spec
 from cutline.views.formulas import describe_table
 from cutline.views.options import Options
 from cutline.views.rows import rows
 from cutline.views.slider import slider
+from cutline.views.summary import summary
 from cutline.views.tally import tally
+
+Subject: TypeAlias = Evaluation | Comparison
 
 FORMAT = 1
 MIME_TYPE = "application/vnd.cutline.page"
 MOST_PARTS = 20
 
 
-def page(ev: Evaluation, options: Options, selection: list[int] | None = None) -> dict[str, Any]:
-    subject = describe(ev, options) | {"selection": selection}
-    views = [view for one in _subjects(subject) for view in one["views"]]
+def page(subject: Subject, options: Options, selection: list[int] | None = None) -> dict[str, Any]:
+    described = describe(subject, options) | {"selection": selection}
+    everyone = list(_subjects(described))
+    views = dict.fromkeys(view for one in everyone for view in one["views"])
     return {
         "format": FORMAT,
-        "tables": {name: describe_table(name) for name in dict.fromkeys(["binary", ev.task])},
-        "specs": {view: page_spec(CHARTS[view]) for view in views if view in CHARTS},
-        "subject": subject,
+        "tables": {
+            name: describe_table(name) for name in dict.fromkeys(["binary", *(one["table"] for one in everyone)])
+        },
+        "specs": {name: page_spec(build) for view in views for name, build in CHARTS.get(view, {}).items()},
+        "subject": described,
     }
 
 
-def describe(ev: Evaluation, options: Options) -> dict[str, Any]:
-    """One evaluation's share of a page."""
-    baseline, fixed = ev.baseline(), ev._of_curve()
-    subject: dict[str, Any] = {
+@singledispatch
+def describe(ev: Any, options: Options) -> dict[str, Any]:
+    """One subject's share of a page."""
+    views = options.views_of(ev)
+    headline = goal.headline(ev, options)
+    subject = {
         "table": ev.task,
         "title": None if ev.name is None else str(ev.name),
         "facts": facts(ev),
         "doubts": ev._doubts(),
+        "summary": summary(ev, options) if options.summary else None,
         "classes": [str(name) for name in ev.labels],
         "binary": ev._rows.binary,
         "weighted": ev._rows.weight is not None and ev._rows.source is not None,
-        "views": ev._views,
-        "headline": options.metrics or ev._headline,
-        "metrics": [{"name": name, "baseline": baseline[name], "value": fixed.get(name)} for name in ev._table],
+        "projected": ev._prevalence,
+        "views": views,
+        "headline": headline,
+        "watched": goal.watched(ev, options),
+        "metrics": [{"name": name, "baseline": value} for name, value in ev.baseline().items()],
+        "known": goal.describe_metrics(ev, headline),
+        "goal": goal.describe_goal(ev),
         "threshold": ev.threshold,
         "stated": ev._stated is not None,
+        "tuned": ev._tuned,
     }
-    for view in ev._views:
+    for view in views:
         subject |= DATA[view](ev, options) if view in DATA else {}
     if "tally" not in subject:
-        subject["tally"] = {"thresholds": [], "positions": [], **tally(ev, None)}
-    described: dict[str, Any] = plainly(subject)
-    return described
+        subject["tally"] = {"thresholds": [], "positions": [], **tally(ev, None, views)}
+    return dict(plainly(subject))
+
+
+@describe.register
+def _(c: Comparison, options: Options) -> dict[str, Any]:
+    thin = Options(metrics=options.metrics, rows=0, stops=max(options.stops // len(c.models), 300))
+    models = [
+        describe(ev, replace(thin, views=tuple(set(ev._views) - {"rows", "one_vs_rest"}))) for ev in c.models.values()
+    ]
+    subject = {
+        **{key: [] for key in ("classes", "headline", "watched", "metrics")},
+        "table": models[0]["table"],
+        "title": "Model comparison",
+        "facts": comparison.facts(c),
+        "doubts": [f"{name}: {doubt}" for name, ev in c.models.items() for doubt in ev._doubts()],
+        "summary": comparison.conclusion(c),
+        "views": comparison.views_of(c),
+        "threshold": None,
+        "tally": {"thresholds": [], "positions": []},
+        "comparison": comparison.describe_comparison(c, options),
+    }
+    return dict(plainly(subject)) | {"parts": [{"code": code, "subject": one} for code, one in enumerate(models)]}
 
 
 def facts(ev: Evaluation) -> list[str]:
@@ -64,10 +100,10 @@ def facts(ev: Evaluation) -> list[str]:
     return [*ev._facts(), *dropped]
 
 
-def part(ev: Evaluation, code: int, options: Options, threshold: float | None = None) -> dict[str, Any]:
-    """One class against the rest: its slider and curves, without rows."""
-    subject = describe(ev.one_vs_rest(ev.labels[code]).at(threshold), Options(rows=0, stops=options.stops))
-    return subject | {"views": [view for view in subject["views"] if view not in ("rows", "all_metrics")]}
+def part(ev: Any, code: int, options: Options, threshold: float | None = None) -> dict[str, Any]:
+    """One class against the rest: its slider and curves."""
+    views = ("scores", "matrix", "metrics", "thresholds", "roc", "pr")
+    return describe(ev.one_vs_rest(ev.labels[code]).at(threshold), Options(stops=options.stops, views=views))
 
 
 def _parts(ev: Evaluation, options: Options) -> dict[str, Any]:
@@ -84,12 +120,28 @@ def _subjects(subject: dict[str, Any]) -> Iterator[dict[str, Any]]:
     yield from (one["subject"] for one in subject.get("parts", []))
 
 
-DATA: dict[str, Callable[[Any, Options], dict[str, Any]]] = {"scores": slider, "rows": rows, "one_vs_rest": _parts}
-CHARTS: dict[str, Callable[[Feed], Any]] = {
-    "scores": histogram.scores,
-    "thresholds": curves.thresholds,
-    "roc": curves.roc,
-    "pr": curves.pr,
+# What a view adds to the page, and the Altair charts that it draws, by the view's name.
+DATA: dict[str, Callable[[Any, Options], dict[str, Any]]] = {
+    "scores": slider,
+    "rows": rows,
+    "one_vs_rest": _parts,
+    "costs": goal.costs,
+    "prevalence": goal.constants,
+    "groups": parts.groups,
+    "folds": parts.folds,
+    "calibration": calibration.calibration,
+}
+CHARTS: dict[str, dict[str, Callable[[Feed], Any]]] = {
+    "scores": {"scores": histogram.scores},
+    "thresholds": {"thresholds": curves.thresholds},
+    "roc": {"roc": curves.roc},
+    "pr": {"pr": curves.pr},
+    "costs": {"cost": tradeoffs.cost},
+    "gain": {"gain": tradeoffs.gain, "lift": tradeoffs.lift},
+    "calibration": {"calibration": calibration.reliability},
+    "rocs": {"roc_overlay": overlays.rocs},
+    "prs": {"pr_overlay": overlays.prs},
+    "tradeoff": {"tradeoff": overlays.tradeoff},
 }
 
 

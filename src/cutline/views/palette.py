@@ -13,8 +13,11 @@ COLOURS = {
     "wrong": "#c2491d",
     "amber": "#9a6700",
     "good": "#1a7f45",
+    "violet": "#8250c4",
+    "teal": "#0e7c86",
 }
-INK, MUTED, GRID, FAINT, PAPER, RIGHT, WRONG, AMBER, GOOD = COLOURS.values()
+INK, MUTED, GRID, FAINT, PAPER, RIGHT, WRONG, AMBER, GOOD, VIOLET, TEAL = COLOURS.values()
+MODELS = [RIGHT, AMBER, VIOLET, TEAL, WRONG, INK]
 
 CONFIG: dict[str, Any] = {
     "font": "Inter, system-ui, 'Segoe UI', Helvetica, Arial, sans-serif",

@@ -1,6 +1,6 @@
 """A page's starting state as HTML with no script, for mail previews and viewers that have no widgets."""
 
-import math
+import json
 from typing import Any
 
 import jinja2
@@ -9,22 +9,28 @@ import vl_convert
 from markupsafe import Markup
 
 from cutline.metrics.binary import BINARY
-from cutline.metrics.metric import Metric
+from cutline.tasks.comparison import Comparison
 from cutline.tasks.evaluation import Evaluation
 from cutline.tasks.results import count_text
-from cutline.views.charts import feed_of, size
+from cutline.views import comparison
+from cutline.views.charts import chart_values, charts_of, size
 from cutline.views.feed import page_spec
+from cutline.views.goal import headline, limited
 from cutline.views.histogram import scale_note
 from cutline.views.options import Options
-from cutline.views.page import CHARTS, describe, facts
+from cutline.views.page import Subject, facts
+from cutline.views.summary import summary
+from cutline.views.words import amount, roughly, value_text
 
+SWEEP = ("scores",)  # The one view whose data these charts need.
 MOST_IN_MATRIX = 30
 MOST_LISTED = 100
 CAPTIONS = {
-    "scores": "Scores: actually {0} above the line, actually {1} below. {2}",
+    "scores": "Scores. Above the line: {0}. Below it: {1}. {2}",
     "thresholds": "Metrics by threshold",
     "roc": "ROC",
     "pr": "Precision–recall",
+    "cost": "Cost by threshold",
 }
 
 TEMPLATE = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string("""\
@@ -45,24 +51,25 @@ TEMPLATE = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=T
 </div>""")
 
 
-def plain_html(ev: Evaluation, *, titled: bool = True, charts: bool = False) -> str:
+def plain_html(subject: Subject, *, titled: bool = True, charts: bool = False) -> str:
+    """With `charts`, as in a report, it opens with the summary too."""
+    drawn = charts and _charts(subject)
+    if isinstance(subject, Comparison):
+        lines = [" · ".join(comparison.facts(subject)), *_sentences(comparison.conclusion(subject))]
+        return TEMPLATE.render(lines=lines, tables={"Models": _models(subject)}, charts=drawn)
+    ev, opening = subject, summary(subject, Options()) if charts or subject.goal else None
     values, baseline = ev.metrics(), ev.baseline()
     lines = [" · ".join(facts(ev)), *(f"Warning: {doubt}" for doubt in ev._doubts())]
-    if ev.threshold is not None:
-        lines.append(f"Threshold: {ev.threshold!r}")
+    lines += [f"Threshold: {ev.threshold!r}"] * (ev.threshold is not None) + (_sentences(opening) if opening else [])
     metrics = [[m.title, value_text(m, values[name]), value_text(m, baseline[name])] for name, m in ev._table.items()]
-    tables = _matrix(ev) | {"Metrics": [["Metric", "Value", "Baseline"], *metrics]} | _classes(ev)
-    return TEMPLATE.render(title=titled and ev.name, lines=lines, tables=tables, charts=charts and _charts(ev))
+    tables = {"The threshold on both sets of rows": opening["table"]} if opening and opening["table"] else {}
+    tables |= _matrix(ev) | {"Metrics": [["Metric", "Value", "Baseline"], *metrics]} | _classes(ev)
+    return TEMPLATE.render(title=titled and ev.name, lines=lines, tables=tables, charts=drawn)
 
 
-def value_text(metric: Metric, value: float) -> str:
-    if not math.isfinite(value):
-        return "undefined" if math.isnan(value) else "∞"
-    if not metric.percent:
-        return f"{value:,.3f}"
-    # 99.96% is not "100.0%".
-    digits = next((n for n in range(1, 7) if value in (0, 1) or 0 < round(value * 100, n) < 100), 1)
-    return f"{value:.{digits}%}"
+def _sentences(opening: dict[str, Any]) -> list[str]:
+    verdict = opening["verdict"]
+    return [*([f"{verdict['title']} {verdict['text']}"] if verdict else []), *opening["lines"]]
 
 
 def _matrix(ev: Evaluation) -> dict[str, list[list[Any]]]:
@@ -91,17 +98,33 @@ def _classes(ev: Evaluation) -> dict[str, list[list[Any]]]:
     return {caption: [["Class", "Rows", *(metric.title for metric in shown)], *rows]}
 
 
-def _charts(ev: Evaluation) -> list[tuple[str, Markup]]:
-    views = [view for view in ev._views if view in CAPTIONS]
-    if not views:
-        return []
-    values = feed_of(describe(ev, Options(rows=0, stops=300))).values
-    return [(CAPTIONS[view].format(*ev.labels, scale_note(values["rooted"])), _svg(view, values)) for view in views]
+def _models(c: Comparison) -> list[list[Any]]:
+    table, first = c.table(), next(iter(c.models.values()))
+    metrics = [first._table[name] for name in dict.fromkeys([c.primary, *headline(first, Options())]) if name in table]
+    goal = ["Goal"] * bool(limited(first))
+    rows = [
+        [name, "none" if ev.threshold is None else roughly(ev.threshold)]
+        + [value_text(metric, table[metric.name][name]) for metric in metrics]
+        + ["" if np.isnan(value) else amount(value) for value in c.secondary.loc[name].to_numpy()]
+        + ["met" if table["meets_goal"][name] else "missed" for _ in goal]
+        for name, ev in c.models.items()
+    ]
+    return [["Model", "Threshold", *(metric.title for metric in metrics), *c.secondary.columns, *goal], *rows]
 
 
-def _svg(view: str, values: dict[str, Any]) -> Markup:
-    spec = dict(page_spec(CHARTS[view]))
-    spec["width"], spec["height"] = size(view)
+def _charts(subject: Subject) -> list[tuple[str, Markup]]:
+    charts = {name: build for name, build in charts_of(subject).items() if name in CAPTIONS}
+    values = chart_values(subject, Options(rows=0, stops=300, views=SWEEP)) if charts else {}
+    halves = [half["name"] for half in values.get("halves", [])]
+    return [
+        (CAPTIONS[name].format(*halves, scale_note(values.get("rooted", False))), _svg(build, size(name), values))
+        for name, build in charts.items()
+    ]
+
+
+def _svg(build: Any, extent: tuple[int, int], values: dict[str, Any]) -> Markup:
+    spec = dict(page_spec(build))
+    spec["width"], spec["height"] = extent
     spec["params"] = [{"name": param["name"], "value": values[param["name"]]} for param in spec["params"]]
-    spec["datasets"] = {name: values[name] for name in ("stops", "marker", "peak", "bins")}
+    spec["datasets"] = {name: rows for name, rows in values.items() if f'{{"name": "{name}"}}' in json.dumps(spec)}
     return Markup(vl_convert.vegalite_to_svg(spec | {"background": None}, config={"aria": False}))

@@ -1,17 +1,50 @@
 // A page in a report or in ordinary HTML output, with no kernel behind it.
 
-import type { Host } from "../model/scene.ts";
-import type { Subject } from "../page.ts";
+import type { Host, Shared } from "../model/scene.ts";
+import { countable } from "../model/stops.ts";
+import type { Cell, Subject } from "../page.ts";
 
-export function documentHost({ threshold, selection = null }: Subject): Host {
-  let state = { threshold, selection, extra: null };
+/** With a `suffix`, the state is kept in the address: `#threshold=0.4&cell=0,1`, then `threshold2` and so on. */
+export function documentHost(subject: Subject, suffix: string | null): Host {
+  const start = { threshold: subject.threshold, selection: subject.selection ?? null };
   const changes = new EventTarget();
+  const address = () => new URLSearchParams(location.hash.includes("=") ? location.hash.slice(1) : "");
+  let state: Shared = start;
+  let timer = 0;
+
+  function load() {
+    const threshold = Number(address().get(`threshold${suffix}`) || NaN);
+    const cell = address().get(`cell${suffix}`)?.split(",").map(Number);
+    const isCell = cell?.length === 2 && cell.every((code) => code in subject.classes);
+    return {
+      threshold: subject.slider && Number.isFinite(threshold) ? countable(subject, threshold) : start.threshold,
+      selection: cell ? (isCell ? cell as Cell : null) : start.selection,
+    };
+  }
+
+  function save() {
+    const params = address();
+    for (const [name, key] of [["threshold", "threshold"], ["cell", "selection"]] as const) {
+      if (String(state[key]) === String(start[key])) params.delete(name + suffix);
+      else params.set(name + suffix, String(state[key] ?? "none"));
+    }
+    history.replaceState(null, "", `#${String(params).replaceAll("%2C", ",")}`);
+  }
+
+  function set(change: Partial<Shared>) {
+    state = { ...state, ...change };
+    changes.dispatchEvent(new Event("change"));
+    clearTimeout(timer);
+    if (suffix !== null) timer = setTimeout(save, 80); // Browsers limit how often the address may change.
+  }
+
+  if (suffix !== null) {
+    state = load();
+    addEventListener("hashchange", () => location.hash.includes("=") && set(load()));
+  }
   return {
-    get: () => state,
-    set(change) {
-      state = { ...state, ...change };
-      changes.dispatchEvent(new Event("change"));
-    },
+    get: () => ({ ...state, extra: null }),
+    set,
     subscribe(listener) {
       changes.addEventListener("change", listener);
       return () => changes.removeEventListener("change", listener);

@@ -1,7 +1,10 @@
 // What every view is handed.
 
 import type { Cell, Page, Rows, Subject, Tally } from "../page.ts";
+import type { Fields } from "./formula.ts";
+import type { Survey } from "./goal.ts";
 import type { Reading } from "./reading.ts";
+import type { Alter } from "./whatif.ts";
 
 /** The state that outlives the page: a widget shares it with Python. */
 export interface Shared {
@@ -29,12 +32,16 @@ export interface Local {
   tab: string | null;
   /** The class that stands against the rest. */
   focus: number | null;
+  /** The prices that the reader has edited, as fields. */
+  prices: Fields;
 }
 
 export interface Scene extends Local {
   page: Page;
   subject: Subject;
   reading: Reading;
+  alter: Alter | null;
+  survey: Survey;
   selection: Cell | null;
   kernel?: Kernel;
   /** Goes to any threshold: exactly where it can be counted, else to the nearest stop. */

@@ -1,6 +1,6 @@
 // Finding one's way along a tally's stops.
 
-import type { Series, Slider, Tally } from "../page.ts";
+import type { Counts, Series, Slider, Subject, Tally } from "../page.ts";
 import type { Fields } from "./formula.ts";
 
 /** A threshold, its place on the axis, and where its exact counts are. */
@@ -23,13 +23,20 @@ export function firstAtLeast(ascending: number[], value: number): number {
 }
 
 export function valueAt(series: Series, index: number): number {
-  return typeof series === "number" ? series : series[index];
+  if (series === null || typeof series === "number") return series ?? NaN;
+  return (Array.isArray(series) ? series[index] : series.value[firstAtLeast(series.at, index + 1) - 1]) ?? NaN;
 }
 
-export function fieldsAt(tally: Tally, index: number): Fields {
-  const fields: Fields = {};
-  for (const name in tally.fields) fields[name] = valueAt(tally.fields[name], index);
-  return fields;
+export function fieldsAt(counts: Counts, index: number): Fields {
+  const f: Fields = {};
+  for (const name in counts.fields) f[name] = valueAt(counts.fields[name], index);
+  if ("positives" in f) {
+    // A binary tally leaves out what follows from the rest.
+    [f.fn, f.tn] = [f.positives - f.tp, f.negatives - f.fp];
+    if ("tp2" in f) [f.fn2, f.tn2] = [f.positives2 - f.tp2, f.negatives2 - f.fp2];
+    else [f.tp2, f.fp2, f.fn2, f.tn2] = [f.tp, f.fp, f.fn, f.tn];
+  }
+  return f;
 }
 
 /** The stop of exactly this threshold, or null when the page cannot count it. */
@@ -44,7 +51,12 @@ export function findStop(tally: Tally, slider: Slider | undefined, threshold: nu
   return { threshold, position: positions[before] + along * (positions[index] - positions[before]), tally, index };
 }
 
-export function nearest(ascending: number[], value: number): number {
+/** The threshold itself where the page can count it, else the nearest stop. */
+export function countable({ tally, slider }: Subject, threshold: number): number {
+  return findStop(tally, slider, threshold) ? threshold : tally.thresholds[nearest(tally.thresholds, threshold)];
+}
+
+function nearest(ascending: number[], value: number): number {
   const above = Math.min(firstAtLeast(ascending, value), ascending.length - 1);
   return above > 0 && value - ascending[above - 1] < ascending[above] - value ? above - 1 : above;
 }

@@ -32,10 +32,17 @@ export function percent(share: number, digits = 1): string {
   return `${fixed(share * 100, digits)}%`;
 }
 
-export function valueText(metric: Pick<Definition, "percent">, value: number | null): string {
+export function valueText(metric: Pick<Definition, "percent" | "bounded">, value: number | null): string {
   if (value === null || Number.isNaN(value)) return "undefined";
   if (!Number.isFinite(value)) return "∞";
-  return metric.percent ? percent(value) : fixed(value, Math.abs(value) >= 1000 ? 0 : 3);
+  return metric.percent ? percent(value) : metric.bounded ? fixed(value, 3) : amount(value);
+}
+
+/** A number with no upper limit, such as a cost. */
+export function amount(value: number): string {
+  const size = Math.abs(value);
+  if (size && size < 0.01) return String(+value.toPrecision(3)).replace("-", "−");
+  return fixed(value, Number.isInteger(value) || size >= 1000 ? 0 : size >= 1 ? 2 : 3);
 }
 
 /** Short, but with the digits that tell it apart from 0, 1 and the threshold. */

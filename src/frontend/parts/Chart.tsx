@@ -7,6 +7,7 @@ import { compile, type TopLevelSpec } from "vega-lite";
 import { Handler } from "vega-tooltip";
 import type { Spec } from "../page.ts";
 import { Activity } from "./activity.ts";
+import { Download } from "./download.tsx";
 
 export interface Padding {
   left: number;
@@ -87,16 +88,21 @@ export function Chart({ spec, label, feed, height, padding = AXES, onDrag }: Pro
     onDrag!(view.scale("x").invert(x), view.scale("y").invert(y));
   }
 
+  // A saved chart takes the light colours, which stand in each variable as its fallback.
+  const svg = async () => (await drawn.current!.view.toSVG()).replace(/var\(--cl-\w+, (#\w+)\)/g, "$1");
   return (
-    <div
-      ref={box}
-      class={onDrag ? "cl-chart cl-drag" : "cl-chart"}
-      style={{ height: `${height + padding.top + padding.bottom}px` }}
-      role="img"
-      aria-label={label}
-      onPointerDown={onDrag && drag}
-      onPointerMove={onDrag && drag}
-    />
+    <div class="cl-figure">
+      <div
+        ref={box}
+        class={onDrag ? "cl-chart cl-drag" : "cl-chart"}
+        style={{ height: `${height + padding.top + padding.bottom}px` }}
+        role="img"
+        aria-label={label}
+        onPointerDown={onDrag && drag}
+        onPointerMove={onDrag && drag}
+      />
+      <Download name={label} kind="svg" make={svg} />
+    </div>
   );
 }
 

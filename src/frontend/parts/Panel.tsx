@@ -35,6 +35,24 @@ export function Value({ metric }: { metric: Metric }) {
   return <span data-metric={name} data-value={Number.isNaN(value) ? "null" : value}>{valueText(metric, value)}</span>;
 }
 
+/** A metric's 95% interval. */
+export function Range({ metric }: { metric: Metric }) {
+  const interval = metric.interval();
+  if (Number.isNaN(metric.value)) return null;
+  if (!interval) {
+    return <span title="The page cannot work this interval out here. Python’s intervals() can.">unavailable</span>;
+  }
+  const { low, high, method } = interval;
+  if (low === null || high === null) return <span title={method}>none</span>;
+  return (
+    <span title={`95% interval (${method})`} data-interval={metric.name} data-low={low} data-high={high}>
+      {valueText(metric, low)}
+      {low < 0 ? " to " : "–"}
+      {valueText(metric, high)}
+    </span>
+  );
+}
+
 export function Toggle(props: { on: boolean; set(on: boolean): void; children: ComponentChildren }) {
   return (
     <button type="button" class="cl-button" aria-pressed={props.on} onClick={() => props.set(!props.on)}>

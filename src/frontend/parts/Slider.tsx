@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import type { ViewProps } from "../model/scene.ts";
 import { fieldsAt, firstAtLeast, thresholdAt } from "../model/stops.ts";
 
-export function Slider({ scene: { subject, reading, move } }: ViewProps) {
+export function Slider({ scene: { subject, reading, move, survey } }: ViewProps) {
   const { tally } = subject;
   const slider = subject.slider!;
   const [low, high] = slider.axis.domain;
@@ -38,19 +38,26 @@ export function Slider({ scene: { subject, reading, move } }: ViewProps) {
     move(to());
   }
 
+  const along = (position: number) => `${100 * (position - low) / (high - low)}%`;
+  const runs = survey.met.map(({ start, end }) => (
+    <i key={start} style={{ left: along(start), width: along(low + end - start) }} />
+  ));
   return (
-    <input
-      type="range"
-      class="cl-slider"
-      aria-label="Threshold"
-      aria-valuetext={String(reading.threshold)}
-      min={low}
-      max={high}
-      step="any"
-      value={reading.position}
-      onInput={(event) => move(thresholdAt(tally, slider, event.currentTarget.valueAsNumber))}
-      onKeyDown={press}
-    />
+    <>
+      <div class="cl-rail">{runs}</div>
+      <input
+        type="range"
+        class="cl-slider"
+        aria-label="Threshold"
+        aria-valuetext={String(reading.threshold)}
+        min={low}
+        max={high}
+        step="any"
+        value={reading.position}
+        onInput={(event) => move(thresholdAt(tally, slider, event.currentTarget.valueAsNumber))}
+        onKeyDown={press}
+      />
+    </>
   );
 }
 
@@ -78,7 +85,8 @@ export function NumberBox({ label, value, set, valid = Number.isFinite }: BoxPro
       inputMode="decimal"
       aria-label={label}
       aria-invalid={draft !== null && !valid(typed)}
-      style={{ width: `${Math.max(text.length, 6) + 4}ch` }}
+      title={text}
+      style={{ "--cl-length": text.length }}
       value={text}
       onInput={(event) => setDraft(event.currentTarget.value)}
       onChange={commit}

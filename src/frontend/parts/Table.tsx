@@ -3,6 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { count } from "../model/text.ts";
+import { csv, Download } from "./download.tsx";
 
 export interface Column<Row> {
   title: string;
@@ -10,6 +11,8 @@ export interface Column<Row> {
   value(row: Row): string | number | null;
   show?(row: Row): ComponentChildren;
   numeric?: boolean;
+  /** In the download alone. */
+  hidden?: boolean;
 }
 
 interface Props<Row> {
@@ -22,11 +25,19 @@ interface Props<Row> {
   /** How many rows show until the reader asks for more. */
   limit?: number;
   marked?(row: Row): boolean;
+  /** Stands under the table in place of its own count of rows. */
+  more?: ComponentChildren;
 }
 
 const collator = new Intl.Collator("en", { numeric: true });
 
-export function Table<Row>({ label, columns, rows, footer, sortable, limit = Infinity, marked }: Props<Row>) {
+export function Table<Row>(props: Props<Row>) {
+  const { label, rows, footer, sortable, limit = Infinity, marked, more } = props;
+  const columns = props.columns.filter((column) => !column.hidden);
+  const lines = () => [
+    props.columns.map(({ title }) => title),
+    ...sorted.map((row) => props.columns.map(({ value }) => value(row))),
+  ];
   const [order, setOrder] = useState<{ column: number; sign: number } | null>(null);
   const [pages, setPages] = useState(1);
   const sorted = order && columns[order.column] ? rows.toSorted(by(columns[order.column], order.sign)) : rows;
@@ -62,9 +73,13 @@ export function Table<Row>({ label, columns, rows, footer, sortable, limit = Inf
           {footer && <tfoot>{footer}</tfoot>}
         </table>
       </div>
-      {shown.length < rows.length && (
-        <More onClick={() => setPages(pages * 5)}>Showing {count(shown.length)} of {count(rows.length)}.</More>
-      )}
+      <div class="cl-under-table">
+        {more ??
+          (shown.length < rows.length && (
+            <More onClick={() => setPages(pages * 5)}>Showing {count(shown.length)} of {count(rows.length)}.</More>
+          ))}
+        <Download name={label} kind="csv" make={() => csv(lines())} />
+      </div>
     </>
   );
 }

@@ -3,7 +3,7 @@
 import type { Metric } from "../model/reading.ts";
 import type { ViewProps } from "../model/scene.ts";
 import { sentence, valueText } from "../model/text.ts";
-import { Panel, Value } from "../parts/Panel.tsx";
+import { Panel, Range, Value } from "../parts/Panel.tsx";
 import { type Column, Table } from "../parts/Table.tsx";
 
 export function AllMetrics({ scene: { subject, reading } }: ViewProps) {
@@ -19,6 +19,12 @@ export function AllMetrics({ scene: { subject, reading } }: ViewProps) {
       ),
       numeric: true,
     },
+    {
+      title: "95% interval",
+      value: (m) => intervalText(m),
+      show: (m) => m.interval() && <Range metric={m} />,
+      numeric: true,
+    },
     { title: "Baseline", value: (m) => m.baseline, show: (m) => valueText(m, m.baseline), numeric: true },
     { title: "Meaning", value: (m) => sentence(m, reading.fields, subject.classes) },
   ];
@@ -27,4 +33,9 @@ export function AllMetrics({ scene: { subject, reading } }: ViewProps) {
       <Table label="All metrics" columns={columns} rows={Object.values(reading.metrics)} />
     </Panel>
   );
+}
+
+function intervalText(metric: Metric): string | null {
+  const interval = metric.interval();
+  return interval && Number.isFinite(interval.low) ? `${interval.low} to ${interval.high} (${interval.method})` : null;
 }

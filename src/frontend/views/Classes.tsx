@@ -35,7 +35,9 @@ export function Classes({ scene: { page, subject, reading, focus, change } }: Vi
     numbers("Rows", (code) => classes[code].tp + classes[code].fn, count),
     ...["tp", "fp", "fn"].map((cell) => numbers(cell.toUpperCase(), (code) => classes[code][cell], count)),
     ...SHARES.map((name) => numbers(definition(page, name).title, share(name), percent)),
-    ...areas ? [numbers("ROC AUC", (code) => areas[code] ?? NaN, (area) => valueText({ percent: false }, area))] : [],
+    ...areas
+      ? [numbers("ROC AUC", (code) => areas[code] ?? NaN, (area) => valueText(definition(page, "roc_auc"), area))]
+      : [],
   ];
   const footer = Object.entries(AVERAGES).map(([over, title]) => (
     <tr key={over}>

@@ -1,7 +1,8 @@
 // The matrix as a table of buttons, walked with the arrow keys.
 
 import { useState } from "preact/hooks";
-import { measure, type Pair } from "../model/reading.ts";
+import type { Pair } from "../model/classes.ts";
+import { measure } from "../model/reading.ts";
 import type { Scene } from "../model/scene.ts";
 import { count, percent } from "../model/text.ts";
 import { CELL_NAMES, depths, type Mode, shares, tint } from "./shading.ts";

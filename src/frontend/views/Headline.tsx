@@ -1,50 +1,87 @@
-// The headline metrics, each with a bar, its baseline and a plain sentence.
+// The headline metrics, each with a bar, its interval, its baseline, its goal and a plain sentence.
 
+import { type Finding, findings, limitText } from "../model/goal.ts";
 import type { Metric } from "../model/reading.ts";
 import type { Scene, ViewProps } from "../model/scene.ts";
 import { percent, roughly, sentence, valueText } from "../model/text.ts";
-import { Panel, Value } from "../parts/Panel.tsx";
+import { Panel, Range, Value } from "../parts/Panel.tsx";
 
 export function Headline({ scene }: ViewProps) {
-  const { subject, reading } = scene;
+  const { subject: { headline, goal }, reading } = scene;
   const title = reading.threshold === null ? "Metrics" : "At this threshold";
-  const wordy = subject.headline.some((name) => reading.metrics[name].title.length > 9);
+  const wordy = headline.some((name) => reading.metrics[name].title.length > 9);
+  const found = goal ? findings(goal, reading) : [];
+  const hint = (
+    <>
+      with 95% intervals · <i class="cl-tick" /> baseline {goal && (
+        <>
+          <i class="cl-tick cl-limit" /> goal
+        </>
+      )}
+    </>
+  );
   return (
-    <Panel view="metrics" title={title} hint="the tick marks the best constant answer">
+    <Panel view="metrics" title={title} hint={hint}>
       <div class={wordy ? "cl-headline cl-wordy" : "cl-headline"}>
-        {subject.headline.map((name) => <Line key={name} scene={scene} metric={reading.metrics[name]} />)}
+        {headline.map((name) => (
+          <Line
+            key={name}
+            scene={scene}
+            metric={reading.metrics[name]}
+            limits={found.filter((one) => one.metric === name)}
+          />
+        ))}
       </div>
     </Panel>
   );
 }
 
-function Line({ scene, metric }: { scene: Scene; metric: Metric }) {
-  const along = (value: number) => `${100 * Math.min(Math.max(value || 0, 0), 1)}%`;
-  const bounded = metric.percent || ["mcc", "kappa", "roc_auc", "average_precision"].includes(metric.name);
+export function along(value: number | null): string {
+  return `${100 * Math.min(Math.max(value || 0, 0), 1)}%`;
+}
+
+function Line({ scene, metric, limits }: { scene: Scene; metric: Metric; limits: Finding[] }) {
   return (
     <div class="cl-line">
       <b>{metric.title}</b>
       <Value metric={metric} />
-      <span class="cl-bar" style={{ visibility: bounded ? undefined : "hidden" }}>
+      <span class="cl-bar" style={{ visibility: metric.bounded ? undefined : "hidden" }}>
         <span style={{ width: along(metric.value) }} />
-        {metric.baseline !== null && <i style={{ left: along(metric.baseline) }} />}
+        {metric.baseline !== null && <i class="cl-tick" style={{ left: along(metric.baseline) }} />}
+        {limits.map((one) => <i key={one.rule} class="cl-tick cl-limit" style={{ left: along(one.value) }} />)}
       </span>
-      <span class="cl-aside">baseline {valueText(metric, metric.baseline)}</span>
+      <span class="cl-aside">
+        <Range metric={metric} />
+      </span>
       <span class="cl-sentence">
-        <Remark scene={scene} metric={metric} />
+        <span>
+          <Remark scene={scene} metric={metric} /> {limits.map((one) => <Limit key={one.rule} {...one} />)}
+        </span>
+        <span title="What the best constant answer scores">baseline {valueText(metric, metric.baseline)}</span>
       </span>
     </div>
   );
 }
 
+function Limit(finding: Finding) {
+  const { rule, met, lucky, reached, bound } = finding;
+  const goal = `Goal: ${rule.replace("_", " ")} ${limitText(finding)}`;
+  if (lucky) {
+    return (
+      <>
+        <b class="cl-caution">{goal}, but the {met ? "interval reaches" : "bound is"} {valueText(reached, bound)}.</b>
+      </>
+    );
+  }
+  return <>{met === false ? <b class="cl-alarm">{goal}.</b> : `${goal}.`}</>;
+}
+
 export function Remark({ scene: { subject, reading }, metric }: { scene: Scene; metric: Metric }) {
-  const lead = shortfall(metric);
+  const lead = subject.watched.includes(metric.name) && shortfall(metric);
   if (lead) {
     const { classes } = reading;
     const commonest = classes.reduce((most, c, i) => c.tp + c.fn > classes[most].tp + classes[most].fn ? i : most, 0);
-    const code = !subject.binary || metric.name === "accuracy"
-      ? commonest
-      : { precision: 0, f1: 0, npv: 1 }[metric.name];
+    const code = { accuracy: commonest, precision: 0, f1: 0, npv: 1 }[metric.name];
     const answer = code === undefined ? "a constant answer" : `always answering “${subject.classes[code]}”`;
     return (
       <>
@@ -60,7 +97,7 @@ export function Remark({ scene: { subject, reading }, metric }: { scene: Scene; 
 }
 
 /** How the metric fails to beat a constant answer. One that a constant answer aces, like recall, never does. */
-function shortfall({ value, baseline, better, percent }: Metric): string | null {
+export function shortfall({ value, baseline, better, percent }: Metric): string | null {
   if (baseline === null || (percent && baseline === +(better === "higher"))) return null;
   const lead = (value - baseline) * (better === "higher" ? 1 : -1);
   return lead < -1e-12 ? "Worse than the baseline" : lead < 1e-12 ? "No better than the baseline" : null;

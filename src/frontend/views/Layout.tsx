@@ -9,7 +9,14 @@ import { Classes } from "./Classes.tsx";
 import { PrecisionRecall, Roc, Thresholds } from "./Curves.tsx";
 import { Headline } from "./Headline.tsx";
 import { Matrix } from "./Matrix.tsx";
-import { OneVsRest } from "./OneVsRest.tsx";
+import { Calibration } from "./Calibration.tsx";
+import { Costs } from "./Costs.tsx";
+import { Gain } from "./Gain.tsx";
+import { Models, PrecisionRecalls, Rocs, Tradeoff } from "./Models.tsx";
+import { OneModel, OneVsRest } from "./OneVsRest.tsx";
+import { Disagreements, Tests } from "./Paired.tsx";
+import { Folds, Groups } from "./Parts.tsx";
+import { Prevalence } from "./Prevalence.tsx";
 import { Overall } from "./Overall.tsx";
 import { Rows } from "./Rows.tsx";
 import { Scores } from "./Scores.tsx";
@@ -27,6 +34,19 @@ const VIEWS: Record<string, { View: ComponentType<ViewProps>; band?: typeof BAND
   one_vs_rest: { View: OneVsRest, band: "below" },
   classes: { View: Classes, tab: "Classes" },
   rows: { View: Rows, tab: "Rows" },
+  costs: { View: Costs, tab: "Costs" },
+  groups: { View: Groups, tab: "Groups" },
+  folds: { View: Folds, tab: "Folds" },
+  gain: { View: Gain, tab: "Gain and lift" },
+  calibration: { View: Calibration, tab: "Calibration" },
+  prevalence: { View: Prevalence, tab: "Prevalence" },
+  models: { View: Models, band: "top" },
+  model: { View: OneModel, band: "top" },
+  rocs: { View: Rocs, band: "charts" },
+  prs: { View: PrecisionRecalls, band: "charts" },
+  tradeoff: { View: Tradeoff, band: "below" },
+  tests: { View: Tests, tab: "Paired tests" },
+  disagreements: { View: Disagreements, tab: "Disagreements" },
   all_metrics: { View: AllMetrics, tab: "All metrics" },
 };
 
@@ -43,7 +63,7 @@ export function Layout({ scene }: ViewProps) {
   const tabs = views
     .filter((name) => VIEWS[name].tab && !(name === "rows" && "absent" in rows! && !scene.selection))
     .map((name) => ({ name, title: VIEWS[name].tab!, content: draw(name) }));
-  const active = tabs.find(({ name }) => name === scene.tab) ?? tabs[0];
+  const active = tabs.find(({ name }) => name === scene.tab) ?? tabs.find(({ name }) => name !== "prevalence");
   return (
     <>
       {BANDS.map((band) => (

@@ -60,17 +60,16 @@ function Listing({ scene, kept, total }: { scene: Scene; kept: KeptRows; total: 
   const found = answer ? [...answer.actual.keys()] : here;
   const shown = found.slice(0, wanted);
   const more = shown.length < found.length || (kernel && !whole && !answer);
+  const note = (more || !(whole || answer)) && (
+    <More onClick={more ? () => setWanted(wanted === FIRST ? 100 : wanted + 200) : undefined}>
+      Showing {subject.weighted ? `the first ${count(shown.length)}` : `${count(shown.length)} of ${count(total)}`}.
+      {overdue && ` ${NO_KERNEL} It has the other rows.`}
+      {!more && (scene.kernel ? " Click a cell for all of its rows." : " This page holds no more.")}
+    </More>
+  );
+  if (!shown.length) return <>{note}</>;
   return (
-    <>
-      {shown.length > 0 && <Table label="Rows" columns={columnsOf(answer ?? kept, shown, scene)} rows={shown} />}
-      {(more || !(whole || answer)) && (
-        <More onClick={more ? () => setWanted(wanted === FIRST ? 100 : wanted + 200) : undefined}>
-          Showing {subject.weighted ? `the first ${count(shown.length)}` : `${count(shown.length)} of ${count(total)}`}.
-          {overdue && ` ${NO_KERNEL} It has the other rows.`}
-          {!more && (scene.kernel ? " Click a cell for all of its rows." : " This page holds no more.")}
-        </More>
-      )}
-    </>
+    <Table label="Rows" columns={columnsOf(answer ?? kept, shown, scene)} rows={found} limit={wanted} more={note} />
   );
 }
 
@@ -88,11 +87,16 @@ function columnsOf(rows: RowData, shown: number[], { subject: { classes }, readi
         numeric: true,
       }]
       : [],
-    ...rows.columns.map(({ name, numeric, values }) => {
-      const text = fractions(shown.map((row) => values[row]));
-      return { title: name, numeric, value: (row: number) => values[row], show: (row: number) => text(values[row]) };
-    }),
+    ...ownColumns(rows.columns, shown),
   ];
+}
+
+/** The columns that the user named. */
+export function ownColumns(columns: RowData["columns"], shown: number[]): Column<number>[] {
+  return columns.map(({ name, numeric, values }) => {
+    const text = fractions(shown.map((row) => values[row]));
+    return { title: name, numeric, value: (row) => values[row], show: (row) => text(values[row]) };
+  });
 }
 
 /** Writes a column's numbers with one count of decimals: as few as show them exactly, or four. */

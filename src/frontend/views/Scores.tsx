@@ -1,12 +1,12 @@
-// The score histogram, with the slider under it and the ways to set a threshold.
+// The score histogram, with the slider under it.
 
 import { useMemo, useState } from "preact/hooks";
 import type { ViewProps } from "../model/scene.ts";
 import { thresholdAt } from "../model/stops.ts";
-import { percent } from "../model/text.ts";
 import { Chart } from "../parts/Chart.tsx";
 import { Panel } from "../parts/Panel.tsx";
-import { NumberBox, Slider } from "../parts/Slider.tsx";
+import { Slider } from "../parts/Slider.tsx";
+import { Controls } from "./Controls.tsx";
 import { useSweep } from "./feed.ts";
 
 /** The sides match the radius of the slider's thumb, so that it stands exactly under the line. */
@@ -20,7 +20,6 @@ export function Scores({ scene }: ViewProps) {
   const [above, below] = slider.tallest;
   const tallest = useMemo(() => oneScale ? Array(2).fill(Math.max(above, below)) : slider.tallest, [slider, oneScale]);
   const cut = useMemo(() => [reading.position, reading.fields.tp, reading.fields.fp], [reading]);
-  const atDefaultPeak = !subject.stated && reading.threshold === subject.threshold && subject.threshold !== 0.5;
   return (
     <Panel view="scores">
       <div class="cl-scores">
@@ -49,32 +48,7 @@ export function Scores({ scene }: ViewProps) {
             </>
           )}
         </div>
-        <b class="cl-threshold">Threshold</b>
-        <div class="cl-controls">
-          <span data-metric="threshold" data-value={reading.threshold}>
-            <NumberBox label="Threshold value" value={reading.threshold!} set={move} />
-          </span>
-          <span class="cl-jumps">
-            Jump to
-            {slider.jumps.map(({ title, threshold }) => (
-              <button
-                key={title}
-                type="button"
-                class="cl-button"
-                onClick={() => move(threshold)}
-              >
-                {title}
-              </button>
-            ))}
-          </span>
-          <span class="cl-aside">Flags {percent(reading.metrics.flagged.value)} of rows</span>
-        </div>
-        {reading.threshold === slider.peak && (atDefaultPeak || slider.peak !== 0.5) && (
-          <div class="cl-note">
-            {atDefaultPeak && "Some scores lie outside 0 to 1, so the slider starts at peak F1. "}
-            This threshold was picked on these rows, so new rows will likely do a little worse.
-          </div>
-        )}
+        <Controls scene={scene} />
       </div>
     </Panel>
   );

@@ -5,17 +5,17 @@ import type { Fields } from "../model/formula.ts";
 import type { Scene } from "../model/scene.ts";
 import { fieldsAt } from "../model/stops.ts";
 
-export function useSweep({ subject, reading }: Scene) {
+export function useSweep({ subject, reading, alter, survey }: Scene) {
   const fixed = useMemo(() => {
     const { tally } = subject;
     const { axis, peak } = subject.slider!;
     const stops = tally.thresholds.map((threshold, i): Fields => ({
-      ...fieldsAt(tally, i),
+      ...alter ? alter(fieldsAt(tally, i)) : fieldsAt(tally, i),
       threshold,
       position: tally.positions[i],
     }));
     return { ...axis, stops, peak: stops.filter((stop) => stop.threshold === peak) };
-  }, [subject]);
+  }, [subject, alter]);
   const marker = useMemo(() => [{ ...reading.fields, position: reading.position }], [reading]);
-  return { ...fixed, marker };
+  return { ...fixed, marker, met: survey.met };
 }

@@ -1,7 +1,8 @@
 // What each cell of the matrix says, and how deeply it is coloured.
 
 import { sum } from "../model/formula.ts";
-import type { Pair, Reading } from "../model/reading.ts";
+import type { Pair } from "../model/classes.ts";
+import type { Reading } from "../model/reading.ts";
 
 export const MODES = { counts: "Counts", actual: "% of actual", predicted: "% of predicted", all: "% of all" };
 export type Mode = keyof typeof MODES;

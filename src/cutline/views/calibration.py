@@ -1,0 +1,32 @@
+"""The reliability diagram: how often the rows in each range of scores turn out as claimed."""
+
+from typing import Any
+
+import altair as alt
+
+from cutline.tasks.evaluation import Evaluation
+from cutline.views.feed import Feed
+from cutline.views.marks import DOT, GUIDE, once, share_x, share_y
+from cutline.views.options import Options
+from cutline.views.palette import RIGHT
+
+
+def calibration(ev: Evaluation, options: Options) -> dict[str, Any]:
+    found = ev.calibration()
+    numbers = {"brier": found.brier, "log_loss": found.log_loss, "ece": found.ece}
+    return {"calibration": numbers | {"reliability": found.bins.to_dict("records")}}
+
+
+def reliability(feed: Feed) -> Any:
+    x, y = share_x("score", "Mean score"), share_y("observed", "Share that came true")
+    bins = feed.chart("reliability").encode(x=x)
+    tips = [alt.Tooltip("count:Q", title="Rows", format=",.0f")]
+    tips += [alt.Tooltip(f"{name}:Q", title=name.title(), format=".1%") for name in ("score", "observed")]
+    return alt.layer(
+        once(score=0, observed=0, end=1).mark_rule(**GUIDE).encode(x=x, y=y, x2="end:Q", y2="end:Q"),
+        bins.mark_rule(color=RIGHT, opacity=0.5, strokeWidth=2).encode(
+            y=share_y("low", "Share that came true"), y2="high:Q"
+        ),
+        bins.mark_line(color=RIGHT).encode(y=y),
+        bins.mark_point(color=RIGHT, **DOT).encode(y=y, tooltip=tips),
+    )

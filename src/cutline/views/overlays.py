@@ -1,0 +1,55 @@
+"""The charts that set models side by side."""
+
+from typing import Any
+
+import altair as alt
+
+from cutline.views.feed import Feed
+from cutline.views.marks import DOT, GUIDE, once, share_x, share_y
+from cutline.views.palette import FAINT, INK, MODELS, MUTED, RIGHT
+from cutline.views.tradeoffs import SHORT
+
+DASHES = [[1, 0], [7, 2], [2, 2], [9, 2, 2, 2], [4, 4]]
+
+
+def rocs(feed: Feed) -> Any:
+    place = {"x": share_x("fpr", "False positive rate"), "y": share_y("recall", "Recall")}
+    chance = once(fpr=0, recall=0, end=1).mark_rule(**GUIDE).encode(**place, x2="end:Q", y2="end:Q")
+    return alt.layer(chance, *_models(feed, place, "linear", "bottom-right"))
+
+
+def prs(feed: Feed) -> Any:
+    place = {"x": share_x("recall", "Recall"), "y": share_y("precision", "Precision")}
+    return alt.layer(*_models(feed, place, "step-after", "bottom-left"))
+
+
+def _models(feed: Feed, place: dict[str, Any], interpolate: Any, corner: Any) -> list[Any]:
+    """Each model's line, and a dot at its threshold."""
+    key = alt.Legend(title=None, orient=corner, offset=8, symbolType="stroke", symbolSize=320, symbolStrokeWidth=2)
+    colour = alt.Color("model:N", scale=alt.Scale(range=MODELS), sort=None, legend=key)
+    dash = alt.StrokeDash("model:N", scale=alt.Scale(range=DASHES), sort=None, legend=key)
+    lines = feed.chart("curves").mark_line(interpolate=interpolate)
+    dots = feed.chart("thresholds").mark_circle(size=DOT["size"], opacity=1)
+    return [
+        lines.encode(**place, color=colour, strokeDash=dash, order="step:Q"),
+        dots.encode(**place, color=colour, tooltip="model:N"),
+    ]
+
+
+def tradeoff(feed: Feed) -> Any:
+    """The primary metric against a secondary one. The line joins the Pareto front of the models that meet the goal."""
+    axis = alt.Axis(title=None, tickCount=4, labelExpr=SHORT, labelFlush=False)
+    titles = feed.chart("titles")  # Marks, since an axis cannot take its title from data.
+    x = alt.X("secondary:Q", scale=alt.Scale(zero=False, padding=44), axis=axis)
+    y = alt.Y("primary:Q", scale=alt.Scale(zero=False, padding=24), axis=axis)
+    points = feed.chart("points").encode(x=x, y=y)
+    return alt.layer(
+        titles.mark_text(y="height", dy=32, fontSize=12).encode(text="across:N"),
+        titles.mark_text(x=-50, angle=270, fontSize=12).encode(text="up:N"),
+        points.transform_filter("datum.front").mark_line(color=RIGHT, interpolate="step-after", strokeWidth=1.5),
+        points.transform_filter("datum.meets")
+        .mark_point(**DOT)
+        .encode(color=alt.condition("datum.front", alt.value(RIGHT), alt.value(FAINT))),
+        points.transform_filter("!datum.meets").mark_text(text="✕", color=MUTED, fontSize=13),
+        points.mark_text(dy=alt.ExprRef("datum.under ? 14 : -12"), color=INK, limit=110).encode(text="model:N"),
+    )

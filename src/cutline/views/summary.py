@@ -1,0 +1,125 @@
+"""The few plain sentences that open a report. They hold at the author's threshold, whatever the reader drags."""
+
+import math
+from functools import singledispatch
+from typing import Any
+
+import numpy as np
+
+from cutline.tasks.binary import Binary
+from cutline.tasks.evaluation import Evaluation
+from cutline.tasks.multiclass import Multiclass
+from cutline.tasks.results import OperatingPoint, count_text
+from cutline.tasks.verdicts import Finding, examine, meets_goal
+from cutline.views.goal import headline, watched
+from cutline.views.options import Options
+from cutline.views.words import amount, in_text, joined, limit_text, lower, percent, roughly, value_text
+
+
+def summary(ev: Evaluation, options: Options) -> dict[str, Any]:
+    values = ev.metrics()
+    lines = [outcome(ev), _costs(ev), _baselines(ev, options), _origin(ev)]
+    table = None
+    if isinstance(point := ev._stated, OperatingPoint) and not ev._tuned:
+        names = [name for name in [*headline(ev, options), "cost_per_row"] if name in point.metrics and name in values]
+        metrics = [ev._table[name] for name in dict.fromkeys(names)]
+        table = [
+            ["Rows", *(metric.title for metric in metrics)],
+            ["Where it was chosen", *(value_text(metric, point.metrics[metric.name]) for metric in metrics)],
+            ["In this report", *(value_text(metric, values[metric.name]) for metric in metrics)],
+        ]
+    return {"verdict": _verdict(ev), "lines": [line for line in lines if line], "table": table}
+
+
+@singledispatch
+def outcome(ev: Evaluation) -> str:
+    """What the model does, in a sentence or two."""
+    values = ev.metrics()
+    figures = [f"{lower(ev._table[name])} is {value_text(ev._table[name], values[name])}" for name in ev._headline]
+    return f"On these {ev._size()}, {joined(figures)}."
+
+
+@outcome.register
+def _(ev: Binary) -> str:
+    cells, values = ev.matrix(), ev.metrics()
+    start = "The model" if ev.threshold is None else f"At a threshold of {roughly(ev.threshold)}, the model"
+    share = "" if math.isnan(values["recall"]) else f" ({percent(values['recall'])})"
+    caught = (
+        f"catches {count_text(cells.tp)} of the {count_text(cells.tp + cells.fn)} {in_text(ev.labels[0])} rows{share}"
+    )
+    if not cells.tp + cells.fp:
+        return f"{start} flags nothing, and so {caught}."
+    return (
+        f"{start} {caught}. It flags {percent(values['flagged'])} of all rows, and {count_text(cells.fp)} of those "
+        f"{count_text(cells.tp + cells.fp)} ({percent(1 - values['precision'])}) by mistake."
+    )
+
+
+@outcome.register
+def _(ev: Multiclass) -> str:
+    pairs, names = ev._pairs(ev.threshold), ev.labels
+    right, total = pairs.count[pairs.actual == pairs.predicted].sum(), pairs.count.sum()
+    text = f"The model gets {count_text(right)} of {count_text(total)} rows right ({percent(right / total)})."
+    wrong = np.flatnonzero((pairs.actual != pairs.predicted) & (pairs.predicted < len(names)))
+    if not len(wrong):
+        return text
+    worst = wrong[pairs.count[wrong].argmax()]
+    actual, predicted = (in_text(names[side[worst]]) for side in (pairs.actual, pairs.predicted))
+    return f"{text} Its commonest mistake is to take {actual} for {predicted} ({count_text(pairs.count[worst])})."
+
+
+def _costs(ev: Evaluation) -> str:
+    if not ev._prices:
+        return ""
+    values, constant = ev.metrics(), ev.baseline()["cost"]
+    saving = constant - values["cost"]
+    against = f"{amount(abs(saving))} {'less' if saving > 0 else 'more'} than" if saving else "the same as"
+    text = f"Its answers cost {amount(values['cost'])}. That is {against} the best constant answer."
+    if "amount_caught" in values:
+        text += f" It catches {percent(values['amount_caught'])} of the amount at stake."
+    return text
+
+
+def _baselines(ev: Evaluation, options: Options) -> str:
+    values, baseline, beaten = ev.metrics(), ev.baseline(), []
+    for metric in (ev._table[name] for name in watched(ev, options) if name != "cost"):
+        higher, constant = metric.better == "higher", baseline[metric.name]
+        aced = metric.percent and constant == higher  # Flagging every row has a recall of 100%: no model beats that.
+        if not aced and (values[metric.name] - constant) * (1 if higher else -1) < 1e-12:
+            beaten.append(
+                f"{lower(metric)} ({value_text(metric, values[metric.name])} against {value_text(metric, constant)})"
+            )
+    return f"It does not beat the best constant answer on {joined(beaten)}." if beaten else ""
+
+
+def _origin(ev: Evaluation) -> str:
+    if ev._prevalence:
+        return (
+            f"These figures are a projection to {ev._prevalence * 100:g}% {in_text(ev.labels[0])}, not a measurement."
+        )
+    if ev._tuned:
+        return "The threshold was picked on these rows, so new rows will likely do a little worse."
+    return "The threshold was chosen on other rows:" if isinstance(ev._stated, OperatingPoint) else ""
+
+
+def _verdict(ev: Evaluation) -> dict[str, Any] | None:
+    if ev.goal is None or not ev.goal.requirements:
+        return None
+    findings = examine(ev, ev.goal.requirements, ev.threshold, 0.95)
+    met = all(found.met for found in findings)
+    reasons = [_reason(ev, found) for found in findings if found.met == met]
+    groups = [in_text(name) for name, part in ev._parts("group").items() if not meets_goal(part)] if met else []
+    missed = f" But it is missed in the group{'s' * (len(groups) > 1)} {joined(groups)}." if groups else ""
+    return {"met": met, "title": f"The goal is {'met' if met else 'not met'}.", "text": " ".join(reasons) + missed}
+
+
+def _reason(ev: Evaluation, found: Finding) -> str:
+    metric, rule = ev._table[found.requirement.metric], found.requirement.rule.replace("_", " ")
+    limit = limit_text(metric, found.requirement)
+    text = f"{metric.title} is {value_text(metric, found.value)}, and must be {rule} {limit}"
+    bound = value_text(metric, found.bound)
+    if found.confidence:
+        return f"{text} with {found.confidence * 100:g}% confidence; its bound is {bound}."
+    if found.met and not math.isnan(found.bound) and found.requirement.shortfall(found.bound):
+        return f"{text}, but that could be luck: its 95% interval reaches {bound}."
+    return f"{text}."

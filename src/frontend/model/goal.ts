@@ -1,0 +1,76 @@
+// Whether a reading meets the goal, which stops do, and which is best.
+
+import type { Goal, Page, Requirement, Subject } from "../page.ts";
+import { type Metric, read, type Reading, type Variant } from "./reading.ts";
+import type { Stop } from "./stops.ts";
+import { fixed } from "./text.ts";
+
+export interface Finding extends Requirement {
+  reached: Metric;
+  /** Null where it needs a bound that the page cannot work out. */
+  met: boolean | null;
+  /** The end of the interval that lies towards the limit. */
+  bound: number | null;
+  /** The value meets the limit, and that end does not. */
+  lucky: boolean;
+}
+
+function within({ rule, value }: Requirement, reached: number): boolean {
+  return (rule === "at_least" ? value - reached : reached - value) <= 1e-12 * Math.abs(value);
+}
+
+export function findings({ requirements, confidence, z }: Goal, { metrics }: Reading): Finding[] {
+  return requirements.map((one) => {
+    const reached = metrics[one.metric];
+    const interval = reached.interval(confidence ? z : undefined);
+    const bound = interval && (interval[one.rule === "at_least" ? "low" : "high"] ?? NaN);
+    const plainly = within(one, reached.value);
+    const met = !confidence || !plainly ? plainly : bound === null ? null : within(one, bound);
+    return { ...one, reached, met, bound, lucky: plainly && !Number.isNaN(bound ?? NaN) && !within(one, bound!) };
+  });
+}
+
+export function verdict(goal: Goal, reading: Reading): boolean | null {
+  const all = findings(goal, reading).map((finding) => finding.met);
+  return all.includes(false) ? false : all.includes(null) ? null : true;
+}
+
+export function limitText({ reached, value }: Finding): string {
+  const short = +(reached.percent ? value * 100 : value).toPrecision(10);
+  return reached.percent ? `${short}%` : Number.isInteger(short) ? fixed(short, 0) : String(short);
+}
+
+/** The groups or folds at the reading's threshold. */
+export function readParts(page: Page, subject: Subject, stop: Stop, kind: "groups" | "folds", variant: Variant) {
+  return (subject[kind] ?? []).map((part, i) => ({
+    ...part,
+    reading: read(page, subject, stop, { ...variant, counts: stop.tally.parts![kind]![i], known: part.known }),
+  }));
+}
+
+export interface Survey {
+  /** The stretches of the axis on which the goal is met. */
+  met: { start: number; end: number }[];
+  /** The stop with the lowest cost; among equals, the highest. */
+  cheapest(withinGoal: boolean): number | null;
+}
+
+export function survey(page: Page, subject: Subject, alter: Variant["alter"]): Survey {
+  const { tally, goal } = subject;
+  const names = [...goal?.requirements.map((one) => one.metric) ?? [], ...subject.prices ? ["cost"] : []];
+  const stops = (names.length ? tally.thresholds : []).map((threshold, index) => {
+    const position = tally.positions[index];
+    const reading = read(page, subject, { threshold, position, tally, index }, { names, alter });
+    return { threshold, position, met: goal && verdict(goal, reading), cost: reading.metrics.cost?.value };
+  });
+  const met: Survey["met"] = [];
+  stops.forEach((stop, i) => {
+    if (stop.met && stops[i - 1]?.met) met.at(-1)!.end = stop.position;
+    else if (stop.met) met.push({ start: stop.position, end: stop.position });
+  });
+  const lowest = (among: typeof stops) => {
+    const least = Math.min(...among.map((stop) => stop.cost));
+    return among.findLast((stop) => stop.cost <= least + 1e-13 * Math.abs(least))?.threshold ?? null;
+  };
+  return { met, cheapest: (withinGoal) => lowest(withinGoal ? stops.filter((stop) => stop.met) : stops) };
+}

@@ -1,0 +1,60 @@
+// Under the slider: the box to type a threshold, the jumps, and what the threshold comes to.
+
+import { useMemo } from "preact/hooks";
+import type { Scene, ViewProps } from "../model/scene.ts";
+import { percent } from "../model/text.ts";
+import type { Jump } from "../page.ts";
+import { Value } from "../parts/Panel.tsx";
+import { NumberBox } from "../parts/Slider.tsx";
+
+/** Under edited prices, the optima that depend on them are found again among the stops. */
+export function useJumps({ subject, alter, survey }: Scene): Jump[] {
+  return useMemo(() =>
+    (subject.slider?.jumps ?? []).flatMap((jump) => {
+      if (!alter || jump.metric !== "cost") return [jump];
+      const threshold = survey.cheapest(jump.within!);
+      return threshold === null ? [] : [{ ...jump, threshold, title: jump.within ? "Best within goal" : jump.title }];
+    }), [subject, survey]);
+}
+
+export function Controls({ scene }: ViewProps) {
+  const { subject, reading: { threshold, metrics }, move } = scene;
+  const jumps = useJumps(scene);
+  const start = threshold === subject.threshold;
+  const picked = start ? subject.tuned : jumps.some((jump) => jump.threshold === threshold);
+  return (
+    <>
+      <b class="cl-threshold">Threshold</b>
+      <div class="cl-controls">
+        <span data-metric="threshold" data-value={threshold}>
+          <NumberBox label="Threshold value" value={threshold!} set={move} />
+        </span>
+        <span class="cl-jumps">
+          Jump to
+          {jumps.map((jump) => (
+            <button
+              key={jump.title}
+              type="button"
+              class="cl-button"
+              onClick={() => move(jump.threshold)}
+            >
+              {jump.title}
+            </button>
+          ))}
+        </span>
+        <span class="cl-aside">
+          Flags {percent(metrics.flagged.value)} of rows{metrics.cost && " · "}
+          {metrics.cost && (
+            <>
+              costs <Value metric={metrics.cost} />
+            </>
+          )}
+        </span>
+      </div>
+      <div class="cl-note">
+        {picked && start && !subject.stated && "Some scores lie outside 0 to 1, so the slider starts at peak F1. "}
+        {picked && "This threshold was picked on these rows, so new rows will likely do a little worse."}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,66 @@
+// For those who review only the top few per cent: how much that catches, and how far it beats chance.
+
+import { useMemo } from "preact/hooks";
+import { measure } from "../model/reading.ts";
+import type { ViewProps } from "../model/scene.ts";
+import { fixed, percent } from "../model/text.ts";
+import { Chart } from "../parts/Chart.tsx";
+import { Panel } from "../parts/Panel.tsx";
+import { type Column, Table } from "../parts/Table.tsx";
+import { useSweep } from "./feed.ts";
+import type { Fields } from "../model/formula.ts";
+
+export function Gain({ scene }: ViewProps) {
+  const { page, subject, reading, move } = scene;
+  const sweep = useSweep(scene);
+  const [flagged, recall, precision] = ["flagged", "recall", "precision"].map((name) => measure(page, name));
+  const lift = (fields: Fields) => recall(fields) / flagged(fields);
+  const times = (value: number) => Number.isNaN(value) ? "undefined" : `${fixed(value, 1)}×`;
+  const highestLift = useMemo(() => Math.max(1, ...sweep.stops.map((stop) => lift(stop) || 0)), [sweep.stops]);
+  const budgets = useMemo(
+    () =>
+      subject.slider!.budgets.map(({ share, threshold }): Fields => ({
+        ...sweep.stops.find((stop) => stop.threshold === threshold),
+        share,
+      })),
+    [sweep.stops],
+  );
+
+  function drag(share: number) {
+    const off = (stop: Fields) => Math.abs(flagged(stop) - share);
+    move(sweep.stops.reduce((best, stop) => off(stop) <= off(best) ? stop : best).threshold);
+  }
+
+  const columns: Column<Fields>[] = [
+    {
+      title: "Review",
+      value: (row) => row.share,
+      show: (row) => (
+        <button type="button" class="cl-link" onClick={() => move(row.threshold)}>Top {percent(row.share, 0)}</button>
+      ),
+    },
+    { title: "Threshold", value: (row) => row.threshold, hidden: true },
+    { title: "Recall", value: recall, show: (row) => percent(recall(row)), numeric: true },
+    { title: "Precision", value: precision, show: (row) => percent(precision(row)), numeric: true },
+    { title: "Lift", value: lift, show: (row) => times(lift(row)), numeric: true },
+  ];
+  const { fields } = reading;
+  return (
+    <div class="cl-band cl-charts">
+      <Panel view="budgets" title="Review budgets">
+        <Table
+          label="Review budgets"
+          columns={columns}
+          rows={budgets}
+          marked={(row) => row.threshold === reading.threshold}
+        />
+      </Panel>
+      <Panel view="gain" title="Gain" hint={`the top ${percent(flagged(fields))} catch ${percent(recall(fields))}`}>
+        <Chart spec={page.specs.gain} label="Gain" feed={sweep} height={200} onDrag={drag} />
+      </Panel>
+      <Panel view="lift" title="Lift" hint={times(lift(fields))}>
+        <Chart spec={page.specs.lift} label="Lift" feed={{ ...sweep, highestLift }} height={200} onDrag={drag} />
+      </Panel>
+    </div>
+  );
+}
