@@ -2,6 +2,7 @@
 
 import { render } from "preact";
 import { Explorer } from "./Explorer.tsx";
+import { drawAltair } from "./hosts/altair.ts";
 import { documentHost } from "./hosts/document.ts";
 import { type Model, widgetHost } from "./hosts/widget.ts";
 import { FORMAT, type Page } from "./page.ts";
@@ -19,6 +20,7 @@ function suffix(element: Element): string | null {
   const place = [...document.querySelectorAll(".cutline-host[data-report]")].indexOf(element);
   return place < 0 ? null : place ? String(place + 1) : "";
 }
+document.querySelectorAll(".cutline-altair > script").forEach(drawAltair);
 
 export default {
   render({ model, el }: { model: Model; el: HTMLElement }) {

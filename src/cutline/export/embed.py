@@ -11,10 +11,11 @@ from cutline.views.plain import plain_html
 from cutline.widget import present
 
 
-def embed(page_json: str, plain: str) -> str:
+def embed(page_json: str, plain: str, *, report: bool = False) -> str:
     """The page beside its plain tables, which the script replaces."""
     data = page_json.replace("<", "\\u003c")  # A saved notebook's page may have been edited.
-    return f'<div class="cutline-host"><script type="application/json">{data}</script>{plain}</div>'
+    mark = " data-report" if report else ""
+    return f'<div class="cutline-host"{mark}><script type="application/json">{data}</script>{plain}</div>'
 
 
 @dataclass(frozen=True, repr=False)

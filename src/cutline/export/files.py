@@ -11,11 +11,12 @@ from nbformat import v4
 from cutline.errors import InputError
 from cutline.export.exporter import CutlineExporter
 from cutline.export.rules import rules
+from cutline.export.subjects import present_all
 from cutline.metrics.goals import Goal
 from cutline.tasks.evaluation import Threshold
 from cutline.views.page import MIME_TYPE, page, to_json
 from cutline.views.plain import plain_html
-from cutline.widget import present
+from cutline.widget import Shown
 
 
 def report(
@@ -33,7 +34,8 @@ def report(
     """Write the explorer's views, still live, to one HTML file that needs no network.
 
     Args:
-        subject: An evaluation, a comparison, or an explorer as it stands.
+        subject: An evaluation, a comparison, or an explorer as it stands; or a list of those and of Markdown
+            strings. In a list, each option applies to the subjects that it fits.
         path: The file to write. An earlier one is replaced only once the new one is whole.
         title: The heading; by default the evaluation's name.
         notes: Markdown, shown under the heading.
@@ -48,19 +50,31 @@ def report(
     'news.html'
     """
     target = _check_path(path)
-    shown = present(subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, rows=rows)
-    ev, content = shown.evaluation, page(shown.evaluation, replace(shown.options, summary=True), shown.selection)
-    heading = str(title or content["subject"]["title"] or "Classifier report")
-    titled = content["subject"]["title"] != heading
-    if not titled:
-        content["subject"]["title"] = None
-    data = {MIME_TYPE: to_json(content), "text/html": plain_html(ev, titled=titled, charts=True)}
+    parts = present_all(subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, rows=rows)
+    subjects = [part.evaluation for part in parts if isinstance(part, Shown)]
+    heading = str(title or "Classifier report")
     cells = [v4.new_markdown_cell(str(notes))] if notes else []
-    cells.append(v4.new_code_cell(outputs=[v4.new_output("display_data", data)]))
-    notebook = v4.new_notebook(cells=cells, metadata={"title": heading, "cutline": {"rules": rules(ev)}})
-    html, _ = CutlineExporter(exclude_input=True).from_notebook_node(notebook)
+    for part in parts:
+        if isinstance(part, str):
+            cells.append(v4.new_markdown_cell(part))
+            continue
+        content = page(part.evaluation, replace(part.options, summary=True), part.selection)
+        if len(subjects) == 1 and not title:
+            heading = content["subject"]["title"] or heading
+        cells.append(_cell(part, content, heading))
+    notebook = v4.new_notebook(cells=cells, metadata={"title": heading})
+    stated = list(dict.fromkeys(rule for one in subjects for rule in rules(one)))
+    html, _ = CutlineExporter(exclude_input=True).from_notebook_node(notebook, {"report": {"rules": stated}})
     _write_whole(target, html)
     return target
+
+
+def _cell(part: Shown, content: dict[str, Any], heading: str) -> Any:
+    if content["subject"]["title"] == heading:
+        content["subject"]["title"] = None
+    title = content["subject"]["title"]
+    data = {MIME_TYPE: to_json(content), "text/html": plain_html(part.evaluation, titled=bool(title), charts=True)}
+    return v4.new_code_cell(outputs=[v4.new_output("display_data", data)], metadata={"heading": title})
 
 
 def _check_path(path: Any) -> Path:

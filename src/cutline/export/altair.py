@@ -1,0 +1,49 @@
+"""A notebook's own Altair charts, which `src/frontend/hosts/altair.ts` draws."""
+
+import json
+import re
+from collections.abc import Mapping
+from html import escape
+from typing import Any
+
+import vl_convert
+
+from cutline.export.offline import absent, data_uri, note
+from cutline.views.page import plainly, to_json
+
+MIME_TYPE = re.compile(r"application/vnd\.vegalite\.v\d+[+.]json")
+# Altair's default renderer writes a script that fetches Vega, and ends by passing the spec to this function.
+CALL = re.compile(r"\(function\(spec, embedOpt\)\{.*?\n\s*\}\)\((?=\{)", re.DOTALL)
+
+
+def find_spec(data: Mapping[str, Any]) -> dict[str, Any] | None:
+    """The Vega-Lite spec among an output's forms."""
+    spec = next((form for kind, form in data.items() if MIME_TYPE.fullmatch(kind)), None)
+    try:
+        if isinstance(spec, str):
+            spec = json.loads(spec)
+        elif spec is None and (call := CALL.search(html := data.get("text/html", ""))):
+            spec = json.JSONDecoder().raw_decode(html, call.end())[0]
+    except json.JSONDecodeError:
+        return None
+    return plainly(spec) if isinstance(spec, dict) and "/vega/" not in spec.get("$schema", "") else None
+
+
+def chart_html(spec: dict[str, Any]) -> str:
+    """The spec beside a still picture, which the script replaces."""
+    if _fetches(spec):
+        return absent("a chart that loads its data or images from an address")
+    sized = {key: 400 if value == "container" else value for key, value in spec.items()}
+    try:
+        svg = vl_convert.vegalite_to_svg(sized, config={"aria": False}, allowed_base_urls=[])
+    except ValueError:
+        return note("This chart could not be drawn: its specification is not valid Vega-Lite.")
+    label = escape(str(spec.get("description", "Chart")))
+    still = f'<img src="{data_uri("image/svg+xml", svg)}" alt="{label}">'
+    return f'<div class="cutline-altair"><script type="application/json">{to_json(spec)}</script>{still}</div>'
+
+
+def _fetches(part: Any) -> bool:
+    if isinstance(part, dict):
+        return "url" in part or any(_fetches(item) for key, item in part.items() if key not in ("datasets", "values"))
+    return isinstance(part, list) and any(map(_fetches, part))
