@@ -5,13 +5,17 @@ UV := .tools/bin/uv
 RUN := $(UV) run --python $(PYTHON)
 LAB := $(RUN) --no-default-groups --group lab
 
-.PHONY: demo lab test lint format browser
+.PHONY: demo lab site test lint format browser
 
 demo: $(UV)
 	@$(LAB) python -c "import cutline as cl; print(cl.report(cl.examples.breast_cancer(), 'demo.html').resolve())"
 
 lab: $(UV)
 	$(LAB) jupyter lab --allow-root notebooks/quickstart.ipynb
+
+site: $(UV)
+	rm -rf build/site
+	$(RUN) --no-default-groups --group site python website/build.py build/site
 
 test: lint browser
 	$(RUN) pytest --numprocesses 2 --dist loadfile

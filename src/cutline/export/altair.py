@@ -11,9 +11,15 @@ import vl_convert
 from cutline.export.offline import absent, data_uri, note
 from cutline.views.page import plainly, to_json
 
-MIME_TYPE = re.compile(r"application/vnd\.vegalite\.v\d+[+.]json")
+MIME_TYPE = re.compile(r"application/vnd\.vegalite\.v\d+\+json")
 # Altair's default renderer writes a script that fetches Vega, and ends by passing the spec to this function.
 CALL = re.compile(r"\(function\(spec, embedOpt\)\{.*?\n\s*\}\)\((?=\{)", re.DOTALL)
+
+
+def respell(data: dict[str, Any]) -> None:
+    """Altair 6 ends its MIME type in ".json", which nbformat refuses: it takes JSON only under "+json"."""
+    for kind in [kind for kind in data if kind.startswith("application/vnd.vega") and kind.endswith(".json")]:
+        data[kind.removesuffix(".json") + "+json"] = data.pop(kind)
 
 
 def find_spec(data: Mapping[str, Any]) -> dict[str, Any] | None:

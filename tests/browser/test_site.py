@@ -1,0 +1,30 @@
+import subprocess
+import sys
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+import cutline as cl
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_the_site_builds_without_a_warning_and_asks_no_other_host(tmp_path, browser, explorer_in):
+    subprocess.run([sys.executable, ROOT / "website" / "build.py", tmp_path], check=True)
+    for folder, sources in {"docs": "*.md", "notebooks": "*.ipynb"}.items():
+        built = {path.stem for path in (tmp_path / folder).glob("*.html")}
+        assert built == {path.stem for path in (ROOT / folder).glob(sources)}
+    assert {path.stem for path in (tmp_path / "gallery").iterdir()} == set(cl.examples.__all__)
+
+    with browser.new_context(offline=True) as context:
+        page, failed = context.new_page(), []
+        page.on("requestfailed", lambda request: request.url.startswith("file:") or failed.append(request.url))
+        for path in [*tmp_path.glob("*.html"), *tmp_path.glob("docs/*.html")]:
+            page.goto(path.as_uri())
+        assert not failed
+        page.get_by_role("link", name="API reference").first.click()
+        for name in set(cl.__all__) - {"__version__", "examples"}:
+            expect(page.locator(f"[id='cutline.{name}']")).to_be_visible()
+        page.get_by_role("link", name="Gallery").first.click()
+        page.locator("#news-topics").get_by_role("link", name="Open the report").click()
+        explorer_in(page).agrees_with(cl.examples.news())

@@ -1,0 +1,113 @@
+import json
+import subprocess
+import sys
+
+import altair as alt
+import ipywidgets
+import nbformat
+import pandas as pd
+import pytest
+from nbformat import v4
+
+import cutline as cl
+from cutline.views.assets import asset
+from cutline.views.page import FORMAT, MIME_TYPE
+
+
+@pytest.fixture(scope="module")
+def widget():
+    return cl.explore(cl.examples.contracts())._repr_mimebundle_()[0]
+
+
+def notes(page):
+    return [note.text for note in page.select("[role=note]")]
+
+
+def test_the_bundle_is_in_the_file_once_and_the_widget_state_not_at_all(export, widget):
+    shown = cl.show(cl.examples.news())._repr_mimebundle_()
+    state = {"application/vnd.jupyter.widget-state+json": {"state": {"_esm": asset("cutline.js"), "x": "unwanted"}}}
+    page = export(widget, shown, shown, metadata={"widgets": state})
+    assert len(page.select(".cutline-host > .cutline-plain")) == 3 and not page.select("[data-report]")
+    assert str(page).count(asset("cutline.js")) == str(page).count(asset("cutline.css")) == 1
+    assert "unwanted" not in str(page)
+
+
+@pytest.mark.parametrize(("saved", "said"), [(json.dumps({"format": FORMAT + 1}), "a newer format"), ("{", "damaged")])
+def test_a_page_that_cannot_be_read_says_so_and_shows_its_plain_table(export, widget, saved, said):
+    page = export(widget | {MIME_TYPE: saved})
+    assert said in notes(page)[0] and not page.select(".cutline-host")
+    assert [cell.text for cell in page.table.select("td")] == ["1", "4", "1", "94"]
+
+
+def test_a_saved_notebook_runs_no_code(tmp_path):
+    cell = v4.new_code_cell("open('ran', 'w')", outputs=[v4.new_output("stream", text="saved earlier")])
+    nbformat.write(v4.new_notebook(cells=[cell]), tmp_path / "my.ipynb")
+    subprocess.run([sys.executable, "-m", "nbconvert", "--to", "cutline", "my.ipynb"], cwd=tmp_path, check=True)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["my.html", "my.ipynb"]
+    assert "saved earlier" in (tmp_path / "my.html").read_text("utf-8")
+
+
+def test_code_is_highlighted_unless_it_is_left_out(export):
+    cell = v4.new_code_cell("if a < b: pass")
+    code = export(cell).select_one("pre.code")
+    assert code.text == "if a < b: pass" and [span.text for span in code.select(".k")] == ["if", "pass"]
+    assert not export(cell, exclude_input=True).pre
+
+
+def test_streams_and_errors_are_text_without_terminal_codes(export):
+    outputs = [
+        v4.new_output("stream", text="10%"),
+        v4.new_output("stream", text="\r100% <b>\n"),
+        v4.new_output("stream", name="stderr", text="careful"),
+        v4.new_output("error", ename="E", evalue="", traceback=["\x1b[31mValueError\x1b[0m", "in <module>"]),
+    ]
+    page = export(v4.new_code_cell(outputs=outputs))
+    assert [pre.text.strip() for pre in page.select("pre")] == ["100% <b>", "careful", "ValueError\nin <module>"]
+
+
+@pytest.mark.parametrize(
+    ("forms", "what"),
+    [
+        (ipywidgets.IntSlider()._repr_mimebundle_(), "a widget"),
+        ({"application/javascript": "run()", "text/plain": "<Javascript>"}, "a script"),
+        ({"text/html": "<script>run()</script><script src='a.js'></script>"}, "a script"),
+        ({"text/html": "<iframe src='https://example.invalid'></iframe>"}, "an embedded page"),
+        ({"application/pdf": "AAAA"}, "an output of type application/pdf"),
+        (
+            alt.Chart("https://example.invalid/a.csv").mark_bar()._repr_mimebundle_(),
+            "a chart that loads its data or images from an address",
+        ),
+    ],
+)
+def test_what_cannot_be_shown_offline_gets_a_note(export, forms, what):
+    page = export(forms)
+    assert notes(page) == [f"Not shown offline: {what}."] and not page.select("main script, iframe")
+
+
+def test_an_outputs_html_keeps_no_way_to_fetch_or_run(export):
+    html = """<link rel="stylesheet" href="a.css"><meta http-equiv="refresh" content="0; url=a.css">
+        <style>@import "a.css"; p { background: url(a.css) }</style><svg><image href="a.css"/></svg>
+        <p onclick="a.css" style="background: url('a.css')">kept</p><input type="image" src="a.css">"""
+    main = export({"text/html": html}).main
+    assert main.p.text == "kept" and "a.css" not in str(main)
+
+
+def test_a_picture_is_preferred_to_html_that_needs_a_script(export):
+    output = v4.new_output("display_data", {"text/html": "<script></script>", "image/png": "AA\nAA\n"})
+    output.metadata = {"image/png": {"width": 320}}
+    image = export(v4.new_code_cell(outputs=[output])).img
+    assert (image["src"], image["width"]) == ("data:image/png;base64,AAAA", "320")
+
+
+@pytest.mark.parametrize("renderer", ["default", "mimetype"])
+def test_an_altair_chart_keeps_its_spec_whatever_its_data_says(export, renderer):
+    chart = alt.Chart(pd.DataFrame({"url": ["</p>})({", "b"]})).mark_bar().encode(x="url:N", y="count()")
+    with alt.renderers.enable(renderer):
+        forms = chart._repr_mimebundle_()
+    page = export(forms[0] if isinstance(forms, tuple) else forms)
+    assert json.loads(page.select_one(".cutline-altair > script").string) == chart.to_dict()
+
+
+def test_a_broken_chart_does_not_stop_the_export(export):
+    page = export({"application/vnd.vegalite.v5+json": {"mark": "nothing"}}, "after")
+    assert "could not be drawn" in notes(page)[0] and "after" in page.main.text

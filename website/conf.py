@@ -1,0 +1,24 @@
+"""Sphinx's settings. `build.py` copies this file in among the pages."""
+
+from cutline import __version__
+
+project = "cutline"
+html_title = f"cutline {__version__}"
+extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+root_doc = "index"
+include_patterns = ["*.md", "*.rst", "docs/**.md"]
+
+myst_heading_anchors = 4
+default_role = "code"  # Docstrings quote names as Markdown does.
+autodoc_member_order = "bysource"
+autodoc_typehints = "none"
+napoleon_use_ivar = True
+
+html_theme = "furo"  # It uses the reader's own fonts, and asks no other host for anything.
+html_theme_options = {
+    f"{mode}_css_variables": dict.fromkeys(["color-brand-primary", "color-brand-content", "color-brand-visited"], blue)
+    for mode, blue in {"light": "#1f5fa8", "dark": "#7db2f0"}.items()
+}
+html_extra_path = ["live"]
+html_copy_source = False
+html_show_copyright = False
