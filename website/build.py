@@ -53,8 +53,7 @@ def notebooks(live: Path) -> str:
     lines = ["# Notebooks\n\nEach is one file that works offline, with every explorer live.\n"]
     live.mkdir(parents=True)
     with tempfile.TemporaryDirectory() as scratch:
-        for source in ROOT.glob("notebooks"):
-            shutil.copytree(source, scratch, dirs_exist_ok=True)
+        shutil.copytree(ROOT / "notebooks", scratch, dirs_exist_ok=True)
         for path in sorted(Path(scratch).glob("*.ipynb"), key=lambda path: (path.stem != "quickstart", path.stem)):
             html, resources = exporter.from_filename(str(path))
             (live / f"{path.stem}.html").write_text(html, "utf-8")
@@ -76,13 +75,23 @@ def gallery(live: Path) -> str:
     return "\n\n".join(lines)
 
 
+def reference() -> str:
+    public = {name: getattr(cl, name) for name in cl.__all__}
+    functions = [f".. autofunction:: cutline.{name}" for name, item in public.items() if inspect.isfunction(item)]
+    classes = [f".. autoclass:: cutline.{name}" for name, item in public.items() if inspect.isclass(item)]
+    sections = {"Functions": functions, "Classes": classes, "Examples": [".. automodule:: cutline.examples"]}
+    parts = ["\n\n".join([f"{title}\n{'-' * len(title)}", *entries]) for title, entries in sections.items()]
+    return "\n\n".join(["API reference\n=============", *parts])
+
+
 def build(output: Path) -> int:
     with tempfile.TemporaryDirectory() as folder:
         stage = Path(folder)
-        shutil.copytree(ROOT / "website", stage, dirs_exist_ok=True)
+        shutil.copy(ROOT / "website" / "conf.py", stage)
         sections = {"Try it": ["gallery", "notebooks"], "Manual": manual(stage), "Reference": ["api"]}
         (stage / "notebooks.md").write_text(notebooks(stage / "live" / "notebooks"), "utf-8")
         (stage / "gallery.md").write_text(gallery(stage / "live" / "gallery"), "utf-8")
+        (stage / "api.rst").write_text(reference(), "utf-8")
         with (stage / "index.md").open("a", encoding="utf-8") as index:
             for caption, pages in sections.items():
                 print("\n```{toctree}\n:hidden:", f":caption: {caption}\n", *pages, "```", sep="\n", file=index)

@@ -10,13 +10,16 @@ include_patterns = ["*.md", "*.rst", "docs/**.md"]
 
 myst_heading_anchors = 4
 default_role = "code"  # Docstrings quote names as Markdown does.
-autodoc_member_order = "bysource"
+autodoc_default_options = {"members": True, "member-order": "bysource"}
 autodoc_typehints = "none"
 napoleon_use_ivar = True
 
 html_theme = "furo"  # It uses the reader's own fonts, and asks no other host for anything.
 html_theme_options = {
-    f"{mode}_css_variables": dict.fromkeys(["color-brand-primary", "color-brand-content", "color-brand-visited"], blue)
+    f"{mode}_css_variables": {
+        f"color-{name}": blue
+        for name in ("brand-primary", "brand-content", "brand-visited", "api-name", "api-pre-name")
+    }
     for mode, blue in {"light": "#1f5fa8", "dark": "#7db2f0"}.items()
 }
 html_extra_path = ["live"]

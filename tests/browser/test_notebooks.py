@@ -2,7 +2,6 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import nbformat
 import pytest
@@ -113,12 +112,18 @@ def test_a_users_chart_is_interactive(export, open_file):
     expect(chart.locator(points)).to_have_count(int((recall >= 0.9).sum()))
 
 
-def test_a_users_charts_and_tables_are_legible_in_dark(export, open_file, contrast):
+def test_a_users_charts_and_tables_are_legible_in_dark(export, open_file):
     page = open_file(export, color_scheme="dark")
     expect(page.locator(".cutline-altair > img")).to_have_count(0)
-    parts = page.locator(".cutline-altair, .foreign, .prose, pre").all()
-    assert min(contrast(SimpleNamespace(root=part)) for part in parts if part.locator("*").count()) >= 4.5
-    expect(page.locator(".cutline-altair").last).to_have_css("background-color", "rgb(255, 255, 255)")  # A black line.
+    light, dark = "rgb(230, 234, 240)", "rgb(28, 36, 48)"
+    plain_chart, black_line = page.locator(".cutline-altair").all()
+    plain_table, yellow_table = page.locator(".foreign").all()
+    expect(plain_chart.get_by_text("Mine")).to_have_css("fill", light)
+    expect(plain_table.locator("td").first).to_have_css("color", light)
+    expect(black_line.get_by_text("Mine")).to_have_css("fill", dark)
+    expect(yellow_table.locator("td").first).to_have_css("color", dark)
+    for coloured in (black_line, yellow_table):
+        expect(coloured).to_have_css("background-color", "rgb(255, 255, 255)")
 
 
 @pytest.mark.parametrize("scripts", [True, False])

@@ -7,7 +7,7 @@ import { Handler } from "vega-tooltip";
 
 // The export's style sheet sets these variables.
 const [INK, MUTED, GRID, EDGE] = ["ink", "muted", "grid", "edge"].map((name) => `var(--${name})`);
-const GUIDE = { labelColor: MUTED, titleColor: INK };
+const GUIDE = { labelColor: MUTED, labelFontSize: 11, titleColor: INK, titleFontWeight: "normal" } as const;
 const THEME: Config = {
   background: "transparent",
   font: "Inter, system-ui, 'Segoe UI', Helvetica, Arial, sans-serif",
