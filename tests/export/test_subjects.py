@@ -61,3 +61,10 @@ def test_in_a_report_html_stays_text_and_prices_stay_money(report):
     page = report([text, CONTRACTS, "$F_1$"], notes=text)
     assert [prose.text.strip() for prose in page.select(".prose")] == [text, text, "F1"]
     assert len(page.select("math")) == 1
+
+
+def test_a_list_takes_comparisons_and_a_goal(report):
+    both = cl.compare({"a": SCORED, "b": SCORED.at(0.3)})
+    page = report([both, NEWS, SCORED], goal=cl.Goal(costs={"fp": 1, "fn": 5}), metrics="cost")
+    assert ["cost" in subject["headline"] for subject in subjects(page)[1:]] == [False, True]
+    assert page.caption.text == "Models"
