@@ -12,6 +12,8 @@ from cutline.cli.wording import in_flags
 
 FRAUD = "y,s\nfraud,.9\nok,.2\nfraud,.4\nok,.6\nok,.1\n"
 PETS = "y,p,cat,dog,p_fox\ncat,cat,.8,.1,.1\ndog,cat,.5,.4,.1\nfox,fox,.1,.2,.7\ndog,dog,.2,.7,.1\n"
+SHOPS = "y,s,amount,shop\nfraud,.9,10,A\nok,.2,20,A\nfraud,.4,300,B\nok,.6,40,B\nok,.1,50,B\n"
+MARGINS = "y,s\n1,7\n0,-2\n"
 ON_FRAUD = "a.csv --actual y --score s --positive fraud"
 
 
@@ -105,6 +107,86 @@ def test_a_report_holds_its_title_notes_and_only_the_named_columns(run):
     assert all(words in html for words in ["March", "<strong>new</strong>", "Lisbon"]) and "secret-1" not in html
 
 
+@pytest.mark.parametrize(
+    ("options", "status", "words"),
+    [
+        ("--at-least recall=0.5", 0, "The goal is met at threshold 0.5."),
+        ("--at-least recall=0.8", 1, "missed: recall is 0.5, and must be at least 0.8."),
+        ("--at-least recall=0.8 --threshold 0.3", 0, "met: recall is 1,"),
+        ("--at-least recall=0.8 --threshold 0.3 --confidence 0.95", 1, "(its bound is 0.425)"),  # 2 / (2 + 1.645²)
+        ("--at-least recall=0.5 --at-most flagged=0.3", 1, "missed: flagged is 0.4,"),
+        ("--at-least precision=0 --threshold 1", 1, "precision is undefined"),
+        ("--at-most cost=300 --cost fp=1 --cost fn=amount", 1, "cost is 301,"),
+        ("--at-least recall=0.5 --group shop", 0, "These groups miss it: 'B'."),
+    ],
+)
+def test_check_prints_the_verdict_and_exits_by_it(run, options, status, words):
+    found, out, err = run(f"check {ON_FRAUD} {options}", SHOPS)
+    assert (found, err) == (status, []) and words in out
+
+
+@pytest.mark.parametrize(
+    ("options", "status"),
+    [
+        ("--max-drop recall=0.01", 1),  # At its own best threshold, each file has a recall of 1.
+        ("--max-drop recall=0.5", 0),
+        ("--max-drop recall=0.01 --threshold 0.3", 0),
+        ("--max-drop recall=0.01 --threshold 0.3 --at-least precision=0.9", 1),
+        ("--max-drop recall=0.01 --at-least precision=0.5", 1),
+        ("--max-drop cost=19 --cost fn=20", 1),
+    ],
+)
+def test_check_holds_both_files_at_one_threshold(run, options, status):
+    Path("old.csv").write_text(FRAUD.replace(".4", ".7"), encoding="utf-8")
+    found, out, err = run(f"check {ON_FRAUD} --baseline old.csv {options}")
+    assert (found, err) == (status, []) and "behind 'old.csv'" in out
+
+
+def test_an_area_is_checked_without_a_threshold_whatever_the_scores(run):
+    line = "check a.csv --actual y --score s --at-least roc_auc=1 --baseline a.csv --max-drop roc_auc=0"
+    assert run(line, MARGINS)[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ("--cost fp=1 --cost fn=amount", {"threshold": 0.4, "cost": 1}),
+        ("--cost ok,fraud=400 --cost fn=amount", {"threshold": 0.9, "cost": 300}),
+        ("--at-least precision=0.9", {"threshold": 0.9, "recall": 0.5}),
+        ("--beta 0.5", {"threshold": 0.9, "fbeta": 5 / 6}),
+    ],
+)
+def test_the_best_threshold_follows_the_goal(measure, options, expected):
+    values = measure(f"--score s --positive fraud --threshold best {options}", SHOPS)
+    assert {name: values[name] for name in expected} == pytest.approx(expected)
+
+
+def test_a_goal_out_of_reach_gives_the_nearest_miss_and_says_so(run):
+    status, out, err = run(f"metrics {ON_FRAUD} --threshold best --at-least recall=1 --at-least precision=0.7")
+    assert status == 0 and "threshold 0.4, picked on these rows" in out and "The goal is not met" in out
+    assert len(err) == 1 and err[0].startswith("warning: No threshold meets the goal.")
+
+
+@pytest.mark.parametrize(("dog", "cat"), [("dog", "cat"), ("a,b", "<=5,0"), ("1", "2")])
+def test_a_pair_of_classes_is_priced_as_the_file_spells_them(measure, dog, cat):
+    content = PETS.replace("dog", f'"{dog}"').replace("cat", f'"{cat}"').replace("fox", "3")
+    assert measure(f"--predicted p --cost '{dog},{cat}=7' --cost '{cat},{dog}=100'", content)["cost"] == 7
+
+
+@pytest.mark.parametrize("kind", ["group", "fold"])
+def test_groups_and_folds_are_listed_as_text_and_as_json(run, measure, kind):
+    out = run(f"metrics {ON_FRAUD} --{kind} shop", SHOPS)[1]
+    assert "B 3 0.0000 0.0000 0.0000 0.3333" in [" ".join(line.split()) for line in out.splitlines()]
+    parts = measure(f"--score s --positive fraud --{kind} shop", SHOPS)[f"{kind}s"]
+    assert {name: values["recall"] for name, values in parts.items()} == {"A": 1, "B": 0}
+
+
+def test_a_report_opens_with_the_verdict_at_the_best_threshold(run):
+    assert run(f"report {ON_FRAUD} --at-least precision=0.9 --group shop --threshold best", SHOPS)[0] == 0
+    html = Path("report.html").read_text(encoding="utf-8")
+    assert all(words in html for words in ["The goal is met.", "At a threshold of 0.9,", "missed in the group B"])
+
+
 def test_logits_are_squashed(measure):
     assert measure("--score s --logits", "y,s\n1,0.1\n0,-2\n1,-0.1\n")["recall"] == 0.5
 
@@ -150,6 +232,30 @@ def test_a_warning_is_one_line_beside_clean_output(run, options, content, words)
         (f"report {ON_FRAUD} -o {'r' * 300}", FRAUD, "-o: cannot write"),
         (f"report {ON_FRAUD} --column z", FRAUD, "--column: there is no column 'z'"),
         (f"report {ON_FRAUD} --metric f9", FRAUD, "--metric: there is no metric 'f9'"),
+        (f"check {ON_FRAUD}", FRAUD, "Missing option '--at-least'"),
+        (f"check {ON_FRAUD} --at-least recall=80", FRAUD, "--at-least: recall runs from 0 to 1"),
+        (f"check {ON_FRAUD} --at-most recal=0.8", FRAUD, "--at-most: there is no metric 'recal'"),
+        (f"check {ON_FRAUD} --at-least recall", FRAUD, "METRIC=NUMBER"),
+        (f"check {ON_FRAUD} --at-least recall=nan", FRAUD, "--at-least: recall is nan"),
+        (f"check {ON_FRAUD} --at-least f1=0.9 --at-least f1=0.1", FRAUD, "'f1' is there twice"),
+        (f"check {ON_FRAUD} --at-least f1=0.5 --confidence 95", FRAUD, "For 95%, pass 0.95"),
+        (f"check {ON_FRAUD} --at-least f1=0.5 --threshold best", FRAUD, "`cutline metrics --threshold best`"),
+        ("check a.csv --actual y --score s --at-least f1=0.5", MARGINS, "Pass --threshold, such as the one"),
+        ("check a.csv --actual y --score s --baseline a.csv --max-drop tpr=0", MARGINS, "0.5 means nothing"),
+        (f"check {ON_FRAUD} --max-drop f1=0.1", FRAUD, "need each other"),
+        (f"check {ON_FRAUD} --at-least f1=0.1 --baseline a.csv", FRAUD, "need each other"),
+        (f"check {ON_FRAUD} --baseline b.csv --max-drop f1=0.1", FRAUD, "--baseline: cannot read 'b.csv'"),
+        (f"check {ON_FRAUD} --baseline a.csv --max-drop f1=5", FRAUD, "--max-drop: f1 cannot drop by 5"),
+        (f"check {ON_FRAUD} --baseline a.csv --max-drop f1=0 --confidence 0.9", FRAUD, "'--confidence' needs"),
+        (f"metrics {ON_FRAUD} --cost fp=1,fn=2", FRAUD, "repeat it for more"),
+        (f"metrics {ON_FRAUD} --cost miss=2", FRAUD, "--cost: got 'miss=2'"),
+        (f"metrics {ON_FRAUD} --cost fp=1 --cost fp=2", FRAUD, "'fp' is there twice"),
+        (f"metrics {ON_FRAUD} --cost fn=amount", FRAUD, "--cost: there is no column 'amount'"),
+        (f"metrics {ON_FRAUD} --beta 0", FRAUD, "--beta: "),
+        (f"metrics {ON_FRAUD} --group shop", FRAUD, "--group: there is no column 'shop'"),
+        ("metrics a.csv --actual y --predicted p --cost fp=1", PETS, "--cost ACTUAL,PREDICTED=COST"),
+        ("metrics a.csv --actual y --predicted p --cost cat,cow=1", PETS, "--cost: 'cow' is not a class"),
+        ("metrics a.csv --actual y --predicted p --threshold best", PETS, "--threshold best: "),
         ("metric", FRAUD, "No such command"),
     ],
 )

@@ -6,11 +6,15 @@ from pathlib import Path
 from typing import Any
 
 import click
+import pandas as pd
 
-from cutline.cli.options import evaluation_of, evaluation_options
+from cutline.cli.options import BEST, evaluation_of, evaluation_options, limits_option
+from cutline.cli.wording import in_flags
 from cutline.errors import InputError, warn
+from cutline.tasks.comparison import compare
 from cutline.tasks.evaluation import Evaluation
 from cutline.tasks.results import aligned
+from cutline.tasks.verdicts import Verdict, need_stated
 from cutline.version import __version__
 
 
@@ -23,6 +27,7 @@ def cutline() -> None:
     Examples:
       cutline metrics scores.csv --actual label --score p --positive fraud
       cutline report scores.csv --actual label --score p --positive fraud -o report.html
+      cutline check scores.csv --actual label --score p --positive fraud --at-least recall=0.8
     """
 
 
@@ -37,16 +42,17 @@ def metrics(as_json: bool, **options: Any) -> None:
     \b
     Examples:
       cutline metrics scores.csv --actual label --score p --positive fraud --threshold 0.3
+      cutline metrics scores.csv --actual label --score p --cost fp=1 --cost fn=amount --threshold best
       cutline metrics pets.parquet --actual pet --score cat --score dog --score fox=p_fox
       cutline metrics pets.csv --actual pet --predicted guess --json
     """
     evaluation = evaluation_of(**options)
-    if options["threshold"] is None and evaluation.threshold not in (None, 0.5):
+    if options["threshold"] is None and evaluation._tuned:
         warn(
             f"Some scores lie outside [0, 1], so the threshold is {evaluation.threshold!r}, that of peak F1. "
             "Chosen on these rows, it flatters them. Pass --threshold, or --logits."
         )
-    click.echo(_as_json(evaluation) if as_json else _as_text(evaluation))
+    click.echo(_as_json(evaluation, options["threshold"] == BEST) if as_json else _as_text(evaluation))
 
 
 @cutline.command()
@@ -88,15 +94,86 @@ def report(
         raise InputError(f"path: cannot write {output!r} ({error.strerror}). Name another file.") from None
 
 
-def _as_json(evaluation: Evaluation) -> str:
-    values = {name: value if math.isfinite(value) else None for name, value in evaluation.metrics().items()}
-    return json.dumps(values, indent=2, allow_nan=False)
+@cutline.command()
+@evaluation_options
+@click.option("--baseline", metavar="FILE", help="Earlier predictions, with the same columns.")
+@limits_option("--max-drop", "How much worse than the baseline, such as recall=0.01. Repeat it for more.")
+def check(baseline: str | None, max_drop: dict[str, float], **options: Any) -> int:
+    """Hold the predictions to a goal, to earlier ones, or to both.
+
+    Exits with 0 when every limit is met, 1 when one is missed, and 2 on bad input. It never picks a threshold: both
+    files stand at --threshold, or at 0.5.
+
+    \b
+    Examples:
+      cutline check new.csv --actual label --score p --threshold 0.3 --at-least recall=0.8 --at-most flagged=0.1
+      cutline check new.csv --actual label --score p --baseline old.csv --max-drop recall=0.01
+    """
+    limited = options["at_least"] or options["at_most"]
+    if (baseline is None) == bool(max_drop):
+        raise click.UsageError("Options '--baseline' and '--max-drop' need each other.")
+    if not limited and not max_drop:
+        raise click.UsageError("Missing option '--at-least', '--at-most' or '--baseline'.")
+    if options["threshold"] == BEST:
+        raise InputError(
+            "threshold: the best for these rows would flatter them. Pass a number, such as the .best() of other rows."
+        )
+    evaluation = evaluation_of(**options)
+    verdicts = [evaluation.check()] if limited else []
+    if baseline is not None:
+        verdicts.append(_against(baseline, max_drop, evaluation, options))
+    click.echo("\n\n".join(map(str, verdicts)))
+    return 0 if all(verdicts) else 1
+
+
+def _against(baseline: str, max_drop: dict[str, float], new: Evaluation, options: dict[str, Any]) -> Verdict:
+    earlier: dict[str, Any] = options | {"file": baseline}
+    try:
+        old = evaluation_of(**earlier)
+    except InputError as error:
+        raise InputError(f"baseline: {in_flags(str(error))}") from None
+    name = "itself" if baseline == options["file"] else baseline
+    models = {name: old, options["file"]: new}
+    # With no threshold stated, `compare` would move each model to its best.
+    verdict = compare({key: ev.at(ev.threshold) for key, ev in models.items()}, baseline=name).check(max_drop)
+    for ev in models.values():
+        need_stated(ev, verdict.table.index.get_level_values("metric"))
+    return verdict
+
+
+def _as_json(evaluation: Evaluation, picked: bool) -> str:
+    def finite(values: "pd.Series[float]") -> dict[Any, Any]:
+        return {name: value if math.isfinite(value) else None for name, value in values.items()}
+
+    found = finite(evaluation.metrics()) | ({"threshold": evaluation.threshold} if picked else {})
+    for kind in evaluation._rows.parts:
+        found[f"{kind}s"] = {str(name): finite(part.metrics()) for name, part in evaluation._parts(kind).items()}
+    return json.dumps(found, indent=2, allow_nan=False)
 
 
 def _as_text(evaluation: Evaluation) -> str:
     values = evaluation.metrics().items()
-    lines = [[str(name), "undefined" if math.isnan(value) else f"{value:.4f}"] for name, value in values]
+    lines = [[str(name), _number(value)] for name, value in values]
     threshold = None if evaluation.threshold is None else f"threshold {evaluation.threshold!r}"
+    if evaluation._tuned:
+        threshold = f"{threshold}, picked on these rows"
     heading = "\n".join(filter(None, [evaluation.name, ", ".join(evaluation._facts()), threshold]))
     matrix = [str(evaluation.matrix())] if len(evaluation.labels) <= 50 else []
-    return "\n\n".join([heading, *matrix, aligned(lines)])
+    parts = [_part_table(evaluation, kind) for kind in evaluation._rows.parts]
+    limited = evaluation.goal and evaluation.goal.requirements
+    verdict = [str(evaluation.check(threshold=evaluation._stated or evaluation.threshold))] if limited else []
+    return "\n\n".join([heading, *matrix, aligned(lines), *parts, *verdict])
+
+
+def _part_table(evaluation: Evaluation, kind: str) -> str:
+    limited = [one.metric for one in evaluation.goal.requirements] if evaluation.goal else []
+    names = list(dict.fromkeys([*evaluation._headline, *limited]))
+    lines = [
+        [str(name), f"{len(part._rows.actual):,}", *map(_number, part.metrics()[names])]
+        for name, part in evaluation._parts(kind).items()
+    ]
+    return aligned([[kind, "rows", *names], *lines])
+
+
+def _number(value: float) -> str:
+    return "undefined" if math.isnan(value) else f"{value:.4f}"

@@ -4,13 +4,26 @@ import ast
 import re
 import shlex
 
-ARGUMENTS = "actual|score|predicted|positive|labels|weight|threshold|logits|missing|columns|metrics|rows"
-FLAGS = {"labels": "--label", "columns": "--column", "metrics": "--metric", "metric": "--metric", "path": "-o"}
+ARGUMENTS = "actual|score|predicted|positive|labels|weight|threshold|logits|missing|columns|metrics|rows|fold|group"
+FLAGS = {
+    "labels": "--label",
+    "columns": "--column",
+    "metrics": "--metric",
+    "costs": "--cost",
+    "path": "-o",
+    "best": "--threshold best",
+}
 PHRASES = {
     "score={class: column}": "--score CLASS=COLUMN",
     "Leave positive out, and call .one_vs_rest(label) for one class against the rest": "Leave --positive out",
     "Call .one_vs_rest(label) first": "Leave --threshold out",
     ", or the result of .best()": "",
+    "the .best() of other rows": "the one that `cutline metrics --threshold best` finds on other rows",
+    "Choose the threshold without confidence, and then .check() it with confidence": (
+        "Choose the threshold without --confidence, and then pass both to `cutline check`"
+    ),
+    ", or call .one_vs_rest(label) first": "",
+    "{(actual, predicted): cost}": "--cost ACTUAL,PREDICTED=COST",
     "leave logits out": "leave --logits out",
     "among labels": "among the --label values",
     "one of labels": "one of the --label values",
@@ -43,4 +56,4 @@ def _reworded(part: re.Match[str]) -> str:
 
 
 def _flag(argument: str) -> str:
-    return FLAGS.get(argument, f"--{argument}")
+    return FLAGS.get(argument, f"--{argument.replace('_', '-')}")

@@ -1,7 +1,7 @@
 """Whether an evaluation meets its goal."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -94,11 +94,7 @@ def meets_goal(ev: "Evaluation") -> bool:
 def verdict_on(ev: "Evaluation") -> Verdict:
     if ev.goal is None or not (requirements := ev.goal.requirements):
         raise InputError('goal: there is no limit to check. Pass one such as Goal(at_least={"recall": 0.8}).')
-    if ev._stated is None and ev._tuned and any(ev._table[one.metric].formula for one in requirements):
-        raise InputError(
-            "threshold: the scores are not probabilities, so 0.5 means nothing, and a threshold picked on these rows "
-            "would flatter them. Pass threshold=, such as the .best() of other rows."
-        )
+    need_stated(ev, [one.metric for one in requirements])
     findings = examine(ev, requirements, ev.threshold, 0.95)
     met = all(found.met for found in findings)
     groups = tuple(name for name, part in ev._parts("group").items() if not meets_goal(part)) if met else ()
@@ -112,6 +108,15 @@ def verdict_on(ev: "Evaluation") -> Verdict:
         lines.append(f"This is a projection to {ev._prevalence * 100:g}% positives.")
     index = pd.Index([one.metric for one in requirements], name="metric")
     return Verdict(pd.DataFrame([found.line() for found in findings], index), groups, tuple(lines))
+
+
+def need_stated(ev: "Evaluation", metrics: Iterable[str]) -> None:
+    """Refuse to judge these metrics at a default threshold that was picked on the rows."""
+    if ev._stated is None and ev._tuned and any(ev._table[name].formula for name in metrics):
+        raise InputError(
+            "threshold: the scores are not probabilities, so 0.5 means nothing, and a threshold picked on these rows "
+            "would flatter them. Pass threshold=, such as the .best() of other rows."
+        )
 
 
 def marked(finding: Finding) -> str:
