@@ -156,4 +156,5 @@ def _tradeoff(c: Comparison, table: pd.DataFrame, secondary: str) -> dict[str, A
         place = {"secondary": row[secondary], "primary": row[c.primary], "under": front != (primary.better == "higher")}
         points.append({"model": name, "meets": row["meets_goal"], "front": front, **place})
     titles = {"across": f"{secondary} (lower is better)", "up": primary.title}
-    return {"name": secondary, "titles": [titles], "points": points}
+    axes = {"signed": bool((known[secondary] < 0).any()), "percent": primary.percent}
+    return {"name": secondary, "titles": [titles], "points": points, **axes}

@@ -38,10 +38,13 @@ def _models(feed: Feed, place: dict[str, Any], interpolate: Any, corner: Any) ->
 
 def tradeoff(feed: Feed) -> Any:
     """The primary metric against a secondary one. The line joins the Pareto front of the models that meet the goal."""
-    axis = alt.Axis(title=None, tickCount=4, labelExpr=SHORT, labelFlush=False)
+    across, up = (
+        alt.Axis(title=None, tickCount=4, labelExpr=f"{special} : {SHORT}", labelFlush=False)
+        for special in (f"datum.value < 0 && !{feed['signed']} ? ''", f"{feed['percent']} ? format(datum.value, '~%')")
+    )
     titles = feed.chart("titles")  # Marks, since an axis cannot take its title from data.
-    x = alt.X("secondary:Q", scale=alt.Scale(zero=False, padding=44), axis=axis)
-    y = alt.Y("primary:Q", scale=alt.Scale(zero=False, padding=24), axis=axis)
+    x = alt.X("secondary:Q", scale=alt.Scale(zero=False, padding=44), axis=across)
+    y = alt.Y("primary:Q", scale=alt.Scale(zero=False, padding=24), axis=up)
     points = feed.chart("points").encode(x=x, y=y)
     return alt.layer(
         titles.mark_text(y="height", dy=32, fontSize=12).encode(text="across:N"),

@@ -13,7 +13,7 @@ SHORT = "abs(datum.value) >= 1e4 ? replace(format(datum.value, '~s'), 'G', 'B') 
 REVIEWED = alt.X(
     "flagged:Q",
     scale=alt.Scale(type="sqrt", domain=[0, 1]),
-    axis=alt.Axis(title="Rows reviewed, highest scores first", format="%", values=[0, 0.01, 0.05, 0.2, 0.5, 1]),
+    axis=alt.Axis(title="Rows reviewed, highest scores first", format="%", values=[0.01, 0.05, 0.2, 0.5, 1]),
 )
 
 

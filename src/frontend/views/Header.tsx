@@ -23,7 +23,7 @@ export function Header({ scene }: ViewProps) {
         </div>
       )}
       {summary && <Summary {...summary} />}
-      {summary && (scene.subject.slider || scene.subject.prices) && (
+      {summary && (scene.subject.slider || (scene.subject.prices && scene.subject.constants)) && (
         <div class="cl-header cl-whatif">
           <WhatIf scene={scene} />
           {goal && <Verdict scene={scene} />}

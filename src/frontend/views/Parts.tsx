@@ -26,6 +26,13 @@ function Parts({ scene, kind, noun }: { scene: Scene; kind: "groups" | "folds"; 
   const meets = ({ reading }: Row) => ({ true: "met", false: "missed", null: "unknown" }[`${verdict(goal!, reading)}`]);
   const columns: Column<Row>[] = [
     { title: noun, value: (row) => row.name },
+    ...goal
+      ? [{
+        title: "Goal",
+        value: meets,
+        show: (row: Row) => meets(row) === "missed" ? <b class="cl-alarm">✕&nbsp;missed</b> : meets(row),
+      }]
+      : [],
     { title: "Rows", value: (row) => row.rows, show: (row) => count(row.rows), numeric: true },
     ...names.flatMap((name) => {
       const { title, bounds } = whole.metrics[name];
@@ -36,19 +43,11 @@ function Parts({ scene, kind, noun }: { scene: Scene; kind: "groups" | "folds"; 
       const show = (row: Row) => <Spread metric={of(row)} whole={whole.metrics[name].value} z={z} />;
       return [{ title, value: (row: Row) => of(row).value, show, numeric: true }, ...ends];
     }),
-    ...goal
-      ? [{
-        title: "Goal",
-        value: meets,
-        show: (row: Row) => meets(row) === "missed" ? <b class="cl-alarm">✕&nbsp;missed</b> : meets(row),
-      }]
-      : [],
   ];
   const line = (title: string, text: (name: string) => string) => (
     <tr>
-      <th scope="row" colSpan={2}>{title}</th>
+      <th scope="row" colSpan={goal ? 3 : 2}>{title}</th>
       {names.map((name) => <td key={name} class="cl-number">{text(name)}</td>)}
-      {goal && <td />}
     </tr>
   );
 
