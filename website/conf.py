@@ -8,6 +8,7 @@ extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
 root_doc = "index"
 include_patterns = ["*.md", "*.rst", "docs/**.md"]
 
+myst_enable_extensions = ["html_image"]
 myst_heading_anchors = 4
 default_role = "code"  # Docstrings quote names as Markdown does.
 autodoc_default_options = {"members": True, "member-order": "bysource"}

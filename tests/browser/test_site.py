@@ -18,7 +18,7 @@ def test_the_site_builds_without_a_warning_and_asks_no_other_host(tmp_path, brow
 
     with browser.new_context(offline=True) as context:
         page, failed = context.new_page(), []
-        page.on("requestfailed", lambda request: request.url.startswith("file:") or failed.append(request.url))
+        page.on("requestfailed", lambda request: failed.append(request.url))
         for path in [*tmp_path.glob("*.html"), *tmp_path.glob("docs/*.html")]:
             page.goto(path.as_uri())
         assert not failed
