@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from cutline import examples
 from cutline.errors import CutlineWarning, InputError
+from cutline.inputs.labels import NO_ANSWER
 from cutline.metrics.calibration import Calibration
 from cutline.metrics.goals import Goal
 from cutline.tasks.comparison import Comparison, compare
@@ -41,6 +42,7 @@ else:
 
 
 __all__ = [
+    "NO_ANSWER",
     "Calibration",
     "Comparison",
     "ConfusionMatrix",

@@ -117,6 +117,9 @@ def test_multiclass_metrics_from_scores(sample):
         expected[f"roc_auc_{over}"] = sk.roc_auc_score(
             actual, scores, multi_class="ovr", average=over, sample_weight=weight
         )
+    right = expected["accuracy"]
+    expected |= {"coverage": 1, "answer_precision": right, "answer_recall": 1 if right else np.nan}
+    expected["answer_f1"] = 2 * right / (1 + right)
     ev = cl.evaluate(actual, scores, weight=weight)
     assert ev.metrics().to_dict() == same(expected)
     assert ev.matrix().counts.to_numpy() == same(

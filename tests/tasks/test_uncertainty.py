@@ -94,7 +94,8 @@ def several(random, rows, weighted):
     actual = random.choice(3, rows, p=[0.5, 0.3, 0.2])
     scores = random.normal(np.eye(3)[actual] * [1, 1.5, 2])
     weight = random.uniform(0.2, 3, rows) if weighted else None
-    return cl.evaluate(actual, scores, weight=weight, goal=cl.Goal(costs={(0, 1): 1, (2, 0): 5, (1, 1): -1}))
+    goal = cl.Goal(costs={(0, 1): 1, (2, 0): 5, (1, 1): -1})
+    return cl.evaluate(actual, scores, weight=weight, threshold=0.5, goal=goal)
 
 
 @pytest.mark.parametrize("weighted", [False, True])

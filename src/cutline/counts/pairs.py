@@ -12,7 +12,7 @@ from cutline.inputs.arrays import Floats, Ints
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
-    """The cells of a confusion matrix that are not zero."""
+    """The cells of a confusion matrix that are not zero. A `predicted` of `size` is no answer."""
 
     size: int
     actual: Ints
@@ -23,18 +23,18 @@ class Pairs:
     @classmethod
     def of(cls, actual: Ints, predicted: Ints, weight: Floats | Ints | None, size: int, squares: Any = None) -> "Pairs":
         """Without `squares`, a weight is a number of rows."""
-        codes = actual.astype(np.intp) * size + predicted
+        codes = actual.astype(np.intp) * (size + 1) + predicted
         counts = _sum_by(codes, weight, 0)
         cells = np.flatnonzero(counts)
         sums = counts if squares is None else _sum_by(codes, squares, 0)
-        return cls(size, cells // size, cells % size, counts[cells], sums[cells])
+        return cls(size, cells // (size + 1), cells % (size + 1), counts[cells], sums[cells])
 
     @property
     def support(self) -> NDArray[Any]:
         return _sum_by(self.actual, self.count, self.size)
 
-    def dense(self) -> NDArray[Any]:
-        matrix = np.zeros((self.size, self.size), self.count.dtype)
+    def dense(self, columns: int | None = None) -> NDArray[Any]:
+        matrix = np.zeros((self.size, columns or self.size), self.count.dtype)
         matrix[self.actual, self.predicted] = self.count
         return matrix
 
@@ -48,7 +48,7 @@ class Pairs:
         right = count * (self.actual == self.predicted)
         wrong = count - right
         tp = _sum_by(self.actual, right, self.size)
-        fp, fn = _sum_by(self.predicted, wrong, self.size), _sum_by(self.actual, wrong, self.size)
+        fp, fn = _sum_by(self.predicted, wrong, self.size + 1)[..., :-1], _sum_by(self.actual, wrong, self.size)
         support = tp + fn
         return Cells(tp, fp, fn, np.maximum(support.sum(axis=-1, keepdims=True) - support - fp, 0))
 

@@ -9,6 +9,7 @@ from cutline.inputs.predictions import Predictions
 from cutline.inputs.thresholds import is_number
 
 CELLS = {"tp": (0, 0), "fp": (1, 0), "fn": (0, 1), "tn": (1, 1)}
+OPEN_CELLS = {"open_positives": (0, 2), "open_negatives": (1, 2)}  # A binary task's rows with no answer.
 Prices: TypeAlias = dict[tuple[int, int], float | str]  # By actual and predicted code. Text names a column.
 
 
@@ -34,7 +35,7 @@ def price_cells(costs: Mapping[Any, float | str], rows: Predictions) -> Prices:
             raise InputError(
                 f"costs: {key!r} needs a positive class. With several classes, pass {{(actual, predicted): cost}}."
             )
-        cell = CELLS.get(key) or (rows.classes.code(key[0], "costs"), rows.classes.code(key[1], "costs"))
+        cell = CELLS.get(key) or (rows.classes.code(key[0], "costs"), rows.classes.answer_code(key[1], "costs"))
         if cell in prices:
             raise InputError(f"costs: {key!r} is a cell that already has a cost. State each once.")
         prices[cell] = price

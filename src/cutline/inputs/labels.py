@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +13,27 @@ from cutline.errors import InputError, listed, nearest
 from cutline.inputs.arrays import Column, Ints, as_column, plain
 
 MOST_CLASSES = 5_000
+
+
+class NoAnswer(Enum):
+    """What is predicted for a row that gets no answer. It equals no label, not even the text "no answer".
+
+    >>> import cutline as cl
+    >>> cl.evaluate([0, 1, 1], [0.1, 0.5, 0.9], threshold=(0.3, 0.7)).rows(predicted=cl.NO_ANSWER)
+       actual  predicted  score
+    1       1  no answer    0.5
+    """
+
+    NO_ANSWER = "no answer"
+
+    def __repr__(self) -> str:
+        return "NO_ANSWER"
+
+    def __str__(self) -> str:
+        return self.value
+
+
+NO_ANSWER = NoAnswer.NO_ANSWER
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +121,10 @@ class Classes:
             known = f"The classes are {listed(self.names)}.{nearest(label, self.names)}"
             raise InputError(f"{argument}: {label!r} is not a class. {known}")
         return code
+
+    def answer_code(self, label: Any, argument: str) -> int:
+        """As `code`, where no answer comes after the last class."""
+        return len(self) if label is NO_ANSWER else self.code(label, argument)
 
     def take(self, codes: Sequence[int]) -> "Classes":
         return Classes(tuple(self.ids[c] for c in codes), tuple(self.names[c] for c in codes))

@@ -1,61 +1,35 @@
 """The door: a classifier's arguments, checked once, into the record that the core trusts."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from os import PathLike
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from cutline.errors import InputError, listed
-from cutline.inputs.arrays import Column, Floats, Ints, plain
-from cutline.inputs.files import read_table
+from cutline.inputs.arrays import Column, Floats, Ints, Mask
 from cutline.inputs.labels import Classes, Coded
-from cutline.inputs.rows import Lineup, Source
+from cutline.inputs.rows import Lineup, Rows
 from cutline.inputs.scores import Block, classes_of_columns, columns_by_class, squash
 from cutline.inputs.table import Table
+from cutline.inputs.tree import Tree
 
 AS_PREDICTED = "If these are predicted labels, pass them as predicted=."
 
 
 @dataclass(frozen=True, eq=False)
-class Predictions:
+class Predictions(Rows):
     """Classified rows. Classes are codes into `classes`; when `binary`, code 0 is the positive class."""
 
-    classes: Classes
-    binary: bool
     actual: Ints
     predicted: Ints | None = None  # None when a threshold on the score decides.
     score: Floats | None = None  # Binary: of the positive class. Otherwise: of the predicted class.
     class_scores: Floats | None = None  # One column for each class.
-    weight: Floats | Ints | None = None
-    source: Source | None = None  # None for a bare matrix, where each row is a cell and its weight the count.
-    doubts: tuple[str, ...] = ()
-    squares: Floats | Ints | None = None  # Where a row stands for several: the sum of their squared weights.
-    parts: Mapping[str, Coded] = field(default_factory=dict)  # Each row's "fold" and "group", where given.
     prevalence: float | None = None  # The share of positives that the weights were scaled to.
-    secondary: Mapping[str, float] = field(default_factory=dict)  # What the model took to run.
-    origin: object = field(default_factory=object)  # Shared by all that is derived from the same input.
+    tree: Tree | None = None
 
-    @property
-    def squared(self) -> Floats | Ints | None:
-        """What each row adds to the sum of squared weights, or None when all weigh 1."""
-        return self.squares if self.squares is not None or self.weight is None else self.weight**2
-
-    def weighted(self, values: Floats) -> Floats:
-        return values if self.weight is None else values * self.weight
-
-    def amounts(self, column: str) -> Floats:
-        if self.source is None:
-            raise InputError(f"costs: a matrix of counts has no column {column!r}. Pass a number.")
-        return self.source.numbers(column, "costs")
-
-    def split(self, kind: str) -> Iterator[tuple[Any, "Predictions"]]:
-        """The rows of each fold, or of each group."""
-        columns = {name: values for name, values in vars(self).items() if isinstance(values, np.ndarray)}
-        for name, rows in (self.parts[kind].positions() if kind in self.parts else {}).items():
-            taken: dict[str, Any] = {column: values[rows] for column, values in columns.items()}
-            yield name, replace(self, **taken, source=self.source and self.source.part(rows), parts={}, doubts=())
+    def differs(self, other: "Predictions") -> Mask:
+        return np.asarray(self.actual != self.codes_of(other)[other.actual])
 
     def rescaled(self, factors: Floats, prevalence: float) -> "Predictions":
         """With each class's weights multiplied by its factor."""
@@ -80,7 +54,7 @@ class Predictions:
     def one_vs_rest(self, code: int) -> "Predictions":
         """One class against the rest: on its own column of scores, or else on the predicted labels."""
         classes = self.classes.take([code]).plus(f"not {self.classes.names[code]}")
-        rest = replace(self, classes=classes, binary=True, actual=(self.actual != code).view(np.int8))
+        rest = replace(self, classes=classes, binary=True, actual=(self.actual != code).view(np.int8), tree=None)
         if self.class_scores is None:
             return replace(rest, predicted=np.asarray(self.predicted != code).view(np.int8), score=None)
         return replace(rest, predicted=None, score=self.class_scores[:, code].copy(), class_scores=None)
@@ -90,8 +64,8 @@ def check_predictions(
     actual: Any,
     score: Any,
     predicted: Any,
+    lineup: Lineup,
     *,
-    data: Any,
     positive: Any,
     labels: Any,
     weight: Any,
@@ -99,15 +73,15 @@ def check_predictions(
     amounts: Sequence[str],
     task: str | None,
     logits: bool,
-    missing: str,
+    hierarchy: Any,
 ) -> Predictions:
     if score is None and predicted is None:
         raise InputError("score: pass the model's scores, or its labels as predicted=.")
     if score is None and logits:
         raise InputError("logits: there are no scores to squash. Pass score=, or leave logits out.")
-    actual, score, predicted, weight = map(plain, (actual, score, predicted, weight))  # Names such as np.int64(0).
-    table = read_table(data) if isinstance(data, str | PathLike) else Table.of(data)
-    lineup = Lineup(table, missing)
+    if hierarchy is not None and (task == "binary" or positive is not None):
+        raise InputError("hierarchy: a binary task has none. Leave out hierarchy, or positive and task.")
+    table = lineup.table
 
     given = {"actual": actual} if predicted is None else {"actual": actual, "predicted": predicted}
     columns = {argument: table.column(values, argument) for argument, values in given.items()}
@@ -116,18 +90,11 @@ def check_predictions(
         lineup.add(argument, given[argument], column, coded[argument].codes < 0)
     block = None if score is None else Block.of(score, table, "score")
     numbers = [lineup.numbers("score", score, c, AS_PREDICTED) for c in block.columns] if block else []
-    weights = None if weight is None else lineup.weights(weight)
-    split = {kind: lineup.names(kind, plain(values)) for kind, values in parts.items() if values is not None}
-    for name in amounts:
-        lineup.numbers(f"costs {name!r}", name, table.column(name, "costs"))
-
-    source = lineup.source(weights)
-    if (kept := source.kept) is not None:
+    common = lineup.finish(weight, parts, amounts)
+    if (kept := common["source"].kept) is not None:
         coded = {argument: one.take(kept) for argument, one in coded.items()}
         columns = {argument: column.iloc[kept] for argument, column in columns.items()}
-        split = {kind: one.take(kept) for kind, one in split.items()}
         numbers = [values[kept] for values in numbers]
-        weights = None if weights is None else weights[kept]
 
     if labels is None:
         table.check_spelling(columns)
@@ -140,8 +107,9 @@ def check_predictions(
         numbers = [numbers[position] for position in columns_by_class(block, classes, table)]
     codes = {name: _class_codes(name, columns[name], one, classes, table) for name, one in coded.items()}
 
-    rows = Predictions(classes, False, codes["actual"], codes.get("predicted"), weight=weights, source=source)
-    rows = replace(rows, parts={kind: _typed({kind: one}, table)[kind] for kind, one in split.items()})
+    rows = Predictions(classes, False, codes["actual"], codes.get("predicted"), **common)
+    if hierarchy is not None:
+        rows, task = replace(rows, tree=Tree.of(hierarchy, classes)), task or "multiclass"
     if numbers:
         scores = numbers[0][:, None] if len(numbers) == 1 else np.array(numbers).T
         scores = squash(scores) if logits else scores

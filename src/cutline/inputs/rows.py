@@ -1,15 +1,15 @@
 """The arguments lined up row by row: equal lengths, one index, no gaps."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError
-from cutline.inputs.arrays import Column, Floats, Ints, Mask
-from cutline.inputs.labels import Coded
+from cutline.inputs.arrays import Column, Floats, Ints, Mask, plain
+from cutline.inputs.labels import Classes, Coded
 from cutline.inputs.table import Table
 
 
@@ -43,6 +43,52 @@ class Source:
         positions = rows if self.kept is None else self.kept[rows]
         frame = self.table.take(positions, names) if names else pd.DataFrame(index=positions)
         return frame.set_axis(self.index[positions])
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """What the checked input of every task has. Each task adds its own `actual`, `predicted` and `score`."""
+
+    classes: Classes
+    binary: bool
+    _: KW_ONLY
+    weight: Floats | Ints | None = None
+    source: Source | None = None  # None for a bare matrix, where each row is a cell and its weight the count.
+    doubts: tuple[str, ...] = ()
+    squares: Floats | Ints | None = None  # Where a row stands for several: the sum of their squared weights.
+    parts: Mapping[str, Coded] = field(default_factory=dict)  # Each row's "fold" and "group", where given.
+    secondary: Mapping[str, float] = field(default_factory=dict)  # What the model took to run.
+    origin: object = field(default_factory=object)  # Shared by all that is derived from the same input.
+
+    @property
+    def squared(self) -> Floats | Ints | None:
+        """What each row adds to the sum of squared weights, or None when all weigh 1."""
+        return self.squares if self.squares is not None or self.weight is None else self.weight**2
+
+    def weighted(self, values: Floats) -> Floats:
+        return values if self.weight is None else values * self.weight
+
+    def amounts(self, column: str) -> Floats:
+        if self.source is None:
+            raise InputError(f"costs: a matrix of counts has no column {column!r}. Pass a number.")
+        return self.source.numbers(column, "costs")
+
+    def split(self, kind: str) -> Iterator[tuple[Any, Self]]:
+        """The rows of each fold, or of each group."""
+        columns = {name: values for name, values in vars(self).items() if hasattr(values, "shape")}
+        for name, rows in (self.parts[kind].positions() if kind in self.parts else {}).items():
+            taken: dict[str, Any] = {column: values[rows] for column, values in columns.items()}
+            yield name, replace(self, **taken, source=self.source and self.source.part(rows), parts={}, doubts=())
+
+    def codes_of(self, other: "Rows") -> Ints:
+        """The code here of each of the other's classes, or -1."""
+        return np.array(
+            [-1 if (code := self.classes.get(one)) is None else code for one in other.classes.ids], np.int16
+        )
+
+    def differs(self, other: Any) -> Mask:
+        """Where the truth is not the same in as many other rows."""
+        raise NotImplementedError
 
 
 class Lineup:
@@ -93,6 +139,19 @@ class Lineup:
         if (negative := weight < 0).any():
             raise InputError(f"{self.table.blame('weight', column, negative)}. Weights cannot be negative.")
         return weight
+
+    def finish(self, weight: Any, parts: Mapping[str, Any], amounts: Sequence[str]) -> dict[str, Any]:
+        """Add the arguments that all tasks take. Gives the `source`, `weight` and `parts` of the rows that count."""
+        weights = None if weight is None else self.weights(plain(weight))
+        split = {kind: self.names(kind, plain(values)) for kind, values in parts.items() if values is not None}
+        for name in amounts:
+            self.numbers(f"costs {name!r}", name, self.table.column(name, "costs"))
+        source = self.source(weights)
+        if (kept := source.kept) is not None:
+            split = {kind: one.take(kept) for kind, one in split.items()}
+            weights = None if weights is None else weights[kept]
+        split = {kind: Coded(one.codes, self.table.labels(one.values)) for kind, one in split.items()}
+        return {"source": source, "weight": weights, "parts": split}
 
     def source(self, weight: Floats | None) -> Source:
         """Leave out the rows with gaps, which are counted, and those of weight 0, which are as if absent."""

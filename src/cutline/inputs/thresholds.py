@@ -17,6 +17,12 @@ def check_threshold(threshold: Any) -> float:
     return float(threshold)
 
 
+def check_zone(zone: Any) -> tuple[float, float]:
+    if len(zone) != 2 or not all(map(is_number, zone)) or zone[0] > zone[1]:
+        raise InputError(f"threshold: got {zone!r:.60}. A zone is (low, high): two finite numbers, the lower first.")
+    return float(zone[0]), float(zone[1])
+
+
 def check_share(share: Any, argument: str, above: float = 0) -> float:
     if not (is_number(share) and above < share < 1):
         raise InputError(f"{argument}: got {share!r}. Pass a share above {above} and below 1.{as_percentage(share)}")

@@ -1,6 +1,6 @@
 """The bootstrap, on counts: its cost does not grow with the number of rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -31,23 +31,25 @@ def resample(sums: Any, squares: Any, random: np.random.Generator, times: int | 
     return draws
 
 
-def resample_cells(cells: Cells, squares: Cells, seed: int) -> Cells:
-    """An empty cell gets half a row of its actual class: no mistake so far does not mean that none can happen."""
-    sums, sums2 = (np.array([[c.tp, c.fn], [c.fp, c.tn]], np.float64) for c in (cells, squares))
+def resample_cells(record: Mapping[str, Any], names: Sequence[str], seed: int) -> dict[str, Floats]:
+    """Draws of a binary matrix, whose cells `names` lists row by row.
+
+    An empty cell gets half a row of its actual class: no mistake so far does not mean that none can happen.
+    """
+    sums, sums2 = (np.array([record[name + end] for name in names], np.float64).reshape(2, -1) for end in ("", "2"))
     totals = sums.sum(axis=1, keepdims=True)
     unit = sums2.sum(axis=1, keepdims=True) / np.where(totals > 0, totals, 1)
     sums, sums2 = np.where(sums > 0, sums, unit / 2), np.where(sums > 0, sums2, unit**2 / 2)
-    tp, fn, fp, tn = resample(sums.ravel(), sums2.ravel(), np.random.default_rng(seed)).T
-    return Cells(tp, fp, fn, tn)
+    return dict(zip(names, resample(sums.ravel(), sums2.ravel(), np.random.default_rng(seed)).T, strict=True))
 
 
-def resample_pairs(pairs: Pairs, seed: int) -> Iterator[Cells]:
-    """Each class's cells, with one row for each resample, in batches that stay small for any number of classes."""
+def resample_pairs(pairs: Pairs, seed: int) -> Iterator[Pairs]:
+    """Stacks of counts, with one row for each resample, in batches that stay small for any number of classes."""
     random = np.random.default_rng(seed)
     batch = max(1, 1_000_000 // max(len(pairs.count), pairs.size))
     for done in range(0, RESAMPLES, batch):
         draws = resample(pairs.count, pairs.squares, random, min(batch, RESAMPLES - done))
-        yield replace(pairs, count=draws).per_class()
+        yield replace(pairs, count=draws)
 
 
 def resample_mean(values: Floats, weight: Any, squares: Any, seed: int) -> Floats:

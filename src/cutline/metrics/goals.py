@@ -10,11 +10,9 @@ import numpy as np
 from cutline.errors import InputError
 from cutline.inputs.costs import check_costs
 from cutline.inputs.thresholds import as_percentage, check_share, is_number
-from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric, find_metric
-from cutline.metrics.multiclass import MULTICLASS
+from cutline.metrics.tables import METRICS
 
-METRICS = MULTICLASS | BINARY
 SLACK = 1e-12  # Of the limit: a value that equals it on paper can miss it in its last bits.
 
 
@@ -41,8 +39,9 @@ class Goal:
     Args:
         at_least: Lower limits by metric, such as `{"recall": 0.8}`.
         at_most: Upper limits. `{"flagged": 0.02}` is a review budget.
-        costs: By cell ("tp", "fp", "fn", "tn"), or by `(actual, predicted)` pair. A value is a number, or the
-            name of a column of `data` with an amount for each row. Gains are negative; other cells cost nothing.
+        costs: By cell ("tp", "fp", "fn", "tn"), or by `(actual, predicted)` pair, where `predicted` may be
+            `NO_ANSWER`. A value is a number, or the name of a column of `data` with an amount for each row.
+            Gains are negative; other cells cost nothing.
         beta: How many times more recall matters than precision, in `fbeta`.
         confidence: At 0.95, each metric's one-sided 95% bound must meet its limit, not just its value.
 

@@ -7,14 +7,20 @@ from typing import Any, Literal
 import numpy as np
 
 from cutline.errors import InputError, listed, nearest
-from cutline.metrics.wilson import Bounds
+from cutline.metrics.wilson import Bounds, share, share_of
 
 ALIASES = {"sensitivity": "recall", "tpr": "recall", "ppv": "precision"}
 NEEDS = {
-    "cost": 'costs, such as Goal(costs={"fp": 1, "fn": 20})',
-    "cost_per_row": 'costs, such as Goal(costs={"fp": 1, "fn": 20})',
-    "fbeta": "beta, such as Goal(beta=2), on a binary task",
-    "amount_caught": 'a column for the cost of a miss, such as Goal(costs={"fn": "amount"}), on a binary task',
+    **dict.fromkeys(["cost", "cost_per_row"], 'a goal with costs, such as Goal(costs={"fp": 1, "fn": 20})'),
+    "fbeta": "a goal with beta, such as Goal(beta=2), on a binary task",
+    "amount_caught": (
+        'a goal with a column for the cost of a miss, such as Goal(costs={"fn": "amount"}), on a binary task'
+    ),
+    **dict.fromkeys(
+        ["coverage", "answer_precision", "answer_recall", "answer_f1"],
+        "several classes with scores, or a binary task at threshold=(low, high)",
+    ),
+    **dict.fromkeys(["hierarchical_precision", "hierarchical_recall", "hierarchical_f1"], "hierarchy= in evaluate()"),
 }
 
 
@@ -37,8 +43,15 @@ class Metric:
     percent: bool = True  # A share, shown as a percentage.
     over: Literal["macro", "weighted", "micro", "actual"] | None = None  # How it is averaged over classes.
     span: tuple[float, float] = (0, 1)  # The values that it can take.
-    needs: Literal["goal", "costs", "amounts"] | None = None
+    needs: Literal["goal", "costs", "amounts", "confidence", "hierarchy"] | None = None
     bounds: Bounds | None = None  # Wilson's, as a formula that also reads `z` and the sums of squared weights.
+
+    @classmethod
+    def share(
+        cls, name: str, title: str, part: str, rest: str, sentence: str, undefined: str = "", **options: Any
+    ) -> "Metric":
+        """`part / (part + rest)` with its bounds, where each lists the fields that add up to it."""
+        return cls(name, title, share(part, rest), sentence, undefined, bounds=share_of(part, rest), **options)
 
     def __call__(self, counts: Any) -> Any:
         assert self.formula
@@ -70,7 +83,7 @@ def find_metric(name: str, table: Mapping[str, Metric], argument: str) -> Metric
     stem, _, average = str(name).lower().partition("_")
     spelling = "_".join(filter(None, [ALIASES.get(stem, stem), average]))
     if spelling not in table and spelling in NEEDS:
-        raise InputError(f"{argument}: {spelling} needs a goal with {NEEDS[spelling]}.")
+        raise InputError(f"{argument}: {spelling} needs {NEEDS[spelling]}.")
     if spelling not in table:
         known = f"The metrics here are {listed(table, 40)}."
         raise InputError(f"{argument}: there is no metric {name!r}.{nearest(name, table)} {known}")

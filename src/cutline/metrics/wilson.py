@@ -25,19 +25,21 @@ def wilson(a: Any, b: Any, a2: Any, b2: Any, z: Any) -> tuple[Any, Any]:
     return lower(a / (a + b)), 1 - lower(b / (a + b))
 
 
+def summed(c: Any, fields: str, suffix: str = "") -> Any:
+    """The sum of some fields of a record: `summed(c, "tp tn")`."""
+    return reduce(add, (getattr(c, name + suffix) for name in fields.split()))
+
+
+def share(part: str, rest: str) -> Callable[[Any], Any]:
+    return lambda c: summed(c, part) / summed(c, f"{part} {rest}")
+
+
 def share_of(part: str, rest: str) -> Bounds:
     """The bounds of a share of cells: for accuracy, `share_of("tp tn", "fp fn")`."""
-
-    def bounds(c: Any) -> tuple[Any, Any]:
-        def summed(cells: str, suffix: str = "") -> Any:
-            return reduce(add, (getattr(c, cell + suffix) for cell in cells.split()))
-
-        return wilson(summed(part), summed(rest), summed(part, "2"), summed(rest, "2"), c.z)
-
-    return bounds
+    return lambda c: wilson(summed(c, part), summed(c, rest), summed(c, part, "2"), summed(c, rest, "2"), c.z)
 
 
-def f1_bounds(c: Any) -> tuple[Any, Any]:
+def f1_bounds(c: Any, part: str = "tp", rest: str = "fp fn") -> tuple[Any, Any]:
     """F1 is no share of rows, but it rises with one: J = TP / (TP + FP + FN), and F1 = 2J / (1 + J)."""
-    low, high = share_of("tp", "fp fn")(c)
+    low, high = share_of(part, rest)(c)
     return 2 - 2 / (1 + low), 2 - 2 / (1 + high)

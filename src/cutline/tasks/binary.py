@@ -1,6 +1,7 @@
-"""Two classes, parted by a threshold on one score or by given labels."""
+"""Two classes, parted by a threshold on one score or by given labels. Two thresholds leave a zone with no answer."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -12,9 +13,9 @@ from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
 from cutline.errors import InputError
 from cutline.inputs.arrays import Floats, Ints
-from cutline.inputs.costs import CELLS
+from cutline.inputs.costs import CELLS, OPEN_CELLS
 from cutline.inputs.predictions import Predictions
-from cutline.inputs.thresholds import check_share, check_threshold
+from cutline.inputs.thresholds import check_share, check_threshold, check_zone
 from cutline.metrics.binary import BINARY, best_constant
 from cutline.metrics.bootstrap import resample_cells
 from cutline.metrics.delong import influence
@@ -22,17 +23,19 @@ from cutline.metrics.goals import Goal
 from cutline.metrics.metric import Metric, find_metric
 from cutline.metrics.search import BALANCE, equal_error_threshold
 from cutline.metrics.spreads import Resampled, Spread
-from cutline.tasks.choice import operating_point, search
+from cutline.metrics.zone import GRID, ZONE, zone_fields
+from cutline.tasks.choice import find_moving, operating_point, search
+from cutline.tasks.classifier import Classifier
+from cutline.tasks.core import Cut
 from cutline.tasks.curve import Curve
-from cutline.tasks.evaluation import Evaluation, Threshold
 from cutline.tasks.results import OperatingPoint, count_text
+
+MEASURES = BINARY | {BALANCE.name: BALANCE}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Binary(Evaluation):
+class Binary(Classifier):
     task = "binary"
-    _headline = ("precision", "recall", "f1", "accuracy")
-    _counted = tuple(CELLS)
 
     _curve: Curve
 
@@ -44,22 +47,8 @@ class Binary(Evaluation):
         self._need_scores("curve")
         thresholds = self._sweep.thresholds()
         fields = self._fields(thresholds, squares=False)
-        values = {name: metric(fields) for name, metric in self._table.items() if metric.formula}
+        values = {name: metric(fields) for name, metric in self._unzoned._table.items() if metric.formula}
         return pd.DataFrame({"threshold": thresholds, **{name: fields[name] for name in CELLS}, **values}, copy=False)
-
-    def best(self, metric: str | None = None, goal: Goal | None = None) -> OperatingPoint:
-        self._need_scores("best")
-        if isinstance(metric, Goal):
-            raise InputError("metric: got a Goal. Pass it as goal=.")
-        ev = self.at(goal=goal)
-        chosen = find_metric(metric or ev._objective, ev._table, "metric")
-        threshold = ev._best_threshold({"peak_f1": BINARY["f1"], "eer": BALANCE}.get(chosen.name, chosen))
-        if threshold is None:
-            raise InputError(
-                f"metric: {chosen.name} is undefined at every threshold{' that meets the goal' if ev.goal else ''}. "
-                "Pass another metric, or rows of both classes."
-            )
-        return operating_point(ev, chosen.name, threshold)
 
     def at_prevalence(self, prevalence: float) -> "Binary":
         share = check_share(prevalence, "prevalence")
@@ -86,7 +75,8 @@ class Binary(Evaluation):
 
     def baseline(self) -> "pd.Series[float]":
         totals = self._sweep.positives.total, self._sweep.negatives.total
-        answers = self._fields(np.array([-np.inf, np.inf]), squares=False)
+        ends = np.array([-np.inf, np.inf])
+        answers = self._fields((ends, ends) if self._zoned else ends, squares=False)
         values = {name: best_constant(metric, answers) for name, metric in self._table.items() if metric.formula}
         chance = 0.5 if all(totals) else math.nan
         precision = values["precision"] if totals[0] else math.nan
@@ -108,10 +98,29 @@ class Binary(Evaluation):
         return low >= 0 and high <= 1
 
     @property
-    def _table(self) -> dict[str, Metric]:
-        prices = self._prices
-        has = {None: True, "goal": self.goal, "costs": prices, "amounts": isinstance(prices.get(CELLS["fn"]), str)}
-        return {name: one for name, one in BINARY.items() if has[one.needs] and (one.formula or self._scored)}
+    def _zoned(self) -> bool:
+        return isinstance(self._stated, tuple | list)
+
+    @property
+    def _unzoned(self) -> "Binary":
+        return replace(self, _stated=None) if self._zoned else self
+
+    @property
+    def _table_name(self) -> str:
+        return "zone" if self._zoned else "binary"
+
+    @property
+    def _headline(self) -> tuple[str, ...]:
+        return ("precision", "recall", "npv", "coverage") if self._zoned else ("precision", "recall", "f1", "accuracy")
+
+    @property
+    def _counted(self) -> tuple[str, ...]:
+        return (*CELLS, *(OPEN_CELLS if self._zoned else ()))
+
+    def _has(self, metric: Metric) -> bool:
+        if metric.needs in ("costs", "amounts"):
+            return bool(self._prices) if metric.needs == "costs" else isinstance(self._prices.get(CELLS["fn"]), str)
+        return bool(self.goal) if metric.needs == "goal" else bool(metric.formula) or self._scored
 
     @property
     def _objective(self) -> str:
@@ -132,6 +141,8 @@ class Binary(Evaluation):
         positive, positives = self.labels[0], self._sweep.positives.total
         share = f"{positives / (positives + self._sweep.negatives.total):.1%}"
         rule = f"predicted {positive} when score ≥ threshold" if self._scored else f"the positive class is {positive}"
+        if self._zoned:
+            rule = f"predicted {positive} when score ≥ high, no answer when low ≤ score < high"
         if self._prevalence:
             return [self._size(), f"projected to {self._prevalence * 100:g}% {positive}", rule]
         return [self._size(), f"{count_text(positives)} actually {positive} ({share})", rule]
@@ -145,15 +156,14 @@ class Binary(Evaluation):
             )
         return doubts
 
-    def _need_scores(self, argument: str) -> None:
-        if not self._scored:
-            raise InputError(f"{argument}: predicted labels have no threshold. Evaluate the model's scores.")
+    def _check(self, threshold: Any) -> Cut:
+        self._need_scores("threshold")
+        return check_zone(threshold) if isinstance(threshold, tuple | list) else check_threshold(threshold)
 
-    def _resolve(self, threshold: Threshold) -> float | None:
-        threshold = self._stated if threshold is None else threshold
-        if threshold is not None:
-            self._need_scores("threshold")
-            return threshold.threshold if isinstance(threshold, OperatingPoint) else check_threshold(threshold)
+    def _withholds(self, threshold: Cut) -> bool:
+        return isinstance(threshold, tuple)
+
+    def _default(self) -> float | None:
         if not self._scored:
             return None
         return 0.5 if self._probabilities else self._curve.peak_f1_threshold
@@ -162,7 +172,12 @@ class Binary(Evaluation):
         return self._sweep.at(0.5 if threshold is None else threshold)
 
     def _fields(self, thresholds: Any, squares: bool = True) -> dict[str, Any]:
-        """The flat record that every formula reads, at one threshold or at an array of them."""
+        """The flat record that every formula reads, at one threshold or at an array of them.
+
+        Only a tuple is a zone: an array gives the records of single thresholds, whatever the evaluation's own is.
+        """
+        if isinstance(thresholds, tuple):
+            return zone_fields(*(self._fields(end, squares) for end in thresholds))
         cut = 0.5 if thresholds is None else thresholds
         fields = self._sweep.at(cut).counts()
         if squares:
@@ -170,42 +185,49 @@ class Binary(Evaluation):
             fields |= {f"{name}2": cell for name, cell in sums.items()}
         if self.goal:
             fields |= {"beta": float(self.goal.beta), **self._curve.cost_fields(self._prices, cut)}
+            fields |= self._curve.zone_cost_fields(self._prices, cut)
         return fields
 
-    def _record(self, threshold: float | None) -> dict[str, Any]:
-        return self._fields(threshold)
+    def _values_at(self, names: Iterable[str], thresholds: Any) -> dict[str, Any]:
+        fields, table = self._fields(thresholds, squares=False), ZONE if isinstance(thresholds, tuple) else MEASURES
+        return {name: table[name](fields) for name in names}
+
+    def _best(self, metric: str | None) -> OperatingPoint:
+        self._need_scores("best")
+        ev = self._unzoned
+        name = find_metric(metric or ev._objective, ev._table, "metric").name
+        chosen = {"peak_f1": BINARY["f1"], "eer": BALANCE}.get(name) or find_moving(ev, name)
+        return operating_point(ev, name, ev._best_threshold(chosen))
 
     def _best_threshold(self, metric: Metric) -> float | None:
         goal = self.goal or Goal()
-        if not metric.formula:
-            raise InputError(f"metric: {metric.name} is the same at every threshold. Pass one such as 'f1'.")
         if metric is BINARY["f1"] and not goal.requirements:
             return self._curve.peak_f1_threshold
         if metric is BALANCE and not goal.requirements:
             return equal_error_threshold(self._sweep)
-        return search(self, metric, self._sweep.thresholds(), lambda cuts: self._fields(cuts, bool(goal.confidence)))
+        return search(self, metric, self._sweep.thresholds())
 
-    def _pairs(self, threshold: float | None) -> Pairs:
-        fields = self._fields(threshold)
-        count, squares = (
-            np.array([fields[name + suffix] for name in ("tp", "fn", "fp", "tn")]) for suffix in ("", "2")
-        )
-        return Pairs(2, np.array([0, 0, 1, 1]), np.array([0, 1, 0, 1]), count, squares)
+    def _grid(self, threshold: Cut) -> tuple[str, ...]:
+        """The names of the matrix's cells, row by row."""
+        return GRID if self._withholds(threshold) else ("tp", "fn", "fp", "tn")
 
-    def _at_threshold(self, threshold: float | None) -> dict[str, float]:
-        fields = self._fields(threshold, squares=False)
-        return {name: float(metric(fields)) for name, metric in self._table.items() if metric.formula}
+    def _pairs(self, threshold: Cut) -> Pairs:
+        fields, names = self._fields(threshold), self._grid(threshold)
+        count, squares = (np.array([fields[name + suffix] for name in names]) for suffix in ("", "2"))
+        actual, predicted = np.divmod(np.arange(len(names)), len(names) // 2)
+        return Pairs(2, actual, predicted, count, squares)
 
-    def _spreads(self, names: list[str], threshold: float | None, seed: int) -> dict[str, Spread]:
-        cut = 0.5 if threshold is None else threshold
-        draws = self._fields(cut) | resample_cells(self._sweep.at(cut), self._curve.squares.at(cut), seed).counts()
+    def _metric_spreads(self, names: list[str], threshold: Cut, seed: int) -> dict[str, Spread]:
+        fields, table = self._fields(threshold), self._table
+        draws = fields | resample_cells(fields, self._grid(threshold), seed)
+        cut = 0.5 if threshold is None else float(np.max(threshold))
 
         def spread(metric: Metric) -> Spread:
             if metric.needs == "amounts":
                 return self._curve.amount_spread(str(self._prices[CELLS["fn"]]), cut)
             return Resampled(metric(draws)) if metric.formula else self._curve.spread(metric.name, seed)
 
-        return {name: spread(BINARY[name]) for name in names}
+        return {name: spread(table[name]) for name in names}
 
     def _area_influence(self) -> tuple[float, Floats] | None:
         rows = self._rows
@@ -221,16 +243,17 @@ class Binary(Evaluation):
     def _class_areas(self) -> Floats | None:
         return np.full(2, self._curve.roc_auc) if self._scored else None
 
-    def _answers(self, threshold: float | None) -> Ints:
+    def _answers(self, threshold: Cut) -> Ints:
         if self._rows.predicted is not None:
             return self._rows.predicted
-        assert self._rows.score is not None and threshold is not None
-        return (self._rows.score < threshold).view(np.int8)
+        score = self._curve.score
+        if self._withholds(threshold):
+            return np.asarray(2 * (score < threshold[1]).view(np.int8) - (score < threshold[0]).view(np.int8))
+        return np.asarray(score < threshold).view(np.int8)
 
-    def _confidence(self, rows: Ints, threshold: float | None) -> Floats:
-        assert self._rows.score is not None and threshold is not None
-        score = self._rows.score[rows]
-        flagged = score >= threshold
+    def _confidence(self, rows: Ints, threshold: Cut) -> Floats:
+        score, middle = self._curve.score[rows], float(np.mean(threshold))
+        flagged = score >= middle
         if flagged.all() or not flagged.any():  # Within one cell, a subtraction could merge close scores.
             return np.where(flagged, score, -score)
-        return np.abs(score - threshold)
+        return np.abs(score - middle)

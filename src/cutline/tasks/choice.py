@@ -1,6 +1,5 @@
 """The best threshold among those that meet a goal. Among equals, the highest wins."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from cutline.errors import InputError, listed
 from cutline.inputs.arrays import Floats
 from cutline.metrics.goals import Goal
-from cutline.metrics.metric import Metric
+from cutline.metrics.metric import Metric, find_metric
 from cutline.metrics.search import last_best
 from cutline.metrics.wilson import z_for
 from cutline.tasks.results import GoalNotMet, OperatingPoint
@@ -20,10 +19,18 @@ if TYPE_CHECKING:
 BATCH = 1 << 15  # Thresholds at a time, so that a formula's steps stay in the processor's cache.
 
 
-def search(ev: "Evaluation", metric: Metric, thresholds: Floats, record: Callable[[Floats], Any]) -> float | None:
+def find_moving(ev: "Evaluation", name: str) -> Metric:
+    metric = find_metric(name, ev._table, "metric")
+    if not metric.formula:
+        raise InputError(f"metric: {metric.name} is the same at every threshold. Pass one such as {ev._moving[0]!r}.")
+    return metric
+
+
+def search(ev: "Evaluation", metric: Metric, thresholds: Floats) -> float | None:
     """The best of ascending `thresholds` that meet the goal, else the nearest miss. None if the metric is undefined."""
     goal, table = ev.goal or Goal(), ev._table
-    moving = [(one, table[one.metric]) for one in goal.requirements if table[one.metric].formula]
+    limits = ((one, find_metric(one.metric, table, one.rule)) for one in goal.requirements)
+    moving = [(one, limited) for one, limited in limits if limited.formula]
     z = goal._level and z_for(goal._level)
     for _, limited in moving:
         if z and not limited.bounds:
@@ -35,10 +42,11 @@ def search(ev: "Evaluation", metric: Metric, thresholds: Floats, record: Callabl
     values, shortfall = np.empty(len(thresholds)), np.zeros(len(thresholds))
     for start in range(0, len(thresholds), BATCH):
         batch = slice(start, start + BATCH)
-        fields = record(thresholds[batch])
-        values[batch] = metric(fields)
+        cuts = thresholds[batch]
+        reached = ev._values_at({metric.name, *(one.metric for one, _ in moving)}, cuts)
+        values[batch] = reached[metric.name]
         for one, limited in moving:
-            shortfall[batch] += one.shortfall(one.worse(*limited.interval(fields, z)) if z else limited(fields))
+            shortfall[batch] += one.shortfall(one.worse(*ev._bounds_at(limited, cuts, z)) if z else reached[one.metric])
     least = shortfall.min()
     nearest = np.flatnonzero(shortfall <= least * (1 + 1e-12))
     # Costs are sums of large terms, which may cancel: their rounding goes with the largest, not with the best.
@@ -49,8 +57,13 @@ def search(ev: "Evaluation", metric: Metric, thresholds: Floats, record: Callabl
     return float(thresholds[nearest[-1 if best is None else best]])
 
 
-def operating_point(ev: "Evaluation", metric: str, threshold: float) -> OperatingPoint:
+def operating_point(ev: "Evaluation", metric: str, threshold: Any) -> OperatingPoint:
     """How a chosen threshold does. Raises GoalNotMet where it is only the nearest miss."""
+    if threshold is None:
+        raise InputError(
+            f"metric: {metric} is undefined at every threshold{' that meets the goal' if ev.goal else ''}. "
+            "Pass another metric, or rows of both classes."
+        )
     values = ev.metrics(threshold)
     point = OperatingPoint(threshold, metric, float(values[metric]), ev.matrix(threshold), values, ev._rows.origin)
     findings = examine(ev, ev.goal.requirements, threshold) if ev.goal else []

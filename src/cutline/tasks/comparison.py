@@ -10,7 +10,8 @@ import pandas as pd
 from cutline.errors import InputError, listed, nearest
 from cutline.inputs.arrays import Ints
 from cutline.inputs.thresholds import as_percentage, check_share, is_number
-from cutline.metrics.goals import METRICS, SLACK, Goal, Requirement, by_metric, check_goal
+from cutline.metrics.goals import SLACK, Goal, Requirement, by_metric, check_goal
+from cutline.metrics.tables import METRICS
 from cutline.tasks import paired
 from cutline.tasks.evaluation import Evaluation
 from cutline.tasks.results import GoalNotMet
@@ -58,7 +59,8 @@ class Comparison:
         """
         models = self.models.values()
         table = pd.DataFrame([ev._values(ev.threshold) for ev in models], self.secondary.index)
-        table.insert(0, "threshold", np.array([ev.threshold for ev in models], float))
+        thresholds = [np.nan if ev.threshold is None else ev.threshold for ev in models]
+        table.insert(0, "threshold", pd.Series(thresholds, table.index))
         table.insert(1, "chosen", list(self.chosen.values()))
         meets, loss = np.array([meets_goal(ev) for ev in models]), self._losses(table[self.primary])
         if self.baseline is None:
@@ -200,7 +202,8 @@ def compare(
             placed[name], chosen[name] = _place(ev.at(goal=goal))
         except InputError as error:
             raise InputError(f"model {name!r}: {error}") from None
-    objective = next(iter(placed.values()))._objective
+    shared = set.intersection(*(set(ev._table) for ev in placed.values()))
+    objective = next(ev._objective for ev in placed.values() if ev._objective in shared)
     return Comparison(placed, goal, baseline, chosen, "cost_per_row" if objective == "cost" else objective, running)
 
 
@@ -234,7 +237,7 @@ def _known(name: Any, models: Mapping[str, Evaluation], argument: str) -> str:
 def _place(ev: Evaluation) -> tuple[Evaluation, Chosen]:
     if ev._stated is not None:
         return ev, "stated"
-    if ev.threshold is None:
+    if not ev._chooses:
         return ev, "none"
     try:
         return ev.at(ev.best()), "best"

@@ -6,6 +6,7 @@ import numpy as np
 
 from cutline.inputs.arrays import Floats, Ints
 from cutline.inputs.costs import Prices
+from cutline.inputs.predictions import Predictions
 from cutline.metrics.bootstrap import resample_mean
 from cutline.metrics.spreads import Resampled, Spread
 
@@ -19,9 +20,9 @@ def total_cost(ev: "Evaluation", threshold: float | None) -> float:
 
 
 def cheapest_constant(ev: "Evaluation") -> float:
-    """The cost of giving every row the one answer that costs least."""
+    """The cost of giving every row the one answer that costs least. No answer is one, if it has a price."""
     rows, support = ev._rows, ev._pairs(ev.threshold).support
-    costs = np.zeros(len(support))
+    costs = np.zeros(max(len(support), *(predicted + 1 for _, predicted in ev._prices)))
     for (actual, predicted), price in ev._prices.items():
         if isinstance(price, str):
             costs[predicted] += rows.weighted(rows.amounts(price))[rows.actual == actual].sum()
@@ -39,16 +40,19 @@ def cost_spreads(ev: "Evaluation", threshold: float | None, seed: int) -> dict[s
 def _itemised(ev: "Evaluation", threshold: float | None) -> tuple[Floats, Any, Any]:
     """Costs, with their weights and squared weights: of each cell, or of each row where a column gives some."""
     rows, prices = ev._rows, ev._prices
-    columns = {cell: price for cell, price in prices.items() if isinstance(price, str)}
-    if not columns:
+    if not any(isinstance(price, str) for price in prices.values()):
         pairs = ev._pairs(threshold)
         used = pairs.count > 0
         return _constant(prices, pairs.actual[used], pairs.predicted[used]), pairs.count[used], pairs.squares[used]
-    answers = ev._answers(threshold)
+    return row_costs(rows, prices, ev._answers(threshold)), rows.weight, rows.squared
+
+
+def row_costs(rows: Predictions, prices: Prices, answers: Ints) -> Floats:
     costs = _constant(prices, rows.actual, answers)
-    for (actual, predicted), column in columns.items():
-        np.copyto(costs, rows.amounts(column), where=(rows.actual == actual) & (answers == predicted))
-    return costs, rows.weight, rows.squared
+    for (actual, predicted), price in prices.items():
+        if isinstance(price, str):
+            np.copyto(costs, rows.amounts(price), where=(rows.actual == actual) & (answers == predicted))
+    return costs
 
 
 def _constant(prices: Prices, actual: Ints, predicted: Ints) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 from cutline.counts.ranked import Ranked
 from cutline.counts.sweep import Sweep
 from cutline.inputs.arrays import Floats
-from cutline.inputs.costs import CELLS, Prices
+from cutline.inputs.costs import CELLS, OPEN_CELLS, Prices
 from cutline.inputs.predictions import Predictions
 from cutline.metrics import areas, search
 from cutline.metrics.binary import BINARY
@@ -69,6 +69,18 @@ class Curve:
                 fields[side] = fields[side] + (amounts.total - flagged if predicted else flagged)
                 if name == "fn":
                     fields |= {"amount_tp": flagged, "amount_total": amounts.total}
+        return fields
+
+    def zone_cost_fields(self, prices: Prices, threshold: Any) -> dict[str, Any]:
+        """`row_cost_zone` is what the amounts change by if the rows at or above go from cleared to no answer."""
+        fields: dict[str, Any] = {"row_cost_zone": 0.0}
+        for name, cell in OPEN_CELLS.items():
+            price = prices.get(cell, 0)
+            fields[f"price_{name}"] = 0.0 if isinstance(price, str) else float(price)
+        for (actual, predicted), price in prices.items():
+            if predicted and isinstance(price, str):
+                amounts = self._amounts(actual, price).at_least(threshold)
+                fields["row_cost_zone"] = fields["row_cost_zone"] + (-amounts if predicted == 1 else amounts)
         return fields
 
     def amount_spread(self, column: str, threshold: float) -> Spread:

@@ -1,10 +1,16 @@
 """The calls that make an evaluation."""
 
+from collections.abc import Mapping
+from os import PathLike
 from typing import Any, Literal
 
 from cutline.errors import warn
+from cutline.inputs.arrays import plain
+from cutline.inputs.files import read_table
 from cutline.inputs.matrices import check_matrix
 from cutline.inputs.predictions import Predictions, check_predictions
+from cutline.inputs.rows import Lineup
+from cutline.inputs.table import Table
 from cutline.metrics.goals import Goal, check_goal
 from cutline.tasks.binary import Binary
 from cutline.tasks.evaluation import Evaluation, Threshold
@@ -22,6 +28,7 @@ def evaluate(
     weight: Any = None,
     fold: Any = None,
     group: Any = None,
+    hierarchy: str | Mapping[Any, Any] | None = None,
     task: str | None = None,
     logits: bool = False,
     missing: Literal["error", "drop"] = "error",
@@ -45,11 +52,13 @@ def evaluate(
         weight: How much each row counts.
         fold: Each row's cross-validation fold, for `by_fold`.
         group: Each row's region, device or the like, for `by_group`.
+        hierarchy: What parts a class's name into a path, such as "/", or `{child: parent}`.
         task: "binary" or "multiclass", where the input allows both.
         logits: Apply the sigmoid, or the softmax, to the scores first.
         missing: "drop" leaves out rows with a gap, and counts them in `.dropped`.
         threshold: A row is positive when `score >= threshold`. The default is 0.5, or the peak-F1 threshold
-            when some score lies outside [0, 1].
+            when some score lies outside [0, 1]. Scores in a zone `(low, high)` get no answer; with several
+            classes, nor do rows whose confidence is under the threshold.
         goal: What the model must reach, and what its answers cost.
         name: The page's title.
 
@@ -58,11 +67,13 @@ def evaluate(
     >>> float(ev.metrics()["roc_auc"])
     0.875
     """
+    actual, score, predicted = map(plain, (actual, score, predicted))  # Column names such as np.int64(0).
+    table = read_table(data) if isinstance(data, str | PathLike) else Table.of(data)
     rows = check_predictions(
         actual,
         score,
         predicted,
-        data=data,
+        Lineup(table, missing),
         positive=positive,
         labels=labels,
         weight=weight,
@@ -70,7 +81,7 @@ def evaluate(
         amounts=[] if goal is None else check_goal(goal)._columns,
         task=task,
         logits=logits,
-        missing=missing,
+        hierarchy=hierarchy,
     )
     return _evaluation(rows, name).at(threshold, goal)
 

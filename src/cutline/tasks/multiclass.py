@@ -1,73 +1,38 @@
-"""Several classes, of which each row gets one."""
+"""Several classes, of which each row gets one. Under a threshold on the confidence it gets no answer."""
 
-import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any, NoReturn, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from cutline.counts.cells import Cells
 from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
 from cutline.errors import InputError
 from cutline.inputs.arrays import Floats, Ints
 from cutline.inputs.predictions import Predictions
-from cutline.metrics.areas import roc_auc
+from cutline.inputs.thresholds import check_threshold
+from cutline.inputs.tree import Path
+from cutline.metrics.averages import mean_areas, over_classes, over_stack
 from cutline.metrics.bootstrap import resample_pairs
-from cutline.metrics.delong import error, influence
-from cutline.metrics.goals import Goal
+from cutline.metrics.delong import error
 from cutline.metrics.metric import Metric
-from cutline.metrics.multiclass import MULTICLASS, Totals, average, class_weights, over_classes
+from cutline.metrics.multiclass import MULTICLASS, totals
 from cutline.metrics.spreads import Normal, Resampled, Spread
 from cutline.tasks.binary import Binary
+from cutline.tasks.choice import find_moving, operating_point, search
+from cutline.tasks.classifier import Classifier
+from cutline.tasks.core import Cut, Threshold
 from cutline.tasks.costs import cheapest_constant, total_cost
-from cutline.tasks.evaluation import Evaluation, Threshold
-
-
-@dataclass(frozen=True, eq=False)
-class Tally:
-    """What is counted from the rows: once, when first asked for, for all copies of an evaluation."""
-
-    rows: Predictions
-
-    @cached_property
-    def pairs(self) -> Pairs:
-        rows = self.rows
-        assert rows.predicted is not None
-        return Pairs.of(rows.actual, rows.predicted, rows.weight, len(rows.classes), rows.squared)
-
-    @cached_property
-    def areas(self) -> Floats | None:
-        rows = self.rows
-        if rows.class_scores is None:
-            return None
-        columns = enumerate(rows.class_scores.T)
-        return np.array([roc_auc(Sweep.of(rows.actual == code, score, rows.weight)) for code, score in columns])
-
-    @cached_property
-    def influences(self) -> dict[str, Floats]:
-        """Each row's influence on the macro and on the weighted mean of the classes' AUCs."""
-        rows, classes = self.rows, self.pairs.per_class()
-        assert rows.class_scores is not None and self.areas is not None
-        shares = {over: (weights := class_weights(classes, over)) / weights.sum() for over in ("macro", "weighted")}
-        areas = np.nan_to_num(self.areas)
-        # A row also adds to its own class's share of the weighted mean.
-        own = (areas - areas @ shares["weighted"])[rows.actual] / self.pairs.count.sum()
-        sums = {"macro": np.zeros(len(own)), "weighted": own}
-        for code, score in enumerate(rows.class_scores.T):
-            pulls = np.nan_to_num(influence(rows.actual == code, score, rows.weight))  # A lone row shows no spread.
-            for over, share in shares.items():
-                sums[over] += share[code] * pulls
-        return sums
+from cutline.tasks.hierarchy import at_level, best_constant_node, distances
+from cutline.tasks.results import OperatingPoint
+from cutline.tasks.tally import Tally
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Multiclass(Evaluation):
+class Multiclass(Classifier):
     task = "multiclass"
-    _headline = ("accuracy", "precision_macro", "recall_macro", "f1_macro")
-    _counted = ("right", "total")
 
     _tally: Tally
 
@@ -75,37 +40,89 @@ class Multiclass(Evaluation):
     def of(cls, rows: Predictions, name: str | None) -> Self:
         return cls(rows, name, None, Tally(rows))
 
-    def curve(self) -> NoReturn:
-        _refuse("curve")
-
-    def best(self, metric: str | None = None, goal: Goal | None = None) -> NoReturn:
-        _refuse("best")
+    def curve(self) -> pd.DataFrame:
+        self._need_scores("curve")
+        thresholds = self._sweep.thresholds()
+        fields = self._tally.answer_fields(thresholds, squares=False)
+        counts = {name: fields[name] for name in ("right", "wrong", "unanswered")}
+        return pd.DataFrame(
+            {"threshold": thresholds, **counts, **self._values_at(self._moving, thresholds)}, copy=False
+        )
 
     def one_vs_rest(self, label: Any) -> Binary:
         code = self._rows.classes.code(label, "label")
         return Binary.of(self._rows.one_vs_rest(code), f"{self.labels[code]} against the rest")
 
+    def at_level(self, depth: int) -> "Multiclass":
+        rows = at_level(self._rows, depth)
+        goal = None if self.goal and self.goal.costs else self.goal  # Costs price classes that are gone.
+        return replace(self, _rows=rows, _tally=Tally(rows), _memo={}, goal=goal)
+
+    def distances(self, threshold: Threshold = None) -> pd.DataFrame:
+        return distances(self._rows, self._pairs(self._resolve(threshold)))
+
     def baseline(self) -> "pd.Series[float]":
-        """Always answering the commonest class is the best constant answer, by every metric but the cost."""
-        pairs = self._tally.pairs
-        always = np.full_like(pairs.actual, self._commonest)
-        classes = Pairs.of(pairs.actual, always, pairs.count, pairs.size).per_class()
-        values = self._of_classes(classes, cheapest_constant(self) if self._prices else math.nan)
-        return self._series(dict.fromkeys(self._table, 0.5) | values)
+        """Always answering the commonest class is the best constant answer, but for costs and in a hierarchy."""
+        pairs, tree = self._tally.pairs, self._rows.tree
+        always = Pairs.of(pairs.actual, np.full_like(pairs.actual, self._commonest), pairs.count, pairs.size)
+        values = self._of_pairs(self._moving, always, cheapest_constant(self) if self._prices else None)
+        nodes = best_constant_node(tree, pairs.support) if tree else {}
+        return self._series(dict.fromkeys(self._table, 0.5) | values | nodes)
+
+    @property
+    def _sweep(self) -> Sweep:
+        return self._tally.sweep
+
+    @property
+    def _scored(self) -> bool:
+        return self._rows.score is not None
+
+    @property
+    def _tree(self) -> tuple[Path, ...] | None:
+        return self._rows.tree.paths if self._rows.tree else None
 
     @property
     def _commonest(self) -> int:
         return int(self._tally.pairs.support.argmax())
 
     @property
-    def _table(self) -> dict[str, Metric]:
-        scored = self._rows.class_scores is not None
-        has = {None: True, "costs": bool(self._prices)}
-        return {name: one for name, one in MULTICLASS.items() if has[one.needs] and (one.formula or scored)}
+    def _headline(self) -> tuple[str, ...]:
+        last = ("hierarchical_f1",) if self._tree else ()
+        if self._stated is None:
+            return ("accuracy", "precision_macro", "recall_macro", "f1_macro", *last)
+        return ("coverage", "answer_precision", "accuracy", "f1_macro", *last)
+
+    @property
+    def _counted(self) -> tuple[str, ...]:
+        return ("right", "total") if self._stated is None else ("right", "wrong", "unanswered", "total")
+
+    @property
+    def _wants_precision(self) -> bool:
+        """Whether the goal has a limit that withholding answers helps to reach."""
+        return self._scored and any("precision" in name for name in (self.goal.at_least if self.goal else ()))
+
+    @property
+    def _prices_no_answer(self) -> bool:
+        return self._scored and any(predicted == len(self._rows.classes) for _, predicted in self._prices)
+
+    @property
+    def _chooses(self) -> bool:
+        return self._wants_precision or self._prices_no_answer
 
     @property
     def _objective(self) -> str:
+        if self._wants_precision and not self._prices_no_answer:
+            return "coverage"
         return "cost" if self._prices else "f1_macro"
+
+    @property
+    def _sought(self) -> str:
+        """What `best` looks for by default."""
+        if self._objective == "f1_macro":
+            return "answer_precision" if self.goal and "coverage" in self.goal.at_least else "answer_f1"
+        if self.goal and not (self._chooses or self.goal.requirements):
+            raise InputError("costs: giving no answer is free, so it would always win. Price (actual, cl.NO_ANSWER).")
+        return self._objective
 
     @property
     def _views(self) -> tuple[str, ...]:
@@ -122,43 +139,93 @@ class Multiclass(Evaluation):
             "all_metrics",
         )
 
+    def _has(self, metric: Metric) -> bool:
+        if not metric.formula:
+            return self._rows.class_scores is not None
+        if metric.needs == "costs":
+            return bool(self._prices)
+        return bool({"confidence": self._scored, "hierarchy": self._tree}.get(str(metric.needs), True))
+
     def _facts(self) -> list[str]:
-        rule = ["no scores given, so there is no threshold"] if self._rows.score is None else []
-        return [self._size(), f"{len(self.labels):,} classes", *rule]
+        levels = [f"{max(map(len, self._tree))} levels"] if self._tree and max(map(len, self._tree)) > 1 else []
+        rule = [] if self._scored else ["no scores given, so there is no threshold"]
+        rule += [] if self._stated is None else ["answered when confidence ≥ threshold"]
+        return [self._size(), f"{len(self.labels):,} classes", *levels, *rule]
 
-    def _resolve(self, threshold: Threshold) -> None:
-        if threshold is not None:
-            _refuse("threshold")
+    def _check(self, threshold: Any) -> float:
+        self._need_scores("threshold")
+        return check_threshold(threshold)
 
-    def _pairs(self, threshold: float | None) -> Pairs:
-        return self._tally.pairs
+    def _default(self) -> None:
+        return None
 
-    def _at_threshold(self, threshold: float | None) -> dict[str, float]:
-        return self._of_classes(self._pairs(threshold).per_class(), self._cost(threshold))
+    def _withholds(self, threshold: Cut) -> bool:
+        return threshold is not None
 
-    def _of_classes(self, classes: Cells, cost: float) -> dict[str, float]:
-        return {name: float(over_classes(one, classes, cost)) for name, one in self._table.items() if one.formula}
+    def _best(self, metric: str | None) -> OperatingPoint:
+        self._need_scores("best")
+        chosen = find_moving(self, metric or self._sought)
+        return operating_point(self, chosen.name, search(self, chosen, self._sweep.thresholds()))
 
-    def _cost(self, threshold: float | None) -> float:
-        return total_cost(self, threshold) if self._prices else math.nan
+    def _pairs(self, threshold: Cut) -> Pairs:
+        if threshold is None:
+            return self._tally.pairs
+        return self._latest("pairs", threshold, lambda: self._tally.count(self._answers(threshold)))
 
-    def _record(self, threshold: float | None) -> dict[str, Any]:
-        pairs = self._pairs(threshold)
-        return vars(
-            Totals.of(pairs.per_class(), replace(pairs, count=pairs.squares).per_class(), self._cost(threshold))
-        )
+    def _cost(self, threshold: Cut) -> float | None:
+        return total_cost(self, threshold) if self._prices else None
 
-    def _spreads(self, names: list[str], threshold: float | None, seed: int) -> dict[str, Spread]:
-        counted = [MULTICLASS[name] for name in names if MULTICLASS[name].formula]
+    def _fields(self, thresholds: Any) -> dict[str, Any]:
+        if np.ndim(thresholds):
+            return self._swept(list(self._table.values()), np.asarray(thresholds, np.float64), squares=True)
+        fields = totals(self._pairs(thresholds), self._rows.tree)
+        return fields | ({"cost": self._cost(thresholds)} if self._prices else {})
+
+    def _swept(self, metrics: list[Metric], thresholds: Floats, squares: bool = False) -> dict[str, Any]:
+        """The fields that these metrics read, at an array of thresholds."""
+        tally, needs = self._tally, {one.needs for one in metrics}
+        fields = tally.answer_fields(thresholds, squares)
+        if any(one.name in ("mcc", "kappa") for one in metrics):
+            fields |= tally.chance_fields(thresholds)
+        if "hierarchy" in needs:
+            fields |= tally.node_fields(thresholds)
+        return fields | ({"cost": tally.cost(self._prices, thresholds)} if "costs" in needs else {})
+
+    def _bounds_at(self, metric: Metric, thresholds: Floats, z: float) -> tuple[Any, Any]:
+        return metric.interval(self._tally.answer_fields(thresholds, squares=True), z)
+
+    def _values_at(self, names: Iterable[str], thresholds: Any) -> dict[str, Any]:
+        if not np.ndim(thresholds):
+            return self._of_pairs(names, self._pairs(thresholds), self._cost(thresholds))
+        metrics, cuts = [MULTICLASS[name] for name in names], np.asarray(thresholds, np.float64)
+        fields = self._swept(metrics, cuts)
+
+        def value(metric: Metric) -> Any:
+            if metric.over == "micro":
+                return metric(
+                    {"tp": fields["right"], "fp": fields["wrong"], "fn": fields["wrong"] + fields["unanswered"]}
+                )
+            return over_stack(metric, self._tally.stack, cuts) if metric.over else metric(fields)
+
+        return {metric.name: value(metric) for metric in metrics}
+
+    def _of_pairs(self, names: Iterable[str], pairs: Pairs, cost: float | None = None) -> dict[str, Any]:
+        classes = pairs.per_class()
+        fields = totals(pairs, self._rows.tree, classes) | {"cost": cost}
+        metrics = (MULTICLASS[name] for name in names)
+        return {one.name: over_classes(one, classes) if one.over else one(fields) for one in metrics}
+
+    def _metric_spreads(self, names: list[str], threshold: Cut, seed: int) -> dict[str, Spread]:
+        counted = [name for name in names if MULTICLASS[name].formula]
         batches = resample_pairs(self._pairs(threshold), seed) if counted else ()
-        draws = zip(*([over_classes(metric, classes) for metric in counted] for classes in batches), strict=True)
-        spreads: dict[str, Spread] = {
-            metric.name: Resampled(np.concatenate(values)) for metric, values in zip(counted, draws, strict=True)
-        }
-        for name in set(names) - set(spreads):
-            pulls = self._tally.influences[str(MULTICLASS[name].over)]
-            spreads[name] = Normal(error(pulls, self._rows.squared), "delta method")
-        return spreads
+        draws = [self._of_pairs(counted, pairs) for pairs in batches]
+
+        def spread(metric: Metric) -> Spread:
+            if metric.formula:
+                return Resampled(np.concatenate([values[metric.name] for values in draws]))
+            return Normal(error(self._tally.influences[str(metric.over)], self._rows.squared), "delta method")
+
+        return {name: spread(MULTICLASS[name]) for name in names}
 
     def _area_influence(self) -> tuple[float, Floats] | None:
         if self._tally.areas is None:
@@ -166,25 +233,15 @@ class Multiclass(Evaluation):
         return self._of_curve()["roc_auc_macro"], self._tally.influences["macro"]
 
     def _of_curve(self) -> dict[str, float]:
-        if (areas := self._tally.areas) is None:
-            return {}
-        classes = self._tally.pairs.per_class()
-        return {
-            f"roc_auc_{over}": math.nan if np.isnan(areas).all() else float(average(areas, classes, over))
-            for over in ("macro", "weighted")
-        }
+        areas = self._tally.areas
+        return {} if areas is None else mean_areas(areas, self._tally.pairs.per_class())
 
     def _class_areas(self) -> Floats | None:
         return self._tally.areas
 
-    def _answers(self, threshold: float | None) -> Ints:
-        assert self._rows.predicted is not None
-        return self._rows.predicted
+    def _answers(self, threshold: Cut) -> Ints:
+        top = self._tally.top
+        return top if threshold is None else np.where(self._tally.score >= threshold, top, len(self._rows.classes))
 
-    def _confidence(self, rows: Ints, threshold: float | None) -> Floats:
-        assert self._rows.score is not None
-        return self._rows.score[rows]
-
-
-def _refuse(argument: str) -> NoReturn:
-    raise InputError(f"{argument}: several classes have no one threshold. Call .one_vs_rest(label) first.")
+    def _confidence(self, rows: Ints, threshold: Cut) -> Floats:
+        return self._tally.score[rows]

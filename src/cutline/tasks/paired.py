@@ -22,8 +22,7 @@ def why_unpaired(first: Evaluation, second: Evaluation) -> str | None:
     named = all(not source.index.equals(pd.RangeIndex(len(source.index))) for source in (a.source, b.source))
     if not _index(a.source, named).equals(_index(b.source, named)):
         return "their indexes differ"
-    codes = np.array([-1 if (code := a.classes.get(name)) is None else code for name in b.classes.ids], np.int16)
-    if (differs := a.actual != codes[b.actual]).any():
+    if (differs := a.differs(b)).any():
         return f"the actual class differs at position {differs.argmax():,}"
     if np.any((1 if a.weight is None else a.weight) != (1 if b.weight is None else b.weight)):
         return "their weights differ"
@@ -32,7 +31,7 @@ def why_unpaired(first: Evaluation, second: Evaluation) -> str | None:
 
 def only_right(first: Evaluation, second: Evaluation) -> tuple[Ints, Ints]:
     """The positions of the rows that only the first gets right, and of those that only the second does."""
-    a, b = (ev._answers(ev.threshold) == ev._rows.actual for ev in (first, second))
+    a, b = (ev._right(ev.threshold) for ev in (first, second))
     return np.flatnonzero(a & ~b), np.flatnonzero(b & ~a)
 
 
@@ -62,16 +61,13 @@ def disagreeing_rows(models: dict[str, Evaluation]) -> pd.DataFrame:
     first, second = models.values()
     wins, losses = only_right(first, second)
     found = np.concatenate([wins, losses])
-    assert first._rows.source
-    columns = {
-        "right": np.repeat(np.array(list(models), object), [len(wins), len(losses)]),
-        "actual": first._label_index().to_numpy()[first._rows.actual[found]],
-    }
-    for side, ev in [("first", first), ("second", second)]:
-        columns[f"predicted_{side}"] = ev._label_index().to_numpy()[ev._answers(ev.threshold)[found]]
-        if ev._rows.score is not None:
-            columns[f"score_{side}"] = ev._rows.score[found]
-    return first._rows.source.take(found, []).assign(**columns)
+    shown = {"first": first._shown(found, first.threshold), "second": second._shown(found, second.threshold)}
+    right = np.repeat(np.array(list(models), object), [len(wins), len(losses)])
+    columns = {"right": right, "actual": shown["first"]["actual"]}
+    for side, own in shown.items():
+        columns |= {f"{name}_{side}": values for name, values in own.items() if name != "actual"}
+    frame: pd.DataFrame = first._rows.source.take(found, [])
+    return frame.assign(**columns)
 
 
 def _index(source: Source, named: bool) -> pd.Index:

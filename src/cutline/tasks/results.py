@@ -59,7 +59,7 @@ class OperatingPoint:
     OperatingPoint(threshold=0.6, f1=0.8)
     """
 
-    threshold: float
+    threshold: Any  # A number or, for several labels, {label: number}.
     metric: str
     value: float
     matrix: ConfusionMatrix

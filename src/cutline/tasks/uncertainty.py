@@ -11,7 +11,6 @@ from cutline.errors import InputError
 from cutline.inputs.thresholds import check_share
 from cutline.metrics.spreads import Interval, no_interval
 from cutline.metrics.wilson import z_for
-from cutline.tasks.costs import cost_spreads
 
 if TYPE_CHECKING:
     from cutline.tasks.evaluation import Evaluation
@@ -32,11 +31,7 @@ def intervals_around(
     """The interval of each of these metrics. Only what they need is worked out."""
     table, record = ev._table, ev._record(threshold)
     others = [name for name, value in values.items() if not (table[name].bounds or math.isnan(value))]
-    priced = [name for name in others if table[name].needs == "costs"]
-    rest = [name for name in others if name not in priced]
-    spreads = (ev._spreads(rest, threshold, seed) if rest else {}) | (
-        cost_spreads(ev, threshold, seed) if priced else {}
-    )
+    spreads = ev._spreads(others, threshold, seed) if others else {}
 
     def around(name: str, value: float) -> Interval:
         if math.isnan(value):

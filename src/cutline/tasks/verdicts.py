@@ -9,6 +9,7 @@ import pandas as pd
 
 from cutline.errors import InputError, listed
 from cutline.metrics.goals import Goal, Requirement
+from cutline.metrics.metric import find_metric
 from cutline.tasks.uncertainty import intervals_around
 
 if TYPE_CHECKING:
@@ -80,7 +81,8 @@ def examine(
 ) -> list[Finding]:
     """With the intervals that the goal's confidence needs; without one, with those at `level`, if any."""
     goal = ev.goal or Goal()
-    values, level = ev._values(threshold, [one.metric for one in requirements]), goal._level or level
+    names = [find_metric(one.metric, ev._table, one.rule).name for one in requirements]
+    values, level = ev._values(threshold, names), goal._level or level
     if level is None:
         return [Finding(one, values[one.metric]) for one in requirements]
     found = intervals_around(values, ev, threshold, level)
@@ -94,6 +96,7 @@ def meets_goal(ev: "Evaluation") -> bool:
 def verdict_on(ev: "Evaluation") -> Verdict:
     if ev.goal is None or not (requirements := ev.goal.requirements):
         raise InputError('goal: there is no limit to check. Pass one such as Goal(at_least={"recall": 0.8}).')
+    ev._admit(ev.goal)
     need_stated(ev, [one.metric for one in requirements])
     findings = examine(ev, requirements, ev.threshold, 0.95)
     met = all(found.met for found in findings)
@@ -114,8 +117,8 @@ def need_stated(ev: "Evaluation", metrics: Iterable[str]) -> None:
     """Refuse to judge these metrics at a default threshold that was picked on the rows."""
     if ev._stated is None and ev._tuned and any(ev._table[name].formula for name in metrics):
         raise InputError(
-            "threshold: the scores are not probabilities, so 0.5 means nothing, and a threshold picked on these rows "
-            "would flatter them. Pass threshold=, such as the .best() of other rows."
+            f"threshold: {ev._why_no_default}, and a threshold picked on these rows would flatter them. "
+            "Pass threshold=, such as the .best() of other rows."
         )
 
 

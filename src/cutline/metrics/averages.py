@@ -1,0 +1,109 @@
+"""Binary metrics averaged over classes, or over labels."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from cutline.counts.cells import Cells
+from cutline.counts.stack import Stack
+from cutline.inputs.arrays import Floats, Mask
+from cutline.metrics.binary import BINARY
+from cutline.metrics.delong import influence
+from cutline.metrics.metric import Metric
+
+AVERAGES: dict[Any, str] = {
+    "macro": "The mean {word} of the {many}: each {one} counts alike.",
+    "weighted": "The mean {word} of the {many}, weighted by their actual rows.",
+    "micro": "The {word} of the counts of all the {many}, added up.",
+}
+
+
+def averaged(one: str, many: str) -> list[Metric]:
+    """Precision, recall and F1 under each average."""
+    words = {"precision": "precision", "recall": "recall", "f1": "F1"}
+    return [
+        replace(
+            BINARY[name],
+            name=f"{name}_{over}",
+            title=f"{over.title()} {word}",
+            sentence=sentence.format(word=word, one=one, many=many),
+            undefined=f"No {one} is predicted." if name == "precision" else f"No row has a {one}.",
+            over=over,
+            bounds=None,
+        )
+        for over, sentence in AVERAGES.items()
+        for name, word in words.items()
+    ]
+
+
+def averaged_areas(one: str, many: str) -> list[Metric]:
+    return [
+        Metric(
+            f"roc_auc_{over}",
+            f"{over.title()} ROC AUC",
+            None,
+            sentence.format(word="AUC", one=one, many=many),
+            f"No {one} has both rows of its own and others.",
+            percent=False,
+            over=over,
+        )
+        for over, sentence in AVERAGES.items()
+        if over != "micro"
+    ]
+
+
+def over_classes(metric: Metric, classes: Cells) -> Any:
+    """An average, from each class's cells along the last axis."""
+    assert metric.over
+    if metric.over == "micro":
+        return metric({name: cell.sum(-1) for name, cell in classes.counts().items()})
+    return average(metric(classes), classes, metric.over)
+
+
+def over_stack(metric: Metric, stack: Stack, thresholds: Floats) -> Any:
+    """A macro or weighted average at an array of thresholds."""
+    over = str(metric.over)
+    sums = stack.summed(metric.name, lambda c: np.nan_to_num(metric(c)) * class_weights(c, over), thresholds)
+    weights = stack.summed(over, lambda c: 1.0 * class_weights(c, over), thresholds)
+    return np.clip(_ratio(sums, weights), *metric.span)
+
+
+def average(values: Floats, classes: Cells, over: str) -> Any:
+    """The mean over the classes that occur, in which an undefined member counts as 0."""
+    weights = class_weights(classes, over)
+    return _ratio((np.nan_to_num(values) * weights).sum(-1), weights.sum(-1))
+
+
+def class_weights(classes: Cells, over: str) -> Any:
+    support = classes.tp + classes.fn
+    return support if over == "weighted" else support > 0 if over == "actual" else support + classes.fp > 0
+
+
+def mean_areas(areas: Floats, classes: Cells) -> dict[str, float]:
+    return {
+        f"roc_auc_{over}": math.nan if np.isnan(areas).all() else float(average(areas, classes, over))
+        for over in ("macro", "weighted")
+    }
+
+
+def area_influences(
+    columns: Iterable[tuple[Mask, Floats]], areas: Floats, classes: Cells, weight: Any
+) -> dict[str, Floats]:
+    """Each row's influence on the macro and on the weighted mean of the AUCs, from each class's rows and scores."""
+    shares = {over: _ratio(weights := class_weights(classes, over), weights.sum()) for over in ("macro", "weighted")}
+    areas = np.nan_to_num(areas)
+    # A row also adds to its own class's share of the weighted mean.
+    own = _ratio(areas - areas @ shares["weighted"], (classes.tp + classes.fn).sum())
+    sums: dict[str, Any] = {"macro": 0.0, "weighted": 0.0}
+    for code, (positive, score) in enumerate(columns):
+        pulls = np.nan_to_num(influence(positive, score, weight))  # A lone row shows no spread.
+        sums["macro"] += shares["macro"][code] * pulls
+        sums["weighted"] += shares["weighted"][code] * pulls + own[code] * positive
+    return sums
+
+
+def _ratio(part: Any, whole: Any) -> Any:
+    return part / np.where(whole > 0, whole, np.nan)

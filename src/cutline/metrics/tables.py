@@ -1,0 +1,9 @@
+"""The metric tables, by the name that an evaluation gives as `_table_name`."""
+
+from cutline.metrics.binary import BINARY
+from cutline.metrics.multiclass import MULTICLASS
+from cutline.metrics.zone import ZONE
+
+TABLES = {"binary": BINARY, "zone": ZONE, "multiclass": MULTICLASS}
+# Every name that a goal may use. Where tables share one, its direction and its range are the same.
+METRICS = {name: metric for table in reversed(TABLES.values()) for name, metric in table.items()}

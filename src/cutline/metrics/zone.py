@@ -1,0 +1,99 @@
+"""The table of binary metrics where scores from `low` up to `high` get no answer.
+
+The four cells hold answered rows. The others are `open_positives` and `open_negatives`, which count against recall
+and specificity.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from cutline.metrics.answers import answer_metrics, plus
+from cutline.metrics.binary import BINARY
+from cutline.metrics.metric import Metric, by_name
+from cutline.metrics.wilson import f1_bounds, share, share_of, summed
+
+OPEN = "open_positives open_negatives"
+POSITIVES, NEGATIVES = "tp fn open_positives", "tn fp open_negatives"
+ALL = f"{POSITIVES} {NEGATIVES}"
+GRID = ("tp", "fn", "open_positives", "fp", "tn", "open_negatives")  # The matrix, row by row.
+
+
+def zone_fields(low: Mapping[str, Any], high: Mapping[str, Any]) -> dict[str, Any]:
+    """A zone's record, from the binary records at its two ends."""
+    fields = dict(high)
+    for end in ("", "2") if "tp2" in high else ("",):
+        fields |= {
+            f"fn{end}": low[f"fn{end}"],
+            f"tn{end}": low[f"tn{end}"],
+            f"open_positives{end}": low[f"tp{end}"] - high[f"tp{end}"],
+            f"open_negatives{end}": low[f"fp{end}"] - high[f"fp{end}"],
+        }
+    if "row_cost_zone" in high:
+        fields["row_cost_zone"] = low["row_cost_zone"] - high["row_cost_zone"]
+    return fields
+
+
+def _share(name: str, part: str, rest: str, words: str) -> Metric:
+    sentence = words.replace("PART", plus(part)).replace("WHOLE", plus(f"{part} {rest}"))
+    return replace(BINARY[name], formula=share(part, rest), bounds=share_of(part, rest), sentence=sentence)
+
+
+def _with(name: str, formula: Any) -> Metric:
+    return replace(BINARY[name], formula=formula)
+
+
+def _lead(c: Any) -> Any:
+    """Right answers × all rows, less what chance gives."""
+    return summed(c, NEGATIVES) * (c.tp - c.fn) + summed(c, POSITIVES) * (c.tn - c.fp)
+
+
+def _mcc(c: Any) -> Any:
+    answers = (c.tp + c.fp) * (c.tn + c.fn) + summed(c, "tp fp tn fn") * summed(c, OPEN)
+    return _lead(c) / (4 * summed(c, POSITIVES) * summed(c, NEGATIVES) * answers) ** 0.5
+
+
+def _kappa(c: Any) -> Any:
+    return _lead(c) / (
+        summed(c, POSITIVES) * summed(c, f"tn fn {OPEN}") + summed(c, NEGATIVES) * summed(c, f"tp fp {OPEN}")
+    )
+
+
+def _fbeta(c: Any) -> Any:
+    return (1 + c.beta**2) * c.tp / (c.beta**2 * summed(c, POSITIVES) + c.tp + c.fp)
+
+
+def _cost(c: Any) -> Any:
+    first, *others = (getattr(c, cell) * getattr(c, f"price_{cell}") for cell in GRID)
+    return sum(others, first) + c.row_cost_positives + c.row_cost_negatives + c.row_cost_zone
+
+
+ZONE = BINARY | by_name(
+    _share("recall", "tp", "fn open_positives", "PART of the WHOLE {positive} rows are caught."),
+    replace(
+        BINARY["f1"],
+        formula=lambda c: 2 * c.tp / (summed(c, POSITIVES) + c.tp + c.fp),
+        bounds=lambda c: f1_bounds(c, "tp", "fp fn open_positives"),
+    ),
+    _share("accuracy", "tp tn", f"fp fn {OPEN}", "PART of all WHOLE rows are classified correctly."),
+    _share("specificity", "tn", "fp open_negatives", "PART of the WHOLE {negative} rows are cleared."),
+    _share("fpr", "fp", "tn open_negatives", "PART of the WHOLE {negative} rows are flagged by mistake."),
+    _share("fnr", "fn open_positives", "tp", "PART of the WHOLE {positive} rows are missed or get no answer."),
+    replace(
+        _share("npv", "tn", "fn", "PART of the WHOLE rows cleared are {negative}."), undefined="No row is cleared."
+    ),
+    _with("balanced_accuracy", lambda c: (c.tp / summed(c, POSITIVES) + c.tn / summed(c, NEGATIVES)) / 2),
+    _with("mcc", _mcc),
+    _with("kappa", _kappa),
+    _with("lr_positive", lambda c: (c.tp / summed(c, POSITIVES)) / (c.fp / summed(c, NEGATIVES))),
+    replace(
+        _with("lr_negative", lambda c: (c.fn / summed(c, POSITIVES)) / (c.tn / summed(c, NEGATIVES))),
+        sentence="Being cleared multiplies the odds of {positive} by this.",
+        undefined="No row is cleared, or all rows are of one class.",
+    ),
+    _share("flagged", "tp fp", f"fn tn {OPEN}", "PART of all WHOLE rows are predicted {positive}."),
+    _with("fbeta", _fbeta),
+    _with("cost", _cost),
+    _with("cost_per_row", lambda c: _cost(c) / summed(c, ALL)),
+    *answer_metrics("tp tn", "fp fn", OPEN),
+)

@@ -1,0 +1,83 @@
+"""What the tasks share in which each row is of one class, and gets one answer or none."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cutline.inputs.arrays import Ints, Mask
+from cutline.inputs.labels import NO_ANSWER
+from cutline.inputs.predictions import Predictions
+from cutline.metrics.calibration import Calibration, calibrate
+from cutline.metrics.spreads import Spread
+from cutline.tasks.core import Cut
+from cutline.tasks.costs import cost_spreads
+from cutline.tasks.evaluation import Evaluation
+from cutline.tasks.results import ConfusionMatrix
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Classifier(Evaluation):
+    """In `_pairs`, `_answers` and `_cell_rows`, the code of no answer is the number of classes."""
+
+    _rows: Predictions
+
+    @abstractmethod
+    def _withholds(self, threshold: Cut) -> bool:
+        """Whether this kind of threshold can leave a row without an answer."""
+
+    @abstractmethod
+    def _metric_spreads(self, names: list[str], threshold: Cut, seed: int) -> dict[str, Spread]:
+        """`_spreads` for the metrics that are no costs."""
+
+    @property
+    def _prevalence(self) -> float | None:
+        return self._rows.prevalence
+
+    def _matrix(self, threshold: Cut) -> ConfusionMatrix:
+        index = self._label_index()
+        columns = self._answer_index() if self._withholds(threshold) else index
+        counts = self._pairs(threshold).dense(len(columns))
+        frame = pd.DataFrame(counts, index.rename("actual"), columns.rename("predicted"))
+        return ConfusionMatrix(frame, self._rows.binary)
+
+    def _calibrate(self, bins: int) -> Calibration:
+        return calibrate(self._rows, bins)
+
+    def _spreads(self, names: list[str], threshold: Cut, seed: int) -> dict[str, Spread]:
+        table = self._table
+        rest = [name for name in names if table[name].needs != "costs"]
+        priced = cost_spreads(self, threshold, seed) if rest != names else {}
+        return priced | (self._metric_spreads(rest, threshold, seed) if rest else {})
+
+    def _cell(self, actual: Any, predicted: Any) -> tuple[int | None, int | None]:
+        classes = self._rows.classes
+        row = None if actual is None else classes.code(actual, "actual")
+        return row, None if predicted is None else classes.answer_code(predicted, "predicted")
+
+    def _cell_rows(self, actual: int | None, predicted: int | None, threshold: Cut) -> Ints:
+        inside = np.ones(len(self._rows.actual), bool) if actual is None else self._rows.actual == actual
+        if predicted is not None:
+            inside &= self._answers(threshold) == predicted
+        rows = np.flatnonzero(inside)
+        if self._rows.score is None:
+            return rows
+        confidence = self._confidence(rows, threshold)
+        return rows[np.argsort(confidence if predicted == len(self._rows.classes) else -confidence, kind="stable")]
+
+    def _shown(self, rows: Ints, threshold: Cut) -> dict[str, Any]:
+        answers = self._answer_index() if self._withholds(threshold) else self._label_index()
+        shown = {
+            "actual": self._label_index().to_numpy()[self._rows.actual[rows]],
+            "predicted": answers.to_numpy()[self._answers(threshold)[rows]],
+        }
+        return shown if self._rows.score is None else shown | {"score": self._rows.score[rows]}
+
+    def _right(self, threshold: Cut) -> Mask:
+        return np.asarray(self._answers(threshold) == self._rows.actual)
+
+    def _answer_index(self) -> "pd.Index[Any]":
+        index: pd.Index[Any] = pd.Index([*self.labels, NO_ANSWER], dtype=object, tupleize_cols=False)
+        return index
