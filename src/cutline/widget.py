@@ -1,5 +1,6 @@
 """The page as an ipywidget, which also answers what only the kernel can."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import anywidget
@@ -7,6 +8,7 @@ import pandas as pd
 import traitlets
 
 from cutline.errors import InputError
+from cutline.inputs.labels import NO_ANSWER
 from cutline.metrics.goals import Goal
 from cutline.tasks.comparison import Comparison
 from cutline.tasks.entry import evaluate
@@ -17,17 +19,33 @@ from cutline.views.options import Options
 from cutline.views.page import MIME_TYPE, Subject, page, part, plainly, to_json
 from cutline.views.plain import plain_html
 from cutline.views.rows import describe_rows
-from cutline.views.slider import extra_stop
+from cutline.views.slider import ends, extra_stops
+
+# anywidget drops a model whose module takes two seconds to load. So the module is tiny, and imports the bundle when
+# it is first drawn, once for all the explorers in a notebook.
+LOADER = """
+export default {
+  async render(view) {
+    const [source, loaded] = [view.model.get("_bundle"), globalThis.cutlineBundles ??= new Map()];
+    if (!loaded.has(source)) {
+      loaded.set(source, import(URL.createObjectURL(new Blob([source], { type: "text/javascript" }))));
+    }
+    return (await loaded.get(source)).default.render(view);
+  },
+};
+"""
 
 
-def _to_codes(selection: Any, explorer: "Explorer") -> list[int] | None:
-    return (
-        None if selection is None else [explorer._start._rows.classes.code(label, "selection") for label in selection]
-    )
+def _to_codes(selection: Any, explorer: "Explorer") -> list[Any] | None:
+    if selection is None:
+        return None
+    if not (isinstance(selection, tuple | list) and len(selection) == 2) or any(side is None for side in selection):
+        raise InputError(f"selection: got {selection!r}. Pass (actual, predicted), or None.")
+    return list(explorer._start._cell(*selection))
 
 
-def _to_labels(codes: list[int] | None, explorer: "Explorer") -> tuple[Any, ...] | None:
-    return None if codes is None else tuple(explorer._start.labels[code] for code in codes)
+def _to_labels(codes: list[Any] | None, explorer: "Explorer") -> tuple[Any, ...] | None:
+    return None if codes is None else tuple([*explorer._start.labels, NO_ANSWER][code] for code in codes)
 
 
 class Explorer(anywidget.AnyWidget):
@@ -42,68 +60,74 @@ class Explorer(anywidget.AnyWidget):
     [1]
     """
 
-    _esm = asset("cutline.js")
+    _esm = LOADER
     _css = asset("cutline.css")
 
     threshold = traitlets.TraitType[Any, Any](None).tag(sync=True)  # `traitlets.Any` would let None skip the check.
     selection = traitlets.Any().tag(sync=True, to_json=_to_codes, from_json=_to_labels)
+    _bundle = traitlets.Unicode(asset("cutline.js")).tag(sync=True)
     _page = traitlets.Unicode().tag(sync=True)
     _extra = traitlets.Any().tag(sync=True)  # The counts at a threshold that is not among the page's stops.
 
     def __init__(self, subject: Subject, options: Options) -> None:
-        self._subject, self._options = subject, options
-        self._stated: Threshold = None  # The threshold, once it has been moved.
-        first = page(subject, options)
-        self._stops = set(first["subject"]["tally"]["thresholds"])
-        super().__init__(_page=to_json(first), threshold=first["subject"]["threshold"])
+        self._options = options
+        first = self._draw(subject)
+        super().__init__(_page=first, threshold=None if isinstance(subject, Comparison) else subject.threshold)
         self.on_msg(self._answer)
 
     @property
     def evaluation(self) -> Any:
         """The evaluation at the present threshold, or the comparison that is shown."""
-        return self._subject if self._stated is None else self._start.at(self._stated)
-
-    @property
-    def _start(self) -> Evaluation:
-        if isinstance(self._subject, Comparison):
-            raise InputError("A comparison has no one threshold or matrix. Explore one of its .models instead.")
-        return self._subject
+        return self._now
 
     @property
     def selected_rows(self) -> pd.DataFrame:
         """All rows of the selected cell, most confident first; none while no cell is selected."""
-        if self.selection is None:
-            return self._start.rows(self._start.labels[0]).iloc[:0]
-        return self._start.at(self._stated).rows(*self.selection)
+        ev = self._at(self.threshold)
+        return ev.rows().iloc[:0] if self.selection is None else ev.rows(*self.selection)
+
+    @property
+    def _start(self) -> Evaluation:
+        if isinstance(self._first, Comparison):
+            raise InputError("A comparison has no one threshold or matrix. Explore one of its .models instead.")
+        return self._first
+
+    def _draw(self, subject: Subject) -> str:
+        self._first = self._now = subject
+        drawn = page(subject, self._options)
+        self._stops = set(drawn["subject"]["tally"]["thresholds"])
+        return to_json(drawn)
+
+    def _at(self, threshold: Threshold) -> Evaluation:
+        """None answers every row where that is the default, and otherwise goes back to the start."""
+        start = self._start
+        if threshold is None and start._default() is None:
+            return start if start.threshold is None else replace(start, _stated=None)
+        # A number that only repeats the starting threshold keeps the record of how that was chosen.
+        repeats = not isinstance(threshold, OperatingPoint) and start._resolve(threshold) == start.threshold
+        return start if repeats else start.at(threshold)
 
     @traitlets.validate("threshold")
     def _check_threshold(self, proposal: dict[str, Any]) -> Any:
-        given = proposal["value"]
-        if given is None and isinstance(self._subject, Comparison):
+        if proposal["value"] is None and isinstance(self._first, Comparison):
             return None
-        threshold = self._start._resolve(given)
-        # A number that only repeats the present threshold keeps the record of how that was chosen.
-        if isinstance(given, OperatingPoint) or threshold != self.evaluation.threshold:
-            self._stated = (
-                None if threshold == self._start.threshold and not isinstance(given, OperatingPoint) else given
-            )
-        return threshold
+        self._now = now = self._at(proposal["value"])
+        return now.threshold
 
     @traitlets.validate("selection")
     def _check_selection(self, proposal: dict[str, Any]) -> tuple[Any, ...] | None:
-        cell = proposal["value"]
-        if cell is not None and not (isinstance(cell, tuple | list) and len(cell) == 2):
-            raise InputError(f"selection: got {cell!r}. Pass (actual, predicted), or None.")
-        return _to_labels(_to_codes(cell, self), self)
+        return _to_labels(_to_codes(proposal["value"], self), self)
 
     @traitlets.observe("threshold")
-    def _count_between_stops(self, change: dict[str, Any]) -> None:
-        if change["new"] is not None and change["new"] not in self._stops:
-            self._extra = plainly(extra_stop(self._start, change["new"]))
+    def _follow_threshold(self, change: dict[str, Any]) -> None:
+        if isinstance(self._now, Evaluation) and self._now._views != self._start._views:  # To or from a review zone.
+            self._page = self._draw(self._now)
+        elif between := [end for end in ends(change["new"]) if end not in self._stops]:
+            self._extra = plainly(extra_stops(self._start, between, self._options))
 
     def _answer(self, _: Any, request: dict[str, Any], buffers: Any) -> None:
         if request.get("kind") == "rows":
-            ev = self._start.at(request["threshold"])
+            ev = self._at(request["threshold"])
             actual, predicted = request["cell"]
             found = ev._cell_rows(actual, predicted, ev.threshold)[: request["count"]]
             answer = plainly(describe_rows(ev, found, self._options))
@@ -117,7 +141,7 @@ class Explorer(anywidget.AnyWidget):
         """The widget, the page as it stands for the exporter, and plain tables for viewers with neither."""
         if (bundle := super()._repr_mimebundle_(**kwargs)) is None:
             return None
-        ev, moved = self.evaluation, self._stated is not None or self.selection
+        ev, moved = self.evaluation, self._now is not self._first or self.selection
         saved = to_json(page(ev, self._options, _to_codes(self.selection, self))) if moved else self._page
         return bundle[0] | {MIME_TYPE: saved, "text/html": plain_html(ev), "text/plain": repr(ev)}, bundle[1]
 

@@ -4,7 +4,7 @@ import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/h
 import { useHostTheme } from "./hosts/theme.ts";
 import { useScene } from "./model/live.ts";
 import type { Host } from "./model/scene.ts";
-import { countable, findStop } from "./model/stops.ts";
+import { countable, cutOf, findStop } from "./model/stops.ts";
 import type { Page } from "./page.ts";
 import { Activity, activity, NO_KERNEL, useOverdue } from "./parts/activity.ts";
 import { Guard } from "./parts/Guard.tsx";
@@ -34,7 +34,6 @@ export function Explorer(props: Props) {
 
 function Content({ page, host }: Props) {
   const { subject } = page;
-  const { tally, slider } = subject;
   const track = useContext(Activity);
   const [{ threshold, selection, extra }, setShared] = useState(host.get);
 
@@ -46,10 +45,10 @@ function Content({ page, host }: Props) {
 
   // While the kernel counts a threshold between stops, the page stays whole at the one before.
   const exact = useMemo(
-    () => findStop(tally, slider, threshold) ?? (extra && findStop(extra, undefined, threshold)),
-    [threshold, extra],
+    () => findStop(subject, threshold, extra),
+    [String(threshold), extra],
   );
-  const shown = useRef(findStop(tally, slider, subject.threshold)!);
+  const shown = useRef(findStop(subject, subject.threshold)!);
   shown.current = exact ?? shown.current;
   const overdue = useOverdue(!exact);
 
@@ -57,16 +56,15 @@ function Content({ page, host }: Props) {
     selection,
     kernel: host.kernel,
     select: (cell) => host.set({ selection: cell }),
-    move: (to) => host.set({ threshold: host.kernel ? to : countable(subject, to) }),
+    go: (to) => host.set({ threshold: host.kernel ? to : countable(subject, to) }),
   });
-  useLayoutEffect(() => void (selection && scene.change({ tab: "rows" })), [String(selection)]);
   return (
     <>
       <Header scene={scene} />
       {overdue && (
         <div class="cl-warning" role="status">
-          {NO_KERNEL} Only it can count the threshold {threshold}, so the page stays at{" "}
-          {scene.reading.threshold}. The slider still works.
+          {NO_KERNEL} Only it can count the threshold {String(threshold)}, so the page stays at{" "}
+          {String(cutOf(scene.reading) ?? "answering every row")}. The slider still works.
         </div>
       )}
       <Layout scene={scene} />

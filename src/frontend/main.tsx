@@ -24,7 +24,12 @@ document.querySelectorAll(".cutline-altair > script").forEach(drawAltair);
 
 export default {
   render({ model, el }: { model: Model; el: HTMLElement }) {
-    render(<Explorer page={JSON.parse(model.get("_page"))} host={widgetHost(model)} />, el);
-    return () => render(null, el);
+    const draw = () => {
+      render(null, el);
+      render(<Explorer page={JSON.parse(model.get("_page"))} host={widgetHost(model)} />, el);
+    };
+    draw();
+    model.on("change:_page", draw);
+    return () => [model.off("change:_page", draw), render(null, el)];
   },
 };

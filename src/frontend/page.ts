@@ -32,7 +32,10 @@ export interface Definition {
   over: "macro" | "weighted" | "micro" | "actual" | null;
 }
 
-/** Actual and predicted class. */
+/** A threshold, the two ends of a review zone, or none. */
+export type Cut = number | [number, number] | null;
+
+/** Actual and predicted class. The code of no answer is the number of classes. */
 export type Cell = [number, number];
 
 /** One evaluation. */
@@ -46,6 +49,10 @@ export interface Subject {
   weighted: boolean;
   views: string[];
   headline: string[];
+  /** The headline while some rows get no answer, where that differs. */
+  withholding?: string[];
+  /** Each class's nodes from the top down. */
+  tree?: { paths: string[][]; separator: string | null };
   /** The metrics that raise an alarm when they do not beat their baseline. */
   watched: string[];
   metrics: { name: string; baseline: number | null }[];
@@ -56,7 +63,7 @@ export interface Subject {
   projected?: number | null;
   /** The starting threshold was picked on these rows. */
   tuned?: boolean;
-  threshold: number | null;
+  threshold: Cut;
   stated: boolean;
   selection?: Cell | null;
   tally: Tally;
@@ -123,7 +130,7 @@ export interface Comparison {
 
 export interface Model {
   name: string;
-  threshold: number | null;
+  threshold: Cut;
   chosen: "stated" | "best" | "nearest miss" | "none";
   meets_goal: boolean;
   beats_baseline: boolean;
@@ -147,7 +154,8 @@ export type Series = number | null | (number | null)[] | { at: number[]; value: 
 export interface Counts {
   /** What formulas read. */
   fields?: Record<string, Series>;
-  pairs?: { actual: number[]; predicted: number[]; count: Series[] };
+  /** A cell can have several entries in a row: each is answered at the stops before `until`, and then is not. */
+  pairs?: { actual: number[]; predicted: number[]; count: number[]; until?: number[] };
   /** Metrics that come ready made. */
   values?: Record<string, Series>;
 }
@@ -162,18 +170,24 @@ export interface Tally extends Counts {
 /** `metric` is set where other costs move the optimum; `within` keeps it to the goal. */
 export interface Jump {
   title: string;
-  threshold: number;
+  threshold: number | null;
   metric?: string;
   within?: boolean;
 }
 
 export interface Slider {
+  /** The histogram: its spec, and for each half its name and the field that counts it from a threshold up. */
+  chart: string;
+  halves: { name: string; field: string }[];
+  /** The phrase beside the box: `["Flags", "flagged"]`. */
+  aside: [string, string];
+  note: string | null;
   axis: { kind: "linear" | "log" | "rank"; domain: [number, number]; ticks: number[]; labels: string[] };
   /** Every distinct score is a stop, so the counts at any threshold are those of the next stop up. */
   complete: boolean;
   peak: number;
   jumps: Jump[];
-  /** The thresholds that flag the top few per cent. */
+  /** The thresholds that flag a share of the rows or, with several classes, reach a precision. */
   budgets: { share: number; threshold: number }[];
   bins: object[];
   tallest: [number, number];

@@ -134,6 +134,18 @@ class Binary(Classifier):
     def _views(self) -> tuple[str, ...]:
         if not self._scored:
             return ("matrix", "metrics", "rows", *self._decision_views, "prevalence", "all_metrics")
+        if self._zoned:
+            return (
+                "zone",
+                "matrix",
+                "metrics",
+                "thresholds",
+                "roc",
+                "pr",
+                "rows",
+                *self._decision_views,
+                "all_metrics",
+            )
         first = ("scores", "matrix", "metrics", "thresholds", "roc", "pr", "rows", *self._decision_views)
         return (*first, "gain", *["calibration"] * self._probabilities, "prevalence", "all_metrics")
 

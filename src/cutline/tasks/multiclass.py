@@ -128,15 +128,14 @@ class Multiclass(Classifier):
     def _views(self) -> tuple[str, ...]:
         scores = self._rows.score if self._rows.class_scores is None else self._rows.class_scores
         calibration = ["calibration"] if scores is not None and scores.min() >= 0 and scores.max() <= 1 else []
+        tables = ["confusions", "classes"] if len(self.labels) > 24 else ["classes", "confusions"]
         return (
-            "matrix",
-            "overall",
-            "one_vs_rest",
-            "classes",
-            "rows",
-            *self._decision_views,
-            *calibration,
-            "all_metrics",
+            *["confidence"] * self._scored,
+            *("matrix", "overall", "one_vs_rest"),
+            *["answers"] * self._scored,
+            *tables,
+            *["hierarchy"] * bool(self._tree),
+            *("rows", *self._decision_views, *calibration, "all_metrics"),
         )
 
     def _has(self, metric: Metric) -> bool:

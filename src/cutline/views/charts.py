@@ -15,6 +15,7 @@ from cutline.views.feed import Feed
 from cutline.views.heatmap import heatmap
 from cutline.views.options import Options
 from cutline.views.page import CHARTS, Subject, describe, plainly
+from cutline.views.slider import ends
 
 
 def chart(ev: Subject, view: str, threshold: Threshold = None) -> alt.LayerChart | alt.HConcatChart:
@@ -49,7 +50,7 @@ def charts_of(subject: Subject) -> dict[str, Any]:
 
 
 def size(view: str) -> tuple[int, int]:
-    return (720, 150) if view == "scores" else (280, 220)
+    return (720, 150) if view in ("scores", "zone", "confidence") else (280, 220)
 
 
 def chart_values(ev: Any, options: Options) -> dict[str, Any]:
@@ -62,13 +63,18 @@ def chart_values(ev: Any, options: Options) -> dict[str, Any]:
     thresholds = np.array(tally["thresholds"])
     fields = ev._fields(thresholds)
     stops = pd.DataFrame({"threshold": thresholds, "position": tally["positions"], **fields}).to_dict("records")
-    marker, peak = (stops[tally["thresholds"].index(at)] for at in (subject["threshold"], slider["peak"]))
-    values |= slider | slider["axis"] | {"stops": stops, "marker": [marker], "peak": [peak]}
-    values["halves"] = [{"name": f"Actually {name}", "y": y} for name, y in zip(ev.labels, (0.5, -0.5), strict=True)]
-    values["cut"] = [marker["position"], marker["tp"], marker["fp"]]
-    values["met"] = _runs(ev, fields, np.array(tally["positions"]))
-    values["highestLift"] = np.fmax.reduce(np.append(ev._table["precision"](fields) / ev.baseline()["precision"], 1))
-    if ev._prices:
+    marked = [stops[tally["thresholds"].index(at)] for at in ends(ev.threshold)] or stops[:1]
+    peak = [stop for stop in stops if stop["threshold"] == slider["peak"]]
+    values |= slider | slider["axis"] | {"stops": stops, "marker": marked, "peak": peak}
+    values |= {"lower": marked[:1], "upper": marked[-1:]}
+    values["halves"] = [half | {"y": y} for half, y in zip(slider["halves"], (0.5, -0.5), strict=True)]
+    for name, stop in {"lowCut": marked[0], "cut": marked[-1]}.items():
+        values[name] = [stop["position"], *(stop[half["field"]] for half in slider["halves"])]
+    values["met"] = _runs(ev, thresholds, np.array(tally["positions"])) if len(marked) == 1 else []
+    if "gain" in ev._views:
+        lifts = ev._table["precision"](fields) / ev.baseline()["precision"]
+        values["highestLift"] = np.fmax.reduce(np.append(lifts, 1))
+    if "cost" in charts_of(ev):
         costs, constant = ev._table["cost"](fields), ev.baseline()["cost"]
         values |= {
             "cheapest": [stops[-1 - costs[::-1].argmin()]],
@@ -84,7 +90,7 @@ def _span(costs: Any, constant: float) -> list[float]:
     return [low, min(costs.max(), low + 1.5 * (constant - low) if constant > low else np.inf)]
 
 
-def _runs(ev: Evaluation, fields: dict[str, Any], positions: Any) -> list[dict[str, float]]:
+def _runs(ev: Evaluation, thresholds: Any, positions: Any) -> list[dict[str, float]]:
     """The stretches of the axis on which the goal is met."""
     if ev.goal is None or not ev.goal.requirements:
         return []
@@ -93,7 +99,7 @@ def _runs(ev: Evaluation, fields: dict[str, Any], positions: Any) -> list[dict[s
         metric = ev._table[one.metric]
         if level and not metric.bounds:
             return []
-        reached = metric(fields) if metric.formula else ev._of_curve()[one.metric]
-        met &= one.shortfall(one.worse(*metric.interval(fields, z_for(level))) if level else reached) == 0
+        reached = ev._values_at([one.metric], thresholds)[one.metric] if metric.formula else ev._of_curve()[one.metric]
+        met &= one.shortfall(one.worse(*ev._bounds_at(metric, thresholds, z_for(level))) if level else reached) == 0
     edges = np.flatnonzero(np.diff(met, prepend=False, append=False)).reshape(-1, 2)
     return [{"start": positions[start], "end": positions[end - 1]} for start, end in edges]

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from cutline.metrics.binary import BINARY
+from cutline.tasks.classifier import Classifier
 from cutline.tasks.comparison import Comparison
 from cutline.tasks.evaluation import Evaluation
 from cutline.views.axis import axis_for
-from cutline.views.goal import headline, limited
+from cutline.views.goal import limited
 from cutline.views.options import Options
 from cutline.views.rows import describe_rows
 from cutline.views.stops import choose_stops
@@ -29,7 +30,7 @@ def views_of(c: Comparison) -> list[str]:
 
 def describe_comparison(c: Comparison, options: Options) -> dict[str, Any]:
     table, first = c.table(), next(iter(c.models.values()))
-    names = dict.fromkeys([c.primary, *headline(first, options), *_areas(table)])
+    names = dict.fromkeys([c.primary, *options.headline_of(first), *_areas(table)])
     pairs = _pairs(c)
     each = min(options.rows, MOST_ROWS // (2 * len(pairs) or 1))
     return {
@@ -110,7 +111,7 @@ def _pair(c: Comparison, pair: tuple[str, str], most: int, options: Options) -> 
     sides = []
     for found, (right, wrong) in zip(c._only_right(*pair), (pair, pair[::-1]), strict=True):
         loser = c.models[wrong]
-        if loser._rows.score is not None:
+        if isinstance(loser, Classifier) and loser._rows.score is not None:
             found = found[np.argsort(-loser._confidence(found, loser.threshold), kind="stable")]
         shown = found[:most]
         answers = [_answers(c.models[name], shown) for name in (right, wrong)]

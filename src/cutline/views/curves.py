@@ -1,4 +1,4 @@
-"""The charts of a binary sweep.
+"""The charts of a sweep.
 
 They read the data sets `stops` (the counts at each stop), `marker` (at the present one) and `peak`.
 """
@@ -9,22 +9,28 @@ import altair as alt
 
 from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric
+from cutline.metrics.multiclass import MULTICLASS
 from cutline.views.feed import Feed
 from cutline.views.formulas import expression
 from cutline.views.marks import DOT, GUIDE, PEAK, goal_band, measured, once, score_x, share_x, share_y
-from cutline.views.palette import AMBER, INK, RIGHT
+from cutline.views.palette import AMBER, INK, RIGHT, VIOLET
 
 
 def thresholds(feed: Feed) -> Any:
     return by_threshold(feed, {"precision": AMBER, "recall": RIGHT, "f1": INK}, BINARY)
 
 
+def answers(feed: Feed) -> Any:
+    colours = {"answer_precision": AMBER, "coverage": VIOLET, "answer_recall": RIGHT, "answer_f1": INK}
+    return by_threshold(feed, colours, MULTICLASS)
+
+
 def by_threshold(feed: Feed, colours: dict[str, str], table: dict[str, Metric]) -> Any:
-    """Lines of these metrics, the first one dashed. The last one's peak is marked."""
+    """Lines of these metrics, all but the last two dashed. The last one's peak is marked."""
     formulas = {table[name].title: expression(table[name].formula) for name in colours}
     titles, x = list(formulas), score_x(feed)
     key = alt.Legend(title=None, orient="bottom", offset=2, columnPadding=12, symbolType="stroke", symbolSize=260)
-    dashes = [[7, 2], *[[1, 0]] * (len(titles) - 1)]
+    dashes = [*[[7, 2], [2, 2]][: len(titles) - 2], [1, 0], [1, 0]]
     lines = (
         feed.chart("stops")
         .transform_calculate(**formulas)

@@ -6,12 +6,9 @@ from typing import Any
 
 import altair as alt
 
-from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric
-from cutline.metrics.multiclass import MULTICLASS
+from cutline.metrics.tables import TABLES
 from cutline.views.words import lower
-
-TABLES = {"binary": BINARY, "multiclass": MULTICLASS}
 
 
 def expression(formula: Callable[[Any], Any] | None) -> str | None:

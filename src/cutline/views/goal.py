@@ -18,15 +18,10 @@ def limited(ev: Evaluation) -> list[str]:
     return [one.metric for one in ev.goal.requirements] if ev.goal else []
 
 
-def headline(ev: Evaluation, options: Options) -> list[str]:
-    beta = ["fbeta"] if ev.goal and ev.goal.beta != 1 else []
-    return list(dict.fromkeys([*(options.metrics or ev._headline), *beta, *limited(ev)]))
-
-
 def watched(ev: Evaluation, options: Options) -> list[str]:
     """The metrics that raise an alarm when they do not beat a constant answer: with a goal, only its own."""
     if ev.goal is None:
-        return headline(ev, options)
+        return options.headline_of(ev)
     objective = [ev._objective] if ev._prices or ev.goal.beta != 1 else []
     return list(dict.fromkeys([*limited(ev), *objective]))
 
@@ -69,7 +64,7 @@ def goal_jumps(ev: Evaluation) -> list[dict[str, Any]]:
         threshold, met = best(ev)
         title = "Best within goal" if met else "Nearest to goal"
         jumps.append({"title": title, "metric": ev._objective, "within": True, "threshold": threshold})
-    return jumps
+    return [jump for jump in jumps if jump["threshold"] is not None]
 
 
 def best(ev: Evaluation) -> tuple[Any, bool]:
@@ -88,4 +83,4 @@ def costs(ev: Evaluation, options: Options) -> dict[str, Any]:
 
 def constants(ev: Evaluation, options: Options) -> dict[str, Any]:
     """The counts of the two constant answers, from which the page finds baselines under a what-if."""
-    return {"constants": counts(ev, np.array([-np.inf, np.inf]))}
+    return {"constants": counts(ev, np.array([-np.inf, np.inf]), [])}

@@ -1,48 +1,72 @@
 """The score histogram: positives above the line and negatives below, coloured by the side of the threshold."""
 
+from itertools import pairwise
 from typing import Any
 
 import altair as alt
 
 from cutline.views.feed import Feed, LiveFeed
 from cutline.views.marks import score_x
-from cutline.views.palette import INK, RIGHT, WRONG
+from cutline.views.palette import FAINT, INK, RIGHT, WRONG
 
+CELLS = ["false negatives", "true positives", "true negatives", "false positives"]
 Y = alt.Y("y:Q", scale=alt.Scale(domain=[-1.32, 1.32], nice=False), axis=None)
 
 
 def scores(feed: Feed) -> Any:
-    live = isinstance(feed, LiveFeed)
+    return _histogram(feed, [(WRONG, RIGHT), (RIGHT, WRONG)], CELLS)
+
+
+def zone(feed: Feed) -> Any:
+    return _histogram(feed, [(WRONG, RIGHT), (FAINT, FAINT), (RIGHT, WRONG)], CELLS)
+
+
+def confidence(feed: Feed) -> Any:
+    return _histogram(
+        feed, [(FAINT, FAINT), (RIGHT, WRONG)], ["no answer", "right answers", "no answer", "wrong answers"]
+    )
+
+
+def _histogram(feed: Feed, colours: list[tuple[str, str]], words: list[str]) -> Any:
+    """`colours` has a pair, above and below the line, for each stretch that the thresholds part the axis into."""
+    live, zoned = isinstance(feed, LiveFeed), len(colours) == 3
     # On the page the slider's track lies in the offset, and the halves are named beside the chart.
     axis = {"grid": False, "title": None, "offset": 19} if live else {"grid": False, "title": "Score"}
-    cut, tallest = feed["cut"], feed["tallest"]
+    cuts = ["lowCut", "cut"] if zoned else ["cut"]
     bars = (
         feed.chart("bins")
-        .transform_calculate(flagged=f"datum.side > 0 ? {cut}[1] : {cut}[2]")
         .transform_calculate(
-            # A bar whose rows all lie on one side of the threshold takes that side's colour whole.
-            split="datum.flagged >= datum.from ? datum.left : datum.flagged <= datum.beyond ? datum.right"
-            f" : clamp({cut}[0], datum.left, datum.right)",
-            share=f"(datum.from - datum.beyond) / {tallest}[datum.side > 0 ? 0 : 1]",
+            share=f"(datum.from - datum.beyond) / {feed['tallest']}[datum.side > 0 ? 0 : 1]",
             y=f"datum.side * max(0.02, {feed['rooted']} ? sqrt(datum.share) : datum.share)",
+            **{cut: _split(feed[cut]) for cut in cuts},
         )
         .encode(y=Y, y2=alt.datum(0), tooltip=["Scores:N", "Rows:N"])
     )
-    marker = feed.chart("marker").encode(x=score_x(feed, **axis))
+    stretches = zip(colours, pairwise(["left", *cuts, "right"]), strict=True)
+    lower, upper = (feed.chart(name).encode(x=score_x(feed, **axis)) for name in ("lower", "upper"))
     layers = [
-        bars.mark_rect(color=_by_side(WRONG, RIGHT)).encode(x=score_x(feed, "left", **axis), x2="split:Q"),
-        bars.mark_rect(color=_by_side(RIGHT, WRONG)).encode(x=score_x(feed, "split", **axis), x2="right:Q"),
-        marker.mark_rule(color=INK, strokeWidth=2),
-        _word(feed, marker, "false negatives", -1, 1),
-        _word(feed, marker, "true positives", 1, 1),
-        _word(feed, marker, "true negatives", -1, -1),
-        _word(feed, marker, "false positives", 1, -1),
+        *(
+            bars.mark_rect(color=_by_side(*pair)).encode(x=score_x(feed, start, **axis), x2=f"{end}:Q")
+            for pair, (start, end) in stretches
+        ),
+        *(marker.mark_rule(color=INK, strokeWidth=2) for marker in [lower, upper][not zoned :]),
+        _word(feed, lower, words[0], -1, 1),
+        _word(feed, upper, words[1], 1, 1),
+        _word(feed, lower, words[2], -1, -1),
+        _word(feed, upper, words[3], 1, -1),
     ]
     if live:
         return alt.layer(*layers)
     halves = feed.chart("halves").mark_text(x=-10, align="right", fontSize=12).encode(y=Y, text="name:N")
     note = alt.Title(scale_note(feed.values["rooted"]), fontWeight="normal", fontSize=11, anchor="end")
     return alt.layer(*layers, halves, title=note)
+
+
+def _split(cut: str) -> str:
+    """Where a cut parts a bar. One whose rows all lie on one side takes that side's colour whole."""
+    above = f"{cut}[datum.side > 0 ? 1 : 2]"
+    inside = f"clamp({cut}[0], datum.left, datum.right)"
+    return f"{above} >= datum.from ? datum.left : {above} <= datum.beyond ? datum.right : {inside}"
 
 
 def scale_note(rooted: bool) -> str:

@@ -6,6 +6,7 @@ from numbers import Integral
 from typing import Any
 
 from cutline.errors import InputError
+from cutline.metrics.goals import Goal
 from cutline.metrics.metric import find_metric
 from cutline.tasks.evaluation import Evaluation
 from cutline.views.stops import MOST_STOPS
@@ -21,6 +22,16 @@ class Options:
     stops: int = MOST_STOPS
     summary: bool = False
     views: tuple[str, ...] = ()  # Only these, where any are named.
+
+    def headline_of(self, ev: Evaluation) -> list[str]:
+        """The chosen metrics or the task's own, and always those of the goal."""
+        goal = ev.goal or Goal()
+        beta = ["fbeta"] if goal.beta != 1 else []
+        return list(dict.fromkeys([*(self.metrics or ev._headline), *beta, *(one.metric for one in goal.requirements)]))
+
+    def withholding(self, ev: Evaluation) -> list[str] | None:
+        """The headline once a slider that starts at "answer every row" has moved."""
+        return self.headline_of(ev.at(0)) if "confidence" in ev._views else None
 
     def views_of(self, ev: Evaluation) -> list[str]:
         return [view for view in ev._views if not self.views or view in self.views]

@@ -46,9 +46,9 @@ def page(subject: Subject, options: Options, selection: list[int] | None = None)
 def describe(ev: Any, options: Options) -> dict[str, Any]:
     """One subject's share of a page."""
     views = options.views_of(ev)
-    headline = goal.headline(ev, options)
+    headline, withholding = options.headline_of(ev), options.withholding(ev)
     subject = {
-        "table": ev.task,
+        "table": ev._table_name,
         "title": None if ev.name is None else str(ev.name),
         "facts": facts(ev),
         "doubts": ev._doubts(),
@@ -58,7 +58,8 @@ def describe(ev: Any, options: Options) -> dict[str, Any]:
         "weighted": ev._rows.weight is not None and ev._rows.source is not None,
         "projected": ev._prevalence,
         "views": views,
-        "headline": headline,
+        "headline": options.headline_of(replace(ev, _stated=None)) if withholding else headline,
+        "withholding": withholding,
         "watched": goal.watched(ev, options),
         "metrics": [{"name": name, "baseline": value} for name, value in ev.baseline().items()],
         "known": goal.describe_metrics(ev, headline),
@@ -70,7 +71,7 @@ def describe(ev: Any, options: Options) -> dict[str, Any]:
     for view in views:
         subject |= DATA[view](ev, options) if view in DATA else {}
     if "tally" not in subject:
-        subject["tally"] = {"thresholds": [], "positions": [], **tally(ev, None, views)}
+        subject["tally"] = {"thresholds": [], "positions": [], **tally(ev, None, options)}
     return dict(plainly(subject))
 
 
@@ -115,6 +116,11 @@ def _parts(ev: Evaluation, options: Options) -> dict[str, Any]:
     return {"areas": areas, "parts": [{"code": code, "subject": part(ev, code, thin)} for code in weakest]}
 
 
+def _tree(ev: Evaluation, options: Options) -> dict[str, Any]:
+    tree = ev._rows.tree
+    return {"tree": {"paths": [[str(node) for node in path] for path in tree.paths], "separator": tree.separator}}
+
+
 def _subjects(subject: dict[str, Any]) -> Iterator[dict[str, Any]]:
     yield subject
     yield from (one["subject"] for one in subject.get("parts", []))
@@ -123,6 +129,9 @@ def _subjects(subject: dict[str, Any]) -> Iterator[dict[str, Any]]:
 # What a view adds to the page, and the Altair charts that it draws, by the view's name.
 DATA: dict[str, Callable[[Any, Options], dict[str, Any]]] = {
     "scores": slider,
+    "zone": slider,
+    "confidence": slider,
+    "hierarchy": _tree,
     "rows": rows,
     "one_vs_rest": _parts,
     "costs": goal.costs,
@@ -133,6 +142,9 @@ DATA: dict[str, Callable[[Any, Options], dict[str, Any]]] = {
 }
 CHARTS: dict[str, dict[str, Callable[[Feed], Any]]] = {
     "scores": {"scores": histogram.scores},
+    "zone": {"zone": histogram.zone},
+    "confidence": {"confidence": histogram.confidence},
+    "answers": {"answers": curves.answers},
     "thresholds": {"thresholds": curves.thresholds},
     "roc": {"roc": curves.roc},
     "pr": {"pr": curves.pr},

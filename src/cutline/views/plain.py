@@ -15,18 +15,21 @@ from cutline.tasks.results import count_text
 from cutline.views import comparison
 from cutline.views.charts import chart_values, charts_of, size
 from cutline.views.feed import page_spec
-from cutline.views.goal import headline, limited
+from cutline.views.goal import limited
 from cutline.views.histogram import scale_note
 from cutline.views.options import Options
 from cutline.views.page import Subject, facts
+from cutline.views.slider import ends
 from cutline.views.summary import summary
 from cutline.views.words import amount, roughly, value_text
 
-SWEEP = ("scores",)  # The one view whose data these charts need.
+SWEEP = ("scores", "zone", "confidence")  # The views whose data these charts need.
 MOST_IN_MATRIX = 30
 MOST_LISTED = 100
 CAPTIONS = {
     "scores": "Scores. Above the line: {0}. Below it: {1}. {2}",
+    "zone": "Scores. Above the line: {0}. Below it: {1}. Grey is the review zone. {2}",
+    "answers": "Answers by confidence",
     "thresholds": "Metrics by threshold",
     "roc": "ROC",
     "pr": "Precision–recall",
@@ -100,10 +103,12 @@ def _classes(ev: Evaluation) -> dict[str, list[list[Any]]]:
 
 def _models(c: Comparison) -> list[list[Any]]:
     table, first = c.table(), next(iter(c.models.values()))
-    metrics = [first._table[name] for name in dict.fromkeys([c.primary, *headline(first, Options())]) if name in table]
+    metrics = [
+        first._table[name] for name in dict.fromkeys([c.primary, *Options().headline_of(first)]) if name in table
+    ]
     goal = ["Goal"] * bool(limited(first))
     rows = [
-        [name, "none" if ev.threshold is None else roughly(ev.threshold)]
+        [name, " to ".join(map(roughly, ends(ev.threshold))) or "none"]
         + [value_text(metric, table[metric.name][name]) for metric in metrics]
         + ["" if np.isnan(value) else amount(value) for value in c.secondary.loc[name].to_numpy()]
         + ["met" if table["meets_goal"][name] else "missed" for _ in goal]

@@ -9,6 +9,7 @@ import pandas as pd
 
 from cutline.inputs.arrays import Floats, Ints, plain
 from cutline.tasks.evaluation import Evaluation
+from cutline.views.axis import spread
 from cutline.views.options import Options
 
 BUDGET = 900_000  # Bytes of JSON.
@@ -23,15 +24,21 @@ def rows(ev: Evaluation, options: Options) -> dict[str, Any]:
     if data.predicted is None:
         assert data.score is not None
         # Whatever the threshold, a cell's most confident rows are its class's highest or lowest scores.
-        classes = (np.flatnonzero(data.actual == code) for code in (0, 1))
+        classes = [np.flatnonzero(data.actual == code) for code in (0, 1)]
         ends = [_first(part, sign * data.score[part], options.rows) for part in classes for sign in (-1, 1)]
+        if np.ndim(ev.threshold):  # A review zone can lie anywhere, so it gets a sample spread by rank.
+            ranked = (part[data.score[part].argsort(kind="stable")] for part in classes)
+            ends += [spread(part, min(options.rows, len(part))) for part in ranked]
         found, ranks = np.concatenate(ends), np.concatenate([np.arange(len(end)) for end in ends])
         wrong = np.ones(len(found), bool)
     else:
         cells = data.actual.astype(np.int32) * len(data.classes) + data.predicted
-        found = np.argsort(cells, kind="stable") if data.score is None else np.lexsort((-data.score, cells))
-        ranks = np.arange(len(found)) - cells[found].searchsorted(cells[found])
+        found, ranks = _leading(cells, None if data.score is None else -data.score, options.rows)
         wrong = data.actual[found] != data.predicted[found]
+        if data.score is not None:  # Without an answer, a class lists its least confident rows first.
+            least, places = _leading(data.actual, data.score, options.rows)
+            found, ranks = np.append(found, least), np.append(ranks, places)
+            wrong = np.append(wrong, np.ones(len(least), bool))
 
     sample = describe_rows(ev, found[:: len(found) // 50 + 1], options)
     room = BUDGET * len(sample["actual"]) // len(json.dumps(sample, default=np.ndarray.tolist, separators=(",", ":")))
@@ -64,6 +71,13 @@ def _first(positions: Ints, keys: Floats, count: int) -> Ints:
         near = keys <= np.partition(keys, count - 1)[count - 1]
         positions, keys = positions[near], keys[near]
     return positions[np.argsort(keys, kind="stable")[:count]]
+
+
+def _leading(groups: Ints, keys: Floats | None, count: int) -> tuple[Ints, Ints]:
+    """The positions of each group's `count` lowest keys, and their ranks within the group."""
+    order = np.argsort(groups, kind="stable") if keys is None else np.lexsort((keys, groups))
+    ranks = np.arange(len(order)) - groups[order].searchsorted(groups[order])
+    return order[ranks < count], ranks[ranks < count]
 
 
 def _quota(ranks: Ints, room: int, most: int) -> int:

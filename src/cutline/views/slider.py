@@ -1,82 +1,52 @@
 """The slider: its axis, its stops, the thresholds that it can jump to, and the histogram above it."""
 
-from bisect import bisect_left
 from typing import Any
 
 import numpy as np
 
 from cutline.counts.sweep import Sweep
-from cutline.metrics.binary import BINARY
-from cutline.metrics.search import equal_error_threshold
-from cutline.tasks.binary import Binary
+from cutline.inputs.arrays import Floats
 from cutline.tasks.results import count_text
-from cutline.views.axis import Axis, axis_for, spread
-from cutline.views.goal import goal_jumps
+from cutline.views.axis import Axis, axis_for
+from cutline.views.landmarks import landmarks
 from cutline.views.options import Options
-from cutline.views.stops import choose_stops, hull
-from cutline.views.tally import PARTS, tally
-
-BUDGET = 700_000  # Bytes of JSON for the counts of groups and folds.
-REVIEW_SHARES = (0.01, 0.02, 0.05, 0.1, 0.2)
+from cutline.views.stops import choose_stops
+from cutline.views.tally import affordable, tally
 
 
-def slider(ev: Binary, options: Options) -> dict[str, Any]:
+def slider(ev: Any, options: Options) -> dict[str, Any]:
     sweep, axis = ev._sweep, axis_for(ev._sweep)
-    peak = ev._curve.peak_f1_threshold
-    jumps: list[dict[str, Any]] = [
-        {"title": "Peak F1", "threshold": peak},
-        {"title": "Equal error", "threshold": equal_error_threshold(sweep)},
-        *goal_jumps(ev),
-    ]
-    jumps = [jump for jump in jumps if jump["threshold"] is not None]
-    budgets = [{"share": share, "threshold": _lowest_within(sweep, share)} for share in REVIEW_SHARES]
-    most = _affordable(ev, options)
-    needed: list[Any] = [ev.threshold, *(one["threshold"] for one in jumps + budgets), *_amount_hull(ev, most // 8)]
+    most = min(options.stops, affordable(ev, options.views_of(ev)))
+    marks = landmarks(ev, most)
+    needed = [*ends(ev.threshold), *ends(marks.peak), *marks.others]
+    needed += [end for one in marks.jumps + marks.budgets for end in ends(one["threshold"])]
     stops, complete = choose_stops(sweep, axis, needed, most)
     bins = _bins(sweep, axis)
     return {
         "slider": {
+            **{name: getattr(marks, name) for name in ("chart", "aside", "note", "peak", "jumps", "budgets")},
+            "halves": [{"name": name, "field": field} for field, name in marks.halves.items()],
             "axis": axis.describe(),
             "complete": complete,
-            "peak": peak,
-            "jumps": jumps,
-            "budgets": budgets,
             "bins": bins,
             **_heights(bins),
         },
-        "tally": {"thresholds": stops, "positions": axis.place(stops), **tally(ev, stops, options.views_of(ev))},
+        "tally": _placed(ev, stops, axis, options),
     }
 
 
-def extra_stop(ev: Any, threshold: float) -> dict[str, Any]:
-    """A tally of one threshold that is not among the page's stops."""
-    stops = np.array([threshold])
-    return {"thresholds": stops, "positions": axis_for(ev._sweep).place(stops), **tally(ev, stops, ev._views)}
+def ends(threshold: Any) -> list[float]:
+    """The numbers in a threshold: none, one, or the two of a review zone."""
+    return [] if threshold is None else np.ravel(threshold).tolist()
 
 
-def _affordable(ev: Binary, options: Options) -> int:
-    """How many stops fit. Groups and folds are counted at each, so many of them thin the list for all."""
-    parts = sum(len(ev._parts(kind)) for view, kind in PARTS.items() if view in options.views_of(ev))
-    each = (10 if ev._rows.weight is None else 76) + (38 if ev.goal and ev.goal._columns else 0)
-    return min(options.stops, max(BUDGET // (each * parts + 1), 100))
+def extra_stops(ev: Any, thresholds: list[float], options: Options) -> dict[str, Any]:
+    """A tally of thresholds that are not among the page's stops."""
+    return _placed(ev, np.unique(thresholds), axis_for(ev._sweep), options)
 
 
-def _lowest_within(sweep: Sweep, share: float) -> float:
-    """The threshold that flags the most rows, but no more than this share of them."""
-    found = [sweep.flag_nothing]
-    for scores in (sweep.positives.scores, sweep.negatives.scores):
-        first = bisect_left(scores, True, key=lambda score: bool(BINARY["flagged"](sweep.at(score)) <= share))
-        found.extend(scores[first : first + 1])
-    return float(min(found))
-
-
-def _amount_hull(ev: Binary, most: int) -> Any:
-    """Where a miss costs its amount, the thresholds at which some price of a false positive costs least."""
-    if "amount_caught" not in ev._table:
-        return []
-    corners = ev._sweep.corners
-    caught = ev._fields(corners.thresholds, squares=False)["amount_tp"]
-    return spread(corners.thresholds[hull(corners.fp, caught)], most)
+def _placed(ev: Any, stops: Floats, axis: Axis, options: Options) -> dict[str, Any]:
+    return {"thresholds": stops, "positions": axis.place(stops), **tally(ev, stops, options)}
 
 
 def _bins(sweep: Sweep, axis: Axis) -> list[dict[str, Any]]:

@@ -11,8 +11,9 @@ from cutline.tasks.evaluation import Evaluation
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.results import OperatingPoint, count_text
 from cutline.tasks.verdicts import Finding, examine, meets_goal
-from cutline.views.goal import headline, watched
+from cutline.views.goal import watched
 from cutline.views.options import Options
+from cutline.views.slider import ends
 from cutline.views.words import amount, in_text, joined, limit_text, lower, percent, roughly, value_text
 
 
@@ -21,7 +22,9 @@ def summary(ev: Evaluation, options: Options) -> dict[str, Any]:
     lines = [outcome(ev), _costs(ev), _baselines(ev, options), _origin(ev)]
     table = None
     if isinstance(point := ev._stated, OperatingPoint) and not ev._tuned:
-        names = [name for name in [*headline(ev, options), "cost_per_row"] if name in point.metrics and name in values]
+        names = [
+            name for name in [*options.headline_of(ev), "cost_per_row"] if name in point.metrics and name in values
+        ]
         metrics = [ev._table[name] for name in dict.fromkeys(names)]
         table = [
             ["Rows", *(metric.title for metric in metrics)],
@@ -42,6 +45,10 @@ def outcome(ev: Evaluation) -> str:
 @outcome.register
 def _(ev: Binary) -> str:
     cells, values = ev.matrix(), ev.metrics()
+    if ev._zoned:
+        low, high = map(roughly, ends(ev.threshold))
+        found = f"It flags {percent(values['recall'])} of the {in_text(ev.labels[0])} rows by itself."
+        return f"With scores from {low} up to {high} left for review, {_answered(ev)} {found}"
     start = "The model" if ev.threshold is None else f"At a threshold of {roughly(ev.threshold)}, the model"
     share = "" if math.isnan(values["recall"]) else f" ({percent(values['recall'])})"
     caught = (
@@ -60,12 +67,23 @@ def _(ev: Multiclass) -> str:
     pairs, names = ev._pairs(ev.threshold), ev.labels
     right, total = pairs.count[pairs.actual == pairs.predicted].sum(), pairs.count.sum()
     text = f"The model gets {count_text(right)} of {count_text(total)} rows right ({percent(right / total)})."
+    if ev.threshold is not None:
+        text = f"At a confidence of {roughly(ev.threshold)} or more, {_answered(ev)}"
     wrong = np.flatnonzero((pairs.actual != pairs.predicted) & (pairs.predicted < len(names)))
     if not len(wrong):
         return text
     worst = wrong[pairs.count[wrong].argmax()]
+    rows = f"{count_text(pairs.count[worst])} row{'' if pairs.count[worst] == 1 else 's'}"
     actual, predicted = (in_text(names[side[worst]]) for side in (pairs.actual, pairs.predicted))
-    return f"{text} Its commonest mistake is to take {actual} for {predicted} ({count_text(pairs.count[worst])})."
+    return f"{text} Its commonest mistake is to take {actual} for {predicted} ({rows})."
+
+
+def _answered(ev: Evaluation) -> str:
+    values = ev.metrics()
+    if not values["coverage"]:
+        return "the model answers no row."
+    coverage, precision = percent(values["coverage"]), percent(values["answer_precision"])
+    return f"the model answers {coverage} of the rows, and {precision} of its answers are right."
 
 
 def _costs(ev: Evaluation) -> str:

@@ -1,44 +1,87 @@
 """Counts at a list of thresholds, in the form from which the browser works out every number."""
 
-from collections.abc import Sequence
 from functools import singledispatch
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from cutline.inputs.arrays import Floats
+from cutline.metrics.metric import Metric
 from cutline.tasks.binary import Binary
 from cutline.tasks.evaluation import Evaluation
+from cutline.tasks.multiclass import Multiclass
+from cutline.views.options import Options
 
 PARTS = {"groups": "group", "folds": "fold"}  # By view.
+BUDGET = 700_000  # Bytes of JSON for what grows with both the stops and the number of classes, groups or folds.
+FEWEST_STOPS = 100
+SUMS = ("chance", "actual_spread", "predicted_spread")  # Long numbers, which the page finds from the matrix.
 
 
-def tally(ev: Evaluation, thresholds: Floats | None, views: Sequence[str]) -> dict[str, Any]:
+def tally(ev: Evaluation, thresholds: Floats | None, options: Options) -> dict[str, Any]:
     """The counts of the whole, and of each group and fold."""
+    shown = options.headline_of(ev) + (options.withholding(ev) or [])
     parts = {
-        view: [part_counts(part, thresholds) for part in ev._parts(kind).values()]
+        view: [counts(part, thresholds, shown) for part in ev._parts(kind).values()]
         for view, kind in PARTS.items()
-        if view in views
+        if view in options.views_of(ev)
     }
-    return counts(ev, thresholds) | {"parts": parts}
+    limited = [one.metric for one in ev.goal.requirements] if ev.goal else []
+    return counts(ev, thresholds, limited) | pairs(ev, thresholds) | {"parts": parts}
+
+
+def affordable(ev: Evaluation, views: list[str]) -> int:
+    """How many stops fit. Groups, folds and cells are counted at each, so many of them thin the list for all."""
+    rows, number = ev._rows, 6 if ev._rows.weight is None else 19
+    parts = sum(len(ev._parts(kind)) for view, kind in PARTS.items() if view in views)
+    each = (2 * number if rows.weight is None else 4 * number) + (38 if ev.goal and ev.goal._columns else 0)
+    if not isinstance(ev, Multiclass):
+        return max(BUDGET // (each * parts + 1), FEWEST_STOPS)
+    cells = len(ev._pairs(None).count) if len(rows.actual) * (number + 8) > BUDGET else 0
+    return max(BUDGET // ((each + 100) * parts + (number + 8) * cells + 1), FEWEST_STOPS)
 
 
 @singledispatch
-def counts(ev: Evaluation, thresholds: Floats | None) -> dict[str, Any]:
-    pairs = ev._pairs(None)
-    listed = {"actual": pairs.actual, "predicted": pairs.predicted, "count": pairs.count}
-    return {"fields": ev._record(None), "pairs": listed}
+def pairs(ev: Evaluation, thresholds: Floats | None) -> dict[str, Any]:
+    """The cells of the matrix, where the fields do not give them."""
+    return {}
+
+
+@pairs.register
+def _(ev: Multiclass, thresholds: Floats | None) -> dict[str, Any]:
+    rows, size = ev._rows, len(ev.labels)
+    if thresholds is None:
+        found = ev._pairs(None)
+        return {"pairs": {"actual": found.actual, "predicted": found.predicted, "count": found.count}}
+    assert rows.score is not None and rows.predicted is not None
+    shape = (size, size, len(thresholds) + 1)
+    until = thresholds.searchsorted(rows.score, "right")
+    entries, keys = pd.factorize(np.ravel_multi_index((rows.actual, rows.predicted, until), shape))
+    order = keys.argsort()
+    listed = dict(zip(("actual", "predicted", "until"), np.unravel_index(keys[order], shape), strict=True))
+    count = np.bincount(entries, rows.weight)[order]
+    return {"pairs": listed | {"count": count if rows.weight is None else count.astype(rows.weight.dtype)}}
 
 
 @singledispatch
-def part_counts(ev: Evaluation, thresholds: Floats | None) -> dict[str, Any]:
-    """A part carries no matrix, so its averages over classes come ready made."""
-    return {"fields": ev._record(None), "values": ev._at_threshold(None)}
+def counts(ev: Evaluation, thresholds: Floats | None, names: list[str]) -> dict[str, Any]:
+    """The fields that formulas read. Of these metrics, those that need more than the fields come ready made."""
+    fields, table = ev._fields(thresholds), ev._table
+    ready = [name for name in dict.fromkeys(names) if name in table and table[name].formula and not _plain(table[name])]
+    kept = (name for name in fields if name not in SUMS and (ev._rows.weight is not None or not name.endswith("2")))
+    return {
+        "fields": {name: series(fields[name]) for name in kept},
+        "values": {name: series(values) for name, values in ev._values_at(ready, thresholds).items()},
+    }
+
+
+def _plain(metric: Metric) -> bool:
+    return not metric.over and metric.name not in ("mcc", "kappa")
 
 
 @counts.register
-@part_counts.register
-def _(ev: Binary, thresholds: Floats | None) -> dict[str, Any]:
+def _(ev: Binary, thresholds: Floats | None, names: list[str]) -> dict[str, Any]:
     """The page finds the other cells from each class's total and, without weights, the squares from the counts."""
     fields, everything = ev._fields(thresholds), ev._fields(-np.inf)
     for suffix in ("", "2"):

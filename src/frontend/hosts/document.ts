@@ -2,7 +2,7 @@
 
 import type { Host, Shared } from "../model/scene.ts";
 import { countable } from "../model/stops.ts";
-import type { Cell, Subject } from "../page.ts";
+import type { Cell, Cut, Subject } from "../page.ts";
 
 /** With a `suffix`, the state is kept in the address: `#threshold=0.4&cell=0,1`, then `threshold2` and so on. */
 export function documentHost(subject: Subject, suffix: string | null): Host {
@@ -12,12 +12,17 @@ export function documentHost(subject: Subject, suffix: string | null): Host {
   let state: Shared = start;
   let timer = 0;
 
-  function load() {
-    const threshold = Number(address().get(`threshold${suffix}`) || NaN);
-    const cell = address().get(`cell${suffix}`)?.split(",").map(Number);
-    const isCell = cell?.length === 2 && cell.every((code) => code in subject.classes);
+  function load(): Shared {
+    const numbers = (name: string) => address().get(name + suffix)?.split(",").map((text) => Number(text || NaN));
+    const [ends = [], cell] = [numbers("threshold"), numbers("cell")];
+    const zoned = Array.isArray(start.threshold);
+    const isCut = subject.slider && ends.length === 1 + +zoned && ends.every(Number.isFinite) &&
+      ends[0] <= ends.at(-1)!;
+    const none = subject.withholding && address().get(`threshold${suffix}`) === "none";
+    const isCell = cell?.length === 2 && cell[0] in subject.classes &&
+      (cell[1] in subject.classes || cell[1] === subject.classes.length);
     return {
-      threshold: subject.slider && Number.isFinite(threshold) ? countable(subject, threshold) : start.threshold,
+      threshold: isCut ? countable(subject, zoned ? ends as Cut : ends[0]) : none ? null : start.threshold,
       selection: cell ? (isCell ? cell as Cell : null) : start.selection,
     };
   }

@@ -1,6 +1,6 @@
 // From the cells of a matrix to each class's counts, and averages over the classes.
 
-import type { Definition } from "../page.ts";
+import type { Counts, Definition } from "../page.ts";
 import { type Fields, formula, sum } from "./formula.ts";
 
 export interface Pair {
@@ -15,7 +15,7 @@ export function perClass(pairs: Pair[], size: number): Fields[] {
     if (actual === predicted) classes[actual].tp += count;
     else {
       classes[actual].fn += count;
-      classes[predicted].fp += count;
+      if (predicted < size) classes[predicted].fp += count;
     }
   }
   const total = sum(classes, (c) => c.tp + c.fn);
@@ -23,19 +23,36 @@ export function perClass(pairs: Pair[], size: number): Fields[] {
   return classes;
 }
 
-export function totals(classes: Fields[]): Fields {
+/** For the sums of products, no answer is one more predicted class. */
+export function totals(pairs: Pair[], classes: Fields[]): Fields {
   const spread = (side: number[]) => {
     const all = sum(side, (count) => count);
     return sum(side, (count) => count * (all - count));
   };
+  const [right, wrong] = [sum(classes, (c) => c.tp), sum(classes, (c) => c.fp)];
+  const unanswered = sum(pairs, ({ predicted, count }) => predicted === classes.length ? count : 0);
   const [actual, predicted] = [classes.map((c) => c.tp + c.fn), classes.map((c) => c.tp + c.fp)];
-  return {
-    total: sum(actual, (count) => count),
-    right: sum(classes, (c) => c.tp),
-    chance: sum(actual, (count, i) => count * predicted[i]),
-    actual_spread: spread(actual),
-    predicted_spread: spread(predicted),
-  };
+  const [total, predicted_spread] = [right + wrong + unanswered, spread([...predicted, unanswered])];
+  // With one class on either side, agreement is exactly what chance gives, whatever the rounding of weights.
+  const chance = spread(actual) && predicted_spread ? sum(actual, (count, i) => count * predicted[i]) : right * total;
+  return { right, wrong, unanswered, total, chance, actual_spread: spread(actual), predicted_spread };
+}
+
+/** The cells that are not zero, at the stop with this index. */
+export function pairsAt(
+  { actual, predicted, count, until }: NonNullable<Counts["pairs"]>,
+  index: number,
+  size: number,
+): Pair[] {
+  const cells = new Map<number, Pair>();
+  for (let i = 0; i < count.length; i++) {
+    const answer = !until || index < until[i] ? predicted[i] : size;
+    const key = actual[i] * (size + 1) + answer;
+    const cell = cells.get(key);
+    if (cell) cell.count += count[i];
+    else cells.set(key, { actual: actual[i], predicted: answer, count: count[i] });
+  }
+  return [...cells.values()];
 }
 
 const WEIGHTS = {

@@ -1,6 +1,6 @@
 // Whether a reading meets the goal, which stops do, and which is best.
 
-import type { Goal, Page, Requirement, Subject } from "../page.ts";
+import type { Goal, Page, Requirement, Subject, Tally } from "../page.ts";
 import { type Metric, read, type Reading, type Variant } from "./reading.ts";
 import type { Stop } from "./stops.ts";
 import { fixed } from "./text.ts";
@@ -44,7 +44,7 @@ export function limitText({ reached, value }: Finding): string {
 export function readParts(page: Page, subject: Subject, stop: Stop, kind: "groups" | "folds", variant: Variant) {
   return (subject[kind] ?? []).map((part, i) => ({
     ...part,
-    reading: read(page, subject, stop, { ...variant, counts: stop.tally.parts![kind]![i], known: part.known }),
+    reading: read(page, subject, stop, { ...variant, pick: (tally) => tally.parts![kind]![i], known: part.known }),
   }));
 }
 
@@ -58,9 +58,11 @@ export interface Survey {
 export function survey(page: Page, subject: Subject, alter: Variant["alter"]): Survey {
   const { tally, goal } = subject;
   const names = [...goal?.requirements.map((one) => one.metric) ?? [], ...subject.prices ? ["cost"] : []];
-  const stops = (names.length ? tally.thresholds : []).map((threshold, index) => {
+  // A goal's averages over classes come ready made, which spares a matrix at every stop.
+  const pick = ({ fields, values }: Tally) => ({ fields, values });
+  const stops = (names.length && !Array.isArray(subject.threshold) ? tally.thresholds : []).map((threshold, index) => {
     const position = tally.positions[index];
-    const reading = read(page, subject, { threshold, position, tally, index }, { names, alter });
+    const reading = read(page, subject, { threshold, position, tally, index }, { names, alter, pick });
     return { threshold, position, met: goal && verdict(goal, reading), cost: reading.metrics.cost?.value };
   });
   const met: Survey["met"] = [];

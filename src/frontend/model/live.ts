@@ -1,26 +1,46 @@
 // Builds the scene of one subject at one stop, and keeps the state that only the page has.
 
-import { useMemo, useState } from "preact/hooks";
-import type { Page, Subject } from "../page.ts";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import type { Cell, Page, Subject } from "../page.ts";
 import { survey } from "./goal.ts";
 import { read } from "./reading.ts";
 import type { Local, Scene } from "./scene.ts";
-import type { Stop } from "./stops.ts";
+import { moved, type Stop } from "./stops.ts";
+import { fold } from "./tree.ts";
 import { repriced } from "./whatif.ts";
 
-type Outside = Pick<Scene, "selection" | "kernel" | "move" | "select">;
+type Outside = Pick<Scene, "selection" | "kernel" | "go" | "select">;
 
-export function useScene(page: Page, subject: Subject, stop: Stop, outside: Outside): Scene {
+export function useScene(page: Page, whole: Subject, stop: Stop, outside: Outside): Scene {
   const [local, setLocal] = useState<Local>({ tab: null, focus: null, prices: {} });
+  const change = (update: Partial<Local>) => setLocal((before) => ({ ...before, ...update }));
   const alter = useMemo(() => repriced(local.prices), [local.prices]);
+
+  // With branches folded the classes are others, so Python's selection and rows do not apply.
+  const [folded, setFolded] = useState<string[]>([]);
+  const [selection, select] = useState<Cell | null>(null);
+  const tree = useMemo(() => folded.length ? fold(page, whole, folded) : null, [whole, folded]);
+  const subject = tree?.subject ?? whole;
+  const own = tree ? { selection, select, kernel: undefined } : outside;
+  useLayoutEffect(() => void (outside.selection && setFolded([])), [String(outside.selection)]);
+  useLayoutEffect(() => void (own.selection && change({ tab: "rows" })), [String(own.selection)]);
+
   return {
     ...local,
     ...outside,
+    ...own,
     page,
     subject,
     alter,
-    reading: useMemo(() => read(page, subject, stop, { alter }), [subject, stop, alter]),
+    folded,
+    unfolded: whole,
+    reading: useMemo(
+      () => read(page, subject, tree ? { ...stop, tally: tree.merge(stop.tally) } : stop, { alter }),
+      [subject, stop, alter],
+    ),
     survey: useMemo(() => survey(page, subject, alter), [subject, alter]),
-    change: (update) => setLocal((before) => ({ ...before, ...update })),
+    change,
+    move: (to, end) => outside.go(moved(stop, to, end)),
+    fold: (branches) => [setFolded(branches), select(null), outside.select(null), change({ focus: null })],
   };
 }

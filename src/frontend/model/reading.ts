@@ -1,9 +1,10 @@
 // Every number at one threshold, worked out from the counts.
 
-import type { Counts, Definition, Interval, Known, Page, Subject } from "../page.ts";
-import { evaluate, type Pair, perClass, totals } from "./classes.ts";
+import type { Counts, Definition, Interval, Known, Page, Subject, Tally } from "../page.ts";
+import { evaluate, type Pair, pairsAt, perClass, totals } from "./classes.ts";
 import { type Fields, formula } from "./formula.ts";
-import { fieldsAt, type Stop, valueAt } from "./stops.ts";
+import { cutOf, fieldsAt, type Stop, valueAt, zoneFields } from "./stops.ts";
+import { nodeFields } from "./tree.ts";
 
 export interface Metric extends Definition {
   value: number;
@@ -23,8 +24,8 @@ export interface Reading extends Stop {
 
 /** What a reading may take other than the subject's own. */
 export interface Variant {
-  /** Those of a group or a fold. */
-  counts?: Counts;
+  /** Finds the counts of a group or a fold. */
+  pick?(tally: Tally): Counts;
   known?: Known;
   /** Only these metrics. */
   names?: string[];
@@ -44,13 +45,15 @@ export function measure(page: Page, name: string, table = "binary") {
 }
 
 export function read(page: Page, subject: Subject, stop: Stop, variant: Variant = {}): Reading {
-  const { counts = stop.tally, known = subject.known ?? {}, names, alter } = variant;
-  const stored = fieldsAt(counts, stop.index);
+  const { pick = (tally) => tally, known = subject.known ?? {}, names, alter } = variant;
+  const at = ({ tally, index }: Stop) => fieldsAt(pick(tally), index);
+  const stored = stop.low ? zoneFields(at(stop.low), at(stop)) : at(stop);
   const given = alter ? alter(stored) : stored;
-  const pairs = pairsAt(counts, stop.index, given);
-  const classes = pairs.length ? perClass(pairs, subject.classes.length) : [];
-  const fields = counts.pairs ? { ...given, ...totals(classes) } : given;
-  const unmoved = stop.threshold === subject.threshold && !alter;
+  const [counts, size] = [pick(stop.tally), subject.classes.length];
+  const pairs = counts.pairs ? pairsAt(counts.pairs, stop.index, size) : cellsOf(given);
+  const classes = pairs.length ? perClass(pairs, size) : [];
+  const fields = counts.pairs ? { ...given, ...summed(subject, pairs, classes) } : given;
+  const unmoved = String(cutOf(stop)) === String(subject.threshold) && !alter;
   const metrics: Record<string, Metric> = {};
   for (const { name, baseline } of subject.metrics) {
     if (names && !names.includes(name)) continue;
@@ -67,23 +70,24 @@ export function read(page: Page, subject: Subject, stop: Stop, variant: Variant 
       interval(z) {
         if (!metric.bounds) return (unmoved || !metric.formula) && known[name]?.[z ? "bound" : "interval"] || null;
         const [low, high] = metric.bounds.map((end) => formula(end)({ ...fields, z: z ?? Z95 }));
-        return { low, high, method: "Wilson" };
+        return Number.isNaN(low) && !Number.isNaN(this.value) ? null : { low, high, method: "Wilson" };
       },
     };
   }
   return { ...stop, fields, pairs, classes, metrics };
 }
 
-function pairsAt({ pairs }: Counts, index: number, fields: Fields): Pair[] {
-  if (pairs) {
-    return pairs.count.map((series, i) => ({
-      actual: pairs.actual[i],
-      predicted: pairs.predicted[i],
-      count: valueAt(series, index),
-    }));
-  }
-  if (!("positives" in fields)) return [];
-  return ["tp", "fn", "fp", "tn"].map((cell, i) => ({ actual: i >> 1, predicted: i & 1, count: fields[cell] }));
+function summed({ tree, weighted }: Subject, pairs: Pair[], classes: Fields[]): Fields {
+  const sums = totals(pairs, classes);
+  const squares = weighted ? null : { right2: sums.right, wrong2: sums.wrong, unanswered2: sums.unanswered };
+  return { ...sums, ...squares, ...tree && nodeFields(pairs, tree.paths) };
+}
+
+/** A binary task's matrix. */
+function cellsOf(fields: Fields): Pair[] {
+  return [["tp", "fn", "open_positives"], ["fp", "tn", "open_negatives"]].flatMap((row, actual) =>
+    row.filter((cell) => cell in fields).map((cell, predicted) => ({ actual, predicted, count: fields[cell] }))
+  );
 }
 
 /** A binary baseline under a what-if: the better of flagging every row and flagging none. */

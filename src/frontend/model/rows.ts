@@ -1,20 +1,25 @@
-// Which of the kept rows lie in a cell at this threshold, most confident first.
+// Which of the kept rows lie in a cell at this threshold, in the order in which Python lists them.
 
 import type { Cell, Rows } from "../page.ts";
+import type { Stop } from "./stops.ts";
 
-export function predictedAt({ predicted, score }: Rows, row: number, threshold: number | null): number {
-  return predicted ? predicted[row] : +(score![row] < threshold!);
+/** `none` is the code of no answer. */
+export function predictedAt({ predicted, score }: Rows, row: number, { threshold, low }: Stop, none: number): number {
+  if (threshold === null || score![row] >= threshold) return predicted ? predicted[row] : 0;
+  return predicted || (low && score![row] >= low.threshold!) ? none : 1;
 }
 
-/** With no cell, every mistake. */
-export function rowsOf(rows: Rows, cell: Cell | null, threshold: number | null): number[] {
+/** Most confident first; without an answer, least confident first. With no cell, every wrong answer. */
+export function rowsOf(rows: Rows, cell: Cell | null, stop: Stop, none: number): number[] {
   const { actual, score } = rows;
   const found = [...actual.keys()].filter((row) => {
-    const predicted = predictedAt(rows, row, threshold);
-    return cell ? actual[row] === cell[0] && predicted === cell[1] : actual[row] !== predicted;
+    const predicted = predictedAt(rows, row, stop, none);
+    return cell ? actual[row] === cell[0] && predicted === cell[1] : actual[row] !== predicted && predicted !== none;
   });
   if (!score) return found;
-  if (rows.predicted) return found.sort((a, b) => score[b] - score[a]);
-  if (cell) return found.sort((a, b) => (score[b] - score[a]) * (cell[1] ? -1 : 1));
-  return found.sort((a, b) => Math.abs(score[b] - threshold!) - Math.abs(score[a] - threshold!));
+  const middle = ((stop.low ?? stop).threshold! + stop.threshold!) / 2;
+  const sure = (row: number) => rows.predicted ? score[row] : Math.abs(score[row] - middle);
+  if (cell?.[1] === none) return found.sort((a, b) => sure(a) - sure(b));
+  if (rows.predicted || !cell) return found.sort((a, b) => sure(b) - sure(a));
+  return found.sort((a, b) => (score[b] - score[a]) * (cell[1] ? -1 : 1));
 }

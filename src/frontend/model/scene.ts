@@ -1,6 +1,6 @@
 // What every view is handed.
 
-import type { Cell, Page, Rows, Subject, Tally } from "../page.ts";
+import type { Cell, Cut, Page, Rows, Subject, Tally } from "../page.ts";
 import type { Fields } from "./formula.ts";
 import type { Survey } from "./goal.ts";
 import type { Reading } from "./reading.ts";
@@ -8,13 +8,13 @@ import type { Alter } from "./whatif.ts";
 
 /** The state that outlives the page: a widget shares it with Python. */
 export interface Shared {
-  threshold: number | null;
+  threshold: Cut;
   selection: Cell | null;
 }
 
 /** What a widget can ask of Python. */
 export interface Kernel {
-  rows(cell: Cell, threshold: number | null, count: number): Promise<Rows>;
+  rows(cell: Cell, threshold: Cut, count: number): Promise<Rows>;
   part(code: number, threshold: number | null): Promise<Subject>;
 }
 
@@ -40,12 +40,19 @@ export interface Scene extends Local {
   page: Page;
   subject: Subject;
   reading: Reading;
+  folded: string[];
+  /** The subject as Python sent it. */
+  unfolded: Subject;
   alter: Alter | null;
   survey: Survey;
   selection: Cell | null;
   kernel?: Kernel;
-  /** Goes to any threshold: exactly where it can be counted, else to the nearest stop. */
-  move(threshold: number): void;
+  /** Goes to any cut: exactly where it can be counted, else to the nearest stop. */
+  go(cut: Cut): void;
+  /** The same for one threshold. In a review zone it moves `end`, or else the nearer end. */
+  move(threshold: number, end?: 0 | 1): void;
+  /** Folds the hierarchy's branches that have these keys, and unfolds all others. */
+  fold(branches: string[]): void;
   select(cell: Cell | null): void;
   change(local: Partial<Local>): void;
 }

@@ -1,14 +1,19 @@
 // Finding one's way along a tally's stops.
 
-import type { Counts, Series, Slider, Subject, Tally } from "../page.ts";
+import type { Counts, Cut, Series, Slider, Subject, Tally } from "../page.ts";
 import type { Fields } from "./formula.ts";
 
-/** A threshold, its place on the axis, and where its exact counts are. */
+/** A threshold, its place on the axis, and where its exact counts are. A review zone's lower end is `low`. */
 export interface Stop {
   threshold: number | null;
   position: number;
   tally: Tally;
   index: number;
+  low?: Stop;
+}
+
+export function cutOf({ threshold, low }: Stop): Cut {
+  return low ? [low.threshold!, threshold!] : threshold;
 }
 
 /** The first index whose value is at least `value`, or the length. */
@@ -30,30 +35,55 @@ export function valueAt(series: Series, index: number): number {
 export function fieldsAt(counts: Counts, index: number): Fields {
   const f: Fields = {};
   for (const name in counts.fields) f[name] = valueAt(counts.fields[name], index);
+  // A tally leaves out what follows from the rest: squares without weights, and two of the four cells.
+  for (const name in counts.fields) f[`${name}2`] ??= f[name];
   if ("positives" in f) {
-    // A binary tally leaves out what follows from the rest.
-    [f.fn, f.tn] = [f.positives - f.tp, f.negatives - f.fp];
-    if ("tp2" in f) [f.fn2, f.tn2] = [f.positives2 - f.tp2, f.negatives2 - f.fp2];
-    else [f.tp2, f.fp2, f.fn2, f.tn2] = [f.tp, f.fp, f.fn, f.tn];
+    [f.fn, f.tn, f.fn2, f.tn2] = [f.positives - f.tp, f.negatives - f.fp, f.positives2 - f.tp2, f.negatives2 - f.fp2];
   }
   return f;
 }
 
-/** The stop of exactly this threshold, or null when the page cannot count it. */
-export function findStop(tally: Tally, slider: Slider | undefined, threshold: number | null): Stop | null {
-  if (threshold === null) return { threshold, position: 0, tally, index: 0 };
+/** A review zone's fields, from those at its two ends. */
+export function zoneFields(low: Fields, high: Fields): Fields {
+  const f: Fields = { ...high, row_cost_zone: low.row_cost_zone - high.row_cost_zone };
+  for (const end of ["", "2"]) {
+    [f[`fn${end}`], f[`tn${end}`]] = [low[`fn${end}`], low[`tn${end}`]];
+    f[`open_positives${end}`] = low[`tp${end}`] - high[`tp${end}`];
+    f[`open_negatives${end}`] = low[`fp${end}`] - high[`fp${end}`];
+  }
+  return f;
+}
+
+/** The stop of exactly this cut, or null when neither the page nor the kernel's `extra` has counted it. */
+export function findStop(subject: Subject, cut: Cut, extra: Tally | null = null): Stop | null {
+  const { tally, slider } = subject;
+  if (cut === null) return { threshold: null, position: slider?.axis.domain[0] ?? 0, tally, index: 0 };
+  if (!Array.isArray(cut)) return inTally(tally, cut, slider!.complete) ?? (extra && inTally(extra, cut, false));
+  const [low, high] = cut.map((end) => findStop(subject, end, extra));
+  return low && high && { ...high, low };
+}
+
+function inTally(tally: Tally, threshold: number, complete: boolean): Stop | null {
   const { thresholds, positions } = tally;
   const index = Math.min(firstAtLeast(thresholds, threshold), thresholds.length - 1);
   if (thresholds[index] === threshold) return { threshold, position: positions[index], tally, index };
-  if (!slider?.complete) return null;
+  if (!complete) return null;
   const before = Math.max(index - 1, 0);
   const along = Math.min(Math.max((threshold - thresholds[before]) / (thresholds[index] - thresholds[before]), 0), 1);
   return { threshold, position: positions[before] + along * (positions[index] - positions[before]), tally, index };
 }
 
-/** The threshold itself where the page can count it, else the nearest stop. */
-export function countable({ tally, slider }: Subject, threshold: number): number {
-  return findStop(tally, slider, threshold) ? threshold : tally.thresholds[nearest(tally.thresholds, threshold)];
+/** The cut itself where the page can count it, else the nearest stop. */
+export function countable(subject: Subject, cut: Cut): Cut {
+  if (Array.isArray(cut)) return cut.map((end) => countable(subject, end)) as Cut;
+  return findStop(subject, cut) ? cut : subject.tally.thresholds[nearest(subject.tally.thresholds, cut!)];
+}
+
+/** The cut with one threshold moved. In a zone that is the given end, or else the nearer; it pushes the other. */
+export function moved({ threshold, low }: Stop, to: number, end?: 0 | 1): Cut {
+  if (!low) return to;
+  end ??= to < (low.threshold! + threshold!) / 2 ? 0 : 1;
+  return end ? [Math.min(low.threshold!, to), to] : [to, Math.max(threshold!, to)];
 }
 
 function nearest(ascending: number[], value: number): number {

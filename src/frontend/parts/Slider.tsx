@@ -2,9 +2,27 @@
 
 import { useState } from "preact/hooks";
 import type { ViewProps } from "../model/scene.ts";
-import { fieldsAt, firstAtLeast, thresholdAt } from "../model/stops.ts";
+import { fieldsAt, firstAtLeast, type Stop, thresholdAt } from "../model/stops.ts";
 
-export function Slider({ scene: { subject, reading, move, survey } }: ViewProps) {
+/** The rail, shaded where the goal is met, with one thumb or with the two of a review zone. */
+export function Sliders({ scene }: ViewProps) {
+  const { reading, survey } = scene;
+  const [low, high] = scene.subject.slider!.axis.domain;
+  const along = (position: number) => `${100 * (position - low) / (high - low)}%`;
+  return (
+    <>
+      <div class="cl-rail">
+        {survey.met.map(({ start, end }) => (
+          <i key={start} style={{ left: along(start), width: along(low + end - start) }} />
+        ))}
+      </div>
+      {reading.low && <Slider scene={scene} stop={reading.low} end={0} />}
+      <Slider scene={scene} stop={reading} end={reading.low && 1} />
+    </>
+  );
+}
+
+function Slider({ scene: { subject, move }, stop, end }: ViewProps & { stop: Stop; end?: 0 | 1 }) {
   const { tally } = subject;
   const slider = subject.slider!;
   const [low, high] = slider.axis.domain;
@@ -12,16 +30,17 @@ export function Slider({ scene: { subject, reading, move, survey } }: ViewProps)
   /** The nearest stop that way at which some row changes sides; failing that, the next stop. */
   function next(way: number): number {
     const { thresholds } = tally;
-    const here = firstAtLeast(thresholds, reading.threshold!);
-    const first = way > 0 && thresholds[here] !== reading.threshold ? here : here + way;
-    const counts = JSON.stringify(fieldsAt(reading.tally, reading.index));
+    const now = stop.threshold ?? thresholds[0];
+    const here = firstAtLeast(thresholds, now);
+    const first = way > 0 && thresholds[here] !== now ? here : here + way;
+    const counts = JSON.stringify(fieldsAt(stop.tally, stop.index));
     let index = first;
     while (index in thresholds && JSON.stringify(fieldsAt(tally, index)) === counts) index += way;
-    return thresholds[index] ?? thresholds[first] ?? reading.threshold;
+    return thresholds[index] ?? thresholds[first] ?? now;
   }
 
   function press(event: KeyboardEvent) {
-    const leap = (way: number) => thresholdAt(tally, slider, reading.position + way * (high - low) / 20);
+    const leap = (way: number) => thresholdAt(tally, slider, stop.position + way * (high - low) / 20);
     const step = event.shiftKey ? leap : next;
     const to = {
       ArrowRight: () => step(1),
@@ -35,35 +54,28 @@ export function Slider({ scene: { subject, reading, move, survey } }: ViewProps)
     }[event.key];
     if (!to) return;
     event.preventDefault();
-    move(to());
+    move(to(), end);
   }
 
-  const along = (position: number) => `${100 * (position - low) / (high - low)}%`;
-  const runs = survey.met.map(({ start, end }) => (
-    <i key={start} style={{ left: along(start), width: along(low + end - start) }} />
-  ));
   return (
-    <>
-      <div class="cl-rail">{runs}</div>
-      <input
-        type="range"
-        class="cl-slider"
-        aria-label="Threshold"
-        aria-valuetext={String(reading.threshold)}
-        min={low}
-        max={high}
-        step="any"
-        value={reading.position}
-        onInput={(event) => move(thresholdAt(tally, slider, event.currentTarget.valueAsNumber))}
-        onKeyDown={press}
-      />
-    </>
+    <input
+      type="range"
+      class={end === undefined ? "cl-slider" : "cl-slider cl-thumb"}
+      aria-label={end === 0 ? "Low threshold" : "Threshold"}
+      aria-valuetext={String(stop.threshold ?? "none")}
+      min={low}
+      max={high}
+      step="any"
+      value={stop.position}
+      onInput={(event) => move(thresholdAt(tally, slider, event.currentTarget.valueAsNumber), end)}
+      onKeyDown={press}
+    />
   );
 }
 
 interface BoxProps {
   label: string;
-  value: number;
+  value: number | null;
   set(value: number): void;
   valid?(value: number): boolean;
 }
@@ -78,13 +90,14 @@ export function NumberBox({ label, value, set, valid = Number.isFinite }: BoxPro
     setDraft(null);
   }
 
-  const text = draft ?? String(value);
+  const text = draft ?? String(value ?? "");
   return (
     <input
       class="cl-box"
       inputMode="decimal"
       aria-label={label}
       aria-invalid={draft !== null && !valid(typed)}
+      placeholder="none"
       title={text}
       style={{ "--cl-length": text.length }}
       value={text}

@@ -2,6 +2,7 @@
 
 import { useMemo } from "preact/hooks";
 import type { Scene, ViewProps } from "../model/scene.ts";
+import { cutOf } from "../model/stops.ts";
 import { percent } from "../model/text.ts";
 import type { Jump } from "../page.ts";
 import { Value } from "../parts/Panel.tsx";
@@ -18,42 +19,52 @@ export function useJumps({ subject, alter, survey }: Scene): Jump[] {
 }
 
 export function Controls({ scene }: ViewProps) {
-  const { subject, reading: { threshold, metrics }, move } = scene;
+  const { subject, reading, move, go } = scene;
+  const { threshold, low, metrics } = reading;
+  const { aside: [verb, share], note } = subject.slider!;
   const jumps = useJumps(scene);
-  const start = threshold === subject.threshold;
-  const picked = start ? subject.tuned : jumps.some((jump) => jump.threshold === threshold);
+  const start = String(cutOf(reading)) === String(subject.threshold);
+  const picked = start ? subject.tuned : threshold !== null && jumps.some((jump) => jump.threshold === threshold);
   return (
     <>
-      <b class="cl-threshold">Threshold</b>
+      <b class="cl-threshold">{low ? "Review zone" : "Threshold"}</b>
       <div class="cl-controls">
-        <span data-metric="threshold" data-value={threshold}>
-          <NumberBox label="Threshold value" value={threshold!} set={move} />
-        </span>
-        <span class="cl-jumps">
-          Jump to
-          {jumps.map((jump) => (
-            <button
-              key={jump.title}
-              type="button"
-              class="cl-button"
-              onClick={() => move(jump.threshold)}
-            >
-              {jump.title}
-            </button>
-          ))}
-        </span>
-        <span class="cl-aside">
-          Flags {percent(metrics.flagged.value)} of rows{metrics.cost && " · "}
-          {metrics.cost && (
+        <span class="cl-jumps cl-boxes">
+          {low && (
             <>
-              costs <Value metric={metrics.cost} />
+              <span data-metric="threshold_low" data-value={low.threshold}>
+                <NumberBox label="Low threshold value" value={low.threshold} set={(to) => move(to, 0)} />
+              </span>
+              to
             </>
           )}
+          <span {...threshold !== null && { "data-metric": "threshold", "data-value": threshold }}>
+            <NumberBox label="Threshold value" value={threshold} set={(to) => move(to, 1)} />
+          </span>
+        </span>
+        {jumps.length > 0 && (
+          <span class="cl-jumps">
+            Jump to
+            {jumps.map((jump) => (
+              <button
+                key={jump.title}
+                type="button"
+                class="cl-button"
+                onClick={() => go(jump.threshold)}
+              >
+                {jump.title}
+              </button>
+            ))}
+          </span>
+        )}
+        <span class="cl-aside">
+          {verb} {percent(metrics[share].value)} of rows{metrics.cost && " · costs "}
+          {metrics.cost && <Value metric={metrics.cost} />}
         </span>
       </div>
       <div class="cl-note">
         {picked && start && !subject.stated && "Some scores lie outside 0 to 1, so the slider starts at peak F1. "}
-        {picked && "This threshold was picked on these rows, so new rows will likely do a little worse."}
+        {picked ? "This threshold was picked on these rows, so new rows will likely do a little worse." : note}
       </div>
     </>
   );

@@ -46,7 +46,7 @@ export function Costs({ scene }: ViewProps) {
         </div>
         <Table label="Costs" columns={columns(scene)} rows={prices(subject)} limit={12} />
       </Panel>
-      {subject.slider && <CostCurve scene={scene} />}
+      {subject.views.includes("scores") && <CostCurve scene={scene} />}
     </div>
   );
 }
@@ -91,7 +91,7 @@ function columns({ subject, reading, prices: edited, change }: Scene): Column<Pr
 function CostCurve({ scene }: ViewProps) {
   const { page, subject, reading, move } = scene;
   const sweep = useSweep(scene);
-  const lowest = useJumps(scene).find((jump) => jump.metric === "cost" && !jump.within)?.threshold;
+  const lowest = useJumps(scene).find((jump) => jump.metric === "cost" && !jump.within)?.threshold ?? undefined;
   const constant = reading.metrics.cost.baseline!;
   const cost = measure(page, "cost", subject.table);
   const own = useMemo(() => {

@@ -1,10 +1,11 @@
-// The matrix as a table of buttons, walked with the arrow keys.
+// A matrix, or a window on a large one, as a table of buttons that the arrow keys walk.
 
 import { useState } from "preact/hooks";
 import type { Pair } from "../model/classes.ts";
 import { measure } from "../model/reading.ts";
 import type { Scene } from "../model/scene.ts";
 import { count, percent } from "../model/text.ts";
+import { Branch, leafName } from "./Hierarchy.tsx";
 import { CELL_NAMES, depths, type Mode, shares, tint } from "./shading.ts";
 
 export interface GridProps {
@@ -12,6 +13,11 @@ export interface GridProps {
   mode: Mode;
   transposed: boolean;
   mistakesOnly: boolean;
+  /** The class of each row, and of each column. */
+  down: number[];
+  across: number[];
+  /** Called when an arrow key runs off the edge. */
+  pan?(down: number, across: number): void;
 }
 
 const ARROWS: Record<string, [number, number]> = {
@@ -21,29 +27,41 @@ const ARROWS: Record<string, [number, number]> = {
   ArrowRight: [0, 1],
 };
 
-export function Grid({ scene, mode, transposed, mistakesOnly }: GridProps) {
-  const { page, subject: { classes: names, binary }, reading, selection, focus } = scene;
+export function Grid({ scene, mode, transposed, mistakesOnly, down, across, pan }: GridProps) {
+  const { page, subject, reading, selection, focus } = scene;
+  const { binary, classes } = subject;
+  const [names, none] = [[...classes, "no answer"], classes.length];
   const [cursor, setCursor] = useState([0, 0]);
-  const counts = new Map(reading.pairs.map((pair) => [pair.actual * names.length + pair.predicted, pair.count]));
+  const wanted = new Set(transposed ? across : down);
+  const counts = new Map(
+    reading.pairs.filter((pair) => wanted.has(pair.actual)).map((
+      pair,
+    ) => [`${pair.actual} ${pair.predicted}`, pair.count]),
+  );
   const [share, depth] = [shares(reading, mode), depths(reading, mode, binary)];
   const sides = transposed ? ["Predicted", "Actual"] : ["Actual", "Predicted"];
   const margins = transposed ? ["Precision", "Recall"] : ["Recall", "Precision"];
-  const size = binary ? "cl-two" : names.length > 14 ? "cl-many" : "cl-few";
-  const digits = Math.max(mode === "all" ? 5 : 3, ...reading.classes.map((c) => count(c.tp + c.fn).length));
-  const slanted = !binary && names.some((name) => name.length > Math.max(62 / names.length, 3));
+  const size = binary ? "cl-two" : down.length > 14 || pan ? "cl-many" : "cl-few";
+  const digits = Math.max(
+    mode === "all" ? 5 : mode === "counts" ? 2 : 4,
+    ...[...counts.values()].map((one) => count(one).length),
+  );
+  const longest = Math.max(...[...down, ...across].map((code) => code === none ? 0 : leafName(subject, code).length));
+  const slanted = !binary && longest > Math.max(62 / across.length, 3);
 
   function heading(code: number, side: number) {
+    if (code === none) return <span class="cl-none">No answer</span>;
     if (binary) return `${sides[side] === "Actual" ? "Actually" : "Predicted"} ${names[code]}`;
     const choose = () => scene.change({ focus: focus === code ? null : code });
     return (
       <button type="button" title={names[code]} tabIndex={-1} aria-pressed={focus === code} onClick={choose}>
-        {names[code]}
+        {leafName(subject, code)}
       </button>
     );
   }
 
   function margin(code: number, side: number) {
-    const value = measure(page, margins[side].toLowerCase())(reading.classes[code]);
+    const value = code === none ? NaN : measure(page, margins[side].toLowerCase())(reading.classes[code]);
     return <td key={code} class="cl-margin">{Number.isNaN(value) ? "–" : percent(value, 0)}</td>;
   }
 
@@ -67,7 +85,7 @@ export function Grid({ scene, mode, transposed, mistakesOnly }: GridProps) {
     };
     return (
       <>
-        <span class="cl-kind">{CELL_NAMES[actual][predicted]}s</span>
+        <span class="cl-kind">{predicted === none ? "for review" : `${CELL_NAMES[actual][predicted]}s`}</span>
         <b>{main}</b>
         <span>{mode === "counts" ? part : count(pair.count)} of {whole[mode]}</span>
       </>
@@ -75,24 +93,26 @@ export function Grid({ scene, mode, transposed, mistakesOnly }: GridProps) {
   }
 
   function cell(row: number, column: number) {
-    const [actual, predicted] = transposed ? [column, row] : [row, column];
-    const pair = { actual, predicted, count: counts.get(actual * names.length + predicted) ?? 0 };
+    const [actual, predicted] = transposed ? [across[column], down[row]] : [down[row], across[column]];
+    const pair = { actual, predicted, count: counts.get(`${actual} ${predicted}`) ?? 0 };
     const right = actual === predicted;
     const role = actual === focus ? (right ? "TP" : "FN") : predicted === focus && "FP";
     const selected = selection?.[0] === actual && selection[1] === predicted;
     const mix = pair.count && !(right && mistakesOnly) ? tint(right, depth(pair)) : 0;
+    const tone = !mix ? "cl-blank" : right ? "cl-right" : predicted === none ? "cl-open" : "cl-wrong";
     const label = `actual ${names[actual]}, predicted ${names[predicted]}: ${count(pair.count)}`;
+    const entry = Math.min(cursor[0], down.length - 1) === row && Math.min(cursor[1], across.length - 1) === column;
     return (
       <td key={column}>
         <button
           type="button"
-          class={`cl-cell ${mix ? (right ? "cl-right" : "cl-wrong") : "cl-blank"}${mix > 80 ? " cl-deep" : ""}`}
+          class={`cl-cell ${tone}${mix > 80 ? " cl-deep" : ""}`}
           style={{ "--cl-mix": `${mix}%` }}
           data-role={role || undefined}
           aria-label={label}
           title={label}
           aria-pressed={selected}
-          tabIndex={cursor[0] === row && cursor[1] === column ? 0 : -1}
+          tabIndex={entry ? 0 : -1}
           onFocus={() => setCursor([row, column])}
           onClick={() => scene.select(selected ? null : [actual, predicted])}
         >
@@ -105,16 +125,18 @@ export function Grid({ scene, mode, transposed, mistakesOnly }: GridProps) {
   function walk(event: KeyboardEvent & { currentTarget: HTMLTableSectionElement }) {
     if (!(event.key in ARROWS)) return;
     event.preventDefault();
-    const [down, across] = ARROWS[event.key];
-    event.currentTarget.rows[cursor[0] + down]?.querySelectorAll<HTMLElement>(".cl-cell")[cursor[1] + across]?.focus();
+    const [rows, columns] = ARROWS[event.key];
+    const next = event.currentTarget.rows[cursor[0] + rows]?.querySelectorAll<HTMLElement>(
+      ".cl-cell",
+    )[cursor[1] + columns];
+    if (next) next.focus();
+    else pan?.(rows, columns);
   }
 
+  const style = { "--cl-classes": across.length, "--cl-digits": digits, "--cl-longest": subject.tree ? 30 : longest };
   return (
     <div class="cl-scroll">
-      <table
-        class={`cl-grid ${size}${slanted ? " cl-slanted" : ""}`}
-        style={{ "--cl-classes": names.length, "--cl-digits": digits }}
-      >
+      <table class={`cl-grid ${size}${slanted ? " cl-slanted" : ""}${pan ? " cl-window" : ""}`} style={style}>
         <thead>
           <tr>
             <td class="cl-corner">
@@ -125,16 +147,25 @@ export function Grid({ scene, mode, transposed, mistakesOnly }: GridProps) {
                 </>
               )}
             </td>
-            {names.map((_, code) => <th key={code} scope="col">{heading(code, 1)}</th>)}
+            {across.map((code, i) => <th key={i} scope="col">{heading(code, 1)}</th>)}
             {!binary && <th scope="col" class="cl-margin">{margins[0]}</th>}
           </tr>
         </thead>
         <tbody onKeyDown={walk}>
-          {names.map((_, row) => (
+          {down.map((code, row) => (
             <tr key={row}>
-              <th scope="row">{heading(row, 0)}</th>
-              {names.map((_, column) => cell(row, column))}
-              {!binary && margin(row, 0)}
+              <th scope="row">
+                {subject.tree && code !== none
+                  ? (
+                    <span class="cl-node">
+                      <Branch scene={scene} code={code} above={down[row - 1]} />
+                      {heading(code, 0)}
+                    </span>
+                  )
+                  : heading(code, 0)}
+              </th>
+              {across.map((_, column) => cell(row, column))}
+              {!binary && margin(code, 0)}
             </tr>
           ))}
         </tbody>
@@ -142,7 +173,7 @@ export function Grid({ scene, mode, transposed, mistakesOnly }: GridProps) {
           <tfoot>
             <tr>
               <th scope="row">{margins[1]}</th>
-              {names.map((_, code) => margin(code, 1))}
+              {across.map((code) => margin(code, 1))}
             </tr>
           </tfoot>
         )}

@@ -2,6 +2,7 @@
 
 import { findings, limitText, readParts, verdict } from "../model/goal.ts";
 import type { ViewProps } from "../model/scene.ts";
+import { cutOf } from "../model/stops.ts";
 import { percent } from "../model/text.ts";
 import type { Summary as Opening } from "../page.ts";
 
@@ -59,13 +60,13 @@ function Summary({ verdict, lines, table }: Opening) {
 }
 
 /** Says when the views have left the author's threshold or costs, and offers the way back. */
-function WhatIf({ scene: { subject, reading, alter, move, change } }: ViewProps) {
-  const moved = String(reading.threshold) !== String(subject.threshold);
+function WhatIf({ scene: { subject, reading, alter, go, change } }: ViewProps) {
+  const moved = String(cutOf(reading)) !== String(subject.threshold);
   if (!moved && !alter) {
     return <div class="cl-facts">{subject.slider && "Drag the slider to try another threshold."}</div>;
   }
   const what = [moved && "threshold", alter && "costs"].filter(Boolean).join(" and ");
-  const back = () => [moved && move(subject.threshold!), change({ prices: {} })];
+  const back = () => [moved && go(subject.threshold), change({ prices: {} })];
   return (
     <div data-view="what_if">
       <b class="cl-caution">What-if:</b> not the author’s {what}.{" "}

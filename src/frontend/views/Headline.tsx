@@ -7,7 +7,9 @@ import { percent, roughly, sentence, valueText } from "../model/text.ts";
 import { Panel, Range, Value } from "../parts/Panel.tsx";
 
 export function Headline({ scene }: ViewProps) {
-  const { subject: { headline, goal }, reading } = scene;
+  const { subject, reading } = scene;
+  const { goal } = subject;
+  const headline = headlineOf(scene);
   const title = reading.threshold === null ? "Metrics" : "At this threshold";
   const wordy = headline.some((name) => reading.metrics[name].title.length > 9);
   const found = goal ? findings(goal, reading) : [];
@@ -34,6 +36,10 @@ export function Headline({ scene }: ViewProps) {
       </div>
     </Panel>
   );
+}
+
+export function headlineOf({ subject, reading }: Scene): string[] {
+  return reading.threshold !== null && subject.withholding || subject.headline;
 }
 
 export function along(value: number | null): string {

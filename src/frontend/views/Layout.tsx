@@ -9,6 +9,9 @@ import { Classes } from "./Classes.tsx";
 import { PrecisionRecall, Roc, Thresholds } from "./Curves.tsx";
 import { Headline } from "./Headline.tsx";
 import { Matrix } from "./Matrix.tsx";
+import { Answers } from "./Answers.tsx";
+import { Confusions } from "./Confusions.tsx";
+import { Hierarchy } from "./Hierarchy.tsx";
 import { Calibration } from "./Calibration.tsx";
 import { Costs } from "./Costs.tsx";
 import { Gain } from "./Gain.tsx";
@@ -25,6 +28,11 @@ const BANDS = ["top", "main", "charts", "below"] as const;
 
 const VIEWS: Record<string, { View: ComponentType<ViewProps>; band?: typeof BANDS[number]; tab?: string }> = {
   scores: { View: Scores, band: "top" },
+  zone: { View: Scores, band: "top" },
+  confidence: { View: Scores, band: "top" },
+  answers: { View: Answers, band: "below" },
+  confusions: { View: Confusions, tab: "Top confusions" },
+  hierarchy: { View: Hierarchy, tab: "Hierarchy" },
   matrix: { View: Matrix, band: "main" },
   metrics: { View: Headline, band: "main" },
   overall: { View: Overall, band: "main" },

@@ -56,11 +56,11 @@ export function Models({ scene }: ViewProps) {
     },
     {
       title: "Threshold",
-      value: (model) => model.threshold,
+      value: ({ threshold }) => Array.isArray(threshold) ? threshold.join(" to ") : threshold,
       show: ({ threshold, chosen }) =>
         threshold === null ? "none" : (
           <>
-            <small>{CHOSEN[chosen]}</small> {scoreText(threshold)}
+            <small>{CHOSEN[chosen]}</small> {[threshold].flat().map((end) => scoreText(end)).join(" to ")}
           </>
         ),
       numeric: true,

@@ -5,7 +5,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useScene } from "../model/live.ts";
 import type { Scene, ViewProps } from "../model/scene.ts";
 import { countable, findStop } from "../model/stops.ts";
-import type { Page, Subject } from "../page.ts";
+import type { Cut, Page, Subject } from "../page.ts";
 import { NO_KERNEL, useAnswer } from "../parts/activity.ts";
 import { Panel } from "../parts/Panel.tsx";
 import { Verdict } from "./Header.tsx";
@@ -64,16 +64,15 @@ function Frame(props: { view: string; title: string; hint: string; children: Com
 
 /** `count` asks for the subject anew, with a threshold that is not among its stops. */
 function Nested({ page, subject, count }: { page: Page; subject: Subject; count?(threshold: number): void }) {
-  const [threshold, setThreshold] = useState(subject.threshold);
-  const find = (at: number | null) => findStop(subject.tally, subject.slider, at);
-  const stop = useMemo(() => find(threshold) ?? find(subject.threshold)!, [subject, threshold]);
+  const [cut, setCut] = useState(subject.threshold);
+  const stop = useMemo(() => findStop(subject, cut) ?? findStop(subject, subject.threshold)!, [subject, cut]);
 
-  function move(to: number) {
-    if (!find(to)) count?.(to);
-    setThreshold(count ? to : countable(subject, to));
+  function go(to: Cut) {
+    if (!findStop(subject, to)) count?.(to as number);
+    setCut(count ? to : countable(subject, to));
   }
 
-  const scene = useScene(page, subject, stop, { selection: null, select() {}, move });
+  const scene = useScene(page, subject, stop, { selection: null, select() {}, go });
   return (
     <>
       {subject.goal && <Verdict scene={scene} />}

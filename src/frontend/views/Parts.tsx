@@ -7,7 +7,7 @@ import type { Scene, ViewProps } from "../model/scene.ts";
 import { count, valueText } from "../model/text.ts";
 import { Panel } from "../parts/Panel.tsx";
 import { type Column, Table } from "../parts/Table.tsx";
-import { along } from "./Headline.tsx";
+import { along, headlineOf } from "./Headline.tsx";
 
 type Row = ReturnType<typeof readParts>[number];
 const AREAS = ["roc_auc", "average_precision", "roc_auc_macro"];
@@ -19,7 +19,7 @@ function Parts({ scene, kind, noun }: { scene: Scene; kind: "groups" | "folds"; 
   const { page, subject, reading: whole, alter } = scene;
   const { goal } = subject;
   const extras = [...kind === "folds" ? AREAS : AREAS.slice(0, 1), "cost_per_row"];
-  const names = [...new Set([...subject.headline, ...extras])].filter((name) => name in whole.metrics);
+  const names = [...new Set([...headlineOf(scene), ...extras])].filter((name) => name in whole.metrics);
   const rows = readParts(page, subject, whole, kind, { names, alter });
   // Among many comparisons some look bad by chance. At this z, a table has under a 5% chance of a false alarm.
   const z = Math.sqrt(2 * Math.log(10 * rows.length * names.length));

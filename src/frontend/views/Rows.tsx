@@ -1,10 +1,12 @@
 // The rows of the selected cell or, while none is selected, the mistakes.
 
 import { useState } from "preact/hooks";
+import type { Pair } from "../model/classes.ts";
 import { sum } from "../model/formula.ts";
 import { predictedAt, rowsOf } from "../model/rows.ts";
 import type { Scene, ViewProps } from "../model/scene.ts";
-import { count, counted, fixed, scoreText } from "../model/text.ts";
+import { cutOf } from "../model/stops.ts";
+import { count, counted, fixed, inText, scoreText } from "../model/text.ts";
 import type { KeptRows, Rows as RowData } from "../page.ts";
 import { NO_KERNEL, useAnswer } from "../parts/activity.ts";
 import { Panel } from "../parts/Panel.tsx";
@@ -19,16 +21,17 @@ const ABSENT = {
 
 export function Rows({ scene }: ViewProps) {
   const { subject: { rows, binary, classes }, reading, selection: cell } = scene;
-  const total = sum(
-    reading.pairs,
-    ({ actual, predicted, count }) =>
-      count * +(cell ? actual === cell[0] && predicted === cell[1] : actual !== predicted),
-  );
+  const none = classes.length;
+  const inside = ({ actual, predicted }: Pair) =>
+    cell ? actual === cell[0] && predicted === cell[1] : actual !== predicted && predicted !== none;
+  const total = sum(reading.pairs, (pair) => inside(pair) ? pair.count : 0);
   const title = !cell
     ? counted(total, "mistake")
+    : cell[1] === none
+    ? `${counted(total, "row")} of ${inText(classes[cell[0]])} with no answer`
     : binary
     ? counted(total, CELL_NAMES[cell[0]][cell[1]])
-    : `${counted(total, "row")} of ${classes[cell[0]]} predicted as ${classes[cell[1]]}`;
+    : `${counted(total, "row")} of ${inText(classes[cell[0]])} predicted as ${inText(classes[cell[1]])}`;
   if ("absent" in rows!) {
     return (
       <Panel view="rows" title={title}>
@@ -36,7 +39,8 @@ export function Rows({ scene }: ViewProps) {
       </Panel>
     );
   }
-  const hints = [rows!.score && "most confident first", !cell && "click a cell of the matrix for its rows alone"];
+  const order = rows!.score && `${cell?.[1] === none ? "least" : "most"} confident first`;
+  const hints = [order, !cell && "click a cell of the matrix for its rows alone"];
   return (
     <Panel view="rows" title={title} hint={hints.filter(Boolean).join("; ")}>
       <Listing key={String(cell)} scene={scene} kept={rows!} total={total} />
@@ -45,13 +49,16 @@ export function Rows({ scene }: ViewProps) {
 }
 
 function Listing({ scene, kept, total }: { scene: Scene; kept: KeptRows; total: number }) {
-  const { subject, reading: { threshold }, selection: cell } = scene;
+  const { subject, reading, selection: cell } = scene;
+  const [threshold, none] = [cutOf(reading), subject.classes.length];
   const kernel = cell && scene.kernel;
   const [wanted, setWanted] = useState(FIRST);
   const most = cell && cell[0] === cell[1] ? kept.mostRight : kept.mostWrong;
-  const here = rowsOf(kept, cell, threshold).slice(0, most);
-  const whole = subject.weighted ? here.length < most : here.length >= total;
-  const asking = kernel && wanted > here.length && !whole;
+  const here = rowsOf(kept, cell, reading, none).slice(0, most);
+  // A review zone can lie anywhere, so the page holds only a sample of its rows.
+  const sample = reading.low && cell?.[1] === none;
+  const whole = subject.weighted ? here.length < most && !sample : here.length >= total;
+  const asking = kernel && (wanted > here.length || sample) && !whole;
   // One more than is wanted, to learn whether there are more.
   const { answer, overdue } = useAnswer(
     asking ? `${threshold} ${wanted}` : null,
@@ -63,6 +70,7 @@ function Listing({ scene, kept, total }: { scene: Scene; kept: KeptRows; total: 
   const note = (more || !(whole || answer)) && (
     <More onClick={more ? () => setWanted(wanted === FIRST ? 100 : wanted + 200) : undefined}>
       Showing {subject.weighted ? `the first ${count(shown.length)}` : `${count(shown.length)} of ${count(total)}`}.
+      {sample && !answer && " They are a sample of the zone."}
       {overdue && ` ${NO_KERNEL} It has the other rows.`}
       {!more && (scene.kernel ? " Click a cell for all of its rows." : " This page holds no more.")}
     </More>
@@ -78,7 +86,7 @@ function columnsOf(rows: RowData, shown: number[], { subject: { classes }, readi
   return [
     { title: "Row", value: (row) => rows.index[row] },
     { title: "Actual", value: (row) => classes[rows.actual[row]] },
-    { title: "Predicted", value: (row) => classes[predictedAt(rows, row, reading.threshold)] },
+    { title: "Predicted", value: (row) => classes[predictedAt(rows, row, reading, classes.length)] ?? "no answer" },
     ...score
       ? [{
         title: "Score",

@@ -1,4 +1,4 @@
-// The data that the charts of a binary sweep read.
+// The data that the charts of a sweep read.
 
 import { useMemo } from "preact/hooks";
 import type { Fields } from "../model/formula.ts";
@@ -16,6 +16,10 @@ export function useSweep({ subject, reading, alter, survey }: Scene) {
     }));
     return { ...axis, stops, peak: stops.filter((stop) => stop.threshold === peak) };
   }, [subject, alter]);
-  const marker = useMemo(() => [{ ...reading.fields, position: reading.position }], [reading]);
+  const marker = useMemo(() => {
+    const { low } = reading;
+    if (!low) return [{ ...reading.fields, position: reading.position }];
+    return [low, reading].map(({ tally, index, position }) => ({ ...fieldsAt(tally, index), position }));
+  }, [reading]) as Fields[];
   return { ...fixed, marker, met: survey.met };
 }

@@ -10,10 +10,14 @@ export type Mode = keyof typeof MODES;
 export const CELL_NAMES = [["true positive", "false negative"], ["false positive", "true negative"]];
 
 /** A cell's share under this mode. Counts are shaded by their share of the actual class. */
-export function shares({ classes }: Reading, mode: Mode): (pair: Pair) => number {
+export function shares({ classes, pairs }: Reading, mode: Mode): (pair: Pair) => number {
   const total = sum(classes, (c) => c.tp + c.fn);
   if (mode === "all") return ({ count }) => count / total;
-  if (mode === "predicted") return ({ predicted, count }) => count / (classes[predicted].tp + classes[predicted].fp);
+  if (mode === "predicted") {
+    const none = sum(pairs, ({ predicted, count }) => predicted === classes.length ? count : 0);
+    const totals = [...classes.map((c) => c.tp + c.fp), none];
+    return ({ predicted, count }) => count / totals[predicted];
+  }
   return ({ actual, count }) => count / (classes[actual].tp + classes[actual].fn);
 }
 
@@ -22,11 +26,13 @@ export function depths(reading: Reading, mode: Mode, binary: boolean): (pair: Pa
   const share = shares(reading, mode);
   const most = [0, 0];
   for (const pair of reading.pairs) {
+    if (pair.predicted === reading.classes.length) continue;
     const side = +(pair.actual === pair.predicted);
     most[side] = Math.max(most[side], share(pair) || 0);
   }
   const full = binary ? [1, 1] : [Math.min(most[0] * 1.6, 1), mode === "all" ? most[1] : 1];
-  return (pair) => share(pair) / full[+(pair.actual === pair.predicted)] || 0;
+  return (pair) =>
+    share(pair) / (pair.predicted === reading.classes.length ? 1 : full[+(pair.actual === pair.predicted)]) || 0;
 }
 
 /** How much colour is mixed into the paper, in per cent. It skips the blues on which no text is legible. */

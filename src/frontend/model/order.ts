@@ -1,0 +1,35 @@
+// The orders in which a matrix can list its classes.
+
+import type { Subject } from "../page.ts";
+import type { Reading } from "./reading.ts";
+import { treeOrder } from "./tree.ts";
+
+export const ORDERS = { given: "As given", name: "By name", recall: "By recall", clusters: "By confusion" };
+export type Order = keyof typeof ORDERS;
+
+export function ordered({ classes: names, tree }: Subject, reading: Reading, order: Order): number[] {
+  const codes = [...names.keys()];
+  if (order === "given") return tree ? treeOrder(tree.paths) : codes;
+  if (order === "clusters") return clusters(reading);
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  if (order === "name") return codes.sort((a, b) => compare(names[a], names[b]));
+  const recalls = reading.classes.map(({ tp, fn }) => tp + fn ? tp / (tp + fn) : 2);
+  return codes.sort((a, b) => recalls[a] - recalls[b]);
+}
+
+/** Joins runs of classes, the most confused pair first, each time turned so that the pair ends up close. */
+function clusters({ pairs, classes }: Reading): number[] {
+  const links = pairs.filter(({ actual, predicted }) => actual !== predicted && predicted in classes)
+    .map((pair) => ({ ...pair, share: pair.count / (classes[pair.actual].tp + classes[pair.actual].fn) }))
+    .sort((a, b) => b.share - a.share);
+  const runs = classes.map((_, code) => [code]);
+  for (const { actual, predicted } of links) {
+    const [first, second] = [runs[actual], runs[predicted]];
+    if (first === second) continue;
+    if (first.indexOf(actual) < first.length / 2) first.reverse();
+    if (second.indexOf(predicted) >= second.length / 2) second.reverse();
+    const joined = [...first, ...second];
+    for (const code of joined) runs[code] = joined;
+  }
+  return [...new Set(runs)].sort((a, b) => b.length - a.length).flat();
+}

@@ -1,0 +1,63 @@
+// With several classes: what withholding the less confident answers gains, and how much can be automated.
+
+import type { Fields } from "../model/formula.ts";
+import { measure } from "../model/reading.ts";
+import type { ViewProps } from "../model/scene.ts";
+import { thresholdAt } from "../model/stops.ts";
+import { percent, scoreText } from "../model/text.ts";
+import { Chart } from "../parts/Chart.tsx";
+import { Panel } from "../parts/Panel.tsx";
+import { type Column, Table } from "../parts/Table.tsx";
+import { useSweep } from "./feed.ts";
+
+const WITH_KEY = { left: 40, right: 12, top: 8, bottom: 58 };
+
+export function Answers({ scene }: ViewProps) {
+  const { page, subject, reading, move } = scene;
+  const sweep = useSweep(scene);
+  const [coverage, precision] = ["coverage", "answer_precision"].map((name) => measure(page, name, subject.table));
+  const rows = subject.slider!.budgets.map(({ share, threshold }): Fields => ({
+    ...sweep.stops.find((stop) => stop.threshold === threshold),
+    share,
+  }));
+  const columns: Column<Fields>[] = [
+    {
+      title: "Answers right",
+      value: (row) => row.share,
+      show: (row) => (
+        <button type="button" class="cl-link" onClick={() => move(row.threshold)}>
+          At least {+(100 * row.share).toFixed(1)}%
+        </button>
+      ),
+    },
+    { title: "Rows answered", value: coverage, show: (row) => <b>{percent(coverage(row))}</b>, numeric: true },
+    { title: "Answer precision", value: precision, hidden: true },
+    { title: "Threshold", value: (row) => row.threshold, show: (row) => scoreText(row.threshold), numeric: true },
+  ];
+  return (
+    <div class="cl-pair cl-lopsided">
+      <Panel view="answers" title="Answers by confidence" hint="◇ peak answer F1">
+        <Chart
+          spec={page.specs.answers}
+          label="Coverage, answer precision, answer recall and answer F1 by threshold"
+          feed={sweep}
+          height={200}
+          padding={WITH_KEY}
+          onDrag={(x) => move(thresholdAt(subject.tally, subject.slider!, x))}
+        />
+      </Panel>
+      <Panel view="automation" title="How much can be automated?">
+        {rows.length
+          ? (
+            <Table
+              label="Automation"
+              columns={columns}
+              rows={rows}
+              marked={(row) => row.threshold === reading.threshold}
+            />
+          )
+          : <div class="cl-note">No threshold gets even 80% of its answers right.</div>}
+      </Panel>
+    </div>
+  );
+}

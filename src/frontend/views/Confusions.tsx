@@ -1,0 +1,46 @@
+// The pairs of classes that are confused most often.
+
+import type { Pair } from "../model/classes.ts";
+import type { ViewProps } from "../model/scene.ts";
+import { count, counted, inText, percent } from "../model/text.ts";
+import { Panel } from "../parts/Panel.tsx";
+import { type Column, Table } from "../parts/Table.tsx";
+import { shares } from "./shading.ts";
+
+export function Confusions(
+  { scene: { subject: { classes, rows: kept }, reading, focus, selection, select, change } }: ViewProps,
+) {
+  const share = shares(reading, "actual");
+  const rows = reading.pairs
+    .filter(({ actual, predicted }) => actual !== predicted && predicted in classes)
+    .filter(({ actual, predicted }) => focus === null || actual === focus || predicted === focus)
+    .sort((a, b) => b.count - a.count || a.actual - b.actual);
+  const open = ({ actual, predicted }: Pair) => [select([actual, predicted]), change({ tab: "rows" })];
+  const columns: Column<Pair>[] = [
+    { title: "Actual", value: (pair) => classes[pair.actual] },
+    { title: "Predicted", value: (pair) => classes[pair.predicted] },
+    {
+      title: "Rows",
+      value: (pair) => pair.count,
+      show: (pair) =>
+        "absent" in kept!
+          ? count(pair.count)
+          : <button type="button" class="cl-link" onClick={() => open(pair)}>See {counted(pair.count, "row")}</button>,
+      numeric: true,
+    },
+    { title: "Share of the actual class", value: share, show: (pair) => percent(share(pair)), numeric: true },
+  ];
+  return (
+    <Panel view="confusions" title={`Commonest mistakes${focus === null ? "" : ` with ${inText(classes[focus])}`}`}>
+      <Table
+        label="Top confusions"
+        columns={columns}
+        rows={rows}
+        sortable
+        limit={10}
+        marked={(pair) =>
+          `${pair.actual},${pair.predicted}` === String(selection)}
+      />
+    </Panel>
+  );
+}
