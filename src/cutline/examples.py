@@ -8,7 +8,7 @@ import pandas as pd
 from cutline.tasks.entry import evaluate, from_counts
 from cutline.tasks.evaluation import Evaluation
 
-__all__ = ["breast_cancer", "contracts", "digits", "fraud", "news"]
+__all__ = ["animals", "breast_cancer", "contracts", "digits", "fraud", "house_prices", "news", "photo_tags", "tickets"]
 
 
 def contracts() -> Evaluation:
@@ -76,6 +76,66 @@ def fraud(rows: int = 50_000, seed: int = 0) -> Evaluation:
         }
     )
     return evaluate("status", "score", data=data, positive="fraud", group="region", name="Card fraud")
+
+
+def tickets(rows: int = 5_000, seed: int = 0) -> Evaluation:
+    """Made-up support tickets, routed to one of five teams when the model is at least 60% sure, else to a person.
+
+    >>> tickets().matrix().counts.shape
+    (5, 6)
+    """
+    random = np.random.default_rng(seed)
+    teams = ["billing", "refunds", "delivery", "account", "bugs"]
+    actual = random.choice(len(teams), rows, p=[0.3, 0.15, 0.3, 0.15, 0.1])
+    signal = np.eye(len(teams)) * 4
+    signal[0, 1] = signal[1, 0] = 2
+    logits = random.normal(signal[actual], 1.6)
+    return evaluate(actual, logits, labels=dict(enumerate(teams)), logits=True, threshold=0.6, name="Support tickets")
+
+
+def animals(rows: int = 3_000, seed: int = 0) -> Evaluation:
+    """Made-up photos of animals in a hierarchy of uneven depth. Near relatives are confused most.
+
+    >>> animals().at_level(1).labels
+    ['bird', 'fish', 'mammal']
+    """
+    random = np.random.default_rng(seed)
+    kinds = {"bird": "crow gull owl", "mammal/cat": "lion lynx tiger", "mammal/dog": "fox wolf", "mammal": "deer"}
+    labels = sorted(["fish", *(f"{branch}/{name}" for branch, names in kinds.items() for name in names.split())])
+    nodes = [set(label.split("/")) for label in labels]
+    signal = np.array([[1.3 * len(a & b) / len(a) ** 0.5 + 2 * (a == b) for b in nodes] for a in nodes])
+    actual = random.integers(len(labels), size=rows)
+    logits = random.normal(signal[actual], 1.3)
+    return evaluate(actual, logits, labels=dict(enumerate(labels)), logits=True, hierarchy="/", name="Animals")
+
+
+def photo_tags(rows: int = 5_000, seed: int = 0) -> Evaluation:
+    """Made-up photos with any number of tags. Lakes are taken for the sea, and one photo in 1,000 has a rainbow.
+
+    >>> photo_tags().confusions().iloc[0, :2].tolist()
+    ['lake', 'sea']
+    """
+    random = np.random.default_rng(seed)
+    shares = {"people": 0.45, "sea": 0.2, "lake": 0.12, "sunset": 0.1, "dog": 0.05, "rainbow": 0.001}
+    actual = random.random((rows, len(shares))) < list(shares.values())
+    signal = np.diag([4.5, 4.2, 2.8, 4, 3.6, 3])
+    signal[2, 1] = 2.4
+    logits = random.normal(actual @ signal - [2.2, 2.6, 2.8, 3, 3.2, 5], 1.1)
+    return evaluate(actual, logits, labels=list(shares), logits=True, name="Photo tags")
+
+
+def house_prices(rows: int = 2_000, seed: int = 0) -> Evaluation:
+    """Made-up prices in thousands, with the `district` as their group. The model underrates dear houses.
+
+    >>> list(house_prices().rows().columns)
+    ['price', 'estimate', 'district']
+    """
+    random = np.random.default_rng(seed)
+    district = random.choice(["Centre", "Harbour", "Suburbs"], rows, p=[0.25, 0.15, 0.6])
+    worth = random.normal(np.where(district == "Suburbs", -0.15, 0.3), 0.33)
+    estimate = random.normal(0.85 * worth, np.where(district == "Harbour", 0.17, 0.09))
+    data = pd.DataFrame({"price": 320 * np.exp(worth), "estimate": 320 * np.exp(estimate), "district": district})
+    return evaluate("price", predicted="estimate", data=data.round(1), group="district", name="House prices")
 
 
 def _bundled(name: str) -> Any:

@@ -24,6 +24,7 @@ PHRASES = {
     ),
     ", or call .one_vs_rest(label) first": "",
     "{(actual, predicted): cost}": "--cost ACTUAL,PREDICTED=COST",
+    "Leave threshold out": "Leave --threshold out",
     "leave logits out": "leave --logits out",
     "among labels": "among the --label values",
     "one of labels": "one of the --label values",

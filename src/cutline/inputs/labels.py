@@ -1,6 +1,6 @@
 """Labels as integer codes, the classes that they stand for, and the positive one."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -111,12 +111,16 @@ class Classes:
         spellings = [whole, map(str, self.names), map(str, self.ids), self.names, self.ids]
         return {key: code for keys in spellings for code, key in enumerate(keys)}
 
+    @cached_property
+    def _places(self) -> dict[Any, int]:
+        return {name: code for code, name in enumerate(self.names)}
+
     def get(self, label: Any) -> int | None:
         return self._codes.get(label, self._codes.get(str(label)))
 
     def code(self, label: Any, argument: str) -> int:
         """The position of a class, by its name or its id."""
-        code = self.names.index(label) if label in self.names else self.get(label)
+        code = self._places.get(label, self.get(label)) if isinstance(label, Hashable) else None
         if code is None:
             known = f"The classes are {listed(self.names)}.{nearest(label, self.names)}"
             raise InputError(f"{argument}: {label!r} is not a class. {known}")

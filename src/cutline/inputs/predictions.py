@@ -75,10 +75,6 @@ def check_predictions(
     logits: bool,
     hierarchy: Any,
 ) -> Predictions:
-    if score is None and predicted is None:
-        raise InputError("score: pass the model's scores, or its labels as predicted=.")
-    if score is None and logits:
-        raise InputError("logits: there are no scores to squash. Pass score=, or leave logits out.")
     if hierarchy is not None and (task == "binary" or positive is not None):
         raise InputError("hierarchy: a binary task has none. Leave out hierarchy, or positive and task.")
     table = lineup.table
@@ -99,12 +95,12 @@ def check_predictions(
     if labels is None:
         table.check_spelling(columns)
     coded = _typed(coded, table)
-    _refuse_scores_as_labels(coded)
+    refuse_scores_as_labels(coded)
     seen = (value for one in coded.values() for value in one.values)
     classes = Classes.found(seen) if labels is None else Classes.listed(labels)
     if block and len(numbers) > 1:
-        classes = classes_of_columns(block, classes, table) if labels is None else classes
-        numbers = [numbers[position] for position in columns_by_class(block, classes, table)]
+        classes = classes_of_columns(block.header, classes, table) if labels is None else classes
+        numbers = [numbers[position] for position in columns_by_class(block.header, classes, table)]
     codes = {name: _class_codes(name, columns[name], one, classes, table) for name, one in coded.items()}
 
     rows = Predictions(classes, False, codes["actual"], codes.get("predicted"), **common)
@@ -120,8 +116,6 @@ def check_predictions(
 def settle_task(rows: Predictions, task: str | None, positive: Any) -> Predictions:
     """Decide between binary and multi-class, and give the rows that task's shape."""
     classes, scores = rows.classes, rows.class_scores
-    if task not in (None, "binary", "multiclass"):
-        raise InputError(f'task: got {task!r}. Pass "binary" or "multiclass", or leave it out.')
     if rows.predicted is None and scores is None:
         if len(classes) > 2 or task == "multiclass":
             raise InputError(
@@ -156,13 +150,14 @@ def _typed(coded: dict[str, Coded], table: Table) -> dict[str, Coded]:
     return {name: Coded(one.codes, [next(values) for _ in one.values]) for name, one in coded.items()}
 
 
-def _refuse_scores_as_labels(coded: dict[str, Coded]) -> None:
+def refuse_scores_as_labels(coded: dict[str, Coded]) -> None:
     for argument, one in coded.items():
         for value in one.values:
             if isinstance(value, float) and not value.is_integer():
                 raise InputError(
                     f"{argument}: {value!r} is a fraction, not a label. Scores go in score=, after the "
-                    "actual labels; if it is a label, convert the column to text."
+                    "actual labels. If it is a label, convert the column to text; "
+                    'if an estimate, pass task="regression".'
                 )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import narwhals as nw
 import numpy as np
@@ -14,12 +14,23 @@ from cutline.inputs.labels import Classes
 from cutline.inputs.table import Table
 
 
+class Header(NamedTuple):
+    """How many columns an argument has, and their names if they have any."""
+
+    width: int
+    names: list[Any] | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Block:
     """One argument's columns, with the class that each is named after, if they have names."""
 
     columns: list[Column]
     names: list[Any] | None = None
+
+    @property
+    def header(self) -> Header:
+        return Header(len(self.columns), self.names)
 
     @classmethod
     def of(cls, given: Any, table: Table, argument: str) -> "Block":
@@ -46,13 +57,13 @@ def _are_names(given: Any, table: Table) -> bool:
     return isinstance(first, str) or (type(first) is int and first in table.names and len(given) != len(table.frame))
 
 
-def classes_of_columns(block: Block, seen: Classes, table: Table) -> Classes:
+def classes_of_columns(header: Header, seen: Classes, table: Table) -> Classes:
     """The classes, where `labels` does not list them: a column may belong to a class that has no row."""
-    width = len(block.columns)
-    if block.names is None:
+    width = header.width
+    if header.names is None:
         numbered = all(type(one) is int and 0 <= one < width for one in seen.ids)
         return Classes.found(range(width)) if numbered else seen
-    names = table.labels(block.names)
+    names = table.labels(header.names)
     absent = [name for name in names if seen.get(name) is None]
     if len(names) - len(absent) < len(seen):
         return seen  # Some class has no column, which `columns_by_class` reports.
@@ -61,25 +72,25 @@ def classes_of_columns(block: Block, seen: Classes, table: Table) -> Classes:
     return Classes.found([*seen.ids, *absent])
 
 
-def columns_by_class(block: Block, classes: Classes, table: Table) -> list[int]:
+def columns_by_class(header: Header, classes: Classes, table: Table, argument: str = "score") -> list[int]:
     """For each class, the position of its column."""
-    if block.names is None:
-        if len(block.columns) != len(classes):
+    if header.names is None:
+        if header.width != len(classes):
             raise InputError(
-                f"score: has {len(block.columns):,} columns for {len(classes):,} classes "
+                f"{argument}: has {header.width:,} columns for {len(classes):,} classes "
                 f"({listed(classes.names)}). Pass labels= with the class of each column, in order."
             )
         return list(range(len(classes)))
-    codes = [classes.get(name) for name in table.labels(block.names)]
+    codes = [classes.get(name) for name in table.labels(header.names)]
     for code, name in enumerate(classes.names):
         if codes.count(code) != 1:
             raise InputError(
-                f"score: class {name!r} needs one column named after it, but the columns are "
-                f"{listed(block.names)}. Pass score={{class: column}} to match them."
+                f"{argument}: class {name!r} needs one column named after it, but the columns are "
+                f"{listed(header.names)}. Pass {argument}={{class: column}} to match them."
             )
     if None in codes:
-        extra = block.names[codes.index(None)]
-        raise InputError(f"score: column {extra!r} is not one of labels. Add it there, or leave it out.")
+        extra = header.names[codes.index(None)]
+        raise InputError(f"{argument}: column {extra!r} is not one of labels. Add it there, or leave it out.")
     return [codes.index(code) for code in range(len(classes))]
 
 

@@ -4,7 +4,8 @@ import math
 from numbers import Real
 from typing import Any
 
-from cutline.errors import InputError
+from cutline.errors import InputError, listed
+from cutline.inputs.labels import Classes
 
 
 def is_number(value: Any) -> bool:
@@ -21,6 +22,14 @@ def check_zone(zone: Any) -> tuple[float, float]:
     if len(zone) != 2 or not all(map(is_number, zone)) or zone[0] > zone[1]:
         raise InputError(f"threshold: got {zone!r:.60}. A zone is (low, high): two finite numbers, the lower first.")
     return float(zone[0]), float(zone[1])
+
+
+def check_by_label(thresholds: Any, classes: Classes) -> dict[Any, float]:
+    """`{label: threshold}`, with every label under its own name and in order."""
+    by_code = {classes.code(label, "threshold"): check_threshold(one) for label, one in thresholds.items()}
+    if lacking := [name for code, name in enumerate(classes.names) if code not in by_code]:
+        raise InputError(f"threshold: there is none for {listed(lacking)}. Pass one for each label, or one for all.")
+    return {name: by_code[code] for code, name in enumerate(classes.names)}
 
 
 def check_share(share: Any, argument: str, above: float = 0) -> float:

@@ -10,10 +10,11 @@ import pandas as pd
 from cutline.counts.cells import Cells
 from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
-from cutline.inputs.arrays import Floats
+from cutline.inputs.arrays import Floats, Ints
 from cutline.metrics.binary import BINARY
 
 RESAMPLES = 2_000
+BUNDLES = 1_000
 
 
 def resample(sums: Any, squares: Any, random: np.random.Generator, times: int | None = None) -> Floats:
@@ -61,6 +62,20 @@ def resample_mean(values: Floats, weight: Any, squares: Any, seed: int) -> Float
     means = np.bincount(cell, values if weight is None else values * weight) / sums
     draws = resample(sums, np.bincount(cell, squares), np.random.default_rng(seed))
     return np.asarray(draws @ means / draws.sum(axis=1))
+
+
+def resample_bundles(rows: int, seed: int) -> tuple[Ints, Floats]:
+    """Each row's bundle, and how often each resample draws each bundle, for metrics that are made of sums over rows.
+
+    Rows are dealt at random, so the bundles' sums vary as the rows do. Few rows are each a bundle of their own.
+    """
+    random, bundles = np.random.default_rng(seed), min(rows, BUNDLES)
+    return random.permutation(rows) % bundles, resample(np.ones(bundles), np.ones(bundles), random)
+
+
+def resample_median(rows: float, seed: int) -> Floats:
+    """Draws of the share of the rows that lie under a resample's median."""
+    return np.random.default_rng(seed).beta((rows + 1) / 2, (rows + 1) / 2, RESAMPLES)
 
 
 def resample_curve(sweep: Sweep, squares: Sweep, exact: dict[str, float], seed: int) -> dict[str, Floats]:

@@ -39,7 +39,7 @@ class Metric:
     formula: Callable[[Any], Any] | None
     sentence: str
     undefined: str = ""  # Why it can be 0/0.
-    better: Literal["higher", "lower"] = "higher"
+    better: Literal["higher", "lower", "zero"] = "higher"
     percent: bool = True  # A share, shown as a percentage.
     over: Literal["macro", "weighted", "micro", "actual"] | None = None  # How it is averaged over classes.
     span: tuple[float, float] = (0, 1)  # The values that it can take.

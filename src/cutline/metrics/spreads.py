@@ -63,4 +63,12 @@ class Resampled:
         return Interval(min(low, low + shift, value), max(high, high + shift, value), "bootstrap")
 
 
-Spread: TypeAlias = Normal | Share | Resampled
+@dataclass(frozen=True)
+class Unknown:
+    reason: str
+
+    def around(self, value: float, level: float) -> Interval:
+        return no_interval(self.reason)
+
+
+Spread: TypeAlias = Normal | Share | Resampled | Unknown

@@ -241,7 +241,7 @@ class Binary(Classifier):
 
         return {name: spread(table[name]) for name in names}
 
-    def _area_influence(self) -> tuple[float, Floats] | None:
+    def _influence(self) -> tuple[float, Floats] | None:
         rows = self._rows
         if rows.score is None:
             return None

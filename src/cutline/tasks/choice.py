@@ -65,7 +65,8 @@ def operating_point(ev: "Evaluation", metric: str, threshold: Any) -> OperatingP
             "Pass another metric, or rows of both classes."
         )
     values = ev.metrics(threshold)
-    point = OperatingPoint(threshold, metric, float(values[metric]), ev.matrix(threshold), values, ev._rows.origin)
+    matrix = ev.matrix(threshold) if ev.labels else None
+    point = OperatingPoint(threshold, metric, float(values[metric]), matrix, values, ev._rows.origin)
     findings = examine(ev, ev.goal.requirements, threshold) if ev.goal else []
     if missed := [str(found) for found in findings if not found.met]:
         raise GoalNotMet(

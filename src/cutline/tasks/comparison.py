@@ -17,7 +17,7 @@ from cutline.tasks.evaluation import Evaluation
 from cutline.tasks.results import GoalNotMet
 from cutline.tasks.verdicts import Finding, Verdict, marked, meets_goal
 
-Chosen: TypeAlias = Literal["stated", "best", "nearest miss", "none"]
+Chosen: TypeAlias = Literal["stated", "best", "nearest miss", "shared", "none"]
 OWN_COLUMNS = ("threshold", "chosen", "meets_goal", "beats_baseline", "pareto")
 
 
@@ -27,8 +27,9 @@ class Comparison:
 
     Attributes:
         models: The evaluations by name, each at its threshold and with the goal.
-        chosen: How each threshold came about: "stated", "best", "nearest miss", or "none" where there is none.
-        primary: The metric that ranks the models: the cost per row if there are costs, else an F score.
+        chosen: How each threshold came about: "stated", "best", "nearest miss", "shared" for a regression's
+            tolerance, or "none" where there is none.
+        primary: The metric that ranks the models: the cost per row if there are costs, else an F score or the MAE.
         secondary: What each model takes to run, one row for each. Lower is better.
 
     >>> import cutline as cl
@@ -73,10 +74,12 @@ class Comparison:
         dominated = (better & ~better.T)[meets].any(axis=0)
         return table.join(self.secondary).assign(meets_goal=meets, beats_baseline=beats, pareto=meets & ~dominated)
 
-    def test(self, first: str, second: str, level: float = 0.95) -> "pd.Series[float]":
+    def test(self, first: str, second: str, level: float = 0.95, *, label: Any = None) -> "pd.Series[float]":
         """Whether two models differ on the same rows: DeLong's test of their AUCs, and McNemar's of their answers.
 
-        The difference is the first's AUC minus the second's; with several classes, that of the macro AUCs.
+        The difference is the first's AUC minus the second's; with several classes, that of the macro AUCs. `label`
+        tests one class or label against the rest. Regression gives `mae_difference`, and counts a row within
+        tolerance as right.
 
         >>> import cutline as cl
         >>> y = [0, 0, 1, 1]
@@ -84,7 +87,8 @@ class Comparison:
         >>> float(c.test("a", "b")["auc_difference"])
         0.25
         """
-        return pd.Series(paired.paired_test(*self._pair(first, second), check_share(level, "level")), dtype=float)
+        a, b = (ev if label is None else ev.one_vs_rest(label) for ev in self._pair(first, second))
+        return pd.Series(paired.paired_test(a, b, check_share(level, "level")), dtype=float)
 
     def disagreements(self, first: str, second: str) -> pd.DataFrame:
         """The rows that one model gets right and the other wrong, under their own index. `right` names the model.
@@ -197,9 +201,11 @@ def compare(
         _known(baseline, models, "baseline")
     running = _secondary(models, {} if secondary is None else secondary)
     placed, chosen = {}, {}
+    stated = [ev for ev in models.values() if ev._stated is not None]
+    leader = stated[0] if stated else models[baseline or next(iter(models))]
     for name, ev in models.items():
         try:
-            placed[name], chosen[name] = _place(ev.at(goal=goal))
+            placed[name], chosen[name] = _place(ev.at(goal=goal), leader)
         except InputError as error:
             raise InputError(f"model {name!r}: {error}") from None
     shared = set.intersection(*(set(ev._table) for ev in placed.values()))
@@ -218,6 +224,8 @@ def _check_models(models: Any) -> None:
             raise InputError(f"models: {name!r} is a {type(ev).__name__}. Pass it through evaluate() or from_cv().")
         if ev.task != first.task:
             raise InputError(f"models: {name!r} is {ev.task}, but {first_name!r} is {first.task}. Compare one task.")
+        if ev.task == "multilabel" and (ev._rows.codes_of(first._rows) < 0).all():
+            raise InputError(f"models: {name!r} and {first_name!r} share no label. Name their labels alike.")
         if ev._rows.binary and first._rows.classes.get(ev.labels[0]) != 0 != ev._rows.classes.get(first.labels[0]):
             raise InputError(
                 f"models: the positive class of {name!r} is {ev.labels[0]!r}, but that of {first_name!r} is "
@@ -234,9 +242,11 @@ def _known(name: Any, models: Mapping[str, Evaluation], argument: str) -> str:
     return name
 
 
-def _place(ev: Evaluation) -> tuple[Evaluation, Chosen]:
+def _place(ev: Evaluation, leader: Evaluation) -> tuple[Evaluation, Chosen]:
     if ev._stated is not None:
         return ev, "stated"
+    if ev._shares_threshold:
+        return ev.at(leader.threshold), "shared"
     if not ev._chooses:
         return ev, "none"
     try:
@@ -265,6 +275,8 @@ def _limit(name: str, base: float, drop: float) -> Requirement:
     low, high = METRICS[name].span
     if not 0 <= drop <= high - low:
         raise InputError(f"max_drop: {name} cannot drop by {drop:g}. Pass 0 to {high - low:g}.{as_percentage(drop)}")
+    if METRICS[name].better == "zero":
+        raise InputError(f"max_drop: {name} is best at 0, from either side. Give it both limits in a Goal instead.")
     if METRICS[name].better == "higher":
         return Requirement(name, "at_least", base - drop)
     return Requirement(name, "at_most", base + drop)

@@ -29,6 +29,8 @@ class Core(ABC):
 
     task: ClassVar[str]
     _why_no_default: ClassVar[str] = "the scores are not probabilities, so 0.5 means nothing"
+    _tested: ClassVar[str] = "auc"  # What a paired test compares.
+    _shares_threshold: ClassVar[bool] = False  # Whether models can be compared only at one threshold.
 
     _rows: Any  # The task's own kind of `Rows`.
     name: str | None
@@ -121,8 +123,8 @@ class Core(ABC):
         """Each class's ROC AUC against the rest, where the scores allow it."""
         return None
 
-    def _area_influence(self) -> tuple[float, Floats] | None:
-        """The AUC and each row's influence on it, where the scores allow it."""
+    def _influence(self) -> tuple[float, Floats] | None:
+        """The `_tested` metric and each row's influence on it, where the scores allow it."""
         return None
 
     @property
@@ -212,7 +214,8 @@ class Core(ABC):
 
     def _need_scores(self, argument: str) -> None:
         if self._rows.score is None:
-            raise InputError(f"{argument}: predicted labels have no threshold. Evaluate the model's scores.")
+            mend = "Leave threshold out. To have one, evaluate" if argument == "threshold" else "Evaluate"
+            raise InputError(f"{argument}: predicted labels have no threshold. {mend} the model's scores.")
 
     def _doubts(self) -> list[str]:
         """What is warned about, in Python and on the page."""

@@ -1,12 +1,14 @@
 """The calls that make an evaluation."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from os import PathLike
 from typing import Any, Literal
 
-from cutline.errors import warn
+from cutline.errors import InputError, listed, warn
 from cutline.inputs.arrays import plain
+from cutline.inputs.estimates import check_estimates, holds_fractions
 from cutline.inputs.files import read_table
+from cutline.inputs.labelsets import check_label_sets, holds_label_sets
 from cutline.inputs.matrices import check_matrix
 from cutline.inputs.predictions import Predictions, check_predictions
 from cutline.inputs.rows import Lineup
@@ -15,6 +17,10 @@ from cutline.metrics.goals import Goal, check_goal
 from cutline.tasks.binary import Binary
 from cutline.tasks.evaluation import Evaluation, Threshold
 from cutline.tasks.multiclass import Multiclass
+from cutline.tasks.multilabel import Multilabel
+from cutline.tasks.regression import Regression
+
+TASKS = ("binary", "multiclass", "multilabel", "regression")
 
 
 def evaluate(
@@ -41,7 +47,8 @@ def evaluate(
     Each column is a list, array, Series or tensor; with `data` it may be a column's name.
 
     Args:
-        actual: The true labels.
+        actual: The true labels. For several labels a row: 0/1 columns, a sparse matrix, or collections of labels.
+            Fractions, with numbers as `predicted`, make it a regression.
         score: One score for each row, or one column for each class: a 2-D array, a table, a list of column
             names, or `{class: column}`. Named columns are matched by name; others follow `labels`, else
             sorted order.
@@ -53,12 +60,13 @@ def evaluate(
         fold: Each row's cross-validation fold, for `by_fold`.
         group: Each row's region, device or the like, for `by_group`.
         hierarchy: What parts a class's name into a path, such as "/", or `{child: parent}`.
-        task: "binary" or "multiclass", where the input allows both.
+        task: "binary", "multiclass", "multilabel" or "regression", where the input allows more than one.
         logits: Apply the sigmoid, or the softmax, to the scores first.
         missing: "drop" leaves out rows with a gap, and counts them in `.dropped`.
         threshold: A row is positive when `score >= threshold`. The default is 0.5, or the peak-F1 threshold
             when some score lies outside [0, 1]. Scores in a zone `(low, high)` get no answer; with several
-            classes, nor do rows whose confidence is under the threshold.
+            classes, nor do rows whose confidence is under the threshold. With several labels it may be
+            `{label: number}`. In regression it is the tolerance on the absolute error.
         goal: What the model must reach, and what its answers cost.
         name: The page's title.
 
@@ -67,23 +75,39 @@ def evaluate(
     >>> float(ev.metrics()["roc_auc"])
     0.875
     """
-    actual, score, predicted = map(plain, (actual, score, predicted))  # Column names such as np.int64(0).
-    table = read_table(data) if isinstance(data, str | PathLike) else Table.of(data)
-    rows = check_predictions(
-        actual,
-        score,
-        predicted,
-        Lineup(table, missing),
-        positive=positive,
-        labels=labels,
-        weight=weight,
-        parts={"fold": fold, "group": group},
-        amounts=[] if goal is None else check_goal(goal)._columns,
-        task=task,
-        logits=logits,
-        hierarchy=hierarchy,
+    if task is not None and task not in TASKS:
+        raise InputError(f"task: got {task!r}. Pass one of {listed(TASKS)}, or leave it out.")
+    if score is None and predicted is None:
+        raise InputError("score: pass the model's scores, or its labels as predicted=.")
+    if score is None and logits:
+        raise InputError("logits: there are no scores to squash. Pass score=, or leave logits out.")
+    actual, score, predicted = (
+        list(one) if isinstance(one, Iterator) else plain(one) for one in (actual, score, predicted)
     )
-    return _evaluation(rows, name).at(threshold, goal)
+    table = read_table(data) if isinstance(data, str | PathLike) else Table.of(data)
+    lineup = Lineup(table, missing)
+    amounts = [] if goal is None else check_goal(goal)._columns
+    common: dict[str, Any] = {"weight": weight, "parts": {"fold": fold, "group": group}, "amounts": amounts}
+    of_classes = {"positive": positive, "hierarchy": hierarchy}
+    of_labels = {"score": score, "labels": labels, **of_classes}
+    maybe_numbers = task is None and all(value is None for value in of_labels.values())
+
+    ev: Evaluation
+    if task == "multilabel" or (task is None and holds_label_sets(actual, table)):
+        _refuse_given(of_classes, "multilabel")
+        sets = check_label_sets(
+            actual, score, predicted, lineup, labels=labels, logits=logits, stated=bool(task), **common
+        )
+        ev = Multilabel.of(sets, name)
+    elif task == "regression" or (maybe_numbers and holds_fractions(table.column(actual, "actual"), table)):
+        _refuse_given(of_labels, "regression")
+        ev = Regression.of(check_estimates(actual, predicted, lineup, **common), name)
+    else:
+        rows = check_predictions(
+            actual, score, predicted, lineup, labels=labels, task=task, logits=logits, **of_classes, **common
+        )
+        ev = _classifier(rows, name)
+    return _warned(ev).at(threshold, goal)
 
 
 def from_counts(
@@ -102,11 +126,21 @@ def from_counts(
     >>> cl.from_counts([[1, 4], [1, 94]], rows="actual", labels=["risky", "safe"], positive="risky").matrix().fn
     4
     """
-    return _evaluation(check_matrix(counts, rows, labels, positive), name)
+    return _warned(_classifier(check_matrix(counts, rows, labels, positive), name))
 
 
-def _evaluation(rows: Predictions, name: str | None) -> Evaluation:
-    evaluation = Binary.of(rows, name) if rows.binary else Multiclass.of(rows, name)
+def _classifier(rows: Predictions, name: str | None) -> Evaluation:
+    return Binary.of(rows, name) if rows.binary else Multiclass.of(rows, name)
+
+
+def _refuse_given(arguments: Mapping[str, Any], task: str) -> None:
+    for argument, value in arguments.items():
+        if value is not None:
+            mend = "Pass the model's numbers as predicted=" if argument == "score" else "Leave it out"
+            raise InputError(f"{argument}: a {task} task takes none. {mend}.")
+
+
+def _warned(evaluation: Evaluation) -> Evaluation:
     for doubt in evaluation._doubts():
         warn(doubt)
     return evaluation

@@ -98,7 +98,8 @@ class Evaluation(Core):
         """A cell's rows of `data`, under their own index, most confident first. Leave a side out for all its cells.
 
         Without `data`, the columns are the actual class, the predicted class and the score. Rows whose `predicted`
-        is `NO_ANSWER` come least confident first.
+        is `NO_ANSWER` come least confident first. With several labels a row, these are the rows that miss `actual`
+        and wrongly add `predicted`. Regression takes `(low, high)` ranges, and lists the largest errors first.
 
         >>> import cutline as cl
         >>> cl.evaluate([0, 1, 0, 0], [0.6, 0.7, 0.9, 0.1]).rows(actual=0, predicted=1)
@@ -168,7 +169,8 @@ class Evaluation(Core):
         >>> print(f"{cl.examples.contracts().at_prevalence(0.5).metrics()['precision']:.2f}")
         0.95
         """
-        raise InputError("prevalence: only a binary task has a positive class. Call .one_vs_rest(label) first.")
+        mend = " Call .one_vs_rest(label) first." if self.labels else ""
+        raise InputError(f"prevalence: only a binary task has a positive class.{mend}")
 
     def at_level(self, depth: int) -> "Evaluation":
         """The hierarchy summed up to that depth, where the top level is 1. A row keeps its predicted class's branch.
@@ -191,6 +193,16 @@ class Evaluation(Core):
         {2: 1, 3: 1}
         """
         self._refuse("distances", "has no hierarchy", "Pass hierarchy= with several classes.")
+
+    def confusions(self, threshold: Threshold = None) -> pd.DataFrame:
+        """With several labels a row: how many rows miss one label while wrongly adding another, commonest first.
+
+        >>> import cutline as cl
+        >>> cl.evaluate([{"cat", "sofa"}, {"dog"}], predicted=[{"dog", "sofa"}, {"dog"}]).confusions()
+          missed added  count
+        0    cat   dog      1
+        """
+        self._refuse("confusions", "has no sets of labels")
 
     @abstractmethod
     def curve(self) -> pd.DataFrame:

@@ -226,7 +226,7 @@ class Multiclass(Classifier):
 
         return {name: spread(MULTICLASS[name]) for name in names}
 
-    def _area_influence(self) -> tuple[float, Floats] | None:
+    def _influence(self) -> tuple[float, Floats] | None:
         if self._tally.areas is None:
             return None
         return self._of_curve()["roc_auc_macro"], self._tally.influences["macro"]

@@ -37,7 +37,7 @@ def only_right(first: Evaluation, second: Evaluation) -> tuple[Ints, Ints]:
 
 def paired_test(first: Evaluation, second: Evaluation, level: float) -> dict[str, float]:
     rows, difference, spread = first._rows, math.nan, math.nan
-    if (a := first._area_influence()) and (b := second._area_influence()):
+    if (a := first._influence()) and (b := second._influence()):
         difference, spread = a[0] - b[0], error(a[1] - b[1], rows.squared)
     z, reach = _z(difference, spread), z_for(level) * spread if spread or not difference else math.nan
     wins, losses = only_right(first, second)
@@ -48,7 +48,7 @@ def paired_test(first: Evaluation, second: Evaluation, level: float) -> dict[str
             squares[wins].sum() + squares[losses].sum(),
         )
     return {
-        "auc_difference": difference,
+        f"{first._tested}_difference": difference,
         "low": difference - reach,
         "high": difference + reach,
         "z": z,

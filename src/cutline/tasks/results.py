@@ -11,6 +11,8 @@ import pandas as pd
 class ConfusionMatrix:
     """Counts with actual classes as rows and predicted ones as columns. Binary lists the positive class first.
 
+    A multi-label task has a row for each label instead, with its `tp`, `fp`, `fn` and `tn`.
+
     >>> import cutline as cl
     >>> print(cl.examples.contracts().matrix())
     actual \\ predicted  high-risk  low-risk
@@ -44,7 +46,7 @@ class ConfusionMatrix:
         return count
 
     def __repr__(self) -> str:
-        lines = [["actual \\ predicted", *map(str, self.counts.columns)]]
+        lines = [[f"{self.counts.index.name} \\ {self.counts.columns.name}", *map(str, self.counts.columns)]]
         for name, row in zip(self.counts.index, self.counts.to_numpy(), strict=True):
             lines.append([str(name), *map(count_text, row)])
         return aligned(lines)
@@ -62,7 +64,7 @@ class OperatingPoint:
     threshold: Any  # A number or, for several labels, {label: number}.
     metric: str
     value: float
-    matrix: ConfusionMatrix
+    matrix: ConfusionMatrix | None  # None in regression.
     metrics: "pd.Series[float]"
     _origin: object = None  # Of the rows where it was chosen.
 

@@ -1,0 +1,66 @@
+"""Multi-label answers against the truth: the labels that were found, missed and wrongly added."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cutline.counts.cells import Cells
+from cutline.counts.pairs import Pairs
+from cutline.inputs.arrays import Floats, Ints, Mask
+from cutline.inputs.marks import Marks
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    predicted: Marks
+    found: Marks
+    missed: Marks
+    added: Marks
+    weight: Any
+
+    @classmethod
+    def of(cls, actual: Marks, predicted: Marks, weight: Any) -> "Outcome":
+        found = actual.among(predicted)
+        return cls(predicted, actual.only(found), actual.only(~found), predicted.only(~predicted.among(actual)), weight)
+
+    @cached_property
+    def exact(self) -> Mask:
+        return np.asarray(self.missed.sizes + self.added.sizes == 0)
+
+    @cached_property
+    def row_f1(self) -> Floats:
+        """A row with no true and no predicted label scores 1."""
+        twice = 2 * self.found.sizes
+        return np.where(self.exact, 1, twice / np.maximum(twice + self.missed.sizes + self.added.sizes, 1))
+
+    @cached_property
+    def cells(self) -> Cells:
+        kinds, rows = (self.found, self.added, self.missed), len(self.found)
+        tp, fp, fn = (marks.counts(self.weight) for marks in kinds)
+        others = rows - sum(marks.counts(None) for marks in kinds)
+        # A difference of sums of weights leaves crumbs where no row is left.
+        tn = others if self.weight is None else np.maximum(self.weight.sum() - tp - fp - fn, 0) * (others > 0)
+        return Cells(tp, fp, fn, tn)
+
+    def bundled(self, bundle: Ints, bundles: int) -> list[Any]:
+        """TP, FP and FN by bundle of rows and by label."""
+        labels = self.found.shape[1]
+        weight = np.ones(len(bundle)) if self.weight is None else self.weight
+        return [
+            np.bincount(bundle[m.row] * labels + m.label, weight[m.row], bundles * labels).reshape(bundles, labels)
+            for m in (self.found, self.added, self.missed)
+        ]
+
+    @cached_property
+    def swaps(self) -> Pairs:
+        """The rows that miss the `actual` label while wrongly adding the `predicted` one."""
+        labels, lines = self.found.shape[1], []
+        for label in range(labels):
+            rows = self.missed.rows_of(label)
+            counts = self.added[rows].counts(None if self.weight is None else self.weight[rows])
+            added = np.flatnonzero(counts)
+            lines.append((np.full(len(added), label), added, counts[added]))
+        actual, predicted, count = map(np.concatenate, zip(*lines, strict=True))
+        return Pairs(labels, actual, predicted, count, count)

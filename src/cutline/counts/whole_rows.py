@@ -1,0 +1,51 @@
+"""The multi-label sums over whole rows, at every shared threshold at once."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cutline.counts.ranked import Ranked
+from cutline.inputs.arrays import Floats, Mask
+
+
+@dataclass(frozen=True, eq=False)
+class WholeRows:
+    actual: Mask  # Rows by labels, as the scores are.
+    score: Floats
+    weight: Any
+    squares: Any
+
+    def exact(self, thresholds: Floats, squared: bool = False) -> Any:
+        """A row is exact while all its true labels pass the threshold, unless a false one passes too."""
+        whole, spoilt = self._exact_squares if squared else self._exact
+        return np.maximum(whole.at_least(thresholds) - spoilt.at_least(thresholds), 0)
+
+    def row_f1(self, thresholds: Floats) -> Any:
+        steps, floor = self._row_f1
+        return floor + steps.at_least(thresholds)
+
+    @cached_property
+    def _limits(self) -> tuple[Floats, Floats]:
+        lowest = self.score.min(axis=1, where=self.actual, initial=np.inf)
+        return lowest, np.minimum(lowest, self.score.max(axis=1, where=~self.actual, initial=-np.inf))
+
+    @cached_property
+    def _exact(self) -> list[Ranked]:
+        return [Ranked.of(limit, self.weight, np.arange(len(limit))) for limit in self._limits]
+
+    @cached_property
+    def _exact_squares(self) -> list[Ranked]:
+        return [Ranked.of(limit, self.squares, np.arange(len(limit))) for limit in self._limits]
+
+    @cached_property
+    def _row_f1(self) -> tuple[Ranked, Any]:
+        """What each score adds to its row's F1 as it passes, and the sum before any does."""
+        order = (-self.score).argsort(axis=1)
+        found = np.take_along_axis(self.actual, order, 1).cumsum(axis=1)
+        true = found[:, -1:]
+        weight = np.ones(true.shape) if self.weight is None else self.weight[:, None]
+        steps = np.diff(2 * found / (true + np.arange(1, found.shape[1] + 1)), prepend=true == 0) * weight
+        scores = np.take_along_axis(self.score, order, 1)
+        return Ranked.of(scores, steps, steps != 0), weight[true == 0].sum()

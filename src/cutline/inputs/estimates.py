@@ -1,0 +1,46 @@
+"""The door for regression: actual and predicted numbers."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cutline.errors import InputError
+from cutline.inputs.arrays import Column, Floats, Mask
+from cutline.inputs.labels import Classes
+from cutline.inputs.rows import Lineup, Rows
+from cutline.inputs.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates(Rows):
+    actual: Floats
+    predicted: Floats
+    score: None = None
+
+    def differs(self, other: "Estimates") -> Mask:
+        return np.asarray(self.actual != other.actual)
+
+
+def holds_fractions(column: Column, table: Table) -> bool:
+    if column.dtype.kind not in "fO" or isinstance(column.dtype, pd.CategoricalDtype):
+        return False
+    first = next(iter(column.head(100).dropna()), None)
+    if isinstance(first, str) and table.labels(["1"]) == ["1"]:  # Text is a label, but in a file of nothing else.
+        return False
+    try:
+        table.numbers(column.head(100), "actual")  # Most labels fail here, and spare a pass over all the rows.
+        values = table.numbers(column, "actual")
+    except InputError:
+        return False
+    return bool((np.modf(values)[0] ** 2 > 0).any())
+
+
+def check_estimates(actual: Any, predicted: Any, lineup: Lineup, **others: Any) -> Estimates:
+    sides = {"actual": actual, "predicted": predicted}
+    numbers = [lineup.numbers(name, given, lineup.table.column(given, name)) for name, given in sides.items()]
+    common = lineup.finish(**others)
+    kept = common["source"].kept
+    truth, estimate = (values if kept is None else values[kept] for values in numbers)
+    return Estimates(Classes((), ()), False, truth, estimate, **common)

@@ -1,0 +1,216 @@
+"""The door for rows with any number of labels: 0/1 columns, sparse matrices or collections."""
+
+from collections.abc import Collection, Mapping, Sequence, Set, Sized
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cutline.errors import InputError, counted, listed
+from cutline.inputs.arrays import Floats, Ints, Mask, as_array
+from cutline.inputs.labels import MOST_CLASSES, Classes, Coded
+from cutline.inputs.marks import Marks
+from cutline.inputs.predictions import Predictions, refuse_scores_as_labels
+from cutline.inputs.rows import Lineup, Rows
+from cutline.inputs.scores import Block, Header, classes_of_columns, columns_by_class, squash
+from cutline.inputs.table import Table
+
+ONE_HOT = (
+    "Every row has exactly one label. If these are one-hot classes, pass actual.argmax(axis=1); "
+    'if not, pass task="multilabel".'
+)
+
+
+@dataclass(frozen=True, eq=False)
+class LabelSets(Rows):
+    actual: Marks
+    predicted: Marks | None  # None when thresholds on the scores decide.
+    score: Floats | None  # One column for each label.
+
+    def differs(self, other: "LabelSets") -> Mask:
+        codes, marks = self.codes_of(other), other.actual
+        known = marks.only(codes[marks.label] >= 0)
+        shared = self.actual.only(self.actual.among(Marks.of(self.actual.shape, known.row, codes[known.label])))
+        return np.asarray((shared.sizes != self.actual.sizes) | (shared.sizes != marks.sizes))
+
+    def one_vs_rest(self, code: int) -> Predictions:
+        classes = self.classes.take([code]).plus(f"not {self.classes.names[code]}")
+        actual = (~self.actual.column(code)).view(np.int8)
+        predicted = None if self.predicted is None else (~self.predicted.column(code)).view(np.int8)
+        common = {name: getattr(self, name) for name in ("weight", "source", "parts", "secondary", "origin")}
+        score = None if self.score is None else self.score[:, code]
+        return Predictions(classes, True, actual, predicted, score, **common)
+
+
+@dataclass(frozen=True, eq=False)
+class _Given:
+    """One argument's marks, as positions among its columns or, for collections, among its distinct `values`."""
+
+    row: Ints
+    position: Ints
+    header: Header | None = None
+    values: Sequence[Any] = ()
+
+
+def holds_label_sets(given: Any, table: Table) -> bool:
+    if isinstance(given, str | int):
+        given = table.frame[given] if given in table.names else None
+    if isinstance(given, Mapping):
+        return all(isinstance(one, Collection) for one in given.values()) or bool(table.names)
+    if len(getattr(given, "shape", ())) == 2:
+        return bool(given.shape[1] > 1)
+    if _lists_columns(given, table):
+        return len(given) > 1
+    # A list of lists of one is a column.
+    return _nested(given) and not (type(given) is list and all(type(one) is list and len(one) == 1 for one in given))
+
+
+def check_label_sets(
+    actual: Any, score: Any, predicted: Any, lineup: Lineup, *, labels: Any, logits: bool, stated: bool, **others: Any
+) -> LabelSets:
+    if score is not None and predicted is not None:
+        raise InputError("predicted: with several labels a row, thresholds predict. Pass score= or predicted=.")
+    if hasattr(score, "tocoo"):
+        raise InputError("score: a sparse matrix leaves scores out. Pass them all, or its labels as predicted=.")
+    table = lineup.table
+    sides = {"actual": actual} if predicted is None else {"actual": actual, "predicted": predicted}
+    given = {argument: _read(values, argument, lineup) for argument, values in sides.items()}
+    headers = {argument: one.header for argument, one in given.items() if one.header}
+    if score is not None:
+        block = Block.of(score, table, "score")
+        headers["score"] = _limited(block.header, "score")
+        numbers = [lineup.numbers("score", score, column) for column in block.columns]
+    common = lineup.finish(**others)
+    source = common["source"]
+    kept = slice(None) if source.kept is None else source.kept
+
+    classes = _classes(given, headers, table) if labels is None else Classes.listed(labels)
+    if not 0 < len(classes) <= MOST_CLASSES:
+        raise InputError(f"actual: there are {len(classes):,} labels. Pass from 1 to {MOST_CLASSES:,}.")
+    ordered = labels is not None or "actual" in headers
+    order = {
+        argument: _order(
+            header, classes, table, argument, ordered and not isinstance(sides.get(argument, score), Mapping)
+        )
+        for argument, header in headers.items()
+    }
+    marks = {}
+    for argument, one in given.items():
+        codes = np.argsort(order[argument]) if one.header else _codes(one, classes, source.index, argument)
+        whole = Marks.of((len(source.index), len(classes)), one.row, codes[one.position])
+        marks[argument] = whole if source.kept is None else whole[source.kept]
+    rows = LabelSets(classes, False, marks["actual"], marks.get("predicted"), None, **common)
+    if score is not None:
+        columns = (numbers[position][kept] for position in order["score"])
+        rows = replace(rows, score=np.array([squash(one[:, None])[:, 0] if logits else one for one in columns]).T)
+    # A handful of rows can have one label each by chance.
+    one_hot = not stated and "actual" in headers and len(rows.actual) >= 20 and (rows.actual.sizes == 1).all()
+    return replace(rows, doubts=(ONE_HOT,)) if one_hot else rows
+
+
+def _is_collection(value: Any) -> bool:
+    return isinstance(value, Sized) and not isinstance(value, str | bytes) and getattr(value, "ndim", 1) > 0
+
+
+def _nested(given: Any) -> bool:
+    return _is_collection(given) and any(map(_is_collection, islice(given, 100)))
+
+
+def _lists_columns(given: Any, table: Table) -> bool:
+    if not (table.names and isinstance(given, list | tuple | pd.Index) and len(given) <= len(table.names) + 1):
+        return False
+    found = [isinstance(name, str) and name in table.names for name in given]
+    return all(found) or (any(found) and len(given) != len(table.frame))
+
+
+def _read(given: Any, argument: str, lineup: Lineup) -> _Given:
+    if hasattr(given, "tocoo"):
+        return _sparse(given, argument, lineup)
+    table = lineup.table
+    if isinstance(given, str | int):
+        given = table.frame[table.find(given, argument)]
+    if not isinstance(given, Mapping) and len(getattr(given, "shape", ())) != 2 and _nested(given):
+        return _collections(given, argument, lineup)
+    block = Block.of(given, table, argument)
+    header, found = _limited(block.header, argument), []
+    for column in block.columns:
+        values = lineup.numbers(argument, given, column, "Pass 0/1 columns, or a list or set of labels in each row.")
+        if (bad := np.isfinite(values) & (values != 0) & (values != 1)).any():
+            raise InputError(f"{table.blame(argument, column, bad)}, not 0 or 1. Scores go in score=.")
+        found.append(np.flatnonzero(values == 1))
+    return _Given(np.concatenate(found), np.repeat(np.arange(len(found)), list(map(len, found))), header)
+
+
+def _sparse(given: Any, argument: str, lineup: Lineup) -> _Given:
+    header = _limited(Header(given.shape[1]), argument)
+    entries = given.tocoo().tocsr().tocoo()  # Adds up repeated entries, as the matrix itself does.
+    none = np.zeros(given.shape[0], bool)
+    lineup.add(argument, given, pd.Series(none), none)
+    if (bad := (entries.data != 0) & (entries.data != 1)).any():
+        first = bad.argmax()
+        place = f"row {entries.row[first]}, column {entries.col[first]}"
+        raise InputError(f"{argument}: {place} is {entries.data[first]}, not 0 or 1. Pass a matrix of 0 and 1.")
+    marked = entries.data == 1
+    return _Given(entries.row[marked], entries.col[marked], header)
+
+
+def _collections(given: Any, argument: str, lineup: Lineup) -> _Given:
+    """Lists of one length that hold only 0 and 1 are the rows of a matrix. Any others hold labels."""
+    array = given if isinstance(given, list | tuple) else as_array(given, argument)
+    column = array if isinstance(array, pd.Series) else pd.Series(list(array), dtype=object)
+    gaps = column.isna().to_numpy()
+    lineup.add(argument, given, column, gaps)
+    rows = column[~gaps].tolist()
+    if not all(map(_is_collection, rows)):
+        lone = ~gaps & ~column.map(_is_collection).to_numpy(bool)
+        raise InputError(f"{lineup.table.blame(argument, column, lone)}. Give each row a list or set of labels.")
+    sizes = np.fromiter(map(len, rows), np.intp)
+    row = np.repeat(np.flatnonzero(~gaps), sizes)
+    coded = Coded.of(pd.Series(list(chain.from_iterable(rows)), dtype=object), argument)
+    if (coded.codes < 0).any():
+        blame = lineup.table.blame(argument, column, np.isin(np.arange(len(column)), row[coded.codes < 0]))
+        raise InputError(f"{blame}, which holds a gap. Take the gap out.")
+    refuse_scores_as_labels({argument: coded})
+    width = int(sizes[0])
+    if width > 1 and (sizes == width).all() and set(coded.values) <= {0, 1} and not isinstance(rows[0], Set):
+        marked = np.flatnonzero(np.array(coded.values, bool)[coded.codes])
+        return _Given(row[marked], marked % width, _limited(Header(width), argument))
+    return _Given(row, coded.codes, values=coded.values)
+
+
+def _limited(header: Header, argument: str) -> Header:
+    if not 0 < header.width <= MOST_CLASSES:
+        raise InputError(
+            f"{argument}: has {counted(header.width, 'column')}. Pass one for each label, up to {MOST_CLASSES:,}."
+        )
+    return header
+
+
+def _classes(given: dict[str, _Given], headers: dict[str, Header], table: Table) -> Classes:
+    if "actual" in headers:
+        width, names = headers["actual"]
+        names = names or next((one.names for one in headers.values() if one.names), None)
+        return Classes.listed(list(range(width)) if names is None else names)
+    seen = Classes.found(value for one in given.values() for value in one.values)
+    return next((classes_of_columns(header, seen, table) for header in headers.values()), seen)
+
+
+def _order(header: Header, classes: Classes, table: Table, argument: str, by_position: bool) -> list[int]:
+    """Names such as score_cat, none of which is a label, leave only their order to go by."""
+    if by_position and all(classes.get(name) is None for name in header.names or ()):
+        header = Header(header.width)
+    return columns_by_class(header, classes, table, argument)
+
+
+def _codes(given: _Given, classes: Classes, index: "pd.Index[Any]", argument: str) -> Ints:
+    codes = [classes.get(value) for value in given.values]
+    if None in codes:
+        unknown = codes.index(None)
+        row = index[given.row[given.position == unknown]].tolist()[0]
+        raise InputError(
+            f"{argument}: row {row!r} holds {given.values[unknown]!r}, which is not among labels "
+            f"({listed(classes.ids)}). Pass labels= with every label, in the order of any columns."
+        )
+    return np.array(codes, np.intp)

@@ -1,0 +1,39 @@
+"""The table of multi-label metrics: binary ones averaged over labels, and those of whole rows.
+
+In the record, the four cells are summed over the labels, while `total`, `exact` and `inexact` count rows.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+from cutline.metrics.averages import averaged, averaged_areas
+from cutline.metrics.binary import BINARY
+from cutline.metrics.metric import Metric, by_name
+
+
+def _cost(c: Any) -> Any:
+    return c.tp * c.price_tp + c.fp * c.price_fp + c.fn * c.price_fn + c.tn * c.price_tn
+
+
+MULTILABEL = by_name(
+    *averaged("label", "labels"),
+    Metric(
+        "f1_samples",
+        "F1 by row",
+        lambda c: c.row_f1 / c.total,
+        "The mean F1 of the rows. One with no true and no predicted label scores 1.",
+    ),
+    Metric(
+        "hamming_loss",
+        "Hamming loss",
+        lambda c: (c.fp + c.fn) / (c.tp + c.fp + c.fn + c.tn),
+        "{fp + fn} of the {tp + fp + fn + tn} decisions, one for each row and label, are wrong.",
+        better="lower",
+    ),
+    Metric.share(
+        "exact_match", "Exact match", "exact", "inexact", "{exact} of all {total} rows have every label right."
+    ),
+    *averaged_areas("label", "labels"),
+    replace(BINARY["cost"], formula=_cost),
+    replace(BINARY["cost_per_row"], formula=lambda c: _cost(c) / c.total, sentence="What a row costs on average."),
+)

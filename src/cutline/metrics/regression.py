@@ -1,0 +1,98 @@
+"""The table of regression metrics. Only the share of rows within the tolerance moves with it."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from cutline.counts.ranked import Ranked
+from cutline.inputs.arrays import Floats
+from cutline.metrics.metric import Metric, by_name
+
+
+def _error(name: str, title: str, sentence: str) -> Metric:
+    return Metric(name, title, None, sentence, better="lower", percent=False, span=(0, math.inf))
+
+
+REGRESSION = by_name(
+    _error("mae", "Mean absolute error", "How far off a prediction is on average."),
+    _error("rmse", "Root mean squared error", "Like the mean absolute error, where large errors weigh more."),
+    Metric(
+        "r2",
+        "R²",
+        None,
+        "The share of the variance that is explained: 1 is perfect, 0 is always answering the mean.",
+        "All actual values are the same.",
+        percent=False,
+        span=(-math.inf, 1),
+    ),
+    _error("median_ae", "Median absolute error", "Half of the predictions are off by no more than this."),
+    _error("max_error", "Largest error", "How far off the worst prediction is."),
+    Metric(
+        "bias",
+        "Bias",
+        None,
+        "The mean of predicted − actual. Above 0, the predictions run high.",
+        better="zero",
+        percent=False,
+        span=(-math.inf, math.inf),
+    ),
+    Metric(
+        "mape",
+        "Mean percentage error",
+        None,
+        "The absolute error as a share of the actual value, on average.",
+        "An actual value is 0.",
+        better="lower",
+        span=(0, math.inf),
+    ),
+    Metric.share(
+        "within_tolerance",
+        "Within tolerance",
+        "within",
+        "beyond",
+        "{within} of all {within + beyond} predictions are off by no more than the tolerance.",
+    ),
+)
+
+
+def terms(actual: Floats, predicted: Any, weight: Any) -> dict[str, Floats]:
+    """What each row adds to the means that `of_means` reads."""
+    error = predicted - actual
+    shifted = actual - actual[0]  # Exactly 0 where all are the same.
+    centred = shifted - np.average(shifted, weights=weight)
+    return {
+        "error": error,
+        "absolute": np.abs(error),
+        "squared": error**2,
+        "relative": np.abs(error / np.where(actual == 0, np.nan, actual)),
+        "centred": centred,
+        "spread": centred**2,
+    }
+
+
+def of_means(means: Mapping[str, Any]) -> dict[str, Any]:
+    variance = means["spread"] - means["centred"] ** 2
+    return {
+        "mae": means["absolute"],
+        "rmse": means["squared"] ** 0.5,
+        "r2": 1 - means["squared"] / np.where(variance > 1e-12 * means["spread"], variance, np.nan),
+        "bias": means["error"],
+        "mape": means["relative"],
+    }
+
+
+def quantile(errors: Ranked, share: Any) -> Any:
+    """Where the share falls exactly between two rows, the mean of both, as for a plain median."""
+    below = errors.total - errors.from_position(np.arange(1, len(errors.scores) + 1))
+    ends = (below.searchsorted(share * errors.total * (1 + slack)) for slack in (-1e-12, 1e-12))
+    return sum(errors.scores[np.minimum(end, len(below) - 1)] for end in ends) / 2
+
+
+def round_near(value: float) -> float:
+    """The nearest of 1, 2, 5, 10, 20 and so on, by ratio."""
+    if not value:
+        return 0.0
+    rounds = (float(f"{digit}e{math.floor(math.log10(value))}") for digit in (1, 2, 5, 10))
+    return min(rounds, key=lambda one: max(one / value, value / one))

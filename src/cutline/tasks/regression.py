@@ -1,0 +1,204 @@
+"""Numbers predicted for numbers. The threshold is the tolerance on the absolute error."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from numbers import Real
+from typing import Any, NoReturn, Self
+
+import numpy as np
+import pandas as pd
+
+from cutline.counts.ranked import Ranked
+from cutline.errors import InputError
+from cutline.inputs.arrays import Floats, Ints, Mask
+from cutline.inputs.estimates import Estimates
+from cutline.inputs.thresholds import check_threshold
+from cutline.metrics.bootstrap import resample_bundles, resample_median
+from cutline.metrics.goals import Goal
+from cutline.metrics.metric import Metric
+from cutline.metrics.regression import REGRESSION, of_means, quantile, round_near, terms
+from cutline.metrics.spreads import Resampled, Spread, Unknown
+from cutline.tasks.choice import find_moving, operating_point, search
+from cutline.tasks.core import Cut
+from cutline.tasks.evaluation import Evaluation
+from cutline.tasks.results import OperatingPoint
+
+Range = tuple[float, float] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Errors:
+    """What is worked out from the rows: once, when first asked for, for all copies of an evaluation."""
+
+    rows: Estimates
+
+    @cached_property
+    def absolute(self) -> Floats:
+        return np.abs(self.rows.predicted - self.rows.actual)
+
+    @cached_property
+    def ranked(self) -> Ranked:
+        return Ranked.of(self.absolute, self.rows.weight, np.ones(len(self.absolute), bool))
+
+    @cached_property
+    def squares(self) -> Ranked:
+        rows = self.rows
+        return (
+            self.ranked if rows.weight is None else Ranked.of(self.absolute, rows.squared, np.arange(len(rows.actual)))
+        )
+
+    @cached_property
+    def metrics(self) -> dict[str, float]:
+        rows = self.rows
+        each = terms(rows.actual, rows.predicted, rows.weight)
+        values = of_means({name: np.average(term, weights=rows.weight) for name, term in each.items()})
+        values |= {"median_ae": quantile(self.ranked, 0.5), "max_error": self.ranked.scores[-1]}
+        return {name: float(value) for name, value in values.items()}
+
+    def draws(self, seed: int) -> dict[str, Floats]:
+        rows = self.rows
+        bundle, times = resample_bundles(len(rows.actual), seed)
+        total = times @ np.bincount(bundle, rows.weight)
+        each = terms(rows.actual, rows.predicted, rows.weight)
+        draws = of_means(
+            {name: times @ np.bincount(bundle, rows.weighted(term)) / total for name, term in each.items()}
+        )
+        shares = resample_median(self.ranked.total**2 / self.squares.total, seed)
+        return draws | {"median_ae": quantile(self.ranked, shares)}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Regression(Evaluation):
+    task = "regression"
+    _why_no_default = "the default tolerance follows from the errors"
+    _tested = "mae"
+    _shares_threshold = True
+    _headline = ("mae", "rmse", "r2", "within_tolerance")
+    _counted = ("within", "beyond")
+    _views = ("metrics", "all_metrics")
+    _objective = "mae"
+    _chooses = False
+
+    _rows: Estimates
+    _errors: Errors
+
+    @classmethod
+    def of(cls, rows: Estimates, name: str | None) -> Self:
+        return cls(rows, name, None, Errors(rows))
+
+    def curve(self) -> pd.DataFrame:
+        fields = self._fields(tolerances := self._tolerances)
+        counts = {name: fields[name] for name in self._counted}
+        return pd.DataFrame({"threshold": tolerances, **counts, **self._values_at(self._moving, tolerances)})
+
+    def one_vs_rest(self, label: Any) -> NoReturn:
+        self._refuse("one_vs_rest", "has no classes")
+
+    def baseline(self) -> "pd.Series[float]":
+        """Always answering the mean."""
+        values = self._once("constant", self._constant)._values(self.threshold)
+        return self._series(values | {"bias": 0, "r2": math.nan if math.isnan(values["r2"]) else 0})  # Without crumbs.
+
+    def _constant(self) -> "Regression":
+        rows = self._rows
+        mean = np.average(rows.actual, weights=rows.weight)
+        return self.of(replace(rows, predicted=np.full(len(rows.actual), mean)), None)
+
+    @property
+    def _tolerances(self) -> Floats:
+        """Every distinct absolute error, ascending."""
+        return self._errors.ranked.scores[self._errors.ranked.firsts()]
+
+    @property
+    def _tuned(self) -> bool:
+        return super()._tuned or self._stated is None
+
+    def _admit(self, goal: Goal) -> None:
+        if goal.costs:
+            self._refuse("costs", "has no cells to price", "Set a limit on mae instead.")
+        super()._admit(goal)
+
+    def _has(self, metric: Metric) -> bool:
+        return True
+
+    def _facts(self) -> list[str]:
+        default = ["the tolerance is a round number near the median absolute error"] if self._stated is None else []
+        return [self._size(), "within tolerance when |predicted − actual| ≤ tolerance", *default]
+
+    def _check(self, threshold: Any) -> float:
+        if (tolerance := check_threshold(threshold)) < 0:
+            raise InputError(f"threshold: got {threshold!r}. Pass a tolerance of 0 or more.")
+        return tolerance
+
+    def _default(self) -> float:
+        return round_near(self._of_curve()["median_ae"] or self._of_curve()["mae"])
+
+    def _best(self, metric: str | None) -> OperatingPoint:
+        share = find_moving(self, metric or "within_tolerance")
+        if not self.goal or share.name not in self.goal.at_least:
+            mend = 'For the tightest that holds a share of the rows, pass Goal(at_least={"within_tolerance": 0.9}).'
+            self._refuse("best", "always gains from a wider tolerance", mend)
+        return operating_point(self, share.name, search(self, replace(share, better="lower"), self._tolerances))
+
+    def _matrix(self, threshold: Cut) -> NoReturn:
+        self._refuse("matrix", "has no classes")
+
+    def _classes(self, threshold: Cut) -> NoReturn:
+        self._refuse("per_class", "has no classes")
+
+    def _calibrate(self, bins: int) -> NoReturn:
+        self._refuse("calibration", "has no probabilities", "See its bias in .metrics().")
+
+    def _fields(self, thresholds: Any) -> dict[str, Any]:
+        cut = self.threshold if thresholds is None else thresholds
+        fields: dict[str, Any] = {}
+        for end, ranked in {"": self._errors.ranked, "2": self._errors.squares}.items():
+            beyond = ranked.above(cut)
+            fields |= {f"within{end}": ranked.total - beyond, f"beyond{end}": beyond}
+        return fields
+
+    def _values_at(self, names: Iterable[str], thresholds: Any) -> dict[str, Any]:
+        fields = self._fields(thresholds)
+        return {name: REGRESSION[name](fields) for name in names}
+
+    def _of_curve(self) -> dict[str, float]:
+        return self._errors.metrics
+
+    def _spreads(self, names: list[str], threshold: Cut, seed: int) -> dict[str, Spread]:
+        draws = self._once(("draws", seed), lambda: self._errors.draws(seed))
+        unknown = Unknown("no sample bounds the largest error")
+        return {name: Resampled(draws[name]) if name in draws else unknown for name in names}
+
+    def _influence(self) -> tuple[float, Floats]:
+        mae, rows = self._of_curve()["mae"], len(self._rows.actual)
+        unbiased = math.sqrt(rows / (rows - 1)) if rows > 1 else math.nan
+        return mae, (self._errors.absolute - mae) * (unbiased / self._errors.ranked.total)
+
+    def _cell(self, actual: Any, predicted: Any) -> tuple[Range, Range]:
+        return _range(actual, "actual"), _range(predicted, "predicted")
+
+    def _cell_rows(self, actual: Range, predicted: Range, threshold: Cut) -> Ints:
+        inside = np.ones(len(self._rows.actual), bool)
+        for values, limits in [(self._rows.actual, actual), (self._rows.predicted, predicted)]:
+            if limits is not None:
+                inside &= (limits[0] <= values) & (values < limits[1])
+        rows = np.flatnonzero(inside)
+        return rows[np.argsort(-self._errors.absolute[rows], kind="stable")]
+
+    def _shown(self, rows: Ints, threshold: Cut) -> dict[str, Any]:
+        actual, predicted = self._rows.actual[rows], self._rows.predicted[rows]
+        return {"actual": actual, "predicted": predicted, "error": predicted - actual}
+
+    def _right(self, threshold: Cut) -> Mask:
+        return np.asarray(self._errors.absolute <= threshold)
+
+
+def _range(given: Any, argument: str) -> Range:
+    match given:
+        case None:
+            return None
+        case (Real() as low, Real() as high) if float(low) < float(high):
+            return float(low), float(high)
+    raise InputError(f"{argument}: got {given!r:.60}. Pass (low, high), for the rows with low ≤ value < high.")

@@ -1,0 +1,60 @@
+"""The manual's table of what each task supports is true."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import cutline as cl
+
+ACTUAL, NOISE = np.arange(60) % 3, np.random.default_rng(0).random((60, 3))
+PARTS = {"group": np.arange(60) % 2, "fold": np.arange(60) // 30}
+SCORES = (np.eye(3)[ACTUAL] + 2 * NOISE) / 3
+TASKS = {
+    "Binary": lambda: cl.evaluate(ACTUAL == 0, SCORES[:, 0], **PARTS),
+    "Zone": lambda: cl.evaluate(ACTUAL == 0, SCORES[:, 0], threshold=(0.3, 0.6), **PARTS),
+    "Classes": lambda: cl.evaluate(ACTUAL, SCORES, threshold=0.6, **PARTS),
+    "Hierarchy": lambda: cl.evaluate(ACTUAL, SCORES, hierarchy={0: "a", 1: "a", 2: None}, **PARTS),
+    "Multi-label": lambda: cl.evaluate(SCORES + NOISE[::-1] > 1, SCORES, **PARTS),
+    "Regression": lambda: cl.evaluate(NOISE[:, 0], predicted=SCORES[:, 0], threshold=0.1, **PARTS),
+}
+CALLS = {
+    "best": lambda ev: ev.best(goal=None if ev.labels else cl.Goal({"within_tolerance": 0.5})),
+    "check": lambda ev: ev.check(cl.Goal({ev._moving[0]: 0.1})),
+    "one_vs_rest": lambda ev: ev.one_vs_rest((ev.labels or [0])[0]),
+    "at_level": lambda ev: ev.at_level(1),
+    "at_prevalence": lambda ev: ev.at_prevalence(0.1),
+    "compare": lambda ev: (
+        (both := cl.compare({"a": ev, "b": ev})).table(),
+        both.test("a", "b"),
+        both.disagreements("a", "b"),
+    ),
+    "costs": lambda ev: (
+        ev.at(goal=cl.Goal(costs={(0, 1): 1} if ev.task == "multiclass" else {"fp": 1})).intervals().loc["cost"]
+    ),
+}
+
+
+def table():
+    text = (Path(__file__).parents[2] / "docs" / "tasks.md").read_text("utf-8").split("## What each task supports")[1]
+    header, _, *lines = (
+        [cell.strip() for cell in line.split("|")[1:-1]] for line in text.splitlines() if line[:1] == "|"
+    )
+    for calls, *cells in lines:
+        for call in calls.replace("`", "").split(", "):
+            yield from ((call, task, cell != "no") for task, cell in zip(header[1:], cells, strict=True))
+
+
+@pytest.mark.parametrize(("call", "task", "supported"), list(table()))
+def test_a_call_works_or_gives_one_clear_error(call, task, supported):
+    ev, run = TASKS[task](), CALLS.get(call, lambda ev: getattr(ev, call)())
+    if supported:
+        assert run(ev) is not None
+    else:
+        with pytest.raises(cl.InputError, match=r"^\w+: .*(task|hierarchy)"):
+            run(ev)
+
+
+def test_the_table_lists_every_method():
+    methods = {name for name in dir(cl.Evaluation) if name[0] != "_" and callable(getattr(cl.Evaluation, name))}
+    assert methods - {call for call, _, _ in table()} == {"at", "of"}
