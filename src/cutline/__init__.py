@@ -21,6 +21,7 @@ _LAZY = {
     "chart": "views.charts",
     "Explorer": "widget",
     "explore": "widget",
+    "playground": "sandbox",
     "report": "export.files",
     "show": "export.embed",
 }
@@ -28,6 +29,7 @@ _LAZY = {
 if TYPE_CHECKING:
     from cutline.export.embed import show
     from cutline.export.files import report
+    from cutline.sandbox import playground
     from cutline.views.charts import chart
     from cutline.widget import Explorer, explore
 else:
@@ -63,6 +65,7 @@ __all__ = [
     "from_counts",
     "from_cv",
     "from_estimator",
+    "playground",
     "report",
     "show",
 ]

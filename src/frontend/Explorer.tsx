@@ -2,6 +2,7 @@
 
 import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useHostTheme } from "./hosts/theme.ts";
+import { imagine, tallyOf } from "./model/imagine.ts";
 import { useScene } from "./model/live.ts";
 import type { Host } from "./model/scene.ts";
 import { countable, cutOf, findStop } from "./model/stops.ts";
@@ -33,9 +34,18 @@ export function Explorer(props: Props) {
 }
 
 function Content({ page, host }: Props) {
-  const { subject } = page;
   const track = useContext(Activity);
-  const [{ threshold, selection, extra }, setShared] = useState(host.get);
+  const [{ threshold, selection, knobs, extra: counted }, setShared] = useState(host.get);
+  const { playground } = page.subject;
+  const subject = useMemo(
+    () => playground ? imagine(page, knobs ?? playground) : page.subject,
+    [knobs?.separation, knobs?.prevalence],
+  );
+  // A playground counts any threshold by itself.
+  const extra = useMemo(
+    () => playground ? tallyOf(playground.rows, subject.playground!, [threshold as number]) : counted,
+    [subject, counted, playground && threshold],
+  );
 
   useLayoutEffect(() => {
     const untilDrawn = () => track(new Promise((resolve) => setTimeout(resolve)));
@@ -46,7 +56,7 @@ function Content({ page, host }: Props) {
   // While the kernel counts a threshold between stops, the page stays whole at the one before.
   const exact = useMemo(
     () => findStop(subject, threshold, extra),
-    [String(threshold), extra],
+    [subject, String(threshold), extra],
   );
   const shown = useRef(findStop(subject, subject.threshold)!);
   shown.current = exact ?? shown.current;
@@ -56,7 +66,8 @@ function Content({ page, host }: Props) {
     selection,
     kernel: host.kernel,
     select: (cell) => host.set({ selection: cell }),
-    go: (to) => host.set({ threshold: host.kernel ? to : countable(subject, to) }),
+    turn: (knobs) => host.set({ knobs }),
+    go: (to) => host.set({ threshold: host.kernel || playground ? to : countable(subject, to) }),
   });
   return (
     <>

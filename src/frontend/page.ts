@@ -79,6 +79,12 @@ export interface Subject {
   folds?: Part[];
   calibration?: { brier: number; log_loss: number; ece: number; reliability: object[] };
   comparison?: Comparison;
+  playground?: Knobs & { rows: number };
+}
+
+export interface Knobs {
+  separation: number;
+  prevalence: number;
 }
 
 export interface Interval {

@@ -133,7 +133,7 @@ class Binary(Classifier):
     @property
     def _views(self) -> tuple[str, ...]:
         if not self._scored:
-            return ("matrix", "metrics", "rows", *self._decision_views, "prevalence", "all_metrics")
+            return ("matrix", "metrics", "rows", *self._decision_views, "prevalence", "all_metrics", "explain")
         if self._zoned:
             return (
                 "zone",
@@ -147,7 +147,7 @@ class Binary(Classifier):
                 "all_metrics",
             )
         first = ("scores", "matrix", "metrics", "thresholds", "roc", "pr", "rows", *self._decision_views)
-        return (*first, "gain", *["calibration"] * self._probabilities, "prevalence", "all_metrics")
+        return (*first, "gain", *["calibration"] * self._probabilities, "prevalence", "all_metrics", "explain")
 
     def _facts(self) -> list[str]:
         positive, positives = self.labels[0], self._sweep.positives.total

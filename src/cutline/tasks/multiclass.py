@@ -135,7 +135,7 @@ class Multiclass(Classifier):
             *["answers"] * self._scored,
             *tables,
             *["hierarchy"] * bool(self._tree),
-            *("rows", *self._decision_views, *calibration, "all_metrics"),
+            *("rows", *self._decision_views, *calibration, "all_metrics", "explain"),
         )
 
     def _has(self, metric: Metric) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 from cutline.errors import counted
 from cutline.tasks.comparison import Comparison
 from cutline.tasks.evaluation import Evaluation
+from cutline.tasks.imagined import ROWS
 from cutline.views import calibration, comparison, curves, goal, histogram, overlays, parts, tradeoffs
 from cutline.views.feed import Feed, page_spec
 from cutline.views.formulas import describe_table
@@ -52,7 +53,7 @@ def describe(ev: Any, options: Options) -> dict[str, Any]:
         "title": None if ev.name is None else str(ev.name),
         "facts": facts(ev),
         "doubts": ev._doubts(),
-        "summary": summary(ev, options) if options.summary else None,
+        "summary": summary(ev, options) if options.summary and "playground" not in views else None,
         "classes": [str(name) for name in ev.labels],
         "binary": ev._rows.binary,
         "weighted": ev._rows.weight is not None and ev._rows.source is not None,
@@ -129,6 +130,9 @@ def _subjects(subject: dict[str, Any]) -> Iterator[dict[str, Any]]:
 # What a view adds to the page, and the Altair charts that it draws, by the view's name.
 DATA: dict[str, Callable[[Any, Options], dict[str, Any]]] = {
     "scores": slider,
+    "playground": lambda ev, _: {
+        "playground": {"separation": ev.separation, "prevalence": ev.prevalence, "rows": ROWS}
+    },
     "zone": slider,
     "confidence": slider,
     "hierarchy": _tree,

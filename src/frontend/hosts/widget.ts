@@ -11,7 +11,7 @@ export interface Model {
   off(event: string, listener: (message: never) => void): void;
 }
 
-const CHANGES = ["change:threshold", "change:selection", "change:_extra"];
+const CHANGES = ["change:threshold", "change:selection", "change:_extra", "change:_knobs"];
 
 export function widgetHost(model: Model): Host {
   const waiting = new Map<number, (answer: never) => void>();
@@ -32,9 +32,14 @@ export function widgetHost(model: Model): Host {
   }
 
   return {
-    get: () => ({ threshold: model.get("threshold"), selection: model.get("selection"), extra: model.get("_extra") }),
+    get: () => ({
+      threshold: model.get("threshold"),
+      selection: model.get("selection"),
+      extra: model.get("_extra"),
+      knobs: model.get("_knobs"),
+    }),
     set(change) {
-      for (const [name, value] of Object.entries(change)) model.set(name, value);
+      for (const [name, value] of Object.entries(change)) model.set(name === "knobs" ? "_knobs" : name, value);
       model.save_changes();
     },
     subscribe(listener) {

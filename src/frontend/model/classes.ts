@@ -55,7 +55,7 @@ export function pairsAt(
   return [...cells.values()];
 }
 
-const WEIGHTS = {
+export const WEIGHTS = {
   macro: (c: Fields) => +(c.tp + c.fn + c.fp > 0),
   weighted: (c: Fields) => c.tp + c.fn,
   actual: (c: Fields) => +(c.tp + c.fn > 0),

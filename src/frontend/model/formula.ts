@@ -5,7 +5,7 @@ import { parseExpression } from "vega";
 export type Fields = Record<string, number>;
 type Formula = (fields: Fields) => number;
 
-type Node =
+export type Node =
   | { type: "Literal"; value: number }
   | { type: "MemberExpression"; property: { name: string } }
   | { type: "UnaryExpression"; argument: Node }
@@ -35,10 +35,14 @@ function compile(node: Node): Formula {
   }
 }
 
+export function parsed(expression: string): Node {
+  return parseExpression(expression) as unknown as Node;
+}
+
 const compiled = new Map<string, Formula>();
 
 export function formula(expression: string): Formula {
-  if (!compiled.has(expression)) compiled.set(expression, compile(parseExpression(expression) as unknown as Node));
+  if (!compiled.has(expression)) compiled.set(expression, compile(parsed(expression)));
   return compiled.get(expression)!;
 }
 

@@ -9,10 +9,10 @@ import { moved, type Stop } from "./stops.ts";
 import { fold } from "./tree.ts";
 import { repriced } from "./whatif.ts";
 
-type Outside = Pick<Scene, "selection" | "kernel" | "go" | "select">;
+type Outside = Pick<Scene, "selection" | "kernel" | "go" | "select" | "turn">;
 
 export function useScene(page: Page, whole: Subject, stop: Stop, outside: Outside): Scene {
-  const [local, setLocal] = useState<Local>({ tab: null, focus: null, prices: {} });
+  const [local, setLocal] = useState<Local>({ tab: null, focus: null, prices: {}, lit: null });
   const change = (update: Partial<Local>) => setLocal((before) => ({ ...before, ...update }));
   const alter = useMemo(() => repriced(local.prices), [local.prices]);
 

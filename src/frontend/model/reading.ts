@@ -33,6 +33,8 @@ export interface Variant {
   alter?: ((fields: Fields) => Fields) | null;
 }
 
+/** A binary matrix, row by row. */
+export const CELL_FIELDS = [["tp", "fn", "open_positives"], ["fp", "tn", "open_negatives"]];
 const Z95 = 1.959963984540054;
 
 export function definition(page: Page, name: string, table = "binary"): Definition {
@@ -66,7 +68,7 @@ export function read(page: Page, subject: Subject, stop: Stop, variant: Variant 
         : metric.formula
         ? evaluate(metric, fields, classes)
         : known[name]?.value ?? NaN,
-      baseline: alter && metric.formula ? bestConstant(metric, subject, alter) : baseline,
+      baseline: alter && metric.formula ? bestConstant(metric, subject.constants!, alter) : baseline,
       interval(z) {
         if (!metric.bounds) return (unmoved || !metric.formula) && known[name]?.[z ? "bound" : "interval"] || null;
         const [low, high] = metric.bounds.map((end) => formula(end)({ ...fields, z: z ?? Z95 }));
@@ -85,14 +87,14 @@ function summed({ tree, weighted }: Subject, pairs: Pair[], classes: Fields[]): 
 
 /** A binary task's matrix. */
 function cellsOf(fields: Fields): Pair[] {
-  return [["tp", "fn", "open_positives"], ["fp", "tn", "open_negatives"]].flatMap((row, actual) =>
+  return CELL_FIELDS.flatMap((row, actual) =>
     row.filter((cell) => cell in fields).map((cell, predicted) => ({ actual, predicted, count: fields[cell] }))
   );
 }
 
-/** A binary baseline under a what-if: the better of flagging every row and flagging none. */
-function bestConstant(metric: Definition, subject: Subject, alter: (fields: Fields) => Fields): number | null {
-  const answers = [0, 1].map((index) => alter(fieldsAt(subject.constants!, index)));
+/** A binary baseline: the better of flagging every row and flagging none, whose counts `constants` holds. */
+export function bestConstant(metric: Definition, constants: Counts, alter = (fields: Fields) => fields): number | null {
+  const answers = [0, 1].map((index) => alter(fieldsAt(constants, index)));
   const values = answers.map(formula(metric.formula!)).filter((value) => !Number.isNaN(value));
   return values.length ? (metric.better === "higher" ? Math.max : Math.min)(...values) : null;
 }

@@ -1,15 +1,18 @@
 // What every view is handed.
 
-import type { Cell, Cut, Page, Rows, Subject, Tally } from "../page.ts";
+import type { Cell, Cut, Knobs, Page, Rows, Subject, Tally } from "../page.ts";
 import type { Fields } from "./formula.ts";
 import type { Survey } from "./goal.ts";
 import type { Reading } from "./reading.ts";
+import type { Sides } from "./spell.ts";
 import type { Alter } from "./whatif.ts";
 
 /** The state that outlives the page: a widget shares it with Python. */
 export interface Shared {
   threshold: Cut;
   selection: Cell | null;
+  /** A playground's. */
+  knobs?: Knobs | null;
 }
 
 /** What a widget can ask of Python. */
@@ -34,6 +37,8 @@ export interface Local {
   focus: number | null;
   /** The prices that the reader has edited, as fields. */
   prices: Fields;
+  /** The formula that is pointed at. */
+  lit: Sides | null;
 }
 
 export interface Scene extends Local {
@@ -53,6 +58,7 @@ export interface Scene extends Local {
   move(threshold: number, end?: 0 | 1): void;
   /** Folds the hierarchy's branches that have these keys, and unfolds all others. */
   fold(branches: string[]): void;
+  turn?(knobs: Knobs): void;
   select(cell: Cell | null): void;
   change(local: Partial<Local>): void;
 }

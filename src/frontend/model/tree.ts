@@ -70,7 +70,8 @@ export function fold(page: Page, whole: Subject, branches: string[]) {
     tree: { paths, separator },
     tally: { ...tally, fields: whole.tally.fields },
     views: whole.views.filter((view) =>
-      ["confidence", "matrix", "overall", "confusions", "classes", "hierarchy", "rows", "all_metrics"].includes(view)
+      ["confidence", "matrix", "overall", "confusions", "classes", "hierarchy", "rows", "all_metrics", "explain"]
+        .includes(view)
     ),
     headline: whole.headline.filter(kept),
     withholding: whole.withholding?.filter(kept),

@@ -22,7 +22,10 @@ export function Sliders({ scene }: ViewProps) {
   );
 }
 
-function Slider({ scene: { subject, move }, stop, end }: ViewProps & { stop: Stop; end?: 0 | 1 }) {
+/** With a `label` it is a plain, second slider for the same threshold. */
+export function Slider(
+  { scene: { subject, move }, stop, end, label }: ViewProps & { stop: Stop; end?: 0 | 1; label?: string },
+) {
   const { tally } = subject;
   const slider = subject.slider!;
   const [low, high] = slider.axis.domain;
@@ -60,8 +63,8 @@ function Slider({ scene: { subject, move }, stop, end }: ViewProps & { stop: Sto
   return (
     <input
       type="range"
-      class={end === undefined ? "cl-slider" : "cl-slider cl-thumb"}
-      aria-label={end === 0 ? "Low threshold" : "Threshold"}
+      class={label ? undefined : end === undefined ? "cl-slider" : "cl-slider cl-thumb"}
+      aria-label={label ?? (end === 0 ? "Low threshold" : "Threshold")}
       aria-valuetext={String(stop.threshold ?? "none")}
       min={low}
       max={high}

@@ -2,8 +2,9 @@
 
 import { useState } from "preact/hooks";
 import type { Pair } from "../model/classes.ts";
-import { measure } from "../model/reading.ts";
+import { CELL_FIELDS, measure } from "../model/reading.ts";
 import type { Scene } from "../model/scene.ts";
+import { lighting } from "../model/spell.ts";
 import { count, percent } from "../model/text.ts";
 import { Branch, leafName } from "./Hierarchy.tsx";
 import { CELL_NAMES, depths, type Mode, shares, tint } from "./shading.ts";
@@ -28,7 +29,7 @@ const ARROWS: Record<string, [number, number]> = {
 };
 
 export function Grid({ scene, mode, transposed, mistakesOnly, down, across, pan }: GridProps) {
-  const { page, subject, reading, selection, focus } = scene;
+  const { page, subject, reading, selection, focus, lit } = scene;
   const { binary, classes } = subject;
   const [names, none] = [[...classes, "no answer"], classes.length];
   const [cursor, setCursor] = useState([0, 0]);
@@ -92,6 +93,13 @@ export function Grid({ scene, mode, transposed, mistakesOnly, down, across, pan 
     );
   }
 
+  /** The fields of formulas that this cell counts towards. */
+  function fieldsOf({ actual, predicted }: Pair): string[] {
+    if (binary) return [CELL_FIELDS[actual][predicted]];
+    const own = CELL_FIELDS[+(actual !== (focus ?? 0))][+(predicted !== (focus ?? 0))];
+    return [own, "total", actual === predicted ? "right" : predicted === none ? "unanswered" : "wrong"];
+  }
+
   function cell(row: number, column: number) {
     const [actual, predicted] = transposed ? [across[column], down[row]] : [down[row], across[column]];
     const pair = { actual, predicted, count: counts.get(`${actual} ${predicted}`) ?? 0 };
@@ -108,6 +116,7 @@ export function Grid({ scene, mode, transposed, mistakesOnly, down, across, pan 
           type="button"
           class={`cl-cell ${tone}${mix > 80 ? " cl-deep" : ""}`}
           style={{ "--cl-mix": `${mix}%` }}
+          data-lit={lighting(lit, fieldsOf(pair))}
           data-role={role || undefined}
           aria-label={label}
           title={label}

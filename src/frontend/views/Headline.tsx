@@ -3,6 +3,7 @@
 import { type Finding, findings, limitText } from "../model/goal.ts";
 import type { Metric } from "../model/reading.ts";
 import type { Scene, ViewProps } from "../model/scene.ts";
+import { sidesOf } from "../model/spell.ts";
 import { percent, roughly, sentence, valueText } from "../model/text.ts";
 import { Panel, Range, Value } from "../parts/Panel.tsx";
 
@@ -47,9 +48,10 @@ export function along(value: number | null): string {
 }
 
 function Line({ scene, metric, limits }: { scene: Scene; metric: Metric; limits: Finding[] }) {
+  const light = () => metric.formula && !metric.over && scene.change({ lit: sidesOf(metric.formula) });
   return (
     <div class="cl-line">
-      <b>{metric.title}</b>
+      <b onPointerEnter={light} onPointerLeave={() => scene.change({ lit: null })}>{metric.title}</b>
       <Value metric={metric} />
       <span class="cl-bar" style={{ visibility: metric.bounded ? undefined : "hidden" }}>
         <span style={{ width: along(metric.value) }} />

@@ -14,6 +14,8 @@ import { Confusions } from "./Confusions.tsx";
 import { Hierarchy } from "./Hierarchy.tsx";
 import { Calibration } from "./Calibration.tsx";
 import { Costs } from "./Costs.tsx";
+import { Explain } from "./Explain.tsx";
+import { Playground } from "./Playground.tsx";
 import { Gain } from "./Gain.tsx";
 import { Models, PrecisionRecalls, Rocs, Tradeoff } from "./Models.tsx";
 import { OneModel, OneVsRest } from "./OneVsRest.tsx";
@@ -56,6 +58,8 @@ const VIEWS: Record<string, { View: ComponentType<ViewProps>; band?: typeof BAND
   tests: { View: Tests, tab: "Paired tests" },
   disagreements: { View: Disagreements, tab: "Disagreements" },
   all_metrics: { View: AllMetrics, tab: "All metrics" },
+  explain: { View: Explain, tab: "Explain" },
+  playground: { View: Playground, band: "top" },
 };
 
 export function Layout({ scene }: ViewProps) {
