@@ -3,7 +3,9 @@
 import math
 import re
 import shutil
+from contextlib import contextmanager
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -139,12 +141,8 @@ def write_report(tmp_path_factory):
     return lambda subject, **options: cl.report(subject, tmp_path_factory.mktemp("report") / "report.html", **options)
 
 
-@pytest.fixture
-def open_file(browser):
-    """`open_file(path)` is a page read from disk, offline. A request, a warning or an error fails the test.
-
-    Keywords, such as `color_scheme` or `java_script_enabled`, go to Playwright's `new_context`.
-    """
+@contextmanager
+def offline_pages(browser):
     contexts, complaints = [], []
 
     def opened(path, width=1200, **options):
@@ -165,6 +163,23 @@ def open_file(browser):
 
 
 @pytest.fixture
+def open_file(browser):
+    """`open_file(path)` is a page read from disk, offline. A request, a warning or an error fails the test.
+
+    Keywords, such as `color_scheme` or `java_script_enabled`, go to Playwright's `new_context`.
+    """
+    with offline_pages(browser) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def keep_open(browser, write_report, explorer_in):
+    """`keep_open(subject, **report_options)` is a report's first explorer, for a module's tests to share."""
+    with offline_pages(browser) as opened:
+        yield lambda subject, **options: explorer_in(opened(write_report(subject, **options)))
+
+
+@pytest.fixture
 def open_report(open_file, write_report, explorer_in):
     """`open_report(path)`, or `open_report(subject, **report_options)`, is the report's first explorer."""
 
@@ -173,6 +188,19 @@ def open_report(open_file, write_report, explorer_in):
         return explorer_in(open_file(path, width, color_scheme=color_scheme))
 
     return opened
+
+
+@pytest.fixture(scope="session")
+def download():
+    """`download(view)` is the view's table as a DataFrame, and `download(view, "SVG")` its chart as text."""
+
+    def saved(view, kind="CSV"):
+        with view.page.expect_download() as started:
+            view.get_by_role("button", name=f"Download as {kind}").first.click()
+        path = started.value.path()
+        return pd.read_csv(path) if kind == "CSV" else path.read_text("utf-8")
+
+    return saved
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,7 @@
 import { findings, limitText, readParts, verdict } from "../model/goal.ts";
 import type { ViewProps } from "../model/scene.ts";
 import { cutOf } from "../model/stops.ts";
-import { percent } from "../model/text.ts";
+import { counted, percent } from "../model/text.ts";
 import type { Summary as Opening } from "../page.ts";
 
 export function Header({ scene }: ViewProps) {
@@ -89,7 +89,7 @@ export function Verdict({ scene: { page, subject, reading, alter } }: ViewProps)
     : !met
     ? `✕ Misses the goal: ${limits}${sure}`
     : missing.length
-    ? `✓ Meets the goal, but not in ${missing.join(", ")}`
+    ? `✓ Meets the goal, but not in ${missing.length > 6 ? counted(missing.length, "group") : missing.join(", ")}`
     : `✓ Meets the goal: ${limits}${sure}`;
   const tone = met === false ? "cl-alarm" : !met || missing.length ? "cl-caution" : "cl-good";
   return (
