@@ -142,6 +142,13 @@ def test_check_holds_both_files_at_one_threshold(run, options, status):
     assert (found, err) == (status, []) and "behind 'old.csv'" in out
 
 
+def test_check_answers_every_row_of_several_classes_in_both_files(run):
+    Path("old.csv").write_text(PETS.replace(".5,.4", ".4,.5"), encoding="utf-8")
+    line = "check a.csv --actual y --score cat --score dog --score fox=p_fox --at-least answer_precision=0.7"
+    status, out, _ = run(f"{line} --baseline old.csv --max-drop answer_precision=0.1", PETS)
+    assert status == 1 and "answer_precision is 0.75, and must be at least 0.9." in out
+
+
 def test_an_area_is_checked_without_a_threshold_whatever_the_scores(run):
     line = "check a.csv --actual y --score s --at-least roc_auc=1 --baseline a.csv --max-drop roc_auc=0"
     assert run(line, MARGINS)[0] == 0
@@ -226,7 +233,11 @@ def test_a_warning_is_one_line_beside_clean_output(run, options, content, words)
         ("metrics a.csv --actual y --score cat --score cat", PETS, "two columns are given for one class"),
         ("metrics a.csv --actual y --score cat --score dog --score p_fox", PETS, "--score CLASS=COLUMN"),
         ("metrics a.csv --actual y --predicted p --positive cat", PETS, "Leave --positive out."),
-        ("metrics a.csv --actual y --predicted p --threshold 0.5", PETS, "Leave --threshold out."),
+        (
+            "metrics a.csv --actual y --predicted p --threshold 0.5",
+            PETS,
+            "--threshold: predicted labels have no threshold",
+        ),
         (f"report {ON_FRAUD} -o ./a.csv", FRAUD, "-o: './a.csv' is the input file"),
         (f"report {ON_FRAUD} -o nowhere/r.html", FRAUD, "-o: there is no folder"),
         (f"report {ON_FRAUD} -o {'r' * 300}", FRAUD, "-o: cannot write"),

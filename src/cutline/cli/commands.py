@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -134,8 +135,9 @@ def _against(baseline: str, max_drop: dict[str, float], new: Evaluation, options
         raise InputError(f"baseline: {in_flags(str(error))}") from None
     name = "itself" if baseline == options["file"] else baseline
     models = {name: old, options["file"]: new}
-    # With no threshold stated, `compare` would move each model to its best.
-    verdict = compare({key: ev.at(ev.threshold) for key, ev in models.items()}, baseline=name).check(max_drop)
+    # `compare` moves a model to its best where no threshold is stated, and answering every row states none.
+    pinned = {key: ev.at(ev.threshold) for key, ev in models.items()}
+    verdict = replace(compare(pinned, baseline=name), models=pinned).check(max_drop)
     for ev in models.values():
         need_stated(ev, verdict.table.index.get_level_values("metric"))
     return verdict

@@ -16,7 +16,6 @@ FLAGS = {
 PHRASES = {
     "score={class: column}": "--score CLASS=COLUMN",
     "Leave positive out, and call .one_vs_rest(label) for one class against the rest": "Leave --positive out",
-    "Call .one_vs_rest(label) first": "Leave --threshold out",
     ", or the result of .best()": "",
     "the .best() of other rows": "the one that `cutline metrics --threshold best` finds on other rows",
     "Choose the threshold without confidence, and then .check() it with confidence": (
