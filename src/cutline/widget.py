@@ -8,18 +8,19 @@ import pandas as pd
 import traitlets
 
 from cutline.errors import InputError
-from cutline.inputs.labels import NO_ANSWER
 from cutline.metrics.goals import Goal
 from cutline.tasks.comparison import Comparison
 from cutline.tasks.entry import evaluate
 from cutline.tasks.evaluation import Evaluation, Threshold
 from cutline.tasks.results import OperatingPoint
 from cutline.views.assets import asset
+from cutline.views.codes import decode_cell, decode_cut, encode_cell, encode_cut, ends
+from cutline.views.lists import describe_lists
 from cutline.views.options import Options
 from cutline.views.page import MIME_TYPE, Subject, page, part, plainly, to_json
 from cutline.views.plain import plain_html
 from cutline.views.rows import describe_rows
-from cutline.views.slider import ends, extra_stops
+from cutline.views.slider import by_label, extra_stops
 
 # anywidget drops a model whose module takes two seconds to load. So the module is tiny, and imports the bundle when
 # it is first drawn, once for all the explorers in a notebook.
@@ -36,16 +37,14 @@ export default {
 """
 
 
-def _to_codes(selection: Any, explorer: "Explorer") -> list[Any] | None:
-    if selection is None:
-        return None
-    if not (isinstance(selection, tuple | list) and len(selection) == 2) or any(side is None for side in selection):
+def _to_codes(selection: Any, explorer: "Explorer") -> list[int] | None:
+    if selection is not None and not (isinstance(selection, tuple | list) and len(selection) == 2):
         raise InputError(f"selection: got {selection!r}. Pass (actual, predicted), or None.")
-    return list(explorer._start._cell(*selection))
+    return None if selection is None else encode_cell(explorer._start, *selection)
 
 
-def _to_labels(codes: list[Any] | None, explorer: "Explorer") -> tuple[Any, ...] | None:
-    return None if codes is None else tuple([*explorer._start.labels, NO_ANSWER][code] for code in codes)
+def _to_labels(codes: list[int] | None, explorer: "Explorer") -> tuple[Any, ...] | None:
+    return None if codes is None else decode_cell(explorer._start, codes)
 
 
 class Explorer(anywidget.AnyWidget):
@@ -63,7 +62,9 @@ class Explorer(anywidget.AnyWidget):
     _esm = LOADER
     _css = asset("cutline.css")
 
-    threshold = traitlets.TraitType[Any, Any](None).tag(sync=True)  # `traitlets.Any` would let None skip the check.
+    threshold = traitlets.TraitType[Any, Any](None).tag(  # `traitlets.Any` would let None skip the check.
+        sync=True, to_json=lambda cut, w: encode_cut(w._first, cut), from_json=lambda cut, w: decode_cut(w._first, cut)
+    )
     selection = traitlets.Any().tag(sync=True, to_json=_to_codes, from_json=_to_labels)
     _bundle = traitlets.Unicode(asset("cutline.js")).tag(sync=True)
     _page = traitlets.Unicode().tag(sync=True)
@@ -122,15 +123,21 @@ class Explorer(anywidget.AnyWidget):
     def _follow_threshold(self, change: dict[str, Any]) -> None:
         if isinstance(self._now, Evaluation) and self._now._views != self._start._views:  # To or from a review zone.
             self._page = self._draw(self._now)
+        elif isinstance(change["new"], dict):
+            self._extra = plainly(by_label(self._start, change["new"], self._options))
         elif between := [end for end in ends(change["new"]) if end not in self._stops]:
             self._extra = plainly(extra_stops(self._start, between, self._options))
 
     def _answer(self, _: Any, request: dict[str, Any], buffers: Any) -> None:
         if request.get("kind") == "rows":
-            ev = self._at(request["threshold"])
-            actual, predicted = request["cell"]
-            found = ev._cell_rows(actual, predicted, ev.threshold)[: request["count"]]
-            answer = plainly(describe_rows(ev, found, self._options))
+            ev, cell = self._at(decode_cut(self._start, request["threshold"])), request["cell"]
+            found = ev._cell_rows(*ev._cell(*decode_cell(ev, cell)), ev.threshold)[: request["count"]]
+            listed = "lists" in ev._views
+            answer = plainly(
+                describe_lists(ev, {tuple(cell): found}, self._options)
+                if listed
+                else describe_rows(ev, found, self._options)
+            )
         elif request.get("kind") == "part":
             answer = part(self._start, request["code"], self._options, request["threshold"])
         else:

@@ -56,7 +56,7 @@ function Content({ page, host }: Props) {
   // While the kernel counts a threshold between stops, the page stays whole at the one before.
   const exact = useMemo(
     () => findStop(subject, threshold, extra),
-    [subject, String(threshold), extra],
+    [subject, JSON.stringify(threshold), extra],
   );
   const shown = useRef(findStop(subject, subject.threshold)!);
   shown.current = exact ?? shown.current;

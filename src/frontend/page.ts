@@ -27,15 +27,18 @@ export interface Definition {
   bounded: boolean;
   sentence: string;
   undefined: string;
-  better: "higher" | "lower";
+  better: "higher" | "lower" | "zero";
   percent: boolean;
   over: "macro" | "weighted" | "micro" | "actual" | null;
 }
 
-/** A threshold, the two ends of a review zone, or none. */
-export type Cut = number | [number, number] | null;
+/** A threshold, the two ends of a review zone, one threshold for each label, or none. */
+export type Cut = number | [number, number] | { each: number[] } | null;
 
-/** Actual and predicted class. The code of no answer is the number of classes. */
+/**
+ * Actual and predicted class; the code of no answer is the number of classes. With several labels a row, the missed
+ * and the added label, or −1 for any. In a regression, the row and the column of the heatmap.
+ */
 export type Cell = [number, number];
 
 /** One evaluation. */
@@ -71,6 +74,8 @@ export interface Subject {
   constants?: Counts;
   slider?: Slider;
   rows?: KeptRows | { absent: "counts" | "withheld" };
+  lists?: Lists & { most: number } | { absent: "withheld" };
+  residuals?: Residuals;
   areas?: (number | null)[];
   parts?: { code: number; subject: Subject }[];
   /** A price that is text names a column of amounts. */
@@ -85,6 +90,29 @@ export interface Subject {
 export interface Knobs {
   separation: number;
   prevalence: number;
+}
+
+export interface Residuals {
+  cells: {
+    row: number;
+    column: number;
+    count: number;
+    x: number;
+    x2: number;
+    y: number;
+    y2: number;
+    Actual: string;
+    Predicted: string;
+  }[];
+  errors: object[];
+  edges: number[];
+  /** The outer bins take in far outliers. */
+  clipped: boolean;
+}
+
+/** Rows by cell. A row stays in a list while `under` is under the missed label's threshold, and `over` is not. */
+export interface Lists extends Pick<Rows, "index" | "columns"> {
+  lists: { cell: Cell; rows: number[]; under: number[] | null; over: number[] | null }[];
 }
 
 export interface Interval {
@@ -125,6 +153,8 @@ export interface Comparison {
   primary: string;
   metrics: string[];
   baseline: string | null;
+  /** What the paired test compares. */
+  tested: "auc" | "mae";
   limited: boolean;
   secondary: string[];
   models: Model[];
@@ -137,7 +167,7 @@ export interface Comparison {
 export interface Model {
   name: string;
   threshold: Cut;
-  chosen: "stated" | "best" | "nearest miss" | "none";
+  chosen: "stated" | "best" | "nearest miss" | "shared" | "none";
   meets_goal: boolean;
   beats_baseline: boolean;
   pareto: boolean;
@@ -145,13 +175,12 @@ export interface Model {
   secondary: (number | null)[];
 }
 
-/** The rows that the model `right` gets right and `wrong` does not, with the answers of both. */
+/** The rows that the model `right` gets right and `wrong` does not. */
 export interface Side {
   right: string;
   wrong: string;
   count: number;
-  rows: Pick<Rows, "index" | "columns"> & { actual: string[] };
-  answers: { predicted: string[]; score: number[] | null }[];
+  rows: Pick<Rows, "index" | "columns">;
 }
 
 /** A number at each stop: the same at all, listed, or listed at the stops where it changes. */
@@ -164,19 +193,26 @@ export interface Counts {
   pairs?: { actual: number[]; predicted: number[]; count: number[]; until?: number[] };
   /** Metrics that come ready made. */
   values?: Record<string, Series>;
+  /** Those that move with the threshold. */
+  baselines?: Record<string, Series>;
+  labels?: Counts[];
+  /** The rows that miss one label and add another. */
+  swaps?: { cell: Cell; count: Series }[];
 }
 
 /** Exact counts at each of some thresholds, ascending. `positions` places them on the slider's axis. */
 export interface Tally extends Counts {
   thresholds: number[];
   positions: number[];
+  /** In place of `thresholds`: it counts one threshold for each label. */
+  each?: number[];
   parts?: { groups?: Counts[]; folds?: Counts[] };
 }
 
 /** `metric` is set where other costs move the optimum; `within` keeps it to the goal. */
 export interface Jump {
   title: string;
-  threshold: number | null;
+  threshold: Cut;
   metric?: string;
   within?: boolean;
 }
@@ -186,12 +222,15 @@ export interface Slider {
   chart: string;
   halves: { name: string; field: string }[];
   /** The phrase beside the box: `["Flags", "flagged"]`. */
-  aside: [string, string];
+  aside: [string, string] | null;
+  name: "Threshold" | "Tolerance";
+  /** The cuts with a threshold for each label that the page starts at or jumps to. */
+  counted: Tally[];
   note: string | null;
   axis: { kind: "linear" | "log" | "rank"; domain: [number, number]; ticks: number[]; labels: string[] };
   /** Every distinct score is a stop, so the counts at any threshold are those of the next stop up. */
   complete: boolean;
-  peak: number;
+  peak: number | null;
   jumps: Jump[];
   /** The thresholds that flag a share of the rows or, with several classes, reach a precision. */
   budgets: { share: number; threshold: number }[];

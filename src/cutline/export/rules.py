@@ -13,6 +13,8 @@ BY_VIEW = {
     "zone": "A row in the review zone gets no answer, and counts as a miss of its own class. All counts are exact.",
     "confidence": "A row is answered when its confidence is at or above the threshold; otherwise it counts as a miss.",
     "hierarchy": "A folded branch is one class. Hierarchical metrics count the nodes that two paths share.",
+    "pooled": "A label is given when its score is at or above the threshold. All counts are exact.",
+    "tolerance": "A prediction is within the tolerance when its absolute error is no larger. The baseline is the mean.",
     "roc": "ROC AUC is the trapezoid area, so a tied pair counts half. Average precision is the step sum.",
     "classes": "Averages run over the classes that occur, and an undefined member counts as 0.",
 }

@@ -35,7 +35,6 @@ class Multilabel(Evaluation):
     task = "multilabel"
     _headline = ("f1_micro", "f1_macro", "exact_match", "hamming_loss")
     _counted = (*CELLS, "exact")
-    _views = ("metrics", "all_metrics")
 
     _rows: LabelSets
     _tally: LabelTally
@@ -73,6 +72,21 @@ class Multilabel(Evaluation):
         pairs, names = self._pairs(self._resolve(threshold)), self._label_index()
         table = pd.DataFrame({"missed": names[pairs.actual], "added": names[pairs.predicted], "count": pairs.count})
         return table.sort_values("count", ascending=False, kind="stable", ignore_index=True)
+
+    @property
+    def _views(self) -> tuple[str, ...]:
+        first = ("pooled", "micro", "metrics") if self._scored else ("metrics",)
+        return (
+            *first,
+            "labels",
+            "one_vs_rest",
+            "swaps",
+            "classes",
+            "lists",
+            *self._decision_views,
+            "all_metrics",
+            "explain",
+        )
 
     @property
     def _sweep(self) -> Sweep:

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.counts.ranked import Ranked
+from cutline.counts.sweep import Sweep
 from cutline.errors import InputError
 from cutline.inputs.arrays import Floats, Ints, Mask
 from cutline.inputs.estimates import Estimates
@@ -77,7 +78,6 @@ class Regression(Evaluation):
     _shares_threshold = True
     _headline = ("mae", "rmse", "r2", "within_tolerance")
     _counted = ("within", "beyond")
-    _views = ("metrics", "all_metrics")
     _objective = "mae"
     _chooses = False
 
@@ -107,6 +107,16 @@ class Regression(Evaluation):
         return self.of(replace(rows, predicted=np.full(len(rows.actual), mean)), None)
 
     @property
+    def _views(self) -> tuple[str, ...]:
+        return ("tolerance", "heatmap", "metrics", "residuals", "lists", *self._decision_views, "all_metrics")
+
+    @property
+    def _sweep(self) -> Sweep:
+        """Of the absolute errors. Its positives are the predictions that are not too low."""
+        rows = self._rows
+        return self._once("sweep", lambda: Sweep.of(rows.predicted >= rows.actual, self._errors.absolute, rows.weight))
+
+    @property
     def _tolerances(self) -> Floats:
         """Every distinct absolute error, ascending."""
         return self._errors.ranked.scores[self._errors.ranked.firsts()]
@@ -124,7 +134,7 @@ class Regression(Evaluation):
         return True
 
     def _facts(self) -> list[str]:
-        default = ["the tolerance is a round number near the median absolute error"] if self._stated is None else []
+        default = ["it starts at a round number near the median absolute error"] if self._stated is None else []
         return [self._size(), "within tolerance when |predicted − actual| ≤ tolerance", *default]
 
     def _check(self, threshold: Any) -> float:

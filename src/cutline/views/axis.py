@@ -86,7 +86,14 @@ def spread(values: Any, count: int) -> Any:
 def _linear(low: float, high: float) -> Axis:
     margin = max((high - low) / 50, abs(high) * 1e-12) if high > low else max(abs(high), 1)
     # The room past the top score lets the thumb reach "flag nothing".
-    return Axis("linear", np.array([low - margin if low else 0, high + margin]))
+    return Axis("linear", np.array([max(low - margin, 0) if low >= 0 else low - margin, high + margin]))
+
+
+def steps_around(low: float, high: float, most: int) -> Floats:
+    """Round, even edges, from at or under `low` to above `high`."""
+    margin = max((high - low) / 2, abs(high) * 1e-9) if high > low else max(abs(high), 1)
+    steps = _multiples(low - margin, high + margin, 2 * most)
+    return steps[max(steps.searchsorted(low, "right") - 1, 0) : steps.searchsorted(high, "right") + 1]
 
 
 def _multiples(low: float, high: float, most: int) -> Floats:

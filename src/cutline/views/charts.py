@@ -10,30 +10,31 @@ from cutline.errors import InputError, listed, nearest
 from cutline.metrics.wilson import z_for
 from cutline.tasks.comparison import Comparison
 from cutline.tasks.evaluation import Evaluation, Threshold
+from cutline.views.codes import ends
 from cutline.views.comparison import views_of
 from cutline.views.feed import Feed
 from cutline.views.heatmap import heatmap
 from cutline.views.options import Options
 from cutline.views.page import CHARTS, Subject, describe, plainly
-from cutline.views.slider import ends
 
 
 def chart(ev: Subject, view: str, threshold: Threshold = None) -> alt.LayerChart | alt.HConcatChart:
     """One view as a plain Altair chart, to restyle, combine or save.
 
     `view` is "matrix" or, with scores, one of "scores", "thresholds", "roc", "pr", "gain", "lift", "calibration" and
-    "cost". A comparison has "roc", "pr" and "tradeoff". A wrong name lists the ones that the subject has.
+    "cost". Several classes have "confidence" and "answers", a regression "heatmap", "residuals" and "tolerance", and a
+    comparison "roc", "pr" and "tradeoff". A wrong name lists the ones that the subject has.
 
     >>> import cutline as cl
     >>> roc = cl.chart(cl.examples.fraud(), "roc", threshold=0.35).properties(title="Card fraud")
     """
     if not isinstance(ev, Evaluation | Comparison):
         raise InputError(f"ev: got a {type(ev).__name__}. Pass the result of evaluate(), or an explorer's .evaluation.")
+    ev = ev._at(threshold, None) if isinstance(ev, Comparison) else ev.at(threshold)
     builders = charts_of(ev)
     names = ["matrix"] * (isinstance(ev, Evaluation) and "matrix" in ev._views) + list(builders)
     if view not in names:
         raise InputError(f"view: there is no chart {view!r} here.{nearest(view, names)} There are {listed(names)}.")
-    ev = ev._at(threshold, None) if isinstance(ev, Comparison) else ev.at(threshold)
     if isinstance(ev, Evaluation) and view == "matrix":
         return heatmap(ev)
     width, height = size(view)
@@ -45,23 +46,34 @@ def chart(ev: Subject, view: str, threshold: Threshold = None) -> alt.LayerChart
 
 def charts_of(subject: Subject) -> dict[str, Any]:
     views = views_of(subject) if isinstance(subject, Comparison) else subject._views
+    by_label = isinstance(subject, Evaluation) and isinstance(subject.threshold, dict)  # No one threshold to mark.
     found = {name.removesuffix("_overlay"): build for view in views for name, build in CHARTS.get(view, {}).items()}
-    return {name: build for name, build in found.items() if name != "cost" or "scores" in views}
+    return {
+        name: build
+        for name, build in found.items()
+        if not (name == "cost" and "scores" not in views) and not (by_label and name in ("scores", "thresholds"))
+    }
 
 
 def size(view: str) -> tuple[int, int]:
-    return (720, 150) if view in ("scores", "zone", "confidence") else (280, 220)
+    return (720, 150) if view in ("scores", "zone", "confidence", "tolerance") else (280, 220)
 
 
 def chart_values(ev: Any, options: Options) -> dict[str, Any]:
     """What the page hands its charts, for the state that it starts in."""
     subject = describe(ev, options)
-    values: dict[str, Any] = subject.get("comparison", {}) | subject.get("calibration", {})
+    values: dict[str, Any] = (
+        subject.get("comparison", {}) | subject.get("calibration", {}) | subject.get("residuals", {})
+    )
+    values |= {"chosen": [], "tolerance": subject["threshold"]}
     if "slider" not in subject:
         return values
     tally, slider = subject["tally"], subject["slider"]
     thresholds = np.array(tally["thresholds"])
-    fields = ev._fields(thresholds)
+    fields, flagged = ev._fields(thresholds), ev._sweep.at(thresholds)
+    fields = {
+        half["field"]: side for half, side in zip(slider["halves"], (flagged.tp, flagged.fp), strict=True)
+    } | fields
     stops = pd.DataFrame({"threshold": thresholds, "position": tally["positions"], **fields}).to_dict("records")
     marked = [stops[tally["thresholds"].index(at)] for at in ends(ev.threshold)] or stops[:1]
     peak = [stop for stop in stops if stop["threshold"] == slider["peak"]]

@@ -10,11 +10,12 @@ import pandas as pd
 from cutline.metrics.binary import BINARY
 from cutline.tasks.classifier import Classifier
 from cutline.tasks.comparison import Comparison
-from cutline.tasks.evaluation import Evaluation
 from cutline.views.axis import axis_for
+from cutline.views.codes import encode_cut
 from cutline.views.goal import limited
+from cutline.views.lists import as_text
 from cutline.views.options import Options
-from cutline.views.rows import describe_rows
+from cutline.views.rows import column_of, own_columns
 from cutline.views.stops import choose_stops
 from cutline.views.words import amount, joined, limit_text, lower, value_text
 
@@ -37,11 +38,15 @@ def describe_comparison(c: Comparison, options: Options) -> dict[str, Any]:
         "primary": c.primary,
         "metrics": [name for name in names if name in table],
         "baseline": c.baseline,
+        "tested": first._tested,
         "limited": bool(limited(first)),
         "secondary": [str(name) for name in c.secondary.columns],
         "models": [
             {"name": name, **{key: row[key] for key in ("chosen", "meets_goal", "beats_baseline", "pareto")}}
-            | {"threshold": c.models[str(name)].threshold, "secondary": list(row[c.secondary.columns])}
+            | {
+                "threshold": encode_cut(first, c.models[str(name)].threshold),
+                "secondary": list(row[c.secondary.columns]),
+            }
             | {"values": {metric: row[metric] for metric in names if metric in table}}
             for name, row in table.iterrows()
         ],
@@ -86,7 +91,7 @@ def conclusion(c: Comparison) -> dict[str, Any]:
     if c.baseline is not None:
         winners = [f"“{name}”" for name in table.index[table["beats_baseline"]]]
         lines.append(f"The baseline, “{c.baseline}”, is beaten by {joined(winners) or 'no model'}.")
-    if any(ev._tuned for ev in c.models.values()):
+    if any(ev._tuned and not ev._shares_threshold for ev in c.models.values()):
         lines.append("Thresholds were picked on these rows, so new rows will likely do a little worse.")
     return {"verdict": verdict, "lines": lines, "table": None}
 
@@ -114,21 +119,20 @@ def _pair(c: Comparison, pair: tuple[str, str], most: int, options: Options) -> 
         if isinstance(loser, Classifier) and loser._rows.score is not None:
             found = found[np.argsort(-loser._confidence(found, loser.threshold), kind="stable")]
         shown = found[:most]
-        answers = [_answers(c.models[name], shown) for name in (right, wrong)]
-        rows = describe_rows(loser, shown, options) | {"actual": _names(loser, loser._rows.actual[shown])}
-        sides.append({"right": right, "wrong": wrong, "count": len(found), "rows": rows, "answers": answers})
-    return {"test": c.test(*pair).to_dict(), "sides": sides}
-
-
-def _answers(ev: Evaluation, rows: Any) -> dict[str, Any]:
-    score = ev._rows.score
-    return {"predicted": _names(ev, ev._answers(ev.threshold)[rows]), "score": None if score is None else score[rows]}
-
-
-def _names(ev: Evaluation, codes: Any) -> list[str]:
-    """Models may order their classes differently, so here a class is its name."""
-    names = [*map(str, ev.labels), "no answer"]
-    return [names[code] for code in codes]
+        rows = own_columns(loser, shown, options)
+        said = [(name, c.models[name]._shown(shown, c.models[name].threshold)) for name in (right, wrong)]
+        rows["columns"][:0] = [
+            column_of("Actual", as_text(said[0][1]["actual"])),
+            *(
+                column_of(f"{name} says" if field == "predicted" else f"Its {field}", as_text(values))
+                for name, answers in said
+                for field, values in answers.items()
+                if field != "actual"
+            ),
+        ]
+        sides.append({"right": right, "wrong": wrong, "count": len(found), "rows": rows})
+    test = c.test(*pair)
+    return {"test": test.rename({test.index[0]: "difference"}).to_dict(), "sides": sides}
 
 
 def _curves(c: Comparison) -> dict[str, Any]:

@@ -27,6 +27,10 @@ def confidence(feed: Feed) -> Any:
     )
 
 
+def tolerance(feed: Feed) -> Any:
+    return _histogram(feed, [(RIGHT, RIGHT), (WRONG, WRONG)], ["within", "beyond", "within", "beyond"])
+
+
 def _histogram(feed: Feed, colours: list[tuple[str, str]], words: list[str]) -> Any:
     """`colours` has a pair, above and below the line, for each stretch that the thresholds part the axis into."""
     live, zoned = isinstance(feed, LiveFeed), len(colours) == 3

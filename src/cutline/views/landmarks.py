@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import singledispatch
 from typing import Any
 
+import numpy as np
+
 from cutline.counts.sweep import Sweep
 from cutline.metrics.binary import BINARY
 from cutline.metrics.goals import Goal
@@ -12,8 +14,10 @@ from cutline.metrics.search import equal_error_threshold
 from cutline.tasks.binary import Binary
 from cutline.tasks.choice import search
 from cutline.tasks.multiclass import Multiclass
+from cutline.tasks.multilabel import Multilabel
+from cutline.tasks.regression import Regression
 from cutline.views.axis import spread
-from cutline.views.goal import goal_jumps
+from cutline.views.goal import best, goal_jumps, limited
 from cutline.views.stops import hull
 
 REVIEW_SHARES = (0.01, 0.02, 0.05, 0.1, 0.2)
@@ -24,11 +28,12 @@ PRECISIONS = (0.8, 0.9, 0.95, 0.99, 0.999)
 class Landmarks:
     chart: str  # The histogram's spec.
     halves: dict[str, str]  # The name of each half of it, by the field that counts it from a threshold up.
-    aside: tuple[str, str]  # A verb, and the metric that is its share of the rows.
+    aside: tuple[str, str] | None  # A verb, and the metric that is its share of the rows.
     peak: float | None
     jumps: list[dict[str, Any]]
     budgets: list[dict[str, float]] = field(default_factory=list)
     note: str | None = None
+    name: str = "Threshold"
     others: Any = ()  # More thresholds that must be stops.
 
 
@@ -77,6 +82,33 @@ def _(ev: Multiclass, most: int) -> Landmarks:
         budgets,
         None if 0 <= low <= high <= 1 else note,
     )
+
+
+@landmarks.register
+def _(ev: Multilabel, most: int) -> Landmarks:
+    free, peak = replace(ev, goal=None), ev._tally.peak_f1_threshold
+    jumps: list[dict[str, Any]] = [
+        {"title": "Peak micro F1", "threshold": peak},
+        {"title": "Best for each label", "threshold": best(ev if ev._prices and not limited(ev) else free)[0]},
+    ]
+    if limited(ev) and (found := best(ev))[0] is not None:
+        jumps.append({"title": "Best within goal" if found[1] else "Nearest to goal", "threshold": found[0]})
+    return Landmarks("scores", {"tp": "Label applies", "fp": "Label does not"}, None, peak, jumps)
+
+
+@landmarks.register
+def _(ev: Regression, most: int) -> Landmarks:
+    ranked = ev._errors.ranked
+    reached = ranked.total - ranked.from_position(np.arange(1, len(ranked.scores) + 1))
+    jumps = [
+        {
+            "title": f"{share:.0%} of rows",
+            "threshold": ranked.scores[reached.searchsorted(share * ranked.total * (1 - 1e-12))],
+        }
+        for share in (0.5, 0.9, 0.99)
+    ]
+    halves = {"high": "Too high by", "low": "Too low by"}
+    return Landmarks("tolerance", halves, ("Holds", "within_tolerance"), None, jumps, name="Tolerance")
 
 
 def _lowest_within(sweep: Sweep, share: float) -> float:

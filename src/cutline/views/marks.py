@@ -9,6 +9,7 @@ from cutline.views.feed import Feed
 from cutline.views.formulas import expression
 from cutline.views.palette import FAINT, GOOD, INK, PAPER
 
+SHORT = "abs(datum.value) >= 1e4 ? replace(format(datum.value, '~s'), 'G', 'B') : format(datum.value, ',~r')"
 UNIT = alt.Scale(domain=[0, 1])
 DOT: dict[str, Any] = {"filled": True, "size": 110, "opacity": 1, "stroke": PAPER, "strokeWidth": 1.5}
 PEAK: dict[str, Any] = {"shape": "diamond", "size": 70, "stroke": INK, "fill": PAPER, "opacity": 1}

@@ -13,9 +13,11 @@ from cutline.errors import counted
 from cutline.tasks.comparison import Comparison
 from cutline.tasks.evaluation import Evaluation
 from cutline.tasks.imagined import ROWS
-from cutline.views import calibration, comparison, curves, goal, histogram, overlays, parts, tradeoffs
+from cutline.views import calibration, comparison, curves, goal, histogram, overlays, parts, residuals, tradeoffs
+from cutline.views.codes import encode_cut
 from cutline.views.feed import Feed, page_spec
 from cutline.views.formulas import describe_table
+from cutline.views.lists import lists
 from cutline.views.options import Options
 from cutline.views.rows import rows
 from cutline.views.slider import slider
@@ -65,9 +67,9 @@ def describe(ev: Any, options: Options) -> dict[str, Any]:
         "metrics": [{"name": name, "baseline": value} for name, value in ev.baseline().items()],
         "known": goal.describe_metrics(ev, headline),
         "goal": goal.describe_goal(ev),
-        "threshold": ev.threshold,
+        "threshold": encode_cut(ev, ev.threshold),
         "stated": ev._stated is not None,
-        "tuned": ev._tuned,
+        "tuned": ev._tuned and not ev._shares_threshold,
     }
     for view in views:
         subject |= DATA[view](ev, options) if view in DATA else {}
@@ -80,7 +82,8 @@ def describe(ev: Any, options: Options) -> dict[str, Any]:
 def _(c: Comparison, options: Options) -> dict[str, Any]:
     thin = Options(metrics=options.metrics, rows=0, stops=max(options.stops // len(c.models), 300))
     models = [
-        describe(ev, replace(thin, views=tuple(set(ev._views) - {"rows", "one_vs_rest"}))) for ev in c.models.values()
+        describe(ev, replace(thin, views=tuple(set(ev._views) - {"rows", "lists", "one_vs_rest"})))
+        for ev in c.models.values()
     ]
     subject = {
         **{key: [] for key in ("classes", "headline", "watched", "metrics")},
@@ -105,7 +108,8 @@ def facts(ev: Evaluation) -> list[str]:
 def part(ev: Any, code: int, options: Options, threshold: float | None = None) -> dict[str, Any]:
     """One class against the rest: its slider and curves."""
     views = ("scores", "matrix", "metrics", "thresholds", "roc", "pr")
-    return describe(ev.one_vs_rest(ev.labels[code]).at(threshold), Options(stops=options.stops, views=views))
+    binary = replace(ev.one_vs_rest(ev.labels[code]), goal=None)
+    return describe(binary.at(threshold), Options(stops=options.stops, views=views))
 
 
 def _parts(ev: Evaluation, options: Options) -> dict[str, Any]:
@@ -134,6 +138,10 @@ DATA: dict[str, Callable[[Any, Options], dict[str, Any]]] = {
         "playground": {"separation": ev.separation, "prevalence": ev.prevalence, "rows": ROWS}
     },
     "zone": slider,
+    "pooled": slider,
+    "tolerance": slider,
+    "heatmap": residuals.residuals,
+    "lists": lists,
     "confidence": slider,
     "hierarchy": _tree,
     "rows": rows,
@@ -147,6 +155,11 @@ DATA: dict[str, Callable[[Any, Options], dict[str, Any]]] = {
 CHARTS: dict[str, dict[str, Callable[[Feed], Any]]] = {
     "scores": {"scores": histogram.scores},
     "zone": {"zone": histogram.zone},
+    "pooled": {"scores": histogram.scores},
+    "micro": {"thresholds": curves.thresholds},
+    "tolerance": {"tolerance": histogram.tolerance},
+    "heatmap": {"heatmap": residuals.heatmap},
+    "residuals": {"residuals": residuals.errors},
     "confidence": {"confidence": histogram.confidence},
     "answers": {"answers": curves.answers},
     "thresholds": {"thresholds": curves.thresholds},

@@ -14,21 +14,23 @@ from cutline.tasks.evaluation import Evaluation
 from cutline.tasks.results import count_text
 from cutline.views import comparison
 from cutline.views.charts import chart_values, charts_of, size
+from cutline.views.codes import ends
 from cutline.views.feed import page_spec
 from cutline.views.goal import limited
 from cutline.views.histogram import scale_note
 from cutline.views.options import Options
 from cutline.views.page import Subject, facts
-from cutline.views.slider import ends
 from cutline.views.summary import summary
 from cutline.views.words import amount, roughly, value_text
 
-SWEEP = ("scores", "zone", "confidence")  # The views whose data these charts need.
+SWEEP = ("scores", "zone", "confidence", "pooled", "tolerance", "heatmap")  # The views whose data these charts need.
 MOST_IN_MATRIX = 30
 MOST_LISTED = 100
 CAPTIONS = {
     "scores": "Scores. Above the line: {0}. Below it: {1}. {2}",
     "zone": "Scores. Above the line: {0}. Below it: {1}. Grey is the review zone. {2}",
+    "heatmap": "Actual against predicted, with the tolerance",
+    "residuals": "Errors",
     "answers": "Answers by confidence",
     "thresholds": "Metrics by threshold",
     "roc": "ROC",
@@ -76,6 +78,8 @@ def _sentences(opening: dict[str, Any]) -> list[str]:
 
 
 def _matrix(ev: Evaluation) -> dict[str, list[list[Any]]]:
+    if "matrix" not in ev._views:
+        return {}
     if len(ev.labels) <= MOST_IN_MATRIX:
         counts = ev.matrix().counts
         rows = [[name, *map(count_text, row)] for name, row in zip(counts.index, counts.to_numpy(), strict=True)]
@@ -90,9 +94,9 @@ def _matrix(ev: Evaluation) -> dict[str, list[list[Any]]]:
 def _classes(ev: Evaluation) -> dict[str, list[list[Any]]]:
     if "classes" not in ev._views:
         return {}
-    table, caption = ev.per_class(), "Classes"
+    table, caption = ev.per_class(), "Each against the rest"
     if len(table) > MOST_LISTED:
-        table, caption = table.nsmallest(MOST_LISTED, "f1"), f"The {MOST_LISTED} classes with the lowest F1"
+        table, caption = table.nsmallest(MOST_LISTED, "f1"), f"The {MOST_LISTED} with the lowest F1"
     shown = [BINARY[name] for name in ("precision", "recall", "f1")]
     rows = [
         [name, count_text(row["support"]), *(value_text(metric, row[metric.name]) for metric in shown)]
@@ -108,7 +112,7 @@ def _models(c: Comparison) -> list[list[Any]]:
     ]
     goal = ["Goal"] * bool(limited(first))
     rows = [
-        [name, " to ".join(map(roughly, ends(ev.threshold))) or "none"]
+        [name, " to ".join(map(roughly, ends(ev.threshold))) or ("per label" if ev.threshold else "none")]
         + [value_text(metric, table[metric.name][name]) for metric in metrics]
         + ["" if np.isnan(value) else amount(value) for value in c.secondary.loc[name].to_numpy()]
         + ["met" if table["meets_goal"][name] else "missed" for _ in goal]

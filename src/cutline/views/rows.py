@@ -25,7 +25,7 @@ def rows(ev: Evaluation, options: Options) -> dict[str, Any]:
         assert data.score is not None
         # Whatever the threshold, a cell's most confident rows are its class's highest or lowest scores.
         classes = [np.flatnonzero(data.actual == code) for code in (0, 1)]
-        ends = [_first(part, sign * data.score[part], options.rows) for part in classes for sign in (-1, 1)]
+        ends = [first(part, sign * data.score[part], options.rows) for part in classes for sign in (-1, 1)]
         if np.ndim(ev.threshold):  # A review zone can lie anywhere, so it gets a sample spread by rank.
             ranked = (part[data.score[part].argsort(kind="stable")] for part in classes)
             ends += [spread(part, min(options.rows, len(part))) for part in ranked]
@@ -33,15 +33,15 @@ def rows(ev: Evaluation, options: Options) -> dict[str, Any]:
         wrong = np.ones(len(found), bool)
     else:
         cells = data.actual.astype(np.int32) * len(data.classes) + data.predicted
-        found, ranks = _leading(cells, None if data.score is None else -data.score, options.rows)
+        found, ranks = leading(cells, None if data.score is None else -data.score, options.rows)
         wrong = data.actual[found] != data.predicted[found]
         if data.score is not None:  # Without an answer, a class lists its least confident rows first.
-            least, places = _leading(data.actual, data.score, options.rows)
+            least, places = leading(data.actual, data.score, options.rows)
             found, ranks = np.append(found, least), np.append(ranks, places)
             wrong = np.append(wrong, np.ones(len(least), bool))
 
     sample = describe_rows(ev, found[:: len(found) // 50 + 1], options)
-    room = BUDGET * len(sample["actual"]) // len(json.dumps(sample, default=np.ndarray.tolist, separators=(",", ":")))
+    room = BUDGET * len(sample["actual"]) // size_of(sample)
     most_wrong = _quota(ranks[wrong], room, options.rows)
     room -= int((ranks[wrong] < most_wrong).sum())
     most_right = most_wrong if data.predicted is None else _quota(ranks[~wrong], room, options.rows)
@@ -50,22 +50,29 @@ def rows(ev: Evaluation, options: Options) -> dict[str, Any]:
 
 
 def describe_rows(ev: Evaluation, found: Ints, options: Options) -> dict[str, Any]:
-    data = ev._rows
-    assert data.source
-    frame = data.source.take(found, options.columns)
+    given = {name: getattr(ev._rows, name) for name in ("actual", "predicted", "score")}
+    return own_columns(ev, found, options) | {name: None if one is None else one[found] for name, one in given.items()}
+
+
+def own_columns(ev: Evaluation, found: Ints, options: Options) -> dict[str, Any]:
+    """These rows' index, and the columns that the user named."""
+    frame = ev._rows.source.take(found, options.columns)
     return {
         "index": [one if type(one) is int and abs(one) < 2**53 else str(one) for one in frame.index.tolist()],
-        "actual": data.actual[found],
-        "predicted": None if data.predicted is None else data.predicted[found],
-        "score": None if data.score is None else data.score[found],
-        "columns": [
-            {"name": str(name), "numeric": column.dtype.kind in "iuf", "values": [_value(one) for one in column]}
-            for name, column in frame.items()
-        ],
+        "columns": [column_of(str(name), column) for name, column in frame.items()],
     }
 
 
-def _first(positions: Ints, keys: Floats, count: int) -> Ints:
+def column_of(name: str, values: Any) -> dict[str, Any]:
+    numeric = hasattr(values, "dtype") and values.dtype.kind in "iuf"
+    return {"name": name, "numeric": numeric, "values": [_value(one) for one in values]}
+
+
+def size_of(described: dict[str, Any]) -> int:
+    return len(json.dumps(described, default=np.ndarray.tolist, separators=(",", ":")))
+
+
+def first(positions: Ints, keys: Floats, count: int) -> Ints:
     """The `count` positions with the lowest keys, in order, and the earlier row first among equals."""
     if len(keys) > count:
         near = keys <= np.partition(keys, count - 1)[count - 1]
@@ -73,7 +80,7 @@ def _first(positions: Ints, keys: Floats, count: int) -> Ints:
     return positions[np.argsort(keys, kind="stable")[:count]]
 
 
-def _leading(groups: Ints, keys: Floats | None, count: int) -> tuple[Ints, Ints]:
+def leading(groups: Ints, keys: Floats | None, count: int) -> tuple[Ints, Ints]:
     """The positions of each group's `count` lowest keys, and their ranks within the group."""
     order = np.argsort(groups, kind="stable") if keys is None else np.lexsort((keys, groups))
     ranks = np.arange(len(order)) - groups[order].searchsorted(groups[order])

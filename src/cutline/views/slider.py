@@ -1,5 +1,6 @@
 """The slider: its axis, its stops, the thresholds that it can jump to, and the histogram above it."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from cutline.counts.sweep import Sweep
 from cutline.inputs.arrays import Floats
 from cutline.tasks.results import count_text
 from cutline.views.axis import Axis, axis_for
+from cutline.views.codes import encode_cut, ends
 from cutline.views.landmarks import landmarks
 from cutline.views.options import Options
 from cutline.views.stops import choose_stops
@@ -21,13 +23,16 @@ def slider(ev: Any, options: Options) -> dict[str, Any]:
     needed = [*ends(ev.threshold), *ends(marks.peak), *marks.others]
     needed += [end for one in marks.jumps + marks.budgets for end in ends(one["threshold"])]
     stops, complete = choose_stops(sweep, axis, needed, most)
+    cuts = [ev.threshold, *(jump["threshold"] for jump in marks.jumps)]
     bins = _bins(sweep, axis)
     return {
         "slider": {
-            **{name: getattr(marks, name) for name in ("chart", "aside", "note", "peak", "jumps", "budgets")},
+            **{name: getattr(marks, name) for name in ("chart", "aside", "note", "peak", "budgets", "name")},
+            "jumps": [jump | {"threshold": encode_cut(ev, jump["threshold"])} for jump in marks.jumps],
+            "counted": [by_label(ev, cut, options) for cut in cuts if isinstance(cut, Mapping)],
             "halves": [{"name": name, "field": field} for field, name in marks.halves.items()],
             "axis": axis.describe(),
-            "complete": complete,
+            "complete": complete and marks.chart != "tolerance",  # A tolerance counts from below.
             "bins": bins,
             **_heights(bins),
         },
@@ -35,14 +40,14 @@ def slider(ev: Any, options: Options) -> dict[str, Any]:
     }
 
 
-def ends(threshold: Any) -> list[float]:
-    """The numbers in a threshold: none, one, or the two of a review zone."""
-    return [] if threshold is None else np.ravel(threshold).tolist()
-
-
 def extra_stops(ev: Any, thresholds: list[float], options: Options) -> dict[str, Any]:
     """A tally of thresholds that are not among the page's stops."""
     return _placed(ev, np.unique(thresholds), axis_for(ev._sweep), options)
+
+
+def by_label(ev: Any, cut: Mapping[Any, float], options: Options) -> dict[str, Any]:
+    """A tally of one threshold for each label."""
+    return {"thresholds": [], "positions": [], **encode_cut(ev, cut), **tally(ev, cut, options)}
 
 
 def _placed(ev: Any, stops: Floats, axis: Axis, options: Options) -> dict[str, Any]:

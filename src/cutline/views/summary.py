@@ -9,11 +9,13 @@ import numpy as np
 from cutline.tasks.binary import Binary
 from cutline.tasks.evaluation import Evaluation
 from cutline.tasks.multiclass import Multiclass
+from cutline.tasks.multilabel import Multilabel
+from cutline.tasks.regression import Regression
 from cutline.tasks.results import OperatingPoint, count_text
 from cutline.tasks.verdicts import Finding, examine, meets_goal
+from cutline.views.codes import ends
 from cutline.views.goal import watched
 from cutline.views.options import Options
-from cutline.views.slider import ends
 from cutline.views.words import amount, in_text, joined, limit_text, lower, percent, roughly, value_text
 
 
@@ -78,6 +80,34 @@ def _(ev: Multiclass) -> str:
     return f"{text} Its commonest mistake is to take {actual} for {predicted} ({rows})."
 
 
+@outcome.register
+def _(ev: Multilabel) -> str:
+    values, cut = ev.metrics(), ev.threshold
+    start = (
+        "The"
+        if cut is None
+        else f"At a threshold of {roughly(cut)}, the"
+        if ends(cut)
+        else "With a threshold for each label, the"
+    )
+    text = f"{start} model finds {percent(values['recall_micro'])} of the labels that apply"
+    text += (
+        ""
+        if math.isnan(values["precision_micro"])
+        else f", and {percent(values['precision_micro'])} of those that it gives are right"
+    )
+    return f"{text}. {percent(values['exact_match'])} of the rows have every label right."
+
+
+@outcome.register
+def _(ev: Regression) -> str:
+    values, constant = ev.metrics(), ev.baseline()["mae"]
+    return (
+        f"A prediction is off by {amount(values['mae'])} on average, where always answering the mean is off by "
+        f"{amount(constant)}. {percent(values['within_tolerance'])} are off by no more than {roughly(ev.threshold)}."
+    )
+
+
 def _answered(ev: Evaluation) -> str:
     values = ev.metrics()
     if not values["coverage"]:
@@ -100,7 +130,7 @@ def _costs(ev: Evaluation) -> str:
 
 def _baselines(ev: Evaluation, options: Options) -> str:
     values, baseline, beaten = ev.metrics(), ev.baseline(), []
-    for metric in (ev._table[name] for name in watched(ev, options) if name != "cost"):
+    for metric in (ev._table[name] for name in watched(ev, options) if name != "cost" and name != "bias"):
         higher, constant = metric.better == "higher", baseline[metric.name]
         aced = metric.percent and constant == higher  # Flagging every row has a recall of 100%: no model beats that.
         if not aced and (values[metric.name] - constant) * (1 if higher else -1) < 1e-12:
@@ -115,7 +145,7 @@ def _origin(ev: Evaluation) -> str:
         return (
             f"These figures are a projection to {ev._prevalence * 100:g}% {in_text(ev.labels[0])}, not a measurement."
         )
-    if ev._tuned:
+    if ev._tuned and not ev._shares_threshold:
         return "The threshold was picked on these rows, so new rows will likely do a little worse."
     return "The threshold was chosen on other rows:" if isinstance(ev._stated, OperatingPoint) else ""
 

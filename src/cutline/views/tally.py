@@ -11,6 +11,9 @@ from cutline.metrics.metric import Metric
 from cutline.tasks.binary import Binary
 from cutline.tasks.evaluation import Evaluation
 from cutline.tasks.multiclass import Multiclass
+from cutline.tasks.multilabel import Multilabel
+from cutline.tasks.regression import Regression
+from cutline.views.labels import swapped, swaps_at
 from cutline.views.options import Options
 
 PARTS = {"groups": "group", "folds": "fold"}  # By view.
@@ -19,7 +22,7 @@ FEWEST_STOPS = 100
 SUMS = ("chance", "actual_spread", "predicted_spread")  # Long numbers, which the page finds from the matrix.
 
 
-def tally(ev: Evaluation, thresholds: Floats | None, options: Options) -> dict[str, Any]:
+def tally(ev: Evaluation, thresholds: Any, options: Options) -> dict[str, Any]:
     """The counts of the whole, and of each group and fold."""
     shown = options.headline_of(ev) + (options.withholding(ev) or [])
     parts = {
@@ -28,7 +31,9 @@ def tally(ev: Evaluation, thresholds: Floats | None, options: Options) -> dict[s
         if view in options.views_of(ev)
     }
     limited = [one.metric for one in ev.goal.requirements] if ev.goal else []
-    return counts(ev, thresholds, limited) | pairs(ev, thresholds) | {"parts": parts}
+    whole = counts(ev, thresholds, limited) | cells(ev, thresholds)
+    whole["fields"] |= whole.pop("sides", {})
+    return whole | {"parts": parts}
 
 
 def affordable(ev: Evaluation, views: list[str]) -> int:
@@ -36,19 +41,22 @@ def affordable(ev: Evaluation, views: list[str]) -> int:
     rows, number = ev._rows, 6 if ev._rows.weight is None else 19
     parts = sum(len(ev._parts(kind)) for view, kind in PARTS.items() if view in views)
     each = (2 * number if rows.weight is None else 4 * number) + (38 if ev.goal and ev.goal._columns else 0)
+    if isinstance(ev, Multilabel):
+        series = 2 * len(ev.labels) + len(swapped(ev)) / 2 + 20 * parts
+        return max(int(BUDGET / (series * number)), FEWEST_STOPS)
     if not isinstance(ev, Multiclass):
         return max(BUDGET // (each * parts + 1), FEWEST_STOPS)
-    cells = len(ev._pairs(None).count) if len(rows.actual) * (number + 8) > BUDGET else 0
-    return max(BUDGET // ((each + 100) * parts + (number + 8) * cells + 1), FEWEST_STOPS)
+    filled = len(ev._pairs(None).count) if len(rows.actual) * (number + 8) > BUDGET else 0
+    return max(BUDGET // ((each + 100) * parts + (number + 8) * filled + 1), FEWEST_STOPS)
 
 
 @singledispatch
-def pairs(ev: Evaluation, thresholds: Floats | None) -> dict[str, Any]:
+def cells(ev: Evaluation, thresholds: Floats | None) -> dict[str, Any]:
     """The cells of the matrix, where the fields do not give them."""
     return {}
 
 
-@pairs.register
+@cells.register
 def _(ev: Multiclass, thresholds: Floats | None) -> dict[str, Any]:
     rows, size = ev._rows, len(ev.labels)
     if thresholds is None:
@@ -62,6 +70,35 @@ def _(ev: Multiclass, thresholds: Floats | None) -> dict[str, Any]:
     listed = dict(zip(("actual", "predicted", "until"), np.unravel_index(keys[order], shape), strict=True))
     count = np.bincount(entries, rows.weight)[order]
     return {"pairs": listed | {"count": count if rows.weight is None else count.astype(rows.weight.dtype)}}
+
+
+@cells.register
+def _(ev: Multilabel, thresholds: Any) -> dict[str, Any]:
+    """`thresholds` is an array of shared ones, or else one cut: a threshold for each label, or none."""
+    silence = ev._tally.silence.cells
+    if isinstance(thresholds, np.ndarray):
+        at = [ev._tally.binary(code)._sweep.at(thresholds) for code in range(len(ev.labels))]
+        tp, fp, swaps = [one.tp for one in at], [one.fp for one in at], swaps_at(ev, thresholds)
+    else:
+        found, pairs, followed = ev._classes(thresholds), ev._pairs(thresholds), set(swapped(ev))
+        every = zip(zip(pairs.actual.tolist(), pairs.predicted.tolist(), strict=True), pairs.count, strict=True)
+        tp, fp, swaps = found.tp, found.fp, {cell: count for cell, count in every if cell in followed}
+    labels = zip(map(series, tp), map(series, fp), silence.fn, silence.tn, strict=True)
+    return {
+        "labels": [{"fields": dict(zip(("tp", "fp", "positives", "negatives"), one, strict=True))} for one in labels],
+        "swaps": [{"cell": cell, "count": series(count)} for cell, count in swaps.items()],
+    }
+
+
+@cells.register
+def _(ev: Regression, thresholds: Floats) -> dict[str, Any]:
+    """How many rows lie beyond the tolerance to each side, and the baseline, which moves with it too."""
+    constant = ev._once("constant", ev._constant)
+    high, low = (series(side.above(thresholds)) for side in (ev._sweep.positives, ev._sweep.negatives))
+    return {
+        "sides": {"high": high, "low": low},
+        "baselines": {name: series(one.round(12)) for name, one in constant._values_at(ev._moving, thresholds).items()},
+    }
 
 
 @singledispatch

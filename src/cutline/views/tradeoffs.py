@@ -5,10 +5,9 @@ from typing import Any
 import altair as alt
 
 from cutline.views.feed import Feed
-from cutline.views.marks import DOT, GUIDE, PEAK, goal_band, measured, once, score_x, share_y
+from cutline.views.marks import DOT, GUIDE, PEAK, SHORT, goal_band, measured, once, score_x, share_y
 from cutline.views.palette import INK, RIGHT
 
-SHORT = "abs(datum.value) >= 1e4 ? replace(format(datum.value, '~s'), 'G', 'B') : format(datum.value, ',~r')"
 # A square-root axis leaves room for the top few per cent, where review budgets lie.
 REVIEWED = alt.X(
     "flagged:Q",

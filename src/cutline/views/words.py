@@ -35,7 +35,9 @@ def amount(value: float) -> str:
 def roughly(threshold: Any) -> str:
     """ "0.35" when that is exact, else "about 0.545"."""
     short = float(f"{threshold:.3g}")
-    return f"{short:g}" if short == threshold else f"about {threshold:.6g}" if short == 1 else f"about {short:g}"
+    return (
+        f"{short:,.12g}" if short == threshold else f"about {threshold:.6g}" if short == 1 else f"about {short:,.12g}"
+    )
 
 
 def in_text(name: Any) -> str:

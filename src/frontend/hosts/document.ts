@@ -1,7 +1,7 @@
 // A page in a report or in ordinary HTML output, with no kernel behind it.
 
 import type { Host, Shared } from "../model/scene.ts";
-import { countable } from "../model/stops.ts";
+import { countable, same } from "../model/stops.ts";
 import type { Cell, Cut, Subject } from "../page.ts";
 
 /** With a `suffix`, the state is kept in the address: `#threshold=0.4&cell=0,1`, then `threshold2` and so on. */
@@ -19,20 +19,28 @@ export function documentHost(subject: Subject, suffix: string | null): Host {
     const isCut = subject.slider && ends.length === 1 + +zoned && ends.every(Number.isFinite) &&
       ends[0] <= ends.at(-1)!;
     const none = subject.withholding && address().get(`threshold${suffix}`) === "none";
-    const isCell = cell?.length === 2 && cell[0] in subject.classes &&
-      (cell[1] in subject.classes || cell[1] === subject.classes.length);
-    return {
-      threshold: isCut ? countable(subject, zoned ? ends as Cut : ends[0]) : none ? null : start.threshold,
-      selection: cell ? (isCell ? cell as Cell : null) : start.selection,
-    };
+    const each = numbers("labels");
+    const isEach = subject.tally.labels && subject.slider && each?.length === subject.classes.length;
+    const [first, size] = [
+      subject.tally.labels ? -1 : 0,
+      subject.residuals ? subject.residuals.edges.length - 1 : subject.classes.length,
+    ];
+    const fits = (code: number, end: number) => Number.isInteger(code) && code >= first && code < end;
+    const isCell = cell?.length === 2 && fits(cell[0], size) && fits(cell[1], size + +!subject.lists) &&
+      Math.max(...cell) >= 0;
+    const cut = isEach ? { each } : isCut ? (zoned ? ends as Cut : ends[0]) : none ? null : start.threshold;
+    return { threshold: countable(subject, cut), selection: cell ? (isCell ? cell as Cell : null) : start.selection };
   }
 
   function save() {
     const params = address();
-    for (const [name, key] of [["threshold", "threshold"], ["cell", "selection"]] as const) {
-      if (String(state[key]) === String(start[key])) params.delete(name + suffix);
-      else params.set(name + suffix, String(state[key] ?? "none"));
+    const { threshold, selection } = state;
+    for (const name of ["threshold", "labels", "cell"]) params.delete(name + suffix);
+    if (!same(threshold, start.threshold)) {
+      const each = (threshold as { each?: number[] })?.each;
+      params.set((each ? "labels" : "threshold") + suffix, String(each ?? threshold ?? "none"));
     }
+    if (String(selection) !== String(start.selection)) params.set(`cell${suffix}`, String(selection ?? "none"));
     history.replaceState(null, "", `#${String(params).replaceAll("%2C", ",")}`);
   }
 

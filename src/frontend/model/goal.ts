@@ -25,7 +25,13 @@ export function findings({ requirements, confidence, z }: Goal, { metrics }: Rea
     const interval = reached.interval(confidence ? z : undefined);
     const bound = interval && (interval[one.rule === "at_least" ? "low" : "high"] ?? NaN);
     const plainly = within(one, reached.value);
-    const met = !confidence || !plainly ? plainly : bound === null ? null : within(one, bound);
+    const met = reached.unavailable
+      ? null
+      : !confidence || !plainly
+      ? plainly
+      : bound === null
+      ? null
+      : within(one, bound);
     return { ...one, reached, met, bound, lucky: plainly && !Number.isNaN(bound ?? NaN) && !within(one, bound!) };
   });
 }
@@ -42,7 +48,7 @@ export function limitText({ reached, value }: Finding): string {
 
 /** The groups or folds at the reading's threshold. */
 export function readParts(page: Page, subject: Subject, stop: Stop, kind: "groups" | "folds", variant: Variant) {
-  return (subject[kind] ?? []).map((part, i) => ({
+  return (stop.tally.parts && subject[kind] || []).map((part, i) => ({
     ...part,
     reading: read(page, subject, stop, { ...variant, pick: (tally) => tally.parts![kind]![i], known: part.known }),
   }));

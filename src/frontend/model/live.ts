@@ -23,7 +23,9 @@ export function useScene(page: Page, whole: Subject, stop: Stop, outside: Outsid
   const subject = tree?.subject ?? whole;
   const own = tree ? { selection, select, kernel: undefined } : outside;
   useLayoutEffect(() => void (outside.selection && setFolded([])), [String(outside.selection)]);
-  useLayoutEffect(() => void (own.selection && change({ tab: "rows" })), [String(own.selection)]);
+  useLayoutEffect(() => void (own.selection && change({ tab: whole.lists ? "lists" : "rows" })), [
+    String(own.selection),
+  ]);
 
   return {
     ...local,

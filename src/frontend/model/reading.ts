@@ -3,11 +3,14 @@
 import type { Counts, Definition, Interval, Known, Page, Subject, Tally } from "../page.ts";
 import { evaluate, type Pair, pairsAt, perClass, totals } from "./classes.ts";
 import { type Fields, formula } from "./formula.ts";
-import { cutOf, fieldsAt, type Stop, valueAt, zoneFields } from "./stops.ts";
+import { sidesOf } from "./spell.ts";
+import { cutOf, fieldsAt, same, type Stop, valueAt, zoneFields } from "./stops.ts";
 import { nodeFields } from "./tree.ts";
 
 export interface Metric extends Definition {
   value: number;
+  /** The page lacks the counts for it here, and `value` is NaN. */
+  unavailable: boolean;
   baseline: number | null;
   /** At 95%, or at the goal's confidence. Null where the page cannot work it out. */
   interval(z?: number): Interval | null;
@@ -52,23 +55,33 @@ export function read(page: Page, subject: Subject, stop: Stop, variant: Variant 
   const stored = stop.low ? zoneFields(at(stop.low), at(stop)) : at(stop);
   const given = alter ? alter(stored) : stored;
   const [counts, size] = [pick(stop.tally), subject.classes.length];
-  const pairs = counts.pairs ? pairsAt(counts.pairs, stop.index, size) : cellsOf(given);
-  const classes = pairs.length ? perClass(pairs, size) : [];
+  const pairs = counts.pairs
+    ? pairsAt(counts.pairs, stop.index, size)
+    : subject.binary
+    ? cellsOf(given)
+    : swapsAt(counts, stop.index);
+  const classes = counts.labels?.map((label) => fieldsAt(label, stop.index)) ??
+    (pairs.length ? perClass(pairs, size) : []);
   const fields = counts.pairs ? { ...given, ...summed(subject, pairs, classes) } : given;
-  const unmoved = String(cutOf(stop)) === String(subject.threshold) && !alter;
+  const unmoved = same(cutOf(stop), subject.threshold) && !alter;
   const metrics: Record<string, Metric> = {};
   for (const { name, baseline } of subject.metrics) {
     if (names && !names.includes(name)) continue;
     const metric = definition(page, name, subject.table);
-    const ready = counts.values?.[name];
+    const [ready, moving] = [counts.values?.[name], counts.baselines?.[name]];
     metrics[name] = {
       ...metric,
+      unavailable: !!stop.each && !metric.over && !!metric.formula && lacks(metric.formula, fields),
       value: ready !== undefined
         ? valueAt(ready, stop.index)
         : metric.formula
         ? evaluate(metric, fields, classes)
         : known[name]?.value ?? NaN,
-      baseline: alter && metric.formula ? bestConstant(metric, subject.constants!, alter) : baseline,
+      baseline: moving !== undefined
+        ? valueAt(moving, stop.index)
+        : alter && metric.formula
+        ? bestConstant(metric, subject.constants!, alter)
+        : baseline,
       interval(z) {
         if (!metric.bounds) return (unmoved || !metric.formula) && known[name]?.[z ? "bound" : "interval"] || null;
         const [low, high] = metric.bounds.map((end) => formula(end)({ ...fields, z: z ?? Z95 }));
@@ -83,6 +96,15 @@ function summed({ tree, weighted }: Subject, pairs: Pair[], classes: Fields[]): 
   const sums = totals(pairs, classes);
   const squares = weighted ? null : { right2: sums.right, wrong2: sums.wrong, unanswered2: sums.unanswered };
   return { ...sums, ...squares, ...tree && nodeFields(pairs, tree.paths) };
+}
+
+function swapsAt({ swaps = [] }: Counts, index: number): Pair[] {
+  return swaps.map(({ cell: [actual, predicted], count }) => ({ actual, predicted, count: valueAt(count, index) }));
+}
+
+function lacks(expression: string, fields: Fields): boolean {
+  const { above, below } = sidesOf(expression);
+  return ![...above, ...below].every((field) => field in fields);
 }
 
 /** A binary task's matrix. */

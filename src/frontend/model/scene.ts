@@ -1,6 +1,6 @@
 // What every view is handed.
 
-import type { Cell, Cut, Knobs, Page, Rows, Subject, Tally } from "../page.ts";
+import type { Cell, Cut, Knobs, Lists, Page, Rows, Subject, Tally } from "../page.ts";
 import type { Fields } from "./formula.ts";
 import type { Survey } from "./goal.ts";
 import type { Reading } from "./reading.ts";
@@ -17,7 +17,7 @@ export interface Shared {
 
 /** What a widget can ask of Python. */
 export interface Kernel {
-  rows(cell: Cell, threshold: Cut, count: number): Promise<Rows>;
+  rows<Answer extends Rows | Lists>(cell: Cell, threshold: Cut, count: number): Promise<Answer>;
   part(code: number, threshold: number | null): Promise<Subject>;
 }
 

@@ -1,7 +1,7 @@
 // Finding one's way along a tally's stops.
 
 import type { Counts, Cut, Series, Slider, Subject, Tally } from "../page.ts";
-import type { Fields } from "./formula.ts";
+import { type Fields, sum } from "./formula.ts";
 
 /** A threshold, its place on the axis, and where its exact counts are. A review zone's lower end is `low`. */
 export interface Stop {
@@ -10,10 +10,16 @@ export interface Stop {
   tally: Tally;
   index: number;
   low?: Stop;
+  /** In place of `threshold`: one for each label. */
+  each?: number[];
 }
 
-export function cutOf({ threshold, low }: Stop): Cut {
-  return low ? [low.threshold!, threshold!] : threshold;
+export function same(first: Cut, second: Cut): boolean {
+  return JSON.stringify(first) === JSON.stringify(second);
+}
+
+export function cutOf({ threshold, low, each }: Stop): Cut {
+  return each ? { each } : low ? [low.threshold!, threshold!] : threshold;
 }
 
 /** The first index whose value is at least `value`, or the length. */
@@ -57,10 +63,39 @@ export function zoneFields(low: Fields, high: Fields): Fields {
 /** The stop of exactly this cut, or null when neither the page nor the kernel's `extra` has counted it. */
 export function findStop(subject: Subject, cut: Cut, extra: Tally | null = null): Stop | null {
   const { tally, slider } = subject;
-  if (cut === null) return { threshold: null, position: slider?.axis.domain[0] ?? 0, tally, index: 0 };
-  if (!Array.isArray(cut)) return inTally(tally, cut, slider!.complete) ?? (extra && inTally(extra, cut, false));
+  const none = { threshold: null, position: slider?.axis.domain[0] ?? 0, tally, index: 0 };
+  if (cut === null) return none;
+  if (typeof cut === "number") return inTally(tally, cut, slider!.complete) ?? (extra && inTally(extra, cut, false));
+  if ("each" in cut) {
+    const counted = [...slider!.counted, ...extra?.each ? [extra] : []];
+    const found = counted.find(({ each }) => String(each) === String(cut.each)) ?? pieced(subject, cut.each, counted);
+    return found && { ...none, ...cut, tally: found };
+  }
   const [low, high] = cut.map((end) => findStop(subject, end, extra));
   return low && high && { ...high, low };
+}
+
+/** A threshold for each label, from wherever each was counted. What needs whole rows is then missing. */
+function pieced(subject: Subject, each: number[], counted: Tally[]): Tally | null {
+  const labels: Fields[] = [];
+  for (const [code, threshold] of each.entries()) {
+    const [shared, known] = [findStop(subject, threshold), counted.find((tally) => tally.each![code] === threshold)];
+    const part = subject.parts?.find((part) => part.code === code)?.subject;
+    const own = part && findStop(part, threshold);
+    if (shared || known) labels.push(fieldsAt((shared?.tally ?? known!).labels![code], shared?.index ?? 0));
+    else if (own) labels.push(fieldsAt(own.tally, own.index));
+    else return null;
+  }
+  const lasting = Object.entries(subject.tally.fields!).filter(([name]) =>
+    name === "total" || name.startsWith("price_")
+  );
+  const sums = ["tp", "fp", "fn", "tn"].map((cell) => [cell, sum(labels, (fields) => fields[cell])]);
+  return {
+    thresholds: [],
+    positions: [],
+    labels: labels.map((fields) => ({ fields })),
+    fields: Object.fromEntries([...lasting, ...sums]),
+  };
 }
 
 function inTally(tally: Tally, threshold: number, complete: boolean): Stop | null {
@@ -76,7 +111,8 @@ function inTally(tally: Tally, threshold: number, complete: boolean): Stop | nul
 /** The cut itself where the page can count it, else the nearest stop. */
 export function countable(subject: Subject, cut: Cut): Cut {
   if (Array.isArray(cut)) return cut.map((end) => countable(subject, end)) as Cut;
-  return findStop(subject, cut) ? cut : subject.tally.thresholds[nearest(subject.tally.thresholds, cut!)];
+  if (findStop(subject, cut)) return cut;
+  return typeof cut === "number" ? subject.tally.thresholds[nearest(subject.tally.thresholds, cut)] : subject.threshold;
 }
 
 /** The cut with one threshold moved. In a zone that is the given end, or else the nearer; it pushes the other. */

@@ -72,6 +72,7 @@ export function inText(name: string): string {
 
 /** The metric's plain sentence with the counts filled in, or why it has no value. */
 export function sentence(metric: Metric, fields: Fields, classes: string[]): string {
+  if (metric.unavailable) return "It needs whole rows, which this page has counted at some thresholds only.";
   const template = Number.isNaN(metric.value) ? metric.undefined : metric.sentence;
   return template.replace(/\{(.+?)\}/g, (_, key: string) => {
     if (key === "positive" || key === "negative") return inText(classes[+(key === "negative")]);

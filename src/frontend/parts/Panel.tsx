@@ -32,6 +32,7 @@ export function Panel({ view, title, hint, tools, children }: Props) {
 
 export function Value({ metric }: { metric: Metric }) {
   const { name, value } = metric;
+  if (metric.unavailable) return <span data-value="null">unavailable</span>;
   return <span data-metric={name} data-value={Number.isNaN(value) ? "null" : value}>{valueText(metric, value)}</span>;
 }
 

@@ -80,11 +80,13 @@ interface BoxProps {
   label: string;
   value: number | null;
   set(value: number): void;
+  /** What stands in place of no number. */
+  empty?: string;
   valid?(value: number): boolean;
 }
 
 /** Takes its number on Enter or on leaving, and then shows the one in force. */
-export function NumberBox({ label, value, set, valid = Number.isFinite }: BoxProps) {
+export function NumberBox({ label, value, set, empty, valid = Number.isFinite }: BoxProps) {
   const [draft, setDraft] = useState<string | null>(null);
   const typed = draft?.trim() ? Number(draft.replace("−", "-").replace(/^([^,]*),(?!\d{3}$)|^(-?0),/, "$1$2.")) : NaN;
 
@@ -100,7 +102,7 @@ export function NumberBox({ label, value, set, valid = Number.isFinite }: BoxPro
       inputMode="decimal"
       aria-label={label}
       aria-invalid={draft !== null && !valid(typed)}
-      placeholder="none"
+      placeholder={empty}
       title={text}
       style={{ "--cl-length": text.length }}
       value={text}

@@ -13,13 +13,14 @@ const AVERAGES = { macro: "Macro average", weighted: "Weighted average", micro: 
 export function Classes({ scene: { page, subject, reading, focus, change } }: ViewProps) {
   const { classes, metrics } = reading;
   const { areas } = subject;
+  const [noun, plural] = subject.tally.labels ? ["label", "labels"] : ["class", "classes"];
   const numbers = (title: string, value: (code: number) => number, text: (value: number) => string) => (
     { title, value, show: (code: number) => text(value(code)), numeric: true }
   );
   const share = (name: string) => (code: number) => measure(page, name)(classes[code]);
   const columns: Column<number>[] = [
     {
-      title: "Class",
+      title: noun[0].toUpperCase() + noun.slice(1),
       value: (code) => subject.classes[code],
       show: (code) => (
         <button
@@ -49,23 +50,24 @@ export function Classes({ scene: { page, subject, reading, focus, change } }: Vi
   ));
   const gaps = sum(classes, (c) => +((c.tp + c.fp > 0) !== (c.tp + c.fn > 0)));
   return (
-    <Panel view="classes" title="Each class against the rest" hint="click a heading to sort, or a class to choose it">
+    <Panel
+      view="classes"
+      title={`Each ${noun} against the rest`}
+      hint={`click a heading to sort, or a ${noun} to choose it`}
+    >
       <Table
         label="Classes"
         columns={columns}
-        rows={classes.map((_, code) =>
-          code
-        )}
+        rows={classes.map((_, code) => code)}
         footer={footer}
         sortable
         limit={20}
-        marked={(code) =>
-          code === focus}
+        marked={(code) => code === focus}
       />
       {gaps > 0 && (
         <div class="cl-note">
           Never predicted or never actual:{" "}
-          {counted(gaps, "class", "classes")}. An undefined figure counts as 0 in the averages.
+          {counted(gaps, noun, plural)}. An undefined figure counts as 0 in the averages.
         </div>
       )}
     </Panel>

@@ -2,7 +2,7 @@
 
 import { useMemo } from "preact/hooks";
 import type { Scene, ViewProps } from "../model/scene.ts";
-import { cutOf } from "../model/stops.ts";
+import { cutOf, same } from "../model/stops.ts";
 import { percent } from "../model/text.ts";
 import type { Jump } from "../page.ts";
 import { Value } from "../parts/Panel.tsx";
@@ -21,13 +21,14 @@ export function useJumps({ subject, alter, survey }: Scene): Jump[] {
 export function Controls({ scene }: ViewProps) {
   const { subject, reading, move, go } = scene;
   const { threshold, low, metrics } = reading;
-  const { aside: [verb, share], note } = subject.slider!;
+  const { aside, note, name } = subject.slider!;
   const jumps = useJumps(scene);
-  const start = String(cutOf(reading)) === String(subject.threshold);
-  const picked = start ? subject.tuned : threshold !== null && jumps.some((jump) => jump.threshold === threshold);
+  const start = same(cutOf(reading), subject.threshold);
+  const jumped = jumps.some((jump) => jump.threshold !== null && same(jump.threshold, cutOf(reading)));
+  const picked = start ? subject.tuned : jumped && name === "Threshold";
   return (
     <>
-      <b class="cl-threshold">{low ? "Review zone" : "Threshold"}</b>
+      <b class="cl-threshold">{low ? "Review zone" : name}</b>
       <div class="cl-controls">
         <span class="cl-jumps cl-boxes">
           {low && (
@@ -39,7 +40,12 @@ export function Controls({ scene }: ViewProps) {
             </>
           )}
           <span {...threshold !== null && { "data-metric": "threshold", "data-value": threshold }}>
-            <NumberBox label="Threshold value" value={threshold} set={(to) => move(to, 1)} />
+            <NumberBox
+              label="Threshold value"
+              value={threshold}
+              empty={reading.each ? "per label" : "none"}
+              set={(to) => move(to, 1)}
+            />
           </span>
         </span>
         {jumps.length > 0 && (
@@ -58,11 +64,13 @@ export function Controls({ scene }: ViewProps) {
           </span>
         )}
         <span class="cl-aside">
-          {verb} {percent(metrics[share].value)} of rows{metrics.cost && " · costs "}
+          {aside && `${aside[0]} ${percent(metrics[aside[1]].value)} of rows`}
+          {metrics.cost && (aside ? " · costs " : "Costs ")}
           {metrics.cost && <Value metric={metrics.cost} />}
         </span>
       </div>
       <div class="cl-note">
+        {reading.each && "Each label has its own threshold; the slider sets one for all. "}
         {picked && start && !subject.stated && "Some scores lie outside 0 to 1, so the slider starts at peak F1. "}
         {picked ? "This threshold was picked on these rows, so new rows will likely do a little worse." : note}
       </div>

@@ -1,7 +1,7 @@
 // What the answers cost: the prices, which the reader can edit, the saving, and the cost at every threshold.
 
 import { useMemo } from "preact/hooks";
-import { measure } from "../model/reading.ts";
+import { CELL_FIELDS, measure } from "../model/reading.ts";
 import type { Scene, ViewProps } from "../model/scene.ts";
 import { thresholdAt } from "../model/stops.ts";
 import { amount, count, roughly } from "../model/text.ts";
@@ -60,13 +60,15 @@ function prices({ prices, constants }: Subject): Price[] {
 }
 
 function columns({ subject, reading, prices: edited, change }: Scene): Column<Price>[] {
-  const { classes, constants: editable } = subject;
+  const { classes, constants: editable, tally: { labels } } = subject;
   const name = ({ cell: [a, p] }: Price) =>
-    editable
+    editable || labels
       ? CELL_NAMES[a][p].replace(/./, (first) => first.toUpperCase())
       : `${classes[a]} → ${classes[p] ?? "no answer"}`;
   const rows = ({ cell: [a, p] }: Price) =>
-    reading.pairs.find((one) => one.actual === a && one.predicted === p)?.count ?? 0;
+    labels
+      ? reading.fields[CELL_FIELDS[a][p]]
+      : reading.pairs.find((one) => one.actual === a && one.predicted === p)?.count ?? 0;
   const each = ({ cell: [a, p], price }: Price) =>
     (editable && typeof price === "number" ? edited[FIELDS[a][p]] : null) ?? price;
 
@@ -82,7 +84,7 @@ function columns({ subject, reading, prices: edited, change }: Scene): Column<Pr
   }
 
   return [
-    { title: editable ? "Answer" : "Actual → predicted", value: name },
+    { title: editable || labels ? "Answer" : "Actual → predicted", value: name },
     { title: "Rows", value: rows, show: (one) => count(rows(one)), numeric: true },
     { title: "Cost of each", value: each, show: box, numeric: true },
   ];
@@ -91,7 +93,9 @@ function columns({ subject, reading, prices: edited, change }: Scene): Column<Pr
 function CostCurve({ scene }: ViewProps) {
   const { page, subject, reading, move } = scene;
   const sweep = useSweep(scene);
-  const lowest = useJumps(scene).find((jump) => jump.metric === "cost" && !jump.within)?.threshold ?? undefined;
+  const lowest = useJumps(scene).find((jump) => jump.metric === "cost" && !jump.within)?.threshold as
+    | number
+    | undefined;
   const constant = reading.metrics.cost.baseline!;
   const cost = measure(page, "cost", subject.table);
   const own = useMemo(() => {

@@ -12,15 +12,17 @@ const WITH_KEY = { left: 40, right: 12, top: 8, bottom: 58 };
 
 export function Thresholds({ scene }: ViewProps) {
   const { page, subject, move } = scene;
+  const sweep = useSweep(scene);
   return (
-    <Panel view="thresholds" title="Metrics by threshold" hint="◇ peak F1">
+    <Panel view="thresholds" title={`${subject.binary ? "Metrics" : "Micro averages"} by threshold`} hint="◇ peak F1">
       <Chart
         spec={page.specs.thresholds}
         label="Precision, recall and F1 by threshold"
-        feed={useSweep(scene)}
+        feed={scene.reading.each ? { ...sweep, marker: [] } : sweep}
         height={HEIGHT}
         padding={WITH_KEY}
-        onDrag={(x) => move(thresholdAt(subject.tally, subject.slider!, x))}
+        onDrag={(x) =>
+          move(thresholdAt(subject.tally, subject.slider!, x))}
       />
     </Panel>
   );

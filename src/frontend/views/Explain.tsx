@@ -27,7 +27,9 @@ export function Explain({ scene }: ViewProps) {
   const code = focus ?? 0;
   const name = subject.classes[code];
   const headline = headlineOf(scene);
-  const whole = Object.values(reading.metrics).filter((metric) => metric.formula && !metric.over);
+  const whole = Object.values(reading.metrics).filter((metric) =>
+    metric.formula && !metric.over && !metric.unavailable
+  );
   const shown = all ? whole : whole.filter((metric) => headline.includes(metric.name));
   const line = (metric: Definition, fields: Fields) => (
     <Formula key={metric.name} scene={scene} metric={metric} fields={fields} />

@@ -2,8 +2,8 @@
 
 import { findings, limitText, readParts, verdict } from "../model/goal.ts";
 import type { ViewProps } from "../model/scene.ts";
-import { cutOf } from "../model/stops.ts";
 import { counted, percent } from "../model/text.ts";
+import { cutOf, same } from "../model/stops.ts";
 import type { Summary as Opening } from "../page.ts";
 
 export function Header({ scene }: ViewProps) {
@@ -61,7 +61,7 @@ function Summary({ verdict, lines, table }: Opening) {
 
 /** Says when the views have left the author's threshold or costs, and offers the way back. */
 function WhatIf({ scene: { subject, reading, alter, go, change } }: ViewProps) {
-  const moved = String(cutOf(reading)) !== String(subject.threshold);
+  const moved = !same(cutOf(reading), subject.threshold);
   if (!moved && !alter) {
     return <div class="cl-facts">{subject.slider && "Drag the slider to try another threshold."}</div>;
   }

@@ -11,7 +11,7 @@ export function Headline({ scene }: ViewProps) {
   const { subject, reading } = scene;
   const { goal } = subject;
   const headline = headlineOf(scene);
-  const title = reading.threshold === null ? "Metrics" : "At this threshold";
+  const title = reading.threshold === null || subject.residuals ? "Metrics" : "At this threshold";
   const wordy = headline.some((name) => reading.metrics[name].title.length > 9);
   const found = goal ? findings(goal, reading) : [];
   const hint = (
@@ -48,7 +48,9 @@ export function along(value: number | null): string {
 }
 
 function Line({ scene, metric, limits }: { scene: Scene; metric: Metric; limits: Finding[] }) {
-  const light = () => metric.formula && !metric.over && scene.change({ lit: sidesOf(metric.formula) });
+  const light = () =>
+    metric.formula && !metric.over && scene.subject.views.includes("matrix") &&
+    scene.change({ lit: sidesOf(metric.formula) });
   return (
     <div class="cl-line">
       <b onPointerEnter={light} onPointerLeave={() => scene.change({ lit: null })}>{metric.title}</b>
@@ -90,7 +92,11 @@ export function Remark({ scene: { subject, reading }, metric }: { scene: Scene; 
     const { classes } = reading;
     const commonest = classes.reduce((most, c, i) => c.tp + c.fn > classes[most].tp + classes[most].fn ? i : most, 0);
     const code = { accuracy: commonest, precision: 0, f1: 0, npv: 1 }[metric.name];
-    const answer = code === undefined ? "a constant answer" : `always answering “${subject.classes[code]}”`;
+    const answer = subject.residuals
+      ? "always answering the mean"
+      : code === undefined
+      ? "a constant answer"
+      : `always answering “${subject.classes[code]}”`;
     return (
       <>
         <b class="cl-alarm">{lead}:</b> {answer} scores {valueText(metric, metric.baseline)}.
@@ -99,14 +105,14 @@ export function Remark({ scene: { subject, reading }, metric }: { scene: Scene; 
   }
   const peak = reading.metrics.peak_f1?.value;
   if (metric.name === "f1" && peak && !Number.isNaN(metric.value)) {
-    return <>Peaks at {percent(peak)}, at a threshold of {roughly(subject.slider!.peak)}.</>;
+    return <>Peaks at {percent(peak)}, at a threshold of {roughly(subject.slider!.peak!)}.</>;
   }
   return <>{sentence(metric, reading.fields, subject.classes)}</>;
 }
 
 /** How the metric fails to beat a constant answer. One that a constant answer aces, like recall, never does. */
 export function shortfall({ value, baseline, better, percent }: Metric): string | null {
-  if (baseline === null || (percent && baseline === +(better === "higher"))) return null;
+  if (baseline === null || better === "zero" || (percent && baseline === +(better === "higher"))) return null;
   const lead = (value - baseline) * (better === "higher" ? 1 : -1);
   return lead < -1e-12 ? "Worse than the baseline" : lead < 1e-12 ? "No better than the baseline" : null;
 }

@@ -16,6 +16,9 @@ import { Calibration } from "./Calibration.tsx";
 import { Costs } from "./Costs.tsx";
 import { Explain } from "./Explain.tsx";
 import { Playground } from "./Playground.tsx";
+import { Labels, Swaps } from "./Labels.tsx";
+import { Lists } from "./Lists.tsx";
+import { ActualByPredicted, Residuals } from "./Residuals.tsx";
 import { Gain } from "./Gain.tsx";
 import { Models, PrecisionRecalls, Rocs, Tradeoff } from "./Models.tsx";
 import { OneModel, OneVsRest } from "./OneVsRest.tsx";
@@ -30,6 +33,14 @@ const BANDS = ["top", "main", "charts", "below"] as const;
 
 const VIEWS: Record<string, { View: ComponentType<ViewProps>; band?: typeof BANDS[number]; tab?: string }> = {
   scores: { View: Scores, band: "top" },
+  pooled: { View: Scores, band: "top" },
+  tolerance: { View: Scores, band: "top" },
+  micro: { View: Thresholds, band: "main" },
+  heatmap: { View: ActualByPredicted, band: "main" },
+  residuals: { View: Residuals, band: "charts" },
+  labels: { View: Labels, band: "below" },
+  swaps: { View: Swaps, tab: "Missed and added" },
+  lists: { View: Lists, tab: "Rows" },
   zone: { View: Scores, band: "top" },
   confidence: { View: Scores, band: "top" },
   answers: { View: Answers, band: "below" },
@@ -74,7 +85,11 @@ export function Layout({ scene }: ViewProps) {
   };
   const tabs = views
     .filter((name) => VIEWS[name].tab && !(name === "rows" && "absent" in rows! && !scene.selection))
-    .map((name) => ({ name, title: VIEWS[name].tab!, content: draw(name) }));
+    .map((name) => ({
+      name,
+      title: name === "classes" && scene.subject.tally.labels ? "Labels" : VIEWS[name].tab!,
+      content: draw(name),
+    }));
   const active = tabs.find(({ name }) => name === scene.tab) ?? tabs.find(({ name }) => name !== "prevalence");
   return (
     <>

@@ -3,12 +3,12 @@
 import { definition } from "../model/reading.ts";
 import type { Scene, ViewProps } from "../model/scene.ts";
 import { amount, scoreText, valueText } from "../model/text.ts";
-import type { Model } from "../page.ts";
+import type { Cut, Model } from "../page.ts";
 import { Chart } from "../parts/Chart.tsx";
 import { Panel } from "../parts/Panel.tsx";
 import { type Column, Table } from "../parts/Table.tsx";
 
-const CHOSEN = { stated: "given", best: "its best", "nearest miss": "nearest miss", none: "" };
+const CHOSEN = { stated: "given", best: "its best", "nearest miss": "nearest miss", shared: "", none: "" };
 
 export function Models({ scene }: ViewProps) {
   const { page, subject, focus, change } = scene;
@@ -56,11 +56,11 @@ export function Models({ scene }: ViewProps) {
     },
     {
       title: "Threshold",
-      value: ({ threshold }) => Array.isArray(threshold) ? threshold.join(" to ") : threshold,
+      value: ({ threshold }) => typeof threshold === "object" && threshold ? cutText(threshold, String) : threshold,
       show: ({ threshold, chosen }) =>
         threshold === null ? "none" : (
           <>
-            <small>{CHOSEN[chosen]}</small> {[threshold].flat().map((end) => scoreText(end)).join(" to ")}
+            <small>{CHOSEN[chosen]}</small> {cutText(threshold, (end) => scoreText(end))}
           </>
         ),
       numeric: true,
@@ -94,6 +94,10 @@ export function Models({ scene }: ViewProps) {
       />
     </Panel>
   );
+}
+
+function cutText(cut: NonNullable<Cut>, text: (threshold: number) => string): string {
+  return typeof cut === "number" ? text(cut) : "each" in cut ? "per label" : cut.map(text).join(" to ");
 }
 
 function overlay({ page, subject }: Scene, view: string, title: string) {

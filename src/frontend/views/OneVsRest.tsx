@@ -25,30 +25,48 @@ export function OneModel({ scene: { page, subject, focus } }: ViewProps) {
       title={subject.comparison!.models[focus].name}
       hint="a what-if: the table above stays as it is"
     >
-      <Nested page={page} subject={subject.parts![focus].subject} />
+      <Model page={page} subject={subject.parts![focus].subject} />
     </Frame>
   );
 }
 
-function Class({ scene: { page, subject, kernel }, code }: { scene: Scene; code: number }) {
+function Class({ scene: { page, subject, kernel, reading, go }, code }: { scene: Scene; code: number }) {
   const kept = subject.parts!.find((part) => part.code === code)?.subject;
-  const [typed, setTyped] = useState<number | null>(null);
-  const question = kernel && (!kept || typed !== null) ? String(typed) : null;
-  const { last: part = kept, overdue } = useAnswer(question, () => kernel!.part(code, typed));
+  const [own, setOwn] = useState<number | null>(null);
+  // A label's slider sets that label's threshold for the whole page. A class's is a what-if of its own.
+  const labels = subject.tally.labels && (reading.each ?? subject.classes.map(() => reading.threshold!));
+  const threshold = labels ? labels[code] : own;
+  const counts = kept && (threshold === null || findStop(kept, threshold));
+  const { last, overdue } = useAnswer(
+    kernel && !counts ? String(threshold) : null,
+    () => kernel!.part(code, threshold),
+  );
+  const part = counts ? kept : last ?? kept;
+  const set = (to: Cut) => {
+    const exact = (kernel ? to : countable(part!, to)) as number;
+    return labels ? go({ each: labels.with(code, exact) }) : setOwn(exact);
+  };
   const name = subject.classes[code];
-  const hint =
-    `this cuts the score for ${name} at a threshold, so its counts can differ from the matrix above, which gives each row one class`;
+  const hint = labels
+    ? "this slider sets a threshold for this label alone"
+    : `this cuts the score for ${name} at a threshold, so its counts can differ from the matrix above, which gives each row one class`;
   return (
-    <Frame view="one_vs_rest" title={`${name} against the rest`} hint={hint}>
+    <Frame view="one_vs_rest" title={labels ? name : `${name} against the rest`} hint={hint}>
       {overdue && <div class="cl-warning">{NO_KERNEL}</div>}
-      {part && <Nested page={page} subject={part} count={kernel && setTyped} />}
+      {part && <Nested page={page} subject={part} cut={threshold ?? part.threshold} go={set} />}
       {!part && !kernel && (
         <div class="cl-note">
-          This page holds the curves of the {subject.parts!.length} classes with the lowest F1 only.
+          This page holds the curves of the {subject.parts!.length} {labels ? "labels" : "classes"}{" "}
+          with the lowest F1 only.
         </div>
       )}
     </Frame>
   );
+}
+
+function Model({ page, subject }: { page: Page; subject: Subject }) {
+  const [cut, setCut] = useState(subject.threshold);
+  return <Nested page={page} subject={subject} cut={cut} go={(to) => setCut(countable(subject, to))} />;
 }
 
 function Frame(props: { view: string; title: string; hint: string; children: ComponentChildren }) {
@@ -62,16 +80,9 @@ function Frame(props: { view: string; title: string; hint: string; children: Com
   );
 }
 
-/** `count` asks for the subject anew, with a threshold that is not among its stops. */
-function Nested({ page, subject, count }: { page: Page; subject: Subject; count?(threshold: number): void }) {
-  const [cut, setCut] = useState(subject.threshold);
-  const stop = useMemo(() => findStop(subject, cut) ?? findStop(subject, subject.threshold)!, [subject, cut]);
-
-  function go(to: Cut) {
-    if (!findStop(subject, to)) count?.(to as number);
-    setCut(count ? to : countable(subject, to));
-  }
-
+/** A cut that the subject has not counted shows as its nearest stop, under that stop's own threshold. */
+function Nested({ page, subject, cut, go }: { page: Page; subject: Subject; cut: Cut; go(to: Cut): void }) {
+  const stop = useMemo(() => findStop(subject, countable(subject, cut))!, [subject, JSON.stringify(cut)]);
   const scene = useScene(page, subject, stop, { selection: null, select() {}, go });
   return (
     <>

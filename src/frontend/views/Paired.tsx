@@ -2,16 +2,16 @@
 
 import { useState } from "preact/hooks";
 import type { ViewProps } from "../model/scene.ts";
-import { count, counted, fixed, scoreText } from "../model/text.ts";
-import type { Comparison, Side } from "../page.ts";
+import { count, counted, fixed } from "../model/text.ts";
+import type { Comparison } from "../page.ts";
 import { Panel } from "../parts/Panel.tsx";
 import { type Column, Table } from "../parts/Table.tsx";
-import { ownColumns } from "./Rows.tsx";
+import { listedColumns } from "../parts/Listing.tsx";
 
 type Pair = Comparison["pairs"][number];
 
 export function Tests({ scene: { subject } }: ViewProps) {
-  const { pairs } = subject.comparison!;
+  const { pairs, tested } = subject.comparison!;
   const signed = (value: number | null) => value === null ? "undefined" : (value > 0 ? "+" : "") + fixed(value, 3);
   const p = (title: string, name: string): Column<Pair> => ({
     title,
@@ -30,23 +30,22 @@ export function Tests({ scene: { subject } }: ViewProps) {
     },
     numeric: true,
   });
-  const hidden = pairs.every(({ test }) => test.auc_difference === null);
+  const hidden = pairs.every(({ test }) => test.difference === null);
   const columns: Column<Pair>[] = [
     { title: "First", value: ({ sides }) => sides[0].right },
     { title: "Second", value: ({ sides }) => sides[1].right },
     {
-      title: "AUC, first − second",
-      value: ({ test }) => test.auc_difference,
+      title: `${tested.toUpperCase()}, first − second`,
+      value: ({ test }) => test.difference,
       show: ({ test }) => (
         <>
-          {signed(test.auc_difference)}{" "}
-          {test.low !== null && <small>({signed(test.low)} to {signed(test.high)})</small>}
+          {signed(test.difference)} {test.low !== null && <small>({signed(test.low)} to {signed(test.high)})</small>}
         </>
       ),
       numeric: true,
       hidden,
     },
-    { ...p("DeLong p", "p_value"), hidden },
+    { ...p(tested === "auc" ? "DeLong p" : "Its p", "p_value"), hidden },
     ...["first", "second"].map((which, i) => (
       {
         title: `Only ${which} right`,
@@ -61,7 +60,7 @@ export function Tests({ scene: { subject } }: ViewProps) {
     <Panel view="tests" title="Is the difference real?" hint="a p under 0.05, in bold, is unlikely to be chance">
       <Table label="Paired tests" columns={columns} rows={pairs} />
       <div class="cl-note">
-        {!hidden && "DeLong’s test compares how well the models rank the rows, at any threshold. "}
+        {!hidden && tested === "auc" && "DeLong’s test compares how well the models rank the rows, at any threshold. "}
         McNemar’s counts the rows that only one gets right, and every mistake counts alike.
         {pairs.length > 1 && " No p is corrected for the number of tests."}
       </div>
@@ -87,31 +86,12 @@ export function Disagreements({ scene: { subject } }: ViewProps) {
         </select>
         <span class="cl-aside">
           {counted(side.count, "row")}
-          {rows.length < side.count && `; this page holds ${count(rows.length)}, the most confident mistakes first`}
+          {rows.length < side.count && `; this page holds ${count(rows.length)}`}
         </span>
       </div>
       {rows.length > 0 && (
-        <Table key={chosen} label="Disagreements" columns={columnsOf(side, rows)} rows={rows} limit={10} />
+        <Table key={chosen} label="Disagreements" columns={listedColumns(side.rows, rows)} rows={rows} limit={10} />
       )}
     </Panel>
   );
-}
-
-function columnsOf({ rows, answers, right, wrong }: Side, shown: number[]): Column<number>[] {
-  return [
-    { title: "Row", value: (row) => rows.index[row] },
-    { title: "Actual", value: (row) => rows.actual[row] },
-    ...answers.flatMap(({ predicted, score }, i): Column<number>[] => [
-      { title: `${i ? wrong : right} says`, value: (row) => predicted[row] },
-      ...score
-        ? [{
-          title: "Its score",
-          value: (row: number) => score[row],
-          show: (row: number) => scoreText(score[row]),
-          numeric: true,
-        }]
-        : [],
-    ]),
-    ...ownColumns(rows.columns, shown),
-  ];
 }

@@ -23,6 +23,11 @@ function Parts({ scene, kind, noun }: { scene: Scene; kind: "groups" | "folds"; 
   const rows = readParts(page, subject, whole, kind, { names, alter });
   // Among many comparisons some look bad by chance. At this z, a table has under a 5% chance of a false alarm.
   const z = Math.sqrt(2 * Math.log(10 * rows.length * names.length));
+  if (!rows.length) {
+    return (
+      <Panel view={kind} hint="Unavailable at these thresholds, which this page has not counted by group or fold." />
+    );
+  }
   const meets = ({ reading }: Row) => ({ true: "met", false: "missed", null: "unknown" }[`${verdict(goal!, reading)}`]);
   const columns: Column<Row>[] = [
     { title: noun, value: (row) => row.name },

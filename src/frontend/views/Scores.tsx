@@ -23,12 +23,13 @@ export function Scores({ scene }: ViewProps) {
   const sweep = useSweep(scene);
   const own = useMemo(() => {
     const [low, high] = [sweep.marker[0], sweep.marker.at(-1)!];
+    const { each } = scene.reading;
     const place = (stop: Fields) => [stop.position, ...slider.halves.map(({ field }) => stop[field])];
-    return { lowCut: place(low), cut: place(high), lower: [low], upper: [high] };
+    return { lowCut: place(low), cut: place(high), lower: each ? [] : [low], upper: each ? [] : [high] };
   }, [sweep.marker]);
   return (
     <Panel view="scores">
-      <div class="cl-scores">
+      <div class={scene.reading.each ? "cl-scores cl-idle" : "cl-scores"}>
         <div class="cl-halves">{slider.halves.map(({ name }) => <span key={name}>{name}</span>)}</div>
         <div class="cl-track">
           <Chart
