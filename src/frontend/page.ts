@@ -189,7 +189,7 @@ export type Series = number | null | (number | null)[] | { at: number[]; value: 
 export interface Counts {
   /** What formulas read. */
   fields?: Record<string, Series>;
-  /** A cell can have several entries in a row: each is answered at the stops before `until`, and then is not. */
+  /** Sorted by cell. A cell can have several entries: each is answered at the stops before `until`, and then is not. */
   pairs?: { actual: number[]; predicted: number[]; count: number[]; until?: number[] };
   /** Metrics that come ready made. */
   values?: Record<string, Series>;

@@ -36,23 +36,26 @@ def _histogram(feed: Feed, colours: list[tuple[str, str]], words: list[str]) -> 
     live, zoned = isinstance(feed, LiveFeed), len(colours) == 3
     # On the page the slider's track lies in the offset, and the halves are named beside the chart.
     axis = {"grid": False, "title": None, "offset": 19} if live else {"grid": False, "title": "Score"}
-    cuts = ["lowCut", "cut"] if zoned else ["cut"]
-    bars = (
-        feed.chart("bins")
-        .transform_calculate(
-            share=f"(datum.from - datum.beyond) / {feed['tallest']}[datum.side > 0 ? 0 : 1]",
-            y=f"datum.side * max(0.02, {feed['rooted']} ? sqrt(datum.share) : datum.share)",
-            **{cut: _split(feed[cut]) for cut in cuts},
-        )
-        .encode(y=Y, y2=alt.datum(0), tooltip=["Scores:N", "Rows:N"])
+    cuts = [feed["lowCut"], feed["cut"]] if zoned else [feed["cut"]]
+    bars = feed.chart("bins").transform_calculate(
+        share=f"(datum.from - datum.beyond) / {feed['tallest']}[datum.side > 0 ? 0 : 1]",
+        y=f"datum.side * max(0.02, {feed['rooted']} ? sqrt(datum.share) : datum.share)",
     )
-    stretches = zip(colours, pairwise(["left", *cuts, "right"]), strict=True)
+
+    def drawn(chosen: Any, stretch: int, start: str, end: str) -> Any:
+        place = {"x": score_x(feed, start, **axis), "x2": f"{end}:Q", "y": Y, "y2": alt.datum(0)}
+        return chosen.mark_rect(color=_by_side(*colours[stretch])).encode(**place, tooltip=["Scores:N", "Rows:N"])
+
+    # Filters, so that a move redraws only the bars that change sides, and the one that a threshold runs through.
+    passed = " + ".join(f"({_above(cut)} <= datum.beyond ? 0 : {_above(cut)} >= datum.from ? 1 : 9)" for cut in cuts)
+    parted = bars.transform_filter(f"{passed} >= 9").transform_calculate(
+        **{f"at{i}": _split(cut) for i, cut in enumerate(cuts)}
+    )
+    edges = pairwise(["left", *(f"at{i}" for i in range(len(cuts))), "right"])
     lower, upper = (feed.chart(name).encode(x=score_x(feed, **axis)) for name in ("lower", "upper"))
     layers = [
-        *(
-            bars.mark_rect(color=_by_side(*pair)).encode(x=score_x(feed, start, **axis), x2=f"{end}:Q")
-            for pair, (start, end) in stretches
-        ),
+        *(drawn(bars.transform_filter(f"{passed} == {i}"), i, "left", "right") for i in range(len(colours))),
+        *(drawn(parted, i, start, end) for i, (start, end) in enumerate(edges)),
         *(marker.mark_rule(color=INK, strokeWidth=2) for marker in [lower, upper][not zoned :]),
         _word(feed, lower, words[0], -1, 1),
         _word(feed, upper, words[1], 1, 1),
@@ -66,11 +69,15 @@ def _histogram(feed: Feed, colours: list[tuple[str, str]], words: list[str]) -> 
     return alt.layer(*layers, halves, title=note)
 
 
+def _above(cut: str) -> str:
+    """How many rows of a bar's half lie above the cut."""
+    return f"{cut}[datum.side > 0 ? 1 : 2]"
+
+
 def _split(cut: str) -> str:
     """Where a cut parts a bar. One whose rows all lie on one side takes that side's colour whole."""
-    above = f"{cut}[datum.side > 0 ? 1 : 2]"
     inside = f"clamp({cut}[0], datum.left, datum.right)"
-    return f"{above} >= datum.from ? datum.left : {above} <= datum.beyond ? datum.right : {inside}"
+    return f"{_above(cut)} >= datum.from ? datum.left : {_above(cut)} <= datum.beyond ? datum.right : {inside}"
 
 
 def scale_note(rooted: bool) -> str:

@@ -38,21 +38,22 @@ export function totals(pairs: Pair[], classes: Fields[]): Fields {
   return { right, wrong, unanswered, total, chance, actual_spread: spread(actual), predicted_spread };
 }
 
-/** The cells that are not zero, at the stop with this index. */
+/** The cells that are not zero, at the stop with this index. Entries are sorted by actual and predicted class. */
 export function pairsAt(
   { actual, predicted, count, until }: NonNullable<Counts["pairs"]>,
   index: number,
   size: number,
 ): Pair[] {
-  const cells = new Map<number, Pair>();
+  const cells: Pair[] = [];
+  const unanswered = new Float64Array(size);
+  let last: Pair | undefined;
   for (let i = 0; i < count.length; i++) {
-    const answer = !until || index < until[i] ? predicted[i] : size;
-    const key = actual[i] * (size + 1) + answer;
-    const cell = cells.get(key);
-    if (cell) cell.count += count[i];
-    else cells.set(key, { actual: actual[i], predicted: answer, count: count[i] });
+    if (until && index >= until[i]) unanswered[actual[i]] += count[i];
+    else if (last?.actual === actual[i] && last.predicted === predicted[i]) last.count += count[i];
+    else cells.push(last = { actual: actual[i], predicted: predicted[i], count: count[i] });
   }
-  return [...cells.values()];
+  unanswered.forEach((count, actual) => count && cells.push({ actual, predicted: size, count }));
+  return cells;
 }
 
 export const WEIGHTS = {

@@ -69,14 +69,14 @@ export function read(page: Page, subject: Subject, stop: Stop, variant: Variant 
     if (names && !names.includes(name)) continue;
     const metric = definition(page, name, subject.table);
     const [ready, moving] = [counts.values?.[name], counts.baselines?.[name]];
+    let value: number | undefined;
     metrics[name] = {
       ...metric,
       unavailable: !!stop.each && !metric.over && !!metric.formula && lacks(metric.formula, fields),
-      value: ready !== undefined
-        ? valueAt(ready, stop.index)
-        : metric.formula
-        ? evaluate(metric, fields, classes)
-        : known[name]?.value ?? NaN,
+      get value() { // Worked out only if shown: an average over 1,000 classes takes its time.
+        if (ready !== undefined) return valueAt(ready, stop.index);
+        return value ??= metric.formula ? evaluate(metric, fields, classes) : known[name]?.value ?? NaN;
+      },
       baseline: moving !== undefined
         ? valueAt(moving, stop.index)
         : alter && metric.formula

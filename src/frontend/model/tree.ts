@@ -53,13 +53,17 @@ export function fold(page: Page, whole: Subject, branches: string[]) {
   const recode = (classes: number[]) => classes.map((code) => into[code]);
 
   /** Fields that were summed over the unfolded classes, such as the cost, do not carry over. */
-  const merge = ({ thresholds, positions, pairs }: Tally): Tally => ({
-    thresholds,
-    positions,
-    pairs: { ...pairs!, actual: recode(pairs!.actual), predicted: recode(pairs!.predicted) },
-  });
+  function merged({ thresholds, positions, pairs }: Tally): Tally {
+    const all = { ...pairs!, actual: recode(pairs!.actual), predicted: recode(pairs!.predicted) };
+    const order = [...all.count.keys()].sort((i, j) =>
+      all.actual[i] - all.actual[j] || all.predicted[i] - all.predicted[j]
+    );
+    const sorted = Object.entries(all).map(([name, values]) => [name, order.map((i) => values[i])]);
+    return { thresholds, positions, pairs: Object.fromEntries(sorted) };
+  }
 
-  const tally = merge(whole.tally);
+  const tally = merged(whole.tally);
+  const merge = (other: Tally) => other === whole.tally ? tally : merged(other);
   const kept = (name: string) => definition(name).formula && !name.startsWith("cost");
   const definition = (name: string) => page.tables[whole.table].find((metric) => metric.name === name)!;
   const constants = constantAnswers(tally, paths);

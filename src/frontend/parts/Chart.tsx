@@ -72,7 +72,7 @@ export function Chart({ spec, label, feed, height, padding = AXES, onDrag }: Pro
     if (!changed.length) return;
     push(() => {
       for (const name of changed) {
-        if (sets.includes(name)) view.change(name, changeset().remove(() => true).insert(copies(feed[name])));
+        if (sets.includes(name)) view.change(name, changes(view.data(name), feed[name] as object[]));
         else if (spec.params.some((param) => param.name === name)) view.signal(name, feed[name]);
       }
     });
@@ -104,6 +104,14 @@ export function Chart({ spec, label, feed, height, padding = AXES, onDrag }: Pro
       <Download name={label} kind="svg" make={svg} />
     </div>
   );
+}
+
+/** A marker is changed in place, which keeps its elements. */
+function changes(before: object[], rows: object[]) {
+  const change = changeset();
+  if (rows.length !== 1 || before.length !== 1) return change.remove(() => true).insert(copies(rows));
+  for (const [field, value] of Object.entries(rows[0])) change.modify(before[0], field, value);
+  return change;
 }
 
 /** Vega writes into the rows that it is given, and charts share theirs. */

@@ -12,7 +12,7 @@ export function Confusions(
 ) {
   const share = shares(reading, "actual");
   const rows = reading.pairs
-    .filter(({ actual, predicted }) => actual !== predicted && predicted in classes)
+    .filter(({ actual, predicted }) => actual !== predicted && predicted < classes.length)
     .filter(({ actual, predicted }) => focus === null || actual === focus || predicted === focus)
     .sort((a, b) => b.count - a.count || a.actual - b.actual);
   const open = ({ actual, predicted }: Pair) => [select([actual, predicted]), change({ tab: "rows" })];

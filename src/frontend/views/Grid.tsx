@@ -33,9 +33,10 @@ export function Grid({ scene, mode, transposed, mistakesOnly, down, across, pan 
   const { binary, classes } = subject;
   const [names, none] = [[...classes, "no answer"], classes.length];
   const [cursor, setCursor] = useState([0, 0]);
-  const wanted = new Set(transposed ? across : down);
+  const wanted = new Uint8Array(none);
+  for (const code of transposed ? across : down) wanted[code] = 1;
   const counts = new Map(
-    reading.pairs.filter((pair) => wanted.has(pair.actual)).map((
+    reading.pairs.filter((pair) => wanted[pair.actual]).map((
       pair,
     ) => [`${pair.actual} ${pair.predicted}`, pair.count]),
   );

@@ -8,8 +8,8 @@ import { depths } from "./shading.ts";
 
 export const WINDOW = 12;
 const SIDE = 420;
-/** Mid tones, laid over the page with some transparency, so that they serve both themes. */
-const COLOURS = { right: "#3b82d0", wrong: "#e2561f", none: "#8a94a3" };
+/** Mid tones in a pixel's byte order (blue, green, red), laid over the page with some transparency, so that they serve both themes. */
+const COLOURS = { right: 0xd0823b, wrong: 0x1f56e2, none: 0xa3948a };
 
 /** The nearest start at which `span` entries fit into `length`. */
 export function within(start: number, span: number, length: number): number {
@@ -28,6 +28,7 @@ export function Heatmap({ scene, mode, transposed, mistakesOnly, down, across, t
   const [zoom, setZoom] = useState({ level: 1, x: 0, y: 0 });
   const [pointed, setPointed] = useState<Pair | null>(null);
   const drag = useRef<{ x: number; y: number; far: boolean } | null>(null);
+  const pixels = Math.round(SIDE * devicePixelRatio);
   const whole = Math.max(down.length, across.length);
   const span = Math.max(whole / zoom.level, WINDOW);
   const [x, y] = [within(zoom.x, span, whole), within(zoom.y, span, whole)];
@@ -36,25 +37,29 @@ export function Heatmap({ scene, mode, transposed, mistakesOnly, down, across, t
     transposed ? [rows[predicted], columns[actual]] : [rows[actual], columns[predicted]];
 
   useLayoutEffect(() => {
-    const pixels = canvas.current!.width = canvas.current!.height = Math.round(SIDE * devicePixelRatio);
     const pen = canvas.current!.getContext("2d")!;
+    // Writing the pixels is several times quicker than drawing 10,000 rectangles.
+    const image = pen.createImageData(pixels, pixels);
+    const data = new Uint32Array(image.data.buffer);
     const [step, depth] = [pixels / span, depths(reading, mode, false)];
     const size = step > 6 ? step - 1 : Math.max(step, 1.5 * devicePixelRatio);
-    for (const kind of mistakesOnly ? ["none", "wrong"] as const : ["right", "none", "wrong"] as const) {
-      pen.fillStyle = COLOURS[kind];
-      for (const pair of reading.pairs) {
-        if (kind !== (pair.actual === pair.predicted ? "right" : pair.predicted in classes ? "wrong" : "none")) {
-          continue;
-        }
-        const [row, column] = spot(pair);
-        const strength = Math.min(depth(pair) * 1.6, 1);
-        // Where cells are smaller than a pixel, the worst mistakes are drawn larger, to be seen at all.
-        const drawn = kind === "wrong" ? Math.max(size, 5 * devicePixelRatio * strength) : size;
-        pen.globalAlpha = 0.16 + 0.84 * strength;
-        pen.fillRect((column + 0.5 - x) * step - drawn / 2, (row + 0.5 - y) * step - drawn / 2, drawn, drawn);
+    for (const pair of reading.pairs) {
+      const kind = pair.actual === pair.predicted ? "right" : pair.predicted < classes.length ? "wrong" : "none";
+      if (kind === "right" && mistakesOnly) continue;
+      const [row, column] = spot(pair);
+      const strength = Math.min(depth(pair) * 1.6, 1);
+      // Where cells are smaller than a pixel, the worst mistakes are drawn larger, to be seen at all.
+      const drawn = kind === "wrong" ? Math.max(size, 5 * devicePixelRatio * strength) : size;
+      const [down, across] = [(row + 0.5 - y) * step - drawn / 2, (column + 0.5 - x) * step - drawn / 2];
+      const [from, to] = [Math.max(Math.round(across), 0), Math.min(Math.round(across + drawn), pixels)];
+      // Opacity is the top byte, so of two cells on one pixel the stronger has the larger number.
+      const colour = Math.round(50 + 205 * strength) * 2 ** 24 + COLOURS[kind];
+      for (let line = Math.max(Math.round(down), 0); line < Math.min(Math.round(down + drawn), pixels); line++) {
+        for (let i = line * pixels + from; i < line * pixels + to; i++) data[i] = Math.max(data[i], colour);
       }
     }
-  }, [reading, mode, mistakesOnly, down, across, x, y, span]);
+    pen.putImageData(image, 0, 0);
+  }, [reading, mode, mistakesOnly, down, across, x, y, span, pixels]);
 
   // The view follows the window when that leaves it.
   useLayoutEffect(() => {
@@ -120,6 +125,8 @@ export function Heatmap({ scene, mode, transposed, mistakesOnly, down, across, t
       <div class="cl-map">
         <canvas
           ref={canvas}
+          width={pixels}
+          height={pixels}
           role="img"
           aria-label="Map of the whole matrix. The table beside it has the counts."
           onPointerDown={(event) => drag.current = { x: event.clientX, y: event.clientY, far: false }}
