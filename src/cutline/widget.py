@@ -9,6 +9,7 @@ import traitlets
 
 from cutline.errors import InputError
 from cutline.metrics.goals import Goal
+from cutline.tasks.choice import operating_point
 from cutline.tasks.comparison import Comparison
 from cutline.tasks.entry import evaluate
 from cutline.tasks.evaluation import Evaluation, Threshold
@@ -40,7 +41,10 @@ export default {
 def _to_codes(selection: Any, explorer: "Explorer") -> list[int] | None:
     if selection is not None and not (isinstance(selection, tuple | list) and len(selection) == 2):
         raise InputError(f"selection: got {selection!r}. Pass (actual, predicted), or None.")
-    return None if selection is None else encode_cell(explorer._start, *selection)
+    try:
+        return None if selection is None else encode_cell(explorer._start, *selection)
+    except InputError as error:
+        raise InputError(f"selection: {error}") from None
 
 
 def _to_labels(codes: list[int] | None, explorer: "Explorer") -> tuple[Any, ...] | None:
@@ -97,6 +101,8 @@ class Explorer(anywidget.AnyWidget):
         self._first = self._now = subject
         drawn = page(subject, self._options)
         self._stops = set(drawn["subject"]["tally"]["thresholds"])
+        jumps = drawn["subject"].get("slider", {}).get("jumps", [])
+        self._picked = [jump["threshold"] for jump in jumps if isinstance(jump["threshold"], float)]
         return to_json(drawn)
 
     def _at(self, threshold: Threshold) -> Evaluation:
@@ -106,6 +112,8 @@ class Explorer(anywidget.AnyWidget):
             return start if start.threshold is None else replace(start, _stated=None)
         # A number that only repeats the starting threshold keeps the record of how that was chosen.
         repeats = not isinstance(threshold, OperatingPoint) and start._resolve(threshold) == start.threshold
+        if not repeats and isinstance(threshold, float) and threshold in self._picked:  # A report then says so.
+            threshold = operating_point(replace(start, goal=None), start._headline[0], threshold)
         return start if repeats else start.at(threshold)
 
     @traitlets.validate("threshold")
@@ -150,7 +158,11 @@ class Explorer(anywidget.AnyWidget):
             return None
         ev, moved = self.evaluation, self._now is not self._first or self.selection
         saved = to_json(page(ev, self._options, _to_codes(self.selection, self))) if moved else self._page
-        return bundle[0] | {MIME_TYPE: saved, "text/html": plain_html(ev), "text/plain": repr(ev)}, bundle[1]
+        return bundle[0] | {
+            MIME_TYPE: saved,
+            "text/html": plain_html(ev, self._options),
+            "text/plain": repr(ev),
+        }, bundle[1]
 
 
 def explore(
@@ -179,7 +191,7 @@ def explore(
     """
     subject = subject_or_actual
     if not isinstance(subject, Evaluation | Comparison | Explorer):
-        subject = evaluate(subject, score, goal=goal, **evaluate_options)
+        subject = evaluate(subject, score, threshold=threshold, goal=goal, **evaluate_options)
     elif score is not None or evaluate_options:
         argument = "score" if score is not None else next(iter(evaluate_options))
         raise InputError(f"{argument}: these predictions are already evaluated. Pass it to evaluate() instead.")

@@ -4,6 +4,7 @@ import { render } from "preact";
 import { Explorer } from "./Explorer.tsx";
 import { drawAltair } from "./hosts/altair.ts";
 import { documentHost } from "./hosts/document.ts";
+import { tether } from "./hosts/tether.ts";
 import { type Model, widgetHost } from "./hosts/widget.ts";
 import { FORMAT, type Page } from "./page.ts";
 
@@ -11,16 +12,16 @@ for (const data of document.querySelectorAll(".cutline-host > script")) {
   const page: Page = JSON.parse(data.textContent!);
   if (page.format !== FORMAT) continue; // Another version's page keeps its plain tables.
   const element = data.parentElement!;
-  element.replaceChildren();
-  render(<Explorer page={page} host={documentHost(page.subject, suffix(element))} />, element);
+  const host = documentHost(page.subject, suffix(element));
+  tether(element, (inner, connected) => render(connected ? <Explorer page={page} host={host} /> : null, inner));
 }
+document.querySelectorAll(".cutline-altair > script").forEach(drawAltair);
 
 /** Only a report owns its address. */
 function suffix(element: Element): string | null {
   const place = [...document.querySelectorAll(".cutline-host[data-report]")].indexOf(element);
   return place < 0 ? null : place ? String(place + 1) : "";
 }
-document.querySelectorAll(".cutline-altair > script").forEach(drawAltair);
 
 export default {
   render({ model, el }: { model: Model; el: HTMLElement }) {

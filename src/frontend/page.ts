@@ -206,6 +206,8 @@ export interface Tally extends Counts {
   positions: number[];
   /** In place of `thresholds`: it counts one threshold for each label. */
   each?: number[];
+  /** Set on the page, where branches are folded: the tally that this one was merged from. */
+  unfolded?: Tally;
   parts?: { groups?: Counts[]; folds?: Counts[] };
 }
 

@@ -115,7 +115,7 @@ def test_confusions_and_their_rows_equal_a_row_by_row_count(sample):
     ev = cl.evaluate(actual, score, weight=weight, group=np.arange(40) % 2)
     missed, added = actual & (score < 0.5), ~actual & (score >= 0.5)
     counts = (missed.T * (1 if weight is None else weight)) @ added.astype(int)
-    assert ev.confusions().set_index(["missed", "added"])["count"].to_dict() == same(
+    assert ev.confusions().set_index(["actual", "predicted"])["count"].to_dict() == same(
         {k: n for k, n in np.ndenumerate(counts) if n}
     )
     assert sorted(ev.rows(0, 1).index) == np.flatnonzero(missed[:, 0] & added[:, 1]).tolist()

@@ -46,7 +46,7 @@ def test_check_never_picks_a_threshold():
 def test_only_a_threshold_from_these_rows_is_said_to_flatter():
     ev, goal = cl.evaluate(Y, S), cl.Goal({"recall": 1})
     assert "flatters" in str(ev.check(goal, ev.best()))
-    assert "flatters" not in str(cl.evaluate(Y, S).check(goal, ev.best()))
+    assert "flatters" not in str(cl.evaluate(Y[1:], S[1:]).check(goal, ev.best()))
 
 
 @pytest.mark.parametrize("goal", [None, cl.Goal(costs={"fn": 1})])

@@ -2,7 +2,6 @@
 
 import json
 import math
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from cutline.errors import InputError, warn
 from cutline.tasks.comparison import compare
 from cutline.tasks.evaluation import Evaluation
 from cutline.tasks.results import aligned
-from cutline.tasks.verdicts import Verdict, need_stated
+from cutline.tasks.verdicts import Verdict
 from cutline.version import __version__
 
 
@@ -134,13 +133,7 @@ def _against(baseline: str, max_drop: dict[str, float], new: Evaluation, options
     except InputError as error:
         raise InputError(f"baseline: {in_flags(str(error))}") from None
     name = "itself" if baseline == options["file"] else baseline
-    models = {name: old, options["file"]: new}
-    # `compare` moves a model to its best where no threshold is stated, and answering every row states none.
-    pinned = {key: ev.at(ev.threshold) for key, ev in models.items()}
-    verdict = replace(compare(pinned, baseline=name), models=pinned).check(max_drop)
-    for ev in models.values():
-        need_stated(ev, verdict.table.index.get_level_values("metric"))
-    return verdict
+    return compare({name: old, options["file"]: new}, baseline=name).check(max_drop)
 
 
 def _as_json(evaluation: Evaluation, picked: bool) -> str:

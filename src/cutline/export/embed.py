@@ -54,4 +54,4 @@ def show(
     >>> output = cl.show(cl.examples.news())
     """
     shown = present(subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, rows=rows)
-    return Output(to_json(page(*shown)), plain_html(shown.evaluation), repr(shown.evaluation))
+    return Output(to_json(page(*shown)), plain_html(shown.evaluation, shown.options), repr(shown.evaluation))

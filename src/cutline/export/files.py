@@ -73,7 +73,10 @@ def _cell(part: Shown, content: dict[str, Any], heading: str) -> Any:
     if content["subject"]["title"] == heading:
         content["subject"]["title"] = None
     title = content["subject"]["title"]
-    data = {MIME_TYPE: to_json(content), "text/html": plain_html(part.evaluation, titled=bool(title), charts=True)}
+    data = {
+        MIME_TYPE: to_json(content),
+        "text/html": plain_html(part.evaluation, part.options, titled=bool(title), charts=True),
+    }
     return v4.new_code_cell(outputs=[v4.new_output("display_data", data)], metadata={"heading": title})
 
 

@@ -61,7 +61,9 @@ class Binary(Classifier):
             self._rows.rescaled(factors, share),
             Sweep(sides[0].scaled(factors[0]), sides[1].scaled(factors[1])),
         )
-        return replace(self, _rows=rows, _curve=Curve(rows, self._curve.score, sweep), _memo={})
+        return replace(
+            self, _rows=rows, _curve=Curve(rows, self._curve.score, sweep), _memo={"default": self._default()}
+        )
 
     def one_vs_rest(self, label: Any) -> "Binary":
         if self._rows.classes.code(label, "label") == 0:
@@ -178,7 +180,7 @@ class Binary(Classifier):
     def _default(self) -> float | None:
         if not self._scored:
             return None
-        return 0.5 if self._probabilities else self._curve.peak_f1_threshold
+        return self._once("default", lambda: 0.5 if self._probabilities else self._curve.peak_f1_threshold)
 
     def _cells(self, threshold: Any) -> Cells:
         return self._sweep.at(0.5 if threshold is None else threshold)

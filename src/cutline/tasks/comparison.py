@@ -15,7 +15,7 @@ from cutline.metrics.tables import METRICS
 from cutline.tasks import paired
 from cutline.tasks.evaluation import Evaluation
 from cutline.tasks.results import GoalNotMet
-from cutline.tasks.verdicts import Finding, Verdict, marked, meets_goal
+from cutline.tasks.verdicts import Finding, Verdict, marked, meets_goal, need_stated
 
 Chosen: TypeAlias = Literal["stated", "best", "nearest miss", "shared", "none"]
 OWN_COLUMNS = ("threshold", "chosen", "meets_goal", "beats_baseline", "pareto")
@@ -105,6 +105,8 @@ class Comparison:
     def check(self, max_drop: Mapping[str, float]) -> Verdict:
         """True when no model is worse than the baseline model by more than `max_drop`, which is absolute, by metric.
 
+        It never picks a threshold: a model that states none is judged at its default, not at its best.
+
         >>> import cutline as cl
         >>> old, new = cl.evaluate([0, 1, 1], predicted=[0, 1, 1]), cl.evaluate([0, 1, 1], predicted=[0, 1, 0])
         >>> cl.compare({"old": old, "new": new}, baseline="old").check(max_drop={"recall": 0.01})
@@ -113,18 +115,22 @@ class Comparison:
         """
         if self.baseline is None or len(self.models) < 2:
             raise InputError("baseline: max_drop needs a model to measure others from. Pass baseline= to compare().")
-        values = {name: ev._values(ev.threshold) for name, ev in self.models.items()}
+        picked = [name for name, chosen in self.chosen.items() if chosen in ("best", "nearest miss")]
+        models = self.models | {name: replace(self.models[name], _stated=None) for name in picked}
+        values = {name: ev._values(ev.threshold) for name, ev in models.items()}
         shared = {name: metric for name, metric in METRICS.items() if all(name in one for one in values.values())}
         base = values.pop(self.baseline)
         limits = [_limit(name, base[name], drop) for name, drop in by_metric(max_drop, shared, "max_drop").items()]
         if not limits:
             raise InputError('max_drop: there is no limit to check. Pass one such as {"recall": 0.01}.')
+        for ev in models.values():
+            need_stated(ev, [one.metric for one in limits])
         found = {(name, one.metric): Finding(one, values[name][one.metric]) for name in values for one in limits}
         table = pd.DataFrame([one.line() | {"baseline": base[metric]} for (_, metric), one in found.items()])
         table.index = pd.MultiIndex.from_tuples(list(found), names=["model", "metric"])
         lines = [f"{'No' if table['met'].all() else 'A'} model falls too far behind {self.baseline!r}."]
         lines += [f"{name!r} {marked(one)}" for (name, _), one in found.items()]
-        if tuned := [name for name, ev in self.models.items() if ev._tuned]:
+        if tuned := [name for name, ev in models.items() if ev._stated is not None and ev._tuned]:
             lines.append(f"For {listed(tuned)}, the threshold was picked on these rows, which flatters them.")
         return Verdict(table[["rule", "limit", "value", "baseline", "met"]], (), tuple(lines))
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NoReturn, Self, TypeAlias, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from cutline.counts.pairs import Pairs
@@ -153,7 +154,14 @@ class Core(ABC):
     @property
     def _tuned(self) -> bool:
         """Whether the threshold was picked on these very rows."""
-        return isinstance(self._stated, OperatingPoint) and self._stated._origin is self._rows.origin
+        if not isinstance(point := self._stated, OperatingPoint):
+            return False
+        if point._origin is self._rows.origin:
+            return True
+        # The same rows may have been evaluated anew, and then they give the very same figures.
+        names = [name for name, metric in self._table.items() if name in point.metrics and not metric.needs]
+        values = self._values(self._resolve(None), names)
+        return bool(np.allclose(list(values.values()), point.metrics[names], rtol=1e-12, atol=0, equal_nan=True))
 
     @property
     def _prevalence(self) -> float | None:

@@ -58,7 +58,8 @@ class Evaluation(Core):
             copy = replace(copy, _stated=threshold if isinstance(threshold, OperatingPoint) else cut)
         if goal is not None:
             copy = replace(copy, goal=check_goal(goal))
-            copy._admit(goal)
+        if copy.goal and (goal or copy._table_name != self._table_name):
+            copy._admit(copy.goal)
         return copy
 
     def matrix(self, threshold: Threshold = None) -> ConfusionMatrix:
@@ -195,14 +196,22 @@ class Evaluation(Core):
         self._refuse("distances", "has no hierarchy", "Pass hierarchy= with several classes.")
 
     def confusions(self, threshold: Threshold = None) -> pd.DataFrame:
-        """With several labels a row: how many rows miss one label while wrongly adding another, commonest first.
+        """The mistakes by `actual` and `predicted` class, commonest first.
+
+        With several labels a row, it counts the rows that miss one label (`actual`) while wrongly adding another.
 
         >>> import cutline as cl
         >>> cl.evaluate([{"cat", "sofa"}, {"dog"}], predicted=[{"dog", "sofa"}, {"dog"}]).confusions()
-          missed added  count
-        0    cat   dog      1
+          actual predicted  count
+        0    cat       dog      1
         """
-        self._refuse("confusions", "has no sets of labels")
+        if not self.labels:
+            self._refuse("confusions", "has no classes")
+        pairs, names = self._pairs(self._resolve(threshold)), self._label_index()
+        wrong = (pairs.actual != pairs.predicted) & (pairs.predicted < pairs.size) & (pairs.count > 0)
+        sides = {"actual": names[pairs.actual[wrong]], "predicted": names[pairs.predicted[wrong]]}
+        table = pd.DataFrame(sides | {"count": pairs.count[wrong]})
+        return table.sort_values("count", ascending=False, kind="stable", ignore_index=True)
 
     @abstractmethod
     def curve(self) -> pd.DataFrame:

@@ -25,7 +25,7 @@ def at_level(rows: Predictions, depth: int) -> Predictions:
     # Only shares of one whole add up. The slack is for probabilities that were rounded.
     shares = scores.min() >= 0 and scores.max() <= 1 and scores.sum(axis=1).max() <= 1.05
     merged = np.array([np.minimum(one.sum(axis=1), 1) if shares else one.max(axis=1) for one in branches]).T
-    return replace(coarse, class_scores=merged, score=merged[np.arange(len(merged)), predicted])
+    return replace(coarse, class_scores=merged)
 
 
 def distances(rows: Predictions, pairs: Pairs) -> pd.DataFrame:

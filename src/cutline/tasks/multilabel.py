@@ -24,7 +24,7 @@ from cutline.metrics.spreads import Normal, Resampled, Spread
 from cutline.tasks.binary import Binary
 from cutline.tasks.by_label import best_by_label, best_constant_labels, is_by_label
 from cutline.tasks.choice import find_moving, operating_point, search
-from cutline.tasks.core import Cut, Threshold
+from cutline.tasks.core import Cut
 from cutline.tasks.evaluation import Evaluation
 from cutline.tasks.label_tally import LabelTally
 from cutline.tasks.results import ConfusionMatrix, OperatingPoint
@@ -67,11 +67,6 @@ class Multilabel(Evaluation):
         silence = self._tally.silence.cells
         areas = np.where((silence.fn > 0) & (silence.tn > 0), 0.5, np.nan)
         return self._series(best_constant_labels(self, silence) | rows | mean_areas(areas, silence))
-
-    def confusions(self, threshold: Threshold = None) -> pd.DataFrame:
-        pairs, names = self._pairs(self._resolve(threshold)), self._label_index()
-        table = pd.DataFrame({"missed": names[pairs.actual], "added": names[pairs.predicted], "count": pairs.count})
-        return table.sort_values("count", ascending=False, kind="stable", ignore_index=True)
 
     @property
     def _views(self) -> tuple[str, ...]:

@@ -29,7 +29,7 @@ def ends(cut: Any) -> list[float]:
 @singledispatch
 def encode_cell(ev: Evaluation, actual: Any, predicted: Any) -> list[int]:
     if actual is None or predicted is None:
-        raise InputError("selection: a cell has both an actual and a predicted class. Pass both, or None.")
+        raise InputError("a cell has both an actual and a predicted class. Pass both, or None.")
     return list(ev._cell(actual, predicted))
 
 
@@ -42,7 +42,7 @@ def decode_cell(ev: Evaluation, codes: list[int]) -> tuple[Any, ...]:
 @encode_cell.register
 def _(ev: Multilabel, actual: Any, predicted: Any) -> list[int]:
     if actual is None and predicted is None:
-        raise InputError("selection: name a missed label, an added one or both, or pass None.")
+        raise InputError("name a missed label, an added one or both, or pass None.")
     return [-1 if code is None else code for code in ev._cell(actual, predicted)]
 
 
@@ -52,7 +52,7 @@ def _(ev: Regression, actual: Any, predicted: Any) -> list[int]:
     ranges: list[Any] = list(pairwise(edges))
     if not all(side in ranges for side in ev._cell(actual, predicted)):
         raise InputError(
-            f"selection: pass two ranges of the heatmap, such as {ranges[len(ranges) // 2]}. "
+            f"pass two ranges of the heatmap, such as {ranges[len(ranges) // 2]}. "
             "For any others, call .evaluation.rows()."
         )
     return [ranges.index(side) for side in ev._cell(actual, predicted)]

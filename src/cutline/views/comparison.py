@@ -152,10 +152,10 @@ def _curves(c: Comparison) -> dict[str, Any]:
 
 def _tradeoff(c: Comparison, table: pd.DataFrame, secondary: str) -> dict[str, Any]:
     primary = next(iter(c.models.values()))._table[c.primary]
-    known = table.assign(loss=c._losses(table[c.primary])).dropna(subset=[secondary, c.primary])
+    known = table.dropna(subset=[secondary, c.primary])
     points, least = [], (math.inf, math.inf)
-    for name, row in known.sort_values([secondary, "loss"]).iterrows():
-        here = (row["loss"], row[secondary])
+    for name, row in known.iloc[np.lexsort((c._losses(known[c.primary]), known[secondary]))].iterrows():
+        here = (float(c._losses(row[c.primary])), row[secondary])
         front = bool(row["meets_goal"] and (here[0] < least[0] or here == least))
         least = here if front else least
         place = {"secondary": row[secondary], "primary": row[c.primary], "under": front != (primary.better == "higher")}

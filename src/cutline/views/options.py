@@ -1,7 +1,7 @@
 """What the user asks a page to hold, checked against the evaluation."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
 
@@ -27,11 +27,14 @@ class Options:
         """The chosen metrics or the task's own, and always those of the goal."""
         goal = ev.goal or Goal()
         beta = ["fbeta"] if goal.beta != 1 else []
-        return list(dict.fromkeys([*(self.metrics or ev._headline), *beta, *(one.metric for one in goal.requirements)]))
+        chosen = [name for name in self.metrics if name in ev._table]  # An explorer may have left its review zone.
+        return list(dict.fromkeys([*(chosen or ev._headline), *beta, *(one.metric for one in goal.requirements)]))
 
-    def withholding(self, ev: Evaluation) -> list[str] | None:
-        """The headline once a slider that starts at "answer every row" has moved."""
-        return self.headline_of(ev.at(0)) if "confidence" in ev._views else None
+    def headlines(self, ev: Evaluation) -> dict[str, list[str]]:
+        """With a confidence to cut, the headline differs between answering every row and withholding some."""
+        if "confidence" not in ev._views:
+            return {"headline": self.headline_of(ev)}
+        return {"headline": self.headline_of(replace(ev, _stated=None)), "withholding": self.headline_of(ev.at(0))}
 
     def views_of(self, ev: Evaluation) -> list[str]:
         return [view for view in ev._views if not self.views or view in self.views]

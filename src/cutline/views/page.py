@@ -49,7 +49,7 @@ def page(subject: Subject, options: Options, selection: list[int] | None = None)
 def describe(ev: Any, options: Options) -> dict[str, Any]:
     """One subject's share of a page."""
     views = options.views_of(ev)
-    headline, withholding = options.headline_of(ev), options.withholding(ev)
+
     subject = {
         "table": ev._table_name,
         "title": None if ev.name is None else str(ev.name),
@@ -61,11 +61,11 @@ def describe(ev: Any, options: Options) -> dict[str, Any]:
         "weighted": ev._rows.weight is not None and ev._rows.source is not None,
         "projected": ev._prevalence,
         "views": views,
-        "headline": options.headline_of(replace(ev, _stated=None)) if withholding else headline,
-        "withholding": withholding,
+        **options.headlines(ev),
+        "rows": {"absent": "withheld"},
         "watched": goal.watched(ev, options),
         "metrics": [{"name": name, "baseline": value} for name, value in ev.baseline().items()],
-        "known": goal.describe_metrics(ev, headline),
+        "known": goal.describe_metrics(ev, options.headline_of(ev)),
         "goal": goal.describe_goal(ev),
         "threshold": encode_cut(ev, ev.threshold),
         "stated": ev._stated is not None,

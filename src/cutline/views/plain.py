@@ -56,13 +56,13 @@ TEMPLATE = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=T
 </div>""")
 
 
-def plain_html(subject: Subject, *, titled: bool = True, charts: bool = False) -> str:
+def plain_html(subject: Subject, options: Options, *, titled: bool = True, charts: bool = False) -> str:
     """With `charts`, as in a report, it opens with the summary too."""
     drawn = charts and _charts(subject)
     if isinstance(subject, Comparison):
         lines = [" · ".join(comparison.facts(subject)), *_sentences(comparison.conclusion(subject))]
-        return TEMPLATE.render(lines=lines, tables={"Models": _models(subject)}, charts=drawn)
-    ev, opening = subject, summary(subject, Options()) if charts or subject.goal else None
+        return TEMPLATE.render(lines=lines, tables={"Models": _models(subject, options)}, charts=drawn)
+    ev, opening = subject, summary(subject, options) if charts or subject.goal else None
     values, baseline = ev.metrics(), ev.baseline()
     lines = [" · ".join(facts(ev)), *(f"Warning: {doubt}" for doubt in ev._doubts())]
     lines += [f"Threshold: {ev.threshold!r}"] * (ev.threshold is not None) + (_sentences(opening) if opening else [])
@@ -105,11 +105,9 @@ def _classes(ev: Evaluation) -> dict[str, list[list[Any]]]:
     return {caption: [["Class", "Rows", *(metric.title for metric in shown)], *rows]}
 
 
-def _models(c: Comparison) -> list[list[Any]]:
+def _models(c: Comparison, options: Options) -> list[list[Any]]:
     table, first = c.table(), next(iter(c.models.values()))
-    metrics = [
-        first._table[name] for name in dict.fromkeys([c.primary, *Options().headline_of(first)]) if name in table
-    ]
+    metrics = [first._table[name] for name in dict.fromkeys([c.primary, *options.headline_of(first)]) if name in table]
     goal = ["Goal"] * bool(limited(first))
     rows = [
         [name, " to ".join(map(roughly, ends(ev.threshold))) or ("per label" if ev.threshold else "none")]

@@ -24,7 +24,7 @@ SUMS = ("chance", "actual_spread", "predicted_spread")  # Long numbers, which th
 
 def tally(ev: Evaluation, thresholds: Any, options: Options) -> dict[str, Any]:
     """The counts of the whole, and of each group and fold."""
-    shown = options.headline_of(ev) + (options.withholding(ev) or [])
+    shown = [name for names in options.headlines(ev).values() for name in names]
     parts = {
         view: [counts(part, thresholds, shown) for part in ev._parts(kind).values()]
         for view, kind in PARTS.items()

@@ -53,13 +53,14 @@ export function fold(page: Page, whole: Subject, branches: string[]) {
   const recode = (classes: number[]) => classes.map((code) => into[code]);
 
   /** Fields that were summed over the unfolded classes, such as the cost, do not carry over. */
-  function merged({ thresholds, positions, pairs }: Tally): Tally {
+  function merged(unfolded: Tally): Tally {
+    const { thresholds, positions, pairs } = unfolded;
     const all = { ...pairs!, actual: recode(pairs!.actual), predicted: recode(pairs!.predicted) };
     const order = [...all.count.keys()].sort((i, j) =>
       all.actual[i] - all.actual[j] || all.predicted[i] - all.predicted[j]
     );
     const sorted = Object.entries(all).map(([name, values]) => [name, order.map((i) => values[i])]);
-    return { thresholds, positions, pairs: Object.fromEntries(sorted) };
+    return { thresholds, positions, unfolded, pairs: Object.fromEntries(sorted) };
   }
 
   const tally = merged(whole.tally);
@@ -72,6 +73,11 @@ export function fold(page: Page, whole: Subject, branches: string[]) {
     ...whole,
     classes: paths.map((path) => separator ? path.join(separator) : path.at(-1)!),
     tree: { paths, separator },
+    slider: whole.slider && {
+      ...whole.slider,
+      jumps: whole.slider.jumps.filter((jump) => jump.threshold === null),
+      note: "The histogram counts right and wrong by the unfolded classes.",
+    },
     tally: { ...tally, fields: whole.tally.fields },
     views: whole.views.filter((view) =>
       ["confidence", "matrix", "overall", "confusions", "classes", "hierarchy", "rows", "all_metrics", "explain"]

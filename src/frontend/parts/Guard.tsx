@@ -1,10 +1,11 @@
-// Shows a message where drawing fails, and leaves the other views standing.
+// Shows a message where drawing fails, and leaves the other views standing. It tries again when `state` changes.
 
 import type { ComponentChildren } from "preact";
-import { useErrorBoundary } from "preact/hooks";
+import { useErrorBoundary, useLayoutEffect } from "preact/hooks";
 
-export function Guard({ what, children }: { what: string; children: ComponentChildren }) {
-  const [error] = useErrorBoundary();
+export function Guard({ what, state, children }: { what: string; state?: unknown; children: ComponentChildren }) {
+  const [error, retry] = useErrorBoundary();
+  useLayoutEffect(() => void (error && retry()), [state]);
   if (!error) return <>{children}</>;
   return <div class="cl-warning" role="alert">cutline could not draw {what}: {String(error)}</div>;
 }

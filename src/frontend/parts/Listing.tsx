@@ -26,16 +26,20 @@ interface Props<Data> {
   total: number | null;
   /** The kept rows are not the first ones, but a sample. */
   sample?: boolean;
+  /** The threshold keeps rows from anywhere in the list, and the list was cut short. */
+  gaps?: boolean;
 }
 
-export function Listing<Data extends Rows | Lists>({ scene, kept, find, columns, most, total, sample }: Props<Data>) {
+export function Listing<Data extends Rows | Lists>(
+  { scene, kept, find, columns, most, total, sample, gaps }: Props<Data>,
+) {
   const { subject, reading, selection: cell } = scene;
   const cut = cutOf(reading);
   const kernel = cell && scene.kernel;
   const [wanted, setWanted] = useState(FIRST);
   const here = find(kept).slice(0, most);
   const rows = subject.weighted ? null : total;
-  const whole = rows === null ? here.length < most && !sample : here.length >= rows;
+  const whole = rows === null ? here.length < most && !sample && !gaps : here.length >= rows;
   const asking = kernel && (wanted > here.length || sample) && !whole;
   // One more than is wanted, to learn whether there are more.
   const { answer, overdue } = useAnswer(

@@ -45,6 +45,7 @@ export function Controls({ scene }: ViewProps) {
               value={threshold}
               empty={reading.each ? "per label" : "none"}
               set={(to) => move(to, 1)}
+              valid={(to) => Number.isFinite(to) && (to >= 0 || name !== "Tolerance")}
             />
           </span>
         </span>

@@ -15,7 +15,7 @@ import { useSweep } from "./feed.ts";
 import { CELL_NAMES } from "./shading.ts";
 
 type Price = NonNullable<Subject["prices"]>[number];
-const FIELDS = [["price_tp", "price_fn"], ["price_fp", "price_tn"]];
+const FIELDS = CELL_FIELDS.map((row) => row.map((cell) => `price_${cell}`));
 
 export function Costs({ scene }: ViewProps) {
   const { subject, reading: { metrics: { cost, cost_per_row, amount_caught } }, alter, change } = scene;

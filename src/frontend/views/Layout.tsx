@@ -78,7 +78,7 @@ export function Layout({ scene }: ViewProps) {
   const draw = (name: string) => {
     const { View } = VIEWS[name];
     return (
-      <Guard key={name} what={`the view “${name}”`}>
+      <Guard key={name} state={scene.reading} what={`the view “${name}”`}>
         <View scene={scene} />
       </Guard>
     );

@@ -52,6 +52,7 @@ export function Lists({ scene }: ViewProps) {
         {...{ scene, find, columns, total }}
         kept={kept!}
         most={listIn(kept!) ? kept!.most : 0}
+        gaps={!!(listIn(kept!)?.under && listIn(kept!)!.over) && listIn(kept!)!.rows.length >= kept!.most}
       />
     </Panel>
   );

@@ -16,10 +16,13 @@ export function useSweep({ subject, reading, alter, survey }: Scene) {
     }));
     return { ...axis, stops, peak: stops.filter((stop) => stop.threshold === peak) };
   }, [subject, alter]);
-  const marker = useMemo(() => {
-    const { low } = reading;
-    if (!low) return [{ ...reading.fields, position: reading.position }];
-    return [low, reading].map(({ tally, index, position }) => ({ ...fieldsAt(tally, index), position }));
-  }, [reading]) as Fields[];
+  const marker = useMemo(
+    () =>
+      [...reading.low ? [reading.low] : [], reading].map(({ tally, index, position }): Fields => {
+        const fields = fieldsAt(tally.unfolded ?? tally, index);
+        return { ...alter ? alter(fields) : fields, position };
+      }),
+    [reading],
+  );
   return { ...fixed, marker, met: survey.met };
 }

@@ -7,7 +7,11 @@ import type { Reading } from "../model/reading.ts";
 export const MODES = { counts: "Counts", actual: "% of actual", predicted: "% of predicted", all: "% of all" };
 export type Mode = keyof typeof MODES;
 
-export const CELL_NAMES = [["true positive", "false negative"], ["false positive", "true negative"]];
+export const CELL_NAMES = [["true positive", "false negative", "unanswered positive"], [
+  "false positive",
+  "true negative",
+  "unanswered negative",
+]];
 
 /** A cell's share under this mode. Counts are shaded by their share of the actual class. */
 export function shares({ classes, pairs }: Reading, mode: Mode): (pair: Pair) => number {
