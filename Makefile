@@ -5,7 +5,7 @@ UV := .tools/bin/uv
 RUN := $(UV) run --python $(PYTHON)
 LAB := $(RUN) --no-default-groups --group lab
 
-.PHONY: demo lab site test lint format browser
+.PHONY: demo lab site test lint format browser java
 
 demo: $(UV)
 	@$(LAB) python -c "import cutline as cl; print(cl.report(cl.examples.breast_cancer(), 'demo.html').resolve())"
@@ -17,7 +17,7 @@ site: $(UV)
 	rm -rf build/site
 	$(RUN) --no-default-groups --group site python website/build.py build/site
 
-test: lint browser
+test: lint browser java
 	$(RUN) pytest --numprocesses 2 --dist loadfile
 
 lint: $(UV)
@@ -37,6 +37,10 @@ browser: $(UV)
 	@command -v chromium >/dev/null \
 	|| { [ "$$(id -u)" = 0 ] && grep -qs '^ID=debian' /etc/os-release && apt-get update -qq && apt-get install -y -qq chromium; } \
 	|| $(RUN) playwright install --with-deps chromium
+
+# Spark's tests need Java 17 or later.
+java:
+	@command -v java >/dev/null || { apt-get update -qq && apt-get install -y -qq default-jre-headless; }
 
 $(UV):
 	$(PYTHON) -m venv .tools

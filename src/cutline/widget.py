@@ -139,7 +139,9 @@ class Explorer(anywidget.AnyWidget):
     def _answer(self, _: Any, request: dict[str, Any], buffers: Any) -> None:
         if request.get("kind") == "rows":
             ev, cell = self._at(decode_cut(self._start, request["threshold"])), request["cell"]
-            found = ev._cell_rows(*ev._cell(*decode_cell(ev, cell)), ev.threshold)[: request["count"]]
+            codes = ev._cell(*decode_cell(ev, cell))
+            ev = ev._listing(self._options.columns, request["count"], codes)
+            found = ev._cell_rows(*codes, ev.threshold)[: request["count"]]
             listed = "lists" in ev._views
             answer = plainly(
                 describe_lists(ev, {tuple(cell): found}, self._options)

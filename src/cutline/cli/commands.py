@@ -164,7 +164,7 @@ def _part_table(evaluation: Evaluation, kind: str) -> str:
     limited = [one.metric for one in evaluation.goal.requirements] if evaluation.goal else []
     names = list(dict.fromkeys([*evaluation._headline, *limited]))
     lines = [
-        [str(name), f"{len(part._rows.actual):,}", *map(_number, part.metrics()[names])]
+        [str(name), f"{part._rows.size:,}", *map(_number, part.metrics()[names])]
         for name, part in evaluation._parts(kind).items()
     ]
     return aligned([[kind, "rows", *names], *lines])

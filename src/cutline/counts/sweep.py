@@ -47,6 +47,19 @@ class Sweep:
     def flag_nothing(self) -> float:
         return float(np.nextafter(self.extent[1], np.inf))
 
+    @property
+    def binned(self) -> bool:
+        """Whether some of its scores stand for a range."""
+        return False
+
+    def countable(self, thresholds: Any) -> Any:
+        """These thresholds, or the nearest below at which the counts are exact."""
+        return thresholds
+
+    def sample(self) -> list[Floats]:
+        """For each class that has rows, sorted scores that are distributed as its own are."""
+        return [side.scores for side in (self.positives, self.negatives) if len(side.scores)]
+
     def thresholds(self) -> Floats:
         """Every distinct score, ascending, and then the threshold that flags nothing."""
         merged = np.concatenate([self.positives.scores, self.negatives.scores, [self.flag_nothing]])

@@ -24,5 +24,5 @@ def rules(subject: Subject) -> list[str]:
     if isinstance(subject, Comparison):
         own = "A model with no threshold of its own stands at its best within the goal."
         return list(dict.fromkeys([own, *(rule for ev in subject.models.values() for rule in rules(ev))]))
-    weighted = ["Counts are sums of weights."] if subject._rows.weight is not None and subject._rows.source else []
+    weighted = ["Counts are sums of weights."] if subject._rows.has_weights else []
     return [*(BY_VIEW[view] for view in subject._views if view in BY_VIEW), *weighted, *ALWAYS]

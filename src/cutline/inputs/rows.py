@@ -65,6 +65,16 @@ class Rows:
         """What each row adds to the sum of squared weights, or None when all weigh 1."""
         return self.squares if self.squares is not None or self.weight is None else self.weight**2
 
+    @property
+    def size(self) -> int:
+        """How many of the user's rows these are."""
+        return len(vars(self)["actual"])
+
+    @property
+    def has_weights(self) -> bool:
+        """Whether counts are sums of weights, and not numbers of rows."""
+        return self.weight is not None and self.source is not None
+
     def weighted(self, values: Floats) -> Floats:
         return values if self.weight is None else values * self.weight
 

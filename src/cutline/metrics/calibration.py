@@ -35,18 +35,23 @@ class Calibration:
         return f"Calibration(brier={self.brier:.4g}, log_loss={self.log_loss:.4g}, ece={self.ece:.4g})"
 
 
-def calibrate(rows: Predictions, bins: int) -> Calibration:
-    """Of the positive class's score; with several classes, of the confidence in the answer."""
+def check_calibration(scores: Floats | None, bins: int) -> None:
     if not (isinstance(bins, Integral) and 1 <= int(bins) <= MOST_BINS):
         raise InputError(f"bins: got {bins!r}. Pass a whole number from 1 to {MOST_BINS:,}.")
-    if rows.score is None:
+    if scores is None:
         raise InputError("calibration: predicted labels have no probabilities. Evaluate the model's scores.")
-    scores = rows.score if rows.class_scores is None else rows.class_scores
     if scores.min() < 0 or scores.max() > 1:
         raise InputError(
             f"calibration: the scores run from {scores.min():g} to {scores.max():g}, and probabilities lie in "
             "[0, 1]. If they are logits, pass logits=True."
         )
+
+
+def calibrate(rows: Predictions, bins: int) -> Calibration:
+    """Of the positive class's score; with several classes, of the confidence in the answer."""
+    scores = rows.score if rows.class_scores is None else rows.class_scores
+    check_calibration(scores, bins)
+    assert scores is not None and rows.score is not None
     happened = rows.actual == (0 if rows.binary else rows.predicted)
     if rows.class_scores is None:
         of_truth, errors = np.where(happened, scores, 1 - scores), (scores - happened) ** 2

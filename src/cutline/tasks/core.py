@@ -1,7 +1,7 @@
 """The inside of every evaluation: its state, and what each task must supply."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NoReturn, Self, TypeAlias, TypeVar
 
@@ -120,6 +120,17 @@ class Core(ABC):
         """How sure the model is of these rows' classes. Called only when there are scores."""
         self._refuse("score", "gives no one class to each row")
 
+    def _exact_at(self, cuts: Iterable[float]) -> Self:
+        """This evaluation, counted again if it cannot tell the counts at these thresholds."""
+        return self
+
+    def _listing(self, names: Sequence[Hashable], most: int, cell: tuple[Any, Any] | None = None) -> Any:
+        """An evaluation that holds in memory the first `most` rows of this cell, or of all, with these columns."""
+        return self
+
+    def _most_listed(self, most: int) -> int:
+        return most
+
     def _class_areas(self) -> Floats | None:
         """Each class's ROC AUC against the rest, where the scores allow it."""
         return None
@@ -233,7 +244,7 @@ class Core(ABC):
         rows = self._rows
         if rows.source is None and rows.weight is not None:
             return f"{rows.weight.sum().item():,.12g} rows"
-        return counted(len(rows.actual), "row" if rows.weight is None else "weighted row")
+        return counted(rows.size, "weighted row" if rows.has_weights else "row")
 
     def _label_index(self) -> "pd.Index[Any]":
         index: pd.Index[Any] = pd.Index(list(self._rows.classes.names), tupleize_cols=False)

@@ -9,13 +9,15 @@ from cutline.inputs.arrays import plain
 from cutline.inputs.estimates import check_estimates, holds_fractions
 from cutline.inputs.files import read_table
 from cutline.inputs.labelsets import check_label_sets, holds_label_sets
+from cutline.inputs.lazy import LazyTable
 from cutline.inputs.matrices import check_matrix
 from cutline.inputs.predictions import Predictions, check_predictions
+from cutline.inputs.query import check_query
 from cutline.inputs.rows import Lineup
-from cutline.inputs.table import Table
 from cutline.metrics.goals import Goal, check_goal
 from cutline.tasks.binary import Binary
 from cutline.tasks.evaluation import Evaluation, Threshold
+from cutline.tasks.lazy import count_lazily
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
@@ -53,7 +55,8 @@ def evaluate(
             names, or `{class: column}`. Named columns are matched by name; others follow `labels`, else
             sorted order.
         predicted: Predicted labels, where there are no scores or where `score` is their confidence.
-        data: A pandas, Polars or Arrow table, or a file's path.
+        data: A pandas, Polars or Arrow table, or a file's path. A DuckDB relation, Polars LazyFrame or PySpark
+            DataFrame is counted in its own engine.
         positive: The positive class. Needed with one score, unless the labels are booleans, 0/1 or -1/1.
         labels: The classes in order, or `{id: name}`.
         weight: How much each row counts.
@@ -84,14 +87,19 @@ def evaluate(
     actual, score, predicted = (
         list(one) if isinstance(one, Iterator) else plain(one) for one in (actual, score, predicted)
     )
-    table = read_table(data) if isinstance(data, str | PathLike) else Table.of(data)
-    lineup = Lineup(table, missing)
+    table = read_table(data) if isinstance(data, str | PathLike) else LazyTable.of(data)
     amounts = [] if goal is None else check_goal(goal)._columns
     common: dict[str, Any] = {"weight": weight, "parts": {"fold": fold, "group": group}, "amounts": amounts}
     of_classes = {"positive": positive, "hierarchy": hierarchy}
     of_labels = {"score": score, "labels": labels, **of_classes}
     maybe_numbers = task is None and all(value is None for value in of_labels.values())
 
+    if isinstance(table, LazyTable):
+        options = {"labels": labels, "task": task, "logits": logits, **of_classes, **common}
+        query = check_query(actual, score, predicted, table, missing, **options)
+        return _warned(count_lazily(query, threshold, amounts, name)).at(threshold, goal)
+
+    lineup = Lineup(table, missing)
     ev: Evaluation
     if task == "multilabel" or (task is None and holds_label_sets(actual, table)):
         _refuse_given(of_classes, "multilabel")

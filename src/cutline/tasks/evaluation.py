@@ -45,6 +45,11 @@ class Evaluation(Core):
         """How many rows `missing="drop"` left out."""
         return self._rows.source.dropped if self._rows.source else 0
 
+    @property
+    def auc_error(self) -> float:
+        """The most by which a ROC AUC can differ from the exact one: 0, unless a lazy table's scores were binned."""
+        return 0.0
+
     def at(self, threshold: Threshold = None, goal: Goal | None = None) -> Self:
         """A copy with another threshold or goal. It shares the counts, so it costs nothing.
 
@@ -217,6 +222,8 @@ class Evaluation(Core):
     def curve(self) -> pd.DataFrame:
         """One row for each distinct threshold, ascending: counts and metrics. The last row flags nothing.
 
+        Of a lazy table, they are the lowest scores of its bins, and `.attrs["binned"]` says if those leave any out.
+
         >>> import cutline as cl
         >>> cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).curve()["tp"].tolist()
         [2, 2, 1, 0]
@@ -226,7 +233,7 @@ class Evaluation(Core):
         """The best of all distinct scores that meet the goal; among equals, the highest. May raise GoalNotMet.
 
         The default metric is the cost if the goal has costs, else F-beta. With several classes it is the coverage
-        if the goal asks for a precision, else answer F1.
+        if the goal asks for a precision, else answer F1. Of a lazy table, it tries each bin's lowest score.
 
         >>> import cutline as cl
         >>> cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).best("precision").threshold

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.inputs.arrays import Ints
+from cutline.inputs.lazy import LazyTable
 from cutline.inputs.rows import Source
 from cutline.metrics.delong import error
 from cutline.metrics.wilson import z_for
@@ -17,6 +18,8 @@ def why_unpaired(first: Evaluation, second: Evaluation) -> str | None:
     a, b = first._rows, second._rows
     if a.source is None or b.source is None:
         return "a matrix of counts has no rows"
+    if any(isinstance(rows.source.table, LazyTable) for rows in (a, b)):
+        return "a lazy table is only counted, so collect its rows to pair them"
     if len(a.actual) != len(b.actual):
         return f"one has {len(a.actual):,} rows and the other {len(b.actual):,}"
     named = all(not source.index.equals(pd.RangeIndex(len(source.index))) for source in (a.source, b.source))

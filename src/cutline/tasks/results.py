@@ -67,9 +67,11 @@ class OperatingPoint:
     matrix: ConfusionMatrix | None  # None in regression.
     metrics: "pd.Series[float]"
     _origin: object = None  # Of the rows where it was chosen.
+    binned: bool = False  # Whether it is only the best of a lazy table's bins.
 
     def __repr__(self) -> str:
-        return f"OperatingPoint(threshold={self.threshold!r}, {self.metric}={self.value:.6g})"
+        among = ", binned=True" if self.binned else ""
+        return f"OperatingPoint(threshold={self.threshold!r}, {self.metric}={self.value:.6g}{among})"
 
 
 class GoalNotMet(ValueError):

@@ -63,7 +63,7 @@ def axis_for(sweep: Sweep) -> Axis:
     low, high = sweep.extent
     sides = [side.scores for side in (sweep.positives, sweep.negatives) if len(side.scores)]
     # Both classes count alike, or a rare class would have no say in its own axis.
-    sample = np.sort(np.concatenate([spread(scores, 500) for scores in sides]))
+    sample = np.sort(np.concatenate([spread(scores, 500) for scores in sweep.sample()]))
     axes = [Axis("linear", np.array([0.0, 1.0]))] if low >= 0 and high <= 1 else []
     axes.append(_linear(low, high))
     above_zero = [scores[i] for scores in sides if (i := scores.searchsorted(0, "right")) < len(scores)]

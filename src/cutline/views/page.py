@@ -58,7 +58,7 @@ def describe(ev: Any, options: Options) -> dict[str, Any]:
         "summary": summary(ev, options) if options.summary and "playground" not in views else None,
         "classes": [str(name) for name in ev.labels],
         "binary": ev._rows.binary,
-        "weighted": ev._rows.weight is not None and ev._rows.source is not None,
+        "weighted": ev._rows.has_weights,
         "projected": ev._prevalence,
         "views": views,
         **options.headlines(ev),

@@ -17,6 +17,6 @@ def folds(ev: Evaluation, options: Options) -> dict[str, Any]:
 
 def _listed(ev: Evaluation, kind: str) -> list[dict[str, Any]]:
     return [
-        {"name": str(name), "rows": len(part._rows.actual), "known": describe_metrics(part, [])}
+        {"name": str(name), "rows": part._rows.size, "known": describe_metrics(part, [])}
         for name, part in ev._parts(kind).items()
     ]

@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,9 @@ def rows(ev: Evaluation, options: Options) -> dict[str, Any]:
     data = ev._rows
     if data.source is None or not options.rows:
         return {"rows": {"absent": "counts" if data.source is None else "withheld"}}
+    options = replace(options, rows=ev._most_listed(options.rows))
+    ev = ev._listing(options.columns, options.rows)
+    data = ev._rows
     if data.predicted is None:
         assert data.score is not None
         # Whatever the threshold, a cell's most confident rows are its class's highest or lowest scores.

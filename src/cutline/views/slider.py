@@ -42,7 +42,7 @@ def slider(ev: Any, options: Options) -> dict[str, Any]:
 
 def extra_stops(ev: Any, thresholds: list[float], options: Options) -> dict[str, Any]:
     """A tally of thresholds that are not among the page's stops."""
-    return _placed(ev, np.unique(thresholds), axis_for(ev._sweep), options)
+    return _placed(ev._exact_at(thresholds), np.unique(thresholds), axis_for(ev._sweep), options)
 
 
 def by_label(ev: Any, cut: Mapping[Any, float], options: Options) -> dict[str, Any]:
@@ -60,6 +60,7 @@ def _bins(sweep: Sweep, axis: Axis) -> list[dict[str, Any]]:
     edges = axis.even(100 if rows > 20_000 else 50)
     positions = axis.place(edges)
     gap = (positions[1] - positions[0]) * 0.05
+    edges = sweep.countable(edges)
     # The outer bins take in the top score, and the zeros that a log axis cannot place.
     cells = sweep.at(np.concatenate([[-np.inf], edges[1:-1], [np.inf]]))
     return [

@@ -20,14 +20,14 @@ def choose_stops(sweep: Sweep, axis: Axis, needed: Iterable[float], most: int) -
     if len(np.unique(np.concatenate([spread(scores, most) for scores in sides]))) < 3 * quarter:
         every = sweep.thresholds()
         if len(every) <= 3 * quarter:
-            return np.unique(np.concatenate([*always, every])), True
+            return np.unique(sweep.countable(np.concatenate([*always, every]))), not sweep.binned
     corners = sweep.corners
     picked = [
         *(spread(scores, quarter) for scores in sides),
         *(scores[-quarter // 10 :] for scores in sides),  # Precision swings most among the top scores.
         spread(corners.thresholds[hull(corners.fp, corners.tp)], quarter * 3 // 4),
     ]
-    return np.unique(np.concatenate([*always, *picked])), False
+    return np.unique(sweep.countable(np.concatenate([*always, *picked]))), False
 
 
 def hull(x: Floats, y: Floats) -> Ints:

@@ -1,0 +1,68 @@
+"""The few rows that come back from a lazy table."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+import pandas as pd
+
+from cutline.counts.binned import Binned
+from cutline.counts.bins import SCORE
+from cutline.inputs.arrays import Ints, plain
+from cutline.inputs.lazy import fetch
+from cutline.inputs.predictions import Predictions
+from cutline.inputs.query import among
+from cutline.inputs.rows import Source
+from cutline.inputs.table import Table
+
+DOING = "fetching the most confident rows"
+
+
+def of_cell(rows: Binned, inside: Ints, rank: nw.Expr | None, most: int, names: Sequence[Hashable]) -> Predictions:
+    """Of the rows that those `inside` stand for, the `most` that rank highest."""
+    return _as_rows(rows, _top(rows, inside, rank, most, names), names)
+
+
+def of_every_cell(rows: Binned, most: int, names: Sequence[Hashable]) -> Predictions:
+    """Each class's highest and lowest scores; with predicted classes, each cell's highest and each class's lowest."""
+    if rows.predicted is None:
+        found = []
+        for inside in (np.flatnonzero(rows.actual == code) for code in np.unique(rows.actual)):
+            highest = _top(rows, inside, SCORE, most, names)
+            lowest = _top(rows, inside, SCORE * -1, most, names)
+            found += [highest, lowest[lowest["score"] < highest["score"].min()]]
+        return _as_rows(rows, pd.concat(found, ignore_index=True), names)
+    frame = rows.query.frame.select(_columns(rows, names))
+    frame = frame.with_columns(order=nw.lit(0) if rows.score is None else SCORE)
+    ranks = {"first": nw.col("order").rank("ordinal", descending=True).over("actual", "predicted")}
+    if rows.score is not None:
+        ranks["last"] = nw.col("order").rank("ordinal").over("actual")
+    near = nw.any_horizontal(*(nw.col(rank) <= most for rank in ranks), ignore_nulls=True)
+    return _as_rows(rows, fetch(frame.with_columns(**ranks).filter(near), DOING), names)
+
+
+def _top(rows: Binned, inside: Ints, rank: nw.Expr | None, most: int, names: Sequence[Hashable]) -> pd.DataFrame:
+    frame, found = rows.query.frame.select(_columns(rows, names)), rows.found[inside]
+    if not len(inside):
+        return fetch(frame.head(0), DOING)
+    frame = frame.filter(*(among(key, list(map(plain, pd.Series(found[key]).unique()))) for key in rows.query.codes))
+    if rank is None:
+        return fetch(frame.head(most), DOING)
+    frame = frame.filter(SCORE.is_between(float(found["score"].min()), float(found["high"].max())))
+    return fetch(frame.with_columns(order=rank).top_k(most, by="order"), DOING)
+
+
+def _columns(rows: Binned, names: Sequence[Hashable]) -> list[str]:
+    query = rows.query
+    return [*query.keys, *query.numbers, *(query.table.own(name, "columns") for name in names)]
+
+
+def _as_rows(rows: Binned, found: pd.DataFrame, names: Sequence[Hashable]) -> Predictions:
+    """A lazy table has no index, so each row's is blank."""
+    query = rows.query
+    own: Any = found[[query.table.own(name, "columns") for name in names]].set_axis(list(names), axis=1)
+    source = Source(Table(own), pd.Index([""] * len(found)), None, 0)
+    sample: Predictions = query.derived(Predictions(**query.fields(found)))
+    return replace(sample, source=source, weight=None, squares=None)

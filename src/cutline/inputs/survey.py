@@ -1,0 +1,80 @@
+"""The first pass over a lazy table: one row for each kind of row, which then takes the same checks as any table."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+import pandas as pd
+
+from cutline.errors import InputError, counted, listed
+from cutline.inputs.arrays import Column, Ints, Mask, plain
+from cutline.inputs.lazy import LazyTable, fetch, is_known, needs_rows
+from cutline.inputs.saved import TextTable
+from cutline.inputs.table import Table
+
+MOST_KINDS = 1_000_000
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Survey(Table):
+    """Rows of one kind have the same labels, and gaps in the same columns."""
+
+    sizes: Ints  # How many rows each stands for.
+    lows: pd.DataFrame  # The extent of each column of numbers.
+    highs: pd.DataFrame
+
+    def blame(self, argument: str, column: Column, bad: Mask) -> str:
+        value = plain(column.iloc[int(bad.argmax())])
+        shown = "missing" if pd.isna(value) is True else repr(value)
+        rows = counted(int(self.sizes[column.index[bad]].sum()), "such row")
+        return f"{argument}: a row of column {column.name!r} is {shown} ({rows})"
+
+
+class TextSurvey(Survey):
+    labels = TextTable.labels  # type: ignore[assignment]
+    check_spelling = TextTable.check_spelling  # type: ignore[assignment]
+
+
+def survey(table: LazyTable, labels: Mapping[str, Any], numbers: Sequence[tuple[str, Any]]) -> Survey:
+    """`labels` and `numbers` give each argument's column."""
+    keys = {argument: table.label(name, argument) for argument, name in labels.items()}
+    values = {f"n{n}": table.number(name, argument) for n, (argument, name) in enumerate(numbers)}
+    frame = table.frame.select(**keys, **values)
+    _refuse_fractions(frame)
+    states = {f"known_{own}": is_known(nw.col(own)) for own in values}
+    for own, (argument, _) in zip(values, numbers, strict=True):
+        if argument == "weight":
+            states |= {"counts": nw.col(own) > 0, "negative": nw.col(own) < 0}
+    ends = {f"{end}_{own}": getattr(nw.col(own), end)() for own in values for end in ("min", "max")}
+    kinds = (frame.with_columns(**states) if states else frame).group_by(*keys, *states).agg(size=nw.len(), **ends)
+    found = fetch(kinds.head(MOST_KINDS + 1), "checking the rows")
+    if len(found) > MOST_KINDS:
+        raise InputError(
+            f"data: the columns {listed(labels.values())} have over {MOST_KINDS:,} distinct combinations. "
+            "One looks like an ID or a score: pass columns of labels."
+        )
+    found = found.sort_values("size", ascending=False, ignore_index=True)
+    lows, highs = (
+        pd.DataFrame({name: found[f"{end}_n{n}"].astype(float) for n, (_, name) in enumerate(numbers)})
+        for end in ("min", "max")
+    )
+    # The value that a check would object to, if there is one.
+    shown, schema = lows.where(lows < 0, highs), table.frame.collect_schema()
+    whole = [name for name in shown if schema[table.own(name, "data")].is_integer() and shown[name].notna().all()]
+    columns = dict(shown.astype(dict.fromkeys(whole, np.int64)).items())
+    columns |= {name: found[argument] for argument, name in labels.items()}
+    kind = TextSurvey if table.text else Survey
+    return kind(pd.DataFrame(columns), sizes=found["size"].to_numpy(np.int64), lows=lows, highs=highs)
+
+
+def _refuse_fractions(frame: "nw.LazyFrame[Any]") -> None:
+    """A look at the first rows spares the engine a grouping by numbers that are all distinct."""
+    schema = frame.collect_schema()
+    for argument in ("actual", "predicted"):
+        if argument in schema and schema[argument].is_float():
+            values = fetch(frame.select(argument).head(1_000), "reading the first rows")[argument].dropna()
+            if len(fractions := values[values % 1 > 0]):
+                what = f"{plain(fractions.iloc[0])!r} is a fraction, not a label. Scores go in score=. A regression"
+                raise needs_rows(argument, what, "the actual and predicted numbers")

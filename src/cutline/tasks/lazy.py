@@ -1,0 +1,242 @@
+"""The tasks over a lazy table. They differ from those in memory only where bins are not enough."""
+
+import math
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import narwhals as nw
+import numpy as np
+import pandas as pd
+
+from cutline.counts import samples
+from cutline.counts.binned import Binned, Plan, count
+from cutline.counts.bins import SCORE, BinnedSweep
+from cutline.errors import warn
+from cutline.inputs.arrays import Floats
+from cutline.inputs.lazy import needs_rows
+from cutline.inputs.query import Query
+from cutline.inputs.thresholds import is_number
+from cutline.metrics.calibration import Calibration
+from cutline.metrics.goals import Goal, check_goal
+from cutline.metrics.spreads import Spread, Unknown
+from cutline.tasks import summed
+from cutline.tasks.binary import Binary
+from cutline.tasks.classifier import Classifier
+from cutline.tasks.core import Cut, Threshold
+from cutline.tasks.curve import Curve
+from cutline.tasks.hierarchy import at_level
+from cutline.tasks.multiclass import Multiclass
+from cutline.tasks.results import ConfusionMatrix, GoalNotMet, OperatingPoint
+from cutline.tasks.tally import Tally
+
+MOST_ROWS = 10_000  # That `rows` returns.
+MOST_SAMPLED = 100_000  # That a page chooses its own from.
+
+
+def count_lazily(query: Query, threshold: Any, amounts: Sequence[str], name: str | None) -> "Lazy":
+    stated = threshold.threshold if isinstance(threshold, OperatingPoint) else threshold
+    ends = stated if isinstance(stated, tuple | list) else [stated]
+    rows = count(query, Plan(tuple(float(end) for end in ends if is_number(end)), tuple(amounts)))
+    return LazyBinary.of(rows, name) if rows.binary else LazyMulticlass.of(rows, name)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Lazy(Classifier):
+    _rows: Binned
+
+    def at(self, threshold: Threshold = None, goal: Goal | None = None) -> Self:
+        cuts = [] if threshold is None else np.ravel(self._resolve(threshold)).tolist()
+        ev = self._exact_at(cuts, [] if goal is None else check_goal(goal)._columns)
+        return super(Lazy, ev).at(threshold, goal)
+
+    def matrix(self, threshold: Threshold = None) -> ConfusionMatrix:
+        return super(Lazy, self.at(threshold)).matrix()
+
+    def per_class(self, threshold: Threshold = None) -> pd.DataFrame:
+        return super(Lazy, self.at(threshold)).per_class()
+
+    def curve(self) -> pd.DataFrame:
+        table: pd.DataFrame = super().curve()  # type: ignore[safe-super]
+        table.attrs["binned"] = self._binned
+        return table
+
+    def best(self, metric: str | None = None, goal: Goal | None = None) -> OperatingPoint:
+        try:
+            return replace(super().best(metric, goal), binned=self._binned)
+        except GoalNotMet as miss:
+            if not self._binned:
+                raise
+            note = "Only the lowest score of each bin was tried."
+            raise GoalNotMet(f"{miss} {note}", replace(miss.nearest, binned=True)) from None
+
+    def rows(self, actual: Any = None, predicted: Any = None, threshold: Threshold = None) -> pd.DataFrame:
+        ev, cell = self.at(threshold), self._cell(actual, predicted)
+        total = int(ev._rows.found["size"][ev._cell_rows(*cell, ev.threshold)].sum())
+        if total > MOST_ROWS:
+            warn(f"These are the first {MOST_ROWS:,} of {total:,} rows. For all of them, filter the table itself.")
+        sample = ev._listing(self._rows.query.table.names, MOST_ROWS, cell)
+        return sample.rows(actual, predicted).reset_index(drop=True)
+
+    @property
+    def _binned(self) -> bool:
+        return self._rows.score is not None and bool(self._rows.bins.mixed.any())
+
+    def _exact_at(self, cuts: Iterable[float], amounts: Iterable[str] = ()) -> Self:
+        rows, plan = self._rows, self._rows.plan
+        cuts = tuple(cut for cut in cuts if rows.bins.countable(cut) != cut)
+        amounts = tuple(name for name in amounts if name not in plan.amounts)
+        if not cuts and not amounts:
+            return self
+        wider = replace(plan, cuts=plan.cuts + cuts, amounts=plan.amounts + amounts)
+        made = self._latest("recount", (cuts, amounts), lambda: self.of(count(rows.query, wider), self.name))
+        return replace(self._adopt(made), name=self.name, _stated=self._stated, goal=self.goal)
+
+    def _adopt(self, recounted: Self) -> Self:
+        return recounted
+
+    def _listing(self, names: Sequence[Hashable], most: int, cell: tuple[Any, Any] | None = None) -> Any:
+        rows, cut = self._rows, self.threshold
+        if cell is None:
+            sample = samples.of_every_cell(rows, most, names)
+        else:
+            rank = None if rows.score is None else self._rank(cell[1], cut)
+            sample = samples.of_cell(rows, self._cell_rows(*cell, cut), rank, most, names)
+        return replace((Binary if rows.binary else Multiclass).of(sample, self.name), _stated=cut)
+
+    def _most_listed(self, most: int) -> int:
+        return min(most, max(MOST_SAMPLED // int(np.count_nonzero(self._pairs(None).count)), 1))
+
+    def _rank(self, predicted: int | None, cut: Cut) -> nw.Expr:
+        """What puts a cell's rows in the order of `_cell_rows`, highest first."""
+        if self._rows.binary and predicted in (0, 1):
+            return SCORE * (1 - 2 * predicted)
+        confidence = (SCORE - float(np.mean(cut))).abs() if self._rows.binary else SCORE
+        return confidence * (-1 if predicted == len(self.labels) else 1)
+
+    def _facts(self) -> list[str]:
+        facts = super()._facts()  # type: ignore[safe-super]
+        if self._binned:
+            bins = len(self._rows.bins.lows)
+            facts.append(f"exact counts at the edges of {bins:,} score bins, which curves and best thresholds use")
+        parts = [part for kind in self._rows.parts for part in self._parts(kind).values()]
+        whole, worst = self.auc_error, max((part.auc_error for part in parts), default=0)
+        within = f" ({_rounded_up(worst)} in a {' or '.join(self._rows.parts)})" if worst > whole else ""
+        return [*facts, f"ROC AUC within {_rounded_up(whole)} of exact{within}"] if whole or worst else facts
+
+    def _calibrate(self, bins: int) -> Calibration:
+        return summed.calibration(self._rows, bins)
+
+    def _spreads(self, names: list[str], threshold: Cut, seed: int) -> dict[str, Spread]:
+        own = summed.amount_spreads(self, threshold)
+        return super()._spreads([name for name in names if name not in own], threshold, seed) | own
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LazyBinary(Lazy, Binary):
+    @classmethod
+    def of(cls, rows: Any, name: str | None) -> Self:
+        curve = Curve.of(rows)
+        return cls(rows, name, None, curve if rows.score is None else replace(curve, sweep=rows.swept(curve.sweep)))
+
+    @property
+    def auc_error(self) -> float:
+        return float(sweep.area_errors().sum()) if isinstance(sweep := self._sweep, BinnedSweep) else 0.0
+
+    def at_prevalence(self, prevalence: float) -> "LazyBinary":
+        scaled = super().at_prevalence(prevalence)
+        factors = np.array([scaled._cells(-np.inf).tp, scaled._cells(-np.inf).fp])
+        factors = factors / [self._cells(-np.inf).tp, self._cells(-np.inf).fp]
+        rows = self._rows.derive(lambda rows: rows.rescaled(factors, scaled._prevalence))
+        return replace(self.of(rows, self.name), _stated=self._stated, goal=self.goal)
+
+    def one_vs_rest(self, label: Any) -> Binary:
+        if super().one_vs_rest(label) is self:
+            return self
+        return self.of(self._rows.derive(lambda rows: rows.as_binary(label)), self.name)
+
+
+@dataclass(frozen=True, eq=False)
+class LazyTally(Tally):
+    rows: Binned
+    against: Any = None  # Gives a class's evaluation against the rest.
+
+    @cached_property
+    def areas(self) -> Floats | None:
+        codes = range(len(self.rows.query.class_columns))
+        return np.array([self.against(code)._curve.roc_auc for code in codes]) if codes else None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LazyMulticlass(Lazy, Multiclass):
+    _tally: LazyTally
+
+    @classmethod
+    def of(cls, rows: Any, name: str | None) -> Self:
+        counted: dict[int, LazyBinary] = {}
+
+        def against(code: int) -> LazyBinary:
+            if code not in counted:
+                title = f"{rows.classes.names[code]} against the rest"
+                counted[code] = LazyBinary.of(count(rows.query.of_class(code), Plan()), title)
+            return counted[code]
+
+        return cls(rows, name, None, LazyTally(rows, against=against))
+
+    @property
+    def auc_error(self) -> float:
+        codes = range(len(self._rows.query.class_columns))
+        return max((self._tally.against(code).auc_error for code in codes), default=0.0)
+
+    def one_vs_rest(self, label: Any) -> Binary:
+        code = self._rows.classes.code(label, "label")
+        if self._rows.query.class_columns:
+            against: Binary = self._tally.against(code)
+            return against
+        return LazyBinary.of(self._rows.derive(lambda rows: rows.one_vs_rest(code)), super().one_vs_rest(label).name)
+
+    def at_level(self, depth: int) -> "LazyMulticlass":
+        coarse = super().at_level(depth)
+        if self._rows.query.class_columns:
+            raise needs_rows("at_level", "summing the classes' scores by branch")
+        rows = self._rows.derive(lambda rows: at_level(rows, depth))
+        return replace(self.of(rows, self.name), _stated=self._stated, goal=coarse.goal)
+
+    def distances(self, threshold: Threshold = None) -> pd.DataFrame:
+        return Multiclass.distances(self.at(threshold))
+
+    @property
+    def _sweep(self) -> BinnedSweep:
+        return self._once("sweep", lambda: self._rows.swept(self._tally.sweep))
+
+    @property
+    def _views(self) -> tuple[str, ...]:
+        low, high = self._rows.query.extent
+        return tuple(view for view in super()._views if view != "calibration" or (low >= 0 and high <= 1))
+
+    def _has(self, metric: Any) -> bool:
+        return super()._has(metric) if metric.formula else bool(self._rows.query.class_columns)
+
+    def _adopt(self, recounted: Self) -> Self:
+        """No threshold on the confidence changes a class's own curve."""
+        return recounted._sharing(self._tally.against)
+
+    def _sharing(self, against: Any) -> Self:
+        return replace(self, _tally=replace(self._tally, against=against))
+
+    def _parts(self, kind: str) -> dict[Any, Any]:
+        def within(name: Any) -> Any:
+            return lambda code: self._tally.against(code)._parts(kind)[name]
+
+        parts: dict[Any, Any] = super()._parts(kind)
+        return {name: part._sharing(within(name)) for name, part in parts.items()}
+
+    def _metric_spreads(self, names: list[str], threshold: Cut, seed: int) -> dict[str, Spread]:
+        areas = {name: Unknown("it needs the rows themselves") for name in names if not self._table[name].formula}
+        return super()._metric_spreads([name for name in names if name not in areas], threshold, seed) | areas
+
+
+def _rounded_up(bound: float) -> str:
+    digits = 1 - math.floor(math.log10(bound or 1))
+    return f"{math.ceil(bound * 10**digits) / 10**digits:.{digits}f}"
