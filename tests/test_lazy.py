@@ -15,8 +15,9 @@ from pandas.testing import assert_frame_equal, assert_series_equal
 from sklearn.metrics import roc_auc_score
 
 import cutline as cl
+from cutline.cli import main
 from cutline.counts import binned, samples
-from cutline.inputs import lazy, survey
+from cutline.inputs import large, lazy, survey
 from cutline.views.options import Options
 from cutline.views.page import page
 
@@ -32,7 +33,15 @@ def spark():
     os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     builder = SparkSession.builder.master(os.environ.get("CUTLINE_SPARK_MASTER", "local[2]"))
-    session = builder.config(map={"spark.ui.enabled": False, "spark.sql.shuffle.partitions": 2}).getOrCreate()
+    quick = {  # For short queries on small tables, planning and compiling cost more than they save.
+        "spark.ui.enabled": False,
+        "spark.ui.showConsoleProgress": False,
+        "spark.sql.shuffle.partitions": 2,
+        "spark.sql.adaptive.enabled": False,
+        "spark.sql.codegen.wholeStage": False,
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+    }
+    session = builder.config(map=quick).getOrCreate()
     yield session
     session.stop()
 
@@ -276,7 +285,7 @@ def test_later_goals_and_projections_are_exact(lazily):
         ({"p": ["0.1", "high", "0.3"]}, {}, "data: .* failed while checking the rows"),
         ({}, {"group": "region"}, "group: there is no column 'region'"),
         ({}, {"weight": [1, 1, 1]}, "weight: got a list. With a lazy table, pass a column's name"),
-        ({"y": [0.5, 1.5, 2]}, {}, "0.5 is a fraction.*regression needs the rows.*Collect"),
+        ({"y": [0.5, 1.5, 2]}, {}, "holds fractions.*regression needs the rows.*Collect"),
         ({"y": [["a"], [], ["b"]]}, {}, "multi-label task needs the rows.*Collect"),
     ],
 )
@@ -322,3 +331,36 @@ def test_a_slow_pass_says_what_it_is_doing(monkeypatch):
     table = pl.LazyFrame({"y": [0, 1], "p": [0.2, 0.8]})
     cl.evaluate("y", "p", data=table.map_batches(lambda rows: rows if said.wait(30) else rows.clear()))
     assert said.is_set()
+
+
+def printed(capsys, *arguments):
+    status = main(["metrics", *map(str, arguments), "--actual", "Label", "--score", "p", "--positive", "1", "--json"])
+    out, errors = capsys.readouterr()
+    return json.loads(out) if status == 0 else None, errors
+
+
+@pytest.mark.parametrize("name", ["it's [1].csv", "it's [1].parquet", "part-*.parquet"])
+def test_the_command_counts_large_files_and_patterns_where_they_lie(name, tmp_path, capsys, monkeypatch, fetched):
+    frame = fraud().assign(label=lambda rows: (rows[LABEL] != "ok") * 1, p=lambda rows: rows[SCORE])
+    frame.to_csv(tmp_path / "it's [1].csv", index=False)
+    frame.to_parquet(tmp_path / "it's [1].parquet")
+    frame[:100].to_parquet(tmp_path / "part-1.parquet")
+    frame.iloc[100:, ::-1].to_parquet(tmp_path / "part-2.parquet")
+    monkeypatch.setattr(large, "LARGE", 1_000)
+    found, _ = printed(capsys, tmp_path / name, "--threshold", 0.0123456)
+    assert found["recall"] == (frame["p"][frame["label"] == 1] >= 0.0123456).mean()
+    assert found["roc_auc"] == pytest.approx(roc_auc_score(frame["label"], frame["p"]), abs=1e-4)
+    assert len(fetched) == 2
+
+
+@pytest.mark.parametrize("last", ["1,90%", "1,0.9,extra"])
+def test_a_large_file_that_turns_out_irregular_is_read_as_a_small_one_is(last, tmp_path, capsys, monkeypatch):
+    (path := tmp_path / "late.csv").write_text("label,p\n" + "0,0.125\n1,0.875\n" * 20_000 + last)
+    _, expected = printed(capsys, path)
+    monkeypatch.setattr(large, "LARGE", 1_000)
+    found, errors = printed(capsys, path)
+    assert found is None and "read into memory" in errors and errors.endswith(expected)
+
+
+def test_a_pattern_that_matches_nothing_is_refused(tmp_path, capsys):
+    assert "no file matches" in printed(capsys, tmp_path / "*.parquet")[1]

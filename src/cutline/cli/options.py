@@ -1,6 +1,7 @@
 """The options that every command shares, and the evaluation that they describe."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -8,6 +9,8 @@ import click
 from cutline.errors import InputError, counted, warn
 from cutline.inputs.costs import CELLS
 from cutline.inputs.files import read_table
+from cutline.inputs.large import open_large
+from cutline.inputs.lazy import LazyTable, NeedsRows
 from cutline.inputs.spelling import read_label
 from cutline.inputs.table import Table
 from cutline.metrics.goals import Goal
@@ -98,8 +101,23 @@ def evaluation_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return command
 
 
-def evaluation_of(
-    file: str,
+def evaluation_of(file: str, *, delimiter: str | None, encoding: str | None, **options: Any) -> Evaluation:
+    if not options["score"] and options["predicted"] is None:
+        raise click.UsageError("Missing option '--score' or '--predicted'.")
+    if options["confidence"] is not None and not (options["at_least"] or options["at_most"]):
+        raise click.UsageError("Option '--confidence' needs '--at-least' or '--at-most'.")
+    if large := open_large(file, delimiter, encoding):
+        try:
+            return _evaluation(large, **options)
+        except NeedsRows:
+            if not Path(file).expanduser().is_file():
+                raise
+            click.echo("cutline: this file cannot be counted where it lies, so it is read into memory…", err=True)
+    return _evaluation(read_table(file, delimiter=delimiter, encoding=encoding), **options)
+
+
+def _evaluation(
+    table: Table,
     *,
     actual: str,
     score: Sequence[str],
@@ -112,15 +130,8 @@ def evaluation_of(
     costs: Sequence[str],
     beta: float | None,
     confidence: float | None,
-    delimiter: str | None,
-    encoding: str | None,
     **others: Any,
 ) -> Evaluation:
-    if not score and predicted is None:
-        raise click.UsageError("Missing option '--score' or '--predicted'.")
-    if confidence is not None and not (at_least or at_most):
-        raise click.UsageError("Option '--confidence' needs '--at-least' or '--at-most'.")
-    table = read_table(file, delimiter=delimiter, encoding=encoding)
     scores = [_class_and_column(word, table) for word in score]
     classes = _classes(table, actual=actual, predicted=predicted)
     given: Any = None
@@ -198,10 +209,15 @@ def _class_and_column(word: str, table: Table) -> tuple[str | None, str]:
     return word[:sign], word[sign + 1 :]
 
 
-def _classes(table: Table, **columns: str | None) -> list[Any]:
+def _classes(whole: Table, **columns: str | None) -> list[Any]:
     """The labels in the file, typed as `evaluate` will type them."""
-    found = (table.column(name, argument).dropna() for argument, name in columns.items() if name is not None)
-    return table.labels([value for column in found for value in column[~column.astype(str).duplicated()]])
+    values: list[Any] = []
+    for argument, name in columns.items():
+        if name is not None:
+            table = whole.first_rows(name, argument) if isinstance(whole, LazyTable) else whole
+            column = table.column(name, argument).dropna()
+            values.extend(column[~column.astype(str).duplicated()])
+    return table.labels(values)
 
 
 def _class(word: str, classes: Sequence[Any]) -> Any:

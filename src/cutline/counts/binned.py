@@ -90,7 +90,8 @@ def aggregate(
     weighted, scored = "weight" in query.numbers, "score" in query.numbers
     weight = nw.col("weight") if weighted else nw.lit(1, nw.Float64)
     terms = {name: value * weight for name, value in means.items()}
-    squared, gaps = {}, {}
+    squared: dict[str, nw.Expr] = {}
+    gaps = {}
     for n, name in enumerate(plan.amounts):
         amount = query.table.number(name, "costs")
         terms[f"amount{n}"], gaps[f"gaps{n}"] = amount * weight, (~is_known(amount)).cast(nw.Float64)
@@ -114,7 +115,7 @@ def aggregate(
     found = found.sort_values([*ends, *query.keys], ignore_index=True)
     weights, squares = (found[name if weighted else "size"].to_numpy() for name in ("weight", "squares"))
     found = found.assign(**{n: found[n] / weights for n in terms}, **{n: found[n] / squares for n in squared})
-    fields = query.fields(found) | {"weight": weights, "squares": squares}
+    fields: dict[str, Any] = query.fields(found) | {"weight": weights, "squares": squares}
     kept = found.drop(columns=list(query.checked.parts)).to_records(index=False)
     rows: Binned = query.derived(Binned(**fields, query=query, plan=plan, found=kept))
     return rows

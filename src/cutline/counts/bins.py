@@ -34,7 +34,7 @@ class Bins:
 
     @property
     def mixed(self) -> Mask:
-        return self.lows < self.highs
+        return np.less(self.lows, self.highs)
 
     def countable(self, thresholds: Any) -> Floats:
         """Each threshold or, if it would part a bin, that bin's lowest score."""

@@ -33,7 +33,7 @@ class LazyTable(Table):
     """In `frame` the columns are c0, c1 and so on, since engines read a name's dots and quotes each in its own way."""
 
     header: tuple[str, ...]
-    text: bool = False  # Whether it is a text file, whose labels may spell numbers.
+    head: Table | None = None  # Of a text file, the first rows.
 
     @classmethod
     def of(cls, data: Any) -> Table:
@@ -55,6 +55,13 @@ class LazyTable(Table):
     @property
     def names(self) -> list[Hashable]:
         return list(self.header)
+
+    def first_rows(self, name: str, argument: str) -> Table:
+        """A table in memory with the start of this column."""
+        if self.head:
+            return self.head
+        found = fetch(self.frame.select(first=self.label(name, argument)).head(1_000), "reading the first rows")
+        return Table(found.set_axis([name], axis=1))
 
     def own(self, name: Any, argument: str) -> str:
         """What a column is called in `frame`."""

@@ -14,7 +14,7 @@ from cutline.inputs.labels import Coded
 from cutline.inputs.lazy import LazyTable, is_known, needs_rows
 from cutline.inputs.predictions import Predictions, check_predictions
 from cutline.inputs.rows import Lineup, Source
-from cutline.inputs.scores import Block, columns_by_class
+from cutline.inputs.scores import Header, columns_by_class
 from cutline.inputs.survey import Survey, survey
 
 
@@ -51,7 +51,7 @@ class Query:
     def fields(self, found: pd.DataFrame) -> dict[str, Any]:
         """What `Predictions` needs, but for the weights, from rows or groups of rows that the engine returned."""
         coded = {key: Coded.of(found[key], key) for key in self.keys}
-        fields = vars(self.checked) | dict.fromkeys(["predicted", "class_scores", "weight"])
+        fields: dict[str, Any] = vars(self.checked) | dict.fromkeys(["predicted", "class_scores", "weight"])
         for key, codes in self.codes.items():
             if (coded[key].codes < 0).any() or not codes.keys() >= set(coded[key].values):
                 raise InputError(f"{key}: the table has changed since it was checked. Evaluate it again.")
@@ -98,7 +98,7 @@ def check_query(actual: Any, score: Any, predicted: Any, table: LazyTable, missi
     if weight is not None:
         frame = frame.with_columns(weight=table.number(weight, "weight")).filter(nw.col("weight") > 0)
     if len(scores) > 1:
-        scores = [scores[n] for n in columns_by_class(Block.of(score, seen, "score"), checked.classes, seen)]
+        scores = [scores[n] for n in columns_by_class(Header(len(score), list(score)), checked.classes, seen)]
     own = tuple(f"s{code}" for code in range(len(scores)))
     extent = 0.0, 1.0
     if scores:

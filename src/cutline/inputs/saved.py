@@ -22,8 +22,7 @@ class SavedTable(Table):
     unit: str
 
     def find(self, name: Hashable, argument: str) -> Hashable:
-        alike = [own for own in self.names if folded(own) == folded(name)]
-        return super().find(alike[0] if len(set(alike)) == 1 else name, argument)
+        return super().find(spelled(name, self.names), argument)
 
     def place(self, column: Column, position: int) -> str:
         where = f"{self.unit} {self.places[column.index[position]]}"
@@ -135,6 +134,12 @@ class TextTable(SavedTable):
             return column
         codes = np.isnan(numbers).all() or texts.str.fullmatch(r"0\d+|\d{16,}|.*_.*").any()
         return column if codes else pd.Series(numbers)
+
+
+def spelled(name: Hashable, names: Sequence[Hashable]) -> Hashable:
+    """The one of `names` that differs from `name` only in letter case or spaces, else `name`."""
+    alike = [own for own in names if folded(own) == folded(name)]
+    return alike[0] if len(set(alike)) == 1 else name
 
 
 def header_row(rows: Sequence[Sequence[str]]) -> int:

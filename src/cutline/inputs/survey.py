@@ -10,6 +10,7 @@ import pandas as pd
 
 from cutline.errors import InputError, counted, listed
 from cutline.inputs.arrays import Column, Ints, Mask, plain
+from cutline.inputs.estimates import holds_fractions
 from cutline.inputs.lazy import LazyTable, fetch, is_known, needs_rows
 from cutline.inputs.saved import TextTable
 from cutline.inputs.table import Table
@@ -33,16 +34,16 @@ class Survey(Table):
 
 
 class TextSurvey(Survey):
-    labels = TextTable.labels  # type: ignore[assignment]
-    check_spelling = TextTable.check_spelling  # type: ignore[assignment]
+    labels = TextTable.labels
+    check_spelling = TextTable.check_spelling
 
 
 def survey(table: LazyTable, labels: Mapping[str, Any], numbers: Sequence[tuple[str, Any]]) -> Survey:
     """`labels` and `numbers` give each argument's column."""
     keys = {argument: table.label(name, argument) for argument, name in labels.items()}
+    _refuse_fractions(table, labels)
     values = {f"n{n}": table.number(name, argument) for n, (argument, name) in enumerate(numbers)}
     frame = table.frame.select(**keys, **values)
-    _refuse_fractions(frame)
     states = {f"known_{own}": is_known(nw.col(own)) for own in values}
     for own, (argument, _) in zip(values, numbers, strict=True):
         if argument == "weight":
@@ -65,16 +66,17 @@ def survey(table: LazyTable, labels: Mapping[str, Any], numbers: Sequence[tuple[
     whole = [name for name in shown if schema[table.own(name, "data")].is_integer() and shown[name].notna().all()]
     columns = dict(shown.astype(dict.fromkeys(whole, np.int64)).items())
     columns |= {name: found[argument] for argument, name in labels.items()}
-    kind = TextSurvey if table.text else Survey
+    kind = TextSurvey if table.head else Survey
     return kind(pd.DataFrame(columns), sizes=found["size"].to_numpy(np.int64), lows=lows, highs=highs)
 
 
-def _refuse_fractions(frame: "nw.LazyFrame[Any]") -> None:
+def _refuse_fractions(table: LazyTable, labels: Mapping[str, Any]) -> None:
     """A look at the first rows spares the engine a grouping by numbers that are all distinct."""
-    schema = frame.collect_schema()
-    for argument in ("actual", "predicted"):
-        if argument in schema and schema[argument].is_float():
-            values = fetch(frame.select(argument).head(1_000), "reading the first rows")[argument].dropna()
-            if len(fractions := values[values % 1 > 0]):
-                what = f"{plain(fractions.iloc[0])!r} is a fraction, not a label. Scores go in score=. A regression"
+    for argument in sorted(labels.keys() & {"actual", "predicted"}):
+        name = labels[argument]
+        kind = table.frame.collect_schema()[table.own(name, argument)]
+        if table.head or kind.is_float() or kind.is_decimal():
+            first = table.first_rows(name, argument)
+            if holds_fractions(first.column(name, argument), first):
+                what = "holds fractions, not labels. Scores go in score=. A regression"
                 raise needs_rows(argument, what, "the actual and predicted numbers")

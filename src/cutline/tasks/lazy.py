@@ -76,7 +76,7 @@ class Lazy(Classifier):
         total = int(ev._rows.found["size"][ev._cell_rows(*cell, ev.threshold)].sum())
         if total > MOST_ROWS:
             warn(f"These are the first {MOST_ROWS:,} of {total:,} rows. For all of them, filter the table itself.")
-        sample = ev._listing(self._rows.query.table.names, MOST_ROWS, cell)
+        sample: Classifier = ev._listing(self._rows.query.table.names, MOST_ROWS, cell)
         return sample.rows(actual, predicted).reset_index(drop=True)
 
     @property

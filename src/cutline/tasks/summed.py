@@ -54,7 +54,7 @@ def amount_spreads(ev: "Lazy", threshold: Cut) -> dict[str, Spread]:
     for (actual, predicted), name in columns.items():
         inside = (rows.actual == actual) & (answers == predicted)
         first[inside], second[inside] = (moment[inside] for moment in rows.moments(name)[1:])
-    error = math.sqrt(max(rows.squares @ (second - 2 * mean * first + mean**2), 0))
+    error = math.sqrt(max(float(rows.squares @ (second - 2 * mean * first + mean**2)), 0))
     spreads: dict[str, Spread] = {
         "cost": Normal(error, "delta method"),
         "cost_per_row": Normal(error / total, "delta method"),

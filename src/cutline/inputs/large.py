@@ -1,0 +1,81 @@
+"""Files too large to read: DuckDB scans them where they lie."""
+
+import glob
+from collections.abc import Hashable
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from cutline.errors import InputError
+from cutline.inputs.delimited import DIALECT, SPACES, read_delimited
+from cutline.inputs.duck import reason
+from cutline.inputs.lazy import LazyTable
+from cutline.inputs.saved import TextTable, spelled
+
+LARGE = 100_000_000  # Bytes.
+PARQUET, DELIMITED = (".parquet", ".pq"), (".csv", ".tsv")
+MEMORY = "1GB"  # Past this, DuckDB spills to a temporary folder.
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LargeFile(LazyTable):
+    spill: TemporaryDirectory[str]  # Is removed when the table is.
+
+    def find(self, name: Hashable, argument: str) -> Hashable:
+        return super().find(spelled(name, self.names), argument)
+
+
+def open_large(file: str, delimiter: str | None, encoding: str | None) -> LargeFile | None:
+    """A pattern of Parquet files, a large one, or a large and regular CSV file. None for any other."""
+    path = Path(file).expanduser().absolute()
+    suffix, exists = path.suffix.lower(), path.is_file()
+    if suffix in PARQUET and not exists and glob.escape(file) != file:
+        if not (files := sorted(glob.glob(str(path), recursive=True))):  # noqa: PTH207 - Path.glob takes no absolute pattern.
+            raise InputError(f"data: no file matches {file!r}. Check the pattern.")
+        return _scan(files, None)
+    if not exists or path.stat().st_size < LARGE:
+        return None
+    if suffix in PARQUET:
+        return _scan([str(path)], None)
+    head = _regular_head(path, delimiter) if suffix in DELIMITED and encoding is None else None
+    return head and _scan([str(path)], head)
+
+
+def _regular_head(path: Path, delimiter: str | None) -> TextTable | None:
+    """The first rows, if they are UTF-8 under a header on line 1. Semicolons go with decimal commas."""
+    try:
+        with path.open(encoding="utf-8-sig") as lines:
+            first = lines.readlines(2**18)
+        head = read_delimited("".join(first), delimiter)
+    except (OSError, UnicodeError, InputError):
+        return None
+    whole = head.delimiter and len(head.names) == first[0].count(head.delimiter) + 1
+    return head if head.header == 1 and head.delimiter != ";" and whole else None
+
+
+def _scan(files: list[str], head: TextTable | None) -> LargeFile:
+    import duckdb
+
+    spill, literal = TemporaryDirectory(), [glob.escape(file) for file in files]
+    settings: dict[str, Any] = {"autoinstall_known_extensions": False, "memory_limit": MEMORY}
+    engine = duckdb.connect(config=settings | {"temp_directory": spill.name})
+    engine.execute("SET enable_progress_bar = false")
+    try:
+        if head is None:
+            relation = engine.read_parquet(literal, union_by_name=True, hive_partitioning=False)
+        else:
+            # A query with parameters would be run at once, and its rows kept. Variables leave it lazy.
+            columns = {f"c{position}": "VARCHAR" for position in range(len(head.names))}
+            for name, value in {"file": literal, "mark": head.delimiter, "names": columns, "spaces": SPACES}.items():
+                engine.execute(f"SET VARIABLE {name} = ?", [value])
+            relation = engine.sql(f"""
+                SELECT nullif(trim(COLUMNS(*), getvariable('spaces')), '') FROM read_csv(
+                    getvariable('file'), {DIALECT}, skip = 1, auto_detect = false, hive_partitioning = false,
+                    delim = getvariable('mark'), columns = getvariable('names')
+                )""")
+    except duckdb.Error as error:
+        raise InputError(f"data: cannot read the file ({reason(error)}). Save it again.") from None
+    table = LazyTable.of(relation)
+    names = tuple(map(str, table.names if head is None else head.names))
+    return LargeFile(table.frame, header=names, head=head, spill=spill)
