@@ -34,13 +34,13 @@ class Bins:
 
     @property
     def mixed(self) -> Mask:
-        return np.less(self.lows, self.highs)
+        return self.lows < self.highs
 
     def countable(self, thresholds: Any) -> Floats:
         """Each threshold or, if it would part a bin, that bin's lowest score."""
         below = np.maximum(self.lows.searchsorted(thresholds) - 1, 0)
         inside = (self.lows[below] < thresholds) & (thresholds <= self.highs[below])
-        return np.where(inside, self.lows[below], thresholds)
+        return np.asarray(np.where(inside, self.lows[below], thresholds))
 
 
 @dataclass(frozen=True, eq=False)

@@ -39,7 +39,7 @@ def open_large(file: str, delimiter: str | None, encoding: str | None) -> LargeF
     if suffix in PARQUET:
         return _scan([str(path)], None)
     head = _regular_head(path, delimiter) if suffix in DELIMITED and encoding is None else None
-    return head and _scan([str(path)], head)
+    return None if head is None else _scan([str(path)], head)
 
 
 def _regular_head(path: Path, delimiter: str | None) -> TextTable | None:
