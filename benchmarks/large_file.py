@@ -21,7 +21,7 @@ def write(path: Path, rows: int) -> int:
     duckdb.execute("SET preserve_insertion_order = false")
     duckdb.sql(f"""
         SELECT label, odds / (1 + odds) AS score FROM (
-            SELECT i % 10 = 0 AS label, (hash(i) + 1.0::DOUBLE) / (~hash(i) + 1.0::DOUBLE) * if(label, 2.0, 0.1) AS odds
+            SELECT i % 10 = 0 AS label, (hash(i) + 1e0) / ((~hash(i)) + 1e0) * if(label, 2e0, 1e-1) AS odds
             FROM range({rows}) AS t(i)
         )""").write_parquet(str(path), compression="uncompressed")
     return duckdb.read_parquet(str(path)).filter("label AND score >= 0.5").shape[0]
