@@ -1,13 +1,14 @@
 """Counts by actual and predicted class."""
 
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cutline.counts.cells import Cells
-from cutline.inputs.arrays import Floats, Ints
+from cutline.inputs.arrays import BATCH, Floats, Ints, batches
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,10 +24,9 @@ class Pairs:
     @classmethod
     def of(cls, actual: Ints, predicted: Ints, weight: Floats | Ints | None, size: int, squares: Any = None) -> "Pairs":
         """Without `squares`, a weight is a number of rows."""
-        codes = actual.astype(np.intp) * (size + 1) + predicted
-        counts = _sum_by(codes, weight, 0)
+        counts = _by_cell(actual, predicted, weight, size)
         cells = np.flatnonzero(counts)
-        sums = counts if squares is None else _sum_by(codes, squares, 0)
+        sums = counts if squares is None else _by_cell(actual, predicted, squares, size)
         return cls(size, cells // (size + 1), cells % (size + 1), counts[cells], sums[cells])
 
     @property
@@ -51,6 +51,17 @@ class Pairs:
         fp, fn = _sum_by(self.predicted, wrong, self.size + 1)[..., :-1], _sum_by(self.actual, wrong, self.size)
         support = tp + fn
         return Cells(tp, fp, fn, np.maximum(support.sum(axis=-1, keepdims=True) - support - fp, 0))
+
+
+def _by_cell(actual: Ints, predicted: Ints, weight: NDArray[Any] | None, size: int) -> NDArray[Any]:
+    """The flat matrix, with a column for no answer. A batch of rows at a time stays in the processor's cache."""
+    cells = size * (size + 1)
+
+    def counted(rows: slice) -> NDArray[Any]:
+        codes = actual[rows].astype(np.int32) * (size + 1) + predicted[rows]
+        return _sum_by(codes, None if weight is None else weight[rows], cells)
+
+    return reduce(np.add, map(counted, batches(len(actual), max(BATCH, 8 * cells))))
 
 
 def _sum_by(codes: Ints, weight: NDArray[Any] | None, size: int) -> NDArray[Any]:

@@ -70,9 +70,5 @@ class Sweep:
     def corners(self) -> Corners:
         firsts = self.positives.firsts()
         scores = self.positives.scores[firsts]
-        counts = (
-            self.positives.from_position(firsts),
-            self.negatives.at_least(scores),
-            self.negatives.above(scores),
-        )
+        counts = self.positives.from_position(firsts), *self.negatives.around(scores)
         return Corners(scores, *(np.asarray(count, np.float64) for count in counts))

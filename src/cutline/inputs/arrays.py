@@ -15,6 +15,8 @@ Ints: TypeAlias = NDArray[np.signedinteger[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 Column: TypeAlias = "pd.Series[Any]"
 
+BATCH = 1 << 15  # Entries at a time, so that the steps of some arithmetic stay in the processor's cache.
+
 
 def as_array(values: Any, argument: str) -> Any:
     """`values` as a pandas Series or a NumPy array, with each value's type kept."""
@@ -51,6 +53,11 @@ def as_column(values: Any, argument: str) -> Column:
     if isinstance(array, pd.Series):
         return array
     return pd.Series(array, dtype=object if array.dtype == object else None, copy=False)
+
+
+def batches(length: int, size: int = BATCH) -> list[slice]:
+    """Slices that cover an array. An empty array has one too."""
+    return [slice(start, start + size) for start in range(0, length or 1, size)]
 
 
 def plain(value: Any) -> Any:

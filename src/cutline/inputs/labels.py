@@ -13,6 +13,7 @@ from cutline.errors import InputError, listed, nearest
 from cutline.inputs.arrays import Column, Ints, as_column, plain
 
 MOST_CLASSES = 5_000
+SAMPLE = 10_000
 
 
 class NoAnswer(Enum):
@@ -46,7 +47,7 @@ class Coded:
     @classmethod
     def of(cls, column: Column, argument: str) -> "Coded":
         try:
-            codes, values = pd.factorize(column)
+            codes, values = _by_value(column) or pd.factorize(column)
         except TypeError:
             raise InputError(f"{argument}: its rows hold lists or the like. Pass one label a row.") from None
         if len(values) > MOST_CLASSES:
@@ -54,7 +55,7 @@ class Coded:
                 f"{argument}: has {len(values):,} distinct values, and the limit is {MOST_CLASSES:,}. "
                 "It looks like an ID or a score: pass the column of labels."
             )
-        return cls(codes.astype(np.int16), [plain(value) for value in values])
+        return cls(codes.astype(np.int16, copy=False), [plain(value) for value in values])
 
     def take(self, positions: Ints) -> "Coded":
         codes, used = pd.factorize(self.codes[positions])
@@ -158,6 +159,29 @@ class Classes:
             classes = self.plus(positive if self.get(positive) is None else f"not {self.names[0]}")
         first = classes.code(positive, "positive")
         return classes.take([first, 1 - first])
+
+
+def recoded(codes: Ints, new: Any) -> Ints:
+    """`new[codes]`, without a pass over the rows where that changes nothing."""
+    return codes if np.array_equal(new, np.arange(len(new))) else np.asarray(new, np.int16)[codes]
+
+
+def _by_value(column: Column) -> tuple[Ints, Any] | None:
+    """What `factorize` gives, for whole numbers that lie close together. They need no hashing."""
+    if not (isinstance(column.dtype, np.dtype) and column.dtype.kind in "biu" and len(column) > SAMPLE):
+        return None
+    array = column.to_numpy()
+    low, high = int(array.min()), int(array.max())
+    if not -MOST_CLASSES <= low <= high <= MOST_CLASSES:
+        return None
+    places = array.astype(np.int16)
+    places -= low
+    found = np.bincount(places[:: len(places) // SAMPLE], minlength=high - low + 1) > 0
+    found[[0, -1]] = True
+    if not found.all():  # A value that the sample lacks is rare, or absent.
+        found[places] = True
+        places = recoded(places, found.cumsum() - 1)
+    return places, (np.flatnonzero(found) + low).astype(array.dtype)
 
 
 def _in_order(values: list[Any]) -> list[Any]:

@@ -115,6 +115,7 @@ def _is_collection(value: Any) -> bool:
 
 
 def _nested(given: Any) -> bool:
+    given = given.head(100) if isinstance(given, pd.Series) else given  # A categorical unpacks whole to give one row.
     return _is_collection(given) and any(map(_is_collection, islice(given, 100)))
 
 

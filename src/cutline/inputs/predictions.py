@@ -8,7 +8,7 @@ import numpy as np
 
 from cutline.errors import InputError, listed
 from cutline.inputs.arrays import Column, Floats, Ints, Mask
-from cutline.inputs.labels import Classes, Coded
+from cutline.inputs.labels import Classes, Coded, recoded
 from cutline.inputs.rows import Lineup, Rows
 from cutline.inputs.scores import Block, classes_of_columns, columns_by_class, squash
 from cutline.inputs.table import Table
@@ -164,15 +164,17 @@ def refuse_scores_as_labels(coded: dict[str, Coded]) -> None:
 def _class_codes(argument: str, column: Column, coded: Coded, classes: Classes, table: Table) -> Ints:
     codes = [classes.get(value) for value in coded.values]
     if None in codes:
-        blame = table.blame(argument, column, coded.codes == codes.index(None))
+        first = np.array([code is None for code in codes])[coded.codes].argmax()
+        blame = table.blame(argument, column, coded.codes == coded.codes[first])
         raise InputError(f"{blame}, which is not among labels ({listed(classes.ids)}). Add it to labels.")
-    return np.array(codes, np.int16)[coded.codes]
+    return recoded(coded.codes, codes)
 
 
 def _doubts(coded: dict[str, Coded], block: Block | None, rows: Predictions) -> tuple[str, ...]:
     doubts = []
     if rows.predicted is not None:
-        if len(rows.classes) > 2 and not np.isin(rows.predicted, np.unique(rows.actual)).any():
+        true, given = (set(map(rows.classes.get, one.values)) for one in coded.values())
+        if len(rows.classes) > 2 and true.isdisjoint(given):
             actual, predicted = (listed(one.values, 3) for one in coded.values())
             doubts.append(f"No predicted label ({predicted}) is an actual one ({actual}). Check their spelling.")
         if rows.score is not None and len(rows.classes) == 2:

@@ -1,6 +1,7 @@
 """The metrics of a whole curve: ROC AUC, average precision and the equal error rate."""
 
 import math
+from bisect import bisect_right
 
 import numpy as np
 
@@ -27,10 +28,14 @@ def eer(sweep: Sweep) -> float:
     """Where the ROC polyline crosses FPR = FNR."""
     if not (sweep.positives.total and sweep.negatives.total):
         return math.nan
-    corners = sweep.corners
+    corners, positives, negatives = sweep.corners, sweep.positives.total, sweep.negatives.total
+    past = bisect_right(
+        range(len(corners.tp)), 0, key=lambda i: 1 - corners.tp[i] / positives - corners.fp[i] / negatives
+    )
+    near = slice(max(past - 1, 0), past + 1)  # The corners on both sides of the crossing.
     # From the lowest threshold up, the line runs flat to each corner, and then climbs through its ties.
-    fp = np.column_stack([corners.fp, corners.fp_above]).ravel()
-    tp = np.column_stack([corners.tp, np.append(corners.tp[1:], 0)]).ravel()
-    fpr = np.concatenate([[1], fp / sweep.negatives.total, [0]])
-    fnr = np.concatenate([[0], 1 - tp / sweep.positives.total, [1]])
+    fp = np.column_stack([corners.fp[near], corners.fp_above[near]]).ravel()
+    tp = np.column_stack([corners.tp[near], sweep.positives.above(corners.thresholds[near])]).ravel()
+    fpr = np.concatenate([[1], fp / negatives, [0]])
+    fnr = np.concatenate([[0], 1 - tp / positives, [1]])
     return float(np.interp(0, fnr - fpr, fpr))

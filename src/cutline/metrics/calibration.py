@@ -54,7 +54,7 @@ def calibrate(rows: Predictions, bins: int) -> Calibration:
     assert scores is not None and rows.score is not None
     happened = rows.actual == (0 if rows.binary else rows.predicted)
     if rows.class_scores is None:
-        of_truth, errors = np.where(happened, scores, 1 - scores), (scores - happened) ** 2
+        of_truth, errors = np.abs(scores - ~happened), (scores - happened) ** 2
     else:
         of_truth = scores[np.arange(len(scores)), rows.actual]
         errors = np.einsum("ij,ij->i", scores, scores) - of_truth**2 + (1 - of_truth) ** 2
@@ -68,7 +68,8 @@ def calibrate(rows: Predictions, bins: int) -> Calibration:
 def _reliability(rows: Predictions, score: Floats, happened: Mask, bins: int) -> pd.DataFrame:
     edges = np.arange(bins + 1) / bins
     place = edges[1:-1].searchsorted(score, "right")
-    sums, squares = (np.bincount(2 * place + happened, w, 2 * bins).reshape(-1, 2) for w in (rows.weight, rows.squared))
+    cell = 2 * place + happened
+    sums, squares = (np.bincount(cell, weight, 2 * bins).reshape(-1, 2) for weight in (rows.weight, rows.squared))
     used = np.flatnonzero(sums.any(axis=1))
     (no, yes), (no2, yes2), count = sums[used].T * 1.0, squares[used].T * 1.0, sums[used].sum(axis=1)
     mean = np.bincount(place, score if rows.weight is None else score * rows.weight)[used] / count

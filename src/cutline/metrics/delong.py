@@ -43,4 +43,4 @@ def error(pulls: Floats, squares: Any) -> float:
 
 def _outscored_by(side: Ranked, scores: Floats) -> Floats:
     """The share of `side` above each score. A tie counts half."""
-    return np.asarray((side.at_least(scores) + side.above(scores)) / (2 * side.total))
+    return np.asarray(np.add(*side.around(scores)) / (2 * side.total))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from cutline.errors import InputError, listed
-from cutline.inputs.arrays import Floats
+from cutline.inputs.arrays import Floats, batches
 from cutline.metrics.goals import Goal
 from cutline.metrics.metric import Metric, find_metric
 from cutline.metrics.search import last_best
@@ -15,8 +15,6 @@ from cutline.tasks.verdicts import examine
 
 if TYPE_CHECKING:
     from cutline.tasks.evaluation import Evaluation
-
-BATCH = 1 << 15  # Thresholds at a time, so that a formula's steps stay in the processor's cache.
 
 
 def find_moving(ev: "Evaluation", name: str) -> Metric:
@@ -40,8 +38,7 @@ def search(ev: "Evaluation", metric: Metric, thresholds: Floats) -> float | None
                 "confidence, and then .check() it with confidence."
             )
     values, shortfall = np.empty(len(thresholds)), np.zeros(len(thresholds))
-    for start in range(0, len(thresholds), BATCH):
-        batch = slice(start, start + BATCH)
+    for batch in batches(len(thresholds)):
         cuts = thresholds[batch]
         reached = ev._values_at({metric.name, *(one.metric for one, _ in moving)}, cuts)
         values[batch] = reached[metric.name]

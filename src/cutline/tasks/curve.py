@@ -35,8 +35,8 @@ class Curve:
     @cached_property
     def squares(self) -> Sweep:
         """The sums of squared weights."""
-        rows = self.rows
-        return self.sweep if rows.weight is None else Sweep.of(rows.actual == 0, self.score, rows.squared)
+        squared = self.rows.squared
+        return self.sweep if squared is None else Sweep(self._summed(0, squared), self._summed(1, squared))
 
     @cached_property
     def roc_auc(self) -> float:
@@ -115,5 +115,12 @@ class Curve:
     def _amounts(self, actual: int, column: str) -> Ranked:
         if (actual, column) not in self._ranked:
             amounts = self.rows.weighted(self.rows.amounts(column))
-            self._ranked[actual, column] = Ranked.of(self.score, amounts, self.rows.actual == actual)
+            self._ranked[actual, column] = self._summed(actual, amounts)
         return self._ranked[actual, column]
+
+    def _summed(self, actual: int, values: Any) -> Ranked:
+        """One class's `values` by score, in the order that its weights were sorted into if it has any."""
+        side = self.sweep.negatives if actual else self.sweep.positives
+        if side.rows is None:
+            return Ranked.of(self.score, values, self.rows.actual == actual)
+        return Ranked.in_order(side.scores, values[side.rows])

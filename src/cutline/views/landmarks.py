@@ -9,10 +9,9 @@ import numpy as np
 
 from cutline.counts.sweep import Sweep
 from cutline.metrics.binary import BINARY
-from cutline.metrics.goals import Goal
-from cutline.metrics.search import equal_error_threshold
+from cutline.metrics.goals import SLACK
+from cutline.metrics.search import equal_error_threshold, last_best
 from cutline.tasks.binary import Binary
-from cutline.tasks.choice import search
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
@@ -59,17 +58,17 @@ def _(ev: Binary, most: int) -> Landmarks:
 
 @landmarks.register
 def _(ev: Multiclass, most: int) -> Landmarks:
-    free, table, thresholds = replace(ev, goal=None), ev._table, ev._sweep.thresholds()
-    peak = search(free, table["answer_f1"], thresholds)
+    thresholds = ev._sweep.thresholds()
+    values = ev._values_at(["answer_f1", "answer_precision"], thresholds)
+    peak = float(thresholds[last_best(values["answer_f1"], "higher")])
     jumps: list[dict[str, Any]] = [
         {"title": "Answer all", "threshold": None},
         {"title": "Peak answer F1", "threshold": peak},
     ]
     budgets = []
     for share in PRECISIONS:
-        found = search(free.at(goal=Goal({"answer_precision": share})), table["coverage"], thresholds)
-        if found is not None and table["answer_precision"](ev._fields([found]))[0] >= share - 1e-12:
-            budgets.append({"share": share, "threshold": found})
+        if (met := values["answer_precision"] >= share * (1 - SLACK)).any():  # The lowest answers the most rows.
+            budgets.append({"share": share, "threshold": float(thresholds[met.argmax()])})
     low, high = ev._sweep.extent
     note = "Scores outside 0 to 1 make poor confidences. If they are logits, pass logits=True."
     halves = {"right": "Top class right", "wrong": "Top class wrong"}

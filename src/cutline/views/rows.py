@@ -86,7 +86,18 @@ def first(positions: Ints, keys: Floats, count: int) -> Ints:
 
 def leading(groups: Ints, keys: Floats | None, count: int) -> tuple[Ints, Ints]:
     """The positions of each group's `count` lowest keys, and their ranks within the group."""
-    order = np.argsort(groups, kind="stable") if keys is None else np.lexsort((keys, groups))
+    keys = np.zeros(len(groups)) if keys is None else keys
+    order = np.arange(len(groups))
+    if len(groups) > 10 * count:
+        # A group that the first tenth of the rows has filled takes only later rows that beat its last.
+        tenth = len(groups) // 10
+        early, ranks = leading(groups[:tenth], keys[:tenth], count)
+        last = early[ranks == count - 1]
+        full, limit = np.zeros(int(groups.max()) + 1, bool), np.zeros(int(groups.max()) + 1)
+        full[groups[last]], limit[groups[last]] = True, keys[last]
+        later = ~full[groups[tenth:]] | (keys[tenth:] < limit[groups[tenth:]])
+        order = np.append(early, tenth + np.flatnonzero(later))
+    order = order[np.lexsort((keys[order], groups[order]))]
     ranks = np.arange(len(order)) - groups[order].searchsorted(groups[order])
     return order[ranks < count], ranks[ranks < count]
 

@@ -1,0 +1,24 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from cutline.views.rows import leading
+
+RANDOM = np.random.default_rng(0)
+KEYS = {
+    "tied": RANDOM.integers(0, 300, 20_000) * 1.0,
+    "rising": np.arange(20_000.0),
+    "falling": -np.arange(20_000.0),
+    "none": None,
+}
+
+
+@pytest.mark.parametrize("kind", KEYS)
+@pytest.mark.parametrize("count", [1, 7])
+def test_each_group_leads_with_the_rows_that_a_full_sort_puts_first(kind, count):
+    groups = np.random.default_rng(1).geometric(0.2, 20_000)
+    frame = pd.DataFrame({"group": groups, "key": 0 if KEYS[kind] is None else KEYS[kind], "row": range(20_000)})
+    expected = frame.sort_values(["group", "key", "row"]).groupby("group").head(count)
+    found, ranks = leading(groups, KEYS[kind], count)
+    assert found.tolist() == expected["row"].tolist()
+    assert ranks.tolist() == expected.groupby("group").cumcount().tolist()
