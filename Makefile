@@ -5,7 +5,7 @@ UV := .tools/bin/uv
 RUN := $(UV) run --python $(PYTHON)
 LAB := $(RUN) --no-default-groups --group lab
 
-.PHONY: demo lab site test lint format browser java
+.PHONY: demo lab site bench test lint format browser java
 
 demo: $(UV)
 	@$(LAB) python -c "import cutline as cl; print(cl.report(cl.examples.breast_cancer(), 'demo.html').resolve())"
@@ -16,6 +16,9 @@ lab: $(UV)
 site: $(UV)
 	rm -rf build/site
 	$(RUN) --no-default-groups --group site python website/build.py build/site
+
+bench: $(UV) browser
+	@$(RUN) --no-default-groups --group bench python benchmarks/table.py $(ROWS)
 
 test: lint browser java
 	$(RUN) pytest --numprocesses 2 --dist loadfile
