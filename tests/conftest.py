@@ -7,6 +7,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def _patient(monkeypatch):
+    """What a test sees on standard error must not depend on how busy the machine is."""
+    monkeypatch.setattr("cutline.progress.PATIENCE", 3_600)
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of other people's predictions with published answers, which the project does not hold."""

@@ -9,6 +9,7 @@ import traitlets
 
 from cutline.errors import InputError
 from cutline.metrics.goals import Goal
+from cutline.progress import shows_progress
 from cutline.tasks.choice import operating_point
 from cutline.tasks.comparison import Comparison
 from cutline.tasks.entry import evaluate
@@ -167,6 +168,7 @@ class Explorer(anywidget.AnyWidget):
         }, bundle[1]
 
 
+@shows_progress
 def explore(
     subject_or_actual: Any,
     score: Any = None,

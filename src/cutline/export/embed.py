@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cutline.metrics.goals import Goal
+from cutline.progress import shows_progress
 from cutline.tasks.evaluation import Threshold
 from cutline.views.assets import asset
 from cutline.views.page import MIME_TYPE, page, to_json
@@ -37,6 +38,7 @@ class Output:
         return {MIME_TYPE: self._page, "text/html": self._repr_html_(), "text/plain": self._text}
 
 
+@shows_progress
 def show(
     subject: Any,
     *,

@@ -13,12 +13,14 @@ from cutline.export.exporter import CutlineExporter
 from cutline.export.rules import rules
 from cutline.export.subjects import present_all
 from cutline.metrics.goals import Goal
+from cutline.progress import shows_progress
 from cutline.tasks.evaluation import Threshold
 from cutline.views.page import MIME_TYPE, page, to_json
 from cutline.views.plain import plain_html
 from cutline.widget import Shown
 
 
+@shows_progress
 def report(
     subject: Any,
     path: str | os.PathLike[str],

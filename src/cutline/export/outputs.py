@@ -19,7 +19,8 @@ ABSENT = {"application/vnd.jupyter.widget-view+json": "a widget", "application/j
 
 def output_html(output: Any, prose: Prose, images: Images) -> str:
     if output.output_type == "stream":
-        return text_html(output.text, "stderr" if output.name == "stderr" else "")
+        # A progress line that was wiped leaves only spaces.
+        return text_html(output.text, "stderr" if output.name == "stderr" else "") if output.text.strip() else ""
     if output.output_type == "error":
         return text_html("\n".join(output.traceback) or f"{output.ename}: {output.evalue}", "error")
     data = output.data

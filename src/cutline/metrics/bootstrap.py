@@ -12,6 +12,7 @@ from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
 from cutline.inputs.arrays import Floats, Ints
 from cutline.metrics.binary import BINARY
+from cutline.progress import steps
 
 RESAMPLES = 2_000
 BUNDLES = 1_000
@@ -48,7 +49,7 @@ def resample_pairs(pairs: Pairs, seed: int) -> Iterator[Pairs]:
     """Stacks of counts, with one row for each resample, in batches that stay small for any number of classes."""
     random = np.random.default_rng(seed)
     batch = max(1, 1_000_000 // max(len(pairs.count), pairs.size))
-    for done in range(0, RESAMPLES, batch):
+    for done in steps(range(0, RESAMPLES, batch), "batch of resamples"):
         draws = resample(pairs.count, pairs.squares, random, min(batch, RESAMPLES - done))
         yield replace(pairs, count=draws)
 

@@ -12,6 +12,7 @@ from cutline.inputs.arrays import Ints
 from cutline.inputs.thresholds import as_percentage, check_share, is_number
 from cutline.metrics.goals import SLACK, Goal, Requirement, by_metric, check_goal
 from cutline.metrics.tables import METRICS
+from cutline.progress import shows_progress
 from cutline.tasks import paired
 from cutline.tasks.evaluation import Evaluation
 from cutline.tasks.results import GoalNotMet
@@ -46,6 +47,7 @@ class Comparison:
     secondary: pd.DataFrame
     _unpaired: dict[tuple[str, str], str | None] = field(default_factory=dict)
 
+    @shows_progress
     def table(self) -> pd.DataFrame:
         """One row for each model: its threshold, metrics, secondary metrics and three judgements.
 
@@ -74,6 +76,7 @@ class Comparison:
         dominated = (better & ~better.T)[meets].any(axis=0)
         return table.join(self.secondary).assign(meets_goal=meets, beats_baseline=beats, pareto=meets & ~dominated)
 
+    @shows_progress
     def test(self, first: str, second: str, level: float = 0.95, *, label: Any = None) -> "pd.Series[float]":
         """Whether two models differ on the same rows: DeLong's test of their AUCs, and McNemar's of their answers.
 
@@ -90,6 +93,7 @@ class Comparison:
         a, b = (ev if label is None else ev.one_vs_rest(label) for ev in self._pair(first, second))
         return pd.Series(paired.paired_test(a, b, check_share(level, "level")), dtype=float)
 
+    @shows_progress
     def disagreements(self, first: str, second: str) -> pd.DataFrame:
         """The rows that one model gets right and the other wrong, under their own index. `right` names the model.
 
@@ -102,6 +106,7 @@ class Comparison:
             raise InputError(f"second: got {first!r} twice. Name two models.")
         return paired.disagreeing_rows(dict(zip((first, second), self._pair(first, second), strict=True)))
 
+    @shows_progress
     def check(self, max_drop: Mapping[str, float]) -> Verdict:
         """True when no model is worse than the baseline model by more than `max_drop`, which is absolute, by metric.
 
@@ -173,6 +178,7 @@ class Comparison:
         return np.where(np.isnan(losses), np.inf, losses)
 
 
+@shows_progress
 def compare(
     models: Mapping[str, Evaluation],
     *,

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from inspect import isfunction
 from typing import Any, ClassVar, NoReturn, Self, TypeAlias, TypeVar
 
 import numpy as np
@@ -17,6 +18,7 @@ from cutline.metrics.goals import Goal
 from cutline.metrics.metric import Metric, find_metric
 from cutline.metrics.spreads import Spread
 from cutline.metrics.tables import TABLES
+from cutline.progress import shows_progress
 from cutline.tasks.results import OperatingPoint
 
 T = TypeVar("T")
@@ -38,6 +40,12 @@ class Core(ABC):
     _stated: Threshold
     goal: Goal | None = field(default=None, kw_only=True)
     _memo: dict[Hashable, Any] = field(default_factory=dict, kw_only=True)  # Shared by all copies.
+
+    def __init_subclass__(cls) -> None:
+        """With enough rows, any public method is slow."""
+        for name, member in list(vars(cls).items()):
+            if isfunction(member) and not name.startswith("_"):
+                setattr(cls, name, shows_progress(member))
 
     @classmethod
     @abstractmethod

@@ -15,6 +15,7 @@ from cutline.inputs.predictions import Predictions, check_predictions
 from cutline.inputs.query import check_query
 from cutline.inputs.rows import Lineup
 from cutline.metrics.goals import Goal, check_goal
+from cutline.progress import shows_progress
 from cutline.tasks.binary import Binary
 from cutline.tasks.evaluation import Evaluation, Threshold
 from cutline.tasks.lazy import count_lazily
@@ -25,6 +26,7 @@ from cutline.tasks.regression import Regression
 TASKS = ("binary", "multiclass", "multilabel", "regression")
 
 
+@shows_progress
 def evaluate(
     actual: Any,
     score: Any = None,

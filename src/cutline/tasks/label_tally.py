@@ -19,6 +19,7 @@ from cutline.inputs.marks import Marks
 from cutline.metrics.averages import area_influences
 from cutline.metrics.bootstrap import resample_bundles
 from cutline.metrics.search import peak_f1_threshold
+from cutline.progress import steps
 from cutline.tasks.binary import Binary
 
 
@@ -94,7 +95,7 @@ class LabelTally:
 
     @cached_property
     def _all(self) -> list[Binary]:
-        return [self.binary(code) for code in range(len(self.rows.classes))]
+        return [self.binary(code) for code in steps(range(len(self.rows.classes)), "label")]
 
     @cached_property
     def areas(self) -> Floats | None:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from cutline.errors import InputError
 from cutline.metrics.wilson import z_for
+from cutline.progress import steps
 from cutline.tasks.verdicts import meets_goal
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ def part_table(ev: "Evaluation", kind: str) -> pd.DataFrame:
     if not (parts := ev._parts(kind)):
         raise InputError(f"{kind}: these rows have no {kind}s. Pass {kind}= to evaluate().")
     index = pd.Index(list(parts), name=kind, tupleize_cols=False)
-    return pd.DataFrame([_line(part) for part in parts.values()], index)
+    return pd.DataFrame([_line(part) for part in steps(parts.values(), kind)], index)
 
 
 def _line(part: "Evaluation") -> dict[str, Any]:

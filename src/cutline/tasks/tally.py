@@ -16,6 +16,7 @@ from cutline.inputs.predictions import Predictions
 from cutline.metrics.areas import roc_auc
 from cutline.metrics.averages import area_influences
 from cutline.metrics.multiclass import totals
+from cutline.progress import steps
 from cutline.tasks.costs import row_costs
 
 
@@ -52,7 +53,7 @@ class Tally:
         rows = self.rows
         if rows.class_scores is None:
             return None
-        columns = enumerate(rows.class_scores.T)
+        columns = enumerate(steps(rows.class_scores.T, "class"))
         return np.array([roc_auc(Sweep.of(rows.actual == code, score, rows.weight)) for code, score in columns])
 
     @cached_property

@@ -8,6 +8,7 @@ import pandas as pd
 
 from cutline.errors import InputError, listed, nearest
 from cutline.metrics.wilson import z_for
+from cutline.progress import shows_progress
 from cutline.tasks.comparison import Comparison
 from cutline.tasks.evaluation import Evaluation, Threshold
 from cutline.views.codes import ends
@@ -18,6 +19,7 @@ from cutline.views.options import Options
 from cutline.views.page import CHARTS, Subject, describe, plainly
 
 
+@shows_progress
 def chart(ev: Subject, view: str, threshold: Threshold = None) -> alt.LayerChart | alt.HConcatChart:
     """One view as a plain Altair chart, to restyle, combine or save.
 

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from cutline.errors import counted
+from cutline.progress import steps
 from cutline.tasks.comparison import Comparison
 from cutline.tasks.evaluation import Evaluation
 from cutline.tasks.imagined import ROWS
@@ -71,7 +72,7 @@ def describe(ev: Any, options: Options) -> dict[str, Any]:
         "stated": ev._stated is not None,
         "tuned": ev._tuned and not ev._shares_threshold,
     }
-    for view in views:
+    for view in steps(views, "view"):
         subject |= DATA[view](ev, options) if view in DATA else {}
     if "tally" not in subject:
         subject["tally"] = {"thresholds": [], "positions": [], **tally(ev, None, options)}
@@ -118,7 +119,10 @@ def _parts(ev: Evaluation, options: Options) -> dict[str, Any]:
         return {}
     weakest = np.argsort(ev.per_class()["f1"].to_numpy(), kind="stable")[:MOST_PARTS].tolist()
     thin = replace(options, stops=min(options.stops, max(2 * options.stops // len(weakest), 300)))
-    return {"areas": areas, "parts": [{"code": code, "subject": part(ev, code, thin)} for code in weakest]}
+    return {
+        "areas": areas,
+        "parts": [{"code": code, "subject": part(ev, code, thin)} for code in steps(weakest, "class")],
+    }
 
 
 def _tree(ev: Evaluation, options: Options) -> dict[str, Any]:

@@ -1,0 +1,66 @@
+import io
+import threading
+
+import nbformat.v4 as v4
+import pytest
+
+import cutline as cl
+from cutline import progress
+from cutline.export.exporter import CutlineExporter
+from cutline.tasks import tally
+
+
+class Terminal(io.StringIO):
+    """Lets the work stay slow until some words are shown, so that no test depends on the clock."""
+
+    def __init__(self):
+        super().__init__()
+        self.written = threading.Condition()
+
+    def write(self, text):
+        with self.written:
+            self.written.notify_all()
+            return super().write(text)
+
+    def wait_for(self, words):
+        with self.written:
+            assert self.written.wait_for(lambda: words in self.getvalue(), timeout=60)
+
+
+def impatient(monkeypatch):
+    terminal = Terminal()
+    monkeypatch.setattr("sys.stderr", terminal)
+    monkeypatch.setattr(progress, "PATIENCE", 0)
+    monkeypatch.setattr(progress, "TICK", 0.01)
+    return terminal
+
+
+def test_a_quick_call_prints_nothing_and_leaves_no_thread(capsys):
+    threads = set(threading.enumerate())
+    cl.examples.news().metrics()
+    assert capsys.readouterr() == ("", "") and set(threading.enumerate()) <= threads
+
+
+def test_a_slow_call_says_how_far_it_is(monkeypatch):
+    ev = cl.evaluate([0, 1, 2], [[0.8, 0.1, 0.1], [0.1, 0.8, 0.1], [0.1, 0.1, 0.8]])
+    terminal, numbers = impatient(monkeypatch), iter([1, 2, 3])
+    monkeypatch.setattr(tally, "roc_auc", lambda _: terminal.wait_for(f"metrics, class {next(numbers)} of 3 (") or 1)
+    ev.metrics()
+    assert "\rcutline: metrics, class 3 of 3 (" in terminal.getvalue()
+
+
+def test_the_line_is_wiped_when_a_slow_call_fails_and_stays_out_of_an_export(monkeypatch):
+    terminal = impatient(monkeypatch)
+
+    def slow_labels():
+        terminal.wait_for("cutline: evaluate (")
+        yield from [0, 1]
+
+    with pytest.raises(cl.InputError):
+        cl.evaluate(slow_labels(), [0.5])
+    *_, line, wiped, end = terminal.getvalue().split("\r")
+    assert (wiped, end) == (" " * len(line), "")
+
+    cell = v4.new_code_cell(outputs=[v4.new_output("stream", name="stderr", text=terminal.getvalue())])
+    html, _ = CutlineExporter().from_notebook_node(v4.new_notebook(cells=[cell]))
+    assert 'class="text stderr"' not in html
