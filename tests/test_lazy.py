@@ -4,7 +4,6 @@ import json
 import os
 import re
 import sys
-import threading
 
 import duckdb
 import numpy as np
@@ -322,15 +321,6 @@ def test_a_table_that_changes_is_refused():
     engine.execute("DELETE FROM t WHERE p = 0")
     with pytest.raises(cl.InputError, match="has changed"):
         ev.calibration()
-
-
-def test_a_slow_pass_says_what_it_is_doing(monkeypatch):
-    said = threading.Event()
-    monkeypatch.setattr(lazy, "PATIENCE", 0)
-    monkeypatch.setattr(lazy, "print", lambda text, **_: "checking the rows" in text and said.set(), raising=False)
-    table = pl.LazyFrame({"y": [0, 1], "p": [0.2, 0.8]})
-    cl.evaluate("y", "p", data=table.map_batches(lambda rows: rows if said.wait(30) else rows.clear()))
-    assert said.is_set()
 
 
 def printed(capsys, *arguments):

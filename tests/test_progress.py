@@ -2,6 +2,7 @@ import io
 import threading
 
 import nbformat.v4 as v4
+import polars as pl
 import pytest
 
 import cutline as cl
@@ -47,6 +48,12 @@ def test_a_slow_call_says_how_far_it_is(monkeypatch):
     monkeypatch.setattr(tally, "roc_auc", lambda _: terminal.wait_for(f"metrics, class {next(numbers)} of 3 (") or 1)
     ev.metrics()
     assert "\rcutline: metrics, class 3 of 3 (" in terminal.getvalue()
+
+
+def test_a_slow_pass_of_an_engine_says_what_it_is_doing(monkeypatch):
+    terminal, table = impatient(monkeypatch), pl.LazyFrame({"y": [0, 1], "p": [0.2, 0.8]})
+    cl.evaluate("y", "p", data=table.map_batches(lambda rows: terminal.wait_for("checking the rows") or rows))
+    assert "cutline: evaluate, checking the rows" in terminal.getvalue()
 
 
 def test_the_line_is_wiped_when_a_slow_call_fails_and_stays_out_of_an_export(monkeypatch):

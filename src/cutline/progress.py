@@ -4,6 +4,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
 from typing import ParamSpec, TypeVar
@@ -36,14 +37,22 @@ def shows_progress(call: Callable[P, T]) -> Callable[P, T]:
     return watched
 
 
-def steps(items: Collection[T], noun: str) -> Iterator[T]:
-    """The items, while the line says "class 3 of 100"."""
+@contextmanager
+def step(words: str) -> Iterator[None]:
     doing = _doing.get([])
     depth = len(doing)
+    doing.append(words)
+    try:
+        yield
+    finally:
+        del doing[depth:]
+
+
+def steps(items: Collection[T], noun: str) -> Iterator[T]:
+    """The items, while the line says "class 3 of 100"."""
     for number, item in enumerate(items, 1):
-        doing[depth:] = [f"{noun} {number:,} of {len(items):,}"]
-        yield item
-    del doing[depth:]
+        with step(f"{noun} {number:,} of {len(items):,}"):
+            yield item
 
 
 def _show(doing: list[str], done: threading.Event) -> None:

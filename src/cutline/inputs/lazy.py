@@ -1,7 +1,5 @@
 """A table that stays in its own engine: DuckDB, Polars or Spark."""
 
-import sys
-import threading
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
@@ -13,8 +11,7 @@ from cutline.errors import InputError
 from cutline.inputs.arrays import as_column
 from cutline.inputs.duck import reason
 from cutline.inputs.table import Table
-
-PATIENCE = 2  # Seconds before a pass says what it is doing.
+from cutline.progress import shows_progress, step
 
 
 class NeedsRows(InputError):
@@ -89,17 +86,15 @@ def is_known(number: nw.Expr) -> nw.Expr:
     return number.is_finite().fill_null(False)
 
 
+@shows_progress
 def fetch(frame: "nw.LazyFrame[Any]", doing: str) -> pd.DataFrame:
     """Run a query whose answer is small. Nothing leaves the engine any other way."""
     engine = frame.implementation
-    note = threading.Timer(PATIENCE, lambda: print(f"cutline: {doing}…", file=sys.stderr, flush=True))
-    note.start()
     try:
-        if engine.is_duckdb():
-            return pd.DataFrame(frame.to_native().df())
-        found = frame.collect(engine="streaming") if engine.is_polars() else frame.collect()
+        with step(doing):
+            if engine.is_duckdb():
+                return pd.DataFrame(frame.to_native().df())
+            found = frame.collect(engine="streaming") if engine.is_polars() else frame.collect()
     except Exception as error:  # Each engine has its own family of errors.
         raise NeedsRows(f"data: {engine} failed while {doing} ({reason(error)}). Check the columns.") from error
-    finally:
-        note.cancel()
     return pd.DataFrame({name: as_column(found[name], "data") for name in found.columns})
