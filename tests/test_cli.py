@@ -13,6 +13,10 @@ from cutline.cli.wording import in_flags
 FRAUD = "y,s\nfraud,.9\nok,.2\nfraud,.4\nok,.6\nok,.1\n"
 PETS = "y,p,cat,dog,p_fox\ncat,cat,.8,.1,.1\ndog,cat,.5,.4,.1\nfox,fox,.1,.2,.7\ndog,dog,.2,.7,.1\n"
 SHOPS = "y,s,amount,shop\nfraud,.9,10,A\nok,.2,20,A\nfraud,.4,300,B\nok,.6,40,B\nok,.1,50,B\n"
+TAGS = "sea,dog,p_sea,p_dog,said_sea,said_dog\n1,0,.9,.2,1,0\n1,1,.4,.3,0,1\n0,0,.1,.1,0,1\n0,1,.2,.8,0,1\n"
+HOUSES = "y,p\n100,110\n200,170\n300,300\n"
+ON_TAGS = "a.csv --actual sea --actual dog --score p_sea --score p_dog"
+ON_PETS = "--score cat --score dog --score fox=p_fox"
 MARGINS = "y,s\n1,7\n0,-2\n"
 ON_FRAUD = "a.csv --actual y --score s --positive fraud"
 
@@ -97,6 +101,65 @@ def test_score_columns_find_their_classes_under_a_header_in_capitals(measure):
     assert (
         measure("--score cat --score dog --score fox=p_fox", PETS.replace("cat,dog,p", "CAT,DOG,P"))["accuracy"] == 0.75
     )
+
+
+@pytest.mark.parametrize(
+    ("options", "content", "expected"),
+    [
+        ("--score s --positive fraud --threshold 0.3:0.7", FRAUD, {"coverage": 3 / 5, "precision": 1, "recall": 0.5}),
+        ("--score s --positive fraud --threshold 0.3:0.7 --cost no-answer=amount", SHOPS, {"cost": 340}),
+        ("--score s --positive fraud --threshold 0.3:0.7 --cost ok,no-answer=5 --cost no-answer=2", FRAUD, {"cost": 7}),
+        (f"{ON_PETS} --threshold 0.6 --cost dog,no-answer=3", PETS, {"coverage": 0.75, "cost": 3}),
+        (f"{ON_PETS} --threshold best --at-least answer_precision=1", PETS, {"threshold": 0.7, "coverage": 0.75}),
+        ("--predicted p --hierarchy /", "y,p\na/x,a/y\na/y,a/y\nb,a/x\n", {"hierarchical_recall": 3 / 5}),
+        ("--predicted p --task regression --threshold 10", HOUSES, {"mae": 40 / 3, "within_tolerance": 2 / 3}),
+        ("--predicted p", "y,p\n1.5,2.5\n2.5,1.5\n", {"rmse": 1, "threshold": 1}),
+    ],
+)
+def test_zones_no_answer_hierarchies_and_regression_are_measured(measure, options, content, expected):
+    values = measure(options, content)
+    assert {name: values[name] for name in expected} == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("line", "hamming_loss"),
+    [
+        (ON_TAGS, 2 / 8),
+        (f"{ON_TAGS} --threshold dog=0.3 --threshold sea=0.5", 1 / 8),
+        (f"{ON_TAGS} --threshold best", 0),
+        (
+            "a.csv --actual a=b=sea --actual dog --score dog=p_dog --score a=b=p_sea "
+            "--threshold a=b=.4 --threshold dog=.3",
+            0,
+        ),
+        ("a.csv --actual sea --actual dog --predicted dog=said_dog --predicted sea=said_sea", 2 / 8),
+        ("a.csv --actual SEA --actual dog --predicted said_sea --predicted said_dog", 2 / 8),
+    ],
+)
+def test_several_labels_come_from_repeated_columns(run, line, hamming_loss):
+    status, out, err = run(f"metrics {line} --json", TAGS)
+    assert (status, err, json.loads(out)["hamming_loss"]) == (0, [], hamming_loss)
+
+
+def test_several_labels_come_from_a_column_of_lists(run):
+    Path("a.jsonl").write_text('{"y": ["sea"], "sea": 0.9, "dog": 0.6}\n{"y": ["sea", "dog"], "sea": 0.8, "dog": 0.7}')
+    _, out, err = run("metrics a.jsonl --actual y --score dog --score sea --json")
+    assert (err, json.loads(out)["exact_match"]) == ([], 0.5)
+
+
+@pytest.mark.parametrize(
+    ("options", "content", "metric", "line"),
+    [
+        (f"{ON_FRAUD} --threshold 0.3:0.7", FRAUD, "coverage", "threshold 0.3:0.7"),
+        (f"{ON_TAGS} --threshold sea=0.4 --threshold dog=0.5", TAGS, "f1_macro", "threshold sea=0.4 dog=0.5"),
+        ("a.csv --actual y --predicted p --task regression --threshold 10", HOUSES, "within_tolerance", "mae 13.3333"),
+    ],
+)
+def test_every_command_serves_every_task(run, options, content, metric, line):
+    assert line in [" ".join(one.split()) for one in run(f"metrics {options}", content)[1].splitlines()]
+    assert run(f"check {options} --at-least {metric}=0.5 --baseline a.csv --max-drop {metric}=0", content)[0] == 0
+    assert run(f"check {options} --at-least {metric}=0.9", content)[0] == 1
+    assert run(f"report {options}", content) == (0, "report.html\n", [])
 
 
 def test_a_report_holds_its_title_notes_and_only_the_named_columns(run):
@@ -267,6 +330,21 @@ def test_a_warning_is_one_line_beside_clean_output(run, options, content, words)
         ("metrics a.csv --actual y --predicted p --cost fp=1", PETS, "--cost ACTUAL,PREDICTED=COST"),
         ("metrics a.csv --actual y --predicted p --cost cat,cow=1", PETS, "--cost: 'cow' is not a class"),
         ("metrics a.csv --actual y --predicted p --threshold best", PETS, "--threshold best: "),
+        (f"metrics {ON_FRAUD} --threshold 0.6:0.2", FRAUD, "A zone is LOW:HIGH"),
+        (f"metrics {ON_FRAUD} --threshold 0.2:", FRAUD, "LOW:HIGH"),
+        (f"metrics {ON_FRAUD} --threshold 0.2 --threshold 0.6", FRAUD, "LABEL=NUMBER"),
+        (f"metrics {ON_FRAUD} --threshold fraud=0.2", FRAUD, "--threshold: "),
+        (f"metrics {ON_FRAUD} --at-least f1=0.1,recall=0.2", FRAUD, "repeat the option"),
+        (f"metrics {ON_FRAUD} --task ranking", FRAUD, "'--task'"),
+        (f"metrics {ON_TAGS} --threshold sea=0.2", TAGS, "--threshold: there is none for 'dog'"),
+        (f"metrics {ON_TAGS} --threshold 0.2:0.6", TAGS, "--threshold: "),
+        (f"metrics {ON_TAGS} --hierarchy /", TAGS, "--hierarchy: a multilabel task takes none"),
+        (f"metrics {ON_TAGS} --cost no-answer=1", TAGS, "such as --cost fp=1 --cost fn=20."),
+        (f"metrics {ON_TAGS} --actual sea", TAGS, "--actual: two columns are given for one class"),
+        ("metrics a.csv --actual sea --actual dog --score p_sea", TAGS, "--score: "),
+        ("metrics a.csv --actual sea --predicted said_sea --predicted said_dog", TAGS, "Repeat that too"),
+        ("metrics a.csv --actual y --score p --task regression", HOUSES, "numbers as --predicted."),
+        ("metrics a.csv --actual y --predicted p --task regression --threshold best", HOUSES, "--at-least within_"),
         ("metric", FRAUD, "No such command"),
     ],
 )

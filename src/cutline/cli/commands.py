@@ -44,15 +44,21 @@ def metrics(as_json: bool, **options: Any) -> None:
       cutline metrics scores.csv --actual label --score p --positive fraud --threshold 0.3
       cutline metrics scores.csv --actual label --score p --cost fp=1 --cost fn=amount --threshold best
       cutline metrics pets.parquet --actual pet --score cat --score dog --score fox=p_fox
-      cutline metrics pets.csv --actual pet --predicted guess --json
+      cutline metrics pets.csv --actual pet --predicted guess --hierarchy / --json
+      cutline metrics photos.csv --actual sea --actual dog --score sea=p_sea --score dog=p_dog --threshold best
+      cutline metrics houses.csv --actual price --predicted estimate --task regression --threshold 25
     """
     evaluation = evaluation_of(**options)
-    if options["threshold"] is None and evaluation._tuned:
+    if options["threshold"] is None and evaluation._tuned and not evaluation._shares_threshold:
         warn(
             f"Some scores lie outside [0, 1], so the threshold is {evaluation.threshold!r}, that of peak F1. "
             "Chosen on these rows, it flatters them. Pass --threshold, or --logits."
         )
-    click.echo(_as_json(evaluation, options["threshold"] == BEST) if as_json else _as_text(evaluation))
+    click.echo(
+        _as_json(evaluation, options["threshold"] == BEST or (evaluation._tuned and evaluation._shares_threshold))
+        if as_json
+        else _as_text(evaluation)
+    )
 
 
 @cutline.command()
@@ -149,15 +155,25 @@ def _as_json(evaluation: Evaluation, picked: bool) -> str:
 def _as_text(evaluation: Evaluation) -> str:
     values = evaluation.metrics().items()
     lines = [[str(name), _number(value)] for name, value in values]
-    threshold = None if evaluation.threshold is None else f"threshold {evaluation.threshold!r}"
+    threshold = None if evaluation.threshold is None else f"threshold {_as_option(evaluation.threshold)}"
     if evaluation._tuned:
         threshold = f"{threshold}, picked on these rows"
     heading = "\n".join(filter(None, [evaluation.name, ", ".join(evaluation._facts()), threshold]))
-    matrix = [str(evaluation.matrix())] if len(evaluation.labels) <= 50 else []
+    matrix = (
+        [str(evaluation.matrix())]
+        if {"matrix", "labels"} & {*evaluation._views} and len(evaluation.labels) <= 50
+        else []
+    )
     parts = [_part_table(evaluation, kind) for kind in evaluation._rows.parts]
     limited = evaluation.goal and evaluation.goal.requirements
     verdict = [str(evaluation.check(threshold=evaluation._stated or evaluation.threshold))] if limited else []
     return "\n\n".join([heading, *matrix, aligned(lines), *parts, *verdict])
+
+
+def _as_option(threshold: Any) -> str:
+    if isinstance(threshold, dict):
+        return " ".join(f"{label}={number!r}" for label, number in threshold.items())
+    return ":".join(map(repr, threshold)) if isinstance(threshold, tuple) else repr(threshold)
 
 
 def _part_table(evaluation: Evaluation, kind: str) -> str:

@@ -6,15 +6,15 @@ from typing import Any, TypeVar
 
 import click
 
+from cutline.cli.names import class_and_column, class_of, classes_in, columns_of, costs_of, labels_of
 from cutline.errors import InputError, counted, warn
-from cutline.inputs.costs import CELLS
 from cutline.inputs.files import read_table
+from cutline.inputs.labelsets import holds_label_sets
 from cutline.inputs.large import open_large
-from cutline.inputs.lazy import LazyTable, NeedsRows
-from cutline.inputs.spelling import read_label
+from cutline.inputs.lazy import NeedsRows
 from cutline.inputs.table import Table
 from cutline.metrics.goals import Goal
-from cutline.tasks.entry import evaluate
+from cutline.tasks.entry import TASKS, evaluate
 from cutline.tasks.evaluation import Evaluation
 from cutline.tasks.results import GoalNotMet
 
@@ -27,37 +27,57 @@ def limits_option(flag: str, text: str) -> Callable[[Command], Command]:
     return click.option(flag, multiple=True, metavar="METRIC=NUMBER", callback=_limits, help=text)
 
 
-def _limits(context: click.Context, option: click.Parameter, words: Sequence[str]) -> dict[str, float]:
+def _limits(
+    context: click.Context, option: click.Parameter, words: Sequence[str], key: str = "METRIC"
+) -> dict[str, float]:
     limits = {}
     for word in words:
-        metric, _, number = word.partition("=")
-        if metric in limits:
-            raise click.BadParameter(f"{metric!r} is there twice. State it once.")
+        name, _, number = word.rpartition("=")
+        if name in limits:
+            raise click.BadParameter(f"{name!r} is there twice. State it once.")
         try:
-            limits[metric] = float(number)
+            limits[name] = float(number if name and (key == "LABEL" or "=" not in name) else "")
         except ValueError:
-            raise click.BadParameter(f"got {word!r}. Pass one METRIC=NUMBER, and repeat the option for more.") from None
+            raise click.BadParameter(f"got {word!r}. Pass one {key}=NUMBER, and repeat the option for more.") from None
     return limits
 
 
-def _threshold(context: click.Context, option: click.Parameter, word: str | None) -> Any:
+def _threshold(context: click.Context, option: click.Parameter, words: Sequence[str]) -> Any:
+    if any("=" in word for word in words) or len(words) > 1:
+        return _limits(context, option, words, "LABEL")
+    if not words or words[0] == BEST:
+        return next(iter(words), None)
     try:
-        return word if word in (None, BEST) else float(str(word))
+        ends = tuple(map(float, words[0].split(":")))
     except ValueError:
-        raise click.BadParameter(f"got {word!r}. Pass a number, or {BEST}.") from None
+        raise click.BadParameter(f"got {words[0]!r}. Pass a number, LOW:HIGH, LABEL=NUMBER or {BEST}.") from None
+    return ends if len(ends) > 1 else ends[0]
 
 
 # An option that is named after an argument of `evaluate` reaches it with no further code.
 OPTIONS: list[Any] = [
     click.argument("file"),
-    click.option("--actual", required=True, metavar="COLUMN", help="The true labels."),
+    click.option(
+        "--actual",
+        required=True,
+        multiple=True,
+        metavar="[LABEL=]COLUMN",
+        help="The true labels or numbers. With several labels a row, repeat it for each label's 0/1 column.",
+    ),
     click.option(
         "--score",
         multiple=True,
         metavar="[CLASS=]COLUMN",
         help="The scores. With several classes, repeat it for each class's column.",
     ),
-    click.option("--predicted", metavar="COLUMN", help="Predicted labels, alone or with --score as their confidence."),
+    click.option(
+        "--predicted",
+        multiple=True,
+        metavar="[LABEL=]COLUMN",
+        help="Predicted labels, alone or with --score as their confidence; or predicted numbers. Repeats as --actual.",
+    ),
+    click.option("--task", type=click.Choice(TASKS), help="Where the columns allow more than one."),
+    click.option("--hierarchy", metavar="SEPARATOR", help="What parts a class's name into a path, such as /."),
     click.option("--positive", metavar="CLASS", help="What a high score stands for, unless it is 1 or true."),
     click.option("--label", "labels", multiple=True, metavar="ID[=NAME]", help="Repeat to order or name the classes."),
     click.option("--weight", metavar="COLUMN", help="How much each row counts."),
@@ -65,9 +85,12 @@ OPTIONS: list[Any] = [
     click.option("--group", metavar="COLUMN", help="Each row's region, device or the like."),
     click.option(
         "--threshold",
+        multiple=True,
         callback=_threshold,
         metavar="NUMBER",
         help="Positive from this score up. Default: 0.5, or peak F1 if a score lies outside [0, 1]. "
+        "LOW:HIGH leaves a zone for review, and LABEL=NUMBER, repeated, gives each label its own. With several "
+        "classes it is the least confidence that is answered, and in a regression the tolerance. "
         "For metrics and report, 'best' picks the best within the goal.",
     ),
     limits_option("--at-least", "A goal, such as recall=0.8. Repeat it for more."),
@@ -77,7 +100,8 @@ OPTIONS: list[Any] = [
         "costs",
         multiple=True,
         metavar="CELL=COST",
-        help="Repeat for tp, fp, fn, tn or ACTUAL,PREDICTED. The cost is a number or a column: fp=1, fn=amount.",
+        help="Repeat for tp, fp, fn, tn, no-answer, ACTUAL,PREDICTED or ACTUAL,no-answer. "
+        "The cost is a number or a column: fp=1, fn=amount.",
     ),
     click.option("--beta", type=float, metavar="NUMBER", help="How many times more recall matters than precision."),
     click.option("--confidence", type=float, metavar="SHARE", help="Such as 0.95: a bound must meet the goal."),
@@ -102,7 +126,7 @@ def evaluation_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def evaluation_of(file: str, *, delimiter: str | None, encoding: str | None, **options: Any) -> Evaluation:
-    if not options["score"] and options["predicted"] is None:
+    if not options["score"] and not options["predicted"]:
         raise click.UsageError("Missing option '--score' or '--predicted'.")
     if options["confidence"] is not None and not (options["at_least"] or options["at_most"]):
         raise click.UsageError("Option '--confidence' needs '--at-least' or '--at-most'.")
@@ -119,9 +143,9 @@ def evaluation_of(file: str, *, delimiter: str | None, encoding: str | None, **o
 def _evaluation(
     table: Table,
     *,
-    actual: str,
+    actual: Sequence[str],
     score: Sequence[str],
-    predicted: str | None,
+    predicted: Sequence[str],
     positive: str | None,
     labels: Sequence[str],
     threshold: Any,
@@ -132,32 +156,34 @@ def _evaluation(
     confidence: float | None,
     **others: Any,
 ) -> Evaluation:
-    scores = [_class_and_column(word, table) for word in score]
-    classes = _classes(table, actual=actual, predicted=predicted)
+    truth, answers = columns_of(actual, table, "actual"), columns_of(predicted, table, "predicted")
+    several = others["task"] == "multilabel" or holds_label_sets(truth, table)
+    if not several and isinstance(answers, list | dict):
+        raise InputError("predicted: a column for each label needs the same of --actual. Repeat that too.")
+    named = score or positive is not None or labels or costs  # A regression's many values are no classes.
+    classes = classes_in(table, actual=truth, predicted=answers) if named else []
     given: Any = None
-    if len(scores) > 1:
-        given = {
-            label or (column if column in classes else table.find(column, "score")): column for label, column in scores
-        }
-        if len(given) < len(scores):
-            raise InputError("score: two columns are given for one class. Pass one for each.")
-    elif scores:
-        label, given = scores[0]
+    if several or len(score) > 1:
+        given = columns_of(score, table, "score", () if several else classes)
+    elif score:
+        label, given = class_and_column(score[0], table)
         if label is not None and positive not in (None, label):
             raise InputError(f"positive: is {positive!r}, but the scores are those of {label!r}. Leave it out.")
         positive = positive or label
 
+    if isinstance(threshold, dict):
+        threshold = {class_of(label, classes): number for label, number in threshold.items()}
     goal = None
     if at_least or at_most or costs or beta is not None:
-        goal = Goal(at_least, at_most, _costs(costs, table, classes), 1 if beta is None else beta, confidence)
+        goal = Goal(at_least, at_most, costs_of(costs, table, classes), 1 if beta is None else beta, confidence)
 
     evaluation = evaluate(
-        actual,
+        truth,
         given,
-        predicted=predicted,
+        predicted=answers,
         data=table,
-        positive=None if positive is None else _class(positive, classes),
-        labels=_labels(labels, classes) if labels else None,
+        positive=None if positive is None else class_of(positive, classes),
+        labels=labels_of(labels, classes) if labels else None,
         threshold=None if threshold == BEST else threshold,
         goal=goal,
         **others,
@@ -173,65 +199,3 @@ def _at_best(evaluation: Evaluation) -> Evaluation:
     except GoalNotMet as miss:
         warn(str(miss))
         return evaluation.at(miss.nearest)
-
-
-def _costs(words: Sequence[str], table: Table, classes: Sequence[Any]) -> dict[Any, float | str]:
-    costs: dict[Any, float | str] = {}
-    for word in words:
-        name, price = _class_and_column(word, table)
-        if not name or (name not in CELLS and ("," not in name or name.partition("=")[0] in CELLS)):
-            raise InputError(
-                f"costs: got {word!r}. Pass one such as fp=1, fn=COLUMN or ACTUAL,PREDICTED=5, and repeat it for more."
-            )
-        cell = name if name in CELLS else _pair(name, classes)
-        if cell in costs:
-            raise InputError(f"costs: {name!r} is there twice. State each once.")
-        try:
-            costs[cell] = float(price)
-        except ValueError:
-            costs[cell] = price
-    return costs
-
-
-def _pair(word: str, classes: Sequence[Any]) -> tuple[Any, Any]:
-    """Split ACTUAL,PREDICTED. Either may hold a comma."""
-    pairs = [(word[:position], word[position + 1 :]) for position, character in enumerate(word) if character == ","]
-    actual, predicted = max(pairs, key=lambda pair: sum(side in classes for side in pair))
-    return _class(actual, classes), _class(predicted, classes)
-
-
-def _class_and_column(word: str, table: Table) -> tuple[str | None, str]:
-    """Split CLASS=COLUMN. Either may hold an equals sign, as the class <=50K does."""
-    signs = [position for position, character in enumerate(word) if character == "="]
-    if not signs or word in table.names:
-        return None, word
-    sign = next((sign for sign in signs if word[sign + 1 :] in table.names), signs[-1])
-    return word[:sign], word[sign + 1 :]
-
-
-def _classes(whole: Table, **columns: str | None) -> list[Any]:
-    """The labels in the file, typed as `evaluate` will type them."""
-    values: list[Any] = []
-    for argument, name in columns.items():
-        if name is not None:
-            table = whole.first_rows(name, argument) if isinstance(whole, LazyTable) else whole
-            column = table.column(name, argument).dropna()
-            values.extend(column[~column.astype(str).duplicated()])
-    return table.labels(values)
-
-
-def _class(word: str, classes: Sequence[Any]) -> Any:
-    """Flags are text, but the file's classes may be numbers or booleans."""
-    return word if any(isinstance(label, str) for label in classes) else read_label(word)
-
-
-def _labels(words: Sequence[str], classes: Sequence[Any]) -> dict[Any, Any]:
-    labels = {}
-    for word in words:
-        starts = [f"{label}=" for label in classes if word.startswith(f"{label}=")]
-        sign = -1 if word in classes else len(max(starts, key=len)) - 1 if starts else word.find("=")
-        label = _class(word if sign < 0 else word[:sign], classes)
-        if label in labels:
-            raise InputError(f"labels: {label!r} is there twice. Name each class once.")
-        labels[label] = label if sign < 0 else word[sign + 1 :]
-    return labels

@@ -4,7 +4,9 @@ import ast
 import re
 import shlex
 
-ARGUMENTS = "actual|score|predicted|positive|labels|weight|threshold|logits|missing|columns|metrics|rows|fold|group"
+ARGUMENTS = (
+    "actual|score|predicted|positive|labels|weight|threshold|logits|missing|columns|metrics|rows|fold|group|task"
+)
 FLAGS = {
     "labels": "--label",
     "columns": "--column",
@@ -23,6 +25,11 @@ PHRASES = {
     ),
     ", or call .one_vs_rest(label) first": "",
     "{(actual, predicted): cost}": "--cost ACTUAL,PREDICTED=COST",
+    "A zone is (low, high)": "A zone is LOW:HIGH",
+    ", or use .one_vs_rest(label)": "",
+    '{"fp": 1, "fn": 20}': "--cost fp=1 --cost fn=20",
+    'Goal(at_least={"within_tolerance": 0.9})': "--at-least within_tolerance=0.9",
+    "pass actual.argmax(axis=1)": "pass one column with each row's class",
     "Leave threshold out": "Leave --threshold out",
     "leave logits out": "leave --logits out",
     "among labels": "among the --label values",

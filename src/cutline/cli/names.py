@@ -1,0 +1,98 @@
+"""Classes, columns and cells as options spell them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from cutline.errors import InputError
+from cutline.inputs.costs import CELLS
+from cutline.inputs.labels import NO_ANSWER
+from cutline.inputs.labelsets import holds_label_sets
+from cutline.inputs.lazy import LazyTable
+from cutline.inputs.spelling import read_label
+from cutline.inputs.table import Table
+
+UNANSWERED = "no-answer"
+
+
+def columns_of(words: Sequence[str], table: Table, argument: str, classes: Sequence[Any] = ()) -> Any:
+    """One column's name, a list of names, or `{class: column}` where any is given as CLASS=COLUMN."""
+    pairs = [class_and_column(word, table) for word in words]
+    given = {
+        label or (column if column in classes else table.find(column, argument)): column for label, column in pairs
+    }
+    if len(given) < len(pairs):
+        raise InputError(f"{argument}: two columns are given for one class. Pass one for each.")
+    if classes or any(label for label, _ in pairs):
+        return given
+    return list(given) if len(given) > 1 else next(iter(given), None)
+
+
+def costs_of(words: Sequence[str], table: Table, classes: Sequence[Any]) -> dict[Any, float | str]:
+    costs: dict[Any, float | str] = {}
+    whole = (*CELLS, UNANSWERED)
+    for word in words:
+        name, price = class_and_column(word, table)
+        if not name or (name not in whole and ("," not in name or name.partition("=")[0] in whole)):
+            raise InputError(
+                f"costs: got {word!r}. Pass one such as fp=1, fn=COLUMN or ACTUAL,PREDICTED=5, and repeat it for more."
+            )
+        cell = name if name in whole else _pair(name, classes)
+        if cell in costs:
+            raise InputError(f"costs: {name!r} is there twice. State each once.")
+        try:
+            costs[cell] = float(price)
+        except ValueError:
+            costs[cell] = price
+    if UNANSWERED in costs:
+        price_of_all = costs.pop(UNANSWERED)
+        return {(label, NO_ANSWER): price_of_all for label in classes} | costs
+    return costs
+
+
+def _pair(word: str, classes: Sequence[Any]) -> tuple[Any, Any]:
+    """Split ACTUAL,PREDICTED. Either may hold a comma."""
+    pairs = [(word[:position], word[position + 1 :]) for position, character in enumerate(word) if character == ","]
+    actual, predicted = max(pairs, key=lambda pair: sum(side in classes for side in pair))
+    unanswered = predicted == UNANSWERED and predicted not in classes
+    return class_of(actual, classes), NO_ANSWER if unanswered else class_of(predicted, classes)
+
+
+def class_and_column(word: str, table: Table) -> tuple[str | None, str]:
+    """Split CLASS=COLUMN. Either may hold an equals sign, as the class <=50K does."""
+    signs = [position for position, character in enumerate(word) if character == "="]
+    if not signs or word in table.names:
+        return None, word
+    sign = next((sign for sign in signs if word[sign + 1 :] in table.names), signs[-1])
+    return word[:sign], word[sign + 1 :]
+
+
+def classes_in(whole: Table, **columns: Any) -> list[Any]:
+    """The labels in the file, typed as `evaluate` will type them."""
+    if isinstance(actual := columns["actual"], list | dict):
+        return list(actual)
+    if holds_label_sets(actual, whole):
+        return list(whole.frame[actual].explode().dropna().unique().tolist())
+    values: list[Any] = []
+    for argument, name in columns.items():
+        if name is not None:
+            table = whole.first_rows(name, argument) if isinstance(whole, LazyTable) else whole
+            column = table.column(name, argument).dropna()
+            values.extend(column[~column.astype(str).duplicated()])
+    return table.labels(values)
+
+
+def class_of(word: str, classes: Sequence[Any]) -> Any:
+    """Flags are text, but the file's classes may be numbers or booleans."""
+    return word if any(isinstance(label, str) for label in classes) else read_label(word)
+
+
+def labels_of(words: Sequence[str], classes: Sequence[Any]) -> dict[Any, Any]:
+    labels = {}
+    for word in words:
+        starts = [f"{label}=" for label in classes if word.startswith(f"{label}=")]
+        sign = -1 if word in classes else len(max(starts, key=len)) - 1 if starts else word.find("=")
+        label = class_of(word if sign < 0 else word[:sign], classes)
+        if label in labels:
+            raise InputError(f"labels: {label!r} is there twice. Name each class once.")
+        labels[label] = label if sign < 0 else word[sign + 1 :]
+    return labels
