@@ -5,7 +5,7 @@ import { useHostTheme } from "./hosts/theme.ts";
 import { imagine, tallyOf } from "./model/imagine.ts";
 import { useScene } from "./model/live.ts";
 import type { Host } from "./model/scene.ts";
-import { countable, cutOf, findStop } from "./model/stops.ts";
+import { countable, cutOf, cutText, findStop } from "./model/stops.ts";
 import type { Page } from "./page.ts";
 import { Activity, activity, NO_KERNEL, useOverdue } from "./parts/activity.ts";
 import { Guard } from "./parts/Guard.tsx";
@@ -74,8 +74,8 @@ function Content({ page, host }: Props) {
       <Header scene={scene} />
       {overdue && (
         <div class="cl-warning" role="status">
-          {NO_KERNEL} Only it can count the threshold {String(threshold)}, so the page stays at{" "}
-          {String(cutOf(scene.reading) ?? "answering every row")}. The slider still works.
+          {NO_KERNEL} Only it can count the threshold {cutText(threshold)}, so the page stays at{" "}
+          {cutText(cutOf(scene.reading))}. The slider still works.
         </div>
       )}
       <Layout scene={scene} />

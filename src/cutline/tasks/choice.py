@@ -33,8 +33,8 @@ def search(ev: "Evaluation", metric: Metric, thresholds: Floats) -> float | None
     for _, limited in moving:
         if z and not limited.bounds:
             raise InputError(
-                f"confidence: {limited.name} has no bound that can be worked out at every threshold; only "
-                f"{listed(name for name in table if table[name].bounds)} have. Choose the threshold without "
+                f"confidence: {limited.name} has no bound that can be worked out at every threshold. These do: "
+                f"{listed(name for name in table if table[name].bounds)}. Choose the threshold without "
                 "confidence, and then .check() it with confidence."
             )
     values, shortfall = np.empty(len(thresholds)), np.zeros(len(thresholds))

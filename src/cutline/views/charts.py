@@ -36,7 +36,9 @@ def chart(ev: Subject, view: str, threshold: Threshold = None) -> alt.LayerChart
     builders = charts_of(ev)
     names = ["matrix"] * (isinstance(ev, Evaluation) and "matrix" in ev._views) + list(builders)
     if view not in names:
-        raise InputError(f"view: there is no chart {view!r} here.{nearest(view, names)} There are {listed(names)}.")
+        part = "one of its .models" if isinstance(ev, Comparison) else "a label's .one_vs_rest()"
+        mend = f"There are {listed(names)}." if names else f"Chart {part} instead."
+        raise InputError(f"view: there is no chart {view!r} here.{nearest(view, names)} {mend}")
     if isinstance(ev, Evaluation) and view == "matrix":
         return heatmap(ev)
     width, height = size(view)

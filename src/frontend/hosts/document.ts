@@ -1,7 +1,7 @@
 // A page in a report or in ordinary HTML output, with no kernel behind it.
 
 import type { Host, Shared } from "../model/scene.ts";
-import { countable, same } from "../model/stops.ts";
+import { countable, cutText, same } from "../model/stops.ts";
 import type { Cell, Cut, Subject } from "../page.ts";
 
 /** With a `suffix`, the state is kept in the address: `#threshold=0.4&cell=0,1`, then `threshold2` and so on. */
@@ -20,7 +20,8 @@ export function documentHost(subject: Subject, suffix: string | null): Host {
       ends[0] <= ends.at(-1)!;
     const none = subject.withholding && address().get(`threshold${suffix}`) === "none";
     const each = numbers("labels");
-    const isEach = subject.tally.labels && subject.slider && each?.length === subject.classes.length;
+    const isEach = subject.tally.labels && subject.slider && each?.length === subject.classes.length &&
+      each.every(Number.isFinite);
     const [first, size] = [
       subject.tally.labels ? -1 : 0,
       subject.residuals ? subject.residuals.edges.length - 1 : subject.classes.length,
@@ -37,8 +38,7 @@ export function documentHost(subject: Subject, suffix: string | null): Host {
     const { threshold, selection } = state;
     for (const name of ["threshold", "labels", "cell"]) params.delete(name + suffix);
     if (!same(threshold, start.threshold)) {
-      const each = (threshold as { each?: number[] })?.each;
-      params.set((each ? "labels" : "threshold") + suffix, String(each ?? threshold ?? "none"));
+      params.set(("each" in Object(threshold) ? "labels" : "threshold") + suffix, cutText(threshold));
     }
     if (String(selection) !== String(start.selection)) params.set(`cell${suffix}`, String(selection ?? "none"));
     history.replaceState(null, "", `#${String(params).replaceAll("%2C", ",")}`);

@@ -22,6 +22,11 @@ export function cutOf({ threshold, low, each }: Stop): Cut {
   return each ? { each } : low ? [low.threshold!, threshold!] : threshold;
 }
 
+/** Its numbers between commas, or "none". */
+export function cutText(cut: Cut): string {
+  return String((cut as { each?: number[] })?.each ?? cut ?? "none");
+}
+
 /** The first index whose value is at least `value`, or the length. */
 export function firstAtLeast(ascending: number[], value: number): number {
   let [low, high] = [0, ascending.length];

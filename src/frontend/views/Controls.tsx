@@ -26,6 +26,7 @@ export function Controls({ scene }: ViewProps) {
   const start = same(cutOf(reading), subject.threshold);
   const jumped = jumps.some((jump) => jump.threshold !== null && same(jump.threshold, cutOf(reading)));
   const picked = start ? subject.tuned : jumped && name === "Threshold";
+  const which = reading.each ? "They were" : "This threshold was";
   return (
     <>
       <b class="cl-threshold">{low ? "Review zone" : name}</b>
@@ -73,7 +74,7 @@ export function Controls({ scene }: ViewProps) {
       <div class="cl-note">
         {reading.each && "Each label has its own threshold; the slider sets one for all. "}
         {picked && start && !subject.stated && "Some scores lie outside 0 to 1, so the slider starts at peak F1. "}
-        {picked ? "This threshold was picked on these rows, so new rows will likely do a little worse." : note}
+        {picked ? `${which} picked on these rows, so new rows will likely do a little worse.` : note}
       </div>
     </>
   );

@@ -166,12 +166,7 @@ export function Grid({ scene, mode, transposed, mistakesOnly, down, across, pan 
             <tr key={row}>
               <th scope="row">
                 {subject.tree && code !== none
-                  ? (
-                    <span class="cl-node">
-                      <Branch scene={scene} code={code} above={down[row - 1]} />
-                      {heading(code, 0)}
-                    </span>
-                  )
+                  ? <Branch scene={scene} code={code} above={down[row - 1]}>{heading(code, 0)}</Branch>
                   : heading(code, 0)}
               </th>
               {across.map((_, column) => cell(row, column))}

@@ -62,10 +62,11 @@ function Summary({ verdict, lines, table }: Opening) {
 /** Says when the views have left the author's threshold or costs, and offers the way back. */
 function WhatIf({ scene: { subject, reading, alter, go, change } }: ViewProps) {
   const moved = !same(cutOf(reading), subject.threshold);
+  const name = subject.slider?.name.toLowerCase();
   if (!moved && !alter) {
-    return <div class="cl-facts">{subject.slider && "Drag the slider to try another threshold."}</div>;
+    return <div class="cl-facts">{name && `Drag the slider to try another ${name}.`}</div>;
   }
-  const what = [moved && "threshold", alter && "costs"].filter(Boolean).join(" and ");
+  const what = [moved && name, alter && "costs"].filter(Boolean).join(" and ");
   const back = () => [moved && go(subject.threshold), change({ prices: {} })];
   return (
     <div data-view="what_if">

@@ -1,5 +1,6 @@
 // A hierarchy on the page: the switches that fold it, and how far apart in it the mistakes are.
 
+import type { RenderableProps } from "preact";
 import { sum } from "../model/formula.ts";
 import type { Scene, ViewProps } from "../model/scene.ts";
 import { count, counted, percent, sentence } from "../model/text.ts";
@@ -27,8 +28,10 @@ export function Levels({ scene: { unfolded, folded, fold } }: ViewProps) {
   );
 }
 
-/** Before a row's name: a switch that unfolds it or, at the first class of a branch, one that folds that. */
-export function Branch({ scene, code, above }: { scene: Scene; code: number; above?: number }) {
+/** Around a row's name: a switch that unfolds it, and one to fold each branch that starts or goes on here. */
+export function Branch(
+  { scene, code, above, children }: RenderableProps<{ scene: Scene; code: number; above?: number }>,
+) {
   const { subject, unfolded, folded, fold } = scene;
   const { paths } = subject.tree!;
   const [path, parent] = [paths[code], paths[code].slice(0, -1)];
@@ -39,20 +42,27 @@ export function Branch({ scene, code, above }: { scene: Scene; code: number; abo
     fold([...new Set([...others(keyOf(path)), ...branchesAt(under, path.length + 1)])]);
   }
 
-  const first = parent.length > 0 && keyOf(paths[above!]?.slice(0, -1)) !== keyOf(parent);
+  const before = paths[above!]?.slice(0, -1) ?? [];
+  const first = keyOf(before) !== keyOf(parent);
+  const starting = parent.map((_, depth) => path.slice(0, depth + 1))
+    .slice(Math.min(shared(before, parent), parent.length - +first)).slice(-2);
   return (
-    <>
-      {first && (
-        <button
-          type="button"
-          class="cl-link cl-parent"
-          aria-label={`Fold ${parent.at(-1)}`}
-          title={`Fold ${parent.join(" / ")}`}
-          onClick={() => fold([...folded, keyOf(parent)])}
-        >
-          ▾ {parent.at(-1)}
-        </button>
-      )}
+    <span class={first && above !== undefined ? "cl-node cl-first" : "cl-node"}>
+      <span class="cl-parents">
+        {starting.map((branch) => (
+          <button
+            key={branch.length}
+            type="button"
+            class="cl-link"
+            aria-label={`Fold ${branch.at(-1)}`}
+            title={`Fold ${branch.join(" / ")}`}
+            onClick={() => fold([...folded, keyOf(branch)])}
+          >
+            ▾ {branch.at(-1)}
+          </button>
+        ))}
+      </span>
+      {children}
       {folded.includes(keyOf(path)) && (
         <button
           type="button"
@@ -64,7 +74,7 @@ export function Branch({ scene, code, above }: { scene: Scene; code: number; abo
           ▸
         </button>
       )}
-    </>
+    </span>
   );
 }
 

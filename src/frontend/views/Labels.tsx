@@ -78,7 +78,7 @@ function Card({ scene, code }: { scene: Scene; code: number }) {
         onClick={() => scene.select(selected ? null : codes)}
       >
         <b>{count(cells[field])}</b>
-        <small>{["found", "missed", "added wrongly", "rightly left"][2 * actual + predicted]}</small>
+        <small>{["found", "missed", "added wrongly", "rightly absent"][2 * actual + predicted]}</small>
       </button>
     );
   }

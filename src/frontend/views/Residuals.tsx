@@ -49,7 +49,7 @@ export function ActualByPredicted({ scene: { page, subject, reading, selection, 
       </div>
       <div class="cl-note" role="status">
         {spoken[0] ??
-          `Darker is more rows. The lines mark the tolerance.${
+          `Stronger colour is more rows. The lines mark the tolerance.${
             residuals.clipped ? " Outer cells take in outliers." : ""
           }`}
       </div>
