@@ -18,6 +18,7 @@ QUIET = [
     "--disable-quic",
     "--no-first-run",
 ]
+MOST_IN_GRID, WINDOW = 24, 12  # A larger matrix is a map, with a window on its counts.
 PATIENCE = 30_000  # Milliseconds.
 expect.set_options(timeout=PATIENCE)
 
@@ -27,8 +28,8 @@ class Shown:
 
     def __init__(self, root):
         self.root, self.page = root, root.page
-        self.slider = root.get_by_role("slider", name="Threshold", exact=True)
-        self.box = root.get_by_label("Threshold value", exact=True)
+        self.slider = root.get_by_role("slider", name="Threshold", exact=True).first
+        self.box = root.get_by_label("Threshold value", exact=True).first
 
     def ready(self):
         """Waits until the explorer is drawn and up to date, and fails if it could not draw a view."""
@@ -80,7 +81,10 @@ class Shown:
 
     @property
     def threshold(self):
-        return self.numbers().get("threshold")
+        """A number, the two ends of a zone, or None."""
+        numbers = self.numbers()
+        high = numbers.get("threshold")
+        return (numbers["threshold_low"], high) if "threshold_low" in numbers else high
 
     def numbers(self):
         """Each metric on show, unrounded. A metric that stands twice must have one value."""
@@ -104,11 +108,18 @@ class Shown:
 
     def agrees_with(self, ev):
         """Asserts that every number and cell on show is Python's at the threshold on show, and returns the numbers."""
-        numbers = self.numbers()
-        ev = ev.at(numbers.pop("threshold", None))
-        assert numbers == pytest.approx(ev.metrics()[list(numbers)].to_dict(), rel=1e-9, abs=1e-12, nan_ok=True)
+        ev, counts = ev.at(self.threshold), self.counts()
         cells = {(str(actual), str(predicted)): n for (actual, predicted), n in ev.matrix().counts.stack().items()}
-        assert self.counts() == pytest.approx(cells, rel=0, abs=0.00501)  # Sums of weights show two decimals.
+        if len(ev.labels) > MOST_IN_GRID:
+            assert len(counts) == WINDOW**2
+            cells = {cell: cells[cell] for cell in counts}
+        assert counts == pytest.approx(cells, rel=0, abs=0.00501)  # Sums of weights show two decimals.
+        return self.metrics_agree_with(ev)
+
+    def metrics_agree_with(self, ev):
+        """The same for the metrics alone, at the evaluation's own threshold."""
+        numbers = {name: value for name, value in self.numbers().items() if not name.startswith("threshold")}
+        assert numbers == pytest.approx(ev.metrics()[list(numbers)].to_dict(), rel=1e-9, abs=1e-12, nan_ok=True)
         assert numbers
         return numbers
 

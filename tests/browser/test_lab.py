@@ -12,6 +12,8 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
+import cutline as cl
+
 START = """
 import time
 import ipywidgets, numpy as np
@@ -204,6 +206,28 @@ def test_a_class_that_the_page_does_not_hold_is_fetched(lab):
         counts = lab.python(f"many.one_vs_rest({best}).matrix({threshold}).counts.to_numpy().ravel().tolist()")
         assert list(part.counts().values()) == counts
     assert threshold == 0.7654321
+
+
+def test_a_zone_and_a_threshold_for_each_label_travel_both_ways(lab, fraud):
+    shown = lab.show("w = cl.explore(fraud)\nw")
+    lab.python(after="w.threshold = (0.3333333, 0.7)")
+    expect_threshold(shown, 0.7).agrees_with(fraud)
+    zone = shown.slide(0.7, 0.8).choose("fraud", "no answer").threshold
+    assert zone == (0.3333333, pytest.approx(0.8, abs=0.02))
+    lab.wait_until("(w.threshold, w.selection == ('fraud', cl.NO_ANSWER))", (zone, True))
+    assert listed(shown.ready()) == lab.python("w.selected_rows.index[:10].tolist()")
+
+    tags = cl.examples.photo_tags()
+    shown = lab.show("w = cl.explore(cl.examples.photo_tags())\nw").tab("All metrics")
+    shown.press("lake").part("one_vs_rest").type(0.1234567)
+    each = dict.fromkeys(tags.labels, 0.5) | {"lake": 0.1234567}
+    lab.wait_until("w.threshold", each)
+    assert "exact_match" in shown.ready().metrics_agree_with(tags.at(each))
+    each["sea"] = 0.7654321
+    lab.python(after=f"w.threshold = {each}; w.selection = ('sea', None)")
+    expect(shown.cell("sea", "not sea")).to_have_attribute("aria-pressed", "true")
+    shown.ready().metrics_agree_with(tags.at(each))
+    assert listed(shown) == tags.rows("sea", threshold=each).index[:10].tolist()
 
 
 def test_the_widget_follows_the_theme(lab, contrast):

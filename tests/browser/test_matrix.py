@@ -78,9 +78,13 @@ def test_choosing_a_class_marks_its_cells(open_report, news_report):
         assert sum(int(text.removesuffix(role)) for text in cells) == total
 
 
-def test_a_dense_matrix_of_71_classes_draws_every_cell(open_report):
+def test_a_dense_matrix_of_71_classes_holds_every_cell(open_report, download):
     ev = cl.from_counts(np.arange(1, 71 * 71 + 1).reshape(71, 71), rows="actual", labels=[f"c{i}" for i in range(71)])
-    open_report(ev).agrees_with(ev)
+    shown = open_report(ev)
+    shown.agrees_with(ev)
+    shown.drag(shown.view("matrix").locator("canvas"), (0.99, 0.99)).agrees_with(ev)
+    assert shown.counts()["c70", "c70"] == 71 * 71
+    assert download(shown.view("matrix")).iloc[:, 1:].to_numpy().ravel().tolist() == list(range(1, 71 * 71 + 1))
 
 
 @pytest.mark.parametrize("weighted", [False, True])

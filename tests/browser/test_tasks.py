@@ -1,0 +1,216 @@
+"""Each task's offline report against Python, with weights where they can go wrong."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import cutline as cl
+
+NONE = cl.NO_ANSWER
+ECG = ["1dAVb", "RBBB", "LBBB", "SB", "AF", "ST"]
+
+
+def weights(rows):
+    return np.random.default_rng(0).choice([0, 0.25, 1, 3], rows)
+
+
+def listed(shown):
+    return [int(row["Row"]) for row in shown.table("rows")]
+
+
+def by_part(shown, view, metric):
+    return shown.view(view).locator(f"[data-part={metric}]").evaluate_all("all => all.map(e => +e.dataset.value)")
+
+
+def reloaded(shown, part):
+    """The page opened anew, once its address holds `part`."""
+    shown.page.wait_for_function("part => location.hash.includes(part)", arg=part)
+    shown.page.reload()
+    return shown.ready()
+
+
+def label_counts(shown):
+    cards = shown.view("labels").locator("[aria-label^='actual ']").evaluate_all("all => all.map(e => e.ariaLabel)")
+    return np.reshape([float(text.rpartition(": ")[2].replace(",", "")) for text in cards], (-1, 4))
+
+
+def labels_agree(shown, ev):
+    shown.metrics_agree_with(ev)
+    assert label_counts(shown) == pytest.approx(ev.matrix().counts[["tp", "fn", "fp", "tn"]].to_numpy(), abs=0.00501)
+
+
+@pytest.mark.parametrize("weight", [None, "weight"])
+def test_no_answer_follows_the_slider_in_the_matrix_the_folds_and_the_rows(open_report, shared, weight):
+    ev = cl.evaluate("obs", ["VF", "F", "M", "L"], data=shared / "hpc_cv.csv", fold="Resample", weight=weight)
+    shown = open_report(ev).tab("All metrics")
+    shown.agrees_with(ev)
+    for share in (0.55, 0.8):
+        assert 0 < shown.slide(0.1, share).agrees_with(ev)["coverage"] < 1
+    now = ev.at(shown.threshold)
+    assert by_part(shown.tab("Folds"), "folds", "coverage") == pytest.approx(now.by_fold()["coverage"].tolist())
+    for cell in [("F", NONE), ("F", "VF"), ("L", "L")]:
+        assert listed(shown.choose(*cell)) == now.rows(*cell).index[:10].tolist()
+    point = ev.best(goal=cl.Goal({"answer_precision": 0.95}))
+    assert shown.press("At least 95%").threshold == point.threshold
+    assert reloaded(shown, f"={point.threshold}").threshold == point.threshold
+    assert shown.press("Answer all").agrees_with(ev)["accuracy"] == pytest.approx(ev.metrics()["accuracy"])
+
+
+def test_both_thumbs_of_a_zone_move_and_push_each_other(open_report, shared):
+    data = pd.read_csv(shared / "two_class_example.csv").assign(half=lambda data: data.index % 2)
+    goal = cl.Goal(costs={"fp": 5, "fn": "Class2", ("Class1", NONE): "weight", ("Class2", NONE): 2})
+    ev = cl.evaluate(
+        "truth", "Class1", data=data, positive="Class1", weight="weight", group="half", goal=goal, threshold=(0.3, 0.7)
+    )
+    shown = open_report(ev, rows=500).tab("All metrics")
+    assert {"cost", "coverage"} <= shown.slide(0.3, 0.1).agrees_with(ev).keys()
+    shown.slide(0.7, 0.85).agrees_with(ev)
+    zone = shown.threshold
+    assert zone == pytest.approx((0.1, 0.85), abs=0.02)
+    assert by_part(shown.tab("Groups"), "groups", "coverage") == pytest.approx(ev.by_group(zone)["coverage"].tolist())
+    for cell in [("Class1", NONE), ("Class1", "Class2"), ("Class2", "Class1")]:
+        assert listed(shown.choose(*cell)) == ev.rows(*cell, zone).index[:10].tolist()
+    assert reloaded(shown, "cell=1,0").threshold == zone
+    assert shown.type(0.05).threshold == (0.05, 0.05)
+    assert shown.agrees_with(ev)["coverage"] == pytest.approx(1)
+
+
+def test_cifar_folds_to_its_superclasses(open_report, shared):
+    ev = cl.evaluate("true", predicted="pred", data=shared / "cifar100_hierarchical.csv", hierarchy="/")
+    shown = open_report(ev).tab("All metrics")
+    assert shown.agrees_with(ev)["hierarchical_f1"] == pytest.approx(0.7457)
+    assert shown.press("Level 1").agrees_with(ev.at_level(1))["accuracy"] == pytest.approx(0.7985)
+    assert listed(shown.choose("trees", "flowers")) == ev.at_level(1).rows("trees", "flowers").index[:10].tolist()
+
+
+def test_branches_of_uneven_depth_fold_into_summed_blocks_at_any_confidence(open_report):
+    data = cl.examples.animals(600).rows().sort_index().assign(w=weights(600))
+
+    def folded(*branches):
+        names = {name: next((one for one in branches if name.startswith(one)), name) for name in data.actual}
+        actual, predicted = data.actual.map(names), data.predicted.map(names)
+        tree = "/" if actual.str.contains("/").any() else dict.fromkeys(actual)
+        return cl.evaluate(actual, data.score, predicted=predicted, weight=data.w, hierarchy=tree)
+
+    shown = open_report(folded()).tab("All metrics")
+    shown.press("Level 2").agrees_with(folded().at_level(2))
+    shown.press("Level 1").slide(0.1, 0.5).agrees_with(folded("bird", "mammal"))
+    shown.press("Unfold mammal").agrees_with(folded("bird", "mammal/cat", "mammal/dog"))
+    now = folded("mammal/dog").at(shown.threshold)
+    shown.press("Level 3").press("Fold dog").agrees_with(now)
+    for cell in [("mammal/dog", "mammal/dog"), ("mammal/dog", NONE)]:
+        assert listed(shown.choose(*cell)) == now.rows(*cell).index[:10].tolist()
+    apart = [float(row["Mistakes"]) for row in shown.tab("Hierarchy").table("distances")]
+    assert apart == pytest.approx(now.distances()["count"].tolist())
+
+
+@pytest.fixture(scope="module")
+def imagenet(shared, keep_open):
+    data = pd.read_csv(shared / "imagenet_1000class.csv")
+    return keep_open(cl.evaluate("true", predicted="pred", data=data)), data
+
+
+def test_imagenets_worst_confusion_and_its_rows_are_one_click_away_in_3_mb(imagenet):
+    shown, data = imagenet
+    assert shown.page.locator("html").evaluate("e => new Blob([e.outerHTML]).size") <= 3_000_000
+    assert shown.numbers()["accuracy"] == pytest.approx(0.72732)
+    mistakes = data[data.true != data.pred].groupby(["true", "pred"]).size()
+    (actual, predicted), most = mistakes.idxmax(), mistakes.max()
+    shown.view("confusions").get_by_role("button", name="See").first.click()
+    rows = data.index[(data.true == actual) & (data.pred == predicted)]
+    assert listed(shown.ready()) == rows[:10].tolist()
+    expect(shown.cell(actual, predicted)).to_have_text(str(most))
+
+
+def test_search_reaches_the_count_of_any_cell(imagenet):
+    shown, data = imagenet
+    for actual, predicted in [(999, 0), (282, 281), (7, 7), (7, 8)]:
+        for box, text in {"Find a class": actual, "… predicted as": predicted}.items():
+            shown.root.get_by_label(box).fill(str(text))
+            shown.root.get_by_label(box).press("Enter")
+        expected = ((data.true == actual) & (data.pred == predicted)).sum()
+        assert shown.ready().counts()[str(actual), str(predicted)] == expected
+    shown.press("Clear").choose(7, 8)
+
+
+def test_the_map_zooms_and_a_click_on_it_moves_the_window(imagenet):
+    shown, data = imagenet
+    shown.drag(shown.view("matrix").locator("canvas"), (0.5, 0.5))
+    (actual, _), *_ = cells = shown.counts()
+    assert abs(int(actual) - 494) < 10
+    assert cells == {(a, p): ((data.true == int(a)) & (data.pred == int(p))).sum() for a, p in cells}
+    expect(shown.press("Zoom in").press("Zoom in").view("matrix")).to_contain_text("250 of 1,000 classes")
+    expect(shown.press("Zoom out").press("Zoom out").view("matrix")).to_contain_text("All 1,000 classes")
+
+
+def test_orders_put_the_weakest_first_and_the_confused_side_by_side(imagenet, download):
+    shown, data = imagenet
+
+    def order(title):
+        shown.root.get_by_label("Order").select_option(label=title)
+        return download(shown.ready().view("matrix")).iloc[:, 0]
+
+    assert (data.true == data.pred).groupby(data.true).mean()[order("By recall")].is_monotonic_increasing
+    clustered = pd.Index(order("By confusion"))
+    worst = data[data.true != data.pred].groupby(["true", "pred"]).size().idxmax()
+    assert sorted(clustered) == list(range(1000)) and np.ptp(clustered.get_indexer(worst)) <= 2
+    shown.root.get_by_label("Order").select_option(label="As given")
+
+
+def test_labels_follow_a_shared_threshold_the_best_for_each_and_their_own(open_report, shared):
+    actual, score = ({label: f"{side}_{label}" for label in ECG} for side in ("true", "score"))
+    ev = cl.evaluate(actual, score, data=shared / "ecg_multilabel.csv", weight=weights(827))
+    shown = open_report(ev).tab("All metrics")
+    for typed in (0.02, 0.3):
+        labels_agree(shown.type(typed), ev.at(shown.threshold))
+    labels_agree(shown.slide(0.5, 0.7), ev.at(shown.threshold))
+    each = ev.best().threshold
+    labels_agree(shown.press("Best for each label"), ev.at(each))
+
+    each = each | {"AF": shown.press("AF").part("one_vs_rest").slide(0.5, 0.95).threshold}
+    assert each != ev.best().threshold
+    labels_agree(shown.ready(), ev.at(each))
+    assert listed(shown.choose("AF", "not AF")) == ev.rows("AF", threshold=each).index[:10].tolist()
+    labels_agree(reloaded(shown, "cell=4,-1"), ev.at(each))
+
+
+def test_missed_and_added_follows_the_slider_and_a_rare_label_warns_of_silence(open_report):
+    ev = cl.examples.photo_tags()
+    shown = open_report(ev)
+    rare = ev.per_class()["support"]["rainbow"] / 5000
+    assert f"{1 - rare:.1%}" == "99.9%"
+    expect(shown.root.locator("[data-label=rainbow]")).to_contain_text("99.9% accuracy is what silence scores")
+    now = ev.at(shown.slide(0.5, 0.35).threshold)
+    swaps = now.confusions()
+    rows = shown.table("confusions")
+    found = {(row["Missed"], row["Added"]): int(row["Rows"].split()[1]) for row in rows}
+    assert found.items() <= swaps.set_index(["missed", "added"])["count"].to_dict().items()
+    assert list(found.values()) == swaps["count"][:10].tolist()
+    shown.view("confusions").get_by_role("button", name="See").first.click()
+    assert listed(shown.ready()) == now.rows(*next(iter(found))).index[:10].tolist()
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_a_tolerance_moves_its_share_and_baseline_and_a_cell_lists_its_rows(open_report, weighted):
+    data = cl.examples.house_prices(500).rows().sort_index().assign(w=weights(500) if weighted else 1)
+    ev = cl.evaluate("price", predicted="estimate", data=data, weight="w" if weighted else None, group="district")
+    shown = open_report(ev).tab("All metrics")
+    for share in (0.1, 0.4):
+        now = ev.at(shown.slide(0.2, share).threshold)
+        shown.metrics_agree_with(now)
+        within = np.average(abs(data.price - np.average(data.price, weights=data.w)) <= now.threshold, weights=data.w)
+        expect(shown.view("metrics")).to_contain_text(f"baseline {within:.1%}")
+    shares = now.by_group()["within_tolerance"].tolist()
+    assert by_part(shown.tab("Groups"), "groups", "within_tolerance") == pytest.approx(shares)
+
+    shown.view("heatmap").get_by_role("group").press("ArrowUp")
+    fullest = shown.ready().view("heatmap").get_by_role("status").inner_text()
+    chosen = shown.view("heatmap").locator("svg path[stroke-width='2']").last.bounding_box()
+    shown.page.keyboard.press("Escape")
+    shown.page.mouse.click(chosen["x"] + chosen["width"] / 2, chosen["y"] + chosen["height"] / 2)
+    expect(shown.view("heatmap").get_by_role("status")).to_have_text(fullest)
+    *ends, count = (float(word.strip(",:")) for word in fullest.split() if word[0].isdigit())
+    rows = ev.rows(tuple(ends[:2]), tuple(ends[2:]))
+    assert rows.w.sum() == count and listed(shown.ready()) == rows.index[:10].tolist()
+    assert listed(reloaded(shown, "cell=")) == rows.index[:10].tolist() and shown.threshold == now.threshold
