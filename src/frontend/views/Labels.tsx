@@ -15,7 +15,7 @@ const FIRST = 12;
 const RARE = 0.02;
 
 export function Labels({ scene }: ViewProps) {
-  const { page, subject: { classes: names, parts }, reading } = scene;
+  const { page, subject: { classes: names, parts, lists }, reading } = scene;
   const [limit, setLimit] = useState(FIRST);
   const [search, setSearch] = useState("");
   const [weakest, setWeakest] = useState(names.length > FIRST);
@@ -29,7 +29,7 @@ export function Labels({ scene }: ViewProps) {
     <Panel
       view="labels"
       title="Each label"
-      hint={`click a count for its rows${parts ? ", or a name for that label’s own slider" : ""}`}
+      hint={lists && `click a count for its rows${parts ? ", or a name for that label’s own slider" : ""}`}
     >
       {names.length > FIRST && (
         <div class="cl-toolbar">
@@ -118,7 +118,7 @@ function Card({ scene, code }: { scene: Scene; code: number }) {
   );
 }
 
-export function Swaps({ scene: { subject: { classes }, reading, selection, select, change } }: ViewProps) {
+export function Swaps({ scene: { subject: { classes, lists }, reading, selection, select, change } }: ViewProps) {
   const rows = reading.pairs.filter((pair) => pair.count > 0).sort((a, b) => b.count - a.count);
   const open = ({ actual, predicted }: Pair) => [select([actual, predicted]), change({ tab: "lists" })];
   const share = (pair: Pair) => pair.count / reading.classes[pair.actual].fn;
@@ -128,9 +128,10 @@ export function Swaps({ scene: { subject: { classes }, reading, selection, selec
     {
       title: "Rows",
       value: (pair) => pair.count,
-      show: (pair) => (
-        <button type="button" class="cl-link" onClick={() => open(pair)}>See {counted(pair.count, "row")}</button>
-      ),
+      show: (pair) =>
+        lists
+          ? <button type="button" class="cl-link" onClick={() => open(pair)}>See {counted(pair.count, "row")}</button>
+          : count(pair.count),
       numeric: true,
     },
     { title: "Share of that label’s misses", value: share, show: (pair) => percent(share(pair)), numeric: true },

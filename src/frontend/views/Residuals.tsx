@@ -36,7 +36,7 @@ export function ActualByPredicted({ scene: { page, subject, reading, selection, 
 
   const spoken = chosen.map((cell) => `actual ${cell.Actual}, predicted ${cell.Predicted}: ${count(cell.count)}`);
   return (
-    <Panel view="heatmap" title="Actual against predicted" hint="click a cell for its rows">
+    <Panel view="heatmap" title="Actual against predicted" hint={subject.lists && "click a cell for its rows"}>
       <div tabIndex={0} role="group" aria-label="Heatmap. The arrow keys choose a cell." onKeyDown={walk}>
         <Chart
           spec={page.specs.heatmap}
