@@ -162,6 +162,24 @@ def test_every_command_serves_every_task(run, options, content, metric, line):
     assert run(f"report {options}", content) == (0, "report.html\n", [])
 
 
+@pytest.mark.parametrize(
+    ("options", "content"),
+    [
+        (f"{ON_FRAUD} --threshold 0.3:0.7 --cost no-answer=2", FRAUD),
+        (ON_TAGS, TAGS),
+        ("a.csv --actual y --predicted p --task regression", HOUSES),
+        ("a.csv --actual y --predicted p", "y,p\n1.5,2.5\n2.5,1.5\n"),
+        ("a.csv --actual y --predicted p --hierarchy /", "y,p\na/x,a/y\na/y,a/y\nb,a/x\n"),
+    ],
+)
+def test_a_large_file_of_any_task_gives_what_a_small_one_does(run, monkeypatch, options, content):
+    small = json.loads(run(f"metrics {options} --json", content)[1])
+    monkeypatch.setattr("cutline.inputs.large.LARGE", 1)
+    status, out, err = run(f"metrics {options} --json", content)
+    assert status == 0, err
+    assert json.loads(out) == pytest.approx(small)
+
+
 def test_a_report_holds_its_title_notes_and_only_the_named_columns(run):
     content = "y,s,Shop,card\nfraud,.9,Lisbon,secret-1\nok,.2,Porto,secret-2\n"
     line = f"report {ON_FRAUD} -o r.html --title March --notes '**new**' --column shop --metric mcc"

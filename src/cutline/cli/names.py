@@ -66,11 +66,16 @@ def class_and_column(word: str, table: Table) -> tuple[str | None, str]:
     return word[:sign], word[sign + 1 :]
 
 
+def is_multilabel(actual: Any, table: Table) -> bool:
+    """A large file's column of lists is found out later, and the file is then read into memory."""
+    return isinstance(actual, list | dict) or (not isinstance(table, LazyTable) and holds_label_sets(actual, table))
+
+
 def classes_in(whole: Table, **columns: Any) -> list[Any]:
     """The labels in the file, typed as `evaluate` will type them."""
     if isinstance(actual := columns["actual"], list | dict):
         return list(actual)
-    if holds_label_sets(actual, whole):
+    if is_multilabel(actual, whole):
         return list(whole.frame[actual].explode().dropna().unique().tolist())
     values: list[Any] = []
     for argument, name in columns.items():

@@ -6,10 +6,9 @@ from typing import Any, TypeVar
 
 import click
 
-from cutline.cli.names import class_and_column, class_of, classes_in, columns_of, costs_of, labels_of
+from cutline.cli.names import class_and_column, class_of, classes_in, columns_of, costs_of, is_multilabel, labels_of
 from cutline.errors import InputError, counted, warn
 from cutline.inputs.files import read_table
-from cutline.inputs.labelsets import holds_label_sets
 from cutline.inputs.large import open_large
 from cutline.inputs.lazy import NeedsRows
 from cutline.inputs.table import Table
@@ -157,7 +156,7 @@ def _evaluation(
     **others: Any,
 ) -> Evaluation:
     truth, answers = columns_of(actual, table, "actual"), columns_of(predicted, table, "predicted")
-    several = others["task"] == "multilabel" or holds_label_sets(truth, table)
+    several = others["task"] == "multilabel" or is_multilabel(truth, table)
     if not several and isinstance(answers, list | dict):
         raise InputError("predicted: a column for each label needs the same of --actual. Repeat that too.")
     named = score or positive is not None or labels or costs  # A regression's many values are no classes.
