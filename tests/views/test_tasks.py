@@ -183,7 +183,7 @@ def test_two_models_are_compared(task, variant):
     first, second = evaluation(task, variant), evaluation(task, variant, p0=0.25, said_sea=1)
     both = cl.compare({"first": first.at(first.threshold), "second": second.at(second.threshold)})
     models = strict(to_json(page(both, Options(columns=("shop",)))))["subject"]["comparison"]["models"]
-    assert [model["name"] for model in models] == ["first", "second"] and "second" in plain_html(both)
+    assert [model["name"] for model in models] == ["first", "second"] and "second" in plain_html(both, Options())
 
 
 def test_leaving_a_zone_redraws_the_page_and_leaves_no_row_unanswered():
