@@ -43,6 +43,7 @@ def memory() -> Iterator[Line]:
         "the binary figures": (peers.binary_figures, actual, score),
         "the same, with boolean labels": (peers.binary_figures, actual == 1, score),
         "`explore`": (cl.explore, actual, score),
+        "`explore`, with boolean labels": (cl.explore, actual == 1, score),
     }
     for name, (work, *arrays) in cases.items():
         tracemalloc.start()

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError
-from cutline.inputs.arrays import Floats, Mask
+from cutline.inputs.arrays import Floats, batches
 from cutline.inputs.predictions import Predictions
 from cutline.metrics.wilson import wilson, z_for
 
@@ -51,28 +52,38 @@ def calibrate(rows: Predictions, bins: int) -> Calibration:
     """Of the positive class's score; with several classes, of the confidence in the answer."""
     scores = rows.score if rows.class_scores is None else rows.class_scores
     check_calibration(scores, bins)
-    assert scores is not None and rows.score is not None
-    happened = rows.actual == (0 if rows.binary else rows.predicted)
-    if rows.class_scores is None:
-        of_truth, errors = np.abs(scores - ~happened), (scores - happened) ** 2
-    else:
-        of_truth = scores[np.arange(len(scores)), rows.actual]
-        errors = np.einsum("ij,ij->i", scores, scores) - of_truth**2 + (1 - of_truth) ** 2
-    losses = -np.log(np.maximum(of_truth, np.finfo(np.float64).eps))
-    table = _reliability(rows, rows.score, happened, bins)
-    ece = np.average((table["observed"] - table["score"]).abs(), weights=table["count"])
-    brier, log_loss = (float(np.average(values, weights=rows.weight)) for values in (errors, losses))
-    return Calibration(table, brier, log_loss, float(ece))
-
-
-def _reliability(rows: Predictions, score: Floats, happened: Mask, bins: int) -> pd.DataFrame:
     edges = np.arange(bins + 1) / bins
-    place = edges[1:-1].searchsorted(score, "right")
-    cell = 2 * place + happened
-    sums, squares = (np.bincount(cell, weight, 2 * bins).reshape(-1, 2) for weight in (rows.weight, rows.squared))
+    # A batch of rows at a time, so that the steps take next to no memory.
+    by_batch = (_sums(rows, batch, edges) for batch in batches(len(rows.actual)))
+    sums, squares, claimed, losses = (np.sum(terms, axis=0) for terms in zip(*by_batch, strict=True))
+    table = _reliability(edges, sums, squares, claimed)
+    ece = np.average((table["observed"] - table["score"]).abs(), weights=table["count"])
+    brier, log_loss = losses / sums.sum()
+    return Calibration(table, float(brier), float(log_loss), float(ece))
+
+
+def _sums(rows: Predictions, batch: slice, edges: Floats) -> tuple[Any, ...]:
+    """Weights and their squares by bin and outcome, scores by bin, and the squared error and the log loss."""
+    columns = rows.actual, rows.predicted, rows.score, rows.class_scores, rows.weight, rows.squares
+    taken: list[Any] = [None if column is None else column[batch] for column in columns]
+    actual, predicted, score, scores, weight, squares = taken
+    happened = actual == (0 if rows.binary else predicted)
+    if scores is None:
+        of_truth, errors = np.abs(score - ~happened), (score - happened) ** 2
+    else:
+        of_truth = scores[np.arange(len(scores)), actual]
+        errors = np.einsum("ij,ij->i", scores, scores) - of_truth**2 + (1 - of_truth) ** 2
+    losses = np.array([errors, -np.log(np.maximum(of_truth, np.finfo(np.float64).eps))])
+    bins, place = len(edges) - 1, edges[1:-1].searchsorted(score, "right")
+    if weight is not None:
+        score, losses, squares = score * weight, losses * weight, weight**2 if squares is None else squares
+    counts = (np.bincount(2 * place + happened, one, 2 * bins).reshape(-1, 2) for one in (weight, squares))
+    return *counts, np.bincount(place, score, bins), losses.sum(axis=1)
+
+
+def _reliability(edges: Floats, sums: Any, squares: Any, claimed: Floats) -> pd.DataFrame:
     used = np.flatnonzero(sums.any(axis=1))
     (no, yes), (no2, yes2), count = sums[used].T * 1.0, squares[used].T * 1.0, sums[used].sum(axis=1)
-    mean = np.bincount(place, score if rows.weight is None else score * rows.weight)[used] / count
     low, high = wilson(yes, no, yes2, no2, z_for(0.95))
     ranges = {"start": edges[used], "end": edges[used + 1], "count": count}
-    return pd.DataFrame(ranges | {"score": mean, "observed": yes / count, "low": low, "high": high})
+    return pd.DataFrame(ranges | {"score": claimed[used] / count, "observed": yes / count, "low": low, "high": high})

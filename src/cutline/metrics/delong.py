@@ -7,7 +7,7 @@ import numpy as np
 
 from cutline.counts.ranked import Ranked
 from cutline.counts.sweep import Sweep
-from cutline.inputs.arrays import Floats, Mask
+from cutline.inputs.arrays import Floats, Mask, batches
 
 
 def delong_error(sweep: Sweep) -> float:
@@ -15,8 +15,7 @@ def delong_error(sweep: Sweep) -> float:
     sides = sweep.positives, sweep.negatives
     if min(side.total for side in sides) < 2:
         return math.nan
-    places = (_outscored_by(other, side.scores) for side, other in (sides, sides[::-1]))
-    return math.sqrt(sum(np.var(place - place[0], ddof=1) / len(place) for place in places))
+    return math.sqrt(sum(_variance(side.scores, other) / side.total for side, other in (sides, sides[::-1])))
 
 
 def influence(positive: Mask, score: Floats, weight: Any) -> Floats:
@@ -39,6 +38,14 @@ def influence(positive: Mask, score: Floats, weight: Any) -> Floats:
 def error(pulls: Floats, squares: Any) -> float:
     spread = math.sqrt(np.sum(pulls**2 if squares is None else pulls**2 * squares))
     return 0 if spread < 1e-14 else spread  # Rounding leaves crumbs where every row has the same place.
+
+
+def _variance(scores: Floats, other: Ranked) -> float:
+    """Of the places of sorted scores among the other class, a batch at a time."""
+    median = _outscored_by(other, scores[[len(scores) // 2]])  # Near enough to the mean that no digits cancel.
+    gaps = (_outscored_by(other, scores[batch]) - median for batch in batches(len(scores)))
+    total, squares = np.sum([(gap.sum(), (gap**2).sum()) for gap in gaps], axis=0)
+    return float((squares - total**2 / len(scores)) / (len(scores) - 1))
 
 
 def _outscored_by(side: Ranked, scores: Floats) -> Floats:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cutline.inputs.arrays import Floats, Ints, plain
+from cutline.inputs.arrays import Floats, Ints, Mask, plain
 from cutline.tasks.evaluation import Evaluation
 from cutline.views.axis import spread
 from cutline.views.options import Options
@@ -28,9 +28,9 @@ def rows(ev: Evaluation, options: Options) -> dict[str, Any]:
     if data.predicted is None:
         assert data.score is not None
         # Whatever the threshold, a cell's most confident rows are its class's highest or lowest scores.
-        classes = [np.flatnonzero(data.actual == code) for code in (0, 1)]
-        ends = [first(part, sign * data.score[part], options.rows) for part in classes for sign in (-1, 1)]
+        ends = [end for code in (0, 1) for end in _ends(data.actual == code, data.score, options.rows)]
         if np.ndim(ev.threshold):  # A review zone can lie anywhere, so it gets a sample spread by rank.
+            classes = (np.flatnonzero(data.actual == code) for code in (0, 1))
             ranked = (part[data.score[part].argsort(kind="stable")] for part in classes)
             ends += [spread(part, min(options.rows, len(part))) for part in ranked]
         found, ranks = np.concatenate(ends), np.concatenate([np.arange(len(end)) for end in ends])
@@ -82,6 +82,19 @@ def first(positions: Ints, keys: Floats, count: int) -> Ints:
         near = keys <= np.partition(keys, count - 1)[count - 1]
         positions, keys = positions[near], keys[near]
     return positions[np.argsort(keys, kind="stable")[:count]]
+
+
+def _ends(inside: Mask, score: Floats, count: int) -> list[Ints]:
+    """Of the rows `inside`, the `count` with the highest scores, and those with the lowest."""
+    own = score[inside]
+    if not len(own):
+        return [np.zeros(0, int)] * 2
+    last = min(count, len(own)) - 1
+    own.partition(-1 - last)
+    high = np.flatnonzero(inside & (score >= own[-1 - last]))
+    own.partition(last)
+    low = np.flatnonzero(inside & (score <= own[last]))
+    return [first(high, -score[high], count), first(low, score[low], count)]
 
 
 def leading(groups: Ints, keys: Floats | None, count: int) -> tuple[Ints, Ints]:
