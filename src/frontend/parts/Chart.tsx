@@ -51,6 +51,9 @@ export function Chart({ spec, label, feed, height, padding = AXES, onDrag }: Pro
       container: element,
       tooltip: new Handler().call,
     });
+    // The chart is one picture to assistive technology; its numbers stand beside it as text.
+    element.querySelector("svg")!.ariaHidden = "true";
+    Object.assign(element, { role: "img", ariaLabel: label, ariaRoleDescription: null });
     Object.assign(view, { error: setFailure }); // Vega would only log it.
     // Vega takes no change while it runs, so changes wait in line.
     let line: Promise<unknown> = Promise.resolve();

@@ -45,7 +45,7 @@ export function Grid({ scene, mode, transposed, mistakesOnly, down, across, pan 
   const margins = transposed ? ["Precision", "Recall"] : ["Recall", "Precision"];
   const size = binary ? "cl-two" : down.length > 14 || pan ? "cl-many" : "cl-few";
   const digits = Math.max(
-    mode === "all" ? 5 : mode === "counts" ? 2 : 4,
+    mode === "all" ? 5 : mode === "counts" ? 3 : 4,
     ...[...counts.values()].map((one) => count(one).length),
   );
   const longest = Math.max(...[...down, ...across].map((code) => code === none ? 0 : leafName(subject, code).length));

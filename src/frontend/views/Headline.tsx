@@ -18,7 +18,7 @@ export function Headline({ scene }: ViewProps) {
     <>
       with 95% intervals · <i class="cl-tick" /> baseline {goal && (
         <>
-          <i class="cl-tick cl-limit" /> goal
+          <i class="cl-tick cl-limit" />&nbsp;goal
         </>
       )}
     </>
