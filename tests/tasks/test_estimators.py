@@ -109,3 +109,23 @@ def test_seconds_become_secondary_metrics():
     ev = cl.from_cv(LogisticRegression(), *sample())
     c = cl.compare({"linear": ev}, secondary={"linear": {"watts": 5}})
     assert list(c.secondary.columns) == ["fit_seconds", "predict_seconds", "watts"] and (c.secondary > 0).all(axis=None)
+
+
+@pytest.mark.parametrize("method", ["predict_proba", "decision_function"])
+@pytest.mark.parametrize("positive", ["a", "b"])
+def test_a_model_with_a_threshold_of_its_own_is_judged_as_it_predicts(method, positive):
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.metrics import f1_score, make_scorer
+    from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
+
+    random = np.random.default_rng(0)
+    y = random.choice(["a", "b"], 200)
+    x = random.normal(y == "a")[:, None]
+    scoring = make_scorer(f1_score, pos_label=positive)
+    for model in (
+        FixedThresholdClassifier(LogisticRegression(), threshold=0.2, pos_label=positive, response_method=method),
+        TunedThresholdClassifierCV(LogisticRegression(), scoring=scoring, response_method=method, cv=2),
+    ):
+        ev = cl.from_estimator(model.fit(x, y), x, y)
+        assert ev.labels[0] == positive
+        assert ev.rows(predicted=positive).index.sort_values().tolist() == np.flatnonzero(model.predict(x) == positive).tolist()

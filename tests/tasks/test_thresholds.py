@@ -59,3 +59,11 @@ def test_a_coarser_level_answers_the_same_rows():
 def test_confusions_are_the_mistakes_commonest_first():
     ev = cl.evaluate(list("aaabbc"), predicted=list("abbbcc"))
     assert ev.confusions().to_numpy().tolist() == [["a", "b", 2], ["b", "c", 1]]
+
+
+def test_a_guessed_positive_class_that_is_most_rows_warns_and_its_threshold_fits_no_other():
+    actual, bad = ["bad", "ok", "ok", "ok", "ok"], np.array([0.9, 0.1, 0.2, 0.3, 0.4])
+    with pytest.warns(cl.CutlineWarning, match="taken to be 'ok', which is 80%"):
+        chosen = cl.evaluate(actual, np.column_stack([bad, 1 - bad])).best()
+    with pytest.raises(cl.InputError, match="chosen for the positive class 'ok'"):
+        cl.evaluate(actual, bad, positive="bad", threshold=chosen)

@@ -14,6 +14,7 @@ from cutline.export.rules import rules
 from cutline.export.subjects import present_all
 from cutline.metrics.goals import Goal
 from cutline.progress import shows_progress
+from cutline.tasks.comparison import Comparison
 from cutline.tasks.evaluation import Threshold
 from cutline.views.page import MIME_TYPE, page, to_json
 from cutline.views.plain import plain_html
@@ -54,7 +55,8 @@ def report(
     target = _check_path(path)
     parts = present_all(subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, rows=rows)
     subjects = [part.evaluation for part in parts if isinstance(part, Shown)]
-    heading = str(title or "Classifier report")
+    untitled = "Model comparison" if all(isinstance(one, Comparison) for one in subjects) else "Model report"
+    heading = str(title or untitled)
     cells = [v4.new_markdown_cell(str(notes))] if notes else []
     for part in parts:
         if isinstance(part, str):

@@ -120,7 +120,7 @@ def settle_task(rows: Predictions, task: str | None, positive: Any) -> Predictio
         if len(classes) > 2 or task == "multiclass":
             raise InputError(
                 f"score: one column cannot choose among {len(classes):,} classes ({listed(classes.names, 5)}). "
-                f"Pass one score column for each class. {AS_PREDICTED}"
+                f"Pass one score column for each class, or mend a misspelt label. {AS_PREDICTED}"
             )
         return rows.as_binary(positive)
 
@@ -141,6 +141,12 @@ def settle_task(rows: Predictions, task: str | None, positive: Any) -> Predictio
         return replace(rows, predicted=predicted, score=scores[np.arange(len(scores)), predicted])
     if positive is None and scores is not None and not classes.usual_pair:
         positive = classes.names[1]  # Each class has its own column, so no choice can invert the curve.
+        if (share := np.average(rows.actual == 1, weights=rows.weight)) > 2 / 3:
+            doubt = (
+                f"The positive class was taken to be {positive!r}, which is {share:.0%} of the rows, so precision and "
+                f"recall are about that class. Pass positive={classes.names[0]!r} or positive={positive!r}."
+            )
+            rows = replace(rows, doubts=(*rows.doubts, doubt))
     return rows.as_binary(positive)
 
 

@@ -14,7 +14,9 @@ def is_number(value: Any) -> bool:
 
 def check_threshold(threshold: Any) -> float:
     if not is_number(threshold):
-        raise InputError(f"threshold: got {threshold!r}. Pass a finite number, or the result of .best().")
+        is_goal = hasattr(threshold, "at_least")
+        mend = "Pass it as goal=." if is_goal else "Pass a finite number, or the result of .best()."
+        raise InputError(f"threshold: got {threshold!r}. {mend}")
     return float(threshold)
 
 

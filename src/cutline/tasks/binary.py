@@ -26,7 +26,7 @@ from cutline.metrics.spreads import Resampled, Spread
 from cutline.metrics.zone import GRID, ZONE, zone_fields
 from cutline.tasks.choice import find_moving, operating_point, search
 from cutline.tasks.classifier import Classifier
-from cutline.tasks.core import Cut
+from cutline.tasks.core import Cut, Threshold
 from cutline.tasks.curve import Curve
 from cutline.tasks.results import OperatingPoint, count_text
 
@@ -169,6 +169,16 @@ class Binary(Classifier):
                 f"Check that a high score stands for {self.labels[0]!r}."
             )
         return doubts
+
+    def _resolve(self, threshold: Threshold) -> Cut:
+        if isinstance(threshold, OperatingPoint) and threshold.matrix and threshold.matrix._binary:
+            positive = threshold.matrix.counts.index.tolist()[0]
+            if self._rows.classes.get(positive) == 1:
+                raise InputError(
+                    f"threshold: it was chosen for the positive class {positive!r}, but here that is "
+                    f"{self.labels[0]!r}. Pass the same positive= for both."
+                )
+        return super()._resolve(threshold)
 
     def _check(self, threshold: Any) -> Cut:
         self._need_scores("threshold")

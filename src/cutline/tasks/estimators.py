@@ -11,6 +11,7 @@ import pandas as pd
 
 from cutline.errors import InputError, counted, warn
 from cutline.inputs.arrays import Ints, as_column, plain
+from cutline.inputs.thresholds import is_number
 from cutline.tasks.entry import evaluate
 from cutline.tasks.evaluation import Evaluation
 
@@ -27,6 +28,7 @@ def from_estimator(model: Any, X: Any, y: Any, **options: Any) -> Evaluation:
     """Evaluate a fitted model on `X`, by its `predict_proba`, else its `decision_function`, else its `predict`.
 
     Options are those of `evaluate`. A table `X` is the default `data`, so options and costs can name its columns.
+    A model that carries a threshold, such as `FixedThresholdClassifier`, stands at that one.
 
     >>> import cutline as cl
     >>> from sklearn.linear_model import LogisticRegression
@@ -34,7 +36,7 @@ def from_estimator(model: Any, X: Any, y: Any, **options: Any) -> Evaluation:
     >>> cl.from_estimator(model, [[0.5], [2.5]], [0, 1]).matrix().tp
     1
     """
-    return _evaluate(y, _output(model, X), _with_data(X, options))
+    return _evaluate(y, _output(model, X), _with_data(X, _own_threshold(model, options) | options))
 
 
 def from_cv(
@@ -97,6 +99,23 @@ def from_cv(
     return replace(ev, _rows=replace(ev._rows, secondary=means, doubts=(*ev._rows.doubts, *doubts)))
 
 
+def _own_threshold(model: Any, options: dict[str, Any]) -> dict[str, Any]:
+    """The threshold and positive class of scikit-learn's two threshold classifiers."""
+    threshold = getattr(model, "best_threshold_", getattr(model, "threshold", None))
+    if not (hasattr(model, "response_method") and hasattr(model, "classes_") and is_number(threshold)):
+        return {}
+    # A tuned model's threshold is for the class that its scorer takes as positive.
+    scorer = getattr(model, "_curve_scorer", None)
+    label = scorer._get_pos_label() if scorer else getattr(model, "pos_label", None)
+    positive = plain(model.classes_[1] if label is None else label)
+    if options.get("threshold") is None and (options.get("positive", positive) != positive or options.get("logits")):
+        raise InputError(
+            f"threshold: this model cuts its own scores for {positive!r} at {threshold:g}. "
+            "Leave positive and logits out to judge that, or pass threshold=."
+        )
+    return {"threshold": threshold, "positive": positive}
+
+
 def _with_data(X: Any, options: dict[str, Any]) -> dict[str, Any]:
     is_table = isinstance(X, pd.DataFrame) or nw.dependencies.is_into_dataframe(X)
     return {"data": X if is_table else None} | options
@@ -105,7 +124,8 @@ def _with_data(X: Any, options: dict[str, Any]) -> dict[str, Any]:
 def _output(model: Any, X: Any) -> _Output:
     if not hasattr(model, "classes_"):
         raise InputError(
-            f"model: this {type(model).__name__} has no classes_. Pass a classifier and fit it first, or use from_cv()."
+            f"model: this {type(model).__name__} has no classes_. Pass a classifier and fit it first, or use from_cv(). "
+            "For a regressor, call evaluate(y, predicted=model.predict(X))."
         )
     classes = [plain(label) for label in model.classes_]
     settings = model.get_params() if hasattr(model, "get_params") else {}
@@ -113,6 +133,7 @@ def _output(model: Any, X: Any) -> _Output:
         k.endswith("decision_function_shape") and v == "ovo" for k, v in settings.items()
     )
     methods = ["predict_proba", *([] if by_pair else ["decision_function"])]
+    methods = [name for name in methods if getattr(model, "response_method", "auto") in ("auto", name)]
     method = next((name for name in methods if hasattr(model, name)), "predict")
     return _Output(classes, np.asarray(getattr(model, method)(X)), method)
 

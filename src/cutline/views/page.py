@@ -89,7 +89,7 @@ def _(c: Comparison, options: Options) -> dict[str, Any]:
     subject = {
         **{key: [] for key in ("classes", "headline", "watched", "metrics")},
         "table": models[0]["table"],
-        "title": "Model comparison",
+        "title": None,
         "facts": comparison.facts(c),
         "doubts": [f"{name}: {doubt}" for name, ev in c.models.items() for doubt in ev._doubts()],
         "summary": comparison.conclusion(c),

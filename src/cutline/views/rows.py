@@ -3,6 +3,7 @@
 import json
 import math
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -127,5 +128,5 @@ def _value(value: Any) -> float | str | None:
         return None
     if isinstance(value, float) and math.isfinite(value):
         return value
-    text = str(value)
+    text = str(value).removesuffix(" 00:00:00") if isinstance(value, datetime) else str(value)
     return text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + "…"

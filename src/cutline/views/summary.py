@@ -122,10 +122,17 @@ def _costs(ev: Evaluation) -> str:
     values, constant = ev.metrics(), ev.baseline()["cost"]
     saving = constant - values["cost"]
     against = f"{amount(abs(saving))} {'less' if saving > 0 else 'more'} than" if saving else "the same as"
-    text = f"Its answers cost {amount(values['cost'])}. That is {against} the best constant answer."
+    text = f"Its answers cost {amount(values['cost'])}. That is {against} {_cheapest_answer(ev)}."
     if "amount_caught" in values:
         text += f" It catches {percent(values['amount_caught'])} of the amount at stake."
     return text
+
+
+def _cheapest_answer(ev: Evaluation) -> str:
+    if not isinstance(ev, Binary) or ev._zoned:
+        return "the best constant answer"
+    every, none = ev._values_at(["cost"], np.array([-np.inf, np.inf]))["cost"]
+    return f"flagging {'every row' if every < none else 'no row'}, the cheaper of the two constant answers"
 
 
 def _baselines(ev: Evaluation, options: Options) -> str:
@@ -156,9 +163,18 @@ def _verdict(ev: Evaluation) -> dict[str, Any] | None:
     findings = examine(ev, ev.goal.requirements, ev.threshold, 0.95)
     met = all(found.met for found in findings)
     reasons = [_reason(ev, found) for found in findings if found.met == met]
-    groups = [in_text(name) for name, part in ev._parts("group").items() if not meets_goal(part)] if met else []
-    missed = f" But it is missed in the group{'s' * (len(groups) > 1)} {joined(groups)}." if groups else ""
+    groups = {name: part for name, part in ev._parts("group").items() if met and not meets_goal(part)}
+    told = [f"{in_text(name)} ({_misses(part)})" if len(groups) <= 3 else in_text(name) for name, part in groups.items()]
+    who = f"The groups {joined(told)} miss" if len(told) > 1 else f"The group {joined(told)} misses"
+    missed = f" {who} the goal." if groups else ""
     return {"met": met, "title": f"The goal is {'met' if met else 'not met'}.", "text": " ".join(reasons) + missed}
+
+
+def _misses(part: Evaluation) -> str:
+    assert part.goal
+    missed = [found for found in examine(part, part.goal.requirements, part.threshold) if not found.met]
+    metrics = [part._table[found.requirement.metric] for found in missed]
+    return ", ".join(f"{lower(one)} {value_text(one, found.value)}" for one, found in zip(metrics, missed, strict=True))
 
 
 def _reason(ev: Evaluation, found: Finding) -> str:

@@ -80,15 +80,24 @@ interface BoxProps {
   label: string;
   value: number | null;
   set(value: number): void;
+  /** The number counts in per cent already. */
+  perCent?: boolean;
   /** What stands in place of no number. */
   empty?: string;
   valid?(value: number): boolean;
 }
 
+/** Reads numbers as the page writes them, and as people type them: "1,000", "0,5", "$50", "30%". */
+function parse(text: string, perCent?: boolean): number {
+  const bare = text.replace(/[\p{Sc}\s%]/gu, "").replace("−", "-");
+  const digits = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(bare) ? bare.replaceAll(",", "") : bare.replace(",", ".");
+  return digits ? Number(text.includes("%") && !perCent ? `${digits}e-2` : digits) : NaN;
+}
+
 /** Takes its number on Enter or on leaving, and then shows the one in force. */
-export function NumberBox({ label, value, set, empty, valid = Number.isFinite }: BoxProps) {
+export function NumberBox({ label, value, set, empty, perCent, valid = Number.isFinite }: BoxProps) {
   const [draft, setDraft] = useState<string | null>(null);
-  const typed = draft?.trim() ? Number(draft.replace("−", "-").replace(/^([^,]*),(?!\d{3}$)|^(-?0),/, "$1$2.")) : NaN;
+  const typed = parse(draft ?? "", perCent);
 
   function commit() {
     if (valid(typed)) set(typed);

@@ -72,8 +72,8 @@ export function Explain({ scene }: ViewProps) {
           lit={lit}
         />
         <div class="cl-key cl-note" style={{ visibility: lit ? undefined : "hidden" }}>
-          <span data-lit="above">above the line</span>
-          <span data-lit="below">only below it</span>
+          <span data-lit="above">in the numerator</span>
+          <span data-lit="below">only in the denominator</span>
         </div>
       </Panel>
     </div>

@@ -79,9 +79,10 @@ export function Grid({ scene, mode, transposed, mistakesOnly, down, across, pan 
         </>
       );
     }
+    const ofActual = /^\p{L}/u.test(names[actual]) ? names[actual] : `actual ${names[actual]}`;
     const whole = {
-      counts: names[actual],
-      actual: names[actual],
+      counts: ofActual,
+      actual: ofActual,
       predicted: `predicted ${names[predicted]}`,
       all: "all",
     };

@@ -73,6 +73,8 @@ export function Playground({ scene: { page, subject, reading, turn } }: ViewProp
         <div class="cl-note">
           Prevalence moves precision, but not the ROC curve. {Number.isNaN(here)
             ? "At this threshold no row is flagged."
+            : !reading.fields.fp || !reading.fields.tp
+            ? "That shows at a threshold where some flags are right and some are wrong."
             : `Precision is ${percent(here)} now, and would be ${percent(there)} with ${percent(other, 0)} positives.`}
         </div>
       </div>
