@@ -128,4 +128,7 @@ def test_a_model_with_a_threshold_of_its_own_is_judged_as_it_predicts(method, po
     ):
         ev = cl.from_estimator(model.fit(x, y), x, y)
         assert ev.labels[0] == positive
-        assert ev.rows(predicted=positive).index.sort_values().tolist() == np.flatnonzero(model.predict(x) == positive).tolist()
+        assert (
+            ev.rows(predicted=positive).index.sort_values().tolist()
+            == np.flatnonzero(model.predict(x) == positive).tolist()
+        )

@@ -110,7 +110,7 @@ def check_predictions(
         scores = numbers[0][:, None] if len(numbers) == 1 else np.array(numbers).T
         scores = squash(scores) if logits else scores
         rows = replace(rows, score=scores[:, 0]) if len(numbers) == 1 else replace(rows, class_scores=scores)
-    return replace(settle_task(rows, task, positive), doubts=_doubts(coded, block, rows))
+    return settle_task(replace(rows, doubts=_doubts(coded, block, rows)), task, positive)
 
 
 def settle_task(rows: Predictions, task: str | None, positive: Any) -> Predictions:

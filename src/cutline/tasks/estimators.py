@@ -124,7 +124,8 @@ def _with_data(X: Any, options: dict[str, Any]) -> dict[str, Any]:
 def _output(model: Any, X: Any) -> _Output:
     if not hasattr(model, "classes_"):
         raise InputError(
-            f"model: this {type(model).__name__} has no classes_. Pass a classifier and fit it first, or use from_cv(). "
+            f"model: this {type(model).__name__} has no classes_. "
+            "Pass a classifier and fit it first, or use from_cv(). "
             "For a regressor, call evaluate(y, predicted=model.predict(X))."
         )
     classes = [plain(label) for label in model.classes_]

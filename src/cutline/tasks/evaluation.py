@@ -268,7 +268,9 @@ class Evaluation(Core):
         lines = [[name, "undefined" if math.isnan(values[name]) else f"{values[name]:.4f}"] for name in self._headline]
         cut = None if self.threshold is None or isinstance(self.threshold, dict) else f"threshold {self.threshold!r}"
         matrix = [str(self.matrix())] if 0 < len(self.labels) <= 20 else []
-        return "\n\n".join(["\n".join(filter(None, [self.name, ", ".join(self._facts()), cut])), *matrix, aligned(lines)])
+        return "\n\n".join(
+            ["\n".join(filter(None, [self.name, ", ".join(self._facts()), cut])), *matrix, aligned(lines)]
+        )
 
     @abstractmethod
     def _best(self, metric: str | None) -> OperatingPoint: ...

@@ -164,7 +164,9 @@ def _verdict(ev: Evaluation) -> dict[str, Any] | None:
     met = all(found.met for found in findings)
     reasons = [_reason(ev, found) for found in findings if found.met == met]
     groups = {name: part for name, part in ev._parts("group").items() if met and not meets_goal(part)}
-    told = [f"{in_text(name)} ({_misses(part)})" if len(groups) <= 3 else in_text(name) for name, part in groups.items()]
+    told = [
+        f"{in_text(name)} ({_misses(part)})" if len(groups) <= 3 else in_text(name) for name, part in groups.items()
+    ]
     who = f"The groups {joined(told)} miss" if len(told) > 1 else f"The group {joined(told)} misses"
     missed = f" {who} the goal." if groups else ""
     return {"met": met, "title": f"The goal is {'met' if met else 'not met'}.", "text": " ".join(reasons) + missed}

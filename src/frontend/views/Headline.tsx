@@ -67,7 +67,10 @@ function Line({ scene, metric, limits }: { scene: Scene; metric: Metric; limits:
         <span>
           <Remark scene={scene} metric={metric} /> {limits.map((one) => <Limit key={one.rule} {...one} />)}
         </span>
-        <span title="What the best constant answer scores">baseline {valueText(metric, metric.baseline)}{metric.name === "recall" && metric.baseline === 1 && ", flagging all"}</span>
+        <span title="What the best constant answer scores">
+          baseline {valueText(metric, metric.baseline)}
+          {metric.name === "recall" && metric.baseline === 1 && ", flagging all"}
+        </span>
       </span>
     </div>
   );

@@ -50,7 +50,7 @@ export function Prevalence({ scene }: ViewProps) {
         <div class="cl-toolbar cl-roomy">
           <NumberBox
             label="Prevalence in per cent"
- perCent
+            perCent
             value={+(share * 100).toPrecision(6)}
             set={(value) => setShare(value / 100)}
             valid={(value) => value > 0 && value < 100}
