@@ -83,9 +83,13 @@ def by_odds(frame: Any, low: float, high: float, detail: int) -> Any:
 
 
 def by_grid(scale: float) -> dict[str, nw.Expr]:
-    """Parts at the multiples of 1 / `scale`. A score within rounding of one gets a bin of its own."""
+    """Parts at the multiples of 1 / `scale`. A score within rounding of one gets a bin of its own.
+
+    That does not go for 0: scaling keeps a sign exactly, and endless tiny scores lie near it.
+    """
     scaled = SCORE * float(scale)
-    return {"grid": scaled.floor(), "near": nw.when((scaled - (scaled + 0.5).floor()).abs() < 1e-10).then(SCORE)}
+    multiple = (scaled + 0.5).floor()
+    return {"grid": scaled.floor(), "near": nw.when((scaled - multiple).abs() < 1e-10, multiple != 0).then(SCORE)}
 
 
 def round_scale(low: float, high: float, most: int) -> float:
