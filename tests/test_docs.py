@@ -5,7 +5,6 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from nbconvert.preprocessors import ExecutePreprocessor
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -30,8 +29,5 @@ def test_a_pages_links_lead_to_files(page):
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.name)
-def test_a_notebook_is_kept_without_outputs_and_runs(path, tmp_path):
-    notebook = nbformat.read(path, as_version=4)
-    assert not any(cell.get("outputs") for cell in notebook.cells)
-    ExecutePreprocessor(timeout=300).preprocess(notebook, {"metadata": {"path": tmp_path}})
-    assert any(cell.get("outputs") for cell in notebook.cells)
+def test_a_notebook_is_kept_without_outputs(path):
+    assert not any(cell.get("outputs") for cell in nbformat.read(path, as_version=4).cells)

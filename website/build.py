@@ -1,5 +1,6 @@
-"""Builds the site: `python website/build.py FOLDER`. Any warning, such as a broken link, fails the build."""
+"""Builds the site. Any warning, such as a broken link, fails the build."""
 
+import argparse
 import inspect
 import re
 import shutil
@@ -47,30 +48,33 @@ def relink(link: re.Match[str], page: Path, stage: Path) -> str:
     return link[0]
 
 
-def notebooks(live: Path) -> str:
+def notebooks(live: Path, draft: bool) -> str:
     """Runs and exports each notebook in a copy of its folder, since a notebook may write files."""
-    exporter = CutlineExporter(Config({"ExecutePreprocessor": {"enabled": True}}))
-    lines = ["# Notebooks\n\nEach is one file that works offline, with every explorer live.\n"]
+    links: dict[bool, list[str]] = {True: [], False: []}
     live.mkdir(parents=True)
     with tempfile.TemporaryDirectory() as scratch:
         shutil.copytree(ROOT / "notebooks", scratch, dirs_exist_ok=True)
         for path in sorted(Path(scratch).glob("*.ipynb"), key=lambda path: (path.stem != "quickstart", path.stem)):
-            html, resources = exporter.from_filename(str(path))
+            lesson = path.stem.startswith("lesson_")
+            config = {"ExecutePreprocessor": {"enabled": not draft}, "TemplateExporter": {"exclude_input": lesson}}
+            html, resources = CutlineExporter(Config(config)).from_filename(str(path))
             (live / f"{path.stem}.html").write_text(html, "utf-8")
-            lines.append(f'- <a href="notebooks/{path.stem}.html">{escape(resources["document"]["title"])}</a>')
-    return "\n".join(lines)
+            title = escape(resources["document"]["title"])
+            links[lesson].append(f'- <a href="notebooks/{path.stem}.html">{title}</a>')
+    opening = "# Lessons and notebooks\n\nEach is one file that works offline, with every explorer live."
+    return "\n".join([opening, "\n## Lessons\n", *links[True], "\n## With code\n", *links[False]])
 
 
-def gallery(live: Path) -> str:
+def gallery(live: Path, draft: bool) -> str:
     lines = ["# Gallery\n\nA live report of each example, as `cl.report` writes it."]
     live.mkdir(parents=True)
-    for name in cl.examples.__all__:
-        example = getattr(cl.examples, name)
-        about = inspect.getdoc(example).split(">>>")[0].strip()
-        subject = example()
+    examples = {"playground": cl.playground} | {f"examples.{n}": getattr(cl.examples, n) for n in cl.examples.__all__}
+    for call in ["playground", "examples.news"] if draft else examples:
+        name, subject = examples[call].__name__, examples[call]()
+        about = re.split(">>>|Args:", inspect.getdoc(examples[call]))[0].strip()
         title = getattr(subject, "name", None) or name.replace("_", " ").capitalize()
         cl.report(subject, live / f"{name}.html", title=title, notes=about)
-        link = f'<a href="gallery/{name}.html">Open the report</a> of `cl.examples.{name}()`.'
+        link = f'<a href="gallery/{name}.html">Open the report</a> of `cl.{call}()`.'
         lines.append(f"## {title}\n\n{about}\n\n{link}")
     return "\n\n".join(lines)
 
@@ -84,13 +88,13 @@ def reference() -> str:
     return "\n\n".join(["API reference\n=============", *parts])
 
 
-def build(output: Path) -> int:
+def build(output: Path, draft: bool) -> int:
     with tempfile.TemporaryDirectory() as folder:
         stage = Path(folder)
         shutil.copy(ROOT / "website" / "conf.py", stage)
         sections = {"Try it": ["gallery", "notebooks"], "Manual": manual(stage), "Reference": ["api"]}
-        (stage / "notebooks.md").write_text(notebooks(stage / "live" / "notebooks"), "utf-8")
-        (stage / "gallery.md").write_text(gallery(stage / "live" / "gallery"), "utf-8")
+        (stage / "notebooks.md").write_text(notebooks(stage / "live" / "notebooks", draft), "utf-8")
+        (stage / "gallery.md").write_text(gallery(stage / "live" / "gallery", draft), "utf-8")
         (stage / "api.rst").write_text(reference(), "utf-8")
         with (stage / "index.md").open("a", encoding="utf-8") as index:
             for caption, pages in sections.items():
@@ -99,7 +103,11 @@ def build(output: Path) -> int:
 
 
 if __name__ == "__main__":
-    site = Path(sys.argv[1]).resolve()
-    if status := build(site):
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--draft", action="store_true", help="run no notebook, and put two reports in the gallery")
+    given = parser.parse_args()
+    site = given.folder.resolve()
+    if status := build(site, given.draft):
         sys.exit(status)
     print(site / "index.html")

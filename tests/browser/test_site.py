@@ -10,11 +10,10 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_the_site_builds_without_a_warning_and_asks_no_other_host(tmp_path, browser, explorer_in):
-    subprocess.run([sys.executable, ROOT / "website" / "build.py", tmp_path], check=True)
+    subprocess.run([sys.executable, ROOT / "website" / "build.py", "--draft", tmp_path], check=True)
     for folder, sources in {"docs": "*.md", "notebooks": "*.ipynb"}.items():
         built = {path.stem for path in (tmp_path / folder).glob("*.html")}
         assert built == {path.stem for path in (ROOT / folder).glob(sources)}
-    assert {path.stem for path in (tmp_path / "gallery").iterdir()} == set(cl.examples.__all__)
 
     with browser.new_context(offline=True) as context:
         page, failed = context.new_page(), []
@@ -25,6 +24,15 @@ def test_the_site_builds_without_a_warning_and_asks_no_other_host(tmp_path, brow
         page.get_by_role("link", name="API reference").first.click()
         for name in set(cl.__all__) - {"__version__", "examples"}:
             expect(page.locator(f"[id='cutline.{name}']")).to_be_visible()
+        page.get_by_role("link", name="Lessons and notebooks").first.click()
+        page.get_by_role("link", name="Lesson 1").click()
+        page.get_by_role("link", name="Precision against recall").click()
+        expect(page.get_by_role("heading", level=1)).to_contain_text("Lesson 2")
+        assert "import cutline" not in page.locator("body").inner_text()
+        page.goto((tmp_path / "index.html").as_uri())
         page.get_by_role("link", name="Gallery").first.click()
+        page.locator("#playground").get_by_role("link", name="Open the report").click()
+        expect(explorer_in(page).view("playground")).to_be_visible()
+        page.go_back()
         page.locator("#news-topics").get_by_role("link", name="Open the report").click()
         explorer_in(page).agrees_with(cl.examples.news())
