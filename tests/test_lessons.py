@@ -51,9 +51,9 @@ def lesson_1(contracts, knobs):
         f"{high + low} contracts, and {high} of them",
         f"are right, is {model.accuracy:.0%}",
         f"Only {model.tp} of the {high}",
-        f"**recall**, here {model.recall:.1%}",
+        f"its recall is {model.recall:.1%}",
         f"all {low} low-risk contracts, so it scores {low / (high + low):.1%}",
-        f"{lazy.fn + lazy.tn:,} made-up cases, one to a **row**, and {knobs[1]:.0%}",
+        f"{lazy.fn + lazy.tn:,} made-up cases, which the page calls **rows**, and {knobs[1]:.0%}",
         f"0.5, accuracy is {start.accuracy:.1%} and recall is {start.recall:.1%}",
         "right, to 1?",
         f"*rises* to {lazy.accuracy:.1%}, while recall falls to {lazy.recall:.1%}",
@@ -202,7 +202,11 @@ def lesson_6(payments, comparison):
 @pytest.mark.parametrize("number", range(1, len(LESSONS) + 1))
 def test_every_figure_in_a_lesson_is_right(number, monkeypatch):
     notebook, shown = nbformat.read(LESSONS[number - 1], as_version=4), []
-    monkeypatch.setattr(cl, "explore", lambda subject, **start: shown.append(subject.at(**start) if start else subject))
+
+    def explore(subject, metrics=None, **start):
+        shown.append(subject.at(**start) if start else subject)
+
+    monkeypatch.setattr(cl, "explore", explore)
     monkeypatch.setattr(cl, "playground", lambda separation, prevalence: shown.append((separation, prevalence)))
     exec("\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code"), {})
 

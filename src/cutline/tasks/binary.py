@@ -135,7 +135,7 @@ class Binary(Classifier):
     @property
     def _views(self) -> tuple[str, ...]:
         if not self._scored:
-            return ("matrix", "metrics", "rows", *self._decision_views, "prevalence", "all_metrics", "explain")
+            return ("matrix", "metrics", "rows", *self._decision_views, "prevalence", "explain", "all_metrics")
         if self._zoned:
             return (
                 "zone",
@@ -147,6 +147,7 @@ class Binary(Classifier):
                 "rows",
                 *self._decision_views,
                 "all_metrics",
+                "explain",
             )
         first = ("scores", "matrix", "metrics", "thresholds", "roc", "pr", "rows", *self._decision_views)
         return (*first, "gain", *["calibration"] * self._probabilities, "prevalence", "all_metrics", "explain")

@@ -4,7 +4,7 @@ import { type Fields, sum } from "../model/formula.ts";
 import { lighting, type Sides } from "../model/spell.ts";
 import { count, counted, inText } from "../model/text.ts";
 
-const [ACROSS, MOST, STEP] = [32, 520, 12];
+const [ACROSS, MOST, STEP] = [32, 600, 12];
 const KINDS = [
   [
     { field: "tp", name: "caught (TP)", look: "cl-dot-right cl-dot-full" },
