@@ -83,7 +83,12 @@ def reference() -> str:
     public = {name: getattr(cl, name) for name in cl.__all__}
     functions = [f".. autofunction:: cutline.{name}" for name, item in public.items() if inspect.isfunction(item)]
     classes = [f".. autoclass:: cutline.{name}" for name, item in public.items() if inspect.isclass(item)]
-    sections = {"Functions": functions, "Classes": classes, "Examples": [".. automodule:: cutline.examples"]}
+    sections = {
+        "Functions": functions,
+        "Classes": classes,
+        "Constants": [".. py:data:: cutline.NO_ANSWER\n\n   What is predicted for a row that gets no answer."],
+        "Examples": [".. automodule:: cutline.examples"],
+    }
     parts = ["\n\n".join([f"{title}\n{'-' * len(title)}", *entries]) for title, entries in sections.items()]
     return "\n\n".join(["API reference\n=============", *parts])
 
