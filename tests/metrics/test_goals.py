@@ -12,7 +12,7 @@ def test_requirements_are_under_each_metrics_own_name():
     limits = {"Sensitivity": 0.8}
     goal = cl.Goal(limits, {"flagged": 0.02})
     limits["Sensitivity"] = 0
-    assert goal.requirements == (("recall", "at_least", 0.8), ("flagged", "at_most", 0.02))
+    assert goal._requirements == (("recall", "at_least", 0.8), ("flagged", "at_most", 0.02))
     assert repr(goal) == "Goal(at_least={'recall': 0.8}, at_most={'flagged': 0.02})"
 
 

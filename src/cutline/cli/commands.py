@@ -165,7 +165,7 @@ def _as_text(evaluation: Evaluation) -> str:
         else []
     )
     parts = [_part_table(evaluation, kind) for kind in evaluation._rows.parts]
-    limited = evaluation.goal and evaluation.goal.requirements
+    limited = evaluation.goal and evaluation.goal._requirements
     verdict = [str(evaluation.check(threshold=evaluation._stated or evaluation.threshold))] if limited else []
     return "\n\n".join([heading, *matrix, aligned(lines), *parts, *verdict])
 
@@ -177,7 +177,7 @@ def _as_option(threshold: Any) -> str:
 
 
 def _part_table(evaluation: Evaluation, kind: str) -> str:
-    limited = [one.metric for one in evaluation.goal.requirements] if evaluation.goal else []
+    limited = [one.metric for one in evaluation.goal._requirements] if evaluation.goal else []
     names = list(dict.fromkeys([*evaluation._headline, *limited]))
     lines = [
         [str(name), f"{part._rows.size:,}", *map(_number, part.metrics()[names])]

@@ -72,7 +72,7 @@ class Goal:
                 )
 
     @property
-    def requirements(self) -> tuple[Requirement, ...]:
+    def _requirements(self) -> tuple[Requirement, ...]:
         """Each limit as `(metric, "at_least" or "at_most", value)`."""
         return (
             *(Requirement(name, "at_least", value) for name, value in self.at_least.items()),

@@ -40,7 +40,7 @@ class Binary(Classifier):
     _curve: Curve
 
     @classmethod
-    def of(cls, rows: Predictions, name: str | None) -> Self:
+    def _of(cls, rows: Predictions, name: str | None) -> Self:
         return cls(rows, name, None, Curve.of(rows))
 
     def curve(self) -> pd.DataFrame:
@@ -73,7 +73,7 @@ class Binary(Classifier):
                 f"label: the scores are those of {self.labels[0]!r}, and are never flipped. "
                 f"Evaluate the scores of {label!r} with positive={label!r}."
             )
-        return Binary.of(self._rows.as_binary(label), self.name)
+        return Binary._of(self._rows.as_binary(label), self.name)
 
     def baseline(self) -> "pd.Series[float]":
         totals = self._sweep.positives.total, self._sweep.negatives.total
@@ -226,9 +226,9 @@ class Binary(Classifier):
 
     def _best_threshold(self, metric: Metric) -> float | None:
         goal = self.goal or Goal()
-        if metric is BINARY["f1"] and not goal.requirements:
+        if metric is BINARY["f1"] and not goal._requirements:
             return self._curve.peak_f1_threshold
-        if metric is BALANCE and not goal.requirements:
+        if metric is BALANCE and not goal._requirements:
             return equal_error_threshold(self._sweep)
         return search(self, metric, self._sweep.thresholds())
 

@@ -27,7 +27,7 @@ def find_moving(ev: "Evaluation", name: str) -> Metric:
 def search(ev: "Evaluation", metric: Metric, thresholds: Floats) -> float | None:
     """The best of ascending `thresholds` that meet the goal, else the nearest miss. None if the metric is undefined."""
     goal, table = ev.goal or Goal(), ev._table
-    limits = ((one, find_metric(one.metric, table, one.rule)) for one in goal.requirements)
+    limits = ((one, find_metric(one.metric, table, one.rule)) for one in goal._requirements)
     moving = [(one, limited) for one, limited in limits if limited.formula]
     z = goal._level and z_for(goal._level)
     for _, limited in moving:
@@ -64,7 +64,7 @@ def operating_point(ev: "Evaluation", metric: str, threshold: Any) -> OperatingP
     values = ev.metrics(threshold)
     matrix = ev.matrix(threshold) if ev.labels else None
     point = OperatingPoint(threshold, metric, float(values[metric]), matrix, values, ev._rows.origin)
-    findings = examine(ev, ev.goal.requirements, threshold) if ev.goal else []
+    findings = examine(ev, ev.goal._requirements, threshold) if ev.goal else []
     if missed := [str(found) for found in findings if not found.met]:
         raise GoalNotMet(
             f"No threshold meets the goal. The nearest miss is at {threshold!r}: {' '.join(missed)}", point

@@ -140,7 +140,7 @@ class Comparison:
         return Verdict(table[["rule", "limit", "value", "baseline", "met"]], (), tuple(lines))
 
     def __repr__(self) -> str:
-        limited = [one.metric for one in self.goal.requirements] if self.goal else []
+        limited = [one.metric for one in self.goal._requirements] if self.goal else []
         shown = [*OWN_COLUMNS[:2], self.primary, *limited, *self.secondary.columns, *OWN_COLUMNS[2:]]
         return self.table()[list(dict.fromkeys(shown))].to_string()
 

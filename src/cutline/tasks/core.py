@@ -49,7 +49,7 @@ class Core(ABC):
 
     @classmethod
     @abstractmethod
-    def of(cls, rows: Any, name: str | None) -> Self: ...
+    def _of(cls, rows: Any, name: str | None) -> Self: ...
 
     @property
     @abstractmethod
@@ -231,7 +231,7 @@ class Core(ABC):
         table = self._table
         for column in goal._columns:
             self._rows.amounts(column)
-        for name, rule, _ in goal.requirements:
+        for name, rule, _ in goal._requirements:
             find_metric(name, table, rule)
         if goal.beta != 1 and "fbeta" not in table:
             raise InputError("beta: only a binary task has F-beta. Leave it out, or call .one_vs_rest(label) first.")

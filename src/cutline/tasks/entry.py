@@ -108,10 +108,10 @@ def evaluate(
         sets = check_label_sets(
             actual, score, predicted, lineup, labels=labels, logits=logits, stated=bool(task), **common
         )
-        ev = Multilabel.of(sets, name)
+        ev = Multilabel._of(sets, name)
     elif task == "regression" or (maybe_numbers and holds_fractions(table.column(actual, "actual"), table)):
         _refuse_given(of_labels, "regression")
-        ev = Regression.of(check_estimates(actual, predicted, lineup, **common), name)
+        ev = Regression._of(check_estimates(actual, predicted, lineup, **common), name)
     else:
         rows = check_predictions(
             actual, score, predicted, lineup, labels=labels, task=task, logits=logits, **of_classes, **common
@@ -140,7 +140,7 @@ def from_counts(
 
 
 def _classifier(rows: Predictions, name: str | None) -> Evaluation:
-    return Binary.of(rows, name) if rows.binary else Multiclass.of(rows, name)
+    return Binary._of(rows, name) if rows.binary else Multiclass._of(rows, name)
 
 
 def _refuse_given(arguments: Mapping[str, Any], task: str) -> None:

@@ -30,7 +30,7 @@ class LabelTally:
 
     def binary(self, code: int) -> Binary:
         if code not in self._binaries:
-            self._binaries[code] = Binary.of(self.rows.one_vs_rest(code), str(self.rows.classes.names[code]))
+            self._binaries[code] = Binary._of(self.rows.one_vs_rest(code), str(self.rows.classes.names[code]))
         return self._binaries[code]
 
     @property

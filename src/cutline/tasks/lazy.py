@@ -39,7 +39,7 @@ def count_lazily(query: Query, threshold: Any, amounts: Sequence[str], name: str
     stated = threshold.threshold if isinstance(threshold, OperatingPoint) else threshold
     ends = stated if isinstance(stated, tuple | list) else [stated]
     rows = count(query, Plan(tuple(float(end) for end in ends if is_number(end)), tuple(amounts)))
-    return LazyBinary.of(rows, name) if rows.binary else LazyMulticlass.of(rows, name)
+    return LazyBinary._of(rows, name) if rows.binary else LazyMulticlass._of(rows, name)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -90,7 +90,7 @@ class Lazy(Classifier):
         if not cuts and not amounts:
             return self
         wider = replace(plan, cuts=plan.cuts + cuts, amounts=plan.amounts + amounts)
-        made = self._latest("recount", (cuts, amounts), lambda: self.of(count(rows.query, wider), self.name))
+        made = self._latest("recount", (cuts, amounts), lambda: self._of(count(rows.query, wider), self.name))
         return replace(self._adopt(made), name=self.name, _stated=self._stated, goal=self.goal)
 
     def _adopt(self, recounted: Self) -> Self:
@@ -103,7 +103,7 @@ class Lazy(Classifier):
         else:
             rank = None if rows.score is None else self._rank(cell[1], cut)
             sample = samples.of_cell(rows, self._cell_rows(*cell, cut), rank, most, names)
-        return replace((Binary if rows.binary else Multiclass).of(sample, self.name), _stated=cut)
+        return replace((Binary if rows.binary else Multiclass)._of(sample, self.name), _stated=cut)
 
     def _most_listed(self, most: int) -> int:
         return min(most, max(MOST_SAMPLED // int(np.count_nonzero(self._pairs(None).count)), 1))
@@ -136,7 +136,7 @@ class Lazy(Classifier):
 @dataclass(frozen=True, eq=False, repr=False)
 class LazyBinary(Lazy, Binary):
     @classmethod
-    def of(cls, rows: Any, name: str | None) -> Self:
+    def _of(cls, rows: Any, name: str | None) -> Self:
         curve = Curve.of(rows)
         return cls(rows, name, None, curve if rows.score is None else replace(curve, sweep=rows.swept(curve.sweep)))
 
@@ -149,12 +149,12 @@ class LazyBinary(Lazy, Binary):
         factors = np.array([scaled._cells(-np.inf).tp, scaled._cells(-np.inf).fp])
         factors = factors / [self._cells(-np.inf).tp, self._cells(-np.inf).fp]
         rows = self._rows.derive(lambda rows: rows.rescaled(factors, scaled._prevalence))
-        return replace(self.of(rows, self.name), _stated=self._stated, goal=self.goal)
+        return replace(self._of(rows, self.name), _stated=self._stated, goal=self.goal)
 
     def one_vs_rest(self, label: Any) -> Binary:
         if super().one_vs_rest(label) is self:
             return self
-        return self.of(self._rows.derive(lambda rows: rows.as_binary(label)), self.name)
+        return self._of(self._rows.derive(lambda rows: rows.as_binary(label)), self.name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -173,13 +173,13 @@ class LazyMulticlass(Lazy, Multiclass):
     _tally: LazyTally
 
     @classmethod
-    def of(cls, rows: Any, name: str | None) -> Self:
+    def _of(cls, rows: Any, name: str | None) -> Self:
         counted: dict[int, LazyBinary] = {}
 
         def against(code: int) -> LazyBinary:
             if code not in counted:
                 title = f"{rows.classes.names[code]} against the rest"
-                counted[code] = LazyBinary.of(count(rows.query.of_class(code), Plan()), title)
+                counted[code] = LazyBinary._of(count(rows.query.of_class(code), Plan()), title)
             return counted[code]
 
         return cls(rows, name, None, LazyTally(rows, against=against))
@@ -194,14 +194,14 @@ class LazyMulticlass(Lazy, Multiclass):
         if self._rows.query.class_columns:
             against: Binary = self._tally.against(code)
             return against
-        return LazyBinary.of(self._rows.derive(lambda rows: rows.one_vs_rest(code)), super().one_vs_rest(label).name)
+        return LazyBinary._of(self._rows.derive(lambda rows: rows.one_vs_rest(code)), super().one_vs_rest(label).name)
 
     def at_level(self, depth: int) -> "LazyMulticlass":
         coarse = super().at_level(depth)
         if self._rows.query.class_columns:
             raise needs_rows("at_level", "summing the classes' scores by branch")
         rows = self._rows.derive(lambda rows: at_level(rows, depth))
-        return replace(self.of(rows, self.name), _stated=self._stated, goal=coarse.goal)
+        return replace(self._of(rows, self.name), _stated=self._stated, goal=coarse.goal)
 
     def distances(self, threshold: Threshold = None) -> pd.DataFrame:
         return Multiclass.distances(self.at(threshold))

@@ -37,7 +37,7 @@ class Multiclass(Classifier):
     _tally: Tally
 
     @classmethod
-    def of(cls, rows: Predictions, name: str | None) -> Self:
+    def _of(cls, rows: Predictions, name: str | None) -> Self:
         return cls(rows, name, None, Tally(rows))
 
     def curve(self) -> pd.DataFrame:
@@ -51,7 +51,7 @@ class Multiclass(Classifier):
 
     def one_vs_rest(self, label: Any) -> Binary:
         code = self._rows.classes.code(label, "label")
-        return Binary.of(self._rows.one_vs_rest(code), f"{self.labels[code]} against the rest")
+        return Binary._of(self._rows.one_vs_rest(code), f"{self.labels[code]} against the rest")
 
     def at_level(self, depth: int) -> "Multiclass":
         rows = at_level(self._rows, depth)
@@ -120,7 +120,7 @@ class Multiclass(Classifier):
         """What `best` looks for by default."""
         if self._objective == "f1_macro":
             return "answer_precision" if self.goal and "coverage" in self.goal.at_least else "answer_f1"
-        if self.goal and not (self._chooses or self.goal.requirements):
+        if self.goal and not (self._chooses or self.goal._requirements):
             raise InputError("costs: giving no answer is free, so it would always win. Price (actual, cl.NO_ANSWER).")
         return self._objective
 

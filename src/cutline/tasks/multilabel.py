@@ -40,7 +40,7 @@ class Multilabel(Evaluation):
     _tally: LabelTally
 
     @classmethod
-    def of(cls, rows: LabelSets, name: str | None) -> Self:
+    def _of(cls, rows: LabelSets, name: str | None) -> Self:
         return cls(rows, name, None, LabelTally(rows))
 
     def curve(self) -> pd.DataFrame:

@@ -85,7 +85,7 @@ class Regression(Evaluation):
     _errors: Errors
 
     @classmethod
-    def of(cls, rows: Estimates, name: str | None) -> Self:
+    def _of(cls, rows: Estimates, name: str | None) -> Self:
         return cls(rows, name, None, Errors(rows))
 
     def curve(self) -> pd.DataFrame:
@@ -104,7 +104,7 @@ class Regression(Evaluation):
     def _constant(self) -> "Regression":
         rows = self._rows
         mean = np.average(rows.actual, weights=rows.weight)
-        return self.of(replace(rows, predicted=np.full(len(rows.actual), mean)), None)
+        return self._of(replace(rows, predicted=np.full(len(rows.actual), mean)), None)
 
     @property
     def _views(self) -> tuple[str, ...]:

@@ -90,11 +90,11 @@ def examine(
 
 
 def meets_goal(ev: "Evaluation") -> bool:
-    return ev.goal is None or all(found.met for found in examine(ev, ev.goal.requirements, ev.threshold))
+    return ev.goal is None or all(found.met for found in examine(ev, ev.goal._requirements, ev.threshold))
 
 
 def verdict_on(ev: "Evaluation") -> Verdict:
-    if ev.goal is None or not (requirements := ev.goal.requirements):
+    if ev.goal is None or not (requirements := ev.goal._requirements):
         raise InputError('goal: there is no limit to check. Pass one such as Goal(at_least={"recall": 0.8}).')
     ev._admit(ev.goal)
     need_stated(ev, [one.metric for one in requirements])

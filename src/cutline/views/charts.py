@@ -108,10 +108,10 @@ def _span(costs: Any, constant: float) -> list[float]:
 
 def _runs(ev: Evaluation, thresholds: Any, positions: Any) -> list[dict[str, float]]:
     """The stretches of the axis on which the goal is met."""
-    if ev.goal is None or not ev.goal.requirements:
+    if ev.goal is None or not ev.goal._requirements:
         return []
     met, level = np.ones(len(positions), bool), ev.goal._level
-    for one in ev.goal.requirements:
+    for one in ev.goal._requirements:
         metric = ev._table[one.metric]
         if level and not metric.bounds:
             return []

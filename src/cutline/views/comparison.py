@@ -59,10 +59,10 @@ def describe_comparison(c: Comparison, options: Options) -> dict[str, Any]:
 def facts(c: Comparison) -> list[str]:
     first = next(iter(c.models.values()))
     same = all(c._share_rows(next(iter(c.models)), name) for name in list(c.models)[1:])
-    rows = f"the same {first._size()}" if same else "not all on the same rows"
+    rows = f"the same {first._size()}" if same else "not known to share their rows"
     positive = [f"the positive class is {first.labels[0]}"] if "roc" in first._views else []
     limits = []
-    for one in c.goal.requirements if c.goal else ():
+    for one in c.goal._requirements if c.goal else ():
         metric, sign = first._table[one.metric], "≥" if one.rule == "at_least" else "≤"
         limits.append(f"{lower(metric)} {sign} {limit_text(metric, one)}")
     return [f"{len(c.models)} models", rows, *positive, *([f"goal: {', '.join(limits)}"] if limits else [])]

@@ -15,7 +15,7 @@ from cutline.views.tally import counts
 
 
 def limited(ev: Evaluation) -> list[str]:
-    return [one.metric for one in ev.goal.requirements] if ev.goal else []
+    return [one.metric for one in ev.goal._requirements] if ev.goal else []
 
 
 def watched(ev: Evaluation, options: Options) -> list[str]:
@@ -27,10 +27,10 @@ def watched(ev: Evaluation, options: Options) -> list[str]:
 
 
 def describe_goal(ev: Evaluation) -> dict[str, Any] | None:
-    if ev.goal is None or not ev.goal.requirements:
+    if ev.goal is None or not ev.goal._requirements:
         return None
     return {
-        "requirements": [one._asdict() for one in ev.goal.requirements],
+        "requirements": [one._asdict() for one in ev.goal._requirements],
         "confidence": ev.goal.confidence,
         "z": z_for(ev.goal._level or 0.95),
     }
@@ -60,7 +60,7 @@ def goal_jumps(ev: Evaluation) -> list[dict[str, Any]]:
         free = ev.at(goal=replace(ev.goal, at_least={}, at_most={}))
         title = "Lowest cost" if ev._prices else "Peak F-beta"
         jumps.append({"title": title, "metric": ev._objective, "within": False, "threshold": best(free)[0]})
-    if ev.goal.requirements:
+    if ev.goal._requirements:
         threshold, met = best(ev)
         title = "Best within goal" if met else "Nearest to goal"
         jumps.append({"title": title, "metric": ev._objective, "within": True, "threshold": threshold})

@@ -158,9 +158,9 @@ def _origin(ev: Evaluation) -> str:
 
 
 def _verdict(ev: Evaluation) -> dict[str, Any] | None:
-    if ev.goal is None or not ev.goal.requirements:
+    if ev.goal is None or not ev.goal._requirements:
         return None
-    findings = examine(ev, ev.goal.requirements, ev.threshold, 0.95)
+    findings = examine(ev, ev.goal._requirements, ev.threshold, 0.95)
     met = all(found.met for found in findings)
     reasons = [_reason(ev, found) for found in findings if found.met == met]
     groups = {name: part for name, part in ev._parts("group").items() if met and not meets_goal(part)}
@@ -174,7 +174,7 @@ def _verdict(ev: Evaluation) -> dict[str, Any] | None:
 
 def _misses(part: Evaluation) -> str:
     assert part.goal
-    missed = [found for found in examine(part, part.goal.requirements, part.threshold) if not found.met]
+    missed = [found for found in examine(part, part.goal._requirements, part.threshold) if not found.met]
     metrics = [part._table[found.requirement.metric] for found in missed]
     return ", ".join(f"{lower(one)} {value_text(one, found.value)}" for one, found in zip(metrics, missed, strict=True))
 

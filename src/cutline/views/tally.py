@@ -30,7 +30,7 @@ def tally(ev: Evaluation, thresholds: Any, options: Options) -> dict[str, Any]:
         for view, kind in PARTS.items()
         if view in options.views_of(ev)
     }
-    limited = [one.metric for one in ev.goal.requirements] if ev.goal else []
+    limited = [one.metric for one in ev.goal._requirements] if ev.goal else []
     whole = counts(ev, thresholds, limited) | cells(ev, thresholds)
     whole["fields"] |= whole.pop("sides", {})
     return whole | {"parts": parts}

@@ -68,8 +68,9 @@ function Line({ scene, metric, limits }: { scene: Scene; metric: Metric; limits:
           <Remark scene={scene} metric={metric} /> {limits.map((one) => <Limit key={one.rule} {...one} />)}
         </span>
         <span title="What the best constant answer scores">
-          baseline {valueText(metric, metric.baseline)}
-          {metric.name === "recall" && metric.baseline === 1 && ", flagging all"}
+          {metric.name === "recall" && metric.baseline === 1
+            ? "flag all: 100%"
+            : `baseline ${valueText(metric, metric.baseline)}`}
         </span>
       </span>
     </div>
