@@ -1,4 +1,5 @@
 import io
+import sys
 import threading
 
 import nbformat.v4 as v4
@@ -17,6 +18,9 @@ class Terminal(io.StringIO):
     def __init__(self):
         super().__init__()
         self.written = threading.Condition()
+
+    def isatty(self):
+        return True
 
     def write(self, text):
         with self.written:
@@ -48,6 +52,14 @@ def test_a_slow_call_says_how_far_it_is(monkeypatch):
     monkeypatch.setattr(tally, "roc_auc", lambda _: terminal.wait_for(f"metrics, class {next(numbers)} of 3 (") or 1)
     ev.metrics()
     assert "\rcutline: metrics, class 3 of 3 (" in terminal.getvalue()
+
+
+def test_a_log_gets_whole_lines(monkeypatch):
+    log = impatient(monkeypatch)
+    monkeypatch.setattr(log, "isatty", lambda: False)
+    monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
+    cl.evaluate((log.wait_for("cutline: evaluate (") or label for label in (0, 1)), [0.2, 0.8])
+    assert log.getvalue().endswith(" s)\n") and "\r" not in log.getvalue()
 
 
 def test_a_slow_pass_of_an_engine_says_what_it_is_doing(monkeypatch):

@@ -13,7 +13,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 PATIENCE = 2.0  # Seconds.
-TICK = 0.5
+TICK, LOG_TICK = 0.5, 15.0
 
 _doing: ContextVar[list[str]] = ContextVar("doing")  # The outermost call, and then the steps that it is in.
 
@@ -56,10 +56,11 @@ def steps(items: Collection[T], noun: str) -> Iterator[T]:
 
 
 def _show(doing: list[str], done: threading.Event) -> None:
+    rewrites = sys.stderr.isatty() or "ipykernel" in sys.modules  # A log keeps every line, so it gets few.
     start, width = time.monotonic(), 0
-    while not done.wait(TICK if width else PATIENCE):
+    while not done.wait((TICK if rewrites else LOG_TICK) if width else PATIENCE):
         line = f"cutline: {', '.join(doing)} ({time.monotonic() - start:.0f} s)"
         width = max(width, len(line))
-        print(f"\r{line:{width}}", end="", file=sys.stderr, flush=True)
-    if width:
+        print(f"\r{line:{width}}" if rewrites else f"{line}\n", end="", file=sys.stderr, flush=True)
+    if width and rewrites:
         print(f"\r{'':{width}}\r", end="", file=sys.stderr, flush=True)
