@@ -272,7 +272,9 @@ def test_groups_and_folds_are_listed_as_text_and_as_json(run, measure, kind):
 def test_a_report_opens_with_the_verdict_at_the_best_threshold(run):
     assert run(f"report {ON_FRAUD} --at-least precision=0.9 --group shop --threshold best", SHOPS)[0] == 0
     html = Path("report.html").read_text(encoding="utf-8")
-    assert all(words in html for words in ["The goal is met.", "At a threshold of 0.9,", "The group B (recall"])
+    assert all(
+        words in html for words in ["The goal is met.", "At a threshold of 0.9,", "B (precision undefined) misses"]
+    )
 
 
 def test_logits_are_squashed(measure):

@@ -185,7 +185,7 @@ def test_missed_and_added_follows_the_slider_and_a_rare_label_warns_of_silence(o
     swaps = now.confusions()
     rows = shown.table("confusions")
     found = {(row["Missed"], row["Added"]): int(row["Rows"].split()[1]) for row in rows}
-    assert found.items() <= swaps.set_index(["missed", "added"])["count"].to_dict().items()
+    assert found.items() <= swaps.set_index(["actual", "predicted"])["count"].to_dict().items()
     assert list(found.values()) == swaps["count"][:10].tolist()
     shown.view("confusions").get_by_role("button", name="See").first.click()
     assert listed(shown.ready()) == now.rows(*next(iter(found))).index[:10].tolist()

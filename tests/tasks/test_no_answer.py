@@ -130,7 +130,7 @@ def test_rows_that_were_counted_beforehand_give_the_same_numbers(data):
     rows = Predictions(
         Classes.listed(range(4)), False, *columns, weight=cells.w.to_numpy(), squares=cells.w2.to_numpy()
     )
-    counted, ev = Multiclass.of(rows, None), several(data)
+    counted, ev = Multiclass._of(rows, None), several(data)
     pd.testing.assert_frame_equal(counted.curve(), ev.curve(), check_dtype=False)
     bounded = ["coverage", "answer_precision", "f1_micro"]
     pd.testing.assert_frame_equal(counted.intervals(0.4).loc[bounded], ev.intervals(0.4).loc[bounded])
@@ -206,7 +206,7 @@ def test_a_zone_is_two_numbers_in_order(zone):
 def test_a_goal_of_coverage_asks_for_a_zone():
     ev = cl.evaluate([0, 1], [0.2, 0.8], threshold=(0.1, 0.5), goal=cl.Goal({"coverage": 0.5}))
     assert ev.check()
-    for call in (ev.best, ev.at(0.5).check):
+    for call in (ev.best, lambda: ev.at(0.5)):
         with pytest.raises(cl.InputError, match=r"threshold=\(low, high\)"):
             call()
 

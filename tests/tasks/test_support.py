@@ -57,4 +57,4 @@ def test_a_call_works_or_gives_one_clear_error(call, task, supported):
 
 def test_the_table_lists_every_method():
     methods = {name for name in dir(cl.Evaluation) if name[0] != "_" and callable(getattr(cl.Evaluation, name))}
-    assert methods - {call for call, _, _ in table()} == {"at", "of"}
+    assert methods - {call for call, _, _ in table()} == {"at"}

@@ -72,7 +72,7 @@ def from_cv(
         from sklearn.utils.parallel import Parallel, delayed
     except ImportError:
         raise ImportError("from_cv() needs scikit-learn: pip install scikit-learn") from None
-    from tqdm.auto import tqdm
+    from tqdm import tqdm  # As text: a widget would leave a gap in an exported notebook.
 
     if "fold" in options:
         raise InputError("fold: from_cv numbers the folds itself. To use your own, pass cv=PredefinedSplit(folds).")
