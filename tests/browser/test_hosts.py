@@ -37,7 +37,7 @@ def test_odd_names_are_shown_as_typed(open_report, odd_report, odd):
     for name in ODD[3:6]:
         first = shown.choose(name, name).table("rows")[0]
         assert first["Actual"] == name and list(first)[-len(ODD) :] == ODD
-        expect(shown.press(name).view("scores")).to_contain_text(f"Actually {name}")
+        expect(shown.press(name).part("one_vs_rest").view("scores")).to_contain_text(f"Actually {name}")
 
 
 def test_nothing_overflows_sideways_from_700_to_1400_pixels(open_report, either_report):
