@@ -21,6 +21,7 @@ from cutline.views.lists import describe_lists
 from cutline.views.options import Options
 from cutline.views.page import MIME_TYPE, Subject, page, part, plainly, to_json
 from cutline.views.plain import plain_html
+from cutline.views.private import private_start
 from cutline.views.rows import describe_rows
 from cutline.views.slider import by_label, extra_stops
 
@@ -234,4 +235,5 @@ def present(
         got = type(subject).__name__
         raise InputError(f"subject: got a {got}. Pass the result of evaluate(), compare() or explore().")
     ev = subject.at(threshold, goal)
-    return Shown(ev, Options.check(ev, columns, metrics, rows), selection)
+    checked = Options.check(ev, columns, metrics, rows)
+    return Shown(private_start(ev) if checked.private else ev, checked, selection)

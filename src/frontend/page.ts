@@ -193,6 +193,8 @@ export interface Counts {
   pairs?: { actual: number[]; predicted: number[]; count: number[]; until?: number[] };
   /** Metrics that come ready made. */
   values?: Record<string, Series>;
+  /** Metrics whose fields are left out, to keep rows' amounts private. */
+  withheld?: string[];
   /** Those that move with the threshold. */
   baselines?: Record<string, Series>;
   labels?: Counts[];

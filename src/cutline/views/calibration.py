@@ -14,7 +14,8 @@ from cutline.views.palette import RIGHT
 def calibration(ev: Evaluation, options: Options) -> dict[str, Any]:
     found = ev.calibration()
     numbers = {"brier": found.brier, "log_loss": found.log_loss, "ece": found.ece}
-    return {"calibration": numbers | {"reliability": found.bins.to_dict("records")}}
+    bins = found.bins.round({"score": 2}) if options.private else found.bins  # The mean of one row is its score.
+    return {"calibration": numbers | {"reliability": bins.to_dict("records")}}
 
 
 def reliability(feed: Feed) -> Any:

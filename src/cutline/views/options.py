@@ -22,6 +22,7 @@ class Options:
     stops: int = MOST_STOPS
     summary: bool = False
     views: tuple[str, ...] = ()  # Only these, where any are named.
+    private: bool = False  # The user asked for no rows, so no number may be a row's own either.
 
     def headline_of(self, ev: Evaluation) -> list[str]:
         """The chosen metrics or the task's own, and always those of the goal."""
@@ -50,6 +51,7 @@ class Options:
             tuple(dict.fromkeys(source.table.find(name, "columns") for name in _several(columns) if source)),
             tuple(dict.fromkeys(find_metric(name, ev._table, "metrics").name for name in _several(metrics))),
             int(rows),
+            private=not rows,
         )
 
 

@@ -20,6 +20,7 @@ from cutline.views.feed import Feed, page_spec
 from cutline.views.formulas import describe_table
 from cutline.views.lists import lists
 from cutline.views.options import Options
+from cutline.views.private import private_start
 from cutline.views.rows import rows
 from cutline.views.slider import slider
 from cutline.views.summary import summary
@@ -81,7 +82,7 @@ def describe(ev: Any, options: Options) -> dict[str, Any]:
 
 @describe.register
 def _(c: Comparison, options: Options) -> dict[str, Any]:
-    thin = Options(metrics=options.metrics, rows=0, stops=max(options.stops // len(c.models), 300))
+    thin = replace(options, columns=(), rows=0, summary=False, stops=max(options.stops // len(c.models), 300))
     models = [
         describe(ev, replace(thin, views=tuple(set(ev._views) - {"rows", "lists", "one_vs_rest"})))
         for ev in c.models.values()
@@ -110,7 +111,8 @@ def part(ev: Any, code: int, options: Options, threshold: float | None = None) -
     """One class against the rest: its slider and curves."""
     views = ("scores", "matrix", "metrics", "thresholds", "roc", "pr")
     binary = replace(ev.one_vs_rest(ev.labels[code]), goal=None)
-    return describe(binary.at(threshold), Options(stops=options.stops, views=views))
+    binary = private_start(binary) if options.private else binary.at(threshold)
+    return describe(binary, Options(stops=options.stops, views=views, private=options.private))
 
 
 def _parts(ev: Evaluation, options: Options) -> dict[str, Any]:

@@ -58,7 +58,7 @@ TEMPLATE = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=T
 
 def plain_html(subject: Subject, options: Options, *, titled: bool = True, charts: bool = False) -> str:
     """With `charts`, as in a report, it opens with the summary too."""
-    drawn = charts and _charts(subject)
+    drawn = charts and _charts(subject, options.private)
     if isinstance(subject, Comparison):
         lines = [" · ".join(comparison.facts(subject)), *_sentences(comparison.conclusion(subject))]
         return TEMPLATE.render(lines=lines, tables={"Models": _models(subject, options)}, charts=drawn)
@@ -119,9 +119,9 @@ def _models(c: Comparison, options: Options) -> list[list[Any]]:
     return [["Model", "Threshold", *(metric.title for metric in metrics), *c.secondary.columns, *goal], *rows]
 
 
-def _charts(subject: Subject) -> list[tuple[str, Markup]]:
+def _charts(subject: Subject, private: bool) -> list[tuple[str, Markup]]:
     charts = {name: build for name, build in charts_of(subject).items() if name in CAPTIONS}
-    values = chart_values(subject, Options(rows=0, stops=300, views=SWEEP)) if charts else {}
+    values = chart_values(subject, Options(rows=0, stops=300, views=SWEEP, private=private)) if charts else {}
     halves = [half["name"] for half in values.get("halves", [])]
     return [
         (CAPTIONS[name].format(*halves, scale_note(values.get("rooted", False))), _svg(build, size(name), values))

@@ -59,7 +59,9 @@ def _ranges(values: Floats, centred: bool = False) -> tuple[Floats, Floats]:
         low, high = ends
     drawn = steps_around(*((min(low, -high), max(high, -low)) if centred else (low, high)), BINS)
     true = drawn.copy()
-    true[0], true[-1] = min(drawn[0], ends[0]), max(drawn[-1], np.nextafter(ends[1], np.inf))
+    outer = steps_around(*ends, BINS)  # Round too, as the extremes themselves are rows' values.
+    true[0] = drawn[0] if drawn[0] <= ends[0] else outer[0]
+    true[-1] = drawn[-1] if drawn[-1] > ends[1] else outer[-1]
     return drawn, true
 
 

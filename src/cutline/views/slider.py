@@ -10,21 +10,17 @@ from cutline.inputs.arrays import Floats
 from cutline.tasks.results import count_text
 from cutline.views.axis import Axis, axis_for
 from cutline.views.codes import encode_cut, ends
-from cutline.views.landmarks import landmarks
+from cutline.views.landmarks import Landmarks, landmarks
 from cutline.views.options import Options
+from cutline.views.private import private_slider
 from cutline.views.stops import choose_stops
 from cutline.views.tally import affordable, tally
 
 
 def slider(ev: Any, options: Options) -> dict[str, Any]:
-    sweep, axis = ev._sweep, axis_for(ev._sweep)
-    most = min(options.stops, affordable(ev, options.views_of(ev)))
-    marks = landmarks(ev, most)
-    needed = [*ends(ev.threshold), *ends(marks.peak), *marks.others]
-    needed += [end for one in marks.jumps + marks.budgets for end in ends(one["threshold"])]
-    stops, complete = choose_stops(sweep, axis, needed, most)
+    axis, marks, stops, complete = (*private_slider(ev), False) if options.private else _at_scores(ev, options)
     cuts = [ev.threshold, *(jump["threshold"] for jump in marks.jumps)]
-    bins = _bins(sweep, axis)
+    bins = _bins(ev._sweep, axis)
     return {
         "slider": {
             **{name: getattr(marks, name) for name in ("chart", "aside", "note", "peak", "budgets", "name")},
@@ -48,6 +44,14 @@ def extra_stops(ev: Any, thresholds: list[float], options: Options) -> dict[str,
 def by_label(ev: Any, cut: Mapping[Any, float], options: Options) -> dict[str, Any]:
     """A tally of one threshold for each label."""
     return {"thresholds": [], "positions": [], **encode_cut(ev, cut), **tally(ev, cut, options)}
+
+
+def _at_scores(ev: Any, options: Options) -> tuple[Axis, Landmarks, Floats, bool]:
+    axis, most = axis_for(ev._sweep), min(options.stops, affordable(ev, options.views_of(ev)))
+    marks = landmarks(ev, most)
+    needed = [*ends(ev.threshold), *ends(marks.peak), *marks.others]
+    needed += [end for one in marks.jumps + marks.budgets for end in ends(one["threshold"])]
+    return axis, marks, *choose_stops(ev._sweep, axis, needed, most)
 
 
 def _placed(ev: Any, stops: Floats, axis: Axis, options: Options) -> dict[str, Any]:

@@ -25,8 +25,9 @@ SUMS = ("chance", "actual_spread", "predicted_spread")  # Long numbers, which th
 def tally(ev: Evaluation, thresholds: Any, options: Options) -> dict[str, Any]:
     """The counts of the whole, and of each group and fold."""
     shown = [name for names in options.headlines(ev).values() for name in names]
+    kept = _without_amounts if options.private and ev.goal and ev.goal._columns else dict
     parts = {
-        view: [counts(part, thresholds, shown) for part in ev._parts(kind).values()]
+        view: [kept(counts(part, thresholds, shown)) for part in ev._parts(kind).values()]
         for view, kind in PARTS.items()
         if view in options.views_of(ev)
     }
@@ -34,6 +35,12 @@ def tally(ev: Evaluation, thresholds: Any, options: Options) -> dict[str, Any]:
     whole = counts(ev, thresholds, limited) | cells(ev, thresholds)
     whole["fields"] |= whole.pop("sides", {})
     return whole | {"parts": parts}
+
+
+def _without_amounts(found: dict[str, Any]) -> dict[str, Any]:
+    """A group's sums of a cost column would give rows' amounts away, at all but a very few stops."""
+    fields = {name: one for name, one in found["fields"].items() if "cost" not in name and "amount" not in name}
+    return found | {"fields": fields, "withheld": ["cost", "cost_per_row", "amount_caught"]}
 
 
 def affordable(ev: Evaluation, views: list[str]) -> int:

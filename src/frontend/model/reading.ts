@@ -72,7 +72,8 @@ export function read(page: Page, subject: Subject, stop: Stop, variant: Variant 
     let value: number | undefined;
     metrics[name] = {
       ...metric,
-      unavailable: !!stop.each && !metric.over && !!metric.formula && lacks(metric.formula, fields),
+      unavailable: !!counts.withheld?.includes(name) ||
+        !!stop.each && !metric.over && !!metric.formula && lacks(metric.formula, fields),
       get value() { // Worked out only if shown: an average over 1,000 classes takes its time.
         if (ready !== undefined) return valueAt(ready, stop.index);
         return value ??= metric.formula ? evaluate(metric, fields, classes) : known[name]?.value ?? NaN;

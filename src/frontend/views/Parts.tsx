@@ -19,7 +19,9 @@ function Parts({ scene, kind, noun }: { scene: Scene; kind: "groups" | "folds"; 
   const { page, subject, reading: whole, alter } = scene;
   const { goal } = subject;
   const extras = [...kind === "folds" ? AREAS : AREAS.slice(0, 1), "cost_per_row"];
-  const names = [...new Set([...headlineOf(scene), ...extras])].filter((name) => name in whole.metrics);
+  const withheld = whole.tally.parts?.[kind]?.[0].withheld ?? [];
+  const names = [...new Set([...headlineOf(scene), ...extras])]
+    .filter((name) => name in whole.metrics && !withheld.includes(name));
   const rows = readParts(page, subject, whole, kind, { names, alter });
   // Among many comparisons some look bad by chance. At this z, a table has under a 5% chance of a false alarm.
   const z = Math.sqrt(2 * Math.log(10 * rows.length * names.length));
