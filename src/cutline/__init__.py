@@ -19,9 +19,9 @@ from cutline.version import __version__
 # These load Altair, nbconvert or the widget stack, so they are imported on first use.
 _LAZY = {
     "chart": "views.charts",
-    "Explorer": "widget",
-    "explore": "widget",
-    "playground": "sandbox",
+    "Explorer": "widget.explorer",
+    "explore": "widget.explorer",
+    "playground": "widget.sandbox",
     "report": "export.files",
     "show": "export.embed",
 }
@@ -29,9 +29,9 @@ _LAZY = {
 if TYPE_CHECKING:
     from cutline.export.embed import show
     from cutline.export.files import report
-    from cutline.sandbox import playground
     from cutline.views.charts import chart
-    from cutline.widget import Explorer, explore
+    from cutline.widget.explorer import Explorer, explore
+    from cutline.widget.sandbox import playground
 else:
 
     def __getattr__(name: str) -> object:

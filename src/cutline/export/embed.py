@@ -9,7 +9,7 @@ from cutline.tasks.evaluation import Threshold
 from cutline.views.assets import asset
 from cutline.views.page import MIME_TYPE, page, to_json
 from cutline.views.plain import plain_html
-from cutline.widget import present
+from cutline.views.shown import present
 
 
 def embed(page_json: str, plain: str, *, report: bool = False) -> str:

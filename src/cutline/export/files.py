@@ -18,7 +18,7 @@ from cutline.tasks.comparison import Comparison
 from cutline.tasks.evaluation import Threshold
 from cutline.views.page import MIME_TYPE, page, to_json
 from cutline.views.plain import plain_html
-from cutline.widget import Shown
+from cutline.views.shown import Shown
 
 
 @shows_progress

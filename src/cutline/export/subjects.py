@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from cutline.errors import InputError
-from cutline.widget import Shown, present
+from cutline.views.shown import Shown, present
 
 BY_NAME = ("columns", "metrics")
 

@@ -1,9 +1,9 @@
 """The page as an ipywidget, which also answers what only the kernel can."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
-import anywidget
+import ipywidgets
 import pandas as pd
 import traitlets
 
@@ -18,26 +18,13 @@ from cutline.tasks.results import OperatingPoint
 from cutline.views.assets import asset
 from cutline.views.codes import decode_cell, decode_cut, encode_cell, encode_cut, ends
 from cutline.views.lists import describe_lists
-from cutline.views.options import Options
 from cutline.views.page import MIME_TYPE, Subject, page, part, plainly, to_json
 from cutline.views.plain import plain_html
-from cutline.views.private import private_start
 from cutline.views.rows import describe_rows
+from cutline.views.shown import Shown, present, state_of
 from cutline.views.slider import by_label, extra_stops
-
-# anywidget drops a model whose module takes two seconds to load. So the module is tiny, and imports the bundle when
-# it is first drawn, once for all the explorers in a notebook.
-LOADER = """
-export default {
-  async render(view) {
-    const [source, loaded] = [view.model.get("_bundle"), globalThis.cutlineBundles ??= new Map()];
-    if (!loaded.has(source)) {
-      loaded.set(source, import(URL.createObjectURL(new Blob([source], { type: "text/javascript" }))));
-    }
-    return (await loaded.get(source)).default.render(view);
-  },
-};
-"""
+from cutline.widget.bundle import LOADER, bundle
+from cutline.widget.lifetime import Transient
 
 
 def _to_codes(selection: Any, explorer: "Explorer") -> list[int] | None:
@@ -53,8 +40,8 @@ def _to_labels(codes: list[int] | None, explorer: "Explorer") -> tuple[Any, ...]
     return None if codes is None else decode_cell(explorer._start, codes)
 
 
-class Explorer(anywidget.AnyWidget):
-    """The live page that `explore` returns.
+class Explorer(Transient):
+    """The live page. Get one from `explore`; the constructor is not public.
 
     `threshold` and `selection`, which is `(actual, predicted)` or None, follow the page and move it.
 
@@ -72,14 +59,17 @@ class Explorer(anywidget.AnyWidget):
         sync=True, to_json=lambda cut, w: encode_cut(w._first, cut), from_json=lambda cut, w: decode_cut(w._first, cut)
     )
     selection = traitlets.Any().tag(sync=True, to_json=_to_codes, from_json=_to_labels)
-    _bundle = traitlets.Unicode(asset("cutline.js")).tag(sync=True)
+    _bundle = traitlets.Any().tag(sync=True, **ipywidgets.widget_serialization)
     _page = traitlets.Unicode().tag(sync=True)
     _extra = traitlets.Any().tag(sync=True)  # The counts at a threshold that is not among the page's stops.
 
-    def __init__(self, subject: Subject, options: Options) -> None:
-        self._options = options
+    def __init__(self, _shown: Shown, /) -> None:
+        if not isinstance(_shown, Shown):
+            raise TypeError("An Explorer is not made directly. Call cutline.explore().")
+        subject, self._options, selection = _shown
         first = self._draw(subject)
-        super().__init__(_page=first, threshold=None if isinstance(subject, Comparison) else subject.threshold)
+        threshold = None if isinstance(subject, Comparison) else subject.threshold
+        super().__init__(_bundle=bundle(), _page=first, threshold=threshold, selection=_to_labels(selection, self))
         self.on_msg(self._answer)
 
     @property
@@ -92,6 +82,10 @@ class Explorer(anywidget.AnyWidget):
         """All rows of the selected cell, most confident first; none while no cell is selected."""
         ev = self._at(self.threshold)
         return ev.rows().iloc[:0] if self.selection is None else ev.rows(*self.selection)
+
+    @property
+    def _shown(self) -> Shown:
+        return Shown(self._now, self._options, _to_codes(self.selection, self))
 
     @property
     def _start(self) -> Evaluation:
@@ -158,15 +152,13 @@ class Explorer(anywidget.AnyWidget):
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         """The widget, the page as it stands for the exporter, and plain tables for viewers with neither."""
-        if (bundle := super()._repr_mimebundle_(**kwargs)) is None:
-            return None
-        ev, moved = self.evaluation, self._now is not self._first or self.selection
-        saved = to_json(page(ev, self._options, _to_codes(self.selection, self))) if moved else self._page
-        return bundle[0] | {
-            MIME_TYPE: saved,
-            "text/html": plain_html(ev, self._options),
-            "text/plain": repr(ev),
-        }, bundle[1]
+        forms, metadata = super()._repr_mimebundle_(**kwargs)
+        moved = self._now is not self._first or self.selection
+        return forms | {
+            MIME_TYPE: to_json(page(*self._shown)) if moved else self._page,
+            "text/html": plain_html(self._now, self._options),
+            "text/plain": repr(self._now),
+        }, metadata
 
 
 @shows_progress
@@ -195,45 +187,9 @@ def explore(
     0.35
     """
     subject = subject_or_actual
-    if not isinstance(subject, Evaluation | Comparison | Explorer):
+    if not isinstance(subject, Evaluation | Comparison) and not state_of(subject):
         subject = evaluate(subject, score, threshold=threshold, goal=goal, **evaluate_options)
     elif score is not None or evaluate_options:
         argument = "score" if score is not None else next(iter(evaluate_options))
         raise InputError(f"{argument}: these predictions are already evaluated. Pass it to evaluate() instead.")
-    shown = present(subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics)
-    explorer = Explorer(shown.evaluation, shown.options)
-    explorer.selection = _to_labels(shown.selection, explorer)
-    return explorer
-
-
-class Shown(NamedTuple):
-    evaluation: Subject
-    options: Options
-    selection: list[int] | None
-
-
-def present(
-    subject: Any,
-    *,
-    threshold: Threshold = None,
-    goal: Goal | None = None,
-    columns: Any = None,
-    metrics: Any = None,
-    rows: int = 100,
-) -> Shown:
-    """What to show of a subject: an explorer's present state, under any options that are given anew."""
-    selection = None
-    if isinstance(subject, Explorer):
-        columns = subject._options.columns if columns is None else columns
-        metrics = subject._options.metrics if metrics is None else metrics
-        subject, selection = subject.evaluation, _to_codes(subject.selection, subject)
-    if isinstance(subject, Comparison):
-        subject = subject._at(threshold, goal)
-        options = [Options.check(ev, columns, metrics, rows) for ev in subject.models.values()]
-        return Shown(subject, options[0], None)
-    if not isinstance(subject, Evaluation):
-        got = type(subject).__name__
-        raise InputError(f"subject: got a {got}. Pass the result of evaluate(), compare() or explore().")
-    ev = subject.at(threshold, goal)
-    checked = Options.check(ev, columns, metrics, rows)
-    return Shown(private_start(ev) if checked.private else ev, checked, selection)
+    return Explorer(present(subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics))

@@ -7,7 +7,8 @@ import traitlets
 
 from cutline.tasks.imagined import imagine
 from cutline.views.options import Options
-from cutline.widget import Explorer
+from cutline.views.shown import Shown
+from cutline.widget.explorer import Explorer
 
 
 class Playground(Explorer):
@@ -33,4 +34,4 @@ def playground(separation: float = 2, prevalence: float = 0.3) -> Explorer:
     >>> cl.playground(separation=8).evaluation.matrix().fn
     0
     """
-    return Playground(imagine(separation, prevalence), Options(stops=400))
+    return Playground(Shown(imagine(separation, prevalence), Options(stops=400)))

@@ -1,0 +1,46 @@
+"""The front end's megabyte of script, as a hidden widget that a kernel's explorers share."""
+
+from functools import cache
+
+import anywidget
+import traitlets
+
+from cutline.views.assets import asset
+from cutline.widget.lifetime import jupyter_shell
+
+# anywidget drops a model whose module takes two seconds to load. So an explorer's module is tiny, and imports the
+# bundle when it is first drawn, once for the whole notebook.
+LOADER = """
+export default {
+  async render(view) {
+    try {
+      const bundle = await view.model.widget_manager.get_model(view.model.get("_bundle").replace("IPY_MODEL_", ""));
+      const [source, loaded] = [bundle.get("source"), globalThis.cutlineBundles ??= new Map()];
+      if (!loaded.has(source)) {
+        loaded.set(source, import(URL.createObjectURL(new Blob([source], { type: "text/javascript" }))));
+      }
+      return (await loaded.get(source)).default.render(view);
+    } catch (error) {
+      view.el.textContent = `cutline could not draw this page: ${error}`;
+      throw error;
+    }
+  },
+};
+"""
+
+
+class Bundle(anywidget.AnyWidget):
+    _esm = "export default {};"
+    source = traitlets.Unicode(asset("cutline.js")).tag(sync=True)
+
+
+_shared = cache(Bundle)
+
+
+def bundle() -> Bundle:
+    """Only Jupyter can share one: marimo closes a widget with the cell that made it."""
+    if not jupyter_shell():
+        return Bundle()
+    if _shared().comm is None:  # `Widget.close_all` was called.
+        _shared.cache_clear()
+    return _shared()
