@@ -11,7 +11,7 @@ import pytest
 
 import cutline as cl
 from cutline.views.page import page, to_json
-from cutline.widget import present
+from cutline.views.shown import present
 
 pytestmark = pytest.mark.filterwarnings("ignore::cutline.CutlineWarning")
 
