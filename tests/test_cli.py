@@ -198,7 +198,7 @@ def test_a_report_holds_its_title_notes_and_only_the_named_columns(run):
         ("--at-least recall=0.5 --at-most flagged=0.3", 1, "missed: flagged is 0.4,"),
         ("--at-least precision=0 --threshold 1", 1, "precision is undefined"),
         ("--at-most cost=300 --cost fp=1 --cost fn=amount", 1, "cost is 301,"),
-        ("--at-least recall=0.5 --group shop", 0, "These groups miss it: 'B'."),
+        ("--at-least recall=0.5 --group shop", 0, "This group misses it: 'B'."),
     ],
 )
 def test_check_prints_the_verdict_and_exits_by_it(run, options, status, words):

@@ -137,6 +137,7 @@ def test_every_engine_gives_the_counts_of_pandas(engine, opened):
     curve = ev.curve().set_index("threshold")[["tp", "fp", "fn", "tn"]]
     assert_frame_equal(curve.iloc[:-1], exact.curve().set_index("threshold").loc[curve.index[:-1], curve.columns])
     assert curve.iloc[-1][["tp", "fp"]].tolist() == [0, 0]
+    assert sorted(ev.mistakes()["id"]) == sorted(exact.mistakes()["id"])
     ours, theirs = (one.rows("ok", "it's fraud") for one in (ev, exact))
     assert list(ours.columns) == list(frame.columns) and sorted(ours["id"]) == sorted(theirs["id"])
     assert ours[SCORE].tolist() == theirs[SCORE].tolist()
@@ -217,7 +218,7 @@ def test_a_page_holds_true_counts_and_the_most_confident_rows(lazily):
     assert [one["rows"] for one in ours["groups"]] == frame[GROUP].value_counts().sort_index().tolist()
     assert sorted(ours["rows"]["score"]) == sorted(theirs["rows"]["score"])
     assert ours["slider"]["axis"] == theirs["slider"]["axis"]
-    assert 0.07 in ours["tally"]["thresholds"] and ev.best().binned and ev.curve().attrs["binned"]
+    assert 0.07 in ours["tally"]["thresholds"] and "best of the bins" in repr(ev.best()) and ev.curve().attrs["binned"]
 
 
 def test_few_distinct_scores_lose_nothing(lazily):
@@ -225,7 +226,7 @@ def test_few_distinct_scores_lose_nothing(lazily):
     ev, exact = of_fraud(frame, lazily(frame))
     assert_frame_equal(ev.curve(), exact.curve())
     assert_series_equal(ev.metrics(), exact.metrics())
-    assert ev.auc_error == 0 and not ev.best().binned and page(ev, Options())["subject"]["slider"]["complete"]
+    assert ev.auc_error == 0 and "bins" not in repr(ev.best()) and page(ev, Options())["subject"]["slider"]["complete"]
 
 
 def test_the_widget_counts_between_stops_and_fetches_rows(lazily):
@@ -259,6 +260,19 @@ def test_each_way_to_give_classes_agrees_with_memory(options, lazily):
     assert page(ev, Options())["subject"]["facts"][0] == exact._facts()[0]
     if "hierarchy" in options:
         assert_same(ev.at_level(1), exact.at_level(1))
+
+
+def test_the_mistakes_are_those_in_memory(lazily):
+    frame = fraud()
+    ev, exact = of_fraud(frame, lazily(frame))
+    for threshold in (0.1234567, (0.05, 0.4)):
+        assert sorted(ev.mistakes(threshold)["id"]) == sorted(exact.mistakes(threshold)["id"])
+    frame = pets().assign(id=range(ROWS))
+    for options in ({}, {"score": "sure", "threshold": 0.3456789}):
+        ev, exact = both(frame, lazily(frame), "pet", predicted="guess", hierarchy="/", **options)
+        for derive in (lambda one: one, lambda one: one.at_level(1), lambda one: one.one_vs_rest("pet/cat")):
+            assert sorted(derive(ev).mistakes()["id"]) == sorted(derive(exact).mistakes()["id"])
+    assert ev.mistakes()["sure"].is_monotonic_decreasing and ev.mistakes(2).empty
 
 
 def test_later_goals_and_projections_are_exact(lazily):

@@ -102,7 +102,7 @@ def test_branches_of_uneven_depth_fold_into_summed_blocks_at_any_confidence(open
     for cell in [("mammal/dog", "mammal/dog"), ("mammal/dog", NONE)]:
         assert listed(shown.choose(*cell)) == now.rows(*cell).index[:10].tolist()
     apart = [float(row["Mistakes"]) for row in shown.tab("Hierarchy").table("distances")]
-    assert apart == pytest.approx(now.distances()["count"].tolist())
+    assert apart == pytest.approx(now.confusions().groupby("distance")["count"].sum().tolist())
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,8 @@
+import copy
+import json
+import pickle
 import re
+from dataclasses import asdict
 
 import pandas as pd
 import pytest
@@ -65,3 +69,27 @@ def test_a_gap_in_a_cost_column_is_named_or_dropped():
         cl.evaluate("y", S, data=data, goal=goal)
     ev = cl.evaluate("y", "s", data=data, missing="drop", goal=goal)
     assert (ev.dropped, ev.metrics(0.7)["cost"]) == (2, 5)
+
+
+def test_a_goal_cannot_change_once_it_is_made():
+    limits, costs = {"recall": 0.8}, {"fp": 1}
+    goal = cl.Goal(limits, costs=costs)
+    limits["recall"] = costs["fp"] = 0
+    for change in (lambda d: d.update(fp=2), lambda d: d.__setitem__("fp", 2), lambda d: d.clear()):
+        for stated in (goal.at_least, goal.at_most, goal.costs):
+            with pytest.raises(TypeError, match="cannot be changed"):
+                change(stated)
+    assert repr(goal) == "Goal(at_least={'recall': 0.8}, costs={'fp': 1})"
+
+
+def test_a_goal_can_be_saved_and_built_on():
+    goal = cl.Goal({"recall": 0.8}, costs={"fp": 1})
+    assert pickle.loads(pickle.dumps(goal)) == copy.deepcopy(goal) == cl.Goal(**json.loads(json.dumps(asdict(goal))))
+    assert cl.Goal(goal.at_least | {"f1": 0.5}).at_least == {"recall": 0.8, "f1": 0.5}
+
+
+@pytest.mark.parametrize(("rule", "limit"), [("at_most", 5), ("at_least", -5)])
+def test_a_signed_metric_needs_both_limits(rule, limit):
+    with pytest.raises(cl.InputError, match=f"{rule}: bias has a sign.*at least -5 and at most 5"):
+        cl.Goal(**{rule: {"bias": limit}})
+    assert not cl.evaluate([100.5, 200.5], predicted=[0, 0]).check(cl.Goal({"bias": -5}, {"bias": 5}))

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -47,7 +48,7 @@ def test_a_model_does_not_differ_from_itself():
 
 def test_each_model_stands_at_its_stated_threshold_or_its_best():
     c = cl.compare({"stated": GOOD.at(0.75), "good": GOOD, "poor": POOR}, goal=GOAL)
-    assert c.chosen == {"stated": "stated", "good": "best", "poor": "nearest miss"}
+    assert c.table()["chosen"].to_dict() == {"stated": "stated", "good": "best", "poor": "nearest miss"}
     assert c.table()[["threshold", "recall", "meets_goal"]].to_numpy().tolist() == [
         [0.75, 0.5, False],
         [0.3, 1, True],
@@ -72,10 +73,13 @@ def test_with_no_baseline_model_the_one_to_beat_is_a_constant_answer():
 def test_max_drop_is_a_rise_where_lower_is_better():
     c = cl.compare({"old": PERFECT.at(0.5), "new": GOOD.at(0.35)}, baseline="old")
     assert c.check(max_drop={"recall": 0.25, "fpr": 0.25})
-    assert c.check(max_drop={"tpr": 0.25, "fpr": 0.2}).table["met"].to_dict() == {
-        ("new", "recall"): True,
-        ("new", "fpr"): False,
-    }
+    assert c.check(max_drop={"tpr": 0.25, "fpr": 0.2}).table["met"].to_dict() == {"recall": True, "fpr": False}
+
+
+def test_a_drop_gives_the_table_of_a_goal_with_the_same_limits():
+    new = replace(GOOD.at(0.35), name="new")
+    drops = cl.compare({"old": PERFECT.at(0.5), "new": new}, baseline="old").check({"recall": 0.25, "fpr": 0.2})
+    pd.testing.assert_frame_equal(drops.table, new.check(cl.Goal({"recall": 0.75}, {"fpr": 0.2})).table)
 
 
 def test_disagreements_keep_the_users_index():

@@ -25,7 +25,7 @@ def test_cifar_100_gives_its_figures(shared):
         [0.6929, 0.692608, 0.7457], abs=1e-6
     )
     assert ev.at_level(1).metrics()["accuracy"] == pytest.approx(0.7985)
-    assert ev.distances()["count"].to_dict() == {2: 7985 - 6929, 4: 10_000 - 7985}
+    assert ev.confusions().groupby("distance")["count"].sum().to_dict() == {2: 7985 - 6929, 4: 10_000 - 7985}
 
 
 def test_imagenet_gives_its_figures(shared):
@@ -44,7 +44,7 @@ def test_an_uneven_tree_agrees_with_sets_of_ancestors(seed):
     constants = [naive(actual, [path] * 60, weight) for path in PATHS]
     assert ev.baseline()[NAMES].tolist() == pytest.approx(np.max(constants, axis=0).tolist())
     steps = [len(nodes(a) ^ nodes(p)) if p else 0 for a, p in zip(actual, answers, strict=True)]
-    assert ev.distances()["count"].to_dict() == pytest.approx(
+    assert ev.confusions().groupby("distance")["count"].sum().to_dict() == pytest.approx(
         pd.Series(weight).groupby(np.array(steps)).sum().drop(0).to_dict()
     )
     found = ev.intervals().loc[NAMES]

@@ -93,7 +93,7 @@ def test_best_gives_each_label_its_own_threshold(sample):
         assert point.threshold == {code: one.threshold for code, one in enumerate(alone)}
         assert point.value == same(sum(one.value for one in alone) / (1 if goal is COSTS else 3))
     assert ev.check(cl.Goal({"recall_macro": 0.95}), point)
-    with pytest.raises(cl.GoalNotMet, match="These labels miss the goal: 0, 1, 2"):
+    with pytest.raises(cl.GoalNotMet, match="The goal is missed for 0, 1, 2"):
         ev.best(goal=cl.Goal({"recall": 1, "precision": 1}))
     with pytest.raises(cl.InputError, match="f1 is of one label, but recall_macro is of all"):
         ev.best("f1", cl.Goal({"recall_macro": 0.9}))

@@ -118,7 +118,10 @@ def test_a_goal_of_precision_finds_the_most_that_can_be_automated():
 
 def test_a_comparison_withholds_answers_only_where_that_helps_the_goal():
     models = {"a": ten_rows(), "b": ten_rows(threshold=0.75)}
-    assert cl.compare(models, goal=cl.Goal({"accuracy": 0.5})).chosen == {"a": "none", "b": "stated"}
+    assert cl.compare(models, goal=cl.Goal({"accuracy": 0.5})).table()["chosen"].to_dict() == {
+        "a": "none",
+        "b": "stated",
+    }
     compared = cl.compare(models, goal=cl.Goal({"answer_precision": 0.99}))
     assert compared.table()["coverage"].tolist() == [0.6, 0.4]
     assert compared.disagreements("a", "b")["predicted_second"].tolist() == [cl.NO_ANSWER] * 2

@@ -57,4 +57,31 @@ def test_a_call_works_or_gives_one_clear_error(call, task, supported):
 
 def test_the_table_lists_every_method():
     methods = {name for name in dir(cl.Evaluation) if name[0] != "_" and callable(getattr(cl.Evaluation, name))}
-    assert methods - {call for call, _, _ in table()} == {"at"}
+    assert methods - {call for call, _, _ in table()} == {"at", "reset"}
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_reset_gives_back_the_default_threshold_and_no_goal(task):
+    ev = TASKS[task]()
+    cleared = ev.at(0.25, cl.Goal({ev._moving[0]: 0.1})).reset()
+    default = {"multiclass": None, "regression": 0.2}.get(ev.task, 0.5)  # The median error is 0.28.
+    assert (cleared.threshold, cleared.goal) == (default, None)
+
+
+TOP, OFF = SCORES.argmax(axis=1), abs(SCORES[:, 0] - NOISE[:, 0])
+WRONG_LABELS = ((SCORES + NOISE[::-1] > 1) != (SCORES >= 0.5)).sum(axis=1)
+MISTAKES = {  # Which rows, and how bad each is.
+    "Binary": ((SCORES[:, 0] >= 0.5) != (ACTUAL == 0), abs(SCORES[:, 0] - 0.5)),
+    "Zone": (np.where(ACTUAL == 0, SCORES[:, 0] < 0.3, SCORES[:, 0] >= 0.6), abs(SCORES[:, 0] - 0.45)),
+    "Classes": ((TOP != ACTUAL) & (SCORES.max(axis=1) >= 0.6), SCORES.max(axis=1)),
+    "Hierarchy": (TOP != ACTUAL, SCORES.max(axis=1)),
+    "Multi-label": (WRONG_LABELS > 0, WRONG_LABELS),
+    "Regression": (OFF > 0.1, OFF),
+}
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_mistakes_are_the_wrong_answers_with_the_worst_first(task):
+    wrong, badness = MISTAKES[task]
+    assert wrong.any()
+    assert TASKS[task]().mistakes().index.tolist() == sorted(np.flatnonzero(wrong), key=lambda row: -badness[row])

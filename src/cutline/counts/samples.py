@@ -25,6 +25,17 @@ def of_cell(rows: Binned, inside: Ints, rank: nw.Expr | None, most: int, names: 
     return _as_rows(rows, _top(rows, inside, rank, most, names), names)
 
 
+def of_mistakes(rows: Binned, wrong: Ints, rank: nw.Expr | None, most: int, names: Sequence[Hashable]) -> Predictions:
+    """As `of_cell`, where each actual class has its own predicted classes and range of scores."""
+    found = rows.found[wrong]
+    cases = [
+        nw.when(among("actual", [plain(value)])).then(_like(rows, found[found["actual"] == value]))
+        for value in pd.Series(found["actual"]).unique()
+    ]
+    frame = rows.query.frame.filter(nw.coalesce(*cases, nw.lit(False))) if cases else rows.query.frame
+    return of_cell(replace(rows, query=replace(rows.query, frame=frame)), wrong, rank, most, names)
+
+
 def of_every_cell(rows: Binned, most: int, names: Sequence[Hashable]) -> Predictions:
     """Each class's highest and lowest scores; with predicted classes, each cell's highest and each class's lowest."""
     if rows.predicted is None:
@@ -47,11 +58,16 @@ def _top(rows: Binned, inside: Ints, rank: nw.Expr | None, most: int, names: Seq
     frame, found = rows.query.frame.select(_columns(rows, names)), rows.found[inside]
     if not len(inside):
         return fetch(frame.head(0), DOING)
-    frame = frame.filter(*(among(key, list(map(plain, pd.Series(found[key]).unique()))) for key in rows.query.codes))
-    if rank is None:
-        return fetch(frame.head(most), DOING)
-    frame = frame.filter(SCORE.is_between(float(found["score"].min()), float(found["high"].max())))
-    return fetch(frame.with_columns(order=rank).top_k(most, by="order"), DOING)
+    frame = frame.filter(_like(rows, found))
+    return fetch(frame.head(most) if rank is None else frame.with_columns(order=rank).top_k(most, by="order"), DOING)
+
+
+def _like(rows: Binned, found: Any) -> nw.Expr:
+    """Whether a row has the labels of some of these groups, and a score within their range."""
+    tests = [among(key, list(map(plain, pd.Series(found[key]).unique()))) for key in rows.query.codes]
+    if rows.score is not None:
+        tests.append(SCORE.is_between(float(found["score"].min()), float(found["high"].max())))
+    return nw.all_horizontal(*tests, ignore_nulls=False)
 
 
 def _columns(rows: Binned, names: Sequence[Hashable]) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from cutline.errors import InputError, listed
+from cutline.errors import InputError, counted, listed
 from cutline.inputs.arrays import Column, Floats, Ints, Mask
 from cutline.inputs.labels import Classes, Coded, recoded
 from cutline.inputs.rows import Lineup, Rows
@@ -119,7 +119,7 @@ def settle_task(rows: Predictions, task: str | None, positive: Any) -> Predictio
     if rows.predicted is None and scores is None:
         if len(classes) > 2 or task == "multiclass":
             raise InputError(
-                f"score: one column cannot choose among {len(classes):,} classes ({listed(classes.names, 5)}). "
+                f"score: one column cannot choose among {counted(len(classes), 'class')} ({listed(classes.names, 5)}). "
                 f"Pass one score column for each class, or mend a misspelt label. {AS_PREDICTED}"
             )
         return rows.as_binary(positive)
@@ -129,7 +129,7 @@ def settle_task(rows: Predictions, task: str | None, positive: Any) -> Predictio
         argument = "task" if positive is None else "positive"
         if len(classes) > 2 or task == "multiclass":
             raise InputError(
-                f"{argument}: this is a task with {len(classes):,} classes ({listed(classes.names, 5)}). "
+                f"{argument}: this is a task with {counted(len(classes), 'class')} ({listed(classes.names, 5)}). "
                 f"Leave {argument} out, and call .one_vs_rest(label) for one class against the rest."
             )
         if both:

@@ -8,7 +8,7 @@ import narwhals as nw
 import numpy as np
 import pandas as pd
 
-from cutline.errors import InputError, listed
+from cutline.errors import InputError, counted, listed
 from cutline.inputs.arrays import Column, Floats, as_array, as_column, plain
 from cutline.inputs.labels import Classes
 from cutline.inputs.table import Table
@@ -77,7 +77,7 @@ def columns_by_class(header: Header, classes: Classes, table: Table, argument: s
     if header.names is None:
         if header.width != len(classes):
             raise InputError(
-                f"{argument}: has {header.width:,} columns for {len(classes):,} classes "
+                f"{argument}: has {counted(header.width, 'column')} for {counted(len(classes), 'class')} "
                 f"({listed(classes.names)}). Pass labels= with the class of each column, in order."
             )
         return list(range(len(classes)))

@@ -3,8 +3,6 @@
 import math
 from typing import Any
 
-import numpy as np
-
 from cutline.metrics.metric import Metric, by_name
 from cutline.metrics.wilson import f1_bounds, share_of
 
@@ -27,7 +25,7 @@ BINARY = by_name(
         "precision",
         "Precision",
         lambda c: c.tp / (c.tp + c.fp),
-        "{tp} of the {tp + fp} rows flagged are {positive}.",
+        "{tp} of the {tp + fp} flagged turned out to be {positive}.",
         "No row is flagged.",
         bounds=share_of("tp", "fp"),
     ),
@@ -35,7 +33,7 @@ BINARY = by_name(
         "recall",
         "Recall",
         lambda c: c.tp / (c.tp + c.fn),
-        "{tp} of the {tp + fn} {positive} rows are caught.",
+        "It catches {tp} of the {tp + fn} {positive} rows.",
         NO_POSITIVES,
         bounds=share_of("tp", "fn"),
     ),
@@ -51,14 +49,14 @@ BINARY = by_name(
         "accuracy",
         "Accuracy",
         lambda c: (c.tp + c.tn) / total(c),
-        "{tp + tn} of all {tp + fp + fn + tn} rows are classified correctly.",
+        "It classifies {tp + tn} of all {tp + fp + fn + tn} rows correctly.",
         bounds=share_of("tp tn", "fp fn"),
     ),
     Metric(
         "specificity",
         "Specificity",
         lambda c: c.tn / (c.tn + c.fp),
-        "{tn} of the {tn + fp} {negative} rows are left alone.",
+        "It leaves {tn} of the {tn + fp} {negative} rows alone.",
         NO_NEGATIVES,
         bounds=share_of("tn", "fp"),
     ),
@@ -66,7 +64,7 @@ BINARY = by_name(
         "fpr",
         "False positive rate",
         lambda c: c.fp / (c.tn + c.fp),
-        "{fp} of the {tn + fp} {negative} rows are flagged by mistake.",
+        "It flags {fp} of the {tn + fp} {negative} rows by mistake.",
         NO_NEGATIVES,
         better="lower",
         bounds=share_of("fp", "tn"),
@@ -75,7 +73,7 @@ BINARY = by_name(
         "fnr",
         "False negative rate",
         lambda c: c.fn / (c.tp + c.fn),
-        "{fn} of the {tp + fn} {positive} rows are missed.",
+        "It misses {fn} of the {tp + fn} {positive} rows.",
         NO_POSITIVES,
         better="lower",
         bounds=share_of("fn", "tp"),
@@ -84,7 +82,7 @@ BINARY = by_name(
         "npv",
         "Negative predictive value",
         lambda c: c.tn / (c.tn + c.fn),
-        "{tn} of the {tn + fn} rows not flagged are {negative}.",
+        "{tn} of the {tn + fn} not flagged turned out to be {negative}.",
         "Every row is flagged.",
         bounds=share_of("tn", "fn"),
     ),
@@ -136,7 +134,7 @@ BINARY = by_name(
         "flagged",
         "Flagged",
         lambda c: (c.tp + c.fp) / total(c),
-        "{tp + fp} of all {tp + fp + fn + tn} rows are predicted {positive}.",
+        "It predicts {positive} for {tp + fp} of all {tp + fp + fn + tn} rows.",
         better="lower",
         bounds=share_of("tp fp", "fn tn"),
     ),
@@ -202,8 +200,3 @@ BINARY = by_name(
         needs="amounts",
     ),
 )
-
-
-def best_constant(metric: Metric, answers: Any) -> float:
-    """The better of what flagging every row, and flagging none, scores. `answers` holds the record of both."""
-    return float((np.fmax if metric.better == "higher" else np.fmin)(*metric(answers)))

@@ -9,9 +9,10 @@ import numpy as np
 
 from cutline.errors import InputError
 from cutline.inputs.costs import check_costs
+from cutline.inputs.frozen import Frozen
 from cutline.inputs.thresholds import as_percentage, check_share, is_number
-from cutline.metrics.metric import Metric, find_metric
-from cutline.metrics.tables import METRICS
+from cutline.metrics.metric import Metric
+from cutline.metrics.tables import METRICS, find_metric
 
 SLACK = 1e-12  # Of the limit: a value that equals it on paper can miss it in its last bits.
 
@@ -34,11 +35,11 @@ class Requirement(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Goal:
-    """The least that a model must do, and what its answers cost.
+    """The least that a model must do, and what its answers cost. Immutable, so one goal can serve many models.
 
     Args:
         at_least: Lower limits by metric, such as `{"recall": 0.8}`.
-        at_most: Upper limits. `{"flagged": 0.02}` is a review budget.
+        at_most: Upper limits. `{"flagged": 0.02}` is a review budget. `bias` has a sign, so it needs both limits.
         costs: By cell ("tp", "fp", "fn", "tn"), or by `(actual, predicted)` pair, where `predicted` may be
             `NO_ANSWER`. A value is a number, or the name of a column of `data` with an amount for each row.
             Gains are negative; other cells cost nothing.
@@ -59,7 +60,7 @@ class Goal:
 
     def __post_init__(self) -> None:
         for rule in ("at_least", "at_most"):
-            object.__setattr__(self, rule, _check_limits(getattr(self, rule), rule))
+            object.__setattr__(self, rule, Frozen(_check_limits(getattr(self, rule), rule)))
         object.__setattr__(self, "costs", check_costs(self.costs))
         if not (is_number(self.beta) and self.beta > 0):
             raise InputError(f"beta: got {self.beta!r}. Pass a number above 0; 2 favours recall, 0.5 precision.")
@@ -69,6 +70,12 @@ class Goal:
             if least > self.at_most.get(name, math.inf):
                 raise InputError(
                     f"at_most: {name} cannot be at least {least:g} and at most {self.at_most[name]:g}. Swap them."
+                )
+        for name, rule, limit in self._requirements:
+            if METRICS[name].better == "zero" and not (name in self.at_least and name in self.at_most):
+                raise InputError(
+                    f"{rule}: {name} has a sign and is best at 0, so one limit lets any error on the other side pass. "
+                    f"Give it both: at least {-abs(limit) or 0:g} and at most {abs(limit):g}, say."
                 )
 
     @property

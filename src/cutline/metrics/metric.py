@@ -1,27 +1,14 @@
 """What a metric is, and how its formula is run."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 
-from cutline.errors import InputError, listed, nearest
 from cutline.metrics.wilson import Bounds, share, share_of
-
-ALIASES = {"sensitivity": "recall", "tpr": "recall", "ppv": "precision"}
-NEEDS = {
-    **dict.fromkeys(["cost", "cost_per_row"], 'a goal with costs, such as Goal(costs={"fp": 1, "fn": 20})'),
-    "fbeta": "a goal with beta, such as Goal(beta=2), on a binary task",
-    "amount_caught": (
-        'a goal with a column for the cost of a miss, such as Goal(costs={"fn": "amount"}), on a binary task'
-    ),
-    **dict.fromkeys(
-        ["coverage", "answer_precision", "answer_recall", "answer_f1"],
-        "several classes with scores, or a binary task at threshold=(low, high)",
-    ),
-    **dict.fromkeys(["hierarchical_precision", "hierarchical_recall", "hierarchical_f1"], "hierarchy= in evaluate()"),
-}
 
 
 @dataclass(frozen=True)
@@ -53,6 +40,22 @@ class Metric:
         """`part / (part + rest)` with its bounds, where each lists the fields that add up to it."""
         return cls(name, title, share(part, rest), sentence, undefined, bounds=share_of(part, rest), **options)
 
+    @cached_property
+    def reads(self) -> frozenset[str]:
+        """The fields in its formula, so that a task can skip the costly ones."""
+        fields: defaultdict[str, float] = defaultdict(float)
+        if self.formula:
+            self(fields)
+        return frozenset(fields)
+
+    def merit(self, values: Any) -> Any:
+        """Its values, turned so that higher is better."""
+        return values if self.better == "higher" else -values if self.better == "lower" else -abs(values)
+
+    def best_of(self, values: Any) -> float:
+        """NaN only if all are undefined."""
+        return float(values[np.argsort(-self.merit(values))[0]])
+
     def __call__(self, counts: Any) -> Any:
         assert self.formula
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -76,15 +79,3 @@ class _InFloats:
 
 def by_name(*metrics: Metric) -> dict[str, Metric]:
     return {metric.name: metric for metric in metrics}
-
-
-def find_metric(name: str, table: Mapping[str, Metric], argument: str) -> Metric:
-    """The metric of that name or alias, in any letter case."""
-    stem, _, average = str(name).lower().partition("_")
-    spelling = "_".join(filter(None, [ALIASES.get(stem, stem), average]))
-    if spelling not in table and spelling in NEEDS:
-        raise InputError(f"{argument}: {spelling} needs {NEEDS[spelling]}.")
-    if spelling not in table:
-        known = f"The metrics here are {listed(table, 40)}."
-        raise InputError(f"{argument}: there is no metric {name!r}.{nearest(name, table)} {known}")
-    return table[spelling]

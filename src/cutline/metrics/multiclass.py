@@ -39,6 +39,12 @@ def totals(pairs: Pairs, tree: Tree | None, classes: Cells | None = None) -> dic
     return fields
 
 
+def micro_cells(fields: dict[str, Any], classes: int) -> Cells:
+    """The cells of all the classes added up, from the record."""
+    right, wrong, total = fields["right"], fields["wrong"], fields["total"]
+    return Cells(right, wrong, wrong + fields["unanswered"], (classes - 1) * total - wrong)
+
+
 # Micro F1 is right / (right + wrong + unanswered / 2): a share in which an unanswered row has half its weight.
 MICRO_BOUNDS: dict[str, Bounds] = {
     "precision_micro": share_of("right", "wrong"),
@@ -51,7 +57,7 @@ MULTICLASS = by_name(
         "accuracy",
         "Accuracy",
         lambda t: t.right / t.total,
-        "{right} of all {total} rows are classified correctly.",
+        "It classifies {right} of all {total} rows correctly.",
         bounds=MICRO_BOUNDS["recall_micro"],
     ),
     *(replace(metric, bounds=MICRO_BOUNDS.get(metric.name)) for metric in averaged("class", "classes")),
@@ -80,7 +86,7 @@ MULTICLASS = by_name(
         "hierarchical_precision",
         "Hierarchical precision",
         lambda t: t.shared / t.predicted_nodes,
-        "{shared} of the {predicted_nodes} nodes on the predicted paths are right.",
+        "It is right about {shared} of the {predicted_nodes} nodes on the predicted paths.",
         "No row gets an answer.",
         needs="hierarchy",
     ),
@@ -88,7 +94,7 @@ MULTICLASS = by_name(
         "hierarchical_recall",
         "Hierarchical recall",
         lambda t: t.shared / t.actual_nodes,
-        "{shared} of the {actual_nodes} nodes on the actual paths are found.",
+        "It finds {shared} of the {actual_nodes} nodes on the actual paths.",
         needs="hierarchy",
     ),
     Metric(

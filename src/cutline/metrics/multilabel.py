@@ -27,11 +27,11 @@ MULTILABEL = by_name(
         "hamming_loss",
         "Hamming loss",
         lambda c: (c.fp + c.fn) / (c.tp + c.fp + c.fn + c.tn),
-        "{fp + fn} of the {tp + fp + fn + tn} decisions, one for each row and label, are wrong.",
+        "It errs in {fp + fn} of the {tp + fp + fn + tn} decisions, one for each row and label.",
         better="lower",
     ),
     Metric.share(
-        "exact_match", "Exact match", "exact", "inexact", "{exact} of all {total} rows have every label right."
+        "exact_match", "Exact match", "exact", "inexact", "It gets every label right in {exact} of all {total} rows."
     ),
     *averaged_areas("label", "labels"),
     replace(BINARY["cost"], formula=_cost),

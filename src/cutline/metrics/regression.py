@@ -52,7 +52,7 @@ REGRESSION = by_name(
         "Within tolerance",
         "within",
         "beyond",
-        "{within} of all {within + beyond} predictions are off by no more than the tolerance.",
+        "It is off by no more than the tolerance in {within} of all {within + beyond} predictions.",
     ),
 )
 

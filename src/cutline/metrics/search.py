@@ -11,9 +11,8 @@ from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric
 
 
-def last_best(values: Floats, better: str, scale: float = 0) -> int | None:
-    """The position of the last best value, or None when all are undefined."""
-    gains = values if better == "higher" else -values
+def last_best(gains: Floats, scale: float = 0) -> int | None:
+    """The position of the last highest value, or None when all are undefined."""
     top = np.fmax.reduce(gains)
     if np.isnan(top):
         return None
@@ -31,7 +30,7 @@ def peak_f1_threshold(sweep: Sweep) -> float:
     corners = sweep.corners
     if not len(corners.thresholds):
         return sweep.extent[1]
-    best = last_best(BINARY["f1"](sweep.cells(corners.tp, corners.fp)), "higher")
+    best = last_best(BINARY["f1"](sweep.cells(corners.tp, corners.fp)))
     return float(corners.thresholds[best])
 
 
@@ -47,5 +46,5 @@ def equal_error_threshold(sweep: Sweep) -> float | None:
         crossing = bisect_left(scores, 0, key=gap)
         near.extend(scores[max(crossing - 1, 0) : crossing + 1])
     near.sort()
-    best = last_best(BALANCE(sweep.at(near)), "higher")
+    best = last_best(BALANCE(sweep.at(near)))
     return None if best is None else float(near[best])

@@ -4,6 +4,7 @@ The four cells hold answered rows. The others are `open_positives` and `open_neg
 and specificity.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 from cutline.metrics.answers import answer_metrics, plus
 from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric, by_name
-from cutline.metrics.wilson import f1_bounds, share, share_of, summed
+from cutline.metrics.wilson import share, share_of, summed
 
 OPEN = "open_positives open_negatives"
 POSITIVES, NEGATIVES = "tp fn open_positives", "tn fp open_negatives"
@@ -59,28 +60,41 @@ def _kappa(c: Any) -> Any:
     )
 
 
-def _fbeta(c: Any) -> Any:
-    return (1 + c.beta**2) * c.tp / (c.beta**2 * summed(c, POSITIVES) + c.tp + c.fp)
-
-
 def _cost(c: Any) -> Any:
     first, *others = (getattr(c, cell) * getattr(c, f"price_{cell}") for cell in GRID)
     return sum(others, first) + c.row_cost_positives + c.row_cost_negatives + c.row_cost_zone
 
 
-ZONE = BINARY | by_name(
-    _share("recall", "tp", "fn open_positives", "PART of the WHOLE {positive} rows are caught."),
+class _Flagging:
+    """A zone's record as a formula without `tn` must read it: a positive with no answer is missed."""
+
+    def __init__(self, record: Any) -> None:
+        self._record = record
+
+    def __getattr__(self, field: str) -> Any:
+        missed = field in ("fn", "fn2")
+        return summed(self._record, "fn open_positives", field[2:]) if missed else getattr(self._record, field)
+
+
+def _carried_over(metric: Metric) -> Metric:
+    formula, bounds = metric.formula, metric.bounds
+    return replace(
+        metric,
+        formula=formula and (lambda c: formula(_Flagging(c))),
+        bounds=bounds and (lambda c: bounds(_Flagging(c))),
+        sentence=re.sub(r"\bfn\b", "fn + open_positives", metric.sentence),
+    )
+
+
+# What no answer means to a formula with `tn` differs from one to the next. A zone has only those that stand here.
+_RESTATED = by_name(
+    _share("accuracy", "tp tn", f"fp fn {OPEN}", "It classifies PART of all WHOLE rows correctly."),
+    _share("specificity", "tn", "fp open_negatives", "It clears PART of the WHOLE {negative} rows."),
+    _share("fpr", "fp", "tn open_negatives", "It flags PART of the WHOLE {negative} rows by mistake."),
+    _share("fnr", "fn open_positives", "tp", "It misses or leaves open PART of the WHOLE {positive} rows."),
     replace(
-        BINARY["f1"],
-        formula=lambda c: 2 * c.tp / (summed(c, POSITIVES) + c.tp + c.fp),
-        bounds=lambda c: f1_bounds(c, "tp", "fp fn open_positives"),
-    ),
-    _share("accuracy", "tp tn", f"fp fn {OPEN}", "PART of all WHOLE rows are classified correctly."),
-    _share("specificity", "tn", "fp open_negatives", "PART of the WHOLE {negative} rows are cleared."),
-    _share("fpr", "fp", "tn open_negatives", "PART of the WHOLE {negative} rows are flagged by mistake."),
-    _share("fnr", "fn open_positives", "tp", "PART of the WHOLE {positive} rows are missed or get no answer."),
-    replace(
-        _share("npv", "tn", "fn", "PART of the WHOLE rows cleared are {negative}."), undefined="No row is cleared."
+        _share("npv", "tn", "fn", "PART of the WHOLE cleared turned out to be {negative}."),
+        undefined="No row is cleared.",
     ),
     _with("balanced_accuracy", lambda c: (c.tp / summed(c, POSITIVES) + c.tn / summed(c, NEGATIVES)) / 2),
     _with("mcc", _mcc),
@@ -91,9 +105,15 @@ ZONE = BINARY | by_name(
         sentence="Being cleared multiplies the odds of {positive} by this.",
         undefined="No row is cleared, or all rows are of one class.",
     ),
-    _share("flagged", "tp fp", f"fn tn {OPEN}", "PART of all WHOLE rows are predicted {positive}."),
-    _with("fbeta", _fbeta),
+    _share("flagged", "tp fp", f"fn tn {OPEN}", "It predicts {positive} for PART of all WHOLE rows."),
     _with("cost", _cost),
     _with("cost_per_row", lambda c: _cost(c) / summed(c, ALL)),
+)
+ZONE = by_name(
+    *(
+        _RESTATED.get(name) or _carried_over(metric)
+        for name, metric in BINARY.items()
+        if name in _RESTATED or "tn" not in metric.reads
+    ),
     *answer_metrics("tp tn", "fp fn", OPEN),
 )

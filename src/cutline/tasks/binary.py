@@ -16,13 +16,14 @@ from cutline.inputs.arrays import Floats, Ints
 from cutline.inputs.costs import CELLS, OPEN_CELLS
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.thresholds import check_share, check_threshold, check_zone
-from cutline.metrics.binary import BINARY, best_constant
+from cutline.metrics.binary import BINARY
 from cutline.metrics.bootstrap import resample_cells
 from cutline.metrics.delong import influence
 from cutline.metrics.goals import Goal
-from cutline.metrics.metric import Metric, find_metric
+from cutline.metrics.metric import Metric
 from cutline.metrics.search import BALANCE, equal_error_threshold
 from cutline.metrics.spreads import Resampled, Spread
+from cutline.metrics.tables import find_metric
 from cutline.metrics.zone import GRID, ZONE, zone_fields
 from cutline.tasks.choice import find_moving, operating_point, search
 from cutline.tasks.classifier import Classifier
@@ -79,7 +80,7 @@ class Binary(Classifier):
         totals = self._sweep.positives.total, self._sweep.negatives.total
         ends = np.array([-np.inf, np.inf])
         answers = self._fields((ends, ends) if self._zoned else ends, squares=False)
-        values = {name: best_constant(metric, answers) for name, metric in self._table.items() if metric.formula}
+        values = {name: metric.best_of(metric(answers)) for name, metric in self._table.items() if metric.formula}
         chance = 0.5 if all(totals) else math.nan
         precision = values["precision"] if totals[0] else math.nan
         return self._series(

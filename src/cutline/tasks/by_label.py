@@ -10,8 +10,7 @@ from cutline.errors import InputError, listed
 from cutline.metrics.averages import over_classes
 from cutline.metrics.binary import BINARY
 from cutline.metrics.goals import Goal, check_goal
-from cutline.metrics.metric import find_metric
-from cutline.metrics.tables import METRICS
+from cutline.metrics.tables import METRICS, find_metric
 from cutline.tasks.results import GoalNotMet, OperatingPoint
 
 if TYPE_CHECKING:
@@ -60,7 +59,7 @@ def best_by_label(ev: "Multilabel", metric: str | None, goal: Goal | None) -> Op
     point = OperatingPoint(thresholds, name, float(value), ev.matrix(thresholds), values, ev._rows.origin)
     if missed:
         labels = listed(label for label, _ in missed)
-        raise GoalNotMet(f"These labels miss the goal: {labels}. For {missed[0][0]!r}: {missed[0][1]}", point)
+        raise GoalNotMet(f"The goal is missed for {labels}. For {missed[0][0]!r}: {missed[0][1]}", point)
     return point
 
 
@@ -77,6 +76,6 @@ def best_constant_labels(ev: "Multilabel", silence: Cells) -> dict[str, float]:
     for name, metric in ev._table.items():
         if metric.formula and metric.over in ("macro", "weighted"):
             values[name] = float(over_classes(metric, always))
-        elif metric.formula and name not in ("exact_match", "f1_samples"):
-            values[name] = float((np.fmax if metric.better == "higher" else np.fmin).reduce(metric(fields)))
+        elif metric.formula and metric.reads <= fields.keys():
+            values[name] = metric.best_of(metric(fields))
     return values

@@ -7,8 +7,9 @@ import numpy as np
 from cutline.errors import InputError, listed
 from cutline.inputs.arrays import Floats, batches
 from cutline.metrics.goals import Goal
-from cutline.metrics.metric import Metric, find_metric
+from cutline.metrics.metric import Metric
 from cutline.metrics.search import last_best
+from cutline.metrics.tables import find_metric
 from cutline.metrics.wilson import z_for
 from cutline.tasks.results import GoalNotMet, OperatingPoint
 from cutline.tasks.verdicts import examine
@@ -48,7 +49,7 @@ def search(ev: "Evaluation", metric: Metric, thresholds: Floats) -> float | None
     nearest = np.flatnonzero(shortfall <= least * (1 + 1e-12))
     # Costs are sums of large terms, which may cancel: their rounding goes with the largest, not with the best.
     scale = np.abs(values).max() / 16 if metric.needs == "costs" else 0
-    best = last_best(values[nearest], metric.better, scale)
+    best = last_best(metric.merit(values[nearest]), scale)
     if best is None and not least:
         return None
     return float(thresholds[nearest[-1 if best is None else best]])

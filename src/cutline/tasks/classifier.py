@@ -11,7 +11,7 @@ from cutline.inputs.arrays import Ints, Mask
 from cutline.inputs.labels import NO_ANSWER
 from cutline.inputs.predictions import Predictions
 from cutline.metrics.calibration import Calibration, calibrate
-from cutline.metrics.spreads import Spread
+from cutline.metrics.spreads import Spread, Unknown
 from cutline.tasks.core import Cut
 from cutline.tasks.costs import cost_spreads
 from cutline.tasks.evaluation import Evaluation
@@ -49,8 +49,9 @@ class Classifier(Evaluation):
     def _spreads(self, names: list[str], threshold: Cut, seed: int) -> dict[str, Spread]:
         table = self._table
         rest = [name for name in names if table[name].needs != "costs"]
-        priced = cost_spreads(self, threshold, seed) if rest != names else {}
-        return priced | (self._metric_spreads(rest, threshold, seed) if rest else {})
+        spreads: dict[str, Spread] = dict.fromkeys(names, Unknown("only the cost itself is resampled"))
+        spreads |= cost_spreads(self, threshold, seed) if rest != names else {}
+        return spreads | (self._metric_spreads(rest, threshold, seed) if rest else {})
 
     def _cell(self, actual: Any, predicted: Any) -> tuple[int | None, int | None]:
         classes = self._rows.classes
@@ -61,11 +62,18 @@ class Classifier(Evaluation):
         inside = np.ones(len(self._rows.actual), bool) if actual is None else self._rows.actual == actual
         if predicted is not None:
             inside &= self._answers(threshold) == predicted
+        return self._by_confidence(inside, threshold, least_first=predicted == len(self._rows.classes))
+
+    def _wrong_rows(self, threshold: Cut) -> Ints:
+        answers = self._answers(threshold)
+        return self._by_confidence((answers != self._rows.actual) & (answers < len(self._rows.classes)), threshold)
+
+    def _by_confidence(self, inside: Mask, threshold: Cut, least_first: bool = False) -> Ints:
         rows = np.flatnonzero(inside)
         if self._rows.score is None:
             return rows
         confidence = self._confidence(rows, threshold)
-        return rows[np.argsort(confidence if predicted == len(self._rows.classes) else -confidence, kind="stable")]
+        return rows[np.argsort(confidence if least_first else -confidence, kind="stable")]
 
     def _shown(self, rows: Ints, threshold: Cut) -> dict[str, Any]:
         answers = self._answer_index() if self._withholds(threshold) else self._label_index()

@@ -2,24 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from cutline.errors import InputError, listed, nearest
+from cutline.errors import InputError
 from cutline.inputs.arrays import Ints
-from cutline.inputs.thresholds import as_percentage, check_share, is_number
-from cutline.metrics.goals import SLACK, Goal, Requirement, by_metric, check_goal
+from cutline.inputs.frozen import Frozen
+from cutline.inputs.thresholds import check_share
+from cutline.metrics.goals import SLACK, Goal, check_goal
 from cutline.metrics.tables import METRICS
 from cutline.progress import shows_progress
 from cutline.tasks import paired
+from cutline.tasks.drops import verdict_on_drops
+from cutline.tasks.entrants import OWN_COLUMNS, Chosen, check_models, check_name, place, secondary_table
 from cutline.tasks.evaluation import Evaluation
-from cutline.tasks.results import GoalNotMet
-from cutline.tasks.verdicts import Finding, Verdict, marked, meets_goal, need_stated
-
-Chosen: TypeAlias = Literal["stated", "best", "nearest miss", "shared", "none"]
-OWN_COLUMNS = ("threshold", "chosen", "meets_goal", "beats_baseline", "pareto")
+from cutline.tasks.verdicts import Verdict, meets_goal
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,29 +27,31 @@ class Comparison:
 
     Attributes:
         models: The evaluations by name, each at its threshold and with the goal.
-        chosen: How each threshold came about: "stated", "best", "nearest miss", "shared" for a regression's
-            tolerance, or "none" where there is none.
+        goal: The goal for all, or None.
+        baseline: The name of the model to beat, or None.
         primary: The metric that ranks the models: the cost per row if there are costs, else an F score or the MAE.
         secondary: What each model takes to run, one row for each. Lower is better.
 
     >>> import cutline as cl
     >>> a, b = cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]), cl.evaluate([0, 1, 0, 1], predicted=[0, 1, 0, 0])
-    >>> cl.compare({"a": a, "b": b}).chosen
-    {'a': 'best', 'b': 'none'}
+    >>> c = cl.compare({"a": a, "b": b}, baseline="b", secondary={"a": {"watts": 5}})
+    >>> c.models["a"].threshold, c.goal, c.baseline, c.primary, list(c.secondary)
+    (0.6, None, 'b', 'f1', ['watts'])
     """
 
     models: dict[str, Evaluation]
     goal: Goal | None
     baseline: str | None
-    chosen: dict[str, Chosen]
     primary: str
     secondary: pd.DataFrame
+    _chosen: dict[str, Chosen]
     _unpaired: dict[tuple[str, str], str | None] = field(default_factory=dict)
 
     @shows_progress
     def table(self) -> pd.DataFrame:
         """One row for each model: its threshold, metrics, secondary metrics and three judgements.
 
+        `chosen`: the threshold is "stated", the "best", the "nearest miss", a "shared" tolerance, or there is "none".
         `beats_baseline`: it does better than the baseline model, or than the best constant answer if none was named.
         `pareto`: it meets the goal, and no other that does is as good on the primary and every secondary metric, and
         better on one.
@@ -64,7 +65,7 @@ class Comparison:
         table = pd.DataFrame([ev._values(ev.threshold) for ev in models], self.secondary.index)
         thresholds = [np.nan if ev.threshold is None else ev.threshold for ev in models]
         table.insert(0, "threshold", pd.Series(thresholds, table.index))
-        table.insert(1, "chosen", list(self.chosen.values()))
+        table.insert(1, "chosen", list(self._chosen.values()))
         meets, loss = np.array([meets_goal(ev) for ev in models]), self._losses(table[self.primary])
         if self.baseline is None:
             beats = _under(loss, self._losses([ev.baseline()[self.primary] for ev in models]))
@@ -120,24 +121,9 @@ class Comparison:
         """
         if self.baseline is None or len(self.models) < 2:
             raise InputError("baseline: max_drop needs a model to measure others from. Pass baseline= to compare().")
-        picked = [name for name, chosen in self.chosen.items() if chosen in ("best", "nearest miss")]
+        picked = [name for name, chosen in self._chosen.items() if chosen in ("best", "nearest miss")]
         models = self.models | {name: replace(self.models[name], _stated=None) for name in picked}
-        values = {name: ev._values(ev.threshold) for name, ev in models.items()}
-        shared = {name: metric for name, metric in METRICS.items() if all(name in one for one in values.values())}
-        base = values.pop(self.baseline)
-        limits = [_limit(name, base[name], drop) for name, drop in by_metric(max_drop, shared, "max_drop").items()]
-        if not limits:
-            raise InputError('max_drop: there is no limit to check. Pass one such as {"recall": 0.01}.')
-        for ev in models.values():
-            need_stated(ev, [one.metric for one in limits])
-        found = {(name, one.metric): Finding(one, values[name][one.metric]) for name in values for one in limits}
-        table = pd.DataFrame([one.line() | {"baseline": base[metric]} for (_, metric), one in found.items()])
-        table.index = pd.MultiIndex.from_tuples(list(found), names=["model", "metric"])
-        lines = [f"{'No' if table['met'].all() else 'A'} model falls too far behind {self.baseline!r}."]
-        lines += [f"{name!r} {marked(one)}" for (name, _), one in found.items()]
-        if tuned := [name for name, ev in models.items() if ev._stated is not None and ev._tuned]:
-            lines.append(f"For {listed(tuned)}, the threshold was picked on these rows, which flatters them.")
-        return Verdict(table[["rule", "limit", "value", "baseline", "met"]], (), tuple(lines))
+        return verdict_on_drops(models, self.baseline, max_drop)
 
     def __repr__(self) -> str:
         limited = [one.metric for one in self.goal._requirements] if self.goal else []
@@ -151,7 +137,8 @@ class Comparison:
         if goal is None:
             return self
         models = {
-            name: ev if self.chosen[name] == "stated" else replace(ev, _stated=None) for name, ev in self.models.items()
+            name: ev if self._chosen[name] == "stated" else replace(ev, _stated=None)
+            for name, ev in self.models.items()
         }
         return replace(compare(models, goal=goal, baseline=self.baseline), secondary=self.secondary)
 
@@ -164,7 +151,10 @@ class Comparison:
         return paired.only_right(*self._pair(first, second))
 
     def _pair(self, first: str, second: str) -> tuple[Evaluation, Evaluation]:
-        pair = self.models[_known(first, self.models, "first")], self.models[_known(second, self.models, "second")]
+        pair = (
+            self.models[check_name(first, self.models, "first")],
+            self.models[check_name(second, self.models, "second")],
+        )
         if not self._share_rows(first, second):
             raise InputError(
                 f"{first!r} and {second!r} are not on the same rows: {self._unpaired[first, second]}. "
@@ -174,7 +164,7 @@ class Comparison:
 
     def _losses(self, values: Any) -> Any:
         """Values of the primary metric, turned so that lower is better and undefined is worst."""
-        losses = np.asarray(values, float) * (1 if METRICS[self.primary].better == "lower" else -1)
+        losses = -METRICS[self.primary].merit(np.asarray(values, float))
         return np.where(np.isnan(losses), np.inf, losses)
 
 
@@ -201,7 +191,7 @@ def compare(
     >>> cl.compare(models, secondary={"big": {"watts": 40}, "small": {"watts": 5}}).table()["pareto"].to_dict()
     {'big': False, 'small': True}
     """
-    _check_models(models)
+    check_models(models)
     if goal is None:
         goals = {ev.goal for ev in models.values() if ev.goal}
         if len(goals) > 1:
@@ -210,88 +200,20 @@ def compare(
     else:
         check_goal(goal)
     if baseline is not None:
-        _known(baseline, models, "baseline")
-    running = _secondary(models, {} if secondary is None else secondary)
+        check_name(baseline, models, "baseline")
+    running = secondary_table(models, {} if secondary is None else secondary)
     placed, chosen = {}, {}
     stated = [ev for ev in models.values() if ev._stated is not None]
     leader = stated[0] if stated else models[baseline or next(iter(models))]
     for name, ev in models.items():
         try:
-            placed[name], chosen[name] = _place(ev.at(goal=goal), leader)
+            placed[name], chosen[name] = place(ev.at(goal=goal), leader)
         except InputError as error:
             raise InputError(f"model {name!r}: {error}") from None
     shared = set.intersection(*(set(ev._table) for ev in placed.values()))
     objective = next(ev._objective for ev in placed.values() if ev._objective in shared)
-    return Comparison(placed, goal, baseline, chosen, "cost_per_row" if objective == "cost" else objective, running)
-
-
-def _check_models(models: Any) -> None:
-    if not isinstance(models, Mapping) or not models:
-        raise InputError('models: pass evaluations by name, such as {"svm": evaluate(...), "tree": evaluate(...)}.')
-    first_name, first = next(iter(models.items()))
-    for name, ev in models.items():
-        if not isinstance(name, str):
-            raise InputError(f"models: the name {name!r} is not text. Convert it with str().")
-        if not isinstance(ev, Evaluation):
-            raise InputError(f"models: {name!r} is a {type(ev).__name__}. Pass it through evaluate() or from_cv().")
-        if ev.task != first.task:
-            raise InputError(f"models: {name!r} is {ev.task}, but {first_name!r} is {first.task}. Compare one task.")
-        if ev.task == "multilabel" and (ev._rows.codes_of(first._rows) < 0).all():
-            raise InputError(f"models: {name!r} and {first_name!r} share no label. Name their labels alike.")
-        if ev._rows.binary and first._rows.classes.get(ev.labels[0]) != 0 != ev._rows.classes.get(first.labels[0]):
-            raise InputError(
-                f"models: the positive class of {name!r} is {ev.labels[0]!r}, but that of {first_name!r} is "
-                f"{first.labels[0]!r}. Pass the same positive= for all."
-            )
-
-
-def _known(name: Any, models: Mapping[str, Evaluation], argument: str) -> str:
-    if not isinstance(name, str) or name not in models:
-        shown = repr(name) if isinstance(name, str) else f"a {type(name).__name__}"
-        raise InputError(
-            f"{argument}: {shown} is not a model's name. The models are {listed(models)}.{nearest(name, models)}"
-        )
-    return name
-
-
-def _place(ev: Evaluation, leader: Evaluation) -> tuple[Evaluation, Chosen]:
-    if ev._stated is not None:
-        return ev, "stated"
-    if ev._shares_threshold:
-        return ev.at(leader.threshold), "shared"
-    if not ev._chooses:
-        return ev, "none"
-    try:
-        return ev.at(ev.best()), "best"
-    except GoalNotMet as miss:
-        return ev.at(miss.nearest), "nearest miss"
-
-
-def _secondary(models: Mapping[str, Evaluation], given: Any) -> pd.DataFrame:
-    if not isinstance(given, Mapping) or not all(isinstance(numbers, Mapping) for numbers in given.values()):
-        raise InputError('secondary: pass numbers by model and name, such as {"svm": {"seconds": 0.2}}.')
-    for model, numbers in given.items():
-        _known(model, models, "secondary")
-        for name, number in numbers.items():
-            if name in METRICS or name in OWN_COLUMNS:
-                raise InputError(f"secondary: {name!r} is already a column of the table. Give it another name.")
-            if not is_number(number):
-                raise InputError(
-                    f"secondary: {name!r} of {model!r} is {number!r}. Pass a finite number, or leave it out."
-                )
-    lines = [{**ev._rows.secondary, **given.get(name, {})} for name, ev in models.items()]
-    return pd.DataFrame(lines, pd.Index(list(models), name="model"), dtype=float)
-
-
-def _limit(name: str, base: float, drop: float) -> Requirement:
-    low, high = METRICS[name].span
-    if not 0 <= drop <= high - low:
-        raise InputError(f"max_drop: {name} cannot drop by {drop:g}. Pass 0 to {high - low:g}.{as_percentage(drop)}")
-    if METRICS[name].better == "zero":
-        raise InputError(f"max_drop: {name} is best at 0, from either side. Give it both limits in a Goal instead.")
-    if METRICS[name].better == "higher":
-        return Requirement(name, "at_least", base - drop)
-    return Requirement(name, "at_most", base + drop)
+    primary = "cost_per_row" if objective == "cost" else objective
+    return Comparison(Frozen(placed), goal, baseline, primary, running, chosen)
 
 
 def _under(values: Any, others: Any) -> Any:

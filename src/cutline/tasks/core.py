@@ -15,9 +15,9 @@ from cutline.inputs.arrays import Floats, Ints, Mask
 from cutline.inputs.costs import Prices, price_cells
 from cutline.inputs.tree import Path
 from cutline.metrics.goals import Goal
-from cutline.metrics.metric import Metric, find_metric
+from cutline.metrics.metric import Metric
 from cutline.metrics.spreads import Spread
-from cutline.metrics.tables import TABLES
+from cutline.metrics.tables import TABLES, find_metric
 from cutline.progress import shows_progress
 from cutline.tasks.results import OperatingPoint
 
@@ -109,6 +109,10 @@ class Core(ABC):
         """The positions of a cell's rows, in the order in which they are listed."""
 
     @abstractmethod
+    def _wrong_rows(self, threshold: Cut) -> Ints:
+        """The positions of the rows with a wrong answer, the worst first."""
+
+    @abstractmethod
     def _shown(self, rows: Ints, threshold: Cut) -> dict[str, Any]:
         """These rows' `actual` and `predicted` as the user would write them, and their `score` or `error`."""
 
@@ -197,9 +201,6 @@ class Core(ABC):
             return self._default()
         return self._check(threshold.threshold if isinstance(threshold, OperatingPoint) else threshold)
 
-    def _record(self, threshold: Cut) -> dict[str, Any]:
-        return self._fields(threshold)
-
     def _bounds_at(self, metric: Metric, thresholds: Floats, z: float) -> tuple[Any, Any]:
         return metric.interval(self._fields(thresholds), z)
 
@@ -251,7 +252,8 @@ class Core(ABC):
     def _size(self) -> str:
         rows = self._rows
         if rows.source is None and rows.weight is not None:
-            return f"{rows.weight.sum().item():,.12g} rows"
+            total = rows.weight.sum().item()
+            return "1 row" if total == 1 else f"{total:,.12g} rows"
         return counted(rows.size, "weighted row" if rows.has_weights else "row")
 
     def _label_index(self) -> "pd.Index[Any]":

@@ -9,6 +9,7 @@ import pandas as pd
 
 from cutline.counts.cells import Cells
 from cutline.errors import InputError
+from cutline.inputs.arrays import Ints
 from cutline.metrics.binary import BINARY
 from cutline.metrics.calibration import Calibration
 from cutline.metrics.goals import Goal, check_goal
@@ -24,34 +25,62 @@ from cutline.tasks.verdicts import Verdict, verdict_on
 class Evaluation(Core):
     """A model's predictions, counted. Immutable: `evaluate` makes one, and `at` a cheap copy.
 
+    Attributes:
+        task: "binary", "multiclass", "multilabel" or "regression".
+        name: The page's title, or None.
+        goal: The default goal of every call and view, or None.
+
     >>> import cutline as cl
-    >>> ev = cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9])
-    >>> ev.task, ev.threshold, ev.labels
-    ('binary', 0.5, [1, 0])
+    >>> ev = cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9], name="First try")
+    >>> ev.task, ev.name, ev.goal
+    ('binary', 'First try', None)
     """
 
     @property
     def threshold(self) -> Cut:
-        """The default threshold of every call and view, or None when every row keeps its given answer."""
+        """The default threshold of every call and view, or None when every row keeps its given answer.
+
+        >>> import cutline as cl
+        >>> cl.evaluate([0, 1], [0.2, 0.9]).threshold, cl.evaluate([0, 1], predicted=[0, 1]).threshold
+        (0.5, None)
+        """
         return self._resolve(None)
 
     @property
     def labels(self) -> list[Any]:
-        """The classes in the matrix's order."""
+        """The classes in the matrix's order. A binary task lists the positive class first.
+
+        >>> import cutline as cl
+        >>> cl.evaluate([0, 1], [0.2, 0.9]).labels
+        [1, 0]
+        """
         return list(self._rows.classes.names)
 
     @property
     def dropped(self) -> int:
-        """How many rows `missing="drop"` left out."""
+        """How many rows `missing="drop"` left out.
+
+        >>> import cutline as cl
+        >>> cl.evaluate([0, 1, 1], [0.2, 0.9, None], missing="drop").dropped
+        1
+        """
         return self._rows.source.dropped if self._rows.source else 0
 
     @property
     def auc_error(self) -> float:
-        """The most by which a ROC AUC can differ from the exact one: 0, unless a lazy table's scores were binned."""
+        """The most by which a ROC AUC can differ from the exact one: 0, unless a lazy table's scores were binned.
+
+        >>> import cutline as cl, duckdb
+        >>> table = duckdb.sql("SELECT i % 9 < i / 2e4 AS y, i / 2e5 AS score FROM range(200000) AS t(i)")
+        >>> 0 < cl.evaluate("y", "score", data=table).auc_error <= 0.0001
+        True
+        """
         return 0.0
 
     def at(self, threshold: Threshold = None, goal: Goal | None = None) -> Self:
         """A copy with another threshold or goal. It shares the counts, so it costs nothing.
+
+        Here, as in every call, None stands for the evaluation's own. `reset` clears them.
 
         >>> import cutline as cl
         >>> cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).at(0.7).matrix().tp
@@ -66,6 +95,18 @@ class Evaluation(Core):
         if copy.goal and (goal or copy._table_name != self._table_name):
             copy._admit(copy.goal)
         return copy
+
+    def reset(self) -> Self:
+        """A copy with the default threshold and no goal.
+
+        >>> import cutline as cl
+        >>> ev = cl.evaluate([0, 1], [0.2, 0.9], threshold=0.7, goal=cl.Goal(beta=2))
+        >>> ev.reset().threshold, ev.reset().goal
+        (0.5, None)
+        >>> ev.reset().at(ev.threshold).threshold  # Without the goal alone.
+        0.7
+        """
+        return replace(self, _stated=None, goal=None)
 
     def matrix(self, threshold: Threshold = None) -> ConfusionMatrix:
         """The confusion matrix, with actual classes as rows.
@@ -113,12 +154,23 @@ class Evaluation(Core):
         2       0          1    0.9
         0       0          1    0.6
         """
-        if (source := self._rows.source) is None:
-            raise InputError("rows: a matrix of counts has no rows. Pass the labels to evaluate() instead.")
         cut = self._resolve(threshold)
-        found = self._cell_rows(*self._cell(actual, predicted), cut)
-        frame: pd.DataFrame = source.take(found, source.table.names)
-        return frame if source.table.names else frame.assign(**self._shown(found, cut))
+        return self._frame(self._cell_rows(*self._cell(actual, predicted), cut), cut, "rows")
+
+    def mistakes(self, threshold: Threshold = None) -> pd.DataFrame:
+        """Every row with a wrong answer, in the form of `rows`, most confident first. No answer is no mistake.
+
+        With several labels a row, those with the most wrong labels come first. In regression they are the rows beyond
+        the tolerance, largest errors first.
+
+        >>> import cutline as cl
+        >>> cl.evaluate([0, 1, 0, 1], [0.6, 0.1, 0.2, 0.9]).mistakes()
+           actual  predicted  score
+        1       1          0    0.1
+        0       0          1    0.6
+        """
+        cut = self._resolve(threshold)
+        return self._frame(self._wrong_rows(cut), cut, "mistakes")
 
     def intervals(self, threshold: Threshold = None, level: float = 0.95, seed: int = 0) -> pd.DataFrame:
         """Each metric's `value`, its confidence interval from `low` to `high`, and the `method`, or why there is none.
@@ -190,20 +242,11 @@ class Evaluation(Core):
         """
         self._refuse("at_level", "has no hierarchy", "Pass hierarchy= with several classes.")
 
-    def distances(self, threshold: Threshold = None) -> pd.DataFrame:
-        """The wrong answers by the steps through the hierarchy from actual to predicted. Siblings are 2 apart.
-
-        >>> import cutline as cl
-        >>> ev = cl.evaluate(["pet/cat", "pet/dog", "car"], predicted=["pet/dog", "car", "car"], hierarchy="/")
-        >>> ev.distances()["count"].to_dict()
-        {2: 1, 3: 1}
-        """
-        self._refuse("distances", "has no hierarchy", "Pass hierarchy= with several classes.")
-
     def confusions(self, threshold: Threshold = None) -> pd.DataFrame:
         """The mistakes by `actual` and `predicted` class, commonest first.
 
         With several labels a row, it counts the rows that miss one label (`actual`) while wrongly adding another.
+        With a hierarchy, `distance` is the number of steps from one class to the other. Siblings are 2 apart.
 
         >>> import cutline as cl
         >>> cl.evaluate([{"cat", "sofa"}, {"dog"}], predicted=[{"dog", "sofa"}, {"dog"}]).confusions()
@@ -214,8 +257,11 @@ class Evaluation(Core):
             self._refuse("confusions", "has no classes")
         pairs, names = self._pairs(self._resolve(threshold)), self._label_index()
         wrong = (pairs.actual != pairs.predicted) & (pairs.predicted < pairs.size) & (pairs.count > 0)
-        sides = {"actual": names[pairs.actual[wrong]], "predicted": names[pairs.predicted[wrong]]}
-        table = pd.DataFrame(sides | {"count": pairs.count[wrong]})
+        actual, predicted = pairs.actual[wrong], pairs.predicted[wrong]
+        table = pd.DataFrame({"actual": names[actual], "predicted": names[predicted], "count": pairs.count[wrong]})
+        if self._tree:
+            tree = self._rows.tree
+            table["distance"] = tree.depths[actual] + tree.depths[predicted] - 2 * tree.shared(actual, predicted)
         return table.sort_values("count", ascending=False, kind="stable", ignore_index=True)
 
     @abstractmethod
@@ -280,6 +326,12 @@ class Evaluation(Core):
 
     @abstractmethod
     def _calibrate(self, bins: int) -> Calibration: ...
+
+    def _frame(self, found: Ints, threshold: Cut, call: str) -> pd.DataFrame:
+        if (source := self._rows.source) is None:
+            raise InputError(f"{call}: a matrix of counts has no rows. Pass the labels to evaluate() instead.")
+        frame: pd.DataFrame = source.take(found, source.table.names)
+        return frame if source.table.names else frame.assign(**self._shown(found, threshold))
 
     def _classes(self, threshold: Cut) -> Cells:
         """Each class's cells against the rest."""

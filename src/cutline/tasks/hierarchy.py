@@ -1,12 +1,10 @@
-"""What a hierarchy adds to several classes: coarser levels, and how far apart the mistakes are."""
+"""What a hierarchy adds to several classes: coarser levels, and the best constant answer in a tree."""
 
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from cutline.counts.pairs import Pairs
 from cutline.errors import InputError
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.tree import Tree
@@ -15,7 +13,9 @@ from cutline.metrics.multiclass import MULTICLASS
 
 def at_level(rows: Predictions, depth: int) -> Predictions:
     """Each row keeps the branch of its predicted class, so the matrix is made of summed blocks."""
-    tree, classes, codes = _tree(rows, "at_level").cut(depth)
+    if rows.tree is None:
+        raise InputError("at_level: these classes have no hierarchy. Pass hierarchy= to evaluate().")
+    tree, classes, codes = rows.tree.cut(depth)
     assert rows.predicted is not None
     predicted = codes[rows.predicted]
     coarse = replace(rows, tree=tree, classes=classes, actual=codes[rows.actual], predicted=predicted)
@@ -28,15 +28,6 @@ def at_level(rows: Predictions, depth: int) -> Predictions:
     return replace(coarse, class_scores=merged)
 
 
-def distances(rows: Predictions, pairs: Pairs) -> pd.DataFrame:
-    tree = _tree(rows, "distances")
-    wrong = (pairs.actual != pairs.predicted) & (pairs.predicted < pairs.size)
-    actual, predicted = pairs.actual[wrong], pairs.predicted[wrong]
-    steps = tree.depths[actual] + tree.depths[predicted] - 2 * tree.shared(actual, predicted)
-    counts = pd.Series(pairs.count[wrong]).groupby(steps).sum()
-    return pd.DataFrame({"count": counts, "share": counts / counts.sum()}).rename_axis("distance")
-
-
 def best_constant_node(tree: Tree, support: Any) -> dict[str, float]:
     """The most that always answering one class scores, by each hierarchical metric."""
     nodes, depths = tree.nodes[:-1] + 1, tree.depths[:-1]  # Now 0 stands for no node.
@@ -47,9 +38,3 @@ def best_constant_node(tree: Tree, support: Any) -> dict[str, float]:
         "predicted_nodes": support.sum() * depths,
     }
     return {name: float(one(fields).max()) for name, one in MULTICLASS.items() if one.needs == "hierarchy"}
-
-
-def _tree(rows: Predictions, argument: str) -> Tree:
-    if rows.tree is None:
-        raise InputError(f"{argument}: these classes have no hierarchy. Pass hierarchy= to evaluate().")
-    return rows.tree

@@ -14,8 +14,9 @@ from cutline.counts import samples
 from cutline.counts.binned import Binned, Plan, count
 from cutline.counts.bins import SCORE, BinnedSweep
 from cutline.errors import warn
-from cutline.inputs.arrays import Floats
+from cutline.inputs.arrays import Floats, Ints
 from cutline.inputs.lazy import needs_rows
+from cutline.inputs.predictions import Predictions
 from cutline.inputs.query import Query
 from cutline.inputs.thresholds import is_number
 from cutline.metrics.calibration import Calibration
@@ -64,20 +65,28 @@ class Lazy(Classifier):
 
     def best(self, metric: str | None = None, goal: Goal | None = None) -> OperatingPoint:
         try:
-            return replace(super().best(metric, goal), binned=self._binned)
+            return replace(super().best(metric, goal), _binned=self._binned)
         except GoalNotMet as miss:
             if not self._binned:
                 raise
             note = "Only the lowest score of each bin was tried."
-            raise GoalNotMet(f"{miss} {note}", replace(miss.nearest, binned=True)) from None
+            raise GoalNotMet(f"{miss} {note}", replace(miss.nearest, _binned=True)) from None
 
     def rows(self, actual: Any = None, predicted: Any = None, threshold: Threshold = None) -> pd.DataFrame:
         ev, cell = self.at(threshold), self._cell(actual, predicted)
-        total = int(ev._rows.found["size"][ev._cell_rows(*cell, ev.threshold)].sum())
-        if total > MOST_ROWS:
-            warn(f"These are the first {MOST_ROWS:,} of {total:,} rows. For all of them, filter the table itself.")
+        ev._warn_of_more(ev._cell_rows(*cell, ev.threshold))
         sample: Classifier = ev._listing(self._rows.query.table.names, MOST_ROWS, cell)
         return sample.rows(actual, predicted).reset_index(drop=True)
+
+    def mistakes(self, threshold: Threshold = None) -> pd.DataFrame:
+        ev = self.at(threshold)
+        ev._warn_of_more(wrong := ev._wrong_rows(ev.threshold))
+        sample = samples.of_mistakes(ev._rows, wrong, ev._rank(None), MOST_ROWS, ev._rows.query.table.names)
+        return ev._in_memory(sample).mistakes().reset_index(drop=True)
+
+    def _warn_of_more(self, listed: Ints) -> None:
+        if (total := int(self._rows.found["size"][listed].sum())) > MOST_ROWS:
+            warn(f"These are the first {MOST_ROWS:,} of {total:,} rows. For all of them, filter the table itself.")
 
     @property
     def _binned(self) -> bool:
@@ -97,22 +106,24 @@ class Lazy(Classifier):
         return recounted
 
     def _listing(self, names: Sequence[Hashable], most: int, cell: tuple[Any, Any] | None = None) -> Any:
-        rows, cut = self._rows, self.threshold
         if cell is None:
-            sample = samples.of_every_cell(rows, most, names)
-        else:
-            rank = None if rows.score is None else self._rank(cell[1], cut)
-            sample = samples.of_cell(rows, self._cell_rows(*cell, cut), rank, most, names)
-        return replace((Binary if rows.binary else Multiclass)._of(sample, self.name), _stated=cut)
+            return self._in_memory(samples.of_every_cell(self._rows, most, names))
+        inside = self._cell_rows(*cell, self.threshold)
+        return self._in_memory(samples.of_cell(self._rows, inside, self._rank(cell[1]), most, names))
+
+    def _in_memory(self, sample: Predictions) -> Classifier:
+        return replace((Binary if sample.binary else Multiclass)._of(sample, self.name), _stated=self.threshold)
 
     def _most_listed(self, most: int) -> int:
         return min(most, max(MOST_SAMPLED // int(np.count_nonzero(self._pairs(None).count)), 1))
 
-    def _rank(self, predicted: int | None, cut: Cut) -> nw.Expr:
+    def _rank(self, predicted: int | None) -> nw.Expr | None:
         """What puts a cell's rows in the order of `_cell_rows`, highest first."""
+        if self._rows.score is None:
+            return None
         if self._rows.binary and predicted in (0, 1):
             return SCORE * (1 - 2 * predicted)
-        confidence = (SCORE - float(np.mean(cut))).abs() if self._rows.binary else SCORE
+        confidence = (SCORE - float(np.mean(self.threshold))).abs() if self._rows.binary else SCORE
         return confidence * (-1 if predicted == len(self.labels) else 1)
 
     def _facts(self) -> list[str]:
@@ -202,9 +213,6 @@ class LazyMulticlass(Lazy, Multiclass):
             raise needs_rows("at_level", "summing the classes' scores by branch")
         rows = self._rows.derive(lambda rows: at_level(rows, depth))
         return replace(self._of(rows, self.name), _stated=self._stated, goal=coarse.goal)
-
-    def distances(self, threshold: Threshold = None) -> pd.DataFrame:
-        return Multiclass.distances(self.at(threshold))
 
     @property
     def _sweep(self) -> BinnedSweep:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
-from cutline.errors import InputError
+from cutline.errors import InputError, counted
 from cutline.inputs.arrays import Floats, Ints
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.thresholds import check_threshold
@@ -18,14 +18,14 @@ from cutline.metrics.averages import mean_areas, over_classes, over_stack
 from cutline.metrics.bootstrap import resample_pairs
 from cutline.metrics.delong import error
 from cutline.metrics.metric import Metric
-from cutline.metrics.multiclass import MULTICLASS, totals
+from cutline.metrics.multiclass import MULTICLASS, micro_cells, totals
 from cutline.metrics.spreads import Normal, Resampled, Spread
 from cutline.tasks.binary import Binary
 from cutline.tasks.choice import find_moving, operating_point, search
 from cutline.tasks.classifier import Classifier
-from cutline.tasks.core import Cut, Threshold
+from cutline.tasks.core import Cut
 from cutline.tasks.costs import cheapest_constant, total_cost
-from cutline.tasks.hierarchy import at_level, best_constant_node, distances
+from cutline.tasks.hierarchy import at_level, best_constant_node
 from cutline.tasks.results import OperatingPoint
 from cutline.tasks.tally import Tally
 
@@ -57,9 +57,6 @@ class Multiclass(Classifier):
         rows = at_level(self._rows, depth)
         goal = None if self.goal and self.goal.costs else self.goal  # Costs price classes that are gone.
         return replace(self, _rows=rows, _tally=Tally(rows), _memo={}, goal=goal)
-
-    def distances(self, threshold: Threshold = None) -> pd.DataFrame:
-        return distances(self._rows, self._pairs(self._resolve(threshold)))
 
     def baseline(self) -> "pd.Series[float]":
         """Always answering the commonest class is the best constant answer, but for costs and in a hierarchy."""
@@ -149,7 +146,7 @@ class Multiclass(Classifier):
         levels = [f"{max(map(len, self._tree))} levels"] if self._tree and max(map(len, self._tree)) > 1 else []
         rule = [] if self._scored else ["no scores given, so there is no threshold"]
         rule += [] if self._stated is None else ["answered when confidence ≥ threshold"]
-        return [self._size(), f"{len(self.labels):,} classes", *levels, *rule]
+        return [self._size(), counted(len(self.labels), "class"), *levels, *rule]
 
     def _check(self, threshold: Any) -> float:
         self._need_scores("threshold")
@@ -182,13 +179,13 @@ class Multiclass(Classifier):
 
     def _swept(self, metrics: list[Metric], thresholds: Floats, squares: bool = False) -> dict[str, Any]:
         """The fields that these metrics read, at an array of thresholds."""
-        tally, needs = self._tally, {one.needs for one in metrics}
+        tally, reads = self._tally, {field for one in metrics for field in one.reads}
         fields = tally.answer_fields(thresholds, squares)
-        if any(one.name in ("mcc", "kappa") for one in metrics):
+        if reads & {"chance", "predicted_spread"}:
             fields |= tally.chance_fields(thresholds)
-        if "hierarchy" in needs:
+        if reads & {"shared", "actual_nodes", "predicted_nodes"}:
             fields |= tally.node_fields(thresholds)
-        return fields | ({"cost": tally.cost(self._prices, thresholds)} if "costs" in needs else {})
+        return fields | ({"cost": tally.cost(self._prices, thresholds)} if "cost" in reads else {})
 
     def _bounds_at(self, metric: Metric, thresholds: Floats, z: float) -> tuple[Any, Any]:
         return metric.interval(self._tally.answer_fields(thresholds, squares=True), z)
@@ -201,9 +198,7 @@ class Multiclass(Classifier):
 
         def value(metric: Metric) -> Any:
             if metric.over == "micro":
-                return metric(
-                    {"tp": fields["right"], "fp": fields["wrong"], "fn": fields["wrong"] + fields["unanswered"]}
-                )
+                return metric(micro_cells(fields, len(self.labels)))
             return over_stack(metric, self._tally.stack, cuts) if metric.over else metric(fields)
 
         return {metric.name: value(metric) for metric in metrics}

@@ -11,6 +11,7 @@ from cutline.counts.cells import Cells
 from cutline.counts.outcome import Outcome
 from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
+from cutline.errors import counted
 from cutline.inputs.arrays import Floats, Ints, Mask
 from cutline.inputs.costs import CELLS, Prices
 from cutline.inputs.labelsets import LabelSets
@@ -125,7 +126,7 @@ class Multilabel(Evaluation):
             else "no scores given, so there is no threshold"
         )
         each = self._tally.silence.cells.fn.sum() / self._tally.total
-        return [self._size(), f"{len(self.labels):,} labels, {each:.3g} a row on average", rule]
+        return [self._size(), f"{counted(len(self.labels), 'label')}, {each:.3g} a row on average", rule]
 
     def _check(self, threshold: Any) -> Cut:
         self._need_scores("threshold")
@@ -169,25 +170,25 @@ class Multilabel(Evaluation):
         if not np.ndim(thresholds):
             return self._tally.fields(self._outcome(thresholds)) | self._price_fields
         rows, cuts = self._rows, np.asarray(thresholds, np.float64)
-        fields = self._swept(list(MULTILABEL), cuts)
+        fields = self._swept(MULTILABEL.values(), cuts)
         exact = self._tally.whole_rows.exact(cuts, squared=True)
         total = self._tally.total if (squared := rows.squared) is None else squared.sum()
         return fields | {"exact2": exact, "inexact2": np.maximum(total - exact, 0)}
 
-    def _swept(self, names: list[str], thresholds: Floats) -> dict[str, Any]:
+    def _swept(self, metrics: Iterable[Metric], thresholds: Floats) -> dict[str, Any]:
         """The fields that these metrics read, at an array of shared thresholds."""
-        tally = self._tally
+        tally, reads = self._tally, {field for one in metrics for field in one.reads}
         fields = self._sweep.at(thresholds).counts() | self._price_fields | {"total": tally.total}
-        if "exact_match" in names:
+        if reads & {"exact", "inexact"}:
             exact = tally.whole_rows.exact(thresholds)
             fields |= {"exact": exact, "inexact": np.maximum(tally.total - exact, 0)}
-        return fields | ({"row_f1": tally.whole_rows.row_f1(thresholds)} if "f1_samples" in names else {})
+        return fields | ({"row_f1": tally.whole_rows.row_f1(thresholds)} if "row_f1" in reads else {})
 
     def _values_at(self, names: Iterable[str], thresholds: Any) -> dict[str, Any]:
         if not np.ndim(thresholds):
             return self._of_cells(names, self._classes(thresholds), self._fields(thresholds))
         metrics, cuts = {name: MULTILABEL[name] for name in names}, np.asarray(thresholds, np.float64)
-        fields = self._swept(list(metrics), cuts)
+        fields = self._swept(metrics.values(), cuts)
         return {
             name: one(fields) if one.over in (None, "micro") else over_stack(one, self._tally.stack, cuts)
             for name, one in metrics.items()
@@ -237,6 +238,11 @@ class Multilabel(Evaluation):
                 doubt += 0 if score is None else sign * score[:, label]
         rows = np.flatnonzero(inside)
         return rows[np.argsort(doubt[rows], kind="stable")]
+
+    def _wrong_rows(self, threshold: Cut) -> Ints:
+        outcome = self._outcome(threshold)
+        rows = np.flatnonzero(~outcome.exact)
+        return rows[np.argsort(-(outcome.missed.sizes + outcome.added.sizes)[rows], kind="stable")]
 
     def _shown(self, rows: Ints, threshold: Cut) -> dict[str, Any]:
         sides, names = (

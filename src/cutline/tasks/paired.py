@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
+from cutline.errors import counted
 from cutline.inputs.arrays import Ints
 from cutline.inputs.lazy import LazyTable
 from cutline.inputs.rows import Source
@@ -21,7 +22,7 @@ def why_unpaired(first: Evaluation, second: Evaluation) -> str | None:
     if any(isinstance(rows.source.table, LazyTable) for rows in (a, b)):
         return "a lazy table is only counted, so collect its rows to pair them"
     if len(a.actual) != len(b.actual):
-        return f"one has {len(a.actual):,} rows and the other {len(b.actual):,}"
+        return f"one has {counted(len(a.actual), 'row')} and the other {len(b.actual):,}"
     named = all(not source.index.equals(pd.RangeIndex(len(source.index))) for source in (a.source, b.source))
     if not _index(a.source, named).equals(_index(b.source, named)):
         return "their indexes differ"

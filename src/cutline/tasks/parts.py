@@ -29,7 +29,7 @@ def part_table(ev: "Evaluation", kind: str) -> pd.DataFrame:
 
 
 def _line(part: "Evaluation") -> dict[str, Any]:
-    record = part._record(part.threshold)
+    record = part._fields(part.threshold)
     line = {"rows": part._rows.size} | {name: record[name] for name in part._counted}
     line |= part._values(part.threshold)
     for name, metric in part._table.items():

@@ -194,6 +194,12 @@ class Regression(Evaluation):
         for values, limits in [(self._rows.actual, actual), (self._rows.predicted, predicted)]:
             if limits is not None:
                 inside &= (limits[0] <= values) & (values < limits[1])
+        return self._largest_first(inside)
+
+    def _wrong_rows(self, threshold: Cut) -> Ints:
+        return self._largest_first(~self._right(threshold))
+
+    def _largest_first(self, inside: Mask) -> Ints:
         rows = np.flatnonzero(inside)
         return rows[np.argsort(-self._errors.absolute[rows], kind="stable")]
 

@@ -18,6 +18,8 @@ class ConfusionMatrix:
     actual \\ predicted  high-risk  low-risk
     high-risk                   1         4
     low-risk                    1        94
+    >>> cl.examples.contracts().matrix().counts.loc["high-risk"].to_dict()
+    {'high-risk': 1, 'low-risk': 4}
     """
 
     counts: pd.DataFrame
@@ -25,18 +27,42 @@ class ConfusionMatrix:
 
     @property
     def tp(self) -> float:
+        """True positives: positive rows that are flagged. Only in a binary task.
+
+        >>> import cutline as cl
+        >>> cl.examples.contracts().matrix().tp
+        1
+        """
         return self._cell(0, 0)
 
     @property
     def fn(self) -> float:
+        """False negatives: positive rows that are missed. Only in a binary task.
+
+        >>> import cutline as cl
+        >>> cl.examples.contracts().matrix().fn
+        4
+        """
         return self._cell(0, 1)
 
     @property
     def fp(self) -> float:
+        """False positives: negative rows that are flagged. Only in a binary task.
+
+        >>> import cutline as cl
+        >>> cl.examples.contracts().matrix().fp
+        1
+        """
         return self._cell(1, 0)
 
     @property
     def tn(self) -> float:
+        """True negatives: negative rows that are left alone. Only in a binary task.
+
+        >>> import cutline as cl
+        >>> cl.examples.contracts().matrix().tn
+        94
+        """
         return self._cell(1, 1)
 
     def _cell(self, actual: int, predicted: int) -> float:
@@ -56,21 +82,31 @@ class ConfusionMatrix:
 class OperatingPoint:
     """A chosen threshold, and how it did on the rows where it was chosen. Pass it wherever a threshold goes.
 
+    Attributes:
+        threshold: A number or, for several labels, `{label: number}`.
+        metric: The name of the metric that it was chosen for.
+        value: That metric's value there.
+        matrix: The confusion matrix there; None in regression.
+        metrics: Every metric there, by name.
+
     >>> import cutline as cl
-    >>> cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).best("f1")
+    >>> point = cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).best("f1")
+    >>> point
     OperatingPoint(threshold=0.6, f1=0.8)
+    >>> point.threshold, point.metric, point.value, point.matrix.fp, float(point.metrics["recall"])
+    (0.6, 'f1', 0.8, 1, 1.0)
     """
 
-    threshold: Any  # A number or, for several labels, {label: number}.
+    threshold: Any
     metric: str
     value: float
-    matrix: ConfusionMatrix | None  # None in regression.
+    matrix: ConfusionMatrix | None
     metrics: "pd.Series[float]"
     _origin: object = None  # Of the rows where it was chosen.
-    binned: bool = False  # Whether it is only the best of a lazy table's bins.
+    _binned: bool = False  # Whether it is only the best of a lazy table's bins.
 
     def __repr__(self) -> str:
-        among = ", binned=True" if self.binned else ""
+        among = ", the best of the bins" if self._binned else ""
         return f"OperatingPoint(threshold={self.threshold!r}, {self.metric}={self.value:.6g}{among})"
 
 
@@ -81,8 +117,9 @@ class GoalNotMet(ValueError):
     >>> try:
     ...     cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).best(goal=cl.Goal({"recall": 1, "precision": 0.9}))
     ... except cl.GoalNotMet as miss:
-    ...     print(miss)
+    ...     print(miss, miss.nearest, sep="\\n")
     No threshold meets the goal. The nearest miss is at 0.6: precision is 0.6667, and must be at least 0.9.
+    OperatingPoint(threshold=0.6, f1=0.8)
     """
 
     def __init__(self, message: str, nearest: OperatingPoint) -> None:

@@ -29,7 +29,7 @@ def intervals_around(
     values: Mapping[str, float], ev: "Evaluation", threshold: float | None, level: float, seed: int = 0
 ) -> dict[str, Interval]:
     """The interval of each of these metrics. Only what they need is worked out."""
-    table, record = ev._table, ev._record(threshold)
+    table, record = ev._table, ev._fields(threshold)
     others = [name for name, value in values.items() if not (table[name].bounds or math.isnan(value))]
     spreads = ev._spreads(others, threshold, seed) if others else {}
 

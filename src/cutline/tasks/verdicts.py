@@ -9,7 +9,7 @@ import pandas as pd
 
 from cutline.errors import InputError, listed
 from cutline.metrics.goals import Goal, Requirement
-from cutline.metrics.metric import find_metric
+from cutline.metrics.tables import find_metric
 from cutline.tasks.uncertainty import intervals_around
 
 if TYPE_CHECKING:
@@ -18,14 +18,21 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Verdict:
-    """True when every requirement is met. `table` has one row for each, and printing it gives the reasons.
+    """True when every requirement is met. Printing it gives the reasons.
 
-    `groups` names the groups that miss a goal which the whole meets. They do not make the verdict false.
+    Attributes:
+        table: One row for each requirement, by metric: the `model`'s name, the `rule` ("at_least" or "at_most"), the
+            `limit`, the `value` with its interval from `low` to `high`, and whether it is `met`.
+        groups: The groups that miss a goal which the whole meets. They do not make the verdict false.
 
     >>> import cutline as cl
     >>> verdict = cl.examples.contracts().check(cl.Goal(at_least={"recall": 0.8}))
     >>> bool(verdict)
     False
+    >>> verdict.table.round(2)  # doctest: +NORMALIZE_WHITESPACE
+                model      rule  limit  value   low  high    met
+    metric
+    recall  Contracts  at_least    0.8    0.2  0.04  0.62  False
     >>> verdict
     The goal is not met.
     missed: recall is 0.2, and must be at least 0.8.
@@ -59,10 +66,6 @@ class Finding(NamedTuple):
     @property
     def met(self) -> bool:
         return not self.requirement.shortfall(self.bound if self.confidence else self.value)
-
-    def line(self) -> dict[str, Any]:
-        _, rule, limit = self.requirement
-        return {"rule": rule, "limit": limit, "value": self.value, "low": self.low, "high": self.high, "met": self.met}
 
     def __str__(self) -> str:
         metric, rule, limit = self.requirement
@@ -104,13 +107,19 @@ def verdict_on(ev: "Evaluation") -> Verdict:
     where = "" if ev.threshold is None else f" at threshold {ev.threshold!r}"
     lines = [f"The goal is {'met' if met else 'not met'}{where}.", *map(marked, findings)]
     if groups:
-        lines.append(f"These groups miss it: {listed(groups)}.")
+        lines.append(f"{'This group misses' if len(groups) == 1 else 'These groups miss'} it: {listed(groups)}.")
     if met and ev._stated is not None and ev._tuned:
         lines.append("The threshold was picked on these rows, which flatters them.")
     if ev._prevalence:
         lines.append(f"This is a projection to {ev._prevalence * 100:g}% positives.")
-    index = pd.Index([one.metric for one in requirements], name="metric")
-    return Verdict(pd.DataFrame([found.line() for found in findings], index), groups, tuple(lines))
+    return Verdict(finding_table([(ev.name, found) for found in findings]), groups, tuple(lines))
+
+
+def finding_table(findings: Sequence[tuple[str | None, Finding]]) -> pd.DataFrame:
+    """From each finding beside its model's name."""
+    lines = [(model, *one.requirement, one.value, one.low, one.high, one.met) for model, one in findings]
+    columns = ["model", "metric", "rule", "limit", "value", "low", "high", "met"]
+    return pd.DataFrame(lines, columns=columns).set_index("metric")
 
 
 def need_stated(ev: "Evaluation", metrics: Iterable[str]) -> None:

@@ -60,7 +60,7 @@ def _(ev: Binary, most: int) -> Landmarks:
 def _(ev: Multiclass, most: int) -> Landmarks:
     thresholds = ev._sweep.thresholds()
     values = ev._values_at(["answer_f1", "answer_precision"], thresholds)
-    peak = float(thresholds[last_best(values["answer_f1"], "higher")])
+    peak = float(thresholds[last_best(values["answer_f1"])])
     jumps: list[dict[str, Any]] = [
         {"title": "Answer all", "threshold": None},
         {"title": "Peak answer F1", "threshold": peak},

@@ -7,7 +7,7 @@ from typing import Any
 
 from cutline.errors import InputError
 from cutline.metrics.goals import Goal
-from cutline.metrics.metric import find_metric
+from cutline.metrics.tables import find_metric
 from cutline.tasks.evaluation import Evaluation
 from cutline.views.stops import MOST_STOPS
 

@@ -121,7 +121,7 @@ def counts(ev: Evaluation, thresholds: Floats | None, names: list[str]) -> dict[
 
 
 def _plain(metric: Metric) -> bool:
-    return not metric.over and metric.name not in ("mcc", "kappa")
+    return not metric.over and metric.reads.isdisjoint(SUMS)
 
 
 @counts.register
