@@ -1,3 +1,5 @@
+import ast
+import io
 import json
 import shlex
 import subprocess
@@ -8,7 +10,7 @@ import pytest
 
 import cutline as cl
 from cutline.cli import main
-from cutline.cli.wording import in_flags
+from cutline.cli.wording import PHRASES, in_flags
 
 FRAUD = "y,s\nfraud,.9\nok,.2\nfraud,.4\nok,.6\nok,.1\n"
 PETS = "y,p,cat,dog,p_fox\ncat,cat,.8,.1,.1\ndog,cat,.5,.4,.1\nfox,fox,.1,.2,.7\ndog,dog,.2,.7,.1\n"
@@ -178,6 +180,40 @@ def test_a_large_file_of_any_task_gives_what_a_small_one_does(run, monkeypatch, 
     status, out, err = run(f"metrics {options} --json", content)
     assert status == 0, err
     assert json.loads(out) == pytest.approx(small)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "y,p\na,b\n,\n\nb,b\n , \n",
+        'y , P\r\n a , "b"\r\nb\xa0,b\r\n',
+        "\ufeffy,p\nTRUE,1\nfalse,1\n",
+        "Title\ny,p\na,b\nb,b\n",
+        "\ny,p\na,b\nb,b\n",
+        ",\ny,p\na,b\nb,b\n",
+        "y,p\na,b\ny,p\nb,b\n",
+        "y,p\na,b\nb\nb,b\n",
+        "y,p\na,b\nb,b,c\nb,b\n",
+    ],
+)
+def test_a_large_file_as_people_save_it_gives_a_small_ones_answer_or_message(run, monkeypatch, content):
+    status, out, err = run("metrics a.csv --actual y --predicted p", content)
+    monkeypatch.setattr("cutline.inputs.large.LARGE", 1)
+    large = run("metrics a.csv --actual y --predicted p", content)
+    assert (*large[:2], [line for line in large[2] if not line.startswith("cutline:")]) == (status, out, err)
+
+
+def test_a_file_in_another_encoding_is_told_the_flag_that_then_reads_it(run):
+    Path("b.csv").write_bytes(FRAUD.replace("ok", "légal").encode("cp1252"))
+    line = f"metrics {ON_FRAUD.replace('a.csv', 'b.csv')}"
+    assert run(line)[2][0].endswith("or name its encoding, such as --encoding cp1252.")
+    assert "légal" in run(f"{line} --encoding cp1252")[1]
+
+
+def test_output_survives_a_pipe_that_lacks_its_letters(run, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", pipe := io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    assert run(f"metrics {ON_FRAUD}", FRAUD.replace("ok", "猫"))[0] == 0
+    assert rb"\u732b" in pipe.buffer.getvalue()
 
 
 def test_a_report_holds_its_title_notes_and_only_the_named_columns(run):
@@ -365,6 +401,8 @@ def test_a_warning_is_one_line_beside_clean_output(run, options, content, words)
         ("metrics a.csv --actual sea --predicted said_sea --predicted said_dog", TAGS, "Repeat that too"),
         ("metrics a.csv --actual y --score p --task regression", HOUSES, "numbers as --predicted."),
         ("metrics a.csv --actual y --predicted p --task regression --threshold best", HOUSES, "--at-least within_"),
+        ("metrics a.csv --actual y --score s", "y s\n1 0.9\n", "If its delimiter is not ',', pass --delimiter."),
+        (f"metrics {ON_FRAUD} --cost fn=shop", SHOPS, "--cost 'shop': line 2"),
         ("metric", FRAUD, "No such command"),
     ],
 )
@@ -378,6 +416,13 @@ def test_bad_input_is_one_line_in_the_command_lines_words(run, line, content, wo
 def test_users_values_are_never_reworded(value):
     message = f"labels: the model's class {value!r} is odd. Pass positive={value!r}."
     assert in_flags(message) == f"--label: the model's class {value!r} is odd. Pass --positive {shlex.quote(value)}."
+
+
+def test_every_reworded_phrase_is_still_one_that_the_library_says():
+    files = (file for file in Path(cl.__file__).parent.rglob("*.py") if file.name != "wording.py")
+    nodes = (node for file in files for node in ast.walk(ast.parse(file.read_text("utf-8"))))
+    said = "\n".join(str(node.value) for node in nodes if isinstance(node, ast.Constant))
+    assert [phrase for phrase in PHRASES if phrase not in said] == []
 
 
 def test_version_and_help_succeed(run):

@@ -64,11 +64,12 @@ def lazily(request, opened):
 
 @pytest.fixture
 def fetched(monkeypatch):
-    """The number of rows that each query brought back."""
+    """The number of rows that each pass over the table brought back."""
     sizes = []
 
     def fetch(frame, doing):
-        sizes.append(len(found := lazy.fetch(frame, doing)))
+        found = lazy.fetch(frame, doing)
+        sizes.extend([len(found)] * (doing != "reading the first rows"))
         return found
 
     for module in (survey, binned, samples):

@@ -111,7 +111,7 @@ export interface Residuals {
 }
 
 /** Rows by cell. A row stays in a list while `under` is under the missed label's threshold, and `over` is not. */
-export interface Lists extends Pick<Rows, "index" | "columns"> {
+export interface Lists extends Listed {
   lists: { cell: Cell; rows: number[]; under: number[] | null; over: number[] | null }[];
 }
 
@@ -180,7 +180,7 @@ export interface Side {
   right: string;
   wrong: string;
   count: number;
-  rows: Pick<Rows, "index" | "columns">;
+  rows: Listed;
 }
 
 /** A number at each stop: the same at all, listed, or listed at the stops where it changes. */
@@ -244,8 +244,11 @@ export interface Slider {
   rooted: boolean;
 }
 
+export type Listed = Pick<Rows, "index" | "indexName" | "columns">;
+
 export interface Rows {
   index: (number | string)[];
+  indexName?: string;
   actual: number[];
   predicted: number[] | null;
   score: number[] | null;

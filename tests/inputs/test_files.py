@@ -151,14 +151,16 @@ def test_one_plain_value_settles_a_columns_decimal_mark(save, weights):
         (CLEAN + CLEAN, "line 7 repeats the header"),
         ("y,s,s\n1,0.9,0.1\n", "two columns are named 's'"),
         ("y,ss\n1,0.9\n", "The columns are 'y', 'ss'. Did you mean 'ss'?"),
-        ("y s\n1 0.9\n", "--delimiter"),
-        ("y,s\n1,0.9\né,0.1\n".encode("cp1252"), "line 3 is not utf-8 text"),
+        ("y s\n1 0.9\n", "If its delimiter is not ',', read it with pandas.read_csv(path, sep=...)"),
+        ('"y"\t"s"\n"1"\t1\t0.9\n"2"\t0\t0.2\n', "line 1 names 'y', but is narrower than the rows"),
+        ('"', "no delimiter was found"),
+        ("y,s\n1,0.9\né,0.1\n".encode("cp1252"), "line 3 is not utf-8 text. Save the file as UTF-8, or read"),
         ("y,s\n", "there are no rows"),
         ("", "the file is empty"),
     ],
 )
 def test_what_is_ambiguous_or_broken_is_refused_with_its_place(save, content, message):
-    assert message in refusal("y", "s", data=save(content))
+    assert message in (found := refusal("y", "s", data=save(content))) and "--" not in found
 
 
 @pytest.mark.parametrize("name", ["a.parquet", "a.xlsx", "a.csv.gz", "a.jsonl", "a.xls"])
@@ -191,3 +193,27 @@ def test_rows_come_back_with_numbers_as_numbers_and_ids_as_text(save):
 def test_score_columns_in_a_file_are_matched_by_name(shared):
     ev = cl.evaluate("obs", ["VF", "F", "M", "L"], data=shared / "hpc_cv.csv")
     assert ev.metrics()["roc_auc_macro"] == pytest.approx(0.86926363)
+
+
+@pytest.mark.parametrize("score", [["cat", "dog", "fox"], ["FOX", "Cat", "dog"]])
+def test_score_columns_find_their_classes_in_another_letter_case(save, score):
+    path = save("y,DOG,Cat,FOX\ncat,.1,.8,.1\ndog,.4,.5,.1\nfox,.2,.1,.7\ndog,.7,.2,.1\n")
+    ev = cl.evaluate("y", score, data=path)
+    assert ev.labels == ["cat", "dog", "fox"] and ev.metrics()["accuracy"] == 0.75
+
+
+def test_columns_that_differ_only_in_case_keep_their_own_classes(save):
+    ev = cl.evaluate("y", ["A", "a", "b"], data=save("y,A,a,b\na,.1,.8,.1\nb,.5,.1,.4\n"))
+    assert ev.matrix().counts.loc["b", "A"] == ev.matrix().counts.loc["a", "a"] == 1
+
+
+def test_a_labels_columns_pair_up_by_name_in_any_case_rather_than_by_order():
+    actual, score = pd.DataFrame({"sea": [1, 1], "dog": [0, 1]}), pd.DataFrame({"Dog": [0.1, 0.9], "Sea": [0.8, 0.7]})
+    assert cl.evaluate(actual, score).metrics()["exact_match"] == 1
+
+
+def test_a_missing_column_in_a_workbook_points_to_its_other_sheets(tmp_path):
+    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+        pd.DataFrame({"About": ["March"]}).to_excel(book, sheet_name="Cover", index=False)
+        FRAME.to_excel(book, sheet_name="Scores", index=False)
+    assert "Only the first sheet, 'Cover', is read" in refusal("y", "s", data=tmp_path / "a.xlsx")

@@ -1,5 +1,9 @@
 import numpy as np
 import pandas as pd
+import cutline as cl
+from cutline.views.options import Options
+from cutline.views.page import describe
+import pandas as pd
 import pytest
 
 from cutline.views.rows import leading
@@ -22,3 +26,8 @@ def test_each_group_leads_with_the_rows_that_a_full_sort_puts_first(kind, count)
     found, ranks = leading(groups, KEYS[kind], count)
     assert found.tolist() == expected["row"].tolist()
     assert ranks.tolist() == expected.groupby("group").cumcount().tolist()
+
+
+def test_a_named_index_heads_its_column():
+    data = pd.DataFrame({"y": [0, 1], "s": [0.2, 0.8]}, pd.Index([7, 9], name="order"))
+    assert describe(cl.evaluate("y", "s", data=data), Options())["rows"]["indexName"] == "order"

@@ -1,5 +1,6 @@
 """The `cutline` command: every failure is one line on standard error, and exit status 2."""
 
+import io
 import sys
 import warnings
 from collections.abc import Sequence
@@ -12,6 +13,8 @@ from cutline.errors import CutlineWarning, InputError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows has no "≥", and few labels' letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with warnings.catch_warnings(record=True, action="always", category=CutlineWarning) as caught:
             status = cutline.main(arguments, "cutline", standalone_mode=False)

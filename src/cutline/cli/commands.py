@@ -1,19 +1,17 @@
-"""The commands, and what each prints."""
+"""The commands."""
 
-import json
-import math
 from pathlib import Path
 from typing import Any
 
 import click
-import pandas as pd
 
-from cutline.cli.options import BEST, evaluation_of, evaluation_options, limits_option
+from cutline.cli import printing
+from cutline.cli.evaluation import evaluation_of
+from cutline.cli.options import BEST, evaluation_options, limits_option
 from cutline.cli.wording import in_flags
 from cutline.errors import InputError, warn
 from cutline.tasks.comparison import compare
 from cutline.tasks.evaluation import Evaluation
-from cutline.tasks.results import aligned
 from cutline.tasks.verdicts import Verdict
 from cutline.version import __version__
 
@@ -54,11 +52,8 @@ def metrics(as_json: bool, **options: Any) -> None:
             f"Some scores lie outside [0, 1], so the threshold is {evaluation.threshold!r}, that of peak F1. "
             "Chosen on these rows, it flatters them. Pass --threshold, or --logits."
         )
-    click.echo(
-        _as_json(evaluation, options["threshold"] == BEST or (evaluation._tuned and evaluation._shares_threshold))
-        if as_json
-        else _as_text(evaluation)
-    )
+    picked = options["threshold"] == BEST or (evaluation._tuned and evaluation._shares_threshold)
+    click.echo(printing.as_json(evaluation, picked) if as_json else printing.as_text(evaluation))
 
 
 @cutline.command()
@@ -140,51 +135,3 @@ def _against(baseline: str, max_drop: dict[str, float], new: Evaluation, options
         raise InputError(f"baseline: {in_flags(str(error))}") from None
     name = "itself" if baseline == options["file"] else baseline
     return compare({name: old, options["file"]: new}, baseline=name).check(max_drop)
-
-
-def _as_json(evaluation: Evaluation, picked: bool) -> str:
-    def finite(values: "pd.Series[float]") -> dict[Any, Any]:
-        return {name: value if math.isfinite(value) else None for name, value in values.items()}
-
-    found = finite(evaluation.metrics()) | ({"threshold": evaluation.threshold} if picked else {})
-    for kind in evaluation._rows.parts:
-        found[f"{kind}s"] = {str(name): finite(part.metrics()) for name, part in evaluation._parts(kind).items()}
-    return json.dumps(found, indent=2, allow_nan=False)
-
-
-def _as_text(evaluation: Evaluation) -> str:
-    values = evaluation.metrics().items()
-    lines = [[str(name), _number(value)] for name, value in values]
-    threshold = None if evaluation.threshold is None else f"threshold {_as_option(evaluation.threshold)}"
-    if evaluation._tuned:
-        threshold = f"{threshold}, picked on these rows"
-    heading = "\n".join(filter(None, [evaluation.name, ", ".join(evaluation._facts()), threshold]))
-    matrix = (
-        [str(evaluation.matrix())]
-        if {"matrix", "labels"} & {*evaluation._views} and len(evaluation.labels) <= 50
-        else []
-    )
-    parts = [_part_table(evaluation, kind) for kind in evaluation._rows.parts]
-    limited = evaluation.goal and evaluation.goal._requirements
-    verdict = [str(evaluation.check(threshold=evaluation._stated or evaluation.threshold))] if limited else []
-    return "\n\n".join([heading, *matrix, aligned(lines), *parts, *verdict])
-
-
-def _as_option(threshold: Any) -> str:
-    if isinstance(threshold, dict):
-        return " ".join(f"{label}={number!r}" for label, number in threshold.items())
-    return ":".join(map(repr, threshold)) if isinstance(threshold, tuple) else repr(threshold)
-
-
-def _part_table(evaluation: Evaluation, kind: str) -> str:
-    limited = [one.metric for one in evaluation.goal._requirements] if evaluation.goal else []
-    names = list(dict.fromkeys([*evaluation._headline, *limited]))
-    lines = [
-        [str(name), f"{part._rows.size:,}", *map(_number, part.metrics()[names])]
-        for name, part in evaluation._parts(kind).items()
-    ]
-    return aligned([[kind, "rows", *names], *lines])
-
-
-def _number(value: float) -> str:
-    return "undefined" if math.isnan(value) else f"{value:.4f}"

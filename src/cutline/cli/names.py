@@ -14,15 +14,13 @@ from cutline.inputs.table import Table
 UNANSWERED = "no-answer"
 
 
-def columns_of(words: Sequence[str], table: Table, argument: str, classes: Sequence[Any] = ()) -> Any:
+def columns_of(words: Sequence[str], table: Table, argument: str) -> Any:
     """One column's name, a list of names, or `{class: column}` where any is given as CLASS=COLUMN."""
     pairs = [class_and_column(word, table) for word in words]
-    given = {
-        label or (column if column in classes else table.find(column, argument)): column for label, column in pairs
-    }
+    given = {label or table.find(column, argument): column for label, column in pairs}
     if len(given) < len(pairs):
         raise InputError(f"{argument}: two columns are given for one class. Pass one for each.")
-    if classes or any(label for label, _ in pairs):
+    if any(label for label, _ in pairs):
         return given
     return list(given) if len(given) > 1 else next(iter(given), None)
 

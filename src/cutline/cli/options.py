@@ -1,21 +1,11 @@
-"""The options that every command shares, and the evaluation that they describe."""
+"""The options that every command shares."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from cutline.cli.names import class_and_column, class_of, classes_in, columns_of, costs_of, is_multilabel, labels_of
-from cutline.errors import InputError, counted, warn
-from cutline.inputs.files import read_table
-from cutline.inputs.large import open_large
-from cutline.inputs.lazy import NeedsRows
-from cutline.inputs.table import Table
-from cutline.metrics.goals import Goal
-from cutline.tasks.entry import TASKS, evaluate
-from cutline.tasks.evaluation import Evaluation
-from cutline.tasks.results import GoalNotMet
+from cutline.tasks.entry import TASKS
 
 BEST = "best"
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -122,79 +112,3 @@ def evaluation_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for option in reversed(OPTIONS):
         command = option(command)
     return command
-
-
-def evaluation_of(file: str, *, delimiter: str | None, encoding: str | None, **options: Any) -> Evaluation:
-    if not options["score"] and not options["predicted"]:
-        raise click.UsageError("Missing option '--score' or '--predicted'.")
-    if options["confidence"] is not None and not (options["at_least"] or options["at_most"]):
-        raise click.UsageError("Option '--confidence' needs '--at-least' or '--at-most'.")
-    if large := open_large(file, delimiter, encoding):
-        try:
-            return _evaluation(large, **options)
-        except NeedsRows:
-            if not Path(file).expanduser().is_file():
-                raise
-            click.echo("cutline: this file cannot be counted where it lies, so it is read into memory…", err=True)
-    return _evaluation(read_table(file, delimiter=delimiter, encoding=encoding), **options)
-
-
-def _evaluation(
-    table: Table,
-    *,
-    actual: Sequence[str],
-    score: Sequence[str],
-    predicted: Sequence[str],
-    positive: str | None,
-    labels: Sequence[str],
-    threshold: Any,
-    at_least: dict[str, float],
-    at_most: dict[str, float],
-    costs: Sequence[str],
-    beta: float | None,
-    confidence: float | None,
-    **others: Any,
-) -> Evaluation:
-    truth, answers = columns_of(actual, table, "actual"), columns_of(predicted, table, "predicted")
-    several = others["task"] == "multilabel" or is_multilabel(truth, table)
-    if not several and isinstance(answers, list | dict):
-        raise InputError("predicted: a column for each label needs the same of --actual. Repeat that too.")
-    named = score or positive is not None or labels or costs  # A regression's many values are no classes.
-    classes = classes_in(table, actual=truth, predicted=answers) if named else []
-    given: Any = None
-    if several or len(score) > 1:
-        given = columns_of(score, table, "score", () if several else classes)
-    elif score:
-        label, given = class_and_column(score[0], table)
-        if label is not None and positive not in (None, label):
-            raise InputError(f"positive: is {positive!r}, but the scores are those of {label!r}. Leave it out.")
-        positive = positive or label
-
-    if isinstance(threshold, dict):
-        threshold = {class_of(label, classes): number for label, number in threshold.items()}
-    goal = None
-    if at_least or at_most or costs or beta is not None:
-        goal = Goal(at_least, at_most, costs_of(costs, table, classes), 1 if beta is None else beta, confidence)
-
-    evaluation = evaluate(
-        truth,
-        given,
-        predicted=answers,
-        data=table,
-        positive=None if positive is None else class_of(positive, classes),
-        labels=labels_of(labels, classes) if labels else None,
-        threshold=None if threshold == BEST else threshold,
-        goal=goal,
-        **others,
-    )
-    if evaluation.dropped:
-        warn(f"Left out {counted(evaluation.dropped, 'row')} with a gap.")
-    return _at_best(evaluation) if threshold == BEST else evaluation
-
-
-def _at_best(evaluation: Evaluation) -> Evaluation:
-    try:
-        return evaluation.at(evaluation.best())
-    except GoalNotMet as miss:
-        warn(str(miss))
-        return evaluation.at(miss.nearest)

@@ -4,6 +4,9 @@ import ast
 import re
 import shlex
 
+from cutline.inputs.delimited import OTHER_DELIMITER
+from cutline.inputs.files import OTHER_ENCODING
+
 ARGUMENTS = (
     "actual|score|predicted|positive|labels|weight|threshold|logits|missing|columns|metrics|rows|fold|group|task"
 )
@@ -16,7 +19,9 @@ FLAGS = {
     "best": "--threshold best",
 }
 PHRASES = {
-    "score={class: column}": "--score CLASS=COLUMN",
+    OTHER_DELIMITER: "pass --delimiter",
+    OTHER_ENCODING: "name its encoding, such as --encoding cp1252",
+    "{class: column}": "CLASS=COLUMN",
     "Leave positive out, and call .one_vs_rest(label) for one class against the rest": "Leave --positive out",
     ", or the result of .best()": "",
     "the .best() of other rows": "the one that `cutline metrics --threshold best` finds on other rows",
@@ -41,8 +46,8 @@ PHRASES = {
 _LITERAL = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _PART = re.compile(
     rf"(?P<phrase>{'|'.join(map(re.escape, PHRASES))})"
-    rf"|^(?P<subject>\w+): "
-    rf"|\b(?P<argument>{ARGUMENTS})=(?P<value>{_LITERAL})?"
+    rf"|^(?:data: |(?P<subject>\w+(?=: )|costs(?= ['\"])))"
+    rf"|\b(?P<argument>{ARGUMENTS})=(?P<value>{_LITERAL})?(?P<more>(?=\{{))?"
     rf"|(?<!\w)(?:{_LITERAL})"
 )
 
@@ -55,11 +60,13 @@ def _reworded(part: re.Match[str]) -> str:
     if part["phrase"]:
         return PHRASES[part["phrase"]]
     if subject := part["subject"]:
-        return "" if subject == "data" else f"{_flag(subject)}: "
+        return _flag(subject)
     if argument := part["argument"]:
-        value = f" {shlex.quote(ast.literal_eval(part['value']))}" if part["value"] else ""
+        value = (
+            f" {shlex.quote(ast.literal_eval(part['value']))}" if part["value"] else " " * (part["more"] is not None)
+        )
         return _flag(argument) + value
-    return part[0]
+    return "" if part[0] == "data: " else part[0]
 
 
 def _flag(argument: str) -> str:

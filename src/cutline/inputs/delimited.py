@@ -1,6 +1,6 @@
 """CSV and its kin, as cells of text with the line that each row starts on.
 
-DuckDB finds the delimiter, but not the header: left to itself, it skips all rows above a long one.
+DuckDB finds the delimiter, but does not read the rows: it skips all above a long one, and miscounts lines.
 """
 
 import csv
@@ -12,12 +12,12 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError, counted
-from cutline.inputs.arrays import Ints
 from cutline.inputs.duck import in_duckdb
-from cutline.inputs.saved import TextTable, header_row
+from cutline.inputs.text import HEAD, TextTable, header_row
 
 SPACES = " \t\n\xa0"
 DIALECT = """header = false, quote = '"', escape = '"', comment = '' """
+OTHER_DELIMITER = "read it with pandas.read_csv(path, sep=...) and pass the table"
 
 
 def read_delimited(text: str, delimiter: str | None) -> TextTable:
@@ -25,11 +25,25 @@ def read_delimited(text: str, delimiter: str | None) -> TextTable:
     if len(delimiter) != 1 or delimiter in '"\r\n':
         raise InputError(f"delimiter: got {delimiter!r}. Pass one character, such as ';', or the word tab.")
     csv.field_size_limit(max(csv.field_size_limit(), min(len(text), 2**31 - 1)))  # A cell may hold a document.
-    head = list(islice(_records(text, 1, delimiter, strict=False), 200))
-    first, header = head[header_row([cells for _, cells in head])]
-    body = text.split("\n", first - 1)[-1].rstrip("\n")
-    cells, lines = _at_once(body, first, delimiter, len(header)) or _row_by_row(body, first, delimiter, header)
-    return TextTable.of_cells(cells, lines, "line", delimiter)
+    head = list(islice(_records(text, 1, delimiter, strict=False), HEAD))
+    top = header_row([cells for _, cells in head])
+    first, header = head[top]
+    width, named = len(header), max(position for position, name in enumerate(header, 1) if name)
+    other = f"If its delimiter is not {delimiter!r}, {OTHER_DELIMITER}."
+
+    flat, lines = [], []  # A list for each row would keep the garbage collector busy.
+    for line, cells in _records(text.split("\n", first - 1)[-1], first, delimiter, strict=True):
+        if len(cells) != width and (len(cells) < named or any(cells[width:])):
+            mend = "Give it a cell for each column" if len(cells) < named else "Quote values that hold the delimiter"
+            raise InputError(
+                f"data: line {line} has {counted(len(cells), 'cell')}, but the header on line {first} has {named}. "
+                f"{mend}. {other}"
+            )
+        flat += cells if len(cells) == width else (cells + [""] * width)[:width]
+        lines.append(line)
+    grid = pd.DataFrame(np.array(flat, object).reshape(-1, width), dtype=object, copy=False)
+    hint = f" The header was taken from line {first}. {other}" if named == 1 or first > 1 else ""
+    return TextTable.of_cells(grid, np.array(lines), "line", delimiter=delimiter, above=head[:top], hint=hint)
 
 
 def _delimiter(text: str) -> str:
@@ -39,48 +53,14 @@ def _delimiter(text: str) -> str:
     query = f"SELECT Delimiter FROM sniff_csv($file, {DIALECT}, null_padding = true, ignore_errors = true)"
     try:
         found = str(in_duckdb(sample.encode(), query).iloc[0, 0])
-    except duckdb.Error:
-        return ","
-    return found if found in sample else ","
-
-
-def _at_once(body: str, first: int, delimiter: str, width: int) -> tuple[pd.DataFrame, Ints] | None:
-    """The usual file, several times faster than row by row. None unless each line is one full row."""
-    import duckdb
-
-    query = f"""
-        SELECT trim(COLUMNS(*), $spaces) FROM read_csv(
-            $file, {DIALECT}, auto_detect = false, delim = $delimiter, columns = $columns, force_not_null = $names
-        )"""
-    names = [f"c{position}" for position in range(width)]
-    columns = dict.fromkeys(names, "VARCHAR")
-    try:
-        cells = in_duckdb(body.encode(), query, spaces=SPACES, delimiter=delimiter, columns=columns, names=names)
-    except duckdb.Error:
-        return None
-    return (cells, first + np.arange(len(cells))) if len(cells) == body.count("\n") + 1 else None
-
-
-def _row_by_row(body: str, first: int, delimiter: str, header: list[str]) -> tuple[pd.DataFrame, Ints]:
-    """Any file, with true line numbers, which DuckDB does not give past an empty line or a quoted line break."""
-    width = len(header)
-    named = max(position for position, name in enumerate(header, 1) if name)
-    rows, lines = [], []
-    for line, cells in _records(body, first, delimiter, strict=True):
-        if len(cells) < named or any(cells[width:]):
-            mend = "Give it a cell for each column" if len(cells) < named else "Quote values that hold the delimiter"
-            raise InputError(
-                f"data: line {line} has {counted(len(cells), 'cell')}, but the header on line {first} has {named}. "
-                f"{mend}, or pass --delimiter on the command line if it is not {delimiter!r}."
-            )
-        rows.append((*cells, *[""] * (width - len(cells)))[:width])
-        lines.append(line)
-    return pd.DataFrame(rows, dtype=object), np.array(lines)
+    except duckdb.Error as error:
+        raise InputError(f"data: no delimiter was found. Close any open quote, or {OTHER_DELIMITER}.") from error
+    return found if found in sample else ","  # Of a single column, DuckDB names any.
 
 
 def _records(text: str, first: int, delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not empty, with the line that it starts on."""
-    lines = (match[0] for match in re.finditer(".*\n|.+", text))
+    lines = map(re.Match.group, re.finditer(".*\n|.+", text))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ", strict=strict)
     line = first
     try:

@@ -5,6 +5,9 @@ import io
 import json
 import sys
 import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 
@@ -14,24 +17,46 @@ import pandas as pd
 from cutline.errors import InputError
 from cutline.inputs.delimited import read_delimited
 from cutline.inputs.duck import in_duckdb, reason
-from cutline.inputs.saved import SavedTable, TextTable, header_row
-from cutline.inputs.table import Table
+from cutline.inputs.limits import FIRST_ROWS
+from cutline.inputs.table import SavedTable, Table
+from cutline.inputs.text import HEAD, TextTable, header_row
+
+PARQUET = (".parquet", ".pq")
+LONG = 1_000_000  # Bytes.
+OTHER_ENCODING = 'read it with pandas.read_csv(path, encoding="cp1252") or the like and pass the table'
 
 
-def read_table(path: str | PathLike[str], *, delimiter: str | None = None, encoding: str | None = None) -> Table:
-    """Parquet, JSON Lines, xlsx or else delimited text, gzipped or not. "-" is delimited text on standard input."""
+def read_table(
+    path: str | PathLike[str],
+    *,
+    delimiter: str | None = None,
+    encoding: str | None = None,
+    preview: Callable[[Table], None] = lambda first_rows: None,
+) -> Table:
+    """Parquet, JSON Lines, xlsx or else delimited text, gzipped or not. "-" is delimited text on standard input.
+
+    `preview` may refuse a long file by its first rows, before the wait for the rest.
+    """
     name = Path(path).name.lower()
+    suffix = Path(name.removesuffix(".gz")).suffix
+    if suffix in (".json", ".xls", ".ods", ".zip", ".feather", ".arrow", ".pkl", ".npy", ".npz"):
+        raise InputError(f"data: {suffix} files are not read. Save it as .csv, .parquet, .jsonl or .xlsx.")
     content = _content(path, zipped=name.endswith(".gz"))
-    match Path(name.removesuffix(".gz")).suffix:
-        case ".parquet" | ".pq":
-            return _parquet(content)
-        case ".xlsx" | ".xlsm":
-            return _workbook(content)
-        case ".jsonl" | ".ndjson":
-            return _json_lines(_text(content, encoding))
-        case ".json" | ".xls" | ".ods" | ".zip" | ".feather" | ".arrow" | ".pkl" | ".npy" | ".npz" as suffix:
-            raise InputError(f"data: {suffix} files are not read. Save it as .csv, .parquet, .jsonl or .xlsx.")
-    return read_delimited(_text(content, encoding), delimiter)
+
+    def read(most: int | None) -> Table:
+        if suffix in PARQUET:
+            return _parquet(content, most)
+        if suffix in (".xlsx", ".xlsm"):
+            return _workbook(content, most)
+        text = _text(content, encoding, most)
+        return _json_lines(text) if suffix in (".jsonl", ".ndjson") else read_delimited(text, delimiter)
+
+    first_rows = None
+    with suppress(InputError):  # The cut may fall inside a quote. Any true fault comes up again in the whole.
+        first_rows = read(FIRST_ROWS) if len(content) > LONG else None
+    if first_rows:
+        preview(first_rows)
+    return read(None)
 
 
 def _content(path: str | PathLike[str], zipped: bool) -> bytes:
@@ -43,27 +68,27 @@ def _content(path: str | PathLike[str], zipped: bool) -> bytes:
         raise InputError(f"data: cannot read {str(path)!r} ({cause}). Check the path and the file.") from None
 
 
-def _text(content: bytes, encoding: str | None) -> str:
-    """The text, with every line ending in a line feed."""
+def _text(content: bytes, encoding: str | None, most: int | None) -> str:
+    """The text or its first lines, each ending in a line feed."""
     encoding = encoding or json.detect_encoding(content)  # UTF-8, unless the first bytes say UTF-16 or UTF-32.
     try:
-        return io.TextIOWrapper(io.BytesIO(content), encoding).read().removeprefix("\ufeff")
+        lines = io.TextIOWrapper(io.BytesIO(content), encoding)
+        return ("".join(islice(lines, most)) if most else lines.read()).removeprefix("\ufeff")
     except LookupError:
         raise InputError(f"encoding: {encoding!r} is not known. Pass one such as cp1252 or utf-16.") from None
     except UnicodeError as error:
         before = content[: getattr(error, "start", 0)]
         line = max(before.count(b"\n"), before.count(b"\r")) + 1
         raise InputError(
-            f"data: line {line} is not {encoding} text. Save the file as UTF-8, or name its encoding on the "
-            "command line, such as --encoding cp1252."
+            f"data: line {line} is not {encoding} text. Save the file as UTF-8, or {OTHER_ENCODING}."
         ) from None
 
 
-def _parquet(content: bytes) -> Table:
+def _parquet(content: bytes, most: int | None) -> Table:
     import duckdb
 
     try:
-        frame = in_duckdb(content, "FROM read_parquet($file, hive_partitioning = false)")
+        frame = in_duckdb(content, "FROM read_parquet($file, hive_partitioning = false) LIMIT $most", most=most)
     except duckdb.Error as error:
         raise InputError(f"data: cannot read the file as Parquet ({reason(error)}). Save it again.") from None
     return SavedTable(frame, places=np.arange(1, len(frame) + 1), unit="row")
@@ -86,14 +111,16 @@ def _json_lines(text: str) -> Table:
     return SavedTable(pd.DataFrame(list(records.values()), dtype=object), places=np.array(list(records)), unit="line")
 
 
-def _workbook(content: bytes) -> Table:
+def _workbook(content: bytes, most: int | None) -> Table:
     try:
         with pd.ExcelFile(io.BytesIO(content), engine="openpyxl") as book:
-            sheet = next(sheet.title for sheet in book.book.worksheets if sheet.sheet_state == "visible")
-            cells = pd.read_excel(book, sheet, header=None, dtype=object, na_filter=False)
+            sheet, *others = (sheet.title for sheet in book.book.worksheets if sheet.sheet_state == "visible")
+            cells = pd.read_excel(book, sheet, header=None, dtype=object, na_filter=False, nrows=most)
     except Exception as error:  # A damaged workbook fails in zipfile, the XML parser or openpyxl, each in its way.
         raise InputError(f"data: cannot read the file as a workbook ({error}). Save it again as .xlsx.") from None
     cells = cells.fillna("").map(lambda cell: str(cell).strip())
-    top = header_row(cells.head(200).to_numpy().tolist())
-    rows = np.arange(1, len(cells) + 1)
-    return TextTable.of_cells(cells.iloc[top:], rows[top:], f"sheet {sheet!r}, row")
+    head = cells.head(HEAD).to_numpy().tolist()
+    top, rows = header_row(head), np.arange(1, len(cells) + 1)
+    hint = f" Only the first sheet, {sheet!r}, is read: move the predictions' sheet to the front." if others else ""
+    above = list(enumerate(head[:top], 1))
+    return TextTable.of_cells(cells.iloc[top:], rows[top:], f"sheet {sheet!r}, row", above=above, hint=hint)

@@ -11,8 +11,8 @@ import pandas as pd
 
 from cutline.errors import InputError, listed, nearest
 from cutline.inputs.arrays import Column, Ints, as_column, plain
+from cutline.inputs.limits import FIRST_ROWS, MOST_CLASSES, check_distinct
 
-MOST_CLASSES = 5_000
 SAMPLE = 10_000
 
 
@@ -47,14 +47,11 @@ class Coded:
     @classmethod
     def of(cls, column: Column, argument: str) -> "Coded":
         try:
+            check_distinct(column.iloc[:FIRST_ROWS].nunique() if len(column) > 2 * FIRST_ROWS else 0, argument)
             codes, values = _by_value(column) or pd.factorize(column)
         except TypeError:
             raise InputError(f"{argument}: its rows hold lists or the like. Pass one label a row.") from None
-        if len(values) > MOST_CLASSES:
-            raise InputError(
-                f"{argument}: has {len(values):,} distinct values, and the limit is {MOST_CLASSES:,}. "
-                "It looks like an ID or a score: pass the column of labels."
-            )
+        check_distinct(len(values), argument)
         return cls(codes.astype(np.int16, copy=False), [plain(value) for value in values])
 
     def take(self, positions: Ints) -> "Coded":
@@ -79,20 +76,29 @@ class Classes:
     @classmethod
     def listed(cls, labels: Any) -> "Classes":
         """From the `labels` argument: a list, or `{id: name}`."""
+        labels = labels if isinstance(labels, Mapping) else as_column(labels, "labels")
+        if len(labels) > MOST_CLASSES:
+            raise InputError(
+                f"labels: has {len(labels):,} entries, and the limit is {MOST_CLASSES:,}. "
+                "Name each class once; the rows' own labels go in actual=."
+            )
         if isinstance(labels, Mapping):
             ids, names = tuple(map(plain, labels)), tuple(map(plain, labels.values()))
         else:
-            ids = names = tuple(map(plain, as_column(labels, "labels")))
+            ids = names = tuple(map(plain, labels))
         if (twice := pd.Series(names, dtype=object).duplicated()).any():
             raise InputError(f"labels: {names[int(twice.argmax())]!r} is there twice. Name each class once.")
-        if len(ids) > MOST_CLASSES:
-            raise InputError(f"labels: has {len(ids):,} classes. Pass at most {MOST_CLASSES:,}.")
         return cls(ids, names)
 
     @classmethod
     def found(cls, values: Iterable[Any]) -> "Classes":
         """The distinct `values`, sorted as scikit-learn sorts them."""
         distinct = list(dict.fromkeys(values))
+        if len(distinct) > MOST_CLASSES:
+            raise InputError(
+                f"predicted: with actual it has {len(distinct):,} classes, and the limit is {MOST_CLASSES:,}. "
+                "Check that both spell their labels alike, and that neither is an ID."
+            )
         texts = {value for value in distinct if isinstance(value, str)}
         for value in distinct:
             if not isinstance(value, str) and str(value) in texts:

@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cutline.errors import InputError, counted, listed
+from cutline.errors import InputError, listed
 from cutline.inputs.arrays import Floats, Ints, Mask, as_array
-from cutline.inputs.labels import MOST_CLASSES, Classes, Coded
+from cutline.inputs.labels import Classes, Coded
+from cutline.inputs.limits import FIRST_ROWS, check_width
 from cutline.inputs.marks import Marks
 from cutline.inputs.predictions import Predictions, refuse_scores_as_labels
 from cutline.inputs.rows import Lineup, Rows
-from cutline.inputs.scores import Block, Header, classes_of_columns, columns_by_class, squash
+from cutline.inputs.scores import Block, Header, class_names, classes_of_columns, columns_by_class, squash
 from cutline.inputs.table import Table
 
 ONE_HOT = (
@@ -80,15 +81,15 @@ def check_label_sets(
     headers = {argument: one.header for argument, one in given.items() if one.header}
     if score is not None:
         block = Block.of(score, table, "score")
-        headers["score"] = _limited(block.header, "score")
+        headers["score"] = block.header
         numbers = [lineup.numbers("score", score, column) for column in block.columns]
     common = lineup.finish(**others)
     source = common["source"]
     kept = slice(None) if source.kept is None else source.kept
 
     classes = _classes(given, headers, table) if labels is None else Classes.listed(labels)
-    if not 0 < len(classes) <= MOST_CLASSES:
-        raise InputError(f"actual: there are {len(classes):,} labels. Pass from 1 to {MOST_CLASSES:,}.")
+    if not classes:
+        raise InputError("actual: there are 0 labels. Give some row a label, or list them with labels=.")
     ordered = labels is not None or "actual" in headers
     order = {
         argument: _order(
@@ -135,7 +136,7 @@ def _read(given: Any, argument: str, lineup: Lineup) -> _Given:
     if not isinstance(given, Mapping) and len(getattr(given, "shape", ())) != 2 and _nested(given):
         return _collections(given, argument, lineup)
     block = Block.of(given, table, argument)
-    header, found = _limited(block.header, argument), []
+    header, found = block.header, []
     for column in block.columns:
         values = lineup.numbers(argument, given, column, "Pass 0/1 columns, or a list or set of labels in each row.")
         if (bad := np.isfinite(values) & (values != 0) & (values != 1)).any():
@@ -145,7 +146,7 @@ def _read(given: Any, argument: str, lineup: Lineup) -> _Given:
 
 
 def _sparse(given: Any, argument: str, lineup: Lineup) -> _Given:
-    header = _limited(Header(given.shape[1]), argument)
+    check_width(given.shape[1], argument)
     entries = given.tocoo().tocsr().tocoo()  # Adds up repeated entries, as the matrix itself does.
     none = np.zeros(given.shape[0], bool)
     lineup.add(argument, given, pd.Series(none), none)
@@ -154,12 +155,14 @@ def _sparse(given: Any, argument: str, lineup: Lineup) -> _Given:
         place = f"row {entries.row[first]}, column {entries.col[first]}"
         raise InputError(f"{argument}: {place} is {entries.data[first]}, not 0 or 1. Pass a matrix of 0 and 1.")
     marked = entries.data == 1
-    return _Given(entries.row[marked], entries.col[marked], header)
+    return _Given(entries.row[marked], entries.col[marked], Header(given.shape[1]))
 
 
 def _collections(given: Any, argument: str, lineup: Lineup) -> _Given:
     """Lists of one length that hold only 0 and 1 are the rows of a matrix. Any others hold labels."""
     array = given if isinstance(given, list | tuple) else as_array(given, argument)
+    first = chain.from_iterable(filter(_is_collection, islice(array, FIRST_ROWS)))
+    Coded.of(pd.Series(list(islice(first, 2 * FIRST_ROWS)), dtype=object), argument)  # Refuses IDs at once.
     column = array if isinstance(array, pd.Series) else pd.Series(list(array), dtype=object)
     gaps = column.isna().to_numpy()
     lineup.add(argument, given, column, gaps)
@@ -176,17 +179,10 @@ def _collections(given: Any, argument: str, lineup: Lineup) -> _Given:
     refuse_scores_as_labels({argument: coded})
     width = int(sizes[0])
     if width > 1 and (sizes == width).all() and set(coded.values) <= {0, 1} and not isinstance(rows[0], Set):
+        check_width(width, argument)
         marked = np.flatnonzero(np.array(coded.values, bool)[coded.codes])
-        return _Given(row[marked], marked % width, _limited(Header(width), argument))
+        return _Given(row[marked], marked % width, Header(width))
     return _Given(row, coded.codes, values=coded.values)
-
-
-def _limited(header: Header, argument: str) -> Header:
-    if not 0 < header.width <= MOST_CLASSES:
-        raise InputError(
-            f"{argument}: has {counted(header.width, 'column')}. Pass one for each label, up to {MOST_CLASSES:,}."
-        )
-    return header
 
 
 def _classes(given: dict[str, _Given], headers: dict[str, Header], table: Table) -> Classes:
@@ -200,7 +196,7 @@ def _classes(given: dict[str, _Given], headers: dict[str, Header], table: Table)
 
 def _order(header: Header, classes: Classes, table: Table, argument: str, by_position: bool) -> list[int]:
     """Names such as score_cat, none of which is a label, leave only their order to go by."""
-    if by_position and all(classes.get(name) is None for name in header.names or ()):
+    if by_position and all(classes.get(name) is None for name in class_names(header, classes, table)):
         header = Header(header.width)
     return columns_by_class(header, classes, table, argument)
 

@@ -10,11 +10,13 @@ from typing import Any
 from cutline.errors import InputError
 from cutline.inputs.delimited import DIALECT, SPACES, read_delimited
 from cutline.inputs.duck import reason
+from cutline.inputs.files import PARQUET
 from cutline.inputs.lazy import LazyTable
-from cutline.inputs.saved import TextTable, spelled
+from cutline.inputs.spelling import spelled
+from cutline.inputs.text import TextTable
 
 LARGE = 100_000_000  # Bytes.
-PARQUET, DELIMITED = (".parquet", ".pq"), (".csv", ".tsv")
+DELIMITED = (".csv", ".tsv")
 MEMORY = "1GB"  # Past this, DuckDB spills to a temporary folder.
 
 
@@ -51,7 +53,7 @@ def _regular_head(path: Path, delimiter: str | None) -> TextTable | None:
     except (OSError, UnicodeError, InputError):
         return None
     whole = head.delimiter and len(head.names) == first[0].count(head.delimiter) + 1
-    return head if head.header == 1 and head.delimiter != ";" and whole else None
+    return head if whole and head.delimiter != ";" and not head.above and first[0].strip(SPACES + ",") else None
 
 
 def _scan(files: list[str], head: TextTable | None) -> LargeFile:
@@ -67,13 +69,18 @@ def _scan(files: list[str], head: TextTable | None) -> LargeFile:
         else:
             # A query with parameters would be run at once, and its rows kept. Variables leave it lazy.
             columns = {f"c{position}": "VARCHAR" for position in range(len(head.names))}
-            for name, value in {"file": literal, "mark": head.delimiter, "names": columns, "spaces": SPACES}.items():
+            header = "".join(map(str, head.names))
+            given = {"file": literal, "mark": head.delimiter, "names": columns, "spaces": SPACES, "header": header}
+            for name, value in given.items():
                 engine.execute(f"SET VARIABLE {name} = ?", [value])
+            # As in a small file, empty rows go. A failure sends the file to the reader that can name the line.
             relation = engine.sql(f"""
                 SELECT nullif(trim(COLUMNS(*), getvariable('spaces')), '') FROM read_csv(
                     getvariable('file'), {DIALECT}, skip = 1, auto_detect = false, hive_partitioning = false,
                     delim = getvariable('mark'), columns = getvariable('names')
-                )""")
+                ) WHERE CASE trim(concat(*COLUMNS(*)), getvariable('spaces'))
+                    WHEN '' THEN false WHEN getvariable('header') THEN error('a row repeats the header') ELSE true
+                END""")
     except duckdb.Error as error:
         raise InputError(f"data: cannot read the file ({reason(error)}). Save it again.") from None
     table = LazyTable.of(relation)

@@ -10,6 +10,7 @@ import pandas as pd
 from cutline.errors import InputError
 from cutline.inputs.arrays import Column, Floats, Ints, Mask, plain
 from cutline.inputs.labels import Classes, Coded
+from cutline.inputs.limits import check_parts
 from cutline.inputs.table import Table
 
 
@@ -140,6 +141,7 @@ class Lineup:
     def names(self, argument: str, given: Any) -> Coded:
         column = self.table.column(given, argument)
         coded = Coded.of(column, argument)
+        check_parts(coded.values, argument)
         self.add(argument, given, column, coded.codes < 0)
         return coded
 

@@ -11,6 +11,8 @@ import pandas as pd
 from cutline.errors import InputError, counted, listed
 from cutline.inputs.arrays import Column, Floats, as_array, as_column, plain
 from cutline.inputs.labels import Classes
+from cutline.inputs.limits import check_width
+from cutline.inputs.spelling import respelled
 from cutline.inputs.table import Table
 
 
@@ -36,6 +38,8 @@ class Block:
     def of(cls, given: Any, table: Table, argument: str) -> "Block":
         if isinstance(given, str | int):
             return cls([table.column(given, argument)])
+        if len(getattr(given, "shape", ())) == 2:
+            check_width(given.shape[1], argument)
         if _are_names(given, table):
             given = {table.find(name, argument): name for name in map(plain, given)}
         elif isinstance(given, pd.DataFrame):
@@ -44,8 +48,10 @@ class Block:
         elif isinstance(frame := nw.from_native(given, eager_only=True, pass_through=True), nw.DataFrame):
             given = frame.to_dict()
         if isinstance(given, Mapping):
+            check_width(len(given), argument)
             return cls([table.column(column, argument) for column in given.values()], list(given))
         array = as_array(given, argument)
+        check_width(array.shape[1] if array.ndim == 2 else 1, argument)
         return cls([as_column(column, argument) for column in (array.T if array.ndim == 2 else [array])])
 
 
@@ -57,13 +63,18 @@ def _are_names(given: Any, table: Table) -> bool:
     return isinstance(first, str) or (type(first) is int and first in table.names and len(given) != len(table.frame))
 
 
+def class_names(header: Header, classes: Classes, table: Table) -> list[Any]:
+    """The columns' names as labels. A header is often in another letter case than the values under it."""
+    return respelled(table.labels(header.names or []), [*classes.ids, *classes.names])
+
+
 def classes_of_columns(header: Header, seen: Classes, table: Table) -> Classes:
     """The classes, where `labels` does not list them: a column may belong to a class that has no row."""
     width = header.width
     if header.names is None:
         numbered = all(type(one) is int and 0 <= one < width for one in seen.ids)
         return Classes.found(range(width)) if numbered else seen
-    names = table.labels(header.names)
+    names = class_names(header, seen, table)
     absent = [name for name in names if seen.get(name) is None]
     if len(names) - len(absent) < len(seen):
         return seen  # Some class has no column, which `columns_by_class` reports.
@@ -81,7 +92,7 @@ def columns_by_class(header: Header, classes: Classes, table: Table, argument: s
                 f"({listed(classes.names)}). Pass labels= with the class of each column, in order."
             )
         return list(range(len(classes)))
-    codes = [classes.get(name) for name in table.labels(header.names)]
+    codes = [classes.get(name) for name in class_names(header, classes, table)]
     for code, name in enumerate(classes.names):
         if codes.count(code) != 1:
             raise InputError(

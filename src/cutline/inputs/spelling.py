@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -51,3 +51,17 @@ def read_labels(values: Sequence[Any]) -> list[Any]:
 def folded(name: object) -> str:
     """What is left of a name without its letter case, its odd spaces and the way that its accents are stored."""
     return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
+
+
+def spelled(name: Hashable, names: Sequence[Hashable]) -> Any:
+    """The one of `names` that differs from `name` only in letter case or spaces, else `name`."""
+    return respelled([name], names)[0]
+
+
+def respelled(given: Sequence[Any], names: Sequence[Any]) -> list[Any]:
+    """Each as `spelled` gives it, unless that name is among those given too."""
+    alike: dict[str, set[Any]] = {}
+    for name in names:
+        alike.setdefault(folded(name), set()).add(name)
+    taken, found = set(given), (alike.get(folded(one), set()) for one in given)
+    return [min(same) if len(same) == 1 and not same & taken else one for one, same in zip(given, found, strict=True)]

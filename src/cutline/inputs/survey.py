@@ -12,8 +12,9 @@ from cutline.errors import InputError, counted, listed
 from cutline.inputs.arrays import Column, Ints, Mask, plain
 from cutline.inputs.estimates import holds_fractions
 from cutline.inputs.lazy import LazyTable, fetch, is_known, needs_rows
-from cutline.inputs.saved import TextTable
+from cutline.inputs.limits import FIRST_ROWS, check_distinct
 from cutline.inputs.table import Table
+from cutline.inputs.text import TextTable
 
 MOST_KINDS = 1_000_000
 
@@ -42,6 +43,7 @@ def survey(table: LazyTable, labels: Mapping[str, Any], numbers: Sequence[tuple[
     """`labels` and `numbers` give each argument's column."""
     keys = {argument: table.label(name, argument) for argument, name in labels.items()}
     _refuse_fractions(table, labels)
+    _refuse_ids(table, keys)
     values = {f"n{n}": table.number(name, argument) for n, (argument, name) in enumerate(numbers)}
     frame = table.frame.select(**keys, **values)
     states = {f"known_{own}": is_known(nw.col(own)) for own in values}
@@ -68,6 +70,12 @@ def survey(table: LazyTable, labels: Mapping[str, Any], numbers: Sequence[tuple[
     columns |= {name: found[argument] for argument, name in labels.items()}
     kind = TextSurvey if table.head else Survey
     return kind(pd.DataFrame(columns), sizes=found["size"].to_numpy(np.int64), lows=lows, highs=highs)
+
+
+def _refuse_ids(table: LazyTable, keys: Mapping[str, nw.Expr]) -> None:
+    first = table.frame.select(**keys).head(FIRST_ROWS).select(nw.all().n_unique())
+    for argument, count in fetch(first, "reading the first rows").iloc[0].items():
+        check_distinct(count - 1, str(argument))  # One may be the gap.
 
 
 def _refuse_fractions(table: LazyTable, labels: Mapping[str, Any]) -> None:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from cutline.errors import InputError, counted, listed, nearest
 from cutline.inputs.arrays import Column, Floats, Ints, Mask, as_column, plain
+from cutline.inputs.spelling import spelled
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,3 +90,21 @@ class Table:
             return self.frame.take(positions)[list(dict.fromkeys(names))]
         columns = {name: self.frame[name][positions].to_list() for name in names}
         return pd.DataFrame(columns, index=positions)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SavedTable(Table):
+    """A file's rows, indexed from 0, whose columns answer to any letter case.
+
+    `places` holds each one's line or row in the file, and `unit` says which.
+    """
+
+    places: Ints
+    unit: str
+
+    def find(self, name: Hashable, argument: str) -> Hashable:
+        return super().find(spelled(name, self.names), argument)
+
+    def place(self, column: Column, position: int) -> str:
+        where = f"{self.unit} {self.places[column.index[position]]}"
+        return where if column.name is None else f"{where}, column {column.name!r}"

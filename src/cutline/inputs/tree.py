@@ -33,7 +33,10 @@ class Tree:
         first: dict[Path, Any] = {}
         for name, path in zip(classes.names, tree.paths, strict=True):
             if len(path) > DEEPEST:
-                raise InputError(f"hierarchy: {name!r} lies over {DEEPEST} levels deep, the limit. Merge some levels.")
+                raise InputError(
+                    f"hierarchy: {name!r:.60} lies over {DEEPEST} levels deep, the limit. "
+                    "Check the separator or the parents, or merge some levels."
+                )
             if first.setdefault(path, name) != name:
                 raise InputError(f"hierarchy: {first[path]!r} and {name!r} are the same node. Spell it one way.")
         if tree.separator and max(map(len, tree.paths)) == 1:

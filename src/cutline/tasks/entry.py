@@ -1,6 +1,7 @@
 """The calls that make an evaluation."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from os import PathLike
 from typing import Any, Literal
 
@@ -10,6 +11,7 @@ from cutline.inputs.estimates import check_estimates, holds_fractions
 from cutline.inputs.files import read_table
 from cutline.inputs.labelsets import check_label_sets, holds_label_sets
 from cutline.inputs.lazy import LazyTable
+from cutline.inputs.limits import refuse_ids
 from cutline.inputs.matrices import check_matrix
 from cutline.inputs.predictions import Predictions, check_predictions
 from cutline.inputs.query import check_query
@@ -89,7 +91,9 @@ def evaluate(
     actual, score, predicted = (
         list(one) if isinstance(one, Iterator) else plain(one) for one in (actual, score, predicted)
     )
-    table = read_table(data) if isinstance(data, str | PathLike) else LazyTable.of(data)
+    columns = {"actual": actual, "predicted": predicted, "group": group, "fold": fold}
+    preview = partial(refuse_ids, task=task, scored=score is not None, **columns)
+    table = read_table(data, preview=preview) if isinstance(data, str | PathLike) else LazyTable.of(data)
     amounts = [] if goal is None else check_goal(goal)._columns
     common: dict[str, Any] = {"weight": weight, "parts": {"fold": fold, "group": group}, "amounts": amounts}
     of_classes = {"positive": positive, "hierarchy": hierarchy}

@@ -64,6 +64,7 @@ def own_columns(ev: Evaluation, found: Ints, options: Options) -> dict[str, Any]
     frame = ev._rows.source.take(found, options.columns)
     return {
         "index": [one if type(one) is int and abs(one) < 2**53 else str(one) for one in frame.index.tolist()],
+        "indexName": ", ".join(str(name) for name in frame.index.names if name is not None),
         "columns": [column_of(str(name), column) for name, column in frame.items()],
     }
 

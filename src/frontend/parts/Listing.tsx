@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import type { Scene } from "../model/scene.ts";
 import { cutOf } from "../model/stops.ts";
 import { count, fixed } from "../model/text.ts";
-import type { Lists, Rows } from "../page.ts";
+import type { Listed, Lists, Rows } from "../page.ts";
 import { NO_KERNEL, useAnswer } from "./activity.ts";
 import { type Column, More, Table } from "./Table.tsx";
 
@@ -61,8 +61,8 @@ export function Listing<Data extends Rows | Lists>(
   return <Table label="Rows" columns={columns(answer ?? kept, shown)} rows={found} limit={wanted} more={note} />;
 }
 
-export function listedColumns({ index, columns }: Pick<Rows, "index" | "columns">, shown: number[]): Column<number>[] {
-  return [{ title: "Row", value: (row) => index[row] }, ...ownColumns(columns, shown)];
+export function listedColumns({ index, indexName, columns }: Listed, shown: number[]): Column<number>[] {
+  return [{ title: indexName || "Row", value: (row) => index[row] }, ...ownColumns(columns, shown)];
 }
 
 export function ownColumns(columns: Rows["columns"], shown: number[]): Column<number>[] {

@@ -52,7 +52,7 @@ export function Rows({ scene }: ViewProps) {
 function columnsOf(rows: RowData, shown: number[], { subject: { classes }, reading }: Scene): Column<number>[] {
   const { score } = rows;
   return [
-    { title: "Row", value: (row) => rows.index[row] },
+    { title: rows.indexName || "Row", value: (row) => rows.index[row] },
     { title: "Actual", value: (row) => classes[rows.actual[row]] },
     { title: "Predicted", value: (row) => classes[predictedAt(rows, row, reading, classes.length)] ?? "no answer" },
     ...score

@@ -1,4 +1,4 @@
-"""Tables that came from a file: names in any letter case, places as the file has them, and cells of text."""
+"""A table whose cells are text, as CSV files and workbooks give it."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,34 +11,22 @@ import pandas as pd
 from cutline.errors import InputError, warn
 from cutline.inputs.arrays import Column, Floats, Ints
 from cutline.inputs.spelling import NO_NUMBER, folded, read_label, read_labels, read_number
-from cutline.inputs.table import Table
+from cutline.inputs.table import SavedTable
 
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class SavedTable(Table):
-    """A file's rows, indexed from 0. `places` holds each one's line or row in the file, and `unit` says which."""
-
-    places: Ints
-    unit: str
-
-    def find(self, name: Hashable, argument: str) -> Hashable:
-        return super().find(spelled(name, self.names), argument)
-
-    def place(self, column: Column, position: int) -> str:
-        where = f"{self.unit} {self.places[column.index[position]]}"
-        return where if column.name is None else f"{where}, column {column.name!r}"
+HEAD = 200  # The rows among which the header is looked for.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TextTable(SavedTable):
     """Cells of text, where only an empty one is a gap. What a column holds depends on what it is asked for."""
 
-    header: int
-    delimiter: str | None
+    delimiter: str | None = None
+    above: Sequence[tuple[int, Sequence[str]]] = ()  # The place and cells of each row that was taken for a title.
+    hint: str = ""  # What else may explain a column that is not found.
     _shown: dict[Hashable, Column] = field(default_factory=dict)
 
     @classmethod
-    def of_cells(cls, cells: pd.DataFrame, places: Ints, unit: str, delimiter: str | None = None) -> "TextTable":
+    def of_cells(cls, cells: pd.DataFrame, places: Ints, unit: str, **others: Any) -> "TextTable":
         """From a grid whose first row is the header. Empty rows go, and so do empty columns with no name."""
         names, filled = cells.iloc[0].to_numpy(), (cells != "").to_numpy()
         rows, columns = 1 + np.flatnonzero(filled[1:].any(axis=1)), np.flatnonzero(filled.any(axis=0))
@@ -48,18 +36,19 @@ class TextTable(SavedTable):
                 raise InputError(f"data: {unit} {places[row]} repeats the header. Delete it.")
         frame = cells.where(filled).take(rows).take(columns, axis=1)
         frame = frame.set_axis(names[columns], axis=1).reset_index(drop=True)
-        return cls(frame, places=places[rows], unit=unit, header=int(places[0]), delimiter=delimiter)
+        return cls(frame, places=places[rows], unit=unit, **others)
 
     def find(self, name: Hashable, argument: str) -> Hashable:
         try:
             return super().find(name, argument)
         except InputError as error:
-            if self.delimiter is None or (len(self.names) > 1 and self.header == 1):
-                raise
-            raise InputError(
-                f"{error} The header was taken from line {self.header} and split at {self.delimiter!r}; "
-                "on the command line, --delimiter sets another."
-            ) from None
+            for place, cells in self.above:
+                if sum(map(bool, cells)) > 1 and folded(name) in map(folded, cells):
+                    raise InputError(
+                        f"data: {self.unit} {place} names {name!r}, but is narrower than the rows, so it was taken for "
+                        "a title. Name every column. In R, write the table with row.names = FALSE."
+                    ) from None
+            raise InputError(f"{error}{self.hint}") from None
 
     def numbers(self, column: Column, argument: str, mend: str = "Fix it.") -> Floats:
         if column.name not in self.names or column.dtype.kind != "O":  # Given as an array, beside the file.
@@ -134,12 +123,6 @@ class TextTable(SavedTable):
             return column
         codes = np.isnan(numbers).all() or texts.str.fullmatch(r"0\d+|\d{16,}|.*_.*").any()
         return column if codes else pd.Series(numbers)
-
-
-def spelled(name: Hashable, names: Sequence[Hashable]) -> Hashable:
-    """The one of `names` that differs from `name` only in letter case or spaces, else `name`."""
-    alike = [own for own in names if folded(own) == folded(name)]
-    return alike[0] if len(set(alike)) == 1 else name
 
 
 def header_row(rows: Sequence[Sequence[str]]) -> int:

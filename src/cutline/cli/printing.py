@@ -1,0 +1,58 @@
+"""What `cutline metrics` prints."""
+
+import json
+import math
+from typing import Any
+
+import pandas as pd
+
+from cutline.tasks.evaluation import Evaluation
+from cutline.tasks.results import aligned
+
+
+def as_json(evaluation: Evaluation, picked: bool) -> str:
+    def finite(values: "pd.Series[float]") -> dict[Any, Any]:
+        return {name: value if math.isfinite(value) else None for name, value in values.items()}
+
+    found = finite(evaluation.metrics()) | ({"threshold": evaluation.threshold} if picked else {})
+    for kind in evaluation._rows.parts:
+        found[f"{kind}s"] = {str(name): finite(part.metrics()) for name, part in evaluation._parts(kind).items()}
+    return json.dumps(found, indent=2, allow_nan=False)
+
+
+def as_text(evaluation: Evaluation) -> str:
+    values = evaluation.metrics().items()
+    lines = [[str(name), _number(value)] for name, value in values]
+    threshold = None if evaluation.threshold is None else f"threshold {_as_option(evaluation.threshold)}"
+    if evaluation._tuned:
+        threshold = f"{threshold}, picked on these rows"
+    heading = "\n".join(filter(None, [evaluation.name, ", ".join(evaluation._facts()), threshold]))
+    matrix = (
+        [str(evaluation.matrix())]
+        if {"matrix", "labels"} & {*evaluation._views} and len(evaluation.labels) <= 50
+        else []
+    )
+    parts = [_part_table(evaluation, kind) for kind in evaluation._rows.parts]
+    limited = evaluation.goal and evaluation.goal._requirements
+    verdict = [str(evaluation.check(threshold=evaluation._stated or evaluation.threshold))] if limited else []
+    return "\n\n".join([heading, *matrix, aligned(lines), *parts, *verdict])
+
+
+def _as_option(threshold: Any) -> str:
+    if isinstance(threshold, dict):
+        return " ".join(f"{label}={number!r}" for label, number in threshold.items())
+    return ":".join(map(repr, threshold)) if isinstance(threshold, tuple) else repr(threshold)
+
+
+def _part_table(evaluation: Evaluation, kind: str) -> str:
+    limited = [one.metric for one in evaluation.goal._requirements] if evaluation.goal else []
+    names = list(dict.fromkeys([*evaluation._headline, *limited]))
+    lines = [
+        [str(name), f"{part._rows.size:,}", *map(_number, part.metrics()[names])]
+        for name, part in evaluation._parts(kind).items()
+    ]
+    return aligned([[kind, "rows", *names], *lines])
+
+
+def _number(value: float) -> str:
+    return "undefined" if math.isnan(value) else f"{value:.4f}"

@@ -1,0 +1,60 @@
+"""How many classes, labels, groups and folds there may be, and the mistake that usually lies behind more."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from pandas.api.types import is_list_like
+
+from cutline.errors import InputError
+from cutline.inputs.arrays import Column
+from cutline.inputs.spelling import spelled
+from cutline.inputs.table import Table
+
+MOST_CLASSES = 5_000  # Of labels, groups and folds too.
+MOST_FRACTIONS = 100  # Of four decimals or more. A group may be a learning rate or a code such as 250.01.
+FIRST_ROWS = 20_000  # Enough to show an ID for what it is, before any work on all the rows.
+
+
+def check_distinct(count: int, argument: str) -> None:
+    if count > MOST_CLASSES:
+        noun = {"group": "groups", "fold": "folds"}.get(argument, "labels")
+        raise InputError(
+            f"{argument}: has over {MOST_CLASSES:,} distinct values, the limit. "
+            f"It looks like an ID, a score or an amount: pass the {noun} themselves."
+        )
+
+
+def check_width(width: int, argument: str) -> None:
+    if not 0 < width <= MOST_CLASSES:
+        mend = " If each row is a class, transpose it." if width else ""
+        raise InputError(f"{argument}: has {width:,} columns. Pass one for each class, up to {MOST_CLASSES:,}.{mend}")
+
+
+def check_parts(values: list[Any], kind: str) -> None:
+    """The distinct groups or folds, which a file gives as text."""
+    if sum(bool(re.fullmatch(r"-?\d*[.,]\d{4,}(e-?\d+)?", str(value))) for value in values) > MOST_FRACTIONS:
+        raise InputError(
+            f"{kind}: has over {MOST_FRACTIONS} distinct long fractions, the limit. "
+            "It looks like a score: cut it into a few ranges first."
+        )
+
+
+def refuse_ids(first_rows: Table, task: str | None, scored: bool, **columns: Any) -> None:
+    """Hold the start of a file to the limit. Of `columns`, only those given by one name are looked at."""
+    names = first_rows.names  # In JSON Lines, a column may start further down.
+    named = {key: name for key, name in columns.items() if isinstance(name, str) and spelled(name, names) in names}
+    found = {argument: first_rows.column(name, argument).dropna() for argument, name in named.items()}
+    regression = task == "regression" or (task is None and not scored and _numbers(first_rows, found))
+    for argument, column in found.items():
+        if argument in ("group", "fold") or not (regression or is_list_like(next(iter(column), None))):
+            check_distinct(column.astype(str).nunique(), argument)
+
+
+def _numbers(table: Table, found: Mapping[str, Column]) -> bool:
+    try:
+        for argument in found.keys() & {"actual", "predicted"}:
+            table.numbers(found[argument], argument)
+    except InputError:
+        return False
+    return True
