@@ -1,11 +1,10 @@
 import numpy as np
 import pandas as pd
+import pytest
+
 import cutline as cl
 from cutline.views.options import Options
 from cutline.views.page import describe
-import pandas as pd
-import pytest
-
 from cutline.views.rows import leading
 
 RANDOM = np.random.default_rng(0)
