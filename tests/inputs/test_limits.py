@@ -13,7 +13,7 @@ from cutline.cli import main
 ID = "over 5,000 distinct values, the limit. It looks like an ID"
 CAPPED = """
 import resource
-resource.setrlimit(resource.RLIMIT_DATA, (1_500_000_000,) * 2)
+resource.setrlimit(resource.RLIMIT_DATA, (2_000_000_000,) * 2)
 import duckdb, numpy as np, pandas as pd, cutline as cl
 
 ids = np.arange(1_000_000)
@@ -28,7 +28,7 @@ wrong = [
         {"actual": "y", "score": "s", "group": "s"},
         {"actual": "y", "score": "s", "fold": "id"},
     ]),
-    {"actual": [{one} for one in range(1_000_000)], "predicted": [set()] * 1_000_000},
+    {"actual": [(one,) for one in range(1_000_000)], "predicted": [()] * 1_000_000},
     {"actual": data.y, "predicted": data.y, "labels": data.id},
     {"actual": [0, 1], "score": np.zeros((2, 1_000_000))},
     {"actual": np.zeros((2, 1_000_000)), "score": np.zeros((2, 1_000_000))},

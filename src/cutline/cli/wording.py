@@ -22,7 +22,7 @@ PHRASES = {
     OTHER_DELIMITER: "pass --delimiter",
     OTHER_ENCODING: "name its encoding, such as --encoding cp1252",
     "{class: column}": "CLASS=COLUMN",
-    "Leave positive out, and call .one_vs_rest(label) for one class against the rest": "Leave --positive out",
+    ", and call .one_vs_rest(label) for one class against the rest": "",
     ", or the result of .best()": "",
     "the .best() of other rows": "the one that `cutline metrics --threshold best` finds on other rows",
     "Choose the threshold without confidence, and then .check() it with confidence": (
@@ -35,8 +35,6 @@ PHRASES = {
     '{"fp": 1, "fn": 20}': "--cost fp=1 --cost fn=20",
     'Goal(at_least={"within_tolerance": 0.9})': "--at-least within_tolerance=0.9",
     "pass actual.argmax(axis=1)": "pass one column with each row's class",
-    "Leave threshold out": "Leave --threshold out",
-    "leave logits out": "leave --logits out",
     "among labels": "among the --label values",
     "one of labels": "one of the --label values",
     "to labels": "with --label",
@@ -48,6 +46,7 @@ _PART = re.compile(
     rf"(?P<phrase>{'|'.join(map(re.escape, PHRASES))})"
     rf"|^(?:data: |(?P<subject>\w+(?=: )|costs(?= ['\"])))"
     rf"|\b(?P<argument>{ARGUMENTS})=(?P<value>{_LITERAL})?(?P<more>(?=\{{))?"
+    rf"|(?<=eave )(?P<left>{ARGUMENTS})(?= out)"
     rf"|(?<!\w)(?:{_LITERAL})"
 )
 
@@ -59,7 +58,7 @@ def in_flags(message: str) -> str:
 def _reworded(part: re.Match[str]) -> str:
     if part["phrase"]:
         return PHRASES[part["phrase"]]
-    if subject := part["subject"]:
+    if subject := part["subject"] or part["left"]:
         return _flag(subject)
     if argument := part["argument"]:
         value = (

@@ -74,7 +74,7 @@ def survey(table: LazyTable, labels: Mapping[str, Any], numbers: Sequence[tuple[
 
 def _refuse_ids(table: LazyTable, keys: Mapping[str, nw.Expr]) -> None:
     first = table.frame.select(**keys).head(FIRST_ROWS).select(nw.all().n_unique())
-    for argument, count in fetch(first, "reading the first rows").iloc[0].items():
+    for argument, count in fetch(first, "reading the first rows").fillna(0).iloc[0].items():
         check_distinct(count - 1, str(argument))  # One may be the gap.
 
 

@@ -14,6 +14,7 @@ from cutline.inputs.spelling import NO_NUMBER, folded, read_label, read_labels, 
 from cutline.inputs.table import SavedTable
 
 HEAD = 200  # The rows among which the header is looked for.
+NAME_ALL = "Name every column; in R, write the table with row.names = FALSE."
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -46,7 +47,7 @@ class TextTable(SavedTable):
                 if sum(map(bool, cells)) > 1 and folded(name) in map(folded, cells):
                     raise InputError(
                         f"data: {self.unit} {place} names {name!r}, but is narrower than the rows, so it was taken for "
-                        "a title. Name every column. In R, write the table with row.names = FALSE."
+                        f"a title. {NAME_ALL}"
                     ) from None
             raise InputError(f"{error}{self.hint}") from None
 
