@@ -211,6 +211,24 @@ def test_the_auc_lies_within_its_bound_for_any_shape_of_scores(shape, lazily):
     assert ev.auc_error <= float(re.fullmatch("ROC AUC within (.*) of exact", subject["facts"][-1])[1]) <= 1e-4
 
 
+def test_many_groups_leave_the_whole_auc_within_its_bound(lazily, monkeypatch, fetched):
+    monkeypatch.setattr(binned, "MOST_FETCHED", 10_000)  # As if the table had millions of rows.
+    frame = fraud().assign(shop=np.arange(ROWS) % 50)
+    ev, exact = of_fraud(frame, lazily(frame), group="shop")
+    passes = len(fetched)
+    assert passes > 2 and fetched[1] < 10_000
+    inside = float(ev._rows.bins.highs[ev._rows.bins.mixed][3])
+    for derive in (lambda one: one, lambda one: one.at(inside), lambda one: one.at_prevalence(0.4)):
+        ours, theirs = derive(ev), derive(exact)
+        assert abs(ours.metrics()["roc_auc"] - theirs.metrics()["roc_auc"]) <= ours.auc_error <= 1e-4
+        assert ours.metrics()["average_precision"] == pytest.approx(theirs.metrics()["average_precision"], abs=1e-3)
+    assert len(fetched) == passes + 1
+    stated = float(re.search(r"\((.*) in a group\)", ev._facts()[-1])[1])
+    assert 1e-4 < (ev.by_group()["roc_auc"] - exact.by_group()["roc_auc"]).abs().max() <= stated
+    frame = pets().assign(shop=np.arange(ROWS) % 50)
+    assert_same(*both(frame, lazily(frame), "pet", ["pet/cat", "pet/dog", "wild/fox"], group="shop"))
+
+
 def test_a_page_holds_true_counts_and_the_most_confident_rows(lazily):
     frame = fraud()
     ev, exact = of_fraud(frame, lazily(frame), group=GROUP)

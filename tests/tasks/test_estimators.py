@@ -5,10 +5,13 @@ import pytest
 from joblib import parallel_config
 from scipy.special import expit
 from sklearn import model_selection as selection
-from sklearn.datasets import make_classification
-from sklearn.linear_model import LogisticRegression
+from sklearn.datasets import make_classification, make_multilabel_classification
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import accuracy_score, roc_auc_score
-from sklearn.multiclass import OutputCodeClassifier
+from sklearn.multiclass import OneVsRestClassifier, OutputCodeClassifier
+from sklearn.multioutput import ClassifierChain, MultiOutputClassifier
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
@@ -85,10 +88,102 @@ def test_a_splitter_that_does_not_test_each_row_once_is_pointed_out(table, cv, d
 
 def test_groups_stay_in_one_fold():
     X, y = sample()
-    patients = np.arange(120) % 12
+    patients, cv = np.arange(120) % 12, selection.StratifiedGroupKFold(3)
     with parallel_config("threading"):
-        ev = cl.from_cv(LogisticRegression(), X, y, 3, groups=patients, n_jobs=2, data=X.assign(patient=patients))
+        ev = cl.from_cv(LogisticRegression(), X, y, cv, groups=patients, n_jobs=2, data=X.assign(patient=patients))
     assert sum(fold.rows()["patient"].nunique() for fold in ev._parts("fold").values()) == 12
+
+
+@pytest.mark.filterwarnings("ignore:The groups parameter is ignored")
+@pytest.mark.parametrize(
+    ("cv", "argument", "message"),
+    [
+        (3, "groups", "a number of folds takes no notice of them"),
+        (selection.KFold(3), "groups", "fold 1 both trains and tests on 0"),
+        (selection.GroupKFold(3), "group", "GroupKFold needs them"),
+        (selection.LeaveOneGroupOut(), "group", "LeaveOneGroupOut needs them"),
+    ],
+)
+def test_groups_in_place_of_group_or_the_other_way_is_refused(cv, argument, message):
+    with pytest.raises(cl.InputError, match=f"groups: {message}.*group= gives metrics by group"):
+        cl.from_cv(LogisticRegression(), *sample(), cv, **{argument: np.arange(120) % 12})
+
+
+@pytest.mark.parametrize("call", [cl.from_cv, cl.from_estimator])
+def test_a_misspelt_option_is_refused_before_the_model_runs(call):
+    with pytest.raises(cl.InputError, match=r"weights: there is no such option\. Did you mean 'weight'"):
+        call(None, *sample(), weights=[1] * 120)
+
+
+def test_a_regressor_is_a_regression_even_of_whole_numbers():
+    X, _ = sample()
+    y, model = (10 * X["a"] * X["b"]).round().astype(int), make_pipeline(StandardScaler(), Ridge())
+    each = selection.cross_val_score(model, X, y, scoring="r2")
+    assert cl.from_cv(model, X, y).by_fold()["r2"].tolist() == pytest.approx(each)
+    assert cl.from_estimator(model.fit(X, y), X, y).metrics()["r2"] == pytest.approx(model.score(X, y))
+    with pytest.raises(cl.InputError, match="y: has several columns, and a regression has one"):
+        cl.from_cv(model, X, X[["a", "b"]])
+
+
+def tags():
+    X, Y = make_multilabel_classification(90, 6, n_classes=3, random_state=0)
+    return X, pd.DataFrame(Y, columns=["sea", "dog", "boat"])
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        RandomForestClassifier(5, random_state=0),
+        KNeighborsClassifier(),
+        OneVsRestClassifier(LogisticRegression()),
+        OneVsRestClassifier(SVC()),
+        MultiOutputClassifier(LogisticRegression()),
+        MultiOutputClassifier(SVC()),
+        ClassifierChain(LogisticRegression()),
+    ],
+    ids=str,
+)
+def test_a_multi_label_model_gets_its_own_answers(model):
+    X, Y = tags()
+    options = {"threshold": 0} if hasattr(model, "decision_function") and not hasattr(model, "predict_proba") else {}
+    folded = selection.cross_val_predict(model, X, Y, cv=3)
+    assert cl.from_cv(model, X, Y, 3, **options).metrics()["exact_match"] == accuracy_score(Y, folded)
+    ev = cl.from_estimator(model.fit(X, Y), X, Y, **options)
+    assert ev.labels == list(Y) and ev.metrics()["exact_match"] == accuracy_score(Y, model.predict(X))
+
+
+def test_a_forests_list_of_probabilities_is_a_score_for_each_label():
+    X, Y = tags()
+    blocks = RandomForestClassifier(5, max_depth=2, random_state=0).fit(X, Y).predict_proba(X)
+    areas = [roc_auc_score(Y[label], block[:, 1]) for label, block in zip(Y, blocks, strict=True)]
+    assert cl.evaluate(Y, blocks).per_class()["roc_auc"].tolist() == pytest.approx(areas)
+
+
+def test_a_label_that_a_forest_always_or_never_saw_has_one_column():
+    X, Y = tags()
+    Y = Y.assign(dog=0, boat=1)
+    forest = RandomForestClassifier(5, random_state=0).fit(X, Y)
+    assert cl.from_estimator(forest, X, Y).matrix().counts.loc[["dog", "boat"], ["tp", "tn"]].to_dict("list") == {
+        "tp": [0, 90],
+        "tn": [90, 0],
+    }
+    with pytest.raises(cl.InputError, match=r"score: array 1 has shape \(90, 1\).*from_estimator"):
+        cl.evaluate(Y, forest.predict_proba(X))
+
+
+def test_outputs_with_several_classes_each_are_refused():
+    X, Y = tags()
+    Y["dog"] += Y["sea"]
+    with pytest.raises(cl.InputError, match="output 1 has classes other than 0 and 1"):
+        cl.from_estimator(KNeighborsClassifier().fit(X, Y), X, Y)
+
+
+@pytest.mark.parametrize("form", [lambda Y: Y, pd.DataFrame.to_numpy])
+def test_several_labels_leave_out_the_rows_that_no_fold_tests(form):
+    X, Y = tags()
+    with pytest.warns(cl.CutlineWarning, match="no fold on 30 rows"):
+        ev = cl.from_cv(KNeighborsClassifier(), X, form(Y), selection.TimeSeriesSplit(2))
+    assert ev.per_class()["support"].tolist() == Y[30:].sum().tolist()
 
 
 def test_a_kernel_is_cut_both_ways():

@@ -1,9 +1,9 @@
 """A lazy table counted in its engine, as rows that each stand for many."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import narwhals as nw
 import numpy as np
@@ -39,6 +39,7 @@ class Binned(Predictions):
     query: Query
     plan: Plan
     found: Any  # A record array of what else the engine returned. Sums are stored as weighted means.
+    pooled: "Binned | None" = None  # The same rows in finer bins, without groups and folds, for the areas.
 
     @property
     def size(self) -> int:
@@ -56,6 +57,15 @@ class Binned(Predictions):
     def swept(self, sweep: Sweep) -> BinnedSweep:
         return BinnedSweep(sweep.positives, sweep.negatives, self.bins)
 
+    @cached_property
+    def sweep(self) -> BinnedSweep:
+        """Of a binary task."""
+        assert self.score is not None
+        return self.swept(Sweep.of(self.actual == 0, self.score, self.weight))
+
+    def split(self, kind: str) -> Iterator[tuple[Any, Self]]:
+        return Predictions.split(replace(self, pooled=None), kind)
+
     def amounts(self, column: str) -> Floats:
         return self.moments(column)[0]
 
@@ -65,21 +75,23 @@ class Binned(Predictions):
 
     def derive(self, step: Any) -> "Binned":
         """Apply a function of `Predictions`, now and to whatever is fetched later."""
-        rows: Binned = replace(step(self), query=self.query.then(step))
+        rows: Binned = replace(step(self), query=self.query.then(step), pooled=self.pooled and self.pooled.derive(step))
         return rows
 
 
-def count(query: Query, plan: Plan) -> Binned:
-    """One pass; for a binary task, more until the AUC's error is small enough."""
+def count(query: Query, plan: Plan, pooled: Binned | None = None) -> Binned:
+    """One pass; for a binary task, more until the AUC's error is small enough, unless `pooled` is known."""
     detail = _detail(query)
-    for _ in range(REFINEMENTS + 1):
+    rows = _count(query, plan, detail)
+    if rows.score is None or not rows.binary or rows.sweep.area_errors().sum() <= AREA_ERROR:
+        return rows
+    if detail < DETAIL and query.checked.parts:  # They have widened the bins, and the whole can do without them.
+        return replace(rows, pooled=pooled or count(query.pooled(), Plan()))
+    for _ in range(REFINEMENTS):
+        plan = replace(plan, refined=(*plan.refined, finer(rows.sweep, DETAIL)))
         rows = _count(query, plan, detail)
-        if rows.score is None or not rows.binary or detail < DETAIL:
+        if rows.sweep.area_errors().sum() <= AREA_ERROR:
             break
-        sweep = rows.swept(Sweep.of(rows.actual == 0, rows.score, rows.weight))
-        if sweep.area_errors().sum() <= AREA_ERROR:
-            break
-        plan = replace(plan, refined=(*plan.refined, finer(sweep, DETAIL)))
     return rows
 
 
@@ -103,7 +115,7 @@ def aggregate(
     found = fetch(totals.drop(*bins) if bins else totals, doing)
 
     found["size"] = found["size"].astype(np.int64)
-    if found["size"].sum() != query.sizes.sum():
+    if found["size"].sum() != query.size:
         raise InputError("data: the table has changed since it was checked. Save or cache it, and evaluate that.")
     for name, gap in zip(plan.amounts, gaps, strict=True):
         if missing := int(found[gap].sum()):
@@ -122,13 +134,12 @@ def aggregate(
 
 
 def _detail(query: Query) -> int:
-    cells = len(query.sizes) * max(len(query.class_columns), 1)
-    return DETAIL if query.sizes.sum() <= MOST_FETCHED else int(np.clip(MOST_FETCHED / cells / 2.5, 20, DETAIL))
+    return DETAIL if query.size <= MOST_FETCHED else int(np.clip(MOST_FETCHED / query.cells / 2.5, 20, DETAIL))
 
 
 def _count(query: Query, plan: Plan, detail: int) -> Binned:
     frame, bins = query.frame, {}
-    if "score" in query.numbers and query.sizes.sum() <= FEW_ROWS:
+    if "score" in query.numbers and query.size <= FEW_ROWS:
         bins = {"bin": SCORE}
     elif "score" in query.numbers:
         low, high = query.extent
@@ -137,7 +148,7 @@ def _count(query: Query, plan: Plan, detail: int) -> Binned:
         # A sum of rising steps rises wherever one of them does.
         steps = [nw.col("odds"), *plan.refined, *(cut <= SCORE for cut in (0.5, *plan.cuts))]
         bins["bin"] = nw.sum_horizontal(*(step.cast(nw.Int64) for step in steps))
-    rows = aggregate(query, frame, bins, {}, plan, f"counting {query.sizes.sum():,} rows")
+    rows = aggregate(query, frame, bins, {}, plan, f"counting {counted(query.size, 'row')}")
     if rows.score is None:
         return rows
     return replace(rows, score=rows.bins.lows[rows.bins.lows.searchsorted(rows.score, "right") - 1])

@@ -15,7 +15,16 @@ from cutline.inputs.limits import FIRST_ROWS, check_width
 from cutline.inputs.marks import Marks
 from cutline.inputs.predictions import Predictions, refuse_scores_as_labels
 from cutline.inputs.rows import Lineup, Rows
-from cutline.inputs.scores import Block, Header, class_names, classes_of_columns, columns_by_class, squash
+from cutline.inputs.scores import (
+    Block,
+    Header,
+    class_names,
+    classes_of_columns,
+    columns_by_class,
+    order_doubts,
+    per_label,
+    squash,
+)
 from cutline.inputs.table import Table
 
 ONE_HOT = (
@@ -80,7 +89,7 @@ def check_label_sets(
     given = {argument: _read(values, argument, lineup) for argument, values in sides.items()}
     headers = {argument: one.header for argument, one in given.items() if one.header}
     if score is not None:
-        block = Block.of(score, table, "score")
+        block = Block.of(per_label(score), table, "score")
         headers["score"] = block.header
         numbers = [lineup.numbers("score", score, column) for column in block.columns]
     common = lineup.finish(**others)
@@ -106,6 +115,8 @@ def check_label_sets(
     if score is not None:
         columns = (numbers[position][kept] for position in order["score"])
         rows = replace(rows, score=np.array([squash(one[:, None])[:, 0] if logits else one for one in columns]).T)
+    if rows.score is not None and block.names is None and "actual" not in headers:
+        return replace(rows, doubts=order_doubts(classes, rows.score, rows.actual.label, rows.actual.row))
     # A handful of rows can have one label each by chance.
     one_hot = not stated and "actual" in headers and len(rows.actual) >= 20 and (rows.actual.sizes == 1).all()
     return replace(rows, doubts=(ONE_HOT,)) if one_hot else rows

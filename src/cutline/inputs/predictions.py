@@ -10,7 +10,7 @@ from cutline.errors import InputError, counted, listed
 from cutline.inputs.arrays import Column, Floats, Ints, Mask
 from cutline.inputs.labels import Classes, Coded, recoded
 from cutline.inputs.rows import Lineup, Rows
-from cutline.inputs.scores import Block, classes_of_columns, columns_by_class, squash
+from cutline.inputs.scores import Block, classes_of_columns, columns_by_class, order_doubts, squash
 from cutline.inputs.table import Table
 from cutline.inputs.tree import Tree
 
@@ -192,4 +192,6 @@ def _doubts(coded: dict[str, Coded], block: Block | None, rows: Predictions) -> 
         first = block.columns[0].iloc[0]
         if isinstance(first, int | np.integer | np.bool_) and np.isin(rows.score, (0, 1)).all():
             doubts.append(f"Every score is 0 or 1, so there is no threshold to choose. {AS_PREDICTED}")
+    if block and block.names is None and rows.class_scores is not None:
+        doubts += order_doubts(rows.classes, rows.class_scores, rows.actual)
     return tuple(doubts)

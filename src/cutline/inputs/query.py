@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError
-from cutline.inputs.arrays import Ints, plain
+from cutline.inputs.arrays import plain
 from cutline.inputs.labels import Coded
 from cutline.inputs.lazy import LazyTable, is_known, needs_rows
 from cutline.inputs.predictions import Predictions, check_predictions
@@ -28,7 +28,8 @@ class Query:
     numbers: tuple[str, ...]  # Of score and weight.
     class_columns: tuple[str, ...]  # With several classes, each one's scores.
     extent: tuple[float, float]  # No score of any class lies outside it.
-    sizes: Ints  # Of the survey's kinds of rows.
+    size: int  # How many rows count.
+    cells: int  # At most this many combinations of the keys occur.
     checked: Predictions  # The survey's rows.
     codes: Mapping[str, Mapping[Any, int]]  # The class of each value of actual and predicted.
     survey: Survey
@@ -39,10 +40,19 @@ class Query:
 
     def of_class(self, code: int) -> "Query":
         """One class's column against the rest."""
-        frame, keys = self.frame.with_columns(score=nw.col(self.class_columns[code])), set(self.keys) - {"predicted"}
+        own = among("actual", [value for value, found in self.codes["actual"].items() if found == code])
+        frame = self.frame.with_columns(score=nw.col(self.class_columns[code]), actual=(~own).cast(nw.Int32))
         rest = replace(self.checked, predicted=self.checked.actual, class_scores=None).one_vs_rest(code)
-        codes = {"actual": {value: int(own != code) for value, own in self.codes["actual"].items()}}
-        return replace(self, frame=frame, keys=tuple(sorted(keys)), class_columns=(), checked=rest, codes=codes)
+        return replace(self, frame=frame, class_columns=(), codes={"actual": {0: 0, 1: 1}})._by_actual(rest)
+
+    def pooled(self) -> "Query":
+        """A binary task without its groups and folds."""
+        return self._by_actual(replace(self.checked, parts={}))
+
+    def _by_actual(self, checked: Predictions) -> "Query":
+        kinds = [checked.actual, *(part.codes for part in checked.parts.values())]
+        cells = np.unique(kinds, axis=1).shape[1]
+        return replace(self, keys=("actual", *checked.parts), checked=checked, cells=cells)
 
     def pick(self, key: str) -> nw.Expr:
         """Each row's score for its actual, or its predicted, class."""
@@ -115,7 +125,8 @@ def check_query(actual: Any, score: Any, predicted: Any, table: LazyTable, missi
         else:
             frame = frame.with_columns(score=_pick("predicted", codes["predicted"], own))
     given = ("score",) * bool(scores) + ("weight",) * (weight is not None)
-    return Query(table, frame, (*codes, *checked.parts), given, own, extent, seen.sizes[kept], checked, codes, seen)
+    size, cells = int(seen.sizes[kept].sum()), len(kept) * max(len(own), 1)
+    return Query(table, frame, (*codes, *checked.parts), given, own, extent, size, cells, checked, codes, seen)
 
 
 def among(key: str, values: Sequence[Any]) -> nw.Expr:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError, counted, listed
-from cutline.inputs.arrays import Column, Floats, as_array, as_column, plain
+from cutline.inputs.arrays import Column, Floats, Ints, as_array, as_column, plain
 from cutline.inputs.labels import Classes
 from cutline.inputs.limits import check_width
 from cutline.inputs.spelling import respelled
@@ -103,6 +103,42 @@ def columns_by_class(header: Header, classes: Classes, table: Table, argument: s
         extra = header.names[codes.index(None)]
         raise InputError(f"{argument}: column {extra!r} is not one of labels. Add it there, or leave it out.")
     return [codes.index(code) for code in range(len(classes))]
+
+
+def per_label(score: Any) -> Any:
+    """A multi-output `predict_proba` gives an array for each label. Its second column is the label's score."""
+    if not (isinstance(score, list | tuple) and score and getattr(score[0], "ndim", 0) == 2):
+        return score
+    for position, block in enumerate(score):
+        if (shape := np.shape(block)) != (len(score[0]), 2):
+            raise InputError(
+                f"score: array {position} has shape {shape}, where each label needs a column for no and one for yes. "
+                "Pass the model to from_estimator(), which knows each column's class."
+            )
+    return np.column_stack([np.asarray(block)[:, 1] for block in score])
+
+
+def order_doubts(classes: Classes, scores: Floats, codes: Ints, rows: Ints | None = None) -> tuple[str, ...]:
+    """Unnamed columns follow `labels`, which may be meant only as the order to show. Sorted order then fits better.
+
+    `codes` are the actual classes: of each row, or of those at `rows`.
+    """
+    sample = np.arange(0, len(codes), len(codes) // 2_000 + 1)
+    codes, rows = codes[sample], sample if rows is None else rows[sample]
+    in_order = Classes.found(classes.ids).ids
+    places = {label: place for place, label in enumerate(in_order)}
+    other = np.array([places[label] for label in classes.ids])[codes]
+    if (other == codes).all():
+        return ()
+    means = scores[rows].mean(axis=0)  # A column that is high for all rows says nothing about any.
+    gains = (scores[rows, other] - means[other]) - (scores[rows, codes] - means[codes])
+    if gains.sum() <= 3 * np.linalg.norm(gains):  # Three standard errors.
+        return ()
+    return (
+        f"The score columns have no names, so they are read in the order of labels ({listed(classes.ids, 5)}). "
+        f"But they fit the actual classes better in sorted order ({listed(in_order, 5)}), as predict_proba gives them. "
+        "Name them, as in pd.DataFrame(scores, columns=model.classes_).",
+    )
 
 
 def squash(logits: Floats) -> Floats:

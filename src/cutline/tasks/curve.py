@@ -23,6 +23,7 @@ class Curve:
     rows: Predictions
     score: Floats
     sweep: Sweep
+    finer: Sweep | None = None  # A lazy table may have narrower bins for the areas than for the thresholds.
     _ranked: dict[tuple[int, str], Ranked] = field(default_factory=dict)
     _draws: dict[int, dict[str, Floats]] = field(default_factory=dict)
 
@@ -40,7 +41,7 @@ class Curve:
 
     @cached_property
     def roc_auc(self) -> float:
-        return areas.roc_auc(self.sweep)
+        return areas.roc_auc(self.finer or self.sweep)
 
     @cached_property
     def peak_f1_threshold(self) -> float:
@@ -50,8 +51,8 @@ class Curve:
     def metrics(self) -> dict[str, float]:
         return {
             "roc_auc": self.roc_auc,
-            "average_precision": areas.average_precision(self.sweep),
-            "eer": areas.eer(self.sweep),
+            "average_precision": areas.average_precision(self.finer or self.sweep),
+            "eer": areas.eer(self.finer or self.sweep),
             "peak_f1": float(BINARY["f1"](self.sweep.at(self.peak_f1_threshold))),
         }
 

@@ -99,7 +99,9 @@ class Lazy(Classifier):
         if not cuts and not amounts:
             return self
         wider = replace(plan, cuts=plan.cuts + cuts, amounts=plan.amounts + amounts)
-        made = self._latest("recount", (cuts, amounts), lambda: self._of(count(rows.query, wider), self.name))
+        made = self._latest(
+            "recount", (cuts, amounts), lambda: self._of(count(rows.query, wider, rows.pooled), self.name)
+        )
         return replace(self._adopt(made), name=self.name, _stated=self._stated, goal=self.goal)
 
     def _adopt(self, recounted: Self) -> Self:
@@ -148,12 +150,14 @@ class Lazy(Classifier):
 class LazyBinary(Lazy, Binary):
     @classmethod
     def _of(cls, rows: Any, name: str | None) -> Self:
-        curve = Curve.of(rows)
-        return cls(rows, name, None, curve if rows.score is None else replace(curve, sweep=rows.swept(curve.sweep)))
+        if rows.score is None:
+            return cls(rows, name, None, Curve.of(rows))
+        return cls(rows, name, None, Curve(rows, rows.score, rows.sweep, rows.pooled and rows.pooled.sweep))
 
     @property
     def auc_error(self) -> float:
-        return float(sweep.area_errors().sum()) if isinstance(sweep := self._sweep, BinnedSweep) else 0.0
+        rows = self._rows.pooled or self._rows
+        return 0.0 if rows.score is None else float(rows.sweep.area_errors().sum())
 
     def at_prevalence(self, prevalence: float) -> "LazyBinary":
         scaled = super().at_prevalence(prevalence)
