@@ -1,7 +1,7 @@
 """Binary metrics averaged over classes, or over labels."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +13,7 @@ from cutline.inputs.arrays import Floats, Mask
 from cutline.metrics.binary import BINARY
 from cutline.metrics.delong import influence
 from cutline.metrics.metric import Metric
+from cutline.metrics.spreads import Normal, Resampled, Spread
 
 AVERAGES: dict[Any, str] = {
     "macro": "The mean {word} of the {many}: each {one} counts alike.",
@@ -103,6 +104,23 @@ def area_influences(
         sums["macro"] += shares["macro"][code] * pulls
         sums["weighted"] += shares["weighted"][code] * pulls + own[code] * positive
     return sums
+
+
+def averaged_spreads(
+    metrics: Sequence[Metric], draws: Sequence[Mapping[str, Floats]], area_error: Callable[[str], float]
+) -> dict[str, Spread]:
+    """From batches of each formula's resampled values and, for a mean of AUCs, the standard error of that mean."""
+    return {
+        one.name: Resampled(np.concatenate([batch[one.name] for batch in draws]))
+        if one.formula
+        else Normal(area_error(str(one.over)), "delta method")
+        for one in metrics
+    }
+
+
+def values_of(metrics: Iterable[Metric], classes: Cells, fields: Mapping[str, Any]) -> dict[str, Any]:
+    """Averages from each class's cells, and the other metrics from the record."""
+    return {one.name: over_classes(one, classes) if one.over else one(fields) for one in metrics}
 
 
 def _ratio(part: Any, whole: Any) -> Any:

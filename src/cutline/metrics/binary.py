@@ -15,9 +15,13 @@ def total(c: Any) -> Any:
     return c.tp + c.fp + c.fn + c.tn
 
 
+def priced(c: Any) -> Any:
+    """What the four cells cost at their constant prices."""
+    return c.tp * c.price_tp + c.fp * c.price_fp + c.fn * c.price_fn + c.tn * c.price_tn
+
+
 def cost(c: Any) -> Any:
-    constant = c.tp * c.price_tp + c.fp * c.price_fp + c.fn * c.price_fn + c.tn * c.price_tn
-    return constant + c.row_cost_positives + c.row_cost_negatives
+    return priced(c) + c.row_cost_positives + c.row_cost_negatives
 
 
 BINARY = by_name(

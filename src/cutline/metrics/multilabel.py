@@ -4,16 +4,10 @@ In the record, the four cells are summed over the labels, while `total`, `exact`
 """
 
 from dataclasses import replace
-from typing import Any
 
 from cutline.metrics.averages import averaged, averaged_areas
-from cutline.metrics.binary import BINARY
+from cutline.metrics.binary import BINARY, priced
 from cutline.metrics.metric import Metric, by_name
-
-
-def _cost(c: Any) -> Any:
-    return c.tp * c.price_tp + c.fp * c.price_fp + c.fn * c.price_fn + c.tn * c.price_tn
-
 
 MULTILABEL = by_name(
     *averaged("label", "labels"),
@@ -34,6 +28,6 @@ MULTILABEL = by_name(
         "exact_match", "Exact match", "exact", "inexact", "It gets every label right in {exact} of all {total} rows."
     ),
     *averaged_areas("label", "labels"),
-    replace(BINARY["cost"], formula=_cost),
-    replace(BINARY["cost_per_row"], formula=lambda c: _cost(c) / c.total, sentence="What a row costs on average."),
+    replace(BINARY["cost"], formula=priced),
+    replace(BINARY["cost_per_row"], formula=lambda c: priced(c) / c.total, sentence="What a row costs on average."),
 )

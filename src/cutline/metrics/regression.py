@@ -1,13 +1,7 @@
 """The table of regression metrics. Only the share of rows within the tolerance moves with it."""
 
 import math
-from collections.abc import Mapping
-from typing import Any
 
-import numpy as np
-
-from cutline.counts.ranked import Ranked
-from cutline.inputs.arrays import Floats
 from cutline.metrics.metric import Metric, by_name
 
 
@@ -55,39 +49,6 @@ REGRESSION = by_name(
         "It is off by no more than the tolerance in {within} of all {within + beyond} predictions.",
     ),
 )
-
-
-def terms(actual: Floats, predicted: Any, weight: Any) -> dict[str, Floats]:
-    """What each row adds to the means that `of_means` reads."""
-    error = predicted - actual
-    shifted = actual - actual[0]  # Exactly 0 where all are the same.
-    centred = shifted - np.average(shifted, weights=weight)
-    return {
-        "error": error,
-        "absolute": np.abs(error),
-        "squared": error**2,
-        "relative": np.abs(error / np.where(actual == 0, np.nan, actual)),
-        "centred": centred,
-        "spread": centred**2,
-    }
-
-
-def of_means(means: Mapping[str, Any]) -> dict[str, Any]:
-    variance = means["spread"] - means["centred"] ** 2
-    return {
-        "mae": means["absolute"],
-        "rmse": means["squared"] ** 0.5,
-        "r2": 1 - means["squared"] / np.where(variance > 1e-12 * means["spread"], variance, np.nan),
-        "bias": means["error"],
-        "mape": means["relative"],
-    }
-
-
-def quantile(errors: Ranked, share: Any) -> Any:
-    """Where the share falls exactly between two rows, the mean of both, as for a plain median."""
-    below = errors.total - errors.from_position(np.arange(1, len(errors.scores) + 1))
-    ends = (below.searchsorted(share * errors.total * (1 + slack)) for slack in (-1e-12, 1e-12))
-    return sum(errors.scores[np.minimum(end, len(below) - 1)] for end in ends) / 2
 
 
 def round_near(value: float) -> float:

@@ -8,7 +8,6 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from cutline.counts.cells import Cells
 from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
 from cutline.errors import InputError
@@ -52,16 +51,9 @@ class Binary(Classifier):
         return pd.DataFrame({"threshold": thresholds, **{name: fields[name] for name in CELLS}, **values}, copy=False)
 
     def at_prevalence(self, prevalence: float) -> "Binary":
-        share = check_share(prevalence, "prevalence")
-        sides = self._sweep.positives, self._sweep.negatives
-        totals = np.array([side.total for side in sides])
-        if not totals.all():
-            raise InputError("prevalence: all rows are of one class. Pass rows of both.")
-        factors = np.array([share, 1 - share]) * totals.sum() / totals
-        rows, sweep = (
-            self._rows.rescaled(factors, share),
-            Sweep(sides[0].scaled(factors[0]), sides[1].scaled(factors[1])),
-        )
+        factors = self._factors(share := check_share(prevalence, "prevalence"))
+        rows = self._rows.rescaled(factors, share)
+        sweep = Sweep(self._sweep.positives.scaled(factors[0]), self._sweep.negatives.scaled(factors[1]))
         return replace(
             self, _rows=rows, _curve=Curve(rows, self._curve.score, sweep), _memo={"default": self._default()}
         )
@@ -90,10 +82,6 @@ class Binary(Classifier):
     @property
     def _sweep(self) -> Sweep:
         return self._curve.sweep
-
-    @property
-    def _scored(self) -> bool:
-        return self._rows.score is not None
 
     @property
     def _probabilities(self) -> bool:
@@ -135,23 +123,21 @@ class Binary(Classifier):
 
     @property
     def _views(self) -> tuple[str, ...]:
+        listed = ("rows", *self._decision_views)
         if not self._scored:
-            return ("matrix", "metrics", "rows", *self._decision_views, "prevalence", "explain", "all_metrics")
+            return ("matrix", "metrics", *listed, "prevalence", "explain", "all_metrics")
+        middle = ("matrix", "metrics", "thresholds", "roc", "pr", *listed)
         if self._zoned:
-            return (
-                "zone",
-                "matrix",
-                "metrics",
-                "thresholds",
-                "roc",
-                "pr",
-                "rows",
-                *self._decision_views,
-                "all_metrics",
-                "explain",
-            )
-        first = ("scores", "matrix", "metrics", "thresholds", "roc", "pr", "rows", *self._decision_views)
-        return (*first, "gain", *["calibration"] * self._probabilities, "prevalence", "all_metrics", "explain")
+            return ("zone", *middle, "all_metrics", "explain")
+        return (
+            "scores",
+            *middle,
+            "gain",
+            *["calibration"] * self._probabilities,
+            "prevalence",
+            "all_metrics",
+            "explain",
+        )
 
     def _facts(self) -> list[str]:
         positive, positives = self.labels[0], self._sweep.positives.total
@@ -194,8 +180,12 @@ class Binary(Classifier):
             return None
         return self._once("default", lambda: 0.5 if self._probabilities else self._curve.peak_f1_threshold)
 
-    def _cells(self, threshold: Any) -> Cells:
-        return self._sweep.at(0.5 if threshold is None else threshold)
+    def _factors(self, share: float) -> Floats:
+        """What each class's weights are multiplied by for the positives to be this share."""
+        totals = np.array([self._sweep.positives.total, self._sweep.negatives.total])
+        if not totals.all():
+            raise InputError("prevalence: all rows are of one class. Pass rows of both.")
+        return np.asarray(np.array([share, 1 - share]) * totals.sum() / totals)
 
     def _fields(self, thresholds: Any, squares: bool = True) -> dict[str, Any]:
         """The flat record that every formula reads, at one threshold or at an array of them.

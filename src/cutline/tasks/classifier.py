@@ -53,10 +53,10 @@ class Classifier(Evaluation):
         spreads |= cost_spreads(self, threshold, seed) if rest != names else {}
         return spreads | (self._metric_spreads(rest, threshold, seed) if rest else {})
 
-    def _cell(self, actual: Any, predicted: Any) -> tuple[int | None, int | None]:
-        classes = self._rows.classes
-        row = None if actual is None else classes.code(actual, "actual")
-        return row, None if predicted is None else classes.answer_code(predicted, "predicted")
+    def _cell(self, actual: Any, predicted: Any) -> tuple[Any, Any]:
+        if predicted is NO_ANSWER:
+            return super()._cell(actual, None)[0], len(self._rows.classes)
+        return super()._cell(actual, predicted)
 
     def _cell_rows(self, actual: int | None, predicted: int | None, threshold: Cut) -> Ints:
         inside = np.ones(len(self._rows.actual), bool) if actual is None else self._rows.actual == actual

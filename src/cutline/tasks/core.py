@@ -101,10 +101,6 @@ class Core(ABC):
         """The uncertainty of these metrics, which are defined and have no `bounds`."""
 
     @abstractmethod
-    def _cell(self, actual: Any, predicted: Any) -> tuple[Any, Any]:
-        """A cell as the user names it, checked for `_cell_rows`."""
-
-    @abstractmethod
     def _cell_rows(self, actual: Any, predicted: Any, threshold: Cut) -> Ints:
         """The positions of a cell's rows, in the order in which they are listed."""
 
@@ -119,6 +115,12 @@ class Core(ABC):
     @abstractmethod
     def _right(self, threshold: Cut) -> Mask:
         """Which rows the model gets right."""
+
+    def _cell(self, actual: Any, predicted: Any) -> tuple[Any, Any]:
+        """A cell as the user names it, checked for `_cell_rows`."""
+        classes = self._rows.classes
+        row = None if actual is None else classes.code(actual, "actual")
+        return row, None if predicted is None else classes.code(predicted, "predicted")
 
     def _pairs(self, threshold: Cut) -> Pairs:
         """Counts by actual and predicted class."""
@@ -155,6 +157,10 @@ class Core(ABC):
     def _tree(self) -> tuple[Path, ...] | None:
         """Each class's path in the hierarchy."""
         return None
+
+    @property
+    def _scored(self) -> bool:
+        return self._rows.score is not None
 
     @property
     def _table_name(self) -> str:
@@ -241,7 +247,7 @@ class Core(ABC):
         raise InputError(f"{argument}: a {self.task} task {reason}. {mend}")
 
     def _need_scores(self, argument: str) -> None:
-        if self._rows.score is None:
+        if not self._scored:
             mend = "Leave threshold out. To have one, evaluate" if argument == "threshold" else "Evaluate"
             raise InputError(f"{argument}: predicted labels have no threshold. {mend} the model's scores.")
 

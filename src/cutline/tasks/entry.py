@@ -57,12 +57,12 @@ def evaluate(
             Fractions, with numbers as `predicted`, make it a regression.
         score: One score for each row, or one column for each class: a 2-D array, a table, a list of column
             names, or `{class: column}`. Named columns are matched by name; others follow `labels`, else
-            sorted order.
+            sorted order, as `predict_proba` has them.
         predicted: Predicted labels, where there are no scores or where `score` is their confidence.
         data: A pandas, Polars or Arrow table, or a file's path. A DuckDB relation, Polars LazyFrame or PySpark
             DataFrame is counted in its own engine.
         positive: The positive class. Needed with one score, unless the labels are booleans, 0/1 or -1/1.
-        labels: The classes in order, or `{id: name}`.
+        labels: The classes in order, or `{id: name}`. It is the order of score columns without names too.
         weight: How much each row counts.
         fold: Each row's cross-validation fold, for `by_fold`.
         group: Each row's region, device or the like, for `by_group`.

@@ -18,6 +18,7 @@ from cutline.inputs.labelsets import LabelSets
 from cutline.inputs.marks import Marks
 from cutline.metrics.averages import area_influences
 from cutline.metrics.bootstrap import resample_bundles
+from cutline.metrics.delong import error
 from cutline.metrics.search import peak_f1_threshold
 from cutline.progress import steps
 from cutline.tasks.binary import Binary
@@ -107,6 +108,9 @@ class LabelTally:
         return area_influences(
             zip(self._dense.T, self.score.T, strict=True), self.areas, self.silence.cells, self.rows.weight
         )
+
+    def area_error(self, over: str) -> float:
+        return error(self.influences[over], self.rows.squared)
 
     @cached_property
     def sweep(self) -> Sweep:

@@ -18,7 +18,7 @@ from cutline.inputs.arrays import Floats, Ints
 from cutline.inputs.lazy import needs_rows
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.query import Query
-from cutline.inputs.thresholds import is_number
+from cutline.inputs.thresholds import check_share, is_number
 from cutline.metrics.calibration import Calibration
 from cutline.metrics.goals import Goal, check_goal
 from cutline.metrics.spreads import Spread, Unknown
@@ -160,10 +160,8 @@ class LazyBinary(Lazy, Binary):
         return 0.0 if rows.score is None else float(rows.sweep.area_errors().sum())
 
     def at_prevalence(self, prevalence: float) -> "LazyBinary":
-        scaled = super().at_prevalence(prevalence)
-        factors = np.array([scaled._cells(-np.inf).tp, scaled._cells(-np.inf).fp])
-        factors = factors / [self._cells(-np.inf).tp, self._cells(-np.inf).fp]
-        rows = self._rows.derive(lambda rows: rows.rescaled(factors, scaled._prevalence))
+        factors = self._factors(share := check_share(prevalence, "prevalence"))
+        rows = self._rows.derive(lambda rows: rows.rescaled(factors, share))
         return replace(self._of(rows, self.name), _stated=self._stated, goal=self.goal)
 
     def one_vs_rest(self, label: Any) -> Binary:
@@ -176,6 +174,11 @@ class LazyBinary(Lazy, Binary):
 class LazyTally(Tally):
     rows: Binned
     against: Any = None  # Gives a class's evaluation against the rest.
+
+    @cached_property
+    def probabilities(self) -> bool:
+        low, high = self.rows.query.extent
+        return self.rows.score is not None and low >= 0 and high <= 1
 
     @cached_property
     def areas(self) -> Floats | None:
@@ -221,11 +224,6 @@ class LazyMulticlass(Lazy, Multiclass):
     @property
     def _sweep(self) -> BinnedSweep:
         return self._once("sweep", lambda: self._rows.swept(self._tally.sweep))
-
-    @property
-    def _views(self) -> tuple[str, ...]:
-        low, high = self._rows.query.extent
-        return tuple(view for view in super()._views if view != "calibration" or (low >= 0 and high <= 1))
 
     def _has(self, metric: Any) -> bool:
         return super()._has(metric) if metric.formula else bool(self._rows.query.class_columns)

@@ -14,12 +14,11 @@ from cutline.inputs.arrays import Floats, Ints
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.thresholds import check_threshold
 from cutline.inputs.tree import Path
-from cutline.metrics.averages import mean_areas, over_classes, over_stack
+from cutline.metrics.averages import averaged_spreads, mean_areas, over_stack, values_of
 from cutline.metrics.bootstrap import resample_pairs
-from cutline.metrics.delong import error
 from cutline.metrics.metric import Metric
 from cutline.metrics.multiclass import MULTICLASS, micro_cells, totals
-from cutline.metrics.spreads import Normal, Resampled, Spread
+from cutline.metrics.spreads import Spread
 from cutline.tasks.binary import Binary
 from cutline.tasks.choice import find_moving, operating_point, search
 from cutline.tasks.classifier import Classifier
@@ -71,10 +70,6 @@ class Multiclass(Classifier):
         return self._tally.sweep
 
     @property
-    def _scored(self) -> bool:
-        return self._rows.score is not None
-
-    @property
     def _tree(self) -> tuple[Path, ...] | None:
         return self._rows.tree.paths if self._rows.tree else None
 
@@ -123,8 +118,7 @@ class Multiclass(Classifier):
 
     @property
     def _views(self) -> tuple[str, ...]:
-        scores = self._rows.score if self._rows.class_scores is None else self._rows.class_scores
-        calibration = ["calibration"] if scores is not None and scores.min() >= 0 and scores.max() <= 1 else []
+        calibration = ["calibration"] * self._tally.probabilities
         tables = ["confusions", "classes"] if len(self.labels) > 24 else ["classes", "confusions"]
         return (
             *["confidence"] * self._scored,
@@ -206,20 +200,12 @@ class Multiclass(Classifier):
     def _of_pairs(self, names: Iterable[str], pairs: Pairs, cost: float | None = None) -> dict[str, Any]:
         classes = pairs.per_class()
         fields = totals(pairs, self._rows.tree, classes) | {"cost": cost}
-        metrics = (MULTICLASS[name] for name in names)
-        return {one.name: over_classes(one, classes) if one.over else one(fields) for one in metrics}
+        return values_of((MULTICLASS[name] for name in names), classes, fields)
 
     def _metric_spreads(self, names: list[str], threshold: Cut, seed: int) -> dict[str, Spread]:
-        counted = [name for name in names if MULTICLASS[name].formula]
-        batches = resample_pairs(self._pairs(threshold), seed) if counted else ()
-        draws = [self._of_pairs(counted, pairs) for pairs in batches]
-
-        def spread(metric: Metric) -> Spread:
-            if metric.formula:
-                return Resampled(np.concatenate([values[metric.name] for values in draws]))
-            return Normal(error(self._tally.influences[str(metric.over)], self._rows.squared), "delta method")
-
-        return {name: spread(MULTICLASS[name]) for name in names}
+        moving = [name for name in names if MULTICLASS[name].formula]
+        draws = [self._of_pairs(moving, one) for one in resample_pairs(self._pairs(threshold), seed)] if moving else []
+        return averaged_spreads([MULTICLASS[name] for name in names], draws, self._tally.area_error)
 
     def _influence(self) -> tuple[float, Floats] | None:
         if self._tally.areas is None:

@@ -16,12 +16,11 @@ from cutline.inputs.arrays import Floats, Ints, Mask
 from cutline.inputs.costs import CELLS, Prices
 from cutline.inputs.labelsets import LabelSets
 from cutline.inputs.thresholds import check_by_label, check_threshold
-from cutline.metrics.averages import mean_areas, over_classes, over_stack
-from cutline.metrics.delong import error
+from cutline.metrics.averages import averaged_spreads, mean_areas, over_stack, values_of
 from cutline.metrics.goals import Goal
 from cutline.metrics.metric import Metric
 from cutline.metrics.multilabel import MULTILABEL
-from cutline.metrics.spreads import Normal, Resampled, Spread
+from cutline.metrics.spreads import Spread
 from cutline.tasks.binary import Binary
 from cutline.tasks.by_label import best_by_label, best_constant_labels, is_by_label
 from cutline.tasks.choice import find_moving, operating_point, search
@@ -72,25 +71,12 @@ class Multilabel(Evaluation):
     @property
     def _views(self) -> tuple[str, ...]:
         first = ("pooled", "micro", "metrics") if self._scored else ("metrics",)
-        return (
-            *first,
-            "labels",
-            "one_vs_rest",
-            "swaps",
-            "classes",
-            "lists",
-            *self._decision_views,
-            "all_metrics",
-            "explain",
-        )
+        by_label = ("labels", "one_vs_rest", "swaps", "classes")
+        return (*first, *by_label, "lists", *self._decision_views, "all_metrics", "explain")
 
     @property
     def _sweep(self) -> Sweep:
         return self._tally.sweep
-
-    @property
-    def _scored(self) -> bool:
-        return self._rows.score is not None
 
     @property
     def _objective(self) -> str:
@@ -185,18 +171,15 @@ class Multilabel(Evaluation):
         return fields | ({"row_f1": tally.whole_rows.row_f1(thresholds)} if "row_f1" in reads else {})
 
     def _values_at(self, names: Iterable[str], thresholds: Any) -> dict[str, Any]:
+        metrics = [MULTILABEL[name] for name in names]
         if not np.ndim(thresholds):
-            return self._of_cells(names, self._classes(thresholds), self._fields(thresholds))
-        metrics, cuts = {name: MULTILABEL[name] for name in names}, np.asarray(thresholds, np.float64)
-        fields = self._swept(metrics.values(), cuts)
+            return values_of(metrics, self._classes(thresholds), self._fields(thresholds))
+        cuts = np.asarray(thresholds, np.float64)
+        fields = self._swept(metrics, cuts)
         return {
-            name: one(fields) if one.over in (None, "micro") else over_stack(one, self._tally.stack, cuts)
-            for name, one in metrics.items()
+            one.name: one(fields) if one.over in (None, "micro") else over_stack(one, self._tally.stack, cuts)
+            for one in metrics
         }
-
-    def _of_cells(self, names: Iterable[str], cells: Cells, fields: dict[str, Any]) -> dict[str, Any]:
-        metrics = (MULTILABEL[name] for name in names)
-        return {one.name: over_classes(one, cells) if one.over else one(fields) for one in metrics}
 
     def _of_curve(self) -> dict[str, float]:
         areas = self._tally.areas
@@ -209,22 +192,11 @@ class Multilabel(Evaluation):
         return (self._of_curve()["roc_auc_macro"], self._tally.influences["macro"]) if self._scored else None
 
     def _spreads(self, names: list[str], threshold: Cut, seed: int) -> dict[str, Spread]:
-        counted = [name for name in names if MULTILABEL[name].formula]
-        batches = self._tally.resample(self._outcome(threshold), seed) if counted else ()
-        draws = [self._of_cells(counted, cells, fields | self._price_fields) for cells, fields in batches]
-
-        def spread(metric: Metric) -> Spread:
-            if metric.formula:
-                return Resampled(np.concatenate([values[metric.name] for values in draws]))
-            return Normal(error(self._tally.influences[str(metric.over)], self._rows.squared), "delta method")
-
-        return {name: spread(MULTILABEL[name]) for name in names}
-
-    def _cell(self, actual: Any, predicted: Any) -> tuple[int | None, int | None]:
-        code = self._rows.classes.code
-        return None if actual is None else code(actual, "actual"), None if predicted is None else code(
-            predicted, "predicted"
-        )
+        metrics = [MULTILABEL[name] for name in names]
+        moving = [one for one in metrics if one.formula]
+        batches = self._tally.resample(self._outcome(threshold), seed) if moving else ()
+        draws = [values_of(moving, cells, fields | self._price_fields) for cells, fields in batches]
+        return averaged_spreads(metrics, draws, self._tally.area_error)
 
     def _cell_rows(self, actual: int | None, predicted: int | None, threshold: Cut) -> Ints:
         """The rows that miss `actual` and wrongly add `predicted`; where those are one label, that rightly have it."""

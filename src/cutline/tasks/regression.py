@@ -3,23 +3,21 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from numbers import Real
 from typing import Any, NoReturn, Self
 
 import numpy as np
 import pandas as pd
 
-from cutline.counts.ranked import Ranked
 from cutline.counts.sweep import Sweep
 from cutline.errors import InputError
 from cutline.inputs.arrays import Floats, Ints, Mask
 from cutline.inputs.estimates import Estimates
 from cutline.inputs.thresholds import check_threshold
-from cutline.metrics.bootstrap import resample_bundles, resample_median
 from cutline.metrics.goals import Goal
 from cutline.metrics.metric import Metric
-from cutline.metrics.regression import REGRESSION, of_means, quantile, round_near, terms
+from cutline.metrics.regression import REGRESSION, round_near
+from cutline.metrics.residuals import Errors
 from cutline.metrics.spreads import Resampled, Spread, Unknown
 from cutline.tasks.choice import find_moving, operating_point, search
 from cutline.tasks.core import Cut
@@ -27,47 +25,6 @@ from cutline.tasks.evaluation import Evaluation
 from cutline.tasks.results import OperatingPoint
 
 Range = tuple[float, float] | None
-
-
-@dataclass(frozen=True, eq=False)
-class Errors:
-    """What is worked out from the rows: once, when first asked for, for all copies of an evaluation."""
-
-    rows: Estimates
-
-    @cached_property
-    def absolute(self) -> Floats:
-        return np.abs(self.rows.predicted - self.rows.actual)
-
-    @cached_property
-    def ranked(self) -> Ranked:
-        return Ranked.of(self.absolute, self.rows.weight, np.ones(len(self.absolute), bool))
-
-    @cached_property
-    def squares(self) -> Ranked:
-        rows = self.rows
-        return (
-            self.ranked if rows.weight is None else Ranked.of(self.absolute, rows.squared, np.arange(len(rows.actual)))
-        )
-
-    @cached_property
-    def metrics(self) -> dict[str, float]:
-        rows = self.rows
-        each = terms(rows.actual, rows.predicted, rows.weight)
-        values = of_means({name: np.average(term, weights=rows.weight) for name, term in each.items()})
-        values |= {"median_ae": quantile(self.ranked, 0.5), "max_error": self.ranked.scores[-1]}
-        return {name: float(value) for name, value in values.items()}
-
-    def draws(self, seed: int) -> dict[str, Floats]:
-        rows = self.rows
-        bundle, times = resample_bundles(len(rows.actual), seed)
-        total = times @ np.bincount(bundle, rows.weight)
-        each = terms(rows.actual, rows.predicted, rows.weight)
-        draws = of_means(
-            {name: times @ np.bincount(bundle, rows.weighted(term)) / total for name, term in each.items()}
-        )
-        shares = resample_median(self.ranked.total**2 / self.squares.total, seed)
-        return draws | {"median_ae": quantile(self.ranked, shares)}
 
 
 @dataclass(frozen=True, eq=False, repr=False)

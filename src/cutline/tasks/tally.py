@@ -15,6 +15,7 @@ from cutline.inputs.costs import Prices
 from cutline.inputs.predictions import Predictions
 from cutline.metrics.areas import roc_auc
 from cutline.metrics.averages import area_influences
+from cutline.metrics.delong import error
 from cutline.metrics.multiclass import totals
 from cutline.progress import steps
 from cutline.tasks.costs import row_costs
@@ -49,6 +50,11 @@ class Tally:
         return totals(self.pairs, self.rows.tree)
 
     @cached_property
+    def probabilities(self) -> bool:
+        scores = self.rows.score if self.rows.class_scores is None else self.rows.class_scores
+        return scores is not None and bool(scores.min() >= 0 and scores.max() <= 1)
+
+    @cached_property
     def areas(self) -> Floats | None:
         rows = self.rows
         if rows.class_scores is None:
@@ -62,6 +68,9 @@ class Tally:
         assert rows.class_scores is not None and self.areas is not None
         columns = ((rows.actual == code, score) for code, score in enumerate(rows.class_scores.T))
         return area_influences(columns, self.areas, self.pairs.per_class(), rows.weight)
+
+    def area_error(self, over: str) -> float:
+        return error(self.influences[over], self.rows.squared)
 
     @cached_property
     def sweep(self) -> Sweep:

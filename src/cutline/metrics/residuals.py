@@ -1,0 +1,85 @@
+"""The regression metrics that no tolerance changes, from the rows: once, for all copies of an evaluation."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cutline.counts.ranked import Ranked
+from cutline.inputs.arrays import Floats
+from cutline.inputs.estimates import Estimates
+from cutline.metrics.bootstrap import resample_bundles, resample_median
+
+
+@dataclass(frozen=True, eq=False)
+class Errors:
+    rows: Estimates
+
+    @cached_property
+    def absolute(self) -> Floats:
+        return np.abs(self.rows.predicted - self.rows.actual)
+
+    @cached_property
+    def ranked(self) -> Ranked:
+        return Ranked.of(self.absolute, self.rows.weight, np.ones(len(self.absolute), bool))
+
+    @cached_property
+    def squares(self) -> Ranked:
+        rows = self.rows
+        return (
+            self.ranked if rows.weight is None else Ranked.of(self.absolute, rows.squared, np.arange(len(rows.actual)))
+        )
+
+    @cached_property
+    def metrics(self) -> dict[str, float]:
+        rows = self.rows
+        each = _terms(rows.actual, rows.predicted, rows.weight)
+        values = _of_means({name: np.average(term, weights=rows.weight) for name, term in each.items()})
+        values |= {"median_ae": quantile(self.ranked, 0.5), "max_error": self.ranked.scores[-1]}
+        return {name: float(value) for name, value in values.items()}
+
+    def draws(self, seed: int) -> dict[str, Floats]:
+        rows = self.rows
+        bundle, times = resample_bundles(len(rows.actual), seed)
+        total = times @ np.bincount(bundle, rows.weight)
+        each = _terms(rows.actual, rows.predicted, rows.weight)
+        draws = _of_means(
+            {name: times @ np.bincount(bundle, rows.weighted(term)) / total for name, term in each.items()}
+        )
+        shares = resample_median(self.ranked.total**2 / self.squares.total, seed)
+        return draws | {"median_ae": quantile(self.ranked, shares)}
+
+
+def _terms(actual: Floats, predicted: Any, weight: Any) -> dict[str, Floats]:
+    """What each row adds to the means that `_of_means` reads."""
+    error = predicted - actual
+    shifted = actual - actual[0]  # Exactly 0 where all are the same.
+    centred = shifted - np.average(shifted, weights=weight)
+    return {
+        "error": error,
+        "absolute": np.abs(error),
+        "squared": error**2,
+        "relative": np.abs(error / np.where(actual == 0, np.nan, actual)),
+        "centred": centred,
+        "spread": centred**2,
+    }
+
+
+def _of_means(means: Mapping[str, Any]) -> dict[str, Any]:
+    variance = means["spread"] - means["centred"] ** 2
+    return {
+        "mae": means["absolute"],
+        "rmse": means["squared"] ** 0.5,
+        "r2": 1 - means["squared"] / np.where(variance > 1e-12 * means["spread"], variance, np.nan),
+        "bias": means["error"],
+        "mape": means["relative"],
+    }
+
+
+def quantile(errors: Ranked, share: Any) -> Any:
+    """Where the share falls exactly between two rows, the mean of both, as for a plain median."""
+    below = errors.total - errors.from_position(np.arange(1, len(errors.scores) + 1))
+    ends = (below.searchsorted(share * errors.total * (1 + slack)) for slack in (-1e-12, 1e-12))
+    return sum(errors.scores[np.minimum(end, len(below) - 1)] for end in ends) / 2
