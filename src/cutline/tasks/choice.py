@@ -48,7 +48,7 @@ def search(ev: "Evaluation", metric: Metric, thresholds: Floats) -> float | None
     least = shortfall.min()
     nearest = np.flatnonzero(shortfall <= least * (1 + 1e-12))
     # Costs are sums of large terms, which may cancel: their rounding goes with the largest, not with the best.
-    scale = np.abs(values).max() / 16 if metric.needs == "costs" else 0
+    scale = np.abs(values).max(where=np.isfinite(values), initial=0) / 16 if metric.needs == "costs" else 0
     best = last_best(metric.merit(values[nearest]), scale)
     if best is None and not least:
         return None
