@@ -56,10 +56,15 @@ def test_a_million_ids_and_an_endless_table_are_refused_under_a_memory_cap():
     assert [line[: len(start)] for line, start in zip(lines, starts, strict=False)] == starts, done.stderr
 
 
+@pytest.fixture(autouse=True)
+def _every_file_is_long(monkeypatch):
+    monkeypatch.setattr("cutline.inputs.files.LONG", 0)
+
+
 @pytest.fixture(scope="module")
 def long_table():
     ids = np.arange(30_000)
-    return pd.DataFrame({"id": [f"user-{one:030}" for one in ids], "n": ids, "y": ids % 2, "s": ids / 30_001})
+    return pd.DataFrame({"id": [f"user-{one}" for one in ids], "n": ids, "y": ids % 2, "s": ids / 30_001})
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.jsonl"])
@@ -79,7 +84,7 @@ def test_a_long_file_of_numbers_is_still_a_regression_when_its_first_rows_are_wh
 
 
 def test_a_long_file_is_read_when_its_first_rows_end_inside_a_quote(tmp_path):
-    (tmp_path / "a.csv").write_text("y,s,text\n" + f'1,0.9,"{"a" * 60}\nb"\n' * 20_000)
+    (tmp_path / "a.csv").write_text("y,s,text\n" + '1,0.9,"a\nb"\n' * 20_000)
     assert cl.evaluate("y", "s", data=tmp_path / "a.csv").matrix().tp == 20_000
 
 

@@ -9,7 +9,8 @@ import pandas as pd
 from cutline.errors import InputError
 from cutline.inputs.arrays import Column, Floats, Mask
 from cutline.inputs.labels import Classes
-from cutline.inputs.rows import Lineup, Rows
+from cutline.inputs.lineup import Lineup
+from cutline.inputs.rows import Rows
 from cutline.inputs.table import Table
 
 

@@ -22,7 +22,7 @@ from cutline.inputs.table import SavedTable, Table
 from cutline.inputs.text import HEAD, TextTable, header_row
 
 PARQUET = (".parquet", ".pq")
-LONG = 1_000_000  # Bytes.
+LONG = 4_000_000  # Bytes.
 OTHER_ENCODING = 'read it with pandas.read_csv(path, encoding="cp1252") or the like and pass the table'
 
 

@@ -12,9 +12,10 @@ from cutline.errors import InputError, listed
 from cutline.inputs.arrays import Floats, Ints, Mask, as_array
 from cutline.inputs.labels import Classes, Coded
 from cutline.inputs.limits import FIRST_ROWS, check_width
+from cutline.inputs.lineup import Lineup
 from cutline.inputs.marks import Marks
 from cutline.inputs.predictions import Predictions, refuse_scores_as_labels
-from cutline.inputs.rows import Lineup, Rows
+from cutline.inputs.rows import Rows
 from cutline.inputs.scores import (
     Block,
     Header,

@@ -9,7 +9,8 @@ import numpy as np
 from cutline.errors import InputError, counted, listed
 from cutline.inputs.arrays import Column, Floats, Ints, Mask
 from cutline.inputs.labels import Classes, Coded, recoded
-from cutline.inputs.rows import Lineup, Rows
+from cutline.inputs.lineup import Lineup
+from cutline.inputs.rows import Rows
 from cutline.inputs.scores import Block, classes_of_columns, columns_by_class, order_doubts, squash
 from cutline.inputs.table import Table
 from cutline.inputs.tree import Tree

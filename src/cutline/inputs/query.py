@@ -12,8 +12,9 @@ from cutline.errors import InputError
 from cutline.inputs.arrays import plain
 from cutline.inputs.labels import Coded
 from cutline.inputs.lazy import LazyTable, is_known, needs_rows
+from cutline.inputs.lineup import Lineup
 from cutline.inputs.predictions import Predictions, check_predictions
-from cutline.inputs.rows import Lineup, Source
+from cutline.inputs.rows import Source
 from cutline.inputs.scores import Header, columns_by_class
 from cutline.inputs.survey import Survey, survey
 

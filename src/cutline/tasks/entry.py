@@ -12,10 +12,10 @@ from cutline.inputs.files import read_table
 from cutline.inputs.labelsets import check_label_sets, holds_label_sets
 from cutline.inputs.lazy import LazyTable
 from cutline.inputs.limits import refuse_ids
+from cutline.inputs.lineup import Lineup
 from cutline.inputs.matrices import check_matrix
 from cutline.inputs.predictions import Predictions, check_predictions
 from cutline.inputs.query import check_query
-from cutline.inputs.rows import Lineup
 from cutline.metrics.goals import Goal, check_goal
 from cutline.progress import shows_progress
 from cutline.tasks.binary import Binary
