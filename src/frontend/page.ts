@@ -6,12 +6,25 @@ export interface Page {
   format: number;
   tables: Record<string, Definition[]>;
   specs: Record<string, Spec>;
+  /** The views that are one chart of the stops, under the spec of their name. `figures` names metrics. */
+  curves: Record<string, { title: string; label: string; figures: Record<string, string> }>;
   subject: Subject;
 }
 
 /** A Vega-Lite spec that holds no data. */
 export interface Spec {
   params: { name: string }[];
+  layer?: Layer[];
+  /** A histogram's colours above and below the line, for each stretch of its axis. */
+  usermeta?: { colours: [string, string][] };
+}
+
+/** As much of a layer as a marker needs. */
+export interface Layer {
+  data?: { name?: string };
+  transform?: { calculate: string; as: string }[];
+  mark: { type: string; color?: string; strokeWidth?: number; text?: string; align?: string };
+  encoding: { x?: { field: string }; y?: { field: string } };
 }
 
 /** One entry of a metric table. */
@@ -238,13 +251,22 @@ export interface Slider {
   jumps: Jump[];
   /** The thresholds that flag a share of the rows or, with several classes, reach a precision. */
   budgets: { share: number; threshold: number }[];
-  bins: object[];
+  bins: Bin[];
   tallest: [number, number];
   /** The bars are as tall as the square roots of their counts. */
   rooted: boolean;
 }
 
 export type Listed = Pick<Rows, "index" | "indexName" | "columns">;
+
+/** A bar of the histogram. `from` counts its half's rows from its left edge up, and `beyond` from its right edge up. */
+export interface Bin {
+  side: number;
+  left: number;
+  right: number;
+  from: number;
+  beyond: number;
+}
 
 export interface Rows {
   index: (number | string)[];

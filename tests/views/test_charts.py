@@ -6,14 +6,14 @@ import pytest
 import vl_convert
 
 import cutline as cl
+from cutline.views.catalogue import VIEWS
 from cutline.views.feed import page_spec
-from cutline.views.page import CHARTS
 
 ODD = ['say "hi"', "a[0]"]
 SMALL = cl.evaluate([*ODD, *ODD], [0.6, 0.2, 0.9, 0.6], positive=ODD[0])
 
 
-@pytest.mark.parametrize("build", [build for charts in CHARTS.values() for build in charts.values()])
+@pytest.mark.parametrize("build", [chart.draw for view in VIEWS.values() for chart in view.charts.values()])
 def test_every_spec_of_the_page_fits_altairs_schema(build):
     alt.Root.validate(page_spec(build))
 
@@ -45,7 +45,7 @@ def test_a_dense_matrix_passes_altairs_row_limit_and_leaves_its_settings_alone()
 
 def test_the_users_altair_theme_stays_out_of_the_page():
     with alt.theme.enable("dark"):
-        assert page_spec.__wrapped__(CHARTS["roc"]["roc"]).keys() <= {"layer", "config", "params", "data"}
+        assert page_spec.__wrapped__(VIEWS["roc"].charts["roc"].draw).keys() <= {"layer", "config", "params", "data"}
 
 
 def test_an_unknown_chart_is_refused_with_those_that_there_are():

@@ -11,12 +11,14 @@ from cutline.metrics.wilson import z_for
 from cutline.progress import shows_progress
 from cutline.tasks.comparison import Comparison
 from cutline.tasks.evaluation import Evaluation, Threshold
+from cutline.views import catalogue
 from cutline.views.codes import ends
 from cutline.views.comparison import views_of
 from cutline.views.feed import Feed
 from cutline.views.heatmap import heatmap
 from cutline.views.options import Options
-from cutline.views.page import CHARTS, Subject, describe, plainly
+from cutline.views.page import Subject, describe, plainly
+from cutline.views.view import Chart
 
 
 @shows_progress
@@ -33,34 +35,30 @@ def chart(ev: Subject, view: str, threshold: Threshold = None) -> alt.LayerChart
     if not isinstance(ev, Evaluation | Comparison):
         raise InputError(f"ev: got a {type(ev).__name__}. Pass the result of evaluate(), or an explorer's .evaluation.")
     ev = ev._at(threshold, None) if isinstance(ev, Comparison) else ev.at(threshold)
-    builders = charts_of(ev)
-    names = ["matrix"] * (isinstance(ev, Evaluation) and "matrix" in ev._views) + list(builders)
+    charts = charts_of(ev)
+    names = ["matrix"] * (isinstance(ev, Evaluation) and "matrix" in ev._views) + list(charts)
     if view not in names:
         part = "one of its .models" if isinstance(ev, Comparison) else "a label's .one_vs_rest()"
         mend = f"There are {listed(names)}." if names else f"Chart {part} instead."
         raise InputError(f"view: there is no chart {view!r} here.{nearest(view, names)} {mend}")
     if isinstance(ev, Evaluation) and view == "matrix":
         return heatmap(ev)
-    width, height = size(view)
+    width, height = charts[view].size
     values = chart_values(ev, Options(rows=0))
     feeds = values["tradeoffs"] if view == "tradeoff" else [values]
-    drawn: list[alt.LayerChart] = [builders[view](Feed(one)).properties(width=width, height=height) for one in feeds]
+    drawn: list[alt.LayerChart] = [charts[view].draw(Feed(one)).properties(width=width, height=height) for one in feeds]
     return drawn[0] if len(drawn) == 1 else alt.HConcatChart(hconcat=drawn)
 
 
-def charts_of(subject: Subject) -> dict[str, Any]:
-    views = views_of(subject) if isinstance(subject, Comparison) else subject._views
+def charts_of(subject: Subject) -> dict[str, Chart]:
+    views = views_of(subject) if isinstance(subject, Comparison) else Options().views_of(subject)
     by_label = isinstance(subject, Evaluation) and isinstance(subject.threshold, dict)  # No one threshold to mark.
-    found = {name.removesuffix("_overlay"): build for view in views for name, build in CHARTS.get(view, {}).items()}
+    found = {name.removesuffix("_overlay"): one for view in views for name, one in catalogue.view(view).charts.items()}
     return {
-        name: build
-        for name, build in found.items()
+        name: one
+        for name, one in found.items()
         if not (name == "cost" and "scores" not in views) and not (by_label and name in ("scores", "thresholds"))
     }
-
-
-def size(view: str) -> tuple[int, int]:
-    return (720, 150) if view in ("scores", "zone", "confidence", "tolerance") else (280, 220)
 
 
 def chart_values(ev: Any, options: Options) -> dict[str, Any]:

@@ -42,20 +42,16 @@ def _histogram(feed: Feed, colours: list[tuple[str, str]], words: list[str]) -> 
         y=f"datum.side * max(0.02, {feed['rooted']} ? sqrt(datum.share) : datum.share)",
     )
 
-    def drawn(chosen: Any, stretch: int, start: str, end: str) -> Any:
+    def drawn(stretch: int, start: str, end: str) -> Any:
+        chosen = parted.transform_filter(f"datum.{start} < datum.{end}")
         place = {"x": score_x(feed, start, **axis), "x2": f"{end}:Q", "y": Y, "y2": alt.datum(0)}
         return chosen.mark_rect(color=_by_side(*colours[stretch])).encode(**place, tooltip=["Scores:N", "Rows:N"])
 
-    # Filters, so that a move redraws only the bars that change sides, and the one that a threshold runs through.
-    passed = " + ".join(f"({_above(cut)} <= datum.beyond ? 0 : {_above(cut)} >= datum.from ? 1 : 9)" for cut in cuts)
-    parted = bars.transform_filter(f"{passed} >= 9").transform_calculate(
-        **{f"at{i}": _split(cut) for i, cut in enumerate(cuts)}
-    )
+    parted = bars.transform_calculate(**{f"at{i}": _split(cut) for i, cut in enumerate(cuts)})
     edges = pairwise(["left", *(f"at{i}" for i in range(len(cuts))), "right"])
     lower, upper = (feed.chart(name).encode(x=score_x(feed, **axis)) for name in ("lower", "upper"))
     layers = [
-        *(drawn(bars.transform_filter(f"{passed} == {i}"), i, "left", "right") for i in range(len(colours))),
-        *(drawn(parted, i, start, end) for i, (start, end) in enumerate(edges)),
+        *(drawn(i, start, end) for i, (start, end) in enumerate(edges)),
         *(marker.mark_rule(color=INK, strokeWidth=2) for marker in [lower, upper][not zoned :]),
         _word(feed, lower, words[0], -1, 1),
         _word(feed, upper, words[1], 1, 1),
@@ -63,21 +59,17 @@ def _histogram(feed: Feed, colours: list[tuple[str, str]], words: list[str]) -> 
         _word(feed, upper, words[3], 1, -1),
     ]
     if live:
-        return alt.layer(*layers)
+        return alt.layer(*layers, usermeta={"colours": colours})  # The page colours the bars by itself.
     halves = feed.chart("halves").mark_text(x=-10, align="right", fontSize=12).encode(y=Y, text="name:N")
     note = alt.Title(scale_note(feed.values["rooted"]), fontWeight="normal", fontSize=11, anchor="end")
     return alt.layer(*layers, halves, title=note)
 
 
-def _above(cut: str) -> str:
-    """How many rows of a bar's half lie above the cut."""
-    return f"{cut}[datum.side > 0 ? 1 : 2]"
-
-
 def _split(cut: str) -> str:
     """Where a cut parts a bar. One whose rows all lie on one side takes that side's colour whole."""
     inside = f"clamp({cut}[0], datum.left, datum.right)"
-    return f"{_above(cut)} >= datum.from ? datum.left : {_above(cut)} <= datum.beyond ? datum.right : {inside}"
+    above = f"{cut}[datum.side > 0 ? 1 : 2]"
+    return f"{above} >= datum.from ? datum.left : {above} <= datum.beyond ? datum.right : {inside}"
 
 
 def scale_note(rooted: bool) -> str:

@@ -9,6 +9,7 @@ from cutline.errors import InputError
 from cutline.metrics.goals import Goal
 from cutline.metrics.tables import find_metric
 from cutline.tasks.evaluation import Evaluation
+from cutline.views.curves import CURVES
 from cutline.views.stops import MOST_STOPS
 
 MOST_ROWS = 10_000
@@ -38,7 +39,9 @@ class Options:
         return {"headline": self.headline_of(replace(ev, _stated=None)), "withholding": self.headline_of(ev.at(0))}
 
     def views_of(self, ev: Evaluation) -> list[str]:
-        return [view for view in ev._views if not self.views or view in self.views]
+        """The task's own and, where it has curves, those that it does not place itself."""
+        views = dict.fromkeys([*ev._views, *(CURVES if "roc" in ev._views else ())])
+        return [view for view in views if not self.views or view in self.views]
 
     @classmethod
     def check(cls, ev: Evaluation, columns: Any, metrics: Any, rows: int = 100) -> "Options":

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import singledispatch
 from typing import Any, TypeAlias
@@ -13,16 +13,14 @@ from cutline.errors import counted
 from cutline.progress import steps
 from cutline.tasks.comparison import Comparison
 from cutline.tasks.evaluation import Evaluation
-from cutline.tasks.imagined import ROWS
-from cutline.views import calibration, comparison, curves, goal, histogram, overlays, parts, residuals, tradeoffs
+from cutline.views import comparison, goal
+from cutline.views.catalogue import view
 from cutline.views.codes import encode_cut
-from cutline.views.feed import Feed, page_spec
+from cutline.views.curves import CURVES
+from cutline.views.feed import page_spec
 from cutline.views.formulas import describe_table
-from cutline.views.lists import lists
 from cutline.views.options import Options
 from cutline.views.private import private_start
-from cutline.views.rows import rows
-from cutline.views.slider import slider
 from cutline.views.summary import summary
 from cutline.views.tally import tally
 
@@ -36,13 +34,18 @@ MOST_PARTS = 20
 def page(subject: Subject, options: Options, selection: list[int] | None = None) -> dict[str, Any]:
     described = describe(subject, options) | {"selection": selection}
     everyone = list(_subjects(described))
-    views = dict.fromkeys(view for one in everyone for view in one["views"])
+    views = dict.fromkeys(name for one in everyone for name in one["views"])
     return {
         "format": FORMAT,
         "tables": {
             name: describe_table(name) for name in dict.fromkeys(["binary", *(one["table"] for one in everyone)])
         },
-        "specs": {name: page_spec(build) for view in views for name, build in CHARTS.get(view, {}).items()},
+        "specs": {name: page_spec(chart.draw) for one in views for name, chart in view(one).charts.items()},
+        "curves": {
+            name: {"title": one.title, "label": one.label, "figures": dict(one.figures)}
+            for name, one in CURVES.items()
+            if name in views
+        },
         "subject": described,
     }
 
@@ -73,8 +76,9 @@ def describe(ev: Any, options: Options) -> dict[str, Any]:
         "stated": ev._stated is not None,
         "tuned": ev._tuned and not ev._shares_threshold,
     }
-    for view in steps(views, "view"):
-        subject |= DATA[view](ev, options) if view in DATA else {}
+    for name in steps(views, "view"):
+        data = _parts if name == "one_vs_rest" else view(name).data
+        subject |= data(ev, options) if data else {}
     if "tally" not in subject:
         subject["tally"] = {"thresholds": [], "positions": [], **tally(ev, None, options)}
     return dict(plainly(subject))
@@ -84,7 +88,7 @@ def describe(ev: Any, options: Options) -> dict[str, Any]:
 def _(c: Comparison, options: Options) -> dict[str, Any]:
     thin = replace(options, columns=(), rows=0, summary=False, stops=max(options.stops // len(c.models), 300))
     models = [
-        describe(ev, replace(thin, views=tuple(set(ev._views) - {"rows", "lists", "one_vs_rest"})))
+        describe(ev, replace(thin, views=tuple(set(options.views_of(ev)) - {"rows", "lists", "one_vs_rest"})))
         for ev in c.models.values()
     ]
     subject = {
@@ -127,57 +131,9 @@ def _parts(ev: Evaluation, options: Options) -> dict[str, Any]:
     }
 
 
-def _tree(ev: Evaluation, options: Options) -> dict[str, Any]:
-    tree = ev._rows.tree
-    return {"tree": {"paths": [[str(node) for node in path] for path in tree.paths], "separator": tree.separator}}
-
-
 def _subjects(subject: dict[str, Any]) -> Iterator[dict[str, Any]]:
     yield subject
     yield from (one["subject"] for one in subject.get("parts", []))
-
-
-# What a view adds to the page, and the Altair charts that it draws, by the view's name.
-DATA: dict[str, Callable[[Any, Options], dict[str, Any]]] = {
-    "scores": slider,
-    "playground": lambda ev, _: {
-        "playground": {"separation": ev.separation, "prevalence": ev.prevalence, "rows": ROWS}
-    },
-    "zone": slider,
-    "pooled": slider,
-    "tolerance": slider,
-    "heatmap": residuals.residuals,
-    "lists": lists,
-    "confidence": slider,
-    "hierarchy": _tree,
-    "rows": rows,
-    "one_vs_rest": _parts,
-    "costs": goal.costs,
-    "prevalence": goal.constants,
-    "groups": parts.groups,
-    "folds": parts.folds,
-    "calibration": calibration.calibration,
-}
-CHARTS: dict[str, dict[str, Callable[[Feed], Any]]] = {
-    "scores": {"scores": histogram.scores},
-    "zone": {"zone": histogram.zone},
-    "pooled": {"scores": histogram.scores},
-    "micro": {"thresholds": curves.thresholds},
-    "tolerance": {"tolerance": histogram.tolerance},
-    "heatmap": {"heatmap": residuals.heatmap},
-    "residuals": {"residuals": residuals.errors},
-    "confidence": {"confidence": histogram.confidence},
-    "answers": {"answers": curves.answers},
-    "thresholds": {"thresholds": curves.thresholds},
-    "roc": {"roc": curves.roc},
-    "pr": {"pr": curves.pr},
-    "costs": {"cost": tradeoffs.cost},
-    "gain": {"gain": tradeoffs.gain, "lift": tradeoffs.lift},
-    "calibration": {"calibration": calibration.reliability},
-    "rocs": {"roc_overlay": overlays.rocs},
-    "prs": {"pr_overlay": overlays.prs},
-    "tradeoff": {"tradeoff": overlays.tradeoff},
-}
 
 
 def plainly(value: Any) -> Any:

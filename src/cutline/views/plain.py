@@ -13,7 +13,8 @@ from cutline.tasks.comparison import Comparison
 from cutline.tasks.evaluation import Evaluation
 from cutline.tasks.results import count_text
 from cutline.views import comparison
-from cutline.views.charts import chart_values, charts_of, size
+from cutline.views.catalogue import CHARTED
+from cutline.views.charts import chart_values, charts_of
 from cutline.views.codes import ends
 from cutline.views.feed import page_spec
 from cutline.views.goal import limited
@@ -21,22 +22,11 @@ from cutline.views.histogram import scale_note
 from cutline.views.options import Options
 from cutline.views.page import Subject, facts
 from cutline.views.summary import summary
+from cutline.views.view import Chart
 from cutline.views.words import amount, roughly, value_text
 
-SWEEP = ("scores", "zone", "confidence", "pooled", "tolerance", "heatmap")  # The views whose data these charts need.
 MOST_IN_MATRIX = 30
 MOST_LISTED = 100
-CAPTIONS = {
-    "scores": "Scores. Above the line: {0}. Below it: {1}. {2}",
-    "zone": "Scores. Above the line: {0}. Below it: {1}. Grey is the review zone. {2}",
-    "heatmap": "Actual against predicted, with the tolerance",
-    "residuals": "Errors",
-    "answers": "Answers by confidence",
-    "thresholds": "Metrics by threshold",
-    "roc": "ROC",
-    "pr": "Precision–recall",
-    "cost": "Cost by threshold",
-}
 
 TEMPLATE = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string("""\
 <div class="cutline-plain tex2jax_ignore mathjax_ignore">
@@ -120,18 +110,16 @@ def _models(c: Comparison, options: Options) -> list[list[Any]]:
 
 
 def _charts(subject: Subject, private: bool) -> list[tuple[str, Markup]]:
-    charts = {name: build for name, build in charts_of(subject).items() if name in CAPTIONS}
-    values = chart_values(subject, Options(rows=0, stops=300, views=SWEEP, private=private)) if charts else {}
+    charts = [chart for chart in charts_of(subject).values() if chart.caption]
+    values = chart_values(subject, Options(rows=0, stops=300, views=CHARTED, private=private)) if charts else {}
     halves = [half["name"] for half in values.get("halves", [])]
-    return [
-        (CAPTIONS[name].format(*halves, scale_note(values.get("rooted", False))), _svg(build, size(name), values))
-        for name, build in charts.items()
-    ]
+    note = scale_note(values.get("rooted", False))
+    return [(chart.caption.format(*halves, note), _svg(chart, values)) for chart in charts]
 
 
-def _svg(build: Any, extent: tuple[int, int], values: dict[str, Any]) -> Markup:
-    spec = dict(page_spec(build))
-    spec["width"], spec["height"] = extent
+def _svg(chart: Chart, values: dict[str, Any]) -> Markup:
+    spec = dict(page_spec(chart.draw))
+    spec["width"], spec["height"] = chart.size
     spec["params"] = [{"name": param["name"], "value": values[param["name"]]} for param in spec["params"]]
     spec["datasets"] = {name: rows for name, rows in values.items() if f'{{"name": "{name}"}}' in json.dumps(spec)}
     return Markup(vl_convert.vegalite_to_svg(spec | {"background": None}, config={"aria": False}))

@@ -47,5 +47,7 @@ export function formula(expression: string): Formula {
 }
 
 export function sum<T>(items: T[], value: (item: T, index: number) => number): number {
-  return items.reduce((total, item, index) => total + value(item, index), 0);
+  let total = 0;
+  for (let i = 0; i < items.length; i++) total += value(items[i], i);
+  return total;
 }

@@ -85,7 +85,8 @@ export function read(page: Page, subject: Subject, stop: Stop, variant: Variant 
         : baseline,
       interval(z) {
         if (!metric.bounds) return (unmoved || !metric.formula) && known[name]?.[z ? "bound" : "interval"] || null;
-        const [low, high] = metric.bounds.map((end) => formula(end)({ ...fields, z: z ?? Z95 }));
+        const inputs = { z: z ?? Z95, ...fields };
+        const [low, high] = metric.bounds.map((end) => formula(end)(inputs));
         return Number.isNaN(low) && !Number.isNaN(this.value) ? null : { low, high, method: "Wilson" };
       },
     };

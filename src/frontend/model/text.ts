@@ -27,8 +27,8 @@ export function counted(value: number, noun: string, plural = `${noun}s`): strin
 /** With more digits where rounding would claim all or nothing: 99.96% is not "100.0%". */
 export function percent(share: number, digits = 1): string {
   if (Number.isNaN(share)) return "undefined";
-  const extreme = (value: number) => value === 0 || value === 100;
-  while (digits < 6 && !extreme(+(share * 100).toFixed(9)) && extreme(+(share * 100).toFixed(digits))) digits++;
+  const gap = 100 * Math.min(Math.abs(share), Math.abs(1 - share));
+  while (digits < 6 && gap > 5e-10 && gap < 0.5001 * 10 ** -digits) digits++;
   return `${fixed(share * 100, digits)}%`;
 }
 

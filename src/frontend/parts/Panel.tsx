@@ -32,8 +32,9 @@ export function Panel({ view, title, hint, tools, children }: Props) {
 
 export function Value({ metric }: { metric: Metric }) {
   const { name, value } = metric;
-  if (metric.unavailable) return <span data-value="null">unavailable</span>;
-  return <span data-metric={name} data-value={Number.isNaN(value) ? "null" : value}>{valueText(metric, value)}</span>;
+  if (metric.unavailable) return <span class="cl-undefined" data-value="null">unavailable</span>;
+  if (Number.isNaN(value)) return <span class="cl-undefined" data-metric={name} data-value="null">undefined</span>;
+  return <span data-metric={name} data-value={value}>{valueText(metric, value)}</span>;
 }
 
 /** A metric's 95% interval. */

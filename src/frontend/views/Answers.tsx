@@ -5,21 +5,16 @@ import { measure } from "../model/reading.ts";
 import type { ViewProps } from "../model/scene.ts";
 import { thresholdAt } from "../model/stops.ts";
 import { percent, scoreText } from "../model/text.ts";
-import { Chart } from "../parts/Chart.tsx";
+import { Chart, WITH_KEY } from "../parts/Chart.tsx";
 import { Panel } from "../parts/Panel.tsx";
 import { type Column, Table } from "../parts/Table.tsx";
 import { useSweep } from "./feed.ts";
-
-const WITH_KEY = { left: 40, right: 12, top: 8, bottom: 58 };
 
 export function Answers({ scene }: ViewProps) {
   const { page, subject, reading, move } = scene;
   const sweep = useSweep(scene);
   const [coverage, precision] = ["coverage", "answer_precision"].map((name) => measure(page, name, subject.table));
-  const rows = subject.slider!.budgets.map(({ share, threshold }): Fields => ({
-    ...sweep.stops.find((stop) => stop.threshold === threshold),
-    share,
-  }));
+  const rows = sweep.budgets;
   const columns: Column<Fields>[] = [
     {
       title: "Answers right",

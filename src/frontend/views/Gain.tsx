@@ -11,20 +11,12 @@ import { useSweep } from "./feed.ts";
 import type { Fields } from "../model/formula.ts";
 
 export function Gain({ scene }: ViewProps) {
-  const { page, subject, reading, move } = scene;
+  const { page, reading, move } = scene;
   const sweep = useSweep(scene);
   const [flagged, recall, precision] = ["flagged", "recall", "precision"].map((name) => measure(page, name));
   const lift = (fields: Fields) => recall(fields) / flagged(fields);
   const times = (value: number) => Number.isNaN(value) ? "undefined" : `${fixed(value, 1)}×`;
   const highestLift = useMemo(() => Math.max(1, ...sweep.stops.map((stop) => lift(stop) || 0)), [sweep.stops]);
-  const budgets = useMemo(
-    () =>
-      subject.slider!.budgets.map(({ share, threshold }): Fields => ({
-        ...sweep.stops.find((stop) => stop.threshold === threshold),
-        share,
-      })),
-    [sweep.stops],
-  );
 
   function drag(share: number) {
     const off = (stop: Fields) => Math.abs(flagged(stop) - share);
@@ -51,7 +43,7 @@ export function Gain({ scene }: ViewProps) {
         <Table
           label="Review budgets"
           columns={columns}
-          rows={budgets}
+          rows={sweep.budgets}
           marked={(row) => row.threshold === reading.threshold}
         />
       </Panel>

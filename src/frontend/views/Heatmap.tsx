@@ -33,32 +33,26 @@ export function Heatmap({ scene, mode, transposed, mistakesOnly, down, across, t
   const span = Math.max(whole / zoom.level, WINDOW);
   const [x, y] = [within(zoom.x, span, whole), within(zoom.y, span, whole)];
   const [rows, columns] = useMemo(() => [down, across].map(positions), [down, across]);
-  const spot = ({ actual, predicted }: Pair) =>
-    transposed ? [rows[predicted], columns[actual]] : [rows[actual], columns[predicted]];
+  const rowOf = (pair: Pair) => rows[transposed ? pair.predicted : pair.actual];
+  const columnOf = (pair: Pair) => columns[transposed ? pair.actual : pair.predicted];
+  const image = useMemo(() => new ImageData(pixels, pixels), [pixels]);
 
   useLayoutEffect(() => {
-    const pen = canvas.current!.getContext("2d")!;
     // Writing the pixels is several times quicker than drawing 10,000 rectangles.
-    const image = pen.createImageData(pixels, pixels);
-    const data = new Uint32Array(image.data.buffer);
-    const [step, depth] = [pixels / span, depths(reading, mode, false)];
-    const size = step > 6 ? step - 1 : Math.max(step, 1.5 * devicePixelRatio);
+    const data = new Uint32Array(image.data.buffer).fill(0);
+    const [step, depth, dot] = [pixels / span, depths(reading, mode, false), pixels / SIDE];
+    const size = step > 6 ? step - 1 : Math.max(step, 1.5 * dot);
     for (const pair of reading.pairs) {
       const kind = pair.actual === pair.predicted ? "right" : pair.predicted < classes.length ? "wrong" : "none";
       if (kind === "right" && mistakesOnly) continue;
-      const [row, column] = spot(pair);
       const strength = Math.min(depth(pair) * 1.6, 1);
       // Where cells are smaller than a pixel, the worst mistakes are drawn larger, to be seen at all.
-      const drawn = kind === "wrong" ? Math.max(size, 5 * devicePixelRatio * strength) : size;
-      const [down, across] = [(row + 0.5 - y) * step - drawn / 2, (column + 0.5 - x) * step - drawn / 2];
-      const [from, to] = [Math.max(Math.round(across), 0), Math.min(Math.round(across + drawn), pixels)];
-      // Opacity is the top byte, so of two cells on one pixel the stronger has the larger number.
-      const colour = Math.round(50 + 205 * strength) * 2 ** 24 + COLOURS[kind];
-      for (let line = Math.max(Math.round(down), 0); line < Math.min(Math.round(down + drawn), pixels); line++) {
-        for (let i = line * pixels + from; i < line * pixels + to; i++) data[i] = Math.max(data[i], colour);
-      }
+      const drawn = kind === "wrong" ? Math.max(size, 5 * dot * strength) : size;
+      const place = (index: number, from: number) => (index + 0.5 - from) * step - drawn / 2;
+      const colour = Math.round(50 + 205 * strength) << 24 | COLOURS[kind];
+      square(data, pixels, place(rowOf(pair), y), place(columnOf(pair), x), drawn, colour >>> 0);
     }
-    pen.putImageData(image, 0, 0);
+    canvas.current!.getContext("2d")!.putImageData(image, 0, 0);
   }, [reading, mode, mistakesOnly, down, across, x, y, span, pixels]);
 
   // The view follows the window when that leaves it.
@@ -78,8 +72,7 @@ export function Heatmap({ scene, mode, transposed, mistakesOnly, down, across, t
     const reach = Math.max(0.5, 3 / step);
     let best: Pair | null = null;
     for (const pair of reading.pairs) {
-      const [down, across] = spot(pair);
-      const near = Math.abs(down + 0.5 - row) <= reach && Math.abs(across + 0.5 - column) <= reach;
+      const near = Math.abs(rowOf(pair) + 0.5 - row) <= reach && Math.abs(columnOf(pair) + 0.5 - column) <= reach;
       if (near && pair.count > (best?.count ?? 0) && !(mistakesOnly && pair.actual === pair.predicted)) best = pair;
     }
     return { row, column, best };
@@ -97,7 +90,7 @@ export function Heatmap({ scene, mode, transposed, mistakesOnly, down, across, t
   function onClick(event: MouseEvent) {
     if (drag.current?.far) return;
     const { row, column, best } = under(event);
-    centre(...(best ? spot(best) : [row, column]).map(Math.floor) as [number, number]);
+    centre(best ? rowOf(best) : Math.floor(row), best ? columnOf(best) : Math.floor(column));
     if (best) scene.select([best.actual, best.predicted]);
   }
 
@@ -146,6 +139,16 @@ export function Heatmap({ scene, mode, transposed, mistakesOnly, down, across, t
       </div>
     </div>
   );
+}
+
+/** Opacity is a colour's top byte, so of two squares on one pixel the stronger wins. */
+function square(data: Uint32Array, side: number, top: number, left: number, size: number, colour: number) {
+  const from = Math.max(Math.round(left), 0);
+  const to = Math.min(Math.round(left + size), side);
+  const bottom = Math.min(Math.round(top + size), side);
+  for (let line = Math.max(Math.round(top), 0); line < bottom; line++) {
+    for (let i = line * side + from; i < line * side + to; i++) if (data[i] < colour) data[i] = colour;
+  }
 }
 
 function positions(order: number[]): number[] {

@@ -6,7 +6,7 @@ import { Guard } from "../parts/Guard.tsx";
 import { Tabs } from "../parts/Tabs.tsx";
 import { AllMetrics } from "./AllMetrics.tsx";
 import { Classes } from "./Classes.tsx";
-import { PrecisionRecall, Roc, Thresholds } from "./Curves.tsx";
+import { Curve } from "./Curve.tsx";
 import { Headline } from "./Headline.tsx";
 import { Matrix } from "./Matrix.tsx";
 import { Answers } from "./Answers.tsx";
@@ -28,10 +28,17 @@ import { Prevalence } from "./Prevalence.tsx";
 import { Overall } from "./Overall.tsx";
 import { Rows } from "./Rows.tsx";
 import { Scores } from "./Scores.tsx";
+import { Thresholds } from "./Thresholds.tsx";
 
 const BANDS = ["top", "main", "charts", "below"] as const;
 
-const VIEWS: Record<string, { View: ComponentType<ViewProps>; band?: typeof BANDS[number]; tab?: string }> = {
+interface Placed {
+  View: ComponentType<ViewProps & { name: string }>;
+  band?: typeof BANDS[number];
+  tab?: string;
+}
+
+const VIEWS: Record<string, Placed> = {
   scores: { View: Scores, band: "top" },
   pooled: { View: Scores, band: "top" },
   tolerance: { View: Scores, band: "top" },
@@ -50,8 +57,8 @@ const VIEWS: Record<string, { View: ComponentType<ViewProps>; band?: typeof BAND
   metrics: { View: Headline, band: "main" },
   overall: { View: Overall, band: "main" },
   thresholds: { View: Thresholds, band: "charts" },
-  roc: { View: Roc, band: "charts" },
-  pr: { View: PrecisionRecall, band: "charts" },
+  roc: { View: Curve, band: "charts" },
+  pr: { View: Curve, band: "charts" },
   one_vs_rest: { View: OneVsRest, band: "below" },
   classes: { View: Classes, tab: "Classes" },
   rows: { View: Rows, tab: "Rows" },
@@ -75,26 +82,28 @@ const VIEWS: Record<string, { View: ComponentType<ViewProps>; band?: typeof BAND
 
 export function Layout({ scene }: ViewProps) {
   const { views, rows } = scene.subject;
+  // A curve that is not placed above gets a tab.
+  const find = (name: string): Placed => VIEWS[name] ?? { View: Curve, tab: scene.page.curves[name].title };
   const draw = (name: string) => {
-    const { View } = VIEWS[name];
+    const { View } = find(name);
     return (
       <Guard key={name} state={scene.reading} what={`the view “${name}”`}>
-        <View scene={scene} />
+        <View scene={scene} name={name} />
       </Guard>
     );
   };
   const tabs = views
-    .filter((name) => VIEWS[name].tab && !(name === "rows" && "absent" in rows! && !scene.selection))
+    .filter((name) => find(name).tab && !(name === "rows" && "absent" in rows! && !scene.selection))
     .map((name) => ({
       name,
-      title: name === "classes" && scene.subject.tally.labels ? "Labels" : VIEWS[name].tab!,
+      title: name === "classes" && scene.subject.tally.labels ? "Labels" : find(name).tab!,
       content: draw(name),
     }));
   const active = tabs.find(({ name }) => name === scene.tab) ?? tabs.find(({ name }) => name !== "prevalence");
   return (
     <>
       {BANDS.map((band) => (
-        <div key={band} class={`cl-band cl-${band}`}>{views.filter((name) => VIEWS[name].band === band).map(draw)}</div>
+        <div key={band} class={`cl-band cl-${band}`}>{views.filter((name) => find(name).band === band).map(draw)}</div>
       ))}
       {active && <Tabs tabs={tabs} active={active.name} choose={(tab) => scene.change({ tab })} />}
     </>

@@ -4,9 +4,11 @@ import { useMemo, useState } from "preact/hooks";
 import type { Fields } from "../model/formula.ts";
 import type { ViewProps } from "../model/scene.ts";
 import { thresholdAt } from "../model/stops.ts";
+import type { Bin } from "../page.ts";
 import { Chart } from "../parts/Chart.tsx";
 import { Panel } from "../parts/Panel.tsx";
 import { Sliders } from "../parts/Slider.tsx";
+import { Bars } from "./Bars.tsx";
 import { Controls } from "./Controls.tsx";
 import { useSweep } from "./feed.ts";
 
@@ -21,25 +23,34 @@ export function Scores({ scene }: ViewProps) {
   const [above, below] = slider.tallest;
   const tallest = useMemo(() => oneScale ? Array(2).fill(Math.max(above, below)) : slider.tallest, [slider, oneScale]);
   const sweep = useSweep(scene);
-  const own = useMemo(() => {
-    const [low, high] = [sweep.marker[0], sweep.marker.at(-1)!];
-    const { each } = scene.reading;
-    const place = (stop: Fields) => [stop.position, ...slider.halves.map(({ field }) => stop[field])];
-    return { lowCut: place(low), cut: place(high), lower: each ? [] : [low], upper: each ? [] : [high] };
-  }, [sweep.marker]);
+  const [low, high] = [sweep.marker[0], sweep.marker.at(-1)!];
+  const { each } = scene.reading;
+  const counts = (stop: Fields) => [stop.position, ...slider.halves.map(({ field }) => stop[field])];
+  const own = { lowCut: counts(low), cut: counts(high), lower: each ? [] : [low], upper: each ? [] : [high] };
+  const spec = page.specs[slider.chart];
+  const halves = useMemo(() =>
+    [1, -1].map((side, i) => ({
+      bins: slider.bins.filter((bin) => bin.side === side),
+      height: (bin: Bin) => side * Math.max(0.02, ((bin.from - bin.beyond) / tallest[i]) ** (slider.rooted ? 0.5 : 1)),
+      colours: spec.usermeta!.colours.map((pair) => pair[i]),
+    })), [slider, tallest]);
+  const cuts = (half: number) =>
+    sweep.marker.map((stop) => ({ position: stop.position, above: stop[slider.halves[half].field] }));
   return (
     <Panel view="scores">
-      <div class={scene.reading.each ? "cl-scores cl-idle" : "cl-scores"}>
+      <div class={each ? "cl-scores cl-idle" : "cl-scores"}>
         <div class="cl-halves">{slider.halves.map(({ name }) => <span key={name}>{name}</span>)}</div>
         <div class="cl-track">
           <Chart
-            spec={page.specs[slider.chart]}
+            spec={spec}
             label="Histogram of the scores"
             feed={{ ...sweep, ...own, bins: slider.bins, rooted: slider.rooted, tallest }}
             height={132}
             padding={PADDING}
             onDrag={(x) => move(thresholdAt(subject.tally, slider, x))}
-          />
+          >
+            {(place) => halves.map((half, i) => <Bars key={i} {...half} cuts={cuts(i)} place={place} />)}
+          </Chart>
           <Sliders scene={scene} />
         </div>
         <div class="cl-scale">

@@ -8,13 +8,15 @@ import { fieldsAt } from "../model/stops.ts";
 export function useSweep({ subject, reading, alter, survey }: Scene) {
   const fixed = useMemo(() => {
     const { tally } = subject;
-    const { axis, peak } = subject.slider!;
+    const { axis, peak, budgets } = subject.slider!;
     const stops = tally.thresholds.map((threshold, i): Fields => ({
       ...alter ? alter(fieldsAt(tally, i)) : fieldsAt(tally, i),
       threshold,
       position: tally.positions[i],
     }));
-    return { ...axis, stops, peak: stops.filter((stop) => stop.threshold === peak) };
+    const at = (threshold: number | null) => stops.filter((stop) => stop.threshold === threshold);
+    const planned = budgets.map(({ share, threshold }): Fields => ({ ...at(threshold)[0], share }));
+    return { ...axis, stops, peak: at(peak), budgets: planned };
   }, [subject, alter]);
   const marker = useMemo(
     () =>

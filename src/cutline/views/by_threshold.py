@@ -1,4 +1,4 @@
-"""The charts of a sweep.
+"""Metrics as lines over the threshold.
 
 They read the data sets `stops` (the counts at each stop), `marker` (at the present one) and `peak`.
 """
@@ -12,7 +12,7 @@ from cutline.metrics.metric import Metric
 from cutline.metrics.multiclass import MULTICLASS
 from cutline.views.feed import Feed
 from cutline.views.formulas import expression
-from cutline.views.marks import DOT, GUIDE, PEAK, goal_band, measured, once, score_x, share_x, share_y
+from cutline.views.marks import DOT, PEAK, goal_band, score_x, share_y
 from cutline.views.palette import AMBER, INK, RIGHT, VIOLET
 
 
@@ -54,36 +54,4 @@ def by_threshold(feed: Feed, colours: dict[str, str], table: dict[str, Metric]) 
         feed.chart("marker").mark_rule(color=INK).encode(x=x),
         *(point("marker", title, color=colour, **DOT) for title, colour in zip(titles, colours.values(), strict=True)),
         point("peak", titles[-1], **PEAK),
-    )
-
-
-def roc(feed: Feed) -> Any:
-    place = {"x": share_x("fpr", "False positive rate"), "y": share_y("recall", "Recall")}
-    ends = {"x2": "x2:Q", "y2": "y2:Q"}
-    return alt.layer(
-        once(fpr=0, recall=0, x2=1, y2=1).mark_rule(**GUIDE).encode(**place, **ends),
-        once(fpr=0, recall=1, x2=1, y2=0).mark_rule(**GUIDE).encode(**place, **ends),
-        once(fpr=0.76, recall=0.72).mark_text(text="chance", align="left").encode(**place),
-        once(fpr=0.8, recall=0.16).mark_text(text="equal error", align="right").encode(**place),
-        measured(feed.chart("stops"), "fpr", "recall").mark_line(color=RIGHT).encode(**place, order="threshold:Q"),
-        measured(feed.chart("marker"), "fpr", "recall").mark_point(color=INK, **DOT).encode(**place),
-    )
-
-
-def pr(feed: Feed) -> Any:
-    place = {"x": share_x("recall", "Recall"), "y": share_y("precision", "Precision")}
-    chance = feed.chart("peak").transform_calculate(
-        recall="0", precision="(datum.tp + datum.fn) / (datum.tp + datum.fp + datum.fn + datum.tn)"
-    )
-    # Average precision is the area under these steps. The last one runs on to recall 0, where precision is 0/0.
-    steps = (
-        measured(feed.chart("stops"), "recall", "precision")
-        .transform_window(before="lag(precision)")
-        .transform_calculate(precision="isValid(datum.precision) ? datum.precision : datum.before")
-    )
-    return alt.layer(
-        chance.mark_rule(**GUIDE).encode(y=place["y"]),
-        chance.mark_text(text="chance", align="left", dx=6, dy=-8).encode(**place),
-        steps.mark_line(color=RIGHT, interpolate="step-after").encode(**place, order="threshold:Q"),
-        measured(feed.chart("marker"), "recall", "precision").mark_point(color=INK, **DOT).encode(**place),
     )
