@@ -218,3 +218,10 @@ def test_a_missing_column_in_a_workbook_points_to_its_other_sheets(tmp_path):
         pd.DataFrame({"About": ["March"]}).to_excel(book, sheet_name="Cover", index=False)
         FRAME.to_excel(book, sheet_name="Scores", index=False)
     assert "Only the first sheet, 'Cover', is read" in refusal("y", "s", data=tmp_path / "a.xlsx")
+
+
+def test_columns_of_several_labels_are_found_in_another_letter_case(save):
+    columns = save("SEA,DOG,P,Q\n1,0,.9,.2\n1,1,.8,.3\n")
+    assert cl.evaluate(["sea", "dog"], ["p", "q"], data=columns).metrics()["hamming_loss"] == 1 / 4
+    lists = save('{"Tags": ["sea"], "Said": ["sea", "dog"]}', "a.jsonl")
+    assert cl.evaluate("tags", predicted="said", data=lists).metrics()["hamming_loss"] == 1 / 2

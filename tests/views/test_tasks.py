@@ -153,7 +153,7 @@ def test_a_widget_follows_python_and_the_page_and_lists_the_cells_rows(task, var
 @every_variant
 @every_task
 def test_a_summary_is_made_and_rows_0_holds_no_row(task, variant):
-    text = to_json(page(evaluation(task, variant), Options(rows=0, summary=True)))
+    text = to_json(page(evaluation(task, variant), Options(rows=0, summary=True, private=True)))
     assert strict(text)["subject"]["summary"]["lines"] and '"index"' not in text
 
 

@@ -67,7 +67,7 @@ class _Given:
 
 def holds_label_sets(given: Any, table: Table) -> bool:
     if isinstance(given, str | int):
-        given = table.frame[given] if given in table.names else None
+        given = table.frame[table.find(given, "actual")] if table.has(given) else None
     if isinstance(given, Mapping):
         return all(isinstance(one, Collection) for one in given.values()) or bool(table.names)
     if len(getattr(given, "shape", ())) == 2:
@@ -135,7 +135,7 @@ def _nested(given: Any) -> bool:
 def _lists_columns(given: Any, table: Table) -> bool:
     if not (table.names and isinstance(given, list | tuple | pd.Index) and len(given) <= len(table.names) + 1):
         return False
-    found = [isinstance(name, str) and name in table.names for name in given]
+    found = [isinstance(name, str) and table.has(name) for name in given]
     return all(found) or (any(found) and len(given) != len(table.frame))
 
 

@@ -8,7 +8,6 @@ from pandas.api.types import is_list_like
 
 from cutline.errors import InputError
 from cutline.inputs.arrays import Column
-from cutline.inputs.spelling import spelled
 from cutline.inputs.table import Table
 
 MOST_CLASSES = 5_000  # Of labels, groups and folds too.
@@ -42,8 +41,7 @@ def check_parts(values: list[Any], kind: str) -> None:
 
 def refuse_ids(first_rows: Table, task: str | None, scored: bool, **columns: Any) -> None:
     """Hold the start of a file to the limit. Of `columns`, only those given by one name are looked at."""
-    names = first_rows.names  # In JSON Lines, a column may start further down.
-    named = {key: name for key, name in columns.items() if isinstance(name, str) and spelled(name, names) in names}
+    named = {argument: name for argument, name in columns.items() if first_rows.has(name)}
     found = {argument: first_rows.column(name, argument).dropna() for argument, name in named.items()}
     regression = task == "regression" or (task is None and not scored and _numbers(first_rows, found))
     for argument, column in found.items():

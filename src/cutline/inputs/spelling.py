@@ -55,7 +55,7 @@ def folded(name: object) -> str:
 
 def spelled(name: Hashable, names: Sequence[Hashable]) -> Any:
     """The one of `names` that differs from `name` only in letter case or spaces, else `name`."""
-    return respelled([name], names)[0]
+    return name if name in names else respelled([name], names)[0]
 
 
 def respelled(given: Sequence[Any], names: Sequence[Any]) -> list[Any]:

@@ -39,6 +39,9 @@ class Table:
     def names(self) -> list[Hashable]:
         return [] if self.frame is None else list(self.frame.columns)
 
+    def has(self, name: Any) -> bool:
+        return isinstance(name, str | int) and name in self.names
+
     def find(self, name: Hashable, argument: str) -> Hashable:
         """The table's own spelling of a column's name."""
         if self.frame is None:
@@ -101,6 +104,9 @@ class SavedTable(Table):
 
     places: Ints
     unit: str
+
+    def has(self, name: Any) -> bool:
+        return isinstance(name, str) and super().has(spelled(name, self.names))
 
     def find(self, name: Hashable, argument: str) -> Hashable:
         return super().find(spelled(name, self.names), argument)
