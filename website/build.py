@@ -82,7 +82,12 @@ def gallery(live: Path, draft: bool) -> str:
 def reference() -> str:
     public = {name: getattr(cl, name) for name in cl.__all__}
     functions = [f".. autofunction:: cutline.{name}" for name, item in public.items() if inspect.isfunction(item)]
-    classes = [f".. autoclass:: cutline.{name}" for name, item in public.items() if inspect.isclass(item)]
+    # Only cutline makes results, so their constructors are not shown.
+    classes = [
+        f".. autoclass:: cutline.{name}{'()' * (name != 'Goal')}"
+        for name, item in public.items()
+        if inspect.isclass(item)
+    ]
     sections = {
         "Functions": functions,
         "Classes": classes,

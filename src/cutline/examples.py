@@ -1,4 +1,9 @@
-"""Small evaluations to try things on. None needs a network."""
+"""Small evaluations to try things on. None needs a network.
+
+>>> import cutline as cl
+>>> cl.examples.contracts().task
+'binary'
+"""
 
 from typing import Any
 
@@ -11,10 +16,15 @@ from cutline.tasks.evaluation import Evaluation
 __all__ = ["animals", "breast_cancer", "contracts", "digits", "fraud", "house_prices", "news", "photo_tags", "tickets"]
 
 
+def __dir__() -> list[str]:
+    return __all__
+
+
 def contracts() -> Evaluation:
     """100 contracts, 5 of them high-risk. The model is 95% accurate, and so is always answering "low-risk".
 
-    >>> float(contracts().metrics()["accuracy"])
+    >>> import cutline as cl
+    >>> float(cl.examples.contracts().metrics()["accuracy"])
     0.95
     """
     labels = ["high-risk", "low-risk"]
@@ -24,7 +34,8 @@ def contracts() -> Evaluation:
 def news() -> Evaluation:
     """98 articles in five topics.
 
-    >>> news().labels
+    >>> import cutline as cl
+    >>> cl.examples.news().labels
     ['Business', 'Politics', 'Sports', 'Technology', 'Health']
     """
     counts = [[17, 3, 2, 3, 2], [1, 12, 0, 1, 2], [0, 1, 16, 0, 1], [3, 3, 1, 13, 1], [0, 0, 0, 0, 16]]
@@ -37,7 +48,8 @@ def breast_cancer() -> Evaluation:
 
     The logistic regression sees three of the thirty measurements, so that there is a trade-off to explore.
 
-    >>> breast_cancer().labels
+    >>> import cutline as cl
+    >>> cl.examples.breast_cancer().labels
     ['malignant', 'benign']
     """
     bunch = _bundled("breast_cancer")
@@ -50,7 +62,8 @@ def breast_cancer() -> Evaluation:
 def digits() -> Evaluation:
     """1,797 handwritten digits (Alpaydin and Kaynak), scored out of fold. Needs scikit-learn.
 
-    >>> len(digits().labels)
+    >>> import cutline as cl
+    >>> len(cl.examples.digits().labels)
     10
     """
     bunch = _bundled("digits")
@@ -60,7 +73,8 @@ def digits() -> Evaluation:
 def fraud(rows: int = 50_000, seed: int = 0) -> Evaluation:
     """Made-up card payments with an `amount` and a `region`, which is their group. The model is weaker in the West.
 
-    >>> list(fraud().rows(actual="fraud", predicted="ok").columns)
+    >>> import cutline as cl
+    >>> list(cl.examples.fraud().rows(actual="fraud", predicted="ok").columns)
     ['status', 'score', 'amount', 'region']
     """
     random = np.random.default_rng(seed)
@@ -81,7 +95,8 @@ def fraud(rows: int = 50_000, seed: int = 0) -> Evaluation:
 def tickets(rows: int = 5_000, seed: int = 0) -> Evaluation:
     """Made-up support tickets, routed to one of five teams when the model is at least 60% sure, else to a person.
 
-    >>> tickets().matrix().counts.shape
+    >>> import cutline as cl
+    >>> cl.examples.tickets().matrix().counts.shape
     (5, 6)
     """
     random = np.random.default_rng(seed)
@@ -96,7 +111,8 @@ def tickets(rows: int = 5_000, seed: int = 0) -> Evaluation:
 def animals(rows: int = 3_000, seed: int = 0) -> Evaluation:
     """Made-up photos of animals in a hierarchy of uneven depth. Near relatives are confused most.
 
-    >>> animals().at_level(1).labels
+    >>> import cutline as cl
+    >>> cl.examples.animals().at_level(1).labels
     ['bird', 'fish', 'mammal']
     """
     random = np.random.default_rng(seed)
@@ -112,7 +128,8 @@ def animals(rows: int = 3_000, seed: int = 0) -> Evaluation:
 def photo_tags(rows: int = 5_000, seed: int = 0) -> Evaluation:
     """Made-up photos with any number of tags. Lakes are taken for the sea, and one photo in 1,000 has a rainbow.
 
-    >>> photo_tags().confusions().iloc[0, :2].tolist()
+    >>> import cutline as cl
+    >>> cl.examples.photo_tags().confusions().iloc[0, :2].tolist()
     ['lake', 'sea']
     """
     random = np.random.default_rng(seed)
@@ -127,7 +144,8 @@ def photo_tags(rows: int = 5_000, seed: int = 0) -> Evaluation:
 def house_prices(rows: int = 2_000, seed: int = 0) -> Evaluation:
     """Made-up prices in thousands, with the `district` as their group. The model underrates dear houses.
 
-    >>> list(house_prices().rows().columns)
+    >>> import cutline as cl
+    >>> list(cl.examples.house_prices().rows().columns)
     ['price', 'estimate', 'district']
     """
     random = np.random.default_rng(seed)

@@ -171,6 +171,11 @@ def test_a_label_that_a_forest_always_or_never_saw_has_one_column():
         cl.evaluate(Y, forest.predict_proba(X))
 
 
+def test_collections_of_labels_cannot_be_fitted_on():
+    with pytest.raises(cl.InputError, match="y: a model is fitted on a 0/1 column for each label"):
+        cl.from_cv(KNeighborsClassifier(), [[0], [1], [2]], [{"sea"}, {"sea", "dog"}, set()])
+
+
 def test_outputs_with_several_classes_each_are_refused():
     X, Y = tags()
     Y["dog"] += Y["sea"]

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError, counted
-from cutline.inputs.arrays import Ints, as_column, plain
+from cutline.inputs.arrays import Ints, as_array, as_column, plain
 from cutline.inputs.labelsets import holds_label_sets
 from cutline.inputs.models import Output, output_of, task_of
 from cutline.inputs.table import Table
@@ -33,10 +33,7 @@ def cross_validate(model: Any, X: Any, y: Any, cv: Any, groups: Any, n_jobs: int
     from tqdm import tqdm  # As text: a widget would leave a gap in an exported notebook.
 
     task = task_of(model, y)
-    if task == "multilabel":
-        targets = y.toarray() if hasattr(y, "toarray") else np.asarray(y)
-    else:
-        targets = np.array(as_column(y, "y").tolist())
+    targets = _label_columns(y) if task == "multilabel" else np.array(as_column(y, "y").tolist())
     splits = _splits(cv, X, targets, groups, stratified=task is None)
     runs = Parallel(n_jobs, return_as="generator")(delayed(_run)(model, X, targets, task, *split) for split in splits)
     bar = tqdm(runs, type(model).__name__, len(splits), leave=False, unit="fold", delay=1, disable=not progress)
@@ -65,6 +62,13 @@ def only_tested(positions: Ints, y: Any, options: dict[str, Any]) -> tuple[Any, 
     actual = as_column(y, "y").iloc[positions]
     indexed = any(isinstance(given, pd.DataFrame | pd.Series) for given in taken.values())
     return actual.to_numpy() if indexed and not isinstance(y, pd.Series) else actual, options | taken
+
+
+def _label_columns(y: Any) -> Any:
+    columns = np.asarray(as_array(y.toarray() if hasattr(y, "toarray") else y, "y"))
+    if columns.ndim != 2:
+        raise InputError("y: a model is fitted on a 0/1 column for each label. Convert it with MultiLabelBinarizer.")
+    return np.array(columns.tolist())
 
 
 def _splits(cv: Any, X: Any, targets: Any, groups: Any, stratified: bool) -> Sequence[tuple[Ints, Ints]]:

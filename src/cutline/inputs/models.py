@@ -40,10 +40,12 @@ class Output(NamedTuple):
 
 def task_of(model: Any, y: Any) -> str | None:
     several = holds_label_sets(y, Table())
-    if hasattr(model, "__sklearn_tags__"):
+    if hasattr(model, "classes_"):
+        kind = "classifier"
+    elif hasattr(model, "__sklearn_tags__"):
         kind = model.__sklearn_tags__().estimator_type
     else:
-        kind = getattr(model, "_estimator_type", None)
+        kind = getattr(model, "_estimator_type", "")
     if kind == "regressor" and several:
         raise InputError(
             "y: has several columns, and a regression has one. "

@@ -123,9 +123,11 @@ def order_doubts(classes: Classes, scores: Floats, codes: Ints, rows: Ints | Non
 
     `codes` are the actual classes: of each row, or of those at `rows`.
     """
+    if {type(label) for label in classes.ids} not in ({str}, {int}, {float}, {bool}):
+        return ()
     sample = np.arange(0, len(codes), len(codes) // 2_000 + 1)
     codes, rows = codes[sample], sample if rows is None else rows[sample]
-    in_order = Classes.found(classes.ids).ids
+    in_order = sorted(classes.ids)
     places = {label: place for place, label in enumerate(in_order)}
     other = np.array([places[label] for label in classes.ids])[codes]
     if (other == codes).all():

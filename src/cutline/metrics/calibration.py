@@ -23,8 +23,12 @@ class Calibration:
     `observed` share, and that share's 95% Wilson bounds `low` and `high`.
 
     >>> import cutline as cl
-    >>> cl.evaluate([0, 0, 0, 1], [0.25] * 4).calibration()
-    Calibration(brier=0.1875, log_loss=0.5623, ece=0)
+    >>> found = cl.evaluate([0, 0, 0, 1], [0.25] * 4).calibration()
+    >>> found.brier, round(found.log_loss, 4), found.ece
+    (0.1875, 0.5623, 0.0)
+    >>> found.bins[["start", "end", "count", "observed"]]
+       start  end  count  observed
+    0    0.2  0.3      4      0.25
     """
 
     bins: pd.DataFrame

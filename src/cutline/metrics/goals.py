@@ -50,6 +50,8 @@ class Goal:
     >>> goal = cl.Goal(at_least={"recall": 1}, costs={"fp": 1, "fn": 20})
     >>> cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9], goal=goal).best()
     OperatingPoint(threshold=0.6, cost=1)
+    >>> goal.at_least, goal.at_most, goal.costs, goal.beta, goal.confidence
+    ({'recall': 1.0}, {}, {'fp': 1, 'fn': 20}, 1, None)
     """
 
     at_least: Mapping[str, float] = field(default_factory=dict, hash=False)

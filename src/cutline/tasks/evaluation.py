@@ -279,7 +279,8 @@ class Evaluation(Core):
         """The best of all distinct scores that meet the goal; among equals, the highest. May raise GoalNotMet.
 
         The default metric is the cost if the goal has costs, else F-beta. With several classes it is the coverage
-        if the goal asks for a precision, else answer F1. Of a lazy table, it tries each bin's lowest score.
+        if the goal asks for a precision, else answer F1. With several labels a row, binary metrics give a threshold
+        for each label, and others a shared one. Of a lazy table, it tries each bin's lowest score.
 
         >>> import cutline as cl
         >>> cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).best("precision").threshold
@@ -302,7 +303,7 @@ class Evaluation(Core):
 
     @abstractmethod
     def baseline(self) -> "pd.Series[float]":
-        """What the best constant answer scores, by metric.
+        """What the best constant answer scores, by metric: one class, one set of labels or, in regression, the mean.
 
         >>> import cutline as cl
         >>> float(cl.examples.contracts().baseline()["accuracy"])

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from cutline.counts import samples
-from cutline.counts.binned import Binned, Plan, count
+from cutline.counts.binned import AREA_ERROR, Binned, Plan, count
 from cutline.counts.bins import SCORE, BinnedSweep
-from cutline.errors import warn
+from cutline.errors import counted, warn
 from cutline.inputs.arrays import Floats, Ints
 from cutline.inputs.lazy import needs_rows
 from cutline.inputs.predictions import Predictions
@@ -132,11 +132,13 @@ class Lazy(Classifier):
         facts = super()._facts()  # type: ignore[safe-super]
         if self._binned:
             bins = len(self._rows.bins.lows)
-            facts.append(f"exact counts at the edges of {bins:,} score bins, which curves and best thresholds use")
+            facts.append(f"thresholds from {counted(bins, 'score bin')}, each with exact counts")
         parts = [part for kind in self._rows.parts for part in self._parts(kind).values()]
         whole, worst = self.auc_error, max((part.auc_error for part in parts), default=0)
-        within = f" ({_rounded_up(worst)} in a {' or '.join(self._rows.parts)})" if worst > whole else ""
-        return [*facts, f"ROC AUC within {_rounded_up(whole)} of exact{within}"] if whole or worst else facts
+        if worst > max(whole, AREA_ERROR):
+            within = f"{_rounded_up(worst)} in a {' or '.join(self._rows.parts)}"
+            return [*facts, f"ROC AUC within {_rounded_up(whole)} of exact ({within})"]
+        return [*facts, f"ROC AUC within {_rounded_up(max(whole, worst))} of exact"] if whole or worst else facts
 
     def _calibrate(self, bins: int) -> Calibration:
         return summed.calibration(self._rows, bins)
@@ -192,13 +194,13 @@ class LazyMulticlass(Lazy, Multiclass):
 
     @classmethod
     def _of(cls, rows: Any, name: str | None) -> Self:
-        counted: dict[int, LazyBinary] = {}
+        known: dict[int, LazyBinary] = {}
 
         def against(code: int) -> LazyBinary:
-            if code not in counted:
+            if code not in known:
                 title = f"{rows.classes.names[code]} against the rest"
-                counted[code] = LazyBinary._of(count(rows.query.of_class(code), Plan()), title)
-            return counted[code]
+                known[code] = LazyBinary._of(count(rows.query.of_class(code), Plan()), title)
+            return known[code]
 
         return cls(rows, name, None, LazyTally(rows, against=against))
 

@@ -58,7 +58,6 @@ class Multiclass(Classifier):
         return replace(self, _rows=rows, _tally=Tally(rows), _memo={}, goal=goal)
 
     def baseline(self) -> "pd.Series[float]":
-        """Always answering the commonest class is the best constant answer, but for costs and in a hierarchy."""
         pairs, tree = self._tally.pairs, self._rows.tree
         always = Pairs.of(pairs.actual, np.full_like(pairs.actual, self._commonest), pairs.count, pairs.size)
         values = self._of_pairs(self._moving, always, cheapest_constant(self) if self._prices else None)

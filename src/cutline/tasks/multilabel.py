@@ -50,7 +50,6 @@ class Multilabel(Evaluation):
         return pd.DataFrame({"threshold": thresholds, **counts, **values}, copy=False)
 
     def best(self, metric: str | None = None, goal: Goal | None = None) -> OperatingPoint:
-        """A binary metric, or a goal in binary metrics, gives a threshold for each label; others give a shared one."""
         self._need_scores("best")
         if is_by_label(metric, goal or self.goal):
             return best_by_label(self, metric, goal or self.goal)
@@ -62,7 +61,6 @@ class Multilabel(Evaluation):
         return replace(self._tally.binary(code), _stated=None if cuts is None else float(cuts[code]), goal=goal)
 
     def baseline(self) -> "pd.Series[float]":
-        """For each metric, the best set of labels to give every row."""
         rows = self._once("baseline", self._tally.best_constant_rows)
         silence = self._tally.silence.cells
         areas = np.where((silence.fn > 0) & (silence.tn > 0), 0.5, np.nan)

@@ -54,7 +54,6 @@ class Regression(Evaluation):
         self._refuse("one_vs_rest", "has no classes")
 
     def baseline(self) -> "pd.Series[float]":
-        """Always answering the mean."""
         values = self._once("constant", self._constant)._values(self.threshold)
         return self._series(values | {"bias": 0, "r2": math.nan if math.isnan(values["r2"]) else 0})  # Without crumbs.
 

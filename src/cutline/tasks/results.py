@@ -122,6 +122,8 @@ class GoalNotMet(ValueError):
     OperatingPoint(threshold=0.6, f1=0.8)
     """
 
+    nearest: OperatingPoint
+
     def __init__(self, message: str, nearest: OperatingPoint) -> None:
         super().__init__(message, nearest)  # Both, so that it survives pickling.
         self.nearest = nearest

@@ -27,8 +27,8 @@ class Verdict:
 
     >>> import cutline as cl
     >>> verdict = cl.examples.contracts().check(cl.Goal(at_least={"recall": 0.8}))
-    >>> bool(verdict)
-    False
+    >>> bool(verdict), verdict.groups
+    (False, ())
     >>> verdict.table.round(2)  # doctest: +NORMALIZE_WHITESPACE
                 model      rule  limit  value   low  high    met
     metric

@@ -74,12 +74,24 @@ class Explorer(Transient):
 
     @property
     def evaluation(self) -> Any:
-        """The evaluation at the present threshold, or the comparison that is shown."""
+        """The evaluation at the present threshold, or the comparison that is shown.
+
+        >>> import cutline as cl
+        >>> cl.explore([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9], threshold=0.7).evaluation.matrix().tp
+        1
+        """
         return self._now
 
     @property
     def selected_rows(self) -> pd.DataFrame:
-        """All rows of the selected cell, most confident first; none while no cell is selected."""
+        """All rows of the selected cell, most confident first; none while no cell is selected.
+
+        >>> import cutline as cl
+        >>> w = cl.explore([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9])
+        >>> w.selection = (1, 1)
+        >>> w.selected_rows["score"].to_dict()
+        {3: 0.9, 1: 0.6}
+        """
         ev = self._at(self.threshold)
         return ev.rows().iloc[:0] if self.selection is None else ev.rows(*self.selection)
 
