@@ -32,6 +32,7 @@ class Metric:
     span: tuple[float, float] = (0, 1)  # The values that it can take.
     needs: Literal["goal", "costs", "amounts", "confidence", "hierarchy"] | None = None
     bounds: Bounds | None = None  # Wilson's, as a formula that also reads `z` and the sums of squared weights.
+    of_means: Callable[[Any], Any] | None = None  # In regression, a formula on the means in `residuals._terms`.
 
     @classmethod
     def share(

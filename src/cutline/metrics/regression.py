@@ -1,17 +1,30 @@
 """The table of regression metrics. Only the share of rows within the tolerance moves with it."""
 
 import math
+from typing import Any
+
+import numpy as np
 
 from cutline.metrics.metric import Metric, by_name
 
 
-def _error(name: str, title: str, sentence: str) -> Metric:
-    return Metric(name, title, None, sentence, better="lower", percent=False, span=(0, math.inf))
+def _error(name: str, title: str, sentence: str, of_means: Any = None) -> Metric:
+    return Metric(name, title, None, sentence, better="lower", percent=False, span=(0, math.inf), of_means=of_means)
+
+
+def _r2(m: Any) -> Any:
+    variance = m.spread - m.centred**2
+    return 1 - m.squared / np.where(variance > 1e-12 * m.spread, variance, np.nan)
 
 
 REGRESSION = by_name(
-    _error("mae", "Mean absolute error", "How far off a prediction is on average."),
-    _error("rmse", "Root mean squared error", "Like the mean absolute error, where large errors weigh more."),
+    _error("mae", "Mean absolute error", "How far off a prediction is on average.", lambda m: m.absolute),
+    _error(
+        "rmse",
+        "Root mean squared error",
+        "Like the mean absolute error, where large errors weigh more.",
+        lambda m: m.squared**0.5,
+    ),
     Metric(
         "r2",
         "R²",
@@ -20,6 +33,7 @@ REGRESSION = by_name(
         "All actual values are the same.",
         percent=False,
         span=(-math.inf, 1),
+        of_means=_r2,
     ),
     _error("median_ae", "Median absolute error", "Half of the predictions are off by no more than this."),
     _error("max_error", "Largest error", "How far off the worst prediction is."),
@@ -31,6 +45,7 @@ REGRESSION = by_name(
         better="zero",
         percent=False,
         span=(-math.inf, math.inf),
+        of_means=lambda m: m.error,
     ),
     Metric(
         "mape",
@@ -40,6 +55,7 @@ REGRESSION = by_name(
         "An actual value is 0.",
         better="lower",
         span=(0, math.inf),
+        of_means=lambda m: m.relative,
     ),
     Metric.share(
         "within_tolerance",

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from cutline.counts.ranked import Ranked
 from cutline.inputs.arrays import Floats
 from cutline.inputs.estimates import Estimates
 from cutline.metrics.bootstrap import resample_bundles, resample_median
+from cutline.metrics.regression import REGRESSION
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +55,7 @@ class Errors:
 
 
 def _terms(actual: Floats, predicted: Any, weight: Any) -> dict[str, Floats]:
-    """What each row adds to the means that `_of_means` reads."""
+    """What each row adds to the means that a metric's `of_means` reads."""
     error = predicted - actual
     shifted = actual - actual[0]  # Exactly 0 where all are the same.
     centred = shifted - np.average(shifted, weights=weight)
@@ -68,14 +70,8 @@ def _terms(actual: Floats, predicted: Any, weight: Any) -> dict[str, Floats]:
 
 
 def _of_means(means: Mapping[str, Any]) -> dict[str, Any]:
-    variance = means["spread"] - means["centred"] ** 2
-    return {
-        "mae": means["absolute"],
-        "rmse": means["squared"] ** 0.5,
-        "r2": 1 - means["squared"] / np.where(variance > 1e-12 * means["spread"], variance, np.nan),
-        "bias": means["error"],
-        "mape": means["relative"],
-    }
+    record = SimpleNamespace(**means)
+    return {name: metric.of_means(record) for name, metric in REGRESSION.items() if metric.of_means}
 
 
 def quantile(errors: Ranked, share: Any) -> Any:
