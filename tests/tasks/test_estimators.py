@@ -171,6 +171,12 @@ def test_a_label_that_a_forest_always_or_never_saw_has_one_column():
         cl.evaluate(Y, forest.predict_proba(X))
 
 
+def test_one_hot_classes_are_not_taken_for_labels_in_silence():
+    X, y = sample(3)
+    with pytest.warns(cl.CutlineWarning, match="one-hot"):
+        cl.from_estimator(LogisticRegression().fit(X, y), X, pd.get_dummies(y))
+
+
 def test_collections_of_labels_cannot_be_fitted_on():
     with pytest.raises(cl.InputError, match="y: a model is fitted on a 0/1 column for each label"):
         cl.from_cv(KNeighborsClassifier(), [[0], [1], [2]], [{"sea"}, {"sea", "dog"}, set()])

@@ -24,10 +24,12 @@ class Output(NamedTuple):
 
     def arguments(self, logits: bool) -> dict[str, Any]:
         task, method, classes, values = self
-        if method == "predict":
+        if task == "regression":
             return {"task": task, "predicted": values}
-        if task == "multilabel":
-            return {"task": task, "score": values}
+        if method == "predict":
+            return {"predicted": values}
+        if task == "multilabel":  # Left unstated, so that one-hot classes are doubted.
+            return {"score": values}
         if values.ndim == 1:  # A margin for the second class. The softmax of (0, margin) is its sigmoid.
             values = np.column_stack([np.zeros_like(values) if logits else -values, values])
         if len(classes) < 2 or values.shape[1:] != (len(classes),):
