@@ -1,0 +1,115 @@
+"""What is public is a promise: each name has an example, and none goes or changes."""
+
+import doctest
+import inspect
+from importlib.metadata import distribution
+from pathlib import Path
+
+import anywidget
+import click
+import pytest
+import traitlets
+
+import cutline as cl
+from cutline.cli.commands import cutline as command
+from cutline.metrics.tables import ALIASES, TABLES
+
+SNAPSHOT = Path(__file__).with_name("interface.txt")
+EXPORTED = {name: getattr(cl, name) for name in cl.__all__ if name != "__version__"}
+EXPORTED |= {f"examples.{name}": getattr(cl.examples, name) for name in cl.examples.__all__}
+
+
+def members(cls):
+    """Its methods, properties, traits and fields, without those of another library's base class. A field is None."""
+    ours = [base for base in reversed(cls.__mro__) if base.__module__.startswith("cutline")]
+    found = {name: item for base in ours for name, item in vars(base).items()}
+    found |= dict.fromkeys(name for base in ours for name in inspect.get_annotations(base))
+    inherited = dir(anywidget.AnyWidget) if issubclass(cls, anywidget.AnyWidget) else []
+    return {name: item for name, item in sorted(found.items()) if name[0] != "_" and name not in inherited}
+
+
+MEMBERS = {
+    f"{owner}.{name}": item
+    for owner, cls in EXPORTED.items()
+    if inspect.isclass(cls)
+    for name, item in members(cls).items()
+}
+
+
+@pytest.mark.parametrize("name", [*EXPORTED, *MEMBERS])
+def test_a_public_name_has_a_docstring_with_an_example(name):
+    """The examples run as doctests. A field or a trait stands in its class's."""
+    item, (owner, _, own) = (EXPORTED | MEMBERS)[name], name.rpartition(".")
+    is_data = item is None or isinstance(item, traitlets.TraitType)
+    examples = doctest.DocTestParser().get_examples((EXPORTED[owner] if is_data else item).__doc__ or "")
+    code = "".join(one.source for one in examples if doctest.SKIP not in one.options)
+    assert "cutline as cl" in code
+    assert inspect.isclass(item) or own in code
+
+
+def signature(call):
+    """Names, kinds and defaults. Annotations print differently from one version to the next."""
+    found = [one for one in inspect.signature(call).parameters.values() if one.name != "self"]
+    return str(inspect.Signature([one.replace(annotation=one.empty) for one in found]))
+
+
+def python_lines():
+    yield from (f"cutline.{name}" for name in cl.__all__ if name not in EXPORTED)
+    for name, item in (EXPORTED | MEMBERS).items():
+        if inspect.isfunction(item) or item is cl.Goal:  # The one class that users make.
+            yield f"cutline.{name}{signature(item)}"
+        elif inspect.isclass(item) and issubclass(item, Exception):
+            yield f"cutline.{name} is a {item.__base__.__name__}"
+        else:
+            yield f"cutline.{name}" + " is a trait" * isinstance(item, traitlets.TraitType)
+
+
+def metric_lines():
+    yield from (f"metric {table} {name}" for table, metrics in TABLES.items() for name in metrics)
+    yield from (f"metric alias {alias} = {name}" for alias, name in ALIASES.items())
+
+
+def column_lines():
+    """Those that are no metrics, and no metrics' bounds."""
+    goal = cl.Goal(at_least={"recall": 0.5})
+    ev = cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9], group=list("aabb"), fold=[1, 1, 2, 2], goal=goal)
+    both = cl.compare({"a": ev, "b": ev})
+    calls = ("by_fold", "by_group", "confusions", "curve", "intervals", "mistakes", "per_class", "rows")
+    tables = {call: getattr(ev, call)() for call in calls} | {
+        "Calibration.bins": ev.calibration().bins,
+        "Verdict.table": ev.check().table,
+        "Comparison.table": both.table(),
+        "Comparison.test": both.test("a", "b").to_frame().T,
+        "Comparison.disagreements": both.disagreements("a", "b"),
+    }
+    of_metrics = {name + end for name in TABLES["binary"] for end in ("", "_low", "_high")}
+    yield from (f"column {call} {name}" for call, table in tables.items() for name in table if name not in of_metrics)
+
+
+def command_lines():
+    yield from (f"entry point {one.group} {one.name}" for one in distribution("cutline").entry_points)
+    for words, call in {"cutline": command, **{f"cutline {n}": one for n, one in command.commands.items()}}.items():
+        for one in call.params:
+            if isinstance(one, click.Argument):
+                yield f"{words} {one.name.upper()}"
+            else:
+                ending = " VALUE" * (not one.is_flag) + " ..." * one.multiple
+                yield from (f"{words} {flag}{ending}" for flag in [*one.opts, *one.secondary_opts])
+
+
+def interface():
+    return sorted({*python_lines(), *metric_lines(), *column_lines(), *command_lines()})
+
+
+def test_the_public_interface_is_as_promised():
+    promised, present = set(SNAPSHOT.read_text("utf-8").splitlines()), set(interface())
+    broken, new = ("\n".join(sorted(lines)) for lines in (promised - present, present - promised))
+    assert not broken, (
+        f"Removing or changing a line of {SNAPSHOT.name} breaks the promise to users. Put these back:\n{broken}\n"
+        f"Only a new optional argument, after all others, may change a line. Now there is:\n{new}"
+    )
+    assert not new, f"These would be promised for ever. Make them private, or run python {__file__}:\n{new}"
+
+
+if __name__ == "__main__":
+    SNAPSHOT.write_text("\n".join([*interface(), ""]), "utf-8")
