@@ -64,8 +64,8 @@ def test_a_log_gets_whole_lines(monkeypatch):
 
 def test_a_slow_pass_of_an_engine_says_what_it_is_doing(monkeypatch):
     terminal, table = impatient(monkeypatch), pl.LazyFrame({"y": [0, 1], "p": [0.2, 0.8]})
-    cl.evaluate("y", "p", data=table.map_batches(lambda rows: terminal.wait_for("checking the rows") or rows))
-    assert "cutline: evaluate, checking the rows" in terminal.getvalue()
+    cl.evaluate("y", "p", data=table.map_batches(lambda rows: terminal.wait_for("reading the first rows") or rows))
+    assert "cutline: evaluate, reading the first rows" in terminal.getvalue()
 
 
 def test_the_line_is_wiped_when_a_slow_call_fails_and_stays_out_of_an_export(monkeypatch):
