@@ -87,3 +87,13 @@ def test_models_of_several_classes_are_compared_from_an_explorer(open_report, do
     assert [(line["Only first right"], line["Only second right"]) for line in shown.table("tests")] == [("6", "24")]
     shown.press("most").part("model").agrees_with(models["most"])
     assert contrast(shown) >= 4.5
+
+
+def test_a_compared_model_of_several_classes_opens_with_tabs_that_work(open_report):
+    actual = [*"abc" * 4]
+    models = {"sharp": cl.evaluate(actual, predicted=actual), "blunt": cl.evaluate(actual, predicted=[*"abb" * 4])}
+    blunt = open_report(cl.compare(models)).press("blunt").part("model")
+    assert [line["TP"] for line in blunt.tab("Classes").table("classes")] == ["4", "4", "0"]
+    assert [(line["Actual"], line["Predicted"]) for line in blunt.tab("Top confusions").table("confusions")] == [
+        ("c", "b")
+    ]

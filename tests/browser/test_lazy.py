@@ -33,4 +33,5 @@ def test_a_lazy_tables_page_shows_exact_counts_and_a_cells_rows(frame, open_repo
         counts = exact.matrix(shown.threshold).counts.stack()
         assert shown.counts() == {(str(row), str(column)): count for (row, column), count in counts.items()}
     listed = [int(row["id"].replace(",", "")) for row in shown.choose(*cell).table("rows")]
+    assert list(shown.table("rows")[0]) == ["Actual", "Predicted", "Score", "id"]  # Such rows have no index.
     assert listed and listed == exact.rows(*cell, shown.threshold)["id"].head(len(listed)).tolist()

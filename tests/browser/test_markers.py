@@ -87,3 +87,11 @@ def test_a_saved_chart_has_the_markers_and_colours_of_the_present_threshold(even
     fills = [path.get("fill") for path in svg.iterfind(".//*[@class='mark-rect role-mark layer_1_marks']/*")]
     assert "true positives" in svg.itertext()
     assert (fills.count("#1f5fa8"), fills.count("#c2491d")) == (40, 40)  # The bars from 0.2 up, in each half.
+
+
+def test_folding_a_hierarchy_leaves_the_histogram_as_it_was(open_report):
+    shown = open_report(cl.examples.animals(400).at(0.55))
+    across = [(x, y) for x in np.linspace(0.2, 0.99, 200) for y in (0.03, -0.03)]
+    before = colours(shown, *across)
+    assert BLUE in before and ORANGE in before
+    assert colours(shown.press("Level 1"), *across) == before

@@ -74,7 +74,7 @@ def test_the_classes_sort_either_way_above_their_averages(open_report, news_repo
 def test_choosing_a_class_marks_its_cells(open_report, news_report):
     shown = open_report(news_report).press("Technology")
     for role, total in {"TP": 13, "FP": 8, "FN": 4}.items():
-        cells = shown.view("matrix").get_by_role("button").filter(has_text=role).all_text_contents()
+        cells = shown.view("matrix").get_by_role("cell").filter(has_text=role).all_text_contents()
         assert sum(int(text.removesuffix(role)) for text in cells) == total
 
 

@@ -48,10 +48,16 @@ def test_a_typed_threshold_snaps_to_a_stop_and_nonsense_changes_nothing(open_rep
     assert stop != 0.1234567 and stop == pytest.approx(0.1234567, abs=0.001)
     assert float(shown.box.input_value()) == stop
     shown.agrees_with(fraud)
+    assert shown.type("30%").threshold == 0.3
     assert shown.type("0,35").threshold == 0.35
     for nonsense in ("", "half", "NaN", "Infinity"):
         assert shown.type(nonsense).threshold == 0.35
         assert shown.box.input_value() == "0.35"
+
+
+def test_a_comma_between_thousands_is_no_decimal_mark(open_report):
+    shown = open_report(cl.evaluate([0, 1, 0, 1], [1, 900, 1100, 2500], threshold=5))
+    assert [shown.type(text).threshold for text in ("1,000", "1,5", "$2,000.5")] == [1000, 1.5, 2000.5]
 
 
 def test_everything_can_be_done_from_the_keyboard(open_report, fraud_report, fraud):

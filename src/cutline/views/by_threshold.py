@@ -12,7 +12,7 @@ from cutline.metrics.metric import Metric
 from cutline.metrics.multiclass import MULTICLASS
 from cutline.views.feed import Feed
 from cutline.views.formulas import expression
-from cutline.views.marks import DOT, PEAK, goal_band, score_x, share_y
+from cutline.views.marks import DASHES, DOT, PEAK, goal_band, score_x, share_y
 from cutline.views.palette import AMBER, INK, RIGHT, VIOLET
 
 
@@ -26,11 +26,14 @@ def answers(feed: Feed) -> Any:
 
 
 def by_threshold(feed: Feed, colours: dict[str, str], table: dict[str, Metric]) -> Any:
-    """Lines of these metrics, all but the last two dashed. The last one's peak is marked."""
+    """Lines of these metrics, each with its own dashes. The last is solid, and its peak is marked."""
     formulas = {table[name].title: expression(table[name].formula) for name in colours}
     titles, x = list(formulas), score_x(feed)
-    key = alt.Legend(title=None, orient="bottom", offset=2, columnPadding=12, symbolType="stroke", symbolSize=260)
-    dashes = [*[[7, 2], [2, 2]][: len(titles) - 2], [1, 0], [1, 0]]
+    columns = alt.ExprRef("width < 400 ? 2 : 4") if len(titles) > 3 else 3
+    key = alt.Legend(
+        title=None, orient="bottom", offset=2, columns=columns, columnPadding=12, symbolType="stroke", symbolSize=260
+    )
+    dashes = [*DASHES[1 : len(titles)], DASHES[0]]
     lines = (
         feed.chart("stops")
         .transform_calculate(**formulas)

@@ -5,10 +5,8 @@ from typing import Any
 import altair as alt
 
 from cutline.views.feed import Feed
-from cutline.views.marks import DOT, GUIDE, SHORT, once, share_x, share_y
+from cutline.views.marks import DASHES, DOT, GUIDE, SHORT, once, share_x, share_y
 from cutline.views.palette import FAINT, INK, MODELS, MUTED, RIGHT
-
-DASHES = [[1, 0], [7, 2], [2, 2], [9, 2, 2, 2], [4, 4]]
 
 
 def rocs(feed: Feed) -> Any:

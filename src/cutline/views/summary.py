@@ -137,7 +137,8 @@ def _cheapest_answer(ev: Evaluation) -> str:
 
 def _baselines(ev: Evaluation, options: Options) -> str:
     values, baseline, beaten = ev.metrics(), ev.baseline(), []
-    for metric in (ev._table[name] for name in watched(ev, options) if name != "cost" and name != "bias"):
+    metrics = [ev._table[name] for name in watched(ev, options) if name != "cost"]  # Costs have their own sentence.
+    for metric in (metric for metric in metrics if metric.better != "zero"):
         higher, constant = metric.better == "higher", baseline[metric.name]
         aced = metric.percent and constant == higher  # Flagging every row has a recall of 100%: no model beats that.
         if not aced and (values[metric.name] - constant) * (1 if higher else -1) < 1e-12:

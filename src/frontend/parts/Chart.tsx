@@ -20,7 +20,7 @@ interface Props {
   children?(place: Place): ComponentChildren;
 }
 
-const AXES: Padding = { left: 54, right: 18, top: 8, bottom: 40 };
+const AXES: Padding = { left: 58, right: 18, top: 8, bottom: 40 };
 /** For a chart with a key under it. */
 export const WITH_KEY: Padding = { left: 40, right: 12, top: 8, bottom: 58 };
 
@@ -66,7 +66,7 @@ export function Chart({ spec, label, feed, height, padding = AXES, onDrag, child
           {plot?.spec === spec && (
             <div class="cl-plot" style={{ inset: plot.inset }}>
               {children?.(place)}
-              <Markers layers={spec.layer ?? []} feed={feed} place={place} />
+              <Markers layers={spec.layer ?? []} feed={feed} place={place} width={plot.width} />
             </div>
           )}
         </div>

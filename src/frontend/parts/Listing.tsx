@@ -61,8 +61,13 @@ export function Listing<Data extends Rows | Lists>(
   return <Table label="Rows" columns={columns(answer ?? kept, shown)} rows={found} limit={wanted} more={note} />;
 }
 
-export function listedColumns({ index, indexName, columns }: Listed, shown: number[]): Column<number>[] {
-  return [{ title: indexName || "Row", value: (row) => index[row] }, ...ownColumns(columns, shown)];
+export function listedColumns(rows: Listed, shown: number[]): Column<number>[] {
+  return [...indexColumn(rows), ...ownColumns(rows.columns, shown)];
+}
+
+/** None for a lazy table, whose rows have no index. */
+export function indexColumn({ index, indexName }: Listed): Column<number>[] {
+  return index.some((one) => one !== "") ? [{ title: indexName || "Row", value: (row) => index[row] }] : [];
 }
 
 export function ownColumns(columns: Rows["columns"], shown: number[]): Column<number>[] {

@@ -7,8 +7,8 @@ import type { Layer } from "../page.ts";
 
 /** The data sets and parameters that the page draws by itself. */
 export const MOVING = ["marker", "lower", "upper", "lowCut", "cut"];
-/** A word needs this share of the plot's width on its side. */
-const ROOM = 0.15;
+/** A word needs this many pixels on its side. */
+const ROOM = 96;
 
 /** Where a value of the x or the y axis lies, as a share of the plot from its top left. */
 export type Place = (axis: "x" | "y", value: number) => number;
@@ -17,14 +17,15 @@ interface Props {
   layers: Layer[];
   feed: Record<string, unknown>;
   place: Place;
+  width: number;
 }
 
-export function Markers({ layers, feed, place }: Props) {
+export function Markers({ layers, feed, place, width }: Props) {
   return layers.flatMap((layer, i) =>
     MOVING.includes(layer.data?.name!)
       ? (feed[layer.data!.name!] as Fields[]).map((row, j) => {
         const [[x, y], { mark }] = [placed(layer, row, place), layer];
-        const room = mark.type !== "text" || (mark.align === "left" ? 1 - x : x) > ROOM;
+        const room = mark.type !== "text" || (mark.align === "left" ? 1 - x : x) * width > ROOM;
         const shown = room && [x, y].every((share) => Math.abs(share - 0.5) < 0.501);
         const style = shown ? { transform: `translate(${100 * x}%, ${100 * y}%)` } : { opacity: 0 };
         return <div key={`${i} ${j}`} class="cl-marker" style={style}>{drawn(mark)}</div>;

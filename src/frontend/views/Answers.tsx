@@ -37,7 +37,7 @@ export function Answers({ scene }: ViewProps) {
           label="Coverage, answer precision, answer recall and answer F1 by threshold"
           feed={sweep}
           height={200}
-          padding={WITH_KEY}
+          padding={{ ...WITH_KEY, bottom: 72 }} // On a phone the key takes two lines.
           onDrag={(x) => move(thresholdAt(subject.tally, subject.slider!, x))}
         />
       </Panel>

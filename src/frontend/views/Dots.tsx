@@ -65,7 +65,7 @@ export function Dots({ cells, names, lit }: { cells: Fields; names: string[]; li
                   <svg viewBox="0 0 12 12" aria-hidden="true">
                     <path class={look} d={circles(0, 1)} />
                   </svg>
-                  {count(cells[field])} {name}
+                  {count(cells[field])} {cells[field] === 1 ? name.replace("alarms", "alarm") : name}
                 </span>
               ))}
             </div>

@@ -6,6 +6,7 @@ import { CELL_FIELDS, measure } from "../model/reading.ts";
 import type { Scene } from "../model/scene.ts";
 import { lighting } from "../model/spell.ts";
 import { count, percent } from "../model/text.ts";
+import { CellButton } from "../parts/CellButton.tsx";
 import { Branch, leafName } from "./Hierarchy.tsx";
 import { CELL_NAMES, depths, type Mode, shares, tint } from "./shading.ts";
 
@@ -49,7 +50,14 @@ export function Grid({ scene, mode, transposed, mistakesOnly, down, across, pan 
     ...[...counts.values()].map((one) => count(one).length),
   );
   const longest = Math.max(...[...down, ...across].map((code) => code === none ? 0 : leafName(subject, code).length));
-  const slanted = !binary && longest > Math.max(62 / across.length, 3);
+  // Long headings stand upright: always, or only on a phone.
+  const heads = binary
+    ? ""
+    : longest > Math.max(62 / across.length, 3)
+    ? "cl-slanted"
+    : longest > 24 / across.length || across.includes(none)
+    ? "cl-snug"
+    : "";
 
   function heading(code: number, side: number) {
     if (code === none) return <span class="cl-none">No answer</span>;
@@ -67,32 +75,12 @@ export function Grid({ scene, mode, transposed, mistakesOnly, down, across, pan 
     return <td key={code} class="cl-margin">{Number.isNaN(value) ? "–" : percent(value, 0)}</td>;
   }
 
-  function content(pair: Pair, role: string | false) {
-    const { actual, predicted } = pair;
-    const part = Number.isNaN(share(pair)) ? "–" : percent(share(pair), binary || mode === "all" ? 1 : 0);
-    const main = mode === "counts" ? count(pair.count) : part;
-    if (!binary) {
-      return (
-        <>
-          <b>{main}</b>
-          {role && <small>{role}</small>}
-        </>
-      );
-    }
+  /** What a binary cell is called, and the figure that its mode does not show. */
+  function captions({ actual, predicted }: Pair, other: string) {
     const ofActual = /^\p{L}/u.test(names[actual]) ? names[actual] : `actual ${names[actual]}`;
-    const whole = {
-      counts: ofActual,
-      actual: ofActual,
-      predicted: `predicted ${names[predicted]}`,
-      all: "all",
-    };
-    return (
-      <>
-        <span class="cl-kind">{predicted === none ? "for review" : `${CELL_NAMES[actual][predicted]}s`}</span>
-        <b>{main}</b>
-        <span>{mode === "counts" ? part : count(pair.count)} of {whole[mode]}</span>
-      </>
-    );
+    const whole = { counts: ofActual, actual: ofActual, predicted: `predicted ${names[predicted]}`, all: "all" };
+    const kind = predicted === none ? "for review" : `${CELL_NAMES[actual][predicted]}s`;
+    return { above: kind[0].toUpperCase() + kind.slice(1), below: `${other} of ${whole[mode]}` };
   }
 
   /** The fields of formulas that this cell counts towards. */
@@ -108,16 +96,20 @@ export function Grid({ scene, mode, transposed, mistakesOnly, down, across, pan 
     const right = actual === predicted;
     const role = actual === focus ? (right ? "TP" : "FN") : predicted === focus && "FP";
     const selected = selection?.[0] === actual && selection[1] === predicted;
-    const mix = pair.count && !(right && mistakesOnly) ? tint(right, depth(pair)) : 0;
-    const tone = !mix ? "cl-blank" : right ? "cl-right" : predicted === none ? "cl-open" : "cl-wrong";
-    const label = `actual ${names[actual]}, predicted ${names[predicted]}: ${count(pair.count)}`;
+    const part = Number.isNaN(share(pair)) ? "–" : percent(share(pair), binary || mode === "all" ? 1 : 0);
+    const rows = count(pair.count);
+    const [figure, other] = mode === "counts" ? [rows, part] : [part, rows];
+    const label = `actual ${names[actual]}, predicted ${names[predicted]}: ${rows}${
+      figure === rows ? "" : ` (${figure})`
+    }`;
     const entry = Math.min(cursor[0], down.length - 1) === row && Math.min(cursor[1], across.length - 1) === column;
     return (
       <td key={column}>
-        <button
-          type="button"
-          class={`cl-cell ${tone}${mix > 80 ? " cl-deep" : ""}`}
-          style={{ "--cl-mix": `${mix}%` }}
+        <CellButton
+          kind={right ? "right" : predicted === none ? "open" : "wrong"}
+          mix={pair.count && !(right && mistakesOnly) ? tint(right, depth(pair)) : 0}
+          figure={figure}
+          {...binary ? captions(pair, other) : { below: role }}
           data-lit={lighting(lit, fieldsOf(pair))}
           data-role={role || undefined}
           aria-label={label}
@@ -126,9 +118,7 @@ export function Grid({ scene, mode, transposed, mistakesOnly, down, across, pan 
           tabIndex={entry ? 0 : -1}
           onFocus={() => setCursor([row, column])}
           onClick={() => scene.select(selected ? null : [actual, predicted])}
-        >
-          {content(pair, role)}
-        </button>
+        />
       </td>
     );
   }
@@ -147,7 +137,7 @@ export function Grid({ scene, mode, transposed, mistakesOnly, down, across, pan 
   const style = { "--cl-classes": across.length, "--cl-digits": digits, "--cl-longest": subject.tree ? 30 : longest };
   return (
     <div class="cl-scroll">
-      <table class={`cl-grid ${size}${slanted ? " cl-slanted" : ""}${pan ? " cl-window" : ""}`} style={style}>
+      <table class={`cl-grid ${size} ${heads}${pan ? " cl-window" : ""}`} style={style}>
         <thead>
           <tr>
             <td class="cl-corner">

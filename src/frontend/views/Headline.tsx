@@ -17,9 +17,9 @@ export function Headline({ scene }: ViewProps) {
   const hint = (
     <>
       with 95% intervals · <i class="cl-tick" /> baseline {goal && (
-        <>
-          <i class="cl-tick cl-limit" />&nbsp;goal
-        </>
+        <span class="cl-whole">
+          <i class="cl-tick cl-limit" /> goal
+        </span>
       )}
     </>
   );

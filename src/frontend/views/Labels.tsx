@@ -7,6 +7,7 @@ import type { Scene, ViewProps } from "../model/scene.ts";
 import { lighting } from "../model/spell.ts";
 import { count, counted, percent, roughly } from "../model/text.ts";
 import type { Cell } from "../page.ts";
+import { CellButton } from "../parts/CellButton.tsx";
 import { Panel, Toggle } from "../parts/Panel.tsx";
 import { type Column, More, Table } from "../parts/Table.tsx";
 import { CELL_NAMES, tint } from "./shading.ts";
@@ -64,22 +65,20 @@ function Card({ scene, code }: { scene: Scene; code: number }) {
     const mix = cells[field] ? tint(actual === predicted, cells[field] / totals[actual]) : 0;
     const selected = String(selection) === String(codes);
     return (
-      <button
-        type="button"
-        class={`cl-cell ${!mix ? "cl-blank" : actual === predicted ? "cl-right" : "cl-wrong"}${
-          mix > 80 ? " cl-deep" : ""
-        }`}
-        style={{ "--cl-mix": `${mix}%` }}
-        aria-label={`actual ${sides[actual]}, predicted ${sides[predicted]}: ${count(cells[field])}`}
-        title={`${CELL_NAMES[actual][predicted]}s`}
-        aria-pressed={selected}
-        data-lit={lighting(lit, code === (focus ?? 0) ? [field] : [])}
-        disabled={field === "tn"}
-        onClick={() => scene.select(selected ? null : codes)}
-      >
-        <b>{count(cells[field])}</b>
-        <small>{["found", "missed", "added wrongly", "rightly absent"][2 * actual + predicted]}</small>
-      </button>
+      <div>
+        <CellButton
+          kind={actual === predicted ? "right" : "wrong"}
+          mix={mix}
+          figure={count(cells[field])}
+          below={["found", "missed", "added wrongly", "rightly absent"][2 * actual + predicted]}
+          aria-label={`actual ${sides[actual]}, predicted ${sides[predicted]}: ${count(cells[field])}`}
+          title={`${CELL_NAMES[actual][predicted]}s`}
+          aria-pressed={selected}
+          data-lit={lighting(lit, code === (focus ?? 0) ? [field] : [])}
+          disabled={field === "tn"}
+          onClick={() => scene.select(selected ? null : codes)}
+        />
+      </div>
     );
   }
 

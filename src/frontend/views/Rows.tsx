@@ -6,7 +6,7 @@ import { predictedAt, rowsOf } from "../model/rows.ts";
 import type { Scene, ViewProps } from "../model/scene.ts";
 import { counted, inText, scoreText } from "../model/text.ts";
 import type { Rows as RowData } from "../page.ts";
-import { ABSENT, Listing, ownColumns } from "../parts/Listing.tsx";
+import { ABSENT, indexColumn, Listing, ownColumns } from "../parts/Listing.tsx";
 import { Panel } from "../parts/Panel.tsx";
 import type { Column } from "../parts/Table.tsx";
 import { CELL_NAMES } from "./shading.ts";
@@ -52,7 +52,7 @@ export function Rows({ scene }: ViewProps) {
 function columnsOf(rows: RowData, shown: number[], { subject: { classes }, reading }: Scene): Column<number>[] {
   const { score } = rows;
   return [
-    { title: rows.indexName || "Row", value: (row) => rows.index[row] },
+    ...indexColumn(rows),
     { title: "Actual", value: (row) => classes[rows.actual[row]] },
     { title: "Predicted", value: (row) => classes[predictedAt(rows, row, reading, classes.length)] ?? "no answer" },
     ...score

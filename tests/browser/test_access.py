@@ -1,0 +1,138 @@
+"""Every task's report, for readers with a screen reader, a keyboard, a phone or a printer."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import cutline as cl
+
+AXE = 'import axe from "npm:axe-core@4.14.1"; console.log(axe.source)'
+PHONE, A4 = 390, 718  # The sheet within margins of 10 mm, in CSS pixels.
+GOAL = cl.Goal({"recall": 0.8}, costs={"fp": 5, "fn": "amount"})
+
+
+def models():
+    random = np.random.default_rng(0)
+    actual = random.random(600) < 0.3
+    scores = {name: skill * actual + random.normal(size=600) for name, skill in {"small": 1, "large": 2}.items()}
+    evaluations = {name: cl.evaluate(actual, score, logits=True) for name, score in scores.items()}
+    watts = {"small": {"watts": 2}, "large": {"watts": 90}}
+    return cl.compare(evaluations, goal=cl.Goal({"recall": 0.8}), baseline="small", secondary=watts)
+
+
+def many_classes():
+    actual = np.arange(600) % 40
+    return cl.evaluate(actual, predicted=np.where(np.arange(600) % 7, actual, (actual * 3) % 40))
+
+
+SUBJECTS = {
+    "binary": lambda: cl.examples.fraud(2000).at(0.3, GOAL),
+    "zone": lambda: cl.examples.fraud(2000).at((0.2, 0.6)),
+    "counts": cl.examples.contracts,
+    "no answer": lambda: cl.examples.tickets(400),
+    "hierarchy": lambda: cl.examples.animals(400),
+    "many classes": many_classes,
+    "multilabel": lambda: cl.examples.photo_tags(1500),
+    "regression": lambda: cl.examples.house_prices(300),
+    "comparison": models,
+    "playground": cl.playground,
+}
+# Text that an ancestor cuts off with no way to scroll to it and no ellipsis, or that lies on other text.
+UNREADABLE = """root => {
+    const words = [], walk = document.createTreeWalker(root, NodeFilter.SHOW_TEXT), range = new Range();
+    const faults = [];
+    while (walk.nextNode()) {
+        const node = walk.currentNode, text = node.data.trim();
+        if (!text || !node.parentElement.checkVisibility({opacityProperty: true})) continue;
+        range.selectNode(node);
+        for (let {left, right, top, bottom} of range.getClientRects()) {
+            for (let e = node.parentElement; e && left < right; e = e.parentElement) {
+                const {overflowX, textOverflow, contain} = getComputedStyle(e), box = e.getBoundingClientRect();
+                if (overflowX === "visible" && contain !== "strict" && e.parentElement) continue;
+                const cut = left < box.left - 1 || right > box.right + 1;
+                if (cut && overflowX !== "auto" && textOverflow !== "ellipsis") faults.push(`cut off: ${text}`);
+                [left, right] = [Math.max(left, box.left), Math.min(right, box.right)];
+                [top, bottom] = [Math.max(top, box.top), Math.min(bottom, box.bottom)];
+            }
+            words.push({node, text, left, right, top, bottom});
+        }
+    }
+    words.forEach((a, i) => words.slice(0, i).forEach(b => {
+        const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
+        const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
+        if (a.node !== b.node && across > 1 && down > 5) faults.push(`${a.text} lies on ${b.text}`);
+    }));
+    return faults;
+}"""
+
+
+@pytest.fixture(scope="session")
+def axe():
+    deno = Path(sys.executable).with_name("deno")
+    return subprocess.run([deno, "eval", "--no-config", AXE], capture_output=True, text=True, check=True).stdout
+
+
+@pytest.fixture(scope="module", params=SUBJECTS)
+def report(request, write_report):
+    return write_report(SUBJECTS[request.param]())
+
+
+def every_tab(shown):
+    """Lays the tabs out one under another, as for printing."""
+    shown.page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert shown.ready().root.get_by_role("tabpanel").count() > 1
+    return shown
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_no_serious_violation(report, open_report, axe, scheme):
+    shown = open_report(report, color_scheme=scheme)
+    shown.root.locator(".cl-cell.cl-wrong, [data-view=heatmap] .cl-chart, [data-view=models] .cl-link").first.click()
+    every_tab(shown).page.mouse.move(0, 0)
+    shown.page.evaluate(axe)
+    found = shown.page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")
+    assert len(found["passes"]) > 15
+    serious = [one for one in found["violations"] if one["impact"] in ("serious", "critical")]
+    assert not [(one["id"], node["html"], node["failureSummary"]) for one in serious for node in one["nodes"]]
+
+
+@pytest.mark.parametrize(("width", "media"), [(PHONE, "screen"), (A4, "print")])
+def test_no_text_is_cut_off_or_covered_on_a_phone_or_on_paper(report, open_report, width, media):
+    shown = open_report(report, width=width)
+    shown.page.emulate_media(media=media)
+    assert every_tab(shown).page.evaluate("document.documentElement.scrollWidth") <= width
+    assert not shown.root.evaluate(UNREADABLE)
+
+
+def test_the_tab_key_reaches_every_control_and_shows_where_it_is(report, open_report):
+    shown = every_tab(open_report(report))
+    # Tabs and a matrix are one stop each, and the arrow keys walk them. A class's heading has a twin in its table.
+    controls = shown.root.evaluate(
+        """root => {
+            window.unreached = new Set([...root.querySelectorAll("button:enabled, input, select, [tabindex]")]
+                .filter(e => !e.matches(".cl-grid button[tabindex='-1'], [role=tab][aria-selected=false]")));
+            window.unmarked = [];
+            root.addEventListener("keyup", ({target}) => {
+                const {outlineStyle, opacity} = getComputedStyle(target);
+                const marked = target.matches(".cl-slider") || (outlineStyle !== "none" && opacity > 0);
+                if (unreached.delete(target) && !marked) unmarked.push(target.outerHTML);
+            });
+            return unreached.size;
+        }"""
+    )
+    for _ in range(controls + shown.root.locator(".cl-scroll").count()):  # What scrolls is a stop too.
+        shown.page.keyboard.press("Tab")
+    assert controls > 10
+    assert not shown.page.evaluate("[...unmarked, ...[...unreached].map(e => e.outerHTML)]")
+
+
+@pytest.mark.parametrize(("name", "lines"), [("binary", 3), ("no answer", 4), ("comparison", 2)])
+def test_no_line_is_told_from_another_by_colour_alone(open_report, name, lines):
+    charts = every_tab(open_report(SUBJECTS[name]())).root.evaluate(
+        """root => [...root.querySelectorAll(".cl-chart")].map(chart => [...chart.querySelectorAll(".mark-line path")]
+            .map(line => getComputedStyle(line).strokeDasharray))"""
+    )
+    assert all(len(set(dashes)) == len(dashes) for dashes in charts) and max(map(len, charts)) == lines
