@@ -5,7 +5,7 @@ UV := .tools/bin/uv
 RUN := $(UV) run --python $(PYTHON)
 LAB := $(RUN) --no-default-groups --group lab
 
-.PHONY: demo lab site bench test lint format browser java
+.PHONY: demo lab site bench test lowest lint format browser java
 
 demo: $(UV)
 	@$(LAB) python -c "import cutline as cl; print(cl.report(cl.examples.breast_cancer(), 'demo.html').resolve())"
@@ -22,6 +22,13 @@ bench: $(UV) browser
 
 test: lint browser java
 	$(RUN) pytest --numprocesses 2 --dist loadfile
+
+# The oldest versions that pyproject.toml allows, in an environment of their own.
+lowest: browser java
+	$(UV) venv --clear --python $(PYTHON) .tools/lowest
+	$(UV) pip compile --python .tools/lowest --all-extras --no-deps --resolution lowest-direct pyproject.toml \
+	| $(UV) pip install --python .tools/lowest --editable . --group dev --requirements -
+	$(UV) run --python .tools/lowest --no-project pytest --numprocesses 2 --dist loadfile
 
 lint: $(UV)
 	$(RUN) ruff check
