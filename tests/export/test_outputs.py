@@ -7,6 +7,7 @@ import ipywidgets
 import nbformat
 import pandas as pd
 import pytest
+from ipywidgets.embed import dependency_state
 from nbformat import v4
 
 import cutline as cl
@@ -23,7 +24,7 @@ def notes(page):
     return [note.text for note in page.select("[role=note]")]
 
 
-def test_the_bundle_is_in_the_file_once_and_the_widget_state_not_at_all(export, widget):
+def test_the_bundle_is_in_the_file_once_and_the_rest_of_the_widget_state_not_at_all(export, widget):
     shown = cl.show(cl.examples.news())._repr_mimebundle_()
     state = {"application/vnd.jupyter.widget-state+json": {"state": {"_esm": asset("cutline.js"), "x": "unwanted"}}}
     page = export(widget, shown, shown, metadata={"widgets": state})
@@ -37,6 +38,17 @@ def test_a_page_that_cannot_be_read_says_so_and_shows_its_plain_table(export, wi
     page = export(widget | {MIME_TYPE: saved})
     assert said in notes(page)[0] and not page.select(".cutline-host")
     assert [cell.text for cell in page.table.select("td")] == ["1", "4", "1", "94"]
+
+
+def test_explorers_in_boxes_are_drawn_from_the_saved_widget_state(export):
+    first, second, elsewhere = (cl.explore([0, 1], [0.2, 0.9], threshold=start) for start in (0.3, 0.7, 0.4321))
+    box = ipywidgets.VBox([first, ipywidgets.IntSlider(), ipywidgets.Tab([second])])
+    saved = {"application/vnd.jupyter.widget-state+json": {"state": dependency_state([box, elsewhere])}}
+    page = export(box._repr_mimebundle_(), metadata={"widgets": saved})
+    pages = [json.loads(data.string) for data in page.select(".cutline-host > script")]
+    assert [one["subject"]["threshold"] for one in pages] == [0.3, 0.7] and "0.4321" not in str(page.main)
+    assert notes(page).count("Not shown offline: a widget.") == 1
+    assert notes(export(box._repr_mimebundle_())) == ["Not shown offline: a widget."]
 
 
 def test_a_saved_notebook_runs_no_code(tmp_path):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from nbconvert.preprocessors.base import Preprocessor
 from nbconvert.preprocessors.coalescestreams import CoalesceStreamsPreprocessor
 
+from cutline.export.boxes import saved_models
 from cutline.export.embed import embed
 from cutline.export.offline import Images, parse
 from cutline.export.outputs import foreign_html, output_html, text_html
@@ -44,7 +45,7 @@ class Render(Preprocessor):
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
         report = "report" in resources
         nb, resources = CoalesceStreamsPreprocessor().preprocess(nb, resources)
-        prose, outline = Prose(report=report), Outline()
+        prose, outline, models = Prose(report=report), Outline(), saved_models(nb)
         folder = Path(resources["metadata"].get("path", ""))
         language = nb.metadata.get("language_info", {})
         for cell in nb.cells:
@@ -61,7 +62,7 @@ class Render(Preprocessor):
                 html["anchor"] = cell.metadata.heading and outline.add(2, cell.metadata.heading)
             elif cell.cell_type == "code":
                 html["source"] = highlight(cell.source, language.get("pygments_lexer", language.get("name", "python")))
-                html["outputs"] = [output_html(output, prose, images) for output in cell.outputs]
+                html["outputs"] = [output_html(output, prose, images, models) for output in cell.outputs]
             cell.metadata["html"] = html
         own = None if report else _lift_title(nb, outline)
         title = nb.metadata.get("title") or (own and own.get_text()) or resources["metadata"].get("name", "Notebook")

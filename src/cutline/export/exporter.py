@@ -49,6 +49,11 @@ class CutlineExporter(TemplateExporter):
         usual = TemplateExporter.default_preprocessors.default()
         return [Execute if name.endswith(".ExecutePreprocessor") else name for name in usual]
 
+    def from_notebook_node(self, nb: Any, resources: Any = None, **options: Any) -> tuple[str, dict[str, Any]]:
+        html, resources = TemplateExporter.from_notebook_node(self, nb, resources, **options)
+        # nbconvert empties the earlier file before it encodes, so half a surrogate pair would cost both files.
+        return html.encode(errors="replace").decode(), resources
+
     def _preprocess(self, nb: Any, resources: Any) -> Any:
         nb = copy.deepcopy(nb)
         for output in (output for cell in nb.cells for output in cell.get("outputs", [])):

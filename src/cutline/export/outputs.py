@@ -7,6 +7,7 @@ from typing import Any
 from nbconvert.filters.ansi import strip_ansi
 
 from cutline.export.altair import chart_html, find_spec
+from cutline.export.boxes import VIEW, contents
 from cutline.export.embed import embed
 from cutline.export.offline import Images, absent, data_uri, note, offline, parse
 from cutline.export.prose import Prose, highlight
@@ -14,10 +15,10 @@ from cutline.version import __version__
 from cutline.views.page import FORMAT, MIME_TYPE
 
 PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp")
-ABSENT = {"application/vnd.jupyter.widget-view+json": "a widget", "application/javascript": "a script"}
+ABSENT = {VIEW: "a widget", "application/javascript": "a script"}
 
 
-def output_html(output: Any, prose: Prose, images: Images) -> str:
+def output_html(output: Any, prose: Prose, images: Images, models: dict[str, Any]) -> str:
     if output.output_type == "stream":
         # A progress line that was wiped leaves only spaces.
         return text_html(output.text, "stderr" if output.name == "stderr" else "") if output.text.strip() else ""
@@ -25,7 +26,10 @@ def output_html(output: Any, prose: Prose, images: Images) -> str:
         return text_html("\n".join(output.traceback) or f"{output.ename}: {output.evalue}", "error")
     data = output.data
     if MIME_TYPE in data:
-        return _page(data, images)
+        return _page(data[MIME_TYPE], _plain(data.get("text/html", ""), images))
+    if VIEW in data and any(pages := list(contents(data[VIEW]["model_id"], models))):
+        still = note("This explorer needs scripts.")
+        return "".join(_page(page, still) if page else absent(ABSENT[VIEW]) for page in pages)
     if spec := find_spec(data):
         return chart_html(spec)
     picture = next((_picture(output, kind) for kind in PICTURES if kind in data), None)
@@ -64,15 +68,18 @@ def _picture(output: Any, kind: str) -> str:
     return f'<img class="picture" src="{escape(data_uri(kind, output.data[kind]))}" alt="{label}"{width}>'
 
 
-def _page(data: Any, images: Images) -> str:
-    # The HTML of `show` also carries the bundle, which the file needs only once.
-    plain = str(offline(str(parse(data.get("text/html", "")).select_one(".cutline-plain") or ""), images))
+def _plain(html: str, images: Images) -> str:
+    """The HTML of `show` also carries the bundle, which the file needs only once."""
+    return str(offline(str(parse(html).select_one(".cutline-plain") or ""), images))
+
+
+def _page(page: str, plain: str) -> str:
     try:
-        saved = json.loads(data[MIME_TYPE])["format"]
+        saved = json.loads(page)["format"]
     except (ValueError, TypeError, KeyError):
-        return note("This explorer's saved page is damaged, so here are its plain tables. Run its cell again.") + plain
+        return note("This explorer's saved page is damaged. Run its cell again.") + plain
     if saved == FORMAT:
-        return embed(data[MIME_TYPE], plain)
+        return embed(page, plain)
     age = "a newer" if isinstance(saved, int) and saved > FORMAT else "another"
     mend = "Update cutline or run its cell again, then export anew."
     return note(f"This explorer was saved in {age} format than cutline {__version__} reads. {mend}") + plain

@@ -1,0 +1,48 @@
+"""An export that goes wrong leaves the earlier file whole."""
+
+import errno
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from nbformat import v4
+
+import cutline as cl
+
+
+@pytest.fixture
+def earlier(tmp_path):
+    (path := tmp_path / "my.html").write_text("earlier")
+    return path
+
+
+@pytest.mark.parametrize("fault", [OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt()], ids=repr)
+def test_a_report_that_stops_half_written_leaves_the_earlier_file_and_no_other(earlier, monkeypatch, fault):
+    write = Path.write_bytes
+
+    def stop_half_way(self, data):
+        write(self, data[: len(data) // 2])
+        raise fault
+
+    monkeypatch.setattr(Path, "write_bytes", stop_half_way)
+    with pytest.raises(type(fault)):
+        cl.report(cl.examples.news(), earlier)
+    assert list(earlier.parent.iterdir()) == [earlier] and earlier.read_text() == "earlier"
+
+
+def convert(folder, cell, *flags):
+    (folder / "my.ipynb").write_text(json.dumps(v4.new_notebook(cells=[cell])))
+    command = [sys.executable, "-m", "nbconvert", "--to", "cutline", *flags, "my.ipynb"]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+
+
+def test_a_notebook_that_fails_to_run_leaves_the_earlier_file(earlier):
+    assert "ZeroDivisionError" in convert(earlier.parent, v4.new_code_cell("1 / 0"), "--execute").stderr
+    assert earlier.read_text() == "earlier"
+
+
+def test_text_that_cannot_be_encoded_does_not_empty_the_file(earlier):
+    convert(earlier.parent, v4.new_code_cell(outputs=[v4.new_output("stream", text="caf\udce9.csv")]))
+    assert "caf?.csv" in earlier.read_text("utf-8")
