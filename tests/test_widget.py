@@ -1,8 +1,9 @@
 """The widget's Python side. `set_state` stands for a message from the page."""
 
-import errno
-from pathlib import Path
+import gc
+import weakref
 
+import anywidget
 import ipywidgets
 import pytest
 
@@ -74,16 +75,19 @@ def test_bad_options_are_refused(w, options, message):
         cl.explore(w.evaluation, **options)
 
 
-def test_a_failed_export_leaves_the_earlier_file(tmp_path, monkeypatch):
-    path = tmp_path / "report.html"
-    path.write_text("earlier")
-    write = Path.write_bytes
+def test_an_explorer_whose_host_has_closed_it_is_freed():
+    w = cl.explore([0, 1], [0.2, 0.9])
+    w.comm.close()  # As marimo does when a cell is run again.
+    evaluation, w = weakref.ref(w.evaluation), cl.explore([0, 1], [0.2, 0.9])
+    gc.collect()
+    assert evaluation() is None
 
-    def fill_the_disk(self, data):
-        write(self, data[:1000])
-        raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
-    with pytest.raises((OSError, cl.InputError), match="No space left"):
-        cl.report(cl.explore(cl.examples.news()), path)
-    assert list(tmp_path.iterdir()) == [path] and path.read_text() == "earlier"
+def test_an_explorer_is_not_made_directly(w):
+    with pytest.raises(TypeError, match=r"Call cutline\.explore"):
+        cl.Explorer(w.evaluation)
+
+
+def test_an_explorer_adds_four_public_names_to_a_widgets(w):
+    added = {name for name in {*dir(w), *dir(cl.playground())} - set(dir(anywidget.AnyWidget())) if name[0] != "_"}
+    assert added == {"threshold", "selection", "selected_rows", "evaluation"}

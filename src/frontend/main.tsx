@@ -7,14 +7,26 @@ import { documentHost } from "./hosts/document.ts";
 import { tether } from "./hosts/tether.ts";
 import { type Model, widgetHost } from "./hosts/widget.ts";
 import { FORMAT, type Page } from "./page.ts";
+import { Failure } from "./parts/Guard.tsx";
 
-for (const data of document.querySelectorAll(".cutline-host > script")) {
-  const page: Page = JSON.parse(data.textContent!);
-  if (page.format !== FORMAT) continue; // Another version's page keeps its plain tables.
-  const element = data.parentElement!;
-  const host = documentHost(page.subject, suffix(element));
-  tether(element, (inner, connected) => render(connected ? <Explorer page={page} host={host} /> : null, inner));
+function drawEmbedded() {
+  for (const data of document.querySelectorAll(".cutline-host > script")) {
+    const element = data.parentElement!;
+    try {
+      const page: Page = JSON.parse(data.textContent!);
+      if (page.format !== FORMAT) continue; // Another version's page keeps its plain tables.
+      const host = documentHost(page.subject, suffix(element));
+      tether(element, (inner, connected) => render(connected ? <Explorer page={page} host={host} /> : null, inner));
+    } catch (error) {
+      data.remove();
+      const above = element.insertBefore(document.createElement("div"), element.firstChild);
+      render(<Failure what="this page" error={error} />, above);
+    }
+  }
 }
+
+drawEmbedded();
+addEventListener("cutline-output", drawEmbedded); // From a later output of `show`.
 document.querySelectorAll(".cutline-altair > script").forEach(drawAltair);
 
 /** Only a report owns its address. */

@@ -236,7 +236,8 @@ def contrast():
                     .map(c => c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4);
                 return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
             }
-            const under = e => e.matches(".cl-captions") ? e.previousElementSibling : e.parentElement;
+            const parent = e => e.parentElement ?? e.getRootNode().host;
+            const under = e => e.matches(".cl-captions") ? e.previousElementSibling : parent(e);
             const behind = e => e ? [...behind(under(e)), getComputedStyle(e).backgroundColor] : [];
             root.getAnimations({subtree: true}).forEach(animation => animation.finish());
             const ratios = [...root.querySelectorAll("*")]

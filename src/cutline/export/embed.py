@@ -11,6 +11,17 @@ from cutline.views.page import MIME_TYPE, page, to_json
 from cutline.views.plain import plain_html
 from cutline.views.shown import present
 
+# A browser never frees a module, so a notebook runs the bundle once however many outputs bring it.
+LOADER = """
+const started = globalThis.cutlineStarted ??= new Set();
+for (const { text } of document.querySelectorAll("script.cutline-bundle")) {
+  if (started.has(text)) continue;
+  started.add(text);
+  document.head.append(Object.assign(document.createElement("script"), { type: "module", text }));
+}
+dispatchEvent(new Event("cutline-output"));
+"""
+
 
 def embed(page_json: str, plain: str, *, report: bool = False) -> str:
     """The page beside its plain tables, which the script replaces."""
@@ -31,8 +42,9 @@ class Output:
         return self._text
 
     def _repr_html_(self) -> str:
-        style, script = asset("cutline.css"), asset("cutline.js")
-        return f'<style>{style}</style>{embed(self._page, self._plain)}<script type="module">{script}</script>'
+        script = f'<script type="text/plain" class="cutline-bundle">{asset("cutline.js")}</script>'
+        host = embed(self._page, self._plain)
+        return f'<style>{asset("cutline.css")}</style>{host}{script}<script type="module">{LOADER}</script>'
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, str]:
         return {MIME_TYPE: self._page, "text/html": self._repr_html_(), "text/plain": self._text}

@@ -2,16 +2,19 @@
 
 from functools import cache
 
-import anywidget
 import traitlets
 
 from cutline.views.assets import asset
-from cutline.widget.lifetime import jupyter_shell
+from cutline.widget.lifetime import Transient, jupyter_shell
 
 # anywidget drops a model whose module takes two seconds to load. So an explorer's module is tiny, and imports the
 # bundle when it is first drawn, once for the whole notebook.
 LOADER = """
 export default {
+  initialize({ model }) {
+    // JupyterLab never frees a closed model, so empty it. Backbone remembers the last value set: keep that small.
+    model.on("comm:close", () => ["_page", "_css", "_esm"].forEach((name) => model.set(name, "", { silent: true })));
+  },
   async render(view) {
     try {
       const bundle = await view.model.widget_manager.get_model(view.model.get("_bundle").replace("IPY_MODEL_", ""));
@@ -29,7 +32,7 @@ export default {
 """
 
 
-class Bundle(anywidget.AnyWidget):
+class Bundle(Transient):
     _esm = "export default {};"
     source = traitlets.Unicode(asset("cutline.js")).tag(sync=True)
 
@@ -39,8 +42,4 @@ _shared = cache(Bundle)
 
 def bundle() -> Bundle:
     """Only Jupyter can share one: marimo closes a widget with the cell that made it."""
-    if not jupyter_shell():
-        return Bundle()
-    if _shared().comm is None:  # `Widget.close_all` was called.
-        _shared.cache_clear()
-    return _shared()
+    return _shared() if jupyter_shell() else Bundle()

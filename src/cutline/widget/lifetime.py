@@ -35,6 +35,9 @@ class Transient(anywidget.AnyWidget):
     _places: frozenset[str | None] = frozenset()  # The cells that need it. None is a place that never lets go.
 
     def __init__(self, **traits: Any) -> None:
+        for widget in list(_connected):
+            if getattr(widget.comm, "_closed", False):  # marimo closes a cell's comms, and does not tell ipywidgets.
+                widget._disconnect()
         super().__init__(**traits)
         self._own_layout = self.layout
         self._places = frozenset([_running_cell()])
@@ -58,11 +61,14 @@ class Transient(anywidget.AnyWidget):
     def _leave(self, cell: str) -> None:
         self._places -= {cell}
         if not self._places:
-            _connected.discard(self)
-            self.close()
-            self._own_layout.close()
-            del self._repr_mimebundle_  # `close` hides the method.
-            self._places = frozenset()
+            self._disconnect()
+
+    def _disconnect(self) -> None:
+        _connected.discard(self)
+        self.close()
+        self._own_layout.close()
+        vars(self).pop("_repr_mimebundle_", None)  # `close` hides the method.
+        self._places = frozenset()
 
     def _reconnect(self) -> None:
         if self.comm is None:

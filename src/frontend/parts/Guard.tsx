@@ -6,6 +6,9 @@ import { useErrorBoundary, useLayoutEffect } from "preact/hooks";
 export function Guard({ what, state, children }: { what: string; state?: unknown; children: ComponentChildren }) {
   const [error, retry] = useErrorBoundary();
   useLayoutEffect(() => void (error && retry()), [state]);
-  if (!error) return <>{children}</>;
+  return error ? <Failure what={what} error={error} /> : <>{children}</>;
+}
+
+export function Failure({ what, error }: { what: string; error: unknown }) {
   return <div class="cl-warning" role="alert">cutline could not draw {what}: {String(error)}</div>;
 }

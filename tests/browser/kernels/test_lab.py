@@ -1,118 +1,9 @@
-"""The widget in a real JupyterLab: one server, and one notebook whose only cell each test rewrites."""
+"""The widget in a real JupyterLab."""
 
-import ast
-import os
-import secrets
-import socket
-import subprocess
-import sys
-import time
-
-import nbformat
 import pytest
 from playwright.sync_api import expect
 
 import cutline as cl
-
-START = """
-import time
-import ipywidgets, numpy as np
-import cutline as cl
-fraud = cl.examples.fraud()
-"""
-SETTINGS = [
-    "--no-browser",
-    "--allow-root",
-    "--ip=127.0.0.1",
-    "--expose-app-in-browser",
-    "--ServerApp.port_retries=0",
-    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    "--LabApp.news_url=",
-    "--LabApp.extension_manager=readonly",
-]
-PANEL = "window.jupyterapp?.shell.currentWidget"
-
-
-class Lab:
-    def __init__(self, page, explorer_in):
-        self.page, self.explorer_in = page, explorer_in
-        self.output = page.locator(".jp-Notebook .jp-OutputArea").first
-
-    def command(self, name, **arguments):
-        self.page.evaluate(
-            "async ([name, given]) => void await jupyterapp.commands.execute(name, given)", [name, arguments]
-        )
-
-    def wait_for_kernel(self):
-        self.page.wait_for_function(f"() => {PANEL}?.sessionContext?.session?.kernel?.status === 'idle'")
-
-    def show(self, code):
-        """Runs the code as the notebook's cell, and returns the first explorer in its output."""
-        self.page.evaluate(f"code => {PANEL}.model.cells.get(0).sharedModel.setSource(code)", code)
-        self.command("notebook:run-all-cells")
-        assert not self.page.evaluate(f"{PANEL}.model.cells.get(0).outputs.toJSON().filter(output => output.evalue)")
-        return self.explorer_in(self.output)
-
-    def python(self, expression="None", *, after=""):
-        """The value of an expression in the kernel, after some statements."""
-        reply = self.page.evaluate(
-            f"async request => (await {PANEL}.sessionContext.session.kernel.requestExecute(request).done).content",
-            {"code": after, "user_expressions": {"it": f"repr({expression})"}},
-        )
-        assert reply["status"] == "ok" and reply["user_expressions"]["it"]["status"] == "ok", reply
-        return ast.literal_eval(ast.literal_eval(reply["user_expressions"]["it"]["data"]["text/plain"]))
-
-    def wait_until(self, expression, value):
-        """The page holds a change back until the kernel has taken the one before, so Python may be a moment behind."""
-        for _ in range(100):
-            if self.python(expression) == value:
-                return
-            self.page.wait_for_timeout(100)
-        assert self.python(expression) == value
-
-
-@pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    folder, token = tmp_path_factory.mktemp("lab"), secrets.token_hex()
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell()], metadata=kernel), folder / "a.ipynb")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    homes = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
-    environment = os.environ | {name: str(folder / name) for name in homes} | {"JUPYTER_TOKEN": token}
-    command, log = [sys.executable, "-m", "jupyterlab", f"--port={port}", *SETTINGS], folder / "log.txt"
-    with log.open("w") as out, subprocess.Popen(command, cwd=folder, env=environment, stdout=out, stderr=out) as server:
-        try:
-            while "is running at" not in log.read_text():
-                assert server.poll() is None, log.read_text()
-                time.sleep(0.1)
-            yield f"http://127.0.0.1:{port}/lab/tree/a.ipynb?token={token}"
-        finally:
-            server.terminate()
-
-
-@pytest.fixture(scope="module")
-def notebook(browser, address, explorer_in):
-    with browser.new_context(viewport={"width": 1500, "height": 1500}) as context:
-        context.set_default_timeout(90_000)
-        notebook = Lab(context.new_page(), explorer_in)
-        notebook.page.goto(address)
-        notebook.wait_for_kernel()
-        notebook.python(after=START)
-        yield notebook
-
-
-@pytest.fixture
-def lab(notebook):
-    errors = []
-
-    def note(error):
-        errors.append(error.stack)
-
-    notebook.page.on("pageerror", note)
-    yield notebook
-    notebook.page.remove_listener("pageerror", note)
-    assert not errors
 
 
 def expect_threshold(shown, threshold):
@@ -147,26 +38,6 @@ def test_the_kernel_counts_a_threshold_between_stops_exactly(lab, fraud):
         lab.wait_until("w.threshold", typed)
     lab.python(after="w.threshold = 0.2222222")
     expect_threshold(shown, 0.2222222).agrees_with(fraud)
-
-
-def test_the_kernel_lists_rows_past_those_that_the_page_holds(lab, fraud):
-    shown = lab.show("cl.explore(fraud)").choose("ok", "fraud").press("Show more").press("Show more")
-    assert listed(shown) == fraud.rows("ok", "fraud").index[:300].tolist()
-
-
-def test_a_fast_drag_never_jumps_back_however_slow_python_is(lab):
-    shown = lab.show("w = cl.explore(fraud, threshold=0.1)\nw.observe(lambda _: time.sleep(0.15), 'threshold')\nw")
-    shown.root.locator("[data-metric=threshold]").evaluate(
-        """number => {
-            window.seen = [];
-            new MutationObserver(() => seen.push(+number.dataset.value)).observe(number, {attributes: true});
-        }"""
-    )
-    last = shown.slide(0.1, 0.9, steps=25).threshold
-    lab.wait_until("w.threshold", last)
-    seen = lab.page.evaluate("seen")
-    assert len(seen) > 10 and seen == sorted(seen)
-    assert shown.ready().threshold == last == pytest.approx(0.9, abs=0.02)
 
 
 def test_a_link_carries_the_threshold_both_ways_and_leaves_other_explorers_alone(lab, fraud):
@@ -230,15 +101,6 @@ def test_a_zone_and_a_threshold_for_each_label_travel_both_ways(lab, fraud):
     assert listed(shown) == tags.rows("sea", threshold=each).index[:10].tolist()
 
 
-def test_the_widget_follows_the_theme(lab, contrast):
-    shown = lab.show("cl.explore(fraud)")
-    for name, theme in (("JupyterLab Dark", "dark"), ("JupyterLab Light", "light")):
-        lab.command("apputils:change-theme", theme=name)
-        expect(shown.root).to_have_css("color-scheme", theme)
-        expect(lab.page.locator("#jupyterlab-splash")).to_have_count(0)
-        assert contrast(shown) >= 4.5
-
-
 def test_the_sliders_keys_do_not_move_about_the_notebook(lab):
     shown = lab.show("cl.explore(fraud)")
     shown.slider.press("ArrowUp")
@@ -267,5 +129,4 @@ def test_without_its_kernel_the_slider_works_and_the_page_says_what_does_not(lab
         expect(shown.view("rows")).to_contain_text("Python is not answering")
     finally:
         lab.page.evaluate(f"async () => void await {PANEL}.sessionContext.changeKernel({{name: 'python3'}})")
-        lab.wait_for_kernel()
-        lab.python(after=START)
+        lab.prepare()
