@@ -5,7 +5,7 @@ UV := .tools/bin/uv
 RUN := $(UV) run --python $(PYTHON)
 LAB := $(RUN) --no-default-groups --group lab
 
-.PHONY: demo lab site bench test lowest lint format browser java
+.PHONY: demo lab site bench test lowest lint format browser firefox java
 
 demo: $(UV)
 	@$(LAB) python -c "import cutline as cl; print(cl.report(cl.examples.breast_cancer(), 'demo.html').resolve())"
@@ -20,11 +20,11 @@ site: $(UV)
 bench: $(UV) browser
 	@$(RUN) --no-default-groups --group bench python benchmarks/table.py $(ROWS)
 
-test: lint browser java
+test: lint browser firefox java
 	$(RUN) pytest --numprocesses 2 --dist loadfile
 
 # The oldest versions that pyproject.toml allows, in an environment of their own.
-lowest: browser java
+lowest: browser firefox java
 	$(UV) venv --clear --python $(PYTHON) .tools/lowest
 	$(UV) pip compile --python .tools/lowest --all-extras --no-deps --resolution lowest-direct pyproject.toml \
 	| $(UV) pip install --python .tools/lowest --editable . --group dev --requirements -
@@ -47,6 +47,11 @@ browser: $(UV)
 	@command -v chromium >/dev/null \
 	|| { [ "$$(id -u)" = 0 ] && grep -qs '^ID=debian' /etc/os-release && apt-get update -qq && apt-get install -y -qq chromium; } \
 	|| $(RUN) playwright install --with-deps chromium
+
+# GitHub's Ubuntu runners come with Firefox; Debian calls it firefox-esr.
+firefox:
+	@command -v firefox-esr >/dev/null || command -v firefox >/dev/null \
+	|| { apt-get update -qq && apt-get install -y -qq firefox-esr; }
 
 # Spark's tests need Java 17 or later.
 java:
