@@ -52,6 +52,15 @@ class Notebook:
         self.wait_for_kernel()
         self.python(after=START)
 
+    @contextmanager
+    def without_kernel(self):
+        self.page.evaluate(f"{PANEL}.sessionContext.shutdown()")
+        try:
+            yield
+        finally:
+            self.page.evaluate(f"async () => void await {PANEL}.sessionContext.changeKernel({{name: 'python3'}})")
+            self.prepare()
+
     def run(self, code):
         self.page.evaluate(f"code => {PANEL}.model.cells.get(0).sharedModel.setSource(code)", code)
         self.command("notebook:run-all-cells")

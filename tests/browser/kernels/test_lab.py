@@ -118,8 +118,7 @@ def test_show_is_live_each_time_it_is_run(lab, fraud):
 
 def test_without_its_kernel_the_slider_works_and_the_page_says_what_does_not(lab, fraud):
     shown = lab.show("cl.explore(fraud)")
-    lab.page.evaluate(f"{PANEL}.sessionContext.shutdown()")
-    try:
+    with lab.without_kernel():
         stop = shown.slide(0.5, 0.3).threshold
         assert stop == pytest.approx(0.3, abs=0.02)
         shown.type(0.1234567).agrees_with(fraud)
@@ -127,6 +126,3 @@ def test_without_its_kernel_the_slider_works_and_the_page_says_what_does_not(lab
         expect(shown.root.get_by_role("status")).to_contain_text("Python is not answering")
         shown.choose("ok", "fraud").press("Show more").press("Show more")
         expect(shown.view("rows")).to_contain_text("Python is not answering")
-    finally:
-        lab.page.evaluate(f"async () => void await {PANEL}.sessionContext.changeKernel({{name: 'python3'}})")
-        lab.prepare()
