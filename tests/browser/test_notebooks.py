@@ -44,7 +44,7 @@ CELLS = [
     "## Explorers",
     "w = cl.explore(ev)\nw",
     "w",
-    "cl.explore(ev, threshold=0.3)",
+    "ipywidgets.VBox([cl.explore(ev, threshold=0.3)])",
     "cl.show(ev)",
     "cl.show(ev, threshold=0.7)",
 ]
@@ -69,6 +69,7 @@ def export(tmp_path_factory):
 def test_each_notebook_runs_and_its_export_is_live_offline(name, tmp_path, open_file, explorer_in):
     page = open_file(convert(shutil.copytree(NOTEBOOKS, tmp_path / "notebooks") / name, "--no-input"))
     assert not page.locator(".absent, .unread, pre.error, .output > pre.code").all_inner_texts()
+    assert not page.locator("a[href$='.ipynb']").count()
     explorers = [explorer_in(page, nth) for nth in range(page.locator(".cutline-host").count())]
     shown = next(shown for shown in explorers if shown.slider.count())
     assert shown.slide(0.5, 0.2).counts() != shown.slide(0.5, 0.8).counts()
@@ -129,7 +130,7 @@ def test_a_users_charts_and_tables_are_legible_in_dark(export, open_file):
 @pytest.mark.parametrize("scripts", [True, False])
 def test_an_export_fits_a_phone(export, open_file, scripts):
     page = open_file(export, 390, java_script_enabled=scripts)
-    expect(page.locator("[data-cutline=ready]" if scripts else ".cutline-plain")).to_have_count(5)
+    expect(page.locator("[data-cutline=ready]" if scripts else ".cutline-plain")).to_have_count(5 if scripts else 4)
     expect(page.locator(f".cutline-altair {'svg' if scripts else 'img'}")).to_have_count(2)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 

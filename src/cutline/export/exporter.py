@@ -49,7 +49,7 @@ class CutlineExporter(TemplateExporter):
         usual = TemplateExporter.default_preprocessors.default()
         return [Execute if name.endswith(".ExecutePreprocessor") else name for name in usual]
 
-    def from_notebook_node(self, nb: Any, resources: Any = None, **options: Any) -> tuple[str, dict[str, Any]]:
+    def from_notebook_node(self, nb: Any, resources: Any = None, **options: Any) -> Any:
         html, resources = TemplateExporter.from_notebook_node(self, nb, resources, **options)
         # nbconvert empties the earlier file before it encodes, so half a surrogate pair would cost both files.
         return html.encode(errors="replace").decode(), resources

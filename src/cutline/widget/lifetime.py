@@ -67,7 +67,7 @@ class Transient(anywidget.AnyWidget):
         _connected.discard(self)
         self.close()
         self._own_layout.close()
-        vars(self).pop("_repr_mimebundle_", None)  # `close` hides the method.
+        self.__dict__.pop("_repr_mimebundle_", None)  # `close` hides the method.
         self._places = frozenset()
 
     def _reconnect(self) -> None:
