@@ -14,7 +14,8 @@ def test_calibration_equals_scikit_learns(classes, weighted):
     actual, times = random.integers(0, classes, 300), random.integers(1, 4 if weighted else 2, 300)
     scores = softmax(random.normal(np.eye(classes)[actual]) * 2, axis=1)
     found = cl.evaluate(actual, scores, weight=times if weighted else None).calibration()
-    assert found.brier == pytest.approx(brier_score_loss(actual, scores, sample_weight=times), 1e-12)
+    each = [brier_score_loss(actual == code, scores[:, code], sample_weight=times) for code in range(classes)]
+    assert found.brier == pytest.approx(each[1] if classes == 2 else sum(each), 1e-12)
     assert found.log_loss == pytest.approx(log_loss(actual, scores, sample_weight=times), 1e-12)
     happened, claimed = (actual, scores[:, 1]) if classes == 2 else (scores.argmax(1) == actual, scores.max(1))
     observed, mean = calibration_curve(happened.repeat(times), claimed.repeat(times), n_bins=10)

@@ -131,7 +131,7 @@ class Evaluation(Core):
         """One row for each class against the rest: support, cells, precision, recall, F1 and, with scores, AUC.
 
         >>> import cutline as cl
-        >>> cl.examples.news().per_class().loc["Technology", ["tp", "fp", "fn"]].tolist()
+        >>> cl.examples.news().per_class()[["tp", "fp", "fn"]].loc["Technology"].tolist()
         [13, 8, 4]
         """
         cells = self._classes(self._resolve(threshold))
