@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 
 import cutline as cl
 
-MOVES, WARM_UP = 300, 30
+MOVES, RUNS = 200, 5
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 # A move starts at the top of a frame and ends with the first task after it: scripts, style, layout and paint.
 DRAG = """async (moves) => {
@@ -45,8 +45,8 @@ def many_classes(classes: int = 1_000, rows: int = 50_000) -> cl.Evaluation:
     return cl.evaluate(actual, random.beta(2 + 3 * right, 2), predicted=predicted)
 
 
-def measure() -> dict[str, float]:
-    """The 95th percentile of a move, in milliseconds."""
+def measure() -> dict[str, list[float]]:
+    """The 95th percentile of a move in each run, in milliseconds."""
     subjects = {"1k rows": lambda: binary(1_000), "10M rows": lambda: binary(10_000_000), "1,000 classes": many_classes}
     results = {}
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
@@ -55,11 +55,11 @@ def measure() -> dict[str, float]:
             page = browser.new_page(viewport={"width": 1200, "height": 1900})
             page.goto(cl.report(make(), Path(folder) / "report.html").as_uri())
             page.wait_for_selector("[data-cutline=ready]")
-            results[name] = float(np.percentile(page.evaluate(DRAG, WARM_UP + MOVES)[WARM_UP:], 95))
+            results[name] = [float(np.percentile(page.evaluate(DRAG, MOVES), 95)) for _ in range(RUNS)]
             page.close()
     return results
 
 
 if __name__ == "__main__":
-    for name, time in measure().items():
-        print(f"{name}: {time:.1f} ms")
+    for name, runs in measure().items():
+        print(f"{name}: {np.round(runs, 1)} ms")

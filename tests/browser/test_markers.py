@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 import cutline as cl
 
-BLUE, ORANGE, WHITE = [31, 95, 168], [194, 73, 29], [255, 255, 255]
+BLUE, ORANGE, WHITE, INK = [31, 95, 168], [194, 73, 29], [255, 255, 255], [28, 36, 48]
 # Each of the 50 bins holds two positives and two negatives, a quarter of the way in from each edge.
 EVEN = cl.evaluate([0, 1] * 100, np.repeat(np.arange(100) / 100 + 0.005, 2), threshold=0.5)
 
@@ -19,28 +19,24 @@ def even(keep_open):
     return keep_open(EVEN)
 
 
-def on_the_axes(view, marker):
-    """A marker's centre, as shares of the area that the grid lines cover."""
-    lines = [line.bounding_box() for line in view.locator(".role-axis-grid").all()]
-    left, top = (min(line[side] for line in lines) for side in "xy")
-    width, height = (max(line[side] for line in lines) for side in ("width", "height"))
-    box = marker.bounding_box()
-    return (box["x"] + box["width"] / 2 - left) / width, 1 - (box["y"] + box["height"] / 2 - top) / height
-
-
-def colours(shown, *points):
-    """The colours on screen at these places (score, height from -1 to 1) of the histogram."""
-    picture = shown.view("scores").locator(".cl-plot").screenshot()
-    return shown.page.evaluate(
+def pixels(area, *points):
+    """The colours on screen at these shares of an area, from its bottom left."""
+    picture = area.screenshot()
+    return area.page.evaluate(
         """async ([png, points]) => {
             const image = await createImageBitmap(new Blob([Uint8Array.from(atob(png), c => c.charCodeAt(0))]));
             const pen = new OffscreenCanvas(image.width, image.height).getContext("2d", {willReadFrequently: true});
             pen.drawImage(image, 0, 0);
             return points.map(([x, y]) =>
-                [...pen.getImageData(x * image.width, (1 - y / 1.32) / 2 * image.height, 1, 1).data.slice(0, 3)]);
+                [...pen.getImageData(x * image.width, (1 - y) * image.height, 1, 1).data.slice(0, 3)]);
         }""",
         [base64.b64encode(picture).decode(), points],
     )
+
+
+def colours(shown, *points):
+    """At these places (score, height from -1 to 1) of the histogram."""
+    return pixels(shown.view("scores").locator(".cl-plot"), *[(x, 0.5 + y / 2.64) for x, y in points])
 
 
 @pytest.mark.parametrize("width", [1200, 700])
@@ -49,8 +45,9 @@ def test_the_dot_on_each_curve_stands_at_the_thresholds_own_figures(open_report,
     shown.page.set_viewport_size({"width": width, "height": 1000})
     found = fraud.metrics(shown.type(0.25).threshold)
     for name, x, y in [("roc", "fpr", "recall"), ("pr", "recall", "precision")]:
-        view = shown.view(name)
-        assert on_the_axes(view, view.locator(".cl-point")) == pytest.approx((found[x], found[y]), abs=0.008)
+        grid = shown.view(name).locator(".role-axis-grid").last  # Its lines span the plot.
+        around = [(found[x] + right, found[y] + up) for right, up in [(0.005, 0), (-0.005, 0), (0, 0.01), (0, -0.01)]]
+        assert pixels(grid, *around) == [INK] * 4
 
 
 def test_a_drag_changes_nothing_in_the_pictures_under_the_markers(even):

@@ -2,8 +2,15 @@
 
 import type { ComponentProps } from "preact";
 
+/** Spelled out, since a browser changes a colour with no variable in it without matching the cell's rules again. */
+const FILLS = {
+  right: "light-dark(#1f5fa8, #2b6cb8)",
+  wrong: "light-dark(#c2491d, #d2592b)",
+  open: "light-dark(#98a2b0, #6b7686)",
+};
+
 interface Props extends ComponentProps<"button"> {
-  kind: "right" | "wrong" | "open";
+  kind: keyof typeof FILLS;
   /** How much colour is mixed into the paper, in per cent. */
   mix: number;
   figure: string;
@@ -18,7 +25,7 @@ export function CellButton({ kind, mix, figure, above, below, ...button }: Props
       <button
         type="button"
         class={`cl-cell cl-${mix ? kind : "blank"}${mix > 80 ? " cl-deep" : ""}`}
-        style={{ "--cl-mix": `${mix}%` }}
+        style={{ backgroundColor: mix ? `color-mix(in srgb, ${FILLS[kind]} ${Math.round(mix)}%, transparent)` : null }}
         {...button}
       >
         {figure}

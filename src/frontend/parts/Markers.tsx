@@ -1,7 +1,6 @@
 // The marks that follow the threshold, drawn over a chart from the layers of its spec.
-// Moving them inside Vega's picture would paint every curve again; out here a move is only a transform.
+// Moving them inside Vega's picture would paint every curve again. Here they are the backgrounds of one element.
 
-import type { JSX } from "preact";
 import { type Fields, formula } from "../model/formula.ts";
 import type { Layer } from "../page.ts";
 
@@ -21,27 +20,44 @@ interface Props {
 }
 
 export function Markers({ layers, feed, place, width }: Props) {
-  return layers.flatMap((layer, i) =>
-    MOVING.includes(layer.data?.name!)
-      ? (feed[layer.data!.name!] as Fields[]).map((row, j) => {
-        const [[x, y], { mark }] = [placed(layer, row, place), layer];
-        const room = mark.type !== "text" || (mark.align === "left" ? 1 - x : x) * width > ROOM;
-        const shown = room && [x, y].every((share) => Math.abs(share - 0.5) < 0.501);
-        const style = shown ? { transform: `translate(${100 * x}%, ${100 * y}%)` } : { opacity: 0 };
-        return <div key={`${i} ${j}`} class="cl-marker" style={style}>{drawn(mark)}</div>;
-      })
-      : []
+  const marks = layers
+    .filter(({ data }) => MOVING.includes(data?.name!))
+    .flatMap((layer) =>
+      (feed[layer.data!.name!] as Fields[]).map((row) => ({ ...layer.mark, ...placed(layer, row, place) }))
+    )
+    .filter(({ x, y }) => Math.abs(x - 0.5) < 0.501 && Math.abs(y - 0.5) < 0.501);
+  const shapes = marks.filter(({ type }) => type !== "text").reverse(); // The first background lies on top.
+  const words = marks.filter(({ type, align, x }) => type === "text" && (align === "left" ? 1 - x : x) * width > ROOM);
+  const style = {
+    backgroundImage: shapes.map(image).join(),
+    backgroundSize: shapes.map(({ type }) => type === "rule" ? "12px calc(100% - 12px)" : "12px 12px").join(),
+    backgroundPosition: shapes.map(({ type, x, y }) => `${percent(x)} ${percent(type === "rule" ? 0.5 : y)}`).join(),
+  };
+  return (
+    <>
+      <div class="cl-markers" style={style} />
+      {words.map(({ text, align, x, y }, i) => (
+        <span key={i} class={`cl-word cl-${align}-aligned`} style={{ left: percent(x), top: percent(y) }}>{text}</span>
+      ))}
+    </>
   );
 }
 
 /** Where a layer puts a row. Its steps are arithmetic, as a metric's formula is. */
-export function placed({ transform = [], encoding: { x, y } }: Layer, given: Fields, place: Place): [number, number] {
+export function placed({ transform = [], encoding: { x, y } }: Layer, given: Fields, place: Place) {
   const row = { ...given };
   for (const step of transform) row[step.as] = formula(step.calculate)(row);
-  return [x ? place("x", row[x.field]) : 0, y ? place("y", row[y.field]) : 0];
+  return { x: x ? place("x", row[x.field]) : 0, y: y ? place("y", row[y.field]) : 0 };
 }
 
-function drawn({ type, color, strokeWidth = 1, text, align }: Layer["mark"]): JSX.Element {
-  if (type === "text") return <span class={`cl-to-${align === "left" ? "right" : "left"}`}>{text}</span>;
-  return <i class={`cl-${type}`} style={{ background: color, width: type === "rule" ? `${strokeWidth}px` : null }} />;
+export function percent(share: number): string {
+  return `${Math.round(share * 1e5) / 1e3}%`;
+}
+
+function image({ type, color, strokeWidth = 1 }: Layer["mark"]): string {
+  return type === "rule"
+    ? `linear-gradient(to right, transparent ${6 - strokeWidth / 2}px, ${color} 0 ${
+      6 + strokeWidth / 2
+    }px, transparent 0)`
+    : `radial-gradient(${color} 4px, var(--cl-paper) 4.8px 5.4px, transparent 6px)`;
 }

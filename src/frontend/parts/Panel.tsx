@@ -48,9 +48,7 @@ export function Range({ metric }: { metric: Metric }) {
   if (low === null || high === null) return <span title={method}>none</span>;
   return (
     <span title={`95% interval (${method})`} data-interval={metric.name} data-low={low} data-high={high}>
-      {valueText(metric, low)}
-      {low < 0 ? " to " : "–"}
-      {valueText(metric, high)}
+      {valueText(metric, low) + (low < 0 ? " to " : "–") + valueText(metric, high)}
     </span>
   );
 }

@@ -112,8 +112,7 @@ export function NumberBox({ label, value, set, empty, perCent, valid = Number.is
       aria-label={label}
       aria-invalid={draft !== null && !valid(typed)}
       placeholder={empty}
-      title={text}
-      style={{ "--cl-length": text.length }}
+      {...text.length > 8 && { title: text, style: { "--cl-length": text.length } }}
       value={text}
       onInput={(event) => setDraft(event.currentTarget.value)}
       onChange={commit}

@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { count } from "../model/text.ts";
 import { csv, Download } from "./download.tsx";
+import { Still } from "./Still.tsx";
 
 export interface Column<Row> {
   title: string;
@@ -48,20 +49,22 @@ export function Table<Row>(props: Props<Row>) {
     <>
       <div class="cl-scroll" tabIndex={0} role="group" aria-label={label}>
         <table class="cl-table">
-          <thead>
-            <tr>
-              {columns.map((column, i) => (
-                <th
-                  key={i}
-                  scope="col"
-                  class={align(column)}
-                  aria-sort={order?.column === i ? (order.sign > 0 ? "ascending" : "descending") : undefined}
-                >
-                  {sortable ? <button type="button" onClick={() => sort(i)}>{column.title}</button> : column.title}
-                </th>
-              ))}
-            </tr>
-          </thead>
+          <Still until={[order, columns.map(({ title }) => title).join()]}>
+            <thead>
+              <tr>
+                {columns.map((column, i) => (
+                  <th
+                    key={i}
+                    scope="col"
+                    class={align(column)}
+                    aria-sort={order?.column === i ? (order.sign > 0 ? "ascending" : "descending") : undefined}
+                  >
+                    {sortable ? <button type="button" onClick={() => sort(i)}>{column.title}</button> : column.title}
+                  </th>
+                ))}
+              </tr>
+            </thead>
+          </Still>
           <tbody>
             {shown.map((row, i) => (
               <tr key={i} class={marked?.(row) ? "cl-marked" : undefined}>

@@ -2,6 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { Still } from "./Still.tsx";
 
 interface Props {
   tabs: { name: string; title: string; content: ComponentChildren }[];
@@ -23,21 +24,23 @@ export function Tabs({ tabs, active, choose }: Props) {
 
   return (
     <div class="cl-tabs">
-      <div role="tablist">
-        {tabs.map(({ name, title }, i) => (
-          <button
-            key={name}
-            type="button"
-            role="tab"
-            aria-selected={name === active}
-            tabIndex={name === active ? 0 : -1}
-            onClick={() => choose(name)}
-            onKeyDown={(event) => step(event, i)}
-          >
-            {title}
-          </button>
-        ))}
-      </div>
+      <Still until={[active, tabs.map(({ title }) => title).join()]}>
+        <div role="tablist">
+          {tabs.map(({ name, title }, i) => (
+            <button
+              key={name}
+              type="button"
+              role="tab"
+              aria-selected={name === active}
+              tabIndex={name === active ? 0 : -1}
+              onClick={() => choose(name)}
+              onKeyDown={(event) => step(event, i)}
+            >
+              {title}
+            </button>
+          ))}
+        </div>
+      </Still>
       {tabs.filter(({ name }) => printing || name === active).map(({ name, title, content }) => (
         <div key={name} role="tabpanel" aria-label={title}>{content}</div>
       ))}

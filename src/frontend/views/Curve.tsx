@@ -16,7 +16,7 @@ export function Curve({ scene, name }: ViewProps & { name: string }) {
   function drag(across: number, up: number, place: Place) {
     let best = { distance: Infinity, threshold: reading.threshold! };
     for (const stop of feed.stops) {
-      const [x, y] = placed(point!, stop, place);
+      const { x, y } = placed(point!, stop, place);
       const distance = Math.hypot(x - place("x", across), y - place("y", up));
       const shorter = distance === best.distance && String(stop.threshold).length <= String(best.threshold).length;
       if (distance < best.distance || shorter) best = { distance, threshold: stop.threshold };

@@ -29,6 +29,12 @@ const ARROWS: Record<string, [number, number]> = {
   ArrowRight: [0, 1],
 };
 
+/** It settles how much of the page's width the matrix takes. */
+export function matrixSize({ subject: { binary, classes, views }, reading }: Scene) {
+  if (!views.includes("matrix")) return undefined;
+  return binary ? (reading.low ? "zone" : "two") : classes.length > 14 ? "many" : "few";
+}
+
 export function Grid({ scene, mode, transposed, mistakesOnly, down, across, pan }: GridProps) {
   const { page, subject, reading, selection, focus, lit } = scene;
   const { binary, classes } = subject;
@@ -44,7 +50,7 @@ export function Grid({ scene, mode, transposed, mistakesOnly, down, across, pan 
   const [share, depth] = [shares(reading, mode), depths(reading, mode, binary)];
   const sides = transposed ? ["Predicted", "Actual"] : ["Actual", "Predicted"];
   const margins = transposed ? ["Precision", "Recall"] : ["Recall", "Precision"];
-  const size = binary ? "cl-two" : down.length > 14 || pan ? "cl-many" : "cl-few";
+  const size = binary ? "cl-two" : `cl-${matrixSize(scene)}`;
   const digits = Math.max(
     mode === "all" ? 5 : mode === "counts" ? 3 : 4,
     ...[...counts.values()].map((one) => count(one).length),
@@ -99,9 +105,8 @@ export function Grid({ scene, mode, transposed, mistakesOnly, down, across, pan 
     const part = Number.isNaN(share(pair)) ? "–" : percent(share(pair), binary || mode === "all" ? 1 : 0);
     const rows = count(pair.count);
     const [figure, other] = mode === "counts" ? [rows, part] : [part, rows];
-    const label = `actual ${names[actual]}, predicted ${names[predicted]}: ${rows}${
-      figure === rows ? "" : ` (${figure})`
-    }`;
+    const place = `actual ${names[actual]}, predicted ${names[predicted]}`;
+    const label = `${place}: ${rows}${figure === rows ? "" : ` (${figure})`}`;
     const entry = Math.min(cursor[0], down.length - 1) === row && Math.min(cursor[1], across.length - 1) === column;
     return (
       <td key={column}>
@@ -113,7 +118,7 @@ export function Grid({ scene, mode, transposed, mistakesOnly, down, across, pan 
           data-lit={lighting(lit, fieldsOf(pair))}
           data-role={role || undefined}
           aria-label={label}
-          title={label}
+          title={place}
           aria-pressed={selected}
           tabIndex={entry ? 0 : -1}
           onFocus={() => setCursor([row, column])}

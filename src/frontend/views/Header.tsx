@@ -5,6 +5,7 @@ import type { ViewProps } from "../model/scene.ts";
 import { counted, percent } from "../model/text.ts";
 import { cutOf, same } from "../model/stops.ts";
 import type { Summary as Opening } from "../page.ts";
+import { Still } from "../parts/Still.tsx";
 
 export function Header({ scene }: ViewProps) {
   const { title, facts, doubts, summary, goal, projected, classes } = scene.subject;
@@ -23,7 +24,11 @@ export function Header({ scene }: ViewProps) {
           <b>A projection.</b> Counts are scaled to where {percent(projected)} of rows are {classes[0]}.
         </div>
       )}
-      {summary && <Summary {...summary} />}
+      {summary && (
+        <Still until={[summary]}>
+          <Summary {...summary} />
+        </Still>
+      )}
       {summary && (scene.subject.slider || (scene.subject.prices && scene.subject.constants)) && (
         <div class="cl-header cl-whatif">
           <WhatIf scene={scene} />

@@ -6,6 +6,7 @@ import type { Scene, ViewProps } from "../model/scene.ts";
 import { sidesOf } from "../model/spell.ts";
 import { percent, roughly, sentence, valueText } from "../model/text.ts";
 import { Panel, Range, Value } from "../parts/Panel.tsx";
+import { Still } from "../parts/Still.tsx";
 
 export function Headline({ scene }: ViewProps) {
   const { subject, reading } = scene;
@@ -15,13 +16,13 @@ export function Headline({ scene }: ViewProps) {
   const wordy = headline.some((name) => reading.metrics[name].title.length > 9);
   const found = goal ? findings(goal, reading) : [];
   const hint = (
-    <>
+    <Still until={[goal]}>
       with 95% intervals · <i class="cl-tick" /> baseline {goal && (
         <span class="cl-whole">
           <i class="cl-tick cl-limit" /> goal
         </span>
       )}
-    </>
+    </Still>
   );
   return (
     <Panel view="metrics" title={title} hint={hint}>
@@ -65,7 +66,8 @@ function Line({ scene, metric, limits }: { scene: Scene; metric: Metric; limits:
       </span>
       <span class="cl-sentence">
         <span>
-          <Remark scene={scene} metric={metric} /> {limits.map((one) => <Limit key={one.rule} {...one} />)}
+          {remark(scene, metric)}
+          {limits.map((one) => [" ", <Limit key={one.rule} {...one} />])}
         </span>
         <span title="What the best constant answer scores">
           {metric.name === "recall" && metric.baseline === 1
@@ -90,7 +92,7 @@ function Limit(finding: Finding) {
   return <>{met === false ? <b class="cl-alarm">{goal}.</b> : `${goal}.`}</>;
 }
 
-export function Remark({ scene: { subject, reading }, metric }: { scene: Scene; metric: Metric }) {
+function remark({ subject, reading }: Scene, metric: Metric) {
   const lead = subject.watched.includes(metric.name) && shortfall(metric);
   if (lead) {
     const { classes } = reading;
@@ -109,9 +111,9 @@ export function Remark({ scene: { subject, reading }, metric }: { scene: Scene; 
   }
   const peak = reading.metrics.peak_f1?.value;
   if (metric.name === "f1" && peak && !Number.isNaN(metric.value)) {
-    return <>Peaks at {percent(peak)}, at a threshold of {roughly(subject.slider!.peak!)}.</>;
+    return `Peaks at ${percent(peak)}, at a threshold of ${roughly(subject.slider!.peak!)}.`;
   }
-  return <>{sentence(metric, reading.fields, subject.classes)}</>;
+  return sentence(metric, reading.fields, subject.classes);
 }
 
 /** How the metric fails to beat a constant answer. One that a constant answer aces, like recall, never does. */

@@ -7,6 +7,7 @@ import { Tabs } from "../parts/Tabs.tsx";
 import { AllMetrics } from "./AllMetrics.tsx";
 import { Classes } from "./Classes.tsx";
 import { Curve } from "./Curve.tsx";
+import { matrixSize } from "./Grid.tsx";
 import { Headline } from "./Headline.tsx";
 import { Matrix } from "./Matrix.tsx";
 import { Answers } from "./Answers.tsx";
@@ -103,7 +104,11 @@ export function Layout({ scene }: ViewProps) {
   return (
     <>
       {BANDS.map((band) => (
-        <div key={band} class={`cl-band cl-${band}`}>{views.filter((name) => find(name).band === band).map(draw)}</div>
+        <div key={band} class={`cl-band cl-${band}`} data-matrix={band === "main" ? matrixSize(scene) : undefined}>
+          {views.filter((name) =>
+            find(name).band === band
+          ).map(draw)}
+        </div>
       ))}
       {active && <Tabs tabs={tabs} active={active.name} choose={(tab) => scene.change({ tab })} />}
     </>

@@ -5,6 +5,7 @@ import { type Order, ordered, ORDERS } from "../model/order.ts";
 import type { Scene, ViewProps } from "../model/scene.ts";
 import { csv, Download } from "../parts/download.tsx";
 import { Panel, Toggle } from "../parts/Panel.tsx";
+import { Still } from "../parts/Still.tsx";
 import { Atlas } from "./Atlas.tsx";
 import { Grid } from "./Grid.tsx";
 import { Levels } from "./Hierarchy.tsx";
@@ -36,32 +37,34 @@ export function Matrix({ scene }: ViewProps) {
       hint={clicks.length ? `click ${clicks.join(", or ")}` : null}
       tools={<Download name="Confusion matrix" kind="csv" make={() => csv(lines(scene, actual, predicted))} />}
     >
-      <div class={binary ? "cl-toolbar cl-under" : "cl-toolbar"}>
-        <span class="cl-choice" role="group" aria-label="Show">
-          {Object.entries(MODES).map(([name, title]) => (
-            <Toggle
-              key={name}
-              on={mode === name}
-              set={() => setMode(name as Mode)}
+      <Still until={[mode, order, transposed, mistakesOnly, subject]}>
+        <div class={binary ? "cl-toolbar cl-under" : "cl-toolbar"}>
+          <span class="cl-choice" role="group" aria-label="Show">
+            {Object.entries(MODES).map(([name, title]) => (
+              <Toggle
+                key={name}
+                on={mode === name}
+                set={() => setMode(name as Mode)}
+              >
+                {title}
+              </Toggle>
+            ))}
+          </span>
+          {!binary && <Toggle on={mistakesOnly} set={setMistakesOnly}>Mistakes only</Toggle>}
+          <Toggle on={transposed} set={setTransposed}>Transpose</Toggle>
+          {!binary && (
+            <select
+              class="cl-button"
+              aria-label="Order"
+              value={order}
+              onChange={(event) => setOrder(event.currentTarget.value as Order)}
             >
-              {title}
-            </Toggle>
-          ))}
-        </span>
-        {!binary && <Toggle on={mistakesOnly} set={setMistakesOnly}>Mistakes only</Toggle>}
-        <Toggle on={transposed} set={setTransposed}>Transpose</Toggle>
-        {!binary && (
-          <select
-            class="cl-button"
-            aria-label="Order"
-            value={order}
-            onChange={(event) => setOrder(event.currentTarget.value as Order)}
-          >
-            {Object.entries(ORDERS).map(([name, title]) => <option key={name} value={name}>{title}</option>)}
-          </select>
-        )}
-        {subject.tree && <Levels scene={scene} />}
-      </div>
+              {Object.entries(ORDERS).map(([name, title]) => <option key={name} value={name}>{title}</option>)}
+            </select>
+          )}
+          {subject.tree && <Levels scene={scene} />}
+        </div>
+      </Still>
       <View {...{ scene, mode, transposed, mistakesOnly, down, across }} />
     </Panel>
   );

@@ -1,0 +1,9 @@
+// Spares a drag the work of going through what it does not change.
+
+import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
+
+/** Its children are drawn again only when something in `until` changes, which must name all that they read. */
+export function Still({ until, children }: { until: unknown[]; children: ComponentChildren }) {
+  return useMemo(() => <>{children}</>, until);
+}
