@@ -49,7 +49,7 @@ REGRESSION = by_name(
     ),
     Metric(
         "mape",
-        "Mean percentage error",
+        "Mean absolute percentage error",
         None,
         "The absolute error as a share of the actual value, on average.",
         "An actual value is 0.",
