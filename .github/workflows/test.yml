@@ -25,6 +25,7 @@ jobs:
         with:
           distribution: temurin
           java-version: "17"
+      - run: make demo
       - run: make test
       - run: make lowest
         if: matrix.python == '3.12'

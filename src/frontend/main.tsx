@@ -6,15 +6,15 @@ import { drawAltair } from "./hosts/altair.ts";
 import { documentHost } from "./hosts/document.ts";
 import { tether } from "./hosts/tether.ts";
 import { type Model, widgetHost } from "./hosts/widget.ts";
-import { FORMAT, type Page } from "./page.ts";
+import type { Page } from "./page.ts";
 import { Failure } from "./parts/Guard.tsx";
 
+/** Only the pages that came with this bundle. Python fills the build in. */
 function drawEmbedded() {
-  for (const data of document.querySelectorAll(".cutline-host > script")) {
+  for (const data of document.querySelectorAll('.cutline-host[data-build="CUTLINE_BUILD"] > script')) {
     const element = data.parentElement!;
     try {
       const page: Page = JSON.parse(data.textContent!);
-      if (page.format !== FORMAT) continue; // Another version's page keeps its plain tables.
       const host = documentHost(page.subject, suffix(element));
       tether(element, (inner, connected) => render(connected ? <Explorer page={page} host={host} /> : null, inner));
     } catch (error) {

@@ -1,7 +1,5 @@
 // The shape of the JSON page that Python writes. Classes are integer codes; users' text is only ever a value.
 
-export const FORMAT = 1;
-
 export interface Page {
   format: number;
   tables: Record<string, Definition[]>;
@@ -11,8 +9,9 @@ export interface Page {
   subject: Subject;
 }
 
-/** A Vega-Lite spec that holds no data. */
+/** A Vega-Lite spec that holds no data. The names of the data sets and parameters that it reads are part of the format. */
 export interface Spec {
+  data?: Layer["data"];
   params: { name: string }[];
   layer?: Layer[];
   /** A histogram's colours above and below the line, for each stretch of its axis. */
@@ -90,7 +89,8 @@ export interface Subject {
   lists?: Lists & { most: number } | { absent: "withheld" };
   residuals?: Residuals;
   areas?: (number | null)[];
-  parts?: { code: number; subject: Subject }[];
+  /** Single classes against the rest or, in a comparison, the models. */
+  nested?: { code: number; subject: Subject }[];
   /** A price that is text names a column of amounts. */
   prices?: { cell: Cell; price: number | string }[];
   groups?: Part[];

@@ -17,9 +17,10 @@ GOAL = cl.Goal({"recall": 0.8}, costs={"fp": 5, "fn": "amount"})
 def models():
     random = np.random.default_rng(0)
     actual = random.random(600) < 0.3
-    scores = {name: skill * actual + random.normal(size=600) for name, skill in {"small": 1, "large": 2}.items()}
+    names = ["tiny", "small", "medium", "large", "huge", "blend"]
+    scores = {name: (1 + i / 4) * actual + random.normal(size=600) for i, name in enumerate(names)}
     evaluations = {name: cl.evaluate(actual, score, logits=True) for name, score in scores.items()}
-    watts = {"small": {"watts": 2}, "large": {"watts": 90}}
+    watts = {name: {"watts": 2 + 15 * i} for i, name in enumerate(names)}
     return cl.compare(evaluations, goal=cl.Goal({"recall": 0.8}), baseline="small", secondary=watts)
 
 
@@ -129,7 +130,7 @@ def test_the_tab_key_reaches_every_control_and_shows_where_it_is(report, open_re
     assert not shown.page.evaluate("[...unmarked, ...[...unreached].map(e => e.outerHTML)]")
 
 
-@pytest.mark.parametrize(("name", "lines"), [("binary", 3), ("no answer", 4), ("comparison", 2)])
+@pytest.mark.parametrize(("name", "lines"), [("binary", 3), ("no answer", 4), ("comparison", 6)])
 def test_no_line_is_told_from_another_by_colour_alone(open_report, name, lines):
     charts = every_tab(open_report(SUBJECTS[name]())).root.evaluate(
         """root => [...root.querySelectorAll(".cl-chart")].map(chart => [...chart.querySelectorAll(".mark-line path")]

@@ -224,3 +224,12 @@ def test_the_views_for_deciding_are_legible_and_whole_on_a_narrow_dark_page(stri
     for tab in ("Costs", "Groups", "Gain and lift", "Calibration", "Prevalence"):
         assert contrast(shown.tab(tab)) >= 4.5, tab
         assert shown.page.evaluate("document.documentElement.scrollWidth") <= 700, tab
+
+
+def test_a_page_with_no_rows_and_no_stop_at_peak_f1_is_whole(open_report):
+    # One amount lies between the peak and the start, so a stop at the peak would give it away.
+    data = {"y": [0, 0, 1, 0, 1, 1, 1, 1], "s": [0.1, 0.2, 0.3, 0.25, 0.6, 0.7, 0.8, 0.9], "amount": range(1, 9)}
+    data = pd.concat([pd.DataFrame(data), pd.DataFrame({"y": [1] + [0] * 9, "s": 0.05, "amount": 7})])
+    shown = open_report(cl.evaluate("y", "s", data=data, goal=cl.Goal(costs={"fn": "amount"})), rows=0)
+    expect(shown.view("metrics")).to_contain_text("Peaks at 90.9%.")  # 5 of 6 caught, with no false alarm.
+    expect(shown.view("pr")).to_contain_text("chance")

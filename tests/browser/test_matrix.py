@@ -123,3 +123,11 @@ def test_a_report_holds_the_weakest_classes_against_the_rest_and_says_so(open_re
         :10
     ].tolist()
     expect(shown.press(strongest).view("one_vs_rest")).to_contain_text("20 classes with the lowest F1")
+
+
+def test_a_download_of_some_of_a_cells_rows_says_so(open_report, download):
+    ev = cl.evaluate([*"a" * 30, "b", "b"], predicted=[*"b" * 30, "a", "a"])
+    shown = open_report(ev, rows=12).choose("a", "b")
+    expect(shown.view("rows").get_by_role("button", name="Download")).to_have_text("↓ CSV, only 12 rows")
+    assert len(download(shown.view("rows"))) == 12
+    expect(shown.choose("b", "a").view("rows").get_by_role("button", name="Download")).to_have_text("↓ CSV")

@@ -1,13 +1,14 @@
 """Pages that were saved in a notebook open whole, with no kernel, whichever release saved them."""
 
-import json
 from pathlib import Path
 
 import nbformat
 import pytest
 
+import cutline as cl
 from cutline.export.exporter import CutlineExporter
-from cutline.views.page import FORMAT, MIME_TYPE
+from cutline.views.assets import build
+from cutline.views.page import FORMAT
 
 SAVED = Path(__file__).parents[1] / "saved"
 
@@ -18,11 +19,9 @@ def test_a_saved_notebook_exports_with_every_view_live(version, tmp_path, open_f
     (tmp_path / "saved.html").write_text(CutlineExporter().from_notebook_node(notebook)[0], "utf-8")
     page = open_file(tmp_path / "saved.html")
     setup, *cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    assert len(cells) == 9
+    assert page.locator(".cutline-host").count() == len(cells) > 10
 
     for nth, cell in enumerate(cells):
-        saved = json.loads(cell.outputs[-1].data[MIME_TYPE])
-        assert saved["format"] == version
         shown = explorer_in(page, nth)
         for tab in shown.root.get_by_role("tab").all_inner_texts():
             assert shown.tab(tab).root.get_by_role("tabpanel", name=tab).inner_text()
@@ -31,7 +30,22 @@ def test_a_saved_notebook_exports_with_every_view_live(version, tmp_path, open_f
         exec(setup.source + "\n" + cell.source, names := {})
         if "ev" in names:
             shown.tab("All metrics").metrics_agree_with(names["ev"])
-            if "slider" in saved["subject"]:
-                start = shown.threshold
-                assert shown.slide(0.7, 0.85).threshold != start
-                shown.metrics_agree_with(names["ev"].at(shown.threshold))
+        if "ev" in names and (start := shown.threshold) is not None:
+            assert shown.slide(0.7, 0.95).threshold != start
+            shown.metrics_agree_with(names["ev"].at(shown.threshold))
+
+    binary, _, classes, labels, *_ = (explorer_in(page, nth) for nth in range(5))
+    assert [row["amount"] for row in binary.type(0.5).choose(1, 0).table("rows")] == ["40"]
+    assert "roc_auc" in classes.press("fish").part("one_vs_rest").numbers()
+    assert "roc_auc" in labels.press("large").part("one_vs_rest").numbers()
+    assert "roc_auc" in explorer_in(page, 7).press("score").part("model").numbers()
+
+
+def test_another_releases_bundle_leaves_a_page_alone(tmp_path, open_file, explorer_in):
+    def output(name):
+        return cl.show(cl.from_counts([[1, 2], [3, 4]], rows="actual", labels=["a", "b"], name=name))._repr_html_()
+
+    older = output("Older").replace(build(), "0ld").replace("Confusion matrix", "An older matrix")
+    (tmp_path / "both.html").write_text(f"<!doctype html><meta charset=utf-8>{older}{output('Newer')}", "utf-8")
+    page = open_file(tmp_path / "both.html")
+    assert ["An older matrix" in explorer_in(page, nth).root.inner_text() for nth in (0, 1)] == [True, False]

@@ -53,3 +53,9 @@ def test_numbers_load_no_drawing_library():
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "cutline" in loaded
     assert not loaded & {"altair", "anywidget", "ipywidgets", "IPython", "nbconvert", "vl_convert"}
+
+
+def test_models_may_be_named_from_an_array_of_text():
+    models = {name: cl.evaluate([0, 1, 0, 1], [0.1, 0.9, 0.6, 0.7]) for name in np.array(["one", "two"])}
+    described = json.loads(cl.explore(cl.compare(models))._page)["subject"]["comparison"]
+    assert [model["name"] for model in described["models"]] == ["one", "two"]

@@ -144,7 +144,7 @@ def test_a_widget_follows_python_and_the_page_and_lists_the_cells_rows(task, var
         answer = ask(w, monkeypatch, kind="rows", cell=codes, threshold=sent["threshold"], count=5)
         order = answer["lists"][0]["rows"] if "lists" in answer else range(len(answer["index"]))
         assert [answer["index"][row] for row in order] == expected[:5]
-    if "parts" in subject:
+    if "nested" in subject:
         assert ask(w, monkeypatch, kind="part", code=1, threshold=0.321)["threshold"] == 0.321
     saved = strict(w._repr_mimebundle_()[0][MIME_TYPE])["subject"]
     assert (saved["threshold"], saved["selection"]) == (sent["threshold"], codes)

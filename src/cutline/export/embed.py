@@ -6,7 +6,7 @@ from typing import Any
 from cutline.metrics.goals import Goal
 from cutline.progress import shows_progress
 from cutline.tasks.evaluation import Threshold
-from cutline.views.assets import asset
+from cutline.views.assets import asset, build
 from cutline.views.page import MIME_TYPE, page, to_json
 from cutline.views.plain import plain_html
 from cutline.views.shown import present
@@ -26,8 +26,8 @@ dispatchEvent(new Event("cutline-output"));
 def embed(page_json: str, plain: str, *, report: bool = False) -> str:
     """The page beside its plain tables, which the script replaces."""
     data = page_json.replace("<", "\\u003c")  # A saved notebook's page may have been edited.
-    mark = " data-report" if report else ""
-    return f'<div class="cutline-host"{mark}><script type="application/json">{data}</script>{plain}</div>'
+    marks = f'data-build="{build()}"' + " data-report" * report
+    return f'<div class="cutline-host" {marks}><script type="application/json">{data}</script>{plain}</div>'
 
 
 @dataclass(frozen=True, repr=False)

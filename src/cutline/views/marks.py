@@ -11,7 +11,8 @@ from cutline.views.palette import FAINT, GOOD, INK, PAPER
 
 SHORT = "abs(datum.value) >= 1e4 ? replace(format(datum.value, '~s'), 'G', 'B') : format(datum.value, ',~r')"
 UNIT = alt.Scale(domain=[0, 1])
-DASHES = [[1, 0], [7, 2], [2, 2], [9, 2, 2, 2], [4, 4]]  # So that no line is told by its colour alone.
+# So that no line is told by its colour alone.
+DASHES = [[1, 0], [7, 2], [2, 2], [9, 2, 2, 2], [4, 4], [9, 2, 2, 2, 2, 2]]
 DOT: dict[str, Any] = {"filled": True, "size": 110, "opacity": 1, "stroke": PAPER, "strokeWidth": 1.5}
 PEAK: dict[str, Any] = {"shape": "diamond", "size": 70, "stroke": INK, "fill": PAPER, "opacity": 1}
 GUIDE: dict[str, Any] = {"color": FAINT, "strokeDash": [3, 3]}

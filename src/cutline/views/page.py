@@ -93,6 +93,7 @@ def _(c: Comparison, options: Options) -> dict[str, Any]:
     ]
     subject = {
         **{key: [] for key in ("classes", "headline", "watched", "metrics")},
+        **dict.fromkeys(("binary", "weighted", "stated"), False),
         "table": models[0]["table"],
         "title": None,
         "facts": comparison.facts(c),
@@ -103,7 +104,7 @@ def _(c: Comparison, options: Options) -> dict[str, Any]:
         "tally": {"thresholds": [], "positions": []},
         "comparison": comparison.describe_comparison(c, options),
     }
-    return dict(plainly(subject)) | {"parts": [{"code": code, "subject": one} for code, one in enumerate(models)]}
+    return dict(plainly(subject)) | {"nested": [{"code": code, "subject": one} for code, one in enumerate(models)]}
 
 
 def facts(ev: Evaluation) -> list[str]:
@@ -127,19 +128,20 @@ def _parts(ev: Evaluation, options: Options) -> dict[str, Any]:
     thin = replace(options, stops=min(options.stops, max(2 * options.stops // len(weakest), 300)))
     return {
         "areas": areas,
-        "parts": [{"code": code, "subject": part(ev, code, thin)} for code in steps(weakest, "class")],
+        "nested": [{"code": code, "subject": part(ev, code, thin)} for code in steps(weakest, "class")],
     }
 
 
 def _subjects(subject: dict[str, Any]) -> Iterator[dict[str, Any]]:
     yield subject
-    yield from (one["subject"] for one in subject.get("parts", []))
+    yield from (one["subject"] for one in subject.get("nested", []))
 
 
 def plainly(value: Any) -> Any:
     """Plain lists, dicts and numbers. What JSON has no word for, NaN and infinity, becomes None."""
     if isinstance(value, np.ndarray | np.generic):
-        return value.tolist() if np.isfinite(value).all() else plainly(value.tolist())
+        whole = value.dtype.kind in "biu" or (value.dtype.kind == "f" and np.isfinite(value).all())
+        return value.tolist() if whole else plainly(value.tolist())
     if isinstance(value, dict):
         return {key: plainly(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -24,8 +24,10 @@ function compile(node: Node): Formula {
   switch (node.type) {
     case "Literal":
       return () => node.value;
-    case "MemberExpression":
-      return (fields) => fields[node.property.name];
+    case "MemberExpression": {
+      const { name } = node.property;
+      return (fields) => fields[name];
+    }
     case "UnaryExpression":
       return OPERATORS["-"](() => 0, compile(node.argument));
     case "BinaryExpression":

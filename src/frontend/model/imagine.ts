@@ -77,7 +77,7 @@ export function imagine(page: Page, knobs: Knobs): Subject {
     facts: [
       `${count(rows)} made-up rows`,
       `${count(stops[0].positives)} actually positive (${percent(share)})`,
-      subject.facts[2],
+      subject.facts.at(-1)!,
     ],
     known: Object.fromEntries(Object.entries(whole).map(([name, [value]]) => [name, { value }])),
     metrics: subject.metrics.map(({ name }) => ({

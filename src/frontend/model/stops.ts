@@ -85,7 +85,7 @@ function pieced(subject: Subject, each: number[], counted: Tally[]): Tally | nul
   const labels: Fields[] = [];
   for (const [code, threshold] of each.entries()) {
     const [shared, known] = [findStop(subject, threshold), counted.find((tally) => tally.each![code] === threshold)];
-    const part = subject.parts?.find((part) => part.code === code)?.subject;
+    const part = subject.nested?.find((part) => part.code === code)?.subject;
     const own = part && findStop(part, threshold);
     if (shared || known) labels.push(fieldsAt((shared?.tally ?? known!).labels![code], shared?.index ?? 0));
     else if (own) labels.push(fieldsAt(own.tally, own.index));

@@ -93,7 +93,7 @@ export function fold(page: Page, whole: Subject, branches: string[]) {
       };
     }),
     rows: "absent" in rows! ? rows : { ...rows!, actual: recode(rows!.actual), predicted: recode(rows!.predicted!) },
-    ...{ known: {}, goal: null, prices: undefined, areas: undefined, parts: undefined, groups: undefined },
+    ...{ known: {}, goal: null, prices: undefined, areas: undefined, nested: undefined, groups: undefined },
   };
   return { subject, merge };
 }

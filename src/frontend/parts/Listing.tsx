@@ -58,7 +58,16 @@ export function Listing<Data extends Rows | Lists>(
     </More>
   );
   if (!shown.length) return <>{note}</>;
-  return <Table label="Rows" columns={columns(answer ?? kept, shown)} rows={found} limit={wanted} more={note} />;
+  return (
+    <Table
+      label="Rows"
+      columns={columns(answer ?? kept, shown)}
+      rows={found}
+      limit={wanted}
+      more={note}
+      partial={answer ? found.length > wanted : !whole}
+    />
+  );
 }
 
 export function listedColumns(rows: Listed, shown: number[]): Column<number>[] {

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { count } from "../model/text.ts";
+import { count, counted } from "../model/text.ts";
 import { csv, Download } from "./download.tsx";
 import { Still } from "./Still.tsx";
 
@@ -28,6 +28,8 @@ interface Props<Row> {
   marked?(row: Row): boolean;
   /** Stands under the table in place of its own count of rows. */
   more?: ComponentChildren;
+  /** There are other rows than these. */
+  partial?: boolean;
 }
 
 const collator = new Intl.Collator("en", { numeric: true });
@@ -81,7 +83,12 @@ export function Table<Row>(props: Props<Row>) {
           (shown.length < rows.length && (
             <More onClick={() => setPages(pages * 5)}>Showing {count(shown.length)} of {count(rows.length)}.</More>
           ))}
-        <Download name={label} kind="csv" make={() => csv(lines())} />
+        <Download
+          name={label}
+          kind="csv"
+          share={props.partial ? `only ${counted(rows.length, "row")}` : ""}
+          make={() => csv(lines())}
+        />
       </div>
     </>
   );

@@ -1,17 +1,25 @@
 // Saves a table as CSV, or a chart as SVG.
 
+interface Props {
+  name: string;
+  kind: "csv" | "svg";
+  /** Where the file holds less than all: "only 100 rows". */
+  share?: string;
+  make(): string | Promise<string>;
+}
+
 export function Download(
-  { name, kind, make }: { name: string; kind: "csv" | "svg"; make(): string | Promise<string> },
+  { name, kind, share = "", make }: Props,
 ) {
   async function save() {
     const link = document.createElement("a");
     const type = { csv: "text/csv", svg: "image/svg+xml" }[kind];
     link.href = URL.createObjectURL(new Blob([await make()], { type }));
-    link.download = `${name.toLowerCase().replace(/[^\p{L}\d]+/gu, "-")}.${kind}`;
+    link.download = `${`${name} ${share}`.trim().toLowerCase().replace(/[^\p{L}\d]+/gu, "-")}.${kind}`;
     link.click();
     URL.revokeObjectURL(link.href);
   }
-  const format = kind.toUpperCase();
+  const format = kind.toUpperCase() + (share && `, ${share}`);
   return (
     <button
       type="button"

@@ -54,8 +54,9 @@ export function drawPicture(spec: Spec, feed: Feed, frame: Frame, { track, onDra
   const sized = { ...spec, params, width: room(), height, padding, autosize: "none", background: null };
   const vega = compile(sized as unknown as TopLevelSpec, { config: { aria: false } }).spec;
   const runtime = () => parse(vega, undefined, { ast: true });
-  const sets = vega.data!.map((set) => set.name).filter((name) => name in feed);
+  const sets = [...new Set([spec, ...spec.layer ?? []].flatMap(({ data }) => data?.name ?? []))];
   const names = [...sets, ...params.map(({ name }) => name)];
+  for (const name of names) if (!(name in feed)) throw new Error(`Its chart reads “${name}”, which is missing.`);
   const still = names.filter((name) => !MOVING.includes(name));
   const tooltip = new Handler().call;
   const view = new View(runtime(), { expr: expressionInterpreter, renderer: "svg", container, tooltip });

@@ -111,7 +111,8 @@ function remark({ subject, reading }: Scene, metric: Metric) {
   }
   const peak = reading.metrics.peak_f1?.value;
   if (metric.name === "f1" && peak && !Number.isNaN(metric.value)) {
-    return `Peaks at ${percent(peak)}, at a threshold of ${roughly(subject.slider!.peak!)}.`;
+    const at = subject.slider!.peak; // A page with no rows may have no stop there.
+    return `Peaks at ${percent(peak)}${at === null ? "" : `, at a threshold of ${roughly(at)}`}.`;
   }
   return sentence(metric, reading.fields, subject.classes);
 }

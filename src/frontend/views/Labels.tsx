@@ -16,7 +16,7 @@ const FIRST = 12;
 const RARE = 0.02;
 
 export function Labels({ scene }: ViewProps) {
-  const { page, subject: { classes: names, parts, lists }, reading } = scene;
+  const { page, subject: { classes: names, nested, lists }, reading } = scene;
   const [limit, setLimit] = useState(FIRST);
   const [search, setSearch] = useState("");
   const [weakest, setWeakest] = useState(names.length > FIRST);
@@ -30,7 +30,7 @@ export function Labels({ scene }: ViewProps) {
     <Panel
       view="labels"
       title="Each label"
-      hint={lists && `click a count for its rows${parts ? ", or a name for that label’s own slider" : ""}`}
+      hint={lists && `click a count for its rows${nested ? ", or a name for that label’s own slider" : ""}`}
     >
       {names.length > FIRST && (
         <div class="cl-toolbar">

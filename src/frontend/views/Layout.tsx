@@ -84,7 +84,7 @@ const VIEWS: Record<string, Placed> = {
 export function Layout({ scene }: ViewProps) {
   const { views, rows } = scene.subject;
   // A curve that is not placed above gets a tab.
-  const find = (name: string): Placed => VIEWS[name] ?? { View: Curve, tab: scene.page.curves[name].title };
+  const find = (name: string): Placed => VIEWS[name] ?? { View: Curve, tab: scene.page.curves[name]?.title ?? name };
   const draw = (name: string) => {
     const { View } = find(name);
     return (

@@ -13,7 +13,7 @@ import { Layout } from "./Layout.tsx";
 
 export function OneVsRest({ scene }: ViewProps) {
   const { subject, focus } = scene;
-  return focus !== null && subject.parts ? <Class key={focus} scene={scene} code={focus} /> : null;
+  return focus !== null && subject.nested ? <Class key={focus} scene={scene} code={focus} /> : null;
 }
 
 export function OneModel({ scene: { page, subject, focus } }: ViewProps) {
@@ -25,13 +25,13 @@ export function OneModel({ scene: { page, subject, focus } }: ViewProps) {
       title={subject.comparison!.models[focus].name}
       hint="a what-if: the table above stays as it is"
     >
-      <Model page={page} subject={subject.parts![focus].subject} />
+      <Model page={page} subject={subject.nested![focus].subject} />
     </Frame>
   );
 }
 
 function Class({ scene: { page, subject, kernel, reading, go }, code }: { scene: Scene; code: number }) {
-  const kept = subject.parts!.find((part) => part.code === code)?.subject;
+  const kept = subject.nested!.find((part) => part.code === code)?.subject;
   const [own, setOwn] = useState<number | null>(null);
   // A label's slider sets that label's threshold for the whole page. A class's is a what-if of its own.
   const labels = subject.tally.labels && (reading.each ?? subject.classes.map(() => reading.threshold!));
@@ -56,7 +56,7 @@ function Class({ scene: { page, subject, kernel, reading, go }, code }: { scene:
       {part && <Nested page={page} subject={part} cut={threshold ?? part.threshold} go={set} />}
       {!part && !kernel && (
         <div class="cl-note">
-          This page holds the curves of the {subject.parts!.length} {labels ? "labels" : "classes"}{" "}
+          This page holds the curves of the {subject.nested!.length} {labels ? "labels" : "classes"}{" "}
           with the lowest F1 only.
         </div>
       )}

@@ -12,7 +12,8 @@ from cutline.views.view import Curve
 
 def draw(feed: Feed) -> Any:
     place = {"x": share_x("recall", "Recall"), "y": share_y("precision", "Precision")}
-    chance = feed.chart("peak").transform_calculate(
+    first = feed.chart("stops").transform_window(nth="row_number()").transform_filter("datum.nth == 1")
+    chance = first.transform_calculate(
         recall="0", precision="(datum.tp + datum.fn) / (datum.tp + datum.fp + datum.fn + datum.tn)"
     )
     # Average precision is the area under these steps. The last one runs on to recall 0, where precision is 0/0.
