@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import cutline as cl
+from cutline.inputs import large
 from cutline.inputs.files import read_table
 
 CLEAN = "y,s\n1,0.9\n0,0.6\n1,0.4\n0,0.2\n1,0.75\n"
@@ -64,6 +65,47 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_a_file_as_people_save_it_gives_the_clean_result(save, form):
     assert_clean(save(FORMS[form]))
+
+
+@pytest.mark.parametrize("kind", ["group", "fold"])
+@pytest.mark.parametrize(
+    ("cells", "names"),
+    [
+        ("b a b a b", ["a", "b"]),
+        ("TRUE false true FALSE True", [False, True]),
+        ("2 1.0 2.0 1 2", [1, 2]),
+        ("e\u0301 a \xe9 a e\u0301", ["a", "\xe9"]),
+    ],
+)
+def test_groups_and_folds_as_people_save_them_give_the_clean_result(save, monkeypatch, kind, cells, names):
+    path = save("".join(f"{line},{cell}\n" for line, cell in zip(CLEAN.split(), ["g", *cells.split()], strict=True)))
+    monkeypatch.setattr(large, "LARGE", 0)
+    for data in (path, large.open_large(str(path), None, None)):
+        table = getattr(cl.evaluate("y", "s", data=data, **{kind: "g"}), f"by_{kind}")()
+        assert table.index.tolist() == names
+        assert table[["rows", "tp", "fn", "fp", "tn"]].to_numpy().tolist() == [[2, 0, 0, 1, 1], [3, 2, 1, 0, 0]]
+
+
+def test_groups_that_differ_in_case_or_only_in_type_are_refused(save, monkeypatch):
+    path = save("y,s,g\n1,0.9,North\n0,0.2,north\n1,0.3,North\n0,0.1,North\n")
+    monkeypatch.setattr(large, "LARGE", 0)
+    for data in (path, large.open_large(str(path), None, None)):
+        assert "is 'north' (1 such row), but other rows have 'North'" in refusal("y", "s", data=data, group="g")
+    assert "fold: its rows hold both 1 and the text '1'" in refusal([0, 1], [0.2, 0.9], fold=pd.Series([1, "1"]))
+
+
+def test_columns_that_differ_only_in_case_keep_their_names_in_every_format(save, tmp_path, monkeypatch):
+    nested = [{"s": 1, "list": [2]}] * 5
+    frame = pd.DataFrame({"y": FRAME.y, "S": 1 - FRAME.s, "nested": nested, "s": FRAME.s, "s_1": 0.5})
+    paths = [save(frame.to_parquet(), "a.parquet"), save(frame.to_csv(index=False))]
+    monkeypatch.setattr(large, "LARGE", 0)
+    scanned = [large.open_large(str(path), None, None) for path in [*paths, tmp_path / "*.parquet"]]
+    for data in [*paths, *scanned, save(frame.to_json(orient="records", lines=True), "a.jsonl")]:
+        assert_clean(data)
+        assert list(cl.evaluate("y", "s", data=data).rows()) == list(frame)
+    save(FRAME.to_parquet(), "b.parquet")
+    with pytest.raises(cl.InputError, match=r"a\.parquet' has columns that differ only in letter case"):
+        large.open_large(str(tmp_path / "*.parquet"), None, None)
 
 
 def test_every_format_gives_the_same_result(save, tmp_path):

@@ -21,5 +21,17 @@ def in_duckdb(content: bytes, query: str, **parameters: Any) -> pd.DataFrame:
         return engine.execute(query, {"file": str(file), **parameters}).df()
 
 
+def parquet_names(schema: pd.DataFrame) -> list[str]:
+    """A file's columns, from its `parquet_schema`. Where two differ only in case, `read_parquet` renames one."""
+    names, nested = [], 0  # How many of the entries to come lie inside a column.
+    for name, children in zip(schema["name"].iloc[1:], schema["num_children"].iloc[1:].fillna(0), strict=True):
+        if nested:
+            nested -= 1
+        else:
+            names.append(name)
+        nested += children
+    return names
+
+
 def reason(error: Exception) -> str:
     return str(error).partition("\n")[0]

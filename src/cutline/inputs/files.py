@@ -16,7 +16,7 @@ import pandas as pd
 
 from cutline.errors import InputError
 from cutline.inputs.delimited import read_delimited
-from cutline.inputs.duck import in_duckdb, reason
+from cutline.inputs.duck import in_duckdb, parquet_names, reason
 from cutline.inputs.limits import FIRST_ROWS
 from cutline.inputs.table import SavedTable, Table
 from cutline.inputs.text import HEAD, TextTable, header_row
@@ -89,6 +89,7 @@ def _parquet(content: bytes, most: int | None) -> Table:
 
     try:
         frame = in_duckdb(content, "FROM read_parquet($file, hive_partitioning = false) LIMIT $most", most=most)
+        frame.columns = pd.Index(parquet_names(in_duckdb(content, "FROM parquet_schema($file)")))
     except duckdb.Error as error:
         raise InputError(f"data: cannot read the file as Parquet ({reason(error)}). Save it again.") from None
     return SavedTable(frame, places=np.arange(1, len(frame) + 1), unit="row")

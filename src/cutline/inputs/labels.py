@@ -58,6 +58,11 @@ class Coded:
         codes, used = pd.factorize(self.codes[positions])
         return Coded(codes.astype(np.int16), [self.values[code] for code in used])
 
+    def read_as(self, labels: Sequence[Any]) -> "Coded":
+        """Under a label for each value. Values with equal labels, such as TRUE and true, become one."""
+        places = {label: code for code, label in enumerate(dict.fromkeys(labels))}
+        return Coded(recoded(self.codes, [places[label] for label in labels]), list(places))
+
     def positions(self) -> dict[Any, Ints]:
         """The rows of each value, in sorted order of the values."""
         order = self.codes.argsort(kind="stable")  # A radix sort: one pass for any number of values.
@@ -99,12 +104,7 @@ class Classes:
                 f"predicted: with actual it has {len(distinct):,} classes, and the limit is {MOST_CLASSES:,}. "
                 "Check that both spell their labels alike, and that neither is an ID."
             )
-        texts = {value for value in distinct if isinstance(value, str)}
-        for value in distinct:
-            if not isinstance(value, str) and str(value) in texts:
-                raise InputError(
-                    f"The labels hold both {value!r} and the text {str(value)!r}. Convert them to one type."
-                )
+        refuse_twins(distinct, "The labels")
         ordered = tuple(_in_order(distinct))
         return cls(ordered, ordered)
 
@@ -165,6 +165,14 @@ class Classes:
             classes = self.plus(positive if self.get(positive) is None else f"not {self.names[0]}")
         first = classes.code(positive, "positive")
         return classes.take([first, 1 - first])
+
+
+def refuse_twins(distinct: Sequence[Any], holder: str) -> None:
+    """Two values that print alike would be one key in JSON, and look like one on a page."""
+    texts = {value for value in distinct if isinstance(value, str)}
+    for value in distinct:
+        if not isinstance(value, str) and str(value) in texts:
+            raise InputError(f"{holder} hold both {value!r} and the text {str(value)!r}. Convert them to one type.")
 
 
 def recoded(codes: Ints, new: Any) -> Ints:

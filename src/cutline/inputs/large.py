@@ -9,7 +9,7 @@ from typing import Any
 
 from cutline.errors import InputError
 from cutline.inputs.delimited import DIALECT, SPACES, read_delimited
-from cutline.inputs.duck import reason
+from cutline.inputs.duck import parquet_names, reason
 from cutline.inputs.files import PARQUET
 from cutline.inputs.lazy import LazyTable
 from cutline.inputs.spelling import spelled
@@ -66,10 +66,11 @@ def _scan(files: list[str], head: TextTable | None) -> LargeFile:
     try:
         if head is None:
             relation = engine.read_parquet(literal, union_by_name=True, hive_partitioning=False)
+            names = _clashing_names(engine, literal) or relation.columns
         else:
             # A query with parameters would be run at once, and its rows kept. Variables leave it lazy.
-            columns = {f"c{position}": "VARCHAR" for position in range(len(head.names))}
-            header = "".join(map(str, head.names))
+            names = list(map(str, head.names))
+            columns, header = {f"c{position}": "VARCHAR" for position in range(len(names))}, "".join(names)
             given = {"file": literal, "mark": head.delimiter, "names": columns, "spaces": SPACES, "header": header}
             for name, value in given.items():
                 engine.execute(f"SET VARIABLE {name} = ?", [value])
@@ -83,6 +84,19 @@ def _scan(files: list[str], head: TextTable | None) -> LargeFile:
                 END""")
     except duckdb.Error as error:
         raise InputError(f"data: cannot read the file ({reason(error)}). Save it again.") from None
-    table = LazyTable.of(relation)
-    names = tuple(map(str, table.names if head is None else head.names))
-    return LargeFile(table.frame, header=names, head=head, spill=spill)
+    return LargeFile(LazyTable.of(relation).frame, header=tuple(names), head=head, spill=spill)
+
+
+def _clashing_names(engine: Any, files: list[str]) -> list[str] | None:
+    """The Parquet files' own names for their columns, if DuckDB has changed one that differs only in case."""
+    schemas = engine.execute("SELECT file_name, name, num_children FROM parquet_schema(?)", [files]).df()
+    headers = {file: parquet_names(schema) for file, schema in schemas.groupby("file_name")}
+    for file, names in headers.items():
+        if len({name.lower() for name in names}) < len(names):
+            if any(other != names for other in headers.values()):
+                raise InputError(
+                    f"data: {file!r} has columns that differ only in letter case, so they cannot be matched with the "
+                    "other files' columns. Rename one."
+                )
+            return names
+    return None

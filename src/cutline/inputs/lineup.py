@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError
-from cutline.inputs.arrays import Column, Floats, Mask, plain
-from cutline.inputs.labels import Coded
+from cutline.inputs.arrays import Column, Floats, Ints, Mask, plain
+from cutline.inputs.labels import Coded, refuse_twins
 from cutline.inputs.limits import check_parts
 from cutline.inputs.rows import Source
 from cutline.inputs.table import Table
@@ -50,11 +50,20 @@ class Lineup:
         self.add(argument, given, column, ~np.isfinite(values))
         return values
 
-    def names(self, argument: str, given: Any) -> Coded:
+    def names(self, argument: str, given: Any) -> tuple[Column, Coded]:
         column = self.table.column(given, argument)
         coded = Coded.of(column, argument)
         check_parts(coded.values, argument)
         self.add(argument, given, column, coded.codes < 0)
+        return column, coded
+
+    def parts(self, kind: str, column: Column, coded: Coded, kept: Ints | None) -> Coded:
+        """The groups or the folds of the rows that count."""
+        if kept is not None:
+            column, coded = column.iloc[kept], coded.take(kept)
+        self.table.check_spelling({kind: column}, kind)
+        coded = coded.read_as(self.table.labels(coded.values))
+        refuse_twins(coded.values, f"{kind}: its rows")
         return coded
 
     def weights(self, given: Any) -> Floats:
@@ -71,11 +80,10 @@ class Lineup:
         for name in amounts:
             self.numbers(f"costs {name!r}", name, self.table.column(name, "costs"))
         source = self.source(weights)
-        if (kept := source.kept) is not None:
-            split = {kind: one.take(kept) for kind, one in split.items()}
-            weights = None if weights is None else weights[kept]
-        split = {kind: Coded(one.codes, self.table.labels(one.values)) for kind, one in split.items()}
-        return {"source": source, "weight": weights, "parts": split}
+        if weights is not None and source.kept is not None:
+            weights = weights[source.kept]
+        coded = {kind: self.parts(kind, *named, source.kept) for kind, named in split.items()}
+        return {"source": source, "weight": weights, "parts": coded}
 
     def source(self, weight: Floats | None) -> Source:
         """Leave out the rows with gaps, which are counted, and those of weight 0, which are as if absent."""

@@ -67,7 +67,7 @@ class Query:
             if (coded[key].codes < 0).any() or not codes.keys() >= set(coded[key].values):
                 raise InputError(f"{key}: the table has changed since it was checked. Evaluate it again.")
             fields[key] = np.array([codes[value] for value in coded[key].values], np.int16)[coded[key].codes]
-        parts = {kind: Coded(coded[kind].codes, self.survey.labels(coded[kind].values)) for kind in fields["parts"]}
+        parts = {kind: coded[kind].read_as(self.survey.labels(coded[kind].values)) for kind in fields["parts"]}
         score = found["score"].to_numpy(np.float64) if "score" in self.numbers else None
         source = replace(fields["source"], index=pd.RangeIndex(len(found)))
         return fields | {"score": score, "parts": parts, "source": source}

@@ -44,8 +44,9 @@ def read_labels(values: Sequence[Any]) -> list[Any]:
         return labels
     if all(isinstance(label, int) for label in labels):
         return [int(label) for label in labels]
-    first: dict[str, str] = {}  # An accent can be stored in two ways that look the same.
-    return [first.setdefault(unicodedata.normalize("NFC", v), v) if isinstance(v, str) else v for v in values]
+    # An accent can be stored in two ways that look the same. Which one stays must not depend on the rows' order.
+    kept = {unicodedata.normalize("NFC", text): text for text in sorted(v for v in values if isinstance(v, str))}
+    return [kept[unicodedata.normalize("NFC", v)] if isinstance(v, str) else v for v in values]
 
 
 def folded(name: object) -> str:

@@ -74,8 +74,8 @@ class Table:
         """The labels that these distinct values stand for: themselves, unless all came as text in a file."""
         return list(values)
 
-    def check_spelling(self, columns: Mapping[str, Column]) -> None:
-        """Refuse labels that look like one class typed in two ways. Only people's text files are doubted so."""
+    def check_spelling(self, columns: Mapping[str, Column], kind: str = "class") -> None:
+        """Refuse labels that look like one class, group or fold typed in two ways. Only text files are doubted so."""
 
     def place(self, column: Column, position: int) -> str:
         """Where the user finds a row."""

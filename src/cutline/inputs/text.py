@@ -87,7 +87,7 @@ class TextTable(SavedTable):
     def labels(self, values: Sequence[Any]) -> list[Any]:
         return read_labels(values)
 
-    def check_spelling(self, columns: Mapping[str, Column]) -> None:
+    def check_spelling(self, columns: Mapping[str, Column], kind: str = "class") -> None:
         # The commonest spelling comes first, so that the rare one is blamed.
         found = [(argument, value) for argument, one in columns.items() for value in one.value_counts().index]
         labels = self.labels([value for _, value in found])
@@ -96,12 +96,11 @@ class TextTable(SavedTable):
         for (argument, value), label in zip(found, labels, strict=True):
             if (twin := usual.get(folded(label), label)) != label:
                 blame = self.blame(argument, columns[argument], (columns[argument] == value).to_numpy())
-                raise InputError(
-                    f"{blame}, but other rows have {twin!r}. Spell them alike, or list every class with labels=."
-                )
+                mend = "list every class with labels=" if kind == "class" else "further apart"
+                raise InputError(f"{blame}, but other rows have {twin!r}. Spell them alike, or {mend}.")
         words = {text for text in texts if isinstance(read_label(text), str)}
         if len(words) == 1 < len(set(texts)) and folded(word := words.pop()) in NO_NUMBER:
-            warn(f"The label {word!r} is counted as a class. If it marks a gap, leave those cells empty.")
+            warn(f"The label {word!r} is counted as a {kind}. If it marks a gap, leave those cells empty.")
 
     def take(self, positions: Ints, names: Sequence[Hashable]) -> pd.DataFrame:
         frame = super().take(positions, names).copy()
