@@ -1,9 +1,11 @@
 """Lazy tables against the same rows in memory, and against scikit-learn."""
 
+import inspect
 import json
 import os
 import re
 import sys
+import warnings
 
 import duckdb
 import numpy as np
@@ -292,6 +294,40 @@ def test_the_mistakes_are_those_in_memory(lazily):
         for derive in (lambda one: one, lambda one: one.at_level(1), lambda one: one.one_vs_rest("pet/cat")):
             assert sorted(derive(ev).mistakes()["id"]) == sorted(derive(exact).mistakes()["id"])
     assert ev.mistakes()["sure"].is_monotonic_decreasing and ev.mistakes(2).empty
+
+
+@pytest.mark.parametrize("threshold", [0.0123456, (0.0123456, 0.2123678)])
+def test_every_call_that_takes_a_threshold_counts_exactly_there(threshold):
+    frame = fraud()
+    frame.loc[:9, SCORE] = 0.0123456 + np.arange(-5, 5) * 1e-12  # One bin, which the threshold parts.
+    ev, exact = of_fraud(frame, duckdb.from_df(frame), group=GROUP, fold=GROUP, goal=cl.Goal({"recall": 0.5}))
+    assert ev._rows.bins.countable(0.0123456) != 0.0123456
+    compared = {
+        "at": lambda found: found.matrix().counts,
+        "matrix": lambda found: found.counts,
+        "metrics": lambda found: found[["precision", "recall"]].to_frame(),
+        "intervals": lambda found: found.loc[["precision", "recall"]],
+        "check": lambda found: found.table,
+        "confusions": lambda found: found,
+        **dict.fromkeys(["rows", "mistakes"], lambda found: found[[SCORE]].head(50).reset_index(drop=True)),
+        **dict.fromkeys(["per_class", "by_group", "by_fold"], lambda found: found[["tp", "fp", "fn", "tn"]]),
+    }
+    calls = {name: call for name, call in inspect.getmembers(cl.Evaluation, inspect.isfunction) if name[0] != "_"}
+    assert set(compared) == {name for name, call in calls.items() if "threshold" in inspect.signature(call).parameters}
+    for name, part in compared.items():
+        cell = {"predicted": "it's fraud"} if name == "rows" else {}
+        with warnings.catch_warnings(action="ignore", category=cl.CutlineWarning):
+            assert_frame_equal(
+                *(part(getattr(one, name)(threshold=threshold, **cell)) for one in (ev, exact)), obj=name
+            )
+
+
+def test_a_projection_keeps_the_default_threshold_also_when_it_is_counted_again(lazily):
+    frame = fraud().assign(**{SCORE: lambda rows: 10 * rows[SCORE]})
+    ev, _ = of_fraud(frame, lazily(frame))
+    projected = ev.at_prevalence(0.001)
+    assert projected.threshold == projected.at(goal=cl.Goal(costs={"fn": AMOUNT})).threshold == ev.threshold
+    assert projected.best().threshold > ev.threshold
 
 
 def test_later_goals_and_projections_are_exact(lazily):

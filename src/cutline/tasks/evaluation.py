@@ -115,7 +115,8 @@ class Evaluation(Core):
         >>> int(cl.examples.news().matrix().counts.loc["Technology", "Business"])
         3
         """
-        return self._matrix(self._resolve(threshold))
+        ev = self._goalless_at(threshold)
+        return ev._matrix(ev.threshold)
 
     def metrics(self, threshold: Threshold = None) -> "pd.Series[float]":
         """Every metric by name. 0/0 is NaN.
@@ -134,7 +135,8 @@ class Evaluation(Core):
         >>> cl.examples.news().per_class()[["tp", "fp", "fn"]].loc["Technology"].tolist()
         [13, 8, 4]
         """
-        cells = self._classes(self._resolve(threshold))
+        ev = self._goalless_at(threshold)
+        cells = ev._classes(ev.threshold)
         columns = {"support": cells.tp + cells.fn, **cells.counts()}
         columns |= {name: BINARY[name](cells) for name in ("precision", "recall", "f1")}
         if (areas := self._class_areas()) is not None:
@@ -255,7 +257,8 @@ class Evaluation(Core):
         """
         if not self.labels:
             self._refuse("confusions", "has no classes")
-        pairs, names = self._pairs(self._resolve(threshold)), self._label_index()
+        ev = self._goalless_at(threshold)
+        pairs, names = ev._pairs(ev.threshold), self._label_index()
         wrong = (pairs.actual != pairs.predicted) & (pairs.predicted < pairs.size) & (pairs.count > 0)
         actual, predicted = pairs.actual[wrong], pairs.predicted[wrong]
         table = pd.DataFrame({"actual": names[actual], "predicted": names[predicted], "count": pairs.count[wrong]})
@@ -327,6 +330,10 @@ class Evaluation(Core):
 
     @abstractmethod
     def _calibrate(self, bins: int) -> Calibration: ...
+
+    def _goalless_at(self, threshold: Threshold) -> Self:
+        """For counts alone, which a goal that does not fit a review zone must not refuse."""
+        return replace(self, goal=None).at(threshold)
 
     def _frame(self, found: Ints, threshold: Cut, call: str) -> pd.DataFrame:
         if (source := self._rows.source) is None:

@@ -1,6 +1,7 @@
 """The tasks over a lazy table. They differ from those in memory only where bins are not enough."""
 
 import math
+from abc import abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -29,7 +30,7 @@ from cutline.tasks.core import Cut, Threshold
 from cutline.tasks.curve import Curve
 from cutline.tasks.hierarchy import at_level
 from cutline.tasks.multiclass import Multiclass
-from cutline.tasks.results import ConfusionMatrix, GoalNotMet, OperatingPoint
+from cutline.tasks.results import GoalNotMet, OperatingPoint
 from cutline.tasks.tally import Tally
 
 MOST_ROWS = 10_000  # That `rows` returns.
@@ -52,12 +53,6 @@ class Lazy(Classifier):
         ev = self._exact_at(cuts, [] if goal is None else check_goal(goal)._columns)
         return super(Lazy, ev).at(threshold, goal)
 
-    def matrix(self, threshold: Threshold = None) -> ConfusionMatrix:
-        return super(Lazy, self.at(threshold)).matrix()
-
-    def per_class(self, threshold: Threshold = None) -> pd.DataFrame:
-        return super(Lazy, self.at(threshold)).per_class()
-
     def curve(self) -> pd.DataFrame:
         table: pd.DataFrame = super().curve()  # type: ignore[safe-super]
         table.attrs["binned"] = self._binned
@@ -73,13 +68,13 @@ class Lazy(Classifier):
             raise GoalNotMet(f"{miss} {note}", replace(miss.nearest, _binned=True)) from None
 
     def rows(self, actual: Any = None, predicted: Any = None, threshold: Threshold = None) -> pd.DataFrame:
-        ev, cell = self.at(threshold), self._cell(actual, predicted)
+        ev, cell = self._goalless_at(threshold), self._cell(actual, predicted)
         ev._warn_of_more(ev._cell_rows(*cell, ev.threshold))
         sample: Classifier = ev._listing(self._rows.query.table.names, MOST_ROWS, cell)
         return sample.rows(actual, predicted).reset_index(drop=True)
 
     def mistakes(self, threshold: Threshold = None) -> pd.DataFrame:
-        ev = self.at(threshold)
+        ev = self._goalless_at(threshold)
         ev._warn_of_more(wrong := ev._wrong_rows(ev.threshold))
         sample = samples.of_mistakes(ev._rows, wrong, ev._rank(None), MOST_ROWS, ev._rows.query.table.names)
         return ev._in_memory(sample).mistakes().reset_index(drop=True)
@@ -104,8 +99,9 @@ class Lazy(Classifier):
         )
         return replace(self._adopt(made), name=self.name, _stated=self._stated, goal=self.goal)
 
+    @abstractmethod
     def _adopt(self, recounted: Self) -> Self:
-        return recounted
+        """The same rows counted anew, with what must carry over from this evaluation."""
 
     def _listing(self, names: Sequence[Hashable], most: int, cell: tuple[Any, Any] | None = None) -> Any:
         if cell is None:
@@ -164,12 +160,17 @@ class LazyBinary(Lazy, Binary):
     def at_prevalence(self, prevalence: float) -> "LazyBinary":
         factors = self._factors(share := check_share(prevalence, "prevalence"))
         rows = self._rows.derive(lambda rows: rows.rescaled(factors, share))
-        return replace(self._of(rows, self.name), _stated=self._stated, goal=self.goal)
+        return replace(self._adopt(self._of(rows, self.name)), _stated=self._stated, goal=self.goal)
 
     def one_vs_rest(self, label: Any) -> Binary:
         if super().one_vs_rest(label) is self:
             return self
         return self._of(self._rows.derive(lambda rows: rows.as_binary(label)), self.name)
+
+    def _adopt(self, recounted: Self) -> Self:
+        """Neither other bins nor another prevalence move the default threshold."""
+        recounted._once("default", self._default)
+        return recounted
 
 
 @dataclass(frozen=True, eq=False)
