@@ -166,6 +166,15 @@ def test_a_bad_matrix_is_refused(matrix, options, message):
         cl.from_counts(matrix, **options)
 
 
+@pytest.mark.parametrize("options", [{}, {"normalize": True}])
+@pytest.mark.parametrize("predicted", ["abbbb", "aaaaa"])
+def test_a_matrix_with_its_totals_is_doubted(predicted, options):
+    counts = pd.crosstab(pd.Series(list("aabbb")), pd.Series(list(predicted)), margins=True, **options)
+    with pytest.warns(cl.CutlineWarning, match="sums of the others, but 'All' is counted as a class"):
+        cl.from_counts(counts, rows="actual")
+    assert not cl.from_counts(counts.iloc[:-1, :-1], rows="actual")._doubts()
+
+
 def test_a_warning_points_at_the_users_line():
     with pytest.warns(cl.CutlineWarning, match="ROC AUC is 0.167, below chance") as caught:
         cl.evaluate(Y, S, positive="ok")

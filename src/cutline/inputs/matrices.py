@@ -1,5 +1,6 @@
 """A bare confusion matrix, as one weighted row for each cell."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -34,7 +35,18 @@ def check_matrix(counts: Any, rows: str, labels: Any, positive: Any) -> Predicti
     actual, predicted = sides if rows == "actual" else sides[::-1]
     weight = weight.astype(np.int64) if (weight == weight.round()).all() else weight
     cells = Predictions(classes, False, actual, predicted, weight=weight, squares=weight)  # A count of n is n rows.
-    return settle_task(cells, None, positive)
+    doubts = _doubts(values, classes.names[down[-1]])
+    return settle_task(replace(cells, doubts=doubts), None, positive)
+
+
+def _doubts(values: Floats, last: Any) -> tuple[str, ...]:
+    """True counts can add up like totals too, so this is no refusal."""
+    if values.size <= 4 or not all(np.allclose(one[:-1].sum(axis=0), one[-1], 1e-9, 0) for one in (values, values.T)):
+        return ()
+    return (
+        f"The last row and column of counts are the sums of the others, but {last!r} is counted as a class. "
+        "If they are totals, leave them out, as pandas.crosstab does without margins=True.",
+    )
 
 
 def _classes_of(counts: pd.DataFrame) -> Classes:
