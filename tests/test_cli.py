@@ -1,4 +1,5 @@
 import ast
+import errno
 import io
 import json
 import shlex
@@ -429,3 +430,16 @@ def test_version_and_help_succeed(run):
     assert run("--version") == (0, f"cutline {cl.__version__}\n", [])
     status, out, _ = run("metrics --help")
     assert status == 0 and "Examples:" in out
+
+
+@pytest.mark.parametrize("fault", [MemoryError("full"), BrokenPipeError(errno.EPIPE, "closed")])
+def test_a_crash_is_not_taken_for_a_missed_goal(run, monkeypatch, fault):
+    def crash(*arguments):
+        raise fault
+
+    with monkeypatch.context() as patch:
+        patch.setattr(cl.Evaluation, "check", crash)
+        for stream in ("stdout", "stderr"):  # On a closed pipe, Click replaces them.
+            patch.setattr(sys, stream, getattr(sys, stream))
+        status, _, err = run(f"check {ON_FRAUD} --at-least recall=0.1")
+    assert status == 2 and err[-1:] == ["MemoryError: full"] * isinstance(fault, MemoryError)

@@ -1,7 +1,8 @@
-"""The `cutline` command: every failure is one line on standard error, and exit status 2."""
+"""The `cutline` command: bad input is one line on standard error, and every failure exits with 2."""
 
 import io
 import sys
+import traceback
 import warnings
 from collections.abc import Sequence
 
@@ -29,6 +30,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
     except click.Abort:
         return 130
+    except SystemExit as stop:  # Click exits with 1 on a closed pipe, and Python on a crash. Here 1 is a missed goal.
+        return 2 if stop.code else 0
+    except Exception:
+        traceback.print_exc()
+        return 2
     for message in dict.fromkeys(str(warning.message) for warning in caught or []):
         _say("warning", in_flags(message))
     return int(status or 0)

@@ -102,8 +102,8 @@ def report(
 def check(baseline: str | None, max_drop: dict[str, float], **options: Any) -> int:
     """Hold the predictions to a goal, to earlier ones, or to both.
 
-    Exits with 0 when every limit is met, 1 when one is missed, and 2 on bad input. It never picks a threshold: both
-    files stand at --threshold, or at 0.5.
+    Exits with 0 when every limit is met, 1 when one is missed, and 2 on any failure. It never picks a threshold:
+    both files stand at --threshold, or at 0.5.
 
     \b
     Examples:
