@@ -59,7 +59,9 @@ def _top(rows: Binned, inside: Ints, rank: nw.Expr | None, most: int, names: Seq
     if not len(inside):
         return fetch(frame.head(0), DOING)
     frame = frame.filter(_like(rows, found))
-    return fetch(frame.head(most) if rank is None else frame.with_columns(order=rank).top_k(most, by="order"), DOING)
+    if rank is not None:
+        frame = frame.with_columns(order=rank).sort("order", descending=True, nulls_last=True)
+    return fetch(frame.head(most), DOING)
 
 
 def _like(rows: Binned, found: Any) -> nw.Expr:
