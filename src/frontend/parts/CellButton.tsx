@@ -20,22 +20,22 @@ interface Props extends ComponentProps<"button"> {
 
 /** The captions lie over the button, not in it, so that all that it says stands in its name, for those who speak it. */
 export function CellButton({ kind, mix, figure, above, below, ...button }: Props) {
-  return (
-    <>
-      <button
-        type="button"
-        class={`cl-cell cl-${mix ? kind : "blank"}${mix > 80 ? " cl-deep" : ""}`}
-        style={{ backgroundColor: mix ? `color-mix(in srgb, ${FILLS[kind]} ${Math.round(mix)}%, transparent)` : null }}
-        {...button}
-      >
-        {figure}
-      </button>
-      {below && (
-        <span class="cl-captions">
-          {above && <span>{above}</span>}
-          <span>{below}</span>
-        </span>
-      )}
-    </>
+  const count = (
+    <button
+      type="button"
+      class={`cl-cell cl-${mix ? kind : "blank"}${mix > 80 ? " cl-deep" : ""}`}
+      style={{ backgroundColor: mix ? `color-mix(in srgb, ${FILLS[kind]} ${Math.round(mix)}%, transparent)` : null }}
+      {...button}
+    >
+      {figure}
+    </button>
   );
+  if (!below) return count;
+  return [
+    count,
+    <span key="captions" class="cl-captions">
+      {above && <span>{above}</span>}
+      <span>{below}</span>
+    </span>,
+  ];
 }

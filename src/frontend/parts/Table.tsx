@@ -69,7 +69,7 @@ export function Table<Row>(props: Props<Row>) {
           </Still>
           <tbody>
             {shown.map((row, i) => (
-              <tr key={i} class={marked?.(row) ? "cl-marked" : undefined}>
+              <tr key={typeof row === "number" ? row : i} class={marked?.(row) ? "cl-marked" : undefined}>
                 {columns.map((column, j) => <td key={j} class={align(column)}>{(column.show ?? column.value)(row)}
                 </td>)}
               </tr>

@@ -12,9 +12,10 @@ export function Confusions(
 ) {
   const share = shares(reading, "actual");
   const rows = reading.pairs
-    .filter(({ actual, predicted }) => actual !== predicted && predicted < classes.length)
-    .filter(({ actual, predicted }) => focus === null || actual === focus || predicted === focus)
-    .sort((a, b) => b.count - a.count || a.actual - b.actual);
+    .filter(({ actual, predicted }) =>
+      actual !== predicted && predicted < classes.length && (focus === null || actual === focus || predicted === focus)
+    )
+    .sort((a, b) => b.count - a.count); // Equals stay in the order of their classes.
   const open = ({ actual, predicted }: Pair) => [select([actual, predicted]), change({ tab: "rows" })];
   const columns: Column<Pair>[] = [
     { title: "Actual", value: (pair) => classes[pair.actual] },

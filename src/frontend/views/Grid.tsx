@@ -8,11 +8,13 @@ import { lighting } from "../model/spell.ts";
 import { count, percent } from "../model/text.ts";
 import { CellButton } from "../parts/CellButton.tsx";
 import { Branch, leafName } from "./Hierarchy.tsx";
-import { CELL_NAMES, depths, type Mode, shares, tint } from "./shading.ts";
+import { CELL_NAMES, type Mode, shares, tint } from "./shading.ts";
 
 export interface GridProps {
   scene: Scene;
   mode: Mode;
+  /** How deeply a cell is coloured, from 0 to 1. */
+  depth(pair: Pair): number;
   transposed: boolean;
   mistakesOnly: boolean;
   /** The class of each row, and of each column. */
@@ -35,7 +37,7 @@ export function matrixSize({ subject: { binary, classes, views }, reading }: Sce
   return binary ? (reading.low ? "zone" : "two") : classes.length > 14 ? "many" : "few";
 }
 
-export function Grid({ scene, mode, transposed, mistakesOnly, down, across, pan }: GridProps) {
+export function Grid({ scene, mode, depth, transposed, mistakesOnly, down, across, pan }: GridProps) {
   const { page, subject, reading, selection, focus, lit } = scene;
   const { binary, classes } = subject;
   const [names, none] = [[...classes, "no answer"], classes.length];
@@ -45,9 +47,9 @@ export function Grid({ scene, mode, transposed, mistakesOnly, down, across, pan 
   const counts = new Map(
     reading.pairs.filter((pair) => wanted[pair.actual]).map((
       pair,
-    ) => [`${pair.actual} ${pair.predicted}`, pair.count]),
+    ) => [pair.actual * (none + 1) + pair.predicted, pair.count]),
   );
-  const [share, depth] = [shares(reading, mode), depths(reading, mode, binary)];
+  const share = shares(reading, mode);
   const sides = transposed ? ["Predicted", "Actual"] : ["Actual", "Predicted"];
   const margins = transposed ? ["Precision", "Recall"] : ["Recall", "Precision"];
   const size = binary ? "cl-two" : `cl-${matrixSize(scene)}`;
@@ -98,13 +100,13 @@ export function Grid({ scene, mode, transposed, mistakesOnly, down, across, pan 
 
   function cell(row: number, column: number) {
     const [actual, predicted] = transposed ? [across[column], down[row]] : [down[row], across[column]];
-    const pair = { actual, predicted, count: counts.get(`${actual} ${predicted}`) ?? 0 };
+    const pair = { actual, predicted, count: counts.get(actual * (none + 1) + predicted) ?? 0 };
     const right = actual === predicted;
     const role = actual === focus ? (right ? "TP" : "FN") : predicted === focus && "FP";
     const selected = selection?.[0] === actual && selection[1] === predicted;
-    const part = Number.isNaN(share(pair)) ? "–" : percent(share(pair), binary || mode === "all" ? 1 : 0);
+    const part = () => Number.isNaN(share(pair)) ? "–" : percent(share(pair), binary || mode === "all" ? 1 : 0);
     const rows = count(pair.count);
-    const [figure, other] = mode === "counts" ? [rows, part] : [part, rows];
+    const figure = mode === "counts" ? rows : part();
     const place = `actual ${names[actual]}, predicted ${names[predicted]}`;
     const label = `${place}: ${rows}${figure === rows ? "" : ` (${figure})`}`;
     const entry = Math.min(cursor[0], down.length - 1) === row && Math.min(cursor[1], across.length - 1) === column;
@@ -114,8 +116,8 @@ export function Grid({ scene, mode, transposed, mistakesOnly, down, across, pan 
           kind={right ? "right" : predicted === none ? "open" : "wrong"}
           mix={pair.count && !(right && mistakesOnly) ? tint(right, depth(pair)) : 0}
           figure={figure}
-          {...binary ? captions(pair, other) : { below: role }}
-          data-lit={lighting(lit, fieldsOf(pair))}
+          {...binary ? captions(pair, mode === "counts" ? part() : rows) : { below: role }}
+          data-lit={lit ? lighting(lit, fieldsOf(pair)) : undefined}
           data-role={role || undefined}
           aria-label={label}
           title={place}

@@ -4,12 +4,11 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Pair } from "../model/classes.ts";
 import { count } from "../model/text.ts";
 import type { GridProps } from "./Grid.tsx";
-import { depths } from "./shading.ts";
 
 export const WINDOW = 12;
 const SIDE = 420;
 /** Mid tones in a pixel's byte order (blue, green, red), laid over the page with some transparency, so that they serve both themes. */
-const COLOURS = { right: 0xd0823b, wrong: 0x1f56e2, none: 0xa3948a };
+const [RIGHT, WRONG, NONE] = [0xd0823b, 0x1f56e2, 0xa3948a];
 
 /** The nearest start at which `span` entries fit into `length`. */
 export function within(start: number, span: number, length: number): number {
@@ -22,7 +21,7 @@ interface Props extends GridProps {
   centre(row: number, column: number): void;
 }
 
-export function Heatmap({ scene, mode, transposed, mistakesOnly, down, across, top, left, centre }: Props) {
+export function Heatmap({ scene, mode, depth, transposed, mistakesOnly, down, across, top, left, centre }: Props) {
   const { subject: { classes }, reading } = scene;
   const canvas = useRef<HTMLCanvasElement>(null);
   const [zoom, setZoom] = useState({ level: 1, x: 0, y: 0 });
@@ -40,17 +39,18 @@ export function Heatmap({ scene, mode, transposed, mistakesOnly, down, across, t
   useLayoutEffect(() => {
     // Writing the pixels is several times quicker than drawing 10,000 rectangles.
     const data = new Uint32Array(image.data.buffer).fill(0);
-    const [step, depth, dot] = [pixels / span, depths(reading, mode, false), pixels / SIDE];
+    const [step, dot] = [pixels / span, pixels / SIDE];
     const size = step > 6 ? step - 1 : Math.max(step, 1.5 * dot);
     for (const pair of reading.pairs) {
-      const kind = pair.actual === pair.predicted ? "right" : pair.predicted < classes.length ? "wrong" : "none";
-      if (kind === "right" && mistakesOnly) continue;
+      const hue = pair.actual === pair.predicted ? RIGHT : pair.predicted < classes.length ? WRONG : NONE;
+      if (hue === RIGHT && mistakesOnly) continue;
       const strength = Math.min(depth(pair) * 1.6, 1);
       // Where cells are smaller than a pixel, the worst mistakes are drawn larger, to be seen at all.
-      const drawn = kind === "wrong" ? Math.max(size, 5 * dot * strength) : size;
-      const place = (index: number, from: number) => (index + 0.5 - from) * step - drawn / 2;
-      const colour = Math.round(50 + 205 * strength) << 24 | COLOURS[kind];
-      square(data, pixels, place(rowOf(pair), y), place(columnOf(pair), x), drawn, colour >>> 0);
+      const drawn = hue === WRONG ? Math.max(size, 5 * dot * strength) : size;
+      const top = (rowOf(pair) + 0.5 - y) * step - drawn / 2;
+      const left = (columnOf(pair) + 0.5 - x) * step - drawn / 2;
+      const colour = Math.round(50 + 205 * strength) << 24 | hue;
+      square(data, pixels, top, left, drawn, colour >>> 0);
     }
     canvas.current!.getContext("2d")!.putImageData(image, 0, 0);
   }, [reading, mode, mistakesOnly, down, across, x, y, span, pixels]);

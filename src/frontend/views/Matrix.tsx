@@ -9,7 +9,7 @@ import { Still } from "../parts/Still.tsx";
 import { Atlas } from "./Atlas.tsx";
 import { Grid } from "./Grid.tsx";
 import { Levels } from "./Hierarchy.tsx";
-import { type Mode, MODES } from "./shading.ts";
+import { depths, type Mode, MODES } from "./shading.ts";
 
 const MOST_IN_GRID = 24;
 
@@ -65,7 +65,7 @@ export function Matrix({ scene }: ViewProps) {
           {subject.tree && <Levels scene={scene} />}
         </div>
       </Still>
-      <View {...{ scene, mode, transposed, mistakesOnly, down, across }} />
+      <View {...{ scene, mode, transposed, mistakesOnly, down, across }} depth={depths(reading, mode, binary)} />
     </Panel>
   );
 }
