@@ -443,3 +443,15 @@ def test_a_crash_is_not_taken_for_a_missed_goal(run, monkeypatch, fault):
             patch.setattr(sys, stream, getattr(sys, stream))
         status, _, err = run(f"check {ON_FRAUD} --at-least recall=0.1")
     assert status == 2 and err[-1:] == ["MemoryError: full"] * isinstance(fault, MemoryError)
+
+
+def test_a_threshold_in_per_cent_and_an_id_as_the_group_are_warned_of(run):
+    rows = "y,s,id\n" + "".join(f"{row % 2},{10 + row}%,{row}\n" for row in range(30))
+    _, _, (outside, ids) = run("check a.csv --actual y --score s --threshold 30 --group id --at-most fpr=0.1", rows)
+    assert "30 lies outside the scores, which run from 0.1 to 0.39" in outside and "30 groups" in ids
+
+
+def test_a_report_never_replaces_a_file_of_another_kind(run):
+    Path("book.xlsx").write_text("kept")
+    status, _, (message,) = run(f"report {ON_FRAUD} -o book.xlsx")
+    assert status == 2 and "'book.html'" in message and Path("book.xlsx").read_text() == "kept"

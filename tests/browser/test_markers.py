@@ -92,3 +92,24 @@ def test_folding_a_hierarchy_leaves_the_histogram_as_it_was(open_report):
     before = colours(shown, *across)
     assert BLUE in before and ORANGE in before
     assert colours(shown.press("Level 1"), *across) == before
+
+
+def test_a_finger_that_scrolls_past_a_chart_leaves_the_threshold_alone(open_file, explorer_in, fraud_report):
+    shown = explorer_in(open_file(fraud_report, 390, has_touch=True))
+    touch = shown.page.context.new_cdp_session(shown.page)
+
+    def swipe(right, down):
+        box = shown.view("scores").locator(".cl-plot").bounding_box()
+        x, y = box["x"] + 0.2 * box["width"], box["y"] + box["height"] / 2
+        for step in range(9):
+            finger = [{"x": x + right * step / 8, "y": y + down * step / 8}]
+            touch.send(
+                "Input.dispatchTouchEvent", {"type": "touchMove" if step else "touchStart", "touchPoints": finger}
+            )
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        return shown.ready().threshold, 0.2 + right / box["width"]
+
+    for right in (0, 120):  # A tap, and a drag.
+        reached, aimed = swipe(right, 0)
+        assert reached == pytest.approx(aimed, abs=0.01)
+    assert swipe(3, -64)[0] == reached

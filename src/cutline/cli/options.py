@@ -39,7 +39,9 @@ def _threshold(context: click.Context, option: click.Parameter, words: Sequence[
     try:
         ends = tuple(map(float, words[0].split(":")))
     except ValueError:
-        raise click.BadParameter(f"got {words[0]!r}. Pass a number, LOW:HIGH, LABEL=NUMBER or {BEST}.") from None
+        raise click.BadParameter(
+            f"got {words[0]!r}. Pass a number such as 0.3, LOW:HIGH, LABEL=NUMBER or {BEST}."
+        ) from None
     return ends if len(ends) > 1 else ends[0]
 
 

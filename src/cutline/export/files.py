@@ -90,6 +90,8 @@ def _check_path(path: Any) -> Path:
     target = Path(path).expanduser()
     if target.is_dir():
         raise InputError(f"path: {str(target)!r} is a folder. Name a file, such as {str(target / 'report.html')!r}.")
+    if target.suffix[1:].isalpha() and target.suffix.lower() not in (".html", ".htm"):  # It may be the user's data.
+        raise InputError(f"path: a report is HTML, not {target.suffix}. Name it {target.with_suffix('.html').name!r}.")
     if not target.parent.is_dir():
         raise InputError(f"path: there is no folder {str(target.parent)!r}. Create it first.")
     return target

@@ -183,7 +183,10 @@ def _doubts(coded: dict[str, Coded], block: Block | None, rows: Predictions) -> 
         true, given = (set(map(rows.classes.get, one.values)) for one in coded.values())
         if len(rows.classes) > 2 and true.isdisjoint(given):
             actual, predicted = (listed(one.values, 3) for one in coded.values())
-            doubts.append(f"No predicted label ({predicted}) is an actual one ({actual}). Check their spelling.")
+            doubts.append(
+                f"No predicted label ({predicted}) is an actual one ({actual}). Check their spelling. "
+                "If they are scores, pass them as score=."
+            )
         if rows.score is not None and len(rows.classes) == 2:
             doubts.append(
                 "Beside predicted=, score is read as the confidence in the predicted class. "

@@ -27,6 +27,7 @@ export const WITH_KEY: Padding = { left: 40, right: 12, top: 8, bottom: 58 };
 export function Chart({ spec, label, feed, height, padding = AXES, onDrag, children }: Props) {
   const [box, container] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
   const picture = useRef<Picture>(null);
+  const touched = useRef<PointerEvent | null>(null);
   const track = useContext(Activity);
   const [plot, onDrawn] = useState<Plot | null>(null);
   const [failure, onFailure] = useState<unknown>(null);
@@ -41,8 +42,17 @@ export function Chart({ spec, label, feed, height, padding = AXES, onDrag, child
 
   function drag(event: PointerEvent) {
     const element = box.current!;
-    if (event.type === "pointerdown" && event.button === 0) element.setPointerCapture(event.pointerId);
+    if (event.type === "pointerdown" && event.button === 0) {
+      element.setPointerCapture(event.pointerId);
+      touched.current = event.pointerType === "touch" ? event : null;
+    }
     if (!plot || !element.hasPointerCapture(event.pointerId)) return;
+    // A finger may have come to scroll the page. It counts once it moves sideways, or lifts where it landed.
+    const from = touched.current;
+    const sideways = from &&
+      Math.abs(event.clientX - from.clientX) > Math.max(Math.abs(event.clientY - from.clientY), 8);
+    if (event.type === "pointerup" ? !from : from && !sideways) return;
+    touched.current = null;
     const { left, top } = element.getBoundingClientRect();
     const [x, y] = [event.clientX - left - padding.left, event.clientY - top - padding.top];
     onDrag!(plot.x.invert(x), plot.y.invert(y), place);
@@ -59,6 +69,7 @@ export function Chart({ spec, label, feed, height, padding = AXES, onDrag, child
         aria-label={label}
         onPointerDown={onDrag && drag}
         onPointerMove={onDrag && drag}
+        onPointerUp={onDrag && drag}
       >
         {/* The chart is one picture to assistive technology; its numbers stand beside it as text. */}
         <div class="cl-picture" aria-hidden="true">

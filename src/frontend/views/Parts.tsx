@@ -20,7 +20,7 @@ function Parts({ scene, kind, noun }: { scene: Scene; kind: "groups" | "folds"; 
   const { goal } = subject;
   const extras = [...kind === "folds" ? AREAS : AREAS.slice(0, 1), "cost_per_row"];
   const withheld = whole.tally.parts?.[kind]?.[0].withheld ?? [];
-  const names = [...new Set([...headlineOf(scene), ...extras])]
+  const names = [...new Set([...goal?.requirements.map((one) => one.metric) ?? [], ...headlineOf(scene), ...extras])]
     .filter((name) => name in whole.metrics && !withheld.includes(name));
   const rows = readParts(page, subject, whole, kind, { names, alter });
   // Among many comparisons some look bad by chance. At this z, a table has under a 5% chance of a false alarm.
