@@ -2,6 +2,7 @@
 
 import doctest
 import inspect
+import json
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -12,7 +13,9 @@ import traitlets
 
 import cutline as cl
 from cutline.cli.commands import cutline as command
+from cutline.cli.printing import as_json
 from cutline.metrics.tables import ALIASES, TABLES
+from cutline.views.charts import chart_names
 
 SNAPSHOT = Path(__file__).with_name("interface.txt")
 EXPORTED = {name: getattr(cl, name) for name in cl.__all__ if name != "__version__"}
@@ -69,21 +72,41 @@ def metric_lines():
     yield from (f"metric alias {alias} = {name}" for alias, name in ALIASES.items())
 
 
-def column_lines():
-    """Those that are no metrics, and no metrics' bounds."""
-    goal = cl.Goal(at_least={"recall": 0.5})
-    ev = cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9], group=list("aabb"), fold=[1, 1, 2, 2], goal=goal)
-    both = cl.compare({"a": ev, "b": ev})
-    calls = ("by_fold", "by_group", "confusions", "curve", "intervals", "mistakes", "per_class", "rows")
-    tables = {call: getattr(ev, call)() for call in calls} | {
-        "Calibration.bins": ev.calibration().bins,
-        "Verdict.table": ev.check().table,
-        "Comparison.table": both.table(),
-        "Comparison.test": both.test("a", "b").to_frame().T,
-        "Comparison.disagreements": both.disagreements("a", "b"),
+def examples():
+    """One of each task, with all that adds a column, a chart or a key."""
+    actual, score = [0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]
+    parts = {"group": list("aabb"), "fold": [1, 1, 2, 2]}
+    goal = cl.Goal(at_least={"recall": 0.5}, costs={"fp": 1})
+    pets = ["pet/cat", "pet/dog", "wild/fox", "pet/cat"]
+    shares = [[0.6, 0.3, 0.1], [0.5, 0.4, 0.1], [0.1, 0.2, 0.7], [0.8, 0.1, 0.1]]
+    marks = [[1, 0, 0], [0, 1, 0], [0, 1, 1], [1, 0, 0]]
+    return {
+        "binary": cl.evaluate(actual, score, goal=goal, **parts),
+        "zone": cl.evaluate(actual, score, threshold=(0.3, 0.7), goal=goal, **parts),
+        "multiclass": cl.evaluate(pets, shares, hierarchy="/", goal=cl.Goal({"accuracy": 0.5}), **parts),
+        "multilabel": cl.evaluate(marks, shares, goal=cl.Goal({"f1_micro": 0.5}), **parts),
+        "regression": cl.evaluate(score, predicted=[0.3, 0.5, 0.6, 1.2], goal=cl.Goal(at_most={"mae": 1}), **parts),
     }
-    of_metrics = {name + end for name in TABLES["binary"] for end in ("", "_low", "_high")}
-    yield from (f"column {call} {name}" for call, table in tables.items() for name in table if name not in of_metrics)
+
+
+def result_lines():
+    """Each task's charts, and the columns and keys of `--json` that are no metrics, and no metrics' bounds."""
+    of_metrics = {name + end for table in TABLES.values() for name in table for end in ("", "_low", "_high")}
+    for task, ev in examples().items():
+        both = cl.compare({"a": ev, "b": ev}, secondary={"a": {"ms": 1}, "b": {"ms": 2}})
+        calls = ["by_fold", "by_group", "curve", "intervals", "mistakes", "rows"]
+        tables = {call: getattr(ev, call)() for call in calls + ["confusions", "per_class"] * bool(ev.labels)} | {
+            "Calibration.bins": ev.calibration().bins if ev.task in ("binary", "multiclass") else [],
+            "Verdict.table": ev.check().table,
+            "Comparison.table": both.table(),
+            "Comparison.test": both.test("a", "b").index,
+            "Comparison.disagreements": both.disagreements("a", "b"),
+        }
+        for call, table in tables.items():
+            yield from (f"column {task} {call} {name}" for name in table if name not in {*of_metrics, "ms"})
+        yield from (f"json {task} {key}" for key in json.loads(as_json(ev, picked=True)) if key not in of_metrics)
+        yield from (f"chart {task} {view}" for view in chart_names(ev))
+        yield from (f"chart {task} comparison {view}" for view in chart_names(both))
 
 
 def command_lines():
@@ -98,7 +121,7 @@ def command_lines():
 
 
 def interface():
-    return sorted({*python_lines(), *metric_lines(), *column_lines(), *command_lines()})
+    return sorted({*python_lines(), *metric_lines(), *result_lines(), *command_lines()})
 
 
 def test_the_public_interface_is_as_promised():

@@ -35,8 +35,7 @@ def chart(ev: Subject, view: str, threshold: Threshold = None) -> alt.LayerChart
     if not isinstance(ev, Evaluation | Comparison):
         raise InputError(f"ev: got a {type(ev).__name__}. Pass the result of evaluate(), or an explorer's .evaluation.")
     ev = ev._at(threshold, None) if isinstance(ev, Comparison) else ev.at(threshold)
-    charts = charts_of(ev)
-    names = ["matrix"] * (isinstance(ev, Evaluation) and "matrix" in ev._views) + list(charts)
+    charts, names = charts_of(ev), chart_names(ev)
     if view not in names:
         part = "one of its .models" if isinstance(ev, Comparison) else "a label's .one_vs_rest()"
         mend = f"There are {listed(names)}." if names else f"Chart {part} instead."
@@ -48,6 +47,10 @@ def chart(ev: Subject, view: str, threshold: Threshold = None) -> alt.LayerChart
     feeds = values["tradeoffs"] if view == "tradeoff" else [values]
     drawn: list[alt.LayerChart] = [charts[view].draw(Feed(one)).properties(width=width, height=height) for one in feeds]
     return drawn[0] if len(drawn) == 1 else alt.HConcatChart(hconcat=drawn)
+
+
+def chart_names(subject: Subject) -> list[str]:
+    return ["matrix"] * (isinstance(subject, Evaluation) and "matrix" in subject._views) + list(charts_of(subject))
 
 
 def charts_of(subject: Subject) -> dict[str, Chart]:
