@@ -1,6 +1,7 @@
 """Goals, groups and comparisons in the page's data, in the widget and as single charts."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -68,3 +69,12 @@ def test_a_thousand_groups_thin_the_stops_and_keep_the_page_small():
     content = page(ev, Options(summary=True))
     assert len(content["subject"]["groups"]) == 1000 and len(content["subject"]["tally"]["thresholds"]) >= 100
     assert len(to_json(content)) < 1e6
+
+
+def test_a_report_of_many_classes_names_its_commonest_mistakes(tmp_path):
+    actual = [*range(100), 7, 7, 3]
+    ev = cl.evaluate(actual, predicted=[*range(100), 9, 9, 4], weight=[1] * 102 + [1.5])
+    html = cl.report(ev, tmp_path / "a.html").read_text("utf-8")
+    assert "Its commonest mistake is to take “7” for “9” (2 rows)." in html
+    listed = html.partition("Commonest mistakes</caption>")[2].partition("</table>")[0]
+    assert re.findall(r">([\d.]+)<", listed) == ["7", "9", "2", "3", "4", "1.50"]

@@ -134,9 +134,31 @@ def test_no_two_stops_differ_by_one_amount_or_two(task):
     def rows_between(rows):
         tally = json.loads(sent(cl.evaluate(**TASKS[task], data=data), rows))["subject"]["tally"]
         wholes = [tally, *(part for parts in tally["parts"].values() for part in parts)]
-        sums = [one for counts in wholes for name, one in counts["fields"].items() if re.search("cost|amount", name)]
+        sums = [one for counts in wholes for key in ("fields", "values") for one in counts.get(key, {}).values()]
         levels = (set(listed(series, len(tally["thresholds"]))) for series in sums)
         return {round(abs(first - second) / 1e6) for level in levels for first, second in combinations(level, 2)}
 
     assert 1 in rows_between(100)
     assert not (found := rows_between(0)) & {1, 2} and len(found) > 3
+
+
+@pytest.mark.parametrize("kind", ["group", "fold"])
+@pytest.mark.parametrize(("size", "known"), [(1, set()), (9, set()), (10, {"mae", "rmse", "r2"})])
+def test_a_small_part_of_a_regression_leaves_every_part_with_counts_alone(kind, size, known):
+    data = table().assign(part=["many"] * (150 - size) + ["few"] * size)
+    ev = cl.evaluate(**TASKS["regression"], data=data, **{kind: "part"})
+    subject = json.loads(sent(ev))["subject"]
+    assert [set(part["known"]) for part in subject[f"{kind}s"]] == [known, known]
+    for counts in subject["tally"]["parts"][f"{kind}s"]:
+        assert set(counts["fields"]) == {"within", "beyond"}
+        assert set(counts["withheld"]) == {"mae", "rmse", "r2", "median_ae", "max_error", "bias", "mape"} - known
+    errors = (data.s - data.price).abs().groupby(data.part).mean()
+    assert len(found_in(sent(ev, rows=1), errors)) == 2 and len(found_in(sent(ev), errors)) == 2 * bool(known)
+
+
+def test_the_summary_names_a_small_group_that_misses_the_goal_without_its_figure(tmp_path):
+    actual, groups = np.arange(40.0), ["staff"] * 39 + ["chief"]
+    predicted = actual + np.append(np.full(39, 0.5), 7777)
+    ev = cl.evaluate(actual, predicted=predicted, task="regression", group=groups, goal=cl.Goal(at_most={"mae": 500}))
+    listing, private = (cl.report(ev, tmp_path / "a.html", rows=rows).read_text("utf-8") for rows in (1, 0))
+    assert "(mean absolute error 7,777" in listing and "(mean absolute error) misses the goal" in private

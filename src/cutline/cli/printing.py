@@ -45,7 +45,7 @@ def _as_option(threshold: Any) -> str:
 
 
 def _part_table(evaluation: Evaluation, kind: str) -> str:
-    limited = [one.metric for one in evaluation.goal._requirements] if evaluation.goal else []
+    limited = evaluation.goal._limited if evaluation.goal else []
     names = list(dict.fromkeys([*evaluation._headline, *limited]))
     lines = [
         [str(name), f"{part._rows.size:,}", *map(_number, part.metrics()[names])]

@@ -26,7 +26,7 @@ def output_html(output: Any, prose: Prose, images: Images, models: dict[str, Any
         return text_html("\n".join(output.traceback) or f"{output.ename}: {output.evalue}", "error")
     data = output.data
     if MIME_TYPE in data:
-        return _page(data[MIME_TYPE], _plain(data.get("text/html", ""), images))
+        return _page(data[MIME_TYPE], _fallback(data.get("text/html", ""), images))
     if VIEW in data and any(pages := list(contents(data[VIEW]["model_id"], models))):
         still = note("This explorer needs scripts.")
         return "".join(_page(page, still) if page else absent(ABSENT[VIEW]) for page in pages)
@@ -68,7 +68,7 @@ def _picture(output: Any, kind: str) -> str:
     return f'<img class="picture" src="{escape(data_uri(kind, output.data[kind]))}" alt="{label}"{width}>'
 
 
-def _plain(html: str, images: Images) -> str:
+def _fallback(html: str, images: Images) -> str:
     """The HTML of `show` also carries the bundle, which the file needs only once."""
     return str(offline(str(parse(html).select_one(".cutline-plain") or ""), images))
 

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from cutline.metrics.metric import Metric, by_name
-from cutline.metrics.wilson import f1_bounds, share_of
+from cutline.metrics.wilson import f1_bounds, share_bounds
 
 NO_POSITIVES = "No row is actually {positive}."
 NO_NEGATIVES = "No row is actually {negative}."
@@ -25,21 +25,21 @@ def cost(c: Any) -> Any:
 
 
 BINARY = by_name(
-    Metric(
+    Metric.share(
         "precision",
         "Precision",
-        lambda c: c.tp / (c.tp + c.fp),
+        "tp",
+        "fp",
         "{tp} of the {tp + fp} flagged turned out to be {positive}.",
         "No row is flagged.",
-        bounds=share_of("tp", "fp"),
     ),
-    Metric(
+    Metric.share(
         "recall",
         "Recall",
-        lambda c: c.tp / (c.tp + c.fn),
+        "tp",
+        "fn",
         "It catches {tp} of the {tp + fn} {positive} rows.",
         NO_POSITIVES,
-        bounds=share_of("tp", "fn"),
     ),
     Metric(
         "f1",
@@ -54,15 +54,15 @@ BINARY = by_name(
         "Accuracy",
         lambda c: (c.tp + c.tn) / total(c),
         "It classifies {tp + tn} of all {tp + fp + fn + tn} rows correctly.",
-        bounds=share_of("tp tn", "fp fn"),
+        bounds=share_bounds("tp tn", "fp fn"),
     ),
-    Metric(
+    Metric.share(
         "specificity",
         "Specificity",
-        lambda c: c.tn / (c.tn + c.fp),
+        "tn",
+        "fp",
         "It leaves {tn} of the {tn + fp} {negative} rows alone.",
         NO_NEGATIVES,
-        bounds=share_of("tn", "fp"),
     ),
     Metric(
         "fpr",
@@ -71,7 +71,7 @@ BINARY = by_name(
         "It flags {fp} of the {tn + fp} {negative} rows by mistake.",
         NO_NEGATIVES,
         better="lower",
-        bounds=share_of("fp", "tn"),
+        bounds=share_bounds("fp", "tn"),
     ),
     Metric(
         "fnr",
@@ -80,15 +80,15 @@ BINARY = by_name(
         "It misses {fn} of the {tp + fn} {positive} rows.",
         NO_POSITIVES,
         better="lower",
-        bounds=share_of("fn", "tp"),
+        bounds=share_bounds("fn", "tp"),
     ),
-    Metric(
+    Metric.share(
         "npv",
         "Negative predictive value",
-        lambda c: c.tn / (c.tn + c.fn),
+        "tn",
+        "fn",
         "{tn} of the {tn + fn} not flagged turned out to be {negative}.",
         "Every row is flagged.",
-        bounds=share_of("tn", "fn"),
     ),
     Metric(
         "balanced_accuracy",
@@ -134,13 +134,13 @@ BINARY = by_name(
         percent=False,
         span=(0, math.inf),
     ),
-    Metric(
+    Metric.share(
         "flagged",
         "Flagged",
-        lambda c: (c.tp + c.fp) / total(c),
+        "tp fp",
+        "fn tn",
         "It predicts {positive} for {tp + fp} of all {tp + fp + fn + tn} rows.",
         better="lower",
-        bounds=share_of("tp fp", "fn tn"),
     ),
     Metric(
         "roc_auc",

@@ -89,6 +89,11 @@ class Goal:
         )
 
     @property
+    def _limited(self) -> list[str]:
+        """The metrics that have a limit."""
+        return list({**self.at_least, **self.at_most})
+
+    @property
     def _columns(self) -> list[str]:
         return [price for price in (self.costs or {}).values() if isinstance(price, str)]
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from cutline.metrics.wilson import Bounds, share, share_of
+from cutline.metrics.wilson import Bounds, share, share_bounds
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Metric:
         cls, name: str, title: str, part: str, rest: str, sentence: str, undefined: str = "", **options: Any
     ) -> "Metric":
         """`part / (part + rest)` with its bounds, where each lists the fields that add up to it."""
-        return cls(name, title, share(part, rest), sentence, undefined, bounds=share_of(part, rest), **options)
+        return cls(name, title, share(part, rest), sentence, undefined, bounds=share_bounds(part, rest), **options)
 
     @cached_property
     def reads(self) -> frozenset[str]:

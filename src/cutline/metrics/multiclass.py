@@ -12,7 +12,7 @@ from cutline.metrics.answers import answer_metrics
 from cutline.metrics.averages import averaged, averaged_areas
 from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric, by_name
-from cutline.metrics.wilson import Bounds, share_of, wilson
+from cutline.metrics.wilson import Bounds, share_bounds, wilson
 
 
 def totals(pairs: Pairs, tree: Tree | None, classes: Cells | None = None) -> dict[str, Any]:
@@ -47,8 +47,8 @@ def micro_cells(fields: dict[str, Any], classes: int) -> Cells:
 
 # Micro F1 is right / (right + wrong + unanswered / 2): a share in which an unanswered row has half its weight.
 MICRO_BOUNDS: dict[str, Bounds] = {
-    "precision_micro": share_of("right", "wrong"),
-    "recall_micro": share_of("right", "wrong unanswered"),
+    "precision_micro": share_bounds("right", "wrong"),
+    "recall_micro": share_bounds("right", "wrong unanswered"),
     "f1_micro": lambda t: wilson(t.right, t.wrong + t.unanswered / 2, t.right2, t.wrong2 + t.unanswered2 / 4, t.z),
 }
 

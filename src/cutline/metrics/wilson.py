@@ -34,12 +34,12 @@ def share(part: str, rest: str) -> Callable[[Any], Any]:
     return lambda c: summed(c, part) / summed(c, f"{part} {rest}")
 
 
-def share_of(part: str, rest: str) -> Bounds:
-    """The bounds of a share of cells: for accuracy, `share_of("tp tn", "fp fn")`."""
+def share_bounds(part: str, rest: str) -> Bounds:
+    """The bounds of a share of cells: for accuracy, `share_bounds("tp tn", "fp fn")`."""
     return lambda c: wilson(summed(c, part), summed(c, rest), summed(c, part, "2"), summed(c, rest, "2"), c.z)
 
 
 def f1_bounds(c: Any, part: str = "tp", rest: str = "fp fn") -> tuple[Any, Any]:
     """F1 is no share of rows, but it rises with one: J = TP / (TP + FP + FN), and F1 = 2J / (1 + J)."""
-    low, high = share_of(part, rest)(c)
+    low, high = share_bounds(part, rest)(c)
     return 2 - 2 / (1 + low), 2 - 2 / (1 + high)

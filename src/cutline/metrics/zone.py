@@ -12,7 +12,7 @@ from typing import Any
 from cutline.metrics.answers import answer_metrics, plus
 from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric, by_name
-from cutline.metrics.wilson import share, share_of, summed
+from cutline.metrics.wilson import share, share_bounds, summed
 
 OPEN = "open_positives open_negatives"
 POSITIVES, NEGATIVES = "tp fn open_positives", "tn fp open_negatives"
@@ -37,7 +37,7 @@ def zone_fields(low: Mapping[str, Any], high: Mapping[str, Any]) -> dict[str, An
 
 def _share(name: str, part: str, rest: str, words: str) -> Metric:
     sentence = words.replace("PART", plus(part)).replace("WHOLE", plus(f"{part} {rest}"))
-    return replace(BINARY[name], formula=share(part, rest), bounds=share_of(part, rest), sentence=sentence)
+    return replace(BINARY[name], formula=share(part, rest), bounds=share_bounds(part, rest), sentence=sentence)
 
 
 def _with(name: str, formula: Any) -> Metric:

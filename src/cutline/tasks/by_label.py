@@ -21,7 +21,7 @@ def is_by_label(metric: Any, goal: Goal | None) -> bool:
     """Whether the metric and the goal's limits are those of one label, as opposed to those of all together."""
     if isinstance(metric, Goal):
         return False
-    limits = [one.metric for one in check_goal(goal)._requirements] if goal else []
+    limits = check_goal(goal)._limited if goal else []
     named = [] if metric is None else [find_metric(metric, METRICS, "metric").name]
     # A cost is either: it belongs to each label, and its limit to all together.
     own = [name for name in [*named, *limits] if name in BINARY and BINARY[name].needs != "costs"]

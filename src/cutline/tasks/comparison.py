@@ -126,7 +126,7 @@ class Comparison:
         return verdict_on_drops(models, self.baseline, max_drop)
 
     def __repr__(self) -> str:
-        limited = [one.metric for one in self.goal._requirements] if self.goal else []
+        limited = self.goal._limited if self.goal else []
         shown = [*OWN_COLUMNS[:2], self.primary, *limited, *self.secondary.columns, *OWN_COLUMNS[2:]]
         return self.table()[list(dict.fromkeys(shown))].to_string()
 

@@ -63,14 +63,14 @@ def axis_for(sweep: Sweep) -> Axis:
     low, high = sweep.extent
     sides = [side.scores for side in (sweep.positives, sweep.negatives) if len(side.scores)]
     # Both classes count alike, or a rare class would have no say in its own axis.
-    sample = np.sort(np.concatenate([spread(scores, 500) for scores in sweep.sample()]))
+    sample = np.sort(np.concatenate([at_even_ranks(scores, 500) for scores in sweep.sample()]))
     axes = [Axis("linear", np.array([0.0, 1.0]))] if low >= 0 and high <= 1 else []
     axes.append(_linear(low, high))
     above_zero = [scores[i] for scores in sides if (i := scores.searchsorted(0, "right")) < len(scores)]
     if low >= 0 and above_zero and high > 100 * min(above_zero):
         ends = math.floor(math.log10(min(above_zero))), math.ceil(math.log10(high))
         axes.append(Axis("log", np.array([float(f"1e{np.clip(end, -300, 300)}") for end in ends])))
-    if len(knots := np.unique(spread(sample, 41))) > 10:
+    if len(knots := np.unique(at_even_ranks(sample, 41))) > 10:
         axes.append(Axis("rank", knots))
     for axis in axes:
         if np.histogram(axis.place(sample), 20, (axis.domain[0], axis.domain[1]))[0].max() <= 0.6 * len(sample):
@@ -78,7 +78,7 @@ def axis_for(sweep: Sweep) -> Axis:
     return axes[-1] if axes[-1].kind == "rank" else axes[0]
 
 
-def spread(values: Any, count: int) -> Any:
+def at_even_ranks(values: Any, count: int) -> Any:
     """`count` entries of an array at even ranks, both ends included."""
     return values[np.linspace(0, len(values) - 1, count).round().astype(int)] if len(values) else values
 

@@ -15,7 +15,7 @@ from cutline.views.tally import counts
 
 
 def limited(ev: Evaluation) -> list[str]:
-    return [one.metric for one in ev.goal._requirements] if ev.goal else []
+    return ev.goal._limited if ev.goal else []
 
 
 def watched(ev: Evaluation, options: Options) -> list[str]:

@@ -15,7 +15,7 @@ from cutline.tasks.binary import Binary
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
-from cutline.views.axis import spread
+from cutline.views.axis import at_even_ranks
 from cutline.views.goal import best, goal_jumps, limited
 from cutline.views.stops import hull
 
@@ -125,4 +125,4 @@ def _amount_hull(ev: Binary, most: int) -> Any:
         return []
     corners = ev._sweep.corners
     caught = ev._fields(corners.thresholds, squares=False)["amount_tp"]
-    return spread(corners.thresholds[hull(corners.fp, caught)], most)
+    return at_even_ranks(corners.thresholds[hull(corners.fp, caught)], most)

@@ -30,7 +30,7 @@ class Options:
         goal = ev.goal or Goal()
         beta = ["fbeta"] if goal.beta != 1 else []
         chosen = [name for name in self.metrics if name in ev._table]  # An explorer may have left its review zone.
-        return list(dict.fromkeys([*(chosen or ev._headline), *beta, *(one.metric for one in goal._requirements)]))
+        return list(dict.fromkeys([*(chosen or ev._headline), *beta, *goal._limited]))
 
     def headlines(self, ev: Evaluation) -> dict[str, list[str]]:
         """With a confidence to cut, the headline differs between answering every row and withholding some."""

@@ -5,18 +5,24 @@ from typing import Any
 from cutline.tasks.evaluation import Evaluation
 from cutline.views.goal import describe_metrics
 from cutline.views.options import Options
+from cutline.views.withheld import withheld
 
 
 def groups(ev: Evaluation, options: Options) -> dict[str, Any]:
-    return {"groups": _listed(ev, "group")}
+    return {"groups": _listed(ev, "group", options)}
 
 
 def folds(ev: Evaluation, options: Options) -> dict[str, Any]:
-    return {"folds": _listed(ev, "fold")}
+    return {"folds": _listed(ev, "fold", options)}
 
 
-def _listed(ev: Evaluation, kind: str) -> list[dict[str, Any]]:
+def _listed(ev: Evaluation, kind: str, options: Options) -> list[dict[str, Any]]:
+    hidden = withheld(ev, kind, options)
     return [
-        {"name": str(name), "rows": part._rows.size, "known": describe_metrics(part, [])}
+        {
+            "name": str(name),
+            "rows": part._rows.size,
+            "known": {metric: one for metric, one in describe_metrics(part, []).items() if metric not in hidden},
+        }
         for name, part in ev._parts(kind).items()
     ]

@@ -74,10 +74,8 @@ def _matrix(ev: Evaluation) -> dict[str, list[list[Any]]]:
         counts = ev.matrix().counts
         rows = [[name, *map(count_text, row)] for name, row in zip(counts.index, counts.to_numpy(), strict=True)]
         return {"Confusion matrix": [["Actual ↓ Predicted →", *counts.columns], *rows]}
-    pairs, names = ev._pairs(ev.threshold), ev.labels
-    wrong = np.flatnonzero((pairs.actual != pairs.predicted) & (pairs.predicted < len(names)))
-    worst = wrong[np.argsort(-pairs.count[wrong], kind="stable")[:20]]
-    rows = [[names[pairs.actual[i]], names[pairs.predicted[i]], count_text(pairs.count[i])] for i in worst]
+    worst = ev.confusions().head(20).itertuples(index=False)
+    rows = [[actual, predicted, count_text(count)] for actual, predicted, count, *_ in worst]
     return {"Commonest mistakes": [["Actual", "Predicted", "Rows"], *rows]}
 
 

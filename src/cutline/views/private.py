@@ -15,7 +15,7 @@ from cutline.inputs.arrays import Floats
 from cutline.tasks.binary import Binary
 from cutline.tasks.choice import operating_point
 from cutline.tasks.regression import Regression
-from cutline.views.axis import Axis, axis_for, spread, steps_around
+from cutline.views.axis import Axis, at_even_ranks, axis_for, steps_around
 from cutline.views.codes import ends
 from cutline.views.landmarks import Landmarks, landmarks
 from cutline.views.stops import hull
@@ -54,7 +54,9 @@ def private_slider(ev: Any) -> tuple[Axis, Landmarks, Floats]:
     # A goal's jumps come last in their list, and matter most.
     optima = [end for one in (*jumps[::-1], *budgets) for end in ends(one["threshold"])]
     corners = sweep.corners
-    bends = spread(corners.thresholds[hull(corners.fp, corners.tp)], HULL_STOPS) if isinstance(ev, Binary) else []
+    bends = (
+        at_even_ranks(corners.thresholds[hull(corners.fp, corners.tp)], HULL_STOPS) if isinstance(ev, Binary) else []
+    )
     unparted = np.setdiff1d(sweep.countable(grid), grid)  # A lazy table's bins, where a round number would part one.
     between = [moved(float(cut)) for cut in (*ends(marks.peak), *marks.others, *bends, *unparted)]
     stops = _apart(_priced(ev), ends(ev.threshold), [*outer, *optima, *rounds, *between])

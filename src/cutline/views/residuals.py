@@ -8,7 +8,7 @@ import numpy as np
 from cutline.inputs.arrays import Floats, Ints
 from cutline.tasks.regression import Regression
 from cutline.tasks.results import count_text
-from cutline.views.axis import spread, steps_around
+from cutline.views.axis import at_even_ranks, steps_around
 from cutline.views.feed import Feed
 from cutline.views.marks import GUIDE, SHORT
 from cutline.views.options import Options
@@ -54,7 +54,7 @@ def _edges(ev: Regression) -> tuple[Floats, Floats]:
 
 def _ranges(values: Floats, centred: bool = False) -> tuple[Floats, Floats]:
     """Round edges as drawn, and as they are. Far outliers would crush the rest, so the outer bins take them in."""
-    ends, (low, high) = (values.min(), values.max()), np.quantile(spread(values, 100_000), [0.005, 0.995])
+    ends, (low, high) = (values.min(), values.max()), np.quantile(at_even_ranks(values, 100_000), [0.005, 0.995])
     if ends[1] - ends[0] <= 2 * (high - low) or high == low:
         low, high = ends
     drawn = steps_around(*((min(low, -high), max(high, -low)) if centred else (low, high)), BINS)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from cutline.inputs.arrays import Floats, Ints, Mask, plain
 from cutline.tasks.evaluation import Evaluation
-from cutline.views.axis import spread
+from cutline.views.axis import at_even_ranks
 from cutline.views.options import Options
 
 BUDGET = 900_000  # Bytes of JSON.
@@ -33,7 +33,7 @@ def rows(ev: Evaluation, options: Options) -> dict[str, Any]:
         if np.ndim(ev.threshold):  # A review zone can lie anywhere, so it gets a sample spread by rank.
             classes = (np.flatnonzero(data.actual == code) for code in (0, 1))
             ranked = (part[data.score[part].argsort(kind="stable")] for part in classes)
-            ends += [spread(part, min(options.rows, len(part))) for part in ranked]
+            ends += [at_even_ranks(part, min(options.rows, len(part))) for part in ranked]
         found, ranks = np.concatenate(ends), np.concatenate([np.arange(len(end)) for end in ends])
         wrong = np.ones(len(found), bool)
     else:

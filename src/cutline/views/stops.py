@@ -6,7 +6,7 @@ import numpy as np
 
 from cutline.counts.sweep import Sweep
 from cutline.inputs.arrays import Floats, Ints
-from cutline.views.axis import Axis, spread
+from cutline.views.axis import Axis, at_even_ranks
 
 MOST_STOPS = 4_000
 
@@ -17,15 +17,15 @@ def choose_stops(sweep: Sweep, axis: Axis, needed: Iterable[float], most: int) -
     always = [list(needed), axis.rounds(max(quarter, 100)), [sweep.extent[0], sweep.flag_nothing]]
     sides = sweep.positives.scores, sweep.negatives.scores
     # A sample is enough to show that there are too many, without a pass over all the scores.
-    if len(np.unique(np.concatenate([spread(scores, most) for scores in sides]))) < 3 * quarter:
+    if len(np.unique(np.concatenate([at_even_ranks(scores, most) for scores in sides]))) < 3 * quarter:
         every = sweep.thresholds()
         if len(every) <= 3 * quarter:
             return np.unique(sweep.countable(np.concatenate([*always, every]))), not sweep.binned
     corners = sweep.corners
     picked = [
-        *(spread(scores, quarter) for scores in sides),
+        *(at_even_ranks(scores, quarter) for scores in sides),
         *(scores[-quarter // 10 :] for scores in sides),  # Precision swings most among the top scores.
-        spread(corners.thresholds[hull(corners.fp, corners.tp)], quarter * 3 // 4),
+        at_even_ranks(corners.thresholds[hull(corners.fp, corners.tp)], quarter * 3 // 4),
     ]
     return np.unique(sweep.countable(np.concatenate([*always, *picked]))), False
 

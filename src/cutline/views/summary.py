@@ -16,6 +16,7 @@ from cutline.tasks.verdicts import Finding, examine, meets_goal
 from cutline.views.codes import ends
 from cutline.views.goal import watched
 from cutline.views.options import Options
+from cutline.views.withheld import withheld
 from cutline.views.words import amount, in_text, joined, limit_text, lower, percent, roughly, value_text
 
 
@@ -33,7 +34,7 @@ def summary(ev: Evaluation, options: Options) -> dict[str, Any]:
             ["Where it was chosen", *(value_text(metric, point.metrics[metric.name]) for metric in metrics)],
             ["In this report", *(value_text(metric, values[metric.name]) for metric in metrics)],
         ]
-    return {"verdict": _verdict(ev), "lines": [line for line in lines if line], "table": table}
+    return {"verdict": _verdict(ev, options), "lines": [line for line in lines if line], "table": table}
 
 
 @singledispatch
@@ -66,18 +67,16 @@ def _(ev: Binary) -> str:
 
 @outcome.register
 def _(ev: Multiclass) -> str:
-    pairs, names = ev._pairs(ev.threshold), ev.labels
+    pairs = ev._pairs(ev.threshold)
     right, total = pairs.count[pairs.actual == pairs.predicted].sum(), pairs.count.sum()
     text = f"The model gets {count_text(right)} of {count_text(total)} rows right ({percent(right / total)})."
     if ev.threshold is not None:
         text = f"At a confidence of {roughly(ev.threshold)} or more, {_answered(ev)}"
-    wrong = np.flatnonzero((pairs.actual != pairs.predicted) & (pairs.predicted < len(names)))
-    if not len(wrong):
+    if (mistakes := ev.confusions()).empty:
         return text
-    worst = wrong[pairs.count[wrong].argmax()]
-    rows = f"{count_text(pairs.count[worst])} row{'' if pairs.count[worst] == 1 else 's'}"
-    actual, predicted = (in_text(names[side[worst]]) for side in (pairs.actual, pairs.predicted))
-    return f"{text} Its commonest mistake is to take {actual} for {predicted} ({rows})."
+    actual, predicted, count, *_ = next(mistakes.itertuples(index=False))
+    rows = f"{count_text(count)} row{'' if count == 1 else 's'}"
+    return f"{text} Its commonest mistake is to take {in_text(actual)} for {in_text(predicted)} ({rows})."
 
 
 @outcome.register
@@ -158,26 +157,31 @@ def _origin(ev: Evaluation) -> str:
     return "The threshold was chosen on other rows:" if isinstance(ev._stated, OperatingPoint) else ""
 
 
-def _verdict(ev: Evaluation) -> dict[str, Any] | None:
+def _verdict(ev: Evaluation, options: Options) -> dict[str, Any] | None:
     if ev.goal is None or not ev.goal._requirements:
         return None
     findings = examine(ev, ev.goal._requirements, ev.threshold, 0.95)
     met = all(found.met for found in findings)
     reasons = [_reason(ev, found) for found in findings if found.met == met]
     groups = {name: part for name, part in ev._parts("group").items() if met and not meets_goal(part)}
+    hidden = withheld(ev, "group", options)
     told = [
-        f"{in_text(name)} ({_misses(part)})" if len(groups) <= 3 else in_text(name) for name, part in groups.items()
+        f"{in_text(name)} ({_misses(part, hidden)})" if len(groups) <= 3 else in_text(name)
+        for name, part in groups.items()
     ]
     who = f"The groups {joined(told)} miss" if len(told) > 1 else f"The group {joined(told)} misses"
     missed = f" {who} the goal." if groups else ""
     return {"met": met, "title": f"The goal is {'met' if met else 'not met'}.", "text": " ".join(reasons) + missed}
 
 
-def _misses(part: Evaluation) -> str:
+def _misses(part: Evaluation, hidden: list[str]) -> str:
     assert part.goal
     missed = [found for found in examine(part, part.goal._requirements, part.threshold) if not found.met]
     metrics = [part._table[found.requirement.metric] for found in missed]
-    return ", ".join(f"{lower(one)} {value_text(one, found.value)}" for one, found in zip(metrics, missed, strict=True))
+    return ", ".join(
+        lower(one) if one.name in hidden else f"{lower(one)} {value_text(one, found.value)}"
+        for one, found in zip(metrics, missed, strict=True)
+    )
 
 
 def _reason(ev: Evaluation, found: Finding) -> str:

@@ -15,6 +15,7 @@ from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
 from cutline.views.labels import swapped, swaps_at
 from cutline.views.options import Options
+from cutline.views.withheld import unpriced, withheld
 
 PARTS = {"groups": "group", "folds": "fold"}  # By view.
 BUDGET = 700_000  # Bytes of JSON for what grows with both the stops and the number of classes, groups or folds.
@@ -24,23 +25,17 @@ SUMS = ("chance", "actual_spread", "predicted_spread")  # Long numbers, which th
 
 def tally(ev: Evaluation, thresholds: Any, options: Options) -> dict[str, Any]:
     """The counts of the whole, and of each group and fold."""
-    shown = [name for names in options.headlines(ev).values() for name in names]
-    kept = _without_amounts if options.private and ev.goal and ev.goal._columns else dict
-    parts = {
-        view: [kept(counts(part, thresholds, shown)) for part in ev._parts(kind).values()]
-        for view, kind in PARTS.items()
-        if view in options.views_of(ev)
-    }
-    limited = [one.metric for one in ev.goal._requirements] if ev.goal else []
-    whole = counts(ev, thresholds, limited) | cells(ev, thresholds)
+    views = options.views_of(ev)
+    parts = {view: _of_parts(ev, kind, thresholds, options) for view, kind in PARTS.items() if view in views}
+    whole = counts(ev, thresholds, ev.goal._limited if ev.goal else []) | cells(ev, thresholds)
     whole["fields"] |= whole.pop("sides", {})
     return whole | {"parts": parts}
 
 
-def _without_amounts(found: dict[str, Any]) -> dict[str, Any]:
-    """A group's sums of a cost column would give rows' amounts away, at all but a very few stops."""
-    fields = {name: one for name, one in found["fields"].items() if "cost" not in name and "amount" not in name}
-    return found | {"fields": fields, "withheld": ["cost", "cost_per_row", "amount_caught"]}
+def _of_parts(ev: Evaluation, kind: str, thresholds: Any, options: Options) -> list[dict[str, Any]]:
+    shown = [name for names in options.headlines(ev).values() for name in names]
+    note = {"withheld": hidden} if (hidden := withheld(ev, kind, options)) else {}
+    return [counts(part, thresholds, shown) | note for part in unpriced(ev, options)._parts(kind).values()]
 
 
 def affordable(ev: Evaluation, views: list[str]) -> int:
@@ -112,7 +107,11 @@ def _(ev: Regression, thresholds: Floats) -> dict[str, Any]:
 def counts(ev: Evaluation, thresholds: Floats | None, names: list[str]) -> dict[str, Any]:
     """The fields that formulas read. Of these metrics, those that need more than the fields come ready made."""
     fields, table = ev._fields(thresholds), ev._table
-    ready = [name for name in dict.fromkeys(names) if name in table and table[name].formula and not _plain(table[name])]
+    ready = [
+        name
+        for name in dict.fromkeys(names)
+        if name in table and table[name].formula and not _follows_from_fields(table[name])
+    ]
     kept = (name for name in fields if name not in SUMS and (ev._rows.weight is not None or not name.endswith("2")))
     return {
         "fields": {name: series(fields[name]) for name in kept},
@@ -120,7 +119,7 @@ def counts(ev: Evaluation, thresholds: Floats | None, names: list[str]) -> dict[
     }
 
 
-def _plain(metric: Metric) -> bool:
+def _follows_from_fields(metric: Metric) -> bool:
     return not metric.over and metric.reads.isdisjoint(SUMS)
 
 
