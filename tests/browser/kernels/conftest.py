@@ -113,6 +113,8 @@ def served(host, folder):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     homes = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR", "XDG_STATE_HOME")
+    for name in homes:
+        (folder / name).mkdir()
     environment = os.environ | {name: str(folder / name) for name in homes} | {"JUPYTER_TOKEN": token}
     command, log = [sys.executable, "-m", *command.split(), f"--port={port}"], folder / "log.txt"
     with log.open("w") as out, subprocess.Popen(command, cwd=folder, env=environment, stdout=out, stderr=out) as server:
