@@ -23,9 +23,9 @@ def manual(stage: Path) -> list[str]:
     """Copies the README and docs/ with the files that they link to. Returns the pages in the README's order."""
     shutil.copytree(ROOT / "docs", stage / "docs")
     readme, pages = (ROOT / "README.md").read_text("utf-8"), sorted(ROOT.glob("docs/**/*.md"))
-    for page in [ROOT / "README.md", *pages]:
+    for page in [ROOT / "CONTRIBUTING.md", ROOT / "README.md", *pages]:
         text = LINK.sub(lambda link, page=page: relink(link, page, stage), page.read_text("utf-8"))
-        (stage / ("index.md" if page.parent == ROOT else page.relative_to(ROOT))).write_text(text, "utf-8")
+        (stage / ("index.md" if page.name == "README.md" else page.relative_to(ROOT))).write_text(text, "utf-8")
     names = [page.relative_to(ROOT).as_posix() for page in pages]
     return sorted(names, key=lambda name: (name not in readme, readme.rfind(name)))
 
@@ -102,7 +102,7 @@ def build(output: Path, draft: bool) -> int:
     with tempfile.TemporaryDirectory() as folder:
         stage = Path(folder)
         shutil.copy(ROOT / "website" / "conf.py", stage)
-        sections = {"Try it": ["gallery", "notebooks"], "Manual": manual(stage), "Reference": ["api"]}
+        sections = {"Try it": ["gallery", "notebooks"], "Manual": manual(stage), "Reference": ["api", "CONTRIBUTING"]}
         (stage / "notebooks.md").write_text(notebooks(stage / "live" / "notebooks", draft), "utf-8")
         (stage / "gallery.md").write_text(gallery(stage / "live" / "gallery", draft), "utf-8")
         (stage / "api.rst").write_text(reference(), "utf-8")
