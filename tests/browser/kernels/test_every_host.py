@@ -1,6 +1,7 @@
 """One notebook in each host that the manual calls tested. Its observers write down what Python has heard."""
 
 import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 CELLS = [
@@ -24,6 +25,19 @@ w""",
 ]
 
 
+CONTROL = "import ipywidgets\nipywidgets.Label('A plain widget')"
+
+
+def restores_widgets(page):
+    """Reloads, and tells whether the host brought back a widget that owes nothing to cutline."""
+    page.reload()
+    try:
+        page.locator(".widget-label", has_text="A plain widget").wait_for(state="attached", timeout=60_000)
+    except PlaywrightTimeout:
+        return False
+    return True
+
+
 def wait_for_widgets(page):
     for nth in range(2):
         page.locator("[data-cutline]:not(cutline-tether > *)").nth(nth).wait_for(state="attached")
@@ -36,8 +50,9 @@ def host(request):
 
 @pytest.fixture(scope="module")
 def notebook(open_notebook, host):
-    with open_notebook(host, CELLS) as notebook:
-        if host in ("JupyterLab", "Notebook"):
+    jupyter = host in ("JupyterLab", "Notebook")
+    with open_notebook(host, CELLS + [CONTROL] * jupyter) as notebook:
+        if jupyter:
             notebook.wait_for_kernel()
             notebook.command("notebook:run-all-cells")
         wait_for_widgets(notebook.page)
@@ -110,7 +125,10 @@ def test_show_is_live(notebook, host, fraud, explorer_in):
 def test_after_a_reload_the_explorer_is_back_and_still_reaches_python(notebook, host, fraud, explorer_in):
     if host in ("JupyterLab", "Notebook"):
         notebook.command("docmanager:save")
-    notebook.page.reload()
+        # A reload after which the host shows no widget at all says nothing about the explorer.
+        assert any(restores_widgets(notebook.page) for _ in range(3))
+    else:
+        notebook.page.reload()
     wait_for_widgets(notebook.page)
     explorer_in(notebook.page).type(0.7654321).agrees_with(fraud)
     expect_heard(notebook, "threshold", 0.7654321)
