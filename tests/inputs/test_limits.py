@@ -78,6 +78,20 @@ def test_a_long_file_is_refused_by_its_first_rows(long_table, tmp_path, name, ca
     assert f"--actual: has {ID}" in capsys.readouterr().err
 
 
+def test_a_workbook_is_refused_by_its_first_rows_at_a_fraction_of_a_text_files_size(long_table, tmp_path, monkeypatch):
+    long_table[["id", "y"]].head(6_000).to_excel(path := tmp_path / "a.xlsx", index=False)
+    monkeypatch.setattr("cutline.inputs.files.LONG", 10 * path.stat().st_size)
+    sizes, read = [], pd.read_excel
+
+    def counting(*arguments, **options):
+        sizes.append(len(cells := read(*arguments, **options)))
+        return cells
+
+    monkeypatch.setattr(pd, "read_excel", counting)
+    assert f"actual: has {ID}" in refusal("id", predicted="y", data=path)
+    assert 5_000 < sum(sizes) < 6_000
+
+
 def test_a_long_file_of_numbers_is_still_a_regression_when_its_first_rows_are_whole(long_table, tmp_path):
     long_table.assign(price=[*range(29_999), 29_999.5]).to_csv(tmp_path / "a.csv", index=False)
     assert cl.evaluate("price", predicted="n", data=tmp_path / "a.csv").metrics()["max_error"] == 0.5
@@ -121,6 +135,13 @@ def test_a_hierarchy_may_be_32_levels_deep():
 def test_a_long_chain_or_cycle_of_parents_is_refused(top, words):
     parents = {node: node + 1 for node in range(50_000)} | {50_000: top}
     assert words in refusal([0, 1, 2], predicted=[0, 1, 2], hierarchy=parents)
+
+
+def test_a_map_of_parents_past_its_limit_is_refused_before_the_rows_are_read():
+    parents = dict.fromkeys(range(200_000))
+    assert cl.evaluate([0, 1, 2], predicted=[0, 1, 1], hierarchy=parents).metrics()["hierarchical_recall"] == 2 / 3
+    message = refusal("y", predicted="p", data="absent.csv", hierarchy=parents | {-1: None})
+    assert message.startswith("hierarchy: has 200,001 entries, and the limit is 200,000.")
 
 
 @pytest.mark.parametrize("rows", [10_001, 10**9, -1])

@@ -17,11 +17,12 @@ import pandas as pd
 from cutline.errors import InputError
 from cutline.inputs.delimited import read_delimited
 from cutline.inputs.duck import in_duckdb, parquet_names, reason
-from cutline.inputs.limits import FIRST_ROWS
+from cutline.inputs.limits import FIRST_ROWS, MOST_CLASSES
 from cutline.inputs.table import SavedTable, Table
 from cutline.inputs.text import HEAD, TextTable, header_row
 
 PARQUET = (".parquet", ".pq")
+WORKBOOK = (".xlsx", ".xlsm")
 LONG = 4_000_000  # Bytes.
 OTHER_ENCODING = 'read it with pandas.read_csv(path, encoding="cp1252") or the like and pass the table'
 
@@ -46,14 +47,16 @@ def read_table(
     def read(most: int | None) -> Table:
         if suffix in PARQUET:
             return _parquet(content, most)
-        if suffix in (".xlsx", ".xlsm"):
+        if suffix in WORKBOOK:
             return _workbook(content, most)
         text = _text(content, encoding, most)
         return _json_lines(text) if suffix in (".jsonl", ".ndjson") else read_delimited(text, delimiter)
 
+    # A workbook is zipped, and slow to read: its first rows are looked at sooner, and only as many as show an ID.
+    long, most = (LONG // 20, MOST_CLASSES + 2 * HEAD) if suffix in WORKBOOK else (LONG, FIRST_ROWS)
     first_rows = None
     with suppress(InputError):  # The cut may fall inside a quote. Any true fault comes up again in the whole.
-        first_rows = read(FIRST_ROWS) if len(content) > LONG else None
+        first_rows = read(most) if len(content) > long else None
     if first_rows:
         preview(first_rows)
     return read(None)

@@ -1,4 +1,4 @@
-"""How many classes, labels, groups and folds there may be, and the mistake that usually lies behind more."""
+"""How many classes, labels, groups, folds and nodes there may be, and the mistake that usually lies behind more."""
 
 import re
 from collections.abc import Mapping
@@ -12,6 +12,7 @@ from cutline.inputs.table import Table
 
 MOST_CLASSES = 5_000  # Of labels, groups and folds too.
 MOST_FRACTIONS = 100  # Of four decimals or more. A group may be a learning rate or a code such as 250.01.
+MOST_NODES = 200_000  # In a hierarchy's map. The most classes, at the greatest depth, need 160,000.
 FIRST_ROWS = 20_000  # Enough to show an ID for what it is, before any work on all the rows.
 
 
@@ -28,6 +29,14 @@ def check_width(width: int, argument: str) -> None:
     if not 0 < width <= MOST_CLASSES:
         mend = " If each row is a class, transpose it." if width else ""
         raise InputError(f"{argument}: has {width:,} columns. Pass one for each class, up to {MOST_CLASSES:,}.{mend}")
+
+
+def check_nodes(hierarchy: Any) -> None:
+    if isinstance(hierarchy, Mapping) and len(hierarchy) > MOST_NODES:
+        raise InputError(
+            f"hierarchy: has {len(hierarchy):,} entries, and the limit is {MOST_NODES:,}. "
+            "Map only the classes and their ancestors, not each row."
+        )
 
 
 def check_parts(values: list[Any], kind: str) -> None:

@@ -11,7 +11,7 @@ from cutline.inputs.estimates import check_estimates, holds_fractions
 from cutline.inputs.files import read_table
 from cutline.inputs.labelsets import check_label_sets, holds_label_sets
 from cutline.inputs.lazy import LazyTable
-from cutline.inputs.limits import refuse_ids
+from cutline.inputs.limits import check_nodes, refuse_ids
 from cutline.inputs.lineup import Lineup
 from cutline.inputs.matrices import check_matrix
 from cutline.inputs.predictions import Predictions, check_predictions
@@ -88,6 +88,7 @@ def evaluate(
         raise InputError("score: pass the model's scores, or its labels as predicted=.")
     if score is None and logits:
         raise InputError("logits: there are no scores to squash. Pass score=, or leave logits out.")
+    check_nodes(hierarchy)
     actual, score, predicted = (
         list(one) if isinstance(one, Iterator) else plain(one) for one in (actual, score, predicted)
     )
