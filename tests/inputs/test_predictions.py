@@ -179,3 +179,36 @@ def test_a_warning_points_at_the_users_line():
     with pytest.warns(cl.CutlineWarning, match="ROC AUC is 0.167, below chance") as caught:
         cl.evaluate(Y, S, positive="ok")
     assert caught[0].filename == __file__
+
+
+@pytest.mark.parametrize("score", ["s", ["s", "t"]])
+@pytest.mark.parametrize("engine", [pl.DataFrame, pl.LazyFrame])
+def test_a_few_ids_as_labels_are_blamed_rather_than_the_scores(engine, score):
+    data = engine({"id": range(12), "y": [0, 1, 2, 3] * 3, "s": [0.4] * 12, "t": [0.6] * 12})
+    with pytest.raises(cl.InputError, match=r"^actual: has 12 distinct values in 12 rows .* looks like an ID"):
+        cl.evaluate("id", score, data=data)
+    with pytest.raises(cl.InputError, match=r"^score: "):
+        cl.evaluate("y", score, data=data)
+
+
+@pytest.mark.parametrize("last", ["Total,2", "TOTAL:,1", "Grand Total,Grand Total"])
+def test_a_row_of_totals_among_predicted_labels_is_named(tmp_path, last):
+    (path := tmp_path / "a.csv").write_text(f"y,p\n1,1\n0,0\n0,1\n{last}\n")
+    with pytest.warns(cl.CutlineWarning, match=r"actual: line 5, column 'y' is .* a row of totals, delete it"):
+        cl.evaluate("y", predicted="p", data=path)
+
+
+@pytest.mark.parametrize(("last", "words"), [("Total,1.1", "3 classes ('0', '1', 'Total')"), ("Total,", "line 4")])
+def test_a_row_of_totals_among_scores_is_refused(tmp_path, last, words, recwarn):
+    (path := tmp_path / "a.csv").write_text(f"y,s\n1,0.9\n0,0.2\n{last}\n")
+    with pytest.raises(cl.InputError, match=re.escape(words)):
+        cl.evaluate("y", "s", data=path)
+
+
+@pytest.mark.parametrize("engine", [pl.DataFrame, pl.LazyFrame])
+def test_total_is_a_class_like_any_other_in_several_rows_or_among_labels(engine):
+    data = engine({"y": ["partial", "total", "total"]})
+    assert cl.evaluate("y", predicted="y", data=data).metrics()["accuracy"] == 1
+    assert cl.evaluate("y", predicted="y", data=data.head(2), labels=["partial", "total"]).metrics()["accuracy"] == 1
+    with pytest.warns(cl.CutlineWarning, match="a row of totals"):
+        cl.evaluate("y", predicted="y", data=data.head(2))

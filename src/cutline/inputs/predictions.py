@@ -6,16 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from cutline.errors import InputError, counted, listed
+from cutline.errors import InputError, counted, listed, warn
 from cutline.inputs.arrays import Column, Floats, Ints, Mask
 from cutline.inputs.labels import Classes, Coded, recoded
 from cutline.inputs.lineup import Lineup
 from cutline.inputs.rows import Rows
 from cutline.inputs.scores import Block, classes_of_columns, columns_by_class, order_doubts, squash
+from cutline.inputs.spelling import folded
 from cutline.inputs.table import Table
 from cutline.inputs.tree import Tree
 
 AS_PREDICTED = "If these are predicted labels, pass them as predicted=."
+TOTALS = {"total", "totals", "grand total"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +99,10 @@ def check_predictions(
         table.check_spelling(columns)
     coded = _typed(coded, table)
     refuse_scores_as_labels(coded)
+    if labels is None:
+        _warn_of_totals(columns["actual"], coded["actual"], table)
+        if predicted is None:
+            _refuse_few_ids(coded["actual"].values, table.count(columns["actual"]), len(numbers))
     seen = (value for one in coded.values() for value in one.values)
     classes = Classes.found(seen) if labels is None else Classes.listed(labels)
     if block and len(numbers) > 1:
@@ -154,7 +160,7 @@ def settle_task(rows: Predictions, task: str | None, positive: Any) -> Predictio
 def _typed(coded: dict[str, Coded], table: Table) -> dict[str, Coded]:
     """Read all label columns alike: "7" stays text in one where another holds "x"."""
     values = iter(table.labels([value for one in coded.values() for value in one.values]))
-    return {name: Coded(one.codes, [next(values) for _ in one.values]) for name, one in coded.items()}
+    return {name: one.read_as([next(values) for _ in one.values]) for name, one in coded.items()}
 
 
 def refuse_scores_as_labels(coded: dict[str, Coded]) -> None:
@@ -166,6 +172,26 @@ def refuse_scores_as_labels(coded: dict[str, Coded]) -> None:
                     "actual labels. If it is a label, convert the column to text; "
                     'if an estimate, pass task="regression".'
                 )
+
+
+def _refuse_few_ids(values: list[Any], rows: int, score_columns: int) -> None:
+    """With more classes than score columns, one of the two is wrong. It is the labels where nearly all rows differ."""
+    if len(values) > max(score_columns, 3, 0.75 * rows):
+        raise InputError(
+            f"actual: has {len(values):,} distinct values in {rows:,} rows ({listed(values, 3)}). It looks like an ID, "
+            "a score or an amount: pass the labels themselves. If they are classes, pass one score column for each; "
+            "if the scores are predicted labels, pass them as predicted=."
+        )
+
+
+def _warn_of_totals(column: Column, coded: Coded, table: Table) -> None:
+    """It names a row, so it is not among the doubts, which a report shows even with `rows=0`."""
+    for code, value in enumerate(coded.values):
+        if folded(value).rstrip(":") in TOTALS and table.count(column[rows := coded.codes == code]) == 1:
+            warn(
+                f"{table.blame('actual', column, rows)}, which is counted as a class. "
+                "If it is a row of totals, delete it; if not, list every class with labels=."
+            )
 
 
 def _class_codes(argument: str, column: Column, coded: Coded, classes: Classes, table: Table) -> Ints:

@@ -27,10 +27,13 @@ class Survey(Table):
     lows: pd.DataFrame  # The extent of each column of numbers.
     highs: pd.DataFrame
 
+    def count(self, column: Column) -> int:
+        return int(self.sizes[column.index].sum())
+
     def blame(self, argument: str, column: Column, bad: Mask) -> str:
         value = plain(column.iloc[int(bad.argmax())])
         shown = "missing" if pd.isna(value) is True else repr(value)
-        rows = counted(int(self.sizes[column.index[bad]].sum()), "such row")
+        rows = counted(self.count(column[bad]), "such row")
         return f"{argument}: a row of column {column.name!r} is {shown} ({rows})"
 
 

@@ -81,6 +81,10 @@ class Table:
         """Where the user finds a row."""
         return f"row {plain(column.index[position])!r}"
 
+    def count(self, column: Column) -> int:
+        """How many of the user's rows these values stand for."""
+        return len(column)
+
     def blame(self, argument: str, column: Column, bad: Mask) -> str:
         """The start of a message about bad rows: `score: row 17 is inf (3 such rows)`."""
         first = int(bad.argmax())
