@@ -310,7 +310,7 @@ def test_a_report_opens_with_the_verdict_at_the_best_threshold(run):
     assert run(f"report {ON_FRAUD} --at-least precision=0.9 --group shop --threshold best", SHOPS)[0] == 0
     html = Path("report.html").read_text(encoding="utf-8")
     assert all(
-        words in html for words in ["The goal is met.", "At a threshold of 0.9,", "B (precision undefined) misses"]
+        words in html for words in ["The goal is met.", "At a threshold of 0.9,", "B cannot be judged, as precision"]
     )
 
 

@@ -36,6 +36,18 @@ def test_the_verdict_names_a_group_that_misses_what_the_whole_meets():
     assert ev.check(threshold=0.05).groups == ()
 
 
+def test_a_group_without_positives_fails_a_recall_goal_but_is_not_said_to_miss_it(tmp_path):
+    actual, score = [1, 1, 1, 1, 1, 0], [0.9, 0.9, 0.9, 0.9, 0.1, 0.1]
+    ev = cl.evaluate(actual, score, group=["north"] * 3 + ["west"] * 2 + ["east"], goal=cl.Goal({"recall": 0.8}))
+    assert ev.check().groups == ("east", "west") and ev.by_group()["meets_goal"].tolist() == [False, True, False]
+    assert str(ev.check()).splitlines()[-2:] == [
+        "This group misses it: 'west'.",
+        "This group cannot be judged, as recall is undefined there: 'east'.",
+    ]
+    html = cl.report(ev, tmp_path / "a.html").read_text("utf-8")
+    assert "The group west (recall 50" in html and "The group east cannot be judged, as recall is undefined" in html
+
+
 def test_folds_of_several_classes(shared):
     data = pd.read_csv(shared / "hpc_cv.csv")
     ev = cl.evaluate("obs", ["VF", "F", "M", "L"], data=data, fold="Resample")

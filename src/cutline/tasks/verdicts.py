@@ -23,7 +23,8 @@ class Verdict:
     Attributes:
         table: One row for each requirement, by metric: the `model`'s name, the `rule` ("at_least" or "at_most"), the
             `limit`, the `value` with its interval from `low` to `high`, and whether it is `met`.
-        groups: The groups that miss a goal which the whole meets. They do not make the verdict false.
+        groups: The groups that fail a goal which the whole meets: they miss a limit, or its metric is undefined
+            there. They do not make the verdict false.
 
     >>> import cutline as cl
     >>> verdict = cl.examples.contracts().check(cl.Goal(at_least={"recall": 0.8}))
@@ -92,8 +93,39 @@ def examine(
     return [Finding(one, values[one.metric], *found[one.metric], goal.confidence) for one in requirements]
 
 
+def failures(ev: "Evaluation") -> list[Finding]:
+    return [found for found in examine(ev, ev.goal._requirements, ev.threshold) if not found.met] if ev.goal else []
+
+
 def meets_goal(ev: "Evaluation") -> bool:
-    return ev.goal is None or all(found.met for found in examine(ev, ev.goal._requirements, ev.threshold))
+    return not failures(ev)
+
+
+class FailingGroups(NamedTuple):
+    """An undefined metric fails a goal, but a group with no positives cannot be said to miss a recall."""
+
+    failed: dict[Any, list[Finding]]
+    unjudged: list[Any]  # Those of them that fail only by undefined metrics.
+
+    @classmethod
+    def of(cls, ev: "Evaluation", hidden: Sequence[str] = ()) -> "FailingGroups":
+        """Of the `hidden` metrics, not even that they are undefined is told."""
+        failed = {name: found for name, part in ev._parts("group").items() if (found := failures(part))}
+        unjudged = [
+            name
+            for name, found in failed.items()
+            if all(math.isnan(one.value) and one.requirement.metric not in hidden for one in found)
+        ]
+        return cls(failed, unjudged)
+
+    @property
+    def missing(self) -> list[Any]:
+        return [name for name in self.failed if name not in self.unjudged]
+
+    @property
+    def undefined(self) -> list[str]:
+        """The metrics for which the unjudged groups have no value."""
+        return list(dict.fromkeys(one.requirement.metric for name in self.unjudged for one in self.failed[name]))
 
 
 def verdict_on(ev: "Evaluation") -> Verdict:
@@ -103,16 +135,19 @@ def verdict_on(ev: "Evaluation") -> Verdict:
     need_stated(ev, [one.metric for one in requirements])
     findings = examine(ev, requirements, ev.threshold, 0.95)
     met = all(found.met for found in findings)
-    groups = tuple(name for name, part in ev._parts("group").items() if not meets_goal(part)) if met else ()
+    groups = FailingGroups.of(ev) if met else FailingGroups({}, [])
     where = "" if ev.threshold is None else f" at threshold {ev.threshold!r}"
     lines = [f"The goal is {'met' if met else 'not met'}{where}.", *map(marked, findings)]
-    if groups:
-        lines.append(f"{'This group misses' if len(groups) == 1 else 'These groups miss'} it: {listed(groups)}.")
+    if missing := groups.missing:
+        lines.append(f"{'This group misses' if len(missing) == 1 else 'These groups miss'} it: {listed(missing)}.")
+    if unjudged := groups.unjudged:
+        who, metrics = "This group" if len(unjudged) == 1 else "These groups", " or ".join(groups.undefined)
+        lines.append(f"{who} cannot be judged, as {metrics} is undefined there: {listed(unjudged)}.")
     if met and ev._stated is not None and ev._tuned:
         lines.append("The threshold was picked on these rows, which flatters them.")
     if ev._prevalence:
         lines.append(f"This is a projection to {ev._prevalence * 100:g}% positives.")
-    return Verdict(finding_table([(ev.name, found) for found in findings]), groups, tuple(lines))
+    return Verdict(finding_table([(ev.name, found) for found in findings]), tuple(groups.failed), tuple(lines))
 
 
 def finding_table(findings: Sequence[tuple[str | None, Finding]]) -> pd.DataFrame:

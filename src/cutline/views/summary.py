@@ -12,7 +12,7 @@ from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
 from cutline.tasks.results import OperatingPoint, count_text
-from cutline.tasks.verdicts import Finding, examine, meets_goal
+from cutline.tasks.verdicts import FailingGroups, Finding, examine
 from cutline.views.codes import ends
 from cutline.views.goal import watched
 from cutline.views.options import Options
@@ -163,24 +163,30 @@ def _verdict(ev: Evaluation, options: Options) -> dict[str, Any] | None:
     findings = examine(ev, ev.goal._requirements, ev.threshold, 0.95)
     met = all(found.met for found in findings)
     reasons = [_reason(ev, found) for found in findings if found.met == met]
-    groups = {name: part for name, part in ev._parts("group").items() if met and not meets_goal(part)}
-    hidden = withheld(ev, "group", options)
-    told = [
-        f"{in_text(name)} ({_misses(part, hidden)})" if len(groups) <= 3 else in_text(name)
-        for name, part in groups.items()
-    ]
-    who = f"The groups {joined(told)} miss" if len(told) > 1 else f"The group {joined(told)} misses"
-    missed = f" {who} the goal." if groups else ""
-    return {"met": met, "title": f"The goal is {'met' if met else 'not met'}.", "text": " ".join(reasons) + missed}
+    groups = _failing_groups(ev, withheld(ev, "group", options)) if met else []
+    return {"met": met, "title": f"The goal is {'met' if met else 'not met'}.", "text": " ".join([*reasons, *groups])}
 
 
-def _misses(part: Evaluation, hidden: list[str]) -> str:
-    assert part.goal
-    missed = [found for found in examine(part, part.goal._requirements, part.threshold) if not found.met]
-    metrics = [part._table[found.requirement.metric] for found in missed]
+def _failing_groups(ev: Evaluation, hidden: list[str]) -> list[str]:
+    groups, sentences = FailingGroups.of(ev, hidden), []
+    if missing := groups.missing:
+        told = [
+            f"{in_text(name)} ({_misses(ev, groups.failed[name], hidden)})" if len(missing) <= 3 else in_text(name)
+            for name in missing
+        ]
+        who = f"The groups {joined(told)} miss" if len(told) > 1 else f"The group {joined(told)} misses"
+        sentences.append(f"{who} the goal.")
+    if told := [in_text(name) for name in groups.unjudged]:
+        who = f"The group{'s' * (len(told) > 1)} {joined(told)}"
+        metrics = " or ".join(lower(ev._table[name]) for name in groups.undefined)
+        sentences.append(f"{who} cannot be judged, as {metrics} is undefined there.")
+    return sentences
+
+
+def _misses(ev: Evaluation, missed: list[Finding], hidden: list[str]) -> str:
+    values = [(ev._table[found.requirement.metric], found.value) for found in missed]
     return ", ".join(
-        lower(one) if one.name in hidden else f"{lower(one)} {value_text(one, found.value)}"
-        for one, found in zip(metrics, missed, strict=True)
+        lower(one) if one.name in hidden else f"{lower(one)} {value_text(one, value)}" for one, value in values
     )
 
 
