@@ -9,7 +9,7 @@ from typing import Any
 import vl_convert
 
 from cutline.export.offline import absent, data_uri, note
-from cutline.views.page import plainly, to_json
+from cutline.views.page import json_ready, to_json
 
 MIME_TYPE = re.compile(r"application/vnd\.vegalite\.v\d+\+json")
 # Altair's default renderer writes a script that fetches Vega, and ends by passing the spec to this function.
@@ -32,7 +32,7 @@ def find_spec(data: Mapping[str, Any]) -> dict[str, Any] | None:
             spec = json.JSONDecoder().raw_decode(html, call.end())[0]
     except json.JSONDecodeError:
         return None
-    return plainly(spec) if isinstance(spec, dict) and "/vega/" not in spec.get("$schema", "") else None
+    return json_ready(spec) if isinstance(spec, dict) and "/vega/" not in spec.get("$schema", "") else None
 
 
 def chart_html(spec: dict[str, Any]) -> str:

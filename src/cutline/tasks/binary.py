@@ -27,7 +27,7 @@ from cutline.metrics.zone import GRID, ZONE, zone_fields
 from cutline.tasks.choice import find_moving, operating_point, search
 from cutline.tasks.classifier import Classifier
 from cutline.tasks.core import Cut, Threshold
-from cutline.tasks.curve import Curve
+from cutline.tasks.curve import ScoreCurve
 from cutline.tasks.results import OperatingPoint, count_text
 
 MEASURES = BINARY | {BALANCE.name: BALANCE}
@@ -37,11 +37,11 @@ MEASURES = BINARY | {BALANCE.name: BALANCE}
 class Binary(Classifier):
     task = "binary"
 
-    _curve: Curve
+    _curve: ScoreCurve
 
     @classmethod
     def _of(cls, rows: Predictions, name: str | None) -> Self:
-        return cls(rows, name, None, Curve.of(rows))
+        return cls(rows, name, None, ScoreCurve.of(rows))
 
     def curve(self) -> pd.DataFrame:
         self._need_scores("curve")
@@ -55,7 +55,7 @@ class Binary(Classifier):
         rows = self._rows.rescaled(factors, share)
         sweep = Sweep(self._sweep.positives.scaled(factors[0]), self._sweep.negatives.scaled(factors[1]))
         return replace(
-            self, _rows=rows, _curve=Curve(rows, self._curve.score, sweep), _memo={"default": self._default()}
+            self, _rows=rows, _curve=ScoreCurve(rows, self._curve.score, sweep), _memo={"default": self._default()}
         )
 
     def one_vs_rest(self, label: Any) -> "Binary":

@@ -19,7 +19,7 @@ from cutline.metrics.spreads import Normal, Resampled, Share, Spread
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
+class ScoreCurve:
     rows: Predictions
     score: Floats
     sweep: Sweep
@@ -28,7 +28,7 @@ class Curve:
     _draws: dict[int, dict[str, Floats]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, rows: Predictions) -> "Curve":
+    def of(cls, rows: Predictions) -> "ScoreCurve":
         # Given labels are counted as scores of 1 and 0, cut at 0.5.
         score = np.where(rows.predicted == 0, 1.0, 0.0) if rows.score is None else rows.score
         return cls(rows, score, Sweep.of(rows.actual == 0, score, rows.weight))

@@ -27,7 +27,7 @@ from cutline.tasks import summed
 from cutline.tasks.binary import Binary
 from cutline.tasks.classifier import Classifier
 from cutline.tasks.core import Cut, Threshold
-from cutline.tasks.curve import Curve
+from cutline.tasks.curve import ScoreCurve
 from cutline.tasks.hierarchy import at_level
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.results import GoalNotMet, OperatingPoint
@@ -149,8 +149,8 @@ class LazyBinary(Lazy, Binary):
     @classmethod
     def _of(cls, rows: Any, name: str | None) -> Self:
         if rows.score is None:
-            return cls(rows, name, None, Curve.of(rows))
-        return cls(rows, name, None, Curve(rows, rows.score, rows.sweep, rows.pooled and rows.pooled.sweep))
+            return cls(rows, name, None, ScoreCurve.of(rows))
+        return cls(rows, name, None, ScoreCurve(rows, rows.score, rows.sweep, rows.pooled and rows.pooled.sweep))
 
     @property
     def auc_error(self) -> float:

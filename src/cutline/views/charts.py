@@ -17,7 +17,7 @@ from cutline.views.comparison import views_of
 from cutline.views.feed import Feed
 from cutline.views.heatmap import heatmap
 from cutline.views.options import Options
-from cutline.views.page import Subject, describe, plainly
+from cutline.views.page import Subject, describe, json_ready
 from cutline.views.view import Chart
 
 
@@ -98,7 +98,7 @@ def chart_values(ev: Any, options: Options) -> dict[str, Any]:
             "constant": constant,
             "costs": _span(costs, constant),
         }
-    return dict(plainly(values))
+    return dict(json_ready(values))
 
 
 def _span(costs: Any, constant: float) -> list[float]:

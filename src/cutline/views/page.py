@@ -81,7 +81,7 @@ def describe(ev: Any, options: Options) -> dict[str, Any]:
         subject |= data(ev, options) if data else {}
     if "tally" not in subject:
         subject["tally"] = {"thresholds": [], "positions": [], **tally(ev, None, options)}
-    return dict(plainly(subject))
+    return dict(json_ready(subject))
 
 
 @describe.register
@@ -104,7 +104,7 @@ def _(c: Comparison, options: Options) -> dict[str, Any]:
         "tally": {"thresholds": [], "positions": []},
         "comparison": comparison.describe_comparison(c, options),
     }
-    return dict(plainly(subject)) | {"nested": [{"code": code, "subject": one} for code, one in enumerate(models)]}
+    return dict(json_ready(subject)) | {"nested": [{"code": code, "subject": one} for code, one in enumerate(models)]}
 
 
 def facts(ev: Evaluation) -> list[str]:
@@ -137,15 +137,15 @@ def _subjects(subject: dict[str, Any]) -> Iterator[dict[str, Any]]:
     yield from (one["subject"] for one in subject.get("nested", []))
 
 
-def plainly(value: Any) -> Any:
+def json_ready(value: Any) -> Any:
     """Plain lists, dicts and numbers. What JSON has no word for, NaN and infinity, becomes None."""
     if isinstance(value, np.ndarray | np.generic):
         whole = value.dtype.kind in "biu" or (value.dtype.kind == "f" and np.isfinite(value).all())
-        return value.tolist() if whole else plainly(value.tolist())
+        return value.tolist() if whole else json_ready(value.tolist())
     if isinstance(value, dict):
-        return {key: plainly(item) for key, item in value.items()}
+        return {key: json_ready(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [plainly(item) for item in value]
+        return [json_ready(item) for item in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 

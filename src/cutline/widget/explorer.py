@@ -18,7 +18,7 @@ from cutline.tasks.results import OperatingPoint
 from cutline.views.assets import asset
 from cutline.views.codes import decode_cell, decode_cut, encode_cell, encode_cut, ends
 from cutline.views.lists import describe_lists
-from cutline.views.page import MIME_TYPE, Subject, page, part, plainly, to_json
+from cutline.views.page import MIME_TYPE, Subject, json_ready, page, part, to_json
 from cutline.views.plain import plain_html
 from cutline.views.rows import describe_rows
 from cutline.views.shown import Shown, present, state_of
@@ -140,9 +140,9 @@ class Explorer(Transient):
         if isinstance(self._now, Evaluation) and self._now._views != self._start._views:  # To or from a review zone.
             self._page = self._draw(self._now)
         elif isinstance(change["new"], dict):
-            self._extra = plainly(by_label(self._start, change["new"], self._options))
+            self._extra = json_ready(by_label(self._start, change["new"], self._options))
         elif between := [end for end in ends(change["new"]) if end not in self._stops]:
-            self._extra = plainly(extra_stops(self._start, between, self._options))
+            self._extra = json_ready(extra_stops(self._start, between, self._options))
 
     def _answer(self, _: Any, request: dict[str, Any], buffers: Any) -> None:
         if request.get("kind") == "rows":
@@ -151,7 +151,7 @@ class Explorer(Transient):
             ev = ev._listing(self._options.columns, request["count"], codes)
             found = ev._cell_rows(*codes, ev.threshold)[: request["count"]]
             listed = "lists" in ev._views
-            answer = plainly(
+            answer = json_ready(
                 describe_lists(ev, {tuple(cell): found}, self._options)
                 if listed
                 else describe_rows(ev, found, self._options)
