@@ -97,7 +97,7 @@ def _warn_of_slips(evaluation: Any, threshold: Any) -> None:
     """What a script's exit status would hide."""
     if isinstance(threshold, float) and evaluation.task != "regression":
         low, high = evaluation._sweep.extent
-        if high <= 1 < threshold or threshold < min(low, 1) <= 1 < high:  # One of the two is in per cent.
+        if high <= 1 < threshold or (high > 1 and threshold < min(low, 1)):  # One of the two is in per cent.
             warn(f"The threshold {threshold:g} lies outside the scores, which run from {low:g} to {high:g}.")
     for kind, part in evaluation._rows.parts.items():
         if len(part.values) > max(evaluation._rows.size / 2, 20):

@@ -45,8 +45,7 @@ def _as_option(threshold: Any) -> str:
 
 
 def _part_table(evaluation: Evaluation, kind: str) -> str:
-    limited = evaluation.goal._limited if evaluation.goal else []
-    names = list(dict.fromkeys([*evaluation._headline, *limited]))
+    names = list(dict.fromkeys([*evaluation._headline, *evaluation._limited]))
     lines = [
         [str(name), f"{part._rows.size:,}", *map(_number, part.metrics()[names])]
         for name, part in evaluation._parts(kind).items()

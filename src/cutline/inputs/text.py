@@ -96,7 +96,7 @@ class TextTable(SavedTable):
         for (argument, value), label in zip(found, labels, strict=True):
             if (twin := usual.get(folded(label), label)) != label:
                 blame = self.blame(argument, columns[argument], (columns[argument] == value).to_numpy())
-                mend = "list every class with labels=" if kind == "class" else "further apart"
+                mend = "list every class with labels=" if kind == "class" else "rename one"
                 raise InputError(f"{blame}, but other rows have {twin!r}. Spell them alike, or {mend}.")
         words = {text for text in texts if isinstance(read_label(text), str)}
         if len(words) == 1 < len(set(texts)) and folded(word := words.pop()) in NO_NUMBER:

@@ -64,23 +64,23 @@ BINARY = by_name(
         "It leaves {tn} of the {tn + fp} {negative} rows alone.",
         NO_NEGATIVES,
     ),
-    Metric(
+    Metric.share(
         "fpr",
         "False positive rate",
-        lambda c: c.fp / (c.tn + c.fp),
+        "fp",
+        "tn",
         "It flags {fp} of the {tn + fp} {negative} rows by mistake.",
         NO_NEGATIVES,
         better="lower",
-        bounds=share_bounds("fp", "tn"),
     ),
-    Metric(
+    Metric.share(
         "fnr",
         "False negative rate",
-        lambda c: c.fn / (c.tp + c.fn),
+        "fn",
+        "tp",
         "It misses {fn} of the {tp + fn} {positive} rows.",
         NO_POSITIVES,
         better="lower",
-        bounds=share_bounds("fn", "tp"),
     ),
     Metric.share(
         "npv",

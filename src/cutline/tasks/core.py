@@ -116,6 +116,11 @@ class Core(ABC):
     def _right(self, threshold: Cut) -> Mask:
         """Which rows the model gets right."""
 
+    @property
+    def _limited(self) -> list[str]:
+        """The metrics that the goal limits."""
+        return self.goal._limited if self.goal else []
+
     def _cell(self, actual: Any, predicted: Any) -> tuple[Any, Any]:
         """A cell as the user names it, checked for `_cell_rows`."""
         classes = self._rows.classes

@@ -12,7 +12,6 @@ from cutline.tasks.classifier import Classifier
 from cutline.tasks.comparison import Comparison
 from cutline.views.axis import axis_for
 from cutline.views.codes import encode_cut
-from cutline.views.goal import limited
 from cutline.views.lists import as_text
 from cutline.views.options import Options
 from cutline.views.rows import column_of, own_columns
@@ -39,7 +38,7 @@ def describe_comparison(c: Comparison, options: Options) -> dict[str, Any]:
         "metrics": [name for name in names if name in table],
         "baseline": c.baseline,
         "tested": first._tested,
-        "limited": bool(limited(first)),
+        "limited": bool(first._limited),
         "secondary": [str(name) for name in c.secondary.columns],
         "models": [
             {"name": name, **{key: row[key] for key in ("chosen", "meets_goal", "beats_baseline", "pareto")}}
@@ -72,7 +71,7 @@ def conclusion(c: Comparison) -> dict[str, Any]:
     """Which models meet the goal and, among those alone, which is best and which cheapest to run."""
     table, first = c.table(), next(iter(c.models.values()))
     primary, able, verdict = first._table[c.primary], table[table["meets_goal"]], None
-    if limited(first):
+    if first._limited:
         missing = [f"“{name}”" for name in table.index.difference(able.index, sort=False)]
         title = f"{len(able)} of {len(table)} models {'meets' if len(able) == 1 else 'meet'} the goal."
         text = f"It is missed by {joined(missing)}." if missing and len(able) else ""

@@ -14,16 +14,12 @@ from cutline.views.options import Options
 from cutline.views.tally import counts
 
 
-def limited(ev: Evaluation) -> list[str]:
-    return ev.goal._limited if ev.goal else []
-
-
 def watched(ev: Evaluation, options: Options) -> list[str]:
     """The metrics that raise an alarm when they do not beat a constant answer: with a goal, only its own."""
     if ev.goal is None:
         return options.headline_of(ev)
     objective = [ev._objective] if ev._prices or ev.goal.beta != 1 else []
-    return list(dict.fromkeys([*limited(ev), *objective]))
+    return list(dict.fromkeys([*ev._limited, *objective]))
 
 
 def describe_goal(ev: Evaluation) -> dict[str, Any] | None:
@@ -44,7 +40,7 @@ def describe_metrics(ev: Evaluation, wanted: list[str]) -> dict[str, dict[str, A
     table, fixed = ev._table, ev._of_curve()
     known: dict[str, dict[str, Any]] = {name: {"value": value} for name, value in fixed.items()}
     level = ev.goal and ev.goal._level
-    for key, names, at in [("interval", wanted, 0.95), ("bound", limited(ev) if level else [], level)]:
+    for key, names, at in [("interval", wanted, 0.95), ("bound", ev._limited if level else [], level)]:
         if at and (values := ev._values(ev.threshold, [name for name in names if not table[name].bounds])):
             for name, interval in intervals_around(values, ev, ev.threshold, at).items():
                 known.setdefault(name, {})[key] = interval._asdict()

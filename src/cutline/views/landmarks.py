@@ -16,7 +16,7 @@ from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
 from cutline.views.axis import at_even_ranks
-from cutline.views.goal import best, goal_jumps, limited
+from cutline.views.goal import best, goal_jumps
 from cutline.views.stops import hull
 
 REVIEW_SHARES = (0.01, 0.02, 0.05, 0.1, 0.2)
@@ -88,9 +88,9 @@ def _(ev: Multilabel, most: int) -> Landmarks:
     free, peak = replace(ev, goal=None), ev._tally.peak_f1_threshold
     jumps: list[dict[str, Any]] = [
         {"title": "Peak micro F1", "threshold": peak},
-        {"title": "Best for each label", "threshold": best(ev if ev._prices and not limited(ev) else free)[0]},
+        {"title": "Best for each label", "threshold": best(ev if ev._prices and not ev._limited else free)[0]},
     ]
-    if limited(ev) and (found := best(ev))[0] is not None:
+    if ev._limited and (found := best(ev))[0] is not None:
         jumps.append({"title": "Best within goal" if found[1] else "Nearest to goal", "threshold": found[0]})
     return Landmarks("scores", {"tp": "Label applies", "fp": "Label does not"}, None, peak, jumps)
 

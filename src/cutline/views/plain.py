@@ -17,7 +17,6 @@ from cutline.views.catalogue import CHARTED
 from cutline.views.charts import chart_values, charts_of
 from cutline.views.codes import ends
 from cutline.views.feed import page_spec
-from cutline.views.goal import limited
 from cutline.views.histogram import scale_note
 from cutline.views.options import Options
 from cutline.views.page import Subject, facts
@@ -96,7 +95,7 @@ def _classes(ev: Evaluation) -> dict[str, list[list[Any]]]:
 def _models(c: Comparison, options: Options) -> list[list[Any]]:
     table, first = c.table(), next(iter(c.models.values()))
     metrics = [first._table[name] for name in dict.fromkeys([c.primary, *options.headline_of(first)]) if name in table]
-    goal = ["Goal"] * bool(limited(first))
+    goal = ["Goal"] * bool(first._limited)
     rows = [
         [name, " to ".join(map(roughly, ends(ev.threshold))) or ("per label" if ev.threshold else "none")]
         + [value_text(metric, table[metric.name][name]) for metric in metrics]

@@ -27,7 +27,7 @@ def tally(ev: Evaluation, thresholds: Any, options: Options) -> dict[str, Any]:
     """The counts of the whole, and of each group and fold."""
     views = options.views_of(ev)
     parts = {view: _of_parts(ev, kind, thresholds, options) for view, kind in PARTS.items() if view in views}
-    whole = counts(ev, thresholds, ev.goal._limited if ev.goal else []) | cells(ev, thresholds)
+    whole = counts(ev, thresholds, ev._limited) | cells(ev, thresholds)
     whole["fields"] |= whole.pop("sides", {})
     return whole | {"parts": parts}
 
