@@ -1,0 +1,11 @@
+"""Small files, and the options that read them."""
+
+FRAUD = "y,s\nfraud,.9\nok,.2\nfraud,.4\nok,.6\nok,.1\n"
+PETS = "y,p,cat,dog,p_fox\ncat,cat,.8,.1,.1\ndog,cat,.5,.4,.1\nfox,fox,.1,.2,.7\ndog,dog,.2,.7,.1\n"
+SHOPS = "y,s,amount,shop\nfraud,.9,10,A\nok,.2,20,A\nfraud,.4,300,B\nok,.6,40,B\nok,.1,50,B\n"
+TAGS = "sea,dog,p_sea,p_dog,said_sea,said_dog\n1,0,.9,.2,1,0\n1,1,.4,.3,0,1\n0,0,.1,.1,0,1\n0,1,.2,.8,0,1\n"
+HOUSES = "y,p\n100,110\n200,170\n300,300\n"
+ON_TAGS = "a.csv --actual sea --actual dog --score p_sea --score p_dog"
+ON_PETS = "--score cat --score dog --score fox=p_fox"
+MARGINS = "y,s\n1,7\n0,-2\n"
+ON_FRAUD = "a.csv --actual y --score s --positive fraud"

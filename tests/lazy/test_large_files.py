@@ -1,0 +1,44 @@
+"""The command on files that it counts where they lie."""
+
+import json
+
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from cutline.cli import main
+from cutline.inputs import large
+
+from .samples import LABEL, SCORE, fraud
+
+
+def printed(capsys, *arguments):
+    status = main(["metrics", *map(str, arguments), "--actual", "Label", "--score", "p", "--positive", "1", "--json"])
+    out, errors = capsys.readouterr()
+    return json.loads(out) if status == 0 else None, errors
+
+
+@pytest.mark.parametrize("name", ["it's [1].csv", "it's [1].parquet", "part-*.parquet"])
+def test_the_command_counts_large_files_and_patterns_where_they_lie(name, tmp_path, capsys, monkeypatch, fetched):
+    frame = fraud().assign(label=lambda rows: (rows[LABEL] != "ok") * 1, p=lambda rows: rows[SCORE])
+    frame.to_csv(tmp_path / "it's [1].csv", index=False)
+    frame.to_parquet(tmp_path / "it's [1].parquet")
+    frame[:100].to_parquet(tmp_path / "part-1.parquet")
+    frame.iloc[100:, ::-1].to_parquet(tmp_path / "part-2.parquet")
+    monkeypatch.setattr(large, "LARGE", 1_000)
+    found, _ = printed(capsys, tmp_path / name, "--threshold", 0.0123456)
+    assert found["recall"] == (frame["p"][frame["label"] == 1] >= 0.0123456).mean()
+    assert found["roc_auc"] == pytest.approx(roc_auc_score(frame["label"], frame["p"]), abs=1e-4)
+    assert len(fetched) == 2
+
+
+@pytest.mark.parametrize("last", ["1,90%", "1,0.9,extra"])
+def test_a_large_file_that_turns_out_irregular_is_read_as_a_small_one_is(last, tmp_path, capsys, monkeypatch):
+    (path := tmp_path / "late.csv").write_text("label,p\n" + "0,0.125\n1,0.875\n" * 20_000 + last)
+    _, expected = printed(capsys, path)
+    monkeypatch.setattr(large, "LARGE", 1_000)
+    found, errors = printed(capsys, path)
+    assert found is None and "read into memory" in errors and errors.endswith(expected)
+
+
+def test_a_pattern_that_matches_nothing_is_refused(tmp_path, capsys):
+    assert "no file matches" in printed(capsys, tmp_path / "*.parquet")[1]
