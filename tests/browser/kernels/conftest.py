@@ -40,6 +40,12 @@ class Notebook:
         self.page, self.folder, self.explorer_in = page, folder, explorer_in
         self.output = page.locator(".jp-Notebook .jp-OutputArea").first
 
+    def account(self):
+        """What the page, its console and its server say, to explain a failure."""
+        said = [message.text for message in self.page.console_messages()] + list(map(str, self.page.page_errors()))
+        parts = [self.page.inner_text("body"), "\n".join(said), (self.folder / "log.txt").read_text()]
+        return "\n---\n".join(part[-1500:] for part in parts)
+
     def command(self, name, **arguments):
         self.page.evaluate(
             "async ([name, given]) => void await jupyterapp.commands.execute(name, given)", [name, arguments]

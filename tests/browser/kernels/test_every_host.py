@@ -1,5 +1,7 @@
 """One notebook in each host that the manual calls tested. Its observers write down what Python has heard."""
 
+import warnings
+
 import pytest
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
@@ -23,24 +25,31 @@ w""",
     "cl.explore(cl.examples.news())",
     "cl.show(fraud, threshold=0.4)",
 ]
-
-
 CONTROL = "import ipywidgets\nipywidgets.Label('A plain widget')"
+JUPYTER = ("JupyterLab", "Notebook")
 
 
-def restores_widgets(page):
-    """Reloads, and tells whether the host brought back a widget that owes nothing to cutline."""
-    page.reload()
+def appears(widget, timeout=120_000):
     try:
-        page.locator(".widget-label", has_text="A plain widget").wait_for(state="attached", timeout=60_000)
+        widget.wait_for(state="attached", timeout=timeout)
     except PlaywrightTimeout:
         return False
     return True
 
 
-def wait_for_widgets(page):
-    for nth in range(2):
-        page.locator("[data-cutline]:not(cutline-tether > *)").nth(nth).wait_for(state="attached")
+def wait_for_explorers(notebook):
+    assert appears(notebook.page.locator("[data-cutline]:not(cutline-tether > *)").nth(1)), notebook.account()
+
+
+def wait_for_restored(notebook, host):
+    """A load on which the host restores no widget at all says nothing about the explorer, so it is redone."""
+    plain = notebook.page.locator(".widget-label", has_text="A plain widget")
+    for _ in range(2):
+        if host == "marimo" or appears(plain, 60_000):
+            break
+        warnings.warn(f"{host} did not restore a plain widget.\n{notebook.account()}", stacklevel=1)
+        notebook.page.reload()
+    wait_for_explorers(notebook)
 
 
 @pytest.fixture(scope="module", params=["JupyterLab", "Notebook", "Voila", "marimo"])
@@ -50,12 +59,13 @@ def host(request):
 
 @pytest.fixture(scope="module")
 def notebook(open_notebook, host):
-    jupyter = host in ("JupyterLab", "Notebook")
-    with open_notebook(host, CELLS + [CONTROL] * jupyter) as notebook:
-        if jupyter:
+    with open_notebook(host, CELLS + [CONTROL] * (host != "marimo")) as notebook:
+        if host in JUPYTER:
             notebook.wait_for_kernel()
             notebook.command("notebook:run-all-cells")
-        wait_for_widgets(notebook.page)
+            wait_for_explorers(notebook)
+        else:
+            wait_for_restored(notebook, host)
         yield notebook
 
 
@@ -106,7 +116,7 @@ def test_the_page_follows_the_hosts_theme(notebook, host, contrast, explorer_in)
             page.emulate_media(color_scheme=theme)
         elif host == "Voila":
             page.goto(f"{page.url.split('?')[0]}?theme={theme}")
-            wait_for_widgets(page)
+            wait_for_restored(notebook, host)
         else:
             notebook.command("apputils:change-theme", theme=f"JupyterLab {theme.title()}")
         shown = explorer_in(page)
@@ -123,13 +133,10 @@ def test_show_is_live(notebook, host, fraud, explorer_in):
 
 
 def test_after_a_reload_the_explorer_is_back_and_still_reaches_python(notebook, host, fraud, explorer_in):
-    if host in ("JupyterLab", "Notebook"):
+    if host in JUPYTER:
         notebook.command("docmanager:save")
-        # A reload after which the host shows no widget at all says nothing about the explorer.
-        assert any(restores_widgets(notebook.page) for _ in range(3))
-    else:
-        notebook.page.reload()
-    wait_for_widgets(notebook.page)
+    notebook.page.reload()
+    wait_for_restored(notebook, host)
     explorer_in(notebook.page).type(0.7654321).agrees_with(fraud)
     expect_heard(notebook, "threshold", 0.7654321)
 
