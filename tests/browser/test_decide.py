@@ -72,7 +72,7 @@ def assert_parts(shown, view, expected):
     metrics = list(dict(found))
     assert names == [str(name) for name in expected.index] and len(metrics) >= 4
     assert [value for _, value in found] == pytest.approx(expected[metrics].to_numpy().ravel(), rel=1e-9, nan_ok=True)
-    assert ["missed" not in line["Goal"] for line in shown.table(view)] == expected["meets_goal"].tolist()
+    assert [line["Goal"] == "met" for line in shown.table(view)] == expected["meets_goal"].tolist()
 
 
 def test_the_verdict_and_the_intervals_follow_a_drag(either):
@@ -198,6 +198,15 @@ def test_a_table_downloads_with_names_as_typed_and_a_chart_with_its_colours(plai
     assert columns == pytest.approx(expected[["recall", "recall_low", "recall_high"]].to_numpy())
     svg = download(shown.tab("Costs").view("cost"), "SVG")
     assert "best constant answer" in ElementTree.fromstring(svg).itertext() and "var(" not in svg
+
+
+def test_a_group_with_no_positives_is_not_said_to_miss_a_recall(open_report):
+    goal = cl.Goal(at_least={"recall": 0.5})
+    ev = cl.evaluate([1, 1, 0, 0], [0.9, 0.4, 0.2, 0.1], group=["north", "south", "west", "west"], goal=goal)
+    shown = open_report(ev.at(0.5)).tab("Groups")
+    assert [line["Goal"].split()[-1] for line in shown.table("groups")] == ["met", "missed", "judged"]
+    expect(shown.view("verdict")).to_have_text("✓ Meets the goal, but not in south")
+    expect(shown.type(0.3).view("verdict")).to_have_text("✓ Meets the goal; west cannot be judged")
 
 
 def test_several_classes_have_costs_groups_and_folds(open_report):

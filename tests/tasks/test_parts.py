@@ -48,6 +48,14 @@ def test_a_group_without_positives_fails_a_recall_goal_but_is_not_said_to_miss_i
     assert "The group west (recall 50" in html and "The group east cannot be judged, as recall is undefined" in html
 
 
+def test_a_report_without_rows_does_not_tell_that_a_withheld_metric_is_undefined(tmp_path):
+    actual, group = [1.5, 2.5, 3.5, 4.5, 9.5], ["north"] * 4 + ["alone"]
+    ev = cl.evaluate(actual, predicted=[1.4, 2.6, 3.4, 4.6, 9.4], group=group, goal=cl.Goal({"r2": 0.5}))
+    told = "The group alone cannot be judged"
+    assert told in cl.report(ev, tmp_path / "a.html").read_text("utf-8")
+    assert told not in cl.report(ev, tmp_path / "a.html", rows=0).read_text("utf-8")
+
+
 def test_folds_of_several_classes(shared):
     data = pd.read_csv(shared / "hpc_cv.csv")
     ev = cl.evaluate("obs", ["VF", "F", "M", "L"], data=data, fold="Resample")

@@ -41,6 +41,12 @@ export function verdict(goal: Goal, reading: Reading): boolean | null {
   return all.includes(false) ? false : all.includes(null) ? null : true;
 }
 
+/** It fails the goal by undefined metrics alone, as a group with no positives fails a limit on recall. */
+export function unjudged(goal: Goal, reading: Reading): boolean {
+  const failed = findings(goal, reading).filter((finding) => finding.met === false);
+  return failed.length > 0 && failed.every((finding) => Number.isNaN(finding.reached.value));
+}
+
 export function limitText({ reached, value }: Finding): string {
   const short = +(reached.percent ? value * 100 : value).toPrecision(10);
   return reached.percent ? `${short}%` : Number.isInteger(short) ? fixed(short, 0) : String(short);

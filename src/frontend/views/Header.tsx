@@ -1,6 +1,6 @@
 // The page's title, its verdict, its warnings and, in a report, the author's summary.
 
-import { findings, limitText, readParts, verdict } from "../model/goal.ts";
+import { findings, limitText, readParts, unjudged, verdict } from "../model/goal.ts";
 import type { ViewProps } from "../model/scene.ts";
 import { counted, percent } from "../model/text.ts";
 import { cutOf, same } from "../model/stops.ts";
@@ -86,7 +86,10 @@ export function Verdict({ scene: { page, subject, reading, alter } }: ViewProps)
   const [found, met] = [findings(goal, reading), verdict(goal, reading)];
   const names = goal.requirements.map((one) => one.metric);
   const groups = met ? readParts(page, subject, reading, "groups", { names, alter }) : [];
-  const missing = groups.filter((group) => verdict(goal, group.reading) === false).map((group) => group.name);
+  const failing = groups.filter((group) => verdict(goal, group.reading) === false);
+  const missing = failing.filter((group) => !unjudged(goal, group.reading));
+  const named = (some: typeof groups) =>
+    some.length > 6 ? counted(some.length, "group") : some.map((group) => group.name).join(", ");
   const limits = found.filter((one) => one.met === met)
     .map((one) => `${one.reached.word} ${one.rule === "at_least" ? "≥" : "≤"} ${limitText(one)}`).join(", ");
   const sure = goal.confidence ? ` with ${+(goal.confidence * 100).toPrecision(6)}% confidence` : "";
@@ -95,9 +98,11 @@ export function Verdict({ scene: { page, subject, reading, alter } }: ViewProps)
     : !met
     ? `✕ Misses the goal: ${limits}${sure}`
     : missing.length
-    ? `✓ Meets the goal, but not in ${missing.length > 6 ? counted(missing.length, "group") : missing.join(", ")}`
+    ? `✓ Meets the goal, but not in ${named(missing)}`
+    : failing.length
+    ? `✓ Meets the goal; ${named(failing)} cannot be judged`
     : `✓ Meets the goal: ${limits}${sure}`;
-  const tone = met === false ? "cl-alarm" : !met || missing.length ? "cl-caution" : "cl-good";
+  const tone = met === false ? "cl-alarm" : !met || failing.length ? "cl-caution" : "cl-good";
   return (
     <div class={`cl-verdict ${tone}`} data-view="verdict" data-met={String(met)} title={text} role="status">{text}</div>
   );

@@ -1,7 +1,7 @@
 // The groups, or the folds: each one's metrics with their intervals, set against the whole.
 
 import { sum } from "../model/formula.ts";
-import { readParts, verdict } from "../model/goal.ts";
+import { readParts, unjudged, verdict } from "../model/goal.ts";
 import type { Metric } from "../model/reading.ts";
 import type { Scene, ViewProps } from "../model/scene.ts";
 import { count, valueText } from "../model/text.ts";
@@ -30,14 +30,20 @@ function Parts({ scene, kind, noun }: { scene: Scene; kind: "groups" | "folds"; 
       <Panel view={kind} hint="Unavailable at these thresholds, which this page has not counted by group or fold." />
     );
   }
-  const meets = ({ reading }: Row) => ({ true: "met", false: "missed", null: "unknown" }[`${verdict(goal!, reading)}`]);
+  const meets = ({ reading }: Row) =>
+    unjudged(goal!, reading)
+      ? "cannot be judged"
+      : { true: "met", false: "missed", null: "unknown" }[`${verdict(goal!, reading)}`];
   const columns: Column<Row>[] = [
     { title: noun, value: (row) => row.name },
     ...goal
       ? [{
         title: "Goal",
         value: meets,
-        show: (row: Row) => meets(row) === "missed" ? <b class="cl-alarm">✕&nbsp;missed</b> : meets(row),
+        show: (row: Row) =>
+          meets(row) === "missed"
+            ? <b class="cl-alarm">✕&nbsp;missed</b>
+            : <span class={meets(row) === "met" ? undefined : "cl-caution"}>{meets(row)}</span>,
       }]
       : [],
     { title: "Rows", value: (row) => row.rows, show: (row) => count(row.rows), numeric: true },
