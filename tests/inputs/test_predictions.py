@@ -194,12 +194,13 @@ def test_a_few_ids_as_labels_are_blamed_rather_than_the_scores(engine, score):
 @pytest.mark.parametrize("last", ["Total,2", "TOTAL:,1", "Grand Total,Grand Total"])
 def test_a_row_of_totals_among_predicted_labels_is_named(tmp_path, last):
     (path := tmp_path / "a.csv").write_text(f"y,p\n1,1\n0,0\n0,1\n{last}\n")
-    with pytest.warns(cl.CutlineWarning, match=r"actual: line 5, column 'y' is .* a row of totals, delete it"):
-        cl.evaluate("y", predicted="p", data=path)
+    with pytest.warns(cl.CutlineWarning, match=f"label '{last.split(',')[0]}'.* a row of totals, delete it"):
+        ev = cl.evaluate("y", predicted="p", data=path)
+    assert "a row of totals" in cl.report(ev, tmp_path / "a.html", rows=0).read_text("utf-8")
 
 
 @pytest.mark.parametrize(("last", "words"), [("Total,1.1", "3 classes ('0', '1', 'Total')"), ("Total,", "line 4")])
-def test_a_row_of_totals_among_scores_is_refused(tmp_path, last, words, recwarn):
+def test_a_row_of_totals_among_scores_is_refused(tmp_path, last, words):
     (path := tmp_path / "a.csv").write_text(f"y,s\n1,0.9\n0,0.2\n{last}\n")
     with pytest.raises(cl.InputError, match=re.escape(words)):
         cl.evaluate("y", "s", data=path)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from cutline.errors import InputError, counted, listed, warn
+from cutline.errors import InputError, counted, listed
 from cutline.inputs.arrays import Column, Floats, Ints, Mask
 from cutline.inputs.labels import Classes, Coded, recoded
 from cutline.inputs.lineup import Lineup
@@ -99,10 +99,8 @@ def check_predictions(
         table.check_spelling(columns)
     coded = _typed(coded, table)
     refuse_scores_as_labels(coded)
-    if labels is None:
-        _warn_of_totals(columns["actual"], coded["actual"], table)
-        if predicted is None:
-            _refuse_few_ids(coded["actual"].values, table.count(columns["actual"]), len(numbers))
+    if labels is None and predicted is None:
+        _refuse_few_ids(coded["actual"].values, table.count(columns["actual"]), len(numbers))
     seen = (value for one in coded.values() for value in one.values)
     classes = Classes.found(seen) if labels is None else Classes.listed(labels)
     if block and len(numbers) > 1:
@@ -117,7 +115,8 @@ def check_predictions(
         scores = numbers[0][:, None] if len(numbers) == 1 else np.array(numbers).T
         scores = squash(scores) if logits else scores
         rows = replace(rows, score=scores[:, 0]) if len(numbers) == 1 else replace(rows, class_scores=scores)
-    return settle_task(replace(rows, doubts=_doubts(coded, block, rows)), task, positive)
+    totals = _totals_doubts(columns["actual"], coded["actual"], table) if labels is None else []
+    return settle_task(replace(rows, doubts=(*totals, *_doubts(coded, block, rows))), task, positive)
 
 
 def settle_task(rows: Predictions, task: str | None, positive: Any) -> Predictions:
@@ -184,14 +183,13 @@ def _refuse_few_ids(values: list[Any], rows: int, score_columns: int) -> None:
         )
 
 
-def _warn_of_totals(column: Column, coded: Coded, table: Table) -> None:
-    """It names a row, so it is not among the doubts, which a report shows even with `rows=0`."""
-    for code, value in enumerate(coded.values):
-        if folded(value).rstrip(":") in TOTALS and table.count(column[rows := coded.codes == code]) == 1:
-            warn(
-                f"{table.blame('actual', column, rows)}, which is counted as a class. "
-                "If it is a row of totals, delete it; if not, list every class with labels=."
-            )
+def _totals_doubts(column: Column, coded: Coded, table: Table) -> list[str]:
+    return [
+        f"One row has the actual label {value!r}, which is counted as a class. "
+        "If it is a row of totals, delete it; if not, list every class with labels=."
+        for code, value in enumerate(coded.values)
+        if folded(value).rstrip(":") in TOTALS and table.count(column[coded.codes == code]) == 1
+    ]
 
 
 def _class_codes(argument: str, column: Column, coded: Coded, classes: Classes, table: Table) -> Ints:
