@@ -102,10 +102,17 @@ def test_the_listed_rows_are_pythons_at_any_threshold_despite_ties(open_report, 
             assert [int(row["Row"]) for row in shown.table("rows")] == expected
 
 
+def test_the_page_says_when_it_holds_a_sample_or_none_of_a_cells_rows(open_report):
+    ev = cl.evaluate([0, 1] * 1_000, np.arange(2_000) / 2_000, threshold=(0.1, 0.9))
+    for rows, words in [(200, "Showing a sample of 10."), (1, "None of them is on this page.")]:
+        expect(open_report(ev, rows=rows).choose(1, "no answer").view("rows")).to_contain_text(words)
+
+
 def test_the_page_says_how_many_rows_it_leaves_out(open_report, fraud_report, fraud):
     shown = open_report(fraud_report).choose("fraud", "ok").press("Show more")
     expected = fraud.rows("fraud", "ok")
-    expect(shown.view("rows")).to_contain_text(f"Showing 100 of {len(expected):,}")
+    expect(shown.view("rows")).to_contain_text(f"{len(expected):,} false negatives")
+    expect(shown.view("rows")).to_contain_text("Showing the first 100.")
     listed = [(float(row["amount"].replace(",", "")), row["region"]) for row in shown.table("rows")]
     assert listed == list(zip(expected.amount, expected.region, strict=True))[:100]
 

@@ -7,7 +7,9 @@ import type { Metric } from "./reading.ts";
 const formats = new Map<number, Intl.NumberFormat>();
 
 export function fixed(value: number, digits: number): string {
-  if (value >= 0 && value < 999) return value.toFixed(digits); // Several times quicker, and a drag writes many.
+  // Several times quicker than Intl, and a drag writes many.
+  if (value >= 0 && value < 999) return value.toFixed(digits);
+  if (value > 0 && !digits && Number.isSafeInteger(value)) return String(value).replace(/\B(?=(\d{3})+$)/g, ",");
   if (!formats.has(digits)) {
     const options = { minimumFractionDigits: digits, maximumFractionDigits: digits, signDisplay: "negative" } as const;
     formats.set(digits, new Intl.NumberFormat("en-US", options));

@@ -6,7 +6,7 @@ import type { ComponentProps } from "preact";
 const FILLS = {
   right: "light-dark(#1f5fa8, #2b6cb8)",
   wrong: "light-dark(#c2491d, #d2592b)",
-  open: "light-dark(#98a2b0, #6b7686)",
+  open: "light-dark(#98a2b0, #6b7686)", // As --cl-faint.
 };
 
 interface Props extends ComponentProps<"button"> {

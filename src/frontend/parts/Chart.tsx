@@ -7,6 +7,7 @@ import { Activity } from "./activity.ts";
 import { Download } from "./download.tsx";
 import { Markers, type Place } from "./Markers.tsx";
 import { drawPicture, type Feed, type Padding, type Picture, type Plot } from "./picture.ts";
+import { Still } from "./Still.tsx";
 
 interface Props {
   spec: Spec;
@@ -82,7 +83,9 @@ export function Chart({ spec, label, feed, height, padding = AXES, onDrag, child
           )}
         </div>
       </div>
-      <Download name={label} kind="svg" make={() => picture.current!.save(feed)} />
+      <Still until={[label]}>
+        <Download name={label} kind="svg" make={() => picture.current!.save()} />
+      </Still>
     </div>
   );
 }

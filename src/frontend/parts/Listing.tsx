@@ -51,10 +51,11 @@ export function Listing<Data extends Rows | Lists>(
   const more = shown.length < found.length || (kernel && !whole && !answer);
   const note = (more || !(whole || answer)) && (
     <More onClick={more ? () => setWanted(wanted === FIRST ? 100 : wanted + 200) : undefined}>
-      Showing {rows === null ? `the first ${count(shown.length)}` : `${count(shown.length)} of ${count(rows)}`}.
-      {sample && !answer && " They are a sample."}
+      {shown.length
+        ? `Showing ${sample && !answer ? "a sample of" : "the first"} ${count(shown.length)}.`
+        : "None of them is on this page."}
       {overdue && ` ${NO_KERNEL} It has the other rows.`}
-      {!more && (scene.kernel ? " Click a cell for all of its rows." : " This page holds no more.")}
+      {!more && (scene.kernel ? " Click a cell for all of its rows." : shown.length > 0 && " This page holds no more.")}
     </More>
   );
   if (!shown.length) return <>{note}</>;

@@ -31,13 +31,15 @@ export function Markers({ layers, feed, place, width }: Props) {
   const style = {
     backgroundImage: shapes.map(image).join(),
     backgroundSize: shapes.map(({ type }) => type === "rule" ? "12px calc(100% - 12px)" : "12px 12px").join(),
-    backgroundPosition: shapes.map(({ type, x, y }) => `${percent(x)} ${percent(type === "rule" ? 0.5 : y)}`).join(),
+    backgroundPosition: shapes.map(({ type, x, y }) => `${cssShare(x)} ${cssShare(type === "rule" ? 0.5 : y)}`).join(),
   };
   return (
     <>
       <div class="cl-markers" style={style} />
       {words.map(({ text, align, x, y }, i) => (
-        <span key={i} class={`cl-word cl-${align}-aligned`} style={{ left: percent(x), top: percent(y) }}>{text}</span>
+        <span key={i} class={`cl-word cl-${align}-aligned`} style={{ translate: cssShare(x), top: cssShare(y) }}>
+          {text}
+        </span>
       ))}
     </>
   );
@@ -50,7 +52,7 @@ export function placed({ transform = [], encoding: { x, y } }: Layer, given: Fie
   return { x: x ? place("x", row[x.field]) : 0, y: y ? place("y", row[y.field]) : 0 };
 }
 
-export function percent(share: number): string {
+export function cssShare(share: number): string {
   return `${Math.round(share * 1e5) / 1e3}%`;
 }
 

@@ -49,9 +49,9 @@ export function Table<Row>(props: Props<Row>) {
   const sort = (column: number) => setOrder({ column, sign: order?.column === column ? -order.sign : 1 });
   return (
     <>
-      <div class="cl-scroll" tabIndex={0} role="group" aria-label={label}>
+      <div class="cl-scroll cl-shaded" tabIndex={0} role="group" aria-label={label}>
         <table class="cl-table">
-          <Still until={[order, columns.map(({ title }) => title).join()]}>
+          <Still until={[order, sortable, ...columns.flatMap(({ title, numeric }) => [title, numeric])]}>
             <thead>
               <tr>
                 {columns.map((column, i) => (
@@ -68,8 +68,9 @@ export function Table<Row>(props: Props<Row>) {
             </thead>
           </Still>
           <tbody>
+            {/* Keyed by place: during a drag, new text costs less than new rows. */}
             {shown.map((row, i) => (
-              <tr key={typeof row === "number" ? row : i} class={marked?.(row) ? "cl-marked" : undefined}>
+              <tr key={i} class={marked?.(row) ? "cl-marked" : undefined}>
                 {columns.map((column, j) => <td key={j} class={align(column)}>{(column.show ?? column.value)(row)}
                 </td>)}
               </tr>

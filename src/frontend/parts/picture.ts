@@ -25,7 +25,7 @@ export interface Plot {
 export interface Picture {
   update(feed: Feed): void;
   /** As SVG, with its markers and in the light colours. */
-  save(feed: Feed): Promise<string>;
+  save(): Promise<string>;
   remove(): void;
 }
 
@@ -95,9 +95,9 @@ export function drawPicture(spec: Spec, feed: Feed, frame: Frame, { track, onDra
       sent = now;
       if (changed.length) push(() => send(view, changed, now));
     },
-    async save(now) {
+    async save() {
       const copy = new View(runtime(), { expr: expressionInterpreter, renderer: "none" }).width(view.width());
-      return (await send(copy, names, now).toSVG()).replace(/var\(--cl-\w+, (#\w+)\)/g, "$1");
+      return (await send(copy, names, sent).toSVG()).replace(/var\(--cl-\w+, (#\w+)\)/g, "$1");
     },
     remove: () => [size.disconnect(), stop.abort(), view.finalize()],
   };

@@ -2,7 +2,7 @@
 
 import { useMemo } from "preact/hooks";
 import type { Bin } from "../page.ts";
-import { percent, type Place } from "../parts/Markers.tsx";
+import { cssShare, type Place } from "../parts/Markers.tsx";
 
 interface Props {
   /** From left to right. */
@@ -16,7 +16,7 @@ interface Props {
 }
 
 export function Bars({ bins, height, cuts, colours, place }: Props) {
-  const at = (axis: "x" | "y", value: number) => percent(place(axis, value));
+  const at = (axis: "x" | "y", value: number) => cssShare(place(axis, value));
   const clipPath = useMemo(() => {
     const corners = bins.flatMap((bin) => {
       const { left, right } = bin;

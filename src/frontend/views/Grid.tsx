@@ -7,6 +7,7 @@ import type { Scene } from "../model/scene.ts";
 import { lighting } from "../model/spell.ts";
 import { count, percent } from "../model/text.ts";
 import { CellButton } from "../parts/CellButton.tsx";
+import { Still } from "../parts/Still.tsx";
 import { Branch, leafName } from "./Hierarchy.tsx";
 import { CELL_NAMES, type Mode, shares, tint } from "./shading.ts";
 
@@ -145,20 +146,22 @@ export function Grid({ scene, mode, depth, transposed, mistakesOnly, down, acros
   return (
     <div class="cl-scroll">
       <table class={`cl-grid ${size} ${heads}${pan ? " cl-window" : ""}`} style={style}>
-        <thead>
-          <tr>
-            <td class="cl-corner">
-              {!binary && (
-                <>
-                  <span>{sides[1]} →</span>
-                  <span>{sides[0]} ↓</span>
-                </>
-              )}
-            </td>
-            {across.map((code, i) => <th key={i} scope="col">{heading(code, 1)}</th>)}
-            {!binary && <th scope="col" class="cl-margin">{margins[0]}</th>}
-          </tr>
-        </thead>
+        <Still until={[subject, focus, transposed, String(across)]}>
+          <thead>
+            <tr>
+              <td class="cl-corner">
+                {!binary && (
+                  <>
+                    <span>{sides[1]} →</span>
+                    <span>{sides[0]} ↓</span>
+                  </>
+                )}
+              </td>
+              {across.map((code, i) => <th key={i} scope="col">{heading(code, 1)}</th>)}
+              {!binary && <th scope="col" class="cl-margin">{margins[0]}</th>}
+            </tr>
+          </thead>
+        </Still>
         <tbody onKeyDown={walk}>
           {down.map((code, row) => (
             <tr key={row}>

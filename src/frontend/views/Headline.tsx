@@ -57,7 +57,7 @@ function Line({ scene, metric, limits }: { scene: Scene; metric: Metric; limits:
       <b onPointerEnter={light} onPointerLeave={() => scene.change({ lit: null })}>{metric.title}</b>
       <Value metric={metric} />
       <span class="cl-bar" style={{ visibility: metric.bounded ? undefined : "hidden" }}>
-        <span style={{ width: along(metric.value) }} />
+        <span style={{ clipPath: `inset(0 ${along(1 - (metric.value || 0))} 0 0 round 4px)` }} />
         {metric.baseline !== null && <i class="cl-tick" style={{ left: along(metric.baseline) }} />}
         {limits.map((one) => <i key={one.rule} class="cl-tick cl-limit" style={{ left: along(one.value) }} />)}
       </span>
