@@ -29,7 +29,8 @@ class Comparison:
         models: The evaluations by name, each at its threshold and with the goal.
         goal: The goal for all, or None.
         baseline: The name of the model to beat, or None.
-        primary: The metric that ranks the models: the cost per row if there are costs, else an F score or the MAE.
+        primary: The metric that ranks the models: the cost per row if there are costs, else an F score, the
+            coverage or the MAE.
         secondary: What each model takes to run, one row for each. Lower is better.
 
     >>> import cutline as cl
