@@ -124,7 +124,12 @@ class Comparison:
             raise InputError("baseline: max_drop needs a model to measure others from. Pass baseline= to compare().")
         picked = [name for name, chosen in self._chosen.items() if chosen in ("best", "nearest miss")]
         models = self.models | {name: replace(self.models[name], _stated=None) for name in picked}
-        return verdict_on_drops(models, self.baseline, max_drop)
+        verdict = verdict_on_drops(models, self.baseline, max_drop)
+        notes = [
+            f"{name!r} states no threshold, so it is judged at {models[name].threshold}, not at its best."
+            for name in picked
+        ]
+        return replace(verdict, _lines=(*verdict._lines, *notes))
 
     def __repr__(self) -> str:
         limited = self.goal._limited if self.goal else []

@@ -111,7 +111,7 @@ export function NumberBox({ label, value, set, empty, perCent, valid = Number.is
       inputMode="decimal"
       aria-label={label}
       aria-invalid={draft !== null && !valid(typed)}
-      placeholder={empty}
+      placeholder={text ? undefined : empty}
       {...text.length > 8 && { title: text, style: { "--cl-length": text.length } }}
       value={text}
       onInput={(event) => setDraft(event.currentTarget.value)}
