@@ -1,6 +1,8 @@
 """The command on files that it counts where they lie."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 from sklearn.metrics import roc_auc_score
@@ -38,6 +40,14 @@ def test_a_large_file_that_turns_out_irregular_is_read_as_a_small_one_is(last, t
     monkeypatch.setattr(large, "LARGE", 1_000)
     found, errors = printed(capsys, path)
     assert found is None and "read into memory" in errors and errors.endswith(expected)
+
+
+def test_a_report_on_a_large_file_leaves_arrows_gigabyte_unreserved(tmp_path):
+    fraud().assign(y=lambda rows: rows[LABEL], p=lambda rows: rows[SCORE]).to_parquet(tmp_path / "part-1.parquet")
+    script = "import pyarrow, cutline.cli; print(cutline.cli.main(), pyarrow.default_memory_pool().max_memory())"
+    line = ["report", "*.parquet", "--actual=y", "--score=p", "--positive=ok"]
+    done = subprocess.run([sys.executable, "-c", script, *line], cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout.splitlines()[-1] == "0 0", done.stderr
 
 
 def test_a_pattern_that_matches_nothing_is_refused(tmp_path, capsys):

@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Sequence
 
 import click
+import pandas as pd
 
 from cutline.cli.commands import cutline
 from cutline.cli.wording import in_flags
@@ -17,7 +18,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows has no "≥", and few labels' letters.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        with warnings.catch_warnings(record=True, action="always", category=CutlineWarning) as caught:
+        with (
+            warnings.catch_warnings(record=True, action="always", category=CutlineWarning) as caught,
+            # Arrow reserves a gigabyte for its first string, which counts against a `ulimit`.
+            pd.option_context("mode.string_storage", "python"),
+        ):
             status = cutline.main(arguments, "cutline", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
