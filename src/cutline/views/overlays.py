@@ -22,7 +22,9 @@ def prs(feed: Feed) -> Any:
 
 def _models(feed: Feed, place: dict[str, Any], interpolate: Any, corner: Any) -> list[Any]:
     """Each model's line, and a dot at its threshold."""
-    key = alt.Legend(title=None, orient=corner, offset=8, symbolType="stroke", symbolSize=320, symbolStrokeWidth=2)
+    key = alt.Legend(
+        title=None, orient=corner, offset=8, labelLimit=0, symbolType="stroke", symbolSize=320, symbolStrokeWidth=2
+    )
     colour = alt.Color("model:N", scale=alt.Scale(range=MODELS), sort=None, legend=key)
     dash = alt.StrokeDash("model:N", scale=alt.Scale(range=DASHES), sort=None, legend=key)
     lines = feed.chart("curves").mark_line(interpolate=interpolate)
@@ -51,5 +53,5 @@ def tradeoff(feed: Feed) -> Any:
         .mark_point(**DOT)
         .encode(color=alt.condition("datum.front", alt.value(RIGHT), alt.value(FAINT))),
         points.transform_filter("!datum.meets").mark_text(text="✕", color=MUTED, fontSize=13),
-        points.mark_text(dy=alt.ExprRef("datum.under ? 14 : -12"), color=INK, limit=110).encode(text="model:N"),
+        points.mark_text(dy=alt.ExprRef("datum.under ? 14 : -12"), color=INK).encode(text="model:N"),
     )
