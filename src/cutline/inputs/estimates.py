@@ -39,6 +39,11 @@ def holds_fractions(column: Column, table: Table) -> bool:
 
 
 def check_estimates(actual: Any, predicted: Any, lineup: Lineup, **others: Any) -> Estimates:
+    if lineup.ignore:
+        table = lineup.table
+        unwanted = Table().numbers(pd.Series(lineup.ignore, dtype=object), "ignore")
+        values = table.numbers(table.column(actual, "actual"), "actual")
+        lineup.leave_out(np.isin(values, unwanted) | (np.isnan(values) & np.isnan(unwanted).any()))
     sides = {"actual": actual, "predicted": predicted}
     numbers = [lineup.numbers(name, given, lineup.table.column(given, name)) for name, given in sides.items()]
     common = lineup.finish(**others)

@@ -46,11 +46,9 @@ class Coded:
 
     @classmethod
     def of(cls, column: Column, argument: str) -> "Coded":
-        try:
-            check_distinct(column.iloc[:FIRST_ROWS].nunique() if len(column) > 2 * FIRST_ROWS else 0, argument)
-            codes, values = _by_value(column) or pd.factorize(column)
-        except TypeError:
-            raise InputError(f"{argument}: its rows hold lists or the like. Pass one label a row.") from None
+        if len(column) > 2 * FIRST_ROWS:
+            check_distinct(len(distinct_values(column.iloc[:FIRST_ROWS], argument)[1]), argument)
+        codes, values = distinct_values(column, argument)
         check_distinct(len(values), argument)
         return cls(codes.astype(np.int16, copy=False), [plain(value) for value in values])
 
@@ -81,7 +79,8 @@ class Classes:
     @classmethod
     def listed(cls, labels: Any) -> "Classes":
         """From the `labels` argument: a list, or `{id: name}`."""
-        labels = labels if isinstance(labels, Mapping) else as_column(labels, "labels")
+        if not isinstance(labels, Mapping):
+            labels = [label for label in as_column(labels, "labels") if label is not NO_ANSWER]
         if len(labels) > MOST_CLASSES:
             raise InputError(
                 f"labels: has {len(labels):,} entries, and the limit is {MOST_CLASSES:,}. "
@@ -167,6 +166,14 @@ class Classes:
         return classes.take([first, 1 - first])
 
 
+def distinct_values(column: Column, argument: str) -> tuple[Ints, Any]:
+    """Each row's position among the distinct values, or -1 where it is missing; and those values."""
+    try:
+        return _by_value(column) or pd.factorize(column)
+    except TypeError:
+        raise InputError(f"{argument}: its rows hold lists or the like. Pass one label a row.") from None
+
+
 def refuse_twins(distinct: Sequence[Any], holder: str) -> None:
     """Two values that print alike would be one key in JSON, and look like one on a page."""
     texts = {value for value in distinct if isinstance(value, str)}
@@ -199,5 +206,8 @@ def _by_value(column: Column) -> tuple[Ints, Any] | None:
 
 
 def _in_order(values: list[Any]) -> list[Any]:
-    kinds = {float if isinstance(value, int | float) else type(value) for value in values}
-    return sorted(values, key=str if len(kinds) > 1 else None)
+    """Sorted, with the members of an `Enum` by their values. Values that cannot be compared are sorted as text."""
+    try:
+        return sorted(values, key=lambda value: value.value if isinstance(value, Enum) else value)
+    except TypeError:
+        return sorted(values, key=str)

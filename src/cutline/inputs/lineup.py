@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError
-from cutline.inputs.arrays import Column, Floats, Ints, Mask, plain
-from cutline.inputs.labels import Coded, refuse_twins
+from cutline.inputs.arrays import Column, Floats, Ints, Mask, as_column, plain
+from cutline.inputs.labels import Classes, Coded, refuse_twins
 from cutline.inputs.limits import check_parts
 from cutline.inputs.rows import Source
 from cutline.inputs.table import Table
@@ -17,13 +17,29 @@ from cutline.inputs.table import Table
 class Lineup:
     """Gathers the arguments' columns, and settles which rows count."""
 
-    def __init__(self, table: Table, missing: str) -> None:
+    def __init__(self, table: Table, missing: str, ignore: Any = None) -> None:
         if missing not in ("error", "drop"):
             raise InputError(f'missing: got {missing!r}. Pass "error" or "drop".')
         self.table, self.missing = table, missing
         self.length = None if table.frame is None else ("data", len(table.frame))
         self.index = ("data", table.frame.index) if isinstance(table.frame, pd.DataFrame) else None
         self.gaps: list[Mask] = []
+        self.ignore = [] if ignore is None else _as_list(ignore)
+        self.ignored: Mask | None = None  # The rows whose actual value is among `ignore`.
+
+    def add_actual(self, given: Any, column: Column, coded: Coded) -> None:
+        """Add the actual labels. This comes first, since an ignored row may lack its other values."""
+        if self.ignore:
+            unwanted = Classes(tuple(self.ignore), tuple(self.ignore))
+            spellings = ((value, *self.table.labels([value])) for value in coded.values)
+            hits = [any(unwanted.get(one) is not None for one in each) for each in spellings]
+            self.leave_out(np.array([*hits, any(map(pd.isna, self.ignore))])[coded.codes])
+        self.add("actual", given, column, coded.codes < 0)
+
+    def leave_out(self, ignored: Mask) -> None:
+        if ignored.any():
+            self.ignored = ignored
+            self.gaps.append(ignored)
 
     def add(self, argument: str, given: Any, column: Column, gaps: Mask) -> None:
         self.length = self.length or (argument, len(column))
@@ -39,6 +55,8 @@ class Lineup:
                     f"{argument}: its index differs from that of {self.index[0]}, so their rows may not pair "
                     "up. Align them with .reindex(), or pass .to_numpy() to pair them by position."
                 )
+        if self.ignored is not None:
+            gaps = gaps & ~self.ignored
         if gaps.any():
             if self.missing == "error":
                 mend = f'Fix {"it" if gaps.sum() == 1 else "them"}, or pass missing="drop".'
@@ -93,7 +111,13 @@ class Lineup:
         if weight is not None:
             out = out | (weight == 0)
         if out.all():
-            cause = "every row has a gap or a weight of 0" if length else "there are no rows"
+            cause = "every row is ignored, lacks a value or has a weight of 0" if length else "there are no rows"
             raise InputError(f"actual: {cause}. Pass at least one complete row.")
         index = self.index[1] if self.index else pd.RangeIndex(length)
         return Source(self.table, index, np.flatnonzero(~out) if out.any() else None, dropped)
+
+
+def _as_list(ignore: Any) -> list[Any]:
+    if not pd.api.types.is_list_like(ignore):
+        return [plain(ignore)]
+    return [plain(value) for value in as_column(list(ignore), "ignore")]

@@ -1,14 +1,18 @@
 """The door: a classifier's arguments, checked once, into the record that the core trusts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from cutline.errors import InputError, counted, listed
-from cutline.inputs.arrays import Column, Floats, Ints, Mask
-from cutline.inputs.labels import Classes, Coded, recoded
+from cutline.inputs import mismatches
+from cutline.inputs.arrays import Column, Floats, Ints, Mask, plain
+from cutline.inputs.confidence import implied_threshold, is_confidence
+from cutline.inputs.labels import NO_ANSWER, Classes, Coded, distinct_values, recoded
 from cutline.inputs.lineup import Lineup
 from cutline.inputs.rows import Rows
 from cutline.inputs.scores import Block, classes_of_columns, columns_by_class, order_doubts, squash
@@ -30,6 +34,10 @@ class Predictions(Rows):
     class_scores: Floats | None = None  # One column for each class.
     prevalence: float | None = None  # The share of positives that the weights were scaled to.
     tree: Tree | None = None
+    has_no_answer: bool = False  # Whether `predicted` may hold the code of no answer, which is the number of classes.
+    margins: bool = False  # Whether `score` is the difference of two columns of margins or logits.
+    from_confidence: bool = False  # Whether `score` was worked out from the confidence in the predicted class.
+    default_threshold: float | None = None  # Of a binary task, where the input itself implies one.
 
     def differs(self, other: "Predictions") -> Mask:
         return np.asarray(self.actual != self.codes_of(other)[other.actual])
@@ -44,20 +52,25 @@ class Predictions(Rows):
         """Two-class predictions with the positive class first."""
         classes = self.classes.positive_first(positive)
         flip = classes.ids[0] != self.classes.ids[0]
-        return replace(
-            self,
-            classes=classes,
-            binary=True,
-            actual=self.actual ^ flip,
-            predicted=None if self.predicted is None else self.predicted ^ flip,
-            score=self.score if self.class_scores is None else self.class_scores[:, int(flip)].copy(),
-            class_scores=None,
-        )
+        rows = replace(self, classes=classes, binary=True, actual=self.actual ^ flip, class_scores=None)
+        if self.predicted is not None:
+            predicted = self.predicted ^ flip
+            if self.has_no_answer:
+                predicted[self.predicted == len(self.classes)] = 2
+            rows = replace(rows, predicted=predicted)
+        if self.class_scores is None:
+            return rows
+        positives, negatives = self.class_scores[:, int(flip)], self.class_scores[:, int(not flip)]
+        if self.class_scores.min() >= -1e-4 and self.class_scores.max() <= 1 + 1e-4:
+            return replace(rows, score=positives.copy())
+        with np.errstate(over="ignore"):  # A masked logit is the lowest float.
+            return replace(rows, score=np.nan_to_num(positives - negatives), margins=True, default_threshold=0.0)
 
     def one_vs_rest(self, code: int) -> "Predictions":
         """One class against the rest: on its own column of scores, or else on the predicted labels."""
         classes = self.classes.take([code]).plus(f"not {self.classes.names[code]}")
         rest = replace(self, classes=classes, binary=True, actual=(self.actual != code).view(np.int8), tree=None)
+        rest = replace(rest, has_no_answer=False)
         if self.class_scores is None:
             return replace(rest, predicted=np.asarray(self.predicted != code).view(np.int8), score=None)
         return replace(rest, predicted=None, score=self.class_scores[:, code].copy(), class_scores=None)
@@ -77,16 +90,23 @@ def check_predictions(
     task: str | None,
     logits: bool,
     hierarchy: Any,
+    unknown: str = "error",
 ) -> Predictions:
     if hierarchy is not None and (task == "binary" or positive is not None):
         raise InputError("hierarchy: a binary task has none. Leave out hierarchy, or positive and task.")
     table = lineup.table
+    accepts_unknown = predicted is not None and unknown == "no_answer"
 
-    given = {"actual": actual} if predicted is None else {"actual": actual, "predicted": predicted}
-    columns = {argument: table.column(values, argument) for argument, values in given.items()}
-    coded = {argument: Coded.of(column, argument) for argument, column in columns.items()}
-    for argument, column in columns.items():
-        lineup.add(argument, given[argument], column, coded[argument].codes < 0)
+    columns = {"actual": table.column(actual, "actual")}
+    coded = {"actual": Coded.of(columns["actual"], "actual")}
+    lineup.add_actual(actual, columns["actual"], coded["actual"])
+    if predicted is not None:
+        columns["predicted"] = table.column(predicted, "predicted")
+        if accepts_unknown:  # Free text may have any number of distinct values, so it is coded once classes are known.
+            lineup.add("predicted", predicted, columns["predicted"], np.zeros(len(columns["predicted"]), bool))
+        else:
+            coded["predicted"] = Coded.of(columns["predicted"], "predicted")
+            lineup.add("predicted", predicted, columns["predicted"], coded["predicted"].codes < 0)
     block = None if score is None else Block.of(score, table, "score")
     numbers = [lineup.numbers("score", score, c, AS_PREDICTED) for c in block.columns] if block else []
     common = lineup.finish(weight, parts, amounts)
@@ -96,27 +116,45 @@ def check_predictions(
         numbers = [values[kept] for values in numbers]
 
     if labels is None:
-        table.check_spelling(columns)
+        table.check_spelling({argument: columns[argument] for argument in coded})
     coded = _typed(coded, table)
     refuse_scores_as_labels(coded)
     if labels is None and predicted is None:
         _refuse_few_ids(coded["actual"].values, table.count(columns["actual"]), len(numbers))
-    seen = (value for one in coded.values() for value in one.values)
-    classes = Classes.found(seen) if labels is None else Classes.listed(labels)
-    if block and len(numbers) > 1:
-        classes = classes_of_columns(block.header, classes, table) if labels is None else classes
-        numbers = [numbers[position] for position in columns_by_class(block.header, classes, table)]
-    codes = {name: _class_codes(name, columns[name], one, classes, table) for name, one in coded.items()}
+    seen = {name: [value for value in one.values if value is not NO_ANSWER] for name, one in coded.items()}
+    padding = mismatches.padding(seen["actual"], seen.get("predicted", []))
+    with _explained_by(padding):
+        classes = Classes.found(chain(*seen.values())) if labels is None else Classes.listed(labels)
+        if block and len(numbers) > 1:
+            classes = classes_of_columns(block.header, classes, table) if labels is None else classes
+            numbers = [numbers[position] for position in columns_by_class(block.header, classes, table)]
+        elif accepts_unknown and len(classes) == 1 and (classes.usual_pair or positive is not None):
+            classes = classes.positive_first(positive)  # The class that no row has is still an answer.
+        codes = {name: _class_codes(name, columns[name], one, classes, table) for name, one in coded.items()}
+        if accepts_unknown:
+            codes["predicted"], seen["predicted"] = _answer_codes(columns["predicted"], classes, table)
 
-    rows = Predictions(classes, False, codes["actual"], codes.get("predicted"), **common)
-    if hierarchy is not None:
-        rows, task = replace(rows, tree=Tree.of(hierarchy, classes)), task or "multiclass"
-    if numbers:
-        scores = numbers[0][:, None] if len(numbers) == 1 else np.array(numbers).T
-        scores = squash(scores) if logits else scores
-        rows = replace(rows, score=scores[:, 0]) if len(numbers) == 1 else replace(rows, class_scores=scores)
-    totals = _totals_doubts(columns["actual"], coded["actual"], table) if labels is None else []
-    return settle_task(replace(rows, doubts=(*totals, *_doubts(coded, block, rows))), task, positive)
+        has_no_answer = accepts_unknown or ("predicted" in coded and NO_ANSWER in coded["predicted"].values)
+        rows = Predictions(classes, False, codes["actual"], codes.get("predicted"), **common)
+        rows = replace(rows, has_no_answer=has_no_answer)
+        if hierarchy is not None:
+            rows, task = replace(rows, tree=Tree.of(hierarchy, classes)), task or "multiclass"
+        if numbers:
+            scores = numbers[0][:, None] if len(numbers) == 1 else np.array(numbers).T
+            scores = squash(scores) if logits else scores
+            rows = replace(rows, score=scores[:, 0]) if len(numbers) == 1 else replace(rows, class_scores=scores)
+        settled = settle_task(rows, task, positive)
+
+    if labels is None:
+        warnings = [*_totals_warnings(columns["actual"], coded["actual"], table), padding]
+        warnings += _label_warnings(rows, seen, accepts_unknown)
+    elif accepts_unknown:
+        warnings = [mismatches.look_alikes(classes.ids, seen["predicted"], unknown=True)]
+    else:
+        warnings = [mismatches.no_common_label(seen["actual"], seen.get("predicted", []), classes)]
+    if block:
+        warnings.append(_score_warning(rows, settled, block, logits=logits, listed_labels=labels is not None))
+    return replace(settled, doubts=(*filter(None, warnings), *settled.doubts))
 
 
 def settle_task(rows: Predictions, task: str | None, positive: Any) -> Predictions:
@@ -126,7 +164,7 @@ def settle_task(rows: Predictions, task: str | None, positive: Any) -> Predictio
         if len(classes) > 2 or task == "multiclass":
             raise InputError(
                 f"score: one column cannot choose among {counted(len(classes), 'class')} ({listed(classes.names, 5)}). "
-                f"Pass one score column for each class, or mend a misspelt label. {AS_PREDICTED}"
+                f"Pass one score column for each class, or fix a misspelt label. {AS_PREDICTED}"
             )
         return rows.as_binary(positive)
 
@@ -139,12 +177,15 @@ def settle_task(rows: Predictions, task: str | None, positive: Any) -> Predictio
                 f"Leave {argument} out, and call .one_vs_rest(label) for one class against the rest."
             )
         if both:
-            raise InputError("predicted: in a binary task the threshold predicts. Pass score= or predicted=.")
+            return _at_given_labels(rows.as_binary(positive), may_be_confidence=scores is None)
     elif task == "multiclass" or len(classes) > 2 or both or (scores is None and not classes.usual_pair):
         if scores is None:
             return rows
         predicted = scores.argmax(axis=1).astype(np.int16) if rows.predicted is None else rows.predicted
-        return replace(rows, predicted=predicted, score=scores[np.arange(len(scores)), predicted])
+        chosen = (
+            np.where(predicted < len(classes), predicted, scores.argmax(axis=1)) if rows.has_no_answer else predicted
+        )
+        return replace(rows, predicted=predicted, score=scores[np.arange(len(scores)), chosen])
     if positive is None and scores is not None and not classes.usual_pair:
         positive = classes.names[1]  # Each class has its own column, so no choice can invert the curve.
         if (share := np.average(rows.actual == 1, weights=rows.weight)) > 2 / 3:
@@ -154,6 +195,39 @@ def settle_task(rows: Predictions, task: str | None, positive: Any) -> Predictio
             )
             rows = replace(rows, doubts=(*rows.doubts, doubt))
     return rows.as_binary(positive)
+
+
+def _at_given_labels(rows: Predictions, may_be_confidence: bool) -> Predictions:
+    """Binary rows with both scores and predicted labels, as scores at the threshold that gives those labels."""
+    assert rows.score is not None and rows.predicted is not None
+    if (rows.predicted == 2).any():
+        raise InputError(
+            "predicted: in a binary task the threshold predicts, so no answer cannot be given beside a score. "
+            "Pass score= or predicted=, or leave positive out to keep both as they are."
+        )
+    flagged = rows.predicted == 0
+    flipped = may_be_confidence and is_confidence(rows.score, flagged)
+    score = np.where(flagged, rows.score, 1 - rows.score) if flipped else rows.score
+    threshold = implied_threshold(score, flagged)
+    warnings = rows.doubts
+    if (score[~flagged] == threshold).any():
+        warnings += (
+            f"Rows with the score {threshold:g} have both predicted labels. A threshold flags them all, so the matrix "
+            "differs from that of the given labels. To count those, leave score out.",
+        )
+    changes: dict[str, Any] = {"score": score, "predicted": None, "has_no_answer": False, "doubts": warnings}
+    return replace(rows, **changes, from_confidence=flipped, default_threshold=threshold)
+
+
+@contextmanager
+def _explained_by(cause: str | None) -> Iterator[None]:
+    """Add a likely cause to any error about the classes."""
+    try:
+        yield
+    except InputError as error:
+        if cause is None:
+            raise
+        raise InputError(f"{error} {cause}") from None
 
 
 def _typed(coded: dict[str, Coded], table: Table) -> dict[str, Coded]:
@@ -183,7 +257,33 @@ def _refuse_few_ids(values: list[Any], rows: int, score_columns: int) -> None:
         )
 
 
-def _totals_doubts(column: Column, coded: Coded, table: Table) -> list[str]:
+def _class_codes(argument: str, column: Column, coded: Coded, classes: Classes, table: Table) -> Ints:
+    if argument == "actual" and NO_ANSWER in coded.values:
+        raise InputError("actual: NO_ANSWER is a prediction, not a class. To leave those rows out, pass it as ignore=.")
+    codes = [len(classes) if value is NO_ANSWER else classes.get(value) for value in coded.values]
+    if None in codes:
+        first = np.array([code is None for code in codes])[coded.codes].argmax()
+        blame = table.blame(argument, column, coded.codes == coded.codes[first])
+        other = "leave those rows out with ignore=" if argument == "actual" else 'pass unknown="no_answer"'
+        raise InputError(f"{blame}, which is not among labels ({listed(classes.ids)}). Add it to labels, or {other}.")
+    return recoded(coded.codes, codes)
+
+
+def _answer_codes(column: Column, classes: Classes, table: Table) -> tuple[Ints, list[Any]]:
+    """Each row's class, or the code of no answer; and the distinct values that are no class."""
+    places, distinct = distinct_values(column, "predicted")
+    codes, unknown = [], []
+    for value in map(plain, distinct):
+        code = len(classes) if value is NO_ANSWER else classes.get(value)
+        if code is None:
+            code = classes.get(table.labels([value])[0])
+        if code is None:
+            unknown.append(value)
+        codes.append(len(classes) if code is None else code)
+    return np.array([*codes, len(classes)], np.int16)[places], unknown  # A missing value has the place -1.
+
+
+def _totals_warnings(column: Column, coded: Coded, table: Table) -> list[str]:
     return [
         f"One row has the actual label {value!r}, which is counted as a class. "
         "If it is a row of totals, delete it; if not, list every class with labels=."
@@ -192,34 +292,49 @@ def _totals_doubts(column: Column, coded: Coded, table: Table) -> list[str]:
     ]
 
 
-def _class_codes(argument: str, column: Column, coded: Coded, classes: Classes, table: Table) -> Ints:
-    codes = [classes.get(value) for value in coded.values]
-    if None in codes:
-        first = np.array([code is None for code in codes])[coded.codes].argmax()
-        blame = table.blame(argument, column, coded.codes == coded.codes[first])
-        raise InputError(f"{blame}, which is not among labels ({listed(classes.ids)}). Add it to labels.")
-    return recoded(coded.codes, codes)
+def _label_warnings(rows: Predictions, seen: Mapping[str, list[Any]], accepts_unknown: bool) -> list[str | None]:
+    """With `accepts_unknown`, `seen` has only those predicted values that count as no answer."""
+    actual, predicted = seen["actual"], seen.get("predicted", [])
+    warnings = [mismatches.one_class(actual), mismatches.look_alikes(actual, predicted, unknown=accepts_unknown)]
+    if rows.predicted is None:
+        return warnings
+    if accepts_unknown:
+        none_answered = (rows.predicted == len(rows.classes)).all() and not warnings[-1]
+        return [*warnings, mismatches.no_common_label(actual, predicted, rows.classes) if none_answered else None]
+    sample = mismatches.sample_of(rows.size)
+    sizes = np.bincount(rows.actual[sample])
+    coding = mismatches.different_codings(rows.classes, rows.actual[sample], rows.predicted[sample])
+    if not coding and not warnings[-1]:
+        coding = mismatches.no_common_label(actual, predicted, rows.classes)
+    return [*warnings, coding or mismatches.free_text(actual, predicted, rarest=sizes[sizes > 0].min())]
 
 
-def _doubts(coded: dict[str, Coded], block: Block | None, rows: Predictions) -> tuple[str, ...]:
-    doubts = []
-    if rows.predicted is not None:
-        true, given = (set(map(rows.classes.get, one.values)) for one in coded.values())
-        if len(rows.classes) > 2 and true.isdisjoint(given):
-            actual, predicted = (listed(one.values, 3) for one in coded.values())
-            doubts.append(
-                f"No predicted label ({predicted}) is an actual one ({actual}). Check their spelling. "
-                "If they are scores, pass them as score=."
-            )
-        if rows.score is not None and len(rows.classes) == 2:
-            doubts.append(
-                "Beside predicted=, score is read as the confidence in the predicted class. "
-                "If it is the score of the positive class, leave predicted= out."
-            )
-    elif block and rows.score is not None:
-        first = block.columns[0].iloc[0]
-        if isinstance(first, int | np.integer | np.bool_) and np.isin(rows.score, (0, 1)).all():
-            doubts.append(f"Every score is 0 or 1, so there is no threshold to choose. {AS_PREDICTED}")
-    if block and block.names is None and rows.class_scores is not None:
-        doubts += order_doubts(rows.classes, rows.class_scores, rows.actual)
-    return tuple(doubts)
+def _score_warning(
+    given: Predictions, settled: Predictions, block: Block, *, logits: bool, listed_labels: bool
+) -> str | None:
+    """`given` has the rows before their task is settled, and so a score column for each class."""
+    sample = mismatches.sample_of(given.size)
+    actual, scores = settled.actual[sample], settled.class_scores
+    if logits and (settled.binary or scores is not None):
+        columns = [settled.score] if scores is None else scores.T
+        if saturated := mismatches.saturation((actual == code, one[sample]) for code, one in enumerate(columns)):
+            return saturated
+    if given.class_scores is not None:
+        if block.names is not None:
+            return None
+        if listed_labels:
+            return next(iter(order_doubts(given.classes, given.class_scores, given.actual)), None)
+        return mismatches.guessed_columns(given.classes, given.actual[sample], given.class_scores[sample])
+    assert given.score is not None
+    if given.predicted is not None:
+        if settled.binary or len(given.classes) != 2 or given.score.min() >= 0.5:
+            return None
+        return (
+            "Beside predicted=, score is read as the confidence in the predicted class. "
+            "If it is the score of the positive class, leave predicted= out, or pass positive=."
+        )
+    if logits:
+        return None
+    if isinstance(block.columns[0].iloc[0], int | np.integer | np.bool_) and np.isin(given.score, (0, 1)).all():
+        return f"Every score is 0 or 1, so there is no threshold to choose. {AS_PREDICTED}"
+    return mismatches.confidence_as_score(actual == 0, given.score[sample]) if given.score.min() >= 0.5 else None

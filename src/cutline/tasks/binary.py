@@ -86,7 +86,7 @@ class Binary(Classifier):
     @property
     def _probabilities(self) -> bool:
         low, high = self._sweep.extent
-        return low >= 0 and high <= 1
+        return low >= 0 and high <= 1 and not self._rows.margins
 
     @property
     def _zoned(self) -> bool:
@@ -119,7 +119,7 @@ class Binary(Classifier):
 
     @property
     def _tuned(self) -> bool:
-        return super()._tuned or (self._stated is None and not self._probabilities)
+        return super()._tuned or (self._stated is None and self._usual_threshold is None)
 
     @property
     def _views(self) -> tuple[str, ...]:
@@ -145,9 +145,14 @@ class Binary(Classifier):
         rule = f"predicted {positive} when score ≥ threshold" if self._scored else f"the positive class is {positive}"
         if self._zoned:
             rule = f"predicted {positive} when score ≥ high, no answer when low ≤ score < high"
+        rules = [rule]
+        if self._rows.margins:
+            rules.append(f"score is the column of {positive} minus that of {self.labels[1]}")
+        if self._rows.from_confidence:
+            rules.append(f"score is the confidence where {positive} was predicted, else 1 minus it")
         if self._prevalence:
-            return [self._size(), f"projected to {self._prevalence * 100:g}% {positive}", rule]
-        return [self._size(), f"{count_text(positives)} actually {positive} ({share})", rule]
+            return [self._size(), f"projected to {self._prevalence * 100:g}% {positive}", *rules]
+        return [self._size(), f"{count_text(positives)} actually {positive} ({share})", *rules]
 
     def _doubts(self) -> list[str]:
         doubts = super()._doubts()
@@ -178,7 +183,15 @@ class Binary(Classifier):
     def _default(self) -> float | None:
         if not self._scored:
             return None
-        return self._once("default", lambda: 0.5 if self._probabilities else self._curve.peak_f1_threshold)
+        usual = self._usual_threshold
+        return self._once("default", lambda: self._curve.peak_f1_threshold if usual is None else usual)
+
+    @property
+    def _usual_threshold(self) -> float | None:
+        """The default threshold, where the kind of score gives one."""
+        if self._rows.default_threshold is not None:
+            return self._rows.default_threshold
+        return 0.5 if self._probabilities else None
 
     def _factors(self, share: float) -> Floats:
         """What each class's weights are multiplied by for the positives to be this share."""

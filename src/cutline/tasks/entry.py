@@ -10,7 +10,7 @@ from cutline.inputs.arrays import plain
 from cutline.inputs.estimates import check_estimates, holds_fractions
 from cutline.inputs.files import read_table
 from cutline.inputs.labelsets import check_label_sets, holds_label_sets
-from cutline.inputs.lazy import LazyTable
+from cutline.inputs.lazy import LazyTable, needs_rows
 from cutline.inputs.limits import check_nodes, refuse_ids
 from cutline.inputs.lineup import Lineup
 from cutline.inputs.matrices import check_matrix
@@ -47,6 +47,9 @@ def evaluate(
     threshold: Threshold = None,
     goal: Goal | None = None,
     name: str | None = None,
+    ignore: Any = None,
+    flatten: bool = False,
+    unknown: Literal["error", "no_answer"] = "error",
 ) -> Evaluation:
     """Check and count a model's predictions.
 
@@ -76,6 +79,12 @@ def evaluate(
             `{label: number}`. In regression it is the tolerance on the absolute error.
         goal: What the model must reach, and what its answers cost.
         name: The page's title.
+        ignore: A value of `actual`, or a list of them, such as -100. Those rows are left out, and counted in
+            `.dropped`.
+        flatten: Take each element of nested lists or of an N-d array as one row: tokens, pixels. Class scores have
+            one more axis, the last.
+        unknown: "no_answer" counts a predicted value that is missing, or is not a class, as no answer. The classes
+            are `labels`, or else those in `actual`.
 
     >>> import cutline as cl
     >>> ev = cl.evaluate(["ok", "fraud", "ok", "fraud"], [0.2, 0.6, 0.6, 0.9], positive="fraud")
@@ -88,39 +97,50 @@ def evaluate(
         raise InputError("score: pass the model's scores, or its labels as predicted=.")
     if score is None and logits:
         raise InputError("logits: there are no scores to squash. Pass score=, or leave logits out.")
+    if unknown not in ("error", "no_answer"):
+        raise InputError(f'unknown: got {unknown!r}. Pass "error" or "no_answer".')
+    if unknown == "no_answer" and predicted is None:
+        raise InputError("unknown: it is about predicted labels, and there are none. Pass predicted=, or leave it out.")
     check_nodes(hierarchy)
     actual, score, predicted = (
         list(one) if isinstance(one, Iterator) else plain(one) for one in (actual, score, predicted)
     )
-    columns = {"actual": actual, "predicted": predicted, "group": group, "fold": fold}
+    columns = {"actual": actual, "predicted": predicted if unknown == "error" else None, "group": group, "fold": fold}
     preview = partial(refuse_ids, task=task, scored=score is not None, **columns)
     table = read_table(data, preview=preview) if isinstance(data, str | PathLike) else LazyTable.of(data)
     amounts = [] if goal is None else check_goal(goal)._columns
     common: dict[str, Any] = {"weight": weight, "parts": {"fold": fold, "group": group}, "amounts": amounts}
     of_classes = {"positive": positive, "hierarchy": hierarchy}
     of_labels = {"score": score, "labels": labels, **of_classes}
+    of_answers = {"unknown": None if unknown == "error" else unknown}
     maybe_numbers = task is None and all(value is None for value in of_labels.values())
 
     if isinstance(table, LazyTable):
+        if ignore is not None or unknown != "error":
+            raise needs_rows("ignore" if unknown == "error" else "unknown", "this option")
         options = {"labels": labels, "task": task, "logits": logits, **of_classes, **common}
         query = check_query(actual, score, predicted, table, missing, **options)
         return _warned(count_lazily(query, threshold, amounts, name)).at(threshold, goal)
 
-    lineup = Lineup(table, missing)
+    lineup = Lineup(table, missing, ignore)
     ev: Evaluation
     if task == "multilabel" or (task is None and holds_label_sets(actual, table)):
-        _refuse_given(of_classes, "multilabel")
+        if ignore is not None:
+            raise InputError(
+                "ignore: these rows have several labels each, and only a whole row can be left out. "
+                "If they are sequences or masks, pass flatten=True too."
+            )
+        _refuse_given(of_classes | of_answers, "multilabel")
         sets = check_label_sets(
             actual, score, predicted, lineup, labels=labels, logits=logits, stated=bool(task), **common
         )
         ev = Multilabel._of(sets, name)
     elif task == "regression" or (maybe_numbers and holds_fractions(table.column(actual, "actual"), table)):
-        _refuse_given(of_labels, "regression")
+        _refuse_given(of_labels | of_answers, "regression")
         ev = Regression._of(check_estimates(actual, predicted, lineup, **common), name)
     else:
-        rows = check_predictions(
-            actual, score, predicted, lineup, labels=labels, task=task, logits=logits, **of_classes, **common
-        )
+        options = {"labels": labels, "task": task, "logits": logits, "unknown": unknown, **of_classes, **common}
+        rows = check_predictions(actual, score, predicted, lineup, **options)
         ev = _classifier(rows, name)
     return _warned(ev).at(threshold, goal)
 

@@ -1,0 +1,210 @@
+"""Warnings about labels and scores that most likely do not mean what they are read as. Nothing here changes them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from cutline.errors import counted, listed
+from cutline.inputs.arrays import Floats, Ints, Mask
+from cutline.inputs.labels import Classes
+from cutline.inputs.spelling import folded
+
+SAMPLE = 20_000  # Rows that are enough to show a mismatch.
+ENOUGH_ROWS = 20  # With fewer, an odd range of scores may be chance.
+PADDING_TOKENS = {"<pad>", "[pad]"}
+NON_ANSWERS = {"", "n/a", "no answer", "unknown", "unsure", "not sure"}
+
+
+def sample_of(rows: int) -> slice:
+    """Evenly spaced rows. The step is odd, so that it does not meet only one of two alternating classes."""
+    return slice(None, None, rows // SAMPLE | 1)
+
+
+def one_class(actual: Sequence[Any]) -> str | None:
+    if len(actual) != 1:
+        return None
+    return (
+        f"Every row has the actual class {actual[0]!r}, so ROC AUC is undefined and other metrics say little. "
+        "Check that the rows were not filtered or sorted and cut. If they are right, list every class with labels=."
+    )
+
+
+def padding(actual: Sequence[Any], predicted: Sequence[Any]) -> str | None:
+    """Name a label that libraries use for a position that has none."""
+    for value in actual:
+        if _is_padding(value, actual, predicted):
+            return (
+                f"The actual label {value!r} usually marks padding or an unlabelled row. "
+                f"To leave those rows out, pass ignore={value!r}. If it is a class, list every class with labels=."
+            )
+    return None
+
+
+def _is_padding(value: Any, actual: Sequence[Any], predicted: Sequence[Any]) -> bool:
+    if isinstance(value, str):
+        return folded(value) in PADDING_TOKENS
+    if value not in (-100, -1, 255) or len(actual) == 1 or not all(isinstance(one, int | float) for one in actual):
+        return False
+    others = [other for other in actual if other != value]
+    low, high = min(others), max(others)
+    if value == -100:
+        return bool(low >= 0 and high != 100)
+    # The classes -1, 0 and 1 are a common scale, and 0 and 255 a common binary mask.
+    return bool(value not in predicted and low >= 0 and (high >= 2 if value == -1 else len(others) > 1 and high < 200))
+
+
+def look_alikes(actual: Sequence[Any], predicted: Sequence[Any], unknown: bool = False) -> str | None:
+    """Name labels that differ only in letter case, spaces or the punctuation around them.
+
+    With `unknown`, a predicted value that is no class counts as no answer.
+    """
+    known: dict[str, Any] = {}
+    pairs = []
+    has_cased_letters = False  # A task may tell the letter "a" from "A".
+    for value in actual:
+        twin = known.setdefault(_bare(value), value)
+        if twin is not value and len(str(value)) == 1 == len(str(twin)):
+            has_cased_letters = True
+        elif twin is not value:
+            pairs.append((value, twin))
+    is_actual = set(actual)
+    for value in predicted:
+        if value not in is_actual and _bare(value) in known and not (has_cased_letters and len(str(value)) == 1):
+            pairs.append((value, known[_bare(value)]))
+    if not pairs:
+        return None
+    shown = "; ".join(f"{value!r} and {twin!r}" for value, twin in pairs[:5])
+    more = f"; and {len(pairs) - 5:,} more" if len(pairs) > 5 else ""
+    other = "An answer that differs counts as no answer." if unknown else "If they do differ, list them in labels=."
+    return (
+        f"These labels look alike, but are counted as different: {shown}{more}. "
+        f"Spell them alike, as .str.strip().str.lower() does. {other}"
+    )
+
+
+def _bare(value: Any) -> str:
+    text = folded(value)
+    return text.strip(" \"'`*“”").rstrip(".!") or text
+
+
+def free_text(actual: Sequence[Any], predicted: Sequence[Any], rarest: int) -> str | None:
+    """Name predicted text that is no class. `rarest` is how many rows the rarest actual class has."""
+    known = set(map(_bare, actual))
+    others = [value for value in predicted if isinstance(value, str) and _bare(value) not in known]
+    most_words = max(len(str(value).split()) for value in actual)
+    is_prose = any(
+        _bare(value) in NON_ANSWERS or len(value.split()) > most_words + 1 or re.search(r"\n|: |\w[.!?]$", value)
+        for value in others
+    )
+    # Where every class has several rows, it is no accident of the sample that many answers are none of them.
+    if not is_prose and not (len(others) >= 5 and rarest >= 5):
+        return None
+    return (
+        f"The predicted labels have {counted(len(others), 'value')} that no row has as its actual class "
+        f"({listed([value[:60] for value in others], 3)}). Each is counted as a class, which lowers macro averages. "
+        'To count them as no answer, pass unknown="no_answer". If they are classes, list every class with labels=.'
+    )
+
+
+def no_common_label(actual: Sequence[Any], predicted: Sequence[Any], classes: Classes) -> str | None:
+    is_one_mistake = len(classes) == 2 and None not in map(classes.get, predicted)
+    if not predicted or is_one_mistake or set(map(classes.get, actual)) & set(map(classes.get, predicted)):
+        return None
+    return (
+        f"No predicted label ({listed(predicted, 3)}) is an actual one ({listed(actual, 3)}). Check their spelling, "
+        "or map one coding to the other, as in predicted.map({0: 'cat', 1: 'dog'}). "
+        "If they are scores, pass them as score=."
+    )
+
+
+def different_codings(classes: Classes, actual: Ints, predicted: Ints) -> str | None:
+    """Name numbers that stand for the same classes in two ways, such as 1 and 2 against 0 and 1."""
+    if not all(isinstance(label, int | float) for label in classes.ids):
+        return None
+    answered = predicted < len(classes)
+    truth, answers = (np.array(classes.ids, object)[codes[answered]] for codes in (actual, predicted))
+    true_values, given_values = sorted(set(truth)), sorted(set(answers))
+    if len(given_values) < 2 or set(given_values) <= set(true_values) or set(true_values) <= set(given_values):
+        return None
+    shift = true_values[0] - given_values[0]
+    recoding = {value: value + shift for value in given_values}
+    if len(true_values) == len(given_values):
+        recoding = dict(zip(given_values, true_values, strict=True))
+    agreement = np.mean(truth == answers)
+    recoded = np.mean(truth == np.array([recoding[value] for value in answers], object))
+    is_usual_pair = len(true_values) == len(given_values) and abs(shift) == 1 and len(classes) == len(true_values) + 1
+    if not (recoded >= 0.5 and recoded > agreement + 0.25) and not (is_usual_pair and len(truth) >= ENOUGH_ROWS):
+        return None
+    fix = f"predicted {'+' if shift > 0 else '-'} {abs(shift):g}"
+    if any(new - old != shift for old, new in recoding.items()):
+        fix = f"pd.Series(predicted).map({recoding!r:.200})"
+    return (
+        f"The actual labels ({listed(true_values, 5)}) and the predicted ones ({listed(given_values, 5)}) seem to be "
+        f"different codings of the same classes. If so, pass {fix}. If not, list every class with labels=."
+    )
+
+
+def guessed_columns(classes: Classes, actual: Ints, scores: Floats) -> str | None:
+    """Question the classes that score columns without names were taken to stand for."""
+    top, width = scores.argmax(axis=1), len(classes)
+    if classes.ids == tuple(range(width)) and actual.min() > 0:
+        lead = (top == actual).astype(float) - (top == actual - 1)
+        if lead.mean() >= 0.5 or _is_clearly_positive(lead):
+            return None
+        return (
+            f"The {width:,} score columns have no names, so they were taken to be the classes 0 to {width - 1:,}, "
+            f"though no row is of class 0. If the classes start at 1, pass labels=range(1, {width + 1}); "
+            f"if at 0, labels=range({width})."
+        )
+    if width == 2:  # Two columns in the wrong order give an AUC below chance, which has its own warning.
+        return None
+    votes = np.zeros((width, width), np.int32)
+    np.add.at(votes, (actual, top), 1)
+    column = votes.argmax(axis=1)
+    if len(set(column)) < width or not _is_clearly_positive((top == column[actual]).astype(float) - (top == actual)):
+        return None
+    order = [classes.ids[code] for code in column.argsort()]
+    return (
+        f"The score columns have no names, so they were read in sorted order ({listed(classes.ids, 5)}). But they fit "
+        f"the actual classes better in another. If that is the model's order, pass labels=[{listed(order)}]."
+    )
+
+
+def _is_clearly_positive(values: Floats) -> bool:
+    """Whether their sum lies three standard errors above 0."""
+    return bool(values.sum() > 3 * np.linalg.norm(values))
+
+
+def confidence_as_score(positive: Mask, score: Floats) -> str | None:
+    """Question scores from 0.5 to 1, which is the range of the confidence in the likelier of two classes."""
+    if len(score) < ENOUGH_ROWS or score.min() < 0.5 or score.max() > 1 or score.min() == score.max():
+        return None
+    if positive.all() or not positive.any():
+        return None
+    # Where most rows are positive, true probabilities can all be high. Their mean is then the share of positives.
+    is_calibrated = positive.mean() > 0.6 and abs(score.mean() - positive.mean()) < 0.02 + 1 / len(score) ** 0.5
+    # A similarity can be high for all rows too. Unlike a confidence, it sets the classes apart.
+    distance = score[positive].mean() - score[~positive].mean()
+    is_separating = len(np.unique(score)) >= ENOUGH_ROWS and distance > 1.2 * score.std()
+    if is_calibrated or is_separating:
+        return None
+    return (
+        "No score is under 0.5, so the score may be the confidence in the predicted class, where it is read as the "
+        "score of the positive class. If so, pass the model's labels as predicted=, with positive=."
+    )
+
+
+def saturation(columns: Iterable[tuple[Mask, Floats]]) -> str | None:
+    """Say if logits became exactly 0 or 1 for rows of both classes. Each column comes with its class's rows."""
+    for positive, probability in columns:
+        pairs = float(np.count_nonzero(positive)) * np.count_nonzero(~positive)
+        for end in (1, 0):
+            at_end = positive[probability == end]
+            if float(np.count_nonzero(at_end)) * np.count_nonzero(~at_end) > 1e-3 * pairs:
+                return (
+                    f"With logits=True, the sigmoid or softmax saturated: rows of different classes all got a score "
+                    f"of exactly {end}, so their order is lost. Leave logits out to judge the scores as they are."
+                )
+    return None
