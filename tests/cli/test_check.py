@@ -69,3 +69,12 @@ def test_a_crash_is_not_taken_for_a_missed_goal(run, monkeypatch, fault):
             patch.setattr(sys, stream, getattr(sys, stream))
         status, _, err = run(f"check {ON_FRAUD} --at-least recall=0.1")
     assert status == 2 and err[-1:] == ["MemoryError: full"] * isinstance(fault, MemoryError)
+
+
+def test_a_drop_in_cost_needs_costs_and_files_of_one_size(run, tmp_path):
+    (tmp_path / "old.csv").write_text("y,p\n" + "1,0.9\n1,0.2\n0,0.1\n" * 2)
+    line, new = "check a.csv --actual y --score p --baseline old.csv --max-drop cost=0", "y,p\n1,0.9\n1,0.2\n0,0.1\n"
+    assert run(line, new) == (2, "", ["error: --max-drop: cost needs costs, such as --cost fp=1 --cost fn=20."])
+    status, out, _ = run(f"{line} --cost fn=1", new)
+    assert status == 0
+    assert "'a.csv' has 3 rows where 'old.csv' has 6. Limit cost_per_row instead." in out

@@ -93,3 +93,26 @@ def test_a_signed_metric_needs_both_limits(rule, limit):
     with pytest.raises(cl.InputError, match=f"{rule}: bias has a sign.*at least -5 and at most 5"):
         cl.Goal(**{rule: {"bias": limit}})
     assert not cl.evaluate([100.5, 200.5], predicted=[0, 0]).check(cl.Goal({"bias": -5}, {"bias": 5}))
+
+
+def test_a_goal_does_not_list_the_metrics_of_a_task_that_it_cannot_know():
+    with pytest.raises(cl.InputError) as error:
+        cl.Goal(at_most={"rmsee": 1})
+    assert str(error.value).endswith("Did you mean 'rmse'? An evaluation's .metrics() lists those of its task.")
+
+
+@pytest.mark.parametrize(
+    ("example", "metric", "message"),
+    [
+        (cl.examples.news, "f1", "Did you mean 'f1_macro' or 'f1_micro' or 'f1_weighted'?"),
+        (cl.examples.news, "roc_auc_macro", "It needs a score for each class."),
+        (cl.examples.news, "cost", "such as Goal(costs={(actual, predicted): cost})"),
+        (cl.examples.contracts, "roc_auc", "It needs scores, and not only predicted labels."),
+        (cl.examples.contracts, "mae", "It belongs to another task."),
+        (cl.examples.house_prices, "cost", "It belongs to another task. The metrics here are 'mae'"),
+    ],
+)
+def test_a_metric_that_the_task_lacks_is_refused_with_the_cause(example, metric, message):
+    with pytest.raises(cl.InputError) as error:
+        example().check(cl.Goal(at_most={metric: 1}))
+    assert message in str(error.value)

@@ -134,3 +134,21 @@ def test_max_drop_says_which_models_it_judges_at_their_default():
         "'new' missed: recall is 0, and must be at least 1.",
         "'new' states no threshold, so it is judged at 0.5, not at its best.",
     ]
+
+
+def test_a_check_of_drops_names_a_model_that_misses_the_goal():
+    old, new = cl.evaluate([0, 1, 1], predicted=[0, 1, 1]), cl.evaluate([0, 1, 1], predicted=[0, 1, 0])
+    verdict = cl.compare({"old": old, "new": new}, goal=cl.Goal({"recall": 0.8}), baseline="old").check({"fpr": 0})
+    assert verdict
+    assert str(verdict).splitlines()[2:] == [
+        "'new' misses the goal, which max_drop does not check: recall is 0.5, and must be at least 0.8."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("copies", "metric", "said"), [(2, "cost", True), (1, "cost", False), (2, "cost_per_row", False)]
+)
+def test_a_drop_in_total_cost_over_other_rows_points_to_the_cost_per_row(copies, metric, said):
+    old, new = (cl.evaluate([0, 1, 1] * times, predicted=[0, 1, 0] * times) for times in (copies, 1))
+    verdict = cl.compare({"old": old, "new": new}, goal=cl.Goal(costs={"fn": 1}), baseline="old").check({metric: 0})
+    assert ("'new' has 3 rows where 'old' has 6. Limit cost_per_row instead." in str(verdict)) == said

@@ -1,5 +1,6 @@
 """The commands."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +48,7 @@ def metrics(as_json: bool, **options: Any) -> None:
       cutline metrics houses.csv --actual price --predicted estimate --task regression --threshold 25
     """
     evaluation = evaluation_of(**options)
-    if options["threshold"] is None and evaluation._tuned and not evaluation._shares_threshold:
+    if evaluation._at_peak_f1:
         warn(
             f"Some scores lie outside [0, 1], so the threshold is {evaluation.threshold!r}, that of peak F1. "
             "Chosen on these rows, it flatters them. Pass --threshold, or --logits."
@@ -134,4 +135,5 @@ def _against(baseline: str, max_drop: dict[str, float], new: Evaluation, options
     except InputError as error:
         raise InputError(f"baseline: {in_flags(str(error))}") from None
     name = "itself" if baseline == options["file"] else baseline
-    return compare({name: old, options["file"]: new}, baseline=name).check(max_drop)
+    goal = new.goal and replace(new.goal, at_least={}, at_most={})  # The limits have a verdict of their own.
+    return compare({name: old, options["file"]: new}, goal=goal, baseline=name).check(max_drop)

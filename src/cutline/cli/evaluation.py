@@ -14,6 +14,7 @@ from cutline.inputs.files import read_table
 from cutline.inputs.large import open_large
 from cutline.inputs.lazy import NeedsRows
 from cutline.inputs.limits import refuse_ids
+from cutline.inputs.probabilities import are_probabilities
 from cutline.inputs.table import Table
 from cutline.metrics.goals import Goal
 from cutline.tasks.entry import evaluate
@@ -97,7 +98,8 @@ def _warn_of_slips(evaluation: Any, threshold: Any) -> None:
     """What a script's exit status would hide."""
     if isinstance(threshold, float) and evaluation.task != "regression":
         low, high = evaluation._sweep.extent
-        if high <= 1 < threshold or (high > 1 and threshold < min(low, 1)):  # One of the two is in per cent.
+        # One of the two may be in per cent.
+        if threshold > max(high, 1) if are_probabilities(0, high) else threshold < min(low, 1):
             warn(f"The threshold {threshold:g} lies outside the scores, which run from {low:g} to {high:g}.")
     for kind, part in evaluation._rows.parts.items():
         if len(part.values) > max(evaluation._rows.size / 2, 20):

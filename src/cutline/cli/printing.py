@@ -24,7 +24,9 @@ def as_text(evaluation: Evaluation) -> str:
     values = evaluation.metrics().items()
     lines = [[str(name), _number(value)] for name, value in values]
     threshold = None if evaluation.threshold is None else f"threshold {_as_option(evaluation.threshold)}"
-    if evaluation._tuned:
+    if evaluation._at_peak_f1:
+        threshold = f"{threshold}{evaluation._threshold_note}"
+    elif evaluation._tuned:
         threshold = f"{threshold}, picked on these rows"
     heading = "\n".join(filter(None, [evaluation.name, ", ".join(evaluation._facts()), threshold]))
     matrix = (

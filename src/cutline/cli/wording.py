@@ -6,6 +6,7 @@ import shlex
 
 from cutline.inputs.delimited import OTHER_DELIMITER
 from cutline.inputs.files import OTHER_ENCODING
+from cutline.metrics.tables import COSTS_BY_CLASS, NEEDS, WHERE_LISTED
 
 ARGUMENTS = (
     "actual|score|predicted|positive|labels|weight|threshold|logits|missing|columns|metrics|rows|fold|group|task"
@@ -21,7 +22,16 @@ FLAGS = {
 PHRASES = {
     OTHER_DELIMITER: "pass --delimiter",
     OTHER_ENCODING: "name its encoding, such as --encoding cp1252",
+    NEEDS["costs"]: "costs, such as --cost fp=1 --cost fn=20",
+    NEEDS["goal"]: "--beta, on a binary task",
+    NEEDS["amounts"]: "a column for the cost of a miss, such as --cost fn=amount, on a binary task",
+    NEEDS["confidence"]: "rows that can get no answer: several classes with scores, --threshold LOW:HIGH, "
+    "or --unknown no_answer",
+    NEEDS["hierarchy"]: "--hierarchy",
+    COSTS_BY_CLASS: "costs, such as --cost ACTUAL,PREDICTED=COST",
+    WHERE_LISTED: "`cutline metrics` lists those of the file's task.",
     "{class: column}": "CLASS=COLUMN",
+    "{label: column}": "LABEL=COLUMN",
     ", and call .one_vs_rest(label) for one class against the rest": "",
     ", or the result of .best()": "",
     "the .best() of other rows": "the one that `cutline metrics --threshold best` finds on other rows",

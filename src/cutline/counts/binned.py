@@ -14,6 +14,7 @@ from cutline.errors import InputError, counted
 from cutline.inputs.arrays import Floats
 from cutline.inputs.lazy import fetch, is_known
 from cutline.inputs.predictions import Predictions
+from cutline.inputs.probabilities import are_probabilities
 from cutline.inputs.query import Query
 
 AREA_ERROR = 1e-4
@@ -143,7 +144,7 @@ def _count(query: Query, plan: Plan, detail: int) -> Binned:
         bins = {"bin": SCORE}
     elif "score" in query.numbers:
         low, high = query.extent
-        low, high = (0.0, 1.0) if low >= 0 and high <= 1 else (low, high)
+        low, high = (0.0, 1.0) if are_probabilities(low, high) else (low, high)
         frame, bins = by_odds(frame, low, high, detail), by_grid(round_scale(low, high, detail // 2))
         # A sum of rising steps rises wherever one of them does.
         steps = [nw.col("odds"), *plan.refined, *(cut <= SCORE for cut in (0.5, *plan.cuts))]

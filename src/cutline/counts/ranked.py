@@ -52,7 +52,8 @@ class Ranked:
         at_least = self.from_position(places)
         if len(self.scores):
             tied = np.flatnonzero(self.scores.take(places, mode="clip") == thresholds)
-            places[tied] = self._under(np.nextafter(thresholds[tied], np.inf))
+            with np.errstate(over="ignore"):  # The float after the largest is infinity, which serves as well.
+                places[tied] = self._under(np.nextafter(thresholds[tied], np.inf))
         return at_least, self.from_position(places)
 
     def firsts(self) -> Ints:

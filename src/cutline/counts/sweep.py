@@ -1,5 +1,6 @@
 """A binary task's counts at every threshold."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -45,7 +46,7 @@ class Sweep:
 
     @property
     def flag_nothing(self) -> float:
-        return float(np.nextafter(self.extent[1], np.inf))
+        return math.nextafter(self.extent[1], math.inf)
 
     @property
     def binned(self) -> bool:

@@ -14,6 +14,7 @@ from cutline.inputs.arrays import Column, Floats, Ints, Mask, plain
 from cutline.inputs.confidence import implied_threshold, is_confidence
 from cutline.inputs.labels import NO_ANSWER, Classes, Coded, distinct_values, recoded
 from cutline.inputs.lineup import Lineup
+from cutline.inputs.probabilities import are_probabilities
 from cutline.inputs.rows import Rows
 from cutline.inputs.scores import Block, classes_of_columns, columns_by_class, order_doubts, squash
 from cutline.inputs.spelling import folded
@@ -61,10 +62,11 @@ class Predictions(Rows):
         if self.class_scores is None:
             return rows
         positives, negatives = self.class_scores[:, int(flip)], self.class_scores[:, int(not flip)]
-        if self.class_scores.min() >= -1e-4 and self.class_scores.max() <= 1 + 1e-4:
+        if are_probabilities(self.class_scores.min(), self.class_scores.max()):
             return replace(rows, score=positives.copy())
         with np.errstate(over="ignore"):  # A masked logit is the lowest float.
-            return replace(rows, score=np.nan_to_num(positives - negatives), margins=True, default_threshold=0.0)
+            margin = (positives - negatives).clip(-1e308, 1e308)  # A threshold must fit above every score.
+        return replace(rows, score=margin, margins=True, default_threshold=0.0)
 
     def one_vs_rest(self, code: int) -> "Predictions":
         """One class against the rest: on its own column of scores, or else on the predicted labels."""

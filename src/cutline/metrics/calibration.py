@@ -10,6 +10,7 @@ import pandas as pd
 from cutline.errors import InputError
 from cutline.inputs.arrays import Floats, batches
 from cutline.inputs.predictions import Predictions
+from cutline.inputs.probabilities import are_probabilities
 from cutline.metrics.wilson import wilson, z_for
 
 MOST_BINS = 1_000
@@ -45,7 +46,7 @@ def check_calibration(scores: Floats | None, bins: int) -> None:
         raise InputError(f"bins: got {bins!r}. Pass a whole number from 1 to {MOST_BINS:,}.")
     if scores is None:
         raise InputError("calibration: predicted labels have no probabilities. Evaluate the model's scores.")
-    if scores.min() < 0 or scores.max() > 1:
+    if not are_probabilities(scores.min(), scores.max()):
         raise InputError(
             f"calibration: the scores run from {scores.min():g} to {scores.max():g}, and probabilities lie in "
             "[0, 1]. If they are logits, pass logits=True."
@@ -71,10 +72,12 @@ def _sums(rows: Predictions, batch: slice, edges: Floats) -> tuple[Any, ...]:
     columns = rows.actual, rows.predicted, rows.score, rows.class_scores, rows.weight, rows.squares
     taken: list[Any] = [None if column is None else column[batch] for column in columns]
     actual, predicted, score, scores, weight, squares = taken
+    score = score.clip(0, 1)  # A probability that was rounded to 1.00001 claims certainty, and no more.
     happened = actual == (0 if rows.binary else predicted)
     if scores is None:
         of_truth, errors = np.abs(score - ~happened), (score - happened) ** 2
     else:
+        scores = scores.clip(0, 1)
         of_truth = scores[np.arange(len(scores)), actual]
         errors = np.einsum("ij,ij->i", scores, scores) - of_truth**2 + (1 - of_truth) ** 2
     losses = np.array([errors, -np.log(np.maximum(of_truth, np.finfo(np.float64).eps))])

@@ -19,9 +19,12 @@ NEEDS = {
     "costs": 'a goal with costs, such as Goal(costs={"fp": 1, "fn": 20})',
     "goal": "a goal with beta, such as Goal(beta=2), on a binary task",
     "amounts": 'a goal with a column for the cost of a miss, such as Goal(costs={"fn": "amount"}), on a binary task',
-    "confidence": "several classes with scores, or a binary task at threshold=(low, high)",
+    "confidence": "rows that can get no answer: several classes with scores, a binary task at threshold=(low, high), "
+    "or NO_ANSWER among the predicted labels",
     "hierarchy": "hierarchy= in evaluate()",
 }
+COSTS_BY_CLASS = "a goal with costs, such as Goal(costs={(actual, predicted): cost})"
+WHERE_LISTED = "An evaluation's .metrics() lists those of its task."
 
 
 def find_metric(name: str, table: Mapping[str, Metric], argument: str) -> Metric:
@@ -30,7 +33,22 @@ def find_metric(name: str, table: Mapping[str, Metric], argument: str) -> Metric
     spelling = "_".join(filter(None, [ALIASES.get(stem, stem), average]))
     if spelling in table:
         return table[spelling]
-    if spelling in METRICS and (needs := METRICS[spelling].needs):
-        raise InputError(f"{argument}: {spelling} needs {NEEDS[needs]}.")
-    known = f"The metrics here are {listed(table, 40)}."
-    raise InputError(f"{argument}: there is no metric {name!r}.{nearest(name, table)} {known}")
+    unknown = f"{argument}: there is no metric {name!r}."
+    if table is METRICS:  # The task is not known yet.
+        raise InputError(f"{unknown}{nearest(name, table)} {WHERE_LISTED}")
+    task = next(task for task, whole in TABLES.items() if all(whole.get(key) is table[key] for key in table))
+    if spelling in METRICS and (needs := METRICS[spelling].needs) and task != "regression":
+        by_class = needs == "costs" and task == "multiclass"
+        raise InputError(f"{argument}: {spelling} needs {COSTS_BY_CLASS if by_class else NEEDS[needs]}.")
+    if spelling in TABLES[task]:
+        hint = (
+            " It needs scores, and not only predicted labels."
+            if task != "multiclass"
+            else " It needs a score for each class."
+        )
+    elif spelling in METRICS:
+        averages = [f"{spelling}_{over}" for over in ("macro", "micro", "weighted") if f"{spelling}_{over}" in table]
+        hint = f" Did you mean {' or '.join(map(repr, averages))}?" if averages else " It belongs to another task."
+    else:
+        hint = nearest(name, table)
+    raise InputError(f"{unknown}{hint} The metrics here are {listed(table, 40)}.")

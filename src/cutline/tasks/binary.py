@@ -14,6 +14,7 @@ from cutline.errors import InputError
 from cutline.inputs.arrays import Floats, Ints
 from cutline.inputs.costs import CELLS, OPEN_CELLS
 from cutline.inputs.predictions import Predictions
+from cutline.inputs.probabilities import are_probabilities
 from cutline.inputs.thresholds import check_share, check_threshold, check_zone
 from cutline.metrics.binary import BINARY
 from cutline.metrics.bootstrap import resample_cells
@@ -85,8 +86,7 @@ class Binary(Classifier):
 
     @property
     def _probabilities(self) -> bool:
-        low, high = self._sweep.extent
-        return low >= 0 and high <= 1 and not self._rows.margins
+        return are_probabilities(*self._sweep.extent) and not self._rows.margins
 
     @property
     def _zoned(self) -> bool:

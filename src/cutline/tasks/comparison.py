@@ -18,7 +18,7 @@ from cutline.tasks import paired
 from cutline.tasks.drops import verdict_on_drops
 from cutline.tasks.entrants import OWN_COLUMNS, Chosen, check_models, check_name, place, secondary_table
 from cutline.tasks.evaluation import Evaluation
-from cutline.tasks.verdicts import Verdict, meets_goal
+from cutline.tasks.verdicts import Verdict, failures, meets_goal
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -112,7 +112,8 @@ class Comparison:
     def check(self, max_drop: Mapping[str, float]) -> Verdict:
         """True when no model is worse than the baseline model by more than `max_drop`, which is absolute, by metric.
 
-        It never picks a threshold: a model that states none is judged at its default, not at its best.
+        It never picks a threshold: a model that states none is judged at its default, not at its best. A model that
+        misses the comparison's goal is named in the text, but does not make the verdict false.
 
         >>> import cutline as cl
         >>> old, new = cl.evaluate([0, 1, 1], predicted=[0, 1, 1]), cl.evaluate([0, 1, 1], predicted=[0, 1, 0])
@@ -126,9 +127,15 @@ class Comparison:
         models = self.models | {name: replace(self.models[name], _stated=None) for name in picked}
         verdict = verdict_on_drops(models, self.baseline, max_drop)
         notes = [
-            f"{name!r} states no threshold, so it is judged at {models[name].threshold}, not at its best."
+            f"{name!r} states no threshold, so it is judged at {models[name].threshold}"
+            f"{models[name]._threshold_note}, not at its best."
             for name in picked
         ]
+        for name, ev in self.models.items():
+            if missed := failures(ev):
+                where = " at every threshold" if self._chosen[name] == "nearest miss" else ""
+                reasons = " ".join(map(str, missed))
+                notes.append(f"{name!r} misses the goal{where}, which max_drop does not check: {reasons}")
         return replace(verdict, _lines=(*verdict._lines, *notes))
 
     def __repr__(self) -> str:

@@ -198,6 +198,16 @@ class Core(ABC):
         return bool(np.allclose(list(values.values()), point.metrics[names], rtol=1e-12, atol=0, equal_nan=True))
 
     @property
+    def _at_peak_f1(self) -> bool:
+        """Whether the threshold is the default for scores that are not probabilities."""
+        return self._stated is None and self._tuned and not self._shares_threshold
+
+    @property
+    def _threshold_note(self) -> str:
+        """What follows the threshold wherever it is written out."""
+        return " (peak F1, picked on these rows)" if self._at_peak_f1 else ""
+
+    @property
     def _prevalence(self) -> float | None:
         return None
 
@@ -258,7 +268,14 @@ class Core(ABC):
 
     def _doubts(self) -> list[str]:
         """What is warned about, in Python and on the page."""
-        return list(self._rows.doubts)
+        doubts = list(self._rows.doubts)
+        if any("score columns" in doubt for doubt in doubts):  # It names the cause of a low AUC already.
+            return doubts
+        return doubts + self._once("below chance", self._below_chance)
+
+    def _below_chance(self) -> list[str]:
+        """A warning, if the scores of several classes or labels are clearly worse than chance."""
+        return []
 
     def _size(self) -> str:
         rows = self._rows

@@ -1,5 +1,6 @@
 """Whether any model falls too far behind the baseline model."""
 
+import math
 from collections.abc import Mapping
 
 from cutline.errors import InputError, listed
@@ -7,13 +8,14 @@ from cutline.inputs.thresholds import as_percentage
 from cutline.metrics.goals import Requirement, by_metric
 from cutline.metrics.tables import METRICS
 from cutline.tasks.evaluation import Evaluation
+from cutline.tasks.results import count_text
 from cutline.tasks.uncertainty import intervals_around
 from cutline.tasks.verdicts import Finding, Verdict, finding_table, marked, need_stated
 
 
 def verdict_on_drops(models: Mapping[str, Evaluation], baseline: str, max_drop: Mapping[str, float]) -> Verdict:
-    shared = {name: metric for name, metric in METRICS.items() if all(name in ev._table for ev in models.values())}
-    drops = by_metric(max_drop, shared, "max_drop")
+    for ev in models.values():  # Every model must have each metric.
+        drops = by_metric(max_drop, ev._table, "max_drop")
     if not drops:
         raise InputError('max_drop: there is no limit to check. Pass one such as {"recall": 0.01}.')
     values = {name: ev._values(ev.threshold, drops) for name, ev in models.items()}
@@ -29,7 +31,20 @@ def verdict_on_drops(models: Mapping[str, Evaluation], baseline: str, max_drop: 
     lines += [f"{name!r} {marked(Finding(one.requirement, one.value))}" for name, one in findings]
     if tuned := [name for name, ev in models.items() if ev._stated is not None and ev._tuned]:
         lines.append(f"For {listed(tuned)}, the threshold was picked on these rows, which flatters them.")
+    if "cost" in drops:
+        lines += _other_sizes(models, baseline)
     return Verdict(finding_table(findings), (), tuple(lines))
+
+
+def _other_sizes(models: Mapping[str, Evaluation], baseline: str) -> list[str]:
+    """Fewer rows cost less, however bad their answers are."""
+    totals = {name: ev._rows.size if ev._rows.weight is None else ev._rows.weight.sum() for name, ev in models.items()}
+    return [
+        f"The cost is a total, and {name!r} has {count_text(total)} rows where {baseline!r} has "
+        f"{count_text(totals[baseline])}. Limit cost_per_row instead."
+        for name, total in totals.items()
+        if not math.isclose(total, totals[baseline])
+    ]
 
 
 def _limit(name: str, base: float, drop: float) -> Requirement:

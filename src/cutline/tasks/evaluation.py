@@ -316,7 +316,9 @@ class Evaluation(Core):
     def __repr__(self) -> str:
         values = self.metrics()
         lines = [[name, "undefined" if math.isnan(values[name]) else f"{values[name]:.4f}"] for name in self._headline]
-        cut = None if self.threshold is None or isinstance(self.threshold, dict) else f"threshold {self.threshold!r}"
+        cut = None
+        if self.threshold is not None and not isinstance(self.threshold, dict):
+            cut = f"threshold {self.threshold!r}{self._threshold_note}"
         matrix = [str(self.matrix())] if 0 < len(self.labels) <= 20 else []
         return "\n\n".join(
             ["\n".join(filter(None, [self.name, ", ".join(self._facts()), cut])), *matrix, aligned(lines)]

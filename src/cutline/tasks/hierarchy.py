@@ -7,6 +7,7 @@ import numpy as np
 
 from cutline.errors import InputError
 from cutline.inputs.predictions import Predictions
+from cutline.inputs.probabilities import are_probabilities
 from cutline.inputs.tree import Tree
 from cutline.metrics.multiclass import MULTICLASS
 
@@ -23,8 +24,8 @@ def at_level(rows: Predictions, depth: int) -> Predictions:
         return coarse
     branches = (scores[:, codes == code] for code in range(len(classes)))
     # Only shares of one whole add up. The slack is for probabilities that were rounded.
-    shares = scores.min() >= 0 and scores.max() <= 1 and scores.sum(axis=1).max() <= 1.05
-    merged = np.array([np.minimum(one.sum(axis=1), 1) if shares else one.max(axis=1) for one in branches]).T
+    shares = are_probabilities(scores.min(), scores.max()) and scores.sum(axis=1).max() <= 1.05
+    merged = np.array([one.sum(axis=1).clip(0, 1) if shares else one.max(axis=1) for one in branches]).T
     return replace(coarse, class_scores=merged)
 
 

@@ -16,6 +16,7 @@ from cutline.counts.whole_rows import WholeRows
 from cutline.inputs.arrays import Floats, Mask
 from cutline.inputs.labelsets import LabelSets
 from cutline.inputs.marks import Marks
+from cutline.inputs.probabilities import are_probabilities
 from cutline.metrics.averages import area_influences
 from cutline.metrics.bootstrap import resample_bundles
 from cutline.metrics.delong import error
@@ -45,7 +46,7 @@ class LabelTally:
 
     @cached_property
     def probabilities(self) -> bool:
-        return self.rows.score is None or bool(self.score.min() >= 0 and self.score.max() <= 1)
+        return self.rows.score is None or are_probabilities(self.score.min(), self.score.max())
 
     def outcome(self, cuts: Any) -> Outcome:
         rows = self.rows

@@ -18,12 +18,14 @@ from cutline.errors import counted, warn
 from cutline.inputs.arrays import Floats, Ints
 from cutline.inputs.lazy import needs_rows
 from cutline.inputs.predictions import Predictions
+from cutline.inputs.probabilities import are_probabilities
 from cutline.inputs.query import Query
 from cutline.inputs.thresholds import check_share, is_number
 from cutline.metrics.calibration import Calibration
 from cutline.metrics.goals import Goal, check_goal
 from cutline.metrics.spreads import Spread, Unknown
 from cutline.tasks import summed
+from cutline.tasks.below_chance import top_class_warnings
 from cutline.tasks.binary import Binary
 from cutline.tasks.classifier import Classifier
 from cutline.tasks.core import Cut, Threshold
@@ -180,8 +182,7 @@ class LazyTally(Tally):
 
     @cached_property
     def probabilities(self) -> bool:
-        low, high = self.rows.query.extent
-        return self.rows.score is not None and low >= 0 and high <= 1
+        return self.rows.score is not None and are_probabilities(*self.rows.query.extent)
 
     @cached_property
     def areas(self) -> Floats | None:
@@ -227,6 +228,9 @@ class LazyMulticlass(Lazy, Multiclass):
     @property
     def _sweep(self) -> BinnedSweep:
         return self._once("sweep", lambda: self._rows.swept(self._tally.sweep))
+
+    def _below_chance(self) -> list[str]:
+        return top_class_warnings(self._tally.pairs) if self._rows.query.class_columns else []
 
     def _has(self, metric: Any) -> bool:
         return super()._has(metric) if metric.formula else bool(self._rows.query.class_columns)

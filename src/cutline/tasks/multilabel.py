@@ -21,10 +21,11 @@ from cutline.metrics.goals import Goal
 from cutline.metrics.metric import Metric
 from cutline.metrics.multilabel import MULTILABEL
 from cutline.metrics.spreads import Spread
+from cutline.tasks.below_chance import below_chance_warnings
 from cutline.tasks.binary import Binary
 from cutline.tasks.by_label import best_by_label, best_constant_labels, is_by_label
 from cutline.tasks.choice import find_moving, operating_point, search
-from cutline.tasks.core import Cut
+from cutline.tasks.core import Cut, Threshold
 from cutline.tasks.evaluation import Evaluation
 from cutline.tasks.label_tally import LabelTally
 from cutline.tasks.results import ConfusionMatrix, OperatingPoint
@@ -58,7 +59,11 @@ class Multilabel(Evaluation):
     def one_vs_rest(self, label: Any) -> Binary:
         code, cuts = self._rows.classes.code(label, "label"), self._cuts(self.threshold)
         goal = Goal(costs=self.goal.costs) if self.goal and self.goal.costs else None
-        return replace(self._tally.binary(code), _stated=None if cuts is None else float(cuts[code]), goal=goal)
+        binary = self._tally.binary(code)
+        threshold: Threshold = None if cuts is None else float(cuts[code])
+        if self._at_peak_f1:  # The label's evaluation must know that its threshold was picked on these rows.
+            threshold = operating_point(binary, "f1", threshold)
+        return replace(binary, _stated=threshold, goal=goal)
 
     def baseline(self) -> "pd.Series[float]":
         rows = self._once("baseline", self._tally.best_constant_rows)
@@ -111,6 +116,13 @@ class Multilabel(Evaluation):
         )
         each = self._tally.silence.cells.fn.sum() / self._tally.total
         return [self._size(), f"{counted(len(self.labels), 'label')}, {each:.3g} a row on average", rule]
+
+    def _below_chance(self) -> list[str]:
+        if self._rows.score is None:
+            return []
+        return below_chance_warnings(
+            self._rows.score, lambda rows: self._rows.actual[rows], lambda: self._of_curve()["roc_auc_macro"], "label"
+        )
 
     def _check(self, threshold: Any) -> Cut:
         self._need_scores("threshold")

@@ -23,12 +23,14 @@ def calibration(rows: Binned, bins: int) -> Calibration:
     """One more pass, and exact."""
     query = rows.query
     check_calibration(None if rows.score is None else np.array(query.extent), bins)
+    score = SCORE.clip(0.0, 1.0)
     if query.class_columns:
-        truth = query.pick("actual")
-        squares = nw.sum_horizontal(*(nw.col(own) * nw.col(own) for own in query.class_columns))
+        truth = query.pick("actual").clip(0.0, 1.0)
+        columns = (nw.col(own).clip(0.0, 1.0) for own in query.class_columns)
+        squares = nw.sum_horizontal(*(column * column for column in columns))
         cases = {"yes": (truth, squares - truth * 2 + 1), "no": (truth, squares - truth * 2 + 1)}
     else:
-        cases = {"yes": (SCORE, (1 - SCORE) * (1 - SCORE)), "no": (1 - SCORE, SCORE * SCORE)}
+        cases = {"yes": (score, (1 - score) * (1 - score)), "no": (1 - score, score * score)}
     means = {"mean": SCORE}
     for case, (of_truth, error) in cases.items():
         means |= {f"brier_{case}": error, f"log_loss_{case}": of_truth.clip(math.ulp(1.0), 1.0).log() * -1}

@@ -13,6 +13,7 @@ from cutline.counts.sweep import Sweep
 from cutline.inputs.arrays import Floats, Ints
 from cutline.inputs.costs import Prices
 from cutline.inputs.predictions import Predictions
+from cutline.inputs.probabilities import are_probabilities
 from cutline.metrics.areas import roc_auc
 from cutline.metrics.averages import area_influences
 from cutline.metrics.delong import error
@@ -52,7 +53,7 @@ class Tally:
     @cached_property
     def probabilities(self) -> bool:
         scores = self.rows.score if self.rows.class_scores is None else self.rows.class_scores
-        return scores is not None and bool(scores.min() >= 0 and scores.max() <= 1)
+        return scores is not None and are_probabilities(scores.min(), scores.max())
 
     @cached_property
     def areas(self) -> Floats | None:

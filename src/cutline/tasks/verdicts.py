@@ -136,7 +136,7 @@ def verdict_on(ev: "Evaluation") -> Verdict:
     findings = examine(ev, requirements, ev.threshold, 0.95)
     met = all(found.met for found in findings)
     groups = FailingGroups.of(ev) if met else FailingGroups({}, [])
-    where = "" if ev.threshold is None else f" at threshold {ev.threshold!r}"
+    where = "" if ev.threshold is None else f" at threshold {ev.threshold!r}{ev._threshold_note}"
     lines = [f"The goal is {'met' if met else 'not met'}{where}.", *map(marked, findings)]
     if missing := groups.missing:
         lines.append(f"{'This group misses' if len(missing) == 1 else 'These groups miss'} it: {listed(missing)}.")

@@ -7,7 +7,11 @@ from typing import Any, Literal
 import numpy as np
 
 from cutline.counts.sweep import Sweep
+from cutline.errors import InputError
 from cutline.inputs.arrays import Floats
+from cutline.inputs.probabilities import are_probabilities
+
+LARGEST = 1e100  # Scores beyond it, such as the lowest float as a mask, are placed at the axis's end.
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,14 +64,21 @@ class Axis:
 
 def axis_for(sweep: Sweep) -> Axis:
     """The plainest axis on which the scores are not crowded into one spot."""
-    low, high = sweep.extent
+    if math.isinf(sweep.flag_nothing):
+        raise InputError(
+            f"score: {sweep.extent[1]:.4g} is the largest float, so no threshold lies above it. "
+            "Replace it with a smaller number, such as 1e30."
+        )
+    low, high = np.clip(sweep.extent, -LARGEST, LARGEST).tolist()
     sides = [side.scores for side in (sweep.positives, sweep.negatives) if len(side.scores)]
     # Both classes count alike, or a rare class would have no say in its own axis.
-    sample = np.sort(np.concatenate([at_even_ranks(scores, 500) for scores in sweep.sample()]))
-    axes = [Axis("linear", np.array([0.0, 1.0]))] if low >= 0 and high <= 1 else []
+    sample = np.sort(np.concatenate([at_even_ranks(scores, 500) for scores in sweep.sample()])).clip(low, high)
+    axes = [Axis("linear", np.array([0.0, 1.0]))] if are_probabilities(low, high) else []
     axes.append(_linear(low, high))
+    if are_probabilities(low, high):
+        low, high = max(low, 0), min(high, 1)
     above_zero = [scores[i] for scores in sides if (i := scores.searchsorted(0, "right")) < len(scores)]
-    if low >= 0 and above_zero and high > 100 * min(above_zero):
+    if low >= 0 and above_zero and high / 100 > min(above_zero):
         ends = math.floor(math.log10(min(above_zero))), math.ceil(math.log10(high))
         axes.append(Axis("log", np.array([float(f"1e{np.clip(end, -300, 300)}") for end in ends])))
     if len(knots := np.unique(at_even_ranks(sample, 41))) > 10:

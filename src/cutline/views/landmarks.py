@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from cutline.counts.sweep import Sweep
+from cutline.inputs.probabilities import are_probabilities
 from cutline.metrics.binary import BINARY
 from cutline.metrics.goals import SLACK
 from cutline.metrics.search import equal_error_threshold, last_best
@@ -69,7 +70,6 @@ def _(ev: Multiclass, most: int) -> Landmarks:
     for share in PRECISIONS:
         if (met := values["answer_precision"] >= share * (1 - SLACK)).any():  # The lowest answers the most rows.
             budgets.append({"share": share, "threshold": float(thresholds[met.argmax()])})
-    low, high = ev._sweep.extent
     note = "Scores outside 0 to 1 make poor confidences. If they are logits, pass logits=True."
     halves = {"right": "Top class right", "wrong": "Top class wrong"}
     return Landmarks(
@@ -79,7 +79,7 @@ def _(ev: Multiclass, most: int) -> Landmarks:
         peak,
         jumps + goal_jumps(ev),
         budgets,
-        None if 0 <= low <= high <= 1 else note,
+        None if are_probabilities(*ev._sweep.extent) else note,
     )
 
 

@@ -54,7 +54,9 @@ def plain_html(subject: Subject, options: Options, *, titled: bool = True, chart
     ev, opening = subject, summary(subject, options) if charts or subject.goal else None
     values, baseline = ev.metrics(), ev.baseline()
     lines = [" · ".join(facts(ev)), *(f"Warning: {doubt}" for doubt in ev._doubts())]
-    lines += [f"Threshold: {ev.threshold!r}"] * (ev.threshold is not None) + (_sentences(opening) if opening else [])
+    if ev.threshold is not None:
+        lines.append(f"Threshold: {ev.threshold!r}{ev._threshold_note}")
+    lines += _sentences(opening) if opening else []
     metrics = [[m.title, value_text(m, values[name]), value_text(m, baseline[name])] for name, m in ev._table.items()]
     tables = {"The threshold on both sets of rows": opening["table"]} if opening and opening["table"] else {}
     tables |= _matrix(ev) | {"Metrics": [["Metric", "Value", "Baseline"], *metrics]} | _classes(ev)

@@ -152,6 +152,8 @@ def _origin(ev: Evaluation) -> str:
         return (
             f"These figures are a projection to {ev._prevalence * 100:g}% {in_text(ev.labels[0])}, not a measurement."
         )
+    if ev._at_peak_f1:
+        return "The threshold was picked on these rows, for peak F1, so new rows will likely do a little worse."
     if ev._tuned and not ev._shares_threshold:
         return "The threshold was picked on these rows, so new rows will likely do a little worse."
     return "The threshold was chosen on other rows:" if isinstance(ev._stated, OperatingPoint) else ""

@@ -1,0 +1,9 @@
+"""The one rule for whether scores are probabilities."""
+
+# Exported probabilities are often rounded to a little outside [0, 1]. The second term allows for 1.0001 as a float32.
+ROUNDING = 1e-4 + 1e-7
+
+
+def are_probabilities(low: float, high: float) -> bool:
+    """Whether scores from `low` to `high` lie in [0, 1], give or take rounding."""
+    return bool(low >= -ROUNDING and high <= 1 + ROUNDING)

@@ -1,0 +1,60 @@
+"""The warning that the scores of several classes or labels rank the rows worse than chance would."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from cutline.counts.pairs import Pairs
+from cutline.inputs.arrays import Floats, Ints, Mask
+from cutline.inputs.marks import Marks
+
+SAMPLED_ROWS, SAMPLED_COLUMNS = 4_000, 20
+STANDARD_ERRORS = 3.5  # Pure noise lies this far below chance about once in 4,000 times.
+BY_NAME = {"class": "score={class: column}", "label": "score={label: column}"}
+HIGHEST_AUC = 0.45  # Many rows make even a trivial shortfall significant.
+
+
+def below_chance_warnings(
+    scores: Floats, actual_of: Callable[[Ints], Marks], macro_auc: Callable[[], float], noun: str
+) -> list[str]:
+    """`actual_of` gives the classes of some rows. The exact `macro_auc` is called only if a sample looks bad."""
+    rows = np.random.default_rng(0).choice(len(scores), min(len(scores), SAMPLED_ROWS), replace=False)
+    actual = actual_of(rows)
+    positives = actual.counts(None)
+    minority = np.minimum(positives, len(rows) - positives)
+    columns = np.argsort(-minority, kind="stable")[: min(SAMPLED_COLUMNS, np.count_nonzero(minority))]
+    if not len(columns):
+        return []
+    if not _ranks_below_chance(np.column_stack([actual.column(one) for one in columns]), scores[np.ix_(rows, columns)]):
+        return []
+    area = macro_auc()
+    return [f"Macro ROC AUC is {area:.3f}, below chance. {_likely_causes(noun)}"] if area < HIGHEST_AUC else []
+
+
+def top_class_warnings(pairs: Pairs) -> list[str]:
+    """The same from the confusion matrix alone, for a lazy table, where each class's AUC would take a pass."""
+    cells, total = pairs.per_class(), float(pairs.count.sum())
+    accuracy = cells.tp.sum() / total
+    chance = ((cells.tp + cells.fn) / total) @ ((cells.tp + cells.fp) / total)
+    error = np.sqrt(max(chance * (1 - chance), 0) * pairs.squares.sum()) / total
+    if accuracy >= min(chance - STANDARD_ERRORS * error, 0.85 * chance):
+        return []
+    return [f"Accuracy is {accuracy:.3g}, below chance ({chance:.3g}). {_likely_causes('class')}"]
+
+
+def _ranks_below_chance(actual: Mask, scores: Floats) -> bool:
+    """A permutation test of the mean AUC. Its variance is exact, so it allows for ties and for correlated columns."""
+    size, positives = len(actual), actual.sum(axis=0)
+    weights = (actual - positives / size) / (positives * (size - positives) * actual.shape[1])
+    ranks = pd.DataFrame(scores).rank().to_numpy() - (size + 1) / 2
+    lead = (weights * ranks).sum()  # The mean AUC minus 0.5.
+    variance = ((weights.T @ weights) * (ranks.T @ ranks)).sum() / (size - 1)
+    return bool(lead < min(HIGHEST_AUC - 0.5, -STANDARD_ERRORS * np.sqrt(max(variance, 0))))
+
+
+def _likely_causes(noun: str) -> str:
+    return (
+        f"Each column may hold the scores of another {noun}: match them with {BY_NAME[noun]}. "
+        f"If a low score stands for a {noun}, as with distances or losses, negate the scores."
+    )
