@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from cutline.formatting import terminal_text
 from cutline.tasks.evaluation import Evaluation
 from cutline.tasks.results import aligned
 
@@ -22,7 +23,7 @@ def as_json(evaluation: Evaluation, picked: bool) -> str:
 
 def as_text(evaluation: Evaluation) -> str:
     values = evaluation.metrics().items()
-    lines = [[str(name), _number(value)] for name, value in values]
+    lines = [[str(name), terminal_text(value, evaluation._limits(str(name)))] for name, value in values]
     threshold = None if evaluation.threshold is None else f"threshold {_as_option(evaluation.threshold)}"
     if evaluation._at_peak_f1:
         threshold = f"{threshold}{evaluation._threshold_note}"
@@ -48,12 +49,9 @@ def _as_option(threshold: Any) -> str:
 
 def _part_table(evaluation: Evaluation, kind: str) -> str:
     names = list(dict.fromkeys([*evaluation._headline, *evaluation._limited]))
+    limits = [evaluation._limits(name) for name in names]
     lines = [
-        [str(name), f"{part._rows.size:,}", *map(_number, part.metrics()[names])]
+        [str(name), f"{part._rows.size:,}", *map(terminal_text, part.metrics()[names], limits)]
         for name, part in evaluation._parts(kind).items()
     ]
     return aligned([[kind, "rows", *names], *lines])
-
-
-def _number(value: float) -> str:
-    return "undefined" if math.isnan(value) else f"{value:.4f}"

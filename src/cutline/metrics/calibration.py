@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError
+from cutline.formatting import significant
 from cutline.inputs.arrays import Floats, batches
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.probabilities import are_probabilities
@@ -38,7 +39,8 @@ class Calibration:
     ece: float
 
     def __repr__(self) -> str:
-        return f"Calibration(brier={self.brier:.4g}, log_loss={self.log_loss:.4g}, ece={self.ece:.4g})"
+        brier, log_loss, ece = (significant(value, 4) for value in (self.brier, self.log_loss, self.ece))
+        return f"Calibration(brier={brier}, log_loss={log_loss}, ece={ece})"
 
 
 def check_calibration(scores: Floats | None, bins: int) -> None:

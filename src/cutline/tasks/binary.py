@@ -11,6 +11,7 @@ import pandas as pd
 from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
 from cutline.errors import InputError
+from cutline.formatting import beside, count_text, fixed, percent, stated_percent
 from cutline.inputs.arrays import Floats, Ints
 from cutline.inputs.costs import CELLS, OPEN_CELLS
 from cutline.inputs.predictions import Predictions
@@ -29,7 +30,7 @@ from cutline.tasks.choice import find_moving, operating_point, search
 from cutline.tasks.classifier import Classifier
 from cutline.tasks.core import Cut, Threshold
 from cutline.tasks.curve import ScoreCurve
-from cutline.tasks.results import OperatingPoint, count_text
+from cutline.tasks.results import OperatingPoint
 
 MEASURES = BINARY | {BALANCE.name: BALANCE}
 
@@ -141,7 +142,7 @@ class Binary(Classifier):
 
     def _facts(self) -> list[str]:
         positive, positives = self.labels[0], self._sweep.positives.total
-        share = f"{positives / (positives + self._sweep.negatives.total):.1%}"
+        share = percent(positives / (positives + self._sweep.negatives.total))
         rule = f"predicted {positive} when score ≥ threshold" if self._scored else f"the positive class is {positive}"
         if self._zoned:
             rule = f"predicted {positive} when score ≥ high, no answer when low ≤ score < high"
@@ -151,16 +152,14 @@ class Binary(Classifier):
         if self._rows.from_confidence:
             rules.append(f"score is the confidence where {positive} was predicted, else 1 minus it")
         if self._prevalence:
-            return [self._size(), f"projected to {self._prevalence * 100:g}% {positive}", *rules]
+            return [self._size(), f"projected to {stated_percent(self._prevalence)} {positive}", *rules]
         return [self._size(), f"{count_text(positives)} actually {positive} ({share})", *rules]
 
     def _doubts(self) -> list[str]:
         doubts = super()._doubts()
         if self._scored and self._curve.roc_auc < 0.5 - 1e-12:
-            doubts.append(
-                f"ROC AUC is {self._curve.roc_auc:.3f}, below chance. "
-                f"Check that a high score stands for {self.labels[0]!r}."
-            )
+            auc = beside(self._curve.roc_auc, [0.5], lambda extra: fixed(self._curve.roc_auc, 3 + extra))
+            doubts.append(f"ROC AUC is {auc}, below chance. Check that a high score stands for {self.labels[0]!r}.")
         return doubts
 
     def _resolve(self, threshold: Threshold) -> Cut:

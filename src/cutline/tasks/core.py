@@ -11,6 +11,7 @@ import pandas as pd
 
 from cutline.counts.pairs import Pairs
 from cutline.errors import InputError, counted
+from cutline.formatting import count_text
 from cutline.inputs.arrays import Floats, Ints, Mask
 from cutline.inputs.costs import Prices, price_cells
 from cutline.inputs.tree import Path
@@ -281,7 +282,7 @@ class Core(ABC):
         rows = self._rows
         if rows.source is None and rows.weight is not None:
             total = rows.weight.sum().item()
-            return "1 row" if total == 1 else f"{total:,.12g} rows"
+            return "1 row" if total == 1 else f"{count_text(total)} rows"
         return counted(rows.size, "weighted row" if rows.has_weights else "row")
 
     def _label_index(self) -> "pd.Index[Any]":

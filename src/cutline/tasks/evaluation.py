@@ -1,6 +1,5 @@
 """What every evaluation offers, whatever its task."""
 
-import math
 from abc import abstractmethod
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -9,6 +8,7 @@ import pandas as pd
 
 from cutline.counts.cells import Cells
 from cutline.errors import InputError
+from cutline.formatting import terminal_text
 from cutline.inputs.arrays import Ints
 from cutline.metrics.binary import BINARY
 from cutline.metrics.calibration import Calibration
@@ -313,9 +313,13 @@ class Evaluation(Core):
         0.95
         """
 
+    def _limits(self, metric: str) -> list[float]:
+        """The goal's limits on a metric."""
+        return [one.value for one in self.goal._requirements if one.metric == metric] if self.goal else []
+
     def __repr__(self) -> str:
         values = self.metrics()
-        lines = [[name, "undefined" if math.isnan(values[name]) else f"{values[name]:.4f}"] for name in self._headline]
+        lines = [[name, terminal_text(values[name], self._limits(name))] for name in self._headline]
         cut = None
         if self.threshold is not None and not isinstance(self.threshold, dict):
             cut = f"threshold {self.threshold!r}{self._threshold_note}"

@@ -12,6 +12,7 @@ from cutline.counts.outcome import Outcome
 from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
 from cutline.errors import counted
+from cutline.formatting import significant
 from cutline.inputs.arrays import Floats, Ints, Mask
 from cutline.inputs.costs import CELLS, Prices
 from cutline.inputs.labelsets import LabelSets
@@ -115,7 +116,7 @@ class Multilabel(Evaluation):
             else "no scores given, so there is no threshold"
         )
         each = self._tally.silence.cells.fn.sum() / self._tally.total
-        return [self._size(), f"{counted(len(self.labels), 'label')}, {each:.3g} a row on average", rule]
+        return [self._size(), f"{counted(len(self.labels), 'label')}, {significant(each, 3)} a row on average", rule]
 
     def _below_chance(self) -> list[str]:
         if self._rows.score is None:

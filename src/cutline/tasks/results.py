@@ -6,6 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+from cutline.formatting import count_text, significant
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ConfusionMatrix:
@@ -107,7 +109,8 @@ class OperatingPoint:
 
     def __repr__(self) -> str:
         among = ", the best of the bins" if self._binned else ""
-        return f"OperatingPoint(threshold={self.threshold!r}, {self.metric}={self.value:.6g}{among})"
+        value = significant(self.value, 6).replace(",", "")
+        return f"OperatingPoint(threshold={self.threshold!r}, {self.metric}={value}{among})"
 
 
 class GoalNotMet(ValueError):
@@ -130,13 +133,6 @@ class GoalNotMet(ValueError):
 
     def __str__(self) -> str:
         return str(self.args[0])
-
-
-def count_text(count: Any) -> str:
-    """A count in full, never in scientific notation. A sum of weights keeps two decimals, or three digits."""
-    if count == round(count):
-        return f"{round(count):,}"
-    return f"{count:,.2f}" if abs(count) >= 1 else f"{count:.3g}"
 
 
 def aligned(lines: list[list[str]]) -> str:

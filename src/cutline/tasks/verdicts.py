@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import pandas as pd
 
 from cutline.errors import InputError, listed
+from cutline.formatting import beside, parse, side, significant, stated_percent
 from cutline.metrics.goals import Goal, Requirement
 from cutline.metrics.tables import find_metric
 from cutline.tasks.uncertainty import intervals_around
@@ -70,11 +71,12 @@ class Finding(NamedTuple):
 
     def __str__(self) -> str:
         metric, rule, limit = self.requirement
-        reached, bound = (_beside(number, limit) for number in (self.value, self.bound))
-        stated = f"{metric} is {reached}, and must be {rule.replace('_', ' ')} {_beside(limit, self.value, 6)}"
+        shown = _limit_text(limit, [self.value, self.bound])
+        reached, bound = (_value_text(number, limit, shown) for number in (self.value, self.bound))
+        stated = f"{metric} is {reached}, and must be {rule.replace('_', ' ')} {shown}"
         if self.confidence and not math.isnan(self.value):
             found = self.method if math.isnan(self.bound) else bound
-            return f"{stated} with {self.confidence * 100:g}% confidence (its bound is {found})."
+            return f"{stated} with {stated_percent(self.confidence)} confidence (its bound is {found})."
         if self.met and not math.isnan(self.bound) and self.requirement.shortfall(self.bound):
             return f"{stated}, but its 95% interval reaches {bound}."
         return f"{stated}."
@@ -146,7 +148,7 @@ def verdict_on(ev: "Evaluation") -> Verdict:
     if met and ev._stated is not None and ev._tuned:
         lines.append("The threshold was picked on these rows, which flatters them.")
     if ev._prevalence:
-        lines.append(f"This is a projection to {ev._prevalence * 100:g}% positives.")
+        lines.append(f"This is a projection to {stated_percent(ev._prevalence)} positives.")
     return Verdict(finding_table([(ev.name, found) for found in findings]), tuple(groups.failed), tuple(lines))
 
 
@@ -170,12 +172,20 @@ def marked(finding: Finding) -> str:
     return f"{'met' if finding.met else 'missed'}: {finding}"
 
 
-def _beside(number: float, limit: float, least: int = 4) -> str:
-    """A few digits, or as many more as keep the number on its own side of the limit."""
-    if math.isnan(number):
-        return "undefined"
-    side = (number > limit, number < limit)
-    least = max(least, len(f"{abs(number):.0f}"))
-    texts = (f"{number:.{digits}g}" for digits in range(least, 13))
-    shown = next((float(text) for text in texts if (float(text) > limit, float(text) < limit) == side), number)
-    return f"{shown:,.12g}"
+def _limit_text(limit: float, numbers: list[float]) -> str:
+    """Six digits, or as many more as keep the limit on its own side of each number that differs from it."""
+    others = [number for number in numbers if math.isfinite(number) and side(number, limit)]
+    return beside(limit, others, lambda extra: _digits(limit, 6 + extra))
+
+
+def _value_text(number: float, limit: float, shown_limit: str) -> str:
+    """Four digits, or as many more as keep the number on its own side of the limit as that is shown."""
+    if math.isfinite(limit) and not side(number, limit):
+        return shown_limit
+    limits = [parse(shown_limit)] if math.isfinite(limit) else []
+    return beside(number, limits, lambda extra: _digits(number, 4 + extra))
+
+
+def _digits(number: float, digits: int) -> str:
+    """This many significant digits, but all of those before the decimal point."""
+    return significant(number, max(digits, len(f"{abs(number):.0f}")))

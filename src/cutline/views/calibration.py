@@ -4,6 +4,7 @@ from typing import Any
 
 import altair as alt
 
+from cutline.formatting import count_text, percent
 from cutline.tasks.evaluation import Evaluation
 from cutline.views.feed import Feed
 from cutline.views.marks import DOT, GUIDE, once, share_x, share_y
@@ -15,19 +16,22 @@ def calibration(ev: Evaluation, options: Options) -> dict[str, Any]:
     found = ev.calibration()
     numbers = {"brier": found.brier, "log_loss": found.log_loss, "ece": found.ece}
     bins = found.bins.round({"score": 2}) if options.private else found.bins  # The mean of one row is its score.
-    return {"calibration": numbers | {"reliability": bins.to_dict("records")}}
+    texts = {
+        "Rows": bins["count"].map(count_text),
+        "Score": bins["score"].map(percent),
+        "Observed": bins["observed"].map(percent),
+    }
+    return {"calibration": numbers | {"reliability": bins.assign(**texts).to_dict("records")}}
 
 
 def reliability(feed: Feed) -> Any:
     x, y = share_x("score", "Mean score"), share_y("observed", "Share that came true")
     bins = feed.chart("reliability").encode(x=x)
-    tips = [alt.Tooltip("count:Q", title="Rows", format=",.0f")]
-    tips += [alt.Tooltip(f"{name}:Q", title=name.title(), format=".1%") for name in ("score", "observed")]
     return alt.layer(
         once(score=0, observed=0, end=1).mark_rule(**GUIDE).encode(x=x, y=y, x2="end:Q", y2="end:Q"),
         bins.mark_rule(color=RIGHT, opacity=0.5, strokeWidth=2).encode(
             y=share_y("low", "Share that came true"), y2="high:Q"
         ),
         bins.mark_line(color=RIGHT).encode(y=y),
-        bins.mark_point(color=RIGHT, **DOT).encode(y=y, tooltip=tips),
+        bins.mark_point(color=RIGHT, **DOT).encode(y=y, tooltip=["Rows:N", "Score:N", "Observed:N"]),
     )

@@ -63,7 +63,7 @@ def facts(c: Comparison) -> list[str]:
     limits = []
     for one in c.goal._requirements if c.goal else ():
         metric, sign = first._table[one.metric], "≥" if one.rule == "at_least" else "≤"
-        limits.append(f"{lower(metric)} {sign} {limit_text(metric, one)}")
+        limits.append(f"{lower(metric)} {sign} {limit_text(metric, one.value)}")
     return [f"{len(c.models)} models", rows, *positive, *([f"goal: {', '.join(limits)}"] if limits else [])]
 
 
@@ -80,7 +80,8 @@ def conclusion(c: Comparison) -> dict[str, Any]:
     if len(ranked := able[c.primary].dropna()):
         top = ranked.max() if primary.better == "higher" else ranked.min()
         among = "Among those that meet it, the" if len(able) < len(table) else "The"
-        lines.append(f"{among} best {lower(primary)} is {value_text(primary, top)}, from {_who(ranked, top)}.")
+        best = value_text(primary, top, first._limits(c.primary))
+        lines.append(f"{among} best {lower(primary)} is {best}, from {_who(ranked, top)}.")
     lowest = [
         f"Lowest in {name}: {_who(values, values.min())} ({amount(values.min())})."
         for name in c.secondary.columns

@@ -3,8 +3,8 @@
 import altair as alt
 import numpy as np
 
+from cutline.formatting import count_text
 from cutline.tasks.evaluation import Evaluation
-from cutline.tasks.results import count_text
 from cutline.views.palette import INK, PAPER, RIGHT, WRONG
 
 MOST_WITH_TEXT = 25

@@ -8,10 +8,10 @@ import numpy as np
 import vl_convert
 from markupsafe import Markup
 
+from cutline.formatting import count_text
 from cutline.metrics.binary import BINARY
 from cutline.tasks.comparison import Comparison
 from cutline.tasks.evaluation import Evaluation
-from cutline.tasks.results import count_text
 from cutline.views import comparison
 from cutline.views.catalogue import CHARTED
 from cutline.views.charts import chart_values, charts_of
@@ -57,7 +57,10 @@ def plain_html(subject: Subject, options: Options, *, titled: bool = True, chart
     if ev.threshold is not None:
         lines.append(f"Threshold: {ev.threshold!r}{ev._threshold_note}")
     lines += _sentences(opening) if opening else []
-    metrics = [[m.title, value_text(m, values[name]), value_text(m, baseline[name])] for name, m in ev._table.items()]
+    metrics = [
+        [metric.title, *(value_text(metric, of[name], ev._limits(name)) for of in (values, baseline))]
+        for name, metric in ev._table.items()
+    ]
     tables = {"The threshold on both sets of rows": opening["table"]} if opening and opening["table"] else {}
     tables |= _matrix(ev) | {"Metrics": [["Metric", "Value", "Baseline"], *metrics]} | _classes(ev)
     return TEMPLATE.render(title=titled and ev.name, lines=lines, tables=tables, charts=drawn)
@@ -100,7 +103,7 @@ def _models(c: Comparison, options: Options) -> list[list[Any]]:
     goal = ["Goal"] * bool(first._limited)
     rows = [
         [name, " to ".join(map(roughly, ends(ev.threshold))) or ("per label" if ev.threshold else "none")]
-        + [value_text(metric, table[metric.name][name]) for metric in metrics]
+        + [value_text(metric, table[metric.name][name], ev._limits(metric.name)) for metric in metrics]
         + ["" if np.isnan(value) else amount(value) for value in c.secondary.loc[name].to_numpy()]
         + ["met" if table["meets_goal"][name] else "missed" for _ in goal]
         for name, ev in c.models.items()

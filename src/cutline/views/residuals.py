@@ -5,14 +5,15 @@ from typing import Any
 import altair as alt
 import numpy as np
 
+from cutline.formatting import count_text, significant
 from cutline.inputs.arrays import Floats, Ints
 from cutline.tasks.regression import Regression
-from cutline.tasks.results import count_text
 from cutline.views.axis import at_even_ranks, steps_around
 from cutline.views.feed import Feed
 from cutline.views.marks import GUIDE, SHORT
 from cutline.views.options import Options
 from cutline.views.palette import INK, RIGHT
+from cutline.views.words import with_minus
 
 BINS = 32
 
@@ -92,7 +93,7 @@ def _heat(ev: Regression, x: Ints, y: Ints, across: Any, up: Any, name: str) -> 
 
 
 def _span(edges: Floats, index: int) -> str:
-    return f"{edges[index]:,.8g} to {edges[index + 1]:,.8g}"
+    return " to ".join(with_minus(significant(edge, 8)) for edge in edges[index : index + 2])
 
 
 def heatmap(feed: Feed) -> Any:

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from cutline.counts.sweep import Sweep
+from cutline.formatting import count_text, significant
 from cutline.inputs.arrays import Floats
-from cutline.tasks.results import count_text
 from cutline.views.axis import Axis, axis_for
 from cutline.views.codes import encode_cut, ends
 from cutline.views.landmarks import Landmarks, landmarks
@@ -15,6 +15,7 @@ from cutline.views.options import Options
 from cutline.views.private import private_slider
 from cutline.views.stops import choose_stops
 from cutline.views.tally import affordable, tally
+from cutline.views.words import with_minus
 
 
 def slider(ev: Any, options: Options) -> dict[str, Any]:
@@ -74,7 +75,7 @@ def _bins(sweep: Sweep, axis: Axis) -> list[dict[str, Any]]:
             "right": positions[i + 1] - gap,
             "from": counts[i],
             "beyond": counts[i + 1],
-            "Scores": f"{edges[i]:.4g} to {edges[i + 1]:.4g}",
+            "Scores": " to ".join(with_minus(significant(edge, 4)) for edge in edges[i : i + 2]),
             "Rows": count_text(counts[i] - counts[i + 1]),
         }
         for side, counts in ((1, cells.tp), (-1, cells.fp))

@@ -6,18 +6,19 @@ from typing import Any
 
 import numpy as np
 
+from cutline.formatting import count_text, percent, stated_percent
 from cutline.tasks.binary import Binary
 from cutline.tasks.evaluation import Evaluation
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
-from cutline.tasks.results import OperatingPoint, count_text
+from cutline.tasks.results import OperatingPoint
 from cutline.tasks.verdicts import FailingGroups, Finding, examine
 from cutline.views.codes import ends
 from cutline.views.goal import watched
 from cutline.views.options import Options
 from cutline.views.withheld import withheld
-from cutline.views.words import amount, in_text, joined, limit_text, lower, percent, roughly, value_text
+from cutline.views.words import amount, in_text, joined, limit_text, lower, roughly, value_text
 
 
 def summary(ev: Evaluation, options: Options) -> dict[str, Any]:
@@ -31,37 +32,43 @@ def summary(ev: Evaluation, options: Options) -> dict[str, Any]:
         metrics = [ev._table[name] for name in dict.fromkeys(names)]
         table = [
             ["Rows", *(metric.title for metric in metrics)],
-            ["Where it was chosen", *(value_text(metric, point.metrics[metric.name]) for metric in metrics)],
-            ["In this report", *(value_text(metric, values[metric.name]) for metric in metrics)],
+            ["Where it was chosen", *(_value(ev, metric.name, point.metrics[metric.name]) for metric in metrics)],
+            ["In this report", *(_value(ev, metric.name, values[metric.name]) for metric in metrics)],
         ]
     return {"verdict": _verdict(ev, options), "lines": [line for line in lines if line], "table": table}
+
+
+def _value(ev: Evaluation, name: str, value: float) -> str:
+    return value_text(ev._table[name], value, ev._limits(name))
 
 
 @singledispatch
 def outcome(ev: Evaluation) -> str:
     """What the model does, in a sentence or two."""
     values = ev.metrics()
-    figures = [f"{lower(ev._table[name])} is {value_text(ev._table[name], values[name])}" for name in ev._headline]
+    figures = [f"{lower(ev._table[name])} is {_value(ev, name, values[name])}" for name in ev._headline]
     return f"On these {ev._size()}, {joined(figures)}."
 
 
 @outcome.register
 def _(ev: Binary) -> str:
     cells, values = ev.matrix(), ev.metrics()
+    recall = _value(ev, "recall", values["recall"])
     if ev._zoned:
         low, high = map(roughly, ends(ev.threshold))
-        found = f"It flags {percent(values['recall'])} of the {in_text(ev.labels[0])} rows by itself."
+        found = f"It flags {recall} of the {in_text(ev.labels[0])} rows by itself."
         return f"With scores from {low} up to {high} left for review, {_answered(ev)} {found}"
     start = "The model" if ev.threshold is None else f"At a threshold of {roughly(ev.threshold)}, the model"
-    share = "" if math.isnan(values["recall"]) else f" ({percent(values['recall'])})"
+    share = "" if math.isnan(values["recall"]) else f" ({recall})"
     caught = (
         f"catches {count_text(cells.tp)} of the {count_text(cells.tp + cells.fn)} {in_text(ev.labels[0])} rows{share}"
     )
     if not cells.tp + cells.fp:
         return f"{start} flags nothing, and so {caught}."
+    flagged = _value(ev, "flagged", values["flagged"])
     return (
-        f"{start} {caught}. It flags {percent(values['flagged'])} of all rows, and {count_text(cells.fp)} of those "
-        f"{count_text(cells.tp + cells.fp)} ({percent(1 - values['precision'])}) by mistake."
+        f"{start} {caught}. It flags {flagged} of all rows, and {count_text(cells.fp)} of those "
+        f"{count_text(cells.tp + cells.fp)} ({percent(cells.fp / (cells.tp + cells.fp))}) by mistake."
     )
 
 
@@ -69,7 +76,8 @@ def _(ev: Binary) -> str:
 def _(ev: Multiclass) -> str:
     pairs = ev._pairs(ev.threshold)
     right, total = pairs.count[pairs.actual == pairs.predicted].sum(), pairs.count.sum()
-    text = f"The model gets {count_text(right)} of {count_text(total)} rows right ({percent(right / total)})."
+    accuracy = _value(ev, "accuracy", right / total)
+    text = f"The model gets {count_text(right)} of {count_text(total)} rows right ({accuracy})."
     if ev.threshold is not None:
         text = f"At a confidence of {roughly(ev.threshold)} or more, {_answered(ev)}"
     if (mistakes := ev.confusions()).empty:
@@ -89,21 +97,22 @@ def _(ev: Multilabel) -> str:
         if ends(cut)
         else "With a threshold for each label, the"
     )
-    text = f"{start} model finds {percent(values['recall_micro'])} of the labels that apply"
+    text = f"{start} model finds {_value(ev, 'recall_micro', values['recall_micro'])} of the labels that apply"
     text += (
         ""
         if math.isnan(values["precision_micro"])
-        else f", and {percent(values['precision_micro'])} of those that it gives are right"
+        else f", and {_value(ev, 'precision_micro', values['precision_micro'])} of those that it gives are right"
     )
-    return f"{text}. {percent(values['exact_match'])} of the rows have every label right."
+    return f"{text}. {_value(ev, 'exact_match', values['exact_match'])} of the rows have every label right."
 
 
 @outcome.register
 def _(ev: Regression) -> str:
     values, constant = ev.metrics(), ev.baseline()["mae"]
+    error, within = (_value(ev, name, values[name]) for name in ("mae", "within_tolerance"))
     return (
-        f"A prediction is off by {amount(values['mae'])} on average, where always answering the mean is off by "
-        f"{amount(constant)}. {percent(values['within_tolerance'])} are off by no more than {roughly(ev.threshold)}."
+        f"A prediction is off by {error} on average, where always answering the mean is off by "
+        f"{amount(constant)}. {within} are off by no more than {roughly(ev.threshold)}."
     )
 
 
@@ -111,7 +120,7 @@ def _answered(ev: Evaluation) -> str:
     values = ev.metrics()
     if not values["coverage"]:
         return "the model answers no row."
-    coverage, precision = percent(values["coverage"]), percent(values["answer_precision"])
+    coverage, precision = (_value(ev, name, values[name]) for name in ("coverage", "answer_precision"))
     return f"the model answers {coverage} of the rows, and {precision} of its answers are right."
 
 
@@ -121,9 +130,9 @@ def _costs(ev: Evaluation) -> str:
     values, constant = ev.metrics(), ev.baseline()["cost"]
     saving = constant - values["cost"]
     against = f"{amount(abs(saving))} {'less' if saving > 0 else 'more'} than" if saving else "the same as"
-    text = f"Its answers cost {amount(values['cost'])}. That is {against} {_cheapest_answer(ev)}."
+    text = f"Its answers cost {_value(ev, 'cost', values['cost'])}. That is {against} {_cheapest_answer(ev)}."
     if "amount_caught" in values:
-        text += f" It catches {percent(values['amount_caught'])} of the amount at stake."
+        text += f" It catches {_value(ev, 'amount_caught', values['amount_caught'])} of the amount at stake."
     return text
 
 
@@ -141,17 +150,15 @@ def _baselines(ev: Evaluation, options: Options) -> str:
         higher, constant = metric.better == "higher", baseline[metric.name]
         aced = metric.percent and constant == higher  # Flagging every row has a recall of 100%: no model beats that.
         if not aced and (values[metric.name] - constant) * (1 if higher else -1) < 1e-12:
-            beaten.append(
-                f"{lower(metric)} ({value_text(metric, values[metric.name])} against {value_text(metric, constant)})"
-            )
+            own, other = (_value(ev, metric.name, value) for value in (values[metric.name], constant))
+            beaten.append(f"{lower(metric)} ({own} against {other})")
     return f"It does not beat the best constant answer on {joined(beaten)}." if beaten else ""
 
 
 def _origin(ev: Evaluation) -> str:
     if ev._prevalence:
-        return (
-            f"These figures are a projection to {ev._prevalence * 100:g}% {in_text(ev.labels[0])}, not a measurement."
-        )
+        share = stated_percent(ev._prevalence)
+        return f"These figures are a projection to {share} {in_text(ev.labels[0])}, not a measurement."
     if ev._at_peak_f1:
         return "The threshold was picked on these rows, for peak F1, so new rows will likely do a little worse."
     if ev._tuned and not ev._shares_threshold:
@@ -188,17 +195,17 @@ def _failing_groups(ev: Evaluation, hidden: list[str]) -> list[str]:
 def _misses(ev: Evaluation, missed: list[Finding], hidden: list[str]) -> str:
     values = [(ev._table[found.requirement.metric], found.value) for found in missed]
     return ", ".join(
-        lower(one) if one.name in hidden else f"{lower(one)} {value_text(one, value)}" for one, value in values
+        lower(one) if one.name in hidden else f"{lower(one)} {_value(ev, one.name, value)}" for one, value in values
     )
 
 
 def _reason(ev: Evaluation, found: Finding) -> str:
     metric, rule = ev._table[found.requirement.metric], found.requirement.rule.replace("_", " ")
-    limit = limit_text(metric, found.requirement)
-    text = f"{metric.title} is {value_text(metric, found.value)}, and must be {rule} {limit}"
-    bound = value_text(metric, found.bound)
+    limit = limit_text(metric, found.requirement.value)
+    text = f"{metric.title} is {_value(ev, metric.name, found.value)}, and must be {rule} {limit}"
+    bound = _value(ev, metric.name, found.bound)
     if found.confidence:
-        return f"{text} with {found.confidence * 100:g}% confidence; its bound is {bound}."
+        return f"{text} with {stated_percent(found.confidence)} confidence; its bound is {bound}."
     if found.met and not math.isnan(found.bound) and found.requirement.shortfall(found.bound):
         return f"{text}, but that could be luck: its 95% interval reaches {bound}."
     return f"{text}."

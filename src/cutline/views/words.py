@@ -2,42 +2,51 @@
 
 import math
 import re
+from collections.abc import Sequence
 from typing import Any
 
-from cutline.metrics.goals import Requirement
+from cutline.formatting import LIMIT_DIGITS, RELIABLE_DIGITS, beside, fixed, parse, percent, significant
 from cutline.metrics.metric import Metric
 
 
-def percent(share: float) -> str:
-    """With more digits where rounding would claim all or nothing: 99.96% is not "100.0%"."""
-    if math.isnan(share):
-        return "undefined"
-    digits = next((n for n in range(1, 7) if share in (0, 1) or round(share * 100, n) not in (0, 100)), 1)
-    return f"{share:.{digits}%}"
+def value_text(metric: Metric, value: float, limits: Sequence[float] = ()) -> str:
+    """A metric's value, with the digits that tell it apart from each of the goal's `limits` on that metric."""
+
+    def write(extra: int) -> str:
+        if metric.percent and math.isfinite(value):
+            return percent(value, 1 + extra)
+        return fixed(value, 3 + extra) if metric.span[1] == 1 else amount(value, extra)
+
+    return with_minus(beside(value, limits, write, as_percent=metric.percent))
 
 
-def value_text(metric: Metric, value: float) -> str:
-    if not math.isfinite(value):
-        return "undefined" if math.isnan(value) else "∞"
+def limit_text(metric: Metric, limit: float) -> str:
     if metric.percent:
-        return percent(value)
-    return amount(value) if metric.span[1] > 1 else f"{value:.3f}".replace("-", "−")
+        return with_minus(f"{significant(limit * 100, LIMIT_DIGITS)}%")
+    return with_minus(significant(limit, LIMIT_DIGITS))
 
 
-def amount(value: float) -> str:
-    """A number with no upper limit, such as a cost."""
-    if value and abs(value) < 0.01:
-        return f"{value:.3g}".replace("-", "−")
-    digits = 0 if value == round(value) or abs(value) >= 1000 else 2 if abs(value) >= 1 else 3
-    return f"{value:,.{digits}f}".replace("-", "−")
+def amount(value: float, extra: int = 0) -> str:
+    """A number with no upper limit, such as a cost, with `extra` digits more than usual."""
+    size = abs(value)
+    if 0 < size < 0.01:
+        return with_minus(significant(value, 3 + extra))
+    decimals = 0 if float(value).is_integer() or size >= 1000 else 2 if size >= 1 else 3
+    return with_minus(fixed(value, decimals + extra))
 
 
 def roughly(threshold: Any) -> str:
-    """ "0.35" when that is exact, else "about 0.545"."""
-    short = float(f"{threshold:.3g}")
-    return (
-        f"{short:,.12g}" if short == threshold else f"about {threshold:.6g}" if short == 1 else f"about {short:,.12g}"
-    )
+    """ "0.35" when that is exact, else "about 0.545". Only 1 itself reads as 1, as far as a float can tell."""
+    digits = 3
+    while digits < RELIABLE_DIGITS and significant(threshold, digits) == "1":
+        digits += 1
+    text = with_minus(significant(threshold, digits))
+    return text if not math.isfinite(threshold) or parse(text) == threshold else f"about {text}"
+
+
+def with_minus(text: str) -> str:
+    """A number with the typographic minus sign that pages use."""
+    return re.sub("^-", "−", text)
 
 
 def in_text(name: Any) -> str:
@@ -49,10 +58,6 @@ def lower(metric: Metric) -> str:
     """A metric's title inside a sentence. Initials and people's names keep their capitals."""
     keeps = re.match(r"[A-Z][A-Z\d²-]|Matthews|Cohen|Hamming", metric.title)
     return metric.title if keeps else metric.title[0].lower() + metric.title[1:]
-
-
-def limit_text(metric: Metric, requirement: Requirement) -> str:
-    return f"{requirement.value * 100:.10g}%" if metric.percent else f"{requirement.value:,.10g}"
 
 
 def joined(words: list[str], most: int = 6) -> str:

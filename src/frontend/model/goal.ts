@@ -3,7 +3,6 @@
 import type { Goal, Page, Requirement, Subject, Tally } from "../page.ts";
 import { type Metric, read, type Reading, type Variant } from "./reading.ts";
 import type { Stop } from "./stops.ts";
-import { fixed } from "./text.ts";
 
 export interface Finding extends Requirement {
   reached: Metric;
@@ -45,11 +44,6 @@ export function verdict(goal: Goal, reading: Reading): boolean | null {
 export function unjudged(goal: Goal, reading: Reading): boolean {
   const failed = findings(goal, reading).filter((finding) => finding.met === false);
   return failed.length > 0 && failed.every((finding) => Number.isNaN(finding.reached.value));
-}
-
-export function limitText({ reached, value }: Finding): string {
-  const short = +(reached.percent ? value * 100 : value).toPrecision(10);
-  return reached.percent ? `${short}%` : Number.isInteger(short) ? fixed(short, 0) : String(short);
 }
 
 /** The groups or folds at the reading's threshold. */

@@ -12,6 +12,8 @@ export interface Metric extends Definition {
   /** The page lacks the counts for it here, and `value` is NaN. */
   unavailable: boolean;
   baseline: number | null;
+  /** The goal’s limits on it, which decide how many digits it is written with. */
+  limits: number[];
   /** At 95%, or at the goal's confidence. Null where the page cannot work it out. */
   interval(z?: number): Interval | null;
 }
@@ -44,6 +46,10 @@ export function definition(page: Page, name: string, table = "binary"): Definiti
   return page.tables[table].find((metric) => metric.name === name)!;
 }
 
+export function limitsOn({ goal }: Subject, name: string): number[] {
+  return goal?.requirements.filter((one) => one.metric === name).map((one) => one.value) ?? [];
+}
+
 /** A metric as a function of the fields. */
 export function measure(page: Page, name: string, table = "binary") {
   return formula(definition(page, name, table).formula!);
@@ -72,6 +78,7 @@ export function read(page: Page, subject: Subject, stop: Stop, variant: Variant 
     let value: number | undefined;
     metrics[name] = {
       ...metric,
+      limits: limitsOn(subject, name),
       unavailable: !!counts.withheld?.includes(name) ||
         !!stop.each && !metric.over && !!metric.formula && lacks(metric.formula, fields),
       get value() { // Worked out only if shown: an average over 1,000 classes takes its time.

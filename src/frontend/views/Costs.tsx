@@ -4,7 +4,7 @@ import { useMemo } from "preact/hooks";
 import { CELL_FIELDS, measure } from "../model/reading.ts";
 import type { Scene, ViewProps } from "../model/scene.ts";
 import { thresholdAt } from "../model/stops.ts";
-import { amount, count, roughly } from "../model/text.ts";
+import { amount, count, roughly, valueText } from "../model/text.ts";
 import type { Subject } from "../page.ts";
 import { Chart } from "../parts/Chart.tsx";
 import { Panel, Value } from "../parts/Panel.tsx";
@@ -27,7 +27,7 @@ export function Costs({ scene }: ViewProps) {
     <div class="cl-pair" data-view="costs">
       <Panel view="prices" title="Costs" hint={subject.constants && "edit one to see what changes"} tools={reset}>
         <div>
-          The answers cost <b>{amount(cost.value)}</b>, or <Value metric={cost_per_row} /> a row. {saving > 0
+          The answers cost <b>{valueText(cost, cost.value)}</b>, or <Value metric={cost_per_row} /> a row. {saving > 0
             ? (
               <>
                 That saves <b data-saving={saving}>{amount(saving)}</b> over

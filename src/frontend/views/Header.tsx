@@ -1,8 +1,8 @@
 // The page's title, its verdict, its warnings and, in a report, the author's summary.
 
-import { findings, limitText, readParts, unjudged, verdict } from "../model/goal.ts";
+import { findings, readParts, unjudged, verdict } from "../model/goal.ts";
 import type { ViewProps } from "../model/scene.ts";
-import { counted, percent } from "../model/text.ts";
+import { counted, limitText, percent, statedPercent } from "../model/text.ts";
 import { cutOf, same } from "../model/stops.ts";
 import type { Summary as Opening } from "../page.ts";
 import { Still } from "../parts/Still.tsx";
@@ -91,8 +91,9 @@ export function Verdict({ scene: { page, subject, reading, alter } }: ViewProps)
   const named = (some: typeof groups) =>
     some.length > 6 ? counted(some.length, "group") : some.map((group) => group.name).join(", ");
   const limits = found.filter((one) => one.met === met)
-    .map((one) => `${one.reached.word} ${one.rule === "at_least" ? "≥" : "≤"} ${limitText(one)}`).join(", ");
-  const sure = goal.confidence ? ` with ${+(goal.confidence * 100).toPrecision(6)}% confidence` : "";
+    .map((one) => `${one.reached.word} ${one.rule === "at_least" ? "≥" : "≤"} ${limitText(one.reached, one.value)}`)
+    .join(", ");
+  const sure = goal.confidence ? ` with ${statedPercent(goal.confidence)} confidence` : "";
   const text = met === null
     ? `? This page cannot check ${limits}${sure} here`
     : !met

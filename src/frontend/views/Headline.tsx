@@ -1,10 +1,10 @@
 // The headline metrics, each with a bar, its interval, its baseline, its goal and a plain sentence.
 
-import { type Finding, findings, limitText } from "../model/goal.ts";
+import { type Finding, findings } from "../model/goal.ts";
 import type { Metric } from "../model/reading.ts";
 import type { Scene, ViewProps } from "../model/scene.ts";
 import { sidesOf } from "../model/spell.ts";
-import { percent, roughly, sentence, valueText } from "../model/text.ts";
+import { limitText, percent, roughly, sentence, valueText } from "../model/text.ts";
 import { Panel, Range, Value } from "../parts/Panel.tsx";
 import { Still } from "../parts/Still.tsx";
 
@@ -81,7 +81,7 @@ function Line({ scene, metric, limits }: { scene: Scene; metric: Metric; limits:
 
 function Limit(finding: Finding) {
   const { rule, met, lucky, reached, bound } = finding;
-  const goal = `Goal: ${rule.replace("_", " ")} ${limitText(finding)}`;
+  const goal = `Goal: ${rule.replace("_", " ")} ${limitText(reached, finding.value)}`;
   if (lucky) {
     return (
       <>

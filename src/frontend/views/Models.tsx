@@ -1,6 +1,6 @@
 // Several models side by side: their table, their curves, and what they take to run.
 
-import { definition } from "../model/reading.ts";
+import { definition, limitsOn } from "../model/reading.ts";
 import type { Scene, ViewProps } from "../model/scene.ts";
 import { amount, scoreText, valueText } from "../model/text.ts";
 import type { Cut, Model } from "../page.ts";
@@ -67,7 +67,8 @@ export function Models({ scene }: ViewProps) {
       hidden: models.every((model) => model.threshold === null),
     },
     ...metrics.map((name) => {
-      const metric = definition(page, name, subject.table);
+      const limits = limitsOn(subject.nested![0].subject, name); // Every model has the comparison’s goal.
+      const metric = { ...definition(page, name, subject.table), limits };
       const column = ranked(
         metric.title,
         (model) => model.values[name],

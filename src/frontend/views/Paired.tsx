@@ -2,13 +2,14 @@
 
 import { useState } from "preact/hooks";
 import type { ViewProps } from "../model/scene.ts";
-import { count, counted, fixed } from "../model/text.ts";
+import { count, counted, fixed, valueText } from "../model/text.ts";
 import type { Comparison } from "../page.ts";
 import { Panel } from "../parts/Panel.tsx";
 import { type Column, Table } from "../parts/Table.tsx";
 import { listedColumns } from "../parts/Listing.tsx";
 
 type Pair = Comparison["pairs"][number];
+const P_VALUE = { percent: false, bounded: true, limits: [0.05] };
 
 export function Tests({ scene: { subject } }: ViewProps) {
   const { pairs, tested } = subject.comparison!;
@@ -17,7 +18,7 @@ export function Tests({ scene: { subject } }: ViewProps) {
     title,
     value: ({ test }) => test[name],
     show({ test: { [name]: value } }) {
-      const text = value === null ? "undefined" : value < 0.001 ? "< 0.001" : fixed(value, 3);
+      const text = value === null ? "undefined" : value < 0.001 ? "< 0.001" : valueText(P_VALUE, value);
       return (
         <span
           class={value !== null && value < 0.05 ? "cl-best" : undefined}
