@@ -267,3 +267,28 @@ def test_columns_of_several_labels_are_found_in_another_letter_case(save):
     assert cl.evaluate(["sea", "dog"], ["p", "q"], data=columns).metrics()["hamming_loss"] == 1 / 4
     lists = save('{"Tags": ["sea"], "Said": ["sea", "dog"]}', "a.jsonl")
     assert cl.evaluate("tags", predicted="said", data=lists).metrics()["hamming_loss"] == 1 / 2
+
+
+def test_two_identical_columns_of_one_name_are_read(save, tmp_path):
+    doubled = pd.concat([FRAME, FRAME], axis=1)
+    doubled.to_excel(tmp_path / "rows.xlsx", index=False)
+    for data in (save(doubled.to_csv(index=False)), tmp_path / "rows.xlsx", doubled):
+        assert_clean(data)
+    assert "two columns are named 's'" in refusal("y", "s", data=pd.concat([FRAME, FRAME["s"] / 2], axis=1))
+
+
+@pytest.mark.parametrize("error", ["#DIV/0!", "#VALUE!", "#NAME?", "#REF!", "#NUM!"])
+def test_a_failed_formula_among_scores_is_named_as_one(error, save, tmp_path):
+    frame = pd.concat([FRAME, pd.DataFrame({"y": [1], "s": [error]})], ignore_index=True)
+    frame.to_excel(tmp_path / "rows.xlsx", index=False)
+    for data in (save(frame.to_csv(index=False)), tmp_path / "rows.xlsx"):
+        message = refusal("y", "s", data=data)
+        assert f" 7, column 's' is {error!r}, the error of a spreadsheet formula" in message
+        assert "predicted" not in message
+        assert cl.evaluate("y", "s", data=data, missing="drop").dropped == 1
+    assert refusal("y", "s", data=frame).endswith("Fix the spreadsheet's formula, which failed there.")
+
+
+def test_a_failed_formula_among_labels_gets_a_warning(save):
+    with pytest.warns(cl.CutlineWarning, match="'#REF!' is counted as a class.*spreadsheet formula"):
+        cl.evaluate("y", predicted="guess", data=save("y,guess\ncat,cat\ndog,#REF!\ndog,dog\n"))

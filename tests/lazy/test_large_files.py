@@ -52,3 +52,10 @@ def test_a_report_on_a_large_file_leaves_arrows_gigabyte_unreserved(tmp_path):
 
 def test_a_pattern_that_matches_nothing_is_refused(tmp_path, capsys):
     assert "no file matches" in printed(capsys, tmp_path / "*.parquet")[1]
+
+
+def test_a_large_file_with_a_repeated_column_is_compared_in_memory(tmp_path, capsys, monkeypatch):
+    (path := tmp_path / "joined.csv").write_text("label,p,p\n" + "0,0.125,0.125\n1,0.875,0.875\n" * 100)
+    monkeypatch.setattr(large, "LARGE", 1_000)
+    found, errors = printed(capsys, path)
+    assert found["accuracy"] == 1 and "read into memory" in errors

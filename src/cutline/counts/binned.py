@@ -113,7 +113,7 @@ def aggregate(
     ends = {"score": SCORE.min(), "high": SCORE.max()} if scored else {}
     groups = frame.select(*query.keys, *["score"] * scored, **bins, **sums).group_by(*query.keys, *bins)
     totals = groups.agg(size=nw.len(), **ends, **{name: nw.col(name).sum() for name in sums})
-    found = fetch(totals.drop(*bins) if bins else totals, doing)
+    found = query.with_labels(fetch(totals.drop(*bins) if bins else totals, doing))
 
     found["size"] = found["size"].astype(np.int64)
     if found["size"].sum() != query.size:

@@ -13,7 +13,6 @@ from cutline.counts.bins import SCORE
 from cutline.inputs.arrays import Ints, plain
 from cutline.inputs.lazy import fetch
 from cutline.inputs.predictions import Predictions
-from cutline.inputs.query import among
 from cutline.inputs.rows import Source
 from cutline.inputs.table import Table
 
@@ -28,9 +27,10 @@ def of_cell(rows: Binned, inside: Ints, rank: nw.Expr | None, most: int, names: 
 def of_mistakes(rows: Binned, wrong: Ints, rank: nw.Expr | None, most: int, names: Sequence[Hashable]) -> Predictions:
     """As `of_cell`, where each actual class has its own predicted classes and range of scores."""
     found = rows.found[wrong]
+    codes, values = pd.Series(found["actual"]).factorize()
     cases = [
-        nw.when(among("actual", [plain(value)])).then(_like(rows, found[found["actual"] == value]))
-        for value in pd.Series(found["actual"]).unique()
+        nw.when(rows.query.among("actual", [plain(value)])).then(_like(rows, found[codes == code]))
+        for code, value in enumerate(values)
     ]
     frame = rows.query.frame.filter(nw.coalesce(*cases, nw.lit(False))) if cases else rows.query.frame
     return of_cell(replace(rows, query=replace(rows.query, frame=frame)), wrong, rank, most, names)
@@ -55,10 +55,10 @@ def of_every_cell(rows: Binned, most: int, names: Sequence[Hashable]) -> Predict
 
 
 def _top(rows: Binned, inside: Ints, rank: nw.Expr | None, most: int, names: Sequence[Hashable]) -> pd.DataFrame:
-    frame, found = rows.query.frame.select(_columns(rows, names)), rows.found[inside]
+    frame, columns = rows.query.frame, _columns(rows, names)
     if not len(inside):
-        return fetch(frame.head(0), DOING)
-    frame = frame.filter(_like(rows, found))
+        return fetch(frame.select(columns).head(0), DOING)
+    frame = frame.filter(_like(rows, rows.found[inside])).select(columns)
     if rank is not None:
         frame = frame.with_columns(order=rank).sort("order", descending=True, nulls_last=True)
     return fetch(frame.head(most), DOING)
@@ -66,7 +66,7 @@ def _top(rows: Binned, inside: Ints, rank: nw.Expr | None, most: int, names: Seq
 
 def _like(rows: Binned, found: Any) -> nw.Expr:
     """Whether a row has the labels of some of these groups, and a score within their range."""
-    tests = [among(key, list(map(plain, pd.Series(found[key]).unique()))) for key in rows.query.codes]
+    tests = [rows.query.among(key, list(map(plain, pd.Series(found[key]).unique()))) for key in rows.query.codes]
     if rows.score is not None:
         tests.append(SCORE.is_between(float(found["score"].min()), float(found["high"].max())))
     return nw.all_horizontal(*tests, ignore_nulls=False)
@@ -79,8 +79,8 @@ def _columns(rows: Binned, names: Sequence[Hashable]) -> list[str]:
 
 def _as_rows(rows: Binned, found: pd.DataFrame, names: Sequence[Hashable]) -> Predictions:
     """A lazy table has no index, so each row's is blank."""
-    query = rows.query
-    own: Any = found[[query.table.own(name, "columns") for name in names]].set_axis(list(names), axis=1)
+    query, table = rows.query, rows.query.table
+    own = pd.DataFrame({name: table.restored(found[table.own(name, "columns")], name) for name in names}, found.index)
     source = Source(Table(own), pd.Index([""] * len(found)), None, 0)
-    sample: Predictions = query.derived(Predictions(**query.fields(found)))
+    sample: Predictions = query.derived(Predictions(**query.fields(query.with_labels(found))))
     return replace(sample, source=source, weight=None, squares=None)

@@ -53,7 +53,8 @@ def _delimiter(text: str) -> str:
     sample = text[: text.rfind("\n", 0, 2**18) + 1] if len(text) > 2**18 else text
     query = f"SELECT Delimiter FROM sniff_csv($file, {DIALECT}, null_padding = true, ignore_errors = true)"
     try:
-        found = str(in_duckdb(sample.encode(), query).iloc[0, 0])
+        with in_duckdb(sample.encode()) as (engine, file):
+            found = str(engine.execute(query, {"file": file}).fetchone()[0])
     except duckdb.Error as error:
         raise InputError(f"data: no delimiter was found. Close any open quote, or {OTHER_DELIMITER}.") from error
     return found if found in sample else ","  # Of a single column, DuckDB names any.

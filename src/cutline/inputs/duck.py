@@ -1,14 +1,23 @@
 """DuckDB as a reader of files."""
 
+import re
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
 
+from cutline.inputs.arrow_schema import arrow_types
+from cutline.inputs.dtypes import FLOAT_DIGITS, ArrowType, decimals
 
-def in_duckdb(content: bytes, query: str, **parameters: Any) -> pd.DataFrame:
-    """Run a query in which `$file` holds `content`.
+WIDE_INTEGERS = ("HUGEINT", "UHUGEINT", "BIGNUM")
+
+
+@contextmanager
+def in_duckdb(content: bytes) -> Iterator[tuple[Any, str]]:
+    """A connection, and the path of a file that holds `content`.
 
     DuckDB would take the user's own path for a pattern or a URL, so it only ever sees a copy.
     """
@@ -18,7 +27,42 @@ def in_duckdb(content: bytes, query: str, **parameters: Any) -> pd.DataFrame:
         file = Path(folder, "table")
         file.write_bytes(content)
         engine.execute("SET enable_progress_bar = false")
-        return engine.execute(query, {"file": str(file), **parameters}).df()
+        yield engine, str(file)
+
+
+def to_frame(relation: Any) -> pd.DataFrame:
+    """A relation's rows. DuckDB's own conversion rounds wide numbers to floats, so those travel as text."""
+    types = list(map(str, relation.types))
+    scales = list(map(_scale_of_wide, types))
+    columns = (f"#{n}{'' if scale is None else '::VARCHAR'} AS c{n}" for n, scale in enumerate(scales, 1))
+    found = relation.project(", ".join(columns)).df()
+    for name, kind, scale in zip(found.columns, types, scales, strict=True):
+        if scale is not None:
+            found[name] = decimals(found[name], scale)
+        elif kind == "DATE":
+            found[name] = found[name].to_numpy().astype("datetime64[D]").astype(object)
+        elif kind == "TIMESTAMPTZ_NS":
+            found[name] = pd.to_datetime(found[name], utc=True)
+        elif kind == "BLOB":
+            found[name] = found[name].map(bytes, na_action="ignore")
+    return pd.DataFrame(found.set_axis(relation.columns, axis=1))
+
+
+def _scale_of_wide(kind: str) -> int | None:
+    """The number of decimal places of a type that has more digits than a float. None for any other type."""
+    if decimal := re.fullmatch(r"DECIMAL\((\d+), ?(\d+)\)", kind):
+        return int(decimal[2]) if int(decimal[1]) > FLOAT_DIGITS else None
+    return 0 if kind in WIDE_INTEGERS else None
+
+
+def parquet_types(engine: Any, files: list[str]) -> dict[Hashable, ArrowType]:
+    """The columns' types in the Arrow schemas of Parquet files, where the files agree."""
+    query = "SELECT DISTINCT value FROM parquet_kv_metadata(?) WHERE key = 'ARROW:schema'"
+    types: dict[Hashable, ArrowType] = {}
+    for (encoded,) in engine.execute(query, [files]).fetchall():
+        for name, kind in arrow_types(encoded).items():
+            types[name] = kind if types.get(name, kind) == kind else ArrowType()
+    return types
 
 
 def parquet_names(schema: pd.DataFrame) -> list[str]:

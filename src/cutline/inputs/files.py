@@ -10,13 +10,14 @@ from contextlib import suppress
 from itertools import islice
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError
 from cutline.inputs.delimited import read_delimited
-from cutline.inputs.duck import in_duckdb, parquet_names, reason
+from cutline.inputs.duck import in_duckdb, parquet_names, parquet_types, reason, to_frame
 from cutline.inputs.limits import FIRST_ROWS, MOST_CLASSES
 from cutline.inputs.table import SavedTable, Table
 from cutline.inputs.text import HEAD, TextTable, header_row
@@ -91,11 +92,17 @@ def _parquet(content: bytes, most: int | None) -> Table:
     import duckdb
 
     try:
-        frame = in_duckdb(content, "FROM read_parquet($file, hive_partitioning = false) LIMIT $most", most=most)
-        frame.columns = pd.Index(parquet_names(in_duckdb(content, "FROM parquet_schema($file)")))
+        with in_duckdb(content) as (engine, file):
+            relation = engine.read_parquet(file, hive_partitioning=False)
+            frame = to_frame(relation.limit(most) if most else relation)
+            names = parquet_names(engine.execute("FROM parquet_schema(?)", [file]).df())
+            types = parquet_types(engine, [file])
     except duckdb.Error as error:
         raise InputError(f"data: cannot read the file as Parquet ({reason(error)}). Save it again.") from None
-    return SavedTable(frame, places=np.arange(1, len(frame) + 1), unit="row")
+    for own, name in zip(frame.columns, names, strict=True):
+        if name in types:
+            frame[own] = types[name].restore(frame[own])
+    return SavedTable(frame.set_axis(names, axis=1), places=np.arange(1, len(frame) + 1), unit="row")
 
 
 def _json_lines(text: str) -> Table:
@@ -120,6 +127,7 @@ def _workbook(content: bytes, most: int | None) -> Table:
         with pd.ExcelFile(io.BytesIO(content), engine="openpyxl") as book:
             sheet, *others = (sheet.title for sheet in book.book.worksheets if sheet.sheet_state == "visible")
             cells = pd.read_excel(book, sheet, header=None, dtype=object, na_filter=False, nrows=most)
+            failed = _formula_errors(book.book[sheet], cells)
     except Exception as error:  # A damaged workbook fails in zipfile, the XML parser or openpyxl, each in its way.
         raise InputError(f"data: cannot read the file as a workbook ({error}). Save it again as .xlsx.") from None
     cells = cells.fillna("").map(lambda cell: str(cell).strip())
@@ -127,4 +135,13 @@ def _workbook(content: bytes, most: int | None) -> Table:
     top, rows = header_row(head), np.arange(1, len(cells) + 1)
     hint = f" Only the first sheet, {sheet!r}, is read: move the predictions' sheet to the front." if others else ""
     above = list(enumerate(head[:top], 1))
-    return TextTable.of_cells(cells.iloc[top:], rows[top:], f"sheet {sheet!r}, row", above=above, hint=hint)
+    errors = {(row, head[top][column - 1]): error for (row, column), error in failed.items()}
+    unit = f"sheet {sheet!r}, row"
+    return TextTable.of_cells(cells.iloc[top:], rows[top:], unit, above=above, hint=hint, errors=errors)
+
+
+def _formula_errors(sheet: Any, cells: pd.DataFrame) -> dict[tuple[int, int], str]:
+    """The text of the cells that hold an error, by row and column. pandas reads them, and only them, as NaN."""
+    failed = np.flatnonzero(cells.isna().any(axis=1))
+    rows = sheet.iter_rows(max_row=int(failed[-1]) + 1) if len(failed) else []
+    return {(cell.row, cell.column): cell.value for row in rows for cell in row if cell.data_type == "e"}

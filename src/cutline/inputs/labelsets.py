@@ -67,7 +67,7 @@ class _Given:
 
 def holds_label_sets(given: Any, table: Table) -> bool:
     if isinstance(given, str | int):
-        given = table.frame[table.find(given, "actual")] if table.has(given) else None
+        given = table.native(given, "actual") if table.has(given) else None
     if isinstance(given, Mapping):
         return all(isinstance(one, Collection) for one in given.values()) or bool(table.names)
     if len(getattr(given, "shape", ())) == 2:
@@ -144,7 +144,7 @@ def _read(given: Any, argument: str, lineup: Lineup) -> _Given:
         return _sparse(given, argument, lineup)
     table = lineup.table
     if isinstance(given, str | int):
-        given = table.frame[table.find(given, argument)]
+        given = table.native(given, argument)
     if not isinstance(given, Mapping) and len(getattr(given, "shape", ())) != 2 and _nested(given):
         return _collections(given, argument, lineup)
     block = Block.of(given, table, argument)

@@ -9,9 +9,9 @@ from typing import Any
 
 from cutline.errors import InputError
 from cutline.inputs.delimited import DIALECT, SPACES, read_delimited
-from cutline.inputs.duck import parquet_names, reason
+from cutline.inputs.duck import parquet_names, parquet_types, reason
 from cutline.inputs.files import PARQUET
-from cutline.inputs.lazy import LazyTable
+from cutline.inputs.lazy import LazyTable, needs_rows
 from cutline.inputs.spelling import spelled
 from cutline.inputs.text import TextTable
 
@@ -26,6 +26,11 @@ class LargeFile(LazyTable):
 
     def find(self, name: Hashable, argument: str) -> Hashable:
         return super().find(spelled(name, self.names), argument)
+
+    def are_copies(self, name: Hashable) -> bool:
+        if self.head and self.head.are_copies(name):  # The first rows agree, but later ones may not.
+            raise needs_rows("data", f"comparing the columns named {name!r}")
+        return False
 
 
 def open_large(file: str, delimiter: str | None, encoding: str | None) -> LargeFile | None:
@@ -67,9 +72,10 @@ def _scan(files: list[str], head: TextTable | None) -> LargeFile:
         if head is None:
             relation = engine.read_parquet(literal, union_by_name=True, hive_partitioning=False)
             names = _clashing_names(engine, literal) or relation.columns
+            types = parquet_types(engine, literal)
         else:
             # A query with parameters would be run at once, and its rows kept. Variables leave it lazy.
-            names = list(map(str, head.names))
+            names, types = list(map(str, head.names)), {}
             columns, header = {f"c{position}": "VARCHAR" for position in range(len(names))}, "".join(names)
             given = {"file": literal, "mark": head.delimiter, "names": columns, "spaces": SPACES, "header": header}
             for name, value in given.items():
@@ -84,7 +90,7 @@ def _scan(files: list[str], head: TextTable | None) -> LargeFile:
                 END""")
     except duckdb.Error as error:
         raise InputError(f"data: cannot read the file ({reason(error)}). Save it again.") from None
-    return LargeFile(LazyTable.of(relation).frame, header=tuple(names), head=head, spill=spill)
+    return LargeFile(LazyTable.of(relation).frame, header=tuple(names), head=head, types=types, spill=spill)
 
 
 def _clashing_names(engine: Any, files: list[str]) -> list[str] | None:

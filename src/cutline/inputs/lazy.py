@@ -1,15 +1,16 @@
 """A table that stays in its own engine: DuckDB, Polars or Spark."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import narwhals as nw
 import pandas as pd
 
 from cutline.errors import InputError
-from cutline.inputs.arrays import as_column
-from cutline.inputs.duck import reason
+from cutline.inputs.arrays import Column
+from cutline.inputs.dtypes import ArrowType, decimals, to_pandas
+from cutline.inputs.duck import reason, to_frame
 from cutline.inputs.table import Table
 from cutline.progress import shows_progress, step
 
@@ -31,6 +32,7 @@ class LazyTable(Table):
 
     header: tuple[str, ...]
     head: Table | None = None  # Of a text file, the first rows.
+    types: Mapping[Any, ArrowType] = field(default_factory=dict)  # What the engine's own types leave out.
 
     @classmethod
     def of(cls, data: Any) -> Table:
@@ -47,7 +49,18 @@ class LazyTable(Table):
             frame = nw.from_native(native.toDF(*own))
         else:
             frame = frame.rename(dict(zip(header, own, strict=True)))
+        if engine.is_polars():
+            return cls(frame, header=header)._without_extensions()
         return cls(frame, header=header)
+
+    def _without_extensions(self) -> "LazyTable":
+        """Polars can neither compare nor cast an extension type, such as pandas' periods, but it can its storage."""
+        native, types = self.frame.to_native(), {}
+        for name, (own, kind) in zip(self.header, native.collect_schema().items(), strict=True):
+            if extension := ArrowType.of_polars(kind):
+                native = native.with_columns(nw.get_native_namespace(self.frame).col(own).ext.storage())
+                types[name] = extension
+        return replace(self, frame=nw.from_native(native), types=types)
 
     @property
     def names(self) -> list[Hashable]:
@@ -69,11 +82,36 @@ class LazyTable(Table):
     def label(self, name: Any, argument: str) -> nw.Expr:
         """A column of labels, in which every gap is null."""
         column, kind = nw.col(own := self.own(name, argument)), self.frame.collect_schema()[own]
+        if kind.is_nested() and argument in ("group", "fold"):
+            raise InputError(f"{argument}: its rows hold lists or the like. Pass one label a row.")
         if kind.is_nested():
             raise needs_rows(argument, "a multi-label task", "the labels and scores")
         if isinstance(kind, nw.Categorical | nw.Enum):
             return column.cast(nw.String)
-        return column.cast(nw.Float64).fill_nan(None) if kind.is_float() or kind.is_decimal() else column
+        return column.cast(nw.Float64).fill_nan(None) if kind.is_float() else column
+
+    def label_text(self, name: Any, argument: str) -> nw.Expr | None:
+        """The labels as the engine writes them, if their type is one whose values cannot be sent back to it exactly."""
+        kind = self.frame.collect_schema()[self.own(name, argument)]
+        narrow_integer = kind.is_integer() and kind not in (nw.UInt64, nw.Int128, nw.UInt128)
+        usual = narrow_integer or kind.is_float() or kind in (nw.String, nw.Boolean, nw.Categorical, nw.Enum, nw.Binary)
+        if usual and self.types.get(self.find(name, argument), ArrowType()) == ArrowType():
+            return None
+        column = self.label(name, argument)
+        if kind == nw.Duration and self.frame.implementation.is_polars():  # Polars does not cast a duration to text.
+            column = column.cast(nw.Int64)
+        return column.cast(nw.String)
+
+    def restored(self, found: Column, name: Hashable) -> Column:
+        """Values that were fetched from a column, in the type that its file gives them."""
+        return self.types.get(self.find(name, "data"), ArrowType()).restore(found)
+
+    def as_labels(self, found: Column, name: Any) -> Column:
+        """Labels that were fetched from a column, in the same type from every engine."""
+        kind = self.frame.collect_schema()[self.own(name, "data")]
+        if isinstance(kind, nw.Decimal) and found.dtype == object:
+            return decimals(found, kind.scale).set_axis(found.index)
+        return self.restored(found, name)
 
     def number(self, name: Any, argument: str) -> nw.Expr:
         kind = self.frame.collect_schema()[own := self.own(name, argument)]
@@ -93,8 +131,13 @@ def fetch(frame: "nw.LazyFrame[Any]", doing: str) -> pd.DataFrame:
     try:
         with step(doing):
             if engine.is_duckdb():
-                return pd.DataFrame(frame.to_native().df())
+                return to_frame(frame.to_native())
             found = frame.collect(engine="streaming") if engine.is_polars() else frame.collect()
     except Exception as error:  # Each engine has its own family of errors.
         raise NeedsRows(f"data: {engine} failed while {doing} ({reason(error)}). Check the columns.") from error
-    return pd.DataFrame({name: as_column(found[name], "data") for name in found.columns})
+    columns = {name: to_pandas(found[name]) for name in found.columns}
+    if engine.is_spark_like():  # Spark sends timestamps in UTC, and shows them in the session's time zone.
+        for name, kind in frame.collect_schema().items():
+            if isinstance(kind, nw.Datetime):
+                columns[name] = ArrowType(time_zone=kind.time_zone).restore(columns[name])
+    return pd.DataFrame(columns)

@@ -16,7 +16,7 @@ from cutline.inputs.lineup import Lineup
 from cutline.inputs.predictions import Predictions, check_predictions
 from cutline.inputs.rows import Source
 from cutline.inputs.scores import Header, columns_by_class
-from cutline.inputs.survey import Survey, survey
+from cutline.inputs.survey import Survey, label_texts, survey
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +34,7 @@ class Query:
     checked: Predictions  # The survey's rows.
     codes: Mapping[str, Mapping[Any, int]]  # The class of each value of actual and predicted.
     survey: Survey
+    names: Mapping[str, Any]  # The user's column for each key that is one.
     steps: tuple[Callable[[Any], Any], ...] = ()  # What has been derived from the rows since.
 
     def then(self, step: Callable[[Any], Any]) -> "Query":
@@ -41,10 +42,13 @@ class Query:
 
     def of_class(self, code: int) -> "Query":
         """One class's column against the rest."""
-        own = among("actual", [value for value, found in self.codes["actual"].items() if found == code])
+        own = self.among("actual", [value for value, found in self.codes["actual"].items() if found == code])
         frame = self.frame.with_columns(score=nw.col(self.class_columns[code]), actual=(~own).cast(nw.Int32))
         rest = replace(self.checked, predicted=self.checked.actual, class_scores=None).one_vs_rest(code)
-        return replace(self, frame=frame, class_columns=(), codes={"actual": {0: 0, 1: 1}})._by_actual(rest)
+        names = {kind: self.names[kind] for kind in rest.parts}
+        return replace(self, frame=frame, class_columns=(), codes={"actual": {0: 0, 1: 1}}, names=names)._by_actual(
+            rest
+        )
 
     def pooled(self) -> "Query":
         """A binary task without its groups and folds."""
@@ -57,7 +61,22 @@ class Query:
 
     def pick(self, key: str) -> nw.Expr:
         """Each row's score for its actual, or its predicted, class."""
-        return _pick(key, self.codes[key], self.class_columns)
+        cases = [
+            nw.when(self.among(key, [value])).then(nw.col(self.class_columns[code]))
+            for value, code in self.codes[key].items()
+        ]
+        return nw.coalesce(*cases) if len(cases) > 1 else cases[0]
+
+    def among(self, key: str, values: Sequence[Any]) -> nw.Expr:
+        """Whether a row's actual, or its predicted, label is one of these."""
+        if key in self.names and (texts := self.survey.texts.get(key)):
+            return nw.col(f"{key}_text").is_in([texts[value] for value in values])
+        return nw.col(key).is_in(list(values))
+
+    def with_labels(self, found: pd.DataFrame) -> pd.DataFrame:
+        """What the engine returned, with its keys in the types that the survey has."""
+        keys = (key for key in self.keys if key in self.names)
+        return found.assign(**{key: self.table.as_labels(found[key], self.names[key]) for key in keys})
 
     def fields(self, found: pd.DataFrame) -> dict[str, Any]:
         """What `Predictions` needs, but for the weights, from rows or groups of rows that the engine returned."""
@@ -104,6 +123,7 @@ def check_query(actual: Any, score: Any, predicted: Any, table: LazyTable, missi
     }
 
     frame = table.frame.with_columns(**{key: table.label(name, key) for key, name in labels.items()})
+    frame = frame.with_columns(**texts) if (texts := label_texts(table, labels)) else frame
     if len(kept) < len(seen.sizes):
         frame = frame.filter(*(is_known(table.number(name, one)) for one, name in numbers), *map(_filled, labels))
     if weight is not None:
@@ -123,24 +143,16 @@ def check_query(actual: Any, score: Any, predicted: Any, table: LazyTable, missi
             frame, own = frame.with_columns(score=nw.col(own[0])), ()
         elif predicted is None:
             frame, codes["predicted"] = _with_top(frame, own), {code: code for code in range(len(own))}
-        else:
-            frame = frame.with_columns(score=_pick("predicted", codes["predicted"], own))
     given = ("score",) * bool(scores) + ("weight",) * (weight is not None)
     size, cells = int(seen.sizes[kept].sum()), len(kept) * max(len(own), 1)
-    return Query(table, frame, (*codes, *checked.parts), given, own, extent, size, cells, checked, codes, seen)
-
-
-def among(key: str, values: Sequence[Any]) -> nw.Expr:
-    return nw.col(key).is_in(list(values))
+    query = Query(table, frame, (*codes, *checked.parts), given, own, extent, size, cells, checked, codes, seen, labels)
+    if own and predicted is not None:
+        return replace(query, frame=frame.with_columns(score=query.pick("predicted")))
+    return query
 
 
 def _filled(key: str) -> nw.Expr:
     return ~nw.col(key).is_null()
-
-
-def _pick(key: str, codes: Mapping[Any, int], columns: Sequence[str]) -> nw.Expr:
-    cases = [nw.when(among(key, [value])).then(nw.col(columns[code])) for value, code in codes.items()]
-    return nw.coalesce(*cases) if len(cases) > 1 else cases[0]
 
 
 def _with_top(frame: Any, columns: Sequence[str]) -> Any:

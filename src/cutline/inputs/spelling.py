@@ -7,6 +7,8 @@ from decimal import Decimal
 from typing import Any
 
 NO_NUMBER = {"na", "n/a", "#n/a", "nan", "null", "none"}
+# The errors of Excel, Google Sheets and LibreOffice. Other languages have other words between the same signs.
+_FORMULA_ERROR = re.compile(r"#[¡¿]?[A-ZÀ-ÞЁ-Я][A-ZÀ-ÞЁ-Я0-9/_.]+[!?]|#GETTING_DATA|#NV|#N/D|Err:\d{3}")
 _WHOLE = re.compile(r"(-?(?:0|[1-9][0-9]{0,17}))(?:[.,]0{1,2})?")
 _GROUPED = {
     point: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{group} \xa0\u202f'’]\d{{3}})+([{point}]\d*)?")
@@ -26,7 +28,12 @@ def read_number(text: str, point: str) -> float | None:
         # In floats, 5.6 / 100 falls under a threshold of 0.056.
         return float(Decimal(digits).scaleb(-2)) if text.endswith("%") else float(digits)
     except (ValueError, ArithmeticError):
-        return float("nan") if text.lower() in NO_NUMBER else None
+        return float("nan") if text.lower() in NO_NUMBER or is_formula_error(text) else None
+
+
+def is_formula_error(value: object) -> bool:
+    """Whether this is what a spreadsheet shows for a formula that failed, such as #DIV/0!."""
+    return isinstance(value, str) and _FORMULA_ERROR.fullmatch(value) is not None
 
 
 def read_label(text: str) -> Any:

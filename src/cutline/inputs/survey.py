@@ -26,13 +26,13 @@ class Survey(Table):
     sizes: Ints  # How many rows each stands for.
     lows: pd.DataFrame  # The extent of each column of numbers.
     highs: pd.DataFrame
+    texts: Mapping[str, Mapping[Any, str]]  # How the engine writes each label, where `label_text` is needed.
 
     def count(self, column: Column) -> int:
         return int(self.sizes[column.index].sum())
 
     def blame(self, argument: str, column: Column, bad: Mask) -> str:
-        value = plain(column.iloc[int(bad.argmax())])
-        shown = "missing" if pd.isna(value) is True else repr(value)
+        shown = self.describe(column, int(bad.argmax()))
         rows = counted(self.count(column[bad]), "such row")
         return f"{argument}: a row of column {column.name!r} is {shown} ({rows})"
 
@@ -48,14 +48,15 @@ def survey(table: LazyTable, labels: Mapping[str, Any], numbers: Sequence[tuple[
     _refuse_fractions(table, labels)
     _refuse_ids(table, keys)
     values = {f"n{n}": table.number(name, argument) for n, (argument, name) in enumerate(numbers)}
-    frame = table.frame.select(**keys, **values)
+    texts = label_texts(table, labels)
+    frame = table.frame.select(**keys, **texts, **values)
     states = {f"known_{own}": is_known(nw.col(own)) for own in values}
     for own, (argument, _) in zip(values, numbers, strict=True):
         if argument == "weight":
             states |= {"counts": nw.col(own) > 0, "negative": nw.col(own) < 0}
     ends = {f"{end}_{own}": getattr(nw.col(own), end)() for own in values for end in ("min", "max")}
-    kinds = (frame.with_columns(**states) if states else frame).group_by(*keys, *states).agg(size=nw.len(), **ends)
-    found = fetch(kinds.head(MOST_KINDS + 1), "checking the rows")
+    kinds = (frame.with_columns(**states) if states else frame).group_by(*keys, *texts, *states)
+    found = fetch(kinds.agg(size=nw.len(), **ends).head(MOST_KINDS + 1), "checking the rows")
     if len(found) > MOST_KINDS:
         raise InputError(
             f"data: the columns {listed(labels.values())} have over {MOST_KINDS:,} distinct combinations. "
@@ -70,9 +71,20 @@ def survey(table: LazyTable, labels: Mapping[str, Any], numbers: Sequence[tuple[
     shown, schema = lows.where(lows < 0, highs), table.frame.collect_schema()
     whole = [name for name in shown if schema[table.own(name, "data")].is_integer() and shown[name].notna().all()]
     columns = dict(shown.astype(dict.fromkeys(whole, np.int64)).items())
-    columns |= {name: found[argument] for argument, name in labels.items()}
+    columns |= {name: table.as_labels(found[argument], name) for argument, name in labels.items()}
+    written = {
+        argument: dict(zip(map(plain, columns[name]), found[f"{argument}_text"], strict=True))
+        for argument, name in labels.items()
+        if f"{argument}_text" in texts
+    }
     kind = TextSurvey if table.head else Survey
-    return kind(pd.DataFrame(columns), sizes=found["size"].to_numpy(np.int64), lows=lows, highs=highs)
+    return kind(pd.DataFrame(columns), sizes=found["size"].to_numpy(np.int64), lows=lows, highs=highs, texts=written)
+
+
+def label_texts(table: LazyTable, labels: Mapping[str, Any]) -> dict[str, nw.Expr]:
+    """The columns actual_text and predicted_text, where rows can be chosen by their labels only as text."""
+    texts = {key: table.label_text(labels[key], key) for key in ("actual", "predicted") if key in labels}
+    return {f"{key}_text": text for key, text in texts.items() if text is not None}
 
 
 def _refuse_ids(table: LazyTable, keys: Mapping[str, nw.Expr]) -> None:

@@ -10,7 +10,8 @@ import pandas as pd
 
 from cutline.errors import InputError, counted, listed, nearest
 from cutline.inputs.arrays import Column, Floats, Ints, Mask, as_column, plain
-from cutline.inputs.spelling import spelled
+from cutline.inputs.dtypes import to_pandas
+from cutline.inputs.spelling import is_formula_error, spelled
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,16 +50,27 @@ class Table:
         if name not in self.names:
             found = f"The columns are {listed(self.names, 30)}.{nearest(name, self.names)}"
             raise InputError(f"{argument}: there is no column {name!r}. {found}")
-        if self.names.count(name) > 1:
+        if self.names.count(name) > 1 and not self.are_copies(name):
             raise InputError(f"{argument}: two columns are named {name!r}. Rename one.")
         return name
+
+    def are_copies(self, name: Hashable) -> bool:
+        """Whether the columns of this name are known to hold the same values, as a join leaves them."""
+        if not isinstance(self.frame, pd.DataFrame):
+            return False
+        first, *others = (column for _, column in self.frame[[name]].items())
+        return all(map(first.equals, others))
 
     def column(self, given: Any, argument: str) -> Column:
         """The column that `given` names, or `given` itself when it holds the values."""
         if isinstance(given, str) or (isinstance(given, int) and self.frame is not None):
-            name = self.find(given, argument)
-            given = self.frame[name]
+            given = self.native(given, argument)
         return as_column(given, argument)
+
+    def native(self, name: Hashable, argument: str) -> Any:
+        """A column as the table holds it."""
+        name = self.find(name, argument)
+        return self.frame[name] if self.names.count(name) == 1 else self.frame[name].iloc[:, 0]
 
     def numbers(self, column: Column, argument: str, mend: str = "Fix it.") -> Floats:
         """A copy in float64, with NaN for gaps."""
@@ -68,6 +80,8 @@ class Table:
             return column.to_numpy(np.float64, copy=True, na_value=np.nan)
         except (TypeError, ValueError):
             bad = (pd.to_numeric(column.astype(str), errors="coerce").isna() & column.notna()).to_numpy()
+            if is_formula_error(column.iloc[int(bad.argmax())]):
+                mend = "Fix the spreadsheet's formula, which failed there."
             raise InputError(f"{self.blame(argument, column, bad)}, not a number. {mend}") from None
 
     def labels(self, values: Sequence[Any]) -> list[Any]:
@@ -88,14 +102,19 @@ class Table:
     def blame(self, argument: str, column: Column, bad: Mask) -> str:
         """The start of a message about bad rows: `score: row 17 is inf (3 such rows)`."""
         first = int(bad.argmax())
-        value = plain(column.iloc[first])
-        shown = "missing" if pd.isna(value) is True else repr(value)
-        return f"{argument}: {self.place(column, first)} is {shown} ({counted(int(bad.sum()), 'such row')})"
+        rows = counted(int(bad.sum()), "such row")
+        return f"{argument}: {self.place(column, first)} is {self.describe(column, first)} ({rows})"
+
+    def describe(self, column: Column, position: int) -> str:
+        """A value as a message shows it."""
+        value = plain(column.iloc[position])
+        return "missing" if pd.isna(value) is True else repr(value)
 
     def take(self, positions: Ints, names: Sequence[Hashable]) -> pd.DataFrame:
         if isinstance(self.frame, pd.DataFrame):
-            return self.frame.take(positions)[list(dict.fromkeys(names))]
-        columns = {name: self.frame[name][positions].to_list() for name in names}
+            frame: pd.DataFrame = self.frame.take(positions)[list(dict.fromkeys(names))]
+            return frame.loc[:, ~frame.columns.duplicated()] if frame.shape[1] > len(names) else frame
+        columns = {name: to_pandas(self.frame[name][positions]).array for name in names}
         return pd.DataFrame(columns, index=positions)
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from cutline.errors import InputError, warn
 from cutline.inputs.arrays import Column, Floats, Ints
-from cutline.inputs.spelling import NO_NUMBER, folded, read_label, read_labels, read_number
+from cutline.inputs.spelling import NO_NUMBER, folded, is_formula_error, read_label, read_labels, read_number
 from cutline.inputs.table import SavedTable
 
 HEAD = 200  # The rows among which the header is looked for.
@@ -24,6 +24,7 @@ class TextTable(SavedTable):
     delimiter: str | None = None
     above: Sequence[tuple[int, Sequence[str]]] = ()  # The place and cells of each row that was taken for a title.
     hint: str = ""  # What else may explain a column that is not found.
+    errors: Mapping[tuple[int, Hashable], str] = field(default_factory=dict)  # Of a workbook, by place and column.
     _shown: dict[Hashable, Column] = field(default_factory=dict)
 
     @classmethod
@@ -84,6 +85,13 @@ class TextTable(SavedTable):
             raise refusal(bare, "but other rows are percentages. Write them all one way.")
         return values
 
+    def describe(self, column: Column, position: int) -> str:
+        value = column.iloc[position]
+        error = self.errors.get((self.places[column.index[position]], column.name)) if self.errors else None
+        if error or is_formula_error(value):
+            return f"{error or value!r}, the error of a spreadsheet formula"
+        return super().describe(column, position)
+
     def labels(self, values: Sequence[Any]) -> list[Any]:
         return read_labels(values)
 
@@ -99,14 +107,19 @@ class TextTable(SavedTable):
                 mend = "list every class with labels=" if kind == "class" else "rename one"
                 raise InputError(f"{blame}, but other rows have {twin!r}. Spell them alike, or {mend}.")
         words = {text for text in texts if isinstance(read_label(text), str)}
-        if len(words) == 1 < len(set(texts)) and folded(word := words.pop()) in NO_NUMBER:
+        if errors := sorted(filter(is_formula_error, words)):
+            warn(
+                f"The label {errors[0]!r} is counted as a {kind}, but looks like the error of a spreadsheet formula. "
+                "Fix the formula, or leave those cells empty."
+            )
+        elif len(words) == 1 < len(set(texts)) and folded(word := words.pop()) in NO_NUMBER:
             warn(f"The label {word!r} is counted as a {kind}. If it marks a gap, leave those cells empty.")
 
     def take(self, positions: Ints, names: Sequence[Hashable]) -> pd.DataFrame:
         frame = super().take(positions, names).copy()
         for name in set(names) - set(frame.columns[frame.columns.duplicated()]):
             if name not in self._shown:
-                self._shown[name] = self._as_shown(self.frame[name])
+                self._shown[name] = self._as_shown(self.frame[[name]].iloc[:, 0])
             frame[name] = self._shown[name].array[positions]
         return frame
 
