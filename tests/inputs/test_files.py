@@ -291,4 +291,4 @@ def test_a_failed_formula_among_scores_is_named_as_one(error, save, tmp_path):
 
 def test_a_failed_formula_among_labels_gets_a_warning(save):
     with pytest.warns(cl.CutlineWarning, match="'#REF!' is counted as a class.*spreadsheet formula"):
-        cl.evaluate("y", predicted="guess", data=save("y,guess\ncat,cat\ndog,#REF!\ndog,dog\n"))
+        cl.evaluate("y", predicted="guess", data=save("y,guess\ncat,cat\n#REF!,dog\ndog,dog\n"))

@@ -37,7 +37,8 @@ class LazyTable(Table):
     @classmethod
     def of(cls, data: Any) -> Table:
         """Any table, lazy or not."""
-        frame = nw.from_native(data, pass_through=True)
+        # narwhals refuses a pandas table in which a name is repeated.
+        frame = data if isinstance(data, pd.DataFrame) else nw.from_native(data, pass_through=True)
         if not isinstance(frame, nw.LazyFrame):
             return Table.of(data)
         native, engine = frame.to_native(), frame.implementation

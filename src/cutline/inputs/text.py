@@ -107,7 +107,7 @@ class TextTable(SavedTable):
                 mend = "list every class with labels=" if kind == "class" else "rename one"
                 raise InputError(f"{blame}, but other rows have {twin!r}. Spell them alike, or {mend}.")
         words = {text for text in texts if isinstance(read_label(text), str)}
-        if errors := sorted(filter(is_formula_error, words)):
+        if errors := [value for argument, value in found if argument != "predicted" and is_formula_error(value)]:
             warn(
                 f"The label {errors[0]!r} is counted as a {kind}, but looks like the error of a spreadsheet formula. "
                 "Fix the formula, or leave those cells empty."
