@@ -61,6 +61,8 @@ export interface Subject {
   doubts: string[];
   classes: string[];
   binary: boolean;
+  /** The given labels may hold no answer, so the matrix has that column at any threshold. */
+  noAnswer?: boolean;
   weighted: boolean;
   views: string[];
   headline: string[];

@@ -33,6 +33,11 @@ class Pairs:
     def support(self) -> NDArray[Any]:
         return _sum_by(self.actual, self.count, self.size)
 
+    @property
+    def answered(self) -> bool:
+        """Whether any row has an answer."""
+        return bool((self.predicted < self.size).any())
+
     def dense(self, columns: int | None = None) -> NDArray[Any]:
         matrix = np.zeros((self.size, columns or self.size), self.count.dtype)
         matrix[self.actual, self.predicted] = self.count

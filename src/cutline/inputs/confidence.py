@@ -6,6 +6,7 @@ import numpy as np
 
 from cutline.errors import InputError
 from cutline.inputs.arrays import Floats, Mask
+from cutline.inputs.probabilities import are_probabilities
 
 CHANCE = 1_000  # An order that arises by chance less than once in this many times is taken to have a cause.
 
@@ -16,7 +17,7 @@ def is_confidence(score: Floats, flagged: Mask) -> bool:
     A confidence lies from 0.5 to 1. A score of the positive class is higher for every flagged row than for any other.
     """
     high, low = score[flagged], score[~flagged]
-    in_range = bool(score.min() >= 0.5 and score.max() <= 1)
+    in_range = bool(score.min() >= 0.5 and are_probabilities(0.5, score.max()))
     if not _is_ordered(low, high):
         return in_range
     distinct = [min(len(np.unique(side)), CHANCE) for side in (low, high)]

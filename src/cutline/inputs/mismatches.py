@@ -9,6 +9,7 @@ import numpy as np
 from cutline.errors import counted, listed
 from cutline.inputs.arrays import Floats, Ints, Mask
 from cutline.inputs.labels import Classes
+from cutline.inputs.probabilities import are_probabilities
 from cutline.inputs.spelling import folded
 
 SAMPLE = 20_000  # Rows that are enough to show a mismatch.
@@ -179,7 +180,9 @@ def _is_clearly_positive(values: Floats) -> bool:
 
 def confidence_as_score(positive: Mask, score: Floats) -> str | None:
     """Question scores from 0.5 to 1, which is the range of the confidence in the likelier of two classes."""
-    if len(score) < ENOUGH_ROWS or score.min() < 0.5 or score.max() > 1 or score.min() == score.max():
+    if len(score) < ENOUGH_ROWS or score.min() < 0.5 or score.min() == score.max():
+        return None
+    if not are_probabilities(score.min(), score.max()):
         return None
     if positive.all() or not positive.any():
         return None

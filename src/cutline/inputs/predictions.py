@@ -43,6 +43,12 @@ class Predictions(Rows):
     def differs(self, other: "Predictions") -> Mask:
         return np.asarray(self.actual != self.codes_of(other)[other.actual])
 
+    def if_answered(self, weight: Floats | Ints | None) -> Floats | Ints | None:
+        """These weights, with 0 for each row whose given label is no answer. None stands for weights of 1."""
+        if self.predicted is None or not self.has_no_answer:
+            return weight
+        return np.where(self.predicted < len(self.classes), 1 if weight is None else weight, 0)
+
     def rescaled(self, factors: Floats, prevalence: float) -> "Predictions":
         """With each class's weights multiplied by its factor."""
         by_row = factors[self.actual]

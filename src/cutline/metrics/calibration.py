@@ -1,6 +1,6 @@
 """Whether scores can be read as probabilities."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
 
@@ -56,9 +56,13 @@ def check_calibration(scores: Floats | None, bins: int) -> None:
 
 
 def calibrate(rows: Predictions, bins: int) -> Calibration:
-    """Of the positive class's score; with several classes, of the confidence in the answer."""
+    """Of the positive class's score; with several classes, of the confidence in the answer, where there is one."""
     scores = rows.score if rows.class_scores is None else rows.class_scores
     check_calibration(scores, bins)
+    squared = None if rows.squares is None else rows.if_answered(rows.squares)
+    rows = replace(rows, weight=rows.if_answered(rows.weight), squares=squared)
+    if rows.weight is not None and not rows.weight.any():
+        raise InputError("calibration: no row has an answer. Leave predicted out to judge the scores alone.")
     edges = np.arange(bins + 1) / bins
     # A batch of rows at a time, so that the steps take next to no memory.
     by_batch = (_sums(rows, batch, edges) for batch in batches(len(rows.actual)))

@@ -29,7 +29,7 @@ from cutline.metrics.zone import GRID, ZONE, zone_fields
 from cutline.tasks.choice import find_moving, operating_point, search
 from cutline.tasks.classifier import Classifier
 from cutline.tasks.core import Cut, Threshold
-from cutline.tasks.curve import ScoreCurve
+from cutline.tasks.curve import LABEL_ZONE, ScoreCurve
 from cutline.tasks.results import OperatingPoint
 
 MEASURES = BINARY | {BALANCE.name: BALANCE}
@@ -91,7 +91,8 @@ class Binary(Classifier):
 
     @property
     def _zoned(self) -> bool:
-        return isinstance(self._stated, tuple | list)
+        """Whether some rows can get no answer: by a review zone, or among the given labels."""
+        return isinstance(self._stated, tuple | list) or self._rows.has_no_answer
 
     @property
     def _unzoned(self) -> "Binary":
@@ -125,6 +126,8 @@ class Binary(Classifier):
     @property
     def _views(self) -> tuple[str, ...]:
         listed = ("rows", *self._decision_views)
+        if self._rows.has_no_answer:
+            return ("matrix", "metrics", *listed, "explain", "all_metrics")
         if not self._scored:
             return ("matrix", "metrics", *listed, "prevalence", "explain", "all_metrics")
         middle = ("matrix", "metrics", "thresholds", "roc", "pr", *listed)
@@ -144,7 +147,7 @@ class Binary(Classifier):
         positive, positives = self.labels[0], self._sweep.positives.total
         share = percent(positives / (positives + self._sweep.negatives.total))
         rule = f"predicted {positive} when score ≥ threshold" if self._scored else f"the positive class is {positive}"
-        if self._zoned:
+        if self._zoned and self._scored:
             rule = f"predicted {positive} when score ≥ high, no answer when low ≤ score < high"
         rules = [rule]
         if self._rows.margins:
@@ -177,7 +180,7 @@ class Binary(Classifier):
         return check_zone(threshold) if isinstance(threshold, tuple | list) else check_threshold(threshold)
 
     def _withholds(self, threshold: Cut) -> bool:
-        return isinstance(threshold, tuple)
+        return isinstance(threshold, tuple) or self._rows.has_no_answer
 
     def _default(self) -> float | None:
         if not self._scored:
@@ -204,6 +207,8 @@ class Binary(Classifier):
 
         Only a tuple is a zone: an array gives the records of single thresholds, whatever the evaluation's own is.
         """
+        if thresholds is None and self._rows.has_no_answer:
+            thresholds = LABEL_ZONE
         if isinstance(thresholds, tuple):
             return zone_fields(*(self._fields(end, squares) for end in thresholds))
         cut = 0.5 if thresholds is None else thresholds
@@ -217,7 +222,7 @@ class Binary(Classifier):
         return fields
 
     def _values_at(self, names: Iterable[str], thresholds: Any) -> dict[str, Any]:
-        fields, table = self._fields(thresholds, squares=False), ZONE if isinstance(thresholds, tuple) else MEASURES
+        fields, table = self._fields(thresholds, squares=False), ZONE if self._withholds(thresholds) else MEASURES
         return {name: table[name](fields) for name in names}
 
     def _best(self, metric: str | None) -> OperatingPoint:

@@ -17,6 +17,10 @@ from cutline.metrics.bootstrap import resample_curve
 from cutline.metrics.delong import delong_error
 from cutline.metrics.spreads import Normal, Resampled, Share, Spread
 
+# Given labels are counted as scores, cut at 0.5. The score of no answer lies in a zone below that.
+LABEL_SCORES = np.array([1.0, 0.0, 0.25])
+LABEL_ZONE = (0.25, 0.5)
+
 
 @dataclass(frozen=True, eq=False)
 class ScoreCurve:
@@ -29,8 +33,7 @@ class ScoreCurve:
 
     @classmethod
     def of(cls, rows: Predictions) -> "ScoreCurve":
-        # Given labels are counted as scores of 1 and 0, cut at 0.5.
-        score = np.where(rows.predicted == 0, 1.0, 0.0) if rows.score is None else rows.score
+        score = LABEL_SCORES[rows.predicted] if rows.score is None else rows.score
         return cls(rows, score, Sweep.of(rows.actual == 0, score, rows.weight))
 
     @cached_property

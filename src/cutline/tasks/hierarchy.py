@@ -18,7 +18,7 @@ def at_level(rows: Predictions, depth: int) -> Predictions:
         raise InputError("at_level: these classes have no hierarchy. Pass hierarchy= to evaluate().")
     tree, classes, codes = rows.tree.cut(depth)
     assert rows.predicted is not None
-    predicted = codes[rows.predicted]
+    predicted = np.append(codes, np.int16(len(classes)))[rows.predicted]  # No answer stays the last code.
     coarse = replace(rows, tree=tree, classes=classes, actual=codes[rows.actual], predicted=predicted)
     if (scores := rows.class_scores) is None:
         return coarse

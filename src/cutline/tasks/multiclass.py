@@ -81,13 +81,13 @@ class Multiclass(Classifier):
     @property
     def _headline(self) -> tuple[str, ...]:
         last = ("hierarchical_f1",) if self._tree else ()
-        if self._stated is None:
+        if not self._withholds(self._stated):
             return ("accuracy", "precision_macro", "recall_macro", "f1_macro", *last)
         return ("coverage", "answer_precision", "accuracy", "f1_macro", *last)
 
     @property
     def _counted(self) -> tuple[str, ...]:
-        return ("right", "total") if self._stated is None else ("right", "wrong", "unanswered", "total")
+        return ("right", "wrong", "unanswered", "total") if self._withholds(self._stated) else ("right", "total")
 
     @property
     def _wants_precision(self) -> bool:
@@ -119,7 +119,7 @@ class Multiclass(Classifier):
 
     @property
     def _views(self) -> tuple[str, ...]:
-        calibration = ["calibration"] * self._tally.probabilities
+        calibration = ["calibration"] if self._tally.probabilities and self._tally.pairs.answered else []
         tables = ["confusions", "classes"] if len(self.labels) > 24 else ["classes", "confusions"]
         return (
             *["confidence"] * self._scored,
@@ -135,7 +135,9 @@ class Multiclass(Classifier):
             return self._rows.class_scores is not None
         if metric.needs == "costs":
             return bool(self._prices)
-        return bool({"confidence": self._scored, "hierarchy": self._tree}.get(str(metric.needs), True))
+        if metric.needs == "confidence":
+            return self._scored or self._rows.has_no_answer
+        return metric.needs != "hierarchy" or bool(self._tree)
 
     def _facts(self) -> list[str]:
         levels = [f"{max(map(len, self._tree))} levels"] if self._tree and max(map(len, self._tree)) > 1 else []
@@ -162,7 +164,7 @@ class Multiclass(Classifier):
         return None
 
     def _withholds(self, threshold: Cut) -> bool:
-        return threshold is not None
+        return threshold is not None or self._rows.has_no_answer
 
     def _best(self, metric: str | None) -> OperatingPoint:
         self._need_scores("best")

@@ -43,7 +43,7 @@ class Tally:
 
     @cached_property
     def pairs(self) -> Pairs:
-        """With every row answered."""
+        """With no threshold."""
         return self.count(self.top)
 
     @cached_property
@@ -76,21 +76,23 @@ class Tally:
     @cached_property
     def sweep(self) -> Sweep:
         """Of the confidence. Its positives are the rows whose top class is right."""
-        return Sweep.of(self.rows.actual == self.top, self.score, self.rows.weight)
+        return Sweep.of(self.rows.actual == self.top, self.score, self.rows.if_answered(self.rows.weight))
 
     @cached_property
     def squares(self) -> Sweep:
         rows = self.rows
-        return self.sweep if rows.weight is None else Sweep.of(rows.actual == self.top, self.score, rows.squared)
+        if rows.weight is None:
+            return self.sweep
+        return Sweep.of(rows.actual == self.top, self.score, rows.if_answered(rows.squared))
 
     @cached_property
     def stack(self) -> Stack:
         """An unanswered row was a false negative of its own class already, so only its top class changes."""
         rows, classes = self.rows, self.pairs.per_class()
-        ends = np.bincount(self.top, minlength=len(rows.classes)).cumsum()
+        ends = np.bincount(self.top, minlength=len(rows.classes) + 1).cumsum()
         sweeps = [
             Sweep.of(rows.actual[own] == code, self.score[own], None if rows.weight is None else rows.weight[own])
-            for code, own in enumerate(np.split(self.top.argsort(kind="stable"), ends[:-1]))
+            for code, own in enumerate(np.split(self.top.argsort(kind="stable"), ends[:-1])[:-1])
         ]
         return Stack(sweeps, classes.fn, classes.tn)
 
@@ -99,14 +101,15 @@ class Tally:
         fields = {name: self.totals[name] for name in ("total", "actual_spread")}
         for end, sweep in {"": self.sweep, **({"2": self.squares} if squares else {})}.items():
             cells = sweep.at(thresholds)
-            fields |= {f"right{end}": cells.tp, f"wrong{end}": cells.fp, f"unanswered{end}": cells.fn + cells.tn}
+            unanswered = cells.fn + cells.tn + self.totals[f"unanswered{end}"]
+            fields |= {f"right{end}": cells.tp, f"wrong{end}": cells.fp, f"unanswered{end}": unanswered}
         return fields
 
     def chance_fields(self, thresholds: Floats) -> dict[str, Any]:
         cells, total = self.sweep.at(thresholds), float(self.totals["total"])
         lead = self.stack.summed("lead", lambda c: 1.0 * c.tp * c.tn - 1.0 * c.fp * c.fn, thresholds)
         spread = self.stack.summed("spread", lambda c: 1.0 * (c.tp + c.fp) * (c.fn + c.tn), thresholds)
-        spread = spread + 1.0 * (cells.tp + cells.fp) * (cells.fn + cells.tn)
+        spread = spread + 1.0 * (cells.tp + cells.fp) * (cells.fn + cells.tn + self.totals["unanswered"])
         varies = spread > 1e-12 * total**2  # Steps that cancel leave crumbs, which would turn 0/0 into a number.
         lead = lead * (varies & (self.totals["actual_spread"] > 0))
         return {"chance": cells.tp * total - lead, "predicted_spread": spread * varies}

@@ -11,6 +11,7 @@ import numpy as np
 
 from cutline.errors import counted
 from cutline.progress import steps
+from cutline.tasks.classifier import Classifier
 from cutline.tasks.comparison import Comparison
 from cutline.tasks.evaluation import Evaluation
 from cutline.views import comparison, goal
@@ -63,6 +64,7 @@ def describe(ev: Any, options: Options) -> dict[str, Any]:
         "summary": summary(ev, options) if options.summary and "playground" not in views else None,
         "classes": [str(name) for name in ev.labels],
         "binary": ev._rows.binary,
+        **({"noAnswer": True} if isinstance(ev, Classifier) and ev._rows.has_no_answer else {}),
         "weighted": ev._rows.has_weights,
         "projected": ev._prevalence,
         "views": views,

@@ -103,8 +103,9 @@ def _priced(ev: Any) -> list[Ranked]:
     for (actual, predicted), price in ev._prices.items():
         if isinstance(price, str):
             inside = (rows.actual == actual) & (rows.amounts(price) != 0)
-            if not rows.binary and predicted < len(rows.classes):
-                inside &= rows.predicted == predicted
+            if not rows.binary:  # A row that never has an answer stays in its cell at every threshold.
+                none = len(rows.classes)
+                inside &= rows.predicted == predicted if predicted < none else rows.predicted < none
             found.append(Ranked.of(rows.score, None, inside))
     return found
 

@@ -37,7 +37,7 @@ def rows(ev: Evaluation, options: Options) -> dict[str, Any]:
         found, ranks = np.concatenate(ends), np.concatenate([np.arange(len(end)) for end in ends])
         wrong = np.ones(len(found), bool)
     else:
-        cells = data.actual.astype(np.int32) * len(data.classes) + data.predicted
+        cells = data.actual.astype(np.int32) * (len(data.classes) + 1) + data.predicted
         found, ranks = leading(cells, None if data.score is None else -data.score, options.rows)
         wrong = data.actual[found] != data.predicted[found]
         if data.score is not None:  # Without an answer, a class lists its least confident rows first.

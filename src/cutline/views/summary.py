@@ -54,6 +54,9 @@ def outcome(ev: Evaluation) -> str:
 def _(ev: Binary) -> str:
     cells, values = ev.matrix(), ev.metrics()
     recall = _value(ev, "recall", values["recall"])
+    if ev._rows.has_no_answer:
+        found = f"It flags {percent(values['recall'])} of the {in_text(ev.labels[0])} rows."
+        return f"On these {ev._size()}, {_answered(ev)} {found}"
     if ev._zoned:
         low, high = map(roughly, ends(ev.threshold))
         found = f"It flags {recall} of the {in_text(ev.labels[0])} rows by itself."
@@ -80,6 +83,8 @@ def _(ev: Multiclass) -> str:
     text = f"The model gets {count_text(right)} of {count_text(total)} rows right ({accuracy})."
     if ev.threshold is not None:
         text = f"At a confidence of {roughly(ev.threshold)} or more, {_answered(ev)}"
+    elif ev._rows.has_no_answer:
+        text = f"On these {ev._size()}, {_answered(ev)}"
     if (mistakes := ev.confusions()).empty:
         return text
     actual, predicted, count, *_ = next(mistakes.itertuples(index=False))

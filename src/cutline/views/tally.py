@@ -65,7 +65,7 @@ def _(ev: Multiclass, thresholds: Floats | None) -> dict[str, Any]:
         found = ev._pairs(None)
         return {"pairs": {"actual": found.actual, "predicted": found.predicted, "count": found.count}}
     assert rows.score is not None and rows.predicted is not None
-    shape = (size, size, len(thresholds) + 1)
+    shape = (size, size + 1, len(thresholds) + 1)
     until = thresholds.searchsorted(rows.score, "right")
     entries, keys = pd.factorize(np.ravel_multi_index((rows.actual, rows.predicted, until), shape))
     order = keys.argsort()
@@ -128,7 +128,8 @@ def _(ev: Binary, thresholds: Floats | None, names: list[str]) -> dict[str, Any]
     """The page finds the other cells from each class's total and, without weights, the squares from the counts."""
     fields, everything = ev._fields(thresholds), ev._fields(-np.inf)
     for suffix in ("", "2"):
-        del fields[f"fn{suffix}"], fields[f"tn{suffix}"]
+        if not ev._rows.has_no_answer:  # Otherwise a row that is not flagged may have no answer.
+            del fields[f"fn{suffix}"], fields[f"tn{suffix}"]
         fields |= {f"positives{suffix}": everything[f"tp{suffix}"], f"negatives{suffix}": everything[f"fp{suffix}"]}
     kept = (name for name in fields if ev._rows.weight is not None or not name.endswith("2"))
     return {"fields": {name: series(fields[name]) for name in kept}}

@@ -48,7 +48,7 @@ export function pairsAt(
   const unanswered = new Float64Array(size);
   let last: Pair | undefined;
   for (let i = 0; i < count.length; i++) {
-    if (until && index >= until[i]) unanswered[actual[i]] += count[i];
+    if (predicted[i] === size || until && index >= until[i]) unanswered[actual[i]] += count[i];
     else if (last?.actual === actual[i] && last.predicted === predicted[i]) last.count += count[i];
     else cells.push(last = { actual: actual[i], predicted: predicted[i], count: count[i] });
   }

@@ -48,7 +48,7 @@ export function fieldsAt(counts: Counts, index: number): Fields {
   for (const name in counts.fields) f[name] = valueAt(counts.fields[name], index);
   // A tally leaves out what follows from the rest: squares without weights, and two of the four cells.
   for (const name in counts.fields) f[`${name}2`] ??= f[name];
-  if ("positives" in f) {
+  if ("positives" in f && !("fn" in f)) {
     [f.fn, f.tn, f.fn2, f.tn2] = [f.positives - f.tp, f.negatives - f.fp, f.positives2 - f.tp2, f.negatives2 - f.fp2];
   }
   return f;

@@ -50,7 +50,7 @@ export function fold(page: Page, whole: Subject, branches: string[]) {
     if (!codes.has(keyOf(path))) codes.set(keyOf(path), paths.push(path) - 1);
     return codes.get(keyOf(path))!;
   });
-  const recode = (classes: number[]) => classes.map((code) => into[code]);
+  const recode = (classes: number[]) => classes.map((code) => into[code] ?? paths.length); // No answer comes last.
 
   /** Fields that were summed over the unfolded classes, such as the cost, do not carry over. */
   function merged(unfolded: Tally): Tally {

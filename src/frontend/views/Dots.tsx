@@ -8,12 +8,12 @@ const [ACROSS, MOST, STEP] = [32, 600, 12];
 const KINDS = [
   [
     { field: "tp", name: "caught (TP)", look: "cl-dot-right cl-dot-full" },
-    { field: "open_positives", name: "for review", look: "cl-dot-open" },
+    { field: "open_positives", name: "with no answer", look: "cl-dot-open" },
     { field: "fn", name: "missed (FN)", look: "cl-dot-wrong" },
   ],
   [
     { field: "fp", name: "false alarms (FP)", look: "cl-dot-wrong cl-dot-full" },
-    { field: "open_negatives", name: "for review", look: "cl-dot-open" },
+    { field: "open_negatives", name: "with no answer", look: "cl-dot-open" },
     { field: "tn", name: "left alone (TN)", look: "cl-dot-right" },
   ],
 ];

@@ -33,9 +33,9 @@ const ARROWS: Record<string, [number, number]> = {
 };
 
 /** It settles how much of the page's width the matrix takes. */
-export function matrixSize({ subject: { binary, classes, views }, reading }: Scene) {
+export function matrixSize({ subject: { binary, classes, views, noAnswer }, reading }: Scene) {
   if (!views.includes("matrix")) return undefined;
-  return binary ? (reading.low ? "zone" : "two") : classes.length > 14 ? "many" : "few";
+  return binary ? (reading.low || noAnswer ? "zone" : "two") : classes.length > 14 ? "many" : "few";
 }
 
 export function Grid({ scene, mode, depth, transposed, mistakesOnly, down, across, pan }: GridProps) {
@@ -88,7 +88,7 @@ export function Grid({ scene, mode, depth, transposed, mistakesOnly, down, acros
   function captions({ actual, predicted }: Pair, other: string) {
     const ofActual = /^\p{L}/u.test(names[actual]) ? names[actual] : `actual ${names[actual]}`;
     const whole = { counts: ofActual, actual: ofActual, predicted: `predicted ${names[predicted]}`, all: "all" };
-    const kind = predicted === none ? "for review" : `${CELL_NAMES[actual][predicted]}s`;
+    const kind = predicted === none ? (reading.low ? "for review" : "unanswered") : `${CELL_NAMES[actual][predicted]}s`;
     return { above: kind[0].toUpperCase() + kind.slice(1), below: `${other} of ${whole[mode]}` };
   }
 

@@ -22,7 +22,7 @@ export function Matrix({ scene }: ViewProps) {
   const [mistakesOnly, setMistakesOnly] = useState(false);
   // The order is settled when it is chosen, so that classes hold still during a drag.
   const actual = useMemo(() => ordered(subject, reading, order), [subject, order]);
-  const withholds = binary ? !!reading.low : reading.threshold !== null;
+  const withholds = subject.noAnswer || (binary ? !!reading.low : reading.threshold !== null);
   const predicted = useMemo(() => withholds ? [...actual, classes.length] : actual, [actual, withholds]);
   const [down, across] = transposed ? [predicted, actual] : [actual, predicted];
   const View = classes.length > MOST_IN_GRID ? Atlas : Grid;
