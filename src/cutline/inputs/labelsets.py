@@ -9,11 +9,15 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError, listed
-from cutline.inputs.arrays import Floats, Ints, Mask, as_array
+from cutline.inputs import mismatches
+from cutline.inputs.adapters import from_text
+from cutline.inputs.affixes import by_ending
+from cutline.inputs.arrays import Floats, Ints, Mask, as_cells, first_cell, from_tensor
 from cutline.inputs.labels import Classes, Coded
 from cutline.inputs.limits import FIRST_ROWS, check_width
 from cutline.inputs.lineup import Lineup
 from cutline.inputs.marks import Marks
+from cutline.inputs.nesting import SEQUENCES, are_sequences
 from cutline.inputs.predictions import Predictions, refuse_scores_as_labels
 from cutline.inputs.rows import Rows
 from cutline.inputs.scores import (
@@ -63,6 +67,7 @@ class _Given:
     position: Ints
     header: Header | None = None
     values: Sequence[Any] = ()
+    are_sequences: bool = False
 
 
 def holds_label_sets(given: Any, table: Table) -> bool:
@@ -116,11 +121,43 @@ def check_label_sets(
     if score is not None:
         columns = (numbers[position][kept] for position in order["score"])
         rows = replace(rows, score=np.array([squash(one[:, None])[:, 0] if logits else one for one in columns]).T)
-    if rows.score is not None and block.names is None and "actual" not in headers:
-        return replace(rows, doubts=order_doubts(classes, rows.score, rows.actual.label, rows.actual.row))
+    if not stated and given["actual"].are_sequences:
+        return replace(rows, doubts=(SEQUENCES,))
+
+    warnings = [_position_warning(header, order[argument], classes, argument) for argument, header in headers.items()]
+    if labels is None and "actual" not in headers:
+        seen = [one.values for one in given.values()] + [()]
+        warnings.append(mismatches.look_alikes(*seen[:2]) or mismatches.no_common_label(seen[0], seen[1], classes))
+    if rows.score is not None:
+        warnings += block.warnings
+        if logits:
+            sample = mismatches.sample_of(len(rows.score))
+            by_label = ((rows.actual.column(code)[sample], one[sample]) for code, one in enumerate(rows.score.T))
+            warnings.append(mismatches.saturation(by_label))
+        if block.names is None and "actual" not in headers:
+            warnings += order_doubts(classes, rows.score, rows.actual.label, rows.actual.row)
     # A handful of rows can have one label each by chance.
-    one_hot = not stated and "actual" in headers and len(rows.actual) >= 20 and (rows.actual.sizes == 1).all()
-    return replace(rows, doubts=(ONE_HOT,)) if one_hot else rows
+    if not stated and "actual" in headers and len(rows.actual) >= 20 and (rows.actual.sizes == 1).all():
+        warnings.append(ONE_HOT)
+    return replace(rows, doubts=tuple(filter(None, warnings)))
+
+
+def _position_warning(header: Header, order: list[int], classes: Classes, argument: str) -> str | None:
+    """Name a column that was matched by its position, where its name ends in another label."""
+    if header.names is None or order != list(range(len(order))) or any(_is_label(one, classes) for one in header.names):
+        return None
+    for position, code in enumerate(by_ending(header.names, classes)):
+        if code is not None and code != position:
+            return (
+                f"Not every column of {argument} is named after a label, so they are matched by position, and "
+                f"{header.names[position]!r} is read as {classes.names[position]!r}. "
+                f"To match them yourself, pass {argument}={{class: column}}."
+            )
+    return None
+
+
+def _is_label(name: Any, classes: Classes) -> bool:
+    return classes.get(name) is not None
 
 
 def _is_collection(value: Any) -> bool:
@@ -145,7 +182,8 @@ def _read(given: Any, argument: str, lineup: Lineup) -> _Given:
     table = lineup.table
     if isinstance(given, str | int):
         given = table.native(given, argument)
-    if not isinstance(given, Mapping) and len(getattr(given, "shape", ())) != 2 and _nested(given):
+    is_column = not isinstance(given, Mapping) and len(getattr(given, "shape", ())) != 2
+    if is_column and (_nested(given) or _is_collection(from_text(first_cell(given)))):
         return _collections(given, argument, lineup)
     block = Block.of(given, table, argument)
     header, found = block.header, []
@@ -172,10 +210,16 @@ def _sparse(given: Any, argument: str, lineup: Lineup) -> _Given:
 
 def _collections(given: Any, argument: str, lineup: Lineup) -> _Given:
     """Lists of one length that hold only 0 and 1 are the rows of a matrix. Any others hold labels."""
-    array = given if isinstance(given, list | tuple) else as_array(given, argument)
-    first = chain.from_iterable(filter(_is_collection, islice(array, FIRST_ROWS)))
+    if len(shape := getattr(given, "shape", ())) > 2:
+        raise InputError(
+            f"{argument}: has shape {tuple(shape)}. Pass one row for each item, and a column for each label."
+        )
+    head = islice(given, FIRST_ROWS) if isinstance(given, list | tuple) else as_cells(given, argument).head(FIRST_ROWS)
+    first = chain.from_iterable(filter(_is_collection, map(_labels_of_row, head)))
     Coded.of(pd.Series(list(islice(first, 2 * FIRST_ROWS)), dtype=object), argument)  # Refuses IDs at once.
-    column = array if isinstance(array, pd.Series) else pd.Series(list(array), dtype=object)
+    column = as_cells(given, argument)
+    if isinstance(first_cell(column), str | Mapping):
+        column = column.astype(object).map(_labels_of_row)
     gaps = column.isna().to_numpy()
     lineup.add(argument, given, column, gaps)
     rows = column[~gaps].tolist()
@@ -194,7 +238,15 @@ def _collections(given: Any, argument: str, lineup: Lineup) -> _Given:
         check_width(width, argument)
         marked = np.flatnonzero(np.array(coded.values, bool)[coded.codes])
         return _Given(row[marked], marked % width, Header(width))
-    return _Given(row, coded.codes, values=coded.values)
+    return _Given(row, coded.codes, values=coded.values, are_sequences=are_sequences(rows))
+
+
+def _labels_of_row(cell: Any) -> Any:
+    """A list that was written as text is read, and `{"cat": 1, "dog": 0}` holds only cat."""
+    cell = from_text(cell)
+    if isinstance(cell, Mapping):
+        return {label for label, value in cell.items() if value}
+    return from_tensor(cell)
 
 
 def _classes(given: dict[str, _Given], headers: dict[str, Header], table: Table) -> Classes:
@@ -207,7 +259,7 @@ def _classes(given: dict[str, _Given], headers: dict[str, Header], table: Table)
 
 
 def _order(header: Header, classes: Classes, table: Table, argument: str, by_position: bool) -> list[int]:
-    """Names such as score_cat, none of which is a label, leave only their order to go by."""
+    """Names that do not match the labels, even by their endings, leave only their order to go by."""
     if by_position and all(classes.get(name) is None for name in class_names(header, classes, table)):
         header = Header(header.width)
     return columns_by_class(header, classes, table, argument)

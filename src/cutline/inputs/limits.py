@@ -7,6 +7,7 @@ from typing import Any
 from pandas.api.types import is_list_like
 
 from cutline.errors import InputError
+from cutline.inputs.adapters import from_text
 from cutline.inputs.arrays import Column
 from cutline.inputs.table import Table
 
@@ -54,7 +55,8 @@ def refuse_ids(first_rows: Table, task: str | None, scored: bool, **columns: Any
     found = {argument: first_rows.column(name, argument).dropna() for argument, name in named.items()}
     regression = task == "regression" or (task is None and not scored and _numbers(first_rows, found))
     for argument, column in found.items():
-        if argument in ("group", "fold") or not (regression or is_list_like(next(iter(column), None))):
+        is_nested = is_list_like(from_text(next(iter(column), None)))
+        if not is_nested and (argument in ("group", "fold") or not regression):
             check_distinct(column.astype(str).nunique(), argument)
 
 

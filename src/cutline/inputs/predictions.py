@@ -161,6 +161,7 @@ def check_predictions(
     else:
         warnings = [mismatches.no_common_label(seen["actual"], seen.get("predicted", []), classes)]
     if block:
+        warnings += block.warnings
         warnings.append(_score_warning(rows, settled, block, logits=logits, listed_labels=labels is not None))
     return replace(settled, doubts=(*filter(None, warnings), *settled.doubts))
 

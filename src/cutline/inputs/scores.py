@@ -9,9 +9,12 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError, counted, listed
-from cutline.inputs.arrays import Column, Floats, Ints, as_array, as_column, plain
+from cutline.inputs.adapters import from_text
+from cutline.inputs.affixes import without_affixes
+from cutline.inputs.arrays import Column, Floats, Ints, as_array, as_column, from_tensor, plain
 from cutline.inputs.labels import Classes
 from cutline.inputs.limits import check_width
+from cutline.inputs.packed import is_packed, unpack, values_of
 from cutline.inputs.spelling import respelled
 from cutline.inputs.table import Table
 
@@ -29,6 +32,7 @@ class Block:
 
     columns: list[Column]
     names: list[Any] | None = None
+    warnings: tuple[str, ...] = ()
 
     @property
     def header(self) -> Header:
@@ -36,11 +40,13 @@ class Block:
 
     @classmethod
     def of(cls, given: Any, table: Table, argument: str) -> "Block":
+        if is_packed(values := values_of(given, table, argument)) and not are_column_names(given, table):
+            return cls(*unpack(values, table, argument))
         if isinstance(given, str | int):
             return cls([table.column(given, argument)])
         if len(getattr(given, "shape", ())) == 2:
             check_width(given.shape[1], argument)
-        if _are_names(given, table):
+        if are_column_names(given, table):
             given = {table.find(name, argument): name for name in map(plain, given)}
         elif isinstance(given, pd.DataFrame):
             names = None if isinstance(given.columns, pd.RangeIndex) else list(given.columns)
@@ -51,21 +57,33 @@ class Block:
             check_width(len(given), argument)
             return cls([table.column(column, argument) for column in given.values()], list(given))
         array = as_array(given, argument)
+        if array.ndim > 2 and array.shape[1:-1] == (1,):
+            array = array[:, 0]
+        elif array.ndim > 2:
+            raise InputError(
+                f"{argument}: has shape {array.shape}, where each row needs one value for each class. "
+                "If the rows are sequences or masks, pass flatten=True to judge each element."
+            )
         check_width(array.shape[1] if array.ndim == 2 else 1, argument)
         return cls([as_column(column, argument) for column in (array.T if array.ndim == 2 else [array])])
 
 
-def _are_names(given: Any, table: Table) -> bool:
+def are_column_names(given: Any, table: Table) -> bool:
     """Whether `given` lists columns of the table, as opposed to holding a value for each row."""
     if not (table.names and isinstance(given, list | tuple | pd.Index | np.ndarray) and len(given)):
         return False
     first = plain(given[0])
-    return isinstance(first, str) or (type(first) is int and first in table.names and len(given) != len(table.frame))
+    if isinstance(first, str):
+        return table.has(first) or isinstance(from_text(first), str)
+    return type(first) is int and first in table.names and len(given) != len(table.frame)
 
 
 def class_names(header: Header, classes: Classes, table: Table) -> list[Any]:
-    """The columns' names as labels. A header is often in another letter case than the values under it."""
-    return respelled(table.labels(header.names or []), [*classes.ids, *classes.names])
+    """The columns' names as labels. A header is often in another letter case than the values, or has a prefix."""
+    names = respelled(table.labels(header.names or []), [*classes.ids, *classes.names])
+    if not names or len({classes.get(name) for name in names} - {None}) == len(classes):
+        return names
+    return without_affixes(header.names or [], classes) or names
 
 
 def classes_of_columns(header: Header, seen: Classes, table: Table) -> Classes:
@@ -78,7 +96,7 @@ def classes_of_columns(header: Header, seen: Classes, table: Table) -> Classes:
     absent = [name for name in names if seen.get(name) is None]
     if len(names) - len(absent) < len(seen):
         return seen  # Some class has no column, which `columns_by_class` reports.
-    if all(type(one) is int for one in seen.ids):
+    if all(type(one) in (int, float) for one in seen.ids):
         absent = [int(name) if str(name).isdecimal() else name for name in absent]
     return Classes.found([*seen.ids, *absent])
 
@@ -109,13 +127,15 @@ def per_label(score: Any) -> Any:
     """A multi-output `predict_proba` gives an array for each label. Its second column is the label's score."""
     if not (isinstance(score, list | tuple) and score and getattr(score[0], "ndim", 0) == 2):
         return score
+    if len(score[0]) == 1 and score[0].shape[1] != 2:  # A model was called on one row at a time.
+        return score
     for position, block in enumerate(score):
         if (shape := np.shape(block)) != (len(score[0]), 2):
             raise InputError(
                 f"score: array {position} has shape {shape}, where each label needs a column for no and one for yes. "
                 "Pass the model to from_estimator(), which knows each column's class."
             )
-    return np.column_stack([np.asarray(block)[:, 1] for block in score])
+    return np.column_stack([from_tensor(block)[:, 1] for block in score])
 
 
 def order_doubts(classes: Classes, scores: Floats, codes: Ints, rows: Ints | None = None) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """The calls that make an evaluation."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from os import PathLike
 from typing import Any, Literal
@@ -9,11 +10,14 @@ from cutline.errors import InputError, listed, warn
 from cutline.inputs.arrays import plain
 from cutline.inputs.estimates import check_estimates, holds_fractions
 from cutline.inputs.files import read_table
+from cutline.inputs.flatten import flatten_arguments
 from cutline.inputs.labelsets import check_label_sets, holds_label_sets
 from cutline.inputs.lazy import LazyTable, needs_rows
 from cutline.inputs.limits import check_nodes, refuse_ids
 from cutline.inputs.lineup import Lineup
 from cutline.inputs.matrices import check_matrix
+from cutline.inputs.nesting import explained_by_nesting, with_text_list_warning
+from cutline.inputs.packed import with_top_label
 from cutline.inputs.predictions import Predictions, check_predictions
 from cutline.inputs.query import check_query
 from cutline.metrics.goals import Goal, check_goal
@@ -60,7 +64,8 @@ def evaluate(
             Fractions, with numbers as `predicted`, make it a regression.
         score: One score for each row, or one column for each class: a 2-D array, a table, a list of column
             names, or `{class: column}`. Named columns are matched by name; others follow `labels`, else
-            sorted order, as `predict_proba` has them.
+            sorted order, as `predict_proba` has them. One column may hold each row's vector, its `{class: score}`
+            or a pipeline's `{"label": ..., "score": ...}` records.
         predicted: Predicted labels, where there are no scores or where `score` is their confidence.
         data: A pandas, Polars or Arrow table, or a file's path. A DuckDB relation, Polars LazyFrame or PySpark
             DataFrame is counted in its own engine.
@@ -99,8 +104,6 @@ def evaluate(
         raise InputError("logits: there are no scores to squash. Pass score=, or leave logits out.")
     if unknown not in ("error", "no_answer"):
         raise InputError(f'unknown: got {unknown!r}. Pass "error" or "no_answer".')
-    if unknown == "no_answer" and predicted is None:
-        raise InputError("unknown: it is about predicted labels, and there are none. Pass predicted=, or leave it out.")
     check_nodes(hierarchy)
     actual, score, predicted = (
         list(one) if isinstance(one, Iterator) else plain(one) for one in (actual, score, predicted)
@@ -108,6 +111,18 @@ def evaluate(
     columns = {"actual": actual, "predicted": predicted if unknown == "error" else None, "group": group, "fold": fold}
     preview = partial(refuse_ids, task=task, scored=score is not None, **columns)
     table = read_table(data, preview=preview) if isinstance(data, str | PathLike) else LazyTable.of(data)
+    if not isinstance(table, LazyTable):
+        if flatten:
+            given = {"actual": actual, "score": score, "predicted": predicted, "weight": weight}
+            flat, table = flatten_arguments(given | {"fold": fold, "group": group}, table, task == "multilabel")
+            actual, score, predicted, weight, fold, group = flat.values()
+        is_multilabel = task == "multilabel" or (task is None and holds_label_sets(actual, table))
+        is_binary = (task == "binary" or positive is not None) and unknown == "error"
+        score, predicted = with_top_label(actual, score, predicted, table, multilabel=is_multilabel, binary=is_binary)
+    elif flatten:
+        raise needs_rows("flatten", "this option")
+    if unknown == "no_answer" and predicted is None:
+        raise InputError("unknown: it is about predicted labels, and there are none. Pass predicted=, or leave it out.")
     amounts = [] if goal is None else check_goal(goal)._columns
     common: dict[str, Any] = {"weight": weight, "parts": {"fold": fold, "group": group}, "amounts": amounts}
     of_classes = {"positive": positive, "hierarchy": hierarchy}
@@ -120,28 +135,32 @@ def evaluate(
             raise needs_rows("ignore" if unknown == "error" else "unknown", "this option")
         options = {"labels": labels, "task": task, "logits": logits, **of_classes, **common}
         query = check_query(actual, score, predicted, table, missing, **options)
+        if task is None and labels is None:
+            query = replace(query, checked=with_text_list_warning(query.checked))
         return _warned(count_lazily(query, threshold, amounts, name)).at(threshold, goal)
 
     lineup = Lineup(table, missing, ignore)
     ev: Evaluation
-    if task == "multilabel" or (task is None and holds_label_sets(actual, table)):
+    if is_multilabel:
         if ignore is not None:
             raise InputError(
                 "ignore: these rows have several labels each, and only a whole row can be left out. "
                 "If they are sequences or masks, pass flatten=True too."
             )
         _refuse_given(of_classes | of_answers, "multilabel")
-        sets = check_label_sets(
-            actual, score, predicted, lineup, labels=labels, logits=logits, stated=bool(task), **common
-        )
+        with explained_by_nesting(actual, table, stated=bool(task)):
+            sets = check_label_sets(
+                actual, score, predicted, lineup, labels=labels, logits=logits, stated=bool(task), **common
+            )
         ev = Multilabel._of(sets, name)
     elif task == "regression" or (maybe_numbers and holds_fractions(table.column(actual, "actual"), table)):
         _refuse_given(of_labels | of_answers, "regression")
         ev = Regression._of(check_estimates(actual, predicted, lineup, **common), name)
     else:
         options = {"labels": labels, "task": task, "logits": logits, "unknown": unknown, **of_classes, **common}
-        rows = check_predictions(actual, score, predicted, lineup, **options)
-        ev = _classifier(rows, name)
+        with explained_by_nesting(actual, table, stated=bool(task)):
+            rows = check_predictions(actual, score, predicted, lineup, **options)
+        ev = _classifier(with_text_list_warning(rows) if task is None and labels is None else rows, name)
     return _warned(ev).at(threshold, goal)
 
 

@@ -1,0 +1,92 @@
+"""Nested labels that were most likely meant in another way: sequences read as sets, and lists read as text."""
+
+import re
+from collections.abc import Iterator, Sequence, Set
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import islice, pairwise
+from typing import Any
+
+from cutline.errors import InputError
+from cutline.inputs.adapters import from_text
+from cutline.inputs.arrays import FIRST_CELLS, as_cells, first_cell, from_tensor, is_sequence, plain
+from cutline.inputs.packed import values_of
+from cutline.inputs.predictions import Predictions
+from cutline.inputs.table import Table
+
+TO_FLATTEN = "If the rows are sequences or masks, pass flatten=True to judge each element."
+SEQUENCES = (
+    "The rows look like sequences, but each is read as a set of labels, so positions and repeats are ignored. "
+    'To judge each element, pass flatten=True. If they are sets, pass task="multilabel".'
+)
+_SPAN_TAG = re.compile(r"O|[BIESLU]-.+")
+
+
+def are_sequences(rows: Sequence[Any]) -> bool:
+    """Whether lists of labels look like tagged tokens: many repeat a label, or the labels are O, B-PER and the like."""
+    lists = [[plain(label) for label in row] for row in rows[:FIRST_CELLS] if not isinstance(row, Set)]
+    longer = [row for row in lists if len(row) > 1]
+    if not longer:
+        return False
+    labels = {label for row in lists for label in row}
+    tagged = "O" in labels and len(labels) > 1 and all(_SPAN_TAG.fullmatch(str(label)) for label in labels)
+    # Sets of labels that were merged from several sources have a repeat here and there.
+    return tagged or -100 in labels or sum(len(set(row)) < len(row) for row in longer) >= len(longer) / 4
+
+
+def with_text_list_warning(rows: Predictions) -> Predictions:
+    """If the classes are lists that were written as text, that is the cause of any other warning too."""
+    lists = [from_text(label) for label in islice(rows.classes.ids, FIRST_CELLS) if isinstance(label, str)]
+    lists = [one for one in lists if isinstance(one, list | tuple | set)]
+    if 2 * len(lists) <= min(len(rows.classes), FIRST_CELLS) or _are_ranges(lists):
+        return rows
+    example = next(label for label in rows.classes.ids if from_text(label) is not label)
+    return replace(rows, doubts=(f'{_text_lists(example)} If each is one class, pass task="multiclass".',))
+
+
+@contextmanager
+def explained_by_nesting(actual: Any, table: Table, stated: bool) -> Iterator[None]:
+    """Where no task is stated and the actual labels are nested, add that likely cause to an error."""
+    try:
+        yield
+    except InputError as error:
+        if stated or "flatten=" in str(error) or not (cause := _cause(actual, table)):
+            raise
+        raise InputError(f"{error} {cause}") from None
+
+
+def _cause(actual: Any, table: Table) -> str | None:
+    values = values_of(actual, table, "actual")
+    if len(shape := getattr(values, "shape", ())) > 1:
+        is_array = hasattr(values, "__array__") and not hasattr(values, "columns") and shape[-1] > 1
+        array = from_tensor(values) if is_array or hasattr(values, "detach") else None
+        is_whole = array is not None and array.dtype.kind in "iuU" and not set(array[:FIRST_CELLS].flat) <= {0, 1}
+        return TO_FLATTEN if len(shape) > 2 or is_whole else None
+    cell = first_cell(values)
+    if isinstance(cell, str):
+        parsed = from_text(cell)
+        return _text_lists(cell) if isinstance(parsed, list | tuple | set) else None
+    if not is_sequence(cell):
+        return None
+    rows = [row for row in as_cells(values, "actual").head(FIRST_CELLS) if is_sequence(row)]
+    if any(is_sequence(item) for row in rows for item in row):
+        return TO_FLATTEN
+    if not all(isinstance(plain(item), str | int) for row in rows for item in row):
+        return None
+    is_matrix = len(set(map(len, rows))) == 1 and {plain(item) for row in rows for item in row} <= {0, 1}
+    return TO_FLATTEN if not is_matrix and are_sequences(rows) else None
+
+
+def _text_lists(example: str) -> str:
+    return (
+        f"The labels look like lists that were written as text, such as {example[:60]!r}, and each text is read as one "
+        'class. For several labels a row, pass task="multilabel"; for sequences, pass flatten=True.'
+    )
+
+
+def _are_ranges(lists: list[Any]) -> bool:
+    """Whether they are bins such as [18, 25] and [25, 40], each of which is one class."""
+    if not all(len(one) == 2 and all(isinstance(end, int | float) for end in one) for one in lists):
+        return False
+    bins = sorted(map(tuple, lists))
+    return all(low < high for low, high in bins) and all(first[1] <= second[0] for first, second in pairwise(bins))
