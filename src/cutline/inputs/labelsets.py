@@ -12,7 +12,7 @@ from cutline.errors import InputError, listed
 from cutline.inputs import mismatches
 from cutline.inputs.adapters import from_text
 from cutline.inputs.affixes import by_ending
-from cutline.inputs.arrays import Floats, Ints, Mask, as_cells, first_cell, from_tensor
+from cutline.inputs.arrays import FIRST_CELLS, Floats, Ints, Mask, as_cells, first_cell, from_tensor
 from cutline.inputs.labels import Classes, Coded
 from cutline.inputs.limits import FIRST_ROWS, check_width
 from cutline.inputs.lineup import Lineup
@@ -67,7 +67,7 @@ class _Given:
     position: Ints
     header: Header | None = None
     values: Sequence[Any] = ()
-    are_sequences: bool = False
+    first_rows: Sequence[Any] = ()  # Of collections, as they were given.
 
 
 def holds_label_sets(given: Any, table: Table) -> bool:
@@ -121,7 +121,8 @@ def check_label_sets(
     if score is not None:
         columns = (numbers[position][kept] for position in order["score"])
         rows = replace(rows, score=np.array([squash(one[:, None])[:, 0] if logits else one for one in columns]).T)
-    if not stated and given["actual"].are_sequences:
+    same_lengths = predicted is not None and np.array_equal(given["actual"].row, given["predicted"].row)
+    if not stated and are_sequences(given["actual"].first_rows, same_lengths):
         return replace(rows, doubts=(SEQUENCES,))
 
     warnings = [_position_warning(header, order[argument], classes, argument) for argument, header in headers.items()]
@@ -238,7 +239,7 @@ def _collections(given: Any, argument: str, lineup: Lineup) -> _Given:
         check_width(width, argument)
         marked = np.flatnonzero(np.array(coded.values, bool)[coded.codes])
         return _Given(row[marked], marked % width, Header(width))
-    return _Given(row, coded.codes, values=coded.values, are_sequences=are_sequences(rows))
+    return _Given(row, coded.codes, values=coded.values, first_rows=rows[:FIRST_CELLS])
 
 
 def _labels_of_row(cell: Any) -> Any:

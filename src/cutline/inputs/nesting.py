@@ -22,16 +22,19 @@ SEQUENCES = (
 _SPAN_TAG = re.compile(r"O|[BIESLU]-.+")
 
 
-def are_sequences(rows: Sequence[Any]) -> bool:
-    """Whether lists of labels look like tagged tokens: many repeat a label, or the labels are O, B-PER and the like."""
+def are_sequences(rows: Sequence[Any], same_lengths: bool) -> bool:
+    """Whether lists of labels look like tagged tokens: they repeat labels, or the labels are O, B-PER and the like.
+
+    `same_lengths` says that each predicted list is as long as its actual one.
+    """
     lists = [[plain(label) for label in row] for row in rows[:FIRST_CELLS] if not isinstance(row, Set)]
-    longer = [row for row in lists if len(row) > 1]
-    if not longer:
+    repeats = [len(row) - len(set(row)) for row in lists if len(row) > 1]
+    if not repeats:
         return False
     labels = {label for row in lists for label in row}
     tagged = "O" in labels and len(labels) > 1 and all(_SPAN_TAG.fullmatch(str(label)) for label in labels)
     # Sets of labels that were merged from several sources have a repeat here and there.
-    return tagged or -100 in labels or sum(len(set(row)) < len(row) for row in longer) >= len(longer) / 4
+    return tagged or -100 in labels or sum(repeats) >= len(repeats) * (0.25 if same_lengths else 2)
 
 
 def with_text_list_warning(rows: Predictions) -> Predictions:
@@ -74,7 +77,7 @@ def _cause(actual: Any, table: Table) -> str | None:
     if not all(isinstance(plain(item), str | int) for row in rows for item in row):
         return None
     is_matrix = len(set(map(len, rows))) == 1 and {plain(item) for row in rows for item in row} <= {0, 1}
-    return TO_FLATTEN if not is_matrix and are_sequences(rows) else None
+    return TO_FLATTEN if not is_matrix and are_sequences(rows, same_lengths=True) else None
 
 
 def _text_lists(example: str) -> str:
