@@ -7,7 +7,16 @@ from typing import Any
 
 import click
 
-from cutline.cli.names import class_and_column, class_of, classes_in, columns_of, costs_of, is_multilabel, labels_of
+from cutline.cli.names import (
+    class_and_column,
+    class_of,
+    classes_in,
+    columns_of,
+    costs_of,
+    ignored_of,
+    is_multilabel,
+    labels_of,
+)
 from cutline.cli.options import BEST
 from cutline.errors import InputError, counted, warn
 from cutline.inputs.files import read_table
@@ -36,6 +45,8 @@ def evaluation_of(file: str, *, delimiter: str | None, encoding: str | None, **o
             click.echo("cutline: this file cannot be counted where it lies, so it is read into memory…", err=True)
     columns = {side: options[side][0] for side in ("actual", "predicted") if len(options[side]) == 1}
     columns |= {kind: options[kind] for kind in ("group", "fold")}
+    if options["unknown"] != "error":
+        columns.pop("predicted", None)  # Free text may have any number of distinct values.
     preview = partial(refuse_ids, task=options["task"], scored=bool(options["score"]), **columns)
     return _evaluation(read_table(file, delimiter=delimiter, encoding=encoding, preview=preview), **options)
 
@@ -54,14 +65,17 @@ def _evaluation(
     costs: Sequence[str],
     beta: float | None,
     confidence: float | None,
+    ignore: Sequence[str],
     **others: Any,
 ) -> Evaluation:
     truth, answers = columns_of(actual, table, "actual"), columns_of(predicted, table, "predicted")
-    several = others["task"] == "multilabel" or is_multilabel(truth, table)
+    several = others["task"] == "multilabel" or (not others["flatten"] and is_multilabel(truth, table))
     if not several and isinstance(answers, list | dict):
         raise InputError("predicted: a column for each label needs the same of --actual. Repeat that too.")
     named = score or positive is not None or labels or costs  # A regression's many values are no classes.
-    classes = classes_in(table, actual=truth, predicted=answers) if named else []
+    ignored = ignored_of(ignore)
+    sides = {"actual": truth, "predicted": answers if others["unknown"] == "error" else None}
+    classes = classes_in(table, several or others["flatten"], ignored, **sides) if named else []
     given: Any = None
     if several or len(score) > 1:
         given = columns_of(score, table, "score")
@@ -86,10 +100,12 @@ def _evaluation(
         labels=labels_of(labels, classes) if labels else None,
         threshold=None if threshold == BEST else threshold,
         goal=goal,
+        ignore=ignored or None,
         **others,
     )
-    if evaluation.dropped:
-        warn(f"Left out {counted(evaluation.dropped, 'row')} with a gap.")
+    if evaluation.dropped and others["missing"] == "drop":
+        cause = "an ignored or a missing value" if ignore else "a missing value"
+        warn(f"Left out {counted(evaluation.dropped, 'row')} with {cause}.")
     _warn_of_slips(evaluation, threshold)
     return _at_best(evaluation) if threshold == BEST else evaluation
 

@@ -3,11 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
+from pandas.api.types import is_list_like
+
 from cutline.errors import InputError
+from cutline.inputs.adapters import from_text
+from cutline.inputs.arrays import as_cells
 from cutline.inputs.costs import CELLS
 from cutline.inputs.labels import NO_ANSWER
 from cutline.inputs.labelsets import holds_label_sets
-from cutline.inputs.lazy import LazyTable
+from cutline.inputs.lazy import LazyTable, needs_rows
+from cutline.inputs.packed import is_packed
 from cutline.inputs.spelling import read_label
 from cutline.inputs.table import Table
 
@@ -69,19 +74,30 @@ def is_multilabel(actual: Any, table: Table) -> bool:
     return isinstance(actual, list | dict) or (not isinstance(table, LazyTable) and holds_label_sets(actual, table))
 
 
-def classes_in(whole: Table, **columns: Any) -> list[Any]:
-    """The labels in the file, typed as `evaluate` will type them."""
+def ignored_of(words: Sequence[str]) -> list[Any]:
+    """Each as text and as the number or boolean that it spells, since a file's labels may be either."""
+    return list(dict.fromkeys(value for word in words for value in (word, read_label(word))))
+
+
+def classes_in(whole: Table, nested: bool, ignored: Sequence[Any], **columns: Any) -> list[Any]:
+    """The labels in the file, typed as `evaluate` will type them. With `nested`, each row holds a list of them."""
     if isinstance(actual := columns["actual"], list | dict):
         return list(actual)
-    if is_multilabel(actual, whole):
-        return list(whole.frame[actual].explode().dropna().unique().tolist())
+    if nested and isinstance(whole, LazyTable):
+        raise needs_rows("actual", "a column of lists")
+    if nested:
+        elements = as_cells(whole.native(actual, "actual"), "actual").map(from_text)
+        while elements.map(is_list_like).any():
+            elements = elements.explode()
+        return [label for label in elements.dropna().unique().tolist() if label not in ignored]
     values: list[Any] = []
     for argument, name in columns.items():
         if name is not None:
             table = whole.first_rows(name, argument) if isinstance(whole, LazyTable) else whole
             column = table.column(name, argument).dropna()
-            values.extend(column[~column.astype(str).duplicated()])
-    return table.labels(values)
+            if argument == "actual" or not is_packed(column):
+                values.extend(column[~column.astype(str).duplicated()])
+    return table.labels([value for value in values if value not in ignored])
 
 
 def class_of(word: str, classes: Sequence[Any]) -> Any:

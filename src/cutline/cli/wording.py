@@ -3,6 +3,7 @@
 import ast
 import re
 import shlex
+from collections.abc import Iterable
 
 from cutline.inputs.delimited import OTHER_DELIMITER
 from cutline.inputs.files import OTHER_ENCODING
@@ -10,6 +11,7 @@ from cutline.metrics.tables import COSTS_BY_CLASS, NEEDS, WHERE_LISTED
 
 ARGUMENTS = (
     "actual|score|predicted|positive|labels|weight|threshold|logits|missing|columns|metrics|rows|fold|group|task"
+    "|ignore|flatten|unknown"
 )
 FLAGS = {
     "labels": "--label",
@@ -45,6 +47,9 @@ PHRASES = {
     '{"fp": 1, "fn": 20}': "--cost fp=1 --cost fn=20",
     'Goal(at_least={"within_tolerance": 0.9})': "--at-least within_tolerance=0.9",
     "pass actual.argmax(axis=1)": "pass one column with each row's class",
+    ", as .str.strip().str.lower() does": "",
+    ", as in predicted.map({0: 'cat', 1: 'dog'})": "",
+    "Name them, as in pd.DataFrame(scores, columns=model.classes_)": "List the --label values in the columns' order",
     "among labels": "among the --label values",
     "one of labels": "one of the --label values",
     "to labels": "with --label",
@@ -55,7 +60,11 @@ _LITERAL = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _PART = re.compile(
     rf"(?P<phrase>{'|'.join(map(re.escape, PHRASES))})"
     rf"|^(?:data: |(?P<subject>\w+(?=: )|costs(?= ['\"])))"
-    rf"|\b(?P<argument>{ARGUMENTS})=(?P<value>{_LITERAL})?(?P<more>(?=\{{))?"
+    r"|labels=range\((?:(?P<start>\d+), )?(?P<stop>\d+)\)"
+    rf"|labels=\[(?P<order>(?:{_LITERAL}|[^\]'\"])*)\]"
+    r"|pass predicted (?P<sign>[+-]) (?P<shift>[\d.]*\d)"
+    r"|pass pd\.Series\(predicted\)\.map\((?P<recoding>[^)]*)\)"
+    rf"|\b(?P<argument>{ARGUMENTS})=(?:True\b|(?P<value>{_LITERAL}|-?\d+(?:\.\d+)?))?(?P<more>(?=\{{))?"
     rf"|(?<=eave )(?P<left>{ARGUMENTS})(?= out)"
     rf"|(?<!\w)(?:{_LITERAL})"
 )
@@ -70,12 +79,30 @@ def _reworded(part: re.Match[str]) -> str:
         return PHRASES[part["phrase"]]
     if subject := part["subject"] or part["left"]:
         return _flag(subject)
+    if part["stop"]:
+        numbers = range(int(part["start"] or 0), int(part["stop"]))
+        return _labels(numbers) if len(numbers) <= 5 else f"{_labels(numbers[:2])} and so on to {numbers[-1]}"
+    if part["order"]:
+        labels = re.findall(rf"{_LITERAL}| and .*|[^, ]+", part["order"])
+        return " ".join(one.strip() if one.startswith(" ") else _labels([_text(one)]) for one in labels)
+    if part["shift"]:
+        verb = "add {} to" if part["sign"] == "+" else "subtract {} from"
+        return f"{verb.format(part['shift'])} the --predicted column"
+    if part["recoding"]:
+        return f"recode the --predicted column as {part['recoding']}"
     if argument := part["argument"]:
-        value = (
-            f" {shlex.quote(ast.literal_eval(part['value']))}" if part["value"] else " " * (part["more"] is not None)
-        )
-        return _flag(argument) + value
+        if part["value"]:
+            return f"{_flag(argument)} {shlex.quote(_text(part['value']))}"
+        return _flag(argument) if part["more"] is None else f"{_flag(argument)} "
     return "" if part[0] == "data: " else part[0]
+
+
+def _text(literal: str) -> str:
+    return str(ast.literal_eval(literal)) if literal[0] in "'\"" else literal
+
+
+def _labels(labels: Iterable[object]) -> str:
+    return " ".join(f"--label {shlex.quote(str(label))}" for label in labels)
 
 
 def _flag(argument: str) -> str:
