@@ -99,14 +99,14 @@ def test_a_long_file_of_numbers_is_still_a_regression_when_its_first_rows_are_wh
 
 def test_a_long_file_is_read_when_its_first_rows_end_inside_a_quote(tmp_path):
     (tmp_path / "a.csv").write_text("y,s,text\n" + '1,0.9,"a\nb"\n' * 20_000)
-    assert cl.evaluate("y", "s", data=tmp_path / "a.csv").matrix().tp == 20_000
+    assert cl.evaluate("y", "s", data=tmp_path / "a.csv", labels=[1, 0]).matrix().tp == 20_000
 
 
 @pytest.mark.parametrize("argument", ["actual", "predicted", "group", "fold"])
 def test_five_thousand_values_pass_and_one_more_does_not(argument):
     def arguments(count):
-        zeros = np.zeros(count, int)
-        return {"actual": zeros, "predicted": zeros, argument: np.arange(count)}
+        labels = np.arange(count) % 2
+        return {"actual": labels, "predicted": labels, argument: np.arange(count)}
 
     assert cl.evaluate(**arguments(5_000)).matrix().counts.to_numpy().sum() == 5_000
     assert refusal(**arguments(5_001)).startswith(f"{argument}: has {ID}")

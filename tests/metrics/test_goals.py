@@ -67,7 +67,7 @@ def test_a_gap_in_a_cost_column_is_named_or_dropped():
         cl.evaluate("y", "s", data=data, missing="drop").at(goal=goal)
     with pytest.raises(cl.InputError, match=re.escape("costs 'amount': row 'a' is missing (2 such rows).")):
         cl.evaluate("y", S, data=data, goal=goal)
-    ev = cl.evaluate("y", "s", data=data, missing="drop", goal=goal)
+    ev = cl.evaluate("y", "s", data=data, missing="drop", goal=goal, labels=[1, 0])
     assert (ev.dropped, ev.metrics(0.7)["cost"]) == (2, 5)
 
 

@@ -49,7 +49,8 @@ def case(request):
         ev = evaluate(table, data, **options)
         return pd.concat([ev.metrics(), ev.baseline()]).drop(list(without), errors="ignore").to_numpy()
 
-    return SimpleNamespace(data=rows(seed), numbers=numbers, random=np.random.default_rng(seed))
+    # With the seed of the rows, a random weight would follow the actual class.
+    return SimpleNamespace(data=rows(seed), numbers=numbers, random=np.random.default_rng(seed + 100))
 
 
 def same(expected):

@@ -72,7 +72,7 @@ def test_a_constant_score_scores_the_baseline():
 
 def test_weights_are_summed_in_float64():
     weight = np.array([16777216, 1, 1, 1], np.float32)
-    assert cl.evaluate([1] * 4, [0.9] * 4, weight=weight).matrix().tp == 16_777_219
+    assert cl.evaluate([1] * 4, [0.9] * 4, weight=weight, labels=[1, 0]).matrix().tp == 16_777_219
 
 
 def test_large_counts_do_not_overflow():
@@ -84,7 +84,9 @@ def test_large_counts_do_not_overflow():
 
 
 def test_one_class_still_gives_two_by_two():
-    assert cells(cl.evaluate([1, 1, 1], predicted=[1, 1, 1]).matrix()) == (3, 0, 0, 0)
+    with pytest.warns(cl.CutlineWarning, match="Every row has the actual class 1"):
+        ev = cl.evaluate([1, 1, 1], predicted=[1, 1, 1])
+    assert cells(ev.matrix()) == (3, 0, 0, 0)
 
 
 def test_a_class_that_is_never_predicted_counts_as_zero():

@@ -69,7 +69,7 @@ def test_a_projection_knows_recall_no_better_and_no_worse():
         (cl.examples.contracts(), 2, "For 2%, pass 0.02"),
         (cl.examples.contracts(), np.nan, "prevalence: got nan"),
         (cl.examples.news(), 0.1, "one_vs_rest"),
-        (cl.evaluate([1, 1], [0.2, 0.8]), 0.1, "all rows are of one class"),
+        (cl.evaluate([1, 1], [0.2, 0.8], labels=[1, 0]), 0.1, "all rows are of one class"),
     ],
 )
 def test_a_projection_that_cannot_be_made_is_refused(ev, share, message):

@@ -31,7 +31,9 @@ def test_a_group_is_its_own_rows_at_the_threshold_of_the_whole():
 
 
 def test_the_verdict_names_a_group_that_misses_what_the_whole_meets():
-    ev = cl.evaluate([1] * 5, [0.9, 0.9, 0.9, 0.9, 0.1], group=list("nnnww"), goal=cl.Goal({"recall": 0.8}))
+    ev = cl.evaluate(
+        [1] * 5, [0.9, 0.9, 0.9, 0.9, 0.1], group=list("nnnww"), labels=[1, 0], goal=cl.Goal({"recall": 0.8})
+    )
     assert ev.check() and ev.check().groups == ("w",) and "This group misses it: 'w'." in str(ev.check())
     assert ev.check(threshold=0.05).groups == ()
 

@@ -72,7 +72,7 @@ def test_a_perfect_model_is_not_called_certain(weight):
 
 
 def test_an_undefined_metric_has_no_interval():
-    table = cl.evaluate([1, 1], [0.2, 0.3]).intervals()
+    table = cl.evaluate([1, 1], [0.2, 0.3], labels=[1, 0]).intervals()
     assert set(table.loc[["precision", "roc_auc", "mcc"], "method"]) == {"none: the metric is undefined"}
 
 

@@ -22,7 +22,11 @@ def sent(ev, **options):
 
 @pytest.mark.parametrize(
     "ev",
-    [cl.evaluate([0, 1], [0.2, 0.8]), cl.evaluate([1, 1], predicted=[1, 1]), cl.evaluate("y", "s", data=DATA)],
+    [
+        cl.evaluate([0, 1], [0.2, 0.8]),
+        cl.evaluate([1, 1], predicted=[1, 1], labels=[1, 0]),
+        cl.evaluate("y", "s", data=DATA),
+    ],
     ids=["perfect", "one class", "gaps in a column"],
 )
 def test_a_page_is_strict_json(ev):

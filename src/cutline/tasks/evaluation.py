@@ -197,7 +197,8 @@ class Evaluation(Core):
         """One row for each group: counts, metrics, 95% Wilson bounds such as `recall_low`, and `meets_goal`.
 
         >>> import cutline as cl
-        >>> cl.evaluate([1, 1, 1], [0.9, 0.2, 0.7], group=["north", "north", "south"]).by_group()["recall"].to_dict()
+        >>> ev = cl.evaluate([1, 1, 1, 0], [0.9, 0.2, 0.7, 0.1], group=["north", "north", "south", "south"])
+        >>> ev.by_group()["recall"].to_dict()
         {'north': 0.5, 'south': 1.0}
         """
         return part_table(self.at(threshold), "group")
