@@ -84,7 +84,7 @@ def test_sound_input_gets_no_warning(case):
 
 def test_an_error_about_classes_names_the_padding_behind_it():
     with pytest.raises(cl.InputError, match=r"3 columns for 4 classes .* pass ignore=-100"):
-        cl.evaluate([-100, 0, 1, 2], SCORES[:4])
+        cl.evaluate([-100, 0, 1, 2] * 2, SCORES[:8])
 
 
 def test_a_report_repeats_the_warning(tmp_path):

@@ -133,13 +133,16 @@ def different_codings(classes: Classes, actual: Ints, predicted: Ints) -> str | 
     recoding = {value: value + shift for value in given_values}
     if len(true_values) == len(given_values):
         recoding = dict(zip(given_values, true_values, strict=True))
+    is_shift = all(new - old == shift for old, new in recoding.items())
+    if not is_shift and len(truth) < 2 * len(recoding):  # With a row or so for each class, any map fits.
+        return None
     agreement = np.mean(truth == answers)
     recoded = np.mean(truth == np.array([recoding[value] for value in answers], object))
     is_usual_pair = len(true_values) == len(given_values) and abs(shift) == 1 and len(classes) == len(true_values) + 1
     if not (recoded >= 0.5 and recoded > agreement + 0.25) and not (is_usual_pair and len(truth) >= ENOUGH_ROWS):
         return None
     fix = f"predicted {'+' if shift > 0 else '-'} {abs(shift):g}"
-    if any(new - old != shift for old, new in recoding.items()):
+    if not is_shift:
         fix = f"pd.Series(predicted).map({recoding!r:.200})"
     return (
         f"The actual labels ({listed(true_values, 5)}) and the predicted ones ({listed(given_values, 5)}) seem to be "

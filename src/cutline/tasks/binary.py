@@ -19,6 +19,7 @@ from cutline.inputs.probabilities import are_probabilities
 from cutline.inputs.thresholds import check_share, check_threshold, check_zone
 from cutline.metrics.binary import BINARY
 from cutline.metrics.bootstrap import resample_cells
+from cutline.metrics.calibration import Calibration
 from cutline.metrics.delong import influence
 from cutline.metrics.goals import Goal
 from cutline.metrics.metric import Metric
@@ -178,6 +179,13 @@ class Binary(Classifier):
     def _check(self, threshold: Any) -> Cut:
         self._need_scores("threshold")
         return check_zone(threshold) if isinstance(threshold, tuple | list) else check_threshold(threshold)
+
+    def _calibrate(self, bins: int) -> Calibration:
+        if self._rows.margins:
+            raise InputError(
+                "calibration: the score is a difference of two margins. If they are logits, pass logits=True."
+            )
+        return super()._calibrate(bins)
 
     def _withholds(self, threshold: Cut) -> bool:
         return isinstance(threshold, tuple) or self._rows.has_no_answer

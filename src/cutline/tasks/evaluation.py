@@ -58,7 +58,7 @@ class Evaluation(Core):
 
     @property
     def dropped(self) -> int:
-        """How many rows `missing="drop"` left out.
+        """How many rows `missing="drop"` and `ignore` left out.
 
         >>> import cutline as cl
         >>> cl.evaluate([0, 1, 1], [0.2, 0.9, None], missing="drop").dropped

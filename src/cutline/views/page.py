@@ -110,7 +110,7 @@ def _(c: Comparison, options: Options) -> dict[str, Any]:
 
 
 def facts(ev: Evaluation) -> list[str]:
-    dropped = [f"{counted(ev.dropped, 'row')} with gaps left out"] if ev.dropped else []
+    dropped = [f"{counted(ev.dropped, 'row')} left out as ignored or incomplete"] if ev.dropped else []
     return [*ev._facts(), *dropped]
 
 
