@@ -19,6 +19,7 @@ class Estimates(Rows):
     actual: Floats
     predicted: Floats
     score: None = None
+    single: frozenset[str] = frozenset()  # Which of "actual" and "predicted" came in float32.
 
     def differs(self, other: "Estimates") -> Mask:
         return np.asarray(self.actual != other.actual)
@@ -45,8 +46,14 @@ def check_estimates(actual: Any, predicted: Any, lineup: Lineup, **others: Any) 
         values = table.numbers(table.column(actual, "actual"), "actual")
         lineup.leave_out(np.isin(values, unwanted) | (np.isnan(values) & np.isnan(unwanted).any()))
     sides = {"actual": actual, "predicted": predicted}
-    numbers = [lineup.numbers(name, given, lineup.table.column(given, name)) for name, given in sides.items()]
+    columns = {name: lineup.table.column(given, name) for name, given in sides.items()}
+    numbers = [lineup.numbers(name, sides[name], column) for name, column in columns.items()]
+    single = frozenset(
+        name
+        for name, column in columns.items()
+        if pd.api.types.is_float_dtype(column) and column.head(0).to_numpy().dtype == np.float32
+    )
     common = lineup.finish(**others)
     kept = common["source"].kept
     truth, estimate = (values if kept is None else values[kept] for values in numbers)
-    return Estimates(Classes((), ()), False, truth, estimate, **common)
+    return Estimates(Classes((), ()), False, truth, estimate, single=single, **common)

@@ -28,11 +28,36 @@ class Errors:
         return Ranked.of(self.absolute, self.rows.weight, np.ones(len(self.absolute), bool))
 
     @cached_property
+    def least(self) -> Floats:
+        """Each absolute error less what float rounding may have added. This is what a tolerance is compared with."""
+        return self.absolute - self._rounding
+
+    @cached_property
+    def decimal(self) -> Floats:
+        """The absolute errors, as short decimals where they are that but for float rounding: 0.3 for 1.3 − 1.0."""
+        rows, rounding = self.rows, self._rounding
+        step = np.maximum(4 * rounding, 1e-12 * np.maximum(np.abs(rows.actual), np.abs(rows.predicted)))
+        scale = 10 ** np.floor(-np.log10(step.clip(1e-22, 1)))
+        short = np.rint(self.absolute * scale) / scale
+        return np.where((self.least <= short) & (short <= self.absolute + rounding), short, self.absolute)
+
+    @cached_property
+    def counts(self) -> Ranked:
+        """The rows' weights by `least`."""
+        return Ranked.of(self.least, self.rows.weight, np.ones(len(self.least), bool))
+
+    @cached_property
     def squares(self) -> Ranked:
         rows = self.rows
-        return (
-            self.ranked if rows.weight is None else Ranked.of(self.absolute, rows.squared, np.arange(len(rows.actual)))
-        )
+        return self.counts if rows.weight is None else Ranked.of(self.least, rows.squared, np.arange(len(rows.actual)))
+
+    @cached_property
+    def _rounding(self) -> Floats:
+        """How far storing the two numbers, subtracting them and storing the tolerance can move an error."""
+        rows = self.rows
+        stored = _storage_error(rows.actual, "actual" in rows.single)
+        stored += _storage_error(rows.predicted, "predicted" in rows.single)
+        return np.where(stored > 0, stored + np.spacing(self.absolute), 0)
 
     @cached_property
     def metrics(self) -> dict[str, float]:
@@ -52,6 +77,12 @@ class Errors:
         )
         shares = resample_median(self.ranked.total**2 / self.squares.total, seed)
         return draws | {"median_ae": quantile(self.ranked, shares)}
+
+
+def _storage_error(values: Floats, single: bool) -> Floats:
+    """Half the distance between floats of that size. A whole number is taken to be exact."""
+    digits = np.finfo(np.float32 if single else np.float64).nmant + 1
+    return np.where(values == np.rint(values), 0, np.ldexp(0.5, np.frexp(values)[1] - digits))
 
 
 def _terms(actual: Floats, predicted: Any, weight: Any) -> dict[str, Floats]:

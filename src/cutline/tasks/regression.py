@@ -60,7 +60,9 @@ class Regression(Evaluation):
     def _constant(self) -> "Regression":
         rows = self._rows
         mean = np.average(rows.actual, weights=rows.weight)
-        return self._of(replace(rows, predicted=np.full(len(rows.actual), mean)), None)
+        return self._of(
+            replace(rows, predicted=np.full(len(rows.actual), mean), single=rows.single - {"predicted"}), None
+        )
 
     @property
     def _views(self) -> tuple[str, ...]:
@@ -70,12 +72,25 @@ class Regression(Evaluation):
     def _sweep(self) -> Sweep:
         """Of the absolute errors. Its positives are the predictions that are not too low."""
         rows = self._rows
-        return self._once("sweep", lambda: Sweep.of(rows.predicted >= rows.actual, self._errors.absolute, rows.weight))
+        return self._once("sweep", lambda: Sweep.of(rows.predicted >= rows.actual, self._errors.decimal, rows.weight))
+
+    def _beyond(self, tolerances: Floats) -> dict[str, Any]:
+        """The rows beyond each tolerance whose prediction is too `high`, and too `low`."""
+        rows = self._rows
+        sweep = self._once("sides", lambda: Sweep.of(rows.predicted >= rows.actual, self._errors.least, rows.weight))
+        return {"high": sweep.positives.above(tolerances), "low": sweep.negatives.above(tolerances)}
+
+    def _holding(self, share: float) -> float:
+        """The tightest tolerance that holds this share of the rows."""
+        counts, tolerances = self._errors.counts, self._tolerances
+        return float(
+            tolerances[(counts.total - counts.above(tolerances)).searchsorted(share * counts.total * (1 - 1e-12))]
+        )
 
     @property
     def _tolerances(self) -> Floats:
         """Every distinct absolute error, ascending."""
-        return self._errors.ranked.scores[self._errors.ranked.firsts()]
+        return self._once("tolerances", lambda: np.unique(self._errors.decimal))
 
     @property
     def _tuned(self) -> bool:
@@ -120,7 +135,7 @@ class Regression(Evaluation):
     def _fields(self, thresholds: Any) -> dict[str, Any]:
         cut = self.threshold if thresholds is None else thresholds
         fields: dict[str, Any] = {}
-        for end, ranked in {"": self._errors.ranked, "2": self._errors.squares}.items():
+        for end, ranked in {"": self._errors.counts, "2": self._errors.squares}.items():
             beyond = ranked.above(cut)
             fields |= {f"within{end}": ranked.total - beyond, f"beyond{end}": beyond}
         return fields
@@ -164,7 +179,7 @@ class Regression(Evaluation):
         return {"actual": actual, "predicted": predicted, "error": predicted - actual}
 
     def _right(self, threshold: Cut) -> Mask:
-        return np.asarray(self._errors.absolute <= threshold)
+        return np.asarray(self._errors.least <= threshold)
 
 
 def _range(given: Any, argument: str) -> Range:

@@ -5,8 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import singledispatch
 from typing import Any
 
-import numpy as np
-
 from cutline.counts.sweep import Sweep
 from cutline.inputs.probabilities import are_probabilities
 from cutline.metrics.binary import BINARY
@@ -97,15 +95,7 @@ def _(ev: Multilabel, most: int) -> Landmarks:
 
 @landmarks.register
 def _(ev: Regression, most: int) -> Landmarks:
-    ranked = ev._errors.ranked
-    reached = ranked.total - ranked.from_position(np.arange(1, len(ranked.scores) + 1))
-    jumps = [
-        {
-            "title": f"{share:.0%} of rows",
-            "threshold": ranked.scores[reached.searchsorted(share * ranked.total * (1 - 1e-12))],
-        }
-        for share in (0.5, 0.9, 0.99)
-    ]
+    jumps = [{"title": f"{share:.0%} of rows", "threshold": ev._holding(share)} for share in (0.5, 0.9, 0.99)]
     halves = {"high": "Too high by", "low": "Too low by"}
     return Landmarks("tolerance", halves, ("Holds", "within_tolerance"), None, jumps, name="Tolerance")
 

@@ -96,9 +96,8 @@ def _(ev: Multilabel, thresholds: Any) -> dict[str, Any]:
 def _(ev: Regression, thresholds: Floats) -> dict[str, Any]:
     """How many rows lie beyond the tolerance to each side, and the baseline, which moves with it too."""
     constant = ev._once("constant", ev._constant)
-    high, low = (series(side.above(thresholds)) for side in (ev._sweep.positives, ev._sweep.negatives))
     return {
-        "sides": {"high": high, "low": low},
+        "sides": {side: series(count) for side, count in ev._beyond(thresholds).items()},
         "baselines": {name: series(one.round(12)) for name, one in constant._values_at(ev._moving, thresholds).items()},
     }
 
