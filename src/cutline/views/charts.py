@@ -89,7 +89,7 @@ def chart_values(ev: Any, options: Options) -> dict[str, Any]:
         values[name] = [stop["position"], *(stop[half["field"]] for half in slider["halves"])]
     values["met"] = _runs(ev, thresholds, np.array(tally["positions"])) if len(marked) == 1 else []
     if "gain" in ev._views:
-        lifts = ev._table["precision"](fields) / ev.baseline()["precision"]
+        lifts = ev._table["precision"](fields) / (ev.baseline()["precision"] or np.nan)  # It is 0 without positives.
         values["highestLift"] = np.fmax.reduce(np.append(lifts, 1))
     if "cost" in charts_of(ev):
         costs, constant = ev._table["cost"](fields), ev.baseline()["cost"]
