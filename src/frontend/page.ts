@@ -35,6 +35,10 @@ export interface Definition {
   formula: string | null;
   /** The two ends of Wilson's interval, which also read `z`. */
   bounds: [string, string] | null;
+  /** Terms that `bounds` reads as `s0`, `s1` and so on. Each may read those before it. */
+  steps?: string[];
+  /** The bounds at a stated prevalence, where they differ. */
+  projected?: { bounds: [string, string]; steps: string[] };
   /** It cannot pass 1. */
   bounded: boolean;
   sentence: string;

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from cutline.metrics.metric import Metric, by_name
+from cutline.metrics.projected import across_classes, of_all_rows, projected_f1
 from cutline.metrics.wilson import f1_bounds, share_bounds
 
 NO_POSITIVES = "No row is actually {positive}."
@@ -32,6 +33,7 @@ BINARY = by_name(
         "fp",
         "{tp} of the {tp + fp} flagged turned out to be {positive}.",
         "No row is flagged.",
+        projected=across_classes("tp", "fp"),
     ),
     Metric.share(
         "recall",
@@ -48,6 +50,7 @@ BINARY = by_name(
         "High only when precision and recall both are.",
         "No row is {positive}, and none is flagged.",
         bounds=f1_bounds,
+        projected=projected_f1,
     ),
     Metric(
         "accuracy",
@@ -55,6 +58,7 @@ BINARY = by_name(
         lambda c: (c.tp + c.tn) / total(c),
         "It classifies {tp + tn} of all {tp + fp + fn + tn} rows correctly.",
         bounds=share_bounds("tp tn", "fp fn"),
+        projected=of_all_rows("tp tn"),
     ),
     Metric.share(
         "specificity",
@@ -89,6 +93,7 @@ BINARY = by_name(
         "fn",
         "{tn} of the {tn + fn} not flagged turned out to be {negative}.",
         "Every row is flagged.",
+        projected=across_classes("tn", "fn"),
     ),
     Metric(
         "balanced_accuracy",
@@ -141,6 +146,7 @@ BINARY = by_name(
         "fn tn",
         "It predicts {positive} for {tp + fp} of all {tp + fp + fn + tn} rows.",
         better="lower",
+        projected=of_all_rows("tp fp"),
     ),
     Metric(
         "roc_auc",

@@ -16,6 +16,9 @@ from cutline.progress import steps
 
 RESAMPLES = 2_000
 BUNDLES = 1_000
+FEW_ROWS = 10  # In a cell.
+HEAVIER = 2  # How many times heavier than another a class must be, for its unseen rows to be drawn too.
+LIGHTEST = 5  # Classes.
 
 
 def resample(sums: Any, squares: Any, random: np.random.Generator, times: int | None = None) -> Floats:
@@ -38,20 +41,64 @@ def resample_cells(record: Mapping[str, Any], names: Sequence[str], seed: int) -
 
     An empty cell gets half a row of its actual class: no mistake so far does not mean that none can happen.
     """
-    sums, sums2 = (np.array([record[name + end] for name in names], np.float64).reshape(2, -1) for end in ("", "2"))
+    random, (sums, sums2) = np.random.default_rng(seed), _matrix(record, names)
     totals = sums.sum(axis=1, keepdims=True)
     unit = sums2.sum(axis=1, keepdims=True) / np.where(totals > 0, totals, 1)
-    sums, sums2 = np.where(sums > 0, sums, unit / 2), np.where(sums > 0, sums2, unit**2 / 2)
-    return dict(zip(names, resample(sums.ravel(), sums2.ravel(), np.random.default_rng(seed)).T, strict=True))
+    if needs_prior(record, names):
+        weight = np.where(sums > 0, sums2 / np.where(sums > 0, sums, 1), unit)
+        draws = weight * random.gamma(sums / np.where(weight > 0, weight, 1) + 0.5, size=(RESAMPLES, *sums.shape))
+        if "projected" in record:  # A stated prevalence is the same in every resample.
+            draws *= totals / draws.sum(axis=2, keepdims=True)
+    else:
+        sums, sums2 = np.where(sums > 0, sums, unit / 2), np.where(sums > 0, sums2, unit**2 / 2)
+        draws = resample(sums.ravel(), sums2.ravel(), random)
+    return dict(zip(names, draws.reshape(RESAMPLES, -1).T, strict=True))
+
+
+def needs_prior(record: Mapping[str, Any], names: Sequence[str]) -> bool:
+    """Whether `resample_cells` takes the Bayesian bootstrap, in which Jeffreys' prior adds half a row to every cell.
+
+    Where the classes weigh differently, a few heavy rows can decide a metric, and plain resamples of few rows vary
+    too little.
+    """
+    sums, sums2 = _matrix(record, names)
+    return "projected" in record or bool(record["positive_weight"] and (sums**2 <= FEW_ROWS * sums2).any())
+
+
+def _matrix(record: Mapping[str, Any], names: Sequence[str]) -> list[Floats]:
+    return [np.array([record[name + end] for name in names], np.float64).reshape(2, -1) for end in ("", "2")]
 
 
 def resample_pairs(pairs: Pairs, seed: int) -> Iterator[Pairs]:
     """Stacks of counts, with one row for each resample, in batches that stay small for any number of classes."""
     random = np.random.default_rng(seed)
+    actual, predicted, weight, share = _unseen_mistakes(pairs)
+    wider = replace(
+        pairs,
+        actual=np.append(pairs.actual, actual),
+        predicted=np.append(pairs.predicted, predicted),
+        squares=np.append(pairs.squares, np.zeros(len(actual))),
+    )
     batch = max(1, 1_000_000 // max(len(pairs.count), pairs.size))
     for done in steps(range(0, RESAMPLES, batch), "batch of resamples"):
         draws = resample(pairs.count, pairs.squares, random, min(batch, RESAMPLES - done))
-        yield replace(pairs, count=draws)
+        unseen = weight * random.gamma(share / 2, size=(len(draws), len(actual)))
+        yield replace(wider, count=np.hstack([draws, unseen]))
+
+
+def _unseen_mistakes(pairs: Pairs) -> tuple[Ints, Ints, Floats, Floats]:
+    """The empty cells in which one row of a heavy class would swamp the precision of one of the lightest.
+
+    Gives their actual and predicted class, the weight of a row, and each one's share of its actual class's half a row.
+    """
+    sums, squares = (np.bincount(pairs.actual, one, pairs.size) for one in (pairs.count, pairs.squares))
+    weights = squares / np.where(sums > 0, sums, np.nan)
+    lightest = weights.argsort()[:LIGHTEST]
+    actual, place = np.nonzero(weights[:, None] > HEAVIER * weights[lightest])
+    codes = pairs.actual * (pairs.size + 1) + pairs.predicted
+    empty = ~np.isin(actual * (pairs.size + 1) + lightest[place], codes)
+    actual, predicted = actual[empty], lightest[place][empty]
+    return actual, predicted, weights[actual], 1 / np.bincount(actual)[actual]
 
 
 def resample_mean(values: Floats, weight: Any, squares: Any, seed: int) -> Floats:
@@ -79,11 +126,21 @@ def resample_median(rows: float, seed: int) -> Floats:
     return np.random.default_rng(seed).beta((rows + 1) / 2, (rows + 1) / 2, RESAMPLES)
 
 
-def resample_curve(sweep: Sweep, squares: Sweep, exact: dict[str, float], seed: int) -> dict[str, Floats]:
+def resample_curve(
+    sweep: Sweep, squares: Sweep, exact: dict[str, float], seed: int, projected: bool
+) -> dict[str, Floats]:
     """Draws of the metrics of a whole curve, from each class's counts between at most 600 scores."""
     stops = np.unique(np.concatenate([_stops(side.scores) for side in (sweep.positives, sweep.negatives)]))[::-1]
     sums, sums2 = (np.diff([c.tp, c.fp], prepend=0).ravel() for c in (sweep.at(stops), squares.at(stops)))
-    positives, negatives = np.hsplit(np.vstack([sums, resample(sums, sums2, np.random.default_rng(seed))]), 2)
+    random = np.random.default_rng(seed)
+    positives, negatives = np.hsplit(np.vstack([sums, resample(sums, sums2, random)]), 2)
+    weights = sums2.reshape(2, -1).sum(axis=1) / np.maximum(sums.reshape(2, -1).sum(axis=1), np.finfo(float).tiny)
+    if weights[0] and weights[1] > HEAVIER * weights[0]:
+        negatives[1:] += _unseen_negative(positives[0], negatives[0], random) * weights[1]
+    if projected:
+        for side in (positives, negatives):
+            totals = side.sum(axis=1, keepdims=True)
+            side *= totals[0] / np.where(totals > 0, totals, 1)
     tp, fp = (np.pad(side.cumsum(axis=1), [(0, 0), (1, 0)]) for side in (positives, negatives))
     cells = Cells(tp, fp, tp[:, -1:] - tp, fp[:, -1:] - fp)
     tpr, fpr, precision, f1 = (BINARY[name](cells) for name in ("recall", "fpr", "precision", "f1"))
@@ -95,6 +152,16 @@ def resample_curve(sweep: Sweep, squares: Sweep, exact: dict[str, float], seed: 
     }
     # The first row is no resample: it shows how much the binning alone moves each metric.
     return {name: values[1:] - values[0] + exact[name] for name, values in binned.items()}
+
+
+def _unseen_negative(positives: Floats, negatives: Floats, random: np.random.Generator) -> Floats:
+    """Draws of the negatives that may lie among the positives above the top negative. Scores are descending."""
+    above = np.where(negatives.cumsum() == 0, positives, 0)
+    draws = np.zeros((RESAMPLES, len(above)))
+    if above.any():
+        places = random.choice(len(above), RESAMPLES, p=above / above.sum())
+        draws[np.arange(RESAMPLES), places] = random.gamma(0.5, size=RESAMPLES)
+    return draws
 
 
 def _stops(scores: Floats) -> Floats:

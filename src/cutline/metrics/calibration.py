@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cutline.counts.unseen import class_weights
 from cutline.errors import InputError
 from cutline.formatting import significant
 from cutline.inputs.arrays import Floats, batches
@@ -67,7 +68,7 @@ def calibrate(rows: Predictions, bins: int) -> Calibration:
     # A batch of rows at a time, so that the steps take next to no memory.
     by_batch = (_sums(rows, batch, edges) for batch in batches(len(rows.actual)))
     sums, squares, claimed, losses = (np.sum(terms, axis=0) for terms in zip(*by_batch, strict=True))
-    table = _reliability(edges, sums, squares, claimed)
+    table = _reliability(edges, sums, squares, claimed, _outcome_weights(rows))
     ece = np.average((table["observed"] - table["score"]).abs(), weights=table["count"])
     brier, log_loss = losses / sums.sum()
     return Calibration(table, float(brier), float(log_loss), float(ece))
@@ -94,9 +95,15 @@ def _sums(rows: Predictions, batch: slice, edges: Floats) -> tuple[Any, ...]:
     return *counts, np.bincount(place, score, bins), losses.sum(axis=1)
 
 
-def _reliability(edges: Floats, sums: Any, squares: Any, claimed: Floats) -> pd.DataFrame:
+def _outcome_weights(rows: Predictions) -> tuple[float, float]:
+    """The weight of one more row for which the claim holds, and for which it fails. Any class can do either."""
+    weights = class_weights(rows)
+    return (weights[0], weights[1]) if rows.binary else (weights.max(), weights.max())
+
+
+def _reliability(edges: Floats, sums: Any, squares: Any, claimed: Floats, weights: tuple[float, float]) -> pd.DataFrame:
     used = np.flatnonzero(sums.any(axis=1))
     (no, yes), (no2, yes2), count = sums[used].T * 1.0, squares[used].T * 1.0, sums[used].sum(axis=1)
-    low, high = wilson(yes, no, yes2, no2, z_for(0.95))
+    low, high = wilson(yes, no, yes2, no2, z_for(0.95), ((yes == 0) * weights[0], (no == 0) * weights[1]))
     ranges = {"start": edges[used], "end": edges[used + 1], "count": count}
     return pd.DataFrame(ranges | {"score": claimed[used] / count, "observed": yes / count, "low": low, "high": high})

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from cutline.metrics.projected import METHOD
 from cutline.metrics.wilson import Bounds, share, share_bounds
 
 
@@ -33,6 +34,7 @@ class Metric:
     needs: Literal["goal", "costs", "amounts", "confidence", "hierarchy"] | None = None
     bounds: Bounds | None = None  # Wilson's, as a formula that also reads `z` and the sums of squared weights.
     of_means: Callable[[Any], Any] | None = None  # In regression, a formula on the means in `residuals._terms`.
+    projected: Bounds | None = None  # Its bounds at a stated prevalence, where they differ.
 
     @classmethod
     def share(
@@ -63,9 +65,14 @@ class Metric:
             return self.formula(_InFloats(counts))
 
     def interval(self, record: Mapping[str, Any], z: float) -> tuple[Any, Any]:
-        assert self.bounds
+        bounds = self.projected if self.method(record) == METHOD else self.bounds
+        assert bounds
         with np.errstate(divide="ignore", invalid="ignore"):
-            return self.bounds(_InFloats({**record, "z": z}))
+            return bounds(_InFloats({**record, "z": z}))
+
+    def method(self, record: Mapping[str, Any]) -> str:
+        """The name of the method that `interval` uses."""
+        return METHOD if self.projected and "projected" in record else "Wilson"
 
 
 class _InFloats:

@@ -12,7 +12,7 @@ from cutline.metrics.answers import answer_metrics
 from cutline.metrics.averages import averaged, averaged_areas
 from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric, by_name
-from cutline.metrics.wilson import Bounds, share_bounds, wilson
+from cutline.metrics.wilson import Bounds, share_bounds, unseen_weight, wilson
 
 
 def totals(pairs: Pairs, tree: Tree | None, classes: Cells | None = None) -> dict[str, Any]:
@@ -45,11 +45,16 @@ def micro_cells(fields: dict[str, Any], classes: int) -> Cells:
     return Cells(right, wrong, wrong + fields["unanswered"], (classes - 1) * total - wrong)
 
 
-# Micro F1 is right / (right + wrong + unanswered / 2): a share in which an unanswered row has half its weight.
+def _micro_f1_bounds(t: Any) -> tuple[Any, Any]:
+    """Micro F1 is right / (right + wrong + unanswered / 2): a share in which an unanswered row has half its weight."""
+    unseen = unseen_weight(t, "right"), unseen_weight(t, "wrong unanswered")
+    return wilson(t.right, t.wrong + t.unanswered / 2, t.right2, t.wrong2 + t.unanswered2 / 4, t.z, unseen)
+
+
 MICRO_BOUNDS: dict[str, Bounds] = {
     "precision_micro": share_bounds("right", "wrong"),
     "recall_micro": share_bounds("right", "wrong unanswered"),
-    "f1_micro": lambda t: wilson(t.right, t.wrong + t.unanswered / 2, t.right2, t.wrong2 + t.unanswered2 / 4, t.z),
+    "f1_micro": _micro_f1_bounds,
 }
 
 MULTICLASS = by_name(

@@ -8,21 +8,41 @@ from typing import Any, TypeAlias
 
 Bounds: TypeAlias = Callable[[Any], tuple[Any, Any]]
 
+# A binary record's cells, under the field that holds the weight of a row of their actual class.
+CELLS_BY_WEIGHT = {"positive_weight": ("tp", "fn", "open_positives"), "negative_weight": ("fp", "tn", "open_negatives")}
+ANSWERS = {"right", "wrong", "unanswered"}
+
 
 def z_for(level: float) -> float:
     """How many standard errors a two-sided interval reaches to each side."""
     return -NormalDist().inv_cdf((1 - level) / 2)
 
 
-def wilson(a: Any, b: Any, a2: Any, b2: Any, z: Any) -> tuple[Any, Any]:
-    """The bounds of `a / (a + b)` at its effective size. `a2` and `b2` are the sums of squared weights."""
+def wilson(a: Any, b: Any, a2: Any, b2: Any, z: Any, unseen: tuple[Any, Any] | None = None) -> tuple[Any, Any]:
+    """The bounds of `a / (a + b)` at its effective size. `a2` and `b2` are the sums of squared weights.
+
+    `unseen` holds, for `a` and for `b`, the weight of a class that has no row there, or 0. Such a class adds nothing
+    to the observed variance. So the variance at a bound grows as if rows of that weight had moved the share there.
+    """
+    total = a + b
     edge = 0 ** (a * b)  # 1 where the share is 0 or 1. Its variance is then 0, and Kish's size stands in.
-    k = (z / (a + b)) ** 2 * (b**2 * a2 + a**2 * b2 + edge * (a2 + b2)) / (a * b + edge)  # z² / size
+    k = (z / total) ** 2 * (b**2 * a2 + a**2 * b2 + edge * (a2 + b2)) / (a * b + edge)  # z² / size
 
-    def lower(p: Any) -> Any:  # This form of the root subtracts nothing, and is exactly 0 at 0.
-        return p**2 / (p + k / 2 + (k * (p * (1 - p) + k / 4)) ** 0.5)
+    def lower(part: Any, rest: Any, weight: Any) -> Any:
+        p, step = part / total, k
+        if weight is not None:
+            # An empty side has only the unseen weight to go by. On any other side it counts where it is the heavier.
+            own = z**2 * weight / total
+            step = k + p * (larger(own, k * (1 - 0**rest * (1 - 0**weight))) - k)
+        # This form of the root subtracts nothing, and is exactly 0 at 0.
+        return p**2 / (p + step / 2 + (k * p * (1 - p) + step**2 / 4) ** 0.5)
 
-    return lower(a / (a + b)), 1 - lower(b / (a + b))
+    in_a, in_b = unseen or (None, None)
+    return lower(a, b, in_b), 1 - lower(b, a, in_a)
+
+
+def larger(x: Any, y: Any) -> Any:
+    return y + (x - y + ((x - y) ** 2) ** 0.5) / 2
 
 
 def summed(c: Any, fields: str, suffix: str = "") -> Any:
@@ -36,7 +56,26 @@ def share(part: str, rest: str) -> Callable[[Any], Any]:
 
 def share_bounds(part: str, rest: str) -> Bounds:
     """The bounds of a share of cells: for accuracy, `share_bounds("tp tn", "fp fn")`."""
-    return lambda c: wilson(summed(c, part), summed(c, rest), summed(c, part, "2"), summed(c, rest, "2"), c.z)
+    fields = f"{part} {rest}"
+    several_classes = len(_by_class(fields)) > 1 or ANSWERS.issuperset(fields.split())
+
+    def bounds(c: Any) -> tuple[Any, Any]:
+        unseen = (unseen_weight(c, part), unseen_weight(c, rest)) if several_classes else None
+        return wilson(summed(c, part), summed(c, rest), summed(c, part, "2"), summed(c, rest, "2"), c.z, unseen)
+
+    return bounds
+
+
+def unseen_weight(c: Any, fields: str) -> Any:
+    """The weight of the heaviest class that could have rows in these fields, and has none."""
+    if not (classes := _by_class(fields)):
+        return getattr(c, "_".join(["unseen", *fields.split()]))
+    return reduce(larger, (0 ** summed(c, cells) * getattr(c, weight) for weight, cells in classes.items()))
+
+
+def _by_class(fields: str) -> dict[str, str]:
+    own = {weight: [name for name in fields.split() if name in cells] for weight, cells in CELLS_BY_WEIGHT.items()}
+    return {weight: " ".join(cells) for weight, cells in own.items() if cells}
 
 
 def f1_bounds(c: Any, part: str = "tp", rest: str = "fp fn") -> tuple[Any, Any]:

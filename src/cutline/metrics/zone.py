@@ -12,10 +12,12 @@ from typing import Any
 from cutline.metrics.answers import answer_metrics, plus
 from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric, by_name
-from cutline.metrics.wilson import share, share_bounds, summed
+from cutline.metrics.projected import across_classes, of_all_rows
+from cutline.metrics.wilson import Bounds, share, share_bounds, summed
 
 OPEN = "open_positives open_negatives"
 POSITIVES, NEGATIVES = "tp fn open_positives", "tn fp open_negatives"
+CLASSES = POSITIVES, NEGATIVES
 ALL = f"{POSITIVES} {NEGATIVES}"
 GRID = ("tp", "fn", "open_positives", "fp", "tn", "open_negatives")  # The matrix, row by row.
 
@@ -35,9 +37,11 @@ def zone_fields(low: Mapping[str, Any], high: Mapping[str, Any]) -> dict[str, An
     return fields
 
 
-def _share(name: str, part: str, rest: str, words: str) -> Metric:
+def _share(name: str, part: str, rest: str, words: str, projected: Bounds | None = None) -> Metric:
     sentence = words.replace("PART", plus(part)).replace("WHOLE", plus(f"{part} {rest}"))
-    return replace(BINARY[name], formula=share(part, rest), bounds=share_bounds(part, rest), sentence=sentence)
+    return replace(
+        BINARY[name], formula=share(part, rest), bounds=share_bounds(part, rest), projected=projected, sentence=sentence
+    )
 
 
 def _with(name: str, formula: Any) -> Metric:
@@ -66,34 +70,50 @@ def _cost(c: Any) -> Any:
 
 
 class _Flagging:
-    """A zone's record as a formula without `tn` must read it: a positive with no answer is missed."""
+    """A zone's record as a formula without `tn` must read it: a positive with no answer is missed.
+
+    A negative with no answer is not flagged, and the bounds count it among its class's rows.
+    """
 
     def __init__(self, record: Any) -> None:
         self._record = record
 
     def __getattr__(self, field: str) -> Any:
-        missed = field in ("fn", "fn2")
-        return summed(self._record, "fn open_positives", field[2:]) if missed else getattr(self._record, field)
+        cells = {"fn": "fn open_positives", "tn": "tn open_negatives"}.get(field.removesuffix("2"))
+        return summed(self._record, cells, field[2:]) if cells else getattr(self._record, field)
 
 
 def _carried_over(metric: Metric) -> Metric:
-    formula, bounds = metric.formula, metric.bounds
+    formula, bounds, projected = metric.formula, metric.bounds, metric.projected
     return replace(
         metric,
         formula=formula and (lambda c: formula(_Flagging(c))),
         bounds=bounds and (lambda c: bounds(_Flagging(c))),
+        projected=projected and (lambda c: projected(_Flagging(c))),
         sentence=re.sub(r"\bfn\b", "fn + open_positives", metric.sentence),
     )
 
 
 # What no answer means to a formula with `tn` differs from one to the next. A zone has only those that stand here.
 _RESTATED = by_name(
-    _share("accuracy", "tp tn", f"fp fn {OPEN}", "It classifies PART of all WHOLE rows correctly."),
+    _share(
+        "accuracy",
+        "tp tn",
+        f"fp fn {OPEN}",
+        "It classifies PART of all WHOLE rows correctly.",
+        of_all_rows("tp tn", CLASSES),
+    ),
     _share("specificity", "tn", "fp open_negatives", "It clears PART of the WHOLE {negative} rows."),
     _share("fpr", "fp", "tn open_negatives", "It flags PART of the WHOLE {negative} rows by mistake."),
     _share("fnr", "fn open_positives", "tp", "It misses or leaves open PART of the WHOLE {positive} rows."),
     replace(
-        _share("npv", "tn", "fn", "PART of the WHOLE cleared turned out to be {negative}."),
+        _share(
+            "npv",
+            "tn",
+            "fn",
+            "PART of the WHOLE cleared turned out to be {negative}.",
+            across_classes("tn", "fn", CLASSES),
+        ),
         undefined="No row is cleared.",
     ),
     _with("balanced_accuracy", lambda c: (c.tp / summed(c, POSITIVES) + c.tn / summed(c, NEGATIVES)) / 2),
@@ -105,7 +125,13 @@ _RESTATED = by_name(
         sentence="Being cleared multiplies the odds of {positive} by this.",
         undefined="No row is cleared, or all rows are of one class.",
     ),
-    _share("flagged", "tp fp", f"fn tn {OPEN}", "It predicts {positive} for PART of all WHOLE rows."),
+    _share(
+        "flagged",
+        "tp fp",
+        f"fn tn {OPEN}",
+        "It predicts {positive} for PART of all WHOLE rows.",
+        of_all_rows("tp fp", CLASSES),
+    ),
     _with("cost", _cost),
     _with("cost_per_row", lambda c: _cost(c) / summed(c, ALL)),
 )

@@ -224,6 +224,9 @@ class Binary(Classifier):
         if squares:
             sums = fields if self._rows.weight is None else self._curve.squares.at(cut).counts()
             fields |= {f"{name}2": cell for name, cell in sums.items()}
+            fields["positive_weight"], fields["negative_weight"] = self._class_weights
+            if self._prevalence:
+                fields["projected"] = 1.0
         if self.goal:
             fields |= {"beta": float(self.goal.beta), **self._curve.cost_fields(self._prices, cut)}
             fields |= self._curve.zone_cost_fields(self._prices, cut)

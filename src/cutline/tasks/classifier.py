@@ -1,13 +1,14 @@
 """What the tasks share in which each row is of one class, and gets one answer or none."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from cutline.inputs.arrays import Ints, Mask
+from cutline.counts.unseen import class_weights
+from cutline.inputs.arrays import Floats, Ints, Mask
 from cutline.inputs.labels import NO_ANSWER
 from cutline.inputs.predictions import Predictions
 from cutline.metrics.calibration import Calibration, calibrate
@@ -35,6 +36,16 @@ class Classifier(Evaluation):
     @property
     def _prevalence(self) -> float | None:
         return self._rows.prevalence
+
+    @property
+    def _class_weights(self) -> Floats:
+        return self._once("class weights", lambda: class_weights(self._rows))
+
+    def _part(self, rows: Predictions, name: str) -> Self:
+        """A stated prevalence is that of the whole. A part's own is still an estimate."""
+        part = self._of(replace(rows, prevalence=None), name)
+        part._once("class weights", lambda: class_weights(rows, self._class_weights))
+        return part
 
     def _matrix(self, threshold: Cut) -> ConfusionMatrix:
         index = self._label_index()

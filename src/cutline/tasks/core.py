@@ -140,6 +140,10 @@ class Core(ABC):
         """How sure the model is of these rows' classes. Called only when there are scores."""
         self._refuse("score", "gives no one class to each row")
 
+    def _part(self, rows: Any, name: str) -> Self:
+        """The evaluation of one group or fold of these rows."""
+        return self._of(rows, name)
+
     def _exact_at(self, cuts: Iterable[float]) -> Self:
         """This evaluation, counted again if it cannot tell the counts at these thresholds."""
         return self

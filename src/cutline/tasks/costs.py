@@ -7,7 +7,7 @@ import numpy as np
 from cutline.inputs.arrays import Floats, Ints
 from cutline.inputs.costs import Prices
 from cutline.inputs.predictions import Predictions
-from cutline.metrics.bootstrap import resample_mean
+from cutline.metrics.bootstrap import needs_prior, resample_cells, resample_mean
 from cutline.metrics.spreads import Resampled, Spread
 
 if TYPE_CHECKING:
@@ -33,8 +33,38 @@ def cheapest_constant(ev: "Evaluation") -> float:
 
 def cost_spreads(ev: "Evaluation", threshold: float | None, seed: int) -> dict[str, Spread]:
     """The total is that of as many rows as these."""
-    draws = resample_mean(*_itemised(ev, threshold), seed)
+    if (by_cell := resample_by_cell(ev, threshold, seed)) is None:
+        return per_row_spreads(ev, threshold, resample_mean(*_itemised(ev, threshold), seed))
+    (draws, means), rows = by_cell, ev._rows
+    if ev.goal and ev.goal._columns:
+        within = row_costs(rows, ev._prices, ev._answers(threshold)) - means
+        draws = draws + resample_mean(within, rows.weight, rows.squared, seed + 1)
+    return per_row_spreads(ev, threshold, draws)
+
+
+def per_row_spreads(ev: "Evaluation", threshold: float | None, draws: Floats) -> dict[str, Spread]:
     return {"cost_per_row": Resampled(draws), "cost": Resampled(draws * ev._pairs(threshold).count.sum())}
+
+
+def resample_by_cell(ev: Any, threshold: float | None, seed: int) -> tuple[Floats, Floats] | None:
+    """Where an empty cell's weight matters: draws of the cost per row with each cell at its mean cost, and that mean
+    for each row. An empty cell that a column prices takes the mean amount of its class.
+    """
+    rows = ev._rows
+    if not rows.binary or not needs_prior(record := ev._fields(threshold), names := ev._grid(threshold)):
+        return None
+    answers, means = ev._answers(threshold), np.zeros((2, len(names) // 2))
+    for (actual, predicted), price in ev._prices.items():
+        own = rows.actual == actual
+        if predicted >= means.shape[1] or not own.any():
+            continue
+        if isinstance(price, str):
+            inside = cell if (cell := own & (answers == predicted)).any() else own
+            means[actual, predicted] = np.average(rows.amounts(price)[inside], weights=rows.weight[inside])
+        else:
+            means[actual, predicted] = price
+    cells = np.array(list(resample_cells(record, names, seed).values()))
+    return means.ravel() @ cells / cells.sum(axis=0), means[rows.actual, answers]
 
 
 def _itemised(ev: "Evaluation", threshold: float | None) -> tuple[Floats, Any, Any]:

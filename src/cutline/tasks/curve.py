@@ -100,7 +100,9 @@ class ScoreCurve:
         if name == "roc_auc" and (known := self._area_spread):
             return known
         if seed not in self._draws:
-            self._draws[seed] = resample_curve(self.sweep, self.squares, self.metrics, seed)
+            self._draws[seed] = resample_curve(
+                self.sweep, self.squares, self.metrics, seed, self.rows.prevalence is not None
+            )
         return Resampled(self._draws[seed][name])
 
     @cached_property

@@ -142,7 +142,7 @@ class Lazy(Classifier):
         return summed.calibration(self._rows, bins)
 
     def _spreads(self, names: list[str], threshold: Cut, seed: int) -> dict[str, Spread]:
-        own = summed.amount_spreads(self, threshold)
+        own = summed.amount_spreads(self, threshold, seed)
         return super()._spreads([name for name in names if name not in own], threshold, seed) | own
 
 

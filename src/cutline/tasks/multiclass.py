@@ -9,6 +9,7 @@ import pandas as pd
 
 from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
+from cutline.counts.unseen import Unseen
 from cutline.errors import InputError, counted
 from cutline.inputs.arrays import Floats, Ints
 from cutline.inputs.marks import Marks
@@ -64,7 +65,8 @@ class Multiclass(Classifier):
         always = Pairs.of(pairs.actual, np.full_like(pairs.actual, self._commonest), pairs.count, pairs.size)
         values = self._of_pairs(self._moving, always, cheapest_constant(self) if self._prices else None)
         nodes = best_constant_node(tree, pairs.support) if tree else {}
-        return self._series(dict.fromkeys(self._table, 0.5) | values | nodes)
+        auc = 0.5 if np.count_nonzero(pairs.support) > 1 else np.nan
+        return self._series(dict.fromkeys(self._table, auc) | values | nodes)
 
     @property
     def _sweep(self) -> Sweep:
@@ -181,9 +183,13 @@ class Multiclass(Classifier):
 
     def _fields(self, thresholds: Any) -> dict[str, Any]:
         if np.ndim(thresholds):
-            return self._swept(list(self._table.values()), np.asarray(thresholds, np.float64), squares=True)
-        fields = totals(self._pairs(thresholds), self._rows.tree)
+            cuts = np.asarray(thresholds, np.float64)
+            return self._swept(list(self._table.values()), cuts, squares=True) | self._unseen(cuts)
+        fields = totals(self._pairs(thresholds), self._rows.tree) | self._unseen(thresholds)
         return fields | ({"cost": self._cost(thresholds)} if self._prices else {})
+
+    def _unseen(self, thresholds: Any) -> dict[str, Any]:
+        return self._once("unseen", lambda: Unseen(self._rows, self._class_weights)).fields(thresholds)
 
     def _swept(self, metrics: list[Metric], thresholds: Floats, squares: bool = False) -> dict[str, Any]:
         """The fields that these metrics read, at an array of thresholds."""
@@ -196,7 +202,7 @@ class Multiclass(Classifier):
         return fields | ({"cost": tally.cost(self._prices, thresholds)} if "cost" in reads else {})
 
     def _bounds_at(self, metric: Metric, thresholds: Floats, z: float) -> tuple[Any, Any]:
-        return metric.interval(self._tally.answer_fields(thresholds, squares=True), z)
+        return metric.interval(self._tally.answer_fields(thresholds, squares=True) | self._unseen(thresholds), z)
 
     def _values_at(self, names: Iterable[str], thresholds: Any) -> dict[str, Any]:
         if not np.ndim(thresholds):

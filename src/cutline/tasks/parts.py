@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def split(ev: "Evaluation", kind: str) -> dict[Any, "Evaluation"]:
     """Each part at the threshold of the whole, and with its goal. Parts are counted once for all copies."""
-    parts = ev._once(kind, lambda: {name: ev._of(rows, str(name)) for name, rows in ev._rows.split(kind)})
+    parts = ev._once(kind, lambda: {name: ev._part(rows, str(name)) for name, rows in ev._rows.split(kind)})
     threshold = ev.threshold if ev._stated is None else ev._stated
     return {name: replace(part, _stated=threshold, goal=ev.goal) for name, part in parts.items()}
 

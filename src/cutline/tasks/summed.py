@@ -13,7 +13,7 @@ from cutline.inputs.costs import CELLS
 from cutline.metrics.calibration import Calibration, calibrate, check_calibration
 from cutline.metrics.spreads import Normal, Share, Spread
 from cutline.tasks.core import Cut
-from cutline.tasks.costs import row_costs
+from cutline.tasks.costs import per_row_spreads, resample_by_cell, row_costs
 
 if TYPE_CHECKING:
     from cutline.tasks.lazy import Lazy
@@ -44,7 +44,7 @@ def calibration(rows: Binned, bins: int) -> Calibration:
     return replace(calibrate(groups, bins), brier=brier, log_loss=log_loss)
 
 
-def amount_spreads(ev: "Lazy", threshold: Cut) -> dict[str, Spread]:
+def amount_spreads(ev: "Lazy", threshold: Cut, seed: int) -> dict[str, Spread]:
     """Amounts vary within a bin, which resampling the bins would miss. Their sums of squares do not."""
     rows, prices = ev._rows, ev._prices
     if not (columns := {cell: price for cell, price in prices.items() if isinstance(price, str)}):
@@ -52,7 +52,8 @@ def amount_spreads(ev: "Lazy", threshold: Cut) -> dict[str, Spread]:
     assert rows.weight is not None and rows.squares is not None
     answers, total = ev._answers(threshold), float(rows.weight.sum())
     first = row_costs(rows, prices, answers)
-    mean, second = first @ rows.weight / total, first**2
+    draws, mean = resample_by_cell(ev, threshold, seed) or (None, first @ rows.weight / total)
+    second = first**2
     for (actual, predicted), name in columns.items():
         inside = (rows.actual == actual) & (answers == predicted)
         first[inside], second[inside] = (moment[inside] for moment in rows.moments(name)[1:])
@@ -61,6 +62,9 @@ def amount_spreads(ev: "Lazy", threshold: Cut) -> dict[str, Spread]:
         "cost": Normal(error, "delta method"),
         "cost_per_row": Normal(error / total, "delta method"),
     }
+    if draws is not None:  # The error is then that within the cells alone.
+        within = np.random.default_rng(seed + 1).normal(0, error / total, len(draws))
+        spreads = per_row_spreads(ev, threshold, draws + within)
     if rows.binary and CELLS["fn"] in columns:
         amounts, _, second = rows.moments(columns[CELLS["fn"]])
         positive = rows.actual == 0

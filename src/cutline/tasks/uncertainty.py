@@ -38,7 +38,7 @@ def intervals_around(
             return no_interval("the metric is undefined")
         metric = table[name]
         if metric.bounds:
-            low, high, method = (*metric.interval(record, z_for(level)), "Wilson")
+            low, high, method = (*metric.interval(record, z_for(level)), metric.method(record))
         else:
             low, high, method = spreads[name].around(value, level)
         return Interval(float(max(low, metric.span[0])), float(min(high, metric.span[1])), method)

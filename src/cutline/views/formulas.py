@@ -8,6 +8,7 @@ import altair as alt
 
 from cutline.metrics.metric import Metric
 from cutline.metrics.tables import TABLES
+from cutline.views.steps import spelled_out
 from cutline.views.words import lower
 
 
@@ -27,5 +28,6 @@ def _describe(metric: Metric) -> dict[str, Any]:
         "word": lower(metric),
         "bounded": metric.span[1] == 1,
         "formula": expression(metric.formula),
-        "bounds": metric.bounds and [str(end) for end in metric.bounds(alt.datum)],
+        **(spelled_out(metric.bounds) if metric.bounds else {"bounds": None}),
+        **({"projected": spelled_out(metric.projected)} if metric.projected else {}),
     }

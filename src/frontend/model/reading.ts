@@ -41,6 +41,16 @@ export interface Variant {
 /** A binary matrix, row by row. */
 export const CELL_FIELDS = [["tp", "fn", "open_positives"], ["fp", "tn", "open_negatives"]];
 const Z95 = 1.959963984540054;
+/** For counts that the page makes itself, and so come without the weight of a row that has not been seen. */
+const CLASSES_WEIGH_ALIKE = {
+  positive_weight: 0,
+  negative_weight: 0,
+  unseen_right: 0,
+  unseen_wrong: 0,
+  unseen_unanswered: 0,
+  unseen_right_wrong: 0,
+  unseen_wrong_unanswered: 0,
+};
 
 export function definition(page: Page, name: string, table = "binary"): Definition {
   return page.tables[table].find((metric) => metric.name === name)!;
@@ -92,13 +102,19 @@ export function read(page: Page, subject: Subject, stop: Stop, variant: Variant 
         : baseline,
       interval(z) {
         if (!metric.bounds) return (unmoved || !metric.formula) && known[name]?.[z ? "bound" : "interval"] || null;
-        const inputs = { z: z ?? Z95, ...fields };
-        const [low, high] = metric.bounds.map((end) => formula(end)(inputs));
-        return Number.isNaN(low) && !Number.isNaN(this.value) ? null : { low, high, method: "Wilson" };
+        const projected = fields.projected ? metric.projected : undefined;
+        const [low, high] = boundsOf(projected ?? metric, { z: z ?? Z95, ...CLASSES_WEIGH_ALIKE, ...fields });
+        const method = projected ? "MOVER from Wilson" : "Wilson";
+        return Number.isNaN(low) && !Number.isNaN(this.value) ? null : { low, high, method };
       },
     };
   }
   return { ...stop, fields, pairs, classes, metrics };
+}
+
+function boundsOf({ bounds, steps = [] }: Pick<Definition, "bounds" | "steps">, inputs: Fields): number[] {
+  steps.forEach((step, i) => inputs[`s${i}`] = formula(step)(inputs));
+  return bounds!.map((end) => formula(end)(inputs));
 }
 
 function summed({ tree, weighted }: Subject, pairs: Pair[], classes: Fields[]): Fields {

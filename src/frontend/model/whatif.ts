@@ -9,18 +9,24 @@ export function repriced(prices: Fields): Alter | null {
 }
 
 const BY_CLASS = [
-  { total: "positives", cells: ["tp", "fn"], sums: ["row_cost_positives", "amount_tp", "amount_total"] },
-  { total: "negatives", cells: ["fp", "tn"], sums: ["row_cost_negatives"] },
+  {
+    total: "positives",
+    cells: ["tp", "fn"],
+    sums: ["row_cost_positives", "amount_tp", "amount_total"],
+    weight: "positive_weight",
+  },
+  { total: "negatives", cells: ["fp", "tn"], sums: ["row_cost_negatives"], weight: "negative_weight" },
 ];
 
 /** Scales each class's weights, and keeps their total. */
 export function atPrevalence(prevalence: number, first: Alter | null): Alter {
   return (given) => {
-    const fields = { ...first ? first(given) : given };
-    BY_CLASS.forEach(({ total, cells, sums }, code) => {
+    const fields: Fields = { ...first ? first(given) : given, projected: 1 };
+    BY_CLASS.forEach(({ total, cells, sums, weight }, code) => {
       const factor = (code ? 1 - prevalence : prevalence) * (given.positives + given.negatives) / given[total];
       for (const name of [total, ...cells, ...sums]) fields[name] *= factor;
-      for (const name of cells) fields[`${name}2`] *= factor ** 2;
+      for (const name of [total, ...cells]) fields[`${name}2`] *= factor ** 2;
+      fields[weight] = fields[`${total}2`] / fields[total];
     });
     return fields;
   };

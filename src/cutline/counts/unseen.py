@@ -1,0 +1,72 @@
+"""The weight of a row that has not been seen. An interval needs it where a class has no row in a cell."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cutline.inputs.arrays import Floats, Mask
+from cutline.inputs.predictions import Predictions
+
+
+def class_weights(rows: Predictions, whole: Floats | None = None) -> Floats:
+    """What one more row of each class would weigh: Σw² / Σw. All are 0 where the classes weigh alike.
+
+    A class without rows weighs, relative to the others, what it does in the `whole` that these rows are part of.
+    """
+    size = len(rows.classes)
+    if rows.weight is None:
+        return np.zeros(size)
+    sums, squares = (np.bincount(rows.actual, values, size) for values in (rows.weight, rows.squared))
+    relative = whole if whole is not None and whole.any() else np.ones(size)
+    weights = np.divide(squares, sums, out=relative * (squares.sum() / (sums @ relative)), where=sums > 0)
+    return weights if np.ptp(weights) > 1e-9 * weights.max() else np.zeros(size)
+
+
+@dataclass(frozen=True, eq=False)
+class Unseen:
+    """For several classes: the weight of the heaviest class that has no row with a certain kind of answer."""
+
+    rows: Predictions
+    weights: Floats
+
+    def fields(self, thresholds: Any) -> dict[str, Any]:
+        """One field for each side of a share of right, wrong and unanswered rows. None answers all that it can."""
+        sides = ("right", "wrong", "unanswered", "right_wrong", "wrong_unanswered")
+        if not self.weights.any():
+            return {f"unseen_{side}": 0.0 for side in sides}
+        cuts = np.finfo(np.float64).min if thresholds is None else thresholds
+        right, wrong, lowest = self._limits
+        heaviest = (
+            self._heaviest_below(right, cuts),
+            self._heaviest_below(wrong, cuts),
+            self._heaviest_from(lowest, cuts),
+            self._heaviest_below(np.maximum(right, wrong), cuts),
+            self._heaviest_from(np.where(wrong > -np.inf, -np.inf, lowest), cuts),
+        )
+        return {f"unseen_{side}": weight for side, weight in zip(sides, heaviest, strict=True)}
+
+    @cached_property
+    def _limits(self) -> tuple[Floats, Floats, Floats]:
+        """Each class's highest confidence in a right answer and in a wrong one, and its lowest in any."""
+        rows = self.rows
+        assert rows.predicted is not None
+        score = np.where(rows.predicted < len(rows.classes), 0.0 if rows.score is None else rows.score, -np.inf)
+
+        def highest(values: Floats, among: Mask | slice) -> Floats:
+            found = np.full(len(rows.classes), -np.inf)
+            np.maximum.at(found, rows.actual[among], values[among])
+            return found
+
+        right = rows.actual == rows.predicted
+        return highest(score, right), highest(score, ~right), -highest(-score, slice(None))
+
+    def _heaviest_below(self, limits: Floats, thresholds: Any) -> Any:
+        order = limits.argsort()
+        return np.maximum.accumulate(np.append(0, self.weights[order]))[limits[order].searchsorted(thresholds)]
+
+    def _heaviest_from(self, limits: Floats, thresholds: Any) -> Any:
+        order = limits.argsort()
+        heaviest = np.maximum.accumulate(np.append(0, self.weights[order[::-1]]))[::-1]
+        return heaviest[limits[order].searchsorted(thresholds)]
