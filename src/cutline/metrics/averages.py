@@ -1,6 +1,5 @@
 """Binary metrics averaged over classes, or over labels."""
 
-import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -34,6 +33,7 @@ def averaged(one: str, many: str) -> list[Metric]:
             undefined=f"No {one} is predicted." if name == "precision" else f"No row has a {one}.",
             over=over,
             bounds=None,
+            projected=None,
         )
         for over, sentence in AVERAGES.items()
         for name, word in words.items()
@@ -46,7 +46,7 @@ def averaged_areas(one: str, many: str) -> list[Metric]:
             f"roc_auc_{over}",
             f"{over.title()} ROC AUC",
             None,
-            sentence.format(word="AUC", one=one, many=many),
+            sentence.format(word="AUC", one=one, many=many) + " An undefined AUC is left out.",
             f"No {one} has both rows of its own and others.",
             percent=False,
             over=over,
@@ -84,20 +84,26 @@ def class_weights(classes: Cells, over: str) -> Any:
 
 
 def mean_areas(areas: Floats, classes: Cells) -> dict[str, float]:
+    """An undefined AUC is left out, since 0 would mean a perfectly inverted ranking."""
     return {
-        f"roc_auc_{over}": math.nan if np.isnan(areas).all() else float(average(areas, classes, over))
-        for over in ("macro", "weighted")
+        f"roc_auc_{over}": float(_ratio((np.nan_to_num(areas) * weights).sum(), weights.sum()))
+        for over, weights in _area_weights(areas, classes).items()
     }
+
+
+def _area_weights(areas: Floats, classes: Cells) -> dict[str, Any]:
+    return {over: class_weights(classes, over) * ~np.isnan(areas) for over in ("macro", "weighted")}
 
 
 def area_influences(
     columns: Iterable[tuple[Mask, Floats]], areas: Floats, classes: Cells, weight: Any
 ) -> dict[str, Floats]:
     """Each row's influence on the macro and on the weighted mean of the AUCs, from each class's rows and scores."""
-    shares = {over: _ratio(weights := class_weights(classes, over), weights.sum()) for over in ("macro", "weighted")}
-    areas = np.nan_to_num(areas)
+    weights = _area_weights(areas, classes)
+    shares = {over: _ratio(one, one.sum()) for over, one in weights.items()}
+    defined, areas = ~np.isnan(areas), np.nan_to_num(areas)
     # A row also adds to its own class's share of the weighted mean.
-    own = _ratio(areas - areas @ shares["weighted"], (classes.tp + classes.fn).sum())
+    own = _ratio((areas - areas @ shares["weighted"]) * defined, weights["weighted"].sum())
     sums: dict[str, Any] = {"macro": 0.0, "weighted": 0.0}
     for code, (positive, score) in enumerate(columns):
         pulls = np.nan_to_num(influence(positive, score, weight))  # A lone row shows no spread.

@@ -57,7 +57,10 @@ VIEWS = {
         residuals.residuals, {"heatmap": Chart(residuals.heatmap, "Actual against predicted, with the tolerance")}
     ),
     "residuals": View(charts={"residuals": Chart(residuals.errors, "Errors")}),
-    "classes": View(rule="Averages run over the classes that occur, and an undefined member counts as 0."),
+    "classes": View(
+        rule="Averages run over the classes that occur, and an undefined precision, recall or F1 counts as 0. "
+        "An undefined AUC is left out."
+    ),
     "hierarchy": View(
         _tree, rule="A folded branch is one class. Hierarchical metrics count the nodes that two paths share."
     ),

@@ -67,7 +67,9 @@ export function Classes({ scene: { page, subject, reading, focus, change } }: Vi
       {gaps > 0 && (
         <div class="cl-note">
           Never predicted or never actual:{" "}
-          {counted(gaps, noun, plural)}. An undefined figure counts as 0 in the averages.
+          {counted(gaps, noun, plural)}. An undefined precision or recall counts as 0 in the averages{areas
+            ? ", and an undefined AUC is left out"
+            : ""}.
         </div>
       )}
     </Panel>
