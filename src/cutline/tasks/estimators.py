@@ -1,12 +1,18 @@
 """Evaluations straight from scikit-learn style models."""
 
 import inspect
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import narwhals as nw
+import numpy as np
+import pandas as pd
+
 from cutline.errors import InputError, nearest, warn
-from cutline.inputs.folds import cross_validate, only_tested
-from cutline.inputs.models import output_of, own_threshold, task_of, with_data
+from cutline.inputs.decision_rule import decision_rule
+from cutline.inputs.folds import cross_validate, select_rows
+from cutline.inputs.models import ModelOutput, run_model, task_of
 from cutline.tasks.entry import evaluate
 from cutline.tasks.evaluation import Evaluation
 
@@ -14,8 +20,11 @@ from cutline.tasks.evaluation import Evaluation
 def from_estimator(model: Any, X: Any, y: Any, **options: Any) -> Evaluation:
     """Evaluate a fitted model on `X`, by its `predict_proba`, else its `decision_function`, else its `predict`.
 
-    It may be a classifier, a regressor or, where `y` has a 0/1 column for each label, a multi-label model. One that
-    carries a threshold, such as `FixedThresholdClassifier`, stands at that one.
+    It may be a classifier, a regressor or, where `y` has a 0/1 column for each label, a multi-label model.
+
+    Unless you pass `threshold`, the confusion matrix is that of `model.predict`. Where no threshold on the scores
+    gives it, the predicted labels are evaluated, with a warning. There are two exceptions: a probability of exactly
+    0.5 counts as positive, and margins that `predict` cuts at 0 start at the threshold of peak F1.
 
     Options are those of `evaluate`. A table `X` is the default `data`, so options and costs can name its columns.
 
@@ -26,9 +35,8 @@ def from_estimator(model: Any, X: Any, y: Any, **options: Any) -> Evaluation:
     1
     """
     _check_options(options)
-    options = with_data(X, own_threshold(model, options) | options)
-    output = output_of(model, X, task_of(model, y))
-    return evaluate(y, **output.arguments(bool(options.get("logits"))) | options)
+    output, _ = run_model(model, X, task_of(model, y))
+    return _evaluate_output(output, y, _with_data(X, options))
 
 
 def from_cv(
@@ -44,13 +52,14 @@ def from_cv(
 ) -> Evaluation:
     """Fit a copy of the model for each fold, and evaluate its output on the other rows. Needs scikit-learn.
 
+    As in `from_estimator`, the confusion matrix is that of `predict`, here by each fold's own model.
     The mean `fit_seconds` and `predict_seconds` of a fold become secondary metrics in `compare`.
 
     Args:
         cv: A number of folds, stratified where each row has one class; any scikit-learn splitter; or a list of
             (train, test) positions.
-        groups: Rows that must stay in one fold, for a splitter such as `GroupKFold`. Any other `cv` is refused with
-            it. For metrics by group, pass `group`.
+        groups: Rows that must stay in one fold, for a splitter such as `GroupKFold`, whether it is `cv` or that of
+            a search inside the model. For metrics by group, pass `group`.
         n_jobs: How many folds to fit at once.
         progress: Show a bar once the fitting has taken a second.
         options: Those of `evaluate`. `weight` is used in evaluating, not in fitting.
@@ -64,18 +73,63 @@ def from_cv(
     _check_options(options)
     if "fold" in options:
         raise InputError("fold: from_cv numbers the folds itself. To use your own, pass cv=PredefinedSplit(folds).")
-    options = with_data(X, options)
+    options = _with_data(X, options)
     folds = cross_validate(model, X, y, cv, groups, n_jobs, progress)
-    if folds.doubts:
-        y, options = only_tested(folds.rows, y, options)
-    ev = evaluate(y, fold=folds.fold, **folds.output.arguments(bool(options.get("logits"))) | options)
-    for doubt in folds.doubts:
-        warn(doubt)
-    return replace(ev, _rows=replace(ev._rows, secondary=folds.seconds, doubts=(*ev._rows.doubts, *folds.doubts)))
+    if folds.rows is not None:
+        y, options = select_rows(folds.rows, y, options)
+    ev = _evaluate_output(folds.output, y, options | {"fold": folds.fold}, folds.warnings)
+    return replace(ev, _rows=replace(ev._rows, secondary=folds.seconds))
+
+
+def _evaluate_output(output: ModelOutput, y: Any, options: dict[str, Any], warnings: Sequence[str] = ()) -> Evaluation:
+    rule = decision_rule(output, options)
+    arguments = options | rule.arguments
+    arguments |= {name: options[name] for name in ("threshold", "task") if options.get(name) is not None}
+    columns = _column_names(y) if output.task == "multilabel" else None
+    for name in ("score", "predicted"):
+        if columns and np.shape(arguments.get(name))[1:] == (len(columns),):
+            # The model's outputs follow the columns of y, whatever order `labels` lists them in.
+            index = y.index if isinstance(y, pd.DataFrame) else None
+            arguments[name] = pd.DataFrame(arguments[name], index, columns)
+    ev = evaluate(y, **arguments)
+    if rule.label_thresholds:
+        are_labels = columns and all(ev._rows.classes.get(name) is not None for name in columns)
+        ev = ev.at(dict(zip(columns if columns and are_labels else ev.labels, rule.label_thresholds, strict=True)))
+
+    messages = (*warnings, *rule.warnings, *(_assumed_positive_warnings(ev) if rule.assumed_positive else ()))
+    for message in messages:
+        warn(message)
+    return replace(ev, _rows=replace(ev._rows, doubts=(*ev._rows.doubts, *messages)))
+
+
+def _assumed_positive_warnings(ev: Evaluation) -> list[str]:
+    support = ev._goalless_at(None)._classes(ev.threshold)
+    share = float((support.tp + support.fn)[0] / (support.tp + support.fn).sum())
+    if share <= 2 / 3:
+        return []
+    positive, negative = ev.labels
+    return [
+        f"The positive class was taken to be {positive!r}, which is {share:.0%} of the rows, so precision and "
+        f"recall are about that class. Pass positive={negative!r} or positive={positive!r}."
+    ]
+
+
+def _is_table(given: Any) -> bool:
+    return isinstance(given, pd.DataFrame) or nw.dependencies.is_into_dataframe(given)
+
+
+def _column_names(y: Any) -> list[Any] | None:
+    if isinstance(y, pd.DataFrame):
+        return None if isinstance(y.columns, pd.RangeIndex) else list(y.columns)
+    return nw.from_native(y).columns if _is_table(y) else None
+
+
+def _with_data(X: Any, options: dict[str, Any]) -> dict[str, Any]:
+    return {"data": X if _is_table(X) else None} | options
 
 
 def _check_options(options: dict[str, Any]) -> None:
-    """Before the model runs, which may take hours."""
+    """Refuse a misspelt option before the model runs, which may take hours."""
     known = inspect.signature(evaluate).parameters.keys() - {"actual", "score", "predicted"}
     for name in sorted(options.keys() - known):
         raise InputError(f"{name}: there is no such option.{nearest(name, known)} See those of evaluate().")
