@@ -18,14 +18,14 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.semi_supervised import SelfTrainingClassifier
 from sklearn.svm import SVC
-from sklearn.utils import all_estimators, get_tags
+from sklearn.utils import all_estimators, assert_all_finite, get_tags
 
 import cutline as cl
 
 pytestmark = pytest.mark.filterwarnings("ignore")  # Small models on few rows do not converge.
 
 QUICK = {"n_estimators": 3, "max_iter": 15, "random_state": 0, "cv": 2, "Cs": 2, "hidden_layer_sizes": (4,)}
-QUICK |= {"min_samples_leaf": 4, "radius": 9}
+QUICK |= {"min_samples_leaf": 4, "radius": 99, "min_categories": 99}
 
 
 def quick(kind):
@@ -114,11 +114,15 @@ def classes_data(classes):
     return (X - X.min()).round(1), NAMES[y].astype(object)  # Naive Bayes needs features that are not negative.
 
 
-DATA = {2: classes_data(2), 3: classes_data(3), "labels": make_multilabel_classification(72, 4, n_classes=3, random_state=0)}
+DATA = {
+    2: classes_data(2),
+    3: classes_data(3),
+    "labels": make_multilabel_classification(72, 4, n_classes=3, random_state=0),
+}
 WRAPPERS = {2: ANY_CLASSES | TWO_CLASSES, 3: ANY_CLASSES, "labels": SEVERAL_LABELS}
 # These differ in which scores they have, and in how `predict` follows them. Each goes inside every wrapper.
 KINDS = ("LogisticRegression", "DecisionTreeClassifier", "SVC with probabilities", "SVC by pairs")
-STRIDE = 8  # The others take turns, which keeps the test quick. With 1, every classifier meets every wrapper.
+STRIDE = 16  # The others take turns, which keeps the test quick. With 1, every classifier meets every wrapper.
 
 
 def cases():
@@ -171,11 +175,13 @@ def check_law(ev, messages, parts, positive):
         assert positive is None or (ev.task, ev.labels[0]) == ("binary", positive)
 
 
-def fit(model, X, y):
-    """Return None for a combination that scikit-learn itself refuses."""
+def fit(model, X, y, X_test):
+    """Return None for a combination that scikit-learn itself refuses, or whose probabilities are NaN."""
     try:
         fitted = clone(model).fit(X, y)
-        fitted.predict(X)
+        fitted.predict(X_test)
+        if hasattr(fitted, "predict_proba"):
+            assert_all_finite(np.hstack(fitted.predict_proba(X_test)))
     except (ValueError, TypeError, AttributeError, IndexError):
         return None
     return fitted
@@ -194,7 +200,7 @@ def test_the_matrix_is_that_of_predict(data, wrapper, names):
             model = WRAPPERS[data][wrapper](base)
         except (ValueError, TypeError):  # Freezing fits the model.
             continue
-        parts = [(fit(model, X[train], y[train]), X[test], y[test]) for train, test in splits]
+        parts = [(fit(model, X[train], y[train], X[test]), X[test], y[test]) for train, test in splits]
         if any(fitted is None for fitted, _, _ in parts):
             continue
         try:

@@ -1,7 +1,7 @@
 """Choose the scores and the threshold with which `evaluate` reproduces a model's `predict`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,11 +11,13 @@ from cutline.errors import InputError, counted
 from cutline.inputs.arrays import Floats, Mask
 from cutline.inputs.labels import Classes
 from cutline.inputs.models import USUAL_THRESHOLDS, ModelOutput, ModelThreshold
+from cutline.inputs.probabilities import are_probabilities
 from cutline.inputs.scores import squash
 
-USING_MARGINS = (
-    "No threshold on the model's predict_proba reproduces its predict, so the scores are those of its "
-    "decision_function. To evaluate the probabilities instead, pass a threshold, such as threshold=0.5."
+UNKNOWN_LABEL = "The model predicts a label that is not among its classes_"
+OTHER_SCORES = (
+    "No threshold on the model's {0} reproduces its predict, so the scores are those of its {1}. "
+    "To evaluate {0} instead, pass a threshold, such as threshold=0.5."
 )
 
 
@@ -25,6 +27,7 @@ class DecisionRule:
 
     arguments: dict[str, Any]
     warnings: tuple[str, ...] = ()
+    default_threshold: float | None = None  # One that was inferred from `predict`, which `compare` is free to move.
     label_thresholds: Sequence[float] = ()  # One for each column of a multi-label model, where they differ.
     assumed_positive: bool = False  # Whether neither the user, the model nor convention named the positive class.
 
@@ -65,7 +68,7 @@ class BinaryScores:
 
 def decision_rule(output: ModelOutput, options: dict[str, Any]) -> DecisionRule:
     if output.task == "regression":
-        return DecisionRule({"task": "regression", "predicted": output.predicted})
+        return DecisionRule({"task": options.get("task") or "regression", "predicted": output.predicted})
     if not output.scores:
         return DecisionRule({"predicted": output.predicted}, output.warnings)
     if output.task == "multilabel":
@@ -75,54 +78,72 @@ def decision_rule(output: ModelOutput, options: dict[str, Any]) -> DecisionRule:
     is_multiclass = options.get("task") == "multiclass" or options.get("hierarchy") is not None
     if len(output.classes) == len(classes) == 2 and not is_multiclass:
         return _binary_rule(output, classes, options)
-    return _multiclass_rule(output, bool(options.get("logits")))
+    return _multiclass_rule(output, options)
 
 
-def _multiclass_rule(output: ModelOutput, logits: bool) -> DecisionRule:
+def _multiclass_rule(output: ModelOutput, options: dict[str, Any]) -> DecisionRule:
     """The top score is not always the predicted class, so the predicted labels go beside the scores."""
-    columns = _class_columns(output, next(iter(output.scores)), logits)
-    arguments: dict[str, Any] = {"score": dict(zip(output.classes, columns.T, strict=True))}
-    if _predicted_positions(output) is None:
+    columns = _class_columns(output, next(iter(output.scores)), bool(options.get("logits")))
+    arguments = {"score": dict(zip(output.classes, columns.T, strict=True))}
+    positions = _predicted_positions(output)
+    if positions is not None and (positions >= 0).all():
+        return DecisionRule(arguments | {"predicted": output.predicted})
+    if positions is None or options.get("threshold") is not None:
         return DecisionRule(arguments)
-    return DecisionRule(arguments | {"predicted": output.predicted})
+    return _labels_rule(output, UNKNOWN_LABEL)
 
 
 def _binary_rule(output: ModelOutput, classes: Classes, options: dict[str, Any]) -> DecisionRule:
-    logits, positions = bool(options.get("logits")), _predicted_positions(output)
-    claims = [next(iter(outputs), None) for outputs in output.thresholds]
+    claims = [outputs[0] for outputs in output.thresholds]
+    # The folds' models may agree on the method and the positive class, and yet differ in their thresholds.
     claim = claims[0] if len({one and (one.method, one.positive) for one in claims}) == 1 else None
-    methods = sorted(output.scores, key=lambda name: claim is not None and name != claim.method)
-
     label, assumed = options.get("positive"), False
     if label is None and claim:
         label = output.classes[claim.positive]
     elif label is None and not classes.usual_pair:
         label, assumed = classes.names[1], True
-    ordered = classes.positive_first(label)
-    positive = int(ordered.get(output.classes[1]) == 0)
-    common = {"positive": ordered.names[0]}
-    if options.get("labels") is None:
-        common["labels"] = output.classes  # The rows may hold only one of the two classes.
+    classes = classes.positive_first(label)
 
-    def with_scores(method: str, threshold: float | None = None) -> DecisionRule:
-        score = _positive_score(output, method, positive, logits)
-        warnings = () if method == methods[0] else (USING_MARGINS,)
-        return DecisionRule(common | {"score": score, "threshold": threshold}, warnings, assumed_positive=assumed)
+    positions = _predicted_positions(output) if options.get("threshold") is None else None
+    if positions is not None and (positions < 0).any():
+        return _labels_rule(output, UNKNOWN_LABEL)
+    positive = int(classes.get(output.classes[1]) == 0)
+    rule = _match_predict(output, positive, positions, claim, bool(options.get("logits")))
+    arguments = rule.arguments | {"positive": classes.names[0]}
+    if options.get("labels") is None and not isinstance(arguments.get("score"), dict):
+        arguments["labels"] = output.classes  # The rows may hold only one of the two classes.
+    return replace(rule, arguments=arguments, assumed_positive=assumed)
 
-    if options.get("threshold") is not None or positions is None:
-        return with_scores(methods[0])
-    if (positions < 0).any():
-        reason = "The model predicts a label that is not among its classes_"
-        return _labels_rule(output, reason, {})
+
+def _match_predict(
+    output: ModelOutput, positive: int, positions: Any, claim: ModelThreshold | None, logits: bool
+) -> DecisionRule:
+    """Use the first kind of score that some threshold turns into the predicted `positions`, if there are any."""
+    methods = sorted(output.scores, key=lambda name: claim is not None and name != claim.method)
     for method in methods:
-        own = claim if claim and claim.method == method and len(set(claims)) == 1 else None
-        score = _positive_score(output, method, positive, logits)
-        binary = _binary_scores(score, method, positions == positive, positive, own, logits)
+        columns = _class_columns(output, method, logits)
+        scores, usual = columns[:, positive], USUAL_THRESHOLDS[method]
+        has_two_columns = output.scores[method].ndim == 2
+        if has_two_columns:
+            usual = 0.5 if _in_unit_range(columns) else 0.0
+        if logits or (has_two_columns and usual == 0):
+            scores = scores - columns[:, 1 - positive]  # This is how `evaluate` reads two columns of margins.
+        arguments: dict[str, Any] = {"score": scores}
+        if has_two_columns:
+            arguments["score"] = dict(zip(output.classes, columns.T, strict=True))
+        if positions is None:
+            return DecisionRule(arguments)
+
+        own = claim if claim and claim.method == method and _folds_share_thresholds(output) else None
+        binary = _binary_scores(scores, usual, positions == positive, positive, own, logits)
         if method == methods[0] and _keeps_default([binary]):
-            return with_scores(method)
+            return DecisionRule(arguments)
         if (threshold := binary.threshold()) is not None:
-            return with_scores(method, threshold)
-    return _labels_rule(output, _why_no_threshold(output), common, assumed)
+            warnings = () if method == methods[0] else (OTHER_SCORES.format(methods[0], method),)
+            if own:
+                return DecisionRule(arguments | {"threshold": threshold}, warnings)
+            return DecisionRule(arguments, warnings, default_threshold=threshold)
+    return _labels_rule(output, _why_no_threshold(output))
 
 
 def _multilabel_rule(output: ModelOutput, options: dict[str, Any]) -> DecisionRule:
@@ -132,51 +153,58 @@ def _multilabel_rule(output: ModelOutput, options: dict[str, Any]) -> DecisionRu
     has_labels = np.shape(predicted) == first.shape and first.ndim == 2 and np.isin(predicted, (0, 1)).all()
     if options.get("threshold") is not None or not has_labels:
         return DecisionRule({"score": first})
-    claims = output.thresholds[0] if all(one == output.thresholds[0] for one in output.thresholds) else []
+    claims = output.thresholds[0] if _folds_share_thresholds(output) else []
     for method, scores in output.scores.items():
-        labels = []
+        labels, usual = [], USUAL_THRESHOLDS[method]
         for column in range(scores.shape[1]):
-            claim = claims[column] if claims else None
+            claim = claims[column] if len(claims) == scores.shape[1] else None
             own = claim if claim and claim.method == method else None
-            labels.append(_binary_scores(scores[:, column], method, predicted[:, column] == 1, 1, own, logits))
+            labels.append(_binary_scores(scores[:, column], usual, predicted[:, column] == 1, 1, own, logits))
         if method == methods[0] and _keeps_default(labels):
             return DecisionRule({"score": scores})
         thresholds = [threshold for label in labels if (threshold := label.threshold()) is not None]
         if len(thresholds) == len(labels):
-            warnings = () if method == methods[0] else (USING_MARGINS,)
+            warnings = () if method == methods[0] else (OTHER_SCORES.format(methods[0], method),)
             if len(set(thresholds)) == 1:
                 return DecisionRule({"score": scores, "threshold": thresholds[0]}, warnings)
-            return DecisionRule({"score": scores}, warnings, thresholds)
-    return _labels_rule(output, _why_no_threshold(output), {})
+            return DecisionRule({"score": scores}, warnings, label_thresholds=thresholds)
+    return _labels_rule(output, _why_no_threshold(output))
 
 
-def _labels_rule(output: ModelOutput, reason: str, arguments: dict[str, Any], assumed: bool = False) -> DecisionRule:
+def _labels_rule(output: ModelOutput, reason: str) -> DecisionRule:
     warning = (
         f"{reason}, so its predicted labels are evaluated without scores. "
         "To evaluate the scores instead, pass a threshold, such as threshold=0.5."
     )
-    arguments = arguments | {"predicted": output.predicted, "logits": False}
-    return DecisionRule(arguments, (warning,), assumed_positive=assumed)
+    return DecisionRule({"predicted": output.predicted, "logits": False}, (warning,))
+
+
+def _folds_share_thresholds(output: ModelOutput) -> bool:
+    return all(one == output.thresholds[0] for one in output.thresholds)
 
 
 def _why_no_threshold(output: ModelOutput) -> str:
-    if any(one != output.thresholds[0] for one in output.thresholds):
+    if not _folds_share_thresholds(output):
         return "The model has a different threshold in each fold, and no single one reproduces its predict"
     return f"No threshold on the model's {' or '.join(output.scores)} reproduces its predict"
 
 
 def _keeps_default(labels: Sequence[BinaryScores]) -> bool:
     """Whether to leave the threshold to `evaluate`: 0.5 for probabilities, and peak F1 for bare margins."""
-    in_unit_range = all(((label.scores >= 0) & (label.scores <= 1)).all() for label in labels)
-    if in_unit_range and labels[0].usual_threshold != 0.5:
+    if labels[0].usual_threshold == 0 and all(_in_unit_range(label.scores) for label in labels):
         return False  # These margins would be taken for probabilities.
     return all(label.follows_usual_threshold() for label in labels)
 
 
+def _in_unit_range(scores: Floats) -> bool:
+    finite = scores[np.isfinite(scores)]
+    return are_probabilities(finite.min(initial=0), finite.max(initial=0))
+
+
 def _binary_scores(
-    scores: Floats, method: str, predicted: Mask, positive: int, claim: ModelThreshold | None, logits: bool
+    scores: Floats, usual: float, predicted: Mask, positive: int, claim: ModelThreshold | None, logits: bool
 ) -> BinaryScores:
-    usual, own = 0.0 if logits else USUAL_THRESHOLDS[method], None
+    usual, own = 0.0 if logits else usual, None
     if claim:
         # The other class's score mirrors the model's around the usual threshold.
         own = claim.value if claim.positive == positive else 2 * usual - claim.value
@@ -190,14 +218,6 @@ def _binary_scores(
 
 def _sigmoid(logits: Any) -> Floats:
     return squash(np.reshape(logits, (-1, 1)))[:, 0]
-
-
-def _positive_score(output: ModelOutput, method: str, positive: int, logits: bool) -> Floats:
-    """One score for each row. As in `evaluate`, two columns of logits or margins count by their difference."""
-    columns = _class_columns(output, method, logits)
-    if logits or (method == "decision_function" and output.scores[method].ndim == 2):
-        return np.asarray(columns[:, positive] - columns[:, 1 - positive])
-    return columns[:, positive]
 
 
 def _class_columns(output: ModelOutput, method: str, logits: bool) -> Floats:

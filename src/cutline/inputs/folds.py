@@ -41,7 +41,7 @@ def cross_validate(model: Any, X: Any, y: Any, cv: Any, groups: Any, n_jobs: int
     from tqdm import tqdm  # The text bar, since a widget would leave an empty space in an exported notebook.
 
     task = task_of(model, y)
-    targets = _indicator_matrix(y) if task == "multilabel" else np.array(as_column(y, "y").tolist())
+    targets = _indicator_matrix(y) if task == "multilabel" else _target_vector(y)
     (X,) = indexable(X)
     groups = None if groups is None else as_column(groups, "groups").to_numpy()
     fit_params = {} if groups is None else dict.fromkeys(_group_parameters(model), groups)
@@ -82,6 +82,12 @@ def select_rows(positions: Ints, y: Any, options: dict[str, Any]) -> tuple[Any, 
     actual = as_column(y, "y").iloc[positions]
     indexed = any(isinstance(given, pd.DataFrame | pd.Series) for given in taken.values())
     return actual.to_numpy() if indexed and not isinstance(y, pd.Series) else actual, options | taken
+
+
+def _target_vector(y: Any) -> Any:
+    """Text stays an array of objects, as in pandas, since some models refuse NumPy's own strings."""
+    targets = np.array(as_column(y, "y").tolist())
+    return targets.astype(object) if targets.dtype.kind == "U" else targets
 
 
 def _indicator_matrix(y: Any) -> Any:

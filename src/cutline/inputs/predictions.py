@@ -196,14 +196,21 @@ def settle_task(rows: Predictions, task: str | None, positive: Any) -> Predictio
         )
         return replace(rows, predicted=predicted, score=scores[np.arange(len(scores)), chosen])
     if positive is None and scores is not None and not classes.usual_pair:
-        positive = classes.names[1]  # Each class has its own column, so no choice can invert the curve.
-        if (share := np.average(rows.actual == 1, weights=rows.weight)) > 2 / 3:
-            doubt = (
-                f"The positive class was taken to be {positive!r}, which is {share:.0%} of the rows, so precision and "
-                f"recall are about that class. Pass positive={classes.names[0]!r} or positive={positive!r}."
-            )
-            rows = replace(rows, doubts=(*rows.doubts, doubt))
+        rows = rows.as_binary(classes.names[1])  # Each class has its own column, so no choice can invert the curve.
+        return replace(rows, doubts=(*rows.doubts, *assumed_positive_warnings(rows)))
     return rows.as_binary(positive)
+
+
+def assumed_positive_warnings(rows: Predictions) -> tuple[str, ...]:
+    """Warn when a positive class that the user did not choose is the clear majority."""
+    share = np.average(rows.actual == 0, weights=rows.weight)
+    if share <= 2 / 3:
+        return ()
+    positive, negative = rows.classes.names
+    return (
+        f"The positive class was taken to be {positive!r}, which is {share:.0%} of the rows, so precision and "
+        f"recall are about that class. Pass positive={negative!r} or positive={positive!r}.",
+    )
 
 
 def _at_given_labels(rows: Predictions, may_be_confidence: bool) -> Predictions:

@@ -13,6 +13,8 @@ from cutline.errors import InputError, nearest, warn
 from cutline.inputs.decision_rule import decision_rule
 from cutline.inputs.folds import cross_validate, select_rows
 from cutline.inputs.models import ModelOutput, run_model, task_of
+from cutline.inputs.predictions import assumed_positive_warnings
+from cutline.tasks.binary import Binary
 from cutline.tasks.entry import evaluate
 from cutline.tasks.evaluation import Evaluation
 
@@ -84,7 +86,6 @@ def from_cv(
 def _evaluate_output(output: ModelOutput, y: Any, options: dict[str, Any], warnings: Sequence[str] = ()) -> Evaluation:
     rule = decision_rule(output, options)
     arguments = options | rule.arguments
-    arguments |= {name: options[name] for name in ("threshold", "task") if options.get(name) is not None}
     columns = _column_names(y) if output.task == "multilabel" else None
     for name in ("score", "predicted"):
         if columns and np.shape(arguments.get(name))[1:] == (len(columns),):
@@ -96,22 +97,15 @@ def _evaluate_output(output: ModelOutput, y: Any, options: dict[str, Any], warni
         are_labels = columns and all(ev._rows.classes.get(name) is not None for name in columns)
         ev = ev.at(dict(zip(columns if columns and are_labels else ev.labels, rule.label_thresholds, strict=True)))
 
-    messages = (*warnings, *rule.warnings, *(_assumed_positive_warnings(ev) if rule.assumed_positive else ()))
+    messages = (*warnings, *rule.warnings)
+    if isinstance(ev, Binary):
+        if rule.default_threshold is not None:
+            ev = replace(ev, _rows=replace(ev._rows, default_threshold=rule.default_threshold), _memo={})
+        if rule.assumed_positive:
+            messages += assumed_positive_warnings(ev._rows)
     for message in messages:
         warn(message)
     return replace(ev, _rows=replace(ev._rows, doubts=(*ev._rows.doubts, *messages)))
-
-
-def _assumed_positive_warnings(ev: Evaluation) -> list[str]:
-    support = ev._goalless_at(None)._classes(ev.threshold)
-    share = float((support.tp + support.fn)[0] / (support.tp + support.fn).sum())
-    if share <= 2 / 3:
-        return []
-    positive, negative = ev.labels
-    return [
-        f"The positive class was taken to be {positive!r}, which is {share:.0%} of the rows, so precision and "
-        f"recall are about that class. Pass positive={negative!r} or positive={positive!r}."
-    ]
 
 
 def _is_table(given: Any) -> bool:
