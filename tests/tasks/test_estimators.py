@@ -289,8 +289,8 @@ def test_logits_turn_a_models_threshold_into_its_sigmoid():
 
 
 def test_thresholds_that_differ_by_fold_give_the_predicted_labels(tmp_path):
-    X, y = make_classification(300, flip_y=0.3, random_state=0)
-    model = selection.TunedThresholdClassifierCV(LogisticRegression(), cv=2)
+    X, y = make_classification(300, flip_y=0.3, random_state=1)
+    model = selection.TunedThresholdClassifierCV(LogisticRegression(), cv=2, thresholds=10)
     with pytest.warns(cl.CutlineWarning, match="a different threshold in each fold"):
         ev = cl.from_cv(model, X, y)
     assert ev.by_fold()["accuracy"].tolist() == pytest.approx(selection.cross_val_score(model, X, y))

@@ -156,12 +156,12 @@ def _delegates(model: Any) -> Iterator[Any]:
 def _threshold_of(model: Any) -> ModelThreshold | None:
     """The threshold of the outermost threshold classifier. It is only a claim, to be checked against `predict`."""
     for one in _delegates(model):
-        value = getattr(one, "best_threshold_", getattr(one, "threshold", None))
+        value: Any = getattr(one, "best_threshold_", getattr(one, "threshold", None))
         if hasattr(one, "response_method") and len(one.classes_) == 2 and (is_number(value) or value == "auto"):
             method = one.response_method
             if method not in USUAL_THRESHOLDS:
                 method = "predict_proba" if hasattr(one, "predict_proba") else "decision_function"
-            number = float(value) if is_number(value) else USUAL_THRESHOLDS[method]
+            number = USUAL_THRESHOLDS[method] if value == "auto" else float(value)
             return ModelThreshold(method, _positive_position(one), number)
     return None
 

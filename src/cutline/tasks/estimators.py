@@ -88,7 +88,7 @@ def _evaluate_output(output: ModelOutput, y: Any, options: dict[str, Any], warni
     arguments = options | rule.arguments
     columns = _column_names(y) if output.task == "multilabel" else None
     for name in ("score", "predicted"):
-        if columns and np.shape(arguments.get(name))[1:] == (len(columns),):
+        if columns and name in arguments and arguments[name].shape[1:] == (len(columns),):
             # The model's outputs follow the columns of y, whatever order `labels` lists them in.
             index = y.index if isinstance(y, pd.DataFrame) else None
             arguments[name] = pd.DataFrame(arguments[name], index, columns)
