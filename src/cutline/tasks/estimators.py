@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 import narwhals as nw
-import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError, nearest, warn
