@@ -209,3 +209,21 @@ def test_groups_and_folds_are_listed_as_text_and_as_json(run, measure, kind):
 
 def test_logits_are_squashed(measure):
     assert measure("--score s --logits", "y,s\n1,0.1\n0,-2\n1,-0.1\n")["recall"] == 0.5
+
+
+@pytest.mark.parametrize("positive", ["", "--positive b"])
+def test_unknown_answers_are_priced_and_held_to_a_coverage(run, measure, positive):
+    content, options = "y,guess\na,a\na,a\nb,b\nb,I cannot say\n", f"--predicted guess --unknown no_answer {positive}"
+    found = measure(f"{options} --cost no-answer=2", content)
+    assert (found["coverage"], found["cost"]) == (0.75, 2)
+    assert "no answer" in run(f"metrics a.csv --actual y {options}", content)[1]
+    assert run(f"check a.csv --actual y {options} --at-least coverage=0.8", content)[0] == 1
+
+
+def test_only_a_default_of_peak_f1_is_labelled_so(run):
+    _, out, err = run("metrics a.csv --actual y --score p", "y,p\n1,9\n1,4\n0,3\n")
+    assert "threshold 4.0 (peak F1, picked on these rows)" in out
+    assert len(err) == 1
+    _, out, err = run("metrics a.csv --actual y --score p", "y,p\n1,1.00001\n1,0.4\n0,0.3\n")
+    assert "threshold 0.5\n" in out
+    assert not err

@@ -63,7 +63,7 @@ def test_no_answer_is_listed_but_is_no_mistake(positive):
     assert not ev.check(cl.Goal({"coverage": 0.9}))
     text = plain_html(ev, Options(), charts=True)
     assert "no answer</th>" in text
-    assert "the model answers 80.0% of the rows, and 75.0% of its answers are right" in text
+    assert "The model answers 80.0% of the rows, and 75.0% of its answers are right" in text
 
 
 @pytest.mark.parametrize("weight", [None, "weight"])
@@ -132,6 +132,8 @@ def test_a_model_that_withholds_compares_with_one_that_does_not(positive):
     models = {"shy": PREDICTED, "bold": ACTUAL}
     c = cl.compare({name: cl.evaluate(ACTUAL, predicted=one, positive=positive) for name, one in models.items()})
     assert c.table()["accuracy"].tolist() == [0.75, 1]
+    assert c.table()[["coverage", "answer_precision"]].to_numpy().tolist() == [[0.75, 1], [1, 1]]
+    assert c.table()["answer_f1"].tolist() == pytest.approx([6 / 7, 1])
     assert c.disagreements("shy", "bold")["predicted_first"].to_dict() == {3: NO_ANSWER}
     assert "shy" in plain_html(c, Options())
     assert [one["subject"].get("noAnswer") for one in page(c, Options())["subject"]["nested"]] == [True, None]
@@ -144,5 +146,5 @@ def test_a_model_that_withholds_compares_with_one_that_does_not(positive):
 def test_a_model_that_never_answers_has_a_page(given, rows):
     ev = cl.evaluate(ACTUAL, predicted=[NO_ANSWER] * 4, **given)
     subject = page(ev, Options(rows=rows, private=not rows, summary=True))["subject"]
-    assert "the model answers no row" in subject["summary"]["lines"][0]
+    assert "The model answers no row" in subject["summary"]["lines"][0]
     assert ev.intervals().loc["coverage", "value"] == 0

@@ -20,7 +20,7 @@ NEEDS = {
     "goal": "a goal with beta, such as Goal(beta=2), on a binary task",
     "amounts": 'a goal with a column for the cost of a miss, such as Goal(costs={"fn": "amount"}), on a binary task',
     "confidence": "rows that can get no answer: several classes with scores, a binary task at threshold=(low, high), "
-    "or NO_ANSWER among the predicted labels",
+    'or predicted labels with unknown="no_answer"',
     "hierarchy": "hierarchy= in evaluate()",
 }
 COSTS_BY_CLASS = "a goal with costs, such as Goal(costs={(actual, predicted): cost})"

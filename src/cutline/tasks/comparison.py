@@ -11,6 +11,7 @@ from cutline.errors import InputError
 from cutline.inputs.arrays import Ints
 from cutline.inputs.frozen import Frozen
 from cutline.inputs.thresholds import check_share
+from cutline.metrics.answers import answer_metrics
 from cutline.metrics.goals import SLACK, Goal, check_goal
 from cutline.metrics.tables import METRICS
 from cutline.progress import shows_progress
@@ -64,6 +65,11 @@ class Comparison:
         """
         models = self.models.values()
         table = pd.DataFrame([ev._values(ev.threshold) for ev in models], self.secondary.index)
+        if "coverage" in table:  # A model that cannot withhold an answer has answered every row.
+            always = table["coverage"].isna()
+            right = table.loc[always, "accuracy"].to_numpy()
+            for metric in answer_metrics("right", "wrong", "none"):
+                table.loc[always, metric.name] = metric({"right": right, "wrong": 1 - right, "none": 0 * right})
         thresholds = [np.nan if ev.threshold is None else ev.threshold for ev in models]
         table.insert(0, "threshold", pd.Series(thresholds, table.index))
         table.insert(1, "chosen", list(self._chosen.values()))

@@ -57,6 +57,8 @@ class Axis:
 
     def describe(self) -> dict[str, Any]:
         ticks = self.ticks()
+        if self.kind == "rank":
+            ticks = ticks[np.abs(ticks) < LARGEST]  # That end stands for scores beyond it.
         positions, first = np.unique(self.place(ticks), return_index=True)
         labels = [f"{tick:.12g}".replace("e-0", "e-").replace("e+0", "e").replace("-", "−") for tick in ticks[first]]
         return {"kind": self.kind, "domain": self.domain, "ticks": positions, "labels": labels}

@@ -56,7 +56,7 @@ def _(ev: Binary) -> str:
     recall = _value(ev, "recall", values["recall"])
     if ev._rows.has_no_answer:
         found = f"It flags {percent(values['recall'])} of the {in_text(ev.labels[0])} rows."
-        return f"On these {ev._size()}, {_answered(ev)} {found}"
+        return f"{_answered(ev).capitalize()} {found}"
     if ev._zoned:
         low, high = map(roughly, ends(ev.threshold))
         found = f"It flags {recall} of the {in_text(ev.labels[0])} rows by itself."
@@ -84,7 +84,7 @@ def _(ev: Multiclass) -> str:
     if ev.threshold is not None:
         text = f"At a confidence of {roughly(ev.threshold)} or more, {_answered(ev)}"
     elif ev._rows.has_no_answer:
-        text = f"On these {ev._size()}, {_answered(ev)}"
+        text = _answered(ev).capitalize()
     if (mistakes := ev.confusions()).empty:
         return text
     actual, predicted, count, *_ = next(mistakes.itertuples(index=False))
