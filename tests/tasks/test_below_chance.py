@@ -23,6 +23,13 @@ def test_inverted_class_scores_warn_once_with_the_exact_auc(rows, classes):
     assert len(said) == 1
 
 
+def test_columns_in_another_order_warn_once_with_that_order():
+    actual, scores = model(300, 3, 3)
+    with pytest.warns(cl.CutlineWarning, match=r"labels=\[2, 0, 1\].*below chance") as said:
+        cl.evaluate(actual, np.roll(scores, 1, axis=1))
+    assert len(said) == 1
+
+
 def test_inverted_label_scores_warn():
     random = np.random.default_rng(0)
     actual = (random.random((100, 4)) < 0.3).astype(int)

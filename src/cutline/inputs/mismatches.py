@@ -169,6 +169,10 @@ def guessed_columns(classes: Classes, actual: Ints, scores: Floats) -> str | Non
     column = votes.argmax(axis=1)
     if len(set(column)) < width or not _is_clearly_positive((top == column[actual]).astype(float) - (top == actual)):
         return None
+    if np.mean(scores.argmin(axis=1) == actual) > np.mean(
+        top == column[actual]
+    ):  # Inverted, which has its own warning.
+        return None
     order = [classes.ids[code] for code in column.argsort()]
     return (
         f"The score columns have no names, so they were read in sorted order ({listed(classes.ids, 5)}). But they fit "

@@ -1,6 +1,7 @@
 """The warning that the scores of several classes or labels rank the rows worse than chance would."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,9 +16,26 @@ BY_NAME = {"class": "score={class: column}", "label": "score={label: column}"}
 HIGHEST_AUC = 0.45  # Many rows make even a trivial shortfall significant.
 
 
-def below_chance_warnings(
+class BelowChance(NamedTuple):
+    finding: str
+    noun: str  # What a score column stands for: "class" or "label".
+
+    def added_to(self, warnings: list[str]) -> list[str]:
+        """One cause gets one warning, so the finding joins any that already questions the score columns."""
+        for position, warning in enumerate(warnings):
+            if "score columns" in warning:
+                return [*warnings[:position], f"{warning} {self.finding}", *warnings[position + 1 :]]
+        return [
+            *warnings,
+            f"{self.finding} Each column may hold the scores of another {self.noun}: match them with "
+            f"{BY_NAME[self.noun]}. If a low score stands for a {self.noun}, as with distances or losses, "
+            "negate the scores.",
+        ]
+
+
+def auc_below_chance(
     scores: Floats, actual_of: Callable[[Ints], Marks], macro_auc: Callable[[], float], noun: str
-) -> list[str]:
+) -> BelowChance | None:
     """`actual_of` gives the classes of some rows. The exact `macro_auc` is called only if a sample looks bad."""
     rows = np.random.default_rng(0).choice(len(scores), min(len(scores), SAMPLED_ROWS), replace=False)
     actual = actual_of(rows)
@@ -25,22 +43,22 @@ def below_chance_warnings(
     minority = np.minimum(positives, len(rows) - positives)
     columns = np.argsort(-minority, kind="stable")[: min(SAMPLED_COLUMNS, np.count_nonzero(minority))]
     if not len(columns):
-        return []
+        return None
     if not _ranks_below_chance(np.column_stack([actual.column(one) for one in columns]), scores[np.ix_(rows, columns)]):
-        return []
+        return None
     area = macro_auc()
-    return [f"Macro ROC AUC is {area:.3f}, below chance. {_likely_causes(noun)}"] if area < HIGHEST_AUC else []
+    return BelowChance(f"Macro ROC AUC is {area:.3f}, below chance.", noun) if area < HIGHEST_AUC else None
 
 
-def top_class_warnings(pairs: Pairs) -> list[str]:
+def accuracy_below_chance(pairs: Pairs) -> BelowChance | None:
     """The same from the confusion matrix alone, for a lazy table, where each class's AUC would take a pass."""
     cells, total = pairs.per_class(), float(pairs.count.sum())
     accuracy = cells.tp.sum() / total
     chance = ((cells.tp + cells.fn) / total) @ ((cells.tp + cells.fp) / total)
     error = np.sqrt(max(chance * (1 - chance), 0) * pairs.squares.sum()) / total
     if accuracy >= min(chance - STANDARD_ERRORS * error, 0.85 * chance):
-        return []
-    return [f"Accuracy is {accuracy:.3g}, below chance ({chance:.3g}). {_likely_causes('class')}"]
+        return None
+    return BelowChance(f"Accuracy is {accuracy:.3g}, below chance ({chance:.3g}).", "class")
 
 
 def _ranks_below_chance(actual: Mask, scores: Floats) -> bool:
@@ -51,10 +69,3 @@ def _ranks_below_chance(actual: Mask, scores: Floats) -> bool:
     lead = (weights * ranks).sum()  # The mean AUC minus 0.5.
     variance = ((weights.T @ weights) * (ranks.T @ ranks)).sum() / (size - 1)
     return bool(lead < min(HIGHEST_AUC - 0.5, -STANDARD_ERRORS * np.sqrt(max(variance, 0))))
-
-
-def _likely_causes(noun: str) -> str:
-    return (
-        f"Each column may hold the scores of another {noun}: match them with {BY_NAME[noun]}. "
-        f"If a low score stands for a {noun}, as with distances or losses, negate the scores."
-    )

@@ -20,6 +20,7 @@ from cutline.metrics.metric import Metric
 from cutline.metrics.spreads import Spread
 from cutline.metrics.tables import TABLES, find_metric
 from cutline.progress import shows_progress
+from cutline.tasks.below_chance import BelowChance
 from cutline.tasks.results import OperatingPoint
 
 T = TypeVar("T")
@@ -273,14 +274,12 @@ class Core(ABC):
 
     def _doubts(self) -> list[str]:
         """What is warned about, in Python and on the page."""
-        doubts = list(self._rows.doubts)
-        if any("score columns" in doubt for doubt in doubts):  # It names the cause of a low AUC already.
-            return doubts
-        return doubts + self._once("below chance", self._below_chance)
+        warnings, found = list(self._rows.doubts), self._once("below chance", self._below_chance)
+        return found.added_to(warnings) if found else warnings
 
-    def _below_chance(self) -> list[str]:
-        """A warning, if the scores of several classes or labels are clearly worse than chance."""
-        return []
+    def _below_chance(self) -> BelowChance | None:
+        """What shows that the scores of several classes or labels are clearly worse than chance, if they are."""
+        return None
 
     def _size(self) -> str:
         rows = self._rows

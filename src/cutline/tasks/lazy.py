@@ -25,7 +25,7 @@ from cutline.metrics.calibration import Calibration
 from cutline.metrics.goals import Goal, check_goal
 from cutline.metrics.spreads import Spread, Unknown
 from cutline.tasks import summed
-from cutline.tasks.below_chance import top_class_warnings
+from cutline.tasks.below_chance import BelowChance, accuracy_below_chance
 from cutline.tasks.binary import Binary
 from cutline.tasks.classifier import Classifier
 from cutline.tasks.core import Cut, Threshold
@@ -229,8 +229,8 @@ class LazyMulticlass(Lazy, Multiclass):
     def _sweep(self) -> BinnedSweep:
         return self._once("sweep", lambda: self._rows.swept(self._tally.sweep))
 
-    def _below_chance(self) -> list[str]:
-        return top_class_warnings(self._tally.pairs) if self._rows.query.class_columns else []
+    def _below_chance(self) -> BelowChance | None:
+        return accuracy_below_chance(self._tally.pairs) if self._rows.query.class_columns else None
 
     def _has(self, metric: Any) -> bool:
         return super()._has(metric) if metric.formula else bool(self._rows.query.class_columns)

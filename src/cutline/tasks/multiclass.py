@@ -21,7 +21,7 @@ from cutline.metrics.bootstrap import resample_pairs
 from cutline.metrics.metric import Metric
 from cutline.metrics.multiclass import MULTICLASS, micro_cells, totals
 from cutline.metrics.spreads import Spread
-from cutline.tasks.below_chance import below_chance_warnings
+from cutline.tasks.below_chance import BelowChance, auc_below_chance
 from cutline.tasks.binary import Binary
 from cutline.tasks.choice import find_moving, operating_point, search
 from cutline.tasks.classifier import Classifier
@@ -147,16 +147,14 @@ class Multiclass(Classifier):
         rule += [] if self._stated is None else ["answered when confidence ≥ threshold"]
         return [self._size(), counted(len(self.labels), "class"), *levels, *rule]
 
-    def _below_chance(self) -> list[str]:
+    def _below_chance(self) -> BelowChance | None:
         if self._rows.class_scores is None:
-            return []
+            return None
 
         def actual_of(rows: Ints) -> Marks:
             return Marks((len(rows), len(self.labels)), np.arange(len(rows)), self._rows.actual[rows])
 
-        return below_chance_warnings(
-            self._rows.class_scores, actual_of, lambda: self._of_curve()["roc_auc_macro"], "class"
-        )
+        return auc_below_chance(self._rows.class_scores, actual_of, lambda: self._of_curve()["roc_auc_macro"], "class")
 
     def _check(self, threshold: Any) -> float:
         self._need_scores("threshold")

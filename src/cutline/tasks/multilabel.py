@@ -22,7 +22,7 @@ from cutline.metrics.goals import Goal
 from cutline.metrics.metric import Metric
 from cutline.metrics.multilabel import MULTILABEL
 from cutline.metrics.spreads import Spread
-from cutline.tasks.below_chance import below_chance_warnings
+from cutline.tasks.below_chance import BelowChance, auc_below_chance
 from cutline.tasks.binary import Binary
 from cutline.tasks.by_label import best_by_label, best_constant_labels, is_by_label
 from cutline.tasks.choice import find_moving, operating_point, search
@@ -118,10 +118,10 @@ class Multilabel(Evaluation):
         each = self._tally.silence.cells.fn.sum() / self._tally.total
         return [self._size(), f"{counted(len(self.labels), 'label')}, {significant(each, 3)} a row on average", rule]
 
-    def _below_chance(self) -> list[str]:
+    def _below_chance(self) -> BelowChance | None:
         if self._rows.score is None:
-            return []
-        return below_chance_warnings(
+            return None
+        return auc_below_chance(
             self._rows.score, lambda rows: self._rows.actual[rows], lambda: self._of_curve()["roc_auc_macro"], "label"
         )
 
