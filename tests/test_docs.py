@@ -40,6 +40,8 @@ def test_a_command_runs_on_a_file_with_the_columns_that_it_names(line, tmp_path,
         | dict.fromkeys(["p", "score", "cat", "p_fox", "p_sea", "p_dog"], score)
         | dict.fromkeys(["kind", "guess"], kinds)
         | dict.fromkeys(["amount", "price", "estimate"], amounts)
+        | {"probability": [[0.8, 0.1, 0.1]] * 4, "reply": [*pets[:3], "I cannot tell."]}
+        | {"tags": [[0, 1, -100], [1], [0, 0], [2]], "tagged": [[0, 1, 1], [1], [0, 2], [2]]}
     )
     Path("scores").mkdir()
     for name in re.findall(r"[\w/*]+\.(?:csv|parquet)", line.replace("*", "a")):
