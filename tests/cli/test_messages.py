@@ -53,7 +53,7 @@ def test_a_warning_is_one_line_beside_clean_output(run, options, content, words)
         ("metrics . --actual y --score s", FRAUD, "cannot read '.'"),
         ("metrics a.csv --actual y --score cat", PETS, "--predicted"),
         ("metrics a.csv --actual y --score cat --score cat", PETS, "two columns are given for one class"),
-        ("metrics a.csv --actual y --score cat --score dog --score p_fox", PETS, "--score CLASS=COLUMN"),
+        ("metrics a.csv --actual y --score cat --score dog --score wolf=p_fox", PETS, "--score CLASS=COLUMN"),
         ("metrics a.csv --actual y --predicted p --positive cat", PETS, "Leave --positive out."),
         (
             "metrics a.csv --actual y --predicted p --threshold 0.5",

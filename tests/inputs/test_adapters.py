@@ -187,6 +187,27 @@ def test_a_top_label_of_two_classes_gives_the_positive_class_its_score():
     assert cl.evaluate([0] * 10 + [1] * 10, rows).metrics()["accuracy"] == 1
 
 
+def test_numbered_labels_take_their_names_from_labels():
+    rows = records(SCORES, names=["LABEL_0", "LABEL_1", "LABEL_2"])
+    with pytest.raises(cl.InputError, match="Pass labels= with the name of each class under its number"):
+        cl.evaluate(ACTUAL, rows)
+    for given in (rows, [row[0] for row in rows]):
+        ev = cl.evaluate(ACTUAL, given, labels=dict(enumerate(CLASSES)))
+        assert ev.metrics()["accuracy"] == pytest.approx(ACCURACY)
+
+
+def test_predicted_text_in_json_stays_text():
+    for first in ('{"verdict": "a"}', '{"a": 1}', "{}"):
+        ev = cl.evaluate(["a", "b", "a"], predicted=[first, "b", "a"], unknown="no_answer")
+        assert ev.metrics()["coverage"] == pytest.approx(2 / 3)
+    classes = ['{"a": 1}', '{"a": 2}']
+    assert list(cl.evaluate(classes, predicted=classes).labels) == classes
+
+
+def test_predicted_scores_by_name_are_not_taken_for_sets_of_labels():
+    assert cl.evaluate(SETS, predicted=dicts(SCORES)).metrics()["f1_macro"] == pytest.approx(F1)
+
+
 def test_labels_without_a_score_count_as_zero_with_a_warning():
     with pytest.warns(cl.CutlineWarning, match="top_k=None"):
         ev = cl.evaluate(SETS, records(SCORES, 2))

@@ -79,6 +79,11 @@ def test_a_file_holds_a_vector_for_each_token(ending, tmp_path):
     assert cl.evaluate("y", "p", data=path, flatten=True).metrics()["accuracy"] == pytest.approx(expected)
 
 
+def test_each_class_may_have_a_column_of_sequences():
+    data = pd.DataFrame({"y": [["a", "b"], ["b"]], "p_a": [[0.9, 0.2], [0.6]], "p_b": [[0.1, 0.8], [0.4]]})
+    assert cl.evaluate("y", ["p_b", "p_a"], data=data, flatten=True).metrics()["accuracy"] == pytest.approx(2 / 3)
+
+
 def test_the_users_index_names_the_sequences():
     actual = pd.Series(TAGS, pd.Index(["x", "y"], name="document"))
     assert cl.evaluate(actual, predicted=GUESSES, flatten=True).rows(actual="B-LOC").index.tolist() == [("y", 1)]

@@ -39,6 +39,8 @@ def from_text(cell: Any) -> Any:
 def row_of_scores(cell: Any) -> Any:
     """One row's scores as a vector or as `{class: score}`. A cell in no known form is unchanged."""
     cell = from_tensor(from_text(cell))
+    if is_sequence(cell) and len(cell) and isinstance(cell[0], float | np.floating):
+        return cell
     while is_sequence(cell) and len(cell) == 1 and is_sequence(cell[0]) and not _is_pair(cell[0]):
         cell = cell[0]  # A model that is called on one row returns a batch of one.
     for adapter in (_spark_vector, _zero_shot, _labels_with_scores, _pairs):

@@ -103,9 +103,10 @@ def as_column(values: Any, argument: str) -> Column:
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
     if array.ndim != 1:
+        nested = " For sequences or masks, pass flatten=True." if argument in ("actual", "predicted") else ""
         raise InputError(
             f"{argument}: needs one value for each row, but has shape {array.shape}. "
-            f"Pass one column; for one-hot rows, pass {argument}.argmax(axis=1)."
+            f"Pass one column; for one-hot rows, pass {argument}.argmax(axis=1).{nested}"
         )
     if isinstance(array, pd.Series):
         return array

@@ -64,7 +64,7 @@ def flatten_arguments(arguments: Mapping[str, Any], table: Table, multilabel: bo
     def flat(given: Any, argument: str) -> Any:
         if isinstance(given, pd.DataFrame) and is_sequence(given.iloc[0, 0]):
             given = dict(given.items())
-        elif are_column_names(given, table) and len(given) != len(items):
+        elif argument == "score" and are_column_names(given, table):
             given = {name: name for name in given}
         if isinstance(given, Mapping):
             return {name: flat(column, argument) for name, column in given.items()}
@@ -103,7 +103,8 @@ class _Layout:
         outer = self.sequences.index
         if not isinstance(outer, pd.MultiIndex):
             outer = pd.MultiIndex.from_arrays([outer], names=["sequence" if outer.name is None else outer.name])
-        levels, codes = list(outer.levels), list(outer.codes)
+        levels: list[Any] = list(outer.levels)
+        codes: list[Any] = list(outer.codes)
         for lengths in map(np.abs, self.lengths):
             positions = np.arange(lengths.sum()) - np.repeat(lengths.cumsum() - lengths, lengths)
             codes = [*(np.repeat(one, lengths) for one in codes), positions]
@@ -136,7 +137,8 @@ class _Layout:
 
     def _mismatch(self, argument: str, depth: int, node: int, own: Ints) -> InputError:
         found = "is one value" if own[node] == MISSING else f"has {counted(own[node], 'element')}"
-        expected, positions = self.lengths[depth][node], []
+        expected = self.lengths[depth][node]
+        positions: list[int] = []
         for lengths in map(np.abs, reversed(self.lengths[:depth])):
             parent = int(np.searchsorted(lengths.cumsum(), node, side="right"))
             positions.insert(0, node - lengths[:parent].sum())
@@ -192,7 +194,7 @@ def _children(items: Any, lengths: Ints) -> Any:
         return items.reshape(len(items) * items.shape[1], *items.shape[2:])
     if items.ndim == 1 and items.dtype != object:
         return np.repeat(items, np.abs(lengths))
-    parts = [
+    parts: list[Any] = [
         [None] if length == MISSING else item if is_sequence(item) else [item] * length
         for item, length in zip(items, lengths, strict=True)
         if length
@@ -248,4 +250,4 @@ def _frame(table: Table, layout: _Layout, index: pd.MultiIndex) -> pd.DataFrame:
                 cells = elements if elements.ndim == 1 else np.fromiter(elements, object)
                 expanded = pd.Series(cells, index, name=name).infer_objects()
         columns.append(expanded)
-    return pd.concat(columns, axis=1)
+    return pd.concat(columns, axis=1) if columns else pd.DataFrame(index=index)

@@ -127,8 +127,8 @@ def check_label_sets(
 
     warnings = [_position_warning(header, order[argument], classes, argument) for argument, header in headers.items()]
     if labels is None and "actual" not in headers:
-        seen = [one.values for one in given.values()] + [()]
-        warnings.append(mismatches.look_alikes(*seen[:2]) or mismatches.no_common_label(seen[0], seen[1], classes))
+        truth, answers = given["actual"].values, () if predicted is None else given["predicted"].values
+        warnings.append(mismatches.look_alikes(truth, answers) or mismatches.no_common_label(truth, answers, classes))
     if rows.score is not None:
         warnings += block.warnings
         if logits:

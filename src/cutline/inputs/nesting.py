@@ -60,7 +60,8 @@ def explained_by_nesting(actual: Any, table: Table, stated: bool) -> Iterator[No
 
 def _cause(actual: Any, table: Table) -> str | None:
     values = values_of(actual, table, "actual")
-    if len(shape := getattr(values, "shape", ())) > 1:
+    shape: tuple[int, ...] = getattr(values, "shape", ())
+    if len(shape) > 1:
         is_array = hasattr(values, "__array__") and not hasattr(values, "columns") and shape[-1] > 1
         array = from_tensor(values) if is_array or hasattr(values, "detach") else None
         is_whole = array is not None and array.dtype.kind in "iuU" and not set(array[:FIRST_CELLS].flat) <= {0, 1}

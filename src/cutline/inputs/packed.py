@@ -1,6 +1,8 @@
 """One column that holds all of each row's scores, unpacked into score columns or a predicted label."""
 
 from collections.abc import Mapping
+from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -8,7 +10,7 @@ import pandas as pd
 
 from cutline.errors import InputError, counted
 from cutline.inputs.adapters import class_number, from_text, row_of_scores
-from cutline.inputs.arrays import Column, as_cells, first_cell, is_missing, is_sequence, plain
+from cutline.inputs.arrays import Column, Floats, as_cells, first_cell, is_missing, is_sequence, plain
 from cutline.inputs.limits import check_width
 from cutline.inputs.table import Table
 
@@ -42,7 +44,7 @@ def unpack(values: Any, table: Table, argument: str) -> tuple[list[Column], list
         if any(row is not None and len(row) < len(names) for row in rows):
             if any(isinstance(one, float) and not 0 <= one <= 1 for row in rows if row for one in row.values()):
                 raise InputError(
-                    f"{argument}: some rows lack some labels, and these are no probabilities. {EVERY_SCORE}"
+                    f"{argument}: some rows lack some labels, and these are not probabilities. {EVERY_SCORE}"
                 )
             warnings = (SOME_SCORES,)
         rows = [None if row is None else [row.get(name, 0.0) for name in names] for row in rows]
@@ -59,64 +61,83 @@ def unpack(values: Any, table: Table, argument: str) -> tuple[list[Column], list
     return [pd.Series(column, cells.index, matrix.dtype, name) for column in matrix.T], names, warnings
 
 
-def with_top_label(
-    actual: Any, score: Any, predicted: Any, table: Table, *, multilabel: bool, binary: bool
-) -> tuple[Any, Any]:
-    """`score` and `predicted`, where either holds scores by name.
+def predicts_with_scores(actual: Any, predicted: Any, table: Table, *, multilabel: bool, free_text: bool) -> bool:
+    """Whether `predicted` holds scores by name, as a pipeline's predictions do, and so belongs in `score`."""
+    cell = first_cell(values_of(predicted, table, "predicted"))
+    if isinstance(cell, str) and (free_text or isinstance(from_text(_first_label(actual, table)), Mapping)):
+        return False  # A reply or a class may be written in JSON.
+    row = _by_name(cell)
+    if not row or not all(isinstance(one, Real | Decimal | None) for one in row.values()):
+        return False
+    return not multilabel or _is_record(cell) or any(isinstance(plain(one), float) for one in row.values())
+
+
+def with_top_label(actual: Any, score: Any, labels: Any, table: Table, *, binary: bool) -> tuple[Any, Any]:
+    """`score` and `predicted`, for rows that each have one class.
 
     Rows that name only their best classes give a predicted label and its confidence, as the other scores are unknown.
     """
-    given, argument = (predicted, "predicted") if score is None else (score, "score")
-    values = values_of(given, table, argument)
-    if (score is not None and predicted is not None) or not _by_name(values):
-        return score, predicted
-    if multilabel:
-        return (given, None) if score is not None or _has_scores(values) else (score, predicted)
-    cells = as_cells(values, argument)
-    rows = _rows(cells, table, argument)
+    values = values_of(score, table, "score")
+    if _by_name(first := first_cell(values)) is None:
+        return score, None
+    cells = as_cells(values, "score")
+    rows = _rows(cells, table, "score")
     names = {name for row in rows if row for name in row}
-    one_column = len(names) == 1 and not _has_scores(values)  # {"spam": 0.9} is one class's score.
+    one_column = len(names) == 1 and not _is_record(first)  # {"spam": 0.9} is one class's score.
     if one_column or (len(names) > 1 and all(row is None or len(row) == len(names) for row in rows)):
-        return given, None
-    numbered = isinstance(table.labels([plain(first_cell(values_of(actual, table, "actual")))])[0], int | float)
-    labels, confidences = np.full(len(rows), None), np.full(len(rows), np.nan)
-    for position, row in enumerate(rows):
-        try:
-            scores = {name: float(one) for name, one in (row or {}).items()}
-        except (TypeError, ValueError):
-            if any(map(is_missing, row.values())):
-                continue
-            blame = table.blame(argument, cells, np.arange(len(rows)) == position)
-            raise InputError(f"{blame}, whose scores are not numbers. Fix it.") from None
-        if scores and not np.isnan(sum(scores.values())):
-            top = max(scores, key=scores.__getitem__)
-            labels[position], confidences[position] = class_number(top) if numbered else top, scores[top]
+        return score, None
+    tops, confidences = _tops(rows, cells, table)
+    an_id = next(iter(labels), None) if isinstance(labels, Mapping) else _first_label(actual, table)
+    if isinstance(plain(an_id), int | float):
+        tops = np.fromiter(map(class_number, tops), object)
     index = cells.index if isinstance(values, pd.Series) else None
-    answers = pd.unique(labels[~np.isnan(confidences)])
+    answers = pd.unique(tops[~np.isnan(confidences)])
     if binary and len(answers) == 2 and np.nanmin(confidences) > 0.5 and np.nanmax(confidences) <= 1:
-        both = {name: np.where(labels == name, confidences, 1 - confidences) for name in answers}
+        both = {name: np.where(tops == name, confidences, 1 - confidences) for name in answers}
         return both if index is None else pd.DataFrame(both, index), None
     if index is None:
-        return confidences, labels
-    return pd.Series(confidences, index, name=cells.name), pd.Series(labels, index, object, cells.name)
+        return confidences, tops
+    return pd.Series(confidences, index, name=cells.name), pd.Series(tops, index, object, cells.name)
 
 
-def _by_name(values: Any) -> bool:
+def _tops(rows: list[Any], cells: Column, table: Table) -> tuple[Any, Floats]:
+    """Each row's best label and its score. Both are missing where one of the row's scores is."""
+    tops, confidences = np.full(len(rows), None), np.full(len(rows), np.nan)
+    for position, row in enumerate(rows):
+        if not row or any(map(is_missing, row.values())):
+            continue
+        try:
+            scores = {name: float(one) for name, one in row.items()}
+        except (TypeError, ValueError):
+            blame = table.blame("score", cells, np.arange(len(rows)) == position)
+            raise InputError(f"{blame}, whose scores are not numbers. Fix it.") from None
+        tops[position] = top = max(scores, key=scores.__getitem__)
+        confidences[position] = scores[top]
+    return tops, confidences
+
+
+def _first_label(actual: Any, table: Table) -> Any:
+    return table.labels([plain(first_cell(values_of(actual, table, "actual")))])[0]
+
+
+def _by_name(cell: Any) -> Mapping[Any, Any] | None:
     try:
-        return isinstance(row_of_scores(first_cell(values)), Mapping)
+        row = row_of_scores(cell)
     except (ValueError, TypeError, LookupError):
-        return True  # Reading all the rows reports it.
+        return None  # Reading all the rows reports it.
+    return row if isinstance(row, Mapping) else None
 
 
-def _has_scores(values: Any) -> bool:
-    """Whether rows are a pipeline's records, as opposed to a plain `{class: value}`."""
-    cell = from_text(first_cell(values))
+def _is_record(cell: Any) -> bool:
+    """Whether scores by name came as a pipeline's records, as opposed to a plain `{class: value}`."""
+    cell = from_text(cell)
     return not isinstance(cell, Mapping) or "score" in cell or "scores" in cell
 
 
 def _rows(cells: Column, table: Table, argument: str) -> list[Any]:
     """All vectors or all dicts, with None for a missing row."""
-    rows, unread = [], np.zeros(len(cells), bool)
+    rows: list[Any] = []
+    unread = np.zeros(len(cells), bool)
     for position, cell in enumerate(cells):
         try:
             rows.append(None if is_missing(cell) else row_of_scores(cell))

@@ -113,9 +113,12 @@ def columns_by_class(header: Header, classes: Classes, table: Table, argument: s
     codes = [classes.get(name) for name in class_names(header, classes, table)]
     for code, name in enumerate(classes.names):
         if codes.count(code) != 1:
+            fix = f"Pass {argument}={{class: column}} to match them."
+            if isinstance(name, str) and all(str(one).startswith("LABEL_") for one in header.names):
+                fix = "Pass labels= with the name of each class under its number."
             raise InputError(
                 f"{argument}: class {name!r} needs one column named after it, but the columns are "
-                f"{listed(header.names)}. Pass {argument}={{class: column}} to match them."
+                f"{listed(header.names)}. {fix}"
             )
     if None in codes:
         extra = header.names[codes.index(None)]

@@ -17,7 +17,7 @@ from cutline.inputs.limits import check_nodes, refuse_ids
 from cutline.inputs.lineup import Lineup
 from cutline.inputs.matrices import check_matrix
 from cutline.inputs.nesting import explained_by_nesting, with_text_list_warning
-from cutline.inputs.packed import with_top_label
+from cutline.inputs.packed import predicts_with_scores, with_top_label
 from cutline.inputs.predictions import Predictions, check_predictions
 from cutline.inputs.query import check_query
 from cutline.metrics.goals import Goal, check_goal
@@ -117,8 +117,14 @@ def evaluate(
             flat, table = flatten_arguments(given | {"fold": fold, "group": group}, table, task == "multilabel")
             actual, score, predicted, weight, fold, group = flat.values()
         is_multilabel = task == "multilabel" or (task is None and holds_label_sets(actual, table))
-        is_binary = (task == "binary" or positive is not None) and unknown == "error"
-        score, predicted = with_top_label(actual, score, predicted, table, multilabel=is_multilabel, binary=is_binary)
+        free_text = unknown == "no_answer"
+        if score is None and predicts_with_scores(
+            actual, predicted, table, multilabel=is_multilabel, free_text=free_text
+        ):
+            score, predicted = predicted, None
+        if predicted is None and not is_multilabel:
+            is_binary = (task == "binary" or positive is not None) and not free_text
+            score, predicted = with_top_label(actual, score, labels, table, binary=is_binary)
     elif flatten:
         raise needs_rows("flatten", "this option")
     if unknown == "no_answer" and predicted is None:
