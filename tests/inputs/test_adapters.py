@@ -228,6 +228,7 @@ def test_a_missing_row_is_refused_or_dropped(pack):
     ("bad", "message"),
     [
         ([0.2, 0.3, 0.5], r"row 1 is \[0.2, 0.3, 0.5\] .* the first row has 2 scores"),
+        ([0.5] * 1000, r"row 1 is \[0.5, .{94}… \(1 such row\)"),
         (0.3, "row 1 is 0.3 .* not one score for each class"),
         ("[0.1 ... 0.2]", "row 1 .* not one score for each class"),
         ({"a": 1}, "row 1 .* not one score for each class"),

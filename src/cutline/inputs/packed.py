@@ -10,7 +10,7 @@ import pandas as pd
 
 from cutline.errors import InputError, counted
 from cutline.inputs.adapters import class_number, from_text, row_of_scores
-from cutline.inputs.arrays import Column, Floats, as_cells, first_cell, is_missing, is_sequence, plain
+from cutline.inputs.arrays import Column, Floats, Mask, as_cells, first_cell, is_missing, is_sequence, plain
 from cutline.inputs.limits import check_width
 from cutline.inputs.table import Table
 
@@ -30,6 +30,10 @@ def is_packed(values: Any) -> bool:
     """Whether each row holds a vector of scores, or scores by name."""
     cell = from_text(first_cell(values))
     return is_sequence(cell) or isinstance(cell, Mapping) or hasattr(cell, "toArray")
+
+
+def holds_scores_by_name(values: Any) -> bool:
+    return _by_name(first_cell(values)) is not None
 
 
 def unpack(values: Any, table: Table, argument: str) -> tuple[list[Column], list[Any] | None, tuple[str, ...]]:
@@ -52,7 +56,7 @@ def unpack(values: Any, table: Table, argument: str) -> tuple[list[Column], list
     check_width(width, argument)
     if (uneven := np.array([row is not None and len(row) != width for row in rows])).any():
         raise InputError(
-            f"{table.blame(argument, cells, uneven)}, but the first row has {counted(width, 'score')}. "
+            f"{_blame(table, argument, cells, uneven)}, but the first row has {counted(width, 'score')}. "
             "Give every row one score for each class."
         )
     matrix = _matrix([[np.nan] * width if row is None else row for row in rows])
@@ -78,12 +82,12 @@ def with_top_label(actual: Any, score: Any, labels: Any, table: Table, *, binary
     Rows that name only their best classes give a predicted label and its confidence, as the other scores are unknown.
     """
     values = values_of(score, table, "score")
-    if _by_name(first := first_cell(values)) is None:
+    if not holds_scores_by_name(values):
         return score, None
     cells = as_cells(values, "score")
     rows = _rows(cells, table, "score")
     names = {name for row in rows if row for name in row}
-    one_column = len(names) == 1 and not _is_record(first)  # {"spam": 0.9} is one class's score.
+    one_column = len(names) == 1 and not _is_record(first_cell(values))  # {"spam": 0.9} is one class's score.
     if one_column or (len(names) > 1 and all(row is None or len(row) == len(names) for row in rows)):
         return score, None
     tops, confidences = _tops(rows, cells, table)
@@ -109,7 +113,7 @@ def _tops(rows: list[Any], cells: Column, table: Table) -> tuple[Any, Floats]:
         try:
             scores = {name: float(one) for name, one in row.items()}
         except (TypeError, ValueError):
-            blame = table.blame("score", cells, np.arange(len(rows)) == position)
+            blame = _blame(table, "score", cells, np.arange(len(rows)) == position)
             raise InputError(f"{blame}, whose scores are not numbers. Fix it.") from None
         tops[position] = top = max(scores, key=scores.__getitem__)
         confidences[position] = scores[top]
@@ -151,7 +155,7 @@ def _rows(cells: Column, table: Table, argument: str) -> list[Any]:
         unread |= [not (row is None or (is_sequence(row) and not any(map(is_sequence, row[:1])))) for row in rows]
     if unread.any():
         raise InputError(
-            f"{table.blame(argument, cells, unread)}, which is not one score for each class. "
+            f"{_blame(table, argument, cells, unread)}, which is not one score for each class. "
             "Give every row a list of numbers, or every row its labels, each once with its score."
         )
     return rows
@@ -164,3 +168,9 @@ def _matrix(rows: list[Any]) -> Any:
     except ValueError:
         matrix = np.array([], object)
     return matrix if matrix.dtype.kind in "biuf" else pd.DataFrame(map(list, rows), dtype=object).to_numpy()
+
+
+def _blame(table: Table, argument: str, cells: Column, bad: Mask) -> str:
+    """The start of a message about bad rows. A row of a thousand scores is cut short."""
+    cell = table.describe(cells, int(bad.argmax()))
+    return table.blame(argument, cells, bad).replace(cell, cell if len(cell) <= 100 else f"{cell[:100]}…")
