@@ -180,7 +180,7 @@ export interface Comparison {
   pairs: { test: Record<string, number | null>; sides: [Side, Side] }[];
   curves: object[];
   thresholds: object[];
-  tradeoffs: { name: string; titles: object[]; points: object[] }[];
+  tradeoffs: { name: string; titles: object[]; points: object[]; key?: object[] }[];
 }
 
 export interface Model {

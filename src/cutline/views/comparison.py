@@ -20,6 +20,7 @@ from cutline.views.words import amount, joined, limit_text, lower, value_text
 
 MOST_FOR_ALL_PAIRS = 6
 MOST_ROWS = 3_000
+LONGEST_AT_POINT = 19  # In UTF-8 bytes, which allows for wide characters. A longer name would run off the chart.
 
 
 def views_of(c: Comparison) -> list[str]:
@@ -153,13 +154,17 @@ def _curves(c: Comparison) -> dict[str, Any]:
 def _tradeoff(c: Comparison, table: pd.DataFrame, secondary: str) -> dict[str, Any]:
     primary = next(iter(c.models.values()))._table[c.primary]
     known = table.dropna(subset=[secondary, c.primary])
+    numbers = {name: place + 1 for place, name in enumerate(table.index)}
+    numbered = any(len(str(name).encode()) > LONGEST_AT_POINT for name in known.index)
     points, least = [], (math.inf, math.inf)
     for name, row in known.iloc[np.lexsort((c._losses(known[c.primary]), known[secondary]))].iterrows():
         here = (float(c._losses(row[c.primary])), row[secondary])
         front = bool(row["meets_goal"] and (here[0] < least[0] or here == least))
         least = here if front else least
         place = {"secondary": row[secondary], "primary": row[c.primary], "under": front != (primary.better == "higher")}
-        points.append({"model": name, "meets": row["meets_goal"], "front": front, **place})
+        label = str(numbers[name]) if numbered else name
+        points.append({"model": name, "label": label, "meets": row["meets_goal"], "front": front, **place})
     titles = {"across": f"{secondary} (lower is better)", "up": primary.title}
     axes = {"signed": bool((known[secondary] < 0).any()), "percent": primary.percent}
-    return {"name": secondary, "titles": [titles], "points": points, **axes}
+    key = [{"number": numbers[name], "model": name, "across": titles["across"]} for name in known.index if numbered]
+    return {"name": secondary, "titles": [titles], "points": points, "key": key, **axes}

@@ -1,11 +1,14 @@
 """The confusion matrix as an Altair chart. The page draws its own, whose cells are buttons."""
 
+from typing import Any
+
 import altair as alt
 import numpy as np
 
 from cutline.formatting import count_text
 from cutline.tasks.evaluation import Evaluation
 from cutline.views.palette import INK, PAPER, RIGHT, WRONG
+from cutline.views.wrapping import CHARACTER_WIDTH
 
 MOST_WITH_TEXT = 25
 
@@ -25,10 +28,14 @@ def heatmap(ev: Evaluation) -> alt.LayerChart:
         }
         for row, column in np.argwhere(values >= 0 if small else values).tolist()
     ]
-    top = alt.Axis(orient="top", labelAngle=0 if len(across) < 4 else -45, labelOverlap=True)
+    side = min(max(240, 56 * len(down)), 900)
+    level = max(len(name.encode()) for name in across) * CHARACTER_WIDTH <= side / len(across)
+    # Vega would cut a long name, lay the title over it, and take slanted names to overlap and leave some out.
+    whole: dict[str, Any] = {"labelLimit": 0, "maxExtent": 10_000, "labelOverlap": not small}
+    top = alt.Axis(orient="top", labelAngle=0 if level else -45 if small else -90, **whole)
     base = alt.Chart({"values": cells}).encode(
         x=alt.X("predicted:N", title="Predicted", scale=alt.Scale(domain=across, paddingInner=0.05), axis=top),
-        y=alt.Y("actual:N", title="Actual", scale=alt.Scale(domain=down, paddingInner=0.05)).axis(labelOverlap=True),
+        y=alt.Y("actual:N", title="Actual", scale=alt.Scale(domain=down, paddingInner=0.05)).axis(**whole),
         tooltip=["actual:N", "predicted:N", alt.Tooltip("text:N", title="count")],
     )
     layers = [
@@ -40,5 +47,4 @@ def heatmap(ev: Evaluation) -> alt.LayerChart:
     if small:
         colour = alt.condition("datum.share > 0.5", alt.value(PAPER), alt.value(INK))
         layers.append(base.mark_text(fontSize=13).encode(text="text:N", color=colour))
-    side = min(max(240, 56 * len(down)), 900)
     return alt.LayerChart(layer=layers, width=side, height=side * 3 // 4 if small else side)

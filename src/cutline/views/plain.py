@@ -122,6 +122,7 @@ def _charts(subject: Subject, private: bool) -> list[tuple[str, Markup]]:
 def _svg(chart: Chart, values: dict[str, Any]) -> Markup:
     spec = dict(page_spec(chart.draw))
     spec["width"], spec["height"] = chart.size
+    spec["padding"] = {"left": 5, "top": 5, "bottom": 5, "right": 20}  # The reader's font may be wider than ours.
     spec["params"] = [{"name": param["name"], "value": values[param["name"]]} for param in spec["params"]]
     spec["datasets"] = {name: rows for name, rows in values.items() if f'{{"name": "{name}"}}' in json.dumps(spec)}
     return Markup(vl_convert.vegalite_to_svg(spec | {"background": None}, config={"aria": False}))

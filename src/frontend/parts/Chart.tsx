@@ -15,6 +15,8 @@ interface Props {
   feed: Feed;
   height: number;
   padding?: Padding;
+  /** For a key of users’ names, which may take any number of lines under the chart. */
+  grows?: boolean;
   /** Called while the pointer drags, with its place in the units of the x and y axes. */
   onDrag?(x: number, y: number, place: Place): void;
   /** More to draw over the plot. */
@@ -25,7 +27,7 @@ const AXES: Padding = { left: 58, right: 18, top: 8, bottom: 40 };
 /** For a chart with a key under it. */
 export const WITH_KEY: Padding = { left: 40, right: 12, top: 8, bottom: 58 };
 
-export function Chart({ spec, label, feed, height, padding = AXES, onDrag, children }: Props) {
+export function Chart({ spec, label, feed, height, padding = AXES, grows = false, onDrag, children }: Props) {
   const [box, container] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
   const picture = useRef<Picture>(null);
   const touched = useRef<PointerEvent | null>(null);
@@ -35,7 +37,7 @@ export function Chart({ spec, label, feed, height, padding = AXES, onDrag, child
   if (failure) throw failure;
 
   useLayoutEffect(() => {
-    const frame = { box: box.current!, container: container.current!, height, padding };
+    const frame = { box: box.current!, container: container.current!, height, padding, grows };
     picture.current = drawPicture(spec, feed, frame, { track, onDrawn, onFailure });
     return picture.current.remove;
   }, [spec, height]);
@@ -65,7 +67,7 @@ export function Chart({ spec, label, feed, height, padding = AXES, onDrag, child
       <div
         ref={box}
         class={onDrag ? "cl-chart cl-drag" : "cl-chart"}
-        style={{ height: `${height + padding.top + padding.bottom}px` }}
+        style={{ height: `${height + padding.top + (plot?.bottom ?? padding.bottom)}px` }}
         role="img"
         aria-label={label}
         onPointerDown={onDrag && drag}

@@ -18,6 +18,8 @@ export interface Plot {
   x: Scale;
   y: Scale;
   width: number;
+  /** The padding under it, which a key may have grown. */
+  bottom: number;
   /** The padding as shares of the picture, which paper may shrink. */
   inset: string;
 }
@@ -35,6 +37,8 @@ interface Frame {
   container: HTMLElement;
   height: number;
   padding: Padding;
+  /** The padding below grows to hold all that is drawn there. */
+  grows: boolean;
 }
 
 interface Listeners {
@@ -47,8 +51,9 @@ interface Listeners {
 const ON_PAPER = 620;
 
 export function drawPicture(spec: Spec, feed: Feed, frame: Frame, { track, onDrawn, onFailure }: Listeners): Picture {
-  const { box, container, height, padding } = frame;
-  const { top, right, bottom, left } = padding;
+  const { box, container, height, padding, grows } = frame;
+  const { top, right, left } = padding;
+  let { bottom } = padding;
   const room = () => Math.max((box.clientWidth || 360) - left - right, 20);
   const params = spec.params.map(({ name }) => ({ name, value: feed[name] }));
   const sized = { ...spec, params, width: room(), height, padding, autosize: "none", background: null };
@@ -71,14 +76,23 @@ export function drawPicture(spec: Spec, feed: Feed, frame: Frame, { track, onDra
     return to;
   }
 
+  async function grow() {
+    const { root } = view.scenegraph() as unknown as { root: { bounds: { y2: number } } };
+    const needed = Math.max(Math.ceil(root.bounds.y2 - height) + 4, padding.bottom);
+    if (needed === bottom) return;
+    bottom = needed;
+    await view.padding({ ...padding, bottom }).runAsync();
+  }
+
   // Vega takes no change while it runs, so changes wait in line.
   let line = Promise.resolve();
   function push(change: () => View) {
-    line = line.then(() => change().runAsync()).then(() => {
+    line = line.then(() => change().runAsync()).then(async () => {
+      if (grows) await grow();
       const width = view.width();
       const [across, down] = [left + width + right, top + height + bottom];
       const inset = [top / down, right / across, bottom / down, left / across].map((share) => `${100 * share}%`);
-      onDrawn({ spec, x: view.scale("x"), y: view.scale("y"), width, inset: inset.join(" ") });
+      onDrawn({ spec, x: view.scale("x"), y: view.scale("y"), width, bottom, inset: inset.join(" ") });
     }).catch(onFailure);
     track(line);
   }
@@ -96,7 +110,9 @@ export function drawPicture(spec: Spec, feed: Feed, frame: Frame, { track, onDra
       if (changed.length) push(() => send(view, changed, now));
     },
     async save() {
-      const copy = new View(runtime(), { expr: expressionInterpreter, renderer: "none" }).width(view.width());
+      const copy = new View(runtime(), { expr: expressionInterpreter, renderer: "none" }).width(view.width()).padding(
+        view.padding(),
+      );
       return (await send(copy, names, sent).toSVG()).replace(/var\(--cl-\w+, (#\w+)\)/g, "$1");
     },
     remove: () => [size.disconnect(), stop.abort(), view.finalize()],

@@ -1,10 +1,10 @@
 // With several classes: what withholding the less confident answers gains, and how much can be automated.
 
 import type { Fields } from "../model/formula.ts";
-import { measure } from "../model/reading.ts";
+import { limitsOn, measure } from "../model/reading.ts";
 import type { ViewProps } from "../model/scene.ts";
 import { thresholdAt } from "../model/stops.ts";
-import { percent, scoreText } from "../model/text.ts";
+import { scoreText, valueText } from "../model/text.ts";
 import { Chart, WITH_KEY } from "../parts/Chart.tsx";
 import { Panel } from "../parts/Panel.tsx";
 import { type Column, Table } from "../parts/Table.tsx";
@@ -13,6 +13,7 @@ import { useSweep } from "./feed.ts";
 export function Answers({ scene }: ViewProps) {
   const { page, subject, reading, move } = scene;
   const sweep = useSweep(scene);
+  const style = { percent: true, bounded: true, limits: limitsOn(subject, "coverage") };
   const [coverage, precision] = ["coverage", "answer_precision"].map((name) => measure(page, name, subject.table));
   const rows = sweep.budgets;
   const columns: Column<Fields>[] = [
@@ -25,7 +26,7 @@ export function Answers({ scene }: ViewProps) {
         </button>
       ),
     },
-    { title: "Rows answered", value: coverage, show: (row) => <b>{percent(coverage(row))}</b>, numeric: true },
+    { title: "Rows answered", value: coverage, show: (row) => <b>{valueText(style, coverage(row))}</b>, numeric: true },
     { title: "Answer precision", value: precision, hidden: true },
     { title: "Threshold", value: (row) => row.threshold, show: (row) => scoreText(row.threshold), numeric: true },
   ];

@@ -3,7 +3,7 @@
 import { useMemo } from "preact/hooks";
 import type { Scene, ViewProps } from "../model/scene.ts";
 import { cutOf, same } from "../model/stops.ts";
-import { percent } from "../model/text.ts";
+import { valueText } from "../model/text.ts";
 import type { Jump } from "../page.ts";
 import { Value } from "../parts/Panel.tsx";
 import { NumberBox } from "../parts/Slider.tsx";
@@ -66,7 +66,7 @@ export function Controls({ scene }: ViewProps) {
           </span>
         )}
         <span class="cl-aside">
-          {aside && `${aside[0]} ${percent(metrics[aside[1]].value)} of rows`}
+          {aside && `${aside[0]} ${valueText(metrics[aside[1]], metrics[aside[1]].value)} of rows`}
           {metrics.cost && (aside ? " · costs " : "Costs ")}
           {metrics.cost && <Value metric={metrics.cost} />}
         </span>

@@ -131,7 +131,7 @@ function Averages({ scene: { page, reading: { classes, metrics } } }: ViewProps)
           <b>{metrics[`${name}_${over}`].title}</b>
           <span class="cl-aside">{metrics[`${name}_${over}`].sentence}</span>
           <span>
-            = {text} = <b>{percent(metrics[`${name}_${over}`].value)}</b>
+            = {text} = <b>{valueText(metrics[`${name}_${over}`], metrics[`${name}_${over}`].value)}</b>
           </span>
         </div>
       ))}

@@ -3,7 +3,7 @@
 import { useMemo } from "preact/hooks";
 import { measure } from "../model/reading.ts";
 import type { ViewProps } from "../model/scene.ts";
-import { fixed, percent } from "../model/text.ts";
+import { fixed, percent, valueText } from "../model/text.ts";
 import { Chart } from "../parts/Chart.tsx";
 import { Panel } from "../parts/Panel.tsx";
 import { type Column, Table } from "../parts/Table.tsx";
@@ -13,6 +13,7 @@ import type { Fields } from "../model/formula.ts";
 export function Gain({ scene }: ViewProps) {
   const { page, reading, move } = scene;
   const sweep = useSweep(scene);
+  const text = (name: string, value: number) => valueText(reading.metrics[name], value);
   const [flagged, recall, precision] = ["flagged", "recall", "precision"].map((name) => measure(page, name));
   const lift = (fields: Fields) => recall(fields) / flagged(fields);
   const times = (value: number) => Number.isNaN(value) ? "undefined" : `${fixed(value, 1)}×`;
@@ -32,8 +33,8 @@ export function Gain({ scene }: ViewProps) {
       ),
     },
     { title: "Threshold", value: (row) => row.threshold, hidden: true },
-    { title: "Recall", value: recall, show: (row) => percent(recall(row)), numeric: true },
-    { title: "Precision", value: precision, show: (row) => percent(precision(row)), numeric: true },
+    { title: "Recall", value: recall, show: (row) => text("recall", recall(row)), numeric: true },
+    { title: "Precision", value: precision, show: (row) => text("precision", precision(row)), numeric: true },
     { title: "Lift", value: lift, show: (row) => times(lift(row)), numeric: true },
   ];
   const { fields } = reading;
@@ -47,7 +48,11 @@ export function Gain({ scene }: ViewProps) {
           marked={(row) => row.threshold === reading.threshold}
         />
       </Panel>
-      <Panel view="gain" title="Gain" hint={`the top ${percent(flagged(fields))} catch ${percent(recall(fields))}`}>
+      <Panel
+        view="gain"
+        title="Gain"
+        hint={`the top ${text("flagged", flagged(fields))} catch ${text("recall", recall(fields))}`}
+      >
         <Chart spec={page.specs.gain} label="Gain" feed={sweep} height={200} onDrag={drag} />
       </Panel>
       <Panel view="lift" title="Lift" hint={times(lift(fields))}>

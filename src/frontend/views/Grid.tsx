@@ -2,14 +2,14 @@
 
 import { useState } from "preact/hooks";
 import type { Pair } from "../model/classes.ts";
-import { CELL_FIELDS, measure } from "../model/reading.ts";
+import { CELL_FIELDS, limitsOn, measure } from "../model/reading.ts";
 import type { Scene } from "../model/scene.ts";
 import { lighting } from "../model/spell.ts";
-import { count, percent } from "../model/text.ts";
+import { count, percent, valueText } from "../model/text.ts";
 import { CellButton } from "../parts/CellButton.tsx";
 import { Still } from "../parts/Still.tsx";
 import { Branch, leafName } from "./Hierarchy.tsx";
-import { CELL_NAMES, type Mode, shares, tint } from "./shading.ts";
+import { CELL_METRICS, CELL_NAMES, type Mode, shares, tint } from "./shading.ts";
 
 export interface GridProps {
   scene: Scene;
@@ -67,6 +67,7 @@ export function Grid({ scene, mode, depth, transposed, mistakesOnly, down, acros
     : longest > 24 / across.length || across.includes(none)
     ? "cl-snug"
     : "";
+  const wrapped = subject.tree ? "" : " cl-wrapped";
 
   function heading(code: number, side: number) {
     if (code === none) return <span class="cl-none">No answer</span>;
@@ -82,6 +83,14 @@ export function Grid({ scene, mode, depth, transposed, mistakesOnly, down, acros
   function margin(code: number, side: number) {
     const value = code === none ? NaN : measure(page, margins[side].toLowerCase())(reading.classes[code]);
     return <td key={code} class="cl-margin">{Number.isNaN(value) ? "–" : percent(value, 0)}</td>;
+  }
+
+  function shareText(pair: Pair) {
+    const value = share(pair);
+    if (Number.isNaN(value)) return "–";
+    if (!binary) return percent(value, mode === "all" ? 1 : 0);
+    const limits = limitsOn(subject, CELL_METRICS[mode][pair.actual]?.[pair.predicted]);
+    return valueText({ percent: true, bounded: true, limits }, value);
   }
 
   /** What a binary cell is called, and the figure that its mode does not show. */
@@ -105,9 +114,8 @@ export function Grid({ scene, mode, depth, transposed, mistakesOnly, down, acros
     const right = actual === predicted;
     const role = actual === focus ? (right ? "TP" : "FN") : predicted === focus && "FP";
     const selected = selection?.[0] === actual && selection[1] === predicted;
-    const part = () => Number.isNaN(share(pair)) ? "–" : percent(share(pair), binary || mode === "all" ? 1 : 0);
     const rows = count(pair.count);
-    const figure = mode === "counts" ? rows : part();
+    const figure = mode === "counts" ? rows : shareText(pair);
     const place = `actual ${names[actual]}, predicted ${names[predicted]}`;
     const label = `${place}: ${rows}${figure === rows ? "" : ` (${figure})`}`;
     const entry = Math.min(cursor[0], down.length - 1) === row && Math.min(cursor[1], across.length - 1) === column;
@@ -117,7 +125,7 @@ export function Grid({ scene, mode, depth, transposed, mistakesOnly, down, acros
           kind={right ? "right" : predicted === none ? "open" : "wrong"}
           mix={pair.count && !(right && mistakesOnly) ? tint(right, depth(pair)) : 0}
           figure={figure}
-          {...binary ? captions(pair, mode === "counts" ? part() : rows) : { below: role }}
+          {...binary ? captions(pair, mode === "counts" ? shareText(pair) : rows) : { below: role }}
           data-lit={lit ? lighting(lit, fieldsOf(pair)) : undefined}
           data-role={role || undefined}
           aria-label={label}
@@ -145,7 +153,7 @@ export function Grid({ scene, mode, depth, transposed, mistakesOnly, down, acros
   const style = { "--cl-classes": across.length, "--cl-digits": digits, "--cl-longest": subject.tree ? 30 : longest };
   return (
     <div class="cl-scroll">
-      <table class={`cl-grid ${size} ${heads}${pan ? " cl-window" : ""}`} style={style}>
+      <table class={`cl-grid ${size} ${heads}${wrapped}${pan ? " cl-window" : ""}`} style={style}>
         <Still until={[subject, focus, transposed, String(across)]}>
           <thead>
             <tr>

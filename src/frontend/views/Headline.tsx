@@ -4,7 +4,7 @@ import { type Finding, findings } from "../model/goal.ts";
 import type { Metric } from "../model/reading.ts";
 import type { Scene, ViewProps } from "../model/scene.ts";
 import { sidesOf } from "../model/spell.ts";
-import { limitText, percent, roughly, sentence, valueText } from "../model/text.ts";
+import { limitText, roughly, sentence, valueText } from "../model/text.ts";
 import { Panel, Range, Value } from "../parts/Panel.tsx";
 import { Still } from "../parts/Still.tsx";
 
@@ -112,7 +112,7 @@ function remark({ subject, reading }: Scene, metric: Metric) {
   const peak = reading.metrics.peak_f1?.value;
   if (metric.name === "f1" && peak && !Number.isNaN(metric.value)) {
     const at = subject.slider!.peak; // A page with no rows may have no stop there.
-    return `Peaks at ${percent(peak)}${at === null ? "" : `, at a threshold of ${roughly(at)}`}.`;
+    return `Peaks at ${valueText(metric, peak)}${at === null ? "" : `, at a threshold of ${roughly(at)}`}.`;
   }
   return sentence(metric, reading.fields, subject.classes);
 }

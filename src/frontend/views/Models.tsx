@@ -109,6 +109,7 @@ function overlay({ page, subject }: Scene, view: string, title: string) {
         label={`${title} of each model`}
         feed={{ ...subject.comparison }}
         height={230}
+        grows
       />
     </Panel>
   );
@@ -132,6 +133,7 @@ export function Tradeoff({ scene: { page, subject } }: ViewProps) {
             feed={one}
             height={200}
             padding={padding}
+            grows
           />
         ))}
       </div>

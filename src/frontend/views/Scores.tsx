@@ -14,6 +14,9 @@ import { useSweep } from "./feed.ts";
 
 /** The sides match the radius of the slider's thumb, so that it stands exactly under the line. */
 const PADDING = { left: 10, right: 10, top: 2, bottom: 40 };
+/** Longer names of the halves do not fit beside the chart, and stand over it. */
+const LONGEST_BESIDE = 26;
+const SIDES = ["Above the line", "Below the line"];
 const AXIS_NOTES = { linear: "", log: "Log axis. ", rank: "Scores are spaced by rank. " };
 
 export function Scores({ scene }: ViewProps) {
@@ -36,10 +39,13 @@ export function Scores({ scene }: ViewProps) {
     })), [slider, tallest]);
   const cuts = (half: number) =>
     sweep.marker.map((stop) => ({ position: stop.position, above: stop[slider.halves[half].field] }));
+  const names = slider.halves.map(({ name }) => name);
+  const apart = names.some((name) => name.length > LONGEST_BESIDE);
   return (
     <Panel view="scores">
+      {apart && <div class="cl-half-names">{names.map((name, i) => <div key={i}>{SIDES[i]}: {name}</div>)}</div>}
       <div class={each ? "cl-scores cl-idle" : "cl-scores"}>
-        <div class="cl-halves">{slider.halves.map(({ name }) => <span key={name}>{name}</span>)}</div>
+        <div class="cl-halves">{(apart ? SIDES : names).map((name) => <span key={name}>{name}</span>)}</div>
         <div class="cl-track">
           <Chart
             spec={spec}

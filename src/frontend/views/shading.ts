@@ -13,6 +13,15 @@ export const CELL_NAMES = [["true positive", "false negative", "unanswered posit
   "unanswered negative",
 ]];
 
+const OF_ACTUAL = [["recall", "fnr"], ["fpr", "specificity"]];
+/** The metric that a binary cell's share is under each mode, if it is one. */
+export const CELL_METRICS: Record<Mode, string[][]> = {
+  counts: OF_ACTUAL,
+  actual: OF_ACTUAL,
+  predicted: [["precision", ""], ["", "npv"]],
+  all: [],
+};
+
 /** A cell's share under this mode. Counts are shaded by their share of the actual class. */
 export function shares({ classes, pairs }: Reading, mode: Mode): (pair: Pair) => number {
   const total = sum(classes, (c) => c.tp + c.fn);
