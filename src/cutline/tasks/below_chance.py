@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.counts.pairs import Pairs
+from cutline.formatting import fixed, significant
 from cutline.inputs.arrays import Floats, Ints, Mask
 from cutline.inputs.marks import Marks
 
@@ -47,7 +48,7 @@ def auc_below_chance(
     if not _ranks_below_chance(np.column_stack([actual.column(one) for one in columns]), scores[np.ix_(rows, columns)]):
         return None
     area = macro_auc()
-    return BelowChance(f"Macro ROC AUC is {area:.3f}, below chance.", noun) if area < HIGHEST_AUC else None
+    return BelowChance(f"Macro ROC AUC is {fixed(area, 3)}, below chance.", noun) if area < HIGHEST_AUC else None
 
 
 def accuracy_below_chance(pairs: Pairs) -> BelowChance | None:
@@ -58,7 +59,7 @@ def accuracy_below_chance(pairs: Pairs) -> BelowChance | None:
     error = np.sqrt(max(chance * (1 - chance), 0) * pairs.squares.sum()) / total
     if accuracy >= min(chance - STANDARD_ERRORS * error, 0.85 * chance):
         return None
-    return BelowChance(f"Accuracy is {accuracy:.3g}, below chance ({chance:.3g}).", "class")
+    return BelowChance(f"Accuracy is {significant(accuracy, 3)}, below chance ({significant(chance, 3)}).", "class")
 
 
 def _ranks_below_chance(actual: Mask, scores: Floats) -> bool:

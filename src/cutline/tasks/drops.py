@@ -4,11 +4,11 @@ import math
 from collections.abc import Mapping
 
 from cutline.errors import InputError, listed
+from cutline.formatting import count_text
 from cutline.inputs.thresholds import as_percentage
 from cutline.metrics.goals import Requirement, by_metric
 from cutline.metrics.tables import METRICS
 from cutline.tasks.evaluation import Evaluation
-from cutline.tasks.results import count_text
 from cutline.tasks.uncertainty import intervals_around
 from cutline.tasks.verdicts import Finding, Verdict, finding_table, marked, need_stated
 

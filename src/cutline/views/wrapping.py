@@ -15,7 +15,9 @@ def lines(feed: Feed, text: str) -> str:
     A line ends after a separator where one lies in its second half, and otherwise where it is full.
     """
     width = "max(width, 120)" if isinstance(feed, LiveFeed) else WIDEST_ALONE
-    latin = f"test(regexp('[A-Z]{{4}}'), {text}) ? {CAPITAL_WIDTH} : {CHARACTER_WIDTH}"
-    most = f"floor({width} / (test(regexp('[\\u2e80-\\uffff]'), {text}) ? {EAST_ASIAN_WIDTH} : {latin}))"
+    latin = f"(test(regexp('[A-Z]{{4}}'), {text}) ? {CAPITAL_WIDTH} : {CHARACTER_WIDTH})"
+    wide = f"length(replace({text}, regexp('[^\\u2e80-\\uffff]', 'g'), ''))"
+    fits = f"(length({text}) - {wide}) * {latin} + {wide} * {EAST_ASIAN_WIDTH} <= {width}"
+    most = f"floor({width} / ({wide} ? {EAST_ASIAN_WIDTH} : {latin}))"
     line = f"'(?=.{{' + {most} + '}}.)(.{{' + floor({most} / 2) + ',' + ({most} - 1) + '}}[ _/-]|.{{' + {most} + '}})'"
-    return f"split(replace({text}, regexp({line}, 'gu'), '$1\\n'), '\\n')"
+    return f"{fits} ? [{text}] : split(replace({text}, regexp({line}, 'gu'), '$1\\n'), '\\n')"
