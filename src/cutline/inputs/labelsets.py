@@ -133,7 +133,9 @@ def check_label_sets(
         warnings += block.warnings
         if logits:
             sample = mismatches.sample_of(len(rows.score))
-            by_label = ((rows.actual.column(code)[sample], one[sample]) for code, one in enumerate(rows.score.T))
+            scores = rows.score[sample]
+            at_an_end = np.flatnonzero(((scores == 0) | (scores == 1)).any(axis=0)).tolist()
+            by_label = ((rows.actual.column(code)[sample], scores[:, code]) for code in at_an_end)
             warnings.append(mismatches.saturation(by_label))
         if block.names is None and "actual" not in headers:
             warnings += order_doubts(classes, rows.score, rows.actual.label, rows.actual.row)
