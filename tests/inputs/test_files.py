@@ -292,3 +292,9 @@ def test_a_failed_formula_among_scores_is_named_as_one(error, save, tmp_path):
 def test_a_failed_formula_among_labels_gets_a_warning(save):
     with pytest.warns(cl.CutlineWarning, match="'#REF!' is counted as a class.*spreadsheet formula"):
         cl.evaluate("y", predicted="guess", data=save("y,guess\ncat,cat\n#REF!,dog\ndog,dog\n"))
+
+
+@pytest.mark.parametrize("twin", ["north\0", "\x1b[31mnorth\x1b[0m", "north\u200b"])
+def test_groups_that_differ_only_in_invisible_characters_are_refused(twin, save):
+    path = save(f"y,s,g\n1,0.9,north\n0,0.6,north\n1,0.4,{twin}\n")
+    assert "but other rows have 'north'" in refusal("y", "s", group="g", data=path)

@@ -2,7 +2,9 @@
 
 import os
 import sys
+from decimal import Decimal
 
+import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
@@ -67,3 +69,29 @@ def test_every_engine_counts_several_classes(engine, opened):
     ours, theirs = (page(one, Options(rows=5))["subject"] for one in (ev, exact))
     assert sorted(ours["rows"]["score"]) == sorted(theirs["rows"]["score"])
     assert ours["views"] == theirs["views"]
+
+
+def test_spark_counts_its_own_vectors_and_keeps_its_types(spark):
+    from pyspark.ml.linalg import Vectors
+
+    big, midnight = 1234567890123456789, pd.Timestamp("2024-01-01", tz="Europe/Paris")
+    vectors = [Vectors.dense(0.8, 0.2), Vectors.sparse(2, {1: 1.0}), Vectors.dense(0.3, 0.7), None, None]
+    rows = [
+        (label, vector, Decimal(big + n % 2), midnight.to_pydatetime(), [float(n), 1.0])
+        for n, (label, vector) in enumerate(zip([0.0, 1.0, 0.0, 1.0, -100.0], vectors, strict=True))
+    ]
+    table = spark.createDataFrame(rows, ["label", "probability", "id", "day", "embedding"])
+    table = table.withColumn("id", table["id"].cast("decimal(38,0)")).coalesce(1).cache()
+    spark.conf.set("spark.sql.session.timeZone", "Europe/Paris")
+    try:
+        ev = cl.evaluate("label", "probability", data=table, group="id", fold="day", ignore=-100, missing="drop")
+        (mistake,) = ev.mistakes().to_dict("records")
+    finally:
+        spark.conf.unset("spark.sql.session.timeZone")
+    assert ev.matrix().counts.to_numpy().tolist() == [[1, 0], [1, 1]] and ev.dropped == 2
+    assert ev.by_group().index.tolist() == [big, big + 1]
+    assert str(ev.by_fold().index[0]) == str(mistake["day"]) == str(midnight)
+    assert (mistake["id"], mistake["embedding"], mistake["probability"]["values"]) == (big, [2, 1], [0.3, 0.7])
+
+    answers = cl.evaluate("id", predicted="id", data=table, ignore=big, labels=[big, big + 1], unknown="no_answer")
+    assert answers.dropped == 3 and len(answers.rows(big + 1, big + 1)) == 2

@@ -21,7 +21,7 @@ from .samples import SCORE, fraud, of_fraud, pets
         ({"y": ["a", "b", "b"]}, {}, "positive: say which of 'a', 'b'"),
         ({"y": [0, 2, 2]}, {"labels": [0, 1]}, r"is 2 \(2 such rows\), which is not among labels"),
         ({"w": [1, -2, 0]}, {"weight": "w"}, "is -2 .*cannot be negative"),
-        ({"w": [0, 0, 0]}, {"weight": "w"}, "every row has a gap or a weight of 0"),
+        ({"w": [0, 0, 0]}, {"weight": "w"}, "every row is ignored, lacks a value or has a weight of 0"),
         ({"p": ["0.1", "high", "0.3"]}, {}, "data: .* failed while checking the rows"),
         ({}, {"group": "region"}, "group: there is no column 'region'"),
         ({}, {"weight": [1, 1, 1]}, "weight: got a list. With a lazy table, pass a column's name"),

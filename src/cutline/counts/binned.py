@@ -22,6 +22,7 @@ DETAIL = 20_000  # There are at most 2.5 times as many bins, before any refining
 MOST_FETCHED = 3_000_000  # Many classes or groups get wider bins, to stay near this.
 FEW_ROWS = 20_000  # Up to here every distinct score is a bin.
 REFINEMENTS = 4
+WIDEST = 8e307  # Bins reach no further from 0, so that their span is finite.
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,7 +145,7 @@ def _count(query: Query, plan: Plan, detail: int) -> Binned:
         bins = {"bin": SCORE}
     elif "score" in query.numbers:
         low, high = query.extent
-        low, high = (0.0, 1.0) if are_probabilities(low, high) else (low, high)
+        low, high = (0.0, 1.0) if are_probabilities(low, high) else (max(low, -WIDEST), min(high, WIDEST))
         frame, bins = by_odds(frame, low, high, detail), by_grid(round_scale(low, high, detail // 2))
         # A sum of rising steps rises wherever one of them does.
         steps = [nw.col("odds"), *plan.refined, *(cut <= SCORE for cut in (0.5, *plan.cuts))]

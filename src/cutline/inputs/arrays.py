@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cutline.errors import InputError
+from cutline.inputs.dtypes import needs_conversion, to_pandas
 
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.signedinteger[Any]]
@@ -27,6 +28,8 @@ def as_array(values: Any, argument: str) -> Any:
     if isinstance(values, pd.Index | pd.api.extensions.ExtensionArray):
         return pd.Series(values)
     series = nw.from_native(values, series_only=True, pass_through=True)
+    if isinstance(series, nw.Series) and needs_conversion(series):
+        return to_pandas(series)
     if isinstance(series, nw.Series):
         # Beside a null, NumPy would turn whole numbers into floats.
         values = series.to_list() if series.null_count() or series.dtype.is_nested() else series.to_numpy()

@@ -26,6 +26,14 @@ def needs_rows(argument: str, what: str, columns: str = "the columns that it use
     )
 
 
+@dataclass(frozen=True)
+class Element:
+    """One position in a column of vectors. `vectors.with_elements` adds it to a table."""
+
+    column: Any
+    position: int
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LazyTable(Table):
     """In `frame` the columns are c0, c1 and so on, since engines read a name's dots and quotes each in its own way."""
@@ -76,6 +84,8 @@ class LazyTable(Table):
 
     def own(self, name: Any, argument: str) -> str:
         """What a column is called in `frame`."""
+        if isinstance(name, Element):
+            return f"e{name.position}"
         if not isinstance(name, str):
             raise InputError(f"{argument}: got a {type(name).__name__}. With a lazy table, pass a column's name.")
         return f"c{self.names.index(self.find(name, argument))}"
@@ -125,6 +135,20 @@ def is_known(number: nw.Expr) -> nw.Expr:
     return number.is_finite().fill_null(False)
 
 
+def spark_vectors(frame: Any) -> list[str]:
+    """The columns of a Spark table that hold Spark ML's vectors."""
+    return [one.name for one in frame.to_native().schema if type(one.dataType).__name__ == "VectorUDT"]
+
+
+def _with_vectors_as_structs(frame: Any) -> Any:
+    """Spark fails to send a null vector through Arrow, unless all the fields that store it may be null."""
+    from pyspark.sql.functions import unwrap_udt
+
+    stored = "struct<type:tinyint,size:int,indices:array<int>,values:array<double>>"
+    structs = {name: unwrap_udt(name).cast(stored) for name in spark_vectors(frame)}
+    return nw.from_native(frame.to_native().withColumns(structs)) if structs else frame
+
+
 @shows_progress
 def fetch(frame: "nw.LazyFrame[Any]", doing: str) -> pd.DataFrame:
     """Run a query whose answer is small. Nothing leaves the engine any other way."""
@@ -133,6 +157,8 @@ def fetch(frame: "nw.LazyFrame[Any]", doing: str) -> pd.DataFrame:
         with step(doing):
             if engine.is_duckdb():
                 return to_frame(frame.to_native())
+            if engine.is_spark_like():
+                frame = _with_vectors_as_structs(frame)
             found = frame.collect(engine="streaming") if engine.is_polars() else frame.collect()
     except Exception as error:  # Each engine has its own family of errors.
         raise NeedsRows(f"data: {engine} failed while {doing} ({reason(error)}). Check the columns.") from error

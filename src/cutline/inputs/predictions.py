@@ -84,7 +84,45 @@ class Predictions(Rows):
         return replace(rest, predicted=None, score=self.class_scores[:, code].copy(), class_scores=None)
 
 
-def check_predictions(
+@dataclass(frozen=True, eq=False)
+class Unsettled:
+    """Checked rows whose task is not decided yet. They have any score columns in the order of their classes."""
+
+    rows: Predictions
+    block: Block | None
+    task: str | None
+    positive: Any
+    logits: bool
+    listed_labels: bool
+    padding: str | None  # The likely cause of any error about the classes.
+    warnings: tuple[str, ...]  # All but the one about the scores' values.
+
+    @property
+    def is_binary_with_labels(self) -> bool:
+        """Whether the task is binary, and has both scores and predicted labels."""
+        is_asked_for = self.task == "binary" or (self.positive is not None and self.task is None)
+        return is_asked_for and len(self.rows.classes) <= 2 and bool(self.block) and self.rows.predicted is not None
+
+    def settled(self) -> Predictions:
+        with _explained_by(self.padding):
+            return settle_task(self.rows, self.task, self.positive)
+
+    def score_warning(self, given: Predictions, settled: Predictions) -> str | None:
+        """`given` and `settled` are the same rows, before and after their task is decided."""
+        if self.block is None:
+            return None
+        return _score_warning(given, settled, self.block, logits=self.logits, listed_labels=self.listed_labels)
+
+
+def check_predictions(actual: Any, score: Any, predicted: Any, lineup: Lineup, **options: Any) -> Predictions:
+    """`options` are those of `read_predictions`."""
+    unsettled = read_predictions(actual, score, predicted, lineup, **options)
+    settled = unsettled.settled()
+    warnings = (*unsettled.warnings, unsettled.score_warning(unsettled.rows, settled), *settled.doubts)
+    return replace(settled, doubts=tuple(filter(None, warnings)))
+
+
+def read_predictions(
     actual: Any,
     score: Any,
     predicted: Any,
@@ -99,7 +137,7 @@ def check_predictions(
     logits: bool,
     hierarchy: Any,
     unknown: str = "error",
-) -> Predictions:
+) -> Unsettled:
     if hierarchy is not None and (task == "binary" or positive is not None):
         raise InputError("hierarchy: a binary task has none. Leave out hierarchy, or positive and task.")
     table = lineup.table
@@ -151,19 +189,18 @@ def check_predictions(
             scores = numbers[0][:, None] if len(numbers) == 1 else np.array(numbers).T
             scores = squash(scores) if logits else scores
             rows = replace(rows, score=scores[:, 0]) if len(numbers) == 1 else replace(rows, class_scores=scores)
-        settled = settle_task(rows, task, positive)
 
     if labels is None:
         warnings = [*_totals_warnings(columns["actual"], coded["actual"], table), padding]
-        warnings += _label_warnings(rows, seen, accepts_unknown)
+        sample = table.sample(columns["actual"], mismatches.sample_of(table.count(columns["actual"])))
+        warnings += _label_warnings(rows, seen, accepts_unknown, sample)
     elif accepts_unknown:
         warnings = [mismatches.look_alikes(classes.ids, seen["predicted"], unknown=True)]
     else:
         warnings = [mismatches.no_common_label(seen["actual"], seen.get("predicted", []), classes)]
     if block:
         warnings += block.warnings
-        warnings.append(_score_warning(rows, settled, block, logits=logits, listed_labels=labels is not None))
-    return replace(settled, doubts=(*filter(None, warnings), *settled.doubts))
+    return Unsettled(rows, block, task, positive, logits, labels is not None, padding, tuple(filter(None, warnings)))
 
 
 def settle_task(rows: Predictions, task: str | None, positive: Any) -> Predictions:
@@ -186,7 +223,7 @@ def settle_task(rows: Predictions, task: str | None, positive: Any) -> Predictio
                 f"Leave {argument} out, and call .one_vs_rest(label) for one class against the rest."
             )
         if both:
-            return _at_given_labels(rows.as_binary(positive), may_be_confidence=scores is None)
+            return at_given_labels(rows.as_binary(positive), may_be_confidence=scores is None)
     elif task == "multiclass" or len(classes) > 2 or both or (scores is None and not classes.usual_pair):
         if scores is None:
             return rows
@@ -213,7 +250,7 @@ def assumed_positive_warnings(rows: Predictions) -> tuple[str, ...]:
     )
 
 
-def _at_given_labels(rows: Predictions, may_be_confidence: bool) -> Predictions:
+def at_given_labels(rows: Predictions, may_be_confidence: bool) -> Predictions:
     """Binary rows with both scores and predicted labels, as scores at the threshold that gives those labels."""
     assert rows.score is not None and rows.predicted is not None
     if (rows.predicted == 2).any():
@@ -308,7 +345,9 @@ def _totals_warnings(column: Column, coded: Coded, table: Table) -> list[str]:
     ]
 
 
-def _label_warnings(rows: Predictions, seen: Mapping[str, list[Any]], accepts_unknown: bool) -> list[str | None]:
+def _label_warnings(
+    rows: Predictions, seen: Mapping[str, list[Any]], accepts_unknown: bool, sample: slice | Ints
+) -> list[str | None]:
     """With `accepts_unknown`, `seen` has only those predicted values that count as no answer."""
     actual, predicted = seen["actual"], seen.get("predicted", [])
     warnings = [mismatches.one_class(actual), mismatches.look_alikes(actual, predicted, unknown=accepts_unknown)]
@@ -317,7 +356,6 @@ def _label_warnings(rows: Predictions, seen: Mapping[str, list[Any]], accepts_un
     if accepts_unknown:
         none_answered = (rows.predicted == len(rows.classes)).all() and not warnings[-1]
         return [*warnings, mismatches.no_common_label(actual, predicted, rows.classes) if none_answered else None]
-    sample = mismatches.sample_of(rows.size)
     sizes = np.bincount(rows.actual[sample])
     coding = mismatches.different_codings(rows.classes, rows.actual[sample], rows.predicted[sample])
     if not coding and not warnings[-1]:

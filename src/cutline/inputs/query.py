@@ -9,14 +9,16 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError
-from cutline.inputs.arrays import plain
+from cutline.inputs.arrays import Ints, plain
 from cutline.inputs.labels import Coded
 from cutline.inputs.lazy import LazyTable, is_known, needs_rows
+from cutline.inputs.lazy_scores import LARGEST_MARGIN, at_predicted_labels, with_margin, with_softmax, with_top_class
 from cutline.inputs.lineup import Lineup
-from cutline.inputs.predictions import Predictions, check_predictions
+from cutline.inputs.predictions import Predictions, Unsettled, read_predictions
 from cutline.inputs.rows import Source
-from cutline.inputs.scores import Header, columns_by_class
+from cutline.inputs.scores import columns_by_class
 from cutline.inputs.survey import Survey, label_texts, survey
+from cutline.inputs.vectors import with_elements
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,7 @@ class Query:
     codes: Mapping[str, Mapping[Any, int]]  # The class of each value of actual and predicted.
     survey: Survey
     names: Mapping[str, Any]  # The user's column for each key that is one.
+    unsettled: Unsettled  # The survey's rows before their task was decided.
     steps: tuple[Callable[[Any], Any], ...] = ()  # What has been derived from the rows since.
 
     def then(self, step: Callable[[Any], Any]) -> "Query":
@@ -46,25 +49,21 @@ class Query:
         frame = self.frame.with_columns(score=nw.col(self.class_columns[code]), actual=(~own).cast(nw.Int32))
         rest = replace(self.checked, predicted=self.checked.actual, class_scores=None).one_vs_rest(code)
         names = {kind: self.names[kind] for kind in rest.parts}
-        return replace(self, frame=frame, class_columns=(), codes={"actual": {0: 0, 1: 1}}, names=names)._by_actual(
-            rest
-        )
+        return replace(self, frame=frame, class_columns=(), codes={"actual": {0: 0, 1: 1}}, names=names).by_actual(rest)
 
     def pooled(self) -> "Query":
         """A binary task without its groups and folds."""
-        return self._by_actual(replace(self.checked, parts={}))
+        return self.by_actual(replace(self.checked, parts={}))
 
-    def _by_actual(self, checked: Predictions) -> "Query":
-        kinds = [checked.actual, *(part.codes for part in checked.parts.values())]
-        cells = np.unique(kinds, axis=1).shape[1]
+    def by_actual(self, checked: Predictions) -> "Query":
+        """For a binary task in which the threshold predicts."""
+        cells = _combinations(checked.actual, parts=checked.parts)
         return replace(self, keys=("actual", *checked.parts), checked=checked, cells=cells)
 
     def pick(self, key: str) -> nw.Expr:
-        """Each row's score for its actual, or its predicted, class."""
-        cases = [
-            nw.when(self.among(key, [value])).then(nw.col(self.class_columns[code]))
-            for value, code in self.codes[key].items()
-        ]
+        """Each row's score for its actual, or its predicted, class. With no answer, it is the highest."""
+        columns = [*map(nw.col, self.class_columns), nw.max_horizontal(*self.class_columns)]
+        cases = [nw.when(self.among(key, [value])).then(columns[code]) for value, code in self.codes[key].items()]
         return nw.coalesce(*cases) if len(cases) > 1 else cases[0]
 
     def among(self, key: str, values: Sequence[Any]) -> nw.Expr:
@@ -97,25 +96,32 @@ class Query:
         return rows
 
 
-def check_query(actual: Any, score: Any, predicted: Any, table: LazyTable, missing: str, **options: Any) -> Query:
-    """`options` are those of `check_predictions`."""
+def check_query(
+    actual: Any, score: Any, predicted: Any, table: LazyTable, missing: str, ignore: Any, **options: Any
+) -> Query:
+    """`options` are those of `read_predictions`."""
     if options["task"] in ("multilabel", "regression") or isinstance(actual, list | tuple | Mapping):
         raise needs_rows("data", "a regression" if options["task"] == "regression" else "a multi-label task")
     labels = {"actual": actual, "predicted": predicted, **options["parts"]}
     labels = {argument: name for argument, name in labels.items() if name is not None}
-    if isinstance(score, list | tuple | pd.Index) and len(score) and isinstance(score[0], str):
-        score = {name: name for name in score}
-    scores = [] if score is None else list(score.values()) if isinstance(score, Mapping) else [score]
+    table, score, scores = _score_columns(table, score)
     weight = options["weight"]
     numbers = [("score", name) for name in scores] + ([] if weight is None else [("weight", weight)])
     numbers += [("costs", name) for name in options["amounts"]]
+    accepts_unknown = options["unknown"] == "no_answer"
 
-    seen = survey(table, labels, numbers)
-    checked = check_predictions(actual, score, predicted, lineup := Lineup(seen, missing), **options)
-    assert checked.source
-    kept = np.arange(len(seen.sizes)) if checked.source.kept is None else checked.source.kept
+    seen = survey(table, labels, numbers, accepts_unknown)
+    unsettled = read_predictions(actual, score, predicted, lineup := Lineup(seen, missing, ignore), **options)
+    given = unsettled.rows
+    assert given.source
+    kept = np.arange(len(seen.sizes)) if given.source.kept is None else given.source.kept
     dropped = int(seen.sizes[np.logical_or.reduce(lineup.gaps)].sum()) if lineup.gaps else 0
-    checked = replace(checked, source=Source(table, pd.RangeIndex(0), None, dropped))
+    given = replace(given, weight=seen.weights[kept], source=Source(table, pd.RangeIndex(0), None, dropped))
+    unsettled = replace(unsettled, rows=given)
+    # The threshold that gives the predicted labels depends on all the scores, so the engine finds it.
+    needs_threshold = unsettled.is_binary_with_labels
+    checked = given.as_binary(options["positive"]) if needs_threshold else unsettled.settled()
+    checked = replace(checked, doubts=(*unsettled.warnings, *checked.doubts))
     codes = {
         key: dict(zip(map(plain, seen.frame[labels[key]].iloc[kept]), getattr(checked, key).tolist(), strict=True))
         for key in ("actual", "predicted")
@@ -124,47 +130,83 @@ def check_query(actual: Any, score: Any, predicted: Any, table: LazyTable, missi
 
     frame = table.frame.with_columns(**{key: table.label(name, key) for key, name in labels.items()})
     frame = frame.with_columns(**texts) if (texts := label_texts(table, labels)) else frame
+    size, keys = int(seen.sizes[kept].sum()), (*codes, *checked.parts)
+    query = Query(table, frame, keys, (), (), (0.0, 1.0), size, len(kept), checked, codes, seen, labels, unsettled)
     if len(kept) < len(seen.sizes):
-        frame = frame.filter(*(is_known(table.number(name, one)) for one, name in numbers), *map(_filled, labels))
+        filled = (~nw.col(key).is_null() for key in labels if not (accepts_unknown and key == "predicted"))
+        frame = frame.filter(*(is_known(table.number(name, one)) for one, name in numbers), *filled)
+    if lineup.ignored is not None:
+        frame = frame.filter(query.among("actual", list(codes["actual"])))
     if weight is not None:
         frame = frame.with_columns(weight=table.number(weight, "weight")).filter(nw.col("weight") > 0)
+    query = replace(query, frame=frame, numbers=("score",) * bool(scores) + ("weight",) * (weight is not None))
+    if accepts_unknown or needs_threshold:
+        query = _with_predicted_codes(query)
+    return _with_scores(query, scores, kept) if scores else query
+
+
+def _score_columns(table: LazyTable, score: Any) -> tuple[LazyTable, Any, list[Any]]:
+    """The table with any elements of vectors, `score` with its names as keys, and each column of scores."""
+    if isinstance(score, list | tuple | pd.Index) and len(score) and isinstance(score[0], str):
+        score = {name: name for name in score}
+    if score is None or isinstance(score, Mapping):
+        return table, score, list((score or {}).values())
+    table, elements = with_elements(table, score)
+    return table, score, elements or [score]
+
+
+def _with_predicted_codes(query: Query) -> Query:
+    """Replace the predicted labels with their classes' codes. All that is no class gets the code of no answer."""
+    no_answer = len(query.checked.classes)
+    values: dict[int, list[Any]] = {}
+    for value, code in query.codes["predicted"].items():
+        values.setdefault(code, []).append(value)
+    cases = [
+        nw.when(query.among("predicted", one)).then(nw.lit(code, nw.Int32))
+        for code, one in values.items()
+        if code != no_answer
+    ]
+    other = nw.lit(no_answer, nw.Int32)
+    assert query.checked.predicted is not None
+    return replace(
+        query,
+        frame=query.frame.with_columns(predicted=nw.coalesce(*cases, other) if cases else other),
+        codes={**query.codes, "predicted": {code: code for code in values}},
+        names={key: name for key, name in query.names.items() if key != "predicted"},
+        cells=_combinations(query.checked.actual, query.checked.predicted, parts=query.checked.parts),
+    )
+
+
+def _with_scores(query: Query, scores: list[Any], kept: Ints) -> Query:
+    """Add the column `score`: of the positive class in a binary task, and otherwise of the predicted class."""
+    checked, unsettled, seen = query.checked, query.unsettled, query.survey
     if len(scores) > 1:
-        scores = [scores[n] for n in columns_by_class(Header(len(score), list(score)), checked.classes, seen)]
+        assert unsettled.block
+        positions = columns_by_class(unsettled.block.header, unsettled.rows.classes, seen)
+        scores = [scores[positions[code]] for code in unsettled.rows.codes_of(checked)]
     own = tuple(f"s{code}" for code in range(len(scores)))
-    extent = 0.0, 1.0
-    if scores:
-        frame = frame.with_columns(**{s: table.number(name, "score") for s, name in zip(own, scores, strict=True)})
-        if options["logits"]:
-            frame = _squashed(frame, own)
-        else:
-            used = scores[:1] if checked.binary else scores
-            extent = seen.lows[used].to_numpy()[kept].min().item(), seen.highs[used].to_numpy()[kept].max().item()
-        if checked.binary or len(own) == 1:
-            frame, own = frame.with_columns(score=nw.col(own[0])), ()
-        elif predicted is None:
-            frame, codes["predicted"] = _with_top(frame, own), {code: code for code in range(len(own))}
-    given = ("score",) * bool(scores) + ("weight",) * (weight is not None)
-    size, cells = int(seen.sizes[kept].sum()), len(kept) * max(len(own), 1)
-    query = Query(table, frame, (*codes, *checked.parts), given, own, extent, size, cells, checked, codes, seen, labels)
-    if own and predicted is not None:
+    columns = {column: query.table.number(name, "score") for column, name in zip(own, scores, strict=True)}
+    frame = query.frame.with_columns(**columns)
+    lows, highs = seen.lows[scores].iloc[kept].min().tolist(), seen.highs[scores].iloc[kept].max().tolist()
+    if unsettled.logits:
+        frame, lows, highs = with_softmax(frame, own), [0.0], [1.0]
+
+    if not checked.binary and len(own) > 1:
+        query = replace(query, class_columns=own, extent=(min(lows), max(highs)), cells=query.cells * len(own))
+        if "predicted" not in query.codes:
+            codes = {**query.codes, "predicted": {code: code for code in range(len(own))}}
+            return replace(query, frame=with_top_class(frame, own), codes=codes, keys=(*codes, *checked.parts))
         return replace(query, frame=frame.with_columns(score=query.pick("predicted")))
-    return query
+    if checked.margins:
+        frame = with_margin(frame, *own)
+        extent = max(lows[0] - highs[1], -LARGEST_MARGIN), min(highs[0] - lows[1], LARGEST_MARGIN)
+    else:
+        frame, extent = frame.with_columns(score=nw.col(own[0])), (lows[0], highs[0])
+    if not unsettled.is_binary_with_labels:
+        return replace(query, frame=frame, extent=extent)
+    frame, checked, extent = at_predicted_labels(frame, checked, may_be_confidence=len(own) == 1)
+    return replace(query, frame=frame, extent=extent, codes={"actual": query.codes["actual"]}).by_actual(checked)
 
 
-def _filled(key: str) -> nw.Expr:
-    return ~nw.col(key).is_null()
-
-
-def _with_top(frame: Any, columns: Sequence[str]) -> Any:
-    """Among equal scores, the first class is the answer."""
-    tops = (nw.when(nw.col(own) == nw.col("score")).then(nw.lit(code)) for code, own in enumerate(columns))
-    return frame.with_columns(score=nw.max_horizontal(*columns)).with_columns(predicted=nw.coalesce(*tops))
-
-
-def _squashed(frame: Any, columns: Sequence[str]) -> Any:
-    """The softmax. That of one logit and 0 is the sigmoid."""
-    every = [*columns, *["zero"] * (len(columns) == 1)]
-    frame = frame.with_columns(zero=nw.lit(0, nw.Float64)).with_columns(top=nw.max_horizontal(*every))
-    frame = frame.with_columns(**{own: (nw.col(own) - nw.col("top")).exp() for own in every})
-    frame = frame.with_columns(total=nw.sum_horizontal(*every))
-    return frame.with_columns(**{own: nw.col(own) / nw.col("total") for own in columns})
+def _combinations(*codes: Ints, parts: Mapping[str, Coded]) -> int:
+    return int(np.unique([*codes, *(part.codes for part in parts.values())], axis=1).shape[1])

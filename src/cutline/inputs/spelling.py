@@ -9,6 +9,7 @@ from typing import Any
 NO_NUMBER = {"na", "n/a", "#n/a", "nan", "null", "none"}
 # The errors of Excel, Google Sheets and LibreOffice. Other languages have other words between the same signs.
 _FORMULA_ERROR = re.compile(r"#[¡¿]?[A-ZÀ-ÞЁ-Я][A-ZÀ-ÞЁ-Я0-9/_.]+[!?]|#GETTING_DATA|#NV|#N/D|Err:\d{3}")
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00\u200b\u2060\ufeff]")  # Terminal colours, NUL and spaces of no width.
 _WHOLE = re.compile(r"(-?(?:0|[1-9][0-9]{0,17}))(?:[.,]0{1,2})?")
 _GROUPED = {
     point: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{group} \xa0\u202f'’]\d{{3}})+([{point}]\d*)?")
@@ -57,8 +58,8 @@ def read_labels(values: Sequence[Any]) -> list[Any]:
 
 
 def folded(name: object) -> str:
-    """What is left of a name without its letter case, its odd spaces and the way that its accents are stored."""
-    return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
+    """Normalise a name: no invisible characters, NFKC, collapsed spaces, case-folded."""
+    return " ".join(unicodedata.normalize("NFKC", _INVISIBLE.sub("", str(name))).casefold().split())
 
 
 def spelled(name: Hashable, names: Sequence[Hashable]) -> Any:

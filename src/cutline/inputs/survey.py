@@ -9,12 +9,15 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError, counted, listed
-from cutline.inputs.arrays import Column, Ints, Mask, plain
+from cutline.inputs.arrays import FIRST_CELLS, Column, Floats, Ints, Mask, plain
 from cutline.inputs.estimates import holds_fractions
-from cutline.inputs.lazy import LazyTable, fetch, is_known, needs_rows
+from cutline.inputs.lazy import Element, LazyTable, fetch, is_known, needs_rows
 from cutline.inputs.limits import FIRST_ROWS, check_distinct
+from cutline.inputs.packed import predicts_with_scores
+from cutline.inputs.probabilities import ROUNDING
 from cutline.inputs.table import Table
 from cutline.inputs.text import TextTable
+from cutline.inputs.vectors import check_lengths
 
 MOST_KINDS = 1_000_000
 
@@ -24,12 +27,16 @@ class Survey(Table):
     """Rows of one kind have the same labels, and gaps in the same columns."""
 
     sizes: Ints  # How many rows each stands for.
+    weights: Floats  # Their total weight.
     lows: pd.DataFrame  # The extent of each column of numbers.
     highs: pd.DataFrame
     texts: Mapping[str, Mapping[Any, str]]  # How the engine writes each label, where `label_text` is needed.
 
     def count(self, column: Column) -> int:
         return int(self.sizes[column.index].sum())
+
+    def sample(self, column: Column, rows: slice) -> Ints:
+        return positions_among(self.sizes[column.index], rows)
 
     def blame(self, argument: str, column: Column, bad: Mask) -> str:
         shown = self.describe(column, int(bad.argmax()))
@@ -42,21 +49,37 @@ class TextSurvey(Survey):
     check_spelling = TextTable.check_spelling
 
 
-def survey(table: LazyTable, labels: Mapping[str, Any], numbers: Sequence[tuple[str, Any]]) -> Survey:
-    """`labels` and `numbers` give each argument's column."""
+def positions_among(sizes: Ints, rows: slice) -> Ints:
+    """Which of some groups of rows, of these sizes, each of the `rows` falls into."""
+    ends = sizes.cumsum()
+    return ends.searchsorted(np.arange(*rows.indices(ends[-1])), "right")
+
+
+def survey(
+    table: LazyTable, labels: Mapping[str, Any], numbers: Sequence[tuple[str, Any]], accepts_unknown: bool
+) -> Survey:
+    """`labels` and `numbers` give each argument's column. With `accepts_unknown`, predicted may be free text."""
     keys = {argument: table.label(name, argument) for argument, name in labels.items()}
     _refuse_fractions(table, labels)
-    _refuse_ids(table, keys)
+    if "predicted" in labels and all(argument != "score" for argument, _ in numbers):
+        _refuse_scores_by_name(table, labels, accepts_unknown)
+    _refuse_ids(table, {key: column for key, column in keys.items() if not (accepts_unknown and key == "predicted")})
     values = {f"n{n}": table.number(name, argument) for n, (argument, name) in enumerate(numbers)}
     texts = label_texts(table, labels)
-    frame = table.frame.select(**keys, **texts, **values)
+    elements = [name for _, name in numbers if isinstance(name, Element)]
+    extents = values | ({"length": nw.col("length")} if elements else {})
+    frame = table.frame.select(**keys, **texts, **extents)
+    sums = {"weight": nw.len()}
     states = {f"known_{own}": is_known(nw.col(own)) for own in values}
     for own, (argument, _) in zip(values, numbers, strict=True):
         if argument == "weight":
             states |= {"counts": nw.col(own) > 0, "negative": nw.col(own) < 0}
-    ends = {f"{end}_{own}": getattr(nw.col(own), end)() for own in values for end in ("min", "max")}
+            sums = {"weight": nw.col(own).sum()}
+    ends = {f"{end}_{own}": getattr(nw.col(own), end)() for own in extents for end in ("min", "max")}
     kinds = (frame.with_columns(**states) if states else frame).group_by(*keys, *texts, *states)
-    found = fetch(kinds.agg(size=nw.len(), **ends).head(MOST_KINDS + 1), "checking the rows")
+    found = fetch(kinds.agg(size=nw.len(), **sums, **ends).head(MOST_KINDS + 1), "checking the rows")
+    if len(found) > MOST_KINDS and accepts_unknown:
+        raise needs_rows("predicted", f"free text with over {MOST_KINDS:,} distinct answers")
     if len(found) > MOST_KINDS:
         raise InputError(
             f"data: the columns {listed(labels.values())} have over {MOST_KINDS:,} distinct combinations. "
@@ -68,9 +91,13 @@ def survey(table: LazyTable, labels: Mapping[str, Any], numbers: Sequence[tuple[
         for end in ("min", "max")
     )
     # The value that a check would object to, if there is one.
-    shown, schema = lows.where(lows < 0, highs), table.frame.collect_schema()
+    shown, schema = lows.where((lows < -ROUNDING) | (highs < 0), highs), table.frame.collect_schema()
     whole = [name for name in shown if schema[table.own(name, "data")].is_integer() and shown[name].notna().all()]
     columns = dict(shown.astype(dict.fromkeys(whole, np.int64)).items())
+    if elements:
+        check_lengths(elements[0].column, int(found["min_length"].min()), int(found["max_length"].max()))
+        vectors = np.column_stack([columns.pop(element) for element in elements])
+        columns[elements[0].column] = pd.Series(vectors.tolist(), dtype=object)
     columns |= {name: table.as_labels(found[argument], name) for argument, name in labels.items()}
     written = {
         argument: dict(zip(map(plain, columns[name]), found[f"{argument}_text"], strict=True))
@@ -78,7 +105,8 @@ def survey(table: LazyTable, labels: Mapping[str, Any], numbers: Sequence[tuple[
         if f"{argument}_text" in texts
     }
     kind = TextSurvey if table.head else Survey
-    return kind(pd.DataFrame(columns), sizes=found["size"].to_numpy(np.int64), lows=lows, highs=highs, texts=written)
+    sizes, weights = found["size"].to_numpy(np.int64), found["weight"].to_numpy(np.float64, na_value=np.nan)
+    return kind(pd.DataFrame(columns), sizes=sizes, weights=weights, lows=lows, highs=highs, texts=written)
 
 
 def label_texts(table: LazyTable, labels: Mapping[str, Any]) -> dict[str, nw.Expr]:
@@ -91,6 +119,16 @@ def _refuse_ids(table: LazyTable, keys: Mapping[str, nw.Expr]) -> None:
     first = table.frame.select(**keys).head(FIRST_ROWS).select(nw.all().n_unique())
     for argument, count in fetch(first, "reading the first rows").fillna(0).iloc[0].items():
         check_distinct(count - 1, str(argument))  # One may be the gap.
+
+
+def _refuse_scores_by_name(table: LazyTable, labels: Mapping[str, Any], free_text: bool) -> None:
+    """In memory, predicted labels may be a pipeline's records as text."""
+    if table.frame.collect_schema()[table.own(labels["predicted"], "predicted")] != nw.String:
+        return
+    columns = {key: table.label(labels[key], key) for key in ("actual", "predicted")}
+    first = Table(fetch(table.frame.select(**columns).head(FIRST_CELLS), "reading the first rows"))
+    if predicts_with_scores("actual", "predicted", first, multilabel=False, free_text=free_text):
+        raise needs_rows("predicted", "reading scores by name")
 
 
 def _refuse_fractions(table: LazyTable, labels: Mapping[str, Any]) -> None:

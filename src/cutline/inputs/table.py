@@ -99,6 +99,10 @@ class Table:
         """How many of the user's rows these values stand for."""
         return len(column)
 
+    def sample(self, column: Column, rows: slice) -> slice | Ints:
+        """The positions in `column` that stand for these of the user's rows."""
+        return rows
+
     def blame(self, argument: str, column: Column, bad: Mask) -> str:
         """The start of a message about bad rows: `score: row 17 is inf (3 such rows)`."""
         first = int(bad.argmax())

@@ -126,7 +126,7 @@ def evaluate(
             is_binary = (task == "binary" or positive is not None) and not free_text
             score, predicted = with_top_label(actual, score, labels, table, binary=is_binary)
     elif flatten:
-        raise needs_rows("flatten", "this option")
+        raise needs_rows("flatten", "taking each element as a row")
     if unknown == "no_answer" and predicted is None:
         raise InputError("unknown: it is about predicted labels, and there are none. Pass predicted=, or leave it out.")
     amounts = [] if goal is None else check_goal(goal)._columns
@@ -135,12 +135,10 @@ def evaluate(
     of_labels = {"score": score, "labels": labels, **of_classes}
     of_answers = {"unknown": None if unknown == "error" else unknown}
     maybe_numbers = task is None and all(value is None for value in of_labels.values())
+    options = {"labels": labels, "task": task, "logits": logits, "unknown": unknown, **of_classes, **common}
 
     if isinstance(table, LazyTable):
-        if ignore is not None or unknown != "error":
-            raise needs_rows("ignore" if unknown == "error" else "unknown", "this option")
-        options = {"labels": labels, "task": task, "logits": logits, **of_classes, **common}
-        query = check_query(actual, score, predicted, table, missing, **options)
+        query = check_query(actual, score, predicted, table, missing, ignore, **options)
         if task is None and labels is None:
             query = replace(query, checked=with_text_list_warning(query.checked))
         return _warned(count_lazily(query, threshold, amounts, name)).at(threshold, goal)
@@ -163,7 +161,6 @@ def evaluate(
         _refuse_given(of_labels | of_answers, "regression")
         ev = Regression._of(check_estimates(actual, predicted, lineup, **common), name)
     else:
-        options = {"labels": labels, "task": task, "logits": logits, "unknown": unknown, **of_classes, **common}
         with explained_by_nesting(actual, table, stated=bool(task)):
             rows = check_predictions(actual, score, predicted, lineup, **options)
         ev = _classifier(with_text_list_warning(rows) if task is None and labels is None else rows, name)

@@ -14,6 +14,7 @@ import pandas as pd
 from cutline.counts import samples
 from cutline.counts.binned import AREA_ERROR, Binned, Plan, count
 from cutline.counts.bins import SCORE, BinnedSweep
+from cutline.counts.score_warning import with_score_warning
 from cutline.errors import counted, warn
 from cutline.inputs.arrays import Floats, Ints
 from cutline.inputs.lazy import needs_rows
@@ -41,8 +42,8 @@ MOST_SAMPLED = 100_000  # That a page chooses its own from.
 
 def count_lazily(query: Query, threshold: Any, amounts: Sequence[str], name: str | None) -> "Lazy":
     stated = threshold.threshold if isinstance(threshold, OperatingPoint) else threshold
-    ends = stated if isinstance(stated, tuple | list) else [stated]
-    rows = count(query, Plan(tuple(float(end) for end in ends if is_number(end)), tuple(amounts)))
+    ends = [*(stated if isinstance(stated, tuple | list) else [stated]), query.checked.default_threshold]
+    rows = with_score_warning(count(query, Plan(tuple(float(end) for end in ends if is_number(end)), tuple(amounts))))
     return LazyBinary._of(rows, name) if rows.binary else LazyMulticlass._of(rows, name)
 
 
