@@ -9,6 +9,9 @@ from cutline.views.marks import DASHES, DOT, GUIDE, SHORT, once, share_x, share_
 from cutline.views.palette import FAINT, INK, MODELS, MUTED, RIGHT
 from cutline.views.wrapping import LINE_HEIGHT, lines
 
+# In pixels. A centred title may reach into both margins, and its "(lower is better)" is of narrow letters.
+TITLE_SPARE = 66
+
 
 def rocs(feed: Feed) -> Any:
     place = {"x": share_x("fpr", "False positive rate"), "y": share_y("recall", "Recall")}
@@ -53,7 +56,7 @@ def tradeoff(feed: Feed) -> Any:
         for special in (f"datum.value < 0 && !{feed['signed']} ? ''", f"{feed['percent']} ? format(datum.value, '~%')")
     )
     # The titles are marks, since an axis cannot take its title from data.
-    titles = feed.chart("titles").transform_calculate(lines=lines(feed, "datum.across"))
+    titles = feed.chart("titles").transform_calculate(lines=lines(feed, "datum.across", TITLE_SPARE))
     x = alt.X("secondary:Q", scale=alt.Scale(zero=False, padding=44), axis=across)
     y = alt.Y("primary:Q", scale=alt.Scale(zero=False, padding=24), axis=up)
     points = feed.chart("points").encode(x=x, y=y, tooltip="model:N")
@@ -74,7 +77,7 @@ def _key(feed: Feed) -> list[Any]:
     """Under the axis and its title, the names that were too long to stand at their points, each by its number."""
     rows = (
         feed.chart("key")
-        .transform_calculate(lines=lines(feed, "datum.model"), title=lines(feed, "datum.across"))
+        .transform_calculate(lines=lines(feed, "datum.model"), title=lines(feed, "datum.across", TITLE_SPARE))
         .transform_calculate(size="length(datum.lines)")
         .transform_window(end="sum(size)", row="row_number()")
     )
