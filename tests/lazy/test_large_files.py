@@ -1,9 +1,11 @@
 """The command on files that it counts where they lie."""
 
 import json
+import re
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
@@ -59,3 +61,21 @@ def test_a_large_file_with_a_repeated_column_is_compared_in_memory(tmp_path, cap
     monkeypatch.setattr(large, "LARGE", 1_000)
     found, errors = printed(capsys, path)
     assert found["accuracy"] == 1 and "read into memory" in errors
+
+
+def test_a_large_text_file_takes_ignored_rows_and_free_text(tmp_path, capsys, monkeypatch):
+    (path := tmp_path / "answers.csv").write_text("y,said\n" + "1,1\n0,0\n2,No idea.\n2,\n-100,1\n" * 100)
+    monkeypatch.setattr(large, "LARGE", 1_000)
+    line = ["metrics", str(path), "--actual=y", "--predicted=said", "--ignore=-100", "--unknown=no_answer", "--json"]
+    assert main(line) == 0
+    out, errors = capsys.readouterr()
+    assert json.loads(out)["coverage"] == 0.5 and "read into memory" not in errors
+
+
+def test_the_command_reads_vectors_and_periods_from_a_pattern(tmp_path, capsys):
+    months = pd.period_range("2020-01", periods=2, freq="M")
+    frame = pd.DataFrame({"y": [0, 1], "p": [[0.8, 0.2], [0.3, 0.7]], "month": months})
+    frame.to_parquet(tmp_path / "part-1.parquet")
+    assert main(["metrics", str(tmp_path / "*.parquet"), "--actual=y", "--score=p", "--group=month"]) == 0
+    out = capsys.readouterr().out
+    assert "2020-02" in out and re.search(r"accuracy +1\.0000", out)

@@ -53,7 +53,9 @@ def _with_vector(table: LazyTable, own: str) -> Any:
         from pyspark.ml.functions import vector_to_array
         from pyspark.sql.functions import col, when
 
-        frame = nw.from_native(frame.to_native().withColumn("vector", when(col(own).isNotNull(), vector_to_array(own))))
+        frame = nw.from_native(
+            frame.to_native().withColumn("vector", when(col(own).isNotNull(), vector_to_array(col(own))))
+        )
         return frame.with_columns(length=nw.col("vector").list.len().cast(nw.Int64))
     kind, length = frame.collect_schema()[own], nw.col("vector").list.len().cast(nw.Int64)
     if isinstance(kind, nw.Struct) and [field.name for field in kind.fields] == SPARK_FIELDS:
