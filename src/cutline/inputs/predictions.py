@@ -370,7 +370,7 @@ def _score_warning(
     sample = mismatches.sample_of(given.size)
     actual, scores = settled.actual[sample], settled.class_scores
     if logits and (settled.binary or scores is not None):
-        columns = [settled.score] if scores is None else scores.T
+        columns = np.asarray([settled.score]) if scores is None else scores.T
         if saturated := mismatches.saturation((actual == code, one[sample]) for code, one in enumerate(columns)):
             return saturated
     if given.class_scores is not None:

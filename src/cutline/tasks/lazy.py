@@ -42,7 +42,7 @@ MOST_SAMPLED = 100_000  # That a page chooses its own from.
 
 def count_lazily(query: Query, threshold: Any, amounts: Sequence[str], name: str | None) -> "Lazy":
     stated = threshold.threshold if isinstance(threshold, OperatingPoint) else threshold
-    ends = [*(stated if isinstance(stated, tuple | list) else [stated]), query.checked.default_threshold]
+    ends: list[Any] = [*(stated if isinstance(stated, tuple | list) else [stated]), query.checked.default_threshold]
     rows = with_score_warning(count(query, Plan(tuple(float(end) for end in ends if is_number(end)), tuple(amounts))))
     return LazyBinary._of(rows, name) if rows.binary else LazyMulticlass._of(rows, name)
 
