@@ -23,7 +23,7 @@ FRONTEND = TESTS.parent / "src/frontend"
 CASES = json.loads((TESTS / "formatting.json").read_text("utf-8"))
 STYLES = {"percent": METRICS["recall"], "bounded": METRICS["mcc"], "amount": METRICS["mae"]}
 PAGE = """
-import * as text from "./model/text.ts";
+import * as text from "./model/formatting.ts";
 const cases = await new Response(Deno.stdin.readable).json();
 console.log(JSON.stringify(cases.map(({ format, style, value, limits }) => {
   const metric = { percent: style === "percent", bounded: style !== "amount", limits };

@@ -2,15 +2,15 @@
 
 import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useHostTheme } from "./hosts/theme.ts";
-import { imagine, tallyOf } from "./model/imagine.ts";
-import { useScene } from "./model/live.ts";
-import type { Host } from "./model/scene.ts";
+import { imagine, tallyOf } from "./model/playground.ts";
+import { useScene } from "./components/useViewContext.ts";
+import type { Host } from "./model/context.ts";
 import { countable, cutOf, cutText, findStop } from "./model/stops.ts";
-import type { Page } from "./page.ts";
-import { Activity, activity, NO_KERNEL, useOverdue } from "./parts/activity.ts";
-import { Guard } from "./parts/Guard.tsx";
-import { Header } from "./views/Header.tsx";
-import { Layout } from "./views/Layout.tsx";
+import type { Page } from "./schema/page.ts";
+import { Activity, activity, NO_KERNEL, useOverdue } from "./components/activity.ts";
+import { Guard } from "./components/ErrorBoundary.tsx";
+import { Header } from "./panels/Header.tsx";
+import { Layout } from "./panels/Layout.tsx";
 
 interface Props {
   page: Page;

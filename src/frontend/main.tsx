@@ -4,10 +4,10 @@ import { render } from "preact";
 import { Explorer } from "./Explorer.tsx";
 import { drawAltair } from "./hosts/altair.ts";
 import { documentHost } from "./hosts/document.ts";
-import { tether } from "./hosts/tether.ts";
+import { tether } from "./hosts/lifecycle.ts";
 import { type Model, widgetHost } from "./hosts/widget.ts";
-import type { Page } from "./page.ts";
-import { Failure } from "./parts/Guard.tsx";
+import type { Page } from "./schema/page.ts";
+import { Failure } from "./components/ErrorBoundary.tsx";
 
 /** Only the pages that came with this bundle. Python fills the build in. */
 function drawEmbedded() {

@@ -1,4 +1,4 @@
-"""The playground's made-up rows. `src/frontend/model/imagine.ts` counts the same ones in closed form."""
+"""The playground's made-up rows. `src/frontend/model/playground.ts` counts the same ones in closed form."""
 
 import warnings
 from dataclasses import dataclass, fields

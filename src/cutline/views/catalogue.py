@@ -1,4 +1,4 @@
-"""The views that add data, charts or a rule to a page, by name. `src/frontend/views/Layout.tsx` places them."""
+"""The views that add data, charts or a rule to a page, by name. `src/frontend/panels/Layout.tsx` places them."""
 
 from typing import Any
 

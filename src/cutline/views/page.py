@@ -1,4 +1,4 @@
-"""A subject as the JSON page that the front end draws. `src/frontend/page.ts` describes its shape."""
+"""A subject as the JSON page that the front end draws. `src/frontend/schema/page.ts` describes its shape."""
 
 import json
 import math

@@ -1,4 +1,4 @@
-"""Numbers and names as pages word them. `src/frontend/model/text.ts` does the same for the live ones."""
+"""Numbers and names as pages word them. `src/frontend/model/formatting.ts` does the same for the live ones."""
 
 import math
 import re

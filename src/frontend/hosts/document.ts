@@ -1,8 +1,8 @@
 // A page in a report or in ordinary HTML output, with no kernel behind it.
 
-import type { Host, Shared } from "../model/scene.ts";
+import type { Host, Shared } from "../model/context.ts";
 import { countable, cutText, same } from "../model/stops.ts";
-import type { Cell, Cut, Subject } from "../page.ts";
+import type { Cell, Cut, Subject } from "../schema/page.ts";
 
 /** With a `suffix`, the state is kept in the address: `#threshold=0.4&cell=0,1`, then `threshold2` and so on. */
 export function documentHost(subject: Subject, suffix: string | null): Host {

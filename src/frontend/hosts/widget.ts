@@ -1,6 +1,6 @@
 // The one adapter between the widget's model and the page.
 
-import type { Host } from "../model/scene.ts";
+import type { Host } from "../model/context.ts";
 
 export interface Model {
   get<T>(name: string): T;

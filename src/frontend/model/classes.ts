@@ -1,6 +1,6 @@
 // From the cells of a matrix to each class's counts, and averages over the classes.
 
-import type { Counts, Definition } from "../page.ts";
+import type { Counts, Definition } from "../schema/page.ts";
 import { type Fields, formula, sum } from "./formula.ts";
 
 export interface Pair {

@@ -1,7 +1,7 @@
 // Whether a reading meets the goal, which stops do, and which is best.
 
-import type { Goal, Page, Requirement, Subject, Tally } from "../page.ts";
-import { type Metric, read, type Reading, type Variant } from "./reading.ts";
+import type { Goal, Page, Requirement, Subject, Tally } from "../schema/page.ts";
+import { type Metric, read, type Reading, type Variant } from "./results.ts";
 import type { Stop } from "./stops.ts";
 
 export interface Finding extends Requirement {

@@ -1,8 +1,8 @@
 // The orders in which a matrix can list its classes.
 
-import type { Subject } from "../page.ts";
-import type { Reading } from "./reading.ts";
-import { treeOrder } from "./tree.ts";
+import type { Subject } from "../schema/page.ts";
+import type { Reading } from "./results.ts";
+import { treeOrder } from "./hierarchy.ts";
 
 export const ORDERS = { given: "As given", name: "By name", recall: "By recall", clusters: "By confusion" };
 export type Order = keyof typeof ORDERS;

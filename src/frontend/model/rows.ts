@@ -1,6 +1,6 @@
 // Which of the kept rows lie in a cell at this threshold, in the order in which Python lists them.
 
-import type { Cell, Rows } from "../page.ts";
+import type { Cell, Rows } from "../schema/page.ts";
 import type { Stop } from "./stops.ts";
 
 /** `none` is the code of no answer. */

@@ -1,6 +1,6 @@
 // Finding one's way along a tally's stops.
 
-import type { Counts, Cut, Series, Slider, Subject, Tally } from "../page.ts";
+import type { Counts, Cut, Series, Slider, Subject, Tally } from "../schema/page.ts";
 import { type Fields, sum } from "./formula.ts";
 
 /** A threshold, its place on the axis, and where its exact counts are. A review zone's lower end is `low`. */

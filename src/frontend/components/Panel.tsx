@@ -1,0 +1,62 @@
+// A view's frame and heading, and a number that tests and assistive tools can find.
+
+import type { ComponentChildren } from "preact";
+import type { Metric } from "../model/results.ts";
+import { valueText } from "../model/formatting.ts";
+
+interface Props {
+  view: string;
+  title?: ComponentChildren;
+  hint?: ComponentChildren;
+  tools?: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+export function Panel({ view, title, hint, tools, children }: Props) {
+  return (
+    <div class="cl-panel" data-view={view}>
+      {(title || hint || tools) && (
+        <div class="cl-heading">
+          <span>
+            <b>{title}</b>
+            {title && hint ? " · " : ""}
+            {hint}
+          </span>
+          {tools}
+        </div>
+      )}
+      {children}
+    </div>
+  );
+}
+
+export function Value({ metric }: { metric: Metric }) {
+  const { name, value } = metric;
+  if (metric.unavailable) return <span class="cl-undefined" data-value="null">unavailable</span>;
+  if (Number.isNaN(value)) return <span class="cl-undefined" data-metric={name} data-value="null">undefined</span>;
+  return <span data-metric={name} data-value={value}>{valueText(metric, value)}</span>;
+}
+
+/** A metric's 95% interval. */
+export function Range({ metric }: { metric: Metric }) {
+  const interval = metric.interval();
+  if (Number.isNaN(metric.value)) return null;
+  if (!interval) {
+    return <span title="The page cannot work this interval out here. Python’s intervals() can.">unavailable</span>;
+  }
+  const { low, high, method } = interval;
+  if (low === null || high === null) return <span title={method}>none</span>;
+  return (
+    <span title={`95% interval (${method})`} data-interval={metric.name} data-low={low} data-high={high}>
+      {valueText(metric, low) + (low < 0 ? " to " : "–") + valueText(metric, high)}
+    </span>
+  );
+}
+
+export function Toggle(props: { on: boolean; set(on: boolean): void; children: ComponentChildren }) {
+  return (
+    <button type="button" class="cl-button" aria-pressed={props.on} onClick={() => props.set(!props.on)}>
+      {props.children}
+    </button>
+  );
+}

@@ -1,0 +1,99 @@
+// A cell's rows: those that the page holds and, in a widget, the rest from the kernel.
+
+import { useState } from "preact/hooks";
+import type { Scene } from "../model/context.ts";
+import { cutOf } from "../model/stops.ts";
+import { count, fixed } from "../model/formatting.ts";
+import type { Listed, Lists, Rows } from "../schema/page.ts";
+import { NO_KERNEL, useAnswer } from "./activity.ts";
+import { type Column, More, Table } from "./Table.tsx";
+
+const FIRST = 10;
+export const ABSENT = {
+  counts: "Only counts were given, so there are no rows to list.",
+  withheld: "The rows were left out of this page.",
+};
+
+interface Props<Data> {
+  scene: Scene;
+  kept: Data;
+  /** The entries of some data that lie in the cell, in order. */
+  find(data: Data): number[];
+  columns(data: Data, shown: number[]): Column<number>[];
+  /** How many rows of a cell the page keeps. */
+  most: number;
+  /** The cell's count, where the page knows it. */
+  total: number | null;
+  /** The kept rows are not the first ones, but a sample. */
+  sample?: boolean;
+  /** The threshold keeps rows from anywhere in the list, and the list was cut short. */
+  gaps?: boolean;
+}
+
+export function Listing<Data extends Rows | Lists>(
+  { scene, kept, find, columns, most, total, sample, gaps }: Props<Data>,
+) {
+  const { subject, reading, selection: cell } = scene;
+  const cut = cutOf(reading);
+  const kernel = cell && scene.kernel;
+  const [wanted, setWanted] = useState(FIRST);
+  const here = find(kept).slice(0, most);
+  const rows = subject.weighted ? null : total;
+  const whole = rows === null ? here.length < most && !sample && !gaps : here.length >= rows;
+  const asking = kernel && (wanted > here.length || sample) && !whole;
+  // One more than is wanted, to learn whether there are more.
+  const { answer, overdue } = useAnswer(
+    asking ? JSON.stringify([cut, wanted]) : null,
+    () => kernel!.rows<Data>(cell!, cut, wanted + 1),
+  );
+  const found = answer ? find(answer) : here;
+  const shown = found.slice(0, wanted);
+  const more = shown.length < found.length || (kernel && !whole && !answer);
+  const note = (more || !(whole || answer)) && (
+    <More onClick={more ? () => setWanted(wanted === FIRST ? 100 : wanted + 200) : undefined}>
+      {shown.length
+        ? `Showing ${sample && !answer ? "a sample of" : "the first"} ${count(shown.length)}.`
+        : "None of them is on this page."}
+      {overdue && ` ${NO_KERNEL} It has the other rows.`}
+      {!more && (scene.kernel ? " Click a cell for all of its rows." : shown.length > 0 && " This page holds no more.")}
+    </More>
+  );
+  if (!shown.length) return <>{note}</>;
+  return (
+    <Table
+      label="Rows"
+      columns={columns(answer ?? kept, shown)}
+      rows={found}
+      limit={wanted}
+      more={note}
+      partial={answer ? found.length > wanted : !whole}
+    />
+  );
+}
+
+export function listedColumns(rows: Listed, shown: number[]): Column<number>[] {
+  return [...indexColumn(rows), ...ownColumns(rows.columns, shown)];
+}
+
+/** None for a lazy table, whose rows have no index. */
+export function indexColumn({ index, indexName }: Listed): Column<number>[] {
+  return index.some((one) => one !== "") ? [{ title: indexName || "Row", value: (row) => index[row] }] : [];
+}
+
+export function ownColumns(columns: Rows["columns"], shown: number[]): Column<number>[] {
+  return columns.map(({ name, numeric, values }) => {
+    const text = fractions(shown.map((row) => values[row]));
+    return { title: name, numeric, value: (row) => values[row], show: (row) => text(values[row]) };
+  });
+}
+
+/** Writes a column's numbers with one count of decimals: as few as show them exactly, or four. */
+function fractions(values: (number | string | null)[]) {
+  const exact = (digits: number) =>
+    values.every((one) => typeof one !== "number" || Math.abs(+one.toFixed(digits) - one) <= 1e-11 * Math.abs(one));
+  const digits = [0, 1, 2, 3].find(exact) ?? 4;
+  return (value: number | string | null) => {
+    if (typeof value !== "number") return value;
+    return value !== 0 && Math.abs(value) < 0.001 ? value.toExponential(2) : fixed(value, digits);
+  };
+}

@@ -1,0 +1,123 @@
+// The threshold's slider, and the box to type one into.
+
+import { useState } from "preact/hooks";
+import type { ViewProps } from "../model/context.ts";
+import { fieldsAt, firstAtLeast, type Stop, thresholdAt } from "../model/stops.ts";
+
+/** The rail, shaded where the goal is met, with one thumb or with the two of a review zone. */
+export function Sliders({ scene }: ViewProps) {
+  const { reading, survey } = scene;
+  const [low, high] = scene.subject.slider!.axis.domain;
+  const along = (position: number) => `${100 * (position - low) / (high - low)}%`;
+  return (
+    <>
+      <div class="cl-rail">
+        {survey.met.map(({ start, end }) => (
+          <i key={start} style={{ left: along(start), width: along(low + end - start) }} />
+        ))}
+      </div>
+      {reading.low && <Slider scene={scene} stop={reading.low} end={0} />}
+      <Slider scene={scene} stop={reading} end={reading.low && 1} />
+    </>
+  );
+}
+
+/** With a `label` it is a plain, second slider for the same threshold. */
+export function Slider(
+  { scene: { subject, move }, stop, end, label }: ViewProps & { stop: Stop; end?: 0 | 1; label?: string },
+) {
+  const { tally } = subject;
+  const slider = subject.slider!;
+  const [low, high] = slider.axis.domain;
+
+  /** The nearest stop that way at which some row changes sides; failing that, the next stop. */
+  function next(way: number): number {
+    const { thresholds } = tally;
+    const now = stop.threshold ?? thresholds[0];
+    const here = firstAtLeast(thresholds, now);
+    const first = way > 0 && thresholds[here] !== now ? here : here + way;
+    const counts = JSON.stringify(fieldsAt(stop.tally, stop.index));
+    let index = first;
+    while (index in thresholds && JSON.stringify(fieldsAt(tally, index)) === counts) index += way;
+    return thresholds[index] ?? thresholds[first] ?? now;
+  }
+
+  function press(event: KeyboardEvent) {
+    const leap = (way: number) => thresholdAt(tally, slider, stop.position + way * (high - low) / 20);
+    const step = event.shiftKey ? leap : next;
+    const to = {
+      ArrowRight: () => step(1),
+      ArrowUp: () => step(1),
+      ArrowLeft: () => step(-1),
+      ArrowDown: () => step(-1),
+      PageUp: () => leap(1),
+      PageDown: () => leap(-1),
+      Home: () => tally.thresholds[0],
+      End: () => tally.thresholds.at(-1)!,
+    }[event.key];
+    if (!to) return;
+    event.preventDefault();
+    move(to(), end);
+  }
+
+  return (
+    <input
+      type="range"
+      class={label ? undefined : end === undefined ? "cl-slider" : "cl-slider cl-thumb"}
+      aria-label={label ?? (end === 0 ? "Low threshold" : "Threshold")}
+      aria-valuetext={String(stop.threshold ?? "none")}
+      min={low}
+      max={high}
+      step="any"
+      value={stop.position}
+      onInput={(event) => move(thresholdAt(tally, slider, event.currentTarget.valueAsNumber), end)}
+      onKeyDown={press}
+    />
+  );
+}
+
+interface BoxProps {
+  label: string;
+  value: number | null;
+  set(value: number): void;
+  /** The number counts in per cent already. */
+  perCent?: boolean;
+  /** What stands in place of no number. */
+  empty?: string;
+  valid?(value: number): boolean;
+}
+
+/** Reads numbers as the page writes them, and as people type them: "1,000", "0,5", "$50", "30%". */
+function parse(text: string, perCent?: boolean): number {
+  const bare = text.replace(/[\p{Sc}\s%]/gu, "").replace("−", "-");
+  const digits = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(bare) ? bare.replaceAll(",", "") : bare.replace(",", ".");
+  return digits ? Number(text.includes("%") && !perCent ? `${digits}e-2` : digits) : NaN;
+}
+
+/** Takes its number on Enter or on leaving, and then shows the one in force. */
+export function NumberBox({ label, value, set, empty, perCent, valid = Number.isFinite }: BoxProps) {
+  const [draft, setDraft] = useState<string | null>(null);
+  const typed = parse(draft ?? "", perCent);
+
+  function commit() {
+    if (valid(typed)) set(typed);
+    setDraft(null);
+  }
+
+  const text = draft ?? String(value ?? "");
+  return (
+    <input
+      class="cl-box"
+      inputMode="decimal"
+      aria-label={label}
+      aria-invalid={draft !== null && !valid(typed)}
+      placeholder={text ? undefined : empty}
+      {...text.length > 8 && { title: text, style: { "--cl-length": text.length } }}
+      value={text}
+      onInput={(event) => setDraft(event.currentTarget.value)}
+      onChange={commit}
+      onBlur={commit}
+      onKeyDown={({ key }) => key === "Enter" ? commit() : key === "Escape" && setDraft(null)}
+    />
+  );
+}

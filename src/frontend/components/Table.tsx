@@ -1,0 +1,115 @@
+// A table whose columns can sort it.
+
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { count, counted } from "../model/formatting.ts";
+import { csv, Download } from "./Download.tsx";
+import { Still } from "./Memo.tsx";
+
+export interface Column<Row> {
+  title: string;
+  /** The exact value, by which the column sorts. */
+  value(row: Row): string | number | null;
+  show?(row: Row): ComponentChildren;
+  numeric?: boolean;
+  /** In the download alone. */
+  hidden?: boolean;
+}
+
+interface Props<Row> {
+  label: string;
+  columns: Column<Row>[];
+  rows: Row[];
+  /** Rows under a rule, which sorting leaves in place. */
+  footer?: ComponentChildren;
+  sortable?: boolean;
+  /** How many rows show until the reader asks for more. */
+  limit?: number;
+  marked?(row: Row): boolean;
+  /** Stands under the table in place of its own count of rows. */
+  more?: ComponentChildren;
+  /** There are other rows than these. */
+  partial?: boolean;
+}
+
+const collator = new Intl.Collator("en", { numeric: true });
+
+export function Table<Row>(props: Props<Row>) {
+  const { label, rows, footer, sortable, limit = Infinity, marked, more } = props;
+  const columns = props.columns.filter((column) => !column.hidden);
+  const lines = () => [
+    props.columns.map(({ title }) => title),
+    ...sorted.map((row) => props.columns.map(({ value }) => value(row))),
+  ];
+  const [order, setOrder] = useState<{ column: number; sign: number } | null>(null);
+  const [pages, setPages] = useState(1);
+  const sorted = order && columns[order.column] ? rows.toSorted(by(columns[order.column], order.sign)) : rows;
+  const shown = sorted.slice(0, limit * pages);
+  const align = (column: Column<Row>) => column.numeric ? "cl-number" : undefined;
+  const sort = (column: number) => setOrder({ column, sign: order?.column === column ? -order.sign : 1 });
+  return (
+    <>
+      <div class="cl-scroll cl-shaded" tabIndex={0} role="group" aria-label={label}>
+        <table class="cl-table">
+          <Still until={[order, sortable, ...columns.flatMap(({ title, numeric }) => [title, numeric])]}>
+            <thead>
+              <tr>
+                {columns.map((column, i) => (
+                  <th
+                    key={i}
+                    scope="col"
+                    class={align(column)}
+                    aria-sort={order?.column === i ? (order.sign > 0 ? "ascending" : "descending") : undefined}
+                  >
+                    {sortable ? <button type="button" onClick={() => sort(i)}>{column.title}</button> : column.title}
+                  </th>
+                ))}
+              </tr>
+            </thead>
+          </Still>
+          <tbody>
+            {/* Keyed by place: during a drag, new text costs less than new rows. */}
+            {shown.map((row, i) => (
+              <tr key={i} class={marked?.(row) ? "cl-marked" : undefined}>
+                {columns.map((column, j) => <td key={j} class={align(column)}>{(column.show ?? column.value)(row)}
+                </td>)}
+              </tr>
+            ))}
+          </tbody>
+          {footer && <tfoot>{footer}</tfoot>}
+        </table>
+      </div>
+      <div class="cl-under-table">
+        {more ??
+          (shown.length < rows.length && (
+            <More onClick={() => setPages(pages * 5)}>Showing {count(shown.length)} of {count(rows.length)}.</More>
+          ))}
+        <Download
+          name={label}
+          kind="csv"
+          share={props.partial ? `only ${counted(rows.length, "row")}` : ""}
+          make={() => csv(lines())}
+        />
+      </div>
+    </>
+  );
+}
+
+export function More({ onClick, children }: { onClick?(): void; children: ComponentChildren }) {
+  return (
+    <div class="cl-more">
+      <span>{children}</span>
+      {onClick && <button type="button" class="cl-button" onClick={onClick}>Show more</button>}
+    </div>
+  );
+}
+
+/** Undefined values go last, either way. */
+function by<Row>({ value }: Column<Row>, sign: number) {
+  const absent = (one: unknown) => +(one === null || Number.isNaN(one));
+  return (first: Row, second: Row) => {
+    const [a, b] = [value(first), value(second)];
+    if (absent(a) || absent(b)) return absent(a) - absent(b);
+    return sign * (typeof a === "number" && typeof b === "number" ? a - b : collator.compare(String(a), String(b)));
+  };
+}

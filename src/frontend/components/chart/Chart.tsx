@@ -1,0 +1,93 @@
+// An Altair spec on the page: Vega's picture, the markers over it, and a drag across it.
+
+import type { ComponentChildren } from "preact";
+import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Spec } from "../../schema/page.ts";
+import { Activity } from "../activity.ts";
+import { Download } from "../Download.tsx";
+import { Markers, type Place } from "./Markers.tsx";
+import { drawPicture, type Feed, type Padding, type Picture, type Plot } from "./vegaView.ts";
+import { Still } from "../Memo.tsx";
+
+interface Props {
+  spec: Spec;
+  label: string;
+  feed: Feed;
+  height: number;
+  padding?: Padding;
+  /** For a key of users’ names, which may take any number of lines under the chart. */
+  grows?: boolean;
+  /** Called while the pointer drags, with its place in the units of the x and y axes. */
+  onDrag?(x: number, y: number, place: Place): void;
+  /** More to draw over the plot. */
+  children?(place: Place): ComponentChildren;
+}
+
+const AXES: Padding = { left: 58, right: 18, top: 8, bottom: 40 };
+/** For a chart with a key under it. */
+export const WITH_KEY: Padding = { left: 40, right: 12, top: 8, bottom: 58 };
+
+export function Chart({ spec, label, feed, height, padding = AXES, grows = false, onDrag, children }: Props) {
+  const [box, container] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
+  const picture = useRef<Picture>(null);
+  const touched = useRef<PointerEvent | null>(null);
+  const track = useContext(Activity);
+  const [plot, onDrawn] = useState<Plot | null>(null);
+  const [failure, onFailure] = useState<unknown>(null);
+  if (failure) throw failure;
+
+  useLayoutEffect(() => {
+    const frame = { box: box.current!, container: container.current!, height, padding, grows };
+    picture.current = drawPicture(spec, feed, frame, { track, onDrawn, onFailure });
+    return picture.current.remove;
+  }, [spec, height]);
+  useLayoutEffect(() => picture.current!.update(feed));
+
+  function drag(event: PointerEvent) {
+    const element = box.current!;
+    if (event.type === "pointerdown" && event.button === 0) {
+      element.setPointerCapture(event.pointerId);
+      touched.current = event.pointerType === "touch" ? event : null;
+    }
+    if (!plot || !element.hasPointerCapture(event.pointerId)) return;
+    // A finger may have come to scroll the page. It counts once it moves sideways, or lifts where it landed.
+    const from = touched.current;
+    const sideways = from &&
+      Math.abs(event.clientX - from.clientX) > Math.max(Math.abs(event.clientY - from.clientY), 8);
+    if (event.type === "pointerup" ? !from : from && !sideways) return;
+    touched.current = null;
+    const { left, top } = element.getBoundingClientRect();
+    const [x, y] = [event.clientX - left - padding.left, event.clientY - top - padding.top];
+    onDrag!(plot.x.invert(x), plot.y.invert(y), place);
+  }
+
+  const place: Place = (axis, value) => plot![axis](value) / (axis === "x" ? plot!.width : height);
+  return (
+    <div class="cl-figure">
+      <div
+        ref={box}
+        class={onDrag ? "cl-chart cl-drag" : "cl-chart"}
+        style={{ height: `${height + padding.top + (plot?.bottom ?? padding.bottom)}px` }}
+        role="img"
+        aria-label={label}
+        onPointerDown={onDrag && drag}
+        onPointerMove={onDrag && drag}
+        onPointerUp={onDrag && drag}
+      >
+        {/* The chart is one picture to assistive technology; its numbers stand beside it as text. */}
+        <div class="cl-picture" aria-hidden="true">
+          <div ref={container} />
+          {plot?.spec === spec && (
+            <div class="cl-plot" style={{ inset: plot.inset }}>
+              {children?.(place)}
+              <Markers layers={spec.layer ?? []} feed={feed} place={place} width={plot.width} />
+            </div>
+          )}
+        </div>
+      </div>
+      <Still until={[label]}>
+        <Download name={label} kind="svg" make={() => picture.current!.save()} />
+      </Still>
+    </div>
+  );
+}

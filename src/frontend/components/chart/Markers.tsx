@@ -1,0 +1,65 @@
+// The marks that follow the threshold, drawn over a chart from the layers of its spec.
+// Moving them inside Vega's picture would paint every curve again. Here they are the backgrounds of one element.
+
+import { type Fields, formula } from "../../model/formula.ts";
+import type { Layer } from "../../schema/page.ts";
+
+/** The data sets and parameters that the page draws by itself. */
+export const MOVING = ["marker", "lower", "upper", "lowCut", "cut"];
+/** A word needs this many pixels on its side. */
+const ROOM = 96;
+
+/** Where a value of the x or the y axis lies, as a share of the plot from its top left. */
+export type Place = (axis: "x" | "y", value: number) => number;
+
+interface Props {
+  layers: Layer[];
+  feed: Record<string, unknown>;
+  place: Place;
+  width: number;
+}
+
+export function Markers({ layers, feed, place, width }: Props) {
+  const marks = layers
+    .filter(({ data }) => MOVING.includes(data?.name!))
+    .flatMap((layer) =>
+      (feed[layer.data!.name!] as Fields[]).map((row) => ({ ...layer.mark, ...placed(layer, row, place) }))
+    )
+    .filter(({ x, y }) => Math.abs(x - 0.5) < 0.501 && Math.abs(y - 0.5) < 0.501);
+  const shapes = marks.filter(({ type }) => type !== "text").reverse(); // The first background lies on top.
+  const words = marks.filter(({ type, align, x }) => type === "text" && (align === "left" ? 1 - x : x) * width > ROOM);
+  const style = {
+    backgroundImage: shapes.map(image).join(),
+    backgroundSize: shapes.map(({ type }) => type === "rule" ? "12px calc(100% - 12px)" : "12px 12px").join(),
+    backgroundPosition: shapes.map(({ type, x, y }) => `${cssShare(x)} ${cssShare(type === "rule" ? 0.5 : y)}`).join(),
+  };
+  return (
+    <>
+      <div class="cl-markers" style={style} />
+      {words.map(({ text, align, x, y }, i) => (
+        <span key={i} class={`cl-word cl-${align}-aligned`} style={{ translate: cssShare(x), top: cssShare(y) }}>
+          {text}
+        </span>
+      ))}
+    </>
+  );
+}
+
+/** Where a layer puts a row. Its steps are arithmetic, as a metric's formula is. */
+export function placed({ transform = [], encoding: { x, y } }: Layer, given: Fields, place: Place) {
+  const row = { ...given };
+  for (const step of transform) row[step.as] = formula(step.calculate)(row);
+  return { x: x ? place("x", row[x.field]) : 0, y: y ? place("y", row[y.field]) : 0 };
+}
+
+export function cssShare(share: number): string {
+  return `${Math.round(share * 1e5) / 1e3}%`;
+}
+
+function image({ type, color, strokeWidth = 1 }: Layer["mark"]): string {
+  return type === "rule"
+    ? `linear-gradient(to right, transparent ${6 - strokeWidth / 2}px, ${color} 0 ${
+      6 + strokeWidth / 2
+    }px, transparent 0)`
+    : `radial-gradient(${color} 4px, var(--cl-paper) 4.8px 5.4px, transparent 6px)`;
+}

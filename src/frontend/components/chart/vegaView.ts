@@ -1,0 +1,120 @@
+// Has Vega draw a spec once, and then only hands it the data that changed.
+
+import { parse, View } from "vega";
+import { expressionInterpreter } from "vega-interpreter";
+import { compile, type TopLevelSpec } from "vega-lite";
+import { Handler } from "vega-tooltip";
+import type { Spec } from "../../schema/page.ts";
+import { MOVING } from "./Markers.tsx";
+
+/** Named data sets and parameters. Each is sent again only when it is a new object. */
+export type Feed = Record<string, unknown>;
+export type Padding = Record<"left" | "right" | "top" | "bottom", number>;
+type Scale = ((value: number) => number) & { invert(pixel: number): number };
+
+/** The area inside the axes, as last drawn. */
+export interface Plot {
+  spec: Spec;
+  x: Scale;
+  y: Scale;
+  width: number;
+  /** The padding under it, which a key may have grown. */
+  bottom: number;
+  /** The padding as shares of the picture, which paper may shrink. */
+  inset: string;
+}
+
+export interface Picture {
+  update(feed: Feed): void;
+  /** As SVG, with its markers and in the light colours. */
+  save(): Promise<string>;
+  remove(): void;
+}
+
+interface Frame {
+  /** Gives the width. */
+  box: HTMLElement;
+  container: HTMLElement;
+  height: number;
+  padding: Padding;
+  /** The padding below grows to hold all that is drawn there. */
+  grows: boolean;
+}
+
+interface Listeners {
+  track(work: Promise<unknown>): void;
+  onDrawn(plot: Plot): void;
+  onFailure(error: unknown): void;
+}
+
+/** A wider chart would be shrunk to fit the sheet, and its text with it. */
+const ON_PAPER = 620;
+
+export function drawPicture(spec: Spec, feed: Feed, frame: Frame, { track, onDrawn, onFailure }: Listeners): Picture {
+  const { box, container, height, padding, grows } = frame;
+  const { top, right, left } = padding;
+  let { bottom } = padding;
+  const room = () => Math.max((box.clientWidth || 360) - left - right, 20);
+  const params = spec.params.map(({ name }) => ({ name, value: feed[name] }));
+  const sized = { ...spec, params, width: room(), height, padding, autosize: "none", background: null };
+  const vega = compile(sized as unknown as TopLevelSpec, { config: { aria: false } }).spec;
+  const runtime = () => parse(vega, undefined, { ast: true });
+  const sets = [...new Set([spec, ...spec.layer ?? []].flatMap(({ data }) => data?.name ?? []))];
+  const names = [...sets, ...params.map(({ name }) => name)];
+  for (const name of names) if (!(name in feed)) throw new Error(`Its chart reads “${name}”, which is missing.`);
+  const still = names.filter((name) => !MOVING.includes(name));
+  const tooltip = new Handler().call;
+  const view = new View(runtime(), { expr: expressionInterpreter, renderer: "svg", container, tooltip });
+  Object.assign(view, { error: onFailure }); // Vega would only log it.
+
+  function send(to: View, chosen: string[], from: Feed) {
+    for (const name of chosen) {
+      // Vega writes into the rows that it is given, and charts share theirs.
+      if (sets.includes(name)) to.data(name, (from[name] as object[]).map((row) => ({ ...row })));
+      else to.signal(name, from[name]);
+    }
+    return to;
+  }
+
+  async function grow() {
+    const { root } = view.scenegraph() as unknown as { root: { bounds: { y2: number } } };
+    const needed = Math.max(Math.ceil(root.bounds.y2 - height) + 4, padding.bottom);
+    if (needed === bottom) return;
+    bottom = needed;
+    await view.padding({ ...padding, bottom }).runAsync();
+  }
+
+  // Vega takes no change while it runs, so changes wait in line.
+  let line = Promise.resolve();
+  function push(change: () => View) {
+    line = line.then(() => change().runAsync()).then(async () => {
+      if (grows) await grow();
+      const width = view.width();
+      const [across, down] = [left + width + right, top + height + bottom];
+      const inset = [top / down, right / across, bottom / down, left / across].map((share) => `${100 * share}%`);
+      onDrawn({ spec, x: view.scale("x"), y: view.scale("y"), width, bottom, inset: inset.join(" ") });
+    }).catch(onFailure);
+    track(line);
+  }
+
+  let sent: Feed = {};
+  const fit = (most = Infinity) => box.clientWidth && push(() => view.width(Math.min(room(), most)).resize());
+  const [size, stop] = [new ResizeObserver(() => fit()), new AbortController()];
+  size.observe(box);
+  addEventListener("beforeprint", () => fit(ON_PAPER), stop);
+  addEventListener("afterprint", () => fit(), stop);
+  return {
+    update(now) {
+      const changed = still.filter((name) => now[name] !== sent[name]);
+      sent = now;
+      if (changed.length) push(() => send(view, changed, now));
+    },
+    async save() {
+      const copy = new View(runtime(), { expr: expressionInterpreter, renderer: "none" }).width(view.width()).padding(
+        view.padding(),
+      );
+      return (await send(copy, names, sent).toSVG()).replace(/var\(--cl-\w+, (#\w+)\)/g, "$1");
+    },
+    remove: () => [size.disconnect(), stop.abort(), view.finalize()],
+  };
+}

@@ -1,0 +1,55 @@
+// What each cell of the matrix says, and how deeply it is coloured.
+
+import { sum } from "./formula.ts";
+import type { Pair } from "./classes.ts";
+import type { Reading } from "./results.ts";
+
+export const MODES = { counts: "Counts", actual: "% of actual", predicted: "% of predicted", all: "% of all" };
+export type Mode = keyof typeof MODES;
+
+export const CELL_NAMES = [["true positive", "false negative", "unanswered positive"], [
+  "false positive",
+  "true negative",
+  "unanswered negative",
+]];
+
+const OF_ACTUAL = [["recall", "fnr"], ["fpr", "specificity"]];
+/** The metric that a binary cell's share is under each mode, if it is one. */
+export const CELL_METRICS: Record<Mode, string[][]> = {
+  counts: OF_ACTUAL,
+  actual: OF_ACTUAL,
+  predicted: [["precision", ""], ["", "npv"]],
+  all: [],
+};
+
+/** A cell's share under this mode. Counts are shaded by their share of the actual class. */
+export function shares({ classes, pairs }: Reading, mode: Mode): (pair: Pair) => number {
+  const total = sum(classes, (c) => c.tp + c.fn);
+  if (mode === "all") return ({ count }) => count / total;
+  if (mode === "predicted") {
+    const none = sum(pairs, ({ predicted, count }) => predicted === classes.length ? count : 0);
+    const totals = [...classes.map((c) => c.tp + c.fp), none];
+    return ({ predicted, count }) => count / totals[predicted];
+  }
+  return ({ actual, count }) => count / (classes[actual].tp + classes[actual].fn);
+}
+
+/** From 0 to 1. With several classes, mistakes have their own scale, or the diagonal would wash them out. */
+export function depths(reading: Reading, mode: Mode, binary: boolean): (pair: Pair) => number {
+  const share = shares(reading, mode);
+  const most = [0, 0];
+  for (const pair of reading.pairs) {
+    if (pair.predicted === reading.classes.length) continue;
+    const side = +(pair.actual === pair.predicted);
+    most[side] = Math.max(most[side], share(pair) || 0);
+  }
+  const full = binary ? [1, 1] : [Math.min(most[0] * 1.6, 1), mode === "all" ? most[1] : 1];
+  return (pair) =>
+    share(pair) / (pair.predicted === reading.classes.length ? 1 : full[+(pair.actual === pair.predicted)]) || 0;
+}
+
+/** How much colour is mixed into the paper, in per cent. It skips the blues on which no text is legible. */
+export function tint(right: boolean, depth: number): number {
+  if (!right) return 13 + 59 * depth ** 0.8;
+  return depth < 0.6 ? 13 + 85 * depth : 86 + 35 * (depth - 0.6);
+}

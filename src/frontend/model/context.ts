@@ -1,0 +1,68 @@
+// What every view is handed.
+
+import type { Cell, Cut, Knobs, Lists, Page, Rows, Subject, Tally } from "../schema/page.ts";
+import type { Fields } from "./formula.ts";
+import type { Survey } from "./goal.ts";
+import type { Reading } from "./results.ts";
+import type { Sides } from "./formulaText.ts";
+import type { Alter } from "./whatIf.ts";
+
+/** The state that outlives the page: a widget shares it with Python. */
+export interface Shared {
+  threshold: Cut;
+  selection: Cell | null;
+  /** A playground's. */
+  knobs?: Knobs | null;
+}
+
+/** What a widget can ask of Python. */
+export interface Kernel {
+  rows<Answer extends Rows | Lists>(cell: Cell, threshold: Cut, count: number): Promise<Answer>;
+  part(code: number, threshold: number | null): Promise<Subject>;
+}
+
+/** Where a page lives: in a widget, or in a document. */
+export interface Host {
+  get(): Shared & { extra: Tally | null };
+  set(change: Partial<Shared>): void;
+  /** Returns the function that ends the subscription. */
+  subscribe(listener: () => void): () => void;
+  kernel?: Kernel;
+}
+
+/** The state that only the page has. */
+export interface Local {
+  tab: string | null;
+  /** The class that stands against the rest. */
+  focus: number | null;
+  /** The prices that the reader has edited, as fields. */
+  prices: Fields;
+  /** The formula that is pointed at. */
+  lit: Sides | null;
+}
+
+export interface Scene extends Local {
+  page: Page;
+  subject: Subject;
+  reading: Reading;
+  folded: string[];
+  /** The subject as Python sent it. */
+  unfolded: Subject;
+  alter: Alter | null;
+  survey: Survey;
+  selection: Cell | null;
+  kernel?: Kernel;
+  /** Goes to any cut: exactly where it can be counted, else to the nearest stop. */
+  go(cut: Cut): void;
+  /** The same for one threshold. In a review zone it moves `end`, or else the nearer end. */
+  move(threshold: number, end?: 0 | 1): void;
+  /** Folds the hierarchy's branches that have these keys, and unfolds all others. */
+  fold(branches: string[]): void;
+  turn?(knobs: Knobs): void;
+  select(cell: Cell | null): void;
+  change(local: Partial<Local>): void;
+}
+
+export interface ViewProps {
+  scene: Scene;
+}

@@ -1,0 +1,144 @@
+// Numbers and sentences as the page words them. Python writes the same, and `tests/formatting.json` holds both.
+
+import type { Definition } from "../schema/page.ts";
+import { type Fields, sum } from "./formula.ts";
+import type { Metric } from "./results.ts";
+
+/** The decimal digits that a float holds for certain. Beyond them, 100 * (23 / 80) is 28.749999999999996 and no tie. */
+const RELIABLE_DIGITS = 15;
+/** A goal allows a relative error of 1e-12, so a limit written with this many digits judges as the limit itself does. */
+const LIMIT_DIGITS = 13;
+
+/** How a metric is written, and the goal's limits on it. */
+export type Style = Pick<Definition, "percent" | "bounded"> & { limits?: number[] };
+
+const formats = new Map<string, Intl.NumberFormat>();
+
+/** Rounds a number that is written in decimal. A tie goes away from zero. */
+function format(decimal: string, options: Intl.NumberFormatOptions): string {
+  const key = JSON.stringify(options);
+  if (!formats.has(key)) formats.set(key, new Intl.NumberFormat("en-US", { ...options, signDisplay: "negative" }));
+  return formats.get(key)!.format(decimal as `${number}`).replace("-", "−");
+}
+
+function decimalOf(value: number): string {
+  return Number.isInteger(value) ? String(value) : value.toPrecision(RELIABLE_DIGITS);
+}
+
+function withDecimals(decimal: string, digits: number): string {
+  return format(decimal, { minimumFractionDigits: digits, maximumFractionDigits: digits });
+}
+
+/** The number that a reader sees in a text from this module. */
+function parse(text: string): number {
+  return parseFloat(text.replaceAll(",", "").replace("−", "-"));
+}
+
+export function fixed(value: number, digits: number): string {
+  // Several times quicker than Intl, and a drag writes many. But toFixed rounds some ties down: 1.005 to 1.00.
+  const nearTie = Math.abs(value * 10 ** digits % 1 - 0.5) < 1e-4;
+  if (value >= 0 && value < 999 && digits <= 6 && !nearTie) return value.toFixed(digits);
+  if (value > 0 && !digits && Number.isSafeInteger(value)) return String(value).replace(/\B(?=(\d{3})+$)/g, ",");
+  return withDecimals(decimalOf(value), digits);
+}
+
+/** At most this many significant digits. It has an exponent only below 1e-6 and from 1e21. */
+export function significant(value: number, digits: number): string {
+  const text = format(decimalOf(value), { maximumSignificantDigits: digits });
+  const shortest = String(parse(text));
+  return shortest.includes("e") ? shortest.replace(/^-/, "−") : text;
+}
+
+/** In full, never "1.2e+3". A sum of weights keeps two decimals, or three digits. */
+export function count(value: number): string {
+  if (Number.isInteger(value)) return fixed(value, 0);
+  return Math.abs(value) >= 1 ? fixed(value, 2) : significant(value, 3);
+}
+
+export function counted(value: number, noun: string, plural = `${noun}s`): string {
+  return `${count(value)} ${value === 1 ? noun : plural}`;
+}
+
+/** With more digits where rounding would claim all or nothing: 99.96% is not "100.0%". */
+export function percent(share: number, digits = 1): string {
+  if (Number.isNaN(share)) return "undefined";
+  const distance = 100 * Math.min(Math.abs(share), Math.abs(1 - share));
+  while (distance > 5e-10 && distance < 0.5001 * 10 ** -digits) digits++;
+  return `${fixed(share * 100, digits)}%`;
+}
+
+/** A share that the user gave, such as a confidence or a prevalence: "95%", "0.25%". */
+export function statedPercent(share: number): string {
+  return `${significant(share * 100, 6)}%`;
+}
+
+/** With as few extra digits as keep the value on its own side of each limit, and equal only to one that it equals. */
+export function valueText(metric: Style, value: number | null): string {
+  if (value === null || Number.isNaN(value)) return "undefined";
+  if (!Number.isFinite(value)) return value > 0 ? "∞" : "−∞";
+  const { limits = [] } = metric;
+  const equal = limits.find((limit) => !side(value, limit));
+  for (let extra = 0; extra < (equal === undefined ? RELIABLE_DIGITS : 1); extra++) {
+    const text = metric.percent
+      ? percent(value, 1 + extra)
+      : metric.bounded
+      ? fixed(value, 3 + extra)
+      : amount(value, extra);
+    const agrees = (limit: number) => side(parse(text) / (metric.percent ? 100 : 1), limit) === side(value, limit);
+    if (limits.every(agrees)) return text;
+  }
+  return limitText(metric, equal ?? value);
+}
+
+export function limitText(metric: Style, limit: number): string {
+  return metric.percent ? `${significant(limit * 100, LIMIT_DIGITS)}%` : significant(limit, LIMIT_DIGITS);
+}
+
+/** -1 below the limit, 1 above it, and 0 where a goal takes the two to be equal. */
+function side(value: number, limit: number): number {
+  return Math.abs(value - limit) <= 1e-12 * Math.abs(limit) ? 0 : Math.sign(value - limit);
+}
+
+/** A number with no upper limit, such as a cost, with `extra` digits more than usual. */
+export function amount(value: number, extra = 0): string {
+  const size = Math.abs(value);
+  if (size && size < 0.01) return significant(value, 3 + extra);
+  return fixed(value, (Number.isInteger(value) || size >= 1000 ? 0 : size >= 1 ? 2 : 3) + extra);
+}
+
+/** Short, but with the digits that tell it apart from 0, 1 and the threshold. */
+export function scoreText(score: number, threshold: number | null = null): string {
+  const misleads = (shown: number) =>
+    shown !== score && (shown === 1 || (threshold !== null && shown >= threshold !== score >= threshold));
+  if (score !== 0 && Math.abs(score) < 0.001) {
+    let digits = 2;
+    while (digits < 16 && misleads(+score.toExponential(digits))) digits++;
+    return score.toExponential(digits);
+  }
+  let digits = 4;
+  while (digits < 17 && misleads(+score.toFixed(digits))) digits++;
+  return withDecimals(score.toFixed(digits), digits);
+}
+
+/** "0.35" when that is exact, else "about 0.545". Only 1 itself reads as 1, as far as a float can tell. */
+export function roughly(threshold: number): string {
+  let digits = 3;
+  while (digits < RELIABLE_DIGITS && significant(threshold, digits) === "1") digits++;
+  const text = significant(threshold, digits);
+  return !Number.isFinite(threshold) || parse(text) === threshold ? text : `about ${text}`;
+}
+
+/** A name inside a sentence, in quotes unless it is one plain word: "174 “8” rows". */
+export function inText(name: string): string {
+  return /^\p{L}[\p{L}-]*$/u.test(name) ? name : `“${name}”`;
+}
+
+/** The metric's plain sentence with the counts filled in, or why it has no value. */
+export function sentence(metric: Metric, fields: Fields, classes: string[]): string {
+  if (metric.unavailable) return "It needs whole rows, which this page has counted at some thresholds only.";
+  const template = Number.isNaN(metric.value) ? metric.undefined : metric.sentence;
+  return template.replace(/\{(.+?)\}/g, (_, key: string) => {
+    if (key === "positive" || key === "negative") return inText(classes[+(key === "negative")]);
+    return count(sum(key.split(" + "), (name) => fields[name]));
+  });
+}

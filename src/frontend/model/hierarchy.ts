@@ -1,0 +1,118 @@
+// A hierarchy of classes: what two paths share, and a subject with some branches folded into one class each.
+
+import type { Page, Subject, Tally } from "../schema/page.ts";
+import { evaluate, type Pair, perClass, totals } from "./classes.ts";
+import { type Fields, sum } from "./formula.ts";
+
+export const keyOf = (path: string[]) => JSON.stringify(path);
+
+export function shared(first: string[], second: string[]): number {
+  const differs = first.findIndex((node, depth) => node !== second[depth]);
+  return differs < 0 ? first.length : differs;
+}
+
+/** What the hierarchical metrics read. No answer has an empty path. */
+export function nodeFields(pairs: Pair[], paths: string[][]): Fields {
+  return {
+    shared: sum(pairs, ({ actual, predicted, count }) => count * shared(paths[actual], paths[predicted] ?? [])),
+    actual_nodes: sum(pairs, ({ actual, count }) => count * paths[actual].length),
+    predicted_nodes: sum(pairs, ({ predicted, count }) => count * (paths[predicted]?.length ?? 0)),
+  };
+}
+
+/** The branches at this depth that have something under them. */
+export function branchesAt(paths: string[][], depth: number): string[] {
+  return [...new Set(paths.filter((path) => path.length > depth).map((path) => keyOf(path.slice(0, depth))))];
+}
+
+/** The classes in the order of the tree, each branch where its first class stands. */
+export function treeOrder(paths: string[][]): number[] {
+  const first = new Map<string, number>();
+  const ranks = paths.map((path, code) =>
+    path.map((_, depth) => {
+      const key = keyOf(path.slice(0, depth + 1));
+      return first.get(key) ?? first.set(key, code).get(key)!;
+    })
+  );
+  const compare = (a: number[], b: number[]) =>
+    a.reduce((lead, rank, i) => lead || rank - (b[i] ?? -1), 0) || a.length - b.length;
+  return [...paths.keys()].sort((a, b) => compare(ranks[a], ranks[b]));
+}
+
+export function fold(page: Page, whole: Subject, branches: string[]) {
+  const { separator } = whole.tree!;
+  const [folded, codes, paths] = [new Set(branches), new Map<string, number>(), [] as string[][]];
+  const into = whole.tree!.paths.map((full) => {
+    const path = full.slice(
+      0,
+      full.findIndex((_, depth) => folded.has(keyOf(full.slice(0, depth + 1)))) + 1 || undefined,
+    );
+    if (!codes.has(keyOf(path))) codes.set(keyOf(path), paths.push(path) - 1);
+    return codes.get(keyOf(path))!;
+  });
+  const recode = (classes: number[]) => classes.map((code) => into[code] ?? paths.length); // No answer comes last.
+
+  /** Fields that were summed over the unfolded classes, such as the cost, do not carry over. */
+  function merged(unfolded: Tally): Tally {
+    const { thresholds, positions, pairs } = unfolded;
+    const all = { ...pairs!, actual: recode(pairs!.actual), predicted: recode(pairs!.predicted) };
+    const order = [...all.count.keys()].sort((i, j) =>
+      all.actual[i] - all.actual[j] || all.predicted[i] - all.predicted[j]
+    );
+    const sorted = Object.entries(all).map(([name, values]) => [name, order.map((i) => values[i])]);
+    return { thresholds, positions, unfolded, pairs: Object.fromEntries(sorted) };
+  }
+
+  const tally = merged(whole.tally);
+  const merge = (other: Tally) => other === whole.tally ? tally : merged(other);
+  const kept = (name: string) => definition(name).formula && !name.startsWith("cost");
+  const definition = (name: string) => page.tables[whole.table].find((metric) => metric.name === name)!;
+  const constants = constantAnswers(tally, paths);
+  const { rows } = whole;
+  const subject: Subject = {
+    ...whole,
+    classes: paths.map((path) => separator ? path.join(separator) : path.at(-1)!),
+    tree: { paths, separator },
+    slider: whole.slider && {
+      ...whole.slider,
+      jumps: whole.slider.jumps.filter((jump) => jump.threshold === null),
+      note: "The histogram counts right and wrong by the unfolded classes.",
+    },
+    tally: { ...tally, fields: whole.tally.fields },
+    views: whole.views.filter((view) =>
+      ["confidence", "matrix", "overall", "confusions", "classes", "hierarchy", "rows", "all_metrics", "explain"]
+        .includes(view)
+    ),
+    headline: whole.headline.filter(kept),
+    withholding: whole.withholding?.filter(kept),
+    metrics: whole.metrics.filter(({ name }) => kept(name)).map(({ name }) => {
+      const values = constants.map(({ fields, classes }) => evaluate(definition(name), fields, classes));
+      return {
+        name,
+        baseline: values.some((value) => !Number.isNaN(value)) ? Math.max(...values.map((value) => value || 0)) : null,
+      };
+    }),
+    rows: "absent" in rows! ? rows : { ...rows!, actual: recode(rows!.actual), predicted: recode(rows!.predicted!) },
+    ...{ known: {}, goal: null, prices: undefined, areas: undefined, nested: undefined, groups: undefined },
+  };
+  return { subject, merge };
+}
+
+/** The counts of always answering one class, for the few that can be best: the commonest, and by shared nodes. */
+function constantAnswers({ pairs }: Tally, paths: string[][]) {
+  const support = paths.map(() => 0);
+  pairs!.actual.forEach((code, i) => support[code] += pairs!.count[i]);
+  const always = (predicted: number) => support.map((count, actual) => ({ actual, predicted, count }));
+  const nodes = paths.map((_, code) => nodeFields(always(code), paths));
+  const merits = [
+    (code: number) => support[code],
+    (code: number) => nodes[code].shared,
+    (code: number) => nodes[code].shared / nodes[code].predicted_nodes,
+    (code: number) => nodes[code].shared / (nodes[code].actual_nodes + nodes[code].predicted_nodes),
+  ];
+  return merits.map((merit) => {
+    const code = paths.reduce((best, _, other) => merit(other) > merit(best) ? other : best, 0);
+    const classes = perClass(always(code), paths.length);
+    return { classes, fields: { ...totals(always(code), classes), ...nodes[code] } };
+  });
+}

@@ -1,0 +1,107 @@
+// The playground's rows, worked out in closed form.
+//
+// A score is the sigmoid of a normal value with spread 1, whose mean is +separation / 2 for positives and
+// −separation / 2 for negatives. A count is the expected one, rounded to whole rows.
+
+import type { Knobs, Page, Subject, Tally } from "../schema/page.ts";
+import { sum } from "./formula.ts";
+import { bestConstant, definition, measure } from "./results.ts";
+import { fieldsAt } from "./stops.ts";
+import { count, percent } from "./formatting.ts";
+
+const [STOPS, BINS] = [1000, 50];
+
+/** The standard normal distribution function, by its series x + x³/3 + x⁵/15 + … */
+function normal(x: number): number {
+  if (Math.abs(x) > 8) return +(x > 0);
+  let total = x;
+  for (let term = x, odd = 3; Math.abs(term) > 1e-17 * Math.abs(total); odd += 2) total += term *= x * x / odd;
+  return 0.5 + total * Math.exp(-x * x / 2) / Math.sqrt(2 * Math.PI);
+}
+
+/** The share of a class that scores at or above the threshold. `side` is 1 for positives and −1 for negatives. */
+function flagged({ separation }: Knobs, side: number, threshold: number): number {
+  const inside = Math.min(Math.max(threshold, 0), 1);
+  return normal(side * separation / 2 - Math.log(inside / (1 - inside)));
+}
+
+export function tallyOf(rows: number, knobs: Knobs, thresholds: number[]): Tally {
+  const positives = Math.round(rows * knobs.prevalence);
+  const negatives = rows - positives;
+  const counts = (side: number, total: number) => thresholds.map((at) => Math.round(total * flagged(knobs, side, at)));
+  const positions = thresholds.map((at) => Math.min(Math.max(at, 0), 1));
+  return {
+    thresholds,
+    positions,
+    fields: { positives, negatives, tp: counts(1, positives), fp: counts(-1, negatives) },
+  };
+}
+
+export function imagine(page: Page, knobs: Knobs): Subject {
+  const { subject } = page;
+  const { rows } = subject.playground!;
+  const grid = (steps: number) => Array.from({ length: steps + 1 }, (_, i) => i / steps);
+  const tally = tallyOf(rows, knobs, grid(STOPS));
+  const stops = tally.thresholds.map((_, i) => fieldsAt(tally, i));
+  const f1s = stops.map(measure(page, "f1"));
+  const peak = f1s.lastIndexOf(Math.max(...f1s));
+  const share = stops[0].positives / rows;
+  const constants = tallyOf(rows, knobs, [0, 1]);
+  const whole: Record<string, [number, number]> = {
+    roc_auc: [normal(knobs.separation / Math.SQRT2), 0.5],
+    eer: [normal(-knobs.separation / 2), 0.5],
+    average_precision: [averagePrecision(knobs, share), share],
+    peak_f1: [f1s[peak], 2 * share / (1 + share)],
+  };
+  const bins = [1, -1].flatMap((side) =>
+    grid(BINS).slice(0, -1).map((left, i) => {
+      const [from, beyond] = [i, i + 1].map((edge) => stops[edge * STOPS / BINS][side > 0 ? "tp" : "fp"]);
+      const right = (i + 1) / BINS;
+      return {
+        side,
+        left: left + 0.001,
+        right: right - 0.001,
+        from,
+        beyond,
+        Scores: `${left} to ${right}`,
+        Rows: count(from - beyond),
+      };
+    })
+  ).filter((bar) => bar.from > bar.beyond);
+  const tallest = [1, -1].map((side) => Math.max(...bins.map((bar) => bar.side === side ? bar.from - bar.beyond : 0)));
+  return {
+    ...subject,
+    tally,
+    constants,
+    playground: { ...knobs, rows },
+    facts: [
+      `${count(rows)} made-up rows`,
+      `${count(stops[0].positives)} actually positive (${percent(share)})`,
+      subject.facts.at(-1)!,
+    ],
+    known: Object.fromEntries(Object.entries(whole).map(([name, [value]]) => [name, { value }])),
+    metrics: subject.metrics.map(({ name }) => ({
+      name,
+      baseline: whole[name]?.[1] ?? bestConstant(definition(page, name), constants),
+    })),
+    slider: {
+      ...subject.slider!,
+      axis: { kind: "linear", domain: [0, 1], ticks: grid(4), labels: grid(4).map(String) },
+      complete: false,
+      peak: peak / STOPS,
+      jumps: [{ title: "Peak F1", threshold: peak / STOPS }, { title: "Equal error", threshold: 0.5 }],
+      bins,
+      tallest: tallest as [number, number],
+      rooted: false,
+    },
+  };
+}
+
+/** The mean precision at a positive's own score, summed over thin slices of the positives' distribution. */
+function averagePrecision({ separation }: Knobs, share: number): number {
+  const step = 0.02;
+  return sum(Array.from({ length: 12 / step }, (_, i) => -6 + (i + 0.5) * step), (z) => {
+    const [tp, fp] = [share * normal(-z), (1 - share) * normal(-z - separation)];
+    return (normal(z + step / 2) - normal(z - step / 2)) * tp / (tp + fp);
+  });
+}

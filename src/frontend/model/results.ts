@@ -1,0 +1,147 @@
+// Every number at one threshold, worked out from the counts.
+
+import type { Counts, Definition, Interval, Known, Page, Subject, Tally } from "../schema/page.ts";
+import { evaluate, type Pair, pairsAt, perClass, totals } from "./classes.ts";
+import { type Fields, formula } from "./formula.ts";
+import { sidesOf } from "./formulaText.ts";
+import { cutOf, fieldsAt, same, type Stop, valueAt, zoneFields } from "./stops.ts";
+import { nodeFields } from "./hierarchy.ts";
+
+export interface Metric extends Definition {
+  value: number;
+  /** The page lacks the counts for it here, and `value` is NaN. */
+  unavailable: boolean;
+  baseline: number | null;
+  /** The goal’s limits on it, which decide how many digits it is written with. */
+  limits: number[];
+  /** At 95%, or at the goal's confidence. Null where the page cannot work it out. */
+  interval(z?: number): Interval | null;
+}
+
+export interface Reading extends Stop {
+  /** What formulas and sentences read: the four cells, or the sums over the classes. */
+  fields: Fields;
+  pairs: Pair[];
+  /** Each class's cells against the rest. */
+  classes: Fields[];
+  metrics: Record<string, Metric>;
+}
+
+/** What a reading may take other than the subject's own. */
+export interface Variant {
+  /** Finds the counts of a group or a fold. */
+  pick?(tally: Tally): Counts;
+  known?: Known;
+  /** Only these metrics. */
+  names?: string[];
+  /** A what-if: other prices, or another prevalence. */
+  alter?: ((fields: Fields) => Fields) | null;
+}
+
+/** A binary matrix, row by row. */
+export const CELL_FIELDS = [["tp", "fn", "open_positives"], ["fp", "tn", "open_negatives"]];
+const Z95 = 1.959963984540054;
+/** For counts that the page makes itself, and so come without the weight of a row that has not been seen. */
+const CLASSES_WEIGH_ALIKE = {
+  positive_weight: 0,
+  negative_weight: 0,
+  unseen_right: 0,
+  unseen_wrong: 0,
+  unseen_unanswered: 0,
+  unseen_right_wrong: 0,
+  unseen_wrong_unanswered: 0,
+};
+
+export function definition(page: Page, name: string, table = "binary"): Definition {
+  return page.tables[table].find((metric) => metric.name === name)!;
+}
+
+export function limitsOn({ goal }: Subject, name: string): number[] {
+  return goal?.requirements.filter((one) => one.metric === name).map((one) => one.value) ?? [];
+}
+
+/** A metric as a function of the fields. */
+export function measure(page: Page, name: string, table = "binary") {
+  return formula(definition(page, name, table).formula!);
+}
+
+export function read(page: Page, subject: Subject, stop: Stop, variant: Variant = {}): Reading {
+  const { pick = (tally) => tally, known = subject.known ?? {}, names, alter } = variant;
+  const at = ({ tally, index }: Stop) => fieldsAt(pick(tally), index);
+  const stored = stop.low ? zoneFields(at(stop.low), at(stop)) : at(stop);
+  const given = alter ? alter(stored) : stored;
+  const [counts, size] = [pick(stop.tally), subject.classes.length];
+  const pairs = counts.pairs
+    ? pairsAt(counts.pairs, stop.index, size)
+    : subject.binary
+    ? cellsOf(given)
+    : swapsAt(counts, stop.index);
+  const classes = counts.labels?.map((label) => fieldsAt(label, stop.index)) ??
+    (pairs.length ? perClass(pairs, size) : []);
+  const fields = counts.pairs ? { ...given, ...summed(subject, pairs, classes) } : given;
+  const unmoved = same(cutOf(stop), subject.threshold) && !alter;
+  const metrics: Record<string, Metric> = {};
+  for (const { name, baseline } of subject.metrics) {
+    if (names && !names.includes(name)) continue;
+    const metric = definition(page, name, subject.table);
+    const [ready, moving] = [counts.values?.[name], counts.baselines?.[name]];
+    let value: number | undefined;
+    metrics[name] = {
+      ...metric,
+      limits: limitsOn(subject, name),
+      unavailable: !!counts.withheld?.includes(name) ||
+        !!stop.each && !metric.over && !!metric.formula && lacks(metric.formula, fields),
+      get value() { // Worked out only if shown: an average over 1,000 classes takes its time.
+        if (ready !== undefined) return valueAt(ready, stop.index);
+        return value ??= metric.formula ? evaluate(metric, fields, classes) : known[name]?.value ?? NaN;
+      },
+      baseline: moving !== undefined
+        ? valueAt(moving, stop.index)
+        : alter && metric.formula
+        ? bestConstant(metric, subject.constants!, alter)
+        : baseline,
+      interval(z) {
+        if (!metric.bounds) return (unmoved || !metric.formula) && known[name]?.[z ? "bound" : "interval"] || null;
+        const projected = fields.projected ? metric.projected : undefined;
+        const [low, high] = boundsOf(projected ?? metric, { z: z ?? Z95, ...CLASSES_WEIGH_ALIKE, ...fields });
+        const method = projected ? "MOVER from Wilson" : "Wilson";
+        return Number.isNaN(low) && !Number.isNaN(this.value) ? null : { low, high, method };
+      },
+    };
+  }
+  return { ...stop, fields, pairs, classes, metrics };
+}
+
+function boundsOf({ bounds, steps = [] }: Pick<Definition, "bounds" | "steps">, inputs: Fields): number[] {
+  steps.forEach((step, i) => inputs[`s${i}`] = formula(step)(inputs));
+  return bounds!.map((end) => formula(end)(inputs));
+}
+
+function summed({ tree, weighted }: Subject, pairs: Pair[], classes: Fields[]): Fields {
+  const sums = totals(pairs, classes);
+  const squares = weighted ? null : { right2: sums.right, wrong2: sums.wrong, unanswered2: sums.unanswered };
+  return { ...sums, ...squares, ...tree && nodeFields(pairs, tree.paths) };
+}
+
+function swapsAt({ swaps = [] }: Counts, index: number): Pair[] {
+  return swaps.map(({ cell: [actual, predicted], count }) => ({ actual, predicted, count: valueAt(count, index) }));
+}
+
+function lacks(expression: string, fields: Fields): boolean {
+  const { above, below } = sidesOf(expression);
+  return ![...above, ...below].every((field) => field in fields);
+}
+
+/** A binary task's matrix. */
+function cellsOf(fields: Fields): Pair[] {
+  return CELL_FIELDS.flatMap((row, actual) =>
+    row.filter((cell) => cell in fields).map((cell, predicted) => ({ actual, predicted, count: fields[cell] }))
+  );
+}
+
+/** A binary baseline: the better of flagging every row and flagging none, whose counts `constants` holds. */
+export function bestConstant(metric: Definition, constants: Counts, alter = (fields: Fields) => fields): number | null {
+  const answers = [0, 1].map((index) => alter(fieldsAt(constants, index)));
+  const values = answers.map(formula(metric.formula!)).filter((value) => !Number.isNaN(value));
+  return values.length ? (metric.better === "higher" ? Math.max : Math.min)(...values) : null;
+}

@@ -1,0 +1,116 @@
+// Every view by name, and where it goes on the page.
+
+import type { ComponentType } from "preact";
+import type { ViewProps } from "../model/context.ts";
+import { Guard } from "../components/ErrorBoundary.tsx";
+import { Tabs } from "../components/Tabs.tsx";
+import { AllMetrics } from "./common/all_metrics.tsx";
+import { Classes } from "./multiclass/classes.tsx";
+import { Curve } from "./binary/Curve.tsx";
+import { matrixSize } from "./common/matrix/Grid.tsx";
+import { Headline } from "./common/metrics.tsx";
+import { Matrix } from "./common/matrix/Matrix.tsx";
+import { Answers } from "./multiclass/answers.tsx";
+import { Confusions } from "./multiclass/confusions.tsx";
+import { Hierarchy } from "./multiclass/hierarchy.tsx";
+import { Calibration } from "./common/calibration.tsx";
+import { Costs } from "./common/costs.tsx";
+import { Explain } from "./common/explain/Explain.tsx";
+import { Playground } from "./binary/playground.tsx";
+import { Labels, Swaps } from "./multilabel/labels.tsx";
+import { Lists } from "./common/lists.tsx";
+import { ActualByPredicted, Residuals } from "./regression/heatmap.tsx";
+import { Gain } from "./binary/gain.tsx";
+import { Models, PrecisionRecalls, Rocs, Tradeoff } from "./comparison/models.tsx";
+import { OneModel, OneVsRest } from "./multiclass/one_vs_rest.tsx";
+import { Disagreements, Tests } from "./comparison/tests.tsx";
+import { Folds, Groups } from "./common/Breakdown.tsx";
+import { Prevalence } from "./binary/prevalence.tsx";
+import { Overall } from "./multiclass/overall.tsx";
+import { Rows } from "./common/rows.tsx";
+import { Scores } from "./common/scores/Scores.tsx";
+import { Thresholds } from "./common/thresholds.tsx";
+
+const BANDS = ["top", "main", "charts", "below"] as const;
+
+interface Placed {
+  View: ComponentType<ViewProps & { name: string }>;
+  band?: typeof BANDS[number];
+  tab?: string;
+}
+
+const VIEWS: Record<string, Placed> = {
+  scores: { View: Scores, band: "top" },
+  pooled: { View: Scores, band: "top" },
+  tolerance: { View: Scores, band: "top" },
+  micro: { View: Thresholds, band: "main" },
+  heatmap: { View: ActualByPredicted, band: "main" },
+  residuals: { View: Residuals, band: "charts" },
+  labels: { View: Labels, band: "below" },
+  swaps: { View: Swaps, tab: "Missed and added" },
+  lists: { View: Lists, tab: "Rows" },
+  zone: { View: Scores, band: "top" },
+  confidence: { View: Scores, band: "top" },
+  answers: { View: Answers, band: "below" },
+  confusions: { View: Confusions, tab: "Top confusions" },
+  hierarchy: { View: Hierarchy, tab: "Hierarchy" },
+  matrix: { View: Matrix, band: "main" },
+  metrics: { View: Headline, band: "main" },
+  overall: { View: Overall, band: "main" },
+  thresholds: { View: Thresholds, band: "charts" },
+  roc: { View: Curve, band: "charts" },
+  pr: { View: Curve, band: "charts" },
+  one_vs_rest: { View: OneVsRest, band: "below" },
+  classes: { View: Classes, tab: "Classes" },
+  rows: { View: Rows, tab: "Rows" },
+  costs: { View: Costs, tab: "Costs" },
+  groups: { View: Groups, tab: "Groups" },
+  folds: { View: Folds, tab: "Folds" },
+  gain: { View: Gain, tab: "Gain and lift" },
+  calibration: { View: Calibration, tab: "Calibration" },
+  prevalence: { View: Prevalence, tab: "Prevalence" },
+  models: { View: Models, band: "top" },
+  model: { View: OneModel, band: "top" },
+  rocs: { View: Rocs, band: "charts" },
+  prs: { View: PrecisionRecalls, band: "charts" },
+  tradeoff: { View: Tradeoff, band: "below" },
+  tests: { View: Tests, tab: "Paired tests" },
+  disagreements: { View: Disagreements, tab: "Disagreements" },
+  all_metrics: { View: AllMetrics, tab: "All metrics" },
+  explain: { View: Explain, tab: "Explain" },
+  playground: { View: Playground, band: "top" },
+};
+
+export function Layout({ scene }: ViewProps) {
+  const { views, rows } = scene.subject;
+  // A curve that is not placed above gets a tab.
+  const find = (name: string): Placed => VIEWS[name] ?? { View: Curve, tab: scene.page.curves[name]?.title ?? name };
+  const draw = (name: string) => {
+    const { View } = find(name);
+    return (
+      <Guard key={name} state={scene.reading} what={`the view “${name}”`}>
+        <View scene={scene} name={name} />
+      </Guard>
+    );
+  };
+  const tabs = views
+    .filter((name) => find(name).tab && !(name === "rows" && "absent" in rows! && !scene.selection))
+    .map((name) => ({
+      name,
+      title: name === "classes" && scene.subject.tally.labels ? "Labels" : find(name).tab!,
+      content: draw(name),
+    }));
+  const active = tabs.find(({ name }) => name === scene.tab) ?? tabs.find(({ name }) => name !== "prevalence");
+  return (
+    <>
+      {BANDS.map((band) => (
+        <div key={band} class={`cl-band cl-${band}`} data-matrix={band === "main" ? matrixSize(scene) : undefined}>
+          {views.filter((name) =>
+            find(name).band === band
+          ).map(draw)}
+        </div>
+      ))}
+      {active && <Tabs tabs={tabs} active={active.name} choose={(tab) => scene.change({ tab })} />}
+    </>
+  );
+}

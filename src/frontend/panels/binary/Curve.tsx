@@ -1,0 +1,39 @@
+// Any curve that the page describes, such as ROC. A drag goes to the stop whose point is nearest to the pointer.
+
+import { Fragment } from "preact";
+import type { ViewProps } from "../../model/context.ts";
+import { Chart } from "../../components/chart/Chart.tsx";
+import { type Place, placed } from "../../components/chart/Markers.tsx";
+import { Panel, Value } from "../../components/Panel.tsx";
+import { useSweep } from "../../components/chart/useSweep.ts";
+
+export function Curve({ scene, name }: ViewProps & { name: string }) {
+  const { page, reading, move } = scene;
+  const [{ title, label, figures }, spec] = [page.curves[name], page.specs[name]];
+  const feed = useSweep(scene);
+  const point = spec.layer?.find(({ data, mark }) => data?.name === "marker" && mark.type === "point");
+
+  function drag(across: number, up: number, place: Place) {
+    let best = { distance: Infinity, threshold: reading.threshold! };
+    for (const stop of feed.stops) {
+      const { x, y } = placed(point!, stop, place);
+      const distance = Math.hypot(x - place("x", across), y - place("y", up));
+      const shorter = distance === best.distance && String(stop.threshold).length <= String(best.threshold).length;
+      if (distance < best.distance || shorter) best = { distance, threshold: stop.threshold };
+    }
+    move(best.threshold);
+  }
+
+  const shown = Object.entries(figures).filter(([, metric]) => metric in reading.metrics);
+  const hint = shown.length > 0 && shown.map(([short, metric], i) => (
+    <Fragment key={short}>
+      {i > 0 && " · "}
+      {short} <Value metric={reading.metrics[metric]} />
+    </Fragment>
+  ));
+  return (
+    <Panel view={name} title={title} hint={hint}>
+      <Chart spec={spec} label={label} feed={feed} height={200} onDrag={point && drag} />
+    </Panel>
+  );
+}

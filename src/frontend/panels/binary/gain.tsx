@@ -1,0 +1,63 @@
+// For those who review only the top few per cent: how much that catches, and how far it beats chance.
+
+import { useMemo } from "preact/hooks";
+import { measure } from "../../model/results.ts";
+import type { ViewProps } from "../../model/context.ts";
+import { fixed, percent, valueText } from "../../model/formatting.ts";
+import { Chart } from "../../components/chart/Chart.tsx";
+import { Panel } from "../../components/Panel.tsx";
+import { type Column, Table } from "../../components/Table.tsx";
+import { useSweep } from "../../components/chart/useSweep.ts";
+import type { Fields } from "../../model/formula.ts";
+
+export function Gain({ scene }: ViewProps) {
+  const { page, reading, move } = scene;
+  const sweep = useSweep(scene);
+  const text = (name: string, value: number) => valueText(reading.metrics[name], value);
+  const [flagged, recall, precision] = ["flagged", "recall", "precision"].map((name) => measure(page, name));
+  const lift = (fields: Fields) => recall(fields) / flagged(fields);
+  const times = (value: number) => Number.isNaN(value) ? "undefined" : `${fixed(value, 1)}×`;
+  const highestLift = useMemo(() => Math.max(1, ...sweep.stops.map((stop) => lift(stop) || 0)), [sweep.stops]);
+
+  function drag(share: number) {
+    const off = (stop: Fields) => Math.abs(flagged(stop) - share);
+    move(sweep.stops.reduce((best, stop) => off(stop) <= off(best) ? stop : best).threshold);
+  }
+
+  const columns: Column<Fields>[] = [
+    {
+      title: "Review",
+      value: (row) => row.share,
+      show: (row) => (
+        <button type="button" class="cl-link" onClick={() => move(row.threshold)}>Top {percent(row.share, 0)}</button>
+      ),
+    },
+    { title: "Threshold", value: (row) => row.threshold, hidden: true },
+    { title: "Recall", value: recall, show: (row) => text("recall", recall(row)), numeric: true },
+    { title: "Precision", value: precision, show: (row) => text("precision", precision(row)), numeric: true },
+    { title: "Lift", value: lift, show: (row) => times(lift(row)), numeric: true },
+  ];
+  const { fields } = reading;
+  return (
+    <div class="cl-band cl-charts">
+      <Panel view="budgets" title="Review budgets">
+        <Table
+          label="Review budgets"
+          columns={columns}
+          rows={sweep.budgets}
+          marked={(row) => row.threshold === reading.threshold}
+        />
+      </Panel>
+      <Panel
+        view="gain"
+        title="Gain"
+        hint={`the top ${text("flagged", flagged(fields))} catch ${text("recall", recall(fields))}`}
+      >
+        <Chart spec={page.specs.gain} label="Gain" feed={sweep} height={200} onDrag={drag} />
+      </Panel>
+      <Panel view="lift" title="Lift" hint={times(lift(fields))}>
+        <Chart spec={page.specs.lift} label="Lift" feed={{ ...sweep, highestLift }} height={200} onDrag={drag} />
+      </Panel>
+    </div>
+  );
+}

@@ -1,0 +1,89 @@
+// A projection: the same model where positives are rarer, or commoner, than in these rows.
+
+import { useMemo, useState } from "preact/hooks";
+import { survey, verdict } from "../../model/goal.ts";
+import { read, type Reading } from "../../model/results.ts";
+import type { ViewProps } from "../../model/context.ts";
+import { inText, percent, roughly, valueText } from "../../model/formatting.ts";
+import { atPrevalence } from "../../model/whatIf.ts";
+import { Panel } from "../../components/Panel.tsx";
+import { NumberBox } from "../../components/Slider.tsx";
+import { type Column, Table } from "../../components/Table.tsx";
+
+const SHOWN = ["precision", "recall", "f1", "accuracy", "flagged", "cost_per_row"];
+
+export function Prevalence({ scene }: ViewProps) {
+  const { page, subject, reading, move } = scene;
+  const { positives, negatives } = reading.fields;
+  const here = positives / (positives + negatives);
+  const [share, setShare] = useState(+(here / 10).toPrecision(1));
+  const alter = useMemo(() => atPrevalence(share, scene.alter), [share, scene.alter]);
+  const cheapest = useMemo(
+    () => subject.prices ? survey(page, { ...subject, goal: null }, alter).cheapest(false) : null,
+    [alter],
+  );
+  const positive = inText(subject.classes[0]);
+  if (!positives || !negatives) return <Panel view="prevalence" hint="A projection needs rows of both classes." />;
+
+  const projected = read(page, subject, reading, { alter });
+  const column = (title: string, { metrics }: Reading, mark: string): Column<string> => ({
+    title,
+    value: (name) => metrics[name].value,
+    show: (name) => (
+      <span {...{ [mark]: name }} data-value={metrics[name].value}>
+        {valueText(metrics[name], metrics[name].value)}
+      </span>
+    ),
+    numeric: true,
+  });
+  const columns = [
+    { title: "Metric", value: (name: string) => reading.metrics[name].title },
+    column(`Here, at ${percent(here)}`, reading, "data-measured"),
+    column(`Projected to ${+(share * 100).toPrecision(6)}%`, projected, "data-projected"),
+  ];
+  // Of the whole curve's metrics, these two move with prevalence, and the page cannot follow them.
+  const unknown = subject.goal?.requirements.some((one) => ["average_precision", "peak_f1"].includes(one.metric));
+  const met = subject.goal && !unknown ? verdict(subject.goal, projected) : null;
+  return (
+    <div class="cl-pair" data-view="prevalence">
+      <Panel view="projection" title={`What if ${positive} is rarer?`} hint="a projection, not a measurement">
+        <div class="cl-toolbar cl-roomy">
+          <NumberBox
+            label="Prevalence in per cent"
+            perCent
+            value={+(share * 100).toPrecision(6)}
+            set={(value) => setShare(value / 100)}
+            valid={(value) => value > 0 && value < 100}
+          />
+          % of rows are {positive}
+          <input
+            type="range"
+            aria-label="Prevalence"
+            aria-valuetext={percent(share, 2)}
+            min={-4}
+            max={-0.05}
+            step={0.05}
+            value={Math.log10(share)}
+            onInput={(event) => setShare(+(10 ** event.currentTarget.valueAsNumber).toPrecision(2))}
+          />
+        </div>
+        <div class="cl-note">
+          This assumes that each class keeps its scores, and only their mix changes. Recall then stays as it is, while
+          precision falls as false alarms crowd out the true ones.
+        </div>
+        {met !== null && (
+          <b class={met ? "cl-good" : "cl-alarm"}>{met ? "✓ The goal would be met." : "✕ The goal would be missed."}</b>
+        )}
+        {cheapest !== null && (
+          <div>
+            The cost would be lowest at a threshold of {roughly(cheapest)}.{" "}
+            <button type="button" class="cl-link" onClick={() => move(cheapest)}>Go there</button>
+          </div>
+        )}
+      </Panel>
+      <Panel view="projected">
+        <Table label="Projection" columns={columns} rows={SHOWN.filter((name) => name in reading.metrics)} />
+      </Panel>
+    </div>
+  );
+}

@@ -1,0 +1,114 @@
+// The groups, or the folds: each one's metrics with their intervals, set against the whole.
+
+import { sum } from "../../model/formula.ts";
+import { readParts, unjudged, verdict } from "../../model/goal.ts";
+import type { Metric } from "../../model/results.ts";
+import type { Scene, ViewProps } from "../../model/context.ts";
+import { count, valueText } from "../../model/formatting.ts";
+import { Panel } from "../../components/Panel.tsx";
+import { type Column, Table } from "../../components/Table.tsx";
+import { along, headlineOf } from "./metrics.tsx";
+
+type Row = ReturnType<typeof readParts>[number];
+const AREAS = ["roc_auc", "average_precision", "roc_auc_macro"];
+
+export const Groups = ({ scene }: ViewProps) => <Parts scene={scene} kind="groups" noun="Group" />;
+export const Folds = ({ scene }: ViewProps) => <Parts scene={scene} kind="folds" noun="Fold" />;
+
+function Parts({ scene, kind, noun }: { scene: Scene; kind: "groups" | "folds"; noun: string }) {
+  const { page, subject, reading: whole, alter } = scene;
+  const { goal } = subject;
+  const extras = [...kind === "folds" ? AREAS : AREAS.slice(0, 1), "cost_per_row"];
+  const withheld = whole.tally.parts?.[kind]?.[0].withheld ?? [];
+  const names = [...new Set([...goal?.requirements.map((one) => one.metric) ?? [], ...headlineOf(scene), ...extras])]
+    .filter((name) => name in whole.metrics && !withheld.includes(name));
+  const rows = readParts(page, subject, whole, kind, { names, alter });
+  // Among many comparisons some look bad by chance. At this z, a table has under a 5% chance of a false alarm.
+  const z = Math.sqrt(2 * Math.log(10 * rows.length * names.length));
+  if (!rows.length) {
+    return (
+      <Panel view={kind} hint="Unavailable at these thresholds, which this page has not counted by group or fold." />
+    );
+  }
+  const meets = ({ reading }: Row) =>
+    unjudged(goal!, reading)
+      ? "cannot be judged"
+      : { true: "met", false: "missed", null: "unknown" }[`${verdict(goal!, reading)}`];
+  const columns: Column<Row>[] = [
+    { title: noun, value: (row) => row.name },
+    ...goal
+      ? [{
+        title: "Goal",
+        value: meets,
+        show: (row: Row) =>
+          meets(row) === "missed"
+            ? <b class="cl-alarm">✕&nbsp;missed</b>
+            : <span class={meets(row) === "met" ? undefined : "cl-caution"}>{meets(row)}</span>,
+      }]
+      : [],
+    { title: "Rows", value: (row) => row.rows, show: (row) => count(row.rows), numeric: true },
+    ...names.flatMap((name) => {
+      const { title, bounds } = whole.metrics[name];
+      const of = (row: Row) => row.reading.metrics[name];
+      const ends = (bounds ? ["low", "high"] as const : []).map((end) => (
+        { title: `${title} ${end}`, value: (row: Row) => of(row).interval()![end], hidden: true }
+      ));
+      const show = (row: Row) => <Spread metric={of(row)} whole={whole.metrics[name].value} z={z} />;
+      return [{ title, value: (row: Row) => of(row).value, show, numeric: true }, ...ends];
+    }),
+  ];
+  const line = (title: string, text: (name: string) => string) => (
+    <tr>
+      <th scope="row" colSpan={goal ? 3 : 2}>{title}</th>
+      {names.map((name) => <td key={name} class="cl-number">{text(name)}</td>)}
+    </tr>
+  );
+
+  function mean(name: string) {
+    const values = rows.map((row) => row.reading.metrics[name].value).filter((value) => !Number.isNaN(value));
+    const text = valueText(whole.metrics[name], sum(values, (value) => value) / values.length);
+    return values.length < rows.length ? `${text} (${values.length} of ${rows.length})` : text;
+  }
+
+  const footer = (
+    <>
+      {line("All rows", (name) => valueText(whole.metrics[name], whole.metrics[name].value))}
+      {kind === "folds" && line("Mean of the folds", mean)}
+    </>
+  );
+  const hint = (
+    <>
+      bars are 95% intervals, the line is the whole · <b class="cl-alarm">▼</b> clearly worse than the whole
+    </>
+  );
+  return (
+    <Panel view={kind} title={`By ${noun.toLowerCase()}`} hint={hint}>
+      <Table label={`${noun}s`} columns={columns} rows={rows} footer={footer} sortable limit={20} />
+      {kind === "folds" && <div class="cl-note">The spread over folds is not a confidence interval.</div>}
+    </Panel>
+  );
+}
+
+/** A value with a small chart of its interval. It stands out only when it is worse than the whole beyond doubt. */
+function Spread({ metric, whole, z }: { metric: Metric; whole: number; z: number }) {
+  const { value, bounds, better } = metric;
+  const { low = null, high = null } = bounds && !Number.isNaN(value) ? metric.interval()! : {};
+  const weak = low !== null &&
+    (better === "higher" ? metric.interval(z)!.high! < whole : metric.interval(z)!.low! > whole);
+  const title = low === null ? undefined : `${valueText(metric, low)} to ${valueText(metric, high)}`;
+  return (
+    <span class={weak ? "cl-spread cl-alarm" : "cl-spread"} title={title}>
+      {low !== null && (
+        <span aria-hidden="true">
+          <span style={{ left: along(low), width: along(high! - low) }} />
+          <i style={{ left: along(whole) }} />
+          <b style={{ left: along(value) }} />
+        </span>
+      )}
+      <span data-part={metric.name} data-value={Number.isNaN(value) ? "null" : value}>
+        {weak && "▼ "}
+        {valueText(metric, value)}
+      </span>
+    </span>
+  );
+}

@@ -1,0 +1,41 @@
+// Every metric, with its baseline and what it means.
+
+import type { Metric } from "../../model/results.ts";
+import type { ViewProps } from "../../model/context.ts";
+import { sentence, valueText } from "../../model/formatting.ts";
+import { Panel, Range, Value } from "../../components/Panel.tsx";
+import { type Column, Table } from "../../components/Table.tsx";
+
+export function AllMetrics({ scene: { subject, reading } }: ViewProps) {
+  const columns: Column<Metric>[] = [
+    { title: "Metric", value: (m) => m.title },
+    {
+      title: "Value",
+      value: (m) => m.value,
+      show: (m) => (
+        <b>
+          <Value metric={m} />
+        </b>
+      ),
+      numeric: true,
+    },
+    {
+      title: "95% interval",
+      value: (m) => intervalText(m),
+      show: (m) => m.interval() && <Range metric={m} />,
+      numeric: true,
+    },
+    { title: "Baseline", value: (m) => m.baseline, show: (m) => valueText(m, m.baseline), numeric: true },
+    { title: "Meaning", value: (m) => sentence(m, reading.fields, subject.classes) },
+  ];
+  return (
+    <Panel view="all_metrics" title="All metrics" hint="the baseline is what the best constant answer scores">
+      <Table label="All metrics" columns={columns} rows={Object.values(reading.metrics)} />
+    </Panel>
+  );
+}
+
+function intervalText(metric: Metric): string | null {
+  const interval = metric.interval();
+  return interval && Number.isFinite(interval.low) ? `${interval.low} to ${interval.high} (${interval.method})` : null;
+}

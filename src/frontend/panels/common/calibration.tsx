@@ -1,0 +1,46 @@
+// Whether the scores can be read as probabilities.
+
+import type { ViewProps } from "../../model/context.ts";
+import { fixed, inText } from "../../model/formatting.ts";
+import { Chart } from "../../components/chart/Chart.tsx";
+import { Panel } from "../../components/Panel.tsx";
+import { type Column, Table } from "../../components/Table.tsx";
+
+const NUMBERS = [
+  {
+    name: "ece",
+    title: "Calibration error (ECE)",
+    meaning: "How far the dots lie from the diagonal, averaged over the rows.",
+  },
+  { name: "brier", title: "Brier score", meaning: "The mean squared gap between score and outcome." },
+  { name: "log_loss", title: "Log loss", meaning: "Like the Brier score, but far harder on confident mistakes." },
+] as const;
+
+export function Calibration({ scene: { page, subject } }: ViewProps) {
+  const found = subject.calibration!;
+  const columns: Column<typeof NUMBERS[number]>[] = [
+    { title: "Measure", value: (row) => row.title },
+    {
+      title: "Value",
+      value: (row) => found[row.name],
+      show: ({ name }) => <b data-metric={name} data-value={found[name]}>{fixed(found[name], 3)}</b>,
+      numeric: true,
+    },
+    { title: "Meaning", value: (row) => row.meaning },
+  ];
+  return (
+    <div class="cl-pair" data-view="calibration">
+      <Panel view="calibration_errors" title="Can scores be read as probabilities?" hint="lower is better">
+        <div>
+          If they can, about 70% of the rows scored 0.7 are{" "}
+          {subject.binary ? inText(subject.classes[0]) : "answered correctly"}, and the dots lie on the diagonal. Dots
+          under it mean that the scores claim too much.
+        </div>
+        <Table label="Calibration" columns={columns} rows={[...NUMBERS]} />
+      </Panel>
+      <Panel view="reliability" title="Reliability" hint="with 95% intervals">
+        <Chart spec={page.specs.calibration} label="Reliability diagram" feed={found} height={200} />
+      </Panel>
+    </div>
+  );
+}

@@ -1,0 +1,120 @@
+// What the answers cost: the prices, which the reader can edit, the saving, and the cost at every threshold.
+
+import { useMemo } from "preact/hooks";
+import { CELL_FIELDS, measure } from "../../model/results.ts";
+import type { Scene, ViewProps } from "../../model/context.ts";
+import { thresholdAt } from "../../model/stops.ts";
+import { amount, count, roughly, valueText } from "../../model/formatting.ts";
+import type { Subject } from "../../schema/page.ts";
+import { Chart } from "../../components/chart/Chart.tsx";
+import { Panel, Value } from "../../components/Panel.tsx";
+import { NumberBox } from "../../components/Slider.tsx";
+import { type Column, Table } from "../../components/Table.tsx";
+import { useJumps } from "./scores/Controls.tsx";
+import { useSweep } from "../../components/chart/useSweep.ts";
+import { CELL_NAMES } from "../../model/cells.ts";
+
+type Price = NonNullable<Subject["prices"]>[number];
+const FIELDS = CELL_FIELDS.map((row) => row.map((cell) => `price_${cell}`));
+
+export function Costs({ scene }: ViewProps) {
+  const { subject, reading: { metrics: { cost, cost_per_row, amount_caught } }, alter, change } = scene;
+  const saving = cost.baseline! - cost.value;
+  const reset = alter && (
+    <button type="button" class="cl-link" onClick={() => change({ prices: {} })}>Reset the costs</button>
+  );
+  return (
+    <div class="cl-pair" data-view="costs">
+      <Panel view="prices" title="Costs" hint={subject.constants && "edit one to see what changes"} tools={reset}>
+        <div>
+          The answers cost <b>{valueText(cost, cost.value)}</b>, or <Value metric={cost_per_row} /> a row. {saving > 0
+            ? (
+              <>
+                That saves <b data-saving={saving}>{amount(saving)}</b> over
+              </>
+            )
+            : <b class="cl-alarm">That is {saving ? `${amount(-saving)} more than` : "no less than"}</b>}{" "}
+          the best constant answer, which costs {amount(cost.baseline!)}. {amount_caught && (
+            <>
+              The model catches{" "}
+              <b>
+                <Value metric={amount_caught} />
+              </b>{" "}
+              of the amount at stake.
+            </>
+          )}
+        </div>
+        <Table label="Costs" columns={columns(scene)} rows={prices(subject)} limit={12} />
+      </Panel>
+      {subject.views.includes("scores") && <CostCurve scene={scene} />}
+    </div>
+  );
+}
+
+/** Both kinds of mistake can be priced, whether or not the author did. */
+function prices({ prices, constants }: Subject): Price[] {
+  const free = (constants ? [[1, 0], [0, 1]] : []).filter((cell) =>
+    !prices!.some((one) => `${one.cell}` === `${cell}`)
+  );
+  return [...prices!, ...free.map((cell) => ({ cell, price: 0 }) as Price)];
+}
+
+function columns({ subject, reading, prices: edited, change }: Scene): Column<Price>[] {
+  const { classes, constants: editable, tally: { labels } } = subject;
+  const name = ({ cell: [a, p] }: Price) =>
+    editable || labels
+      ? CELL_NAMES[a][p].replace(/./, (first) => first.toUpperCase())
+      : `${classes[a]} → ${classes[p] ?? "no answer"}`;
+  const rows = ({ cell: [a, p] }: Price) =>
+    labels
+      ? reading.fields[CELL_FIELDS[a][p]]
+      : reading.pairs.find((one) => one.actual === a && one.predicted === p)?.count ?? 0;
+  const each = ({ cell: [a, p], price }: Price) =>
+    (editable && typeof price === "number" ? edited[FIELDS[a][p]] : null) ?? price;
+
+  function box(one: Price) {
+    const price = each(one);
+    if (typeof price === "string") return `its ${price}`;
+    if (!editable) return amount(price);
+    const set = (to: number) => {
+      const { [FIELDS[one.cell[0]][one.cell[1]]]: _, ...others } = edited;
+      change({ prices: to === one.price ? others : { ...others, [FIELDS[one.cell[0]][one.cell[1]]]: to } });
+    };
+    return <NumberBox label={`Cost of a ${name(one).toLowerCase()}`} value={price} set={set} />;
+  }
+
+  return [
+    { title: editable || labels ? "Answer" : "Actual → predicted", value: name },
+    { title: "Rows", value: rows, show: (one) => count(rows(one)), numeric: true },
+    { title: "Cost of each", value: each, show: box, numeric: true },
+  ];
+}
+
+function CostCurve({ scene }: ViewProps) {
+  const { page, subject, reading, move } = scene;
+  const sweep = useSweep(scene);
+  const lowest = useJumps(scene).find((jump) => jump.metric === "cost" && !jump.within)?.threshold as
+    | number
+    | undefined;
+  const constant = reading.metrics.cost.baseline!;
+  const cost = measure(page, "cost", subject.table);
+  const own = useMemo(() => {
+    const all = sweep.stops.map(cost);
+    const [low, high] = [Math.min(...all, 0), Math.max(...all)];
+    // Costs far above the constant answer's would flatten the minimum.
+    const costs = [low, constant > low ? Math.min(high, low + 1.5 * (constant - low)) : high];
+    return { costs, constant, cheapest: sweep.stops.filter((stop) => stop.threshold === lowest) };
+  }, [sweep.stops]);
+  const hint = lowest !== undefined && `◇ lowest: ${amount(cost(own.cheapest[0]))}, at ${roughly(lowest)}`;
+  return (
+    <Panel view="cost" title="Cost by threshold" hint={hint}>
+      <Chart
+        spec={page.specs.cost}
+        label="Cost by threshold"
+        feed={{ ...sweep, ...own }}
+        height={200}
+        onDrag={(x) => move(thresholdAt(subject.tally, subject.slider!, x))}
+      />
+    </Panel>
+  );
+}

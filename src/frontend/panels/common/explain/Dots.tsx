@@ -1,0 +1,80 @@
+// The rows as dots: who is caught, missed, flagged by mistake and left alone.
+
+import { type Fields, sum } from "../../../model/formula.ts";
+import { lighting, type Sides } from "../../../model/formulaText.ts";
+import { count, counted, inText } from "../../../model/formatting.ts";
+
+const [ACROSS, MOST, STEP] = [32, 600, 12];
+const KINDS = [
+  [
+    { field: "tp", name: "caught (TP)", look: "cl-dot-right cl-dot-full" },
+    { field: "open_positives", name: "with no answer", look: "cl-dot-open" },
+    { field: "fn", name: "missed (FN)", look: "cl-dot-wrong" },
+  ],
+  [
+    { field: "fp", name: "false alarms (FP)", look: "cl-dot-wrong cl-dot-full" },
+    { field: "open_negatives", name: "with no answer", look: "cl-dot-open" },
+    { field: "tn", name: "left alone (TN)", look: "cl-dot-right" },
+  ],
+];
+
+/** How many rows a dot stands for: 1, 2 or 5 times a power of ten. */
+function unitFor(total: number): number {
+  const power = 10 ** Math.floor(Math.log10(total / MOST));
+  const unit = [1, 2, 5, 10].map((factor) => factor * power).find((unit) => total / unit <= MOST)!;
+  return total >= 10 ? Math.max(unit, 1) : Number.isInteger(total) ? 1 : unit;
+}
+
+function circles(from: number, to: number): string {
+  let path = "";
+  for (let i = from; i < to; i++) {
+    path += `M${(i % ACROSS) * STEP + 2},${Math.floor(i / ACROSS) * STEP + 6}a4,4 0 1,0 8,0a4,4 0 1,0 -8,0`;
+  }
+  return path;
+}
+
+export function Dots({ cells, names, lit }: { cells: Fields; names: string[]; lit: Sides | null }) {
+  const halves = KINDS.map((kinds) => kinds.filter(({ field }) => field in cells));
+  const rows = (kinds: typeof KINDS[0]) => sum(kinds, ({ field }) => cells[field]);
+  const unit = unitFor(rows(halves.flat()));
+  return (
+    <div class="cl-dots" data-view="dots" data-unit={unit}>
+      {halves.map((kinds, code) => {
+        // A dot keeps its place, and only changes its kind as the threshold passes it.
+        const upTo = (end: number) => Math.round(rows(kinds.slice(0, end)) / unit);
+        const lines = Math.ceil(upTo(kinds.length) / ACROSS);
+        return (
+          <div key={code}>
+            <div>
+              <b>Actually {inText(names[code])}</b> <span class="cl-aside">· {counted(rows(kinds), "row")}</span>
+            </div>
+            <svg viewBox={`0 0 ${ACROSS * STEP} ${lines * STEP}`} aria-hidden="true">
+              {kinds.map(({ field, look }, i) => (
+                <path
+                  key={field}
+                  class={look}
+                  data-dots={field}
+                  data-lit={lighting(lit, [field])}
+                  d={circles(upTo(i), upTo(i + 1))}
+                />
+              ))}
+            </svg>
+            <div class="cl-key">
+              {kinds.map(({ field, name, look }) => (
+                <span key={field} data-lit={lighting(lit, [field])}>
+                  <svg viewBox="0 0 12 12" aria-hidden="true">
+                    <path class={look} d={circles(0, 1)} />
+                  </svg>
+                  {count(cells[field])} {cells[field] === 1 ? name.replace("alarms", "alarm") : name}
+                </span>
+              ))}
+            </div>
+          </div>
+        );
+      })}
+      <div class="cl-note">
+        A dot is {unit === 1 ? "one row" : `about ${count(unit)} rows`}. Filled dots are flagged.
+      </div>
+    </div>
+  );
+}

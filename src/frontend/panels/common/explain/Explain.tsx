@@ -1,0 +1,140 @@
+// Each metric's formula with the present counts filled in, and how averages over classes are built.
+
+import { useLayoutEffect, useState } from "preact/hooks";
+import { WEIGHTS } from "../../../model/classes.ts";
+import { type Fields, formula, sum } from "../../../model/formula.ts";
+import { definition } from "../../../model/results.ts";
+import type { Scene, ViewProps } from "../../../model/context.ts";
+import { sidesOf, spell } from "../../../model/formulaText.ts";
+import { count, percent, valueText } from "../../../model/formatting.ts";
+import type { Definition } from "../../../schema/page.ts";
+import { More } from "../../../components/Table.tsx";
+import { Panel, Toggle } from "../../../components/Panel.tsx";
+import { Slider } from "../../../components/Slider.tsx";
+import { Dots } from "./Dots.tsx";
+import { headlineOf } from "../metrics.tsx";
+
+const AVERAGED = ["precision", "recall", "f1"];
+const MOST_TERMS = 6;
+
+const word = (field: string) =>
+  /^(tp|fp|fn|tn)$/.test(field) ? field.toUpperCase() : field.replace("open_", "unanswered_").replaceAll("_", " ");
+
+export function Explain({ scene }: ViewProps) {
+  const { page, subject, reading, focus, change, lit } = scene;
+  const [all, setAll] = useState(false);
+  useLayoutEffect(() => () => change({ lit: null }), []);
+  const code = focus ?? 0;
+  const name = subject.classes[code];
+  const headline = headlineOf(scene);
+  const whole = Object.values(reading.metrics).filter((metric) =>
+    metric.formula && !metric.over && !metric.unavailable
+  );
+  const shown = all ? whole : whole.filter((metric) => headline.includes(metric.name));
+  const line = (metric: Definition, fields: Fields) => (
+    <Formula key={metric.name} scene={scene} metric={metric} fields={fields} />
+  );
+  return (
+    <div class="cl-pair cl-lopsided cl-explain" data-view="explain">
+      <Panel view="formulas" title="How each number is made" hint="point at one to light what it counts">
+        {!subject.binary && (
+          <>
+            <label>
+              <select
+                class="cl-button"
+                aria-label="Class to explain"
+                value={code}
+                onChange={(event) => change({ focus: +event.currentTarget.value })}
+              >
+                {subject.classes.map((one, i) => <option key={i} value={i}>{one}</option>)}
+              </select>{" "}
+              against the rest:
+            </label>
+            {AVERAGED.map((metric) => line(definition(page, metric), reading.classes[code]))}
+            <Averages scene={scene} />
+          </>
+        )}
+        {shown.map((metric) => line(metric, reading.fields))}
+        {shown.length < whole.length && (
+          <More onClick={() => setAll(true)}>There are {whole.length - shown.length} more formulas.</More>
+        )}
+      </Panel>
+      <Panel view="picture" title="Who is flagged">
+        {subject.slider && !reading.low && (
+          <div class="cl-toolbar cl-roomy">
+            Threshold <Slider scene={scene} stop={reading} label="Cut-off" />{" "}
+            <b class="cl-figures">{reading.threshold?.toPrecision(3) ?? "none"}</b>
+          </div>
+        )}
+        <Dots
+          cells={subject.binary ? reading.fields : reading.classes[code]}
+          names={subject.binary ? subject.classes : [name, `not ${name}`]}
+          lit={lit}
+        />
+        <div class="cl-key cl-note" style={{ visibility: lit ? undefined : "hidden" }}>
+          <span data-lit="above">in the numerator</span>
+          <span data-lit="below">only in the denominator</span>
+        </div>
+      </Panel>
+    </div>
+  );
+}
+
+function Formula({ scene: { change }, metric, fields }: { scene: Scene; metric: Definition; fields: Fields }) {
+  const expression = metric.formula!;
+  const [on, off] = [() => change({ lit: sidesOf(expression) }), () => change({ lit: null })];
+  return (
+    <div
+      class="cl-formula"
+      data-formula={metric.name}
+      tabIndex={0}
+      onPointerEnter={on}
+      onFocus={on}
+      onPointerLeave={off}
+      onBlur={off}
+    >
+      <b>{metric.title}</b>
+      <span class="cl-aside">= {spell(expression, word)}</span>
+      <span>
+        = {spell(expression, (field) => count(fields[field]))} = <b>{valueText(metric, formula(expression)(fields))}</b>
+      </span>
+    </div>
+  );
+}
+
+function Averages({ scene: { page, reading: { classes, metrics } } }: ViewProps) {
+  const [name, setName] = useState(AVERAGED[0]);
+  const metric = definition(page, name);
+  const value = (cells: Fields) => percent(formula(metric.formula!)(cells) || 0);
+  const terms = (weight: (cells: Fields) => number, text: (cells: Fields) => string) => {
+    const used = classes.filter(weight);
+    const listed = [...used.slice(0, MOST_TERMS).map(text), ...used.length > MOST_TERMS ? ["…"] : []];
+    return `(${listed.join(" + ")}) / ${count(sum(used, weight))}`;
+  };
+  const built = {
+    macro: terms(WEIGHTS.macro, value),
+    weighted: terms(WEIGHTS.weighted, (cells) => `${count(WEIGHTS.weighted(cells))} × ${value(cells)}`),
+    micro: spell(metric.formula!, (field) => count(sum(classes, (cells) => cells[field]))),
+  };
+  return (
+    <>
+      <div class="cl-toolbar cl-roomy">
+        Three ways to average
+        <span class="cl-choice">
+          {AVERAGED.map((one) => (
+            <Toggle key={one} on={one === name} set={() => setName(one)}>{definition(page, one).word}</Toggle>
+          ))}
+        </span>
+      </div>
+      {Object.entries(built).map(([over, text]) => (
+        <div key={over} class="cl-formula" data-formula={`${name}_${over}`}>
+          <b>{metrics[`${name}_${over}`].title}</b>
+          <span class="cl-aside">{metrics[`${name}_${over}`].sentence}</span>
+          <span>
+            = {text} = <b>{valueText(metrics[`${name}_${over}`], metrics[`${name}_${over}`].value)}</b>
+          </span>
+        </div>
+      ))}
+    </>
+  );
+}

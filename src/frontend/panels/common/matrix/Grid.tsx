@@ -1,0 +1,197 @@
+// A matrix, or a window on a large one, as a table of buttons that the arrow keys walk.
+
+import { useState } from "preact/hooks";
+import type { Pair } from "../../../model/classes.ts";
+import { CELL_FIELDS, limitsOn, measure } from "../../../model/results.ts";
+import type { Scene } from "../../../model/context.ts";
+import { lighting } from "../../../model/formulaText.ts";
+import { count, percent, valueText } from "../../../model/formatting.ts";
+import { CellButton } from "../../../components/CellButton.tsx";
+import { Still } from "../../../components/Memo.tsx";
+import { Branch, leafName } from "../../multiclass/hierarchy.tsx";
+import { CELL_METRICS, CELL_NAMES, type Mode, shares, tint } from "../../../model/cells.ts";
+
+export interface GridProps {
+  scene: Scene;
+  mode: Mode;
+  /** How deeply a cell is coloured, from 0 to 1. */
+  depth(pair: Pair): number;
+  transposed: boolean;
+  mistakesOnly: boolean;
+  /** The class of each row, and of each column. */
+  down: number[];
+  across: number[];
+  /** Called when an arrow key runs off the edge. */
+  pan?(down: number, across: number): void;
+}
+
+const ARROWS: Record<string, [number, number]> = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+};
+
+/** It settles how much of the page's width the matrix takes. */
+export function matrixSize({ subject: { binary, classes, views, noAnswer }, reading }: Scene) {
+  if (!views.includes("matrix")) return undefined;
+  return binary ? (reading.low || noAnswer ? "zone" : "two") : classes.length > 14 ? "many" : "few";
+}
+
+export function Grid({ scene, mode, depth, transposed, mistakesOnly, down, across, pan }: GridProps) {
+  const { page, subject, reading, selection, focus, lit } = scene;
+  const { binary, classes } = subject;
+  const [names, none] = [[...classes, "no answer"], classes.length];
+  const [cursor, setCursor] = useState([0, 0]);
+  const wanted = new Uint8Array(none);
+  for (const code of transposed ? across : down) wanted[code] = 1;
+  const counts = new Map(
+    reading.pairs.filter((pair) => wanted[pair.actual]).map((
+      pair,
+    ) => [pair.actual * (none + 1) + pair.predicted, pair.count]),
+  );
+  const share = shares(reading, mode);
+  const sides = transposed ? ["Predicted", "Actual"] : ["Actual", "Predicted"];
+  const margins = transposed ? ["Precision", "Recall"] : ["Recall", "Precision"];
+  const size = binary ? "cl-two" : `cl-${matrixSize(scene)}`;
+  const digits = Math.max(
+    mode === "all" ? 5 : mode === "counts" ? 3 : 4,
+    ...[...counts.values()].map((one) => count(one).length),
+  );
+  const longest = Math.max(...[...down, ...across].map((code) => code === none ? 0 : leafName(subject, code).length));
+  // Long headings stand upright: always, or only on a phone.
+  const heads = binary
+    ? ""
+    : longest > Math.max(62 / across.length, 3)
+    ? "cl-slanted"
+    : longest > 24 / across.length || across.includes(none)
+    ? "cl-snug"
+    : "";
+  const wrapped = subject.tree ? "" : " cl-wrapped";
+
+  function heading(code: number, side: number) {
+    if (code === none) return <span class="cl-none">No answer</span>;
+    if (binary) return `${sides[side] === "Actual" ? "Actually" : "Predicted"} ${names[code]}`;
+    const choose = () => scene.change({ focus: focus === code ? null : code });
+    return (
+      <button type="button" title={names[code]} tabIndex={-1} aria-pressed={focus === code} onClick={choose}>
+        {leafName(subject, code)}
+      </button>
+    );
+  }
+
+  function margin(code: number, side: number) {
+    const value = code === none ? NaN : measure(page, margins[side].toLowerCase())(reading.classes[code]);
+    return <td key={code} class="cl-margin">{Number.isNaN(value) ? "–" : percent(value, 0)}</td>;
+  }
+
+  function shareText(pair: Pair) {
+    const value = share(pair);
+    if (Number.isNaN(value)) return "–";
+    if (!binary) return percent(value, mode === "all" ? 1 : 0);
+    const limits = limitsOn(subject, CELL_METRICS[mode][pair.actual]?.[pair.predicted]);
+    return valueText({ percent: true, bounded: true, limits }, value);
+  }
+
+  /** What a binary cell is called, and the figure that its mode does not show. */
+  function captions({ actual, predicted }: Pair, other: string) {
+    const ofActual = /^\p{L}/u.test(names[actual]) ? names[actual] : `actual ${names[actual]}`;
+    const whole = { counts: ofActual, actual: ofActual, predicted: `predicted ${names[predicted]}`, all: "all" };
+    const kind = predicted === none ? (reading.low ? "for review" : "unanswered") : `${CELL_NAMES[actual][predicted]}s`;
+    return { above: kind[0].toUpperCase() + kind.slice(1), below: `${other} of ${whole[mode]}` };
+  }
+
+  /** The fields of formulas that this cell counts towards. */
+  function fieldsOf({ actual, predicted }: Pair): string[] {
+    if (binary) return [CELL_FIELDS[actual][predicted]];
+    const own = CELL_FIELDS[+(actual !== (focus ?? 0))][+(predicted !== (focus ?? 0))];
+    return [own, "total", actual === predicted ? "right" : predicted === none ? "unanswered" : "wrong"];
+  }
+
+  function cell(row: number, column: number) {
+    const [actual, predicted] = transposed ? [across[column], down[row]] : [down[row], across[column]];
+    const pair = { actual, predicted, count: counts.get(actual * (none + 1) + predicted) ?? 0 };
+    const right = actual === predicted;
+    const role = actual === focus ? (right ? "TP" : "FN") : predicted === focus && "FP";
+    const selected = selection?.[0] === actual && selection[1] === predicted;
+    const rows = count(pair.count);
+    const figure = mode === "counts" ? rows : shareText(pair);
+    const place = `actual ${names[actual]}, predicted ${names[predicted]}`;
+    const label = `${place}: ${rows}${figure === rows ? "" : ` (${figure})`}`;
+    const entry = Math.min(cursor[0], down.length - 1) === row && Math.min(cursor[1], across.length - 1) === column;
+    return (
+      <td key={column}>
+        <CellButton
+          kind={right ? "right" : predicted === none ? "open" : "wrong"}
+          mix={pair.count && !(right && mistakesOnly) ? tint(right, depth(pair)) : 0}
+          figure={figure}
+          {...binary ? captions(pair, mode === "counts" ? shareText(pair) : rows) : { below: role }}
+          data-lit={lit ? lighting(lit, fieldsOf(pair)) : undefined}
+          data-role={role || undefined}
+          aria-label={label}
+          title={place}
+          aria-pressed={selected}
+          tabIndex={entry ? 0 : -1}
+          onFocus={() => setCursor([row, column])}
+          onClick={() => scene.select(selected ? null : [actual, predicted])}
+        />
+      </td>
+    );
+  }
+
+  function walk(event: KeyboardEvent & { currentTarget: HTMLTableSectionElement }) {
+    if (!(event.key in ARROWS)) return;
+    event.preventDefault();
+    const [rows, columns] = ARROWS[event.key];
+    const next = event.currentTarget.rows[cursor[0] + rows]?.querySelectorAll<HTMLElement>(
+      ".cl-cell",
+    )[cursor[1] + columns];
+    if (next) next.focus();
+    else pan?.(rows, columns);
+  }
+
+  const style = { "--cl-classes": across.length, "--cl-digits": digits, "--cl-longest": subject.tree ? 30 : longest };
+  return (
+    <div class="cl-scroll">
+      <table class={`cl-grid ${size} ${heads}${wrapped}${pan ? " cl-window" : ""}`} style={style}>
+        <Still until={[subject, focus, transposed, String(across)]}>
+          <thead>
+            <tr>
+              <td class="cl-corner">
+                {!binary && (
+                  <>
+                    <span>{sides[1]} →</span>
+                    <span>{sides[0]} ↓</span>
+                  </>
+                )}
+              </td>
+              {across.map((code, i) => <th key={i} scope="col">{heading(code, 1)}</th>)}
+              {!binary && <th scope="col" class="cl-margin">{margins[0]}</th>}
+            </tr>
+          </thead>
+        </Still>
+        <tbody onKeyDown={walk}>
+          {down.map((code, row) => (
+            <tr key={row}>
+              <th scope="row">
+                {subject.tree && code !== none
+                  ? <Branch scene={scene} code={code} above={down[row - 1]}>{heading(code, 0)}</Branch>
+                  : heading(code, 0)}
+              </th>
+              {across.map((_, column) => cell(row, column))}
+              {!binary && margin(code, 0)}
+            </tr>
+          ))}
+        </tbody>
+        {!binary && (
+          <tfoot>
+            <tr>
+              <th scope="row">{margins[1]}</th>
+              {across.map((code) => margin(code, 1))}
+            </tr>
+          </tfoot>
+        )}
+      </table>
+    </div>
+  );
+}

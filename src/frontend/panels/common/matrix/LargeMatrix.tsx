@@ -1,0 +1,69 @@
+// A matrix of many classes: all of it as a map, a window on it with the counts, and a way to find any cell.
+
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { Grid, type GridProps } from "./Grid.tsx";
+import { Heatmap, WINDOW, within } from "./Overview.tsx";
+
+export function Atlas(props: GridProps) {
+  const { scene, transposed, down, across } = props;
+  const { subject: { classes }, selection, focus } = scene;
+  const [[row, column], setCorner] = useState([0, 0]);
+  const [list] = useState(() => `cutline-${Math.random()}`); // Unique among all the explorers on a page.
+  const place = (row: number, column: number) =>
+    setCorner([within(row, WINDOW, down.length), within(column, WINDOW, across.length)]);
+  const [top, left] = [within(row, WINDOW, down.length), within(column, WINDOW, across.length)];
+
+  /** Moves the window only if the cell lies outside it. */
+  function reveal(cell: number[] | null) {
+    if (!cell) return;
+    const [y, x] = [down.indexOf(cell[+transposed]), across.indexOf(cell[+!transposed])];
+    if (y < top || y >= top + WINDOW || x < left || x >= left + WINDOW) place(y - WINDOW / 2, x - WINDOW / 2);
+  }
+
+  useLayoutEffect(() => reveal(focus === null ? null : [focus, focus]), [focus, down[0], down.at(-2)]);
+  useLayoutEffect(() => reveal(selection), [String(selection), transposed, down[0], down.at(-2)]);
+
+  function finder(label: string, found: (code: number) => void) {
+    function search({ currentTarget: box }: { currentTarget: HTMLInputElement }) {
+      const text = box.value.trim().toLowerCase();
+      const near = classes.findIndex((name) => name.toLowerCase() === text);
+      const code = [classes.indexOf(box.value), near, classes.findIndex((name) => name.toLowerCase().includes(text))]
+        .find((code) => code >= 0);
+      box.setAttribute("aria-invalid", String(code === undefined));
+      if (text && code !== undefined) found(code);
+    }
+    return (
+      <input
+        type="search"
+        class="cl-box cl-search"
+        list={list}
+        aria-label={label}
+        placeholder={label}
+        onChange={search}
+      />
+    );
+  }
+
+  return (
+    <div class="cl-atlas">
+      <Heatmap {...props} top={top} left={left} centre={(y, x) => place(y - WINDOW / 2, x - WINDOW / 2)} />
+      <div class="cl-panel">
+        <div class="cl-toolbar">
+          {finder("Find a class", (code) => scene.change({ focus: code }))}
+          {focus !== null && finder("… predicted as", (code) => scene.select([focus, code]))}
+          <Names id={list} names={classes} />
+        </div>
+        <Grid
+          {...props}
+          down={down.slice(top, top + WINDOW)}
+          across={across.slice(left, left + WINDOW)}
+          pan={(rows, columns) => place(top + rows, left + columns)}
+        />
+      </div>
+    </div>
+  );
+}
+
+function Names({ id, names }: { id: string; names: string[] }) {
+  return useMemo(() => <datalist id={id}>{names.map((name) => <option key={name} value={name} />)}</datalist>, [names]);
+}

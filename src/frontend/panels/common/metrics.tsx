@@ -1,0 +1,125 @@
+// The headline metrics, each with a bar, its interval, its baseline, its goal and a plain sentence.
+
+import { type Finding, findings } from "../../model/goal.ts";
+import type { Metric } from "../../model/results.ts";
+import type { Scene, ViewProps } from "../../model/context.ts";
+import { sidesOf } from "../../model/formulaText.ts";
+import { limitText, roughly, sentence, valueText } from "../../model/formatting.ts";
+import { Panel, Range, Value } from "../../components/Panel.tsx";
+import { Still } from "../../components/Memo.tsx";
+
+export function Headline({ scene }: ViewProps) {
+  const { subject, reading } = scene;
+  const { goal } = subject;
+  const headline = headlineOf(scene);
+  const title = reading.threshold === null || subject.residuals ? "Metrics" : "At this threshold";
+  const wordy = headline.some((name) => reading.metrics[name].title.length > 9);
+  const found = goal ? findings(goal, reading) : [];
+  const hint = (
+    <Still until={[goal]}>
+      with 95% intervals · <i class="cl-tick" /> baseline {goal && (
+        <span class="cl-whole">
+          <i class="cl-tick cl-limit" /> goal
+        </span>
+      )}
+    </Still>
+  );
+  return (
+    <Panel view="metrics" title={title} hint={hint}>
+      <div class={wordy ? "cl-headline cl-wordy" : "cl-headline"}>
+        {headline.map((name) => (
+          <Line
+            key={name}
+            scene={scene}
+            metric={reading.metrics[name]}
+            limits={found.filter((one) => one.metric === name)}
+          />
+        ))}
+      </div>
+    </Panel>
+  );
+}
+
+export function headlineOf({ subject, reading }: Scene): string[] {
+  return reading.threshold !== null && subject.withholding || subject.headline;
+}
+
+export function along(value: number | null): string {
+  return `${100 * Math.min(Math.max(value || 0, 0), 1)}%`;
+}
+
+function Line({ scene, metric, limits }: { scene: Scene; metric: Metric; limits: Finding[] }) {
+  const light = () =>
+    metric.formula && !metric.over && scene.subject.views.includes("matrix") &&
+    scene.change({ lit: sidesOf(metric.formula) });
+  return (
+    <div class="cl-line">
+      <b onPointerEnter={light} onPointerLeave={() => scene.change({ lit: null })}>{metric.title}</b>
+      <Value metric={metric} />
+      <span class="cl-bar" style={{ visibility: metric.bounded ? undefined : "hidden" }}>
+        <span style={{ clipPath: `inset(0 ${along(1 - (metric.value || 0))} 0 0 round 4px)` }} />
+        {metric.baseline !== null && <i class="cl-tick" style={{ left: along(metric.baseline) }} />}
+        {limits.map((one) => <i key={one.rule} class="cl-tick cl-limit" style={{ left: along(one.value) }} />)}
+      </span>
+      <span class="cl-aside">
+        <Range metric={metric} />
+      </span>
+      <span class="cl-sentence">
+        <span>
+          {remark(scene, metric)}
+          {limits.map((one) => [" ", <Limit key={one.rule} {...one} />])}
+        </span>
+        <span title="What the best constant answer scores">
+          {metric.name === "recall" && metric.baseline === 1
+            ? "flag all: 100%"
+            : `baseline ${valueText(metric, metric.baseline)}`}
+        </span>
+      </span>
+    </div>
+  );
+}
+
+function Limit(finding: Finding) {
+  const { rule, met, lucky, reached, bound } = finding;
+  const goal = `Goal: ${rule.replace("_", " ")} ${limitText(reached, finding.value)}`;
+  if (lucky) {
+    return (
+      <>
+        <b class="cl-caution">{goal}, but the {met ? "interval reaches" : "bound is"} {valueText(reached, bound)}.</b>
+      </>
+    );
+  }
+  return <>{met === false ? <b class="cl-alarm">{goal}.</b> : `${goal}.`}</>;
+}
+
+function remark({ subject, reading }: Scene, metric: Metric) {
+  const lead = subject.watched.includes(metric.name) && shortfall(metric);
+  if (lead) {
+    const { classes } = reading;
+    const commonest = classes.reduce((most, c, i) => c.tp + c.fn > classes[most].tp + classes[most].fn ? i : most, 0);
+    const code = { accuracy: commonest, precision: 0, f1: 0, npv: 1 }[metric.name];
+    const answer = subject.residuals
+      ? "always answering the mean"
+      : code === undefined
+      ? "a constant answer"
+      : `always answering “${subject.classes[code]}”`;
+    return (
+      <>
+        <b class="cl-alarm">{lead}:</b> {answer} scores {valueText(metric, metric.baseline)}.
+      </>
+    );
+  }
+  const peak = reading.metrics.peak_f1?.value;
+  if (metric.name === "f1" && peak && !Number.isNaN(metric.value)) {
+    const at = subject.slider!.peak; // A page with no rows may have no stop there.
+    return `Peaks at ${valueText(metric, peak)}${at === null ? "" : `, at a threshold of ${roughly(at)}`}.`;
+  }
+  return sentence(metric, reading.fields, subject.classes);
+}
+
+/** How the metric fails to beat a constant answer. One that a constant answer aces, like recall, never does. */
+export function shortfall({ value, baseline, better, percent }: Metric): string | null {
+  if (baseline === null || better === "zero" || (percent && baseline === +(better === "higher"))) return null;
+  const lead = (value - baseline) * (better === "higher" ? 1 : -1);
+  return lead < -1e-12 ? "Worse than the baseline" : lead < 1e-12 ? "No better than the baseline" : null;
+}

@@ -1,0 +1,41 @@
+// One half of the score histogram: a still outline of its bars, over colours that part at the thresholds.
+
+import { useMemo } from "preact/hooks";
+import type { Bin } from "../../../schema/page.ts";
+import { cssShare, type Place } from "../../../components/chart/Markers.tsx";
+
+interface Props {
+  /** From left to right. */
+  bins: Bin[];
+  height(bin: Bin): number;
+  /** Each threshold's place on the axis, and how many rows of this half lie above it. */
+  cuts: { position: number; above: number }[];
+  /** One for each stretch that the thresholds part the axis into. */
+  colours: string[];
+  place: Place;
+}
+
+export function Bars({ bins, height, cuts, colours, place }: Props) {
+  const at = (axis: "x" | "y", value: number) => cssShare(place(axis, value));
+  const clipPath = useMemo(() => {
+    const corners = bins.flatMap((bin) => {
+      const { left, right } = bin;
+      return [[left, 0], [left, height(bin)], [right, height(bin)], [right, 0]];
+    });
+    return `polygon(${corners.map(([x, y]) => `${at("x", x)} ${at("y", y)}`)})`;
+  }, [bins, height]);
+  if (!bins.length) return null;
+
+  // A bar whose rows all lie on one side takes that side's colour whole.
+  const partings = cuts.map(({ position, above }) => {
+    const bin = bins.find(({ beyond }) => beyond < above);
+    if (!bin) return "100%";
+    return at("x", bin.from <= above ? bin.left : Math.min(Math.max(position, bin.left), bin.right));
+  });
+  const stretches = colours.map((colour, i) => `${colour} 0 ${partings[i] ?? "100%"}`);
+  return (
+    <div class="cl-bars" style={{ clipPath }}>
+      <div style={{ backgroundImage: `linear-gradient(to right, ${stretches})` }} />
+    </div>
+  );
+}

@@ -1,0 +1,81 @@
+// Under the slider: the box to type a threshold, the jumps, and what the threshold comes to.
+
+import { useMemo } from "preact/hooks";
+import type { Scene, ViewProps } from "../../../model/context.ts";
+import { cutOf, same } from "../../../model/stops.ts";
+import { valueText } from "../../../model/formatting.ts";
+import type { Jump } from "../../../schema/page.ts";
+import { Value } from "../../../components/Panel.tsx";
+import { NumberBox } from "../../../components/Slider.tsx";
+
+/** Under edited prices, the optima that depend on them are found again among the stops. */
+export function useJumps({ subject, alter, survey }: Scene): Jump[] {
+  return useMemo(() =>
+    (subject.slider?.jumps ?? []).flatMap((jump) => {
+      if (!alter || jump.metric !== "cost") return [jump];
+      const threshold = survey.cheapest(jump.within!);
+      return threshold === null ? [] : [{ ...jump, threshold, title: jump.within ? "Best within goal" : jump.title }];
+    }), [subject, survey]);
+}
+
+export function Controls({ scene }: ViewProps) {
+  const { subject, reading, move, go } = scene;
+  const { threshold, low, metrics } = reading;
+  const { aside, note, name } = subject.slider!;
+  const jumps = useJumps(scene);
+  const start = same(cutOf(reading), subject.threshold);
+  const jumped = jumps.some((jump) => jump.threshold !== null && same(jump.threshold, cutOf(reading)));
+  const picked = start ? subject.tuned : jumped && name === "Threshold";
+  const which = reading.each ? "They were" : "This threshold was";
+  return (
+    <>
+      <b class="cl-threshold">{low ? "Review zone" : name}</b>
+      <div class="cl-controls">
+        <span class="cl-jumps cl-boxes">
+          {low && (
+            <>
+              <span data-metric="threshold_low" data-value={low.threshold}>
+                <NumberBox label="Low threshold value" value={low.threshold} set={(to) => move(to, 0)} />
+              </span>
+              to
+            </>
+          )}
+          <span {...threshold !== null && { "data-metric": "threshold", "data-value": threshold }}>
+            <NumberBox
+              label="Threshold value"
+              value={threshold}
+              empty={reading.each ? "per label" : "none"}
+              set={(to) => move(to, 1)}
+              valid={(to) => Number.isFinite(to) && (to >= 0 || name !== "Tolerance")}
+            />
+          </span>
+        </span>
+        {jumps.length > 0 && (
+          <span class="cl-jumps">
+            Jump to
+            {jumps.map((jump) => (
+              <button
+                key={jump.title}
+                type="button"
+                class="cl-button"
+                onClick={() => go(jump.threshold)}
+              >
+                {jump.title}
+              </button>
+            ))}
+          </span>
+        )}
+        <span class="cl-aside">
+          {aside && `${aside[0]} ${valueText(metrics[aside[1]], metrics[aside[1]].value)} of rows`}
+          {metrics.cost && (aside ? " · costs " : "Costs ")}
+          {metrics.cost && <Value metric={metrics.cost} />}
+        </span>
+      </div>
+      <div class="cl-note">
+        {reading.each && "Each label has its own threshold; the slider sets one for all. "}
+        {picked && start && !subject.stated && "Some scores lie outside 0 to 1, so the slider starts at peak F1. "}
+        {picked ? `${which} picked on these rows, so new rows will likely do a little worse.` : note}
+      </div>
+    </>
+  );
+}

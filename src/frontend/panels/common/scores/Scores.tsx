@@ -1,0 +1,77 @@
+// The score histogram, with the slider under it.
+
+import { useMemo, useState } from "preact/hooks";
+import type { Fields } from "../../../model/formula.ts";
+import type { ViewProps } from "../../../model/context.ts";
+import { thresholdAt } from "../../../model/stops.ts";
+import type { Bin } from "../../../schema/page.ts";
+import { Chart } from "../../../components/chart/Chart.tsx";
+import { Panel } from "../../../components/Panel.tsx";
+import { Sliders } from "../../../components/Slider.tsx";
+import { Bars } from "./Bars.tsx";
+import { Controls } from "./Controls.tsx";
+import { useSweep } from "../../../components/chart/useSweep.ts";
+
+/** The sides match the radius of the slider's thumb, so that it stands exactly under the line. */
+const PADDING = { left: 10, right: 10, top: 2, bottom: 40 };
+/** Longer names of the halves do not fit beside the chart, and stand over it. */
+const LONGEST_BESIDE = 26;
+const SIDES = ["Above the line", "Below the line"];
+const AXIS_NOTES = { linear: "", log: "Log axis. ", rank: "Scores are spaced by rank. " };
+
+export function Scores({ scene }: ViewProps) {
+  const { page, subject, move } = scene;
+  const slider = subject.slider!;
+  const [oneScale, setOneScale] = useState(false);
+  const [above, below] = slider.tallest;
+  const tallest = useMemo(() => oneScale ? Array(2).fill(Math.max(above, below)) : slider.tallest, [slider, oneScale]);
+  const sweep = useSweep(scene);
+  const [low, high] = [sweep.marker[0], sweep.marker.at(-1)!];
+  const { each } = scene.reading;
+  const counts = (stop: Fields) => [stop.position, ...slider.halves.map(({ field }) => stop[field])];
+  const own = { lowCut: counts(low), cut: counts(high), lower: each ? [] : [low], upper: each ? [] : [high] };
+  const spec = page.specs[slider.chart];
+  const halves = useMemo(() =>
+    [1, -1].map((side, i) => ({
+      bins: slider.bins.filter((bin) => bin.side === side),
+      height: (bin: Bin) => side * Math.max(0.02, ((bin.from - bin.beyond) / tallest[i]) ** (slider.rooted ? 0.5 : 1)),
+      colours: spec.usermeta!.colours.map((pair) => pair[i]),
+    })), [slider, tallest]);
+  const cuts = (half: number) =>
+    sweep.marker.map((stop) => ({ position: stop.position, above: stop[slider.halves[half].field] }));
+  const names = slider.halves.map(({ name }) => name);
+  const apart = names.some((name) => name.length > LONGEST_BESIDE);
+  return (
+    <Panel view="scores">
+      {apart && <div class="cl-half-names">{names.map((name, i) => <div key={i}>{SIDES[i]}: {name}</div>)}</div>}
+      <div class={each ? "cl-scores cl-idle" : "cl-scores"}>
+        <div class="cl-halves">{(apart ? SIDES : names).map((name) => <span key={name}>{name}</span>)}</div>
+        <div class="cl-track">
+          <Chart
+            spec={spec}
+            label="Histogram of the scores"
+            feed={{ ...sweep, ...own, bins: slider.bins, rooted: slider.rooted, tallest }}
+            height={132}
+            padding={PADDING}
+            onDrag={(x) => move(thresholdAt(subject.tally, slider, x))}
+          >
+            {(place) => halves.map((half, i) => <Bars key={i} {...half} cuts={cuts(i)} place={place} />)}
+          </Chart>
+          <Sliders scene={scene} />
+        </div>
+        <div class="cl-scale">
+          {AXIS_NOTES[slider.axis.kind]}
+          {above > 0 && below > 0 && (above !== below || slider.rooted) && (
+            <>
+              {oneScale ? "Both halves have one" : "Each half has its own"} {slider.rooted && "square-root "}scale.{" "}
+              <button type="button" class="cl-link" onClick={() => setOneScale(!oneScale)}>
+                {oneScale ? "Use two scales" : "Use one scale"}
+              </button>
+            </>
+          )}
+        </div>
+        <Controls scene={scene} />
+      </div>
+    </Panel>
+  );
+}

@@ -1,0 +1,142 @@
+// Several models side by side: their table, their curves, and what they take to run.
+
+import { definition, limitsOn } from "../../model/results.ts";
+import type { Scene, ViewProps } from "../../model/context.ts";
+import { amount, scoreText, valueText } from "../../model/formatting.ts";
+import type { Cut, Model } from "../../schema/page.ts";
+import { Chart } from "../../components/chart/Chart.tsx";
+import { Panel } from "../../components/Panel.tsx";
+import { type Column, Table } from "../../components/Table.tsx";
+
+const CHOSEN = { stated: "given", best: "its best", "nearest miss": "nearest miss", shared: "", none: "" };
+
+export function Models({ scene }: ViewProps) {
+  const { page, subject, focus, change } = scene;
+  const { models, metrics, primary, baseline, limited, secondary } = subject.comparison!;
+  const able = models.filter((model) => model.meets_goal);
+
+  /** The best value is bold, but only among the models that meet the goal. */
+  function ranked(
+    title: string,
+    value: (model: Model) => number | null,
+    better: string,
+    text: (value: number | null) => string,
+  ): Column<Model> {
+    const values = able.map(value).filter((one) => one !== null);
+    const best = (better === "higher" ? Math.max : Math.min)(...values);
+    const show = (model: Model) => (
+      <span
+        class={!model.meets_goal ? "cl-aside" : value(model) === best ? "cl-best" : undefined}
+        data-value={value(model) ?? "null"}
+      >
+        {text(value(model))}
+      </span>
+    );
+    return { title, value, show, numeric: true };
+  }
+
+  const yes = (title: string, value: (model: Model) => string): Column<Model> => ({ title, value });
+  const columns: Column<Model>[] = [
+    {
+      title: "Model",
+      value: (model) => model.name,
+      show(model) {
+        const code = models.indexOf(model);
+        const choose = () => change({ focus: focus === code ? null : code });
+        return (
+          <button type="button" class="cl-link" aria-pressed={focus === code} onClick={choose}>{model.name}</button>
+        );
+      },
+    },
+    {
+      title: "Goal",
+      value: (model) => model.meets_goal ? "met" : "missed",
+      show: (model) => model.meets_goal ? <b class="cl-good">✓&nbsp;met</b> : <b class="cl-alarm">✕&nbsp;missed</b>,
+      hidden: !limited,
+    },
+    {
+      title: "Threshold",
+      value: ({ threshold }) => typeof threshold === "object" && threshold ? cutText(threshold, String) : threshold,
+      show: ({ threshold, chosen }) =>
+        threshold === null ? "none" : (
+          <>
+            <small>{CHOSEN[chosen]}</small> {cutText(threshold, (end) => scoreText(end))}
+          </>
+        ),
+      numeric: true,
+      hidden: models.every((model) => model.threshold === null),
+    },
+    ...metrics.map((name) => {
+      const limits = limitsOn(subject.nested![0].subject, name); // Every model has the comparison’s goal.
+      const metric = { ...definition(page, name, subject.table), limits };
+      const column = ranked(
+        metric.title,
+        (model) => model.values[name],
+        metric.better,
+        (value) => valueText(metric, value),
+      );
+      return { ...column, hidden: name === "average_precision" && name !== primary };
+    }),
+    ...secondary.map((name, i) =>
+      ranked(name, (model) => model.secondary[i], "lower", (value) => value === null ? "" : amount(value))
+    ),
+    yes("Beats baseline", (model) => model.name === baseline ? "baseline" : model.beats_baseline ? "yes" : "no"),
+    { ...yes("Pareto front", (model) => model.pareto ? "yes" : "no"), hidden: !secondary.length },
+  ];
+  const hint = `bold is the best${limited ? " of those that meet the goal" : ""} · click a model to explore it`;
+  return (
+    <Panel view="models" title="Each model at its own threshold" hint={hint}>
+      <Table
+        label="Models"
+        columns={columns}
+        rows={models}
+        sortable
+        marked={(model) => models.indexOf(model) === focus}
+      />
+    </Panel>
+  );
+}
+
+function cutText(cut: NonNullable<Cut>, text: (threshold: number) => string): string {
+  return typeof cut === "number" ? text(cut) : "each" in cut ? "per label" : cut.map(text).join(" to ");
+}
+
+function overlay({ page, subject }: Scene, view: string, title: string) {
+  return (
+    <Panel view={view} title={title} hint="a dot is a model’s threshold">
+      <Chart
+        spec={page.specs[`${view}_overlay`]}
+        label={`${title} of each model`}
+        feed={{ ...subject.comparison }}
+        height={230}
+        grows
+      />
+    </Panel>
+  );
+}
+
+export const Rocs = ({ scene }: ViewProps) => overlay(scene, "roc", "ROC");
+export const PrecisionRecalls = ({ scene }: ViewProps) => overlay(scene, "pr", "Precision–recall");
+
+export function Tradeoff({ scene: { page, subject } }: ViewProps) {
+  const { tradeoffs, limited } = subject.comparison!;
+  const hint = `blue is the Pareto front: no model is both better and cheaper${limited ? " · ✕ misses the goal" : ""}`;
+  const padding = { left: 66, right: 18, top: 8, bottom: 42 };
+  return (
+    <Panel view="tradeoff" title="What each takes to run" hint={hint}>
+      <div class="cl-multiples">
+        {tradeoffs.map((one) => (
+          <Chart
+            key={one.name}
+            spec={page.specs.tradeoff}
+            label={`Trade-off with ${one.name}`}
+            feed={one}
+            height={200}
+            padding={padding}
+            grows
+          />
+        ))}
+      </div>
+    </Panel>
+  );
+}

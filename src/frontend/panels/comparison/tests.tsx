@@ -1,0 +1,98 @@
+// Two models on the same rows: whether they differ by more than chance, and on which rows.
+
+import { useState } from "preact/hooks";
+import type { ViewProps } from "../../model/context.ts";
+import { count, counted, fixed, valueText } from "../../model/formatting.ts";
+import type { Comparison } from "../../schema/page.ts";
+import { Panel } from "../../components/Panel.tsx";
+import { type Column, Table } from "../../components/Table.tsx";
+import { listedColumns } from "../../components/RowTable.tsx";
+
+type Pair = Comparison["pairs"][number];
+const P_VALUE = { percent: false, bounded: true, limits: [0.05] };
+
+export function Tests({ scene: { subject } }: ViewProps) {
+  const { pairs, tested } = subject.comparison!;
+  const signed = (value: number | null) => value === null ? "undefined" : (value > 0 ? "+" : "") + fixed(value, 3);
+  const p = (title: string, name: string): Column<Pair> => ({
+    title,
+    value: ({ test }) => test[name],
+    show({ test: { [name]: value } }) {
+      const text = value === null ? "undefined" : value < 0.001 ? "< 0.001" : valueText(P_VALUE, value);
+      return (
+        <span
+          class={value !== null && value < 0.05 ? "cl-best" : undefined}
+          data-test={name}
+          data-value={value ?? "null"}
+        >
+          {text}
+        </span>
+      );
+    },
+    numeric: true,
+  });
+  const hidden = pairs.every(({ test }) => test.difference === null);
+  const columns: Column<Pair>[] = [
+    { title: "First", value: ({ sides }) => sides[0].right },
+    { title: "Second", value: ({ sides }) => sides[1].right },
+    {
+      title: `${tested.toUpperCase()}, first − second`,
+      value: ({ test }) => test.difference,
+      show: ({ test }) => (
+        <>
+          {signed(test.difference)} {test.low !== null && <small>({signed(test.low)} to {signed(test.high)})</small>}
+        </>
+      ),
+      numeric: true,
+      hidden,
+    },
+    { ...p(tested === "auc" ? "DeLong p" : "Its p", "p_value"), hidden },
+    ...["first", "second"].map((which, i) => (
+      {
+        title: `Only ${which} right`,
+        value: ({ sides }: Pair) => sides[i].count,
+        show: ({ sides }: Pair) => count(sides[i].count),
+        numeric: true,
+      }
+    )),
+    p("McNemar p", "mcnemar_p"),
+  ];
+  return (
+    <Panel view="tests" title="Is the difference real?" hint="a p under 0.05, in bold, is unlikely to be chance">
+      <Table label="Paired tests" columns={columns} rows={pairs} />
+      <div class="cl-note">
+        {!hidden && tested === "auc" && "DeLong’s test compares how well the models rank the rows, at any threshold. "}
+        McNemar’s counts the rows that only one gets right, and every mistake counts alike.
+        {pairs.length > 1 && " No p is corrected for the number of tests."}
+      </div>
+    </Panel>
+  );
+}
+
+export function Disagreements({ scene: { subject } }: ViewProps) {
+  const sides = subject.comparison!.pairs.flatMap((pair) => pair.sides);
+  const [chosen, choose] = useState(0);
+  const side = sides[chosen];
+  const rows = [...side.rows.index.keys()];
+  return (
+    <Panel view="disagreements">
+      <div class="cl-toolbar cl-roomy">
+        <select
+          class="cl-box"
+          aria-label="Which models"
+          value={chosen}
+          onChange={(event) => choose(+event.currentTarget.value)}
+        >
+          {sides.map(({ right, wrong }, i) => <option key={i} value={i}>{right} is right, {wrong} is wrong</option>)}
+        </select>
+        <span class="cl-aside">
+          {counted(side.count, "row")}
+          {rows.length < side.count && `; this page holds ${count(rows.length)}`}
+        </span>
+      </div>
+      {rows.length > 0 && (
+        <Table key={chosen} label="Disagreements" columns={listedColumns(side.rows, rows)} rows={rows} limit={10} />
+      )}
+    </Panel>
+  );
+}

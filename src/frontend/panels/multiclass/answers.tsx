@@ -1,0 +1,59 @@
+// With several classes: what withholding the less confident answers gains, and how much can be automated.
+
+import type { Fields } from "../../model/formula.ts";
+import { limitsOn, measure } from "../../model/results.ts";
+import type { ViewProps } from "../../model/context.ts";
+import { thresholdAt } from "../../model/stops.ts";
+import { scoreText, valueText } from "../../model/formatting.ts";
+import { Chart, WITH_KEY } from "../../components/chart/Chart.tsx";
+import { Panel } from "../../components/Panel.tsx";
+import { type Column, Table } from "../../components/Table.tsx";
+import { useSweep } from "../../components/chart/useSweep.ts";
+
+export function Answers({ scene }: ViewProps) {
+  const { page, subject, reading, move } = scene;
+  const sweep = useSweep(scene);
+  const style = { percent: true, bounded: true, limits: limitsOn(subject, "coverage") };
+  const [coverage, precision] = ["coverage", "answer_precision"].map((name) => measure(page, name, subject.table));
+  const rows = sweep.budgets;
+  const columns: Column<Fields>[] = [
+    {
+      title: "Answers right",
+      value: (row) => row.share,
+      show: (row) => (
+        <button type="button" class="cl-link" onClick={() => move(row.threshold)}>
+          At least {+(100 * row.share).toFixed(1)}%
+        </button>
+      ),
+    },
+    { title: "Rows answered", value: coverage, show: (row) => <b>{valueText(style, coverage(row))}</b>, numeric: true },
+    { title: "Answer precision", value: precision, hidden: true },
+    { title: "Threshold", value: (row) => row.threshold, show: (row) => scoreText(row.threshold), numeric: true },
+  ];
+  return (
+    <div class="cl-pair cl-lopsided">
+      <Panel view="answers" title="Answers by confidence" hint="◇ peak answer F1">
+        <Chart
+          spec={page.specs.answers}
+          label="Coverage, answer precision, answer recall and answer F1 by threshold"
+          feed={sweep}
+          height={200}
+          padding={{ ...WITH_KEY, bottom: 72 }} // On a phone the key takes two lines.
+          onDrag={(x) => move(thresholdAt(subject.tally, subject.slider!, x))}
+        />
+      </Panel>
+      <Panel view="automation" title="How much can be automated?">
+        {rows.length
+          ? (
+            <Table
+              label="Automation"
+              columns={columns}
+              rows={rows}
+              marked={(row) => row.threshold === reading.threshold}
+            />
+          )
+          : <div class="cl-note">No threshold gets even 80% of its answers right.</div>}
+      </Panel>
+    </div>
+  );
+}

@@ -1,0 +1,77 @@
+// One row for each class against the rest, and the averages.
+
+import { sum } from "../../model/formula.ts";
+import { definition, measure } from "../../model/results.ts";
+import type { ViewProps } from "../../model/context.ts";
+import { count, counted, percent, valueText } from "../../model/formatting.ts";
+import { Panel } from "../../components/Panel.tsx";
+import { type Column, Table } from "../../components/Table.tsx";
+
+const SHARES = ["precision", "recall", "f1"];
+const AVERAGES = { macro: "Macro average", weighted: "Weighted average", micro: "Micro average" };
+
+export function Classes({ scene: { page, subject, reading, focus, change } }: ViewProps) {
+  const { classes, metrics } = reading;
+  const { areas } = subject;
+  const [noun, plural] = subject.tally.labels ? ["label", "labels"] : ["class", "classes"];
+  const numbers = (title: string, value: (code: number) => number, text: (value: number) => string) => (
+    { title, value, show: (code: number) => text(value(code)), numeric: true }
+  );
+  const share = (name: string) => (code: number) => measure(page, name)(classes[code]);
+  const columns: Column<number>[] = [
+    {
+      title: noun[0].toUpperCase() + noun.slice(1),
+      value: (code) => subject.classes[code],
+      show: (code) => (
+        <button
+          type="button"
+          class="cl-link"
+          aria-pressed={focus === code}
+          onClick={() => change({ focus: focus === code ? null : code })}
+        >
+          {subject.classes[code]}
+        </button>
+      ),
+    },
+    numbers("Rows", (code) => classes[code].tp + classes[code].fn, count),
+    ...["tp", "fp", "fn"].map((cell) => numbers(cell.toUpperCase(), (code) => classes[code][cell], count)),
+    ...SHARES.map((name) => numbers(definition(page, name).title, share(name), percent)),
+    ...areas
+      ? [numbers("ROC AUC", (code) => areas[code] ?? NaN, (area) => valueText(definition(page, "roc_auc"), area))]
+      : [],
+  ];
+  const footer = Object.entries(AVERAGES).map(([over, title]) => (
+    <tr key={over}>
+      <th scope="row" colSpan={5}>{title}</th>
+      {[...SHARES, ...areas ? ["roc_auc"] : []].map((name) => metrics[`${name}_${over}`]).map((metric, i) => (
+        <td key={i} class="cl-number">{metric && valueText(metric, metric.value)}</td>
+      ))}
+    </tr>
+  ));
+  const gaps = sum(classes, (c) => +((c.tp + c.fp > 0) !== (c.tp + c.fn > 0)));
+  return (
+    <Panel
+      view="classes"
+      title={`Each ${noun} against the rest`}
+      hint={`click a heading to sort, or a ${noun} to choose it`}
+    >
+      <Table
+        label="Classes"
+        columns={columns}
+        rows={classes.map((_, code) => code)}
+        footer={footer}
+        sortable
+        limit={20}
+        marked={(code) => code === focus}
+      />
+      {gaps > 0 && (
+        <div class="cl-note">
+          Never predicted or never actual:{" "}
+          {counted(gaps, noun, plural)}. An undefined precision or recall counts as 0 in the averages{areas
+            ? ", and an undefined AUC is left out"
+            : ""}.
+        </div>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,47 @@
+// The pairs of classes that are confused most often.
+
+import type { Pair } from "../../model/classes.ts";
+import type { ViewProps } from "../../model/context.ts";
+import { count, counted, inText, percent } from "../../model/formatting.ts";
+import { Panel } from "../../components/Panel.tsx";
+import { type Column, Table } from "../../components/Table.tsx";
+import { shares } from "../../model/cells.ts";
+
+export function Confusions(
+  { scene: { subject: { classes, rows: kept }, reading, focus, selection, select, change } }: ViewProps,
+) {
+  const share = shares(reading, "actual");
+  const rows = reading.pairs
+    .filter(({ actual, predicted }) =>
+      actual !== predicted && predicted < classes.length && (focus === null || actual === focus || predicted === focus)
+    )
+    .sort((a, b) => b.count - a.count); // Equals stay in the order of their classes.
+  const open = ({ actual, predicted }: Pair) => [select([actual, predicted]), change({ tab: "rows" })];
+  const columns: Column<Pair>[] = [
+    { title: "Actual", value: (pair) => classes[pair.actual] },
+    { title: "Predicted", value: (pair) => classes[pair.predicted] },
+    {
+      title: "Rows",
+      value: (pair) => pair.count,
+      show: (pair) =>
+        "absent" in kept!
+          ? count(pair.count)
+          : <button type="button" class="cl-link" onClick={() => open(pair)}>See {counted(pair.count, "row")}</button>,
+      numeric: true,
+    },
+    { title: "Share of the actual class", value: share, show: (pair) => percent(share(pair)), numeric: true },
+  ];
+  return (
+    <Panel view="confusions" title={`Commonest mistakes${focus === null ? "" : ` with ${inText(classes[focus])}`}`}>
+      <Table
+        label="Top confusions"
+        columns={columns}
+        rows={rows}
+        sortable
+        limit={10}
+        marked={(pair) =>
+          `${pair.actual},${pair.predicted}` === String(selection)}
+      />
+    </Panel>
+  );
+}

@@ -1,0 +1,73 @@
+// A regression: actual against predicted as a heatmap whose cells can be chosen, and the errors.
+
+import { useMemo } from "preact/hooks";
+import type { ViewProps } from "../../model/context.ts";
+import { count } from "../../model/formatting.ts";
+import { Chart } from "../../components/chart/Chart.tsx";
+import { Panel } from "../../components/Panel.tsx";
+
+const PADDING = { left: 62, right: 18, top: 8, bottom: 40 };
+const ARROWS: Record<string, [number, number]> = {
+  ArrowUp: [1, 0],
+  ArrowDown: [-1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+};
+
+export function ActualByPredicted({ scene: { page, subject, reading, selection, select } }: ViewProps) {
+  const residuals = subject.residuals!;
+  const { cells } = residuals;
+  const chosen = useMemo(() => cells.filter(({ row, column }) => `${row},${column}` === String(selection)), [
+    String(selection),
+  ]);
+  const choose = (cell?: typeof cells[0]) => select(cell ? [cell.row, cell.column] : null);
+
+  /** Goes to the nearest cell that way which has rows. */
+  function walk(event: KeyboardEvent) {
+    if (event.key === "Escape") choose();
+    if (!(event.key in ARROWS)) return;
+    event.preventDefault();
+    if (!selection) return choose(cells.reduce((most, cell) => cell.count > most.count ? cell : most));
+    const [[up, right], [row, column]] = [ARROWS[event.key], selection];
+    const far = (cell: typeof cells[0]) => Math.hypot(cell.row - row - up, cell.column - column - right);
+    const ahead = cells.filter((cell) => (cell.row - row) * up + (cell.column - column) * right > 0);
+    if (ahead.length) choose(ahead.reduce((best, cell) => far(cell) < far(best) ? cell : best));
+  }
+
+  const spoken = chosen.map((cell) => `actual ${cell.Actual}, predicted ${cell.Predicted}: ${count(cell.count)}`);
+  return (
+    <Panel view="heatmap" title="Actual against predicted" hint={subject.lists && "click a cell for its rows"}>
+      <div tabIndex={0} role="group" aria-label="Heatmap. The arrow keys choose a cell." onKeyDown={walk}>
+        <Chart
+          spec={page.specs.heatmap}
+          label="Actual against predicted"
+          feed={{ ...residuals, chosen, tolerance: reading.threshold }}
+          height={270}
+          padding={PADDING}
+          onDrag={(x, y) => choose(cells.find((cell) => cell.x <= x && x < cell.x2 && cell.y <= y && y < cell.y2))}
+        />
+      </div>
+      <div class="cl-note" role="status">
+        {spoken[0] ??
+          `Stronger colour is more rows. The lines mark the tolerance.${
+            residuals.clipped ? " Outer cells take in outliers." : ""
+          }`}
+      </div>
+    </Panel>
+  );
+}
+
+export function Residuals({ scene: { page, subject, reading, move } }: ViewProps) {
+  return (
+    <Panel view="residuals" title="Errors" hint="a tilt or a fan shows where the model goes wrong">
+      <Chart
+        spec={page.specs.residuals}
+        label="Errors by predicted value"
+        feed={{ ...subject.residuals, tolerance: reading.threshold }}
+        height={190}
+        padding={PADDING}
+        onDrag={(_, error) => move(+Math.abs(error).toPrecision(2))}
+      />
+    </Panel>
+  );
+}
