@@ -2,13 +2,13 @@
 
 import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useHostTheme } from "./hosts/theme.ts";
-import { imagine, tallyOf } from "./model/playground.ts";
-import { useScene } from "./components/useViewContext.ts";
+import { playgroundSubject, playgroundTally } from "./model/playground.ts";
+import { useViewContext } from "./components/useViewContext.ts";
 import type { Host } from "./model/context.ts";
-import { countable, cutOf, cutText, findStop } from "./model/stops.ts";
+import { cutOf, cutText, findStop, nearestCounted } from "./model/stops.ts";
 import type { Page } from "./schema/page.ts";
-import { Activity, activity, NO_KERNEL, useOverdue } from "./components/activity.ts";
-import { Guard } from "./components/ErrorBoundary.tsx";
+import { Activity, activity, NO_KERNEL, useTimedOut } from "./components/activity.ts";
+import { ErrorBoundary } from "./components/ErrorBoundary.tsx";
 import { Header } from "./panels/Header.tsx";
 import { Layout } from "./panels/Layout.tsx";
 
@@ -22,12 +22,12 @@ export function Explorer(props: Props) {
   const track = useMemo(() => activity(() => root.current), []);
   useHostTheme(root);
   return (
-    // The class keeps MathJax from reading users' text as maths; the attribute keeps JupyterLab's shortcuts out.
+    // The class keeps MathJax from results users' text as maths; the attribute keeps JupyterLab's shortcuts out.
     <div ref={root} class="cutline tex2jax_ignore mathjax_ignore" data-lm-suppress-shortcuts="true">
       <Activity.Provider value={track}>
-        <Guard what="this page">
+        <ErrorBoundary what="this page">
           <Content {...props} />
-        </Guard>
+        </ErrorBoundary>
       </Activity.Provider>
     </div>
   );
@@ -35,15 +35,15 @@ export function Explorer(props: Props) {
 
 function Content({ page, host }: Props) {
   const track = useContext(Activity);
-  const [{ threshold, selection, knobs, extra: counted }, setShared] = useState(host.get);
+  const [{ threshold, selection, parameters, extra: counted }, setShared] = useState(host.get);
   const { playground } = page.subject;
   const subject = useMemo(
-    () => playground ? imagine(page, knobs ?? playground) : page.subject,
-    [knobs?.separation, knobs?.prevalence],
+    () => playground ? playgroundSubject(page, parameters ?? playground) : page.subject,
+    [parameters?.separation, parameters?.prevalence],
   );
   // A playground counts any threshold by itself.
   const extra = useMemo(
-    () => playground ? tallyOf(playground.rows, subject.playground!, [threshold as number]) : counted,
+    () => playground ? playgroundTally(playground.rows, subject.playground!, [threshold as number]) : counted,
     [subject, counted, playground && threshold],
   );
 
@@ -60,25 +60,25 @@ function Content({ page, host }: Props) {
   );
   const shown = useRef(findStop(subject, subject.threshold)!);
   shown.current = exact ?? shown.current;
-  const overdue = useOverdue(!exact);
+  const timedOut = useTimedOut(!exact);
 
-  const scene = useScene(page, subject, shown.current, {
+  const context = useViewContext(page, subject, shown.current, {
     selection,
     kernel: host.kernel,
     select: (cell) => host.set({ selection: cell }),
-    turn: (knobs) => host.set({ knobs }),
-    go: (to) => host.set({ threshold: host.kernel || playground ? to : countable(subject, to) }),
+    setParameters: (parameters) => host.set({ parameters }),
+    go: (to) => host.set({ threshold: host.kernel || playground ? to : nearestCounted(subject, to) }),
   });
   return (
     <>
-      <Header scene={scene} />
-      {overdue && (
+      <Header context={context} />
+      {timedOut && (
         <div class="cl-warning" role="status">
           {NO_KERNEL} Only it can count the threshold {cutText(threshold)}, so the page stays at{" "}
-          {cutText(cutOf(scene.reading))}. The slider still works.
+          {cutText(cutOf(context.results))}. The slider still works.
         </div>
       )}
-      <Layout scene={scene} />
+      <Layout context={context} />
     </>
   );
 }

@@ -4,7 +4,7 @@ import { render } from "preact";
 import { Explorer } from "./Explorer.tsx";
 import { drawAltair } from "./hosts/altair.ts";
 import { documentHost } from "./hosts/document.ts";
-import { tether } from "./hosts/lifecycle.ts";
+import { watchConnection } from "./hosts/lifecycle.ts";
 import { type Model, widgetHost } from "./hosts/widget.ts";
 import type { Page } from "./schema/page.ts";
 import { Failure } from "./components/ErrorBoundary.tsx";
@@ -16,7 +16,10 @@ function drawEmbedded() {
     try {
       const page: Page = JSON.parse(data.textContent!);
       const host = documentHost(page.subject, suffix(element));
-      tether(element, (inner, connected) => render(connected ? <Explorer page={page} host={host} /> : null, inner));
+      watchConnection(
+        element,
+        (inner, connected) => render(connected ? <Explorer page={page} host={host} /> : null, inner),
+      );
     } catch (error) {
       data.remove();
       const above = element.insertBefore(document.createElement("div"), element.firstChild);

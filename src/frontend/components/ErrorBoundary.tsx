@@ -3,7 +3,9 @@
 import type { ComponentChildren } from "preact";
 import { useErrorBoundary, useLayoutEffect } from "preact/hooks";
 
-export function Guard({ what, state, children }: { what: string; state?: unknown; children: ComponentChildren }) {
+export function ErrorBoundary(
+  { what, state, children }: { what: string; state?: unknown; children: ComponentChildren },
+) {
   const [error, retry] = useErrorBoundary();
   useLayoutEffect(() => void (error && retry()), [state]);
   return error ? <Failure what={what} error={error} /> : <>{children}</>;

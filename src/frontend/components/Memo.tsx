@@ -3,7 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 
-/** Its children are drawn again only when something in `until` changes, which must name all that they read. */
-export function Still({ until, children }: { until: unknown[]; children: ComponentChildren }) {
-  return useMemo(() => <>{children}</>, until);
+/** Its children are drawn again only when something in `deps` changes, which must name all that they read. */
+export function Memo({ deps, children }: { deps: unknown[]; children: ComponentChildren }) {
+  return useMemo(() => <>{children}</>, deps);
 }

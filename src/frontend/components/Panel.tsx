@@ -1,8 +1,8 @@
 // A view's frame and heading, and a number that tests and assistive tools can find.
 
 import type { ComponentChildren } from "preact";
-import type { Metric } from "../model/results.ts";
 import { valueText } from "../model/formatting.ts";
+import type { Metric } from "../model/results.ts";
 
 interface Props {
   view: string;

@@ -1,11 +1,11 @@
 // A cell's rows: those that the page holds and, in a widget, the rest from the kernel.
 
 import { useState } from "preact/hooks";
-import type { Scene } from "../model/context.ts";
-import { cutOf } from "../model/stops.ts";
+import type { ViewContext } from "../model/context.ts";
 import { count, fixed } from "../model/formatting.ts";
+import { cutOf } from "../model/stops.ts";
 import type { Listed, Lists, Rows } from "../schema/page.ts";
-import { NO_KERNEL, useAnswer } from "./activity.ts";
+import { NO_KERNEL, useKernelAnswer } from "./activity.ts";
 import { type Column, More, Table } from "./Table.tsx";
 
 const FIRST = 10;
@@ -15,7 +15,7 @@ export const ABSENT = {
 };
 
 interface Props<Data> {
-  scene: Scene;
+  context: ViewContext;
   kept: Data;
   /** The entries of some data that lie in the cell, in order. */
   find(data: Data): number[];
@@ -30,19 +30,19 @@ interface Props<Data> {
   gaps?: boolean;
 }
 
-export function Listing<Data extends Rows | Lists>(
-  { scene, kept, find, columns, most, total, sample, gaps }: Props<Data>,
+export function RowTable<Data extends Rows | Lists>(
+  { context, kept, find, columns, most, total, sample, gaps }: Props<Data>,
 ) {
-  const { subject, reading, selection: cell } = scene;
-  const cut = cutOf(reading);
-  const kernel = cell && scene.kernel;
+  const { subject, results, selection: cell } = context;
+  const cut = cutOf(results);
+  const kernel = cell && context.kernel;
   const [wanted, setWanted] = useState(FIRST);
   const here = find(kept).slice(0, most);
   const rows = subject.weighted ? null : total;
   const whole = rows === null ? here.length < most && !sample && !gaps : here.length >= rows;
   const asking = kernel && (wanted > here.length || sample) && !whole;
   // One more than is wanted, to learn whether there are more.
-  const { answer, overdue } = useAnswer(
+  const { answer, timedOut } = useKernelAnswer(
     asking ? JSON.stringify([cut, wanted]) : null,
     () => kernel!.rows<Data>(cell!, cut, wanted + 1),
   );
@@ -54,8 +54,9 @@ export function Listing<Data extends Rows | Lists>(
       {shown.length
         ? `Showing ${sample && !answer ? "a sample of" : "the first"} ${count(shown.length)}.`
         : "None of them is on this page."}
-      {overdue && ` ${NO_KERNEL} It has the other rows.`}
-      {!more && (scene.kernel ? " Click a cell for all of its rows." : shown.length > 0 && " This page holds no more.")}
+      {timedOut && ` ${NO_KERNEL} It has the other rows.`}
+      {!more &&
+        (context.kernel ? " Click a cell for all of its rows." : shown.length > 0 && " This page holds no more.")}
     </More>
   );
   if (!shown.length) return <>{note}</>;

@@ -5,26 +5,26 @@ import type { ViewProps } from "../model/context.ts";
 import { fieldsAt, firstAtLeast, type Stop, thresholdAt } from "../model/stops.ts";
 
 /** The rail, shaded where the goal is met, with one thumb or with the two of a review zone. */
-export function Sliders({ scene }: ViewProps) {
-  const { reading, survey } = scene;
-  const [low, high] = scene.subject.slider!.axis.domain;
+export function Sliders({ context }: ViewProps) {
+  const { results, scan } = context;
+  const [low, high] = context.subject.slider!.axis.domain;
   const along = (position: number) => `${100 * (position - low) / (high - low)}%`;
   return (
     <>
       <div class="cl-rail">
-        {survey.met.map(({ start, end }) => (
+        {scan.met.map(({ start, end }) => (
           <i key={start} style={{ left: along(start), width: along(low + end - start) }} />
         ))}
       </div>
-      {reading.low && <Slider scene={scene} stop={reading.low} end={0} />}
-      <Slider scene={scene} stop={reading} end={reading.low && 1} />
+      {results.low && <Slider context={context} stop={results.low} end={0} />}
+      <Slider context={context} stop={results} end={results.low && 1} />
     </>
   );
 }
 
 /** With a `label` it is a plain, second slider for the same threshold. */
 export function Slider(
-  { scene: { subject, move }, stop, end, label }: ViewProps & { stop: Stop; end?: 0 | 1; label?: string },
+  { context: { subject, move }, stop, end, label }: ViewProps & { stop: Stop; end?: 0 | 1; label?: string },
 ) {
   const { tally } = subject;
   const slider = subject.slider!;

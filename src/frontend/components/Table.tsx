@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { count, counted } from "../model/formatting.ts";
 import { csv, Download } from "./Download.tsx";
-import { Still } from "./Memo.tsx";
+import { Memo } from "./Memo.tsx";
 
 export interface Column<Row> {
   title: string;
@@ -51,7 +51,7 @@ export function Table<Row>(props: Props<Row>) {
     <>
       <div class="cl-scroll cl-shaded" tabIndex={0} role="group" aria-label={label}>
         <table class="cl-table">
-          <Still until={[order, sortable, ...columns.flatMap(({ title, numeric }) => [title, numeric])]}>
+          <Memo deps={[order, sortable, ...columns.flatMap(({ title, numeric }) => [title, numeric])]}>
             <thead>
               <tr>
                 {columns.map((column, i) => (
@@ -66,7 +66,7 @@ export function Table<Row>(props: Props<Row>) {
                 ))}
               </tr>
             </thead>
-          </Still>
+          </Memo>
           <tbody>
             {/* Keyed by place: during a drag, new text costs less than new rows. */}
             {shown.map((row, i) => (

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { Still } from "./Memo.tsx";
+import { Memo } from "./Memo.tsx";
 
 interface Props {
   tabs: { name: string; title: string; content: ComponentChildren }[];
@@ -24,7 +24,7 @@ export function Tabs({ tabs, active, choose }: Props) {
 
   return (
     <div class="cl-tabs">
-      <Still until={[active, tabs.map(({ title }) => title).join()]}>
+      <Memo deps={[active, tabs.map(({ title }) => title).join()]}>
         <div role="tablist">
           {tabs.map(({ name, title }, i) => (
             <button
@@ -40,7 +40,7 @@ export function Tabs({ tabs, active, choose }: Props) {
             </button>
           ))}
         </div>
-      </Still>
+      </Memo>
       {tabs.filter(({ name }) => printing || name === active).map(({ name, title, content }) => (
         <div key={name} role="tabpanel" aria-label={title}>{content}</div>
       ))}

@@ -19,9 +19,9 @@ export function activity(root: () => HTMLElement | null) {
 export const Activity = createContext<(work: Promise<unknown>) => void>(() => {});
 
 /** True once `waiting` has lasted too long. Until then the page is busy. */
-export function useOverdue(waiting: boolean): boolean {
+export function useTimedOut(waiting: boolean): boolean {
   const track = useContext(Activity);
-  const [overdue, setOverdue] = useState(false);
+  const [timedOut, setOverdue] = useState(false);
   useLayoutEffect(() => {
     if (!waiting) return setOverdue(false);
     let done = () => {};
@@ -29,11 +29,14 @@ export function useOverdue(waiting: boolean): boolean {
     const timer = setTimeout(() => [setOverdue(true), done()], PATIENCE);
     return () => [clearTimeout(timer), setTimeout(done)];
   }, [waiting]);
-  return waiting && overdue;
+  return waiting && timedOut;
 }
 
 /** The kernel's answer to the question that `key` stands for. A null key asks nothing. */
-export function useAnswer<T>(key: string | null, ask: () => Promise<T>): { answer?: T; last?: T; overdue: boolean } {
+export function useKernelAnswer<T>(
+  key: string | null,
+  ask: () => Promise<T>,
+): { answer?: T; last?: T; timedOut: boolean } {
   const [heard, setHeard] = useState<{ key: string; answer: T }>();
   useLayoutEffect(() => {
     if (key === null || key === heard?.key) return;
@@ -43,7 +46,7 @@ export function useAnswer<T>(key: string | null, ask: () => Promise<T>): { answe
     return () => [wanted = false, clearTimeout(timer)];
   }, [key]);
   const answer = heard?.key === key ? heard.answer : undefined;
-  return { answer, last: heard?.answer, overdue: useOverdue(key !== null && !answer) };
+  return { answer, last: heard?.answer, timedOut: useTimedOut(key !== null && !answer) };
 }
 
 export const NO_KERNEL = "Python is not answering: its kernel is busy or has stopped.";

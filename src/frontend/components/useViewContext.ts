@@ -1,20 +1,20 @@
-// Builds the scene of one subject at one stop, and keeps the state that only the page has.
+// Builds the context of one subject at one stop, and keeps the state that only the page has.
 
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import type { Cell, Page, Subject } from "../schema/page.ts";
-import { survey } from "../model/goal.ts";
-import { read } from "../model/results.ts";
-import type { Local, Scene } from "../model/context.ts";
-import { moved, type Stop } from "../model/stops.ts";
+import type { LocalState, ViewContext } from "../model/context.ts";
+import { scanThresholds } from "../model/goal.ts";
 import { fold } from "../model/hierarchy.ts";
+import { computeResults } from "../model/results.ts";
+import { moved, type Stop } from "../model/stops.ts";
 import { repriced } from "../model/whatIf.ts";
+import type { Cell, Page, Subject } from "../schema/page.ts";
 
-type Outside = Pick<Scene, "selection" | "kernel" | "go" | "select" | "turn">;
+type Outside = Pick<ViewContext, "selection" | "kernel" | "go" | "select" | "setParameters">;
 
-export function useScene(page: Page, whole: Subject, stop: Stop, outside: Outside): Scene {
-  const [local, setLocal] = useState<Local>({ tab: null, focus: null, prices: {}, lit: null });
-  const change = (update: Partial<Local>) => setLocal((before) => ({ ...before, ...update }));
-  const alter = useMemo(() => repriced(local.prices), [local.prices]);
+export function useViewContext(page: Page, whole: Subject, stop: Stop, outside: Outside): ViewContext {
+  const [local, setLocal] = useState<LocalState>({ tab: null, focus: null, prices: {}, highlighted: null });
+  const change = (update: Partial<LocalState>) => setLocal((before) => ({ ...before, ...update }));
+  const whatIf = useMemo(() => repriced(local.prices), [local.prices]);
 
   // With branches folded the classes are others, so Python's selection and rows do not apply.
   const [folded, setFolded] = useState<string[]>([]);
@@ -33,14 +33,14 @@ export function useScene(page: Page, whole: Subject, stop: Stop, outside: Outsid
     ...own,
     page,
     subject,
-    alter,
+    whatIf,
     folded,
     unfolded: whole,
-    reading: useMemo(
-      () => read(page, subject, tree ? { ...stop, tally: tree.merge(stop.tally) } : stop, { alter }),
-      [subject, stop, alter],
+    results: useMemo(
+      () => computeResults(page, subject, tree ? { ...stop, tally: tree.merge(stop.tally) } : stop, { whatIf }),
+      [subject, stop, whatIf],
     ),
-    survey: useMemo(() => survey(page, subject, alter), [subject, alter]),
+    scan: useMemo(() => scanThresholds(page, subject, whatIf), [subject, whatIf]),
     change,
     move: (to, end) => outside.go(moved(stop, to, end)),
     fold: (branches) => [setFolded(branches), select(null), outside.select(null), change({ focus: null })],

@@ -1,7 +1,7 @@
 // A page in a report or in ordinary HTML output, with no kernel behind it.
 
-import type { Host, Shared } from "../model/context.ts";
-import { countable, cutText, same } from "../model/stops.ts";
+import type { Host, SharedState } from "../model/context.ts";
+import { cutText, nearestCounted, same } from "../model/stops.ts";
 import type { Cell, Cut, Subject } from "../schema/page.ts";
 
 /** With a `suffix`, the state is kept in the address: `#threshold=0.4&cell=0,1`, then `threshold2` and so on. */
@@ -9,10 +9,10 @@ export function documentHost(subject: Subject, suffix: string | null): Host {
   const start = { threshold: subject.threshold, selection: subject.selection ?? null };
   const changes = new EventTarget();
   const address = () => new URLSearchParams(location.hash.includes("=") ? location.hash.slice(1) : "");
-  let state: Shared = start;
+  let state: SharedState = start;
   let timer = 0;
 
-  function load(): Shared {
+  function load(): SharedState {
     const numbers = (name: string) => address().get(name + suffix)?.split(",").map((text) => Number(text || NaN));
     const [ends = [], cell] = [numbers("threshold"), numbers("cell")];
     const zoned = Array.isArray(start.threshold);
@@ -30,7 +30,10 @@ export function documentHost(subject: Subject, suffix: string | null): Host {
     const isCell = cell?.length === 2 && fits(cell[0], size) && fits(cell[1], size + +!subject.lists) &&
       Math.max(...cell) >= 0;
     const cut = isEach ? { each } : isCut ? (zoned ? ends as Cut : ends[0]) : none ? null : start.threshold;
-    return { threshold: countable(subject, cut), selection: cell ? (isCell ? cell as Cell : null) : start.selection };
+    return {
+      threshold: nearestCounted(subject, cut),
+      selection: cell ? (isCell ? cell as Cell : null) : start.selection,
+    };
   }
 
   function save() {
@@ -44,7 +47,7 @@ export function documentHost(subject: Subject, suffix: string | null): Host {
     history.replaceState(null, "", `#${String(params).replaceAll("%2C", ",")}`);
   }
 
-  function set(change: Partial<Shared>) {
+  function set(change: Partial<SharedState>) {
     state = { ...state, ...change };
     changes.dispatchEvent(new Event("change"));
     clearTimeout(timer);

@@ -36,10 +36,10 @@ export function widgetHost(model: Model): Host {
       threshold: model.get("threshold"),
       selection: model.get("selection"),
       extra: model.get("_extra"),
-      knobs: model.get("_knobs"),
+      parameters: model.get("_knobs"),
     }),
     set(change) {
-      for (const [name, value] of Object.entries(change)) model.set(name === "knobs" ? "_knobs" : name, value);
+      for (const [name, value] of Object.entries(change)) model.set(name === "parameters" ? "_knobs" : name, value);
       model.save_changes();
     },
     subscribe(listener) {

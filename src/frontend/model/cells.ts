@@ -1,8 +1,8 @@
 // What each cell of the matrix says, and how deeply it is coloured.
 
-import { sum } from "./formula.ts";
 import type { Pair } from "./classes.ts";
-import type { Reading } from "./results.ts";
+import { sum } from "./formula.ts";
+import type { Results } from "./results.ts";
 
 export const MODES = { counts: "Counts", actual: "% of actual", predicted: "% of predicted", all: "% of all" };
 export type Mode = keyof typeof MODES;
@@ -23,7 +23,7 @@ export const CELL_METRICS: Record<Mode, string[][]> = {
 };
 
 /** A cell's share under this mode. Counts are shaded by their share of the actual class. */
-export function shares({ classes, pairs }: Reading, mode: Mode): (pair: Pair) => number {
+export function shares({ classes, pairs }: Results, mode: Mode): (pair: Pair) => number {
   const total = sum(classes, (c) => c.tp + c.fn);
   if (mode === "all") return ({ count }) => count / total;
   if (mode === "predicted") {
@@ -35,17 +35,17 @@ export function shares({ classes, pairs }: Reading, mode: Mode): (pair: Pair) =>
 }
 
 /** From 0 to 1. With several classes, mistakes have their own scale, or the diagonal would wash them out. */
-export function depths(reading: Reading, mode: Mode, binary: boolean): (pair: Pair) => number {
-  const share = shares(reading, mode);
+export function depths(results: Results, mode: Mode, binary: boolean): (pair: Pair) => number {
+  const share = shares(results, mode);
   const most = [0, 0];
-  for (const pair of reading.pairs) {
-    if (pair.predicted === reading.classes.length) continue;
+  for (const pair of results.pairs) {
+    if (pair.predicted === results.classes.length) continue;
     const side = +(pair.actual === pair.predicted);
     most[side] = Math.max(most[side], share(pair) || 0);
   }
   const full = binary ? [1, 1] : [Math.min(most[0] * 1.6, 1), mode === "all" ? most[1] : 1];
   return (pair) =>
-    share(pair) / (pair.predicted === reading.classes.length ? 1 : full[+(pair.actual === pair.predicted)]) || 0;
+    share(pair) / (pair.predicted === results.classes.length ? 1 : full[+(pair.actual === pair.predicted)]) || 0;
 }
 
 /** How much colour is mixed into the paper, in per cent. It skips the blues on which no text is legible. */

@@ -2,17 +2,17 @@
 
 import type { Cell, Cut, Knobs, Lists, Page, Rows, Subject, Tally } from "../schema/page.ts";
 import type { Fields } from "./formula.ts";
-import type { Survey } from "./goal.ts";
-import type { Reading } from "./results.ts";
-import type { Sides } from "./formulaText.ts";
-import type { Alter } from "./whatIf.ts";
+import type { FormulaFields } from "./formulaText.ts";
+import type { ThresholdScan } from "./goal.ts";
+import type { Results } from "./results.ts";
+import type { WhatIf } from "./whatIf.ts";
 
 /** The state that outlives the page: a widget shares it with Python. */
-export interface Shared {
+export interface SharedState {
   threshold: Cut;
   selection: Cell | null;
   /** A playground's. */
-  knobs?: Knobs | null;
+  parameters?: Knobs | null;
 }
 
 /** What a widget can ask of Python. */
@@ -23,33 +23,33 @@ export interface Kernel {
 
 /** Where a page lives: in a widget, or in a document. */
 export interface Host {
-  get(): Shared & { extra: Tally | null };
-  set(change: Partial<Shared>): void;
+  get(): SharedState & { extra: Tally | null };
+  set(change: Partial<SharedState>): void;
   /** Returns the function that ends the subscription. */
   subscribe(listener: () => void): () => void;
   kernel?: Kernel;
 }
 
 /** The state that only the page has. */
-export interface Local {
+export interface LocalState {
   tab: string | null;
   /** The class that stands against the rest. */
   focus: number | null;
   /** The prices that the reader has edited, as fields. */
   prices: Fields;
   /** The formula that is pointed at. */
-  lit: Sides | null;
+  highlighted: FormulaFields | null;
 }
 
-export interface Scene extends Local {
+export interface ViewContext extends LocalState {
   page: Page;
   subject: Subject;
-  reading: Reading;
+  results: Results;
   folded: string[];
   /** The subject as Python sent it. */
   unfolded: Subject;
-  alter: Alter | null;
-  survey: Survey;
+  whatIf: WhatIf | null;
+  scan: ThresholdScan;
   selection: Cell | null;
   kernel?: Kernel;
   /** Goes to any cut: exactly where it can be counted, else to the nearest stop. */
@@ -58,11 +58,11 @@ export interface Scene extends Local {
   move(threshold: number, end?: 0 | 1): void;
   /** Folds the hierarchy's branches that have these keys, and unfolds all others. */
   fold(branches: string[]): void;
-  turn?(knobs: Knobs): void;
+  setParameters?(parameters: Knobs): void;
   select(cell: Cell | null): void;
-  change(local: Partial<Local>): void;
+  change(local: Partial<LocalState>): void;
 }
 
 export interface ViewProps {
-  scene: Scene;
+  context: ViewContext;
 }

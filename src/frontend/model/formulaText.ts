@@ -10,7 +10,7 @@ function tree(expression: string): Node {
 }
 
 /** With `word` for each field, and only the brackets that a reader needs. */
-export function spell(expression: string, word: (field: string) => string): string {
+export function formulaText(expression: string, word: (field: string) => string): string {
   function write(node: Node, least: number): string {
     switch (node.type) {
       case "Literal":
@@ -37,13 +37,13 @@ export function spell(expression: string, word: (field: string) => string): stri
 }
 
 /** The fields in a formula's numerator and denominator. */
-export interface Sides {
+export interface FormulaFields {
   above: string[];
   below: string[];
 }
 
-export function sidesOf(expression: string): Sides {
-  const sides: Sides = { above: [], below: [] };
+export function formulaFields(expression: string): FormulaFields {
+  const sides: FormulaFields = { above: [], below: [] };
   function visit(node: Node, below: boolean) {
     if (node.type === "MemberExpression") sides[below ? "below" : "above"].push(node.property.name);
     else if (node.type === "UnaryExpression") visit(node.argument, below);
@@ -57,8 +57,12 @@ export function sidesOf(expression: string): Sides {
   return sides;
 }
 
-/** How a cell that counts towards these fields is lit. */
-export function lighting(lit: Sides | null, fields: string[]): "above" | "below" | "off" | undefined {
-  if (!lit) return undefined;
-  return (["above", "below"] as const).find((side) => fields.some((field) => lit[side].includes(field))) ?? "off";
+/** How a cell that counts towards these fields is highlighted. */
+export function highlightOf(
+  highlighted: FormulaFields | null,
+  fields: string[],
+): "above" | "below" | "off" | undefined {
+  if (!highlighted) return undefined;
+  return (["above", "below"] as const).find((side) => fields.some((field) => highlighted[side].includes(field))) ??
+    "off";
 }

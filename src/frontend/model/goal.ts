@@ -1,10 +1,10 @@
-// Whether a reading meets the goal, which stops do, and which is best.
+// Whether a results meets the goal, which stops do, and which is best.
 
 import type { Goal, Page, Requirement, Subject, Tally } from "../schema/page.ts";
-import { type Metric, read, type Reading, type Variant } from "./results.ts";
+import { computeResults, type Metric, type ResultOptions, type Results } from "./results.ts";
 import type { Stop } from "./stops.ts";
 
-export interface Finding extends Requirement {
+export interface RequirementCheck extends Requirement {
   reached: Metric;
   /** Null where it needs a bound that the page cannot work out. */
   met: boolean | null;
@@ -18,7 +18,7 @@ function within({ rule, value }: Requirement, reached: number): boolean {
   return (rule === "at_least" ? value - reached : reached - value) <= 1e-12 * Math.abs(value);
 }
 
-export function findings({ requirements, confidence, z }: Goal, { metrics }: Reading): Finding[] {
+export function checkRequirements({ requirements, confidence, z }: Goal, { metrics }: Results): RequirementCheck[] {
   return requirements.map((one) => {
     const reached = metrics[one.metric];
     const interval = reached.interval(confidence ? z : undefined);
@@ -35,43 +35,53 @@ export function findings({ requirements, confidence, z }: Goal, { metrics }: Rea
   });
 }
 
-export function verdict(goal: Goal, reading: Reading): boolean | null {
-  const all = findings(goal, reading).map((finding) => finding.met);
+export function verdict(goal: Goal, results: Results): boolean | null {
+  const all = checkRequirements(goal, results).map((finding) => finding.met);
   return all.includes(false) ? false : all.includes(null) ? null : true;
 }
 
 /** It fails the goal by undefined metrics alone, as a group with no positives fails a limit on recall. */
-export function unjudged(goal: Goal, reading: Reading): boolean {
-  const failed = findings(goal, reading).filter((finding) => finding.met === false);
+export function cannotBeJudged(goal: Goal, results: Results): boolean {
+  const failed = checkRequirements(goal, results).filter((finding) => finding.met === false);
   return failed.length > 0 && failed.every((finding) => Number.isNaN(finding.reached.value));
 }
 
-/** The groups or folds at the reading's threshold. */
-export function readParts(page: Page, subject: Subject, stop: Stop, kind: "groups" | "folds", variant: Variant) {
+/** The groups or folds at the results's threshold. */
+export function breakdownResults(
+  page: Page,
+  subject: Subject,
+  stop: Stop,
+  kind: "groups" | "folds",
+  options: ResultOptions,
+) {
   return (stop.tally.parts && subject[kind] || []).map((part, i) => ({
     ...part,
-    reading: read(page, subject, stop, { ...variant, pick: (tally) => tally.parts![kind]![i], known: part.known }),
+    results: computeResults(page, subject, stop, {
+      ...options,
+      pick: (tally) => tally.parts![kind]![i],
+      known: part.known,
+    }),
   }));
 }
 
-export interface Survey {
+export interface ThresholdScan {
   /** The stretches of the axis on which the goal is met. */
   met: { start: number; end: number }[];
   /** The stop with the lowest cost; among equals, the highest. */
   cheapest(withinGoal: boolean): number | null;
 }
 
-export function survey(page: Page, subject: Subject, alter: Variant["alter"]): Survey {
+export function scanThresholds(page: Page, subject: Subject, whatIf: ResultOptions["whatIf"]): ThresholdScan {
   const { tally, goal } = subject;
   const names = [...goal?.requirements.map((one) => one.metric) ?? [], ...subject.prices ? ["cost"] : []];
   // A goal's averages over classes come ready made, which spares a matrix at every stop.
   const pick = ({ fields, values }: Tally) => ({ fields, values });
   const stops = (names.length && !Array.isArray(subject.threshold) ? tally.thresholds : []).map((threshold, index) => {
     const position = tally.positions[index];
-    const reading = read(page, subject, { threshold, position, tally, index }, { names, alter, pick });
-    return { threshold, position, met: goal && verdict(goal, reading), cost: reading.metrics.cost?.value };
+    const results = computeResults(page, subject, { threshold, position, tally, index }, { names, whatIf, pick });
+    return { threshold, position, met: goal && verdict(goal, results), cost: results.metrics.cost?.value };
   });
-  const met: Survey["met"] = [];
+  const met: ThresholdScan["met"] = [];
   stops.forEach((stop, i) => {
     if (stop.met && stops[i - 1]?.met) met.at(-1)!.end = stop.position;
     else if (stop.met) met.push({ start: stop.position, end: stop.position });

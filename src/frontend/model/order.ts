@@ -1,24 +1,24 @@
 // The orders in which a matrix can list its classes.
 
 import type { Subject } from "../schema/page.ts";
-import type { Reading } from "./results.ts";
 import { treeOrder } from "./hierarchy.ts";
+import type { Results } from "./results.ts";
 
 export const ORDERS = { given: "As given", name: "By name", recall: "By recall", clusters: "By confusion" };
 export type Order = keyof typeof ORDERS;
 
-export function ordered({ classes: names, tree }: Subject, reading: Reading, order: Order): number[] {
+export function ordered({ classes: names, tree }: Subject, results: Results, order: Order): number[] {
   const codes = [...names.keys()];
   if (order === "given") return tree ? treeOrder(tree.paths) : codes;
-  if (order === "clusters") return clusters(reading);
+  if (order === "clusters") return clusters(results);
   const { compare } = new Intl.Collator("en", { numeric: true });
   if (order === "name") return codes.sort((a, b) => compare(names[a], names[b]));
-  const recalls = reading.classes.map(({ tp, fn }) => tp + fn ? tp / (tp + fn) : 2);
+  const recalls = results.classes.map(({ tp, fn }) => tp + fn ? tp / (tp + fn) : 2);
   return codes.sort((a, b) => recalls[a] - recalls[b]);
 }
 
 /** Joins runs of classes, the most confused pair first, each time turned so that the pair ends up close. */
-function clusters({ pairs, classes }: Reading): number[] {
+function clusters({ pairs, classes }: Results): number[] {
   const links = pairs.filter(({ actual, predicted }) => actual !== predicted && predicted in classes)
     .map((pair) => ({ ...pair, share: pair.count / (classes[pair.actual].tp + classes[pair.actual].fn) }))
     .sort((a, b) => b.share - a.share);

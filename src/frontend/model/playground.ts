@@ -4,10 +4,10 @@
 // −separation / 2 for negatives. A count is the expected one, rounded to whole rows.
 
 import type { Knobs, Page, Subject, Tally } from "../schema/page.ts";
-import { sum } from "./formula.ts";
-import { bestConstant, definition, measure } from "./results.ts";
-import { fieldsAt } from "./stops.ts";
 import { count, percent } from "./formatting.ts";
+import { sum } from "./formula.ts";
+import { bestConstant, definition, metricFunction } from "./results.ts";
+import { fieldsAt } from "./stops.ts";
 
 const [STOPS, BINS] = [1000, 50];
 
@@ -25,10 +25,11 @@ function flagged({ separation }: Knobs, side: number, threshold: number): number
   return normal(side * separation / 2 - Math.log(inside / (1 - inside)));
 }
 
-export function tallyOf(rows: number, knobs: Knobs, thresholds: number[]): Tally {
-  const positives = Math.round(rows * knobs.prevalence);
+export function playgroundTally(rows: number, parameters: Knobs, thresholds: number[]): Tally {
+  const positives = Math.round(rows * parameters.prevalence);
   const negatives = rows - positives;
-  const counts = (side: number, total: number) => thresholds.map((at) => Math.round(total * flagged(knobs, side, at)));
+  const counts = (side: number, total: number) =>
+    thresholds.map((at) => Math.round(total * flagged(parameters, side, at)));
   const positions = thresholds.map((at) => Math.min(Math.max(at, 0), 1));
   return {
     thresholds,
@@ -37,20 +38,20 @@ export function tallyOf(rows: number, knobs: Knobs, thresholds: number[]): Tally
   };
 }
 
-export function imagine(page: Page, knobs: Knobs): Subject {
+export function playgroundSubject(page: Page, parameters: Knobs): Subject {
   const { subject } = page;
   const { rows } = subject.playground!;
   const grid = (steps: number) => Array.from({ length: steps + 1 }, (_, i) => i / steps);
-  const tally = tallyOf(rows, knobs, grid(STOPS));
+  const tally = playgroundTally(rows, parameters, grid(STOPS));
   const stops = tally.thresholds.map((_, i) => fieldsAt(tally, i));
-  const f1s = stops.map(measure(page, "f1"));
+  const f1s = stops.map(metricFunction(page, "f1"));
   const peak = f1s.lastIndexOf(Math.max(...f1s));
   const share = stops[0].positives / rows;
-  const constants = tallyOf(rows, knobs, [0, 1]);
+  const constants = playgroundTally(rows, parameters, [0, 1]);
   const whole: Record<string, [number, number]> = {
-    roc_auc: [normal(knobs.separation / Math.SQRT2), 0.5],
-    eer: [normal(-knobs.separation / 2), 0.5],
-    average_precision: [averagePrecision(knobs, share), share],
+    roc_auc: [normal(parameters.separation / Math.SQRT2), 0.5],
+    eer: [normal(-parameters.separation / 2), 0.5],
+    average_precision: [averagePrecision(parameters, share), share],
     peak_f1: [f1s[peak], 2 * share / (1 + share)],
   };
   const bins = [1, -1].flatMap((side) =>
@@ -73,7 +74,7 @@ export function imagine(page: Page, knobs: Knobs): Subject {
     ...subject,
     tally,
     constants,
-    playground: { ...knobs, rows },
+    playground: { ...parameters, rows },
     facts: [
       `${count(rows)} made-up rows`,
       `${count(stops[0].positives)} actually positive (${percent(share)})`,

@@ -3,9 +3,9 @@
 import type { Counts, Definition, Interval, Known, Page, Subject, Tally } from "../schema/page.ts";
 import { evaluate, type Pair, pairsAt, perClass, totals } from "./classes.ts";
 import { type Fields, formula } from "./formula.ts";
-import { sidesOf } from "./formulaText.ts";
-import { cutOf, fieldsAt, same, type Stop, valueAt, zoneFields } from "./stops.ts";
+import { formulaFields } from "./formulaText.ts";
 import { nodeFields } from "./hierarchy.ts";
+import { cutOf, fieldsAt, same, type Stop, valueAt, zoneFields } from "./stops.ts";
 
 export interface Metric extends Definition {
   value: number;
@@ -18,7 +18,7 @@ export interface Metric extends Definition {
   interval(z?: number): Interval | null;
 }
 
-export interface Reading extends Stop {
+export interface Results extends Stop {
   /** What formulas and sentences read: the four cells, or the sums over the classes. */
   fields: Fields;
   pairs: Pair[];
@@ -27,15 +27,15 @@ export interface Reading extends Stop {
   metrics: Record<string, Metric>;
 }
 
-/** What a reading may take other than the subject's own. */
-export interface Variant {
+/** What a results may take other than the subject's own. */
+export interface ResultOptions {
   /** Finds the counts of a group or a fold. */
   pick?(tally: Tally): Counts;
   known?: Known;
   /** Only these metrics. */
   names?: string[];
   /** A what-if: other prices, or another prevalence. */
-  alter?: ((fields: Fields) => Fields) | null;
+  whatIf?: ((fields: Fields) => Fields) | null;
 }
 
 /** A binary matrix, row by row. */
@@ -61,15 +61,15 @@ export function limitsOn({ goal }: Subject, name: string): number[] {
 }
 
 /** A metric as a function of the fields. */
-export function measure(page: Page, name: string, table = "binary") {
+export function metricFunction(page: Page, name: string, table = "binary") {
   return formula(definition(page, name, table).formula!);
 }
 
-export function read(page: Page, subject: Subject, stop: Stop, variant: Variant = {}): Reading {
-  const { pick = (tally) => tally, known = subject.known ?? {}, names, alter } = variant;
+export function computeResults(page: Page, subject: Subject, stop: Stop, options: ResultOptions = {}): Results {
+  const { pick = (tally) => tally, known = subject.known ?? {}, names, whatIf } = options;
   const at = ({ tally, index }: Stop) => fieldsAt(pick(tally), index);
   const stored = stop.low ? zoneFields(at(stop.low), at(stop)) : at(stop);
-  const given = alter ? alter(stored) : stored;
+  const given = whatIf ? whatIf(stored) : stored;
   const [counts, size] = [pick(stop.tally), subject.classes.length];
   const pairs = counts.pairs
     ? pairsAt(counts.pairs, stop.index, size)
@@ -79,7 +79,7 @@ export function read(page: Page, subject: Subject, stop: Stop, variant: Variant 
   const classes = counts.labels?.map((label) => fieldsAt(label, stop.index)) ??
     (pairs.length ? perClass(pairs, size) : []);
   const fields = counts.pairs ? { ...given, ...summed(subject, pairs, classes) } : given;
-  const unmoved = same(cutOf(stop), subject.threshold) && !alter;
+  const unmoved = same(cutOf(stop), subject.threshold) && !whatIf;
   const metrics: Record<string, Metric> = {};
   for (const { name, baseline } of subject.metrics) {
     if (names && !names.includes(name)) continue;
@@ -97,8 +97,8 @@ export function read(page: Page, subject: Subject, stop: Stop, variant: Variant 
       },
       baseline: moving !== undefined
         ? valueAt(moving, stop.index)
-        : alter && metric.formula
-        ? bestConstant(metric, subject.constants!, alter)
+        : whatIf && metric.formula
+        ? bestConstant(metric, subject.constants!, whatIf)
         : baseline,
       interval(z) {
         if (!metric.bounds) return (unmoved || !metric.formula) && known[name]?.[z ? "bound" : "interval"] || null;
@@ -128,7 +128,7 @@ function swapsAt({ swaps = [] }: Counts, index: number): Pair[] {
 }
 
 function lacks(expression: string, fields: Fields): boolean {
-  const { above, below } = sidesOf(expression);
+  const { above, below } = formulaFields(expression);
   return ![...above, ...below].every((field) => field in fields);
 }
 
@@ -140,8 +140,12 @@ function cellsOf(fields: Fields): Pair[] {
 }
 
 /** A binary baseline: the better of flagging every row and flagging none, whose counts `constants` holds. */
-export function bestConstant(metric: Definition, constants: Counts, alter = (fields: Fields) => fields): number | null {
-  const answers = [0, 1].map((index) => alter(fieldsAt(constants, index)));
+export function bestConstant(
+  metric: Definition,
+  constants: Counts,
+  whatIf = (fields: Fields) => fields,
+): number | null {
+  const answers = [0, 1].map((index) => whatIf(fieldsAt(constants, index)));
   const values = answers.map(formula(metric.formula!)).filter((value) => !Number.isNaN(value));
   return values.length ? (metric.better === "higher" ? Math.max : Math.min)(...values) : null;
 }

@@ -1,4 +1,4 @@
-// Finding one's way along a tally's stops.
+// RequirementCheck one's way along a tally's stops.
 
 import type { Counts, Cut, Series, Slider, Subject, Tally } from "../schema/page.ts";
 import { type Fields, sum } from "./formula.ts";
@@ -114,8 +114,8 @@ function inTally(tally: Tally, threshold: number, complete: boolean): Stop | nul
 }
 
 /** The cut itself where the page can count it, else the nearest stop. */
-export function countable(subject: Subject, cut: Cut): Cut {
-  if (Array.isArray(cut)) return cut.map((end) => countable(subject, end)) as Cut;
+export function nearestCounted(subject: Subject, cut: Cut): Cut {
+  if (Array.isArray(cut)) return cut.map((end) => nearestCounted(subject, end)) as Cut;
   if (findStop(subject, cut)) return cut;
   return typeof cut === "number" ? subject.tally.thresholds[nearest(subject.tally.thresholds, cut)] : subject.threshold;
 }

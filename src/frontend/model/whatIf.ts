@@ -2,9 +2,9 @@
 
 import type { Fields } from "./formula.ts";
 
-export type Alter = (fields: Fields) => Fields;
+export type WhatIf = (fields: Fields) => Fields;
 
-export function repriced(prices: Fields): Alter | null {
+export function repriced(prices: Fields): WhatIf | null {
   return Object.keys(prices).length ? (fields) => ({ ...fields, ...prices }) : null;
 }
 
@@ -19,7 +19,7 @@ const BY_CLASS = [
 ];
 
 /** Scales each class's weights, and keeps their total. */
-export function atPrevalence(prevalence: number, first: Alter | null): Alter {
+export function atPrevalence(prevalence: number, first: WhatIf | null): WhatIf {
   return (given) => {
     const fields: Fields = { ...first ? first(given) : given, projected: 1 };
     BY_CLASS.forEach(({ total, cells, sums, weight }, code) => {

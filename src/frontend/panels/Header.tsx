@@ -1,14 +1,14 @@
 // The page's title, its verdict, its warnings and, in a report, the author's summary.
 
-import { findings, readParts, unjudged, verdict } from "../model/goal.ts";
+import { Memo } from "../components/Memo.tsx";
+import { Verdict } from "../components/Verdict.tsx";
 import type { ViewProps } from "../model/context.ts";
-import { counted, limitText, percent, statedPercent } from "../model/formatting.ts";
+import { percent } from "../model/formatting.ts";
 import { cutOf, same } from "../model/stops.ts";
 import type { Summary as Opening } from "../schema/page.ts";
-import { Still } from "../components/Memo.tsx";
 
-export function Header({ scene }: ViewProps) {
-  const { title, facts, doubts, summary, goal, projected, classes } = scene.subject;
+export function Header({ context }: ViewProps) {
+  const { title, facts, doubts, summary, goal, projected, classes } = context.subject;
   return (
     <>
       <div class="cl-header">
@@ -16,7 +16,7 @@ export function Header({ scene }: ViewProps) {
           {title && <div class="cl-title" role="heading" aria-level={2}>{title}</div>}
           <div class="cl-facts">{facts.join(" · ")}</div>
         </div>
-        {goal && !summary && <Verdict scene={scene} />}
+        {goal && !summary && <Verdict context={context} />}
       </div>
       {doubts.map((doubt) => <div key={doubt} class="cl-warning">{doubt}</div>)}
       {projected && (
@@ -25,14 +25,14 @@ export function Header({ scene }: ViewProps) {
         </div>
       )}
       {summary && (
-        <Still until={[summary]}>
+        <Memo deps={[summary]}>
           <Summary {...summary} />
-        </Still>
+        </Memo>
       )}
-      {summary && (scene.subject.slider || (scene.subject.prices && scene.subject.constants)) && (
+      {summary && (context.subject.slider || (context.subject.prices && context.subject.constants)) && (
         <div class="cl-header cl-whatif">
-          <WhatIf scene={scene} />
-          {goal && <Verdict scene={scene} />}
+          <WhatIfNotice context={context} />
+          {goal && <Verdict context={context} />}
         </div>
       )}
     </>
@@ -65,46 +65,18 @@ function Summary({ verdict, lines, table }: Opening) {
 }
 
 /** Says when the views have left the author's threshold or costs, and offers the way back. */
-function WhatIf({ scene: { subject, reading, alter, go, change } }: ViewProps) {
-  const moved = !same(cutOf(reading), subject.threshold);
+function WhatIfNotice({ context: { subject, results, whatIf, go, change } }: ViewProps) {
+  const moved = !same(cutOf(results), subject.threshold);
   const name = subject.slider?.name.toLowerCase();
-  if (!moved && !alter) {
+  if (!moved && !whatIf) {
     return <div class="cl-facts">{name && `Drag the slider to try another ${name}.`}</div>;
   }
-  const what = [moved && name, alter && "costs"].filter(Boolean).join(" and ");
+  const what = [moved && name, whatIf && "costs"].filter(Boolean).join(" and ");
   const back = () => [moved && go(subject.threshold), change({ prices: {} })];
   return (
     <div data-view="what_if">
       <b class="cl-caution">What-if:</b> not the author’s {what}.{" "}
       <button type="button" class="cl-link" onClick={back}>Back to the author’s</button>
     </div>
-  );
-}
-
-export function Verdict({ scene: { page, subject, reading, alter } }: ViewProps) {
-  const goal = subject.goal!;
-  const [found, met] = [findings(goal, reading), verdict(goal, reading)];
-  const names = goal.requirements.map((one) => one.metric);
-  const groups = met ? readParts(page, subject, reading, "groups", { names, alter }) : [];
-  const failing = groups.filter((group) => verdict(goal, group.reading) === false);
-  const missing = failing.filter((group) => !unjudged(goal, group.reading));
-  const named = (some: typeof groups) =>
-    some.length > 6 ? counted(some.length, "group") : some.map((group) => group.name).join(", ");
-  const limits = found.filter((one) => one.met === met)
-    .map((one) => `${one.reached.word} ${one.rule === "at_least" ? "≥" : "≤"} ${limitText(one.reached, one.value)}`)
-    .join(", ");
-  const sure = goal.confidence ? ` with ${statedPercent(goal.confidence)} confidence` : "";
-  const text = met === null
-    ? `? This page cannot check ${limits}${sure} here`
-    : !met
-    ? `✕ Misses the goal: ${limits}${sure}`
-    : missing.length
-    ? `✓ Meets the goal, but not in ${named(missing)}`
-    : failing.length
-    ? `✓ Meets the goal; ${named(failing)} cannot be judged`
-    : `✓ Meets the goal: ${limits}${sure}`;
-  const tone = met === false ? "cl-alarm" : !met || failing.length ? "cl-caution" : "cl-good";
-  return (
-    <div class={`cl-verdict ${tone}`} data-view="verdict" data-met={String(met)} title={text} role="status">{text}</div>
   );
 }

@@ -1,35 +1,41 @@
 // Every view by name, and where it goes on the page.
 
 import type { ComponentType } from "preact";
-import type { ViewProps } from "../model/context.ts";
-import { Guard } from "../components/ErrorBoundary.tsx";
+import { ErrorBoundary } from "../components/ErrorBoundary.tsx";
 import { Tabs } from "../components/Tabs.tsx";
-import { AllMetrics } from "./common/all_metrics.tsx";
-import { Classes } from "./multiclass/classes.tsx";
+import type { ViewProps } from "../model/context.ts";
 import { Curve } from "./binary/Curve.tsx";
-import { matrixSize } from "./common/matrix/Grid.tsx";
-import { Headline } from "./common/metrics.tsx";
-import { Matrix } from "./common/matrix/Matrix.tsx";
-import { Answers } from "./multiclass/answers.tsx";
-import { Confusions } from "./multiclass/confusions.tsx";
-import { Hierarchy } from "./multiclass/hierarchy.tsx";
+import { Gain } from "./binary/gain.tsx";
+import { Playground } from "./binary/playground.tsx";
+import { Prevalence } from "./binary/prevalence.tsx";
+import { AllMetrics } from "./common/all_metrics.tsx";
+import { Folds, Groups } from "./common/Breakdown.tsx";
 import { Calibration } from "./common/calibration.tsx";
 import { Costs } from "./common/costs.tsx";
 import { Explain } from "./common/explain/Explain.tsx";
-import { Playground } from "./binary/playground.tsx";
-import { Labels, Swaps } from "./multilabel/labels.tsx";
 import { Lists } from "./common/lists.tsx";
-import { ActualByPredicted, Residuals } from "./regression/heatmap.tsx";
-import { Gain } from "./binary/gain.tsx";
-import { Models, PrecisionRecalls, Rocs, Tradeoff } from "./comparison/models.tsx";
-import { OneModel, OneVsRest } from "./multiclass/one_vs_rest.tsx";
-import { Disagreements, Tests } from "./comparison/tests.tsx";
-import { Folds, Groups } from "./common/Breakdown.tsx";
-import { Prevalence } from "./binary/prevalence.tsx";
-import { Overall } from "./multiclass/overall.tsx";
+import { matrixSize } from "./common/matrix/Grid.tsx";
+import { Matrix } from "./common/matrix/Matrix.tsx";
+import { Metrics } from "./common/metrics.tsx";
 import { Rows } from "./common/rows.tsx";
 import { Scores } from "./common/scores/Scores.tsx";
 import { Thresholds } from "./common/thresholds.tsx";
+import { Disagreements } from "./comparison/disagreements.tsx";
+import { OneModel } from "./comparison/model.tsx";
+import { Models } from "./comparison/models.tsx";
+import { PrecisionRecalls, Rocs } from "./comparison/overlays.tsx";
+import { Tests } from "./comparison/tests.tsx";
+import { Tradeoff } from "./comparison/tradeoff.tsx";
+import { Answers } from "./multiclass/answers.tsx";
+import { Classes } from "./multiclass/classes.tsx";
+import { Confusions } from "./multiclass/confusions.tsx";
+import { Hierarchy } from "./multiclass/hierarchy.tsx";
+import { OneVsRest } from "./multiclass/one_vs_rest.tsx";
+import { Overall } from "./multiclass/overall.tsx";
+import { Labels } from "./multilabel/labels.tsx";
+import { Swaps } from "./multilabel/swaps.tsx";
+import { ActualByPredicted } from "./regression/heatmap.tsx";
+import { Residuals } from "./regression/residuals.tsx";
 
 const BANDS = ["top", "main", "charts", "below"] as const;
 
@@ -55,7 +61,7 @@ const VIEWS: Record<string, Placed> = {
   confusions: { View: Confusions, tab: "Top confusions" },
   hierarchy: { View: Hierarchy, tab: "Hierarchy" },
   matrix: { View: Matrix, band: "main" },
-  metrics: { View: Headline, band: "main" },
+  metrics: { View: Metrics, band: "main" },
   overall: { View: Overall, band: "main" },
   thresholds: { View: Thresholds, band: "charts" },
   roc: { View: Curve, band: "charts" },
@@ -81,36 +87,36 @@ const VIEWS: Record<string, Placed> = {
   playground: { View: Playground, band: "top" },
 };
 
-export function Layout({ scene }: ViewProps) {
-  const { views, rows } = scene.subject;
+export function Layout({ context }: ViewProps) {
+  const { views, rows } = context.subject;
   // A curve that is not placed above gets a tab.
-  const find = (name: string): Placed => VIEWS[name] ?? { View: Curve, tab: scene.page.curves[name]?.title ?? name };
+  const find = (name: string): Placed => VIEWS[name] ?? { View: Curve, tab: context.page.curves[name]?.title ?? name };
   const draw = (name: string) => {
     const { View } = find(name);
     return (
-      <Guard key={name} state={scene.reading} what={`the view “${name}”`}>
-        <View scene={scene} name={name} />
-      </Guard>
+      <ErrorBoundary key={name} state={context.results} what={`the view “${name}”`}>
+        <View context={context} name={name} />
+      </ErrorBoundary>
     );
   };
   const tabs = views
-    .filter((name) => find(name).tab && !(name === "rows" && "absent" in rows! && !scene.selection))
+    .filter((name) => find(name).tab && !(name === "rows" && "absent" in rows! && !context.selection))
     .map((name) => ({
       name,
-      title: name === "classes" && scene.subject.tally.labels ? "Labels" : find(name).tab!,
+      title: name === "classes" && context.subject.tally.labels ? "Labels" : find(name).tab!,
       content: draw(name),
     }));
-  const active = tabs.find(({ name }) => name === scene.tab) ?? tabs.find(({ name }) => name !== "prevalence");
+  const active = tabs.find(({ name }) => name === context.tab) ?? tabs.find(({ name }) => name !== "prevalence");
   return (
     <>
       {BANDS.map((band) => (
-        <div key={band} class={`cl-band cl-${band}`} data-matrix={band === "main" ? matrixSize(scene) : undefined}>
+        <div key={band} class={`cl-band cl-${band}`} data-matrix={band === "main" ? matrixSize(context) : undefined}>
           {views.filter((name) =>
             find(name).band === band
           ).map(draw)}
         </div>
       ))}
-      {active && <Tabs tabs={tabs} active={active.name} choose={(tab) => scene.change({ tab })} />}
+      {active && <Tabs tabs={tabs} active={active.name} choose={(tab) => context.change({ tab })} />}
     </>
   );
 }

@@ -5,14 +5,14 @@ import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Spec } from "../../schema/page.ts";
 import { Activity } from "../activity.ts";
 import { Download } from "../Download.tsx";
+import { Memo } from "../Memo.tsx";
 import { Markers, type Place } from "./Markers.tsx";
-import { drawPicture, type Feed, type Padding, type Picture, type Plot } from "./vegaView.ts";
-import { Still } from "../Memo.tsx";
+import { type ChartData, type ChartView, createChartView, type Padding, type Plot } from "./vegaView.ts";
 
 interface Props {
   spec: Spec;
   label: string;
-  feed: Feed;
+  feed: ChartData;
   height: number;
   padding?: Padding;
   /** For a key of users’ names, which may take any number of lines under the chart. */
@@ -29,7 +29,7 @@ export const WITH_KEY: Padding = { left: 40, right: 12, top: 8, bottom: 58 };
 
 export function Chart({ spec, label, feed, height, padding = AXES, grows = false, onDrag, children }: Props) {
   const [box, container] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
-  const picture = useRef<Picture>(null);
+  const picture = useRef<ChartView>(null);
   const touched = useRef<PointerEvent | null>(null);
   const track = useContext(Activity);
   const [plot, onDrawn] = useState<Plot | null>(null);
@@ -38,7 +38,7 @@ export function Chart({ spec, label, feed, height, padding = AXES, grows = false
 
   useLayoutEffect(() => {
     const frame = { box: box.current!, container: container.current!, height, padding, grows };
-    picture.current = drawPicture(spec, feed, frame, { track, onDrawn, onFailure });
+    picture.current = createChartView(spec, feed, frame, { track, onDrawn, onFailure });
     return picture.current.remove;
   }, [spec, height]);
   useLayoutEffect(() => picture.current!.update(feed));
@@ -85,9 +85,9 @@ export function Chart({ spec, label, feed, height, padding = AXES, grows = false
           )}
         </div>
       </div>
-      <Still until={[label]}>
+      <Memo deps={[label]}>
         <Download name={label} kind="svg" make={() => picture.current!.save()} />
-      </Still>
+      </Memo>
     </div>
   );
 }

@@ -8,7 +8,7 @@ import type { Spec } from "../../schema/page.ts";
 import { MOVING } from "./Markers.tsx";
 
 /** Named data sets and parameters. Each is sent again only when it is a new object. */
-export type Feed = Record<string, unknown>;
+export type ChartData = Record<string, unknown>;
 export type Padding = Record<"left" | "right" | "top" | "bottom", number>;
 type Scale = ((value: number) => number) & { invert(pixel: number): number };
 
@@ -24,8 +24,8 @@ export interface Plot {
   inset: string;
 }
 
-export interface Picture {
-  update(feed: Feed): void;
+export interface ChartView {
+  update(feed: ChartData): void;
   /** As SVG, with its markers and in the light colours. */
   save(): Promise<string>;
   remove(): void;
@@ -50,7 +50,12 @@ interface Listeners {
 /** A wider chart would be shrunk to fit the sheet, and its text with it. */
 const ON_PAPER = 620;
 
-export function drawPicture(spec: Spec, feed: Feed, frame: Frame, { track, onDrawn, onFailure }: Listeners): Picture {
+export function createChartView(
+  spec: Spec,
+  feed: ChartData,
+  frame: Frame,
+  { track, onDrawn, onFailure }: Listeners,
+): ChartView {
   const { box, container, height, padding, grows } = frame;
   const { top, right, left } = padding;
   let { bottom } = padding;
@@ -67,7 +72,7 @@ export function drawPicture(spec: Spec, feed: Feed, frame: Frame, { track, onDra
   const view = new View(runtime(), { expr: expressionInterpreter, renderer: "svg", container, tooltip });
   Object.assign(view, { error: onFailure }); // Vega would only log it.
 
-  function send(to: View, chosen: string[], from: Feed) {
+  function send(to: View, chosen: string[], from: ChartData) {
     for (const name of chosen) {
       // Vega writes into the rows that it is given, and charts share theirs.
       if (sets.includes(name)) to.data(name, (from[name] as object[]).map((row) => ({ ...row })));
@@ -97,7 +102,7 @@ export function drawPicture(spec: Spec, feed: Feed, frame: Frame, { track, onDra
     track(line);
   }
 
-  let sent: Feed = {};
+  let sent: ChartData = {};
   const fit = (most = Infinity) => box.clientWidth && push(() => view.width(Math.min(room(), most)).resize());
   const [size, stop] = [new ResizeObserver(() => fit()), new AbortController()];
   size.observe(box);

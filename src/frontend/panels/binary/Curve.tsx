@@ -1,20 +1,20 @@
 // Any curve that the page describes, such as ROC. A drag goes to the stop whose point is nearest to the pointer.
 
 import { Fragment } from "preact";
-import type { ViewProps } from "../../model/context.ts";
 import { Chart } from "../../components/chart/Chart.tsx";
 import { type Place, placed } from "../../components/chart/Markers.tsx";
-import { Panel, Value } from "../../components/Panel.tsx";
 import { useSweep } from "../../components/chart/useSweep.ts";
+import { Panel, Value } from "../../components/Panel.tsx";
+import type { ViewProps } from "../../model/context.ts";
 
-export function Curve({ scene, name }: ViewProps & { name: string }) {
-  const { page, reading, move } = scene;
+export function Curve({ context, name }: ViewProps & { name: string }) {
+  const { page, results, move } = context;
   const [{ title, label, figures }, spec] = [page.curves[name], page.specs[name]];
-  const feed = useSweep(scene);
+  const feed = useSweep(context);
   const point = spec.layer?.find(({ data, mark }) => data?.name === "marker" && mark.type === "point");
 
   function drag(across: number, up: number, place: Place) {
-    let best = { distance: Infinity, threshold: reading.threshold! };
+    let best = { distance: Infinity, threshold: results.threshold! };
     for (const stop of feed.stops) {
       const { x, y } = placed(point!, stop, place);
       const distance = Math.hypot(x - place("x", across), y - place("y", up));
@@ -24,11 +24,11 @@ export function Curve({ scene, name }: ViewProps & { name: string }) {
     move(best.threshold);
   }
 
-  const shown = Object.entries(figures).filter(([, metric]) => metric in reading.metrics);
+  const shown = Object.entries(figures).filter(([, metric]) => metric in results.metrics);
   const hint = shown.length > 0 && shown.map(([short, metric], i) => (
     <Fragment key={short}>
       {i > 0 && " · "}
-      {short} <Value metric={reading.metrics[metric]} />
+      {short} <Value metric={results.metrics[metric]} />
     </Fragment>
   ));
   return (

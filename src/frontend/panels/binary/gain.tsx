@@ -1,20 +1,20 @@
 // For those who review only the top few per cent: how much that catches, and how far it beats chance.
 
 import { useMemo } from "preact/hooks";
-import { measure } from "../../model/results.ts";
-import type { ViewProps } from "../../model/context.ts";
-import { fixed, percent, valueText } from "../../model/formatting.ts";
 import { Chart } from "../../components/chart/Chart.tsx";
+import { useSweep } from "../../components/chart/useSweep.ts";
 import { Panel } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
-import { useSweep } from "../../components/chart/useSweep.ts";
+import type { ViewProps } from "../../model/context.ts";
+import { fixed, percent, valueText } from "../../model/formatting.ts";
 import type { Fields } from "../../model/formula.ts";
+import { metricFunction } from "../../model/results.ts";
 
-export function Gain({ scene }: ViewProps) {
-  const { page, reading, move } = scene;
-  const sweep = useSweep(scene);
-  const text = (name: string, value: number) => valueText(reading.metrics[name], value);
-  const [flagged, recall, precision] = ["flagged", "recall", "precision"].map((name) => measure(page, name));
+export function Gain({ context }: ViewProps) {
+  const { page, results, move } = context;
+  const sweep = useSweep(context);
+  const text = (name: string, value: number) => valueText(results.metrics[name], value);
+  const [flagged, recall, precision] = ["flagged", "recall", "precision"].map((name) => metricFunction(page, name));
   const lift = (fields: Fields) => recall(fields) / flagged(fields);
   const times = (value: number) => Number.isNaN(value) ? "undefined" : `${fixed(value, 1)}×`;
   const highestLift = useMemo(() => Math.max(1, ...sweep.stops.map((stop) => lift(stop) || 0)), [sweep.stops]);
@@ -37,7 +37,7 @@ export function Gain({ scene }: ViewProps) {
     { title: "Precision", value: precision, show: (row) => text("precision", precision(row)), numeric: true },
     { title: "Lift", value: lift, show: (row) => times(lift(row)), numeric: true },
   ];
-  const { fields } = reading;
+  const { fields } = results;
   return (
     <div class="cl-band cl-charts">
       <Panel view="budgets" title="Review budgets">
@@ -45,7 +45,7 @@ export function Gain({ scene }: ViewProps) {
           label="Review budgets"
           columns={columns}
           rows={sweep.budgets}
-          marked={(row) => row.threshold === reading.threshold}
+          marked={(row) => row.threshold === results.threshold}
         />
       </Panel>
       <Panel

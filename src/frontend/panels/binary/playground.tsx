@@ -1,10 +1,10 @@
 // The playground's own controls: how well the model parts the classes, and how rare the positives are.
 
-import { read } from "../../model/results.ts";
+import { Panel, Toggle } from "../../components/Panel.tsx";
 import type { ViewProps } from "../../model/context.ts";
 import { fixed, percent } from "../../model/formatting.ts";
+import { computeResults } from "../../model/results.ts";
 import { atPrevalence } from "../../model/whatIf.ts";
-import { Panel, Toggle } from "../../components/Panel.tsx";
 
 const PRESETS = {
   "A rare disease": { separation: 3, prevalence: 0.01 },
@@ -14,21 +14,21 @@ const PRESETS = {
 };
 const PREVALENCES = [0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
 
-export function Playground({ scene: { page, subject, reading, turn } }: ViewProps) {
+export function Playground({ context: { page, subject, results, setParameters } }: ViewProps) {
   const { separation, prevalence } = subject.playground!;
   const other = prevalence < 0.15 ? 0.5 : 0.01;
-  const elsewhere = read(page, subject, reading, { alter: atPrevalence(other, null), names: ["precision"] });
-  const [here, there] = [reading, elsewhere].map(({ metrics }) => metrics.precision.value);
+  const elsewhere = computeResults(page, subject, results, { whatIf: atPrevalence(other, null), names: ["precision"] });
+  const [here, there] = [results, elsewhere].map(({ metrics }) => metrics.precision.value);
   return (
     <Panel view="playground">
       <div class="cl-summary cl-knobs">
         <div class="cl-toolbar">
           Try
-          {Object.entries(PRESETS).map(([title, knobs]) => (
+          {Object.entries(PRESETS).map(([title, parameters]) => (
             <Toggle
               key={title}
-              on={knobs.separation === separation && knobs.prevalence === prevalence}
-              set={() => turn!(knobs)}
+              on={parameters.separation === separation && parameters.prevalence === prevalence}
+              set={() => setParameters!(parameters)}
             >
               {title}
             </Toggle>
@@ -47,7 +47,7 @@ export function Playground({ scene: { page, subject, reading, turn } }: ViewProp
               max={8}
               step={0.1}
               value={separation}
-              onInput={(event) => turn!({ prevalence, separation: event.currentTarget.valueAsNumber })}
+              onInput={(event) => setParameters!({ prevalence, separation: event.currentTarget.valueAsNumber })}
             />
             <b class="cl-figures" data-knob="separation" data-value={separation}>{fixed(separation, 1)}</b>
           </div>
@@ -63,7 +63,8 @@ export function Playground({ scene: { page, subject, reading, turn } }: ViewProp
               min={0}
               max={PREVALENCES.length - 1}
               value={PREVALENCES.filter((one) => one < prevalence).length}
-              onInput={(event) => turn!({ separation, prevalence: PREVALENCES[event.currentTarget.valueAsNumber] })}
+              onInput={(event) =>
+                setParameters!({ separation, prevalence: PREVALENCES[event.currentTarget.valueAsNumber] })}
             />
             <b class="cl-figures" data-knob="prevalence" data-value={prevalence}>
               {+(prevalence * 100).toPrecision(3)}%
@@ -73,7 +74,7 @@ export function Playground({ scene: { page, subject, reading, turn } }: ViewProp
         <div class="cl-note">
           Prevalence moves precision, but not the ROC curve. {Number.isNaN(here)
             ? "At this threshold no row is flagged."
-            : !reading.fields.fp || !reading.fields.tp
+            : !results.fields.fp || !results.fields.tp
             ? "That shows at a threshold where some flags are right and some are wrong."
             : `Precision is ${percent(here)} now, and would be ${percent(there)} with ${percent(other, 0)} positives.`}
         </div>

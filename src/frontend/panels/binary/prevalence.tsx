@@ -1,32 +1,32 @@
 // A projection: the same model where positives are rarer, or commoner, than in these rows.
 
 import { useMemo, useState } from "preact/hooks";
-import { survey, verdict } from "../../model/goal.ts";
-import { read, type Reading } from "../../model/results.ts";
-import type { ViewProps } from "../../model/context.ts";
-import { inText, percent, roughly, valueText } from "../../model/formatting.ts";
-import { atPrevalence } from "../../model/whatIf.ts";
 import { Panel } from "../../components/Panel.tsx";
 import { NumberBox } from "../../components/Slider.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
+import type { ViewProps } from "../../model/context.ts";
+import { inText, percent, roughly, valueText } from "../../model/formatting.ts";
+import { scanThresholds, verdict } from "../../model/goal.ts";
+import { computeResults, type Results } from "../../model/results.ts";
+import { atPrevalence } from "../../model/whatIf.ts";
 
 const SHOWN = ["precision", "recall", "f1", "accuracy", "flagged", "cost_per_row"];
 
-export function Prevalence({ scene }: ViewProps) {
-  const { page, subject, reading, move } = scene;
-  const { positives, negatives } = reading.fields;
+export function Prevalence({ context }: ViewProps) {
+  const { page, subject, results, move } = context;
+  const { positives, negatives } = results.fields;
   const here = positives / (positives + negatives);
   const [share, setShare] = useState(+(here / 10).toPrecision(1));
-  const alter = useMemo(() => atPrevalence(share, scene.alter), [share, scene.alter]);
+  const whatIf = useMemo(() => atPrevalence(share, context.whatIf), [share, context.whatIf]);
   const cheapest = useMemo(
-    () => subject.prices ? survey(page, { ...subject, goal: null }, alter).cheapest(false) : null,
-    [alter],
+    () => subject.prices ? scanThresholds(page, { ...subject, goal: null }, whatIf).cheapest(false) : null,
+    [whatIf],
   );
   const positive = inText(subject.classes[0]);
   if (!positives || !negatives) return <Panel view="prevalence" hint="A projection needs rows of both classes." />;
 
-  const projected = read(page, subject, reading, { alter });
-  const column = (title: string, { metrics }: Reading, mark: string): Column<string> => ({
+  const projected = computeResults(page, subject, results, { whatIf });
+  const column = (title: string, { metrics }: Results, mark: string): Column<string> => ({
     title,
     value: (name) => metrics[name].value,
     show: (name) => (
@@ -37,8 +37,8 @@ export function Prevalence({ scene }: ViewProps) {
     numeric: true,
   });
   const columns = [
-    { title: "Metric", value: (name: string) => reading.metrics[name].title },
-    column(`Here, at ${percent(here)}`, reading, "data-measured"),
+    { title: "Metric", value: (name: string) => results.metrics[name].title },
+    column(`Here, at ${percent(here)}`, results, "data-measured"),
     column(`Projected to ${+(share * 100).toPrecision(6)}%`, projected, "data-projected"),
   ];
   // Of the whole curve's metrics, these two move with prevalence, and the page cannot follow them.
@@ -82,7 +82,7 @@ export function Prevalence({ scene }: ViewProps) {
         )}
       </Panel>
       <Panel view="projected">
-        <Table label="Projection" columns={columns} rows={SHOWN.filter((name) => name in reading.metrics)} />
+        <Table label="Projection" columns={columns} rows={SHOWN.filter((name) => name in results.metrics)} />
       </Panel>
     </div>
   );

@@ -1,28 +1,30 @@
 // The groups, or the folds: each one's metrics with their intervals, set against the whole.
 
-import { sum } from "../../model/formula.ts";
-import { readParts, unjudged, verdict } from "../../model/goal.ts";
-import type { Metric } from "../../model/results.ts";
-import type { Scene, ViewProps } from "../../model/context.ts";
-import { count, valueText } from "../../model/formatting.ts";
 import { Panel } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
-import { along, headlineOf } from "./metrics.tsx";
+import type { ViewContext, ViewProps } from "../../model/context.ts";
+import { count, valueText } from "../../model/formatting.ts";
+import { sum } from "../../model/formula.ts";
+import { breakdownResults, cannotBeJudged, verdict } from "../../model/goal.ts";
+import type { Metric } from "../../model/results.ts";
+import { along, headlineMetrics } from "./metrics.tsx";
 
-type Row = ReturnType<typeof readParts>[number];
+type Row = ReturnType<typeof breakdownResults>[number];
 const AREAS = ["roc_auc", "average_precision", "roc_auc_macro"];
 
-export const Groups = ({ scene }: ViewProps) => <Parts scene={scene} kind="groups" noun="Group" />;
-export const Folds = ({ scene }: ViewProps) => <Parts scene={scene} kind="folds" noun="Fold" />;
+export const Groups = ({ context }: ViewProps) => <Breakdown context={context} kind="groups" noun="Group" />;
+export const Folds = ({ context }: ViewProps) => <Breakdown context={context} kind="folds" noun="Fold" />;
 
-function Parts({ scene, kind, noun }: { scene: Scene; kind: "groups" | "folds"; noun: string }) {
-  const { page, subject, reading: whole, alter } = scene;
+function Breakdown({ context, kind, noun }: { context: ViewContext; kind: "groups" | "folds"; noun: string }) {
+  const { page, subject, results: whole, whatIf } = context;
   const { goal } = subject;
   const extras = [...kind === "folds" ? AREAS : AREAS.slice(0, 1), "cost_per_row"];
   const withheld = whole.tally.parts?.[kind]?.[0].withheld ?? [];
-  const names = [...new Set([...goal?.requirements.map((one) => one.metric) ?? [], ...headlineOf(scene), ...extras])]
+  const names = [
+    ...new Set([...goal?.requirements.map((one) => one.metric) ?? [], ...headlineMetrics(context), ...extras]),
+  ]
     .filter((name) => name in whole.metrics && !withheld.includes(name));
-  const rows = readParts(page, subject, whole, kind, { names, alter });
+  const rows = breakdownResults(page, subject, whole, kind, { names, whatIf });
   // Among many comparisons some look bad by chance. At this z, a table has under a 5% chance of a false alarm.
   const z = Math.sqrt(2 * Math.log(10 * rows.length * names.length));
   if (!rows.length) {
@@ -30,10 +32,10 @@ function Parts({ scene, kind, noun }: { scene: Scene; kind: "groups" | "folds"; 
       <Panel view={kind} hint="Unavailable at these thresholds, which this page has not counted by group or fold." />
     );
   }
-  const meets = ({ reading }: Row) =>
-    unjudged(goal!, reading)
+  const meets = ({ results }: Row) =>
+    cannotBeJudged(goal!, results)
       ? "cannot be judged"
-      : { true: "met", false: "missed", null: "unknown" }[`${verdict(goal!, reading)}`];
+      : { true: "met", false: "missed", null: "unknown" }[`${verdict(goal!, results)}`];
   const columns: Column<Row>[] = [
     { title: noun, value: (row) => row.name },
     ...goal
@@ -49,7 +51,7 @@ function Parts({ scene, kind, noun }: { scene: Scene; kind: "groups" | "folds"; 
     { title: "Rows", value: (row) => row.rows, show: (row) => count(row.rows), numeric: true },
     ...names.flatMap((name) => {
       const { title, bounds } = whole.metrics[name];
-      const of = (row: Row) => row.reading.metrics[name];
+      const of = (row: Row) => row.results.metrics[name];
       const ends = (bounds ? ["low", "high"] as const : []).map((end) => (
         { title: `${title} ${end}`, value: (row: Row) => of(row).interval()![end], hidden: true }
       ));
@@ -65,7 +67,7 @@ function Parts({ scene, kind, noun }: { scene: Scene; kind: "groups" | "folds"; 
   );
 
   function mean(name: string) {
-    const values = rows.map((row) => row.reading.metrics[name].value).filter((value) => !Number.isNaN(value));
+    const values = rows.map((row) => row.results.metrics[name].value).filter((value) => !Number.isNaN(value));
     const text = valueText(whole.metrics[name], sum(values, (value) => value) / values.length);
     return values.length < rows.length ? `${text} (${values.length} of ${rows.length})` : text;
   }

@@ -1,12 +1,12 @@
 // Every metric, with its baseline and what it means.
 
-import type { Metric } from "../../model/results.ts";
-import type { ViewProps } from "../../model/context.ts";
-import { sentence, valueText } from "../../model/formatting.ts";
 import { Panel, Range, Value } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
+import type { ViewProps } from "../../model/context.ts";
+import { sentence, valueText } from "../../model/formatting.ts";
+import type { Metric } from "../../model/results.ts";
 
-export function AllMetrics({ scene: { subject, reading } }: ViewProps) {
+export function AllMetrics({ context: { subject, results } }: ViewProps) {
   const columns: Column<Metric>[] = [
     { title: "Metric", value: (m) => m.title },
     {
@@ -26,11 +26,11 @@ export function AllMetrics({ scene: { subject, reading } }: ViewProps) {
       numeric: true,
     },
     { title: "Baseline", value: (m) => m.baseline, show: (m) => valueText(m, m.baseline), numeric: true },
-    { title: "Meaning", value: (m) => sentence(m, reading.fields, subject.classes) },
+    { title: "Meaning", value: (m) => sentence(m, results.fields, subject.classes) },
   ];
   return (
     <Panel view="all_metrics" title="All metrics" hint="the baseline is what the best constant answer scores">
-      <Table label="All metrics" columns={columns} rows={Object.values(reading.metrics)} />
+      <Table label="All metrics" columns={columns} rows={Object.values(results.metrics)} />
     </Panel>
   );
 }

@@ -1,10 +1,10 @@
 // Whether the scores can be read as probabilities.
 
-import type { ViewProps } from "../../model/context.ts";
-import { fixed, inText } from "../../model/formatting.ts";
 import { Chart } from "../../components/chart/Chart.tsx";
 import { Panel } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
+import type { ViewProps } from "../../model/context.ts";
+import { fixed, inText } from "../../model/formatting.ts";
 
 const NUMBERS = [
   {
@@ -16,7 +16,7 @@ const NUMBERS = [
   { name: "log_loss", title: "Log loss", meaning: "Like the Brier score, but far harder on confident mistakes." },
 ] as const;
 
-export function Calibration({ scene: { page, subject } }: ViewProps) {
+export function Calibration({ context: { page, subject } }: ViewProps) {
   const found = subject.calibration!;
   const columns: Column<typeof NUMBERS[number]>[] = [
     { title: "Measure", value: (row) => row.title },

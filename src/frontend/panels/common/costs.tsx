@@ -1,26 +1,26 @@
 // What the answers cost: the prices, which the reader can edit, the saving, and the cost at every threshold.
 
 import { useMemo } from "preact/hooks";
-import { CELL_FIELDS, measure } from "../../model/results.ts";
-import type { Scene, ViewProps } from "../../model/context.ts";
-import { thresholdAt } from "../../model/stops.ts";
-import { amount, count, roughly, valueText } from "../../model/formatting.ts";
-import type { Subject } from "../../schema/page.ts";
 import { Chart } from "../../components/chart/Chart.tsx";
+import { useSweep } from "../../components/chart/useSweep.ts";
 import { Panel, Value } from "../../components/Panel.tsx";
 import { NumberBox } from "../../components/Slider.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
-import { useJumps } from "./scores/Controls.tsx";
-import { useSweep } from "../../components/chart/useSweep.ts";
 import { CELL_NAMES } from "../../model/cells.ts";
+import type { ViewContext, ViewProps } from "../../model/context.ts";
+import { amount, count, roughly, valueText } from "../../model/formatting.ts";
+import { CELL_FIELDS, metricFunction } from "../../model/results.ts";
+import { thresholdAt } from "../../model/stops.ts";
+import type { Subject } from "../../schema/page.ts";
+import { useJumps } from "./scores/Controls.tsx";
 
 type Price = NonNullable<Subject["prices"]>[number];
 const FIELDS = CELL_FIELDS.map((row) => row.map((cell) => `price_${cell}`));
 
-export function Costs({ scene }: ViewProps) {
-  const { subject, reading: { metrics: { cost, cost_per_row, amount_caught } }, alter, change } = scene;
+export function Costs({ context }: ViewProps) {
+  const { subject, results: { metrics: { cost, cost_per_row, amount_caught } }, whatIf, change } = context;
   const saving = cost.baseline! - cost.value;
-  const reset = alter && (
+  const reset = whatIf && (
     <button type="button" class="cl-link" onClick={() => change({ prices: {} })}>Reset the costs</button>
   );
   return (
@@ -44,9 +44,9 @@ export function Costs({ scene }: ViewProps) {
             </>
           )}
         </div>
-        <Table label="Costs" columns={columns(scene)} rows={prices(subject)} limit={12} />
+        <Table label="Costs" columns={columns(context)} rows={prices(subject)} limit={12} />
       </Panel>
-      {subject.views.includes("scores") && <CostCurve scene={scene} />}
+      {subject.views.includes("scores") && <CostCurve context={context} />}
     </div>
   );
 }
@@ -59,7 +59,7 @@ function prices({ prices, constants }: Subject): Price[] {
   return [...prices!, ...free.map((cell) => ({ cell, price: 0 }) as Price)];
 }
 
-function columns({ subject, reading, prices: edited, change }: Scene): Column<Price>[] {
+function columns({ subject, results, prices: edited, change }: ViewContext): Column<Price>[] {
   const { classes, constants: editable, tally: { labels } } = subject;
   const name = ({ cell: [a, p] }: Price) =>
     editable || labels
@@ -67,8 +67,8 @@ function columns({ subject, reading, prices: edited, change }: Scene): Column<Pr
       : `${classes[a]} → ${classes[p] ?? "no answer"}`;
   const rows = ({ cell: [a, p] }: Price) =>
     labels
-      ? reading.fields[CELL_FIELDS[a][p]]
-      : reading.pairs.find((one) => one.actual === a && one.predicted === p)?.count ?? 0;
+      ? results.fields[CELL_FIELDS[a][p]]
+      : results.pairs.find((one) => one.actual === a && one.predicted === p)?.count ?? 0;
   const each = ({ cell: [a, p], price }: Price) =>
     (editable && typeof price === "number" ? edited[FIELDS[a][p]] : null) ?? price;
 
@@ -90,14 +90,14 @@ function columns({ subject, reading, prices: edited, change }: Scene): Column<Pr
   ];
 }
 
-function CostCurve({ scene }: ViewProps) {
-  const { page, subject, reading, move } = scene;
-  const sweep = useSweep(scene);
-  const lowest = useJumps(scene).find((jump) => jump.metric === "cost" && !jump.within)?.threshold as
+function CostCurve({ context }: ViewProps) {
+  const { page, subject, results, move } = context;
+  const sweep = useSweep(context);
+  const lowest = useJumps(context).find((jump) => jump.metric === "cost" && !jump.within)?.threshold as
     | number
     | undefined;
-  const constant = reading.metrics.cost.baseline!;
-  const cost = measure(page, "cost", subject.table);
+  const constant = results.metrics.cost.baseline!;
+  const cost = metricFunction(page, "cost", subject.table);
   const own = useMemo(() => {
     const all = sweep.stops.map(cost);
     const [low, high] = [Math.min(...all, 0), Math.max(...all)];

@@ -1,20 +1,20 @@
 // The rows behind a label's cell, a swap of two labels, or a cell of a regression's heatmap.
 
-import { sum } from "../../model/formula.ts";
-import type { Scene, ViewProps } from "../../model/context.ts";
-import { counted, inText, scoreText } from "../../model/formatting.ts";
-import type { Cell, Lists as Data } from "../../schema/page.ts";
-import { ABSENT, listedColumns, Listing } from "../../components/RowTable.tsx";
 import { Panel } from "../../components/Panel.tsx";
+import { ABSENT, listedColumns, RowTable } from "../../components/RowTable.tsx";
 import type { Column } from "../../components/Table.tsx";
+import type { ViewContext, ViewProps } from "../../model/context.ts";
+import { counted, inText, scoreText } from "../../model/formatting.ts";
+import { sum } from "../../model/formula.ts";
+import type { Cell, Lists as Data } from "../../schema/page.ts";
 
-export function Lists({ scene }: ViewProps) {
-  const { subject: { lists: kept, classes, residuals }, reading, selection } = scene;
+export function Lists({ context }: ViewProps) {
+  const { subject: { lists: kept, classes, residuals }, results, selection } = context;
   const cell: Cell = selection ?? [-1, -1];
   if (!selection && !residuals) {
     return <Panel view="rows" hint="Click a count of a label, or a pair of labels, for its rows." />;
   }
-  const [total, what] = residuals ? ofHeatmap(scene, cell) : ofLabels(scene, cell);
+  const [total, what] = residuals ? ofHeatmap(context, cell) : ofLabels(context, cell);
   const title = `${total === null ? "Rows" : counted(total, "row")}${what}`;
   if ("absent" in kept!) {
     return (
@@ -25,7 +25,7 @@ export function Lists({ scene }: ViewProps) {
   }
 
   const listIn = (data: Data) => data.lists.find((list) => String(list.cell) === String(cell));
-  const cuts = cell.map((code) => reading.each?.[code] ?? reading.threshold!);
+  const cuts = cell.map((code) => results.each?.[code] ?? results.threshold!);
 
   function find(data: Data): number[] {
     const { rows = [], under, over } = listIn(data) ?? {};
@@ -44,12 +44,12 @@ export function Lists({ scene }: ViewProps) {
 
   const hint = residuals
     ? `largest errors first${selection ? "" : "; click a cell of the heatmap for its rows alone"}`
-    : scene.subject.slider && "most confident first";
+    : context.subject.slider && "most confident first";
   return (
     <Panel view="rows" title={title} hint={hint}>
-      <Listing<Data>
+      <RowTable<Data>
         key={String(cell)}
-        {...{ scene, find, columns, total }}
+        {...{ context, find, columns, total }}
         kept={kept!}
         most={listIn(kept!) ? kept!.most : 0}
         gaps={!!(listIn(kept!)?.under && listIn(kept!)!.over) && listIn(kept!)!.rows.length >= kept!.most}
@@ -58,14 +58,17 @@ export function Lists({ scene }: ViewProps) {
   );
 }
 
-function ofHeatmap({ subject }: Scene, [row, column]: Cell): [number, string] {
+function ofHeatmap({ subject }: ViewContext, [row, column]: Cell): [number, string] {
   const { cells } = subject.residuals!;
   if (row < 0) return [sum(cells, (cell) => cell.count), ""];
   const cell = cells.find((cell) => cell.row === row && cell.column === column);
   return cell ? [cell.count, ` with actual ${cell.Actual}, predicted ${cell.Predicted}`] : [0, ""];
 }
 
-function ofLabels({ subject, reading: { classes, pairs } }: Scene, [missed, added]: Cell): [number | null, string] {
+function ofLabels(
+  { subject, results: { classes, pairs } }: ViewContext,
+  [missed, added]: Cell,
+): [number | null, string] {
   const [first, second] = [missed, added].map((code) => inText(subject.classes[code] ?? ""));
   if (missed === added) return [classes[missed].tp, ` where ${first} is found`];
   if (added < 0) return [classes[missed].fn, ` where ${first} is missed`];

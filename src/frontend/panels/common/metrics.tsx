@@ -1,28 +1,28 @@
 // The headline metrics, each with a bar, its interval, its baseline, its goal and a plain sentence.
 
-import { type Finding, findings } from "../../model/goal.ts";
-import type { Metric } from "../../model/results.ts";
-import type { Scene, ViewProps } from "../../model/context.ts";
-import { sidesOf } from "../../model/formulaText.ts";
-import { limitText, roughly, sentence, valueText } from "../../model/formatting.ts";
+import { Memo } from "../../components/Memo.tsx";
 import { Panel, Range, Value } from "../../components/Panel.tsx";
-import { Still } from "../../components/Memo.tsx";
+import type { ViewContext, ViewProps } from "../../model/context.ts";
+import { limitText, roughly, sentence, valueText } from "../../model/formatting.ts";
+import { formulaFields } from "../../model/formulaText.ts";
+import { checkRequirements, type RequirementCheck } from "../../model/goal.ts";
+import type { Metric } from "../../model/results.ts";
 
-export function Headline({ scene }: ViewProps) {
-  const { subject, reading } = scene;
+export function Metrics({ context }: ViewProps) {
+  const { subject, results } = context;
   const { goal } = subject;
-  const headline = headlineOf(scene);
-  const title = reading.threshold === null || subject.residuals ? "Metrics" : "At this threshold";
-  const wordy = headline.some((name) => reading.metrics[name].title.length > 9);
-  const found = goal ? findings(goal, reading) : [];
+  const headline = headlineMetrics(context);
+  const title = results.threshold === null || subject.residuals ? "Metrics" : "At this threshold";
+  const wordy = headline.some((name) => results.metrics[name].title.length > 9);
+  const found = goal ? checkRequirements(goal, results) : [];
   const hint = (
-    <Still until={[goal]}>
+    <Memo deps={[goal]}>
       with 95% intervals · <i class="cl-tick" /> baseline {goal && (
         <span class="cl-whole">
           <i class="cl-tick cl-limit" /> goal
         </span>
       )}
-    </Still>
+    </Memo>
   );
   return (
     <Panel view="metrics" title={title} hint={hint}>
@@ -30,8 +30,8 @@ export function Headline({ scene }: ViewProps) {
         {headline.map((name) => (
           <Line
             key={name}
-            scene={scene}
-            metric={reading.metrics[name]}
+            context={context}
+            metric={results.metrics[name]}
             limits={found.filter((one) => one.metric === name)}
           />
         ))}
@@ -40,21 +40,21 @@ export function Headline({ scene }: ViewProps) {
   );
 }
 
-export function headlineOf({ subject, reading }: Scene): string[] {
-  return reading.threshold !== null && subject.withholding || subject.headline;
+export function headlineMetrics({ subject, results }: ViewContext): string[] {
+  return results.threshold !== null && subject.withholding || subject.headline;
 }
 
 export function along(value: number | null): string {
   return `${100 * Math.min(Math.max(value || 0, 0), 1)}%`;
 }
 
-function Line({ scene, metric, limits }: { scene: Scene; metric: Metric; limits: Finding[] }) {
+function Line({ context, metric, limits }: { context: ViewContext; metric: Metric; limits: RequirementCheck[] }) {
   const light = () =>
-    metric.formula && !metric.over && scene.subject.views.includes("matrix") &&
-    scene.change({ lit: sidesOf(metric.formula) });
+    metric.formula && !metric.over && context.subject.views.includes("matrix") &&
+    context.change({ highlighted: formulaFields(metric.formula) });
   return (
     <div class="cl-line">
-      <b onPointerEnter={light} onPointerLeave={() => scene.change({ lit: null })}>{metric.title}</b>
+      <b onPointerEnter={light} onPointerLeave={() => context.change({ highlighted: null })}>{metric.title}</b>
       <Value metric={metric} />
       <span class="cl-bar" style={{ visibility: metric.bounded ? undefined : "hidden" }}>
         <span style={{ clipPath: `inset(0 ${along(1 - (metric.value || 0))} 0 0 round 4px)` }} />
@@ -66,7 +66,7 @@ function Line({ scene, metric, limits }: { scene: Scene; metric: Metric; limits:
       </span>
       <span class="cl-sentence">
         <span>
-          {remark(scene, metric)}
+          {remark(context, metric)}
           {limits.map((one) => [" ", <Limit key={one.rule} {...one} />])}
         </span>
         <span title="What the best constant answer scores">
@@ -79,7 +79,7 @@ function Line({ scene, metric, limits }: { scene: Scene; metric: Metric; limits:
   );
 }
 
-function Limit(finding: Finding) {
+function Limit(finding: RequirementCheck) {
   const { rule, met, lucky, reached, bound } = finding;
   const goal = `Goal: ${rule.replace("_", " ")} ${limitText(reached, finding.value)}`;
   if (lucky) {
@@ -92,10 +92,10 @@ function Limit(finding: Finding) {
   return <>{met === false ? <b class="cl-alarm">{goal}.</b> : `${goal}.`}</>;
 }
 
-function remark({ subject, reading }: Scene, metric: Metric) {
+function remark({ subject, results }: ViewContext, metric: Metric) {
   const lead = subject.watched.includes(metric.name) && shortfall(metric);
   if (lead) {
-    const { classes } = reading;
+    const { classes } = results;
     const commonest = classes.reduce((most, c, i) => c.tp + c.fn > classes[most].tp + classes[most].fn ? i : most, 0);
     const code = { accuracy: commonest, precision: 0, f1: 0, npv: 1 }[metric.name];
     const answer = subject.residuals
@@ -109,12 +109,12 @@ function remark({ subject, reading }: Scene, metric: Metric) {
       </>
     );
   }
-  const peak = reading.metrics.peak_f1?.value;
+  const peak = results.metrics.peak_f1?.value;
   if (metric.name === "f1" && peak && !Number.isNaN(metric.value)) {
     const at = subject.slider!.peak; // A page with no rows may have no stop there.
     return `Peaks at ${valueText(metric, peak)}${at === null ? "" : `, at a threshold of ${roughly(at)}`}.`;
   }
-  return sentence(metric, reading.fields, subject.classes);
+  return sentence(metric, results.fields, subject.classes);
 }
 
 /** How the metric fails to beat a constant answer. One that a constant answer aces, like recall, never does. */

@@ -1,22 +1,22 @@
 // The rows of the selected cell or, while none is selected, the mistakes.
 
-import type { Pair } from "../../model/classes.ts";
-import { sum } from "../../model/formula.ts";
-import { predictedAt, rowsOf } from "../../model/rows.ts";
-import type { Scene, ViewProps } from "../../model/context.ts";
-import { counted, inText, scoreText } from "../../model/formatting.ts";
-import type { Rows as RowData } from "../../schema/page.ts";
-import { ABSENT, indexColumn, Listing, ownColumns } from "../../components/RowTable.tsx";
 import { Panel } from "../../components/Panel.tsx";
+import { ABSENT, indexColumn, ownColumns, RowTable } from "../../components/RowTable.tsx";
 import type { Column } from "../../components/Table.tsx";
 import { CELL_NAMES } from "../../model/cells.ts";
+import type { Pair } from "../../model/classes.ts";
+import type { ViewContext, ViewProps } from "../../model/context.ts";
+import { counted, inText, scoreText } from "../../model/formatting.ts";
+import { sum } from "../../model/formula.ts";
+import { predictedAt, rowsOf } from "../../model/rows.ts";
+import type { Rows as RowData } from "../../schema/page.ts";
 
-export function Rows({ scene }: ViewProps) {
-  const { subject: { rows, binary, classes }, reading, selection: cell } = scene;
+export function Rows({ context }: ViewProps) {
+  const { subject: { rows, binary, classes }, results, selection: cell } = context;
   const none = classes.length;
   const inside = ({ actual, predicted }: Pair) =>
     cell ? actual === cell[0] && predicted === cell[1] : actual !== predicted && predicted !== none;
-  const total = sum(reading.pairs, (pair) => inside(pair) ? pair.count : 0);
+  const total = sum(results.pairs, (pair) => inside(pair) ? pair.count : 0);
   const title = !cell
     ? counted(total, "mistake")
     : cell[1] === none
@@ -35,31 +35,31 @@ export function Rows({ scene }: ViewProps) {
   const hints = [order, !cell && "click a cell of the matrix for its rows alone"];
   return (
     <Panel view="rows" title={title} hint={hints.filter(Boolean).join("; ")}>
-      <Listing<RowData>
+      <RowTable<RowData>
         key={String(cell)}
-        scene={scene}
+        context={context}
         kept={rows!}
-        find={(data) => data === rows ? rowsOf(data, cell, reading, none) : [...data.actual.keys()]}
-        columns={(data, shown) => columnsOf(data, shown, scene)}
+        find={(data) => data === rows ? rowsOf(data, cell, results, none) : [...data.actual.keys()]}
+        columns={(data, shown) => columnsOf(data, shown, context)}
         most={cell && cell[0] === cell[1] ? rows!.mostRight : rows!.mostWrong}
         total={total}
-        sample={reading.low && cell?.[1] === none}
+        sample={results.low && cell?.[1] === none}
       />
     </Panel>
   );
 }
 
-function columnsOf(rows: RowData, shown: number[], { subject: { classes }, reading }: Scene): Column<number>[] {
+function columnsOf(rows: RowData, shown: number[], { subject: { classes }, results }: ViewContext): Column<number>[] {
   const { score } = rows;
   return [
     ...indexColumn(rows),
     { title: "Actual", value: (row) => classes[rows.actual[row]] },
-    { title: "Predicted", value: (row) => classes[predictedAt(rows, row, reading, classes.length)] ?? "no answer" },
+    { title: "Predicted", value: (row) => classes[predictedAt(rows, row, results, classes.length)] ?? "no answer" },
     ...score
       ? [{
         title: "Score",
         value: (row: number) => score[row],
-        show: (row: number) => scoreText(score[row], reading.threshold),
+        show: (row: number) => scoreText(score[row], results.threshold),
         numeric: true,
       }]
       : [],

@@ -1,20 +1,20 @@
 // Precision, recall and F1 as lines over the threshold, which a drag moves.
 
+import { Chart, WITH_KEY } from "../../components/chart/Chart.tsx";
+import { useSweep } from "../../components/chart/useSweep.ts";
+import { Panel } from "../../components/Panel.tsx";
 import type { ViewProps } from "../../model/context.ts";
 import { thresholdAt } from "../../model/stops.ts";
-import { Chart, WITH_KEY } from "../../components/chart/Chart.tsx";
-import { Panel } from "../../components/Panel.tsx";
-import { useSweep } from "../../components/chart/useSweep.ts";
 
-export function Thresholds({ scene }: ViewProps) {
-  const { page, subject, move } = scene;
-  const sweep = useSweep(scene);
+export function Thresholds({ context }: ViewProps) {
+  const { page, subject, move } = context;
+  const sweep = useSweep(context);
   return (
     <Panel view="thresholds" title={`${subject.binary ? "Metrics" : "Micro averages"} by threshold`} hint="◇ peak F1">
       <Chart
         spec={page.specs.thresholds}
         label="Precision, recall and F1 by threshold"
-        feed={scene.reading.each ? { ...sweep, marker: [] } : sweep}
+        feed={context.results.each ? { ...sweep, marker: [] } : sweep}
         height={200}
         padding={WITH_KEY}
         onDrag={(x) =>

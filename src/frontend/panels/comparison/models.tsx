@@ -1,17 +1,16 @@
 // Several models side by side: their table, their curves, and what they take to run.
 
-import { definition, limitsOn } from "../../model/results.ts";
-import type { Scene, ViewProps } from "../../model/context.ts";
-import { amount, scoreText, valueText } from "../../model/formatting.ts";
-import type { Cut, Model } from "../../schema/page.ts";
-import { Chart } from "../../components/chart/Chart.tsx";
 import { Panel } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
+import type { ViewProps } from "../../model/context.ts";
+import { amount, scoreText, valueText } from "../../model/formatting.ts";
+import { definition, limitsOn } from "../../model/results.ts";
+import type { Cut, Model } from "../../schema/page.ts";
 
 const CHOSEN = { stated: "given", best: "its best", "nearest miss": "nearest miss", shared: "", none: "" };
 
-export function Models({ scene }: ViewProps) {
-  const { page, subject, focus, change } = scene;
+export function Models({ context }: ViewProps) {
+  const { page, subject, focus, change } = context;
   const { models, metrics, primary, baseline, limited, secondary } = subject.comparison!;
   const able = models.filter((model) => model.meets_goal);
 
@@ -99,44 +98,4 @@ export function Models({ scene }: ViewProps) {
 
 function cutText(cut: NonNullable<Cut>, text: (threshold: number) => string): string {
   return typeof cut === "number" ? text(cut) : "each" in cut ? "per label" : cut.map(text).join(" to ");
-}
-
-function overlay({ page, subject }: Scene, view: string, title: string) {
-  return (
-    <Panel view={view} title={title} hint="a dot is a model’s threshold">
-      <Chart
-        spec={page.specs[`${view}_overlay`]}
-        label={`${title} of each model`}
-        feed={{ ...subject.comparison }}
-        height={230}
-        grows
-      />
-    </Panel>
-  );
-}
-
-export const Rocs = ({ scene }: ViewProps) => overlay(scene, "roc", "ROC");
-export const PrecisionRecalls = ({ scene }: ViewProps) => overlay(scene, "pr", "Precision–recall");
-
-export function Tradeoff({ scene: { page, subject } }: ViewProps) {
-  const { tradeoffs, limited } = subject.comparison!;
-  const hint = `blue is the Pareto front: no model is both better and cheaper${limited ? " · ✕ misses the goal" : ""}`;
-  const padding = { left: 66, right: 18, top: 8, bottom: 42 };
-  return (
-    <Panel view="tradeoff" title="What each takes to run" hint={hint}>
-      <div class="cl-multiples">
-        {tradeoffs.map((one) => (
-          <Chart
-            key={one.name}
-            spec={page.specs.tradeoff}
-            label={`Trade-off with ${one.name}`}
-            feed={one}
-            height={200}
-            padding={padding}
-            grows
-          />
-        ))}
-      </div>
-    </Panel>
-  );
 }

@@ -1,17 +1,15 @@
 // Two models on the same rows: whether they differ by more than chance, and on which rows.
 
-import { useState } from "preact/hooks";
-import type { ViewProps } from "../../model/context.ts";
-import { count, counted, fixed, valueText } from "../../model/formatting.ts";
-import type { Comparison } from "../../schema/page.ts";
 import { Panel } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
-import { listedColumns } from "../../components/RowTable.tsx";
+import type { ViewProps } from "../../model/context.ts";
+import { count, fixed, valueText } from "../../model/formatting.ts";
+import type { Comparison } from "../../schema/page.ts";
 
 type Pair = Comparison["pairs"][number];
 const P_VALUE = { percent: false, bounded: true, limits: [0.05] };
 
-export function Tests({ scene: { subject } }: ViewProps) {
+export function Tests({ context: { subject } }: ViewProps) {
   const { pairs, tested } = subject.comparison!;
   const signed = (value: number | null) => value === null ? "undefined" : (value > 0 ? "+" : "") + fixed(value, 3);
   const p = (title: string, name: string): Column<Pair> => ({
@@ -65,34 +63,6 @@ export function Tests({ scene: { subject } }: ViewProps) {
         McNemar’s counts the rows that only one gets right, and every mistake counts alike.
         {pairs.length > 1 && " No p is corrected for the number of tests."}
       </div>
-    </Panel>
-  );
-}
-
-export function Disagreements({ scene: { subject } }: ViewProps) {
-  const sides = subject.comparison!.pairs.flatMap((pair) => pair.sides);
-  const [chosen, choose] = useState(0);
-  const side = sides[chosen];
-  const rows = [...side.rows.index.keys()];
-  return (
-    <Panel view="disagreements">
-      <div class="cl-toolbar cl-roomy">
-        <select
-          class="cl-box"
-          aria-label="Which models"
-          value={chosen}
-          onChange={(event) => choose(+event.currentTarget.value)}
-        >
-          {sides.map(({ right, wrong }, i) => <option key={i} value={i}>{right} is right, {wrong} is wrong</option>)}
-        </select>
-        <span class="cl-aside">
-          {counted(side.count, "row")}
-          {rows.length < side.count && `; this page holds ${count(rows.length)}`}
-        </span>
-      </div>
-      {rows.length > 0 && (
-        <Table key={chosen} label="Disagreements" columns={listedColumns(side.rows, rows)} rows={rows} limit={10} />
-      )}
     </Panel>
   );
 }

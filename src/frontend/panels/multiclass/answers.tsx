@@ -1,20 +1,22 @@
 // With several classes: what withholding the less confident answers gains, and how much can be automated.
 
-import type { Fields } from "../../model/formula.ts";
-import { limitsOn, measure } from "../../model/results.ts";
-import type { ViewProps } from "../../model/context.ts";
-import { thresholdAt } from "../../model/stops.ts";
-import { scoreText, valueText } from "../../model/formatting.ts";
 import { Chart, WITH_KEY } from "../../components/chart/Chart.tsx";
+import { useSweep } from "../../components/chart/useSweep.ts";
 import { Panel } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
-import { useSweep } from "../../components/chart/useSweep.ts";
+import type { ViewProps } from "../../model/context.ts";
+import { scoreText, valueText } from "../../model/formatting.ts";
+import type { Fields } from "../../model/formula.ts";
+import { limitsOn, metricFunction } from "../../model/results.ts";
+import { thresholdAt } from "../../model/stops.ts";
 
-export function Answers({ scene }: ViewProps) {
-  const { page, subject, reading, move } = scene;
-  const sweep = useSweep(scene);
+export function Answers({ context }: ViewProps) {
+  const { page, subject, results, move } = context;
+  const sweep = useSweep(context);
   const style = { percent: true, bounded: true, limits: limitsOn(subject, "coverage") };
-  const [coverage, precision] = ["coverage", "answer_precision"].map((name) => measure(page, name, subject.table));
+  const [coverage, precision] = ["coverage", "answer_precision"].map((name) =>
+    metricFunction(page, name, subject.table)
+  );
   const rows = sweep.budgets;
   const columns: Column<Fields>[] = [
     {
@@ -49,7 +51,7 @@ export function Answers({ scene }: ViewProps) {
               label="Automation"
               columns={columns}
               rows={rows}
-              marked={(row) => row.threshold === reading.threshold}
+              marked={(row) => row.threshold === results.threshold}
             />
           )
           : <div class="cl-note">No threshold gets even 80% of its answers right.</div>}

@@ -1,23 +1,23 @@
 // One row for each class against the rest, and the averages.
 
-import { sum } from "../../model/formula.ts";
-import { definition, measure } from "../../model/results.ts";
-import type { ViewProps } from "../../model/context.ts";
-import { count, counted, percent, valueText } from "../../model/formatting.ts";
 import { Panel } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
+import type { ViewProps } from "../../model/context.ts";
+import { count, counted, percent, valueText } from "../../model/formatting.ts";
+import { sum } from "../../model/formula.ts";
+import { definition, metricFunction } from "../../model/results.ts";
 
 const SHARES = ["precision", "recall", "f1"];
 const AVERAGES = { macro: "Macro average", weighted: "Weighted average", micro: "Micro average" };
 
-export function Classes({ scene: { page, subject, reading, focus, change } }: ViewProps) {
-  const { classes, metrics } = reading;
+export function Classes({ context: { page, subject, results, focus, change } }: ViewProps) {
+  const { classes, metrics } = results;
   const { areas } = subject;
   const [noun, plural] = subject.tally.labels ? ["label", "labels"] : ["class", "classes"];
   const numbers = (title: string, value: (code: number) => number, text: (value: number) => string) => (
     { title, value, show: (code: number) => text(value(code)), numeric: true }
   );
-  const share = (name: string) => (code: number) => measure(page, name)(classes[code]);
+  const share = (name: string) => (code: number) => metricFunction(page, name)(classes[code]);
   const columns: Column<number>[] = [
     {
       title: noun[0].toUpperCase() + noun.slice(1),

@@ -1,17 +1,17 @@
 // The pairs of classes that are confused most often.
 
-import type { Pair } from "../../model/classes.ts";
-import type { ViewProps } from "../../model/context.ts";
-import { count, counted, inText, percent } from "../../model/formatting.ts";
 import { Panel } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
 import { shares } from "../../model/cells.ts";
+import type { Pair } from "../../model/classes.ts";
+import type { ViewProps } from "../../model/context.ts";
+import { count, counted, inText, percent } from "../../model/formatting.ts";
 
 export function Confusions(
-  { scene: { subject: { classes, rows: kept }, reading, focus, selection, select, change } }: ViewProps,
+  { context: { subject: { classes, rows: kept }, results, focus, selection, select, change } }: ViewProps,
 ) {
-  const share = shares(reading, "actual");
-  const rows = reading.pairs
+  const share = shares(results, "actual");
+  const rows = results.pairs
     .filter(({ actual, predicted }) =>
       actual !== predicted && predicted < classes.length && (focus === null || actual === focus || predicted === focus)
     )

@@ -1,24 +1,24 @@
 // Beside a matrix of several classes: the headline figures, and the chosen class's own.
 
-import { measure } from "../../model/results.ts";
+import { Panel } from "../../components/Panel.tsx";
 import type { ViewProps } from "../../model/context.ts";
 import { count, percent } from "../../model/formatting.ts";
-import { Panel } from "../../components/Panel.tsx";
-import { Headline } from "../common/metrics.tsx";
+import { metricFunction } from "../../model/results.ts";
+import { Metrics } from "../common/metrics.tsx";
 
-export function Overall({ scene }: ViewProps) {
+export function Overall({ context }: ViewProps) {
   return (
     <div class="cl-stack">
-      <Headline scene={scene} />
-      {scene.focus !== null && <Focus scene={scene} />}
+      <Metrics context={context} />
+      {context.focus !== null && <Focus context={context} />}
     </div>
   );
 }
 
-function Focus({ scene: { page, subject, reading, focus, change } }: ViewProps) {
-  const cells = reading.classes[focus!];
+function Focus({ context: { page, subject, results, focus, change } }: ViewProps) {
+  const cells = results.classes[focus!];
   const [tp, fp, fn] = [cells.tp, cells.fp, cells.fn].map(count);
-  const result = (name: string) => <b>{percent(measure(page, name)(cells))}</b>;
+  const result = (name: string) => <b>{percent(metricFunction(page, name)(cells))}</b>;
   const clear = <button type="button" class="cl-link" onClick={() => change({ focus: null })}>Clear</button>;
   return (
     <Panel view="class" title={subject.classes[focus!]} hint="against the rest" tools={clear}>

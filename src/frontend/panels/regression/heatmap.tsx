@@ -1,12 +1,12 @@
 // A regression: actual against predicted as a heatmap whose cells can be chosen, and the errors.
 
 import { useMemo } from "preact/hooks";
-import type { ViewProps } from "../../model/context.ts";
-import { count } from "../../model/formatting.ts";
 import { Chart } from "../../components/chart/Chart.tsx";
 import { Panel } from "../../components/Panel.tsx";
+import type { ViewProps } from "../../model/context.ts";
+import { count } from "../../model/formatting.ts";
 
-const PADDING = { left: 62, right: 18, top: 8, bottom: 40 };
+export const PADDING = { left: 62, right: 18, top: 8, bottom: 40 };
 const ARROWS: Record<string, [number, number]> = {
   ArrowUp: [1, 0],
   ArrowDown: [-1, 0],
@@ -14,7 +14,7 @@ const ARROWS: Record<string, [number, number]> = {
   ArrowRight: [0, 1],
 };
 
-export function ActualByPredicted({ scene: { page, subject, reading, selection, select } }: ViewProps) {
+export function ActualByPredicted({ context: { page, subject, results, selection, select } }: ViewProps) {
   const residuals = subject.residuals!;
   const { cells } = residuals;
   const chosen = useMemo(() => cells.filter(({ row, column }) => `${row},${column}` === String(selection)), [
@@ -41,7 +41,7 @@ export function ActualByPredicted({ scene: { page, subject, reading, selection, 
         <Chart
           spec={page.specs.heatmap}
           label="Actual against predicted"
-          feed={{ ...residuals, chosen, tolerance: reading.threshold }}
+          feed={{ ...residuals, chosen, tolerance: results.threshold }}
           height={270}
           padding={PADDING}
           onDrag={(x, y) => choose(cells.find((cell) => cell.x <= x && x < cell.x2 && cell.y <= y && y < cell.y2))}
@@ -53,21 +53,6 @@ export function ActualByPredicted({ scene: { page, subject, reading, selection, 
             residuals.clipped ? " Outer cells take in outliers." : ""
           }`}
       </div>
-    </Panel>
-  );
-}
-
-export function Residuals({ scene: { page, subject, reading, move } }: ViewProps) {
-  return (
-    <Panel view="residuals" title="Errors" hint="a tilt or a fan shows where the model goes wrong">
-      <Chart
-        spec={page.specs.residuals}
-        label="Errors by predicted value"
-        feed={{ ...subject.residuals, tolerance: reading.threshold }}
-        height={190}
-        padding={PADDING}
-        onDrag={(_, error) => move(+Math.abs(error).toPrecision(2))}
-      />
     </Panel>
   );
 }

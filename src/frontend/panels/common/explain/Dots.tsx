@@ -1,8 +1,8 @@
 // The rows as dots: who is caught, missed, flagged by mistake and left alone.
 
-import { type Fields, sum } from "../../../model/formula.ts";
-import { lighting, type Sides } from "../../../model/formulaText.ts";
 import { count, counted, inText } from "../../../model/formatting.ts";
+import { type Fields, sum } from "../../../model/formula.ts";
+import { type FormulaFields, highlightOf } from "../../../model/formulaText.ts";
 
 const [ACROSS, MOST, STEP] = [32, 600, 12];
 const KINDS = [
@@ -33,7 +33,9 @@ function circles(from: number, to: number): string {
   return path;
 }
 
-export function Dots({ cells, names, lit }: { cells: Fields; names: string[]; lit: Sides | null }) {
+export function Dots(
+  { cells, names, highlighted }: { cells: Fields; names: string[]; highlighted: FormulaFields | null },
+) {
   const halves = KINDS.map((kinds) => kinds.filter(({ field }) => field in cells));
   const rows = (kinds: typeof KINDS[0]) => sum(kinds, ({ field }) => cells[field]);
   const unit = unitFor(rows(halves.flat()));
@@ -54,14 +56,14 @@ export function Dots({ cells, names, lit }: { cells: Fields; names: string[]; li
                   key={field}
                   class={look}
                   data-dots={field}
-                  data-lit={lighting(lit, [field])}
+                  data-lit={highlightOf(highlighted, [field])}
                   d={circles(upTo(i), upTo(i + 1))}
                 />
               ))}
             </svg>
             <div class="cl-key">
               {kinds.map(({ field, name, look }) => (
-                <span key={field} data-lit={lighting(lit, [field])}>
+                <span key={field} data-lit={highlightOf(highlighted, [field])}>
                   <svg viewBox="0 0 12 12" aria-hidden="true">
                     <path class={look} d={circles(0, 1)} />
                   </svg>

@@ -1,18 +1,18 @@
 // Each metric's formula with the present counts filled in, and how averages over classes are built.
 
 import { useLayoutEffect, useState } from "preact/hooks";
-import { WEIGHTS } from "../../../model/classes.ts";
-import { type Fields, formula, sum } from "../../../model/formula.ts";
-import { definition } from "../../../model/results.ts";
-import type { Scene, ViewProps } from "../../../model/context.ts";
-import { sidesOf, spell } from "../../../model/formulaText.ts";
-import { count, percent, valueText } from "../../../model/formatting.ts";
-import type { Definition } from "../../../schema/page.ts";
-import { More } from "../../../components/Table.tsx";
 import { Panel, Toggle } from "../../../components/Panel.tsx";
 import { Slider } from "../../../components/Slider.tsx";
+import { More } from "../../../components/Table.tsx";
+import { WEIGHTS } from "../../../model/classes.ts";
+import type { ViewContext, ViewProps } from "../../../model/context.ts";
+import { count, percent, valueText } from "../../../model/formatting.ts";
+import { type Fields, formula, sum } from "../../../model/formula.ts";
+import { formulaFields, formulaText } from "../../../model/formulaText.ts";
+import { definition } from "../../../model/results.ts";
+import type { Definition } from "../../../schema/page.ts";
+import { headlineMetrics } from "../metrics.tsx";
 import { Dots } from "./Dots.tsx";
-import { headlineOf } from "../metrics.tsx";
 
 const AVERAGED = ["precision", "recall", "f1"];
 const MOST_TERMS = 6;
@@ -20,19 +20,19 @@ const MOST_TERMS = 6;
 const word = (field: string) =>
   /^(tp|fp|fn|tn)$/.test(field) ? field.toUpperCase() : field.replace("open_", "unanswered_").replaceAll("_", " ");
 
-export function Explain({ scene }: ViewProps) {
-  const { page, subject, reading, focus, change, lit } = scene;
+export function Explain({ context }: ViewProps) {
+  const { page, subject, results, focus, change, highlighted } = context;
   const [all, setAll] = useState(false);
-  useLayoutEffect(() => () => change({ lit: null }), []);
+  useLayoutEffect(() => () => change({ highlighted: null }), []);
   const code = focus ?? 0;
   const name = subject.classes[code];
-  const headline = headlineOf(scene);
-  const whole = Object.values(reading.metrics).filter((metric) =>
+  const headline = headlineMetrics(context);
+  const whole = Object.values(results.metrics).filter((metric) =>
     metric.formula && !metric.over && !metric.unavailable
   );
   const shown = all ? whole : whole.filter((metric) => headline.includes(metric.name));
   const line = (metric: Definition, fields: Fields) => (
-    <Formula key={metric.name} scene={scene} metric={metric} fields={fields} />
+    <Formula key={metric.name} context={context} metric={metric} fields={fields} />
   );
   return (
     <div class="cl-pair cl-lopsided cl-explain" data-view="explain">
@@ -50,28 +50,28 @@ export function Explain({ scene }: ViewProps) {
               </select>{" "}
               against the rest:
             </label>
-            {AVERAGED.map((metric) => line(definition(page, metric), reading.classes[code]))}
-            <Averages scene={scene} />
+            {AVERAGED.map((metric) => line(definition(page, metric), results.classes[code]))}
+            <Averages context={context} />
           </>
         )}
-        {shown.map((metric) => line(metric, reading.fields))}
+        {shown.map((metric) => line(metric, results.fields))}
         {shown.length < whole.length && (
           <More onClick={() => setAll(true)}>There are {whole.length - shown.length} more formulas.</More>
         )}
       </Panel>
       <Panel view="picture" title="Who is flagged">
-        {subject.slider && !reading.low && (
+        {subject.slider && !results.low && (
           <div class="cl-toolbar cl-roomy">
-            Threshold <Slider scene={scene} stop={reading} label="Cut-off" />{" "}
-            <b class="cl-figures">{reading.threshold?.toPrecision(3) ?? "none"}</b>
+            Threshold <Slider context={context} stop={results} label="Cut-off" />{" "}
+            <b class="cl-figures">{results.threshold?.toPrecision(3) ?? "none"}</b>
           </div>
         )}
         <Dots
-          cells={subject.binary ? reading.fields : reading.classes[code]}
+          cells={subject.binary ? results.fields : results.classes[code]}
           names={subject.binary ? subject.classes : [name, `not ${name}`]}
-          lit={lit}
+          highlighted={highlighted}
         />
-        <div class="cl-key cl-note" style={{ visibility: lit ? undefined : "hidden" }}>
+        <div class="cl-key cl-note" style={{ visibility: highlighted ? undefined : "hidden" }}>
           <span data-lit="above">in the numerator</span>
           <span data-lit="below">only in the denominator</span>
         </div>
@@ -80,9 +80,11 @@ export function Explain({ scene }: ViewProps) {
   );
 }
 
-function Formula({ scene: { change }, metric, fields }: { scene: Scene; metric: Definition; fields: Fields }) {
+function Formula(
+  { context: { change }, metric, fields }: { context: ViewContext; metric: Definition; fields: Fields },
+) {
   const expression = metric.formula!;
-  const [on, off] = [() => change({ lit: sidesOf(expression) }), () => change({ lit: null })];
+  const [on, off] = [() => change({ highlighted: formulaFields(expression) }), () => change({ highlighted: null })];
   return (
     <div
       class="cl-formula"
@@ -94,15 +96,16 @@ function Formula({ scene: { change }, metric, fields }: { scene: Scene; metric: 
       onBlur={off}
     >
       <b>{metric.title}</b>
-      <span class="cl-aside">= {spell(expression, word)}</span>
+      <span class="cl-aside">= {formulaText(expression, word)}</span>
       <span>
-        = {spell(expression, (field) => count(fields[field]))} = <b>{valueText(metric, formula(expression)(fields))}</b>
+        = {formulaText(expression, (field) => count(fields[field]))} ={" "}
+        <b>{valueText(metric, formula(expression)(fields))}</b>
       </span>
     </div>
   );
 }
 
-function Averages({ scene: { page, reading: { classes, metrics } } }: ViewProps) {
+function Averages({ context: { page, results: { classes, metrics } } }: ViewProps) {
   const [name, setName] = useState(AVERAGED[0]);
   const metric = definition(page, name);
   const value = (cells: Fields) => percent(formula(metric.formula!)(cells) || 0);
@@ -114,7 +117,7 @@ function Averages({ scene: { page, reading: { classes, metrics } } }: ViewProps)
   const built = {
     macro: terms(WEIGHTS.macro, value),
     weighted: terms(WEIGHTS.weighted, (cells) => `${count(WEIGHTS.weighted(cells))} × ${value(cells)}`),
-    micro: spell(metric.formula!, (field) => count(sum(classes, (cells) => cells[field]))),
+    micro: formulaText(metric.formula!, (field) => count(sum(classes, (cells) => cells[field]))),
   };
   return (
     <>

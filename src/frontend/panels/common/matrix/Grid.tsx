@@ -1,18 +1,18 @@
 // A matrix, or a window on a large one, as a table of buttons that the arrow keys walk.
 
 import { useState } from "preact/hooks";
-import type { Pair } from "../../../model/classes.ts";
-import { CELL_FIELDS, limitsOn, measure } from "../../../model/results.ts";
-import type { Scene } from "../../../model/context.ts";
-import { lighting } from "../../../model/formulaText.ts";
-import { count, percent, valueText } from "../../../model/formatting.ts";
 import { CellButton } from "../../../components/CellButton.tsx";
-import { Still } from "../../../components/Memo.tsx";
-import { Branch, leafName } from "../../multiclass/hierarchy.tsx";
+import { Memo } from "../../../components/Memo.tsx";
 import { CELL_METRICS, CELL_NAMES, type Mode, shares, tint } from "../../../model/cells.ts";
+import type { Pair } from "../../../model/classes.ts";
+import type { ViewContext } from "../../../model/context.ts";
+import { count, percent, valueText } from "../../../model/formatting.ts";
+import { highlightOf } from "../../../model/formulaText.ts";
+import { CELL_FIELDS, limitsOn, metricFunction } from "../../../model/results.ts";
+import { Branch, leafName } from "./TreeControls.tsx";
 
 export interface GridProps {
-  scene: Scene;
+  context: ViewContext;
   mode: Mode;
   /** How deeply a cell is coloured, from 0 to 1. */
   depth(pair: Pair): number;
@@ -33,27 +33,27 @@ const ARROWS: Record<string, [number, number]> = {
 };
 
 /** It settles how much of the page's width the matrix takes. */
-export function matrixSize({ subject: { binary, classes, views, noAnswer }, reading }: Scene) {
+export function matrixSize({ subject: { binary, classes, views, noAnswer }, results }: ViewContext) {
   if (!views.includes("matrix")) return undefined;
-  return binary ? (reading.low || noAnswer ? "zone" : "two") : classes.length > 14 ? "many" : "few";
+  return binary ? (results.low || noAnswer ? "zone" : "two") : classes.length > 14 ? "many" : "few";
 }
 
-export function Grid({ scene, mode, depth, transposed, mistakesOnly, down, across, pan }: GridProps) {
-  const { page, subject, reading, selection, focus, lit } = scene;
+export function Grid({ context, mode, depth, transposed, mistakesOnly, down, across, pan }: GridProps) {
+  const { page, subject, results, selection, focus, highlighted } = context;
   const { binary, classes } = subject;
   const [names, none] = [[...classes, "no answer"], classes.length];
   const [cursor, setCursor] = useState([0, 0]);
   const wanted = new Uint8Array(none);
   for (const code of transposed ? across : down) wanted[code] = 1;
   const counts = new Map(
-    reading.pairs.filter((pair) => wanted[pair.actual]).map((
+    results.pairs.filter((pair) => wanted[pair.actual]).map((
       pair,
     ) => [pair.actual * (none + 1) + pair.predicted, pair.count]),
   );
-  const share = shares(reading, mode);
+  const share = shares(results, mode);
   const sides = transposed ? ["Predicted", "Actual"] : ["Actual", "Predicted"];
   const margins = transposed ? ["Precision", "Recall"] : ["Recall", "Precision"];
-  const size = binary ? "cl-two" : `cl-${matrixSize(scene)}`;
+  const size = binary ? "cl-two" : `cl-${matrixSize(context)}`;
   const digits = Math.max(
     mode === "all" ? 5 : mode === "counts" ? 3 : 4,
     ...[...counts.values()].map((one) => count(one).length),
@@ -72,7 +72,7 @@ export function Grid({ scene, mode, depth, transposed, mistakesOnly, down, acros
   function heading(code: number, side: number) {
     if (code === none) return <span class="cl-none">No answer</span>;
     if (binary) return `${sides[side] === "Actual" ? "Actually" : "Predicted"} ${names[code]}`;
-    const choose = () => scene.change({ focus: focus === code ? null : code });
+    const choose = () => context.change({ focus: focus === code ? null : code });
     return (
       <button type="button" title={names[code]} tabIndex={-1} aria-pressed={focus === code} onClick={choose}>
         {leafName(subject, code)}
@@ -81,7 +81,7 @@ export function Grid({ scene, mode, depth, transposed, mistakesOnly, down, acros
   }
 
   function margin(code: number, side: number) {
-    const value = code === none ? NaN : measure(page, margins[side].toLowerCase())(reading.classes[code]);
+    const value = code === none ? NaN : metricFunction(page, margins[side].toLowerCase())(results.classes[code]);
     return <td key={code} class="cl-margin">{Number.isNaN(value) ? "–" : percent(value, 0)}</td>;
   }
 
@@ -97,7 +97,7 @@ export function Grid({ scene, mode, depth, transposed, mistakesOnly, down, acros
   function captions({ actual, predicted }: Pair, other: string) {
     const ofActual = /^\p{L}/u.test(names[actual]) ? names[actual] : `actual ${names[actual]}`;
     const whole = { counts: ofActual, actual: ofActual, predicted: `predicted ${names[predicted]}`, all: "all" };
-    const kind = predicted === none ? (reading.low ? "for review" : "unanswered") : `${CELL_NAMES[actual][predicted]}s`;
+    const kind = predicted === none ? (results.low ? "for review" : "unanswered") : `${CELL_NAMES[actual][predicted]}s`;
     return { above: kind[0].toUpperCase() + kind.slice(1), below: `${other} of ${whole[mode]}` };
   }
 
@@ -126,14 +126,14 @@ export function Grid({ scene, mode, depth, transposed, mistakesOnly, down, acros
           mix={pair.count && !(right && mistakesOnly) ? tint(right, depth(pair)) : 0}
           figure={figure}
           {...binary ? captions(pair, mode === "counts" ? shareText(pair) : rows) : { below: role }}
-          data-lit={lit ? lighting(lit, fieldsOf(pair)) : undefined}
+          data-lit={highlighted ? highlightOf(highlighted, fieldsOf(pair)) : undefined}
           data-role={role || undefined}
           aria-label={label}
           title={place}
           aria-pressed={selected}
           tabIndex={entry ? 0 : -1}
           onFocus={() => setCursor([row, column])}
-          onClick={() => scene.select(selected ? null : [actual, predicted])}
+          onClick={() => context.select(selected ? null : [actual, predicted])}
         />
       </td>
     );
@@ -154,7 +154,7 @@ export function Grid({ scene, mode, depth, transposed, mistakesOnly, down, acros
   return (
     <div class="cl-scroll">
       <table class={`cl-grid ${size} ${heads}${wrapped}${pan ? " cl-window" : ""}`} style={style}>
-        <Still until={[subject, focus, transposed, String(across)]}>
+        <Memo deps={[subject, focus, transposed, String(across)]}>
           <thead>
             <tr>
               <td class="cl-corner">
@@ -169,13 +169,13 @@ export function Grid({ scene, mode, depth, transposed, mistakesOnly, down, acros
               {!binary && <th scope="col" class="cl-margin">{margins[0]}</th>}
             </tr>
           </thead>
-        </Still>
+        </Memo>
         <tbody onKeyDown={walk}>
           {down.map((code, row) => (
             <tr key={row}>
               <th scope="row">
                 {subject.tree && code !== none
-                  ? <Branch scene={scene} code={code} above={down[row - 1]}>{heading(code, 0)}</Branch>
+                  ? <Branch context={context} code={code} above={down[row - 1]}>{heading(code, 0)}</Branch>
                   : heading(code, 0)}
               </th>
               {across.map((_, column) => cell(row, column))}

@@ -2,11 +2,11 @@
 
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Grid, type GridProps } from "./Grid.tsx";
-import { Heatmap, WINDOW, within } from "./Overview.tsx";
+import { Overview, WINDOW, within } from "./Overview.tsx";
 
-export function Atlas(props: GridProps) {
-  const { scene, transposed, down, across } = props;
-  const { subject: { classes }, selection, focus } = scene;
+export function LargeMatrix(props: GridProps) {
+  const { context, transposed, down, across } = props;
+  const { subject: { classes }, selection, focus } = context;
   const [[row, column], setCorner] = useState([0, 0]);
   const [list] = useState(() => `cutline-${Math.random()}`); // Unique among all the explorers on a page.
   const place = (row: number, column: number) =>
@@ -46,11 +46,11 @@ export function Atlas(props: GridProps) {
 
   return (
     <div class="cl-atlas">
-      <Heatmap {...props} top={top} left={left} centre={(y, x) => place(y - WINDOW / 2, x - WINDOW / 2)} />
+      <Overview {...props} top={top} left={left} centre={(y, x) => place(y - WINDOW / 2, x - WINDOW / 2)} />
       <div class="cl-panel">
         <div class="cl-toolbar">
-          {finder("Find a class", (code) => scene.change({ focus: code }))}
-          {focus !== null && finder("… predicted as", (code) => scene.select([focus, code]))}
+          {finder("Find a class", (code) => context.change({ focus: code }))}
+          {focus !== null && finder("… predicted as", (code) => context.select([focus, code]))}
           <Names id={list} names={classes} />
         </div>
         <Grid

@@ -1,31 +1,31 @@
 // The confusion matrix, and the switches for how it is shown.
 
 import { useMemo, useState } from "preact/hooks";
-import { type Order, ordered, ORDERS } from "../../../model/order.ts";
-import type { Scene, ViewProps } from "../../../model/context.ts";
 import { csv, Download } from "../../../components/Download.tsx";
+import { Memo } from "../../../components/Memo.tsx";
 import { Panel, Toggle } from "../../../components/Panel.tsx";
-import { Still } from "../../../components/Memo.tsx";
-import { Atlas } from "./LargeMatrix.tsx";
-import { Grid } from "./Grid.tsx";
-import { Levels } from "../../multiclass/hierarchy.tsx";
 import { depths, type Mode, MODES } from "../../../model/cells.ts";
+import type { ViewContext, ViewProps } from "../../../model/context.ts";
+import { type Order, ordered, ORDERS } from "../../../model/order.ts";
+import { Grid } from "./Grid.tsx";
+import { LargeMatrix } from "./LargeMatrix.tsx";
+import { Levels } from "./TreeControls.tsx";
 
 const MOST_IN_GRID = 24;
 
-export function Matrix({ scene }: ViewProps) {
-  const { subject, reading } = scene;
+export function Matrix({ context }: ViewProps) {
+  const { subject, results } = context;
   const { binary, rows, views, classes } = subject;
   const [mode, setMode] = useState<Mode>("counts");
   const [order, setOrder] = useState<Order>("given");
   const [transposed, setTransposed] = useState(false);
   const [mistakesOnly, setMistakesOnly] = useState(false);
   // The order is settled when it is chosen, so that classes hold still during a drag.
-  const actual = useMemo(() => ordered(subject, reading, order), [subject, order]);
-  const withholds = subject.noAnswer || (binary ? !!reading.low : reading.threshold !== null);
+  const actual = useMemo(() => ordered(subject, results, order), [subject, order]);
+  const withholds = subject.noAnswer || (binary ? !!results.low : results.threshold !== null);
   const predicted = useMemo(() => withholds ? [...actual, classes.length] : actual, [actual, withholds]);
   const [down, across] = transposed ? [predicted, actual] : [actual, predicted];
-  const View = classes.length > MOST_IN_GRID ? Atlas : Grid;
+  const View = classes.length > MOST_IN_GRID ? LargeMatrix : Grid;
   const clicks = [
     views.includes("rows") && !("absent" in rows!) && "a cell for its rows",
     !binary && "a class to set it against the rest",
@@ -35,9 +35,9 @@ export function Matrix({ scene }: ViewProps) {
       view="matrix"
       title="Confusion matrix"
       hint={clicks.length ? `click ${clicks.join(", or ")}` : null}
-      tools={<Download name="Confusion matrix" kind="csv" make={() => csv(lines(scene, actual, predicted))} />}
+      tools={<Download name="Confusion matrix" kind="csv" make={() => csv(lines(context, actual, predicted))} />}
     >
-      <Still until={[mode, order, transposed, mistakesOnly, subject]}>
+      <Memo deps={[mode, order, transposed, mistakesOnly, subject]}>
         <div class={binary ? "cl-toolbar cl-under" : "cl-toolbar"}>
           <span class="cl-choice" role="group" aria-label="Show">
             {Object.entries(MODES).map(([name, title]) => (
@@ -62,17 +62,17 @@ export function Matrix({ scene }: ViewProps) {
               {Object.entries(ORDERS).map(([name, title]) => <option key={name} value={name}>{title}</option>)}
             </select>
           )}
-          {subject.tree && <Levels scene={scene} />}
+          {subject.tree && <Levels context={context} />}
         </div>
-      </Still>
-      <View {...{ scene, mode, transposed, mistakesOnly, down, across }} depth={depths(reading, mode, binary)} />
+      </Memo>
+      <View {...{ context, mode, transposed, mistakesOnly, down, across }} depth={depths(results, mode, binary)} />
     </Panel>
   );
 }
 
-function lines({ subject: { classes }, reading }: Scene, down: number[], across: number[]) {
+function lines({ subject: { classes }, results }: ViewContext, down: number[], across: number[]) {
   const counts = classes.map(() => Array(classes.length + 1).fill(0));
-  for (const { actual, predicted, count } of reading.pairs) counts[actual][predicted] = count;
+  for (const { actual, predicted, count } of results.pairs) counts[actual][predicted] = count;
   return [
     ["actual \\ predicted", ...across.map((code) => classes[code] ?? "no answer")],
     ...down.map((row) => [classes[row], ...across.map((column) => counts[row][column])]),

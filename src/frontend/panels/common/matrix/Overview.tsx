@@ -21,8 +21,8 @@ interface Props extends GridProps {
   centre(row: number, column: number): void;
 }
 
-export function Heatmap({ scene, mode, depth, transposed, mistakesOnly, down, across, top, left, centre }: Props) {
-  const { subject: { classes }, reading } = scene;
+export function Overview({ context, mode, depth, transposed, mistakesOnly, down, across, top, left, centre }: Props) {
+  const { subject: { classes }, results } = context;
   const canvas = useRef<HTMLCanvasElement>(null);
   const [zoom, setZoom] = useState({ level: 1, x: 0, y: 0 });
   const [pointed, setPointed] = useState<Pair | null>(null);
@@ -41,7 +41,7 @@ export function Heatmap({ scene, mode, depth, transposed, mistakesOnly, down, ac
     const data = new Uint32Array(image.data.buffer).fill(0);
     const [step, dot] = [pixels / span, pixels / SIDE];
     const size = step > 6 ? step - 1 : Math.max(step, 1.5 * dot);
-    for (const pair of reading.pairs) {
+    for (const pair of results.pairs) {
       const hue = pair.actual === pair.predicted ? RIGHT : pair.predicted < classes.length ? WRONG : NONE;
       if (hue === RIGHT && mistakesOnly) continue;
       const strength = Math.min(depth(pair) * 1.6, 1);
@@ -53,7 +53,7 @@ export function Heatmap({ scene, mode, depth, transposed, mistakesOnly, down, ac
       square(data, pixels, top, left, drawn, colour >>> 0);
     }
     canvas.current!.getContext("2d")!.putImageData(image, 0, 0);
-  }, [reading, mode, mistakesOnly, down, across, x, y, span, pixels]);
+  }, [results, mode, mistakesOnly, down, across, x, y, span, pixels]);
 
   // The view follows the window when that leaves it.
   useLayoutEffect(() => {
@@ -71,7 +71,7 @@ export function Heatmap({ scene, mode, depth, transposed, mistakesOnly, down, ac
     const [row, column] = [y + event.offsetY / step, x + event.offsetX / step];
     const reach = Math.max(0.5, 3 / step);
     let best: Pair | null = null;
-    for (const pair of reading.pairs) {
+    for (const pair of results.pairs) {
       const near = Math.abs(rowOf(pair) + 0.5 - row) <= reach && Math.abs(columnOf(pair) + 0.5 - column) <= reach;
       if (near && pair.count > (best?.count ?? 0) && !(mistakesOnly && pair.actual === pair.predicted)) best = pair;
     }
@@ -91,7 +91,7 @@ export function Heatmap({ scene, mode, depth, transposed, mistakesOnly, down, ac
     if (drag.current?.far) return;
     const { row, column, best } = under(event);
     centre(best ? rowOf(best) : Math.floor(row), best ? columnOf(best) : Math.floor(column));
-    if (best) scene.select([best.actual, best.predicted]);
+    if (best) context.select([best.actual, best.predicted]);
   }
 
   function onWheel(event: WheelEvent) {

@@ -1,8 +1,8 @@
 // One half of the score histogram: a still outline of its bars, over colours that part at the thresholds.
 
 import { useMemo } from "preact/hooks";
-import type { Bin } from "../../../schema/page.ts";
 import { cssShare, type Place } from "../../../components/chart/Markers.tsx";
+import type { Bin } from "../../../schema/page.ts";
 
 interface Props {
   /** From left to right. */

@@ -1,32 +1,32 @@
 // Under the slider: the box to type a threshold, the jumps, and what the threshold comes to.
 
 import { useMemo } from "preact/hooks";
-import type { Scene, ViewProps } from "../../../model/context.ts";
-import { cutOf, same } from "../../../model/stops.ts";
-import { valueText } from "../../../model/formatting.ts";
-import type { Jump } from "../../../schema/page.ts";
 import { Value } from "../../../components/Panel.tsx";
 import { NumberBox } from "../../../components/Slider.tsx";
+import type { ViewContext, ViewProps } from "../../../model/context.ts";
+import { valueText } from "../../../model/formatting.ts";
+import { cutOf, same } from "../../../model/stops.ts";
+import type { Jump } from "../../../schema/page.ts";
 
 /** Under edited prices, the optima that depend on them are found again among the stops. */
-export function useJumps({ subject, alter, survey }: Scene): Jump[] {
+export function useJumps({ subject, whatIf, scan }: ViewContext): Jump[] {
   return useMemo(() =>
     (subject.slider?.jumps ?? []).flatMap((jump) => {
-      if (!alter || jump.metric !== "cost") return [jump];
-      const threshold = survey.cheapest(jump.within!);
+      if (!whatIf || jump.metric !== "cost") return [jump];
+      const threshold = scan.cheapest(jump.within!);
       return threshold === null ? [] : [{ ...jump, threshold, title: jump.within ? "Best within goal" : jump.title }];
-    }), [subject, survey]);
+    }), [subject, scan]);
 }
 
-export function Controls({ scene }: ViewProps) {
-  const { subject, reading, move, go } = scene;
-  const { threshold, low, metrics } = reading;
+export function Controls({ context }: ViewProps) {
+  const { subject, results, move, go } = context;
+  const { threshold, low, metrics } = results;
   const { aside, note, name } = subject.slider!;
-  const jumps = useJumps(scene);
-  const start = same(cutOf(reading), subject.threshold);
-  const jumped = jumps.some((jump) => jump.threshold !== null && same(jump.threshold, cutOf(reading)));
+  const jumps = useJumps(context);
+  const start = same(cutOf(results), subject.threshold);
+  const jumped = jumps.some((jump) => jump.threshold !== null && same(jump.threshold, cutOf(results)));
   const picked = start ? subject.tuned : jumped && name === "Threshold";
-  const which = reading.each ? "They were" : "This threshold was";
+  const which = results.each ? "They were" : "This threshold was";
   return (
     <>
       <b class="cl-threshold">{low ? "Review zone" : name}</b>
@@ -44,7 +44,7 @@ export function Controls({ scene }: ViewProps) {
             <NumberBox
               label="Threshold value"
               value={threshold}
-              empty={reading.each ? "per label" : "none"}
+              empty={results.each ? "per label" : "none"}
               set={(to) => move(to, 1)}
               valid={(to) => Number.isFinite(to) && (to >= 0 || name !== "Tolerance")}
             />
@@ -72,7 +72,7 @@ export function Controls({ scene }: ViewProps) {
         </span>
       </div>
       <div class="cl-note">
-        {reading.each && "Each label has its own threshold; the slider sets one for all. "}
+        {results.each && "Each label has its own threshold; the slider sets one for all. "}
         {picked && start && !subject.stated && "Some scores lie outside 0 to 1, so the slider starts at peak F1. "}
         {picked ? `${which} picked on these rows, so new rows will likely do a little worse.` : note}
       </div>

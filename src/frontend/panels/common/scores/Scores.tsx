@@ -1,16 +1,16 @@
 // The score histogram, with the slider under it.
 
 import { useMemo, useState } from "preact/hooks";
-import type { Fields } from "../../../model/formula.ts";
-import type { ViewProps } from "../../../model/context.ts";
-import { thresholdAt } from "../../../model/stops.ts";
-import type { Bin } from "../../../schema/page.ts";
 import { Chart } from "../../../components/chart/Chart.tsx";
+import { useSweep } from "../../../components/chart/useSweep.ts";
 import { Panel } from "../../../components/Panel.tsx";
 import { Sliders } from "../../../components/Slider.tsx";
+import type { ViewProps } from "../../../model/context.ts";
+import type { Fields } from "../../../model/formula.ts";
+import { thresholdAt } from "../../../model/stops.ts";
+import type { Bin } from "../../../schema/page.ts";
 import { Bars } from "./Bars.tsx";
 import { Controls } from "./Controls.tsx";
-import { useSweep } from "../../../components/chart/useSweep.ts";
 
 /** The sides match the radius of the slider's thumb, so that it stands exactly under the line. */
 const PADDING = { left: 10, right: 10, top: 2, bottom: 40 };
@@ -19,15 +19,15 @@ const LONGEST_BESIDE = 26;
 const SIDES = ["Above the line", "Below the line"];
 const AXIS_NOTES = { linear: "", log: "Log axis. ", rank: "Scores are spaced by rank. " };
 
-export function Scores({ scene }: ViewProps) {
-  const { page, subject, move } = scene;
+export function Scores({ context }: ViewProps) {
+  const { page, subject, move } = context;
   const slider = subject.slider!;
   const [oneScale, setOneScale] = useState(false);
   const [above, below] = slider.tallest;
   const tallest = useMemo(() => oneScale ? Array(2).fill(Math.max(above, below)) : slider.tallest, [slider, oneScale]);
-  const sweep = useSweep(scene);
+  const sweep = useSweep(context);
   const [low, high] = [sweep.marker[0], sweep.marker.at(-1)!];
-  const { each } = scene.reading;
+  const { each } = context.results;
   const counts = (stop: Fields) => [stop.position, ...slider.halves.map(({ field }) => stop[field])];
   const own = { lowCut: counts(low), cut: counts(high), lower: each ? [] : [low], upper: each ? [] : [high] };
   const spec = page.specs[slider.chart];
@@ -57,7 +57,7 @@ export function Scores({ scene }: ViewProps) {
           >
             {(place) => halves.map((half, i) => <Bars key={i} {...half} cuts={cuts(i)} place={place} />)}
           </Chart>
-          <Sliders scene={scene} />
+          <Sliders context={context} />
         </div>
         <div class="cl-scale">
           {AXIS_NOTES[slider.axis.kind]}
@@ -70,7 +70,7 @@ export function Scores({ scene }: ViewProps) {
             </>
           )}
         </div>
-        <Controls scene={scene} />
+        <Controls context={context} />
       </div>
     </Panel>
   );

@@ -1,0 +1,33 @@
+// An evaluation inside another, such as one class against the rest, with a slider of its own.
+
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { Panel } from "../../components/Panel.tsx";
+import { useViewContext } from "../../components/useViewContext.ts";
+import { Verdict } from "../../components/Verdict.tsx";
+import { findStop, nearestCounted } from "../../model/stops.ts";
+import type { Cut, Page, Subject } from "../../schema/page.ts";
+import { Layout } from "../Layout.tsx";
+
+export function Frame(props: { view: string; title: string; hint: string; children: ComponentChildren }) {
+  const anchor = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => anchor.current!.scrollIntoView({ block: "nearest" }), []);
+  return (
+    <div class="cl-part">
+      <div ref={anchor} class="cl-anchor" />
+      <Panel {...props} />
+    </div>
+  );
+}
+
+/** A cut that the subject has not counted shows as its nearest stop, under that stop's own threshold. */
+export function Nested({ page, subject, cut, go }: { page: Page; subject: Subject; cut: Cut; go(to: Cut): void }) {
+  const stop = useMemo(() => findStop(subject, nearestCounted(subject, cut))!, [subject, JSON.stringify(cut)]);
+  const context = useViewContext(page, subject, stop, { selection: null, select() {}, go });
+  return (
+    <>
+      {subject.goal && <Verdict context={context} />}
+      <Layout context={context} />
+    </>
+  );
+}

@@ -1,0 +1,26 @@
+// One model of a comparison, with a slider of its own.
+
+import { useState } from "preact/hooks";
+import type { ViewProps } from "../../model/context.ts";
+import { nearestCounted } from "../../model/stops.ts";
+import type { Page, Subject } from "../../schema/page.ts";
+import { Frame, Nested } from "../common/Nested.tsx";
+
+export function OneModel({ context: { page, subject, focus } }: ViewProps) {
+  if (focus === null) return null;
+  return (
+    <Frame
+      key={focus}
+      view="model"
+      title={subject.comparison!.models[focus].name}
+      hint="a what-if: the table above stays as it is"
+    >
+      <Model page={page} subject={subject.nested![focus].subject} />
+    </Frame>
+  );
+}
+
+function Model({ page, subject }: { page: Page; subject: Subject }) {
+  const [cut, setCut] = useState(subject.threshold);
+  return <Nested page={page} subject={subject} cut={cut} go={(to) => setCut(nearestCounted(subject, to))} />;
+}

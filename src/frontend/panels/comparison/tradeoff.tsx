@@ -1,0 +1,28 @@
+// Each model’s metric against a secondary metricFunction, such as latency, with the Pareto front.
+
+import { Chart } from "../../components/chart/Chart.tsx";
+import { Panel } from "../../components/Panel.tsx";
+import type { ViewProps } from "../../model/context.ts";
+
+export function Tradeoff({ context: { page, subject } }: ViewProps) {
+  const { tradeoffs, limited } = subject.comparison!;
+  const hint = `blue is the Pareto front: no model is both better and cheaper${limited ? " · ✕ misses the goal" : ""}`;
+  const padding = { left: 66, right: 18, top: 8, bottom: 42 };
+  return (
+    <Panel view="tradeoff" title="What each takes to run" hint={hint}>
+      <div class="cl-multiples">
+        {tradeoffs.map((one) => (
+          <Chart
+            key={one.name}
+            spec={page.specs.tradeoff}
+            label={`Trade-off with ${one.name}`}
+            feed={one}
+            height={200}
+            padding={padding}
+            grows
+          />
+        ))}
+      </div>
+    </Panel>
+  );
+}

@@ -1,0 +1,47 @@
+// The pairs of labels where a row misses one and wrongly gets the other.
+
+import { Panel } from "../../components/Panel.tsx";
+import { type Column, Table } from "../../components/Table.tsx";
+import type { Pair } from "../../model/classes.ts";
+import type { ViewProps } from "../../model/context.ts";
+import { count, counted, percent } from "../../model/formatting.ts";
+
+export function Swaps({ context: { subject: { classes, lists }, results, selection, select, change } }: ViewProps) {
+  const rows = results.pairs.filter((pair) => pair.count > 0).sort((a, b) => b.count - a.count);
+  const open = ({ actual, predicted }: Pair) => [select([actual, predicted]), change({ tab: "lists" })];
+  const share = (pair: Pair) => pair.count / results.classes[pair.actual].fn;
+  const columns: Column<Pair>[] = [
+    { title: "Missed", value: (pair) => classes[pair.actual] },
+    { title: "Added", value: (pair) => classes[pair.predicted] },
+    {
+      title: "Rows",
+      value: (pair) => pair.count,
+      show: (pair) =>
+        lists
+          ? <button type="button" class="cl-link" onClick={() => open(pair)}>See {counted(pair.count, "row")}</button>
+          : count(pair.count),
+      numeric: true,
+    },
+    { title: "Share of that label’s misses", value: share, show: (pair) => percent(share(pair)), numeric: true },
+  ];
+  const note = !results.tally.swaps
+    ? "Unavailable at these thresholds: it needs whole rows."
+    : !rows.length
+    ? "No row misses one label while it adds another."
+    : classes.length > 16 && "Of so many labels, the page follows only the pairs that were commonest at the start.";
+  return (
+    <Panel view="confusions" title="Missed this, added that" hint="rows that lack one label and wrongly get another">
+      {rows.length > 0 && (
+        <Table
+          label="Swapped labels"
+          columns={columns}
+          rows={rows}
+          sortable
+          limit={10}
+          marked={(pair) => `${pair.actual},${pair.predicted}` === String(selection)}
+        />
+      )}
+      {note && <div class="cl-note">{note}</div>}
+    </Panel>
+  );
+}

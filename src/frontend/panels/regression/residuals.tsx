@@ -1,0 +1,21 @@
+// A regression’s errors against its predicted values.
+
+import { Chart } from "../../components/chart/Chart.tsx";
+import { Panel } from "../../components/Panel.tsx";
+import type { ViewProps } from "../../model/context.ts";
+import { PADDING } from "./heatmap.tsx";
+
+export function Residuals({ context: { page, subject, results, move } }: ViewProps) {
+  return (
+    <Panel view="residuals" title="Errors" hint="a tilt or a fan shows where the model goes wrong">
+      <Chart
+        spec={page.specs.residuals}
+        label="Errors by predicted value"
+        feed={{ ...subject.residuals, tolerance: results.threshold }}
+        height={190}
+        padding={PADDING}
+        onDrag={(_, error) => move(+Math.abs(error).toPrecision(2))}
+      />
+    </Panel>
+  );
+}
