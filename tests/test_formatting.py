@@ -14,9 +14,9 @@ import cutline as cl
 from cutline.cli import main
 from cutline.formatting import count_text, percent, stated_percent
 from cutline.metrics.tables import METRICS
-from cutline.views.options import Options
-from cutline.views.plain import plain_html
-from cutline.views.words import amount, limit_text, roughly, value_text
+from cutline.page.options import Options
+from cutline.page.static_html import plain_html
+from cutline.page.wording import amount, limit_text, roughly, value_text
 
 TESTS = Path(__file__).parent
 FRONTEND = TESTS.parent / "src/frontend"

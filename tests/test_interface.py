@@ -15,7 +15,7 @@ import cutline as cl
 from cutline.cli.commands import cutline as command
 from cutline.cli.printing import as_json
 from cutline.metrics.tables import ALIASES, TABLES
-from cutline.views.charts import chart_names
+from cutline.page.chart_data import chart_names
 
 SNAPSHOT = Path(__file__).with_name("interface.txt")
 EXPORTED = {name: getattr(cl, name) for name in cl.__all__ if name != "__version__"}

@@ -9,7 +9,7 @@ import pytest
 import cutline as cl
 from cutline import progress
 from cutline.export.exporter import CutlineExporter
-from cutline.tasks import tally
+from cutline.tasks import multiclass_counts
 
 
 class Terminal(io.StringIO):
@@ -49,7 +49,9 @@ def test_a_quick_call_prints_nothing_and_leaves_no_thread(capsys):
 def test_a_slow_call_says_how_far_it_is(monkeypatch):
     ev = cl.evaluate([0, 1, 2], [[0.8, 0.1, 0.1], [0.1, 0.8, 0.1], [0.1, 0.1, 0.8]])
     terminal, numbers = impatient(monkeypatch), iter([1, 2, 3])
-    monkeypatch.setattr(tally, "roc_auc", lambda _: terminal.wait_for(f"metrics, class {next(numbers)} of 3 (") or 1)
+    monkeypatch.setattr(
+        multiclass_counts, "roc_auc", lambda _: terminal.wait_for(f"metrics, class {next(numbers)} of 3 (") or 1
+    )
     ev.metrics()
     assert "\rcutline: metrics, class 3 of 3 (" in terminal.getvalue()
 

@@ -4,34 +4,34 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from cutline import examples
+from cutline.api.estimators import from_cv, from_estimator
+from cutline.api.evaluate import evaluate, from_counts
+from cutline.comparison.comparison import Comparison, compare
+from cutline.decision.goals import Goal
+from cutline.decision.results import ConfusionMatrix, GoalNotMet, OperatingPoint
+from cutline.decision.verdicts import Verdict
 from cutline.errors import CutlineWarning, InputError
-from cutline.inputs.labels import NO_ANSWER
+from cutline.inputs.columns.labels import NO_ANSWER
 from cutline.metrics.calibration import Calibration
-from cutline.metrics.goals import Goal
-from cutline.tasks.comparison import Comparison, compare
-from cutline.tasks.entry import evaluate, from_counts
-from cutline.tasks.estimators import from_cv, from_estimator
 from cutline.tasks.evaluation import Evaluation
-from cutline.tasks.results import ConfusionMatrix, GoalNotMet, OperatingPoint
-from cutline.tasks.verdicts import Verdict
 from cutline.version import __version__
 
 # These load Altair, nbconvert or the widget stack, so they are imported on first use.
 _LAZY = {
-    "chart": "views.charts",
-    "Explorer": "widget.explorer",
-    "explore": "widget.explorer",
-    "playground": "widget.sandbox",
-    "report": "export.files",
-    "show": "export.embed",
+    "chart": "api.chart",
+    "Explorer": "api.explore",
+    "explore": "api.explore",
+    "playground": "api.playground",
+    "report": "api.report",
+    "show": "api.show",
 }
 
 if TYPE_CHECKING:
-    from cutline.export.embed import show
-    from cutline.export.files import report
-    from cutline.views.charts import chart
-    from cutline.widget.explorer import Explorer, explore
-    from cutline.widget.sandbox import playground
+    from cutline.api.chart import chart
+    from cutline.api.explore import Explorer, explore
+    from cutline.api.playground import playground
+    from cutline.api.report import report
+    from cutline.api.show import show
 else:
 
     def __getattr__(name: str) -> object:

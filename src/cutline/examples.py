@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cutline.tasks.entry import evaluate, from_counts
+from cutline.api.evaluate import evaluate, from_counts
 from cutline.tasks.evaluation import Evaluation
 
 __all__ = ["animals", "breast_cancer", "contracts", "digits", "fraud", "house_prices", "news", "photo_tags", "tickets"]

@@ -10,8 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 import cutline as cl
-from cutline.views.options import Options
-from cutline.views.page import describe
+from cutline.page.builder import describe
+from cutline.page.options import Options
 
 GROUPS = ["v1.2", "it's", "a[0]", 'say "hi"', "</script><b>x", "{{ 1 }}", "猫", "=1+1"]
 WEAK = "</script><b>x"

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import cutline as cl
-from cutline.export.embed import Output
+from cutline.api.show import Output
 
 
 @pytest.fixture

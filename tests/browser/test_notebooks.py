@@ -9,7 +9,7 @@ from nbformat import v4
 from playwright.sync_api import expect
 
 import cutline as cl
-from cutline.views.assets import asset
+from cutline.page.assets import asset
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 PROSE = r"""# Choosing a threshold

@@ -31,7 +31,7 @@ def extended(tmp_path_factory):
     shutil.copytree(ROOT / "templates", folder / "templates")
     table = package / "metrics/binary.py"
     table.write_text(table.read_text("utf-8").replace("BINARY = by_name(", f"BINARY = by_name({metric},"), "utf-8")
-    (package / "views/curves/det.py").write_text(view)
+    (package / "panels/curves/det.py").write_text(view)
     environment = os.environ | {"PYTHONPATH": "src"}
     printed = subprocess.check_output([sys.executable, "-c", USE], cwd=folder, env=environment, text=True)
     return folder / "report.html", [float(word) for word in printed.split()]

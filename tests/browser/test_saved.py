@@ -8,8 +8,8 @@ import pytest
 
 import cutline as cl
 from cutline.export.exporter import CutlineExporter
-from cutline.views.assets import build
-from cutline.views.page import FORMAT
+from cutline.page.assets import build
+from cutline.page.builder import FORMAT
 
 SAVED = Path(__file__).parents[1] / "saved"
 

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 import cutline as cl
 from cutline.cli import main
-from cutline.views.assets import asset
+from cutline.page.assets import asset
 
 MARKUP = "<img src=x onerror=ran=1>"
 ODD = [
@@ -197,7 +197,7 @@ def test_a_chart_draws_names_as_typed(subject, view, expected):
 @pytest.mark.parametrize("large", [False, True])
 @pytest.mark.parametrize("suffix", ["csv", "parquet"])
 def test_a_files_name_and_its_columns_names_are_no_pattern_or_query(tmp_path, monkeypatch, capsys, suffix, large):
-    monkeypatch.setattr("cutline.inputs.large.LARGE", 1 if large else 10**9)
+    monkeypatch.setattr("cutline.lazy.large_files.LARGE", 1 if large else 10**9)
     data, stem = table().reset_index(drop=True), "a[0]*{{ 1 }}'); DROP t; --猫"
     for name, rows in {stem: data, stem.replace("[0]*", "0"): data.head(50)}.items():
         getattr(rows, f"to_{suffix}")(tmp_path / f"{name}.{suffix}", index=False)

@@ -140,7 +140,7 @@ def test_every_command_serves_every_task(run, options, content, metric, line):
 )
 def test_a_large_file_of_any_task_gives_what_a_small_one_does(run, monkeypatch, options, content):
     small = json.loads(run(f"metrics {options} --json", content)[1])
-    monkeypatch.setattr("cutline.inputs.large.LARGE", 1)
+    monkeypatch.setattr("cutline.lazy.large_files.LARGE", 1)
     status, out, err = run(f"metrics {options} --json", content)
     assert status == 0, err
     assert json.loads(out) == pytest.approx(small)
@@ -162,7 +162,7 @@ def test_a_large_file_of_any_task_gives_what_a_small_one_does(run, monkeypatch, 
 )
 def test_a_large_file_as_people_save_it_gives_a_small_ones_answer_or_message(run, monkeypatch, content):
     status, out, err = run("metrics a.csv --actual y --predicted p", content)
-    monkeypatch.setattr("cutline.inputs.large.LARGE", 1)
+    monkeypatch.setattr("cutline.lazy.large_files.LARGE", 1)
     large = run("metrics a.csv --actual y --predicted p", content)
     assert (*large[:2], [line for line in large[2] if not line.startswith("cutline:")]) == (status, out, err)
 

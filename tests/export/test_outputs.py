@@ -11,8 +11,8 @@ from ipywidgets.embed import dependency_state
 from nbformat import v4
 
 import cutline as cl
-from cutline.views.assets import asset
-from cutline.views.page import FORMAT, MIME_TYPE
+from cutline.page.assets import asset
+from cutline.page.builder import FORMAT, MIME_TYPE
 
 
 @pytest.fixture(scope="module")

@@ -58,7 +58,7 @@ def test_a_million_ids_and_an_endless_table_are_refused_under_a_memory_cap():
 
 @pytest.fixture(autouse=True)
 def _every_file_is_long(monkeypatch):
-    monkeypatch.setattr("cutline.inputs.files.LONG", 0)
+    monkeypatch.setattr("cutline.readers.files.LONG", 0)
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +80,7 @@ def test_a_long_file_is_refused_by_its_first_rows(long_table, tmp_path, name, ca
 
 def test_a_workbook_is_refused_by_its_first_rows_at_a_fraction_of_a_text_files_size(long_table, tmp_path, monkeypatch):
     long_table[["id", "y"]].head(6_000).to_excel(path := tmp_path / "a.xlsx", index=False)
-    monkeypatch.setattr("cutline.inputs.files.LONG", 10 * path.stat().st_size)
+    monkeypatch.setattr("cutline.readers.files.LONG", 10 * path.stat().st_size)
     sizes, read = [], pd.read_excel
 
     def counting(*arguments, **options):

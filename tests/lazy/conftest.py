@@ -4,8 +4,7 @@ import duckdb
 import polars as pl
 import pytest
 
-from cutline.counts import binned, samples
-from cutline.inputs import lazy, survey
+from cutline.lazy import binned, samples, survey, table
 
 
 @pytest.fixture
@@ -31,7 +30,7 @@ def fetched(monkeypatch):
     sizes = []
 
     def fetch(frame, doing):
-        found = lazy.fetch(frame, doing)
+        found = table.fetch(frame, doing)
         sizes.extend([len(found)] * (doing != "reading the first rows"))
         return found
 

@@ -11,9 +11,9 @@ import pyarrow.parquet as pq
 import pytest
 
 import cutline as cl
-from cutline.inputs.large import open_large
-from cutline.views.options import Options
-from cutline.views.page import page
+from cutline.lazy.large_files import open_large
+from cutline.page.builder import page
+from cutline.page.options import Options
 
 BIG = 1234567890123456789
 NANOSECONDS = pd.to_datetime(["2024-01-01 00:00:00.000000001", "2024-01-01 00:00:00.000000002"])

@@ -13,9 +13,9 @@ from pandas.testing import assert_frame_equal, assert_series_equal
 from sklearn.metrics import roc_auc_score
 
 import cutline as cl
-from cutline.counts import binned
-from cutline.views.options import Options
-from cutline.views.page import page
+from cutline.lazy import binned
+from cutline.page.builder import page
+from cutline.page.options import Options
 
 from .samples import AMOUNT, GROUP, LABEL, OF_CURVE, ROWS, SCORE, assert_same, both, fraud, of_fraud, pets
 

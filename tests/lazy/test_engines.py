@@ -9,8 +9,8 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import cutline as cl
-from cutline.views.options import Options
-from cutline.views.page import page
+from cutline.page.builder import page
+from cutline.page.options import Options
 
 from .samples import AMOUNT, GROUP, OF_CURVE, SCORE, WEIGHT, assert_same, both, fraud, of_fraud, pets
 

@@ -10,7 +10,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from cutline.cli import main
-from cutline.inputs import large
+from cutline.lazy import large_files
 
 from .samples import LABEL, SCORE, fraud
 
@@ -28,7 +28,7 @@ def test_the_command_counts_large_files_and_patterns_where_they_lie(name, tmp_pa
     frame.to_parquet(tmp_path / "it's [1].parquet")
     frame[:100].to_parquet(tmp_path / "part-1.parquet")
     frame.iloc[100:, ::-1].to_parquet(tmp_path / "part-2.parquet")
-    monkeypatch.setattr(large, "LARGE", 1_000)
+    monkeypatch.setattr(large_files, "LARGE", 1_000)
     found, _ = printed(capsys, tmp_path / name, "--threshold", 0.0123456)
     assert found["recall"] == (frame["p"][frame["label"] == 1] >= 0.0123456).mean()
     assert found["roc_auc"] == pytest.approx(roc_auc_score(frame["label"], frame["p"]), abs=1e-4)
@@ -39,7 +39,7 @@ def test_the_command_counts_large_files_and_patterns_where_they_lie(name, tmp_pa
 def test_a_large_file_that_turns_out_irregular_is_read_as_a_small_one_is(last, tmp_path, capsys, monkeypatch):
     (path := tmp_path / "late.csv").write_text("label,p\n" + "0,0.125\n1,0.875\n" * 20_000 + last)
     _, expected = printed(capsys, path)
-    monkeypatch.setattr(large, "LARGE", 1_000)
+    monkeypatch.setattr(large_files, "LARGE", 1_000)
     found, errors = printed(capsys, path)
     assert found is None and "read into memory" in errors and errors.endswith(expected)
 
@@ -58,14 +58,14 @@ def test_a_pattern_that_matches_nothing_is_refused(tmp_path, capsys):
 
 def test_a_large_file_with_a_repeated_column_is_compared_in_memory(tmp_path, capsys, monkeypatch):
     (path := tmp_path / "joined.csv").write_text("label,p,p\n" + "0,0.125,0.125\n1,0.875,0.875\n" * 100)
-    monkeypatch.setattr(large, "LARGE", 1_000)
+    monkeypatch.setattr(large_files, "LARGE", 1_000)
     found, errors = printed(capsys, path)
     assert found["accuracy"] == 1 and "read into memory" in errors
 
 
 def test_a_large_text_file_takes_ignored_rows_and_free_text(tmp_path, capsys, monkeypatch):
     (path := tmp_path / "answers.csv").write_text("y,said\n" + "1,1\n0,0\n2,No idea.\n2,\n-100,1\n" * 100)
-    monkeypatch.setattr(large, "LARGE", 1_000)
+    monkeypatch.setattr(large_files, "LARGE", 1_000)
     line = ["metrics", str(path), "--actual=y", "--predicted=said", "--ignore=-100", "--unknown=no_answer", "--json"]
     assert main(line) == 0
     out, errors = capsys.readouterr()

@@ -9,9 +9,9 @@ import polars as pl
 import pytest
 
 import cutline as cl
-from cutline.counts import binned
-from cutline.views.options import Options
-from cutline.views.page import page
+from cutline.lazy import binned
+from cutline.page.builder import page
+from cutline.page.options import Options
 
 from .samples import assert_same
 

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 import cutline as cl
-from cutline.views.options import Options
-from cutline.views.page import page
+from cutline.page.builder import page
+from cutline.page.options import Options
 
 from .samples import SCORE, fraud, of_fraud, pets
 

@@ -45,7 +45,7 @@ def lazy(actual, scores):
 
 
 def test_a_lazy_table_warns_from_its_matrix_alone(monkeypatch):
-    monkeypatch.setattr("cutline.inputs.query.Query.of_class", lambda *_: pytest.fail("a pass for one class"))
+    monkeypatch.setattr("cutline.lazy.query.Query.of_class", lambda *_: pytest.fail("a pass for one class"))
     actual, scores = model(300, 3, -1.2)
     accuracy = np.mean(scores.argmax(axis=1) == actual)
     with pytest.warns(cl.CutlineWarning, match=rf"Accuracy is {accuracy:.3g}, below chance \(0.333\)"):

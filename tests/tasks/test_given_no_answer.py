@@ -8,9 +8,9 @@ from sklearn import metrics as sk
 
 import cutline as cl
 from cutline import NO_ANSWER
-from cutline.views.options import Options
-from cutline.views.page import page
-from cutline.views.plain import plain_html
+from cutline.page.builder import page
+from cutline.page.options import Options
+from cutline.page.static_html import plain_html
 
 ACTUAL, PREDICTED = list("aabb"), ["a", "a", "b", NO_ANSWER]
 CLASSES = ["x/a", "x/b", "y/c"]

@@ -7,7 +7,7 @@ import pytest
 from sklearn import metrics as sk
 
 import cutline as cl
-from cutline.inputs.labels import Classes
+from cutline.inputs.columns.labels import Classes
 from cutline.inputs.predictions import Predictions
 from cutline.metrics.tables import TABLES
 from cutline.tasks.multiclass import Multiclass

@@ -10,10 +10,10 @@ from cutline.cli import printing
 from cutline.cli.evaluation import evaluation_of
 from cutline.cli.options import BEST, evaluation_options, limits_option
 from cutline.cli.wording import in_flags
+from cutline.comparison.comparison import compare
+from cutline.decision.verdicts import Verdict
 from cutline.errors import InputError, warn
-from cutline.tasks.comparison import compare
 from cutline.tasks.evaluation import Evaluation
-from cutline.tasks.verdicts import Verdict
 from cutline.version import __version__
 
 
@@ -83,7 +83,7 @@ def report(
       cutline report scores.csv --actual label --score p --positive fraud -o fraud.html
       cutline report pets.csv --actual pet --predicted guess --column photo --title "Pets, week 12"
     """
-    from cutline.export.files import report as write  # Slow to load, and `metrics` has no use for it.
+    from cutline.api.report import report as write
 
     evaluation = evaluation_of(**options)
     source, target = Path(options["file"]).expanduser(), Path(output).expanduser()

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from cutline.api.evaluate import evaluate
 from cutline.cli.names import (
     class_and_column,
     class_of,
@@ -18,17 +19,16 @@ from cutline.cli.names import (
     labels_of,
 )
 from cutline.cli.options import BEST
+from cutline.decision.goals import Goal
+from cutline.decision.results import GoalNotMet
 from cutline.errors import InputError, counted, warn
-from cutline.inputs.files import read_table
-from cutline.inputs.large import open_large
-from cutline.inputs.lazy import NeedsRows
-from cutline.inputs.limits import refuse_ids
+from cutline.inputs.columns.limits import refuse_ids
+from cutline.inputs.columns.table import Table
 from cutline.inputs.probabilities import are_probabilities
-from cutline.inputs.table import Table
-from cutline.metrics.goals import Goal
-from cutline.tasks.entry import evaluate
+from cutline.lazy.large_files import open_large
+from cutline.lazy.table import NeedsRows
+from cutline.readers.files import read_table
 from cutline.tasks.evaluation import Evaluation
-from cutline.tasks.results import GoalNotMet
 
 
 def evaluation_of(file: str, *, delimiter: str | None, encoding: str | None, **options: Any) -> Evaluation:

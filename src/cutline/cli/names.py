@@ -5,16 +5,16 @@ from typing import Any
 
 from pandas.api.types import is_list_like
 
+from cutline.decision.costs import CELLS
 from cutline.errors import InputError
-from cutline.inputs.adapters import from_text
-from cutline.inputs.arrays import as_cells
-from cutline.inputs.costs import CELLS
-from cutline.inputs.labels import NO_ANSWER
-from cutline.inputs.labelsets import holds_label_sets
-from cutline.inputs.lazy import LazyTable, needs_rows
-from cutline.inputs.packed import is_packed
-from cutline.inputs.spelling import read_label
-from cutline.inputs.table import Table
+from cutline.inputs.adapters.cells import from_text
+from cutline.inputs.adapters.packed_scores import is_packed
+from cutline.inputs.columns.arrays import as_cells
+from cutline.inputs.columns.labels import NO_ANSWER
+from cutline.inputs.columns.spelling import read_label
+from cutline.inputs.columns.table import Table
+from cutline.inputs.label_sets import holds_label_sets
+from cutline.lazy.table import LazyTable, needs_rows
 
 UNANSWERED = "no-answer"
 

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
-from cutline.tasks.entry import TASKS
+from cutline.api.evaluate import TASKS
 
 BEST = "best"
 Command = TypeVar("Command", bound=Callable[..., Any])

@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from cutline.decision.results import aligned
 from cutline.formatting import terminal_text
 from cutline.tasks.evaluation import Evaluation
-from cutline.tasks.results import aligned
 
 
 def as_json(evaluation: Evaluation, picked: bool) -> str:

@@ -5,9 +5,9 @@ import re
 import shlex
 from collections.abc import Iterable
 
-from cutline.inputs.delimited import OTHER_DELIMITER
-from cutline.inputs.files import OTHER_ENCODING
 from cutline.metrics.tables import COSTS_BY_CLASS, NEEDS, WHERE_LISTED
+from cutline.readers.delimited import OTHER_DELIMITER
+from cutline.readers.files import OTHER_ENCODING
 
 ARGUMENTS = (
     "actual|score|predicted|positive|labels|weight|threshold|logits|missing|columns|metrics|rows|fold|group|task"

@@ -8,8 +8,8 @@ import numpy as np
 
 from cutline.counts.cells import Cells
 from cutline.counts.pairs import Pairs
-from cutline.inputs.arrays import Floats, Ints, Mask
-from cutline.inputs.marks import Marks
+from cutline.inputs.columns.arrays import Floats, Ints, Mask
+from cutline.inputs.indicator_matrix import Marks
 
 
 @dataclass(frozen=True, eq=False)

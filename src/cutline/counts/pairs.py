@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cutline.counts.cells import Cells
-from cutline.inputs.arrays import BATCH, Floats, Ints, batches
+from cutline.inputs.columns.arrays import BATCH, Floats, Ints, batches
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cutline.inputs.arrays import Floats, Ints, Mask, batches
+from cutline.inputs.columns.arrays import Floats, Ints, Mask, batches
 
 NEIGHBOURS = 2_048
 

@@ -10,7 +10,7 @@ import numpy as np
 from cutline.counts.cells import Cells
 from cutline.counts.ranked import Ranked
 from cutline.counts.sweep import Sweep
-from cutline.inputs.arrays import Floats, Ints
+from cutline.inputs.columns.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

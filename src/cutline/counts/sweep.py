@@ -9,7 +9,7 @@ import numpy as np
 
 from cutline.counts.cells import Cells
 from cutline.counts.ranked import Ranked
-from cutline.inputs.arrays import Floats, Ints, Mask
+from cutline.inputs.columns.arrays import Floats, Ints, Mask
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from cutline.inputs.arrays import Floats, Mask
+from cutline.inputs.columns.arrays import Floats, Mask
 from cutline.inputs.predictions import Predictions
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from cutline.counts.ranked import Ranked
-from cutline.inputs.arrays import Floats, Mask
+from cutline.inputs.columns.arrays import Floats, Mask
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,8 +11,8 @@ from nbconvert.exporters.templateexporter import TemplateExporter
 from nbconvert.preprocessors.execute import ExecutePreprocessor
 
 from cutline.export.altair import respell
+from cutline.page.assets import asset
 from cutline.version import __version__
-from cutline.views.assets import asset
 
 PACKAGE = Path(__file__).parents[1]
 TEMPLATES = PACKAGE / "templates" if (PACKAGE / "templates").is_dir() else PACKAGE.parents[1] / "templates"

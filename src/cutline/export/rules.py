@@ -1,9 +1,9 @@
 """The rules that a report's footer states, since tools disagree on them."""
 
-from cutline.tasks.comparison import Comparison
-from cutline.views.catalogue import view
-from cutline.views.options import Options
-from cutline.views.page import Subject
+from cutline.comparison.comparison import Comparison
+from cutline.page.builder import Subject
+from cutline.page.options import Options
+from cutline.panels.catalogue import view
 
 ALWAYS = [
     "0/0 is shown as undefined, never as 0.",

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError, listed
-from cutline.inputs.arrays import Floats
-from cutline.inputs.labels import Classes
+from cutline.inputs.columns.arrays import Floats
+from cutline.inputs.columns.labels import Classes
 from cutline.inputs.predictions import Predictions, settle_task
 
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from cutline.errors import counted, listed
-from cutline.inputs.arrays import Floats, Ints, Mask
-from cutline.inputs.labels import Classes
+from cutline.inputs.columns.arrays import Floats, Ints, Mask
+from cutline.inputs.columns.labels import Classes
+from cutline.inputs.columns.spelling import folded
 from cutline.inputs.probabilities import are_probabilities
-from cutline.inputs.spelling import folded
 
 SAMPLE = 20_000  # Rows that are enough to show a mismatch.
 ENOUGH_ROWS = 20  # With fewer, an odd range of scores may be chance.

@@ -8,11 +8,11 @@ from itertools import islice, pairwise
 from typing import Any
 
 from cutline.errors import InputError
-from cutline.inputs.adapters import from_text
-from cutline.inputs.arrays import FIRST_CELLS, as_cells, first_cell, from_tensor, is_sequence, plain
-from cutline.inputs.packed import values_of
+from cutline.inputs.adapters.cells import from_text
+from cutline.inputs.adapters.packed_scores import values_of
+from cutline.inputs.columns.arrays import FIRST_CELLS, as_cells, first_cell, from_tensor, is_sequence, plain
+from cutline.inputs.columns.table import Table
 from cutline.inputs.predictions import Predictions
-from cutline.inputs.table import Table
 
 TO_FLATTEN = "If the rows are sequences or masks, pass flatten=True to judge each element."
 SEQUENCES = (

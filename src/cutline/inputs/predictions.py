@@ -10,16 +10,16 @@ import numpy as np
 
 from cutline.errors import InputError, counted, listed
 from cutline.inputs import mismatches
-from cutline.inputs.arrays import Column, Floats, Ints, Mask, plain
-from cutline.inputs.confidence import implied_threshold, is_confidence
-from cutline.inputs.labels import NO_ANSWER, Classes, Coded, distinct_values, recoded
-from cutline.inputs.lineup import Lineup
+from cutline.inputs.adapters.confidence import implied_threshold, is_confidence
+from cutline.inputs.aligner import Lineup
+from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask, plain
+from cutline.inputs.columns.labels import NO_ANSWER, Classes, Coded, distinct_values, recoded
+from cutline.inputs.columns.spelling import folded
+from cutline.inputs.columns.table import Table
+from cutline.inputs.hierarchy import Tree
 from cutline.inputs.probabilities import are_probabilities
 from cutline.inputs.rows import Rows
 from cutline.inputs.scores import Block, classes_of_columns, columns_by_class, order_doubts, squash
-from cutline.inputs.spelling import folded
-from cutline.inputs.table import Table
-from cutline.inputs.tree import Tree
 
 AS_PREDICTED = "If these are predicted labels, pass them as predicted=."
 TOTALS = {"total", "totals", "grand total"}

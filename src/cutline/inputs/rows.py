@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError
-from cutline.inputs.arrays import Floats, Ints, Mask
-from cutline.inputs.labels import Classes, Coded
-from cutline.inputs.table import Table
+from cutline.inputs.columns.arrays import Floats, Ints, Mask
+from cutline.inputs.columns.labels import Classes, Coded
+from cutline.inputs.columns.table import Table
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError, counted, listed
-from cutline.inputs.adapters import from_text
-from cutline.inputs.affixes import without_affixes
-from cutline.inputs.arrays import Column, Floats, Ints, as_array, as_column, from_tensor, plain
-from cutline.inputs.labels import Classes
-from cutline.inputs.limits import check_width
-from cutline.inputs.packed import is_packed, unpack, values_of
-from cutline.inputs.spelling import respelled
-from cutline.inputs.table import Table
+from cutline.inputs.adapters.cells import from_text
+from cutline.inputs.adapters.column_names import without_affixes
+from cutline.inputs.adapters.packed_scores import is_packed, unpack, values_of
+from cutline.inputs.columns.arrays import Column, Floats, Ints, as_array, as_column, from_tensor, plain
+from cutline.inputs.columns.labels import Classes
+from cutline.inputs.columns.limits import check_width
+from cutline.inputs.columns.spelling import respelled
+from cutline.inputs.columns.table import Table
 
 
 class Header(NamedTuple):

@@ -1,7 +1,7 @@
 """The metrics of a model that may give no answer: a right answer is a TP, a wrong one an FP, and none an FN."""
 
+from cutline.intervals.wilson import f1_bounds, summed
 from cutline.metrics.metric import Metric
-from cutline.metrics.wilson import f1_bounds, summed
 
 
 def plus(fields: str) -> str:

@@ -8,11 +8,11 @@ import numpy as np
 
 from cutline.counts.cells import Cells
 from cutline.counts.stack import Stack
-from cutline.inputs.arrays import Floats, Mask
+from cutline.inputs.columns.arrays import Floats, Mask
+from cutline.intervals.delong import influence
+from cutline.intervals.methods import Normal, Resampled, Spread
 from cutline.metrics.binary import BINARY
-from cutline.metrics.delong import influence
 from cutline.metrics.metric import Metric
-from cutline.metrics.spreads import Normal, Resampled, Spread
 
 AVERAGES: dict[Any, str] = {
     "macro": "The mean {word} of the {many}: each {one} counts alike.",

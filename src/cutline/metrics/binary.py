@@ -3,9 +3,9 @@
 import math
 from typing import Any
 
+from cutline.intervals.projected import across_classes, of_all_rows, projected_f1
+from cutline.intervals.wilson import f1_bounds, share_bounds
 from cutline.metrics.metric import Metric, by_name
-from cutline.metrics.projected import across_classes, of_all_rows, projected_f1
-from cutline.metrics.wilson import f1_bounds, share_bounds
 
 NO_POSITIVES = "No row is actually {positive}."
 NO_NEGATIVES = "No row is actually {negative}."

@@ -10,10 +10,10 @@ import pandas as pd
 from cutline.counts.unseen import class_weights
 from cutline.errors import InputError
 from cutline.formatting import significant
-from cutline.inputs.arrays import Floats, batches
+from cutline.inputs.columns.arrays import Floats, batches
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.probabilities import are_probabilities
-from cutline.metrics.wilson import wilson, z_for
+from cutline.intervals.wilson import wilson, z_for
 
 MOST_BINS = 1_000
 

@@ -8,8 +8,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from cutline.metrics.projected import METHOD
-from cutline.metrics.wilson import Bounds, share, share_bounds
+from cutline.intervals.projected import METHOD
+from cutline.intervals.wilson import Bounds, share, share_bounds
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ import numpy as np
 
 from cutline.counts.cells import Cells
 from cutline.counts.pairs import Pairs
-from cutline.inputs.tree import Tree
+from cutline.inputs.hierarchy import Tree
+from cutline.intervals.wilson import Bounds, share_bounds, unseen_weight, wilson
 from cutline.metrics.answers import answer_metrics
 from cutline.metrics.averages import averaged, averaged_areas
 from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric, by_name
-from cutline.metrics.wilson import Bounds, share_bounds, unseen_weight, wilson
 
 
 def totals(pairs: Pairs, tree: Tree | None, classes: Cells | None = None) -> dict[str, Any]:

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from cutline.counts.ranked import Ranked
-from cutline.inputs.arrays import Floats
-from cutline.inputs.estimates import Estimates
-from cutline.metrics.bootstrap import resample_bundles, resample_median
+from cutline.inputs.columns.arrays import Floats
+from cutline.inputs.regression import Estimates
+from cutline.intervals.bootstrap import resample_bundles, resample_median
 from cutline.metrics.regression import REGRESSION
 
 

@@ -9,11 +9,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from cutline.intervals.projected import across_classes, of_all_rows
+from cutline.intervals.wilson import Bounds, share, share_bounds, summed
 from cutline.metrics.answers import answer_metrics, plus
 from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric, by_name
-from cutline.metrics.projected import across_classes, of_all_rows
-from cutline.metrics.wilson import Bounds, share, share_bounds, summed
 
 OPEN = "open_positives open_negatives"
 POSITIVES, NEGATIVES = "tp fn open_positives", "tn fp open_negatives"

@@ -8,8 +8,8 @@ import pandas as pd
 
 from cutline.counts.pairs import Pairs
 from cutline.formatting import fixed, significant
-from cutline.inputs.arrays import Floats, Ints, Mask
-from cutline.inputs.marks import Marks
+from cutline.inputs.columns.arrays import Floats, Ints, Mask
+from cutline.inputs.indicator_matrix import Marks
 
 SAMPLED_ROWS, SAMPLED_COLUMNS = 4_000, 20
 STANDARD_ERRORS = 3.5  # Pure noise lies this far below chance about once in 4,000 times.

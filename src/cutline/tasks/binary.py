@@ -10,28 +10,29 @@ import pandas as pd
 
 from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
+from cutline.decision.costs import CELLS, OPEN_CELLS
+from cutline.decision.goals import Goal
+from cutline.decision.results import OperatingPoint
+from cutline.decision.search import find_moving, operating_point, search
 from cutline.errors import InputError
 from cutline.formatting import beside, count_text, fixed, percent, stated_percent
-from cutline.inputs.arrays import Floats, Ints
-from cutline.inputs.costs import CELLS, OPEN_CELLS
+from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.probabilities import are_probabilities
-from cutline.inputs.thresholds import check_share, check_threshold, check_zone
+from cutline.inputs.scalars import check_share
+from cutline.intervals.bootstrap import resample_cells
+from cutline.intervals.delong import influence
+from cutline.intervals.methods import Resampled, Spread
 from cutline.metrics.binary import BINARY
-from cutline.metrics.bootstrap import resample_cells
 from cutline.metrics.calibration import Calibration
-from cutline.metrics.delong import influence
-from cutline.metrics.goals import Goal
 from cutline.metrics.metric import Metric
-from cutline.metrics.search import BALANCE, equal_error_threshold
-from cutline.metrics.spreads import Resampled, Spread
+from cutline.metrics.optima import BALANCE, equal_error_threshold
 from cutline.metrics.tables import find_metric
 from cutline.metrics.zone import GRID, ZONE, zone_fields
-from cutline.tasks.choice import find_moving, operating_point, search
+from cutline.tasks.binary_curve import LABEL_ZONE, ScoreCurve
 from cutline.tasks.classifier import Classifier
 from cutline.tasks.core import Cut, Threshold
-from cutline.tasks.curve import LABEL_ZONE, ScoreCurve
-from cutline.tasks.results import OperatingPoint
+from cutline.thresholds.validation import check_threshold, check_zone
 
 MEASURES = BINARY | {BALANCE.name: BALANCE}
 

@@ -8,15 +8,15 @@ import numpy as np
 import pandas as pd
 
 from cutline.counts.unseen import class_weights
-from cutline.inputs.arrays import Floats, Ints, Mask
-from cutline.inputs.labels import NO_ANSWER
+from cutline.decision.cost_totals import cost_spreads
+from cutline.decision.results import ConfusionMatrix
+from cutline.inputs.columns.arrays import Floats, Ints, Mask
+from cutline.inputs.columns.labels import NO_ANSWER
 from cutline.inputs.predictions import Predictions
+from cutline.intervals.methods import Spread, Unknown
 from cutline.metrics.calibration import Calibration, calibrate
-from cutline.metrics.spreads import Spread, Unknown
 from cutline.tasks.core import Cut
-from cutline.tasks.costs import cost_spreads
 from cutline.tasks.evaluation import Evaluation
-from cutline.tasks.results import ConfusionMatrix
 
 
 @dataclass(frozen=True, eq=False, repr=False)

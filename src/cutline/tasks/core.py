@@ -10,18 +10,18 @@ import numpy as np
 import pandas as pd
 
 from cutline.counts.pairs import Pairs
+from cutline.decision.costs import Prices, price_cells
+from cutline.decision.goals import Goal
+from cutline.decision.results import OperatingPoint
 from cutline.errors import InputError, counted
 from cutline.formatting import count_text
-from cutline.inputs.arrays import Floats, Ints, Mask
-from cutline.inputs.costs import Prices, price_cells
-from cutline.inputs.tree import Path
-from cutline.metrics.goals import Goal
+from cutline.inputs.columns.arrays import Floats, Ints, Mask
+from cutline.inputs.hierarchy import Path
+from cutline.intervals.methods import Spread
 from cutline.metrics.metric import Metric
-from cutline.metrics.spreads import Spread
 from cutline.metrics.tables import TABLES, find_metric
 from cutline.progress import shows_progress
 from cutline.tasks.below_chance import BelowChance
-from cutline.tasks.results import OperatingPoint
 
 T = TypeVar("T")
 Threshold: TypeAlias = float | tuple[float, float] | Mapping[Any, float] | OperatingPoint | None

@@ -6,19 +6,19 @@ from typing import Any, Self
 
 import pandas as pd
 
+from cutline.breakdown.parts import part_table, split
 from cutline.counts.cells import Cells
+from cutline.decision.goals import Goal, check_goal
+from cutline.decision.results import ConfusionMatrix, OperatingPoint, aligned
+from cutline.decision.verdicts import Verdict, verdict_on
 from cutline.errors import InputError
 from cutline.formatting import terminal_text
-from cutline.inputs.arrays import Ints
+from cutline.inputs.columns.arrays import Ints
 from cutline.metrics.binary import BINARY
 from cutline.metrics.calibration import Calibration
-from cutline.metrics.goals import Goal, check_goal
 from cutline.tasks.core import Core, Cut
 from cutline.tasks.core import Threshold as Threshold
-from cutline.tasks.parts import part_table, split
-from cutline.tasks.results import ConfusionMatrix, OperatingPoint, aligned
 from cutline.tasks.uncertainty import interval_table
-from cutline.tasks.verdicts import Verdict, verdict_on
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from cutline.errors import InputError
+from cutline.inputs.hierarchy import Tree
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.probabilities import are_probabilities
-from cutline.inputs.tree import Tree
 from cutline.metrics.multiclass import MULTICLASS
 
 

@@ -10,26 +10,26 @@ import pandas as pd
 from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
 from cutline.counts.unseen import Unseen
+from cutline.decision.cost_totals import cheapest_constant, total_cost
+from cutline.decision.results import OperatingPoint
+from cutline.decision.search import find_moving, operating_point, search
 from cutline.errors import InputError, counted
-from cutline.inputs.arrays import Floats, Ints
-from cutline.inputs.marks import Marks
+from cutline.inputs.columns.arrays import Floats, Ints
+from cutline.inputs.hierarchy import Path
+from cutline.inputs.indicator_matrix import Marks
 from cutline.inputs.predictions import Predictions
-from cutline.inputs.thresholds import check_threshold
-from cutline.inputs.tree import Path
+from cutline.intervals.bootstrap import resample_pairs
+from cutline.intervals.methods import Spread
 from cutline.metrics.averages import averaged_spreads, mean_areas, over_stack, values_of
-from cutline.metrics.bootstrap import resample_pairs
 from cutline.metrics.metric import Metric
 from cutline.metrics.multiclass import MULTICLASS, micro_cells, totals
-from cutline.metrics.spreads import Spread
 from cutline.tasks.below_chance import BelowChance, auc_below_chance
 from cutline.tasks.binary import Binary
-from cutline.tasks.choice import find_moving, operating_point, search
 from cutline.tasks.classifier import Classifier
 from cutline.tasks.core import Cut
-from cutline.tasks.costs import cheapest_constant, total_cost
 from cutline.tasks.hierarchy import at_level, best_constant_node
-from cutline.tasks.results import OperatingPoint
-from cutline.tasks.tally import Tally
+from cutline.tasks.multiclass_counts import Tally
+from cutline.thresholds.validation import check_threshold
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -11,25 +11,25 @@ from cutline.counts.cells import Cells
 from cutline.counts.outcome import Outcome
 from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
+from cutline.decision.costs import CELLS, Prices
+from cutline.decision.goals import Goal
+from cutline.decision.results import ConfusionMatrix, OperatingPoint
+from cutline.decision.search import find_moving, operating_point, search
 from cutline.errors import counted
 from cutline.formatting import significant
-from cutline.inputs.arrays import Floats, Ints, Mask
-from cutline.inputs.costs import CELLS, Prices
-from cutline.inputs.labelsets import LabelSets
-from cutline.inputs.thresholds import check_by_label, check_threshold
+from cutline.inputs.columns.arrays import Floats, Ints, Mask
+from cutline.inputs.label_sets import LabelSets
+from cutline.intervals.methods import Spread
 from cutline.metrics.averages import averaged_spreads, mean_areas, over_stack, values_of
-from cutline.metrics.goals import Goal
 from cutline.metrics.metric import Metric
 from cutline.metrics.multilabel import MULTILABEL
-from cutline.metrics.spreads import Spread
 from cutline.tasks.below_chance import BelowChance, auc_below_chance
 from cutline.tasks.binary import Binary
-from cutline.tasks.by_label import best_by_label, best_constant_labels, is_by_label
-from cutline.tasks.choice import find_moving, operating_point, search
 from cutline.tasks.core import Cut, Threshold
 from cutline.tasks.evaluation import Evaluation
-from cutline.tasks.label_tally import LabelTally
-from cutline.tasks.results import ConfusionMatrix, OperatingPoint
+from cutline.tasks.multilabel_counts import LabelTally
+from cutline.tasks.multilabel_search import best_by_label, best_constant_labels, is_by_label
+from cutline.thresholds.validation import check_by_label, check_threshold
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -10,19 +10,19 @@ import numpy as np
 import pandas as pd
 
 from cutline.counts.sweep import Sweep
+from cutline.decision.goals import Goal
+from cutline.decision.results import OperatingPoint
+from cutline.decision.search import find_moving, operating_point, search
 from cutline.errors import InputError
-from cutline.inputs.arrays import Floats, Ints, Mask
-from cutline.inputs.estimates import Estimates
-from cutline.inputs.thresholds import check_threshold
-from cutline.metrics.goals import Goal
+from cutline.inputs.columns.arrays import Floats, Ints, Mask
+from cutline.inputs.regression import Estimates
+from cutline.intervals.methods import Resampled, Spread, Unknown
 from cutline.metrics.metric import Metric
 from cutline.metrics.regression import REGRESSION, round_near
 from cutline.metrics.residuals import Errors
-from cutline.metrics.spreads import Resampled, Spread, Unknown
-from cutline.tasks.choice import find_moving, operating_point, search
 from cutline.tasks.core import Cut
 from cutline.tasks.evaluation import Evaluation
-from cutline.tasks.results import OperatingPoint
+from cutline.thresholds.validation import check_threshold
 
 Range = tuple[float, float] | None
 

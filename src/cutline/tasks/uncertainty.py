@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from cutline.errors import InputError
-from cutline.inputs.thresholds import check_share
-from cutline.metrics.spreads import Interval, no_interval
-from cutline.metrics.wilson import z_for
+from cutline.inputs.scalars import check_share
+from cutline.intervals.methods import Interval, no_interval
+from cutline.intervals.wilson import z_for
 
 if TYPE_CHECKING:
     from cutline.tasks.evaluation import Evaluation

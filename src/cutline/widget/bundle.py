@@ -4,7 +4,7 @@ from functools import cache
 
 import traitlets
 
-from cutline.views.assets import asset
+from cutline.page.assets import asset
 from cutline.widget.lifetime import Transient, jupyter_shell
 
 # anywidget drops a model whose module takes two seconds to load. So an explorer's module is tiny, and imports the

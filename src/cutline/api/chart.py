@@ -1,0 +1,41 @@
+"""`chart`: one view as a plain Altair chart."""
+
+import altair as alt
+
+from cutline.charts.feed import Feed
+from cutline.charts.heatmap import heatmap
+from cutline.comparison.comparison import Comparison
+from cutline.errors import InputError, listed, nearest
+from cutline.page.builder import Subject
+from cutline.page.chart_data import chart_names, chart_values, charts_of
+from cutline.page.options import Options
+from cutline.progress import shows_progress
+from cutline.tasks.evaluation import Evaluation, Threshold
+
+
+@shows_progress
+def chart(ev: Subject, view: str, threshold: Threshold = None) -> alt.LayerChart | alt.HConcatChart:
+    """One view as a plain Altair chart, to restyle, combine or save.
+
+    `view` is "matrix" or, with scores, one of "scores", "thresholds", "roc", "pr", "gain", "lift", "calibration" and
+    "cost". Several classes have "confidence" and "answers", a regression "heatmap", "residuals" and "tolerance", and a
+    comparison "roc", "pr" and "tradeoff". A wrong name lists the ones that the subject has.
+
+    >>> import cutline as cl
+    >>> roc = cl.chart(cl.examples.fraud(), "roc", threshold=0.35).properties(title="Card fraud")
+    """
+    if not isinstance(ev, Evaluation | Comparison):
+        raise InputError(f"ev: got a {type(ev).__name__}. Pass the result of evaluate(), or an explorer's .evaluation.")
+    ev = ev._at(threshold, None) if isinstance(ev, Comparison) else ev.at(threshold)
+    charts, names = charts_of(ev), chart_names(ev)
+    if view not in names:
+        part = "one of its .models" if isinstance(ev, Comparison) else "a label's .one_vs_rest()"
+        mend = f"There are {listed(names)}." if names else f"Chart {part} instead."
+        raise InputError(f"view: there is no chart {view!r} here.{nearest(view, names)} {mend}")
+    if isinstance(ev, Evaluation) and view == "matrix":
+        return heatmap(ev)
+    width, height = charts[view].size
+    values = chart_values(ev, Options(rows=0))
+    feeds = values["tradeoffs"] if view == "tradeoff" else [values]
+    drawn: list[alt.LayerChart] = [charts[view].draw(Feed(one)).properties(width=width, height=height) for one in feeds]
+    return drawn[0] if len(drawn) == 1 else alt.HConcatChart(hconcat=drawn)

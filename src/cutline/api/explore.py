@@ -1,0 +1,207 @@
+"""The page as an ipywidget, which also answers what only the kernel can."""
+
+from dataclasses import replace
+from typing import Any
+
+import ipywidgets
+import pandas as pd
+import traitlets
+
+from cutline.api.evaluate import evaluate
+from cutline.api.subjects import Shown, present, state_of
+from cutline.comparison.comparison import Comparison
+from cutline.decision.goals import Goal
+from cutline.decision.results import OperatingPoint
+from cutline.decision.search import operating_point
+from cutline.errors import InputError
+from cutline.page.assets import asset
+from cutline.page.builder import MIME_TYPE, Subject, json_ready, page, part, to_json
+from cutline.page.codes import decode_cell, decode_cut, encode_cell, encode_cut, ends
+from cutline.page.lists import describe_lists
+from cutline.page.rows import describe_rows
+from cutline.page.slider.data import by_label, extra_stops
+from cutline.page.static_html import plain_html
+from cutline.progress import shows_progress
+from cutline.tasks.evaluation import Evaluation, Threshold
+from cutline.widget.bundle import LOADER, bundle
+from cutline.widget.lifetime import Transient
+
+
+def _to_codes(selection: Any, explorer: "Explorer") -> list[int] | None:
+    if selection is not None and not (isinstance(selection, tuple | list) and len(selection) == 2):
+        raise InputError(f"selection: got {selection!r}. Pass (actual, predicted), or None.")
+    try:
+        return None if selection is None else encode_cell(explorer._start, *selection)
+    except InputError as error:
+        raise InputError(f"selection: {error}") from None
+
+
+def _to_labels(codes: list[int] | None, explorer: "Explorer") -> tuple[Any, ...] | None:
+    return None if codes is None else decode_cell(explorer._start, codes)
+
+
+class Explorer(Transient):
+    """The live page. Get one from `explore`; the constructor is not public.
+
+    `threshold` and `selection`, which is `(actual, predicted)` or None, follow the page and move it.
+
+    >>> import cutline as cl
+    >>> w = cl.explore([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9])
+    >>> w.threshold, w.selection = 0.7, (1, 0)
+    >>> w.selected_rows.index.tolist()
+    [1]
+    """
+
+    _esm = LOADER
+    _css = asset("cutline.css")
+
+    threshold = traitlets.TraitType[Any, Any](None).tag(  # `traitlets.Any` would let None skip the check.
+        sync=True, to_json=lambda cut, w: encode_cut(w._first, cut), from_json=lambda cut, w: decode_cut(w._first, cut)
+    )
+    selection = traitlets.Any().tag(sync=True, to_json=_to_codes, from_json=_to_labels)
+    _bundle = traitlets.Any().tag(sync=True, **ipywidgets.widget_serialization)
+    _page = traitlets.Unicode().tag(sync=True)
+    _extra = traitlets.Any().tag(sync=True)  # The counts at a threshold that is not among the page's stops.
+
+    def __init__(self, _shown: Shown, /) -> None:
+        if not isinstance(_shown, Shown):
+            raise TypeError("An Explorer is not made directly. Call cutline.explore().")
+        subject, self._options, selection = _shown
+        first = self._draw(subject)
+        threshold = None if isinstance(subject, Comparison) else subject.threshold
+        super().__init__(_bundle=bundle(), _page=first, threshold=threshold, selection=_to_labels(selection, self))
+        self.on_msg(self._answer)
+
+    @property
+    def evaluation(self) -> Any:
+        """The evaluation at the present threshold, or the comparison that is shown.
+
+        >>> import cutline as cl
+        >>> cl.explore([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9], threshold=0.7).evaluation.matrix().tp
+        1
+        """
+        return self._now
+
+    @property
+    def selected_rows(self) -> pd.DataFrame:
+        """All rows of the selected cell, most confident first; none while no cell is selected.
+
+        >>> import cutline as cl
+        >>> w = cl.explore([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9])
+        >>> w.selection = (1, 1)
+        >>> w.selected_rows["score"].to_dict()
+        {3: 0.9, 1: 0.6}
+        """
+        ev = self._at(self.threshold)
+        return ev.rows().iloc[:0] if self.selection is None else ev.rows(*self.selection)
+
+    @property
+    def _shown(self) -> Shown:
+        return Shown(self._now, self._options, _to_codes(self.selection, self))
+
+    @property
+    def _start(self) -> Evaluation:
+        if isinstance(self._first, Comparison):
+            raise InputError("A comparison has no one threshold or matrix. Explore one of its .models instead.")
+        return self._first
+
+    def _draw(self, subject: Subject) -> str:
+        self._first = self._now = subject
+        drawn = page(subject, self._options)
+        self._stops = set(drawn["subject"]["tally"]["thresholds"])
+        jumps = drawn["subject"].get("slider", {}).get("jumps", [])
+        self._picked = [jump["threshold"] for jump in jumps if isinstance(jump["threshold"], float)]
+        return to_json(drawn)
+
+    def _at(self, threshold: Threshold) -> Evaluation:
+        """None answers every row where that is the default, and otherwise goes back to the start."""
+        start = self._start
+        if threshold is None and start._default() is None:
+            return start if start.threshold is None else replace(start, _stated=None)
+        # A number that only repeats the starting threshold keeps the record of how that was chosen.
+        repeats = not isinstance(threshold, OperatingPoint) and start._resolve(threshold) == start.threshold
+        if not repeats and isinstance(threshold, float) and threshold in self._picked:  # A report then says so.
+            threshold = operating_point(replace(start, goal=None), start._headline[0], threshold)
+        return start if repeats else start.at(threshold)
+
+    @traitlets.validate("threshold")
+    def _check_threshold(self, proposal: dict[str, Any]) -> Any:
+        if proposal["value"] is None and isinstance(self._first, Comparison):
+            return None
+        self._now = now = self._at(proposal["value"])
+        return now.threshold
+
+    @traitlets.validate("selection")
+    def _check_selection(self, proposal: dict[str, Any]) -> tuple[Any, ...] | None:
+        return _to_labels(_to_codes(proposal["value"], self), self)
+
+    @traitlets.observe("threshold")
+    def _follow_threshold(self, change: dict[str, Any]) -> None:
+        if isinstance(self._now, Evaluation) and self._now._views != self._start._views:  # To or from a review zone.
+            self._page = self._draw(self._now)
+        elif isinstance(change["new"], dict):
+            self._extra = json_ready(by_label(self._start, change["new"], self._options))
+        elif between := [end for end in ends(change["new"]) if end not in self._stops]:
+            self._extra = json_ready(extra_stops(self._start, between, self._options))
+
+    def _answer(self, _: Any, request: dict[str, Any], buffers: Any) -> None:
+        if request.get("kind") == "rows":
+            ev, cell = self._at(decode_cut(self._start, request["threshold"])), request["cell"]
+            codes = ev._cell(*decode_cell(ev, cell))
+            ev = ev._listing(self._options.columns, request["count"], codes)
+            found = ev._cell_rows(*codes, ev.threshold)[: request["count"]]
+            listed = "lists" in ev._views
+            answer = json_ready(
+                describe_lists(ev, {tuple(cell): found}, self._options)
+                if listed
+                else describe_rows(ev, found, self._options)
+            )
+        elif request.get("kind") == "part":
+            answer = part(self._start, request["code"], self._options, request["threshold"])
+        else:
+            return
+        self.send({"id": request["id"], "answer": answer})
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        """The widget, the page as it stands for the exporter, and plain tables for viewers with neither."""
+        forms, metadata = super()._repr_mimebundle_(**kwargs)
+        moved = self._now is not self._first or self.selection
+        return forms | {
+            MIME_TYPE: to_json(page(*self._shown)) if moved else self._page,
+            "text/html": plain_html(self._now, self._options),
+            "text/plain": repr(self._now),
+        }, metadata
+
+
+@shows_progress
+def explore(
+    subject_or_actual: Any,
+    score: Any = None,
+    *,
+    threshold: Threshold = None,
+    goal: Goal | None = None,
+    columns: Any = None,
+    metrics: Any = None,
+    **evaluate_options: Any,
+) -> Explorer:
+    """The live explorer. Put it on a cell's last line.
+
+    Args:
+        subject_or_actual: An evaluation, a comparison, an explorer, or the actual labels for `evaluate`.
+        score: As for `evaluate`, like all other keywords.
+        threshold: Where the slider starts.
+        goal: What the model must reach, and what its mistakes cost.
+        columns: The columns of `data` to show beside each listed row.
+        metrics: The headline metrics. Those in the goal are always among them.
+
+    >>> import cutline as cl
+    >>> cl.explore(cl.examples.fraud(), threshold=0.35, columns=["amount", "region"]).threshold
+    0.35
+    """
+    subject = subject_or_actual
+    if not isinstance(subject, Evaluation | Comparison) and not state_of(subject):
+        subject = evaluate(subject, score, threshold=threshold, goal=goal, **evaluate_options)
+    elif score is not None or evaluate_options:
+        argument = "score" if score is not None else next(iter(evaluate_options))
+        raise InputError(f"{argument}: these predictions are already evaluated. Pass it to evaluate() instead.")
+    return Explorer(present(subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics))

@@ -1,0 +1,109 @@
+"""A report: a notebook built in memory, exported to one file."""
+
+import os
+import uuid
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from nbformat import v4
+
+from cutline.api.report_subjects import present_all
+from cutline.api.subjects import Shown
+from cutline.comparison.comparison import Comparison
+from cutline.decision.goals import Goal
+from cutline.errors import InputError
+from cutline.export.exporter import CutlineExporter
+from cutline.export.rules import rules
+from cutline.page.builder import MIME_TYPE, page, to_json
+from cutline.page.static_html import plain_html
+from cutline.progress import shows_progress
+from cutline.tasks.evaluation import Threshold
+
+
+@shows_progress
+def report(
+    subject: Any,
+    path: str | os.PathLike[str],
+    *,
+    title: str | None = None,
+    notes: str | None = None,
+    threshold: Threshold = None,
+    goal: Goal | None = None,
+    columns: Any = None,
+    metrics: Any = None,
+    rows: int = 100,
+) -> Path:
+    """Write the explorer's views, still live, to one HTML file that needs no network.
+
+    Args:
+        subject: An evaluation, a comparison, or an explorer as it stands; or a list of those and of Markdown
+            strings. In a list, each option applies to the subjects that it fits.
+        path: The file to write. An earlier one is replaced only once the new one is whole.
+        title: The heading; by default the evaluation's name.
+        notes: Markdown, shown under the heading.
+        threshold: Where the slider starts.
+        goal: What the model must reach, and what its mistakes cost.
+        columns: The columns of `data` to show beside each listed row. No others go into the file.
+        metrics: The headline metrics.
+        rows: How many rows each cell lists. 0 leaves every row out.
+
+    >>> import cutline as cl
+    >>> cl.report(cl.examples.news(), getfixture("tmp_path") / "news.html", notes="Week **12**").name
+    'news.html'
+    """
+    target = _check_path(path)
+    parts = present_all(subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, rows=rows)
+    subjects = [part.evaluation for part in parts if isinstance(part, Shown)]
+    untitled = "Model comparison" if all(isinstance(one, Comparison) for one in subjects) else "Model report"
+    heading = str(title or untitled)
+    cells = [v4.new_markdown_cell(str(notes))] if notes else []
+    for part in parts:
+        if isinstance(part, str):
+            cells.append(v4.new_markdown_cell(part))
+            continue
+        content = page(part.evaluation, replace(part.options, summary=True), part.selection)
+        if len(subjects) == 1 and not title:
+            heading = content["subject"]["title"] or heading
+        cells.append(_cell(part, content, heading))
+    notebook = v4.new_notebook(cells=cells, metadata={"title": heading})
+    stated = list(dict.fromkeys(rule for one in subjects for rule in rules(one)))
+    html, _ = CutlineExporter(exclude_input=True).from_notebook_node(notebook, {"report": {"rules": stated}})
+    _write_whole(target, html)
+    return target
+
+
+def _cell(part: Shown, content: dict[str, Any], heading: str) -> Any:
+    if content["subject"]["title"] == heading:
+        content["subject"]["title"] = None
+    title = content["subject"]["title"]
+    data = {
+        MIME_TYPE: to_json(content),
+        "text/html": plain_html(part.evaluation, part.options, titled=bool(title), charts=True),
+    }
+    return v4.new_code_cell(outputs=[v4.new_output("display_data", data)], metadata={"heading": title})
+
+
+def _check_path(path: Any) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f'path: got a {type(path).__name__}. Pass a file name, such as "report.html".')
+    target = Path(path).expanduser()
+    if target.is_dir():
+        raise InputError(f"path: {str(target)!r} is a folder. Name a file, such as {str(target / 'report.html')!r}.")
+    if target.suffix[1:].isalpha() and target.suffix.lower() not in (".html", ".htm"):  # It may be the user's data.
+        raise InputError(f"path: a report is HTML, not {target.suffix}. Name it {target.with_suffix('.html').name!r}.")
+    if not target.parent.is_dir():
+        raise InputError(f"path: there is no folder {str(target.parent)!r}. Create it first.")
+    return target
+
+
+def _write_whole(target: Path, html: str) -> None:
+    target = target.resolve()  # Writes through a link, and leaves it a link.
+    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        draft.write_bytes(html.encode())
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,65 @@
+"""`show`: the live page as ordinary HTML output."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from cutline.api.subjects import present
+from cutline.decision.goals import Goal
+from cutline.export.embed import embed
+from cutline.page.assets import asset
+from cutline.page.builder import MIME_TYPE, page, to_json
+from cutline.page.static_html import plain_html
+from cutline.progress import shows_progress
+from cutline.tasks.evaluation import Threshold
+
+# A browser never frees a module, so a notebook runs the bundle once however many outputs bring it.
+LOADER = """
+const started = globalThis.cutlineStarted ??= new Set();
+for (const { text } of document.querySelectorAll("script.cutline-bundle")) {
+  if (started.has(text)) continue;
+  started.add(text);
+  document.head.append(Object.assign(document.createElement("script"), { type: "module", text }));
+}
+dispatchEvent(new Event("cutline-output"));
+"""
+
+
+@dataclass(frozen=True, repr=False)
+class Output:
+    """What `show` returns."""
+
+    _page: str
+    _plain: str
+    _text: str
+
+    def __repr__(self) -> str:
+        return self._text
+
+    def _repr_html_(self) -> str:
+        script = f'<script type="text/plain" class="cutline-bundle">{asset("cutline.js")}</script>'
+        host = embed(self._page, self._plain)
+        return f'<style>{asset("cutline.css")}</style>{host}{script}<script type="module">{LOADER}</script>'
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, str]:
+        return {MIME_TYPE: self._page, "text/html": self._repr_html_(), "text/plain": self._text}
+
+
+@shows_progress
+def show(
+    subject: Any,
+    *,
+    threshold: Threshold = None,
+    goal: Goal | None = None,
+    columns: Any = None,
+    metrics: Any = None,
+    rows: int = 100,
+) -> Output:
+    """The explorer's page as ordinary HTML output, which stays live in a notebook that is reopened with no kernel.
+
+    It takes the options of `report`. Nothing comes back to Python.
+
+    >>> import cutline as cl
+    >>> output = cl.show(cl.examples.news())
+    """
+    shown = present(subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, rows=rows)
+    return Output(to_json(page(*shown)), plain_html(shown.evaluation, shown.options), repr(shown.evaluation))

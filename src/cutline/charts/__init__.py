@@ -1,0 +1,1 @@
+"""The Altair building blocks that panels draw with."""

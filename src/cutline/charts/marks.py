@@ -1,0 +1,57 @@
+"""The axes and marks that charts are built from."""
+
+from typing import Any
+
+import altair as alt
+
+from cutline.charts.feed import Feed
+from cutline.charts.formulas import expression
+from cutline.charts.palette import FAINT, GOOD, INK, PAPER
+from cutline.metrics.binary import BINARY
+
+SHORT = "abs(datum.value) >= 1e4 ? replace(format(datum.value, '~s'), 'G', 'B') : format(datum.value, ',~r')"
+UNIT = alt.Scale(domain=[0, 1])
+# So that no line is told by its colour alone.
+DASHES = [[1, 0], [7, 2], [2, 2], [9, 2, 2, 2], [4, 4], [9, 2, 2, 2, 2, 2]]
+DOT: dict[str, Any] = {"filled": True, "size": 110, "opacity": 1, "stroke": PAPER, "strokeWidth": 1.5}
+PEAK: dict[str, Any] = {"shape": "diamond", "size": 70, "stroke": INK, "fill": PAPER, "opacity": 1}
+GUIDE: dict[str, Any] = {"color": FAINT, "strokeDash": [3, 3]}
+
+
+def measured(counts: Any, *names: str) -> Any:
+    """A chart of counts, with these metrics worked out by their formulas."""
+    return counts.transform_calculate(**{name: expression(BINARY[name].formula) for name in names})
+
+
+def once(**fields: Any) -> Any:
+    """One fixed row, for a guide line or its label."""
+    return alt.Chart(alt.sequence(0, 1)).transform_calculate(**{name: str(value) for name, value in fields.items()})
+
+
+def score_x(feed: Feed, field: str = "position", **axis: Any) -> alt.X:
+    labels = f"{feed['labels']}[indexof({feed['ticks']}, datum.value)]"
+    ticks: dict[str, Any] = {
+        "title": "Threshold",
+        "values": alt.ExprRef(feed["ticks"]),
+        "labelExpr": labels,
+        "labelFlush": True,
+    }
+    scale = alt.Scale(domain=alt.ExprRef(feed["domain"]), nice=False, zero=False)
+    return alt.X(f"{field}:Q", scale=scale, axis=alt.Axis(**(ticks | axis)))
+
+
+def goal_band(feed: Feed) -> Any:
+    """Shades the runs of thresholds that meet the goal."""
+    return feed.chart("met").mark_rect(color=GOOD, opacity=0.1).encode(x=score_x(feed, "start"), x2="end:Q")
+
+
+def share_x(field: str, title: str) -> alt.X:
+    return alt.X(f"{field}:Q", scale=UNIT, axis=_share_axis(title))
+
+
+def share_y(field: str, title: str | None = None) -> alt.Y:
+    return alt.Y(f"{field}:Q", scale=UNIT, axis=_share_axis(title))
+
+
+def _share_axis(title: str | None) -> alt.Axis:
+    return alt.Axis(title=title, format="%", values=[0, 0.25, 0.5, 0.75, 1])

@@ -1,0 +1,52 @@
+"""An interval's bounds as Vega expressions, in which a term that is used twice is written once."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from cutline.intervals.wilson import Bounds
+
+
+def _operator(template: str) -> Callable[["Term", Any], "Term"]:
+    return lambda term, other: Term(template, (term, other if isinstance(other, Term) else Term(repr(other))))
+
+
+@dataclass(frozen=True, eq=False)
+class Term:
+    """A field, a number, or arithmetic on other terms, for which `template` has places."""
+
+    template: str
+    operands: tuple["Term", ...] = ()
+
+    __add__, __radd__ = _operator("({0}+{1})"), _operator("({1}+{0})")
+    __sub__, __rsub__ = _operator("({0}-{1})"), _operator("({1}-{0})")
+    __mul__, __rmul__ = _operator("({0}*{1})"), _operator("({1}*{0})")
+    __truediv__, __rtruediv__ = _operator("({0}/{1})"), _operator("({1}/{0})")
+    __pow__, __rpow__ = _operator("pow({0},{1})"), _operator("pow({1},{0})")
+
+
+class _Record:
+    def __getattr__(self, field: str) -> Term:
+        return Term(f"datum.{field}")
+
+
+def spelled_out(bounds: Bounds) -> dict[str, list[str]]:
+    """The two `bounds`, and the `steps` that they read as `s0`, `s1` and so on."""
+    ends = bounds(_Record())
+    uses: Counter[Term] = Counter()
+    steps: dict[str, int] = {}
+
+    def count(term: Term) -> None:
+        uses[term] += 1
+        if uses[term] == 1:
+            for operand in term.operands:
+                count(operand)
+
+    def text(term: Term) -> str:
+        written = term.template.format(*map(text, term.operands))
+        return f"datum.s{steps.setdefault(written, len(steps))}" if term.operands and uses[term] > 1 else written
+
+    for end in ends:
+        count(end)
+    return {"bounds": [text(end) for end in ends], "steps": list(steps)}

@@ -1,0 +1,90 @@
+"""Two models on the same rows: which rows they differ on, and whether that could be chance."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from cutline.errors import counted
+from cutline.inputs.columns.arrays import Ints
+from cutline.inputs.rows import Source
+from cutline.intervals.delong import error
+from cutline.intervals.wilson import z_for
+from cutline.lazy.table import LazyTable
+from cutline.tasks.evaluation import Evaluation
+
+
+def why_unpaired(first: Evaluation, second: Evaluation) -> str | None:
+    """What shows that the rows differ, or None when nothing does."""
+    a, b = first._rows, second._rows
+    if a.source is None or b.source is None:
+        return "a matrix of counts has no rows"
+    if any(isinstance(rows.source.table, LazyTable) for rows in (a, b)):
+        return "a lazy table is only counted, so collect its rows to pair them"
+    if len(a.actual) != len(b.actual):
+        return f"one has {counted(len(a.actual), 'row')} and the other {len(b.actual):,}"
+    named = all(not source.index.equals(pd.RangeIndex(len(source.index))) for source in (a.source, b.source))
+    if not _index(a.source, named).equals(_index(b.source, named)):
+        return "their indexes differ"
+    if (differs := a.differs(b)).any():
+        return f"the actual class differs at position {differs.argmax():,}"
+    if np.any((1 if a.weight is None else a.weight) != (1 if b.weight is None else b.weight)):
+        return "their weights differ"
+    return None
+
+
+def only_right(first: Evaluation, second: Evaluation) -> tuple[Ints, Ints]:
+    """The positions of the rows that only the first gets right, and of those that only the second does."""
+    a, b = (ev._right(ev.threshold) for ev in (first, second))
+    return np.flatnonzero(a & ~b), np.flatnonzero(b & ~a)
+
+
+def paired_test(first: Evaluation, second: Evaluation, level: float) -> dict[str, float]:
+    rows, difference, spread = first._rows, math.nan, math.nan
+    if (a := first._influence()) and (b := second._influence()):
+        difference, spread = a[0] - b[0], error(a[1] - b[1], rows.squared)
+    z, reach = _z(difference, spread), z_for(level) * spread if spread or not difference else math.nan
+    wins, losses = only_right(first, second)
+    lead, variance = float(len(wins) - len(losses)), float(len(wins) + len(losses))
+    if rows.weight is not None and (squares := rows.squared) is not None:
+        lead, variance = (
+            rows.weight[wins].sum() - rows.weight[losses].sum(),
+            squares[wins].sum() + squares[losses].sum(),
+        )
+    return {
+        f"{first._tested}_difference": difference,
+        "low": difference - reach,
+        "high": difference + reach,
+        "z": z,
+        "p_value": _two_sided(z),
+        "mcnemar_p": _two_sided(_z(lead, math.sqrt(variance))),
+    }
+
+
+def disagreeing_rows(models: dict[str, Evaluation]) -> pd.DataFrame:
+    first, second = models.values()
+    wins, losses = only_right(first, second)
+    found = np.concatenate([wins, losses])
+    shown = {"first": first._shown(found, first.threshold), "second": second._shown(found, second.threshold)}
+    right = np.repeat(np.array(list(models), object), [len(wins), len(losses)])
+    columns = {"right": right, "actual": shown["first"]["actual"]}
+    for side, own in shown.items():
+        columns |= {f"{name}_{side}": values for name, values in own.items() if name != "actual"}
+    frame: pd.DataFrame = first._rows.source.take(found, [])
+    return frame.assign(**columns)
+
+
+def _index(source: Source, named: bool) -> pd.Index:
+    index = source.index if named else pd.RangeIndex(len(source.index))
+    return index if source.kept is None else index[source.kept]
+
+
+def _z(difference: float, spread: float) -> float:
+    """Models that never differ give no evidence that they do."""
+    if spread == 0:
+        return 0 if abs(difference) < 1e-12 else math.nan
+    return difference / spread
+
+
+def _two_sided(z: float) -> float:
+    return math.erfc(abs(z) / math.sqrt(2))

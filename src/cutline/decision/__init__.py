@@ -1,0 +1,1 @@
+"""Goals, costs, the search for the best threshold, and verdicts."""

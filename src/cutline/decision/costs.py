@@ -1,0 +1,43 @@
+"""Costs as the user states them, and the cells of the matrix that they price."""
+
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+from cutline.decision.frozen import Frozen
+from cutline.errors import InputError, listed
+from cutline.inputs.columns.arrays import plain
+from cutline.inputs.predictions import Predictions
+from cutline.inputs.scalars import is_number
+
+CELLS = {"tp": (0, 0), "fp": (1, 0), "fn": (0, 1), "tn": (1, 1)}
+OPEN_CELLS = {"open_positives": (0, 2), "open_negatives": (1, 2)}  # A binary task's rows with no answer.
+Prices: TypeAlias = dict[tuple[int, int], float | str]  # By actual and predicted code. Text names a column.
+
+
+def check_costs(costs: Any) -> dict[Any, float | str] | None:
+    if costs is None:
+        return None
+    if not isinstance(costs, Mapping):
+        raise InputError(f'costs: got a {type(costs).__name__}. Pass a dict such as {{"fp": 1, "fn": 20}}.')
+    for key, price in costs.items():
+        if key not in CELLS and not (isinstance(key, tuple) and len(key) == 2):
+            raise InputError(f"costs: {key!r} is not a cell. Use {listed(CELLS)}, or (actual, predicted) pairs.")
+        if not isinstance(price, str) and not is_number(price):
+            got = f"a {type(price).__name__}" if hasattr(price, "__len__") else repr(price)
+            raise InputError(f"costs: {key!r} is {got}. Pass a finite number, or the name of a column of data.")
+    return Frozen({key: plain(price) for key, price in costs.items()}) or None
+
+
+def price_cells(costs: Mapping[Any, float | str], rows: Predictions) -> Prices:
+    """The stated costs by cell. Any other cell costs nothing."""
+    prices: Prices = {}
+    for key, price in costs.items():
+        if key in CELLS and not rows.binary:
+            raise InputError(
+                f"costs: {key!r} needs a positive class. With several classes, pass {{(actual, predicted): cost}}."
+            )
+        cell = CELLS.get(key) or (rows.classes.code(key[0], "costs"), rows.classes.answer_code(key[1], "costs"))
+        if cell in prices:
+            raise InputError(f"costs: {key!r} is a cell that already has a cost. State each once.")
+        prices[cell] = price
+    return prices

@@ -1,0 +1,138 @@
+"""What a model must reach, and what its mistakes cost."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from cutline.decision.costs import check_costs
+from cutline.decision.frozen import Frozen
+from cutline.errors import InputError
+from cutline.inputs.scalars import as_percentage, check_share, is_number
+from cutline.metrics.metric import Metric
+from cutline.metrics.tables import METRICS, find_metric
+
+SLACK = 1e-12  # Of the limit: a value that equals it on paper can miss it in its last bits.
+
+
+class Requirement(NamedTuple):
+    metric: str
+    rule: Literal["at_least", "at_most"]
+    value: float
+
+    def shortfall(self, reached: Any) -> Any:
+        """How far `reached` misses: 0 where it does not, infinity where it is undefined."""
+        gap = self.value - reached if self.rule == "at_least" else reached - self.value
+        missed = np.where(np.isnan(gap), np.inf, gap / max(abs(self.value), 1))
+        return np.where(gap <= SLACK * abs(self.value), 0, missed)
+
+    def worse(self, low: Any, high: Any) -> Any:
+        """The end of an interval that must meet the limit."""
+        return low if self.rule == "at_least" else high
+
+
+@dataclass(frozen=True, repr=False)
+class Goal:
+    """The least that a model must do, and what its answers cost. Immutable, so one goal can serve many models.
+
+    Args:
+        at_least: Lower limits by metric, such as `{"recall": 0.8}`.
+        at_most: Upper limits. `{"flagged": 0.02}` is a review budget. `bias` has a sign, so it needs both limits.
+        costs: By cell ("tp", "fp", "fn", "tn"), or by `(actual, predicted)` pair, where `predicted` may be
+            `NO_ANSWER`. A value is a number, or the name of a column of `data` with an amount for each row.
+            Gains are negative; other cells cost nothing.
+        beta: How many times more recall matters than precision, in `fbeta`.
+        confidence: At 0.95, each metric's one-sided 95% bound must meet its limit, not just its value.
+
+    >>> import cutline as cl
+    >>> goal = cl.Goal(at_least={"recall": 1}, costs={"fp": 1, "fn": 20})
+    >>> cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9], goal=goal).best()
+    OperatingPoint(threshold=0.6, cost=1)
+    >>> goal.at_least, goal.at_most, goal.costs, goal.beta, goal.confidence
+    ({'recall': 1.0}, {}, {'fp': 1, 'fn': 20}, 1, None)
+    """
+
+    at_least: Mapping[str, float] = field(default_factory=dict, hash=False)
+    at_most: Mapping[str, float] = field(default_factory=dict, hash=False)
+    costs: Mapping[Any, float | str] | None = field(default=None, hash=False)
+    beta: float = 1
+    confidence: float | None = None
+
+    def __post_init__(self) -> None:
+        for rule in ("at_least", "at_most"):
+            object.__setattr__(self, rule, Frozen(_check_limits(getattr(self, rule), rule)))
+        object.__setattr__(self, "costs", check_costs(self.costs))
+        if not (is_number(self.beta) and self.beta > 0):
+            raise InputError(f"beta: got {self.beta!r}. Pass a number above 0; 2 favours recall, 0.5 precision.")
+        if self.confidence is not None:
+            check_share(self.confidence, "confidence", above=0.5)
+        for name, least in self.at_least.items():
+            if least > self.at_most.get(name, math.inf):
+                raise InputError(
+                    f"at_most: {name} cannot be at least {least:g} and at most {self.at_most[name]:g}. Swap them."
+                )
+        for name, rule, limit in self._requirements:
+            if METRICS[name].better == "zero" and not (name in self.at_least and name in self.at_most):
+                raise InputError(
+                    f"{rule}: {name} has a sign and is best at 0, so one limit lets any error on the other side pass. "
+                    f"Give it both: at least {-abs(limit) or 0:g} and at most {abs(limit):g}, say."
+                )
+
+    @property
+    def _requirements(self) -> tuple[Requirement, ...]:
+        """Each limit as `(metric, "at_least" or "at_most", value)`."""
+        return (
+            *(Requirement(name, "at_least", value) for name, value in self.at_least.items()),
+            *(Requirement(name, "at_most", value) for name, value in self.at_most.items()),
+        )
+
+    @property
+    def _limited(self) -> list[str]:
+        """The metrics that have a limit."""
+        return list({**self.at_least, **self.at_most})
+
+    @property
+    def _columns(self) -> list[str]:
+        return [price for price in (self.costs or {}).values() if isinstance(price, str)]
+
+    @property
+    def _level(self) -> float | None:
+        """The two-sided level whose ends are the one-sided bounds."""
+        return None if self.confidence is None else 2 * self.confidence - 1
+
+    def __repr__(self) -> str:
+        stated = {name: value for name, value in vars(self).items() if value and (name, value) != ("beta", 1)}
+        return f"Goal({', '.join(f'{name}={value!r}' for name, value in stated.items())})"
+
+
+def check_goal(goal: Any) -> Goal:
+    if not isinstance(goal, Goal):
+        raise InputError(f'goal: got a {type(goal).__name__}. Pass one such as Goal(at_least={{"recall": 0.8}}).')
+    return goal
+
+
+def by_metric(numbers: Any, table: Mapping[str, Metric], argument: str) -> dict[str, float]:
+    """`{metric: number}`, under each metric's own name."""
+    if not isinstance(numbers, Mapping):
+        raise InputError(f"{argument}: got {numbers!r}. Pass a dict of {{metric: number}}.")
+    checked: dict[str, float] = {}
+    for given, number in numbers.items():
+        name = find_metric(given, table, argument).name
+        if name in checked:
+            raise InputError(f"{argument}: {given!r} is {name} again. State it once.")
+        if not is_number(number):
+            raise InputError(f"{argument}: {given} is {number!r}. Pass a finite number.")
+        checked[name] = float(number)
+    return checked
+
+
+def _check_limits(limits: Any, rule: str) -> dict[str, float]:
+    checked = by_metric({} if limits is None else limits, METRICS, rule)
+    for name, limit in checked.items():
+        low, high = METRICS[name].span
+        if not low <= limit <= high:
+            mend = as_percentage(limit) or " Pass a limit in that range."
+            raise InputError(f"{rule}: {name} runs from {low:g} to {high:g}, and cannot be {limit:g}.{mend}")
+    return checked

@@ -1,0 +1,73 @@
+"""The best threshold among those that meet a goal. Among equals, the highest wins."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from cutline.decision.goals import Goal
+from cutline.decision.results import GoalNotMet, OperatingPoint
+from cutline.decision.verdicts import examine
+from cutline.errors import InputError, listed
+from cutline.inputs.columns.arrays import Floats, batches
+from cutline.intervals.wilson import z_for
+from cutline.metrics.metric import Metric
+from cutline.metrics.optima import last_best
+from cutline.metrics.tables import find_metric
+
+if TYPE_CHECKING:
+    from cutline.tasks.evaluation import Evaluation
+
+
+def find_moving(ev: "Evaluation", name: str) -> Metric:
+    metric = find_metric(name, ev._table, "metric")
+    if not metric.formula:
+        raise InputError(f"metric: {metric.name} is the same at every threshold. Pass one such as {ev._moving[0]!r}.")
+    return metric
+
+
+def search(ev: "Evaluation", metric: Metric, thresholds: Floats) -> float | None:
+    """The best of ascending `thresholds` that meet the goal, else the nearest miss. None if the metric is undefined."""
+    goal, table = ev.goal or Goal(), ev._table
+    limits = ((one, find_metric(one.metric, table, one.rule)) for one in goal._requirements)
+    moving = [(one, limited) for one, limited in limits if limited.formula]
+    z = goal._level and z_for(goal._level)
+    for _, limited in moving:
+        if z and not limited.bounds:
+            raise InputError(
+                f"confidence: {limited.name} has no bound that can be worked out at every threshold. These do: "
+                f"{listed(name for name in table if table[name].bounds)}. Choose the threshold without "
+                "confidence, and then .check() it with confidence."
+            )
+    values, shortfall = np.empty(len(thresholds)), np.zeros(len(thresholds))
+    for batch in batches(len(thresholds)):
+        cuts = thresholds[batch]
+        reached = ev._values_at({metric.name, *(one.metric for one, _ in moving)}, cuts)
+        values[batch] = reached[metric.name]
+        for one, limited in moving:
+            shortfall[batch] += one.shortfall(one.worse(*ev._bounds_at(limited, cuts, z)) if z else reached[one.metric])
+    least = shortfall.min()
+    nearest = np.flatnonzero(shortfall <= least * (1 + 1e-12))
+    # Costs are sums of large terms, which may cancel: their rounding goes with the largest, not with the best.
+    scale = np.abs(values).max(where=np.isfinite(values), initial=0) / 16 if metric.needs == "costs" else 0
+    best = last_best(metric.merit(values[nearest]), scale)
+    if best is None and not least:
+        return None
+    return float(thresholds[nearest[-1 if best is None else best]])
+
+
+def operating_point(ev: "Evaluation", metric: str, threshold: Any) -> OperatingPoint:
+    """How a chosen threshold does. Raises GoalNotMet where it is only the nearest miss."""
+    if threshold is None:
+        raise InputError(
+            f"metric: {metric} is undefined at every threshold{' that meets the goal' if ev.goal else ''}. "
+            "Pass another metric, or rows of both classes."
+        )
+    values = ev.metrics(threshold)
+    matrix = ev.matrix(threshold) if ev.labels else None
+    point = OperatingPoint(threshold, metric, float(values[metric]), matrix, values, ev._rows.origin)
+    findings = examine(ev, ev.goal._requirements, threshold) if ev.goal else []
+    if missed := [str(found) for found in findings if not found.met]:
+        raise GoalNotMet(
+            f"No threshold meets the goal. The nearest miss is at {threshold!r}: {' '.join(missed)}", point
+        )
+    return point

@@ -1,0 +1,1 @@
+"""The output of scikit-learn models, and cross-validation."""

@@ -1,0 +1,1 @@
+"""The outputs of other tools, converted to plain columns."""

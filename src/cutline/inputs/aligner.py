@@ -1,0 +1,123 @@
+"""The arguments lined up row by row: equal lengths, one index, no gaps."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cutline.errors import InputError
+from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask, as_column, plain
+from cutline.inputs.columns.labels import Classes, Coded, refuse_twins
+from cutline.inputs.columns.limits import check_parts
+from cutline.inputs.columns.table import Table
+from cutline.inputs.rows import Source
+
+
+class Lineup:
+    """Gathers the arguments' columns, and settles which rows count."""
+
+    def __init__(self, table: Table, missing: str, ignore: Any = None) -> None:
+        if missing not in ("error", "drop"):
+            raise InputError(f'missing: got {missing!r}. Pass "error" or "drop".')
+        self.table, self.missing = table, missing
+        self.length = None if table.frame is None else ("data", len(table.frame))
+        self.index = ("data", table.frame.index) if isinstance(table.frame, pd.DataFrame) else None
+        self.gaps: list[Mask] = []
+        self.ignore = [] if ignore is None else _as_list(ignore)
+        self.ignored: Mask | None = None  # The rows whose actual value is among `ignore`.
+
+    def add_actual(self, given: Any, column: Column, coded: Coded) -> None:
+        """Add the actual labels. This comes first, since an ignored row may lack its other values."""
+        if self.ignore:
+            unwanted = Classes(tuple(self.ignore), tuple(self.ignore))
+            spellings = ((value, *self.table.labels([value])) for value in coded.values)
+            hits = [any(unwanted.get(one) is not None for one in each) for each in spellings]
+            self.leave_out(np.array([*hits, any(map(pd.isna, self.ignore))])[coded.codes])
+        self.add("actual", given, column, coded.codes < 0)
+
+    def leave_out(self, ignored: Mask) -> None:
+        if ignored.any():
+            self.ignored = ignored
+            self.gaps.append(ignored)
+
+    def add(self, argument: str, given: Any, column: Column, gaps: Mask) -> None:
+        self.length = self.length or (argument, len(column))
+        if len(column) != self.length[1]:
+            raise InputError(
+                f"{argument}: has {len(column):,} rows, but {self.length[0]} has {self.length[1]:,}. "
+                "Pass one value for each row."
+            )
+        if isinstance(given, pd.Series | pd.DataFrame):
+            self.index = self.index or (argument, given.index)
+            if not given.index.equals(self.index[1]):
+                raise InputError(
+                    f"{argument}: its index differs from that of {self.index[0]}, so their rows may not pair "
+                    "up. Align them with .reindex(), or pass .to_numpy() to pair them by position."
+                )
+        if self.ignored is not None:
+            gaps = gaps & ~self.ignored
+        if gaps.any():
+            if self.missing == "error":
+                mend = f'Fix {"it" if gaps.sum() == 1 else "them"}, or pass missing="drop".'
+                raise InputError(f"{self.table.blame(argument, column, gaps)}. {mend}")
+            self.gaps.append(gaps)
+
+    def numbers(self, argument: str, given: Any, column: Column, mend: str = "Fix it.") -> Floats:
+        values = self.table.numbers(column, argument, mend)
+        self.add(argument, given, column, ~np.isfinite(values))
+        return values
+
+    def names(self, argument: str, given: Any) -> tuple[Column, Coded]:
+        column = self.table.column(given, argument)
+        coded = Coded.of(column, argument)
+        check_parts(coded.values, argument)
+        self.add(argument, given, column, coded.codes < 0)
+        return column, coded
+
+    def parts(self, kind: str, column: Column, coded: Coded, kept: Ints | None) -> Coded:
+        """The groups or the folds of the rows that count."""
+        if kept is not None:
+            column, coded = column.iloc[kept], coded.take(kept)
+        self.table.check_spelling({kind: column}, kind)
+        coded = coded.read_as(self.table.labels(coded.values))
+        refuse_twins(coded.values, f"{kind}: its rows")
+        return coded
+
+    def weights(self, given: Any) -> Floats:
+        column = self.table.column(given, "weight")
+        weight = self.numbers("weight", given, column)
+        if (negative := weight < 0).any():
+            raise InputError(f"{self.table.blame('weight', column, negative)}. Weights cannot be negative.")
+        return weight
+
+    def finish(self, weight: Any, parts: Mapping[str, Any], amounts: Sequence[str]) -> dict[str, Any]:
+        """Add the arguments that all tasks take. Gives the `source`, `weight` and `parts` of the rows that count."""
+        weights = None if weight is None else self.weights(plain(weight))
+        split = {kind: self.names(kind, plain(values)) for kind, values in parts.items() if values is not None}
+        for name in amounts:
+            self.numbers(f"costs {name!r}", name, self.table.column(name, "costs"))
+        source = self.source(weights)
+        if weights is not None and source.kept is not None:
+            weights = weights[source.kept]
+        coded = {kind: self.parts(kind, *named, source.kept) for kind, named in split.items()}
+        return {"source": source, "weight": weights, "parts": coded}
+
+    def source(self, weight: Floats | None) -> Source:
+        """Leave out the rows with gaps, which are counted, and those of weight 0, which are as if absent."""
+        length = self.length[1] if self.length else 0
+        out = np.logical_or.reduce(self.gaps) if self.gaps else np.zeros(length, bool)
+        dropped = int(np.count_nonzero(out))
+        if weight is not None:
+            out = out | (weight == 0)
+        if out.all():
+            cause = "every row is ignored, lacks a value or has a weight of 0" if length else "there are no rows"
+            raise InputError(f"actual: {cause}. Pass at least one complete row.")
+        index = self.index[1] if self.index else pd.RangeIndex(length)
+        return Source(self.table, index, np.flatnonzero(~out) if out.any() else None, dropped)
+
+
+def _as_list(ignore: Any) -> list[Any]:
+    if not pd.api.types.is_list_like(ignore):
+        return [plain(ignore)]
+    return [plain(value) for value in as_column(list(ignore), "ignore")]

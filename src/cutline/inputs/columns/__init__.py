@@ -1,0 +1,1 @@
+"""The user's table and its columns, as arrays, labels and numbers."""

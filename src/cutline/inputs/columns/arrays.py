@@ -1,0 +1,126 @@
+"""Lists, arrays, tensors and any library's Series, as the few array types that the rest trusts."""
+
+from collections.abc import Iterable, Mapping, Set
+from itertools import islice
+from typing import Any, TypeAlias
+
+import narwhals as nw
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cutline.errors import InputError
+from cutline.inputs.columns.dtypes import needs_conversion, to_pandas
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.signedinteger[Any]]
+Mask: TypeAlias = NDArray[np.bool_]
+Column: TypeAlias = "pd.Series[Any]"
+
+BATCH = 1 << 15  # Entries at a time, so that the steps of some arithmetic stay in the processor's cache.
+FIRST_CELLS = 1_000  # Among which a column shows what its rows hold.
+
+
+def as_array(values: Any, argument: str) -> Any:
+    """`values` as a pandas Series or a NumPy array, with each value's type kept."""
+    if isinstance(values, pd.Series):
+        return values.map(_listed) if values.dtype == object and _is_tensor(first_cell(values)) else values
+    if isinstance(values, pd.Index | pd.api.extensions.ExtensionArray):
+        return pd.Series(values)
+    series = nw.from_native(values, series_only=True, pass_through=True)
+    if isinstance(series, nw.Series) and needs_conversion(series):
+        return to_pandas(series)
+    if isinstance(series, nw.Series):
+        # Beside a null, NumPy would turn whole numbers into floats.
+        values = series.to_list() if series.null_count() or series.dtype.is_nested() else series.to_numpy()
+    elif hasattr(values, "to_pylist"):
+        values = values.to_pylist()
+    else:
+        values = from_tensor(values)
+    if isinstance(values, np.ma.MaskedArray):
+        values = values.tolist()
+    if hasattr(values, "__array__"):
+        return np.asarray(values)
+    if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
+        raise InputError(f"{argument}: got a {type(values).__name__}. Pass a list, an array or a Series.")
+    items = list(values)
+    if _is_tensor(first_cell(items)):
+        items = list(map(_listed, items))
+    try:
+        return np.array(items, dtype=object)
+    except ValueError:  # Arrays that agree in their first dimension only.
+        return np.fromiter(items, object)
+
+
+def as_cells(values: Any, argument: str) -> Column:
+    """One cell for each row, whatever the cell holds."""
+    cells = values if isinstance(values, list | tuple) else as_array(values, argument)
+    if isinstance(cells, pd.Series):
+        return cells
+    rows = map(_listed, cells) if _is_tensor(first_cell(cells)) else cells
+    return pd.Series(np.fromiter(rows, object, len(cells)), dtype=object)
+
+
+def first_cell(values: Any) -> Any:
+    """The first value of a column that is not missing. None for a table, a matrix or a column's name."""
+    if isinstance(values, str | bytes | Mapping) or len(getattr(values, "shape", [0])) != 1:
+        return None
+    if hasattr(values, "head"):  # pandas and Polars.
+        values = values.head(FIRST_CELLS).to_list()
+    elif hasattr(values, "to_pylist"):
+        values = values[:FIRST_CELLS].to_pylist()
+    elif hasattr(values, "detach"):
+        values = from_tensor(values)
+    cells = islice(values, FIRST_CELLS) if isinstance(values, Iterable) else ()
+    return next((cell for cell in cells if not is_missing(cell)), None)
+
+
+def is_missing(cell: Any) -> bool:
+    return cell is None or cell is pd.NA or cell is np.ma.masked or (isinstance(cell, float) and cell != cell)
+
+
+def is_sequence(cell: Any) -> bool:
+    """Whether it is a list, a tuple, or an array or tensor with at least one axis."""
+    return isinstance(cell, list | tuple) or len(getattr(cell, "shape", ())) > 0
+
+
+def from_tensor(value: Any) -> Any:
+    """A tensor, or a row that is held as a Series, as a NumPy array. Any other value is unchanged."""
+    if hasattr(value, "detach"):
+        # A PyTorch tensor may be part of a graph, or in bfloat16. It leaves the GPU first, as Apple's has no float64.
+        value = value.detach().cpu()
+        return (value.double() if value.is_floating_point() else value).numpy()
+    return np.asarray(value) if _is_tensor(value) else value
+
+
+def _is_tensor(value: Any) -> bool:
+    return hasattr(value, "detach") or (hasattr(value, "__array__") and not isinstance(value, np.ndarray | np.generic))
+
+
+def _listed(cell: Any) -> Any:
+    return from_tensor(cell).tolist() if _is_tensor(cell) else cell
+
+
+def as_column(values: Any, argument: str) -> Column:
+    array = as_array(values, argument)
+    if array.ndim == 2 and array.shape[1] == 1:
+        array = array[:, 0]
+    if array.ndim != 1:
+        nested = " For sequences or masks, pass flatten=True." if argument in ("actual", "predicted") else ""
+        raise InputError(
+            f"{argument}: needs one value for each row, but has shape {array.shape}. "
+            f"Pass one column; for one-hot rows, pass {argument}.argmax(axis=1).{nested}"
+        )
+    if isinstance(array, pd.Series):
+        return array
+    return pd.Series(array, dtype=object if array.dtype == object else None, copy=False)
+
+
+def batches(length: int, size: int = BATCH) -> list[slice]:
+    """Slices that cover an array. An empty array has one too."""
+    return [slice(start, start + size) for start in range(0, length or 1, size)]
+
+
+def plain(value: Any) -> Any:
+    """A NumPy scalar as the Python value that it prints as."""
+    return value.item() if isinstance(value, np.generic) else value

@@ -1,0 +1,213 @@
+"""Labels as integer codes, the classes that they stand for, and the positive one."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cutline.errors import InputError, listed, nearest
+from cutline.inputs.columns.arrays import Column, Ints, as_column, plain
+from cutline.inputs.columns.limits import FIRST_ROWS, MOST_CLASSES, check_distinct
+
+SAMPLE = 10_000
+
+
+class NoAnswer(Enum):
+    """What is predicted for a row that gets no answer. It equals no label, not even the text "no answer".
+
+    >>> import cutline as cl
+    >>> cl.evaluate([0, 1, 1], [0.1, 0.5, 0.9], threshold=(0.3, 0.7)).rows(predicted=cl.NO_ANSWER)
+       actual  predicted  score
+    1       1  no answer    0.5
+    """
+
+    NO_ANSWER = "no answer"
+
+    def __repr__(self) -> str:
+        return "NO_ANSWER"
+
+    def __str__(self) -> str:
+        return self.value
+
+
+NO_ANSWER = NoAnswer.NO_ANSWER
+
+
+@dataclass(frozen=True, eq=False)
+class Coded:
+    """A column as positions in a list of its distinct values. A gap is -1."""
+
+    codes: Ints
+    values: list[Any]
+
+    @classmethod
+    def of(cls, column: Column, argument: str) -> "Coded":
+        if len(column) > 2 * FIRST_ROWS:
+            check_distinct(len(distinct_values(column.iloc[:FIRST_ROWS], argument)[1]), argument)
+        codes, values = distinct_values(column, argument)
+        check_distinct(len(values), argument)
+        return cls(codes.astype(np.int16, copy=False), [plain(value) for value in values])
+
+    def take(self, positions: Ints) -> "Coded":
+        codes, used = pd.factorize(self.codes[positions])
+        return Coded(codes.astype(np.int16), [self.values[code] for code in used])
+
+    def read_as(self, labels: Sequence[Any]) -> "Coded":
+        """Under a label for each value. Values with equal labels, such as TRUE and true, become one."""
+        places = {label: code for code, label in enumerate(dict.fromkeys(labels))}
+        return Coded(recoded(self.codes, [places[label] for label in labels]), list(places))
+
+    def positions(self) -> dict[Any, Ints]:
+        """The rows of each value, in sorted order of the values."""
+        order = self.codes.argsort(kind="stable")  # A radix sort: one pass for any number of values.
+        ends = np.bincount(self.codes).cumsum()
+        rows = dict(zip(self.values, np.split(order, ends[:-1]), strict=True))
+        return {value: rows[value] for value in _in_order(self.values)}
+
+
+@dataclass(frozen=True)
+class Classes:
+    """The classes in order: their `ids` in the data, and the `names` that results show."""
+
+    ids: tuple[Any, ...]
+    names: tuple[Any, ...]
+
+    @classmethod
+    def listed(cls, labels: Any) -> "Classes":
+        """From the `labels` argument: a list, or `{id: name}`."""
+        if not isinstance(labels, Mapping):
+            labels = [label for label in as_column(labels, "labels") if label is not NO_ANSWER]
+        if len(labels) > MOST_CLASSES:
+            raise InputError(
+                f"labels: has {len(labels):,} entries, and the limit is {MOST_CLASSES:,}. "
+                "Name each class once; the rows' own labels go in actual=."
+            )
+        if isinstance(labels, Mapping):
+            ids, names = tuple(map(plain, labels)), tuple(map(plain, labels.values()))
+        else:
+            ids = names = tuple(map(plain, labels))
+        if (twice := pd.Series(names, dtype=object).duplicated()).any():
+            raise InputError(f"labels: {names[int(twice.argmax())]!r} is there twice. Name each class once.")
+        return cls(ids, names)
+
+    @classmethod
+    def found(cls, values: Iterable[Any]) -> "Classes":
+        """The distinct `values`, sorted as scikit-learn sorts them."""
+        distinct = list(dict.fromkeys(values))
+        if len(distinct) > MOST_CLASSES:
+            raise InputError(
+                f"predicted: with actual it has {len(distinct):,} classes, and the limit is {MOST_CLASSES:,}. "
+                "Check that both spell their labels alike, and that neither is an ID."
+            )
+        refuse_twins(distinct, "The labels")
+        ordered = tuple(_in_order(distinct))
+        return cls(ordered, ordered)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def _codes(self) -> dict[Any, int]:
+        # Headers, flags and JSON keys are always text, so a class answers to its text too. Later keys win.
+        whole = (str(int(one)) if isinstance(one, float) and one.is_integer() else one for one in self.ids)
+        spellings = [whole, map(str, self.names), map(str, self.ids), self.names, self.ids]
+        return {key: code for keys in spellings for code, key in enumerate(keys)}
+
+    @cached_property
+    def _places(self) -> dict[Any, int]:
+        return {name: code for code, name in enumerate(self.names)}
+
+    def get(self, label: Any) -> int | None:
+        return self._codes.get(label, self._codes.get(str(label)))
+
+    def code(self, label: Any, argument: str) -> int:
+        """The position of a class, by its name or its id."""
+        code = self._places.get(label, self.get(label)) if isinstance(label, Hashable) else None
+        if code is None:
+            known = f"The classes are {listed(self.names)}.{nearest(label, self.names)}"
+            raise InputError(f"{argument}: {label!r} is not a class. {known}")
+        return code
+
+    def answer_code(self, label: Any, argument: str) -> int:
+        """As `code`, where no answer comes after the last class."""
+        return len(self) if label is NO_ANSWER else self.code(label, argument)
+
+    def take(self, codes: Sequence[int]) -> "Classes":
+        return Classes(tuple(self.ids[c] for c in codes), tuple(self.names[c] for c in codes))
+
+    def plus(self, label: Any) -> "Classes":
+        return Classes((*self.ids, label), (*self.names, label))
+
+    @property
+    def usual_pair(self) -> tuple[Any, Any] | None:
+        """(positive, negative) where convention says which is which: booleans, 0 and 1, or -1 and 1."""
+        pair = next((pair for pair in [(1, 0), (1, -1)] if set(self.ids) <= set(pair)), None)
+        return (True, False) if pair and all(isinstance(one, bool) for one in self.ids) else pair
+
+    def positive_first(self, positive: Any) -> "Classes":
+        """Exactly two classes, the positive one first, even where the data holds only one."""
+        classes = self
+        if pair := self.usual_pair:
+            positive = pair[0] if positive is None else positive
+            if len(self) == 1:
+                classes = self.plus(pair[1] if self.ids[0] == pair[0] else pair[0])
+        elif positive is None:
+            raise InputError(
+                f"positive: say which of {listed(self.names)} a high score stands for, "
+                f"such as positive={self.names[0]!r}. A guess could invert every curve."
+            )
+        elif len(self) == 1:
+            classes = self.plus(positive if self.get(positive) is None else f"not {self.names[0]}")
+        first = classes.code(positive, "positive")
+        return classes.take([first, 1 - first])
+
+
+def distinct_values(column: Column, argument: str) -> tuple[Ints, Any]:
+    """Each row's position among the distinct values, or -1 where it is missing; and those values."""
+    try:
+        return _by_value(column) or pd.factorize(column)
+    except TypeError:
+        raise InputError(f"{argument}: its rows hold lists or the like. Pass one label a row.") from None
+
+
+def refuse_twins(distinct: Sequence[Any], holder: str) -> None:
+    """Two values that print alike would be one key in JSON, and look like one on a page."""
+    texts = {value for value in distinct if isinstance(value, str)}
+    for value in distinct:
+        if not isinstance(value, str) and str(value) in texts:
+            raise InputError(f"{holder} hold both {value!r} and the text {str(value)!r}. Convert them to one type.")
+
+
+def recoded(codes: Ints, new: Any) -> Ints:
+    """`new[codes]`, without a pass over the rows where that changes nothing."""
+    return codes if np.array_equal(new, np.arange(len(new))) else np.asarray(new, np.int16)[codes]
+
+
+def _by_value(column: Column) -> tuple[Ints, Any] | None:
+    """What `factorize` gives, for whole numbers that lie close together. They need no hashing."""
+    if not (isinstance(column.dtype, np.dtype) and column.dtype.kind in "biu" and len(column) > SAMPLE):
+        return None
+    array = column.to_numpy()
+    low, high = int(array.min()), int(array.max())
+    if not -MOST_CLASSES <= low <= high <= MOST_CLASSES:
+        return None
+    places = array.astype(np.int16)
+    places -= low
+    found = np.bincount(places[:: len(places) // SAMPLE], minlength=high - low + 1) > 0
+    found[[0, -1]] = True
+    if not found.all():  # A value that the sample lacks is rare, or absent.
+        found[places] = True
+        places = recoded(places, found.cumsum() - 1)
+    return places, (np.flatnonzero(found) + low).astype(array.dtype)
+
+
+def _in_order(values: list[Any]) -> list[Any]:
+    """Sorted, with the members of an `Enum` by their values. Values that cannot be compared are sorted as text."""
+    try:
+        return sorted(values, key=lambda value: value.value if isinstance(value, Enum) else value)
+    except TypeError:
+        return sorted(values, key=str)

@@ -1,0 +1,143 @@
+"""The user's table: its columns by name, and its rows by position."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+import pandas as pd
+
+from cutline.errors import InputError, counted, listed, nearest
+from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask, as_column, plain
+from cutline.inputs.columns.dtypes import to_pandas
+from cutline.inputs.columns.spelling import is_formula_error, spelled
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A pandas or narwhals frame, or None when the arguments came as arrays."""
+
+    frame: Any = None
+
+    @classmethod
+    def of(cls, data: Any) -> "Table":
+        if isinstance(data, Table):
+            return data
+        if data is None:
+            return cls()
+        if isinstance(data, pd.DataFrame):
+            # From pandas 3 on, a shallow copy is safe from later writes.
+            return cls(data.copy(deep=pd.__version__.startswith("2.")))
+        frame = nw.from_native(data, eager_only=True, pass_through=True)
+        if not isinstance(frame, nw.DataFrame):
+            raise InputError(
+                f"data: got a {type(data).__name__}. Pass a pandas, Polars or Arrow table, or a file's path."
+            )
+        return cls(frame.clone())
+
+    @property
+    def names(self) -> list[Hashable]:
+        return [] if self.frame is None else list(self.frame.columns)
+
+    def has(self, name: Any) -> bool:
+        return isinstance(name, str | int) and name in self.names
+
+    def find(self, name: Hashable, argument: str) -> Hashable:
+        """The table's own spelling of a column's name."""
+        if self.frame is None:
+            raise InputError(f"{argument}: {name!r} looks like a column name. Pass its table as data=.")
+        if name not in self.names:
+            found = f"The columns are {listed(self.names, 30)}.{nearest(name, self.names)}"
+            raise InputError(f"{argument}: there is no column {name!r}. {found}")
+        if self.names.count(name) > 1 and not self.are_copies(name):
+            raise InputError(f"{argument}: two columns are named {name!r}. Rename one.")
+        return name
+
+    def are_copies(self, name: Hashable) -> bool:
+        """Whether the columns of this name are known to hold the same values, as a join leaves them."""
+        if not isinstance(self.frame, pd.DataFrame):
+            return False
+        first, *others = (column for _, column in self.frame[[name]].items())
+        return all(map(first.equals, others))
+
+    def column(self, given: Any, argument: str) -> Column:
+        """The column that `given` names, or `given` itself when it holds the values."""
+        if isinstance(given, str) or (isinstance(given, int) and self.frame is not None):
+            given = self.native(given, argument)
+        return as_column(given, argument)
+
+    def native(self, name: Hashable, argument: str) -> Any:
+        """A column as the table holds it."""
+        name = self.find(name, argument)
+        return self.frame[name] if self.names.count(name) == 1 else self.frame[name].iloc[:, 0]
+
+    def numbers(self, column: Column, argument: str, mend: str = "Fix it.") -> Floats:
+        """A copy in float64, with NaN for gaps."""
+        if column.dtype.kind in "mMc":
+            raise InputError(f"{argument}: holds {column.dtype} values, not plain numbers. Convert them.")
+        try:
+            return column.to_numpy(np.float64, copy=True, na_value=np.nan)
+        except (TypeError, ValueError):
+            bad = (pd.to_numeric(column.astype(str), errors="coerce").isna() & column.notna()).to_numpy()
+            if is_formula_error(column.iloc[int(bad.argmax())]):
+                mend = "Fix the spreadsheet's formula, which failed there."
+            raise InputError(f"{self.blame(argument, column, bad)}, not a number. {mend}") from None
+
+    def labels(self, values: Sequence[Any]) -> list[Any]:
+        """The labels that these distinct values stand for: themselves, unless all came as text in a file."""
+        return list(values)
+
+    def check_spelling(self, columns: Mapping[str, Column], kind: str = "class") -> None:
+        """Refuse labels that look like one class, group or fold typed in two ways. Only text files are doubted so."""
+
+    def place(self, column: Column, position: int) -> str:
+        """Where the user finds a row."""
+        return f"row {plain(column.index[position])!r}"
+
+    def count(self, column: Column) -> int:
+        """How many of the user's rows these values stand for."""
+        return len(column)
+
+    def sample(self, column: Column, rows: slice) -> slice | Ints:
+        """The positions in `column` that stand for these of the user's rows."""
+        return rows
+
+    def blame(self, argument: str, column: Column, bad: Mask) -> str:
+        """The start of a message about bad rows: `score: row 17 is inf (3 such rows)`."""
+        first = int(bad.argmax())
+        rows = counted(int(bad.sum()), "such row")
+        return f"{argument}: {self.place(column, first)} is {self.describe(column, first)} ({rows})"
+
+    def describe(self, column: Column, position: int) -> str:
+        """A value as a message shows it."""
+        value = plain(column.iloc[position])
+        return "missing" if pd.isna(value) is True else repr(value)
+
+    def take(self, positions: Ints, names: Sequence[Hashable]) -> pd.DataFrame:
+        if isinstance(self.frame, pd.DataFrame):
+            frame: pd.DataFrame = self.frame.take(positions)[list(dict.fromkeys(names))]
+            return frame.loc[:, ~frame.columns.duplicated()] if frame.shape[1] > len(names) else frame
+        columns = {name: to_pandas(self.frame[name][positions]).array for name in names}
+        return pd.DataFrame(columns, index=positions)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SavedTable(Table):
+    """A file's rows, indexed from 0, whose columns answer to any letter case.
+
+    `places` holds each one's line or row in the file, and `unit` says which.
+    """
+
+    places: Ints
+    unit: str
+
+    def has(self, name: Any) -> bool:
+        return isinstance(name, str) and super().has(spelled(name, self.names))
+
+    def find(self, name: Hashable, argument: str) -> Hashable:
+        return super().find(spelled(name, self.names), argument)
+
+    def place(self, column: Column, position: int) -> str:
+        where = f"{self.unit} {self.places[column.index[position]]}"
+        return where if column.name is None else f"{where}, column {column.name!r}"

@@ -1,0 +1,75 @@
+"""Which rows have which labels, as a list of the pairs that are marked. Nothing here grows with rows × labels."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cutline.inputs.columns.arrays import Ints, Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    shape: tuple[int, int]
+    row: Ints  # Ascending and, within a row, by ascending label.
+    label: Ints
+
+    @classmethod
+    def of(cls, shape: tuple[int, int], row: Ints, label: Ints) -> "Marks":
+        """From pairs in any order, which may repeat."""
+        keys = np.sort(row.astype(np.int64) * shape[1] + label)
+        return cls(shape, *np.divmod(keys[np.diff(keys, prepend=-1) > 0], shape[1]))
+
+    @classmethod
+    def where(cls, dense: Mask) -> "Marks":
+        row, label = dense.nonzero()
+        return cls((len(dense), dense.shape[1]), row, label)
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __getitem__(self, rows: Ints) -> "Marks":
+        sizes = self.sizes[rows]
+        row = np.repeat(np.arange(len(rows)), sizes)
+        entries = np.arange(len(row)) + (self._ends[rows] - sizes.cumsum())[row]
+        return Marks((len(rows), self.shape[1]), row, self.label[entries])
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """How many labels each row has."""
+        return np.bincount(self.row, minlength=len(self))
+
+    def rows_of(self, label: int) -> Ints:
+        return self._by_label[label]
+
+    def column(self, label: int) -> Mask:
+        marked = np.zeros(len(self), bool)
+        marked[self.rows_of(label)] = True
+        return marked
+
+    def counts(self, weight: Any) -> Any:
+        """Each label's rows, or their weight."""
+        return np.bincount(self.label, None if weight is None else weight[self.row], self.shape[1])
+
+    def among(self, other: "Marks") -> Mask:
+        """Which of these pairs the other has too."""
+        own, others = (marks.row * self.shape[1] + marks.label for marks in (self, other))
+        return np.asarray(np.append(others, -1)[others.searchsorted(own)] == own)
+
+    def only(self, kept: Mask) -> "Marks":
+        return Marks(self.shape, self.row[kept], self.label[kept])
+
+    def named(self, names: Any) -> list[tuple[Any, ...]]:
+        """Each row's labels."""
+        labels, ends = names[self.label].tolist(), self._ends.tolist()
+        return [tuple(labels[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
+
+    @cached_property
+    def _ends(self) -> Ints:
+        return self.sizes.cumsum()
+
+    @cached_property
+    def _by_label(self) -> list[Ints]:
+        order = self.label.astype(np.int16).argsort(kind="stable")
+        return np.split(self.row[order], self.counts(None).cumsum()[:-1])

@@ -1,0 +1,22 @@
+"""Single numbers as the user gives them, such as shares."""
+
+import math
+from numbers import Real
+from typing import Any
+
+from cutline.errors import InputError
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+
+
+def check_share(share: Any, argument: str, above: float = 0) -> float:
+    if not (is_number(share) and above < share < 1):
+        raise InputError(f"{argument}: got {share!r}. Pass a share above {above} and below 1.{as_percentage(share)}")
+    return float(share)
+
+
+def as_percentage(value: Any) -> str:
+    """A sentence that offers 0.8 for 80, or nothing."""
+    return f" For {value:g}%, pass {value / 100:g}." if is_number(value) and 1 < value <= 100 else ""

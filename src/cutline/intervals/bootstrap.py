@@ -1,0 +1,133 @@
+"""The bootstrap, on counts: its cost does not grow with the number of rows."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cutline.counts.pairs import Pairs
+from cutline.inputs.columns.arrays import Floats, Ints
+from cutline.progress import steps
+
+RESAMPLES = 2_000
+BUNDLES = 1_000
+FEW_ROWS = 10  # In a cell.
+HEAVIER = 2  # How many times heavier than another a class must be, for its unseen rows to be drawn too.
+LIGHTEST = 5  # Classes.
+
+
+def resample(sums: Any, squares: Any, random: np.random.Generator, times: int | None = None) -> Floats:
+    """Draws of each cell's sum of weights, one row for each resample.
+
+    A cell stands in as sums² / squares rows of equal weight, which have its mean and its variance. Without weights
+    those are its own rows, and this is the ordinary bootstrap.
+    """
+    times = times or RESAMPLES
+    filled = np.flatnonzero((sums > 0) & (squares > 0))
+    sizes = sums[filled] / squares[filled] * sums[filled]
+    shares, rows = sizes / sizes.sum(), max(round(sizes.sum()), 1)
+    draws = np.zeros((times, len(sums)))
+    draws[:, filled] = random.multinomial(rows, shares, times) * (sums[filled] / (rows * shares))
+    return draws
+
+
+def resample_cells(record: Mapping[str, Any], names: Sequence[str], seed: int) -> dict[str, Floats]:
+    """Draws of a binary matrix, whose cells `names` lists row by row.
+
+    An empty cell gets half a row of its actual class: no mistake so far does not mean that none can happen.
+    """
+    random, (sums, sums2) = np.random.default_rng(seed), _matrix(record, names)
+    totals = sums.sum(axis=1, keepdims=True)
+    unit = sums2.sum(axis=1, keepdims=True) / np.where(totals > 0, totals, 1)
+    if needs_prior(record, names):
+        weight = np.where(sums > 0, sums2 / np.where(sums > 0, sums, 1), unit)
+        draws = weight * random.gamma(sums / np.where(weight > 0, weight, 1) + 0.5, size=(RESAMPLES, *sums.shape))
+        if "projected" in record:  # A stated prevalence is the same in every resample.
+            draws *= totals / draws.sum(axis=2, keepdims=True)
+    else:
+        sums, sums2 = np.where(sums > 0, sums, unit / 2), np.where(sums > 0, sums2, unit**2 / 2)
+        draws = resample(sums.ravel(), sums2.ravel(), random)
+    return dict(zip(names, draws.reshape(RESAMPLES, -1).T, strict=True))
+
+
+def needs_prior(record: Mapping[str, Any], names: Sequence[str]) -> bool:
+    """Whether `resample_cells` takes the Bayesian bootstrap, in which Jeffreys' prior adds half a row to every cell.
+
+    Where the classes weigh differently, a few heavy rows can decide a metric, and plain resamples of few rows vary
+    too little.
+    """
+    sums, sums2 = _matrix(record, names)
+    return "projected" in record or bool(record["positive_weight"] and (sums**2 <= FEW_ROWS * sums2).any())
+
+
+def _matrix(record: Mapping[str, Any], names: Sequence[str]) -> list[Floats]:
+    return [np.array([record[name + end] for name in names], np.float64).reshape(2, -1) for end in ("", "2")]
+
+
+def resample_pairs(pairs: Pairs, seed: int) -> Iterator[Pairs]:
+    """Stacks of counts, with one row for each resample, in batches that stay small for any number of classes."""
+    random = np.random.default_rng(seed)
+    actual, predicted, weight, share = _unseen_mistakes(pairs)
+    wider = replace(
+        pairs,
+        actual=np.append(pairs.actual, actual),
+        predicted=np.append(pairs.predicted, predicted),
+        squares=np.append(pairs.squares, np.zeros(len(actual))),
+    )
+    batch = max(1, 1_000_000 // max(len(pairs.count), pairs.size))
+    for done in steps(range(0, RESAMPLES, batch), "batch of resamples"):
+        draws = resample(pairs.count, pairs.squares, random, min(batch, RESAMPLES - done))
+        unseen = weight * random.gamma(share / 2, size=(len(draws), len(actual)))
+        yield replace(wider, count=np.hstack([draws, unseen]))
+
+
+def _unseen_mistakes(pairs: Pairs) -> tuple[Ints, Ints, Floats, Floats]:
+    """The empty cells in which one row of a heavy class would swamp the precision of one of the lightest.
+
+    Gives their actual and predicted class, the weight of a row, and each one's share of its actual class's half a row.
+    """
+    sums, squares = (np.bincount(pairs.actual, one, pairs.size) for one in (pairs.count, pairs.squares))
+    weights = squares / np.where(sums > 0, sums, np.nan)
+    lightest = weights.argsort()[:LIGHTEST]
+    actual, place = np.nonzero(weights[:, None] > HEAVIER * weights[lightest])
+    codes = pairs.actual * (pairs.size + 1) + pairs.predicted
+    empty = ~np.isin(actual * (pairs.size + 1) + lightest[place], codes)
+    actual, predicted = actual[empty], lightest[place][empty]
+    return actual, predicted, weights[actual], 1 / np.bincount(actual)[actual]
+
+
+def resample_mean(values: Floats, weight: Any, squares: Any, seed: int) -> Floats:
+    """Draws of a weighted mean. Values whose distances from it agree within 4% share a cell."""
+    mean = np.average(values, weights=weight)
+    fraction, exponent = np.frexp(values - mean)
+    cell, _ = pd.factorize(exponent * 128 + (fraction * 64).astype(np.int32))
+    sums = np.bincount(cell, weight)
+    means = np.bincount(cell, values if weight is None else values * weight) / sums
+    draws = resample(sums, np.bincount(cell, squares), np.random.default_rng(seed))
+    return np.asarray(draws @ means / draws.sum(axis=1))
+
+
+def resample_bundles(rows: int, seed: int) -> tuple[Ints, Floats]:
+    """Each row's bundle, and how often each resample draws each bundle, for metrics that are made of sums over rows.
+
+    Rows are dealt at random, so the bundles' sums vary as the rows do. Few rows are each a bundle of their own.
+    """
+    random, bundles = np.random.default_rng(seed), min(rows, BUNDLES)
+    return random.permutation(rows) % bundles, resample(np.ones(bundles), np.ones(bundles), random)
+
+
+def resample_median(rows: float, seed: int) -> Floats:
+    """Draws of the share of the rows that lie under a resample's median."""
+    return np.random.default_rng(seed).beta((rows + 1) / 2, (rows + 1) / 2, RESAMPLES)
+
+
+def _unseen_negative(positives: Floats, negatives: Floats, random: np.random.Generator) -> Floats:
+    """Draws of the negatives that may lie among the positives above the top negative. Scores are descending."""
+    above = np.where(negatives.cumsum() == 0, positives, 0)
+    draws = np.zeros((RESAMPLES, len(above)))
+    if above.any():
+        places = random.choice(len(above), RESAMPLES, p=above / above.sum())
+        draws[np.arange(RESAMPLES), places] = random.gamma(0.5, size=RESAMPLES)
+    return draws

@@ -1,0 +1,1 @@
+"""Tables that are counted in their own engine: DuckDB, Polars or Spark."""

@@ -1,0 +1,74 @@
+"""What takes a pass over the rows in memory, worked out from a lazy engine's sums."""
+
+import math
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import narwhals as nw
+import numpy as np
+
+from cutline.decision.cost_totals import per_row_spreads, resample_by_cell, row_costs
+from cutline.decision.costs import CELLS
+from cutline.intervals.methods import Normal, Share, Spread
+from cutline.lazy.binned import Binned, Plan, aggregate
+from cutline.lazy.bins import SCORE, by_grid
+from cutline.metrics.calibration import Calibration, calibrate, check_calibration
+from cutline.tasks.core import Cut
+
+if TYPE_CHECKING:
+    from cutline.lazy.tasks import Lazy
+
+
+def calibration(rows: Binned, bins: int) -> Calibration:
+    """One more pass, and exact."""
+    query = rows.query
+    check_calibration(None if rows.score is None else np.array(query.extent), bins)
+    score = SCORE.clip(0.0, 1.0)
+    if query.class_columns:
+        truth = query.pick("actual").clip(0.0, 1.0)
+        columns = (nw.col(own).clip(0.0, 1.0) for own in query.class_columns)
+        squares = nw.sum_horizontal(*(column * column for column in columns))
+        cases = {"yes": (truth, squares - truth * 2 + 1), "no": (truth, squares - truth * 2 + 1)}
+    else:
+        cases = {"yes": (score, (1 - score) * (1 - score)), "no": (1 - score, score * score)}
+    means = {"mean": SCORE}
+    for case, (of_truth, error) in cases.items():
+        means |= {f"brier_{case}": error, f"log_loss_{case}": of_truth.clip(math.ulp(1.0), 1.0).log() * -1}
+    groups = aggregate(query, query.frame, by_grid(bins), means, Plan(), "measuring calibration")
+    found, happened = groups.found, groups.actual == (0 if groups.binary else groups.predicted)
+    brier, log_loss = (
+        float(np.average(np.where(happened, found[f"{name}_yes"], found[f"{name}_no"]), weights=groups.weight))
+        for name in ("brier", "log_loss")
+    )
+    groups = replace(groups, score=found["mean"].clip(found["score"], found["high"]))
+    return replace(calibrate(groups, bins), brier=brier, log_loss=log_loss)
+
+
+def amount_spreads(ev: "Lazy", threshold: Cut, seed: int) -> dict[str, Spread]:
+    """Amounts vary within a bin, which resampling the bins would miss. Their sums of squares do not."""
+    rows, prices = ev._rows, ev._prices
+    if not (columns := {cell: price for cell, price in prices.items() if isinstance(price, str)}):
+        return {}
+    assert rows.weight is not None and rows.squares is not None
+    answers, total = ev._answers(threshold), float(rows.weight.sum())
+    first = row_costs(rows, prices, answers)
+    draws, mean = resample_by_cell(ev, threshold, seed) or (None, first @ rows.weight / total)
+    second = first**2
+    for (actual, predicted), name in columns.items():
+        inside = (rows.actual == actual) & (answers == predicted)
+        first[inside], second[inside] = (moment[inside] for moment in rows.moments(name)[1:])
+    error = math.sqrt(max(float(rows.squares @ (second - 2 * mean * first + mean**2)), 0))
+    spreads: dict[str, Spread] = {
+        "cost": Normal(error, "delta method"),
+        "cost_per_row": Normal(error / total, "delta method"),
+    }
+    if draws is not None:  # The error is then that within the cells alone.
+        within = np.random.default_rng(seed + 1).normal(0, error / total, len(draws))
+        spreads = per_row_spreads(ev, threshold, draws + within)
+    if rows.binary and CELLS["fn"] in columns:
+        amounts, _, second = rows.moments(columns[CELLS["fn"]])
+        positive = rows.actual == 0
+        sums = rows.weighted(amounts), rows.squares * second
+        (b, a), (b2, a2) = (np.bincount(answers[positive] == 0, one[positive], 2) for one in sums)
+        spreads["amount_caught"] = Share((a, b, a2, b2))
+    return spreads

@@ -1,0 +1,156 @@
+"""A lazy table counted in its engine, as rows that each stand for many."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import narwhals as nw
+import numpy as np
+
+from cutline.counts.sweep import Sweep
+from cutline.errors import InputError, counted
+from cutline.inputs.columns.arrays import Floats
+from cutline.inputs.predictions import Predictions
+from cutline.inputs.probabilities import are_probabilities
+from cutline.lazy.bins import SCORE, BinnedSweep, Bins, by_grid, by_odds, finer, round_scale
+from cutline.lazy.query import Query
+from cutline.lazy.table import fetch, is_known
+
+AREA_ERROR = 1e-4
+DETAIL = 20_000  # There are at most 2.5 times as many bins, before any refining.
+MOST_FETCHED = 3_000_000  # Many classes or groups get wider bins, to stay near this.
+FEW_ROWS = 20_000  # Up to here every distinct score is a bin.
+REFINEMENTS = 4
+WIDEST = 8e307  # Bins reach no further from 0, so that their span is finite.
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """What a count must give: exact counts at the `cuts`, and the sums of the `amounts` columns."""
+
+    cuts: tuple[float, ...] = ()
+    amounts: tuple[str, ...] = ()
+    refined: tuple[nw.Expr, ...] = ()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Binned(Predictions):
+    """A row's score is the lowest of its bin, and its weight the sum."""
+
+    query: Query
+    plan: Plan
+    found: Any  # A record array of what else the engine returned. Sums are stored as weighted means.
+    pooled: "Binned | None" = None  # The same rows in finer bins, without groups and folds, for the areas.
+
+    @property
+    def size(self) -> int:
+        return int(self.found["size"].sum())
+
+    @property
+    def has_weights(self) -> bool:
+        return "weight" in self.query.numbers or self.prevalence is not None
+
+    @cached_property
+    def bins(self) -> Bins:
+        assert self.score is not None
+        return Bins.merged(self.score, self.found["high"])
+
+    def swept(self, sweep: Sweep) -> BinnedSweep:
+        return BinnedSweep(sweep.positives, sweep.negatives, self.bins)
+
+    @cached_property
+    def sweep(self) -> BinnedSweep:
+        """Of a binary task."""
+        assert self.score is not None
+        return self.swept(Sweep.of(self.actual == 0, self.score, self.weight))
+
+    def split(self, kind: str) -> Iterator[tuple[Any, Self]]:
+        return Predictions.split(replace(self, pooled=None), kind)
+
+    def amounts(self, column: str) -> Floats:
+        return self.moments(column)[0]
+
+    def moments(self, column: str) -> list[Floats]:
+        """The mean amount by weight; and by squared weight, the means of the amount and of its square."""
+        return [self.found[f"{name}{self.plan.amounts.index(column)}"] for name in ("amount", "first", "second")]
+
+    def derive(self, step: Any) -> "Binned":
+        """Apply a function of `Predictions`, now and to whatever is fetched later."""
+        rows: Binned = replace(step(self), query=self.query.then(step), pooled=self.pooled and self.pooled.derive(step))
+        return rows
+
+
+def count(query: Query, plan: Plan, pooled: Binned | None = None) -> Binned:
+    """One pass; for a binary task, more until the AUC's error is small enough, unless `pooled` is known."""
+    detail = _detail(query)
+    rows = _count(query, plan, detail)
+    if rows.score is None or not rows.binary or rows.sweep.area_errors().sum() <= AREA_ERROR:
+        return rows
+    if detail < DETAIL and query.checked.parts:  # They have widened the bins, and the whole can do without them.
+        return replace(rows, pooled=pooled or count(query.pooled(), Plan()))
+    for _ in range(REFINEMENTS):
+        plan = replace(plan, refined=(*plan.refined, finer(rows.sweep, DETAIL)))
+        rows = _count(query, plan, detail)
+        if rows.sweep.area_errors().sum() <= AREA_ERROR:
+            break
+    return rows
+
+
+def aggregate(
+    query: Query, frame: Any, bins: Mapping[str, nw.Expr], means: Mapping[str, nw.Expr], plan: Plan, doing: str
+) -> Binned:
+    """Group by the query's keys and by `bins`. Gives the weighted mean of each of `means` too."""
+    weighted, scored = "weight" in query.numbers, "score" in query.numbers
+    weight = nw.col("weight") if weighted else nw.lit(1, nw.Float64)
+    terms = {name: value * weight for name, value in means.items()}
+    squared: dict[str, nw.Expr] = {}
+    gaps = {}
+    for n, name in enumerate(plan.amounts):
+        amount = query.table.number(name, "costs")
+        terms[f"amount{n}"], gaps[f"gaps{n}"] = amount * weight, (~is_known(amount)).cast(nw.Float64)
+        squared |= {f"first{n}": amount * weight * weight, f"second{n}": amount * amount * weight * weight}
+    sums = terms | squared | gaps | ({"weight": weight, "squares": weight * weight} if weighted else {})
+    ends = {"score": SCORE.min(), "high": SCORE.max()} if scored else {}
+    groups = frame.select(*query.keys, *["score"] * scored, **bins, **sums).group_by(*query.keys, *bins)
+    totals = groups.agg(size=nw.len(), **ends, **{name: nw.col(name).sum() for name in sums})
+    found = query.with_labels(fetch(totals.drop(*bins) if bins else totals, doing))
+
+    found["size"] = found["size"].astype(np.int64)
+    if found["size"].sum() != query.size:
+        raise InputError("data: the table has changed since it was checked. Save or cache it, and evaluate that.")
+    for name, gap in zip(plan.amounts, gaps, strict=True):
+        if missing := int(found[gap].sum()):
+            raise InputError(
+                f"costs {name!r}: a row is missing ({counted(missing, 'such row')}). "
+                'Fill the gaps, or pass the goal and missing="drop" to evaluate().'
+            )
+    # Engines return groups in any order, and seeded intervals must not depend on it.
+    found = found.sort_values([*ends, *query.keys], ignore_index=True)
+    weights, squares = (found[name if weighted else "size"].to_numpy() for name in ("weight", "squares"))
+    found = found.assign(**{n: found[n] / weights for n in terms}, **{n: found[n] / squares for n in squared})
+    fields: dict[str, Any] = query.fields(found) | {"weight": weights, "squares": squares}
+    kept = found.drop(columns=list(query.checked.parts)).to_records(index=False)
+    rows: Binned = query.derived(Binned(**fields, query=query, plan=plan, found=kept))
+    return rows
+
+
+def _detail(query: Query) -> int:
+    return DETAIL if query.size <= MOST_FETCHED else int(np.clip(MOST_FETCHED / query.cells / 2.5, 20, DETAIL))
+
+
+def _count(query: Query, plan: Plan, detail: int) -> Binned:
+    frame, bins = query.frame, {}
+    if "score" in query.numbers and query.size <= FEW_ROWS:
+        bins = {"bin": SCORE}
+    elif "score" in query.numbers:
+        low, high = query.extent
+        low, high = (0.0, 1.0) if are_probabilities(low, high) else (max(low, -WIDEST), min(high, WIDEST))
+        frame, bins = by_odds(frame, low, high, detail), by_grid(round_scale(low, high, detail // 2))
+        # A sum of rising steps rises wherever one of them does.
+        steps = [nw.col("odds"), *plan.refined, *(cut <= SCORE for cut in (0.5, *plan.cuts))]
+        bins["bin"] = nw.sum_horizontal(*(step.cast(nw.Int64) for step in steps))
+    rows = aggregate(query, frame, bins, {}, plan, f"counting {counted(query.size, 'row')}")
+    if rows.score is None:
+        return rows
+    return replace(rows, score=rows.bins.lows[rows.bins.lows.searchsorted(rows.score, "right") - 1])

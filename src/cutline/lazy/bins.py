@@ -1,0 +1,113 @@
+"""Ranges of scores: the keys that make an engine part them, and the ranges that came of it.
+
+Nothing trusts the keys' arithmetic. Each bin comes back with its lowest and highest score, and those alone say at
+which thresholds the counts are exact.
+"""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+
+from cutline.counts.sweep import Sweep
+from cutline.inputs.columns.arrays import Floats, Mask
+
+SCORE = nw.col("score")
+
+
+@dataclass(frozen=True, eq=False)
+class Bins:
+    """Ascending, and with no overlap."""
+
+    lows: Floats
+    highs: Floats
+
+    @classmethod
+    def merged(cls, lows: Floats, highs: Floats) -> "Bins":
+        order = lows.argsort()
+        lows, reach = lows[order], np.maximum.accumulate(highs[order])
+        starts = np.append(True, lows[1:] > reach[:-1])
+        return cls(lows[starts], reach[np.roll(starts, -1)])
+
+    @property
+    def mixed(self) -> Mask:
+        return self.lows < self.highs
+
+    def countable(self, thresholds: Any) -> Floats:
+        """Each threshold or, if it would part a bin, that bin's lowest score."""
+        below = np.maximum(self.lows.searchsorted(thresholds) - 1, 0)
+        inside = (self.lows[below] < thresholds) & (thresholds <= self.highs[below])
+        return np.asarray(np.where(inside, self.lows[below], thresholds))
+
+
+@dataclass(frozen=True, eq=False)
+class BinnedSweep(Sweep):
+    """Its scores are the lowest of each bin."""
+
+    bins: Bins
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        return float(self.bins.lows[0]), float(self.bins.highs[-1])
+
+    @property
+    def binned(self) -> bool:
+        return bool(self.bins.mixed.any())
+
+    def countable(self, thresholds: Any) -> Floats:
+        return self.bins.countable(thresholds)
+
+    def sample(self) -> list[Floats]:
+        """Bins hold unequal shares of the rows, so their own ranks would misplace the quantiles."""
+        sides = [side for side in (self.positives, self.negatives) if len(side.scores)]
+        tails = [side.from_position(np.arange(len(side.scores))) for side in sides]
+        places = [(-tail).searchsorted(np.linspace(-tail[0], 0, 4_001), "right") - 1 for tail in tails]
+        return [side.scores[place] for side, place in zip(sides, places, strict=True)]
+
+    def area_errors(self) -> Floats:
+        """How far each bin can move the AUC: its pairs are counted as ties, but each is worth 0, a half or 1."""
+        cells = self.at(np.append(self.bins.lows, np.inf))
+        p, n = (-np.diff(tail) / (tail[0] or 1) for tail in (cells.tp, cells.fp))
+        return np.asarray(p * n / 2 * self.bins.mixed)
+
+
+def by_odds(frame: Any, low: float, high: float, detail: int) -> Any:
+    """Adds `odds`, which parts the scores into at most 2 × `detail` bins. They narrow toward both ends."""
+    span, odds = (high - low) or 1.0, nw.col("odds")
+    above, below = (((gap / span).clip(1e-300, 1.0)) for gap in (SCORE - low, high - SCORE))
+    frame = frame.with_columns(odds=(above / below).log())
+    return frame.with_columns(odds=(odds / (odds.abs() + 8) * detail).floor())
+
+
+def by_grid(scale: float) -> dict[str, nw.Expr]:
+    """Parts at the multiples of 1 / `scale`. A score within rounding of one gets a bin of its own.
+
+    That does not go for 0: scaling keeps a sign exactly, and endless tiny scores lie near it.
+    """
+    scaled = SCORE * float(scale)
+    multiple = (scaled + 0.5).floor()
+    return {"grid": scaled.floor(), "near": nw.when((scaled - multiple).abs() < 1e-10, multiple != 0).then(SCORE)}
+
+
+def round_scale(low: float, high: float, most: int) -> float:
+    """The power of ten whose grid has up to `most` steps."""
+    return 10.0 ** math.floor(math.log10(min(most / ((high - low) or 1), 1e300)))
+
+
+def finer(sweep: BinnedSweep, count: int) -> nw.Expr:
+    """A key that adds `count` bins where they cut the AUC's error most: in step with the root of each bin's error."""
+    shares = np.append(0, np.sqrt(sweep.area_errors()).cumsum())
+    marks = np.unique(shares.searchsorted(np.linspace(1e-9, 1 - 1e-9, 13) * shares[-1]) - 1)
+    knots = np.column_stack([sweep.bins.lows[marks], sweep.bins.highs[marks]]).ravel()
+    steps = np.diff(np.column_stack([shares[marks], shares[marks + 1]]).ravel()) * count / shares[-1]
+    keys = []
+    for (low, high), step in zip(pairwise(knots.tolist()), steps.tolist(), strict=True):
+        if step and low < high:
+            inside = SCORE.clip(low, high)
+            if 0 < 10 * low < high:
+                inside, low, high = inside.log(), math.log(low), math.log(high)
+            keys.append(((inside - low) / (high - low) * (step + 1)).floor())
+    return nw.sum_horizontal(*keys)

@@ -1,0 +1,212 @@
+"""The door for a lazy table: checked arguments as columns in the engine, and the way back from what it returns."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+import pandas as pd
+
+from cutline.errors import InputError
+from cutline.inputs.aligner import Lineup
+from cutline.inputs.columns.arrays import Ints, plain
+from cutline.inputs.columns.labels import Coded
+from cutline.inputs.predictions import Predictions, Unsettled, read_predictions
+from cutline.inputs.rows import Source
+from cutline.inputs.scores import columns_by_class
+from cutline.lazy.scores import LARGEST_MARGIN, at_predicted_labels, with_margin, with_softmax, with_top_class
+from cutline.lazy.survey import Survey, label_texts, survey
+from cutline.lazy.table import LazyTable, is_known, needs_rows
+from cutline.lazy.vectors import with_elements
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    """`frame` has the rows that count. Beside the user's columns it has those that `keys` and `numbers` name."""
+
+    table: LazyTable
+    frame: Any
+    keys: tuple[str, ...]  # Of actual, predicted, group and fold.
+    numbers: tuple[str, ...]  # Of score and weight.
+    class_columns: tuple[str, ...]  # With several classes, each one's scores.
+    extent: tuple[float, float]  # No score of any class lies outside it.
+    size: int  # How many rows count.
+    cells: int  # At most this many combinations of the keys occur.
+    checked: Predictions  # The survey's rows.
+    codes: Mapping[str, Mapping[Any, int]]  # The class of each value of actual and predicted.
+    survey: Survey
+    names: Mapping[str, Any]  # The user's column for each key that is one.
+    unsettled: Unsettled  # The survey's rows before their task was decided.
+    steps: tuple[Callable[[Any], Any], ...] = ()  # What has been derived from the rows since.
+
+    def then(self, step: Callable[[Any], Any]) -> "Query":
+        return replace(self, steps=(*self.steps, step))
+
+    def of_class(self, code: int) -> "Query":
+        """One class's column against the rest."""
+        own = self.among("actual", [value for value, found in self.codes["actual"].items() if found == code])
+        frame = self.frame.with_columns(score=nw.col(self.class_columns[code]), actual=(~own).cast(nw.Int32))
+        rest = replace(self.checked, predicted=self.checked.actual, class_scores=None).one_vs_rest(code)
+        names = {kind: self.names[kind] for kind in rest.parts}
+        return replace(self, frame=frame, class_columns=(), codes={"actual": {0: 0, 1: 1}}, names=names).by_actual(rest)
+
+    def pooled(self) -> "Query":
+        """A binary task without its groups and folds."""
+        return self.by_actual(replace(self.checked, parts={}))
+
+    def by_actual(self, checked: Predictions) -> "Query":
+        """For a binary task in which the threshold predicts."""
+        cells = _combinations(checked.actual, parts=checked.parts)
+        return replace(self, keys=("actual", *checked.parts), checked=checked, cells=cells)
+
+    def pick(self, key: str) -> nw.Expr:
+        """Each row's score for its actual, or its predicted, class. With no answer, it is the highest."""
+        columns = [*map(nw.col, self.class_columns), nw.max_horizontal(*self.class_columns)]
+        cases = [nw.when(self.among(key, [value])).then(columns[code]) for value, code in self.codes[key].items()]
+        return nw.coalesce(*cases) if len(cases) > 1 else cases[0]
+
+    def among(self, key: str, values: Sequence[Any]) -> nw.Expr:
+        """Whether a row's actual, or its predicted, label is one of these."""
+        if key in self.names and (texts := self.survey.texts.get(key)):
+            return nw.col(f"{key}_text").is_in([texts[value] for value in values])
+        return nw.col(key).is_in(list(values))
+
+    def with_labels(self, found: pd.DataFrame) -> pd.DataFrame:
+        """What the engine returned, with its keys in the types that the survey has."""
+        keys = (key for key in self.keys if key in self.names)
+        return found.assign(**{key: self.table.as_labels(found[key], self.names[key]) for key in keys})
+
+    def fields(self, found: pd.DataFrame) -> dict[str, Any]:
+        """What `Predictions` needs, but for the weights, from rows or groups of rows that the engine returned."""
+        coded = {key: Coded.of(found[key], key) for key in self.keys}
+        fields: dict[str, Any] = vars(self.checked) | dict.fromkeys(["predicted", "class_scores", "weight"])
+        for key, codes in self.codes.items():
+            if (coded[key].codes < 0).any() or not codes.keys() >= set(coded[key].values):
+                raise InputError(f"{key}: the table has changed since it was checked. Evaluate it again.")
+            fields[key] = np.array([codes[value] for value in coded[key].values], np.int16)[coded[key].codes]
+        parts = {kind: coded[kind].read_as(self.survey.labels(coded[kind].values)) for kind in fields["parts"]}
+        score = found["score"].to_numpy(np.float64) if "score" in self.numbers else None
+        source = replace(fields["source"], index=pd.RangeIndex(len(found)))
+        return fields | {"score": score, "parts": parts, "source": source}
+
+    def derived(self, rows: Any) -> Any:
+        for step in self.steps:
+            rows = step(rows)
+        return rows
+
+
+def check_query(
+    actual: Any, score: Any, predicted: Any, table: LazyTable, missing: str, ignore: Any, **options: Any
+) -> Query:
+    """`options` are those of `read_predictions`."""
+    if options["task"] in ("multilabel", "regression") or isinstance(actual, list | tuple | Mapping):
+        raise needs_rows("data", "a regression" if options["task"] == "regression" else "a multi-label task")
+    labels = {"actual": actual, "predicted": predicted, **options["parts"]}
+    labels = {argument: name for argument, name in labels.items() if name is not None}
+    table, score, scores = _score_columns(table, score)
+    weight = options["weight"]
+    numbers = [("score", name) for name in scores] + ([] if weight is None else [("weight", weight)])
+    numbers += [("costs", name) for name in options["amounts"]]
+    accepts_unknown = options["unknown"] == "no_answer"
+
+    seen = survey(table, labels, numbers, accepts_unknown)
+    unsettled = read_predictions(actual, score, predicted, lineup := Lineup(seen, missing, ignore), **options)
+    given = unsettled.rows
+    assert given.source
+    kept = np.arange(len(seen.sizes)) if given.source.kept is None else given.source.kept
+    dropped = int(seen.sizes[np.logical_or.reduce(lineup.gaps)].sum()) if lineup.gaps else 0
+    given = replace(given, weight=seen.weights[kept], source=Source(table, pd.RangeIndex(0), None, dropped))
+    unsettled = replace(unsettled, rows=given)
+    # The threshold that gives the predicted labels depends on all the scores, so the engine finds it.
+    needs_threshold = unsettled.is_binary_with_labels
+    checked = given.as_binary(options["positive"]) if needs_threshold else unsettled.settled()
+    checked = replace(checked, doubts=(*unsettled.warnings, *checked.doubts))
+    codes = {
+        key: dict(zip(map(plain, seen.frame[labels[key]].iloc[kept]), getattr(checked, key).tolist(), strict=True))
+        for key in ("actual", "predicted")
+        if key in labels
+    }
+
+    frame = table.frame.with_columns(**{key: table.label(name, key) for key, name in labels.items()})
+    frame = frame.with_columns(**texts) if (texts := label_texts(table, labels)) else frame
+    size, keys = int(seen.sizes[kept].sum()), (*codes, *checked.parts)
+    query = Query(table, frame, keys, (), (), (0.0, 1.0), size, len(kept), checked, codes, seen, labels, unsettled)
+    if len(kept) < len(seen.sizes):
+        filled = (~nw.col(key).is_null() for key in labels if not (accepts_unknown and key == "predicted"))
+        frame = frame.filter(*(is_known(table.number(name, one)) for one, name in numbers), *filled)
+    if lineup.ignored is not None:
+        frame = frame.filter(query.among("actual", list(codes["actual"])))
+    if weight is not None:
+        frame = frame.with_columns(weight=table.number(weight, "weight")).filter(nw.col("weight") > 0)
+    query = replace(query, frame=frame, numbers=("score",) * bool(scores) + ("weight",) * (weight is not None))
+    if accepts_unknown or needs_threshold:
+        query = _with_predicted_codes(query)
+    return _with_scores(query, scores, kept) if scores else query
+
+
+def _score_columns(table: LazyTable, score: Any) -> tuple[LazyTable, Any, list[Any]]:
+    """The table with any elements of vectors, `score` with its names as keys, and each column of scores."""
+    if isinstance(score, list | tuple | pd.Index) and len(score) and isinstance(score[0], str):
+        score = {name: name for name in score}
+    if score is None or isinstance(score, Mapping):
+        return table, score, list((score or {}).values())
+    table, elements = with_elements(table, score)
+    return table, score, elements or [score]
+
+
+def _with_predicted_codes(query: Query) -> Query:
+    """Replace the predicted labels with their classes' codes. All that is no class gets the code of no answer."""
+    no_answer = len(query.checked.classes)
+    values: dict[int, list[Any]] = {}
+    for value, code in query.codes["predicted"].items():
+        values.setdefault(code, []).append(value)
+    cases = [
+        nw.when(query.among("predicted", one)).then(nw.lit(code, nw.Int32))
+        for code, one in values.items()
+        if code != no_answer
+    ]
+    other = nw.lit(no_answer, nw.Int32)
+    assert query.checked.predicted is not None
+    return replace(
+        query,
+        frame=query.frame.with_columns(predicted=nw.coalesce(*cases, other) if cases else other),
+        codes={**query.codes, "predicted": {code: code for code in values}},
+        names={key: name for key, name in query.names.items() if key != "predicted"},
+        cells=_combinations(query.checked.actual, query.checked.predicted, parts=query.checked.parts),
+    )
+
+
+def _with_scores(query: Query, scores: list[Any], kept: Ints) -> Query:
+    """Add the column `score`: of the positive class in a binary task, and otherwise of the predicted class."""
+    checked, unsettled, seen = query.checked, query.unsettled, query.survey
+    if len(scores) > 1:
+        assert unsettled.block
+        positions = columns_by_class(unsettled.block.header, unsettled.rows.classes, seen)
+        scores = [scores[positions[code]] for code in unsettled.rows.codes_of(checked)]
+    own = tuple(f"s{code}" for code in range(len(scores)))
+    columns = {column: query.table.number(name, "score") for column, name in zip(own, scores, strict=True)}
+    frame = query.frame.with_columns(**columns)
+    lows, highs = seen.lows[scores].iloc[kept].min().tolist(), seen.highs[scores].iloc[kept].max().tolist()
+    if unsettled.logits:
+        frame, lows, highs = with_softmax(frame, own), [0.0], [1.0]
+
+    if not checked.binary and len(own) > 1:
+        query = replace(query, class_columns=own, extent=(min(lows), max(highs)), cells=query.cells * len(own))
+        if "predicted" not in query.codes:
+            codes = {**query.codes, "predicted": {code: code for code in range(len(own))}}
+            return replace(query, frame=with_top_class(frame, own), codes=codes, keys=(*codes, *checked.parts))
+        return replace(query, frame=frame.with_columns(score=query.pick("predicted")))
+    if checked.margins:
+        frame = with_margin(frame, *own)
+        extent = max(lows[0] - highs[1], -LARGEST_MARGIN), min(highs[0] - lows[1], LARGEST_MARGIN)
+    else:
+        frame, extent = frame.with_columns(score=nw.col(own[0])), (lows[0], highs[0])
+    if not unsettled.is_binary_with_labels:
+        return replace(query, frame=frame, extent=extent)
+    frame, checked, extent = at_predicted_labels(frame, checked, may_be_confidence=len(own) == 1)
+    return replace(query, frame=frame, extent=extent, codes={"actual": query.codes["actual"]}).by_actual(checked)
+
+
+def _combinations(*codes: Ints, parts: Mapping[str, Coded]) -> int:
+    return int(np.unique([*codes, *(part.codes for part in parts.values())], axis=1).shape[1])

@@ -1,0 +1,39 @@
+"""The warning about a lazy table's scores, from its counts. The survey has too few of the scores to judge them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cutline.inputs.mismatches import sample_of
+from cutline.lazy.binned import Binned
+from cutline.lazy.survey import positions_among
+
+
+def with_score_warning(rows: Binned) -> Binned:
+    """Apply the checks that rows in memory get to evenly spaced rows, each with the lowest score of its bin."""
+    if rows.score is None:
+        return rows
+    query, found = rows.query, rows.found
+    sample = positions_among(found["size"], sample_of(rows.size))
+    sample[-1] = found["high"].argmax()  # The first has the lowest score already.
+    # A bin that starts at 0 is no sign that all its scores are 0.
+    score = np.where(found["score"] == 0, found["high"], found["score"])[sample]
+    settled = replace(query.checked, actual=rows.actual[sample], score=score, class_scores=None)
+
+    given = query.unsettled.rows
+    codes = given.codes_of(rows)
+    given = replace(given, actual=codes[settled.actual], score=score)
+    if given.class_scores is not None:
+        # Of the class scores, the counts tell at most which is the highest.
+        if given.predicted is not None:
+            top = settled.actual
+        elif rows.predicted is None:
+            top = (score < (0 if rows.margins else 0.5)).astype(np.int16)
+        else:
+            top = rows.predicted[sample]
+        given = replace(given, class_scores=np.eye(len(codes), dtype=bool)[codes[top]])
+    warning = query.unsettled.score_warning(given, settled)
+    if warning is None:
+        return rows
+    warnings = (*rows.doubts, warning)
+    return replace(rows, doubts=warnings, query=replace(query, checked=replace(query.checked, doubts=warnings)))

@@ -1,0 +1,59 @@
+"""The score of a lazy table's rows, worked out in its engine by the rules that `predictions.py` applies in memory."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+
+from cutline.inputs.adapters.confidence import CHANCE, is_confidence
+from cutline.inputs.predictions import Predictions, at_given_labels
+from cutline.lazy.table import fetch
+
+SCORE = nw.col("score")
+LARGEST_MARGIN = 1e308
+DOING = "comparing the scores with the predicted labels"
+
+
+def with_softmax(frame: Any, columns: Sequence[str]) -> Any:
+    """The softmax of one logit and 0 is the sigmoid."""
+    every = [*columns, *["zero"] * (len(columns) == 1)]
+    frame = frame.with_columns(zero=nw.lit(0, nw.Float64)).with_columns(top=nw.max_horizontal(*every))
+    frame = frame.with_columns(**{own: (nw.col(own) - nw.col("top")).exp() for own in every})
+    frame = frame.with_columns(total=nw.sum_horizontal(*every))
+    return frame.with_columns(**{own: nw.col(own) / nw.col("total") for own in columns})
+
+
+def with_top_class(frame: Any, columns: Sequence[str]) -> Any:
+    """Among equal scores, the first class is the answer."""
+    tops = (nw.when(nw.col(own) == SCORE).then(nw.lit(code)) for code, own in enumerate(columns))
+    return frame.with_columns(score=nw.max_horizontal(*columns)).with_columns(predicted=nw.coalesce(*tops))
+
+
+def with_margin(frame: Any, positive: str, negative: str) -> Any:
+    return frame.with_columns(score=(nw.col(positive) - nw.col(negative)).clip(-LARGEST_MARGIN, LARGEST_MARGIN))
+
+
+def at_predicted_labels(
+    frame: Any, rows: Predictions, may_be_confidence: bool
+) -> tuple[Any, Predictions, tuple[float, float]]:
+    """Settle a binary task that has both a `score` and the codes of `predicted` labels.
+
+    Gives the frame with the positive class's score, `rows` with their threshold, and the extent of that score. The rule
+    needs only each predicted class's lowest and highest score and, where those leave it open, some distinct scores.
+    """
+    ends = fetch(frame.group_by("predicted").agg(low=SCORE.min(), high=SCORE.max()), DOING)
+    codes = np.tile(ends["predicted"].to_numpy(np.int16), 2)
+    scores = np.concatenate([ends["low"], ends["high"]])
+    is_ordered = scores[codes != 0].max(initial=-np.inf) <= scores[codes == 0].min(initial=np.inf)
+    if may_be_confidence and is_ordered and is_confidence(scores, codes == 0):
+        for code in ends["predicted"].tolist():
+            side = frame.filter(nw.col("predicted") == code).select("score")
+            distinct = fetch(side.unique().head(CHANCE), DOING)["score"]
+            codes, scores = np.append(codes, np.full(len(distinct), code)), np.append(scores, distinct)
+    settled = at_given_labels(replace(rows, predicted=codes, score=scores), may_be_confidence)
+    assert settled.score is not None
+    if settled.from_confidence:
+        frame = frame.with_columns(score=nw.when(nw.col("predicted") == 0).then(SCORE).otherwise(1 - SCORE))
+    return frame, replace(settled, score=rows.score), (float(settled.score.min()), float(settled.score.max()))

@@ -1,0 +1,170 @@
+"""A table that stays in its own engine: DuckDB, Polars or Spark."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import narwhals as nw
+import pandas as pd
+
+from cutline.errors import InputError
+from cutline.inputs.columns.arrays import Column
+from cutline.inputs.columns.dtypes import ArrowType, decimals, to_pandas
+from cutline.inputs.columns.table import Table
+from cutline.progress import shows_progress, step
+from cutline.readers.duckdb_reader import reason, to_frame
+
+
+class NeedsRows(InputError):
+    """The engine cannot do this, but the same rows in memory may."""
+
+
+def needs_rows(argument: str, what: str, columns: str = "the columns that it uses") -> NeedsRows:
+    return NeedsRows(
+        f"{argument}: {what} needs the rows, and a lazy table is only counted. "
+        f"Collect {columns}, or a sample of them, and evaluate that."
+    )
+
+
+@dataclass(frozen=True)
+class Element:
+    """One position in a column of vectors. `vectors.with_elements` adds it to a table."""
+
+    column: Any
+    position: int
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LazyTable(Table):
+    """In `frame` the columns are c0, c1 and so on, since engines read a name's dots and quotes each in its own way."""
+
+    header: tuple[str, ...]
+    head: Table | None = None  # Of a text file, the first rows.
+    types: Mapping[Any, ArrowType] = field(default_factory=dict)  # What the engine's own types leave out.
+
+    @classmethod
+    def of(cls, data: Any) -> Table:
+        """Any table, lazy or not."""
+        # narwhals refuses a pandas table in which a name is repeated.
+        frame = data if isinstance(data, pd.DataFrame) else nw.from_native(data, pass_through=True)
+        if not isinstance(frame, nw.LazyFrame):
+            return Table.of(data)
+        native, engine = frame.to_native(), frame.implementation
+        header = tuple(frame.collect_schema().names() if engine.is_polars() else native.columns)
+        own = [f"c{position}" for position in range(len(header))]
+        if engine.is_duckdb():
+            frame = nw.from_native(native.project(", ".join(f"#{n} AS {name}" for n, name in enumerate(own, 1))))
+        elif engine.is_spark_like():
+            frame = nw.from_native(native.toDF(*own))
+        else:
+            frame = frame.rename(dict(zip(header, own, strict=True)))
+        if engine.is_polars():
+            return cls(frame, header=header)._without_extensions()
+        return cls(frame, header=header)
+
+    def _without_extensions(self) -> "LazyTable":
+        """Polars can neither compare nor cast an extension type, such as pandas' periods, but it can its storage."""
+        native, types = self.frame.to_native(), {}
+        for name, (own, kind) in zip(self.header, native.collect_schema().items(), strict=True):
+            if extension := ArrowType.of_polars(kind):
+                native = native.with_columns(nw.get_native_namespace(self.frame).col(own).ext.storage())
+                types[name] = extension
+        return replace(self, frame=nw.from_native(native), types=types)
+
+    @property
+    def names(self) -> list[Hashable]:
+        return list(self.header)
+
+    def first_rows(self, name: str, argument: str) -> Table:
+        """A table in memory with the start of this column."""
+        if self.head:
+            return self.head
+        found = fetch(self.frame.select(first=self.label(name, argument)).head(1_000), "reading the first rows")
+        return Table(found.set_axis([name], axis=1))
+
+    def own(self, name: Any, argument: str) -> str:
+        """What a column is called in `frame`."""
+        if isinstance(name, Element):
+            return f"e{name.position}"
+        if not isinstance(name, str):
+            raise InputError(f"{argument}: got a {type(name).__name__}. With a lazy table, pass a column's name.")
+        return f"c{self.names.index(self.find(name, argument))}"
+
+    def label(self, name: Any, argument: str) -> nw.Expr:
+        """A column of labels, in which every gap is null."""
+        column, kind = nw.col(own := self.own(name, argument)), self.frame.collect_schema()[own]
+        if kind.is_nested() and argument in ("group", "fold"):
+            raise InputError(f"{argument}: its rows hold lists or the like. Pass one label a row.")
+        if kind.is_nested():
+            raise needs_rows(argument, "a multi-label task", "the labels and scores")
+        if isinstance(kind, nw.Categorical | nw.Enum):
+            return column.cast(nw.String)
+        return column.cast(nw.Float64).fill_nan(None) if kind.is_float() else column
+
+    def label_text(self, name: Any, argument: str) -> nw.Expr | None:
+        """The labels as the engine writes them, if their type is one whose values cannot be sent back to it exactly."""
+        kind = self.frame.collect_schema()[self.own(name, argument)]
+        narrow_integer = kind.is_integer() and kind not in (nw.UInt64, nw.Int128, nw.UInt128)
+        usual = narrow_integer or kind.is_float() or kind in (nw.String, nw.Boolean, nw.Categorical, nw.Enum, nw.Binary)
+        if usual and self.types.get(self.find(name, argument), ArrowType()) == ArrowType():
+            return None
+        column = self.label(name, argument)
+        if kind == nw.Duration and self.frame.implementation.is_polars():  # Polars does not cast a duration to text.
+            column = column.cast(nw.Int64)
+        return column.cast(nw.String)
+
+    def restored(self, found: Column, name: Hashable) -> Column:
+        """Values that were fetched from a column, in the type that its file gives them."""
+        return self.types.get(self.find(name, "data"), ArrowType()).restore(found)
+
+    def as_labels(self, found: Column, name: Any) -> Column:
+        """Labels that were fetched from a column, in the same type from every engine."""
+        kind = self.frame.collect_schema()[self.own(name, "data")]
+        if isinstance(kind, nw.Decimal) and found.dtype == object:
+            return decimals(found, kind.scale).set_axis(found.index)
+        return self.restored(found, name)
+
+    def number(self, name: Any, argument: str) -> nw.Expr:
+        kind = self.frame.collect_schema()[own := self.own(name, argument)]
+        if kind.is_temporal() or kind.is_nested():
+            raise InputError(f"{argument}: holds {kind} values, not plain numbers. Convert them.")
+        return nw.col(own).cast(nw.Float64)
+
+
+def is_known(number: nw.Expr) -> nw.Expr:
+    return number.is_finite().fill_null(False)
+
+
+def spark_vectors(frame: Any) -> list[str]:
+    """The columns of a Spark table that hold Spark ML's vectors."""
+    return [one.name for one in frame.to_native().schema if type(one.dataType).__name__ == "VectorUDT"]
+
+
+def _with_vectors_as_structs(frame: Any) -> Any:
+    """Spark fails to send a null vector through Arrow, unless all the fields that store it may be null."""
+    from pyspark.sql.functions import unwrap_udt
+
+    stored = "struct<type:tinyint,size:int,indices:array<int>,values:array<double>>"
+    structs = {name: unwrap_udt(name).cast(stored) for name in spark_vectors(frame)}
+    return nw.from_native(frame.to_native().withColumns(structs)) if structs else frame
+
+
+@shows_progress
+def fetch(frame: "nw.LazyFrame[Any]", doing: str) -> pd.DataFrame:
+    """Run a query whose answer is small. Nothing leaves the engine any other way."""
+    engine = frame.implementation
+    try:
+        with step(doing):
+            if engine.is_duckdb():
+                return to_frame(frame.to_native())
+            if engine.is_spark_like():
+                frame = _with_vectors_as_structs(frame)
+            found = frame.collect(engine="streaming") if engine.is_polars() else frame.collect()
+    except Exception as error:  # Each engine has its own family of errors.
+        raise NeedsRows(f"data: {engine} failed while {doing} ({reason(error)}). Check the columns.") from error
+    columns = {name: to_pandas(found[name]) for name in found.columns}
+    if engine.is_spark_like():  # Spark sends timestamps in UTC, and shows them in the session's time zone.
+        for name, kind in frame.collect_schema().items():
+            if isinstance(kind, nw.Datetime):
+                columns[name] = ArrowType(time_zone=kind.time_zone).restore(columns[name])
+    return pd.DataFrame(columns)

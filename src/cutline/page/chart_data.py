@@ -1,0 +1,89 @@
+"""Each chart with its data, as plain Altair."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cutline.comparison.comparison import Comparison
+from cutline.intervals.wilson import z_for
+from cutline.page.builder import Subject, describe, json_ready
+from cutline.page.codes import ends
+from cutline.page.options import Options
+from cutline.panels import catalogue
+from cutline.panels.comparison import views_of
+from cutline.panels.panel import Chart
+from cutline.tasks.evaluation import Evaluation
+
+
+def chart_names(subject: Subject) -> list[str]:
+    return ["matrix"] * (isinstance(subject, Evaluation) and "matrix" in subject._views) + list(charts_of(subject))
+
+
+def charts_of(subject: Subject) -> dict[str, Chart]:
+    views = views_of(subject) if isinstance(subject, Comparison) else Options().views_of(subject)
+    by_label = isinstance(subject, Evaluation) and isinstance(subject.threshold, dict)  # No one threshold to mark.
+    found = {name.removesuffix("_overlay"): one for view in views for name, one in catalogue.view(view).charts.items()}
+    return {
+        name: one
+        for name, one in found.items()
+        if not (name == "cost" and "scores" not in views) and not (by_label and name in ("scores", "thresholds"))
+    }
+
+
+def chart_values(ev: Any, options: Options) -> dict[str, Any]:
+    """What the page hands its charts, for the state that it starts in."""
+    subject = describe(ev, options)
+    values: dict[str, Any] = (
+        subject.get("comparison", {}) | subject.get("calibration", {}) | subject.get("residuals", {})
+    )
+    values |= {"chosen": [], "tolerance": subject["threshold"]}
+    if "slider" not in subject:
+        return values
+    tally, slider = subject["tally"], subject["slider"]
+    thresholds = np.array(tally["thresholds"])
+    fields, flagged = ev._fields(thresholds), ev._sweep.at(thresholds)
+    fields = {
+        half["field"]: side for half, side in zip(slider["halves"], (flagged.tp, flagged.fp), strict=True)
+    } | fields
+    stops = pd.DataFrame({"threshold": thresholds, "position": tally["positions"], **fields}).to_dict("records")
+    marked = [stops[tally["thresholds"].index(at)] for at in ends(ev.threshold)] or stops[:1]
+    peak = [stop for stop in stops if stop["threshold"] == slider["peak"]]
+    values |= slider | slider["axis"] | {"stops": stops, "marker": marked, "peak": peak}
+    values |= {"lower": marked[:1], "upper": marked[-1:]}
+    values["halves"] = [half | {"y": y} for half, y in zip(slider["halves"], (0.5, -0.5), strict=True)]
+    for name, stop in {"lowCut": marked[0], "cut": marked[-1]}.items():
+        values[name] = [stop["position"], *(stop[half["field"]] for half in slider["halves"])]
+    values["met"] = _runs(ev, thresholds, np.array(tally["positions"])) if len(marked) == 1 else []
+    if "gain" in ev._views:
+        lifts = ev._table["precision"](fields) / (ev.baseline()["precision"] or np.nan)  # It is 0 without positives.
+        values["highestLift"] = np.fmax.reduce(np.append(lifts, 1))
+    if "cost" in charts_of(ev):
+        costs, constant = ev._table["cost"](fields), ev.baseline()["cost"]
+        values |= {
+            "cheapest": [stops[-1 - costs[::-1].argmin()]],
+            "constant": constant,
+            "costs": _span(costs, constant),
+        }
+    return dict(json_ready(values))
+
+
+def _span(costs: Any, constant: float) -> list[float]:
+    """The cost axis. It leaves out costs far above the constant answer's, which would flatten the minimum."""
+    low = min(costs.min(), 0)
+    return [low, min(costs.max(), low + 1.5 * (constant - low) if constant > low else np.inf)]
+
+
+def _runs(ev: Evaluation, thresholds: Any, positions: Any) -> list[dict[str, float]]:
+    """The stretches of the axis on which the goal is met."""
+    if ev.goal is None or not ev.goal._requirements:
+        return []
+    met, level = np.ones(len(positions), bool), ev.goal._level
+    for one in ev.goal._requirements:
+        metric = ev._table[one.metric]
+        if level and not metric.bounds:
+            return []
+        reached = ev._values_at([one.metric], thresholds)[one.metric] if metric.formula else ev._of_curve()[one.metric]
+        met &= one.shortfall(one.worse(*ev._bounds_at(metric, thresholds, z_for(level))) if level else reached) == 0
+    edges = np.flatnonzero(np.diff(met, prepend=False, append=False)).reshape(-1, 2)
+    return [{"start": positions[start], "end": positions[end - 1]} for start, end in edges]

@@ -1,0 +1,1 @@
+"""The slider's axis, stops and presets."""

@@ -1,0 +1,90 @@
+"""The slider: its axis, its stops, the thresholds that it can jump to, and the histogram above it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from cutline.counts.sweep import Sweep
+from cutline.formatting import count_text, significant
+from cutline.inputs.columns.arrays import Floats
+from cutline.page.codes import encode_cut, ends
+from cutline.page.counts import affordable, tally
+from cutline.page.options import Options
+from cutline.page.slider.axis import Axis, axis_for
+from cutline.page.slider.presets import Landmarks, landmarks
+from cutline.page.slider.privacy import private_slider
+from cutline.page.slider.stops import choose_stops
+from cutline.page.wording import with_minus
+
+
+def slider(ev: Any, options: Options) -> dict[str, Any]:
+    axis, marks, stops, complete = (*private_slider(ev), False) if options.private else _at_scores(ev, options)
+    cuts = [ev.threshold, *(jump["threshold"] for jump in marks.jumps)]
+    bins = _bins(ev._sweep, axis)
+    return {
+        "slider": {
+            **{name: getattr(marks, name) for name in ("chart", "aside", "note", "peak", "budgets", "name")},
+            "jumps": [jump | {"threshold": encode_cut(ev, jump["threshold"])} for jump in marks.jumps],
+            "counted": [by_label(ev, cut, options) for cut in cuts if isinstance(cut, Mapping)],
+            "halves": [{"name": name, "field": field} for field, name in marks.halves.items()],
+            "axis": axis.describe(),
+            "complete": complete and marks.chart != "tolerance",  # A tolerance counts from below.
+            "bins": bins,
+            **_heights(bins),
+        },
+        "tally": _placed(ev, stops, axis, options),
+    }
+
+
+def extra_stops(ev: Any, thresholds: list[float], options: Options) -> dict[str, Any]:
+    """A tally of thresholds that are not among the page's stops."""
+    return _placed(ev._exact_at(thresholds), np.unique(thresholds), axis_for(ev._sweep), options)
+
+
+def by_label(ev: Any, cut: Mapping[Any, float], options: Options) -> dict[str, Any]:
+    """A tally of one threshold for each label."""
+    return {"thresholds": [], "positions": [], **encode_cut(ev, cut), **tally(ev, cut, options)}
+
+
+def _at_scores(ev: Any, options: Options) -> tuple[Axis, Landmarks, Floats, bool]:
+    axis, most = axis_for(ev._sweep), min(options.stops, affordable(ev, options.views_of(ev)))
+    marks = landmarks(ev, most)
+    needed = [*ends(ev.threshold), *ends(marks.peak), *marks.others]
+    needed += [end for one in marks.jumps + marks.budgets for end in ends(one["threshold"])]
+    return axis, marks, *choose_stops(ev._sweep, axis, needed, most)
+
+
+def _placed(ev: Any, stops: Floats, axis: Axis, options: Options) -> dict[str, Any]:
+    return {"thresholds": stops, "positions": axis.place(stops), **tally(ev, stops, options)}
+
+
+def _bins(sweep: Sweep, axis: Axis) -> list[dict[str, Any]]:
+    """The histogram's bars. `side` is 1 for positives and -1 for negatives; `from` counts from the left edge up."""
+    rows = len(sweep.positives.scores) + len(sweep.negatives.scores)
+    edges = axis.even(100 if rows > 20_000 else 50)
+    positions = axis.place(edges)
+    gap = (positions[1] - positions[0]) * 0.05
+    edges = sweep.countable(edges)
+    # The outer bins take in the top score, and the zeros that a log axis cannot place.
+    cells = sweep.at(np.concatenate([[-np.inf], edges[1:-1], [np.inf]]))
+    return [
+        {
+            "side": side,
+            "left": positions[i] + gap,
+            "right": positions[i + 1] - gap,
+            "from": counts[i],
+            "beyond": counts[i + 1],
+            "Scores": " to ".join(with_minus(significant(edge, 4)) for edge in edges[i : i + 2]),
+            "Rows": count_text(counts[i] - counts[i + 1]),
+        }
+        for side, counts in ((1, cells.tp), (-1, cells.fp))
+        for i in np.flatnonzero(np.diff(counts))
+    ]
+
+
+def _heights(bins: list[dict[str, Any]]) -> dict[str, Any]:
+    """Each half's tallest bar. Where one spike would flatten all the others, heights are square roots."""
+    halves = [sorted(bar["from"] - bar["beyond"] for bar in bins if bar["side"] == side) or [0] for side in (1, -1)]
+    rooted = any(len(half) > 5 and half[-1] > 6 * half[-4] for half in halves)
+    return {"tallest": [half[-1] for half in halves], "rooted": rooted}

@@ -1,0 +1,118 @@
+"""What is particular to each task's slider: what it parts, and the thresholds worth a jump."""
+
+from bisect import bisect_left
+from dataclasses import dataclass, field, replace
+from functools import singledispatch
+from typing import Any
+
+from cutline.counts.sweep import Sweep
+from cutline.decision.goals import SLACK
+from cutline.inputs.probabilities import are_probabilities
+from cutline.metrics.binary import BINARY
+from cutline.metrics.optima import equal_error_threshold, last_best
+from cutline.page.goal import best, goal_jumps
+from cutline.page.slider.axis import at_even_ranks
+from cutline.page.slider.stops import hull
+from cutline.tasks.binary import Binary
+from cutline.tasks.multiclass import Multiclass
+from cutline.tasks.multilabel import Multilabel
+from cutline.tasks.regression import Regression
+
+REVIEW_SHARES = (0.01, 0.02, 0.05, 0.1, 0.2)
+PRECISIONS = (0.8, 0.9, 0.95, 0.99, 0.999)
+
+
+@dataclass(frozen=True)
+class Landmarks:
+    chart: str  # The histogram's spec.
+    halves: dict[str, str]  # The name of each half of it, by the field that counts it from a threshold up.
+    aside: tuple[str, str] | None  # A verb, and the metric that is its share of the rows.
+    peak: float | None
+    jumps: list[dict[str, Any]]
+    budgets: list[dict[str, float]] = field(default_factory=list)
+    note: str | None = None
+    name: str = "Threshold"
+    others: Any = ()  # More thresholds that must be stops.
+
+
+@singledispatch
+def landmarks(ev: Any, most: int) -> Landmarks:
+    """`most` is about how many stops there will be."""
+    raise TypeError(type(ev))
+
+
+@landmarks.register
+def _(ev: Binary, most: int) -> Landmarks:
+    sweep, peak = ev._sweep, ev._curve.peak_f1_threshold
+    halves = {"tp": f"Actually {ev.labels[0]}", "fp": f"Actually {ev.labels[1]}"}
+    if ev._zoned:
+        return Landmarks("zone", halves, ("Decides", "coverage"), peak, [])
+    jumps: list[dict[str, Any]] = [{"title": "Peak F1", "threshold": peak}]
+    if (equal := equal_error_threshold(sweep)) is not None:
+        jumps.append({"title": "Equal error", "threshold": equal})
+    budgets = [{"share": share, "threshold": _lowest_within(sweep, share)} for share in REVIEW_SHARES]
+    others = _amount_hull(ev, most // 8)
+    return Landmarks("scores", halves, ("Flags", "flagged"), peak, jumps + goal_jumps(ev), budgets, others=others)
+
+
+@landmarks.register
+def _(ev: Multiclass, most: int) -> Landmarks:
+    thresholds = ev._sweep.thresholds()
+    values = ev._values_at(["answer_f1", "answer_precision"], thresholds)
+    peak = float(thresholds[last_best(values["answer_f1"])])
+    jumps: list[dict[str, Any]] = [
+        {"title": "Answer all", "threshold": None},
+        {"title": "Peak answer F1", "threshold": peak},
+    ]
+    budgets = []
+    for share in PRECISIONS:
+        if (met := values["answer_precision"] >= share * (1 - SLACK)).any():  # The lowest answers the most rows.
+            budgets.append({"share": share, "threshold": float(thresholds[met.argmax()])})
+    note = "Scores outside 0 to 1 make poor confidences. If they are logits, pass logits=True."
+    halves = {"right": "Top class right", "wrong": "Top class wrong"}
+    return Landmarks(
+        "confidence",
+        halves,
+        ("Answers", "coverage"),
+        peak,
+        jumps + goal_jumps(ev),
+        budgets,
+        None if are_probabilities(*ev._sweep.extent) else note,
+    )
+
+
+@landmarks.register
+def _(ev: Multilabel, most: int) -> Landmarks:
+    free, peak = replace(ev, goal=None), ev._tally.peak_f1_threshold
+    jumps: list[dict[str, Any]] = [
+        {"title": "Peak micro F1", "threshold": peak},
+        {"title": "Best for each label", "threshold": best(ev if ev._prices and not ev._limited else free)[0]},
+    ]
+    if ev._limited and (found := best(ev))[0] is not None:
+        jumps.append({"title": "Best within goal" if found[1] else "Nearest to goal", "threshold": found[0]})
+    return Landmarks("scores", {"tp": "Label applies", "fp": "Label does not"}, None, peak, jumps)
+
+
+@landmarks.register
+def _(ev: Regression, most: int) -> Landmarks:
+    jumps = [{"title": f"{share:.0%} of rows", "threshold": ev._holding(share)} for share in (0.5, 0.9, 0.99)]
+    halves = {"high": "Too high by", "low": "Too low by"}
+    return Landmarks("tolerance", halves, ("Holds", "within_tolerance"), None, jumps, name="Tolerance")
+
+
+def _lowest_within(sweep: Sweep, share: float) -> float:
+    """The threshold that flags the most rows, but no more than this share of them."""
+    found = [sweep.flag_nothing]
+    for scores in (sweep.positives.scores, sweep.negatives.scores):
+        first = bisect_left(scores, True, key=lambda score: bool(BINARY["flagged"](sweep.at(score)) <= share))
+        found.extend(scores[first : first + 1])
+    return float(min(found))
+
+
+def _amount_hull(ev: Binary, most: int) -> Any:
+    """Where a miss costs its amount, the thresholds at which some price of a false positive costs least."""
+    if "amount_caught" not in ev._table:
+        return []
+    corners = ev._sweep.corners
+    caught = ev._fields(corners.thresholds, squares=False)["amount_tp"]
+    return at_even_ranks(corners.thresholds[hull(corners.fp, caught)], most)

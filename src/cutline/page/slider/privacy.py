@@ -1,0 +1,127 @@
+"""The slider of a page with `rows=0`, on which no number is a row's own score, error or amount."""
+
+import math
+from bisect import bisect_left, insort
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from cutline.counts.ranked import Ranked
+from cutline.counts.sweep import Sweep
+from cutline.decision.search import operating_point
+from cutline.inputs.columns.arrays import Floats
+from cutline.lazy.bins import BinnedSweep
+from cutline.page.codes import ends
+from cutline.page.slider.axis import Axis, at_even_ranks, axis_for, steps_around
+from cutline.page.slider.presets import Landmarks, landmarks
+from cutline.page.slider.stops import hull
+from cutline.tasks.binary import Binary
+from cutline.tasks.regression import Regression
+
+ROUND_STOPS = 100
+HULL_STOPS = 50
+FEWEST_AMOUNTS = 3  # In a sum. Of two, either one gives the other away.
+
+
+def private_start(ev: Any) -> Any:
+    """The evaluation, with a default threshold that is a row's score moved off it. A stated one stays."""
+    if ev._stated is not None or ev.threshold in (None, 0.5) or isinstance(ev, Regression):
+        return ev
+    return ev.at(operating_point(replace(ev, goal=None), ev._headline[0], _in_gap(ev._sweep, ev.threshold)))
+
+
+def private_slider(ev: Any) -> tuple[Axis, Landmarks, Floats]:
+    """The same for any choice of views, since two lists of stops would reveal more than each."""
+    sweep, axis, marks = ev._sweep, _rounded(axis_for(ev._sweep)), landmarks(ev, 8 * HULL_STOPS)
+
+    def moved(cut: Any) -> Any:
+        if cut is None or cut == ev.threshold:
+            return cut
+        if isinstance(cut, Mapping):
+            return {name: _in_gap(ev._tally.binary(code)._sweep, cut[name]) for code, name in enumerate(ev.labels)}
+        return _in_gap(sweep, math.nextafter(cut, math.inf) if isinstance(ev, Regression) else cut)
+
+    jumps, budgets = (
+        [one | {"threshold": moved(one["threshold"])} for one in some] for some in (marks.jumps, marks.budgets)
+    )
+    grid = axis.rounds(ROUND_STOPS)
+    rounds = grid[sweep.countable(grid) == grid].tolist()
+    low, high = sweep.extent
+    outer = [0.0 if low >= 0 else _in_gap(sweep, low)] if min(rounds, default=math.inf) > low else []
+    outer += [_in_gap(sweep, sweep.flag_nothing)] if max(rounds, default=-math.inf) <= high else []
+    # A goal's jumps come last in their list, and matter most.
+    optima = [end for one in (*jumps[::-1], *budgets) for end in ends(one["threshold"])]
+    corners = sweep.corners
+    bends = (
+        at_even_ranks(corners.thresholds[hull(corners.fp, corners.tp)], HULL_STOPS) if isinstance(ev, Binary) else []
+    )
+    unparted = np.setdiff1d(sweep.countable(grid), grid)  # A lazy table's bins, where a round number would part one.
+    between = [moved(float(cut)) for cut in (*ends(marks.peak), *marks.others, *bends, *unparted)]
+    stops = _apart(_priced(ev), ends(ev.threshold), [*outer, *optima, *rounds, *between])
+
+    def reachable(cut: Any) -> bool:
+        return all(end in stops for end in ends(cut))
+
+    jumps, budgets = ([one for one in some if reachable(one["threshold"])] for some in (jumps, budgets))
+    peak = moved(marks.peak)
+    return axis, replace(marks, jumps=jumps, budgets=budgets, peak=peak if reachable(peak) else None), stops
+
+
+def _rounded(axis: Axis) -> Axis:
+    """An axis's ends follow from the extreme scores, and a rank axis's knots are scores."""
+    if axis.kind == "log" or list(axis.knots) == [0, 1]:
+        return axis
+    if axis.kind == "linear":
+        return Axis("linear", steps_around(axis.knots[0], axis.knots[1], ROUND_STOPS)[[0, -1]])
+    knots = np.pad(axis.knots, 1, "reflect", reflect_type="odd")
+    return Axis("rank", np.unique([_shortest(*knots[i : i + 2]) for i in range(len(knots) - 1)]))
+
+
+def _in_gap(sweep: Sweep, threshold: float) -> float:
+    """A short number that has the same scores under it as `threshold` has."""
+    sides = [sweep.positives.scores, sweep.negatives.scores]
+    sides += [sweep.bins.highs] if isinstance(sweep, BinnedSweep) else []
+    places = [(scores, int(scores.searchsorted(threshold))) for scores in sides]
+    low, high = sweep.extent
+    room = max((high - low) / 25, abs(high) * 1e-9) or 1
+    below = max((scores[place - 1] for scores, place in places if place), default=low - room)
+    above = min((scores[place] for scores, place in places if place < len(scores)), default=high + room)
+    return _shortest(float(below), float(above))
+
+
+def _shortest(below: float, above: float) -> float:
+    """The shortest decimal between two numbers. Neighbouring floats have none, and give the upper."""
+    texts = (f"{below / 2 + above / 2:.{digits}e}" for digits in range(17))
+    return next((float(text) for text in texts if below < float(text) < above), float(above))
+
+
+def _priced(ev: Any) -> list[Ranked]:
+    """For each cost that is a column, the scores at which one of its amounts enters or leaves the sum."""
+    rows, found = ev._rows, []
+    for (actual, predicted), price in ev._prices.items():
+        if isinstance(price, str):
+            inside = (rows.actual == actual) & (rows.amounts(price) != 0)
+            if not rows.binary:  # A row that never has an answer stays in its cell at every threshold.
+                none = len(rows.classes)
+                inside &= rows.predicted == predicted if predicted < none else rows.predicted < none
+            found.append(Ranked.of(rows.score, None, inside))
+    return found
+
+
+def _apart(priced: list[Ranked], start: list[float], wanted: Iterable[float]) -> Floats:
+    """The start and, in order of want, each stop whose sums differ from its neighbours' by no amount or by several."""
+    kept = sorted(start)
+    for stop in wanted:
+        place = bisect_left(kept, stop)
+        others = np.array([-np.inf, *kept[max(place - 1, 0) : place + 1], np.inf])
+        steps = (np.abs(one.at_least(others) - one.at_least(stop)) for one in priced)
+        if _known(priced, stop, start) or not any(((step > 0) & (step < FEWEST_AMOUNTS)).any() for step in steps):
+            insort(kept, stop)
+    return np.unique(kept)
+
+
+def _known(priced: list[Ranked], stop: float, start: list[float]) -> bool:
+    """Whether its sums are those of the start or of a constant answer, which the page shows in any case."""
+    return any(all(one.at_least(stop) == one.at_least(cut) for one in priced) for cut in (-np.inf, *start, np.inf))

@@ -1,0 +1,170 @@
+"""What a binary task works out from its sorted scores: once, when first asked for, for all copies of an evaluation."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cutline.counts.cells import Cells
+from cutline.counts.ranked import Ranked
+from cutline.counts.sweep import Sweep
+from cutline.decision.costs import CELLS, OPEN_CELLS, Prices
+from cutline.inputs.columns.arrays import Floats
+from cutline.inputs.predictions import Predictions
+from cutline.intervals.bootstrap import HEAVIER, _unseen_negative, resample
+from cutline.intervals.delong import delong_error
+from cutline.intervals.methods import Normal, Resampled, Share, Spread
+from cutline.metrics import auc, optima
+from cutline.metrics.binary import BINARY
+
+# Given labels are counted as scores, cut at 0.5. The score of no answer lies in a zone below that.
+LABEL_SCORES = np.array([1.0, 0.0, 0.25])
+LABEL_ZONE = (0.25, 0.5)
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreCurve:
+    rows: Predictions
+    score: Floats
+    sweep: Sweep
+    finer: Sweep | None = None  # A lazy table may have narrower bins for the areas than for the thresholds.
+    _ranked: dict[tuple[int, str], Ranked] = field(default_factory=dict)
+    _draws: dict[int, dict[str, Floats]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, rows: Predictions) -> "ScoreCurve":
+        score = LABEL_SCORES[rows.predicted] if rows.score is None else rows.score
+        return cls(rows, score, Sweep.of(rows.actual == 0, score, rows.weight))
+
+    @cached_property
+    def squares(self) -> Sweep:
+        """The sums of squared weights."""
+        squared = self.rows.squared
+        return self.sweep if squared is None else Sweep(self._summed(0, squared), self._summed(1, squared))
+
+    @cached_property
+    def roc_auc(self) -> float:
+        return auc.roc_auc(self.finer or self.sweep)
+
+    @cached_property
+    def peak_f1_threshold(self) -> float:
+        return optima.peak_f1_threshold(self.sweep)
+
+    @cached_property
+    def metrics(self) -> dict[str, float]:
+        return {
+            "roc_auc": self.roc_auc,
+            "average_precision": auc.average_precision(self.finer or self.sweep),
+            "eer": auc.eer(self.finer or self.sweep),
+            "peak_f1": float(BINARY["f1"](self.sweep.at(self.peak_f1_threshold))),
+        }
+
+    def cost_fields(self, prices: Prices, threshold: Any) -> dict[str, Any]:
+        """Constant prices apart from summed amounts, and those by class, so that the page can change either."""
+        fields: dict[str, Any] = dict.fromkeys(
+            ["row_cost_positives", "row_cost_negatives", "amount_tp", "amount_total"], 0.0
+        )
+        for name, (actual, predicted) in CELLS.items():
+            price = prices.get((actual, predicted), 0)
+            fields[f"price_{name}"] = 0.0 if isinstance(price, str) else float(price)
+            if isinstance(price, str):
+                amounts = self._amounts(actual, price)
+                flagged, side = amounts.at_least(threshold), ("row_cost_positives", "row_cost_negatives")[actual]
+                fields[side] = fields[side] + (amounts.total - flagged if predicted else flagged)
+                if name == "fn":
+                    fields |= {"amount_tp": flagged, "amount_total": amounts.total}
+        return fields
+
+    def zone_cost_fields(self, prices: Prices, threshold: Any) -> dict[str, Any]:
+        """`row_cost_zone` is what the amounts change by if the rows at or above go from cleared to no answer."""
+        fields: dict[str, Any] = {"row_cost_zone": 0.0}
+        for name, cell in OPEN_CELLS.items():
+            price = prices.get(cell, 0)
+            fields[f"price_{name}"] = 0.0 if isinstance(price, str) else float(price)
+        for (actual, predicted), price in prices.items():
+            if predicted and isinstance(price, str):
+                amounts = self._amounts(actual, price).at_least(threshold)
+                fields["row_cost_zone"] = fields["row_cost_zone"] + (-amounts if predicted == 1 else amounts)
+        return fields
+
+    def amount_spread(self, column: str, threshold: float) -> Spread:
+        """The share of the amount caught is recall, with each row weighted by its amount too."""
+        rows, positive = self.rows, self.rows.actual == 0
+        amounts, caught = rows.amounts(column), self.score[positive] >= threshold
+        squares = amounts**2 * (1 if (squared := rows.squared) is None else squared)
+        (b, a), (b2, a2) = (np.bincount(caught, sums[positive], 2) for sums in (rows.weighted(amounts), squares))
+        return Share((a, b, a2, b2))
+
+    def spread(self, name: str, seed: int) -> Spread:
+        """The uncertainty of one of `metrics`."""
+        if name == "roc_auc" and (known := self._area_spread):
+            return known
+        if seed not in self._draws:
+            self._draws[seed] = resample_curve(
+                self.sweep, self.squares, self.metrics, seed, self.rows.prevalence is not None
+            )
+        return Resampled(self._draws[seed][name])
+
+    @cached_property
+    def _area_spread(self) -> Spread | None:
+        area = self.roc_auc
+        if self.rows.weight is not None and 1e-12 < area < 1 - 1e-12:
+            return None
+        if self.rows.weight is None and (error := delong_error(self.sweep)) > 0:
+            return Normal(error, "DeLong")
+        # The rows show no variation. But pairs that share no row are independent, and the smaller class fills them.
+        sums, squares = self.sweep.at(-np.inf), self.squares.at(-np.inf)
+        pairs = min(sums.tp**2 / squares.tp, sums.fp**2 / squares.fp)
+        right, wrong = area * pairs, (1 - area) * pairs
+        return Share((right, wrong, right, wrong), "Wilson on disjoint pairs")
+
+    def _amounts(self, actual: int, column: str) -> Ranked:
+        if (actual, column) not in self._ranked:
+            amounts = self.rows.weighted(self.rows.amounts(column))
+            self._ranked[actual, column] = self._summed(actual, amounts)
+        return self._ranked[actual, column]
+
+    def _summed(self, actual: int, values: Any) -> Ranked:
+        """One class's `values` by score, in the order that its weights were sorted into if it has any."""
+        side = self.sweep.negatives if actual else self.sweep.positives
+        if side.rows is None:
+            return Ranked.of(self.score, values, self.rows.actual == actual)
+        return Ranked.in_order(side.scores, values[side.rows])
+
+
+def resample_curve(
+    sweep: Sweep, squares: Sweep, exact: dict[str, float], seed: int, projected: bool
+) -> dict[str, Floats]:
+    """Draws of the metrics of a whole curve, from each class's counts between at most 600 scores."""
+    stops = np.unique(np.concatenate([_stops(side.scores) for side in (sweep.positives, sweep.negatives)]))[::-1]
+    sums, sums2 = (np.diff([c.tp, c.fp], prepend=0).ravel() for c in (sweep.at(stops), squares.at(stops)))
+    random = np.random.default_rng(seed)
+    positives, negatives = np.hsplit(np.vstack([sums, resample(sums, sums2, random)]), 2)
+    weights = sums2.reshape(2, -1).sum(axis=1) / np.maximum(sums.reshape(2, -1).sum(axis=1), np.finfo(float).tiny)
+    if weights[0] and weights[1] > HEAVIER * weights[0]:
+        negatives[1:] += _unseen_negative(positives[0], negatives[0], random) * weights[1]
+    if projected:
+        for side in (positives, negatives):
+            totals = side.sum(axis=1, keepdims=True)
+            side *= totals[0] / np.where(totals > 0, totals, 1)
+    tp, fp = (np.pad(side.cumsum(axis=1), [(0, 0), (1, 0)]) for side in (positives, negatives))
+    cells = Cells(tp, fp, tp[:, -1:] - tp, fp[:, -1:] - fp)
+    tpr, fpr, precision, f1 = (BINARY[name](cells) for name in ("recall", "fpr", "precision", "f1"))
+    binned = {
+        "roc_auc": np.asarray(np.trapezoid(tpr, fpr)),
+        "average_precision": (np.diff(tpr) * np.nan_to_num(precision[:, 1:])).sum(axis=1),
+        "eer": np.array([np.interp(1, x + y, x) for x, y in zip(fpr, tpr, strict=True)]),
+        "peak_f1": np.fmax.reduce(f1, axis=1),
+    }
+    # The first row is no resample: it shows how much the binning alone moves each metric.
+    return {name: values[1:] - values[0] + exact[name] for name, values in binned.items()}
+
+
+def _stops(scores: Floats) -> Floats:
+    """Sorted scores at even ranks, and more closely toward both ends, where the other class may be."""
+    if len(scores) <= 300:
+        return scores
+    last = len(scores) - 1
+    ranks = np.concatenate([np.linspace(0, last, 200), last - np.geomspace(1, last, 60), np.geomspace(1, last, 40)])
+    return np.asarray(scores[ranks.round().astype(np.intp)])

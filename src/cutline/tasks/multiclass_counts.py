@@ -1,0 +1,143 @@
+"""What a multi-class task counts from its rows: once, when first asked for, for all copies of an evaluation."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cutline.counts.pairs import Pairs
+from cutline.counts.ranked import Ranked
+from cutline.counts.stack import Stack
+from cutline.counts.sweep import Sweep
+from cutline.decision.cost_totals import row_costs
+from cutline.decision.costs import Prices
+from cutline.inputs.columns.arrays import Floats, Ints
+from cutline.inputs.predictions import Predictions
+from cutline.inputs.probabilities import are_probabilities
+from cutline.intervals.delong import error
+from cutline.metrics.auc import roc_auc
+from cutline.metrics.averages import area_influences
+from cutline.metrics.multiclass import totals
+from cutline.progress import steps
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    rows: Predictions
+    _costs: dict[Any, list[Ranked]] = field(default_factory=dict)
+
+    @property
+    def top(self) -> Ints:
+        assert self.rows.predicted is not None
+        return self.rows.predicted
+
+    @property
+    def score(self) -> Floats:
+        assert self.rows.score is not None
+        return self.rows.score
+
+    def count(self, answers: Ints) -> Pairs:
+        rows = self.rows
+        return Pairs.of(rows.actual, answers, rows.weight, len(rows.classes), rows.squared)
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        """With no threshold."""
+        return self.count(self.top)
+
+    @cached_property
+    def totals(self) -> dict[str, Any]:
+        return totals(self.pairs, self.rows.tree)
+
+    @cached_property
+    def probabilities(self) -> bool:
+        scores = self.rows.score if self.rows.class_scores is None else self.rows.class_scores
+        return scores is not None and are_probabilities(scores.min(), scores.max())
+
+    @cached_property
+    def areas(self) -> Floats | None:
+        rows = self.rows
+        if rows.class_scores is None:
+            return None
+        columns = enumerate(steps(rows.class_scores.T, "class"))
+        return np.array([roc_auc(Sweep.of(rows.actual == code, score, rows.weight)) for code, score in columns])
+
+    @cached_property
+    def influences(self) -> dict[str, Floats]:
+        rows = self.rows
+        assert rows.class_scores is not None and self.areas is not None
+        columns = ((rows.actual == code, score) for code, score in enumerate(rows.class_scores.T))
+        return area_influences(columns, self.areas, self.pairs.per_class(), rows.weight)
+
+    def area_error(self, over: str) -> float:
+        return error(self.influences[over], self.rows.squared)
+
+    @cached_property
+    def sweep(self) -> Sweep:
+        """Of the confidence. Its positives are the rows whose top class is right."""
+        return Sweep.of(self.rows.actual == self.top, self.score, self.rows.if_answered(self.rows.weight))
+
+    @cached_property
+    def squares(self) -> Sweep:
+        rows = self.rows
+        if rows.weight is None:
+            return self.sweep
+        return Sweep.of(rows.actual == self.top, self.score, rows.if_answered(rows.squared))
+
+    @cached_property
+    def stack(self) -> Stack:
+        """An unanswered row was a false negative of its own class already, so only its top class changes."""
+        rows, classes = self.rows, self.pairs.per_class()
+        ends = np.bincount(self.top, minlength=len(rows.classes) + 1).cumsum()
+        sweeps = [
+            Sweep.of(rows.actual[own] == code, self.score[own], None if rows.weight is None else rows.weight[own])
+            for code, own in enumerate(np.split(self.top.argsort(kind="stable"), ends[:-1])[:-1])
+        ]
+        return Stack(sweeps, classes.fn, classes.tn)
+
+    def answer_fields(self, thresholds: Floats, squares: bool) -> dict[str, Any]:
+        """The fields of `totals` that need no more than the sweep, at an array of thresholds."""
+        fields = {name: self.totals[name] for name in ("total", "actual_spread")}
+        for end, sweep in {"": self.sweep, **({"2": self.squares} if squares else {})}.items():
+            cells = sweep.at(thresholds)
+            unanswered = cells.fn + cells.tn + self.totals[f"unanswered{end}"]
+            fields |= {f"right{end}": cells.tp, f"wrong{end}": cells.fp, f"unanswered{end}": unanswered}
+        return fields
+
+    def chance_fields(self, thresholds: Floats) -> dict[str, Any]:
+        cells, total = self.sweep.at(thresholds), float(self.totals["total"])
+        lead = self.stack.summed("lead", lambda c: 1.0 * c.tp * c.tn - 1.0 * c.fp * c.fn, thresholds)
+        spread = self.stack.summed("spread", lambda c: 1.0 * (c.tp + c.fp) * (c.fn + c.tn), thresholds)
+        spread = spread + 1.0 * (cells.tp + cells.fp) * (cells.fn + cells.tn + self.totals["unanswered"])
+        varies = spread > 1e-12 * total**2  # Steps that cancel leave crumbs, which would turn 0/0 into a number.
+        lead = lead * (varies & (self.totals["actual_spread"] > 0))
+        return {"chance": cells.tp * total - lead, "predicted_spread": spread * varies}
+
+    def node_fields(self, thresholds: Floats) -> dict[str, Any]:
+        moving = {name: ranked.at_least(thresholds) for name, ranked in self._nodes.items()}
+        return moving | {"actual_nodes": self.totals["actual_nodes"]}
+
+    def cost(self, prices: Prices, thresholds: Floats) -> Any:
+        if (key := tuple(prices.items())) not in self._costs:
+            none = np.full_like(self.top, len(self.rows.classes))
+            self._costs.clear()
+            self._costs[key] = [self._ranked(row_costs(self.rows, prices, one)) for one in (self.top, none)]
+        answered, unanswered = self._costs[key]
+        return answered.at_least(thresholds) + (unanswered.total - unanswered.at_least(thresholds))
+
+    @cached_property
+    def _nodes(self) -> dict[str, Ranked]:
+        tree = self.rows.tree
+        assert tree
+        shared = tree.shared(self.rows.actual, self.top)
+        return {"shared": self._ranked(shared), "predicted_nodes": self._ranked(tree.depths[self.top])}
+
+    @cached_property
+    def _order(self) -> tuple[Floats, Ints]:
+        order = self.score.argsort()
+        return self.score[order], order
+
+    def _ranked(self, values: Any) -> Ranked:
+        scores, order = self._order
+        return Ranked.in_order(scores, self.rows.weighted(values)[order])

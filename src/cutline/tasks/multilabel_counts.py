@@ -1,0 +1,140 @@
+"""What a multi-label task counts from its rows: once, when first asked for, for all copies of an evaluation."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cutline.counts.cells import Cells
+from cutline.counts.outcome import Outcome
+from cutline.counts.stack import Stack
+from cutline.counts.sweep import Sweep
+from cutline.counts.whole_rows import WholeRows
+from cutline.inputs.columns.arrays import Floats, Mask
+from cutline.inputs.indicator_matrix import Marks
+from cutline.inputs.label_sets import LabelSets
+from cutline.inputs.probabilities import are_probabilities
+from cutline.intervals.bootstrap import resample_bundles
+from cutline.intervals.delong import error
+from cutline.metrics.averages import area_influences
+from cutline.metrics.optima import peak_f1_threshold
+from cutline.progress import steps
+from cutline.tasks.binary import Binary
+
+
+@dataclass(frozen=True, eq=False)
+class LabelTally:
+    rows: LabelSets
+    _binaries: dict[int, Binary] = field(default_factory=dict)
+
+    def binary(self, code: int) -> Binary:
+        if code not in self._binaries:
+            self._binaries[code] = Binary._of(self.rows.one_vs_rest(code), str(self.rows.classes.names[code]))
+        return self._binaries[code]
+
+    @property
+    def score(self) -> Floats:
+        assert self.rows.score is not None
+        return self.rows.score
+
+    @cached_property
+    def total(self) -> Any:
+        return len(self.rows.actual) if self.rows.weight is None else self.rows.weight.sum()
+
+    @cached_property
+    def probabilities(self) -> bool:
+        return self.rows.score is None or are_probabilities(self.score.min(), self.score.max())
+
+    def outcome(self, cuts: Any) -> Outcome:
+        rows = self.rows
+        return Outcome.of(rows.actual, rows.predicted or Marks.where(self.score >= cuts), rows.weight)
+
+    @cached_property
+    def silence(self) -> Outcome:
+        """Of never giving any label."""
+        actual = self.rows.actual
+        return Outcome.of(actual, actual.only(np.zeros(len(actual.row), bool)), self.rows.weight)
+
+    def fields(self, outcome: Outcome) -> dict[str, Any]:
+        rows = self.rows
+        fields = {name: cell.sum() for name, cell in outcome.cells.counts().items()}
+        for end, weight in {"": rows.weight, "2": rows.squared}.items():
+            fields[f"inexact{end}"], fields[f"exact{end}"] = np.bincount(outcome.exact, weight, 2)
+        return fields | {"total": self.total, "row_f1": rows.weighted(outcome.row_f1).sum()}
+
+    def resample(self, outcome: Outcome, seed: int) -> Iterator[tuple[Cells, dict[str, Any]]]:
+        """Batches of each label's cells, and of the record. Whole rows are drawn, as a row's labels go together."""
+        bundle, times = resample_bundles(len(self.rows.actual), seed)
+        by_row = [np.bincount(bundle, values) for values in (self.rows.weight, self.rows.weighted(outcome.row_f1))]
+        sums = [*outcome.bundled(bundle, times.shape[1]), *by_row]
+        for batch in np.array_split(times, 1 + len(self.rows.classes) // 500):
+            tp, fp, fn, total, row_f1 = (batch @ values for values in sums)
+            cells = Cells(tp, fp, fn, total[:, None] - tp - fp - fn)
+            yield (
+                cells,
+                {name: cell.sum(-1) for name, cell in cells.counts().items()} | {"total": total, "row_f1": row_f1},
+            )
+
+    def best_constant_rows(self) -> dict[str, float]:
+        """The exact matches of the commonest set of labels, and the F1 by row of the best set that there is."""
+        rows, actual = self.rows, self.rows.actual
+        labels = actual.shape[1]
+        keys = np.zeros(len(actual), np.uint64)  # Sums of random numbers tell the sets apart.
+        np.add.at(
+            keys, actual.row, np.random.default_rng(0).integers(2**64, size=labels, dtype=np.uint64)[actual.label]
+        )
+        exact = np.bincount(pd.factorize(keys)[0], rows.weight).max()
+        # Among sets of k labels, each adds its own share of F1, so the best set has the k largest shares.
+        place, sizes = pd.factorize(actual.sizes[actual.row])
+        weight = None if rows.weight is None else rows.weight[actual.row]
+        by_size = np.bincount(place * labels + actual.label, weight, len(sizes) * labels).reshape(-1, labels)
+        tops = (np.partition(2 / (sizes + k) @ by_size, -k)[-k:].sum() for k in range(1, labels + 1))
+        row_f1 = max(self.fields(self.silence)["row_f1"], *tops)
+        return {"exact_match": exact / self.total, "f1_samples": row_f1 / self.total}
+
+    @cached_property
+    def _all(self) -> list[Binary]:
+        return [self.binary(code) for code in steps(range(len(self.rows.classes)), "label")]
+
+    @cached_property
+    def areas(self) -> Floats | None:
+        return None if self.rows.score is None else np.array([one._curve.roc_auc for one in self._all])
+
+    @cached_property
+    def influences(self) -> dict[str, Floats]:
+        assert self.areas is not None
+        return area_influences(
+            zip(self._dense.T, self.score.T, strict=True), self.areas, self.silence.cells, self.rows.weight
+        )
+
+    def area_error(self, over: str) -> float:
+        return error(self.influences[over], self.rows.squared)
+
+    @cached_property
+    def sweep(self) -> Sweep:
+        """Of every score, whatever its label."""
+        weight: Any = self.rows.weight
+        weight = None if weight is None else np.broadcast_to(weight[:, None], self.score.shape)
+        return Sweep.of(self._dense, self.score, weight)
+
+    @cached_property
+    def peak_f1_threshold(self) -> float:
+        return peak_f1_threshold(self.sweep)
+
+    @cached_property
+    def stack(self) -> Stack:
+        return Stack([one._sweep for one in self._all], [0] * len(self._all), [0] * len(self._all))
+
+    @cached_property
+    def whole_rows(self) -> WholeRows:
+        return WholeRows(self._dense, self.score, self.rows.weight, self.rows.squared)
+
+    @cached_property
+    def _dense(self) -> Mask:
+        """Only beside scores, which are as large."""
+        dense = np.zeros_like(self.score, bool)
+        dense[self.rows.actual.row, self.rows.actual.label] = True
+        return dense

@@ -1,0 +1,81 @@
+"""Choices that a multi-label task makes label by label: a threshold for each, and the best constant answer."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from cutline.counts.cells import Cells
+from cutline.decision.goals import Goal, check_goal
+from cutline.decision.results import GoalNotMet, OperatingPoint
+from cutline.errors import InputError, listed
+from cutline.metrics.averages import over_classes
+from cutline.metrics.binary import BINARY
+from cutline.metrics.tables import METRICS, find_metric
+
+if TYPE_CHECKING:
+    from cutline.tasks.multilabel import Multilabel
+
+
+def is_by_label(metric: Any, goal: Goal | None) -> bool:
+    """Whether the metric and the goal's limits are those of one label, as opposed to those of all together."""
+    if isinstance(metric, Goal):
+        return False
+    limits = check_goal(goal)._limited if goal else []
+    named = [] if metric is None else [find_metric(metric, METRICS, "metric").name]
+    # A cost is either: it belongs to each label, and its limit to all together.
+    own = [name for name in [*named, *limits] if name in BINARY and BINARY[name].needs != "costs"]
+    joint = [name for name in [*named, *limits] if name not in own and (name in limits or name not in BINARY)]
+    if own and joint:
+        raise InputError(
+            f"metric: {own[0]} is of one label, but {joint[0]} is of all together. "
+            "Use the first kind for a threshold for each label, or the second for a shared one."
+        )
+    return not joint
+
+
+def best_by_label(ev: "Multilabel", metric: str | None, goal: Goal | None) -> OperatingPoint:
+    ev = replace(ev, goal=Goal(costs=goal.costs) if goal and goal.costs else None)
+    priced = bool(ev._prices)
+    points, missed = {}, []
+    thresholds = {}
+    for code, label in enumerate(ev.labels):
+        binary = ev._tally.binary(code).at(goal=goal)
+        name = find_metric(metric or binary._objective, binary._table, "metric").name
+        if not binary._sweep.positives.total and not priced:  # Any flag would be wrong.
+            thresholds[label] = binary._sweep.flag_nothing
+            continue
+        try:
+            points[label] = binary.best(name)
+        except GoalNotMet as miss:
+            points[label] = miss.nearest
+            missed.append((label, miss))
+        except InputError as error:
+            raise InputError(f"label {label!r}: {error}") from None
+        thresholds[label] = points[label].threshold
+    values = ev.metrics(thresholds)
+    name = name if name in values else f"{name}_macro"
+    value = values[name] if name in values else np.mean([point.value for point in points.values()] or np.nan)
+    point = OperatingPoint(thresholds, name, float(value), ev.matrix(thresholds), values, ev._rows.origin)
+    if missed:
+        labels = listed(label for label, _ in missed)
+        raise GoalNotMet(f"The goal is missed for {labels}. For {missed[0][0]!r}: {missed[0][1]}", point)
+    return point
+
+
+def best_constant_labels(ev: "Multilabel", silence: Cells) -> dict[str, float]:
+    """Each metric of the labels' cells is best for the k commonest labels or, if gains invert it, the k rarest."""
+    order = np.argsort(-silence.fn)
+    sums = [np.append(0, side[way].cumsum()) for way in (order, order[::-1]) for side in (silence.fn, silence.tn)]
+    tp, fp = np.concatenate(sums[::2]), np.concatenate(sums[1::2])
+    cells = Cells(tp, fp, np.maximum(tp.max() - tp, 0), np.maximum(fp.max() - fp, 0))
+    fields = cells.counts() | ev._price_fields | {"total": ev._tally.total}
+    # A mean over labels gains from every label that occurs.
+    always = Cells(silence.fn, silence.tn * (silence.fn > 0), 0 * silence.fn, silence.tn * (silence.fn == 0))
+    values = {}
+    for name, metric in ev._table.items():
+        if metric.formula and metric.over in ("macro", "weighted"):
+            values[name] = float(over_classes(metric, always))
+        elif metric.formula and metric.reads <= fields.keys():
+            values[name] = metric.best_of(metric(fields))
+    return values

@@ -1,0 +1,50 @@
+"""The playground's made-up rows. `src/frontend/model/playground.ts` counts the same ones in closed form."""
+
+import warnings
+from dataclasses import dataclass, fields
+from statistics import NormalDist
+
+import numpy as np
+
+from cutline.api.evaluate import evaluate
+from cutline.decision.goals import Goal
+from cutline.errors import CutlineWarning, InputError
+from cutline.inputs.scalars import is_number
+from cutline.tasks.binary import Binary
+from cutline.thresholds.validation import check_threshold
+
+ROWS = 10_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Imagined(Binary):
+    separation: float
+    prevalence: float
+
+    @property
+    def _views(self) -> tuple[str, ...]:
+        return ("playground", "scores", "matrix", "metrics", "thresholds", "roc", "pr", "explain", "all_metrics")
+
+    def _doubts(self) -> list[str]:
+        return []
+
+    def _check(self, threshold: object) -> float:
+        return check_threshold(threshold)
+
+    def _admit(self, goal: Goal) -> None:
+        raise InputError("goal: the playground takes none. Evaluate a model's scores.")
+
+
+def imagine(separation: float, prevalence: float) -> Imagined:
+    """Each class's scores are the sigmoid of evenly spaced quantiles of a normal distribution with spread 1."""
+    for name, value, low, high in [("separation", separation, 0, 8), ("prevalence", prevalence, 0.001, 0.999)]:
+        if not (is_number(value) and low <= value <= high):
+            raise InputError(f"{name}: got {value!r}. Pass a number from {low} to {high}.")
+    positives = int(ROWS * prevalence + 0.5)
+    classes = [(NormalDist(separation / 2), positives), (NormalDist(-separation / 2), ROWS - positives)]
+    logits = [normal.inv_cdf((i + 0.5) / rows) for normal, rows in classes for i in range(rows)]
+    actual = np.repeat(["positive", "negative"], [positives, ROWS - positives])
+    with warnings.catch_warnings(action="ignore", category=CutlineWarning):  # A coin toss may land just under chance.
+        ev = evaluate(actual, logits, positive="positive", logits=True, name="Playground")
+    state = {field.name: getattr(ev, field.name) for field in fields(ev)}
+    return Imagined(**state, separation=float(separation), prevalence=float(prevalence))

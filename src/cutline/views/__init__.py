@@ -1,1 +1,0 @@
-"""Evaluations turned into pages: plain data and Altair specs."""
