@@ -15,7 +15,7 @@ from cutline.cli import main
 from cutline.formatting import count_text, percent, stated_percent
 from cutline.metrics.tables import METRICS
 from cutline.page.options import Options
-from cutline.page.static_html import plain_html
+from cutline.page.static_html import static_html
 from cutline.page.wording import amount, limit_text, roughly, value_text
 
 TESTS = Path(__file__).parent
@@ -87,7 +87,7 @@ def catching(caught, positives=2500, **options):
 
 
 def static_text(subject):
-    return BeautifulSoup(plain_html(subject, Options()), "html.parser").get_text(" ")
+    return BeautifulSoup(static_html(subject, Options()), "html.parser").get_text(" ")
 
 
 def test_a_near_miss_reads_as_one_in_the_summary_and_the_static_tables():

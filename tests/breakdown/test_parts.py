@@ -27,7 +27,7 @@ def test_a_group_is_its_own_rows_at_the_threshold_of_the_whole():
         assert table.loc[region, alone.metrics().index].tolist() == pytest.approx(alone.metrics().tolist())
         assert table.loc[region, "recall_low"] == pytest.approx(alone.check().table.loc["recall", "low"])
         assert table.loc[region, "meets_goal"] == bool(alone.check())
-        assert ev._parts("group")[region].rows(1, 0).equals(alone.rows(1, 0))
+        assert ev.parts("group")[region].rows(1, 0).equals(alone.rows(1, 0))
 
 
 def test_the_verdict_names_a_group_that_misses_what_the_whole_meets():

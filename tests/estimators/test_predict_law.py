@@ -146,7 +146,7 @@ def evaluated(call, *arguments, **options):
 def expected_labels(model, X, ev, positive):
     """What `predict` gives, but for the documented tie: at the default, a probability of 0.5 is positive."""
     predicted = np.array(model.predict(X))
-    if ev.threshold != 0.5 or ev._stated is not None or not hasattr(model, "predict_proba"):
+    if ev.threshold != 0.5 or ev.explicit_threshold is not None or not hasattr(model, "predict_proba"):
         return predicted
     scores = model.predict_proba(X)
     if positive is not None:
@@ -162,7 +162,7 @@ def check_law(ev, messages, parts, positive):
     has_scores = any(hasattr(models[0], name) for name in ("predict_proba", "decision_function"))
     has_slider = "roc_auc" in ev.per_class()
     assert (has_scores and not has_slider) == any("without scores" in message for message in messages)
-    if ev._tuned:  # The documented default for bare margins.
+    if ev.is_tuned:  # The documented default for bare margins.
         assert not hasattr(models[0], "predict_proba")
         ev = ev.at(0)
     actual = np.concatenate([y for _, _, y in parts])

@@ -57,7 +57,7 @@ def assert_unmoved(make, **options):
     """`make()` returns a subject and the inputs that it was made from."""
 
     def everything(subject):
-        rows = subject.rows().to_csv() if isinstance(subject, cl.Evaluation) and subject._rows.source else None
+        rows = subject.rows().to_csv() if isinstance(subject, cl.Evaluation) and subject.rows.source else None
         return cl.show(subject, **options)._repr_mimebundle_()[MIME_TYPE], rows
 
     (untouched, _), (subject, inputs) = make(), make()

@@ -172,7 +172,7 @@ def test_a_matrix_with_its_totals_is_doubted(predicted, options):
     counts = pd.crosstab(pd.Series(list("aabbb")), pd.Series(list(predicted)), margins=True, **options)
     with pytest.warns(cl.CutlineWarning, match="sums of the others, but 'All' is counted as a class"):
         cl.from_counts(counts, rows="actual")
-    assert not cl.from_counts(counts.iloc[:-1, :-1], rows="actual")._doubts()
+    assert not cl.from_counts(counts.iloc[:-1, :-1], rows="actual").warnings()
 
 
 def test_a_warning_points_at_the_users_line():

@@ -26,4 +26,4 @@ def test_unnamed_columns_that_fit_sorted_order_better_than_that_of_labels_are_do
 
 def test_scores_that_say_nothing_raise_no_doubt_about_their_order():
     for seed in range(20):
-        assert not cl.evaluate(*sample(0, seed=seed), labels=SHOWN)._doubts()
+        assert not cl.evaluate(*sample(0, seed=seed), labels=SHOWN).warnings()

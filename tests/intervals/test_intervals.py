@@ -123,7 +123,7 @@ for operation in ("add", "sub", "mul", "truediv", "pow"):
     "ev", [binary(np.random.default_rng(0), 50, True), several(np.random.default_rng(0), 50, True)]
 )
 def test_every_formula_is_plain_arithmetic_on_one_record(ev):
-    record = SimpleNamespace(**dict.fromkeys([*ev._fields(ev.threshold), "z"], Arithmetic()))
-    for metric in ev._table.values():
+    record = SimpleNamespace(**dict.fromkeys([*ev.fields(ev.threshold), "z"], Arithmetic()))
+    for metric in ev.metric_table.values():
         results = [metric.formula(record)] if metric.formula and not metric.over else []
         assert all(isinstance(one, Arithmetic) for one in [*results, *(metric.bounds(record) if metric.bounds else [])])

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import cutline as cl
-from cutline.api.subjects import present
+from cutline.api.subjects import page_state
 from cutline.page.builder import page, to_json
 
 pytestmark = pytest.mark.filterwarnings("ignore::cutline.CutlineWarning")
@@ -48,7 +48,7 @@ def table(rows=150, shape="probabilities"):
 
 
 def sent(subject, rows=0):
-    return to_json(page(*present(subject, rows=rows)))
+    return to_json(page(*page_state(subject, rows=rows)))
 
 
 def found_in(text, values):

@@ -11,7 +11,7 @@ import cutline as cl
 from cutline.page.builder import MIME_TYPE, page, to_json
 from cutline.page.chart_data import charts_of
 from cutline.page.options import Options
-from cutline.page.static_html import plain_html
+from cutline.page.static_html import static_html
 
 NONE = cl.NO_ANSWER
 PATHS = ["pet/cat", "pet/dog/pug", "fish"]
@@ -161,7 +161,7 @@ def test_a_summary_is_made_and_rows_0_holds_no_row(task, variant):
 @every_task
 def test_every_chart_holds_finite_data(task, variant):
     ev = evaluation(task, variant)
-    for name in [*charts_of(ev), *["matrix"] * ("matrix" in ev._views)][:: 1 if variant == "loaded" else -99]:
+    for name in [*charts_of(ev), *["matrix"] * ("matrix" in ev.views)][:: 1 if variant == "loaded" else -99]:
         assert strict(json.dumps(cl.chart(ev, name).to_dict(validate=False)))["layer"]
     with pytest.raises(cl.InputError, match=r"no chart 'pie' here.*[^ ]\.$"):
         cl.chart(ev, "pie")
@@ -183,7 +183,7 @@ def test_two_models_are_compared(task, variant):
     first, second = evaluation(task, variant), evaluation(task, variant, p0=0.25, said_sea=1)
     both = cl.compare({"first": first.at(first.threshold), "second": second.at(second.threshold)})
     models = strict(to_json(page(both, Options(columns=("shop",)))))["subject"]["comparison"]["models"]
-    assert [model["name"] for model in models] == ["first", "second"] and "second" in plain_html(both, Options())
+    assert [model["name"] for model in models] == ["first", "second"] and "second" in static_html(both, Options())
 
 
 def test_leaving_a_zone_redraws_the_page_and_leaves_no_row_unanswered():

@@ -10,7 +10,7 @@ import cutline as cl
 from cutline import NO_ANSWER
 from cutline.page.builder import page
 from cutline.page.options import Options
-from cutline.page.static_html import plain_html
+from cutline.page.static_html import static_html
 
 ACTUAL, PREDICTED = list("aabb"), ["a", "a", "b", NO_ANSWER]
 CLASSES = ["x/a", "x/b", "y/c"]
@@ -61,7 +61,7 @@ def test_no_answer_is_listed_but_is_no_mistake(positive):
     assert ev.baseline()[["accuracy", "coverage"]].tolist() == [0.6, 1]
     assert ev.at(goal=cl.Goal(costs={("b", NO_ANSWER): 2, ("a", "b"): 5})).metrics()["cost"] == 7
     assert not ev.check(cl.Goal({"coverage": 0.9}))
-    text = plain_html(ev, Options(), charts=True)
+    text = static_html(ev, Options(), charts=True)
     assert "no answer</th>" in text
     assert "The model answers 80.0% of the rows, and 75.0% of its answers are right" in text
 
@@ -135,7 +135,7 @@ def test_a_model_that_withholds_compares_with_one_that_does_not(positive):
     assert c.table()[["coverage", "answer_precision"]].to_numpy().tolist() == [[0.75, 1], [1, 1]]
     assert c.table()["answer_f1"].tolist() == pytest.approx([6 / 7, 1])
     assert c.disagreements("shy", "bold")["predicted_first"].to_dict() == {3: NO_ANSWER}
-    assert "shy" in plain_html(c, Options())
+    assert "shy" in static_html(c, Options())
     assert [one["subject"].get("noAnswer") for one in page(c, Options())["subject"]["nested"]] == [True, None]
 
 

@@ -57,7 +57,7 @@ def test_an_uneven_tree_agrees_with_sets_of_ancestors(seed):
 def test_a_map_gives_paths_without_the_root(root):
     parents = {"cat": "pet", "dog": "pet", "car": None} | root
     ev = cl.evaluate(["cat", "dog", "car"], predicted=["dog", "pet", "car"], hierarchy=parents)
-    assert ev._tree == (("car",), ("pet", "cat"), ("pet", "dog"), ("pet",))
+    assert ev.class_paths == (("car",), ("pet", "cat"), ("pet", "dog"), ("pet",))
     assert ev.metrics()[NAMES[:2]].tolist() == [3 / 4, 3 / 5]
     assert ev.at_level(1).labels == ["car", "pet"]
 

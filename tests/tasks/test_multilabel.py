@@ -76,10 +76,10 @@ def test_metrics_agree_with_scikit_learn(sample):
 def test_the_curve_and_the_shared_best_equal_a_fresh_count_at_each_threshold(sample):
     ev = cl.evaluate(*sample[:2], weight=sample[2], goal=COSTS)
     curve = ev.curve().set_index("threshold")
-    fields = pd.DataFrame(ev._fields(curve.index.to_numpy()), curve.index)
+    fields = pd.DataFrame(ev.fields(curve.index.to_numpy()), curve.index)
     fresh = pd.DataFrame({threshold: ev.metrics(threshold) for threshold in curve.index}).T
-    assert curve[ev._moving].to_numpy() == same(fresh[ev._moving].to_numpy())
-    assert fields.loc[0.4].to_dict() == same(ev._fields(0.4))
+    assert curve[ev.threshold_metrics].to_numpy() == same(fresh[ev.threshold_metrics].to_numpy())
+    assert fields.loc[0.4].to_dict() == same(ev.fields(0.4))
     for name in ("f1_micro", "f1_macro", "precision_weighted", "f1_samples", "exact_match"):
         assert ev.best(name).threshold == fresh.index[fresh[name] >= fresh[name].max() - 1e-12].max()
 

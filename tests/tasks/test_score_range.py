@@ -10,7 +10,7 @@ from sklearn import metrics as sk
 import cutline as cl
 from cutline.page.builder import page
 from cutline.page.options import Options
-from cutline.page.static_html import plain_html
+from cutline.page.static_html import static_html
 
 ACTUAL, ROUNDED = [1, 1, 0, 0], [1.00001, 0.4, 0.3, -0.00001]
 BY_CLASS = pd.DataFrame({"x/a": [1.00005, 0.2, -6e-5], "x/b": [-5e-5, 0.7, -6e-5], "y/c": [0, 0.1, 1.0001]})
@@ -64,7 +64,7 @@ def test_rounding_goes_up_to_one_in_ten_thousand(top, threshold):
 @pytest.mark.parametrize("ev", [cl.evaluate(ACTUAL, [9, 4, 3, 1]), cl.evaluate([[1, 1], [0, 0]], [[9, 4], [3, 1]])])
 def test_a_default_threshold_of_peak_f1_is_labelled(ev):
     area = "roc_auc" if ev.task == "binary" else "roc_auc_macro"
-    for text in (repr(ev), plain_html(ev, Options()), str(ev.check(cl.Goal({area: 0.5})))):
+    for text in (repr(ev), static_html(ev, Options()), str(ev.check(cl.Goal({area: 0.5})))):
         assert "4.0 (peak F1, picked on these rows)" in text
     assert "picked on these rows" in str(ev.one_vs_rest(1).check(cl.Goal({"roc_auc": 0.5})))
     assert "peak F1" not in repr(ev.at(4))

@@ -30,8 +30,8 @@ def chart(ev: Subject, view: str, threshold: Threshold = None) -> alt.LayerChart
     charts, names = charts_of(ev), chart_names(ev)
     if view not in names:
         part = "one of its .models" if isinstance(ev, Comparison) else "a label's .one_vs_rest()"
-        mend = f"There are {listed(names)}." if names else f"Chart {part} instead."
-        raise InputError(f"view: there is no chart {view!r} here.{nearest(view, names)} {mend}")
+        fix = f"There are {listed(names)}." if names else f"Chart {part} instead."
+        raise InputError(f"view: there is no chart {view!r} here.{nearest(view, names)} {fix}")
     if isinstance(ev, Evaluation) and view == "matrix":
         return heatmap(ev)
     width, height = charts[view].size

@@ -79,7 +79,7 @@ def from_cv(
     if folds.rows is not None:
         y, options = select_rows(folds.rows, y, options)
     ev = _evaluate_output(folds.output, y, options | {"fold": folds.fold}, folds.warnings)
-    return replace(ev, _rows=replace(ev._rows, secondary=folds.seconds))
+    return replace(ev, rows=replace(ev.rows, secondary=folds.seconds))
 
 
 def _evaluate_output(output: ModelOutput, y: Any, options: dict[str, Any], warnings: Sequence[str] = ()) -> Evaluation:
@@ -93,18 +93,18 @@ def _evaluate_output(output: ModelOutput, y: Any, options: dict[str, Any], warni
             arguments[name] = pd.DataFrame(arguments[name], index, columns)
     ev = evaluate(y, **arguments)
     if rule.label_thresholds:
-        are_labels = columns and all(ev._rows.classes.get(name) is not None for name in columns)
+        are_labels = columns and all(ev.rows.classes.get(name) is not None for name in columns)
         ev = ev.at(dict(zip(columns if columns and are_labels else ev.labels, rule.label_thresholds, strict=True)))
 
     messages = (*warnings, *rule.warnings)
     if isinstance(ev, Binary):
         if rule.default_threshold is not None:
-            ev = replace(ev, _rows=replace(ev._rows, default_threshold=rule.default_threshold), _memo={})
+            ev = replace(ev, rows=replace(ev.rows, default_threshold=rule.default_threshold), cache={})
         if rule.assumed_positive:
-            messages += assumed_positive_warnings(ev._rows)
+            messages += assumed_positive_warnings(ev.rows)
     for message in messages:
         warn(message)
-    return replace(ev, _rows=replace(ev._rows, doubts=(*ev._rows.doubts, *messages)))
+    return replace(ev, rows=replace(ev.rows, warnings=(*ev.rows.warnings, *messages)))
 
 
 def _is_table(given: Any) -> bool:

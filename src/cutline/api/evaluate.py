@@ -10,14 +10,14 @@ from cutline.decision.goals import Goal, check_goal
 from cutline.errors import InputError, listed, warn
 from cutline.inputs.adapters.flatten import flatten_arguments
 from cutline.inputs.adapters.packed_scores import predicts_with_scores, with_top_label
-from cutline.inputs.aligner import Lineup
+from cutline.inputs.aligner import ColumnAligner
 from cutline.inputs.columns.arrays import plain
 from cutline.inputs.columns.limits import check_nodes, refuse_ids
 from cutline.inputs.label_sets import check_label_sets, holds_label_sets
 from cutline.inputs.matrices import check_matrix
 from cutline.inputs.nesting import explained_by_nesting, with_text_list_warning
 from cutline.inputs.predictions import Predictions, check_predictions
-from cutline.inputs.regression import check_estimates, holds_fractions
+from cutline.inputs.regression import check_regression, holds_fractions
 from cutline.lazy.query import check_query
 from cutline.lazy.table import LazyTable, needs_rows
 from cutline.lazy.tasks import count_lazily
@@ -143,7 +143,7 @@ def evaluate(
             query = replace(query, checked=with_text_list_warning(query.checked))
         return _warned(count_lazily(query, threshold, amounts, name)).at(threshold, goal)
 
-    lineup = Lineup(table, missing, ignore)
+    aligner = ColumnAligner(table, missing, ignore)
     ev: Evaluation
     if is_multilabel:
         if ignore is not None:
@@ -154,15 +154,15 @@ def evaluate(
         _refuse_given(of_classes | of_answers, "multilabel")
         with explained_by_nesting(actual, table, stated=bool(task)):
             sets = check_label_sets(
-                actual, score, predicted, lineup, labels=labels, logits=logits, stated=bool(task), **common
+                actual, score, predicted, aligner, labels=labels, logits=logits, stated=bool(task), **common
             )
-        ev = Multilabel._of(sets, name)
+        ev = Multilabel.from_rows(sets, name)
     elif task == "regression" or (maybe_numbers and holds_fractions(table.column(actual, "actual"), table)):
         _refuse_given(of_labels | of_answers, "regression")
-        ev = Regression._of(check_estimates(actual, predicted, lineup, **common), name)
+        ev = Regression.from_rows(check_regression(actual, predicted, aligner, **common), name)
     else:
         with explained_by_nesting(actual, table, stated=bool(task)):
-            rows = check_predictions(actual, score, predicted, lineup, **options)
+            rows = check_predictions(actual, score, predicted, aligner, **options)
         ev = _classifier(with_text_list_warning(rows) if task is None and labels is None else rows, name)
     return _warned(ev).at(threshold, goal)
 
@@ -187,17 +187,17 @@ def from_counts(
 
 
 def _classifier(rows: Predictions, name: str | None) -> Evaluation:
-    return Binary._of(rows, name) if rows.binary else Multiclass._of(rows, name)
+    return Binary.from_rows(rows, name) if rows.binary else Multiclass.from_rows(rows, name)
 
 
 def _refuse_given(arguments: Mapping[str, Any], task: str) -> None:
     for argument, value in arguments.items():
         if value is not None:
-            mend = "Pass the model's numbers as predicted=" if argument == "score" else "Leave it out"
-            raise InputError(f"{argument}: a {task} task takes none. {mend}.")
+            fix = "Pass the model's numbers as predicted=" if argument == "score" else "Leave it out"
+            raise InputError(f"{argument}: a {task} task takes none. {fix}.")
 
 
 def _warned(evaluation: Evaluation) -> Evaluation:
-    for doubt in evaluation._doubts():
+    for doubt in evaluation.warnings():
         warn(doubt)
     return evaluation

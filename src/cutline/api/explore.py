@@ -8,7 +8,7 @@ import pandas as pd
 import traitlets
 
 from cutline.api.evaluate import evaluate
-from cutline.api.subjects import Shown, present, state_of
+from cutline.api.subjects import PageState, explorer_state, page_state
 from cutline.comparison.comparison import Comparison
 from cutline.decision.goals import Goal
 from cutline.decision.results import OperatingPoint
@@ -20,7 +20,7 @@ from cutline.page.codes import decode_cell, decode_cut, encode_cell, encode_cut,
 from cutline.page.lists import describe_lists
 from cutline.page.rows import describe_rows
 from cutline.page.slider.data import by_label, extra_stops
-from cutline.page.static_html import plain_html
+from cutline.page.static_html import static_html
 from cutline.progress import shows_progress
 from cutline.tasks.evaluation import Evaluation, Threshold
 from cutline.widget.bundle import LOADER, bundle
@@ -63,8 +63,8 @@ class Explorer(Transient):
     _page = traitlets.Unicode().tag(sync=True)
     _extra = traitlets.Any().tag(sync=True)  # The counts at a threshold that is not among the page's stops.
 
-    def __init__(self, _shown: Shown, /) -> None:
-        if not isinstance(_shown, Shown):
+    def __init__(self, _shown: PageState, /) -> None:
+        if not isinstance(_shown, PageState):
             raise TypeError("An Explorer is not made directly. Call cutline.explore().")
         subject, self._options, selection = _shown
         first = self._draw(subject)
@@ -93,11 +93,11 @@ class Explorer(Transient):
         {3: 0.9, 1: 0.6}
         """
         ev = self._at(self.threshold)
-        return ev.rows().iloc[:0] if self.selection is None else ev.rows(*self.selection)
+        return ev.cell_frame().iloc[:0] if self.selection is None else ev.cell_frame(*self.selection)
 
     @property
-    def _shown(self) -> Shown:
-        return Shown(self._now, self._options, _to_codes(self.selection, self))
+    def _shown(self) -> PageState:
+        return PageState(self._now, self._options, _to_codes(self.selection, self))
 
     @property
     def _start(self) -> Evaluation:
@@ -116,12 +116,12 @@ class Explorer(Transient):
     def _at(self, threshold: Threshold) -> Evaluation:
         """None answers every row where that is the default, and otherwise goes back to the start."""
         start = self._start
-        if threshold is None and start._default() is None:
-            return start if start.threshold is None else replace(start, _stated=None)
+        if threshold is None and start.default_threshold() is None:
+            return start if start.threshold is None else replace(start, explicit_threshold=None)
         # A number that only repeats the starting threshold keeps the record of how that was chosen.
-        repeats = not isinstance(threshold, OperatingPoint) and start._resolve(threshold) == start.threshold
+        repeats = not isinstance(threshold, OperatingPoint) and start.resolve(threshold) == start.threshold
         if not repeats and isinstance(threshold, float) and threshold in self._picked:  # A report then says so.
-            threshold = operating_point(replace(start, goal=None), start._headline[0], threshold)
+            threshold = operating_point(replace(start, goal=None), start.headline[0], threshold)
         return start if repeats else start.at(threshold)
 
     @traitlets.validate("threshold")
@@ -137,7 +137,7 @@ class Explorer(Transient):
 
     @traitlets.observe("threshold")
     def _follow_threshold(self, change: dict[str, Any]) -> None:
-        if isinstance(self._now, Evaluation) and self._now._views != self._start._views:  # To or from a review zone.
+        if isinstance(self._now, Evaluation) and self._now.views != self._start.views:  # To or from a review zone.
             self._page = self._draw(self._now)
         elif isinstance(change["new"], dict):
             self._extra = json_ready(by_label(self._start, change["new"], self._options))
@@ -147,10 +147,10 @@ class Explorer(Transient):
     def _answer(self, _: Any, request: dict[str, Any], buffers: Any) -> None:
         if request.get("kind") == "rows":
             ev, cell = self._at(decode_cut(self._start, request["threshold"])), request["cell"]
-            codes = ev._cell(*decode_cell(ev, cell))
-            ev = ev._listing(self._options.columns, request["count"], codes)
-            found = ev._cell_rows(*codes, ev.threshold)[: request["count"]]
-            listed = "lists" in ev._views
+            codes = ev.cell_codes(*decode_cell(ev, cell))
+            ev = ev.with_listed_rows(self._options.columns, request["count"], codes)
+            found = ev.cell_rows(*codes, ev.threshold)[: request["count"]]
+            listed = "lists" in ev.views
             answer = json_ready(
                 describe_lists(ev, {tuple(cell): found}, self._options)
                 if listed
@@ -168,7 +168,7 @@ class Explorer(Transient):
         moved = self._now is not self._first or self.selection
         return forms | {
             MIME_TYPE: to_json(page(*self._shown)) if moved else self._page,
-            "text/html": plain_html(self._now, self._options),
+            "text/html": static_html(self._now, self._options),
             "text/plain": repr(self._now),
         }, metadata
 
@@ -199,9 +199,9 @@ def explore(
     0.35
     """
     subject = subject_or_actual
-    if not isinstance(subject, Evaluation | Comparison) and not state_of(subject):
+    if not isinstance(subject, Evaluation | Comparison) and not explorer_state(subject):
         subject = evaluate(subject, score, threshold=threshold, goal=goal, **evaluate_options)
     elif score is not None or evaluate_options:
         argument = "score" if score is not None else next(iter(evaluate_options))
         raise InputError(f"{argument}: these predictions are already evaluated. Pass it to evaluate() instead.")
-    return Explorer(present(subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics))
+    return Explorer(page_state(subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics))

@@ -6,9 +6,9 @@ from typing import Any
 import traitlets
 
 from cutline.api.explore import Explorer
-from cutline.api.subjects import Shown
+from cutline.api.subjects import PageState
 from cutline.page.options import Options
-from cutline.tasks.playground import imagine
+from cutline.tasks.playground import playground_task
 
 
 class Playground(Explorer):
@@ -17,8 +17,8 @@ class Playground(Explorer):
     @traitlets.observe("_knobs")
     def _follow_knobs(self, change: dict[str, Any]) -> None:
         """The page needs no help. This only keeps `evaluation`, and so a report, in step with it."""
-        self._first = imagine(change["new"]["separation"], change["new"]["prevalence"])
-        self._now = replace(self._first, _stated=self.threshold)
+        self._first = playground_task(change["new"]["separation"], change["new"]["prevalence"])
+        self._now = replace(self._first, explicit_threshold=self.threshold)
 
 
 def playground(separation: float = 2, prevalence: float = 0.3) -> Explorer:
@@ -34,4 +34,4 @@ def playground(separation: float = 2, prevalence: float = 0.3) -> Explorer:
     >>> cl.playground(separation=8).evaluation.matrix().fn
     0
     """
-    return Playground(Shown(imagine(separation, prevalence), Options(stops=400)))
+    return Playground(PageState(playground_task(separation, prevalence), Options(stops=400)))

@@ -8,15 +8,15 @@ from typing import Any
 
 from nbformat import v4
 
-from cutline.api.report_subjects import present_all
-from cutline.api.subjects import Shown
+from cutline.api.report_subjects import page_states
+from cutline.api.subjects import PageState
 from cutline.comparison.comparison import Comparison
 from cutline.decision.goals import Goal
 from cutline.errors import InputError
 from cutline.export.exporter import CutlineExporter
 from cutline.export.rules import rules
 from cutline.page.builder import MIME_TYPE, page, to_json
-from cutline.page.static_html import plain_html
+from cutline.page.static_html import static_html
 from cutline.progress import shows_progress
 from cutline.tasks.evaluation import Threshold
 
@@ -53,8 +53,8 @@ def report(
     'news.html'
     """
     target = _check_path(path)
-    parts = present_all(subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, rows=rows)
-    subjects = [part.evaluation for part in parts if isinstance(part, Shown)]
+    parts = page_states(subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, rows=rows)
+    subjects = [part.evaluation for part in parts if isinstance(part, PageState)]
     untitled = "Model comparison" if all(isinstance(one, Comparison) for one in subjects) else "Model report"
     heading = str(title or untitled)
     cells = [v4.new_markdown_cell(str(notes))] if notes else []
@@ -73,13 +73,13 @@ def report(
     return target
 
 
-def _cell(part: Shown, content: dict[str, Any], heading: str) -> Any:
+def _cell(part: PageState, content: dict[str, Any], heading: str) -> Any:
     if content["subject"]["title"] == heading:
         content["subject"]["title"] = None
     title = content["subject"]["title"]
     data = {
         MIME_TYPE: to_json(content),
-        "text/html": plain_html(part.evaluation, part.options, titled=bool(title), charts=True),
+        "text/html": static_html(part.evaluation, part.options, titled=bool(title), charts=True),
     }
     return v4.new_code_cell(outputs=[v4.new_output("display_data", data)], metadata={"heading": title})
 

@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 from typing import Any
 
-from cutline.api.subjects import Shown, present
+from cutline.api.subjects import PageState, page_state
 from cutline.errors import InputError
 
 BY_NAME = ("columns", "metrics")
 
 
-def present_all(subject: Any, **options: Any) -> list[Shown | str]:
+def page_states(subject: Any, **options: Any) -> list[PageState | str]:
     """Options are tried in the order given, so one that widens another's choice must come before it."""
     if not isinstance(subject, list | tuple):
-        return [present(subject, **options)]
+        return [page_state(subject, **options)]
     kept: dict[int, dict[str, Any]] = {place: {} for place, item in enumerate(subject) if not isinstance(item, str)}
     if not kept:
         raise InputError("subject: the list holds nothing to evaluate. Add the result of evaluate() or explore().")
@@ -31,12 +31,12 @@ def present_all(subject: Any, **options: Any) -> list[Shown | str]:
                     fitting |= trial
             if len(refusals) == len(kept):
                 raise InputError(f"{option}: {piece!r} fits none of the subjects.{''.join(refusals[:5])}")
-    return [present(item, **kept[place]) if place in kept else item for place, item in enumerate(subject)]
+    return [page_state(item, **kept[place]) if place in kept else item for place, item in enumerate(subject)]
 
 
 def _refusal(subject: Any, options: dict[str, Any]) -> str | None:
     try:
-        present(subject, **options)
+        page_state(subject, **options)
     except InputError as error:
         return str(error)
     return None

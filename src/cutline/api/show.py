@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from cutline.api.subjects import present
+from cutline.api.subjects import page_state
 from cutline.decision.goals import Goal
 from cutline.export.embed import embed
 from cutline.page.assets import asset
 from cutline.page.builder import MIME_TYPE, page, to_json
-from cutline.page.static_html import plain_html
+from cutline.page.static_html import static_html
 from cutline.progress import shows_progress
 from cutline.tasks.evaluation import Threshold
 
@@ -61,5 +61,5 @@ def show(
     >>> import cutline as cl
     >>> output = cl.show(cl.examples.news())
     """
-    shown = present(subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, rows=rows)
-    return Output(to_json(page(*shown)), plain_html(shown.evaluation, shown.options), repr(shown.evaluation))
+    shown = page_state(subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, rows=rows)
+    return Output(to_json(page(*shown)), static_html(shown.evaluation, shown.options), repr(shown.evaluation))

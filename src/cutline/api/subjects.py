@@ -11,19 +11,19 @@ from cutline.page.slider.privacy import private_start
 from cutline.tasks.evaluation import Evaluation, Threshold
 
 
-class Shown(NamedTuple):
+class PageState(NamedTuple):
     evaluation: Subject
     options: Options
     selection: list[int] | None = None
 
 
-def state_of(subject: Any) -> Shown | None:
+def explorer_state(subject: Any) -> PageState | None:
     """An explorer's present state. Asking by name also reaches through `marimo.ui.anywidget`."""
     state = getattr(subject, "_shown", None)
-    return state if isinstance(state, Shown) else None
+    return state if isinstance(state, PageState) else None
 
 
-def present(
+def page_state(
     subject: Any,
     *,
     threshold: Threshold = None,
@@ -31,20 +31,20 @@ def present(
     columns: Any = None,
     metrics: Any = None,
     rows: int = 100,
-) -> Shown:
+) -> PageState:
     """What to show of a subject: an explorer's present state, under any options that are given anew."""
     selection = None
-    if state := state_of(subject):
+    if state := explorer_state(subject):
         subject, earlier, selection = state
         columns = earlier.columns if columns is None else columns
         metrics = earlier.metrics if metrics is None else metrics
     if isinstance(subject, Comparison):
         subject = subject._at(threshold, goal)
         options = [Options.check(ev, columns, metrics, rows) for ev in subject.models.values()]
-        return Shown(subject, options[0])
+        return PageState(subject, options[0])
     if not isinstance(subject, Evaluation):
         got = type(subject).__name__
         raise InputError(f"subject: got a {got}. Pass the result of evaluate(), compare() or explore().")
     ev = subject.at(threshold, goal)
     checked = Options.check(ev, columns, metrics, rows)
-    return Shown(private_start(ev) if checked.private else ev, checked, selection)
+    return PageState(private_start(ev) if checked.private else ev, checked, selection)

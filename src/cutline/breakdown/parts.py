@@ -16,23 +16,23 @@ if TYPE_CHECKING:
 
 def split(ev: "Evaluation", kind: str) -> dict[Any, "Evaluation"]:
     """Each part at the threshold of the whole, and with its goal. Parts are counted once for all copies."""
-    parts = ev._once(kind, lambda: {name: ev._part(rows, str(name)) for name, rows in ev._rows.split(kind)})
-    threshold = ev.threshold if ev._stated is None else ev._stated
-    return {name: replace(part, _stated=threshold, goal=ev.goal) for name, part in parts.items()}
+    parts = ev.cached(kind, lambda: {name: ev.part_from_rows(rows, str(name)) for name, rows in ev.rows.split(kind)})
+    threshold = ev.threshold if ev.explicit_threshold is None else ev.explicit_threshold
+    return {name: replace(part, explicit_threshold=threshold, goal=ev.goal) for name, part in parts.items()}
 
 
 def part_table(ev: "Evaluation", kind: str) -> pd.DataFrame:
-    if not (parts := ev._parts(kind)):
+    if not (parts := ev.parts(kind)):
         raise InputError(f"{kind}: these rows have no {kind}s. Pass {kind}= to evaluate().")
     index = pd.Index(list(parts), name=kind, tupleize_cols=False)
     return pd.DataFrame([_line(part) for part in steps(parts.values(), kind)], index)
 
 
 def _line(part: "Evaluation") -> dict[str, Any]:
-    record = part._fields(part.threshold)
-    line = {"rows": part._rows.size} | {name: record[name] for name in part._counted}
-    line |= part._values(part.threshold)
-    for name, metric in part._table.items():
+    record = part.fields(part.threshold)
+    line = {"rows": part.rows.size} | {name: record[name] for name in part.count_fields}
+    line |= part.values(part.threshold)
+    for name, metric in part.metric_table.items():
         if metric.bounds:
             line[f"{name}_low"], line[f"{name}_high"] = metric.interval(record, z_for(0.95))
     return line | ({"meets_goal": meets_goal(part)} if part.goal else {})

@@ -48,12 +48,12 @@ def metrics(as_json: bool, **options: Any) -> None:
       cutline metrics houses.csv --actual price --predicted estimate --task regression --threshold 25
     """
     evaluation = evaluation_of(**options)
-    if evaluation._at_peak_f1:
+    if evaluation.is_at_peak_f1:
         warn(
             f"Some scores lie outside [0, 1], so the threshold is {evaluation.threshold!r}, that of peak F1. "
             "Chosen on these rows, it flatters them. Pass --threshold, or --logits."
         )
-    picked = options["threshold"] == BEST or (evaluation._tuned and evaluation._shares_threshold)
+    picked = options["threshold"] == BEST or (evaluation.is_tuned and evaluation.shares_threshold)
     click.echo(printing.as_json(evaluation, picked) if as_json else printing.as_text(evaluation))
 
 

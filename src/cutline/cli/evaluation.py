@@ -113,12 +113,12 @@ def _evaluation(
 def _warn_of_slips(evaluation: Any, threshold: Any) -> None:
     """What a script's exit status would hide."""
     if isinstance(threshold, float) and evaluation.task != "regression":
-        low, high = evaluation._sweep.extent
+        low, high = evaluation.sweep.extent
         # One of the two may be in per cent.
         if threshold > max(high, 1) if are_probabilities(0, high) else threshold < min(low, 1):
             warn(f"The threshold {threshold:g} lies outside the scores, which run from {low:g} to {high:g}.")
-    for kind, part in evaluation._rows.parts.items():
-        if len(part.values) > max(evaluation._rows.size / 2, 20):
+    for kind, part in evaluation.rows.parts.items():
+        if len(part.values) > max(evaluation.rows.size / 2, 20):
             warn(f"There are {counted(len(part.values), kind)}, most with one row or two. Is --{kind} an ID?")
 
 

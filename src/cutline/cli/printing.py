@@ -16,28 +16,30 @@ def as_json(evaluation: Evaluation, picked: bool) -> str:
         return {name: value if math.isfinite(value) else None for name, value in values.items()}
 
     found = finite(evaluation.metrics()) | ({"threshold": evaluation.threshold} if picked else {})
-    for kind in evaluation._rows.parts:
-        found[f"{kind}s"] = {str(name): finite(part.metrics()) for name, part in evaluation._parts(kind).items()}
+    for kind in evaluation.rows.parts:
+        found[f"{kind}s"] = {str(name): finite(part.metrics()) for name, part in evaluation.parts(kind).items()}
     return json.dumps(found, indent=2, allow_nan=False)
 
 
 def as_text(evaluation: Evaluation) -> str:
     values = evaluation.metrics().items()
-    lines = [[str(name), terminal_text(value, evaluation._limits(str(name)))] for name, value in values]
+    lines = [[str(name), terminal_text(value, evaluation.limits_on(str(name)))] for name, value in values]
     threshold = None if evaluation.threshold is None else f"threshold {_as_option(evaluation.threshold)}"
-    if evaluation._at_peak_f1:
-        threshold = f"{threshold}{evaluation._threshold_note}"
-    elif evaluation._tuned:
+    if evaluation.is_at_peak_f1:
+        threshold = f"{threshold}{evaluation.threshold_note}"
+    elif evaluation.is_tuned:
         threshold = f"{threshold}, picked on these rows"
-    heading = "\n".join(filter(None, [evaluation.name, ", ".join(evaluation._facts()), threshold]))
+    heading = "\n".join(filter(None, [evaluation.name, ", ".join(evaluation.facts()), threshold]))
     matrix = (
         [str(evaluation.matrix())]
-        if {"matrix", "labels"} & {*evaluation._views} and len(evaluation.labels) <= 50
+        if {"matrix", "labels"} & {*evaluation.views} and len(evaluation.labels) <= 50
         else []
     )
-    parts = [_part_table(evaluation, kind) for kind in evaluation._rows.parts]
+    parts = [_part_table(evaluation, kind) for kind in evaluation.rows.parts]
     limited = evaluation.goal and evaluation.goal._requirements
-    verdict = [str(evaluation.check(threshold=evaluation._stated or evaluation.threshold))] if limited else []
+    verdict = (
+        [str(evaluation.check(threshold=evaluation.explicit_threshold or evaluation.threshold))] if limited else []
+    )
     return "\n\n".join([heading, *matrix, aligned(lines), *parts, *verdict])
 
 
@@ -48,10 +50,10 @@ def _as_option(threshold: Any) -> str:
 
 
 def _part_table(evaluation: Evaluation, kind: str) -> str:
-    names = list(dict.fromkeys([*evaluation._headline, *evaluation._limited]))
-    limits = [evaluation._limits(name) for name in names]
+    names = list(dict.fromkeys([*evaluation.headline, *evaluation.limited_metrics]))
+    limits = [evaluation.limits_on(name) for name in names]
     lines = [
-        [str(name), f"{part._rows.size:,}", *map(terminal_text, part.metrics()[names], limits)]
-        for name, part in evaluation._parts(kind).items()
+        [str(name), f"{part.rows.size:,}", *map(terminal_text, part.metrics()[names], limits)]
+        for name, part in evaluation.parts(kind).items()
     ]
     return aligned([[kind, "rows", *names], *lines])

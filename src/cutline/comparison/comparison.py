@@ -10,7 +10,7 @@ import pandas as pd
 from cutline.comparison import paired
 from cutline.comparison.drops import verdict_on_drops
 from cutline.comparison.validation import OWN_COLUMNS, Chosen, check_models, check_name, place, secondary_table
-from cutline.decision.frozen import Frozen
+from cutline.decision.frozen import FrozenDict
 from cutline.decision.goals import SLACK, Goal, check_goal
 from cutline.decision.verdicts import Verdict, failures, meets_goal
 from cutline.errors import InputError
@@ -64,7 +64,7 @@ class Comparison:
         {'loose': True, 'strict': False}
         """
         models = self.models.values()
-        table = pd.DataFrame([ev._values(ev.threshold) for ev in models], self.secondary.index)
+        table = pd.DataFrame([ev.values(ev.threshold) for ev in models], self.secondary.index)
         if "coverage" in table:  # A model that cannot withhold an answer has answered every row.
             always = table["coverage"].isna()
             right = table.loc[always, "accuracy"].to_numpy()
@@ -130,11 +130,11 @@ class Comparison:
         if self.baseline is None or len(self.models) < 2:
             raise InputError("baseline: max_drop needs a model to measure others from. Pass baseline= to compare().")
         picked = [name for name, chosen in self._chosen.items() if chosen in ("best", "nearest miss")]
-        models = self.models | {name: replace(self.models[name], _stated=None) for name in picked}
+        models = self.models | {name: replace(self.models[name], explicit_threshold=None) for name in picked}
         verdict = verdict_on_drops(models, self.baseline, max_drop)
         notes = [
             f"{name!r} states no threshold, so it is judged at {models[name].threshold}"
-            f"{models[name]._threshold_note}, not at its best."
+            f"{models[name].threshold_note}, not at its best."
             for name in picked
         ]
         for name, ev in self.models.items():
@@ -156,7 +156,7 @@ class Comparison:
         if goal is None:
             return self
         models = {
-            name: ev if self._chosen[name] == "stated" else replace(ev, _stated=None)
+            name: ev if self._chosen[name] == "stated" else replace(ev, explicit_threshold=None)
             for name, ev in self.models.items()
         }
         return replace(compare(models, goal=goal, baseline=self.baseline), secondary=self.secondary)
@@ -222,17 +222,17 @@ def compare(
         check_name(baseline, models, "baseline")
     running = secondary_table(models, {} if secondary is None else secondary)
     placed, chosen = {}, {}
-    stated = [ev for ev in models.values() if ev._stated is not None]
+    stated = [ev for ev in models.values() if ev.explicit_threshold is not None]
     leader = stated[0] if stated else models[baseline or next(iter(models))]
     for name, ev in models.items():
         try:
             placed[name], chosen[name] = place(ev.at(goal=goal), leader)
         except InputError as error:
             raise InputError(f"model {name!r}: {error}") from None
-    shared = set.intersection(*(set(ev._table) for ev in placed.values()))
-    objective = next(ev._objective for ev in placed.values() if ev._objective in shared)
+    shared = set.intersection(*(set(ev.metric_table) for ev in placed.values()))
+    objective = next(ev.objective for ev in placed.values() if ev.objective in shared)
     primary = "cost_per_row" if objective == "cost" else objective
-    return Comparison(Frozen(placed), goal, baseline, primary, running, chosen)
+    return Comparison(FrozenDict(placed), goal, baseline, primary, running, chosen)
 
 
 def _under(values: Any, others: Any) -> Any:

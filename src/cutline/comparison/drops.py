@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 
 from cutline.decision.goals import Requirement, by_metric
-from cutline.decision.verdicts import Finding, Verdict, finding_table, marked, need_stated
+from cutline.decision.verdicts import Finding, Verdict, finding_table, marked, require_explicit_threshold
 from cutline.errors import InputError, listed
 from cutline.formatting import count_text
 from cutline.inputs.scalars import as_percentage
@@ -15,13 +15,13 @@ from cutline.tasks.uncertainty import intervals_around
 
 def verdict_on_drops(models: Mapping[str, Evaluation], baseline: str, max_drop: Mapping[str, float]) -> Verdict:
     for ev in models.values():  # Every model must have each metric.
-        drops = by_metric(max_drop, ev._table, "max_drop")
+        drops = by_metric(max_drop, ev.metric_table, "max_drop")
     if not drops:
         raise InputError('max_drop: there is no limit to check. Pass one such as {"recall": 0.01}.')
-    values = {name: ev._values(ev.threshold, drops) for name, ev in models.items()}
+    values = {name: ev.values(ev.threshold, drops) for name, ev in models.items()}
     limits = [_limit(metric, base, drops[metric]) for metric, base in values.pop(baseline).items()]
     for ev in models.values():
-        need_stated(ev, drops)
+        require_explicit_threshold(ev, drops)
     findings: list[tuple[str, Finding]] = []
     for name, reached in values.items():
         intervals = intervals_around(reached, models[name], models[name].threshold, 0.95)
@@ -29,7 +29,7 @@ def verdict_on_drops(models: Mapping[str, Evaluation], baseline: str, max_drop: 
     lines = [f"{'No' if all(one.met for _, one in findings) else 'A'} model falls too far behind {baseline!r}."]
     # A limit from the baseline's value is as uncertain as the model's, so one interval says nothing about luck.
     lines += [f"{name!r} {marked(Finding(one.requirement, one.value))}" for name, one in findings]
-    if tuned := [name for name, ev in models.items() if ev._stated is not None and ev._tuned]:
+    if tuned := [name for name, ev in models.items() if ev.explicit_threshold is not None and ev.is_tuned]:
         lines.append(f"For {listed(tuned)}, the threshold was picked on these rows, which flatters them.")
     if "cost" in drops:
         lines += _other_sizes(models, baseline)
@@ -38,7 +38,7 @@ def verdict_on_drops(models: Mapping[str, Evaluation], baseline: str, max_drop: 
 
 def _other_sizes(models: Mapping[str, Evaluation], baseline: str) -> list[str]:
     """Fewer rows cost less, however bad their answers are."""
-    totals = {name: ev._rows.size if ev._rows.weight is None else ev._rows.weight.sum() for name, ev in models.items()}
+    totals = {name: ev.rows.size if ev.rows.weight is None else ev.rows.weight.sum() for name, ev in models.items()}
     return [
         f"The cost is a total, and {name!r} has {count_text(total)} rows where {baseline!r} has "
         f"{count_text(totals[baseline])}. Limit cost_per_row instead."

@@ -16,7 +16,7 @@ from cutline.tasks.evaluation import Evaluation
 
 def why_unpaired(first: Evaluation, second: Evaluation) -> str | None:
     """What shows that the rows differ, or None when nothing does."""
-    a, b = first._rows, second._rows
+    a, b = first.rows, second.rows
     if a.source is None or b.source is None:
         return "a matrix of counts has no rows"
     if any(isinstance(rows.source.table, LazyTable) for rows in (a, b)):
@@ -35,13 +35,13 @@ def why_unpaired(first: Evaluation, second: Evaluation) -> str | None:
 
 def only_right(first: Evaluation, second: Evaluation) -> tuple[Ints, Ints]:
     """The positions of the rows that only the first gets right, and of those that only the second does."""
-    a, b = (ev._right(ev.threshold) for ev in (first, second))
+    a, b = (ev.is_right(ev.threshold) for ev in (first, second))
     return np.flatnonzero(a & ~b), np.flatnonzero(b & ~a)
 
 
 def paired_test(first: Evaluation, second: Evaluation, level: float) -> dict[str, float]:
-    rows, difference, spread = first._rows, math.nan, math.nan
-    if (a := first._influence()) and (b := second._influence()):
+    rows, difference, spread = first.rows, math.nan, math.nan
+    if (a := first.influence()) and (b := second.influence()):
         difference, spread = a[0] - b[0], error(a[1] - b[1], rows.squared)
     z, reach = _z(difference, spread), z_for(level) * spread if spread or not difference else math.nan
     wins, losses = only_right(first, second)
@@ -52,7 +52,7 @@ def paired_test(first: Evaluation, second: Evaluation, level: float) -> dict[str
             squares[wins].sum() + squares[losses].sum(),
         )
     return {
-        f"{first._tested}_difference": difference,
+        f"{first.tested_metric}_difference": difference,
         "low": difference - reach,
         "high": difference + reach,
         "z": z,
@@ -65,12 +65,12 @@ def disagreeing_rows(models: dict[str, Evaluation]) -> pd.DataFrame:
     first, second = models.values()
     wins, losses = only_right(first, second)
     found = np.concatenate([wins, losses])
-    shown = {"first": first._shown(found, first.threshold), "second": second._shown(found, second.threshold)}
+    shown = {"first": first.row_columns(found, first.threshold), "second": second.row_columns(found, second.threshold)}
     right = np.repeat(np.array(list(models), object), [len(wins), len(losses)])
     columns = {"right": right, "actual": shown["first"]["actual"]}
     for side, own in shown.items():
         columns |= {f"{name}_{side}": values for name, values in own.items() if name != "actual"}
-    frame: pd.DataFrame = first._rows.source.take(found, [])
+    frame: pd.DataFrame = first.rows.source.take(found, [])
     return frame.assign(**columns)
 
 

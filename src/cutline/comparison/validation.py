@@ -26,9 +26,9 @@ def check_models(models: Any) -> None:
             raise InputError(f"models: {name!r} is a {type(ev).__name__}. Pass it through evaluate() or from_cv().")
         if ev.task != first.task:
             raise InputError(f"models: {name!r} is {ev.task}, but {first_name!r} is {first.task}. Compare one task.")
-        if ev.task == "multilabel" and (ev._rows.codes_of(first._rows) < 0).all():
+        if ev.task == "multilabel" and (ev.rows.codes_of(first.rows) < 0).all():
             raise InputError(f"models: {name!r} and {first_name!r} share no label. Name their labels alike.")
-        if ev._rows.binary and first._rows.classes.get(ev.labels[0]) != 0 != ev._rows.classes.get(first.labels[0]):
+        if ev.rows.binary and first.rows.classes.get(ev.labels[0]) != 0 != ev.rows.classes.get(first.labels[0]):
             raise InputError(
                 f"models: the positive class of {name!r} is {ev.labels[0]!r}, but that of {first_name!r} is "
                 f"{first.labels[0]!r}. Pass the same positive= for all."
@@ -45,11 +45,11 @@ def check_name(name: Any, models: Mapping[str, Evaluation], argument: str) -> st
 
 
 def place(ev: Evaluation, leader: Evaluation) -> tuple[Evaluation, Chosen]:
-    if ev._stated is not None:
+    if ev.explicit_threshold is not None:
         return ev, "stated"
-    if ev._shares_threshold:
+    if ev.shares_threshold:
         return ev.at(leader.threshold), "shared"
-    if not ev._chooses:
+    if not ev.picks_threshold:
         return ev, "none"
     try:
         return ev.at(ev.best()), "best"
@@ -69,5 +69,5 @@ def secondary_table(models: Mapping[str, Evaluation], given: Any) -> pd.DataFram
                 raise InputError(
                     f"secondary: {name!r} of {model!r} is {number!r}. Pass a finite number, or leave it out."
                 )
-    lines = [{**ev._rows.secondary, **given.get(name, {})} for name, ev in models.items()]
+    lines = [{**ev.rows.secondary, **given.get(name, {})} for name, ev in models.items()]
     return pd.DataFrame(lines, pd.Index(list(models), name="model"), dtype=float)

@@ -9,19 +9,19 @@ import numpy as np
 from cutline.counts.cells import Cells
 from cutline.counts.pairs import Pairs
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
-from cutline.inputs.indicator_matrix import Marks
+from cutline.inputs.indicator_matrix import IndicatorMatrix
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    predicted: Marks
-    found: Marks
-    missed: Marks
-    added: Marks
+    predicted: IndicatorMatrix
+    found: IndicatorMatrix
+    missed: IndicatorMatrix
+    added: IndicatorMatrix
     weight: Any
 
     @classmethod
-    def of(cls, actual: Marks, predicted: Marks, weight: Any) -> "Outcome":
+    def of(cls, actual: IndicatorMatrix, predicted: IndicatorMatrix, weight: Any) -> "Outcome":
         found = actual.among(predicted)
         return cls(predicted, actual.only(found), actual.only(~found), predicted.only(~predicted.among(actual)), weight)
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
-from cutline.decision.frozen import Frozen
+from cutline.decision.frozen import FrozenDict
 from cutline.errors import InputError, listed
 from cutline.inputs.columns.arrays import plain
 from cutline.inputs.predictions import Predictions
@@ -25,7 +25,7 @@ def check_costs(costs: Any) -> dict[Any, float | str] | None:
         if not isinstance(price, str) and not is_number(price):
             got = f"a {type(price).__name__}" if hasattr(price, "__len__") else repr(price)
             raise InputError(f"costs: {key!r} is {got}. Pass a finite number, or the name of a column of data.")
-    return Frozen({key: plain(price) for key, price in costs.items()}) or None
+    return FrozenDict({key: plain(price) for key, price in costs.items()}) or None
 
 
 def price_cells(costs: Mapping[Any, float | str], rows: Predictions) -> Prices:

@@ -6,7 +6,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 
-class Frozen(dict[K, V]):
+class FrozenDict(dict[K, V]):
     """Unlike a mapping proxy, it can be pickled, copied and written as JSON. `frozen | other` is a plain dict."""
 
     def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from cutline.decision.costs import check_costs
-from cutline.decision.frozen import Frozen
+from cutline.decision.frozen import FrozenDict
 from cutline.errors import InputError
 from cutline.inputs.scalars import as_percentage, check_share, is_number
 from cutline.metrics.metric import Metric
@@ -62,7 +62,7 @@ class Goal:
 
     def __post_init__(self) -> None:
         for rule in ("at_least", "at_most"):
-            object.__setattr__(self, rule, Frozen(_check_limits(getattr(self, rule), rule)))
+            object.__setattr__(self, rule, FrozenDict(_check_limits(getattr(self, rule), rule)))
         object.__setattr__(self, "costs", check_costs(self.costs))
         if not (is_number(self.beta) and self.beta > 0):
             raise InputError(f"beta: got {self.beta!r}. Pass a number above 0; 2 favours recall, 0.5 precision.")
@@ -133,6 +133,6 @@ def _check_limits(limits: Any, rule: str) -> dict[str, float]:
     for name, limit in checked.items():
         low, high = METRICS[name].span
         if not low <= limit <= high:
-            mend = as_percentage(limit) or " Pass a limit in that range."
-            raise InputError(f"{rule}: {name} runs from {low:g} to {high:g}, and cannot be {limit:g}.{mend}")
+            fix = as_percentage(limit) or " Pass a limit in that range."
+            raise InputError(f"{rule}: {name} runs from {low:g} to {high:g}, and cannot be {limit:g}.{fix}")
     return checked

@@ -18,16 +18,18 @@ if TYPE_CHECKING:
     from cutline.tasks.evaluation import Evaluation
 
 
-def find_moving(ev: "Evaluation", name: str) -> Metric:
-    metric = find_metric(name, ev._table, "metric")
+def find_threshold_metric(ev: "Evaluation", name: str) -> Metric:
+    metric = find_metric(name, ev.metric_table, "metric")
     if not metric.formula:
-        raise InputError(f"metric: {metric.name} is the same at every threshold. Pass one such as {ev._moving[0]!r}.")
+        raise InputError(
+            f"metric: {metric.name} is the same at every threshold. Pass one such as {ev.threshold_metrics[0]!r}."
+        )
     return metric
 
 
 def search(ev: "Evaluation", metric: Metric, thresholds: Floats) -> float | None:
     """The best of ascending `thresholds` that meet the goal, else the nearest miss. None if the metric is undefined."""
-    goal, table = ev.goal or Goal(), ev._table
+    goal, table = ev.goal or Goal(), ev.metric_table
     limits = ((one, find_metric(one.metric, table, one.rule)) for one in goal._requirements)
     moving = [(one, limited) for one, limited in limits if limited.formula]
     z = goal._level and z_for(goal._level)
@@ -41,10 +43,10 @@ def search(ev: "Evaluation", metric: Metric, thresholds: Floats) -> float | None
     values, shortfall = np.empty(len(thresholds)), np.zeros(len(thresholds))
     for batch in batches(len(thresholds)):
         cuts = thresholds[batch]
-        reached = ev._values_at({metric.name, *(one.metric for one, _ in moving)}, cuts)
+        reached = ev.values_at({metric.name, *(one.metric for one, _ in moving)}, cuts)
         values[batch] = reached[metric.name]
         for one, limited in moving:
-            shortfall[batch] += one.shortfall(one.worse(*ev._bounds_at(limited, cuts, z)) if z else reached[one.metric])
+            shortfall[batch] += one.shortfall(one.worse(*ev.bounds_at(limited, cuts, z)) if z else reached[one.metric])
     least = shortfall.min()
     nearest = np.flatnonzero(shortfall <= least * (1 + 1e-12))
     # Costs are sums of large terms, which may cancel: their rounding goes with the largest, not with the best.
@@ -64,7 +66,7 @@ def operating_point(ev: "Evaluation", metric: str, threshold: Any) -> OperatingP
         )
     values = ev.metrics(threshold)
     matrix = ev.matrix(threshold) if ev.labels else None
-    point = OperatingPoint(threshold, metric, float(values[metric]), matrix, values, ev._rows.origin)
+    point = OperatingPoint(threshold, metric, float(values[metric]), matrix, values, ev.rows.origin)
     findings = examine(ev, ev.goal._requirements, threshold) if ev.goal else []
     if missed := [str(found) for found in findings if not found.met]:
         raise GoalNotMet(

@@ -87,8 +87,8 @@ def examine(
 ) -> list[Finding]:
     """With the intervals that the goal's confidence needs; without one, with those at `level`, if any."""
     goal = ev.goal or Goal()
-    names = [find_metric(one.metric, ev._table, one.rule).name for one in requirements]
-    values, level = ev._values(threshold, names), goal._level or level
+    names = [find_metric(one.metric, ev.metric_table, one.rule).name for one in requirements]
+    values, level = ev.values(threshold, names), goal._level or level
     if level is None:
         return [Finding(one, values[one.metric]) for one in requirements]
     found = intervals_around(values, ev, threshold, level)
@@ -112,7 +112,7 @@ class FailingGroups(NamedTuple):
     @classmethod
     def of(cls, ev: "Evaluation", hidden: Sequence[str] = ()) -> "FailingGroups":
         """Of the `hidden` metrics, not even that they are undefined is told."""
-        failed = {name: found for name, part in ev._parts("group").items() if (found := failures(part))}
+        failed = {name: found for name, part in ev.parts("group").items() if (found := failures(part))}
         unjudged = [
             name
             for name, found in failed.items()
@@ -133,22 +133,22 @@ class FailingGroups(NamedTuple):
 def verdict_on(ev: "Evaluation") -> Verdict:
     if ev.goal is None or not (requirements := ev.goal._requirements):
         raise InputError('goal: there is no limit to check. Pass one such as Goal(at_least={"recall": 0.8}).')
-    ev._admit(ev.goal)
-    need_stated(ev, [one.metric for one in requirements])
+    ev.validate_goal(ev.goal)
+    require_explicit_threshold(ev, [one.metric for one in requirements])
     findings = examine(ev, requirements, ev.threshold, 0.95)
     met = all(found.met for found in findings)
     groups = FailingGroups.of(ev) if met else FailingGroups({}, [])
-    where = "" if ev.threshold is None else f" at threshold {ev.threshold!r}{ev._threshold_note}"
+    where = "" if ev.threshold is None else f" at threshold {ev.threshold!r}{ev.threshold_note}"
     lines = [f"The goal is {'met' if met else 'not met'}{where}.", *map(marked, findings)]
     if missing := groups.missing:
         lines.append(f"{'This group misses' if len(missing) == 1 else 'These groups miss'} it: {listed(missing)}.")
     if unjudged := groups.unjudged:
         who, metrics = "This group" if len(unjudged) == 1 else "These groups", " or ".join(groups.undefined)
         lines.append(f"{who} cannot be judged, as {metrics} is undefined there: {listed(unjudged)}.")
-    if met and ev._stated is not None and ev._tuned:
+    if met and ev.explicit_threshold is not None and ev.is_tuned:
         lines.append("The threshold was picked on these rows, which flatters them.")
-    if ev._prevalence:
-        lines.append(f"This is a projection to {stated_percent(ev._prevalence)} positives.")
+    if ev.projected_prevalence:
+        lines.append(f"This is a projection to {stated_percent(ev.projected_prevalence)} positives.")
     return Verdict(finding_table([(ev.name, found) for found in findings]), tuple(groups.failed), tuple(lines))
 
 
@@ -159,11 +159,11 @@ def finding_table(findings: Sequence[tuple[str | None, Finding]]) -> pd.DataFram
     return pd.DataFrame(lines, columns=columns).set_index("metric")
 
 
-def need_stated(ev: "Evaluation", metrics: Iterable[str]) -> None:
+def require_explicit_threshold(ev: "Evaluation", metrics: Iterable[str]) -> None:
     """Refuse to judge these metrics at a default threshold that was picked on the rows."""
-    if ev._stated is None and ev._tuned and any(ev._table[name].formula for name in metrics):
+    if ev.explicit_threshold is None and ev.is_tuned and any(ev.metric_table[name].formula for name in metrics):
         raise InputError(
-            f"threshold: {ev._why_no_default}, and a threshold picked on these rows would flatter them. "
+            f"threshold: {ev.why_no_default}, and a threshold picked on these rows would flatter them. "
             "Pass threshold=, such as the .best() of other rows."
         )
 

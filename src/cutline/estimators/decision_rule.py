@@ -12,7 +12,7 @@ from cutline.estimators.models import USUAL_THRESHOLDS, ModelOutput, ModelThresh
 from cutline.inputs.columns.arrays import Floats, Mask
 from cutline.inputs.columns.labels import Classes
 from cutline.inputs.probabilities import are_probabilities
-from cutline.inputs.scores import squash
+from cutline.inputs.scores import to_probabilities
 
 UNKNOWN_LABEL = "The model predicts a label that is not among its classes_"
 OTHER_SCORES = (
@@ -217,7 +217,7 @@ def _binary_scores(
 
 
 def _sigmoid(logits: Any) -> Floats:
-    return squash(np.reshape(logits, (-1, 1)))[:, 0]
+    return to_probabilities(np.reshape(logits, (-1, 1)))[:, 0]
 
 
 def _class_columns(output: ModelOutput, method: str, logits: bool) -> Floats:

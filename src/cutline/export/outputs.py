@@ -81,5 +81,5 @@ def _page(page: str, plain: str) -> str:
     if saved == FORMAT:
         return embed(page, plain)
     age = "a newer" if isinstance(saved, int) and saved > FORMAT else "another"
-    mend = "Update cutline or run its cell again, then export anew."
-    return note(f"This explorer was saved in {age} format than cutline {__version__} reads. {mend}") + plain
+    fix = "Update cutline or run its cell again, then export anew."
+    return note(f"This explorer was saved in {age} format than cutline {__version__} reads. {fix}") + plain

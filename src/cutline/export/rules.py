@@ -16,5 +16,5 @@ def rules(subject: Subject) -> list[str]:
     if isinstance(subject, Comparison):
         own = "A model with no threshold of its own stands at its best within the goal."
         return list(dict.fromkeys([own, *(rule for ev in subject.models.values() for rule in rules(ev))]))
-    weighted = ["Counts are sums of weights."] if subject._rows.has_weights else []
+    weighted = ["Counts are sums of weights."] if subject.rows.has_weights else []
     return [*filter(None, (view(name).rule for name in Options().views_of(subject))), *weighted, *ALWAYS]

@@ -8,13 +8,13 @@ import pandas as pd
 
 from cutline.errors import InputError
 from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask, as_column, plain
-from cutline.inputs.columns.labels import Classes, Coded, refuse_twins
+from cutline.inputs.columns.labels import Classes, Coded, refuse_same_spelling
 from cutline.inputs.columns.limits import check_parts
 from cutline.inputs.columns.table import Table
 from cutline.inputs.rows import Source
 
 
-class Lineup:
+class ColumnAligner:
     """Gathers the arguments' columns, and settles which rows count."""
 
     def __init__(self, table: Table, missing: str, ignore: Any = None) -> None:
@@ -59,12 +59,12 @@ class Lineup:
             gaps = gaps & ~self.ignored
         if gaps.any():
             if self.missing == "error":
-                mend = f'Fix {"it" if gaps.sum() == 1 else "them"}, or pass missing="drop".'
-                raise InputError(f"{self.table.blame(argument, column, gaps)}. {mend}")
+                fix = f'Fix {"it" if gaps.sum() == 1 else "them"}, or pass missing="drop".'
+                raise InputError(f"{self.table.blame(argument, column, gaps)}. {fix}")
             self.gaps.append(gaps)
 
-    def numbers(self, argument: str, given: Any, column: Column, mend: str = "Fix it.") -> Floats:
-        values = self.table.numbers(column, argument, mend)
+    def numbers(self, argument: str, given: Any, column: Column, fix: str = "Fix it.") -> Floats:
+        values = self.table.numbers(column, argument, fix)
         self.add(argument, given, column, ~np.isfinite(values))
         return values
 
@@ -81,7 +81,7 @@ class Lineup:
             column, coded = column.iloc[kept], coded.take(kept)
         self.table.check_spelling({kind: column}, kind)
         coded = coded.read_as(self.table.labels(coded.values))
-        refuse_twins(coded.values, f"{kind}: its rows")
+        refuse_same_spelling(coded.values, f"{kind}: its rows")
         return coded
 
     def weights(self, given: Any) -> Floats:

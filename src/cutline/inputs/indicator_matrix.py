@@ -10,30 +10,30 @@ from cutline.inputs.columns.arrays import Ints, Mask
 
 
 @dataclass(frozen=True, eq=False)
-class Marks:
+class IndicatorMatrix:
     shape: tuple[int, int]
     row: Ints  # Ascending and, within a row, by ascending label.
     label: Ints
 
     @classmethod
-    def of(cls, shape: tuple[int, int], row: Ints, label: Ints) -> "Marks":
+    def of(cls, shape: tuple[int, int], row: Ints, label: Ints) -> "IndicatorMatrix":
         """From pairs in any order, which may repeat."""
         keys = np.sort(row.astype(np.int64) * shape[1] + label)
         return cls(shape, *np.divmod(keys[np.diff(keys, prepend=-1) > 0], shape[1]))
 
     @classmethod
-    def where(cls, dense: Mask) -> "Marks":
+    def where(cls, dense: Mask) -> "IndicatorMatrix":
         row, label = dense.nonzero()
         return cls((len(dense), dense.shape[1]), row, label)
 
     def __len__(self) -> int:
         return self.shape[0]
 
-    def __getitem__(self, rows: Ints) -> "Marks":
+    def __getitem__(self, rows: Ints) -> "IndicatorMatrix":
         sizes = self.sizes[rows]
         row = np.repeat(np.arange(len(rows)), sizes)
         entries = np.arange(len(row)) + (self._ends[rows] - sizes.cumsum())[row]
-        return Marks((len(rows), self.shape[1]), row, self.label[entries])
+        return IndicatorMatrix((len(rows), self.shape[1]), row, self.label[entries])
 
     @cached_property
     def sizes(self) -> Ints:
@@ -52,13 +52,13 @@ class Marks:
         """Each label's rows, or their weight."""
         return np.bincount(self.label, None if weight is None else weight[self.row], self.shape[1])
 
-    def among(self, other: "Marks") -> Mask:
+    def among(self, other: "IndicatorMatrix") -> Mask:
         """Which of these pairs the other has too."""
         own, others = (marks.row * self.shape[1] + marks.label for marks in (self, other))
         return np.asarray(np.append(others, -1)[others.searchsorted(own)] == own)
 
-    def only(self, kept: Mask) -> "Marks":
-        return Marks(self.shape, self.row[kept], self.label[kept])
+    def only(self, kept: Mask) -> "IndicatorMatrix":
+        return IndicatorMatrix(self.shape, self.row[kept], self.label[kept])
 
     def named(self, names: Any) -> list[tuple[Any, ...]]:
         """Each row's labels."""

@@ -12,12 +12,12 @@ from cutline.errors import InputError, listed
 from cutline.inputs import mismatches
 from cutline.inputs.adapters.cells import from_text
 from cutline.inputs.adapters.column_names import by_ending
-from cutline.inputs.aligner import Lineup
+from cutline.inputs.aligner import ColumnAligner
 from cutline.inputs.columns.arrays import FIRST_CELLS, Floats, Ints, Mask, as_cells, first_cell, from_tensor
 from cutline.inputs.columns.labels import Classes, Coded
 from cutline.inputs.columns.limits import FIRST_ROWS, check_width
 from cutline.inputs.columns.table import Table
-from cutline.inputs.indicator_matrix import Marks
+from cutline.inputs.indicator_matrix import IndicatorMatrix
 from cutline.inputs.nesting import SEQUENCES, are_sequences
 from cutline.inputs.predictions import Predictions, refuse_scores_as_labels
 from cutline.inputs.rows import Rows
@@ -27,9 +27,9 @@ from cutline.inputs.scores import (
     class_names,
     classes_of_columns,
     columns_by_class,
-    order_doubts,
+    order_warnings,
     per_label,
-    squash,
+    to_probabilities,
 )
 
 ONE_HOT = (
@@ -40,14 +40,16 @@ ONE_HOT = (
 
 @dataclass(frozen=True, eq=False)
 class LabelSets(Rows):
-    actual: Marks
-    predicted: Marks | None  # None when thresholds on the scores decide.
+    actual: IndicatorMatrix
+    predicted: IndicatorMatrix | None  # None when thresholds on the scores decide.
     score: Floats | None  # One column for each label.
 
     def differs(self, other: "LabelSets") -> Mask:
         codes, marks = self.codes_of(other), other.actual
         known = marks.only(codes[marks.label] >= 0)
-        shared = self.actual.only(self.actual.among(Marks.of(self.actual.shape, known.row, codes[known.label])))
+        shared = self.actual.only(
+            self.actual.among(IndicatorMatrix.of(self.actual.shape, known.row, codes[known.label]))
+        )
         return np.asarray((shared.sizes != self.actual.sizes) | (shared.sizes != marks.sizes))
 
     def one_vs_rest(self, code: int) -> Predictions:
@@ -84,21 +86,29 @@ def holds_label_sets(given: Any, table: Table) -> bool:
 
 
 def check_label_sets(
-    actual: Any, score: Any, predicted: Any, lineup: Lineup, *, labels: Any, logits: bool, stated: bool, **others: Any
+    actual: Any,
+    score: Any,
+    predicted: Any,
+    aligner: ColumnAligner,
+    *,
+    labels: Any,
+    logits: bool,
+    stated: bool,
+    **others: Any,
 ) -> LabelSets:
     if score is not None and predicted is not None:
         raise InputError("predicted: with several labels a row, thresholds predict. Pass score= or predicted=.")
     if hasattr(score, "tocoo"):
         raise InputError("score: a sparse matrix leaves scores out. Pass them all, or its labels as predicted=.")
-    table = lineup.table
+    table = aligner.table
     sides = {"actual": actual} if predicted is None else {"actual": actual, "predicted": predicted}
-    given = {argument: _read(values, argument, lineup) for argument, values in sides.items()}
+    given = {argument: _read(values, argument, aligner) for argument, values in sides.items()}
     headers = {argument: one.header for argument, one in given.items() if one.header}
     if score is not None:
         block = Block.of(per_label(score), table, "score")
         headers["score"] = block.header
-        numbers = [lineup.numbers("score", score, column) for column in block.columns]
-    common = lineup.finish(**others)
+        numbers = [aligner.numbers("score", score, column) for column in block.columns]
+    common = aligner.finish(**others)
     source = common["source"]
     kept = slice(None) if source.kept is None else source.kept
 
@@ -115,15 +125,17 @@ def check_label_sets(
     marks = {}
     for argument, one in given.items():
         codes = np.argsort(order[argument]) if one.header else _codes(one, classes, source.index, argument)
-        whole = Marks.of((len(source.index), len(classes)), one.row, codes[one.position])
+        whole = IndicatorMatrix.of((len(source.index), len(classes)), one.row, codes[one.position])
         marks[argument] = whole if source.kept is None else whole[source.kept]
     rows = LabelSets(classes, False, marks["actual"], marks.get("predicted"), None, **common)
     if score is not None:
         columns = (numbers[position][kept] for position in order["score"])
-        rows = replace(rows, score=np.array([squash(one[:, None])[:, 0] if logits else one for one in columns]).T)
+        rows = replace(
+            rows, score=np.array([to_probabilities(one[:, None])[:, 0] if logits else one for one in columns]).T
+        )
     same_lengths = predicted is not None and np.array_equal(given["actual"].row, given["predicted"].row)
     if not stated and are_sequences(given["actual"].first_rows, same_lengths):
-        return replace(rows, doubts=(SEQUENCES,))
+        return replace(rows, warnings=(SEQUENCES,))
 
     warnings = [_position_warning(header, order[argument], classes, argument) for argument, header in headers.items()]
     if labels is None and "actual" not in headers:
@@ -138,11 +150,11 @@ def check_label_sets(
             by_label = ((rows.actual.column(code)[sample], scores[:, code]) for code in at_an_end)
             warnings.append(mismatches.saturation(by_label))
         if block.names is None and "actual" not in headers:
-            warnings += order_doubts(classes, rows.score, rows.actual.label, rows.actual.row)
+            warnings += order_warnings(classes, rows.score, rows.actual.label, rows.actual.row)
     # A handful of rows can have one label each by chance.
     if not stated and "actual" in headers and len(rows.actual) >= 20 and (rows.actual.sizes == 1).all():
         warnings.append(ONE_HOT)
-    return replace(rows, doubts=tuple(filter(None, warnings)))
+    return replace(rows, warnings=tuple(filter(None, warnings)))
 
 
 def _position_warning(header: Header, order: list[int], classes: Classes, argument: str) -> str | None:
@@ -179,30 +191,30 @@ def _lists_columns(given: Any, table: Table) -> bool:
     return all(found) or (any(found) and len(given) != len(table.frame))
 
 
-def _read(given: Any, argument: str, lineup: Lineup) -> _Given:
+def _read(given: Any, argument: str, aligner: ColumnAligner) -> _Given:
     if hasattr(given, "tocoo"):
-        return _sparse(given, argument, lineup)
-    table = lineup.table
+        return _sparse(given, argument, aligner)
+    table = aligner.table
     if isinstance(given, str | int):
         given = table.native(given, argument)
     is_column = not isinstance(given, Mapping) and len(getattr(given, "shape", ())) != 2
     if is_column and (_nested(given) or _is_collection(from_text(first_cell(given)))):
-        return _collections(given, argument, lineup)
+        return _collections(given, argument, aligner)
     block = Block.of(given, table, argument)
     header, found = block.header, []
     for column in block.columns:
-        values = lineup.numbers(argument, given, column, "Pass 0/1 columns, or a list or set of labels in each row.")
+        values = aligner.numbers(argument, given, column, "Pass 0/1 columns, or a list or set of labels in each row.")
         if (bad := np.isfinite(values) & (values != 0) & (values != 1)).any():
             raise InputError(f"{table.blame(argument, column, bad)}, not 0 or 1. Scores go in score=.")
         found.append(np.flatnonzero(values == 1))
     return _Given(np.concatenate(found), np.repeat(np.arange(len(found)), list(map(len, found))), header)
 
 
-def _sparse(given: Any, argument: str, lineup: Lineup) -> _Given:
+def _sparse(given: Any, argument: str, aligner: ColumnAligner) -> _Given:
     check_width(given.shape[1], argument)
     entries = given.tocoo().tocsr().tocoo()  # Adds up repeated entries, as the matrix itself does.
     none = np.zeros(given.shape[0], bool)
-    lineup.add(argument, given, pd.Series(none), none)
+    aligner.add(argument, given, pd.Series(none), none)
     if (bad := (entries.data != 0) & (entries.data != 1)).any():
         first = bad.argmax()
         place = f"row {entries.row[first]}, column {entries.col[first]}"
@@ -211,7 +223,7 @@ def _sparse(given: Any, argument: str, lineup: Lineup) -> _Given:
     return _Given(entries.row[marked], entries.col[marked], Header(given.shape[1]))
 
 
-def _collections(given: Any, argument: str, lineup: Lineup) -> _Given:
+def _collections(given: Any, argument: str, aligner: ColumnAligner) -> _Given:
     """Lists of one length that hold only 0 and 1 are the rows of a matrix. Any others hold labels."""
     if len(shape := getattr(given, "shape", ())) > 2:
         raise InputError(
@@ -224,16 +236,16 @@ def _collections(given: Any, argument: str, lineup: Lineup) -> _Given:
     if isinstance(first_cell(column), str | Mapping):
         column = column.astype(object).map(_labels_of_row)
     gaps = column.isna().to_numpy()
-    lineup.add(argument, given, column, gaps)
+    aligner.add(argument, given, column, gaps)
     rows = column[~gaps].tolist()
     if not all(map(_is_collection, rows)):
         lone = ~gaps & ~column.map(_is_collection).to_numpy(bool)
-        raise InputError(f"{lineup.table.blame(argument, column, lone)}. Give each row a list or set of labels.")
+        raise InputError(f"{aligner.table.blame(argument, column, lone)}. Give each row a list or set of labels.")
     sizes = np.fromiter(map(len, rows), np.intp)
     row = np.repeat(np.flatnonzero(~gaps), sizes)
     coded = Coded.of(pd.Series(list(chain.from_iterable(rows)), dtype=object), argument)
     if (coded.codes < 0).any():
-        blame = lineup.table.blame(argument, column, np.isin(np.arange(len(column)), row[coded.codes < 0]))
+        blame = aligner.table.blame(argument, column, np.isin(np.arange(len(column)), row[coded.codes < 0]))
         raise InputError(f"{blame}, which holds a gap. Take the gap out.")
     refuse_scores_as_labels({argument: coded})
     width = int(sizes[0])

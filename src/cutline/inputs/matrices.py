@@ -9,7 +9,7 @@ import pandas as pd
 from cutline.errors import InputError, listed
 from cutline.inputs.columns.arrays import Floats
 from cutline.inputs.columns.labels import Classes
-from cutline.inputs.predictions import Predictions, settle_task
+from cutline.inputs.predictions import Predictions, choose_task
 
 
 def check_matrix(counts: Any, rows: str, labels: Any, positive: Any) -> Predictions:
@@ -35,8 +35,8 @@ def check_matrix(counts: Any, rows: str, labels: Any, positive: Any) -> Predicti
     actual, predicted = sides if rows == "actual" else sides[::-1]
     weight = weight.astype(np.int64) if (weight == weight.round()).all() else weight
     cells = Predictions(classes, False, actual, predicted, weight=weight, squares=weight)  # A count of n is n rows.
-    doubts = _doubts(values, classes.names[down[-1]])
-    return settle_task(replace(cells, doubts=doubts), None, positive)
+    warnings = _doubts(values, classes.names[down[-1]])
+    return choose_task(replace(cells, warnings=warnings), None, positive)
 
 
 def _doubts(values: Floats, last: Any) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ import numpy as np
 from cutline.errors import counted, listed
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
 from cutline.inputs.columns.labels import Classes
-from cutline.inputs.columns.spelling import folded
+from cutline.inputs.columns.spelling import normalised
 from cutline.inputs.probabilities import are_probabilities
 
 SAMPLE = 20_000  # Rows that are enough to show a mismatch.
@@ -45,7 +45,7 @@ def padding(actual: Sequence[Any], predicted: Sequence[Any]) -> str | None:
 
 def _is_padding(value: Any, actual: Sequence[Any], predicted: Sequence[Any]) -> bool:
     if isinstance(value, str):
-        return folded(value) in PADDING_TOKENS
+        return normalised(value) in PADDING_TOKENS
     if value not in (-100, -1, 255) or len(actual) == 1 or not all(isinstance(one, int | float) for one in actual):
         return False
     others = [other for other in actual if other != value]
@@ -86,7 +86,7 @@ def look_alikes(actual: Sequence[Any], predicted: Sequence[Any], unknown: bool =
 
 
 def _bare(value: Any) -> str:
-    text = folded(value)
+    text = normalised(value)
     return text.strip(" \"'`*“”").rstrip(".!") or text
 
 

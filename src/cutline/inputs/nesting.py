@@ -44,7 +44,7 @@ def with_text_list_warning(rows: Predictions) -> Predictions:
     if 2 * len(lists) <= min(len(rows.classes), FIRST_CELLS) or _are_ranges(lists):
         return rows
     example = next(label for label in rows.classes.ids if from_text(label) is not label)
-    return replace(rows, doubts=(f'{_text_lists(example)} If each is one class, pass task="multiclass".',))
+    return replace(rows, warnings=(f'{_text_lists(example)} If each is one class, pass task="multiclass".',))
 
 
 @contextmanager

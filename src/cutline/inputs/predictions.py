@@ -11,15 +11,15 @@ import numpy as np
 from cutline.errors import InputError, counted, listed
 from cutline.inputs import mismatches
 from cutline.inputs.adapters.confidence import implied_threshold, is_confidence
-from cutline.inputs.aligner import Lineup
+from cutline.inputs.aligner import ColumnAligner
 from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask, plain
 from cutline.inputs.columns.labels import NO_ANSWER, Classes, Coded, distinct_values, recoded
-from cutline.inputs.columns.spelling import folded
+from cutline.inputs.columns.spelling import normalised
 from cutline.inputs.columns.table import Table
 from cutline.inputs.hierarchy import Tree
 from cutline.inputs.probabilities import are_probabilities
 from cutline.inputs.rows import Rows
-from cutline.inputs.scores import Block, classes_of_columns, columns_by_class, order_doubts, squash
+from cutline.inputs.scores import Block, classes_of_columns, columns_by_class, order_warnings, to_probabilities
 
 AS_PREDICTED = "If these are predicted labels, pass them as predicted=."
 TOTALS = {"total", "totals", "grand total"}
@@ -105,7 +105,7 @@ class Unsettled:
 
     def settled(self) -> Predictions:
         with _explained_by(self.padding):
-            return settle_task(self.rows, self.task, self.positive)
+            return choose_task(self.rows, self.task, self.positive)
 
     def score_warning(self, given: Predictions, settled: Predictions) -> str | None:
         """`given` and `settled` are the same rows, before and after their task is decided."""
@@ -114,19 +114,19 @@ class Unsettled:
         return _score_warning(given, settled, self.block, logits=self.logits, listed_labels=self.listed_labels)
 
 
-def check_predictions(actual: Any, score: Any, predicted: Any, lineup: Lineup, **options: Any) -> Predictions:
+def check_predictions(actual: Any, score: Any, predicted: Any, aligner: ColumnAligner, **options: Any) -> Predictions:
     """`options` are those of `read_predictions`."""
-    unsettled = read_predictions(actual, score, predicted, lineup, **options)
+    unsettled = read_predictions(actual, score, predicted, aligner, **options)
     settled = unsettled.settled()
-    warnings = (*unsettled.warnings, unsettled.score_warning(unsettled.rows, settled), *settled.doubts)
-    return replace(settled, doubts=tuple(filter(None, warnings)))
+    warnings = (*unsettled.warnings, unsettled.score_warning(unsettled.rows, settled), *settled.warnings)
+    return replace(settled, warnings=tuple(filter(None, warnings)))
 
 
 def read_predictions(
     actual: Any,
     score: Any,
     predicted: Any,
-    lineup: Lineup,
+    aligner: ColumnAligner,
     *,
     positive: Any,
     labels: Any,
@@ -140,22 +140,22 @@ def read_predictions(
 ) -> Unsettled:
     if hierarchy is not None and (task == "binary" or positive is not None):
         raise InputError("hierarchy: a binary task has none. Leave out hierarchy, or positive and task.")
-    table = lineup.table
+    table = aligner.table
     accepts_unknown = predicted is not None and unknown == "no_answer"
 
     columns = {"actual": table.column(actual, "actual")}
     coded = {"actual": Coded.of(columns["actual"], "actual")}
-    lineup.add_actual(actual, columns["actual"], coded["actual"])
+    aligner.add_actual(actual, columns["actual"], coded["actual"])
     if predicted is not None:
         columns["predicted"] = table.column(predicted, "predicted")
         if accepts_unknown:  # Free text may have any number of distinct values, so it is coded once classes are known.
-            lineup.add("predicted", predicted, columns["predicted"], np.zeros(len(columns["predicted"]), bool))
+            aligner.add("predicted", predicted, columns["predicted"], np.zeros(len(columns["predicted"]), bool))
         else:
             coded["predicted"] = Coded.of(columns["predicted"], "predicted")
-            lineup.add("predicted", predicted, columns["predicted"], coded["predicted"].codes < 0)
+            aligner.add("predicted", predicted, columns["predicted"], coded["predicted"].codes < 0)
     block = None if score is None else Block.of(score, table, "score")
-    numbers = [lineup.numbers("score", score, c, AS_PREDICTED) for c in block.columns] if block else []
-    common = lineup.finish(weight, parts, amounts)
+    numbers = [aligner.numbers("score", score, c, AS_PREDICTED) for c in block.columns] if block else []
+    common = aligner.finish(weight, parts, amounts)
     if (kept := common["source"].kept) is not None:
         coded = {argument: one.take(kept) for argument, one in coded.items()}
         columns = {argument: column.iloc[kept] for argument, column in columns.items()}
@@ -187,7 +187,7 @@ def read_predictions(
             rows, task = replace(rows, tree=Tree.of(hierarchy, classes)), task or "multiclass"
         if numbers:
             scores = numbers[0][:, None] if len(numbers) == 1 else np.array(numbers).T
-            scores = squash(scores) if logits else scores
+            scores = to_probabilities(scores) if logits else scores
             rows = replace(rows, score=scores[:, 0]) if len(numbers) == 1 else replace(rows, class_scores=scores)
 
     if labels is None:
@@ -203,7 +203,7 @@ def read_predictions(
     return Unsettled(rows, block, task, positive, logits, labels is not None, padding, tuple(filter(None, warnings)))
 
 
-def settle_task(rows: Predictions, task: str | None, positive: Any) -> Predictions:
+def choose_task(rows: Predictions, task: str | None, positive: Any) -> Predictions:
     """Decide between binary and multi-class, and give the rows that task's shape."""
     classes, scores = rows.classes, rows.class_scores
     if rows.predicted is None and scores is None:
@@ -234,7 +234,7 @@ def settle_task(rows: Predictions, task: str | None, positive: Any) -> Predictio
         return replace(rows, predicted=predicted, score=scores[np.arange(len(scores)), chosen])
     if positive is None and scores is not None and not classes.usual_pair:
         rows = rows.as_binary(classes.names[1])  # Each class has its own column, so no choice can invert the curve.
-        return replace(rows, doubts=(*rows.doubts, *assumed_positive_warnings(rows)))
+        return replace(rows, warnings=(*rows.warnings, *assumed_positive_warnings(rows)))
     return rows.as_binary(positive)
 
 
@@ -262,13 +262,13 @@ def at_given_labels(rows: Predictions, may_be_confidence: bool) -> Predictions:
     flipped = may_be_confidence and is_confidence(rows.score, flagged)
     score = np.where(flagged, rows.score, 1 - rows.score) if flipped else rows.score
     threshold = implied_threshold(score, flagged)
-    warnings = rows.doubts
+    warnings = rows.warnings
     if (score[~flagged] == threshold).any():
         warnings += (
             f"Rows with the score {threshold:g} have both predicted labels. A threshold flags them all, so the matrix "
             "differs from that of the given labels. To count those, leave score out.",
         )
-    changes: dict[str, Any] = {"score": score, "predicted": None, "has_no_answer": False, "doubts": warnings}
+    changes: dict[str, Any] = {"score": score, "predicted": None, "has_no_answer": False, "warnings": warnings}
     return replace(rows, **changes, from_confidence=flipped, default_threshold=threshold)
 
 
@@ -341,7 +341,7 @@ def _totals_warnings(column: Column, coded: Coded, table: Table) -> list[str]:
         f"One row has the actual label {value!r}, which is counted as a class. "
         "If it is a row of totals, delete it; if not, list every class with labels=."
         for code, value in enumerate(coded.values)
-        if folded(value).rstrip(":") in TOTALS and table.count(column[coded.codes == code]) == 1
+        if normalised(value).rstrip(":") in TOTALS and table.count(column[coded.codes == code]) == 1
     ]
 
 
@@ -377,7 +377,7 @@ def _score_warning(
         if block.names is not None:
             return None
         if listed_labels:
-            return next(iter(order_doubts(given.classes, given.class_scores, given.actual)), None)
+            return next(iter(order_warnings(given.classes, given.class_scores, given.actual)), None)
         return mismatches.guessed_columns(given.classes, given.actual[sample], given.class_scores[sample])
     assert given.score is not None
     if given.predicted is not None:

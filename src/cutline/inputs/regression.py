@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError
-from cutline.inputs.aligner import Lineup
+from cutline.inputs.aligner import ColumnAligner
 from cutline.inputs.columns.arrays import Column, Floats, Mask
 from cutline.inputs.columns.labels import Classes
 from cutline.inputs.columns.table import Table
@@ -15,13 +15,13 @@ from cutline.inputs.rows import Rows
 
 
 @dataclass(frozen=True, eq=False)
-class Estimates(Rows):
+class RegressionData(Rows):
     actual: Floats
     predicted: Floats
     score: None = None
     single: frozenset[str] = frozenset()  # Which of "actual" and "predicted" came in float32.
 
-    def differs(self, other: "Estimates") -> Mask:
+    def differs(self, other: "RegressionData") -> Mask:
         return np.asarray(self.actual != other.actual)
 
 
@@ -39,21 +39,21 @@ def holds_fractions(column: Column, table: Table) -> bool:
     return bool((np.modf(values)[0] ** 2 > 0).any())
 
 
-def check_estimates(actual: Any, predicted: Any, lineup: Lineup, **others: Any) -> Estimates:
-    if lineup.ignore:
-        table = lineup.table
-        unwanted = Table().numbers(pd.Series(lineup.ignore, dtype=object), "ignore")
+def check_regression(actual: Any, predicted: Any, aligner: ColumnAligner, **others: Any) -> RegressionData:
+    if aligner.ignore:
+        table = aligner.table
+        unwanted = Table().numbers(pd.Series(aligner.ignore, dtype=object), "ignore")
         values = table.numbers(table.column(actual, "actual"), "actual")
-        lineup.leave_out(np.isin(values, unwanted) | (np.isnan(values) & np.isnan(unwanted).any()))
+        aligner.leave_out(np.isin(values, unwanted) | (np.isnan(values) & np.isnan(unwanted).any()))
     sides = {"actual": actual, "predicted": predicted}
-    columns = {name: lineup.table.column(given, name) for name, given in sides.items()}
-    numbers = [lineup.numbers(name, sides[name], column) for name, column in columns.items()]
+    columns = {name: aligner.table.column(given, name) for name, given in sides.items()}
+    numbers = [aligner.numbers(name, sides[name], column) for name, column in columns.items()]
     single = frozenset(
         name
         for name, column in columns.items()
         if pd.api.types.is_float_dtype(column) and column.head(0).to_numpy().dtype == np.float32
     )
-    common = lineup.finish(**others)
+    common = aligner.finish(**others)
     kept = common["source"].kept
     truth, estimate = (values if kept is None else values[kept] for values in numbers)
-    return Estimates(Classes((), ()), False, truth, estimate, single=single, **common)
+    return RegressionData(Classes((), ()), False, truth, estimate, single=single, **common)

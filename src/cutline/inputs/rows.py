@@ -54,7 +54,7 @@ class Rows:
     _: KW_ONLY
     weight: Floats | Ints | None = None
     source: Source | None = None  # None for a bare matrix, where each row is a cell and its weight the count.
-    doubts: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
     squares: Floats | Ints | None = None  # Where a row stands for several: the sum of their squared weights.
     parts: Mapping[str, Coded] = field(default_factory=dict)  # Each row's "fold" and "group", where given.
     secondary: Mapping[str, float] = field(default_factory=dict)  # What the model took to run.
@@ -88,7 +88,7 @@ class Rows:
         columns = {name: values for name, values in vars(self).items() if hasattr(values, "shape")}
         for name, rows in (self.parts[kind].positions() if kind in self.parts else {}).items():
             taken: dict[str, Any] = {column: values[rows] for column, values in columns.items()}
-            yield name, replace(self, **taken, source=self.source and self.source.part(rows), parts={}, doubts=())
+            yield name, replace(self, **taken, source=self.source and self.source.part(rows), parts={}, warnings=())
 
     def codes_of(self, other: "Rows") -> Ints:
         """The code here of each of the other's classes, or -1."""

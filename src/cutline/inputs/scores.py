@@ -141,7 +141,7 @@ def per_label(score: Any) -> Any:
     return np.column_stack([from_tensor(block)[:, 1] for block in score])
 
 
-def order_doubts(classes: Classes, scores: Floats, codes: Ints, rows: Ints | None = None) -> tuple[str, ...]:
+def order_warnings(classes: Classes, scores: Floats, codes: Ints, rows: Ints | None = None) -> tuple[str, ...]:
     """Unnamed columns follow `labels`, which may be meant only as the order to show. Sorted order then fits better.
 
     `codes` are the actual classes: of each row, or of those at `rows`.
@@ -166,7 +166,7 @@ def order_doubts(classes: Classes, scores: Floats, codes: Ints, rows: Ints | Non
     )
 
 
-def squash(logits: Floats) -> Floats:
+def to_probabilities(logits: Floats) -> Floats:
     """The sigmoid of one column, or the softmax across several."""
     if logits.shape[1] == 1:
         small = np.exp(-np.abs(logits))  # Never overflows.

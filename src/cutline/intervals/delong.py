@@ -20,9 +20,9 @@ def delong_error(sweep: Sweep) -> float:
 
 def influence(positive: Mask, score: Floats, weight: Any) -> Floats:
     """How much a unit of each row's weight moves the AUC. `error` turns it, or any sum of such, into an error."""
-    pulls = np.zeros(len(score))
+    row_influence = np.zeros(len(score))
     if positive.all() or not positive.any():
-        return pulls
+        return row_influence
     # Each class's rows in order of score, in which binary searches are many times quicker.
     orders = [rows[score[rows].argsort()] for rows in (np.flatnonzero(positive), np.flatnonzero(~positive))]
     weights = [None if weight is None else weight[rows] for rows in orders]
@@ -31,12 +31,12 @@ def influence(positive: Mask, score: Floats, weight: Any) -> Floats:
     for rows, own, place in zip(orders, weights, places, strict=True):
         # Without weights this is DeLong's estimate, with its n − 1.
         pairs = len(rows) * (len(rows) - 1) if own is None else 2 * own[1:] @ own.cumsum()[:-1]
-        pulls[rows] = (place - np.average(place, weights=own)) / math.sqrt(pairs) if pairs else math.nan
-    return pulls
+        row_influence[rows] = (place - np.average(place, weights=own)) / math.sqrt(pairs) if pairs else math.nan
+    return row_influence
 
 
-def error(pulls: Floats, squares: Any) -> float:
-    spread = math.sqrt(np.sum(pulls**2 if squares is None else pulls**2 * squares))
+def error(row_influence: Floats, squares: Any) -> float:
+    spread = math.sqrt(np.sum(row_influence**2 if squares is None else row_influence**2 * squares))
     return 0 if spread < 1e-14 else spread  # Rounding leaves crumbs where every row has the same place.
 
 

@@ -71,4 +71,4 @@ class Unknown:
         return no_interval(self.reason)
 
 
-Spread: TypeAlias = Normal | Share | Resampled | Unknown
+Uncertainty: TypeAlias = Normal | Share | Resampled | Unknown

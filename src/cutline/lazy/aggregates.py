@@ -9,7 +9,7 @@ import numpy as np
 
 from cutline.decision.cost_totals import per_row_spreads, resample_by_cell, row_costs
 from cutline.decision.costs import CELLS
-from cutline.intervals.methods import Normal, Share, Spread
+from cutline.intervals.methods import Normal, Share, Uncertainty
 from cutline.lazy.binned import Binned, Plan, aggregate
 from cutline.lazy.bins import SCORE, by_grid
 from cutline.metrics.calibration import Calibration, calibrate, check_calibration
@@ -44,13 +44,13 @@ def calibration(rows: Binned, bins: int) -> Calibration:
     return replace(calibrate(groups, bins), brier=brier, log_loss=log_loss)
 
 
-def amount_spreads(ev: "Lazy", threshold: Cut, seed: int) -> dict[str, Spread]:
+def amount_uncertainties(ev: "Lazy", threshold: Cut, seed: int) -> dict[str, Uncertainty]:
     """Amounts vary within a bin, which resampling the bins would miss. Their sums of squares do not."""
-    rows, prices = ev._rows, ev._prices
+    rows, prices = ev.rows, ev.prices
     if not (columns := {cell: price for cell, price in prices.items() if isinstance(price, str)}):
         return {}
     assert rows.weight is not None and rows.squares is not None
-    answers, total = ev._answers(threshold), float(rows.weight.sum())
+    answers, total = ev.answers(threshold), float(rows.weight.sum())
     first = row_costs(rows, prices, answers)
     draws, mean = resample_by_cell(ev, threshold, seed) or (None, first @ rows.weight / total)
     second = first**2
@@ -58,7 +58,7 @@ def amount_spreads(ev: "Lazy", threshold: Cut, seed: int) -> dict[str, Spread]:
         inside = (rows.actual == actual) & (answers == predicted)
         first[inside], second[inside] = (moment[inside] for moment in rows.moments(name)[1:])
     error = math.sqrt(max(float(rows.squares @ (second - 2 * mean * first + mean**2)), 0))
-    spreads: dict[str, Spread] = {
+    spreads: dict[str, Uncertainty] = {
         "cost": Normal(error, "delta method"),
         "cost_per_row": Normal(error / total, "delta method"),
     }

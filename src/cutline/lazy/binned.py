@@ -17,7 +17,7 @@ from cutline.lazy.bins import SCORE, BinnedSweep, Bins, by_grid, by_odds, finer,
 from cutline.lazy.query import Query
 from cutline.lazy.table import fetch, is_known
 
-AREA_ERROR = 1e-4
+AUC_ERROR = 1e-4
 DETAIL = 20_000  # There are at most 2.5 times as many bins, before any refining.
 MOST_FETCHED = 3_000_000  # Many classes or groups get wider bins, to stay near this.
 FEW_ROWS = 20_000  # Up to here every distinct score is a bin.
@@ -85,14 +85,14 @@ def count(query: Query, plan: Plan, pooled: Binned | None = None) -> Binned:
     """One pass; for a binary task, more until the AUC's error is small enough, unless `pooled` is known."""
     detail = _detail(query)
     rows = _count(query, plan, detail)
-    if rows.score is None or not rows.binary or rows.sweep.area_errors().sum() <= AREA_ERROR:
+    if rows.score is None or not rows.binary or rows.sweep.auc_error_bounds().sum() <= AUC_ERROR:
         return rows
     if detail < DETAIL and query.checked.parts:  # They have widened the bins, and the whole can do without them.
         return replace(rows, pooled=pooled or count(query.pooled(), Plan()))
     for _ in range(REFINEMENTS):
         plan = replace(plan, refined=(*plan.refined, finer(rows.sweep, DETAIL)))
         rows = _count(query, plan, detail)
-        if rows.sweep.area_errors().sum() <= AREA_ERROR:
+        if rows.sweep.auc_error_bounds().sum() <= AUC_ERROR:
             break
     return rows
 

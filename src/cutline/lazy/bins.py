@@ -67,7 +67,7 @@ class BinnedSweep(Sweep):
         places = [(-tail).searchsorted(np.linspace(-tail[0], 0, 4_001), "right") - 1 for tail in tails]
         return [side.scores[place] for side, place in zip(sides, places, strict=True)]
 
-    def area_errors(self) -> Floats:
+    def auc_error_bounds(self) -> Floats:
         """How far each bin can move the AUC: its pairs are counted as ties, but each is worth 0, a half or 1."""
         cells = self.at(np.append(self.bins.lows, np.inf))
         p, n = (-np.diff(tail) / (tail[0] or 1) for tail in (cells.tp, cells.fp))
@@ -99,7 +99,7 @@ def round_scale(low: float, high: float, most: int) -> float:
 
 def finer(sweep: BinnedSweep, count: int) -> nw.Expr:
     """A key that adds `count` bins where they cut the AUC's error most: in step with the root of each bin's error."""
-    shares = np.append(0, np.sqrt(sweep.area_errors()).cumsum())
+    shares = np.append(0, np.sqrt(sweep.auc_error_bounds()).cumsum())
     marks = np.unique(shares.searchsorted(np.linspace(1e-9, 1 - 1e-9, 13) * shares[-1]) - 1)
     knots = np.column_stack([sweep.bins.lows[marks], sweep.bins.highs[marks]]).ravel()
     steps = np.diff(np.column_stack([shares[marks], shares[marks + 1]]).ravel()) * count / shares[-1]

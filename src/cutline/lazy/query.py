@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError
-from cutline.inputs.aligner import Lineup
+from cutline.inputs.aligner import ColumnAligner
 from cutline.inputs.columns.arrays import Ints, plain
 from cutline.inputs.columns.labels import Coded
 from cutline.inputs.predictions import Predictions, Unsettled, read_predictions
@@ -111,17 +111,17 @@ def check_query(
     accepts_unknown = options["unknown"] == "no_answer"
 
     seen = survey(table, labels, numbers, accepts_unknown)
-    unsettled = read_predictions(actual, score, predicted, lineup := Lineup(seen, missing, ignore), **options)
+    unsettled = read_predictions(actual, score, predicted, aligner := ColumnAligner(seen, missing, ignore), **options)
     given = unsettled.rows
     assert given.source
     kept = np.arange(len(seen.sizes)) if given.source.kept is None else given.source.kept
-    dropped = int(seen.sizes[np.logical_or.reduce(lineup.gaps)].sum()) if lineup.gaps else 0
+    dropped = int(seen.sizes[np.logical_or.reduce(aligner.gaps)].sum()) if aligner.gaps else 0
     given = replace(given, weight=seen.weights[kept], source=Source(table, pd.RangeIndex(0), None, dropped))
     unsettled = replace(unsettled, rows=given)
     # The threshold that gives the predicted labels depends on all the scores, so the engine finds it.
     needs_threshold = unsettled.is_binary_with_labels
     checked = given.as_binary(options["positive"]) if needs_threshold else unsettled.settled()
-    checked = replace(checked, doubts=(*unsettled.warnings, *checked.doubts))
+    checked = replace(checked, warnings=(*unsettled.warnings, *checked.warnings))
     codes = {
         key: dict(zip(map(plain, seen.frame[labels[key]].iloc[kept]), getattr(checked, key).tolist(), strict=True))
         for key in ("actual", "predicted")
@@ -135,7 +135,7 @@ def check_query(
     if len(kept) < len(seen.sizes):
         filled = (~nw.col(key).is_null() for key in labels if not (accepts_unknown and key == "predicted"))
         frame = frame.filter(*(is_known(table.number(name, one)) for one, name in numbers), *filled)
-    if lineup.ignored is not None:
+    if aligner.ignored is not None:
         frame = frame.filter(query.among("actual", list(codes["actual"])))
     if weight is not None:
         frame = frame.with_columns(weight=table.number(weight, "weight")).filter(nw.col("weight") > 0)

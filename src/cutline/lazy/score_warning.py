@@ -35,5 +35,5 @@ def with_score_warning(rows: Binned) -> Binned:
     warning = query.unsettled.score_warning(given, settled)
     if warning is None:
         return rows
-    warnings = (*rows.doubts, warning)
-    return replace(rows, doubts=warnings, query=replace(query, checked=replace(query.checked, doubts=warnings)))
+    warnings = (*rows.warnings, warning)
+    return replace(rows, warnings=warnings, query=replace(query, checked=replace(query.checked, warnings=warnings)))

@@ -18,9 +18,9 @@ from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.probabilities import are_probabilities
 from cutline.inputs.scalars import check_share, is_number
-from cutline.intervals.methods import Spread, Unknown
+from cutline.intervals.methods import Uncertainty, Unknown
 from cutline.lazy import aggregates, samples
-from cutline.lazy.binned import AREA_ERROR, Binned, Plan, count
+from cutline.lazy.binned import AUC_ERROR, Binned, Plan, count
 from cutline.lazy.bins import SCORE, BinnedSweep
 from cutline.lazy.query import Query
 from cutline.lazy.score_warning import with_score_warning
@@ -33,7 +33,7 @@ from cutline.tasks.classifier import Classifier
 from cutline.tasks.core import Cut, Threshold
 from cutline.tasks.hierarchy import at_level
 from cutline.tasks.multiclass import Multiclass
-from cutline.tasks.multiclass_counts import Tally
+from cutline.tasks.multiclass_counts import MulticlassCounts
 
 MOST_ROWS = 10_000  # That `rows` returns.
 MOST_SAMPLED = 100_000  # That a page chooses its own from.
@@ -43,16 +43,16 @@ def count_lazily(query: Query, threshold: Any, amounts: Sequence[str], name: str
     stated = threshold.threshold if isinstance(threshold, OperatingPoint) else threshold
     ends: list[Any] = [*(stated if isinstance(stated, tuple | list) else [stated]), query.checked.default_threshold]
     rows = with_score_warning(count(query, Plan(tuple(float(end) for end in ends if is_number(end)), tuple(amounts))))
-    return LazyBinary._of(rows, name) if rows.binary else LazyMulticlass._of(rows, name)
+    return LazyBinary.from_rows(rows, name) if rows.binary else LazyMulticlass.from_rows(rows, name)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Lazy(Classifier):
-    _rows: Binned
+    rows: Binned
 
     def at(self, threshold: Threshold = None, goal: Goal | None = None) -> Self:
-        cuts = [] if threshold is None else np.ravel(self._resolve(threshold)).tolist()
-        ev = self._exact_at(cuts, [] if goal is None else check_goal(goal)._columns)
+        cuts = [] if threshold is None else np.ravel(self.resolve(threshold)).tolist()
+        ev = self.exact_at(cuts, [] if goal is None else check_goal(goal)._columns)
         return super(Lazy, ev).at(threshold, goal)
 
     def curve(self) -> pd.DataFrame:
@@ -69,114 +69,118 @@ class Lazy(Classifier):
             note = "Only the lowest score of each bin was tried."
             raise GoalNotMet(f"{miss} {note}", replace(miss.nearest, _binned=True)) from None
 
-    def rows(self, actual: Any = None, predicted: Any = None, threshold: Threshold = None) -> pd.DataFrame:
-        ev, cell = self._goalless_at(threshold), self._cell(actual, predicted)
-        ev._warn_of_more(ev._cell_rows(*cell, ev.threshold))
-        sample: Classifier = ev._listing(self._rows.query.table.names, MOST_ROWS, cell)
-        return sample.rows(actual, predicted).reset_index(drop=True)
+    def cell_frame(self, actual: Any = None, predicted: Any = None, threshold: Threshold = None) -> pd.DataFrame:
+        ev, cell = self.without_goal_at(threshold), self.cell_codes(actual, predicted)
+        ev._warn_of_more(ev.cell_rows(*cell, ev.threshold))
+        sample: Classifier = ev.with_listed_rows(self.rows.query.table.names, MOST_ROWS, cell)
+        return sample.cell_frame(actual, predicted).reset_index(drop=True)
 
     def mistakes(self, threshold: Threshold = None) -> pd.DataFrame:
-        ev = self._goalless_at(threshold)
-        ev._warn_of_more(wrong := ev._wrong_rows(ev.threshold))
-        sample = samples.of_mistakes(ev._rows, wrong, ev._rank(None), MOST_ROWS, ev._rows.query.table.names)
+        ev = self.without_goal_at(threshold)
+        ev._warn_of_more(wrong := ev.wrong_rows(ev.threshold))
+        sample = samples.of_mistakes(ev.rows, wrong, ev._rank(None), MOST_ROWS, ev.rows.query.table.names)
         return ev._in_memory(sample).mistakes().reset_index(drop=True)
 
     def _warn_of_more(self, listed: Ints) -> None:
-        if (total := int(self._rows.found["size"][listed].sum())) > MOST_ROWS:
+        if (total := int(self.rows.found["size"][listed].sum())) > MOST_ROWS:
             warn(f"These are the first {MOST_ROWS:,} of {total:,} rows. For all of them, filter the table itself.")
 
     @property
     def _binned(self) -> bool:
-        return self._rows.score is not None and bool(self._rows.bins.mixed.any())
+        return self.rows.score is not None and bool(self.rows.bins.mixed.any())
 
-    def _exact_at(self, cuts: Iterable[float], amounts: Iterable[str] = ()) -> Self:
-        rows, plan = self._rows, self._rows.plan
+    def exact_at(self, cuts: Iterable[float], amounts: Iterable[str] = ()) -> Self:
+        rows, plan = self.rows, self.rows.plan
         cuts = tuple(cut for cut in cuts if rows.bins.countable(cut) != cut)
         amounts = tuple(name for name in amounts if name not in plan.amounts)
         if not cuts and not amounts:
             return self
         wider = replace(plan, cuts=plan.cuts + cuts, amounts=plan.amounts + amounts)
-        made = self._latest(
-            "recount", (cuts, amounts), lambda: self._of(count(rows.query, wider, rows.pooled), self.name)
+        made = self.cached_at(
+            "recount", (cuts, amounts), lambda: self.from_rows(count(rows.query, wider, rows.pooled), self.name)
         )
-        return replace(self._adopt(made), name=self.name, _stated=self._stated, goal=self.goal)
+        return replace(self._adopt(made), name=self.name, explicit_threshold=self.explicit_threshold, goal=self.goal)
 
     @abstractmethod
     def _adopt(self, recounted: Self) -> Self:
         """The same rows counted anew, with what must carry over from this evaluation."""
 
-    def _listing(self, names: Sequence[Hashable], most: int, cell: tuple[Any, Any] | None = None) -> Any:
+    def with_listed_rows(self, names: Sequence[Hashable], most: int, cell: tuple[Any, Any] | None = None) -> Any:
         if cell is None:
-            return self._in_memory(samples.of_every_cell(self._rows, most, names))
-        inside = self._cell_rows(*cell, self.threshold)
-        return self._in_memory(samples.of_cell(self._rows, inside, self._rank(cell[1]), most, names))
+            return self._in_memory(samples.of_every_cell(self.rows, most, names))
+        inside = self.cell_rows(*cell, self.threshold)
+        return self._in_memory(samples.of_cell(self.rows, inside, self._rank(cell[1]), most, names))
 
     def _in_memory(self, sample: Predictions) -> Classifier:
-        return replace((Binary if sample.binary else Multiclass)._of(sample, self.name), _stated=self.threshold)
+        return replace(
+            (Binary if sample.binary else Multiclass).from_rows(sample, self.name), explicit_threshold=self.threshold
+        )
 
-    def _most_listed(self, most: int) -> int:
-        return min(most, max(MOST_SAMPLED // int(np.count_nonzero(self._pairs(None).count)), 1))
+    def most_listed(self, most: int) -> int:
+        return min(most, max(MOST_SAMPLED // int(np.count_nonzero(self.pairs(None).count)), 1))
 
     def _rank(self, predicted: int | None) -> nw.Expr | None:
-        """What puts a cell's rows in the order of `_cell_rows`, highest first."""
-        if self._rows.score is None:
+        """What puts a cell's rows in the order of `cell_rows`, highest first."""
+        if self.rows.score is None:
             return None
-        if self._rows.binary and predicted in (0, 1):
+        if self.rows.binary and predicted in (0, 1):
             return SCORE * (1 - 2 * predicted)
-        confidence = (SCORE - float(np.mean(self.threshold))).abs() if self._rows.binary else SCORE
+        confidence = (SCORE - float(np.mean(self.threshold))).abs() if self.rows.binary else SCORE
         return confidence * (-1 if predicted == len(self.labels) else 1)
 
-    def _facts(self) -> list[str]:
-        facts = super()._facts()  # type: ignore[safe-super]
+    def facts(self) -> list[str]:
+        facts = super().facts()  # type: ignore[safe-super]
         if self._binned:
-            bins = len(self._rows.bins.lows)
+            bins = len(self.rows.bins.lows)
             facts.append(f"thresholds from {counted(bins, 'score bin')}, each with exact counts")
-        parts = [part for kind in self._rows.parts for part in self._parts(kind).values()]
+        parts = [part for kind in self.rows.parts for part in self.parts(kind).values()]
         whole, worst = self.auc_error, max((part.auc_error for part in parts), default=0)
-        if worst > max(whole, AREA_ERROR):
-            within = f"{_rounded_up(worst)} in a {' or '.join(self._rows.parts)}"
+        if worst > max(whole, AUC_ERROR):
+            within = f"{_rounded_up(worst)} in a {' or '.join(self.rows.parts)}"
             return [*facts, f"ROC AUC within {_rounded_up(whole)} of exact ({within})"]
         return [*facts, f"ROC AUC within {_rounded_up(max(whole, worst))} of exact"] if whole or worst else facts
 
-    def _calibrate(self, bins: int) -> Calibration:
-        return aggregates.calibration(self._rows, bins)
+    def calibrate(self, bins: int) -> Calibration:
+        return aggregates.calibration(self.rows, bins)
 
-    def _spreads(self, names: list[str], threshold: Cut, seed: int) -> dict[str, Spread]:
-        own = aggregates.amount_spreads(self, threshold, seed)
-        return super()._spreads([name for name in names if name not in own], threshold, seed) | own
+    def uncertainties(self, names: list[str], threshold: Cut, seed: int) -> dict[str, Uncertainty]:
+        own = aggregates.amount_uncertainties(self, threshold, seed)
+        return super().uncertainties([name for name in names if name not in own], threshold, seed) | own
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class LazyBinary(Lazy, Binary):
     @classmethod
-    def _of(cls, rows: Any, name: str | None) -> Self:
+    def from_rows(cls, rows: Any, name: str | None) -> Self:
         if rows.score is None:
             return cls(rows, name, None, ScoreCurve.of(rows))
         return cls(rows, name, None, ScoreCurve(rows, rows.score, rows.sweep, rows.pooled and rows.pooled.sweep))
 
     @property
     def auc_error(self) -> float:
-        rows = self._rows.pooled or self._rows
-        return 0.0 if rows.score is None else float(rows.sweep.area_errors().sum())
+        rows = self.rows.pooled or self.rows
+        return 0.0 if rows.score is None else float(rows.sweep.auc_error_bounds().sum())
 
     def at_prevalence(self, prevalence: float) -> "LazyBinary":
         factors = self._factors(share := check_share(prevalence, "prevalence"))
-        rows = self._rows.derive(lambda rows: rows.rescaled(factors, share))
-        return replace(self._adopt(self._of(rows, self.name)), _stated=self._stated, goal=self.goal)
+        rows = self.rows.derive(lambda rows: rows.rescaled(factors, share))
+        return replace(
+            self._adopt(self.from_rows(rows, self.name)), explicit_threshold=self.explicit_threshold, goal=self.goal
+        )
 
     def one_vs_rest(self, label: Any) -> Binary:
         if super().one_vs_rest(label) is self:
             return self
-        return self._of(self._rows.derive(lambda rows: rows.as_binary(label)), self.name)
+        return self.from_rows(self.rows.derive(lambda rows: rows.as_binary(label)), self.name)
 
     def _adopt(self, recounted: Self) -> Self:
         """Neither other bins nor another prevalence move the default threshold."""
-        recounted._once("default", self._default)
+        recounted.cached("default", self.default_threshold)
         return recounted
 
 
 @dataclass(frozen=True, eq=False)
-class LazyTally(Tally):
+class LazyMulticlassCounts(MulticlassCounts):
     rows: Binned
     against: Any = None  # Gives a class's evaluation against the rest.
 
@@ -185,73 +189,75 @@ class LazyTally(Tally):
         return self.rows.score is not None and are_probabilities(*self.rows.query.extent)
 
     @cached_property
-    def areas(self) -> Floats | None:
+    def aucs(self) -> Floats | None:
         codes = range(len(self.rows.query.class_columns))
-        return np.array([self.against(code)._curve.roc_auc for code in codes]) if codes else None
+        return np.array([self.against(code).score_curve.roc_auc for code in codes]) if codes else None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class LazyMulticlass(Lazy, Multiclass):
-    _tally: LazyTally
+    counts: LazyMulticlassCounts
 
     @classmethod
-    def _of(cls, rows: Any, name: str | None) -> Self:
+    def from_rows(cls, rows: Any, name: str | None) -> Self:
         known: dict[int, LazyBinary] = {}
 
         def against(code: int) -> LazyBinary:
             if code not in known:
                 title = f"{rows.classes.names[code]} against the rest"
-                known[code] = LazyBinary._of(count(rows.query.of_class(code), Plan()), title)
+                known[code] = LazyBinary.from_rows(count(rows.query.of_class(code), Plan()), title)
             return known[code]
 
-        return cls(rows, name, None, LazyTally(rows, against=against))
+        return cls(rows, name, None, LazyMulticlassCounts(rows, against=against))
 
     @property
     def auc_error(self) -> float:
-        codes = range(len(self._rows.query.class_columns))
-        return max((self._tally.against(code).auc_error for code in codes), default=0.0)
+        codes = range(len(self.rows.query.class_columns))
+        return max((self.counts.against(code).auc_error for code in codes), default=0.0)
 
     def one_vs_rest(self, label: Any) -> Binary:
-        code = self._rows.classes.code(label, "label")
-        if self._rows.query.class_columns:
-            against: Binary = self._tally.against(code)
+        code = self.rows.classes.code(label, "label")
+        if self.rows.query.class_columns:
+            against: Binary = self.counts.against(code)
             return against
-        return LazyBinary._of(self._rows.derive(lambda rows: rows.one_vs_rest(code)), super().one_vs_rest(label).name)
+        return LazyBinary.from_rows(
+            self.rows.derive(lambda rows: rows.one_vs_rest(code)), super().one_vs_rest(label).name
+        )
 
     def at_level(self, depth: int) -> "LazyMulticlass":
         coarse = super().at_level(depth)
-        if self._rows.query.class_columns:
+        if self.rows.query.class_columns:
             raise needs_rows("at_level", "summing the classes' scores by branch")
-        rows = self._rows.derive(lambda rows: at_level(rows, depth))
-        return replace(self._of(rows, self.name), _stated=self._stated, goal=coarse.goal)
+        rows = self.rows.derive(lambda rows: at_level(rows, depth))
+        return replace(self.from_rows(rows, self.name), explicit_threshold=self.explicit_threshold, goal=coarse.goal)
 
     @property
-    def _sweep(self) -> BinnedSweep:
-        return self._once("sweep", lambda: self._rows.swept(self._tally.sweep))
+    def sweep(self) -> BinnedSweep:
+        return self.cached("sweep", lambda: self.rows.swept(self.counts.sweep))
 
     def _below_chance(self) -> BelowChance | None:
-        return accuracy_below_chance(self._tally.pairs) if self._rows.query.class_columns else None
+        return accuracy_below_chance(self.counts.pairs) if self.rows.query.class_columns else None
 
-    def _has(self, metric: Any) -> bool:
-        return super()._has(metric) if metric.formula else bool(self._rows.query.class_columns)
+    def has_metric(self, metric: Any) -> bool:
+        return super().has_metric(metric) if metric.formula else bool(self.rows.query.class_columns)
 
     def _adopt(self, recounted: Self) -> Self:
         """No threshold on the confidence changes a class's own curve."""
-        return recounted._sharing(self._tally.against)
+        return recounted._sharing(self.counts.against)
 
     def _sharing(self, against: Any) -> Self:
-        return replace(self, _tally=replace(self._tally, against=against))
+        return replace(self, counts=replace(self.counts, against=against))
 
-    def _parts(self, kind: str) -> dict[Any, Any]:
+    def parts(self, kind: str) -> dict[Any, Any]:
         def within(name: Any) -> Any:
-            return lambda code: self._tally.against(code)._parts(kind)[name]
+            return lambda code: self.counts.against(code).parts(kind)[name]
 
-        parts: dict[Any, Any] = super()._parts(kind)
+        parts: dict[Any, Any] = super().parts(kind)
         return {name: part._sharing(within(name)) for name, part in parts.items()}
 
-    def _metric_spreads(self, names: list[str], threshold: Cut, seed: int) -> dict[str, Spread]:
-        areas = {name: Unknown("it needs the rows themselves") for name in names if not self._table[name].formula}
-        return super()._metric_spreads([name for name in names if name not in areas], threshold, seed) | areas
+    def metric_uncertainties(self, names: list[str], threshold: Cut, seed: int) -> dict[str, Uncertainty]:
+        aucs = {name: Unknown("it needs the rows themselves") for name in names if not self.metric_table[name].formula}
+        return super().metric_uncertainties([name for name in names if name not in aucs], threshold, seed) | aucs
 
 
 def _rounded_up(bound: float) -> str:

@@ -10,7 +10,7 @@ from cutline.counts.cells import Cells
 from cutline.counts.stack import Stack
 from cutline.inputs.columns.arrays import Floats, Mask
 from cutline.intervals.delong import influence
-from cutline.intervals.methods import Normal, Resampled, Spread
+from cutline.intervals.methods import Normal, Resampled, Uncertainty
 from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric
 
@@ -40,7 +40,7 @@ def averaged(one: str, many: str) -> list[Metric]:
     ]
 
 
-def averaged_areas(one: str, many: str) -> list[Metric]:
+def averaged_aucs(one: str, many: str) -> list[Metric]:
     return [
         Metric(
             f"roc_auc_{over}",
@@ -83,43 +83,43 @@ def class_weights(classes: Cells, over: str) -> Any:
     return support if over == "weighted" else support > 0 if over == "actual" else support + classes.fp > 0
 
 
-def mean_areas(areas: Floats, classes: Cells) -> dict[str, float]:
+def mean_aucs(aucs: Floats, classes: Cells) -> dict[str, float]:
     """An undefined AUC is left out, since 0 would mean a perfectly inverted ranking."""
     return {
-        f"roc_auc_{over}": float(_ratio((np.nan_to_num(areas) * weights).sum(), weights.sum()))
-        for over, weights in _area_weights(areas, classes).items()
+        f"roc_auc_{over}": float(_ratio((np.nan_to_num(aucs) * weights).sum(), weights.sum()))
+        for over, weights in _area_weights(aucs, classes).items()
     }
 
 
-def _area_weights(areas: Floats, classes: Cells) -> dict[str, Any]:
-    return {over: class_weights(classes, over) * ~np.isnan(areas) for over in ("macro", "weighted")}
+def _area_weights(aucs: Floats, classes: Cells) -> dict[str, Any]:
+    return {over: class_weights(classes, over) * ~np.isnan(aucs) for over in ("macro", "weighted")}
 
 
-def area_influences(
-    columns: Iterable[tuple[Mask, Floats]], areas: Floats, classes: Cells, weight: Any
+def auc_influences(
+    columns: Iterable[tuple[Mask, Floats]], aucs: Floats, classes: Cells, weight: Any
 ) -> dict[str, Floats]:
     """Each row's influence on the macro and on the weighted mean of the AUCs, from each class's rows and scores."""
-    weights = _area_weights(areas, classes)
+    weights = _area_weights(aucs, classes)
     shares = {over: _ratio(one, one.sum()) for over, one in weights.items()}
-    defined, areas = ~np.isnan(areas), np.nan_to_num(areas)
+    defined, aucs = ~np.isnan(aucs), np.nan_to_num(aucs)
     # A row also adds to its own class's share of the weighted mean.
-    own = _ratio((areas - areas @ shares["weighted"]) * defined, weights["weighted"].sum())
+    own = _ratio((aucs - aucs @ shares["weighted"]) * defined, weights["weighted"].sum())
     sums: dict[str, Any] = {"macro": 0.0, "weighted": 0.0}
     for code, (positive, score) in enumerate(columns):
-        pulls = np.nan_to_num(influence(positive, score, weight))  # A lone row shows no spread.
-        sums["macro"] += shares["macro"][code] * pulls
-        sums["weighted"] += shares["weighted"][code] * pulls + own[code] * positive
+        row_influence = np.nan_to_num(influence(positive, score, weight))  # A lone row shows no spread.
+        sums["macro"] += shares["macro"][code] * row_influence
+        sums["weighted"] += shares["weighted"][code] * row_influence + own[code] * positive
     return sums
 
 
-def averaged_spreads(
-    metrics: Sequence[Metric], draws: Sequence[Mapping[str, Floats]], area_error: Callable[[str], float]
-) -> dict[str, Spread]:
+def averaged_uncertainties(
+    metrics: Sequence[Metric], draws: Sequence[Mapping[str, Floats]], auc_standard_error: Callable[[str], float]
+) -> dict[str, Uncertainty]:
     """From batches of each formula's resampled values and, for a mean of AUCs, the standard error of that mean."""
     return {
         one.name: Resampled(np.concatenate([batch[one.name] for batch in draws]))
         if one.formula
-        else Normal(area_error(str(one.over)), "delta method")
+        else Normal(auc_standard_error(str(one.over)), "delta method")
         for one in metrics
     }
 

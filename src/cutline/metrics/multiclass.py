@@ -10,7 +10,7 @@ from cutline.counts.pairs import Pairs
 from cutline.inputs.hierarchy import Tree
 from cutline.intervals.wilson import Bounds, share_bounds, unseen_weight, wilson
 from cutline.metrics.answers import answer_metrics
-from cutline.metrics.averages import averaged, averaged_areas
+from cutline.metrics.averages import averaged, averaged_aucs
 from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric, by_name
 
@@ -85,7 +85,7 @@ MULTICLASS = by_name(
         formula=lambda t: (t.right * t.total - t.chance) / (t.actual_spread * t.predicted_spread) ** 0.5,
     ),
     replace(BINARY["kappa"], formula=lambda t: (t.right * t.total - t.chance) / (t.total * t.total - t.chance)),
-    *averaged_areas("class", "classes"),
+    *averaged_aucs("class", "classes"),
     *answer_metrics("right", "wrong", "unanswered"),
     Metric(
         "hierarchical_precision",

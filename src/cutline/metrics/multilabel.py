@@ -5,7 +5,7 @@ In the record, the four cells are summed over the labels, while `total`, `exact`
 
 from dataclasses import replace
 
-from cutline.metrics.averages import averaged, averaged_areas
+from cutline.metrics.averages import averaged, averaged_aucs
 from cutline.metrics.binary import BINARY, priced
 from cutline.metrics.metric import Metric, by_name
 
@@ -27,7 +27,7 @@ MULTILABEL = by_name(
     Metric.share(
         "exact_match", "Exact match", "exact", "inexact", "It gets every label right in {exact} of all {total} rows."
     ),
-    *averaged_areas("label", "labels"),
+    *averaged_aucs("label", "labels"),
     replace(BINARY["cost"], formula=priced),
     replace(BINARY["cost_per_row"], formula=lambda c: priced(c) / c.total, sentence="What a row costs on average."),
 )

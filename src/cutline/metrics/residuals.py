@@ -10,14 +10,14 @@ import numpy as np
 
 from cutline.counts.ranked import Ranked
 from cutline.inputs.columns.arrays import Floats
-from cutline.inputs.regression import Estimates
+from cutline.inputs.regression import RegressionData
 from cutline.intervals.bootstrap import resample_bundles, resample_median
 from cutline.metrics.regression import REGRESSION
 
 
 @dataclass(frozen=True, eq=False)
 class Errors:
-    rows: Estimates
+    rows: RegressionData
 
     @cached_property
     def absolute(self) -> Floats:

@@ -10,7 +10,7 @@ from cutline.metrics.multilabel import MULTILABEL
 from cutline.metrics.regression import REGRESSION
 from cutline.metrics.zone import ZONE
 
-# By an evaluation's `_table_name`.
+# By an evaluation's `table_name`.
 TABLES = {"binary": BINARY, "zone": ZONE, "multiclass": MULTICLASS, "multilabel": MULTILABEL, "regression": REGRESSION}
 # Every name that a goal may use. Where tables share one, its direction and its range are the same.
 METRICS = {name: metric for table in reversed(TABLES.values()) for name, metric in table.items()}

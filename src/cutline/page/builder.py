@@ -58,16 +58,16 @@ def describe(ev: Any, options: Options) -> dict[str, Any]:
     views = options.views_of(ev)
 
     subject = {
-        "table": ev._table_name,
+        "table": ev.table_name,
         "title": None if ev.name is None else str(ev.name),
         "facts": facts(ev),
-        "doubts": ev._doubts(),
+        "doubts": ev.warnings(),
         "summary": summary(ev, options) if options.summary and "playground" not in views else None,
         "classes": [str(name) for name in ev.labels],
-        "binary": ev._rows.binary,
-        **({"noAnswer": True} if isinstance(ev, Classifier) and ev._rows.has_no_answer else {}),
-        "weighted": ev._rows.has_weights,
-        "projected": ev._prevalence,
+        "binary": ev.rows.binary,
+        **({"noAnswer": True} if isinstance(ev, Classifier) and ev.rows.has_no_answer else {}),
+        "weighted": ev.rows.has_weights,
+        "projected": ev.projected_prevalence,
         "views": views,
         **options.headlines(ev),
         "rows": {"absent": "withheld"},
@@ -76,8 +76,8 @@ def describe(ev: Any, options: Options) -> dict[str, Any]:
         "known": goal.describe_metrics(ev, options.headline_of(ev)),
         "goal": goal.describe_goal(ev),
         "threshold": encode_cut(ev, ev.threshold),
-        "stated": ev._stated is not None,
-        "tuned": ev._tuned and not ev._shares_threshold,
+        "stated": ev.explicit_threshold is not None,
+        "tuned": ev.is_tuned and not ev.shares_threshold,
     }
     for name in steps(views, "view"):
         data = _parts if name == "one_vs_rest" else view(name).data
@@ -100,7 +100,7 @@ def _(c: Comparison, options: Options) -> dict[str, Any]:
         "table": models[0]["table"],
         "title": None,
         "facts": comparison.facts(c),
-        "doubts": [f"{name}: {doubt}" for name, ev in c.models.items() for doubt in ev._doubts()],
+        "doubts": [f"{name}: {doubt}" for name, ev in c.models.items() for doubt in ev.warnings()],
         "summary": comparison.conclusion(c),
         "views": comparison.views_of(c),
         "threshold": None,
@@ -112,7 +112,7 @@ def _(c: Comparison, options: Options) -> dict[str, Any]:
 
 def facts(ev: Evaluation) -> list[str]:
     dropped = [f"{counted(ev.dropped, 'row')} left out as ignored or incomplete"] if ev.dropped else []
-    return [*ev._facts(), *dropped]
+    return [*ev.facts(), *dropped]
 
 
 def part(ev: Any, code: int, options: Options, threshold: float | None = None) -> dict[str, Any]:
@@ -125,12 +125,12 @@ def part(ev: Any, code: int, options: Options, threshold: float | None = None) -
 
 def _parts(ev: Evaluation, options: Options) -> dict[str, Any]:
     """The classes with the lowest F1 against the rest, which share one page's worth of stops."""
-    if (areas := ev._class_areas()) is None:
+    if (aucs := ev.class_aucs()) is None:
         return {}
     weakest = np.argsort(ev.per_class()["f1"].to_numpy(), kind="stable")[:MOST_PARTS].tolist()
     thin = replace(options, stops=min(options.stops, max(2 * options.stops // len(weakest), 300)))
     return {
-        "areas": areas,
+        "areas": aucs,
         "nested": [{"code": code, "subject": part(ev, code, thin)} for code in steps(weakest, "class")],
     }
 

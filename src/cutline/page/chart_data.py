@@ -17,7 +17,7 @@ from cutline.tasks.evaluation import Evaluation
 
 
 def chart_names(subject: Subject) -> list[str]:
-    return ["matrix"] * (isinstance(subject, Evaluation) and "matrix" in subject._views) + list(charts_of(subject))
+    return ["matrix"] * (isinstance(subject, Evaluation) and "matrix" in subject.views) + list(charts_of(subject))
 
 
 def charts_of(subject: Subject) -> dict[str, Chart]:
@@ -42,7 +42,7 @@ def chart_values(ev: Any, options: Options) -> dict[str, Any]:
         return values
     tally, slider = subject["tally"], subject["slider"]
     thresholds = np.array(tally["thresholds"])
-    fields, flagged = ev._fields(thresholds), ev._sweep.at(thresholds)
+    fields, flagged = ev.fields(thresholds), ev.sweep.at(thresholds)
     fields = {
         half["field"]: side for half, side in zip(slider["halves"], (flagged.tp, flagged.fp), strict=True)
     } | fields
@@ -55,11 +55,13 @@ def chart_values(ev: Any, options: Options) -> dict[str, Any]:
     for name, stop in {"lowCut": marked[0], "cut": marked[-1]}.items():
         values[name] = [stop["position"], *(stop[half["field"]] for half in slider["halves"])]
     values["met"] = _runs(ev, thresholds, np.array(tally["positions"])) if len(marked) == 1 else []
-    if "gain" in ev._views:
-        lifts = ev._table["precision"](fields) / (ev.baseline()["precision"] or np.nan)  # It is 0 without positives.
+    if "gain" in ev.views:
+        lifts = ev.metric_table["precision"](fields) / (
+            ev.baseline()["precision"] or np.nan
+        )  # It is 0 without positives.
         values["highestLift"] = np.fmax.reduce(np.append(lifts, 1))
     if "cost" in charts_of(ev):
-        costs, constant = ev._table["cost"](fields), ev.baseline()["cost"]
+        costs, constant = ev.metric_table["cost"](fields), ev.baseline()["cost"]
         values |= {
             "cheapest": [stops[-1 - costs[::-1].argmin()]],
             "constant": constant,
@@ -80,10 +82,12 @@ def _runs(ev: Evaluation, thresholds: Any, positions: Any) -> list[dict[str, flo
         return []
     met, level = np.ones(len(positions), bool), ev.goal._level
     for one in ev.goal._requirements:
-        metric = ev._table[one.metric]
+        metric = ev.metric_table[one.metric]
         if level and not metric.bounds:
             return []
-        reached = ev._values_at([one.metric], thresholds)[one.metric] if metric.formula else ev._of_curve()[one.metric]
-        met &= one.shortfall(one.worse(*ev._bounds_at(metric, thresholds, z_for(level))) if level else reached) == 0
+        reached = (
+            ev.values_at([one.metric], thresholds)[one.metric] if metric.formula else ev.curve_metrics()[one.metric]
+        )
+        met &= one.shortfall(one.worse(*ev.bounds_at(metric, thresholds, z_for(level))) if level else reached) == 0
     edges = np.flatnonzero(np.diff(met, prepend=False, append=False)).reshape(-1, 2)
     return [{"start": positions[start], "end": positions[end - 1]} for start, end in edges]

@@ -30,7 +30,7 @@ def ends(cut: Any) -> list[float]:
 def encode_cell(ev: Evaluation, actual: Any, predicted: Any) -> list[int]:
     if actual is None or predicted is None:
         raise InputError("a cell has both an actual and a predicted class. Pass both, or None.")
-    return list(ev._cell(actual, predicted))
+    return list(ev.cell_codes(actual, predicted))
 
 
 @singledispatch
@@ -43,19 +43,19 @@ def decode_cell(ev: Evaluation, codes: list[int]) -> tuple[Any, ...]:
 def _(ev: Multilabel, actual: Any, predicted: Any) -> list[int]:
     if actual is None and predicted is None:
         raise InputError("name a missed label, an added one or both, or pass None.")
-    return [-1 if code is None else code for code in ev._cell(actual, predicted)]
+    return [-1 if code is None else code for code in ev.cell_codes(actual, predicted)]
 
 
 @encode_cell.register
 def _(ev: Regression, actual: Any, predicted: Any) -> list[int]:
     edges = grid_edges(ev).tolist()
     ranges: list[Any] = list(pairwise(edges))
-    if not all(side in ranges for side in ev._cell(actual, predicted)):
+    if not all(side in ranges for side in ev.cell_codes(actual, predicted)):
         raise InputError(
             f"pass two ranges of the heatmap, such as {ranges[len(ranges) // 2]}. "
             "For any others, call .evaluation.rows()."
         )
-    return [ranges.index(side) for side in ev._cell(actual, predicted)]
+    return [ranges.index(side) for side in ev.cell_codes(actual, predicted)]
 
 
 @decode_cell.register

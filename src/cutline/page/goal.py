@@ -18,8 +18,8 @@ def watched(ev: Evaluation, options: Options) -> list[str]:
     """The metrics that raise an alarm when they do not beat a constant answer: with a goal, only its own."""
     if ev.goal is None:
         return options.headline_of(ev)
-    objective = [ev._objective] if ev._prices or ev.goal.beta != 1 else []
-    return list(dict.fromkeys([*ev._limited, *objective]))
+    objective = [ev.objective] if ev.prices or ev.goal.beta != 1 else []
+    return list(dict.fromkeys([*ev.limited_metrics, *objective]))
 
 
 def describe_goal(ev: Evaluation) -> dict[str, Any] | None:
@@ -37,11 +37,11 @@ def describe_metrics(ev: Evaluation, wanted: list[str]) -> dict[str, dict[str, A
 
     Those hold at the starting threshold only. `bound` is the one that the goal's confidence asks for.
     """
-    table, fixed = ev._table, ev._of_curve()
+    table, fixed = ev.metric_table, ev.curve_metrics()
     known: dict[str, dict[str, Any]] = {name: {"value": value} for name, value in fixed.items()}
     level = ev.goal and ev.goal._level
-    for key, names, at in [("interval", wanted, 0.95), ("bound", ev._limited if level else [], level)]:
-        if at and (values := ev._values(ev.threshold, [name for name in names if not table[name].bounds])):
+    for key, names, at in [("interval", wanted, 0.95), ("bound", ev.limited_metrics if level else [], level)]:
+        if at and (values := ev.values(ev.threshold, [name for name in names if not table[name].bounds])):
             for name, interval in intervals_around(values, ev, ev.threshold, at).items():
                 known.setdefault(name, {})[key] = interval._asdict()
     return known
@@ -52,14 +52,14 @@ def goal_jumps(ev: Evaluation) -> list[dict[str, Any]]:
     if ev.goal is None:
         return []
     jumps = []
-    if ev._prices or ev.goal.beta != 1:
+    if ev.prices or ev.goal.beta != 1:
         free = ev.at(goal=replace(ev.goal, at_least={}, at_most={}))
-        title = "Lowest cost" if ev._prices else "Peak F-beta"
-        jumps.append({"title": title, "metric": ev._objective, "within": False, "threshold": best(free)[0]})
+        title = "Lowest cost" if ev.prices else "Peak F-beta"
+        jumps.append({"title": title, "metric": ev.objective, "within": False, "threshold": best(free)[0]})
     if ev.goal._requirements:
         threshold, met = best(ev)
         title = "Best within goal" if met else "Nearest to goal"
-        jumps.append({"title": title, "metric": ev._objective, "within": True, "threshold": threshold})
+        jumps.append({"title": title, "metric": ev.objective, "within": True, "threshold": threshold})
     return [jump for jump in jumps if jump["threshold"] is not None]
 
 
@@ -74,7 +74,7 @@ def best(ev: Evaluation) -> tuple[Any, bool]:
 
 
 def costs(ev: Evaluation, options: Options) -> dict[str, Any]:
-    return {"prices": [{"cell": cell, "price": price} for cell, price in ev._prices.items()]}
+    return {"prices": [{"cell": cell, "price": price} for cell, price in ev.prices.items()]}
 
 
 def constants(ev: Evaluation, options: Options) -> dict[str, Any]:

@@ -17,14 +17,14 @@ def swapped(ev: Multilabel) -> list[tuple[int, int]]:
     size = len(ev.labels)
     if size * (size - 1) <= MOST_SWAPS:
         return [(missed, added) for missed, added in permutations(range(size), 2)]
-    pairs = ev._pairs(ev.threshold)
+    pairs = ev.pairs(ev.threshold)
     worst = np.argsort(-pairs.count, kind="stable")[:MOST_SWAPS]
     return list(zip(pairs.actual[worst].tolist(), pairs.predicted[worst].tolist(), strict=True))
 
 
 def swaps_at(ev: Multilabel, thresholds: Floats) -> dict[tuple[int, int], Any]:
     """A row swaps two labels at the thresholds above the missed one's score, and up to the added one's."""
-    rows, found = ev._rows, {}
+    rows, found = ev.rows, {}
     assert rows.score is not None
     for missed, added in swapped(ev):
         inside = rows.actual.rows_of(missed)

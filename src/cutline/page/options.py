@@ -29,30 +29,35 @@ class Options:
         """The chosen metrics or the task's own, and always those of the goal."""
         goal = ev.goal or Goal()
         beta = ["fbeta"] if goal.beta != 1 else []
-        chosen = [name for name in self.metrics if name in ev._table]  # An explorer may have left its review zone.
-        return list(dict.fromkeys([*(chosen or ev._headline), *beta, *goal._limited]))
+        chosen = [
+            name for name in self.metrics if name in ev.metric_table
+        ]  # An explorer may have left its review zone.
+        return list(dict.fromkeys([*(chosen or ev.headline), *beta, *goal._limited]))
 
     def headlines(self, ev: Evaluation) -> dict[str, list[str]]:
         """With a confidence to cut, the headline differs between answering every row and withholding some."""
-        if "confidence" not in ev._views:
+        if "confidence" not in ev.views:
             return {"headline": self.headline_of(ev)}
-        return {"headline": self.headline_of(replace(ev, _stated=None)), "withholding": self.headline_of(ev.at(0))}
+        return {
+            "headline": self.headline_of(replace(ev, explicit_threshold=None)),
+            "withholding": self.headline_of(ev.at(0)),
+        }
 
     def views_of(self, ev: Evaluation) -> list[str]:
         """The task's own and, where it has curves, those that it does not place itself."""
-        views = dict.fromkeys([*ev._views, *(CURVES if "roc" in ev._views else ())])
+        views = dict.fromkeys([*ev.views, *(CURVES if "roc" in ev.views else ())])
         return [view for view in views if not self.views or view in self.views]
 
     @classmethod
     def check(cls, ev: Evaluation, columns: Any, metrics: Any, rows: int = 100) -> "Options":
         if not isinstance(rows, Integral) or not 0 <= rows <= MOST_ROWS:
             raise InputError(f"rows: got {rows!r}. Pass how many rows to keep for each cell, from 0 to {MOST_ROWS:,}.")
-        source = ev._rows.source
+        source = ev.rows.source
         if _several(columns) and source is None:
             raise InputError("columns: a matrix of counts has no rows. Leave columns out.")
         return cls(
             tuple(dict.fromkeys(source.table.find(name, "columns") for name in _several(columns) if source)),
-            tuple(dict.fromkeys(find_metric(name, ev._table, "metrics").name for name in _several(metrics))),
+            tuple(dict.fromkeys(find_metric(name, ev.metric_table, "metrics").name for name in _several(metrics))),
             int(rows),
             private=not rows,
         )

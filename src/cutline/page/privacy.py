@@ -16,8 +16,8 @@ def unpriced(ev: Evaluation, options: Options) -> Evaluation:
 
 def withheld(ev: Evaluation, kind: str, options: Options) -> list[str]:
     """The metrics that no part of this kind has. One part's alone would follow from the whole and the others."""
-    kept = set(unpriced(ev, options)._table)
+    kept = set(unpriced(ev, options).metric_table)
     if options.private and isinstance(ev, Regression):
-        large = all(part._rows.size >= FEWEST_ROWS for part in ev._parts(kind).values())
-        kept = {*ev._moving, *(options.headline_of(ev) if large else ())}
-    return [name for name in ev._table if name not in kept]
+        large = all(part.rows.size >= FEWEST_ROWS for part in ev.parts(kind).values())
+        kept = {*ev.threshold_metrics, *(options.headline_of(ev) if large else ())}
+    return [name for name in ev.metric_table if name not in kept]

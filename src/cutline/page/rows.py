@@ -20,12 +20,12 @@ LONGEST_TEXT = 2_000
 
 def rows(ev: Evaluation, options: Options) -> dict[str, Any]:
     """The most confident rows of every cell at any threshold: as many as asked for, or as the budget allows."""
-    data = ev._rows
+    data = ev.rows
     if data.source is None or not options.rows:
         return {"rows": {"absent": "counts" if data.source is None else "withheld"}}
-    options = replace(options, rows=ev._most_listed(options.rows))
-    ev = ev._listing(options.columns, options.rows)
-    data = ev._rows
+    options = replace(options, rows=ev.most_listed(options.rows))
+    ev = ev.with_listed_rows(options.columns, options.rows)
+    data = ev.rows
     if data.predicted is None:
         assert data.score is not None
         # Whatever the threshold, a cell's most confident rows are its class's highest or lowest scores.
@@ -55,13 +55,13 @@ def rows(ev: Evaluation, options: Options) -> dict[str, Any]:
 
 
 def describe_rows(ev: Evaluation, found: Ints, options: Options) -> dict[str, Any]:
-    given = {name: getattr(ev._rows, name) for name in ("actual", "predicted", "score")}
+    given = {name: getattr(ev.rows, name) for name in ("actual", "predicted", "score")}
     return own_columns(ev, found, options) | {name: None if one is None else one[found] for name, one in given.items()}
 
 
 def own_columns(ev: Evaluation, found: Ints, options: Options) -> dict[str, Any]:
     """These rows' index, and the columns that the user named."""
-    frame = ev._rows.source.take(found, options.columns)
+    frame = ev.rows.source.take(found, options.columns)
     return {
         "index": [one if type(one) is int and abs(one) < 2**53 else str(one) for one in frame.index.tolist()],
         "indexName": ", ".join(str(name) for name in frame.index.names if name is not None),

@@ -45,7 +45,7 @@ TEMPLATE = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=T
 </div>""")
 
 
-def plain_html(subject: Subject, options: Options, *, titled: bool = True, charts: bool = False) -> str:
+def static_html(subject: Subject, options: Options, *, titled: bool = True, charts: bool = False) -> str:
     """With `charts`, as in a report, it opens with the summary too."""
     drawn = charts and _charts(subject, options.private)
     if isinstance(subject, Comparison):
@@ -53,13 +53,13 @@ def plain_html(subject: Subject, options: Options, *, titled: bool = True, chart
         return TEMPLATE.render(lines=lines, tables={"Models": _models(subject, options)}, charts=drawn)
     ev, opening = subject, summary(subject, options) if charts or subject.goal else None
     values, baseline = ev.metrics(), ev.baseline()
-    lines = [" · ".join(facts(ev)), *(f"Warning: {doubt}" for doubt in ev._doubts())]
+    lines = [" · ".join(facts(ev)), *(f"Warning: {doubt}" for doubt in ev.warnings())]
     if ev.threshold is not None:
-        lines.append(f"Threshold: {ev.threshold!r}{ev._threshold_note}")
+        lines.append(f"Threshold: {ev.threshold!r}{ev.threshold_note}")
     lines += _sentences(opening) if opening else []
     metrics = [
-        [metric.title, *(value_text(metric, of[name], ev._limits(name)) for of in (values, baseline))]
-        for name, metric in ev._table.items()
+        [metric.title, *(value_text(metric, of[name], ev.limits_on(name)) for of in (values, baseline))]
+        for name, metric in ev.metric_table.items()
     ]
     tables = {"The threshold on both sets of rows": opening["table"]} if opening and opening["table"] else {}
     tables |= _matrix(ev) | {"Metrics": [["Metric", "Value", "Baseline"], *metrics]} | _classes(ev)
@@ -72,7 +72,7 @@ def _sentences(opening: dict[str, Any]) -> list[str]:
 
 
 def _matrix(ev: Evaluation) -> dict[str, list[list[Any]]]:
-    if "matrix" not in ev._views:
+    if "matrix" not in ev.views:
         return {}
     if len(ev.labels) <= MOST_IN_MATRIX:
         counts = ev.matrix().counts
@@ -84,7 +84,7 @@ def _matrix(ev: Evaluation) -> dict[str, list[list[Any]]]:
 
 
 def _classes(ev: Evaluation) -> dict[str, list[list[Any]]]:
-    if "classes" not in ev._views:
+    if "classes" not in ev.views:
         return {}
     table, caption = ev.per_class(), "Each against the rest"
     if len(table) > MOST_LISTED:
@@ -99,11 +99,13 @@ def _classes(ev: Evaluation) -> dict[str, list[list[Any]]]:
 
 def _models(c: Comparison, options: Options) -> list[list[Any]]:
     table, first = c.table(), next(iter(c.models.values()))
-    metrics = [first._table[name] for name in dict.fromkeys([c.primary, *options.headline_of(first)]) if name in table]
-    goal = ["Goal"] * bool(first._limited)
+    metrics = [
+        first.metric_table[name] for name in dict.fromkeys([c.primary, *options.headline_of(first)]) if name in table
+    ]
+    goal = ["Goal"] * bool(first.limited_metrics)
     rows = [
         [name, " to ".join(map(roughly, ends(ev.threshold))) or ("per label" if ev.threshold else "none")]
-        + [value_text(metric, table[metric.name][name], ev._limits(metric.name)) for metric in metrics]
+        + [value_text(metric, table[metric.name][name], ev.limits_on(metric.name)) for metric in metrics]
         + ["" if np.isnan(value) else amount(value) for value in c.secondary.loc[name].to_numpy()]
         + ["met" if table["meets_goal"][name] else "missed" for _ in goal]
         for name, ev in c.models.items()

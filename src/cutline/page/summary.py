@@ -25,11 +25,11 @@ def summary(ev: Evaluation, options: Options) -> dict[str, Any]:
     values = ev.metrics()
     lines = [outcome(ev), _costs(ev), _baselines(ev, options), _origin(ev)]
     table = None
-    if isinstance(point := ev._stated, OperatingPoint) and not ev._tuned:
+    if isinstance(point := ev.explicit_threshold, OperatingPoint) and not ev.is_tuned:
         names = [
             name for name in [*options.headline_of(ev), "cost_per_row"] if name in point.metrics and name in values
         ]
-        metrics = [ev._table[name] for name in dict.fromkeys(names)]
+        metrics = [ev.metric_table[name] for name in dict.fromkeys(names)]
         table = [
             ["Rows", *(metric.title for metric in metrics)],
             ["Where it was chosen", *(_value(ev, metric.name, point.metrics[metric.name]) for metric in metrics)],
@@ -39,25 +39,25 @@ def summary(ev: Evaluation, options: Options) -> dict[str, Any]:
 
 
 def _value(ev: Evaluation, name: str, value: float) -> str:
-    return value_text(ev._table[name], value, ev._limits(name))
+    return value_text(ev.metric_table[name], value, ev.limits_on(name))
 
 
 @singledispatch
 def outcome(ev: Evaluation) -> str:
     """What the model does, in a sentence or two."""
     values = ev.metrics()
-    figures = [f"{lower(ev._table[name])} is {_value(ev, name, values[name])}" for name in ev._headline]
-    return f"On these {ev._size()}, {joined(figures)}."
+    figures = [f"{lower(ev.metric_table[name])} is {_value(ev, name, values[name])}" for name in ev.headline]
+    return f"On these {ev.size_text()}, {joined(figures)}."
 
 
 @outcome.register
 def _(ev: Binary) -> str:
     cells, values = ev.matrix(), ev.metrics()
     recall = _value(ev, "recall", values["recall"])
-    if ev._rows.has_no_answer:
+    if ev.rows.has_no_answer:
         found = f"It flags {percent(values['recall'])} of the {in_text(ev.labels[0])} rows."
         return f"{_answered(ev).capitalize()} {found}"
-    if ev._zoned:
+    if ev.has_zone:
         low, high = map(roughly, ends(ev.threshold))
         found = f"It flags {recall} of the {in_text(ev.labels[0])} rows by itself."
         return f"With scores from {low} up to {high} left for review, {_answered(ev)} {found}"
@@ -77,13 +77,13 @@ def _(ev: Binary) -> str:
 
 @outcome.register
 def _(ev: Multiclass) -> str:
-    pairs = ev._pairs(ev.threshold)
+    pairs = ev.pairs(ev.threshold)
     right, total = pairs.count[pairs.actual == pairs.predicted].sum(), pairs.count.sum()
     accuracy = _value(ev, "accuracy", right / total)
     text = f"The model gets {count_text(right)} of {count_text(total)} rows right ({accuracy})."
     if ev.threshold is not None:
         text = f"At a confidence of {roughly(ev.threshold)} or more, {_answered(ev)}"
-    elif ev._rows.has_no_answer:
+    elif ev.rows.has_no_answer:
         text = _answered(ev).capitalize()
     if (mistakes := ev.confusions()).empty:
         return text
@@ -130,7 +130,7 @@ def _answered(ev: Evaluation) -> str:
 
 
 def _costs(ev: Evaluation) -> str:
-    if not ev._prices:
+    if not ev.prices:
         return ""
     values, constant = ev.metrics(), ev.baseline()["cost"]
     saving = constant - values["cost"]
@@ -142,15 +142,17 @@ def _costs(ev: Evaluation) -> str:
 
 
 def _cheapest_answer(ev: Evaluation) -> str:
-    if not isinstance(ev, Binary) or ev._zoned:
+    if not isinstance(ev, Binary) or ev.has_zone:
         return "the best constant answer"
-    every, none = ev._values_at(["cost"], np.array([-np.inf, np.inf]))["cost"]
+    every, none = ev.values_at(["cost"], np.array([-np.inf, np.inf]))["cost"]
     return f"flagging {'every row' if every < none else 'no row'}, the cheaper of the two constant answers"
 
 
 def _baselines(ev: Evaluation, options: Options) -> str:
     values, baseline, beaten = ev.metrics(), ev.baseline(), []
-    metrics = [ev._table[name] for name in watched(ev, options) if name != "cost"]  # Costs have their own sentence.
+    metrics = [
+        ev.metric_table[name] for name in watched(ev, options) if name != "cost"
+    ]  # Costs have their own sentence.
     for metric in (metric for metric in metrics if metric.better != "zero"):
         higher, constant = metric.better == "higher", baseline[metric.name]
         aced = metric.percent and constant == higher  # Flagging every row has a recall of 100%: no model beats that.
@@ -161,14 +163,14 @@ def _baselines(ev: Evaluation, options: Options) -> str:
 
 
 def _origin(ev: Evaluation) -> str:
-    if ev._prevalence:
-        share = stated_percent(ev._prevalence)
+    if ev.projected_prevalence:
+        share = stated_percent(ev.projected_prevalence)
         return f"These figures are a projection to {share} {in_text(ev.labels[0])}, not a measurement."
-    if ev._at_peak_f1:
+    if ev.is_at_peak_f1:
         return "The threshold was picked on these rows, for peak F1, so new rows will likely do a little worse."
-    if ev._tuned and not ev._shares_threshold:
+    if ev.is_tuned and not ev.shares_threshold:
         return "The threshold was picked on these rows, so new rows will likely do a little worse."
-    return "The threshold was chosen on other rows:" if isinstance(ev._stated, OperatingPoint) else ""
+    return "The threshold was chosen on other rows:" if isinstance(ev.explicit_threshold, OperatingPoint) else ""
 
 
 def _verdict(ev: Evaluation, options: Options) -> dict[str, Any] | None:
@@ -192,20 +194,20 @@ def _failing_groups(ev: Evaluation, hidden: list[str]) -> list[str]:
         sentences.append(f"{who} the goal.")
     if told := [in_text(name) for name in groups.unjudged]:
         who = f"The group{'s' * (len(told) > 1)} {joined(told)}"
-        metrics = " or ".join(lower(ev._table[name]) for name in groups.undefined)
+        metrics = " or ".join(lower(ev.metric_table[name]) for name in groups.undefined)
         sentences.append(f"{who} cannot be judged, as {metrics} is undefined there.")
     return sentences
 
 
 def _misses(ev: Evaluation, missed: list[Finding], hidden: list[str]) -> str:
-    values = [(ev._table[found.requirement.metric], found.value) for found in missed]
+    values = [(ev.metric_table[found.requirement.metric], found.value) for found in missed]
     return ", ".join(
         lower(one) if one.name in hidden else f"{lower(one)} {_value(ev, one.name, value)}" for one, value in values
     )
 
 
 def _reason(ev: Evaluation, found: Finding) -> str:
-    metric, rule = ev._table[found.requirement.metric], found.requirement.rule.replace("_", " ")
+    metric, rule = ev.metric_table[found.requirement.metric], found.requirement.rule.replace("_", " ")
     limit = limit_text(metric, found.requirement.value)
     text = f"{metric.title} is {_value(ev, metric.name, found.value)}, and must be {rule} {limit}"
     bound = _value(ev, metric.name, found.bound)

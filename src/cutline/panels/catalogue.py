@@ -18,7 +18,7 @@ def _knobs(ev: Any, options: Options) -> dict[str, Any]:
 
 
 def _tree(ev: Any, options: Options) -> dict[str, Any]:
-    tree = ev._rows.tree
+    tree = ev.rows.tree
     return {"tree": {"paths": [[str(node) for node in path] for path in tree.paths], "separator": tree.separator}}
 
 

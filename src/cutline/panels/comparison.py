@@ -24,7 +24,7 @@ LONGEST_AT_POINT = 19  # In UTF-8 bytes, which allows for wide characters. A lon
 
 
 def views_of(c: Comparison) -> list[str]:
-    curves = ["rocs", "prs"] * any("roc" in ev._views for ev in c.models.values())
+    curves = ["rocs", "prs"] * any("roc" in ev.views for ev in c.models.values())
     tests = ["tests", "disagreements"] * bool(_pairs(c))
     return ["models", *curves, *["tradeoff"] * bool(len(c.secondary.columns)), "model", *tests]
 
@@ -38,8 +38,8 @@ def describe_comparison(c: Comparison, options: Options) -> dict[str, Any]:
         "primary": c.primary,
         "metrics": [name for name in names if name in table],
         "baseline": c.baseline,
-        "tested": first._tested,
-        "limited": bool(first._limited),
+        "tested": first.tested_metric,
+        "limited": bool(first.limited_metrics),
         "secondary": [str(name) for name in c.secondary.columns],
         "models": [
             {"name": name, **{key: row[key] for key in ("chosen", "meets_goal", "beats_baseline", "pareto")}}
@@ -59,11 +59,11 @@ def describe_comparison(c: Comparison, options: Options) -> dict[str, Any]:
 def facts(c: Comparison) -> list[str]:
     first = next(iter(c.models.values()))
     same = all(c._share_rows(next(iter(c.models)), name) for name in list(c.models)[1:])
-    rows = f"the same {first._size()}" if same else "not known to share their rows"
-    positive = [f"the positive class is {first.labels[0]}"] if "roc" in first._views else []
+    rows = f"the same {first.size_text()}" if same else "not known to share their rows"
+    positive = [f"the positive class is {first.labels[0]}"] if "roc" in first.views else []
     limits = []
     for one in c.goal._requirements if c.goal else ():
-        metric, sign = first._table[one.metric], "≥" if one.rule == "at_least" else "≤"
+        metric, sign = first.metric_table[one.metric], "≥" if one.rule == "at_least" else "≤"
         limits.append(f"{lower(metric)} {sign} {limit_text(metric, one.value)}")
     return [f"{len(c.models)} models", rows, *positive, *([f"goal: {', '.join(limits)}"] if limits else [])]
 
@@ -71,8 +71,8 @@ def facts(c: Comparison) -> list[str]:
 def conclusion(c: Comparison) -> dict[str, Any]:
     """Which models meet the goal and, among those alone, which is best and which cheapest to run."""
     table, first = c.table(), next(iter(c.models.values()))
-    primary, able, verdict = first._table[c.primary], table[table["meets_goal"]], None
-    if first._limited:
+    primary, able, verdict = first.metric_table[c.primary], table[table["meets_goal"]], None
+    if first.limited_metrics:
         missing = [f"“{name}”" for name in table.index.difference(able.index, sort=False)]
         title = f"{len(able)} of {len(table)} models {'meets' if len(able) == 1 else 'meet'} the goal."
         text = f"It is missed by {joined(missing)}." if missing and len(able) else ""
@@ -81,7 +81,7 @@ def conclusion(c: Comparison) -> dict[str, Any]:
     if len(ranked := able[c.primary].dropna()):
         top = ranked.max() if primary.better == "higher" else ranked.min()
         among = "Among those that meet it, the" if len(able) < len(table) else "The"
-        best = value_text(primary, top, first._limits(c.primary))
+        best = value_text(primary, top, first.limits_on(c.primary))
         lines.append(f"{among} best {lower(primary)} is {best}, from {_who(ranked, top)}.")
     lowest = [
         f"Lowest in {name}: {_who(values, values.min())} ({amount(values.min())})."
@@ -92,7 +92,7 @@ def conclusion(c: Comparison) -> dict[str, Any]:
     if c.baseline is not None:
         winners = [f"“{name}”" for name in table.index[table["beats_baseline"]]]
         lines.append(f"The baseline, “{c.baseline}”, is beaten by {joined(winners) or 'no model'}.")
-    if any(ev._tuned and not ev._shares_threshold for ev in c.models.values()):
+    if any(ev.is_tuned and not ev.shares_threshold for ev in c.models.values()):
         lines.append("Thresholds were picked on these rows, so new rows will likely do a little worse.")
     return {"verdict": verdict, "lines": lines, "table": None}
 
@@ -117,11 +117,11 @@ def _pair(c: Comparison, pair: tuple[str, str], most: int, options: Options) -> 
     sides = []
     for found, (right, wrong) in zip(c._only_right(*pair), (pair, pair[::-1]), strict=True):
         loser = c.models[wrong]
-        if isinstance(loser, Classifier) and loser._rows.score is not None:
-            found = found[np.argsort(-loser._confidence(found, loser.threshold), kind="stable")]
+        if isinstance(loser, Classifier) and loser.rows.score is not None:
+            found = found[np.argsort(-loser.confidence(found, loser.threshold), kind="stable")]
         shown = found[:most]
         rows = own_columns(loser, shown, options)
-        said = [(name, c.models[name]._shown(shown, c.models[name].threshold)) for name in (right, wrong)]
+        said = [(name, c.models[name].row_columns(shown, c.models[name].threshold)) for name in (right, wrong)]
         rows["columns"][:0] = [
             column_of("Actual", as_text(said[0][1]["actual"])),
             *(
@@ -138,21 +138,21 @@ def _pair(c: Comparison, pair: tuple[str, str], most: int, options: Options) -> 
 
 def _curves(c: Comparison) -> dict[str, Any]:
     curves, dots = [], []
-    models: dict[str, Any] = {name: ev for name, ev in c.models.items() if ev._rows.binary}
+    models: dict[str, Any] = {name: ev for name, ev in c.models.items() if ev.rows.binary}
     for name, ev in models.items():
         values = ev.metrics()
         dots.append({"model": name, **{metric: values[metric] for metric in ("fpr", "recall", "precision")}})
-        if "roc" not in ev._views:
+        if "roc" not in ev.views:
             continue
-        stops, _ = choose_stops(ev._sweep, axis_for(ev._sweep), [], 600)
-        line = pd.DataFrame({metric: BINARY[metric](ev._sweep.at(stops)) for metric in ("fpr", "recall", "precision")})
+        stops, _ = choose_stops(ev.sweep, axis_for(ev.sweep), [], 600)
+        line = pd.DataFrame({metric: BINARY[metric](ev.sweep.at(stops)) for metric in ("fpr", "recall", "precision")})
         line = line.ffill().round(5).drop_duplicates()  # Finer than a pixel. The last precision is 0/0.
         curves += line.reset_index(names="step").assign(model=name).to_dict("records")
     return {"curves": curves, "thresholds": dots}
 
 
 def _tradeoff(c: Comparison, table: pd.DataFrame, secondary: str) -> dict[str, Any]:
-    primary = next(iter(c.models.values()))._table[c.primary]
+    primary = next(iter(c.models.values())).metric_table[c.primary]
     known = table.dropna(subset=[secondary, c.primary])
     numbers = {name: place + 1 for place, name in enumerate(table.index)}
     numbered = any(len(str(name).encode()) > LONGEST_AT_POINT for name in known.index)

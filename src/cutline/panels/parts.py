@@ -21,8 +21,8 @@ def _listed(ev: Evaluation, kind: str, options: Options) -> list[dict[str, Any]]
     return [
         {
             "name": str(name),
-            "rows": part._rows.size,
+            "rows": part.rows.size,
             "known": {metric: one for metric, one in describe_metrics(part, []).items() if metric not in hidden},
         }
-        for name, part in ev._parts(kind).items()
+        for name, part in ev.parts(kind).items()
     ]

@@ -25,13 +25,11 @@ def grid_edges(ev: Regression) -> Floats:
 
 def cells_of(ev: Regression) -> tuple[Ints, Ints]:
     """Each row's place in the heatmap."""
-    return ev._once(
-        "cells", lambda: (_bins(grid_edges(ev), ev._rows.actual), _bins(grid_edges(ev), ev._rows.predicted))
-    )
+    return ev.cached("cells", lambda: (_bins(grid_edges(ev), ev.rows.actual), _bins(grid_edges(ev), ev.rows.predicted)))
 
 
 def residuals(ev: Regression, options: Options) -> dict[str, Any]:
-    rows, (drawn, true) = ev._rows, _edges(ev)
+    rows, (drawn, true) = ev.rows, _edges(ev)
     actual, predicted = cells_of(ev)
     errors = rows.predicted - rows.actual
     error_drawn, error_true = _ranges(errors, centred=True)
@@ -50,7 +48,7 @@ def residuals(ev: Regression, options: Options) -> dict[str, Any]:
 
 
 def _edges(ev: Regression) -> tuple[Floats, Floats]:
-    return ev._once("edges", lambda: _ranges(np.concatenate([ev._rows.actual, ev._rows.predicted])))
+    return ev.cached("edges", lambda: _ranges(np.concatenate([ev.rows.actual, ev.rows.predicted])))
 
 
 def _ranges(values: Floats, centred: bool = False) -> tuple[Floats, Floats]:
@@ -72,7 +70,7 @@ def _bins(edges: Floats, values: Floats) -> Ints:
 
 def _heat(ev: Regression, x: Ints, y: Ints, across: Any, up: Any, name: str) -> list[dict[str, Any]]:
     width = len(across[0]) - 1
-    counts = np.bincount(y * width + x, ev._rows.weight)
+    counts = np.bincount(y * width + x, ev.rows.weight)
     places = ((int(cell) // width, int(cell) % width, counts[cell]) for cell in np.flatnonzero(counts))
     return [
         {

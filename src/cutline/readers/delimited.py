@@ -34,11 +34,11 @@ def read_delimited(text: str, delimiter: str | None) -> TextTable:
     flat, lines = [], []  # A list for each row would keep the garbage collector busy.
     for line, cells in _records(text.split("\n", first - 1)[-1], first, delimiter, strict=True):
         if len(cells) != width and (len(cells) < named or any(cells[width:])):
-            mend = "Give it a cell for each column." if len(cells) < named else "Quote values that hold the delimiter."
+            fix = "Give it a cell for each column." if len(cells) < named else "Quote values that hold the delimiter."
             row_names = all(len(row) == width + 1 for _, row in head[top + 1 :])
             raise InputError(
                 f"data: line {line} has {counted(len(cells), 'cell')}, but the header on line {first} has {named}. "
-                f"{mend} {NAME_ALL if row_names else other}"
+                f"{fix} {NAME_ALL if row_names else other}"
             )
         flat += cells if len(cells) == width else (cells + [""] * width)[:width]
         lines.append(line)

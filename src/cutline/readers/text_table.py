@@ -10,7 +10,14 @@ import pandas as pd
 
 from cutline.errors import InputError, warn
 from cutline.inputs.columns.arrays import Column, Floats, Ints
-from cutline.inputs.columns.spelling import NO_NUMBER, folded, is_formula_error, read_label, read_labels, read_number
+from cutline.inputs.columns.spelling import (
+    NO_NUMBER,
+    is_formula_error,
+    normalised,
+    read_label,
+    read_labels,
+    read_number,
+)
 from cutline.inputs.columns.table import SavedTable
 
 HEAD = 200  # The rows among which the header is looked for.
@@ -45,16 +52,16 @@ class TextTable(SavedTable):
             return super().find(name, argument)
         except InputError as error:
             for place, cells in self.above:
-                if sum(map(bool, cells)) > 1 and folded(name) in map(folded, cells):
+                if sum(map(bool, cells)) > 1 and normalised(name) in map(normalised, cells):
                     raise InputError(
                         f"data: {self.unit} {place} names {name!r}, but is narrower than the rows, so it was taken for "
                         f"a title. {NAME_ALL}"
                     ) from None
             raise InputError(f"{error}{self.hint}") from None
 
-    def numbers(self, column: Column, argument: str, mend: str = "Fix it.") -> Floats:
+    def numbers(self, column: Column, argument: str, fix: str = "Fix it.") -> Floats:
         if column.name not in self.names or column.dtype.kind != "O":  # Given as an array, beside the file.
-            return super().numbers(column, argument, mend)
+            return super().numbers(column, argument, fix)
         texts = column.to_numpy(object, na_value="nan")
         if self.delimiter != ";":  # Semicolons come from places where 1.234 is a whole number.
             try:
@@ -62,9 +69,9 @@ class TextTable(SavedTable):
             except ValueError:
                 pass
         codes, distinct = pd.factorize(texts)
-        return self._spelled_numbers(column, codes, distinct, argument, mend)[codes]
+        return self._spelled_numbers(column, codes, distinct, argument, fix)[codes]
 
-    def _spelled_numbers(self, column: Column, codes: Ints, texts: Any, argument: str, mend: str) -> Floats:
+    def _spelled_numbers(self, column: Column, codes: Ints, texts: Any, argument: str, fix: str) -> Floats:
         """A column keeps to one decimal mark, so a single 0,5 settles what its 1,234 means."""
 
         def refusal(bad: Any, cause: str) -> InputError:
@@ -73,7 +80,7 @@ class TextTable(SavedTable):
         readings = [[read_number(text, point) for text in texts] for point in ".,"]
         unread = np.array([[number is None for number in reading] for reading in readings])
         if unread.all(axis=0).any():
-            raise refusal(unread.all(axis=0), f"not a number. {mend}")
+            raise refusal(unread.all(axis=0), f"not a number. {fix}")
         if unread.any(axis=1).all():
             raise refusal(min(unread, key=np.sum), "but other rows have another decimal mark. Keep to one.")
         values, *other = (np.array(one, np.float64) for one in readings if None not in one)
@@ -100,19 +107,19 @@ class TextTable(SavedTable):
         found = [(argument, value) for argument, one in columns.items() for value in one.value_counts().index]
         labels = self.labels([value for _, value in found])
         texts = [label for label in labels if isinstance(label, str)]
-        usual = {folded(text): text for text in reversed(texts)}
+        usual = {normalised(text): text for text in reversed(texts)}
         for (argument, value), label in zip(found, labels, strict=True):
-            if (twin := usual.get(folded(label), label)) != label:
+            if (twin := usual.get(normalised(label), label)) != label:
                 blame = self.blame(argument, columns[argument], (columns[argument] == value).to_numpy())
-                mend = "list every class with labels=" if kind == "class" else "rename one"
-                raise InputError(f"{blame}, but other rows have {twin!r}. Spell them alike, or {mend}.")
+                fix = "list every class with labels=" if kind == "class" else "rename one"
+                raise InputError(f"{blame}, but other rows have {twin!r}. Spell them alike, or {fix}.")
         words = {text for text in texts if isinstance(read_label(text), str)}
         if errors := [value for argument, value in found if argument != "predicted" and is_formula_error(value)]:
             warn(
                 f"The label {errors[0]!r} is counted as a {kind}, but looks like the error of a spreadsheet formula. "
                 "Fix the formula, or leave those cells empty."
             )
-        elif len(words) == 1 < len(set(texts)) and folded(word := words.pop()) in NO_NUMBER:
+        elif len(words) == 1 < len(set(texts)) and normalised(word := words.pop()) in NO_NUMBER:
             warn(f"The label {word!r} is counted as a {kind}. If it marks a gap, leave those cells empty.")
 
     def take(self, positions: Ints, names: Sequence[Hashable]) -> pd.DataFrame:

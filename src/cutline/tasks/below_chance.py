@@ -9,7 +9,7 @@ import pandas as pd
 from cutline.counts.pairs import Pairs
 from cutline.formatting import fixed, significant
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
-from cutline.inputs.indicator_matrix import Marks
+from cutline.inputs.indicator_matrix import IndicatorMatrix
 
 SAMPLED_ROWS, SAMPLED_COLUMNS = 4_000, 20
 STANDARD_ERRORS = 3.5  # Pure noise lies this far below chance about once in 4,000 times.
@@ -35,7 +35,7 @@ class BelowChance(NamedTuple):
 
 
 def auc_below_chance(
-    scores: Floats, actual_of: Callable[[Ints], Marks], macro_auc: Callable[[], float], noun: str
+    scores: Floats, actual_of: Callable[[Ints], IndicatorMatrix], macro_auc: Callable[[], float], noun: str
 ) -> BelowChance | None:
     """`actual_of` gives the classes of some rows. The exact `macro_auc` is called only if a sample looks bad."""
     rows = np.random.default_rng(0).choice(len(scores), min(len(scores), SAMPLED_ROWS), replace=False)

@@ -14,7 +14,7 @@ from cutline.inputs.columns.arrays import Floats
 from cutline.inputs.predictions import Predictions
 from cutline.intervals.bootstrap import HEAVIER, _unseen_negative, resample
 from cutline.intervals.delong import delong_error
-from cutline.intervals.methods import Normal, Resampled, Share, Spread
+from cutline.intervals.methods import Normal, Resampled, Share, Uncertainty
 from cutline.metrics import auc, optima
 from cutline.metrics.binary import BINARY
 
@@ -88,7 +88,7 @@ class ScoreCurve:
                 fields["row_cost_zone"] = fields["row_cost_zone"] + (-amounts if predicted == 1 else amounts)
         return fields
 
-    def amount_spread(self, column: str, threshold: float) -> Spread:
+    def amount_uncertainty(self, column: str, threshold: float) -> Uncertainty:
         """The share of the amount caught is recall, with each row weighted by its amount too."""
         rows, positive = self.rows, self.rows.actual == 0
         amounts, caught = rows.amounts(column), self.score[positive] >= threshold
@@ -96,9 +96,9 @@ class ScoreCurve:
         (b, a), (b2, a2) = (np.bincount(caught, sums[positive], 2) for sums in (rows.weighted(amounts), squares))
         return Share((a, b, a2, b2))
 
-    def spread(self, name: str, seed: int) -> Spread:
+    def spread(self, name: str, seed: int) -> Uncertainty:
         """The uncertainty of one of `metrics`."""
-        if name == "roc_auc" and (known := self._area_spread):
+        if name == "roc_auc" and (known := self._auc_uncertainty):
             return known
         if seed not in self._draws:
             self._draws[seed] = resample_curve(
@@ -107,7 +107,7 @@ class ScoreCurve:
         return Resampled(self._draws[seed][name])
 
     @cached_property
-    def _area_spread(self) -> Spread | None:
+    def _auc_uncertainty(self) -> Uncertainty | None:
         area = self.roc_auc
         if self.rows.weight is not None and 1e-12 < area < 1 - 1e-12:
             return None

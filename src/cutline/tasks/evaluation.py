@@ -44,7 +44,7 @@ class Evaluation(Core):
         >>> cl.evaluate([0, 1], [0.2, 0.9]).threshold, cl.evaluate([0, 1], predicted=[0, 1]).threshold
         (0.5, None)
         """
-        return self._resolve(None)
+        return self.resolve(None)
 
     @property
     def labels(self) -> list[Any]:
@@ -54,7 +54,7 @@ class Evaluation(Core):
         >>> cl.evaluate([0, 1], [0.2, 0.9]).labels
         [1, 0]
         """
-        return list(self._rows.classes.names)
+        return list(self.rows.classes.names)
 
     @property
     def dropped(self) -> int:
@@ -64,7 +64,7 @@ class Evaluation(Core):
         >>> cl.evaluate([0, 1, 1], [0.2, 0.9, None], missing="drop").dropped
         1
         """
-        return self._rows.source.dropped if self._rows.source else 0
+        return self.rows.source.dropped if self.rows.source else 0
 
     @property
     def auc_error(self) -> float:
@@ -88,12 +88,12 @@ class Evaluation(Core):
         """
         copy = self
         if threshold is not None:
-            cut = self._resolve(threshold)
-            copy = replace(copy, _stated=threshold if isinstance(threshold, OperatingPoint) else cut)
+            cut = self.resolve(threshold)
+            copy = replace(copy, explicit_threshold=threshold if isinstance(threshold, OperatingPoint) else cut)
         if goal is not None:
             copy = replace(copy, goal=check_goal(goal))
-        if copy.goal and (goal or copy._table_name != self._table_name):
-            copy._admit(copy.goal)
+        if copy.goal and (goal or copy.table_name != self.table_name):
+            copy.validate_goal(copy.goal)
         return copy
 
     def reset(self) -> Self:
@@ -106,7 +106,7 @@ class Evaluation(Core):
         >>> ev.reset().at(ev.threshold).threshold  # Without the goal alone.
         0.7
         """
-        return replace(self, _stated=None, goal=None)
+        return replace(self, explicit_threshold=None, goal=None)
 
     def matrix(self, threshold: Threshold = None) -> ConfusionMatrix:
         """The confusion matrix, with actual classes as rows.
@@ -115,8 +115,8 @@ class Evaluation(Core):
         >>> int(cl.examples.news().matrix().counts.loc["Technology", "Business"])
         3
         """
-        ev = self._goalless_at(threshold)
-        return ev._matrix(ev.threshold)
+        ev = self.without_goal_at(threshold)
+        return ev.matrix_at(ev.threshold)
 
     def metrics(self, threshold: Threshold = None) -> "pd.Series[float]":
         """Every metric by name. 0/0 is NaN.
@@ -126,7 +126,7 @@ class Evaluation(Core):
         {'precision': 0.5, 'recall': 0.2}
         """
         ev = self.at(threshold)
-        return ev._series(ev._values(ev.threshold))
+        return ev._series(ev.values(ev.threshold))
 
     def per_class(self, threshold: Threshold = None) -> pd.DataFrame:
         """One row for each class against the rest: support, cells, precision, recall, F1 and, with scores, AUC.
@@ -135,15 +135,15 @@ class Evaluation(Core):
         >>> cl.examples.news().per_class()[["tp", "fp", "fn"]].loc["Technology"].tolist()
         [13, 8, 4]
         """
-        ev = self._goalless_at(threshold)
-        cells = ev._classes(ev.threshold)
+        ev = self.without_goal_at(threshold)
+        cells = ev.class_cells(ev.threshold)
         columns = {"support": cells.tp + cells.fn, **cells.counts()}
         columns |= {name: BINARY[name](cells) for name in ("precision", "recall", "f1")}
-        if (areas := self._class_areas()) is not None:
-            columns["roc_auc"] = areas
-        return pd.DataFrame(columns, self._label_index().rename("class"))
+        if (aucs := self.class_aucs()) is not None:
+            columns["roc_auc"] = aucs
+        return pd.DataFrame(columns, self.label_index().rename("class"))
 
-    def rows(self, actual: Any = None, predicted: Any = None, threshold: Threshold = None) -> pd.DataFrame:
+    def cell_frame(self, actual: Any = None, predicted: Any = None, threshold: Threshold = None) -> pd.DataFrame:
         """A cell's rows of `data`, under their own index, most confident first. Leave a side out for all its cells.
 
         Without `data`, the columns are the actual class, the predicted class and the score. Rows whose `predicted`
@@ -156,8 +156,8 @@ class Evaluation(Core):
         2       0          1    0.9
         0       0          1    0.6
         """
-        cut = self._resolve(threshold)
-        return self._frame(self._cell_rows(*self._cell(actual, predicted), cut), cut, "rows")
+        cut = self.resolve(threshold)
+        return self._frame(self.cell_rows(*self.cell_codes(actual, predicted), cut), cut, "rows")
 
     def mistakes(self, threshold: Threshold = None) -> pd.DataFrame:
         """Every row with a wrong answer, in the form of `rows`, most confident first. No answer is no mistake.
@@ -171,8 +171,8 @@ class Evaluation(Core):
         1       1          0    0.1
         0       0          1    0.6
         """
-        cut = self._resolve(threshold)
-        return self._frame(self._wrong_rows(cut), cut, "mistakes")
+        cut = self.resolve(threshold)
+        return self._frame(self.wrong_rows(cut), cut, "mistakes")
 
     def intervals(self, threshold: Threshold = None, level: float = 0.95, seed: int = 0) -> pd.DataFrame:
         """Each metric's `value`, its confidence interval from `low` to `high`, and the `method`, or why there is none.
@@ -220,7 +220,7 @@ class Evaluation(Core):
         >>> cl.evaluate([0, 1], [0.5, 0.5]).calibration().brier
         0.25
         """
-        found = self._once(("calibration", repr(bins)), lambda: self._calibrate(bins))
+        found = self.cached(("calibration", repr(bins)), lambda: self.calibrate(bins))
         return replace(found, bins=found.bins.copy())
 
     def at_prevalence(self, prevalence: float) -> "Evaluation":
@@ -230,8 +230,8 @@ class Evaluation(Core):
         >>> print(f"{cl.examples.contracts().at_prevalence(0.5).metrics()['precision']:.2f}")
         0.95
         """
-        mend = " Call .one_vs_rest(label) first." if self.labels else ""
-        raise InputError(f"prevalence: only a binary task has a positive class.{mend}")
+        fix = " Call .one_vs_rest(label) first." if self.labels else ""
+        raise InputError(f"prevalence: only a binary task has a positive class.{fix}")
 
     def at_level(self, depth: int) -> "Evaluation":
         """The hierarchy summed up to that depth, where the top level is 1. A row keeps its predicted class's branch.
@@ -243,7 +243,7 @@ class Evaluation(Core):
         >>> ev.at_level(1).per_class()["tp"].to_dict()
         {'car': 1, 'pet': 2}
         """
-        self._refuse("at_level", "has no hierarchy", "Pass hierarchy= with several classes.")
+        self.refuse("at_level", "has no hierarchy", "Pass hierarchy= with several classes.")
 
     def confusions(self, threshold: Threshold = None) -> pd.DataFrame:
         """The mistakes by `actual` and `predicted` class, commonest first.
@@ -257,14 +257,14 @@ class Evaluation(Core):
         0    cat       dog      1
         """
         if not self.labels:
-            self._refuse("confusions", "has no classes")
-        ev = self._goalless_at(threshold)
-        pairs, names = ev._pairs(ev.threshold), self._label_index()
+            self.refuse("confusions", "has no classes")
+        ev = self.without_goal_at(threshold)
+        pairs, names = ev.pairs(ev.threshold), self.label_index()
         wrong = (pairs.actual != pairs.predicted) & (pairs.predicted < pairs.size) & (pairs.count > 0)
         actual, predicted = pairs.actual[wrong], pairs.predicted[wrong]
         table = pd.DataFrame({"actual": names[actual], "predicted": names[predicted], "count": pairs.count[wrong]})
-        if self._tree:
-            tree = self._rows.tree
+        if self.class_paths:
+            tree = self.rows.tree
             table["distance"] = tree.depths[actual] + tree.depths[predicted] - 2 * tree.shared(actual, predicted)
         return table.sort_values("count", ascending=False, kind="stable", ignore_index=True)
 
@@ -292,7 +292,7 @@ class Evaluation(Core):
         """
         if isinstance(metric, Goal):
             raise InputError("metric: got a Goal. Pass it as goal=.")
-        return self.at(goal=goal)._best(metric)
+        return self.at(goal=goal).search_best(metric)
 
     @abstractmethod
     def one_vs_rest(self, label: Any) -> "Evaluation":
@@ -314,49 +314,49 @@ class Evaluation(Core):
         0.95
         """
 
-    def _limits(self, metric: str) -> list[float]:
+    def limits_on(self, metric: str) -> list[float]:
         """The goal's limits on a metric."""
         return [one.value for one in self.goal._requirements if one.metric == metric] if self.goal else []
 
     def __repr__(self) -> str:
         values = self.metrics()
-        lines = [[name, terminal_text(values[name], self._limits(name))] for name in self._headline]
+        lines = [[name, terminal_text(values[name], self.limits_on(name))] for name in self.headline]
         cut = None
         if self.threshold is not None and not isinstance(self.threshold, dict):
-            cut = f"threshold {self.threshold!r}{self._threshold_note}"
+            cut = f"threshold {self.threshold!r}{self.threshold_note}"
         matrix = [str(self.matrix())] if 0 < len(self.labels) <= 20 else []
         return "\n\n".join(
-            ["\n".join(filter(None, [self.name, ", ".join(self._facts()), cut])), *matrix, aligned(lines)]
+            ["\n".join(filter(None, [self.name, ", ".join(self.facts()), cut])), *matrix, aligned(lines)]
         )
 
     @abstractmethod
-    def _best(self, metric: str | None) -> OperatingPoint: ...
+    def search_best(self, metric: str | None) -> OperatingPoint: ...
 
     @abstractmethod
-    def _matrix(self, threshold: Cut) -> ConfusionMatrix: ...
+    def matrix_at(self, threshold: Cut) -> ConfusionMatrix: ...
 
     @abstractmethod
-    def _calibrate(self, bins: int) -> Calibration: ...
+    def calibrate(self, bins: int) -> Calibration: ...
 
-    def _goalless_at(self, threshold: Threshold) -> Self:
+    def without_goal_at(self, threshold: Threshold) -> Self:
         """For counts alone, which a goal that does not fit a review zone must not refuse."""
         return replace(self, goal=None).at(threshold)
 
     def _frame(self, found: Ints, threshold: Cut, call: str) -> pd.DataFrame:
-        if (source := self._rows.source) is None:
+        if (source := self.rows.source) is None:
             raise InputError(f"{call}: a matrix of counts has no rows. Pass the labels to evaluate() instead.")
         frame: pd.DataFrame = source.take(found, source.table.names)
-        return frame if source.table.names else frame.assign(**self._shown(found, threshold))
+        return frame if source.table.names else frame.assign(**self.row_columns(found, threshold))
 
-    def _classes(self, threshold: Cut) -> Cells:
+    def class_cells(self, threshold: Cut) -> Cells:
         """Each class's cells against the rest."""
-        return self._pairs(threshold).per_class()
+        return self.pairs(threshold).per_class()
 
     @property
-    def _decision_views(self) -> tuple[str, ...]:
+    def decision_views(self) -> tuple[str, ...]:
         """The views that appear only when their data was given."""
-        given = {"costs": self._prices, "groups": "group" in self._rows.parts, "folds": "fold" in self._rows.parts}
+        given = {"costs": self.prices, "groups": "group" in self.rows.parts, "folds": "fold" in self.rows.parts}
         return tuple(view for view, data in given.items() if data)
 
-    def _parts(self, kind: str) -> dict[Any, "Evaluation"]:
+    def parts(self, kind: str) -> dict[Any, "Evaluation"]:
         return split(self, kind)

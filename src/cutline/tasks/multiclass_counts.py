@@ -17,13 +17,13 @@ from cutline.inputs.predictions import Predictions
 from cutline.inputs.probabilities import are_probabilities
 from cutline.intervals.delong import error
 from cutline.metrics.auc import roc_auc
-from cutline.metrics.averages import area_influences
+from cutline.metrics.averages import auc_influences
 from cutline.metrics.multiclass import totals
 from cutline.progress import steps
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class MulticlassCounts:
     rows: Predictions
     _costs: dict[Any, list[Ranked]] = field(default_factory=dict)
 
@@ -56,7 +56,7 @@ class Tally:
         return scores is not None and are_probabilities(scores.min(), scores.max())
 
     @cached_property
-    def areas(self) -> Floats | None:
+    def aucs(self) -> Floats | None:
         rows = self.rows
         if rows.class_scores is None:
             return None
@@ -66,11 +66,11 @@ class Tally:
     @cached_property
     def influences(self) -> dict[str, Floats]:
         rows = self.rows
-        assert rows.class_scores is not None and self.areas is not None
+        assert rows.class_scores is not None and self.aucs is not None
         columns = ((rows.actual == code, score) for code, score in enumerate(rows.class_scores.T))
-        return area_influences(columns, self.areas, self.pairs.per_class(), rows.weight)
+        return auc_influences(columns, self.aucs, self.pairs.per_class(), rows.weight)
 
-    def area_error(self, over: str) -> float:
+    def auc_standard_error(self, over: str) -> float:
         return error(self.influences[over], self.rows.squared)
 
     @cached_property

@@ -14,25 +14,25 @@ from cutline.counts.stack import Stack
 from cutline.counts.sweep import Sweep
 from cutline.counts.whole_rows import WholeRows
 from cutline.inputs.columns.arrays import Floats, Mask
-from cutline.inputs.indicator_matrix import Marks
+from cutline.inputs.indicator_matrix import IndicatorMatrix
 from cutline.inputs.label_sets import LabelSets
 from cutline.inputs.probabilities import are_probabilities
 from cutline.intervals.bootstrap import resample_bundles
 from cutline.intervals.delong import error
-from cutline.metrics.averages import area_influences
+from cutline.metrics.averages import auc_influences
 from cutline.metrics.optima import peak_f1_threshold
 from cutline.progress import steps
 from cutline.tasks.binary import Binary
 
 
 @dataclass(frozen=True, eq=False)
-class LabelTally:
+class MultilabelCounts:
     rows: LabelSets
     _binaries: dict[int, Binary] = field(default_factory=dict)
 
     def binary(self, code: int) -> Binary:
         if code not in self._binaries:
-            self._binaries[code] = Binary._of(self.rows.one_vs_rest(code), str(self.rows.classes.names[code]))
+            self._binaries[code] = Binary.from_rows(self.rows.one_vs_rest(code), str(self.rows.classes.names[code]))
         return self._binaries[code]
 
     @property
@@ -50,7 +50,7 @@ class LabelTally:
 
     def outcome(self, cuts: Any) -> Outcome:
         rows = self.rows
-        return Outcome.of(rows.actual, rows.predicted or Marks.where(self.score >= cuts), rows.weight)
+        return Outcome.of(rows.actual, rows.predicted or IndicatorMatrix.where(self.score >= cuts), rows.weight)
 
     @cached_property
     def silence(self) -> Outcome:
@@ -100,17 +100,17 @@ class LabelTally:
         return [self.binary(code) for code in steps(range(len(self.rows.classes)), "label")]
 
     @cached_property
-    def areas(self) -> Floats | None:
-        return None if self.rows.score is None else np.array([one._curve.roc_auc for one in self._all])
+    def aucs(self) -> Floats | None:
+        return None if self.rows.score is None else np.array([one.score_curve.roc_auc for one in self._all])
 
     @cached_property
     def influences(self) -> dict[str, Floats]:
-        assert self.areas is not None
-        return area_influences(
-            zip(self._dense.T, self.score.T, strict=True), self.areas, self.silence.cells, self.rows.weight
+        assert self.aucs is not None
+        return auc_influences(
+            zip(self._dense.T, self.score.T, strict=True), self.aucs, self.silence.cells, self.rows.weight
         )
 
-    def area_error(self, over: str) -> float:
+    def auc_standard_error(self, over: str) -> float:
         return error(self.influences[over], self.rows.squared)
 
     @cached_property
@@ -126,7 +126,7 @@ class LabelTally:
 
     @cached_property
     def stack(self) -> Stack:
-        return Stack([one._sweep for one in self._all], [0] * len(self._all), [0] * len(self._all))
+        return Stack([one.sweep for one in self._all], [0] * len(self._all), [0] * len(self._all))
 
     @cached_property
     def whole_rows(self) -> WholeRows:

@@ -36,14 +36,14 @@ def is_by_label(metric: Any, goal: Goal | None) -> bool:
 
 def best_by_label(ev: "Multilabel", metric: str | None, goal: Goal | None) -> OperatingPoint:
     ev = replace(ev, goal=Goal(costs=goal.costs) if goal and goal.costs else None)
-    priced = bool(ev._prices)
+    priced = bool(ev.prices)
     points, missed = {}, []
     thresholds = {}
     for code, label in enumerate(ev.labels):
-        binary = ev._tally.binary(code).at(goal=goal)
-        name = find_metric(metric or binary._objective, binary._table, "metric").name
-        if not binary._sweep.positives.total and not priced:  # Any flag would be wrong.
-            thresholds[label] = binary._sweep.flag_nothing
+        binary = ev.counts.binary(code).at(goal=goal)
+        name = find_metric(metric or binary.objective, binary.metric_table, "metric").name
+        if not binary.sweep.positives.total and not priced:  # Any flag would be wrong.
+            thresholds[label] = binary.sweep.flag_nothing
             continue
         try:
             points[label] = binary.best(name)
@@ -56,7 +56,7 @@ def best_by_label(ev: "Multilabel", metric: str | None, goal: Goal | None) -> Op
     values = ev.metrics(thresholds)
     name = name if name in values else f"{name}_macro"
     value = values[name] if name in values else np.mean([point.value for point in points.values()] or np.nan)
-    point = OperatingPoint(thresholds, name, float(value), ev.matrix(thresholds), values, ev._rows.origin)
+    point = OperatingPoint(thresholds, name, float(value), ev.matrix(thresholds), values, ev.rows.origin)
     if missed:
         labels = listed(label for label, _ in missed)
         raise GoalNotMet(f"The goal is missed for {labels}. For {missed[0][0]!r}: {missed[0][1]}", point)
@@ -69,11 +69,11 @@ def best_constant_labels(ev: "Multilabel", silence: Cells) -> dict[str, float]:
     sums = [np.append(0, side[way].cumsum()) for way in (order, order[::-1]) for side in (silence.fn, silence.tn)]
     tp, fp = np.concatenate(sums[::2]), np.concatenate(sums[1::2])
     cells = Cells(tp, fp, np.maximum(tp.max() - tp, 0), np.maximum(fp.max() - fp, 0))
-    fields = cells.counts() | ev._price_fields | {"total": ev._tally.total}
+    fields = cells.counts() | ev.price_fields | {"total": ev.counts.total}
     # A mean over labels gains from every label that occurs.
     always = Cells(silence.fn, silence.tn * (silence.fn > 0), 0 * silence.fn, silence.tn * (silence.fn == 0))
     values = {}
-    for name, metric in ev._table.items():
+    for name, metric in ev.metric_table.items():
         if metric.formula and metric.over in ("macro", "weighted"):
             values[name] = float(over_classes(metric, always))
         elif metric.formula and metric.reads <= fields.keys():

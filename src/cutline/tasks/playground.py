@@ -17,25 +17,25 @@ ROWS = 10_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Imagined(Binary):
+class PlaygroundTask(Binary):
     separation: float
     prevalence: float
 
     @property
-    def _views(self) -> tuple[str, ...]:
+    def views(self) -> tuple[str, ...]:
         return ("playground", "scores", "matrix", "metrics", "thresholds", "roc", "pr", "explain", "all_metrics")
 
-    def _doubts(self) -> list[str]:
+    def warnings(self) -> list[str]:
         return []
 
-    def _check(self, threshold: object) -> float:
+    def validate_threshold(self, threshold: object) -> float:
         return check_threshold(threshold)
 
-    def _admit(self, goal: Goal) -> None:
+    def validate_goal(self, goal: Goal) -> None:
         raise InputError("goal: the playground takes none. Evaluate a model's scores.")
 
 
-def imagine(separation: float, prevalence: float) -> Imagined:
+def playground_task(separation: float, prevalence: float) -> PlaygroundTask:
     """Each class's scores are the sigmoid of evenly spaced quantiles of a normal distribution with spread 1."""
     for name, value, low, high in [("separation", separation, 0, 8), ("prevalence", prevalence, 0.001, 0.999)]:
         if not (is_number(value) and low <= value <= high):
@@ -47,4 +47,4 @@ def imagine(separation: float, prevalence: float) -> Imagined:
     with warnings.catch_warnings(action="ignore", category=CutlineWarning):  # A coin toss may land just under chance.
         ev = evaluate(actual, logits, positive="positive", logits=True, name="Playground")
     state = {field.name: getattr(ev, field.name) for field in fields(ev)}
-    return Imagined(**state, separation=float(separation), prevalence=float(prevalence))
+    return PlaygroundTask(**state, separation=float(separation), prevalence=float(prevalence))

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def interval_table(ev: "Evaluation", threshold: float | None, level: float, seed: int) -> pd.DataFrame:
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"seed: got {seed!r}. Pass a whole number of 0 or more.")
-    values = ev._values(threshold)
+    values = ev.values(threshold)
     found = intervals_around(values, ev, threshold, check_share(level, "level"), seed)
     lines = [(value, *found[name]) for name, value in values.items()]
     return pd.DataFrame(lines, pd.Index(list(values), name="metric"), ["value", *Interval._fields])
@@ -29,9 +29,9 @@ def intervals_around(
     values: Mapping[str, float], ev: "Evaluation", threshold: float | None, level: float, seed: int = 0
 ) -> dict[str, Interval]:
     """The interval of each of these metrics. Only what they need is worked out."""
-    table, record = ev._table, ev._fields(threshold)
+    table, record = ev.metric_table, ev.fields(threshold)
     others = [name for name, value in values.items() if not (table[name].bounds or math.isnan(value))]
-    spreads = ev._spreads(others, threshold, seed) if others else {}
+    spreads = ev.uncertainties(others, threshold, seed) if others else {}
 
     def around(name: str, value: float) -> Interval:
         if math.isnan(value):

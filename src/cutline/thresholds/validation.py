@@ -10,8 +10,8 @@ from cutline.inputs.scalars import is_number
 def check_threshold(threshold: Any) -> float:
     if not is_number(threshold):
         is_goal = hasattr(threshold, "at_least")
-        mend = "Pass it as goal=." if is_goal else "Pass a finite number, or the result of .best()."
-        raise InputError(f"threshold: got {threshold!r}. {mend}")
+        fix = "Pass it as goal=." if is_goal else "Pass a finite number, or the result of .best()."
+        raise InputError(f"threshold: got {threshold!r}. {fix}")
     return float(threshold)
 
 

@@ -5,7 +5,7 @@ from os.path import commonprefix
 from typing import Any
 
 from cutline.inputs.columns.labels import Classes
-from cutline.inputs.columns.spelling import folded, read_label
+from cutline.inputs.columns.spelling import normalised, read_label
 
 
 def without_affixes(names: Sequence[Any], classes: Classes) -> list[Any] | None:
@@ -79,4 +79,4 @@ def _code(stem: str, spellings: dict[str, int], classes: Classes) -> int | None:
 
 
 def _key(text: str) -> str:
-    return folded(text.replace("_", " "))
+    return normalised(text.replace("_", " "))

@@ -12,7 +12,7 @@ import pandas as pd
 from cutline.errors import InputError, counted
 from cutline.inputs.adapters.cells import from_text
 from cutline.inputs.adapters.packed_scores import values_of
-from cutline.inputs.aligner import Lineup
+from cutline.inputs.aligner import ColumnAligner
 from cutline.inputs.columns.arrays import (
     Column,
     Ints,
@@ -230,11 +230,11 @@ def _refuse_channels_first(score: Any, actual: Any) -> None:
 
 def _outer_index(arguments: Mapping[str, Any], table: Table, length: int) -> "pd.Index[Any]":
     """The index of the user's rows, on which `data` and all Series must agree."""
-    lineup, none = Lineup(table, "error"), np.zeros(length, bool)
+    aligner, none = ColumnAligner(table, "error"), np.zeros(length, bool)
     for argument, given in arguments.items():
         if argument == "actual" or (isinstance(given, pd.Series | pd.DataFrame) and len(given) == length):
-            lineup.add(argument, given, pd.Series(none), none)
-    return lineup.index[1] if lineup.index else pd.RangeIndex(length)
+            aligner.add(argument, given, pd.Series(none), none)
+    return aligner.index[1] if aligner.index else pd.RangeIndex(length)
 
 
 def _indexed(values: Any, index: pd.MultiIndex) -> Any:

@@ -103,7 +103,7 @@ class Classes:
                 f"predicted: with actual it has {len(distinct):,} classes, and the limit is {MOST_CLASSES:,}. "
                 "Check that both spell their labels alike, and that neither is an ID."
             )
-        refuse_twins(distinct, "The labels")
+        refuse_same_spelling(distinct, "The labels")
         ordered = tuple(_in_order(distinct))
         return cls(ordered, ordered)
 
@@ -174,7 +174,7 @@ def distinct_values(column: Column, argument: str) -> tuple[Ints, Any]:
         raise InputError(f"{argument}: its rows hold lists or the like. Pass one label a row.") from None
 
 
-def refuse_twins(distinct: Sequence[Any], holder: str) -> None:
+def refuse_same_spelling(distinct: Sequence[Any], holder: str) -> None:
     """Two values that print alike would be one key in JSON, and look like one on a page."""
     texts = {value for value in distinct if isinstance(value, str)}
     for value in distinct:

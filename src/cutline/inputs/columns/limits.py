@@ -28,8 +28,8 @@ def check_distinct(count: int, argument: str) -> None:
 
 def check_width(width: int, argument: str) -> None:
     if not 0 < width <= MOST_CLASSES:
-        mend = " If each row is a class, transpose it." if width else ""
-        raise InputError(f"{argument}: has {width:,} columns. Pass one for each class, up to {MOST_CLASSES:,}.{mend}")
+        fix = " If each row is a class, transpose it." if width else ""
+        raise InputError(f"{argument}: has {width:,} columns. Pass one for each class, up to {MOST_CLASSES:,}.{fix}")
 
 
 def check_nodes(hierarchy: Any) -> None:

@@ -57,7 +57,7 @@ def read_labels(values: Sequence[Any]) -> list[Any]:
     return [kept[unicodedata.normalize("NFC", v)] if isinstance(v, str) else v for v in values]
 
 
-def folded(name: object) -> str:
+def normalised(name: object) -> str:
     """Normalise a name: no invisible characters, NFKC, collapsed spaces, case-folded."""
     return " ".join(unicodedata.normalize("NFKC", _INVISIBLE.sub("", str(name))).casefold().split())
 
@@ -71,6 +71,6 @@ def respelled(given: Sequence[Any], names: Sequence[Any]) -> list[Any]:
     """Each as `spelled` gives it, unless that name is among those given too."""
     alike: dict[str, set[Any]] = {}
     for name in names:
-        alike.setdefault(folded(name), set()).add(name)
-    taken, found = set(given), (alike.get(folded(one), set()) for one in given)
+        alike.setdefault(normalised(name), set()).add(name)
+    taken, found = set(given), (alike.get(normalised(one), set()) for one in given)
     return [min(same) if len(same) == 1 and not same & taken else one for one, same in zip(given, found, strict=True)]

@@ -72,7 +72,7 @@ class Table:
         name = self.find(name, argument)
         return self.frame[name] if self.names.count(name) == 1 else self.frame[name].iloc[:, 0]
 
-    def numbers(self, column: Column, argument: str, mend: str = "Fix it.") -> Floats:
+    def numbers(self, column: Column, argument: str, fix: str = "Fix it.") -> Floats:
         """A copy in float64, with NaN for gaps."""
         if column.dtype.kind in "mMc":
             raise InputError(f"{argument}: holds {column.dtype} values, not plain numbers. Convert them.")
@@ -81,8 +81,8 @@ class Table:
         except (TypeError, ValueError):
             bad = (pd.to_numeric(column.astype(str), errors="coerce").isna() & column.notna()).to_numpy()
             if is_formula_error(column.iloc[int(bad.argmax())]):
-                mend = "Fix the spreadsheet's formula, which failed there."
-            raise InputError(f"{self.blame(argument, column, bad)}, not a number. {mend}") from None
+                fix = "Fix the spreadsheet's formula, which failed there."
+            raise InputError(f"{self.blame(argument, column, bad)}, not a number. {fix}") from None
 
     def labels(self, values: Sequence[Any]) -> list[Any]:
         """The labels that these distinct values stand for: themselves, unless all came as text in a file."""

@@ -12,7 +12,7 @@ from cutline.page.codes import encode_cut, ends
 from cutline.page.counts import affordable, tally
 from cutline.page.options import Options
 from cutline.page.slider.axis import Axis, axis_for
-from cutline.page.slider.presets import Landmarks, landmarks
+from cutline.page.slider.presets import Presets, presets
 from cutline.page.slider.privacy import private_slider
 from cutline.page.slider.stops import choose_stops
 from cutline.page.wording import with_minus
@@ -21,7 +21,7 @@ from cutline.page.wording import with_minus
 def slider(ev: Any, options: Options) -> dict[str, Any]:
     axis, marks, stops, complete = (*private_slider(ev), False) if options.private else _at_scores(ev, options)
     cuts = [ev.threshold, *(jump["threshold"] for jump in marks.jumps)]
-    bins = _bins(ev._sweep, axis)
+    bins = _bins(ev.sweep, axis)
     return {
         "slider": {
             **{name: getattr(marks, name) for name in ("chart", "aside", "note", "peak", "budgets", "name")},
@@ -39,7 +39,7 @@ def slider(ev: Any, options: Options) -> dict[str, Any]:
 
 def extra_stops(ev: Any, thresholds: list[float], options: Options) -> dict[str, Any]:
     """A tally of thresholds that are not among the page's stops."""
-    return _placed(ev._exact_at(thresholds), np.unique(thresholds), axis_for(ev._sweep), options)
+    return _placed(ev.exact_at(thresholds), np.unique(thresholds), axis_for(ev.sweep), options)
 
 
 def by_label(ev: Any, cut: Mapping[Any, float], options: Options) -> dict[str, Any]:
@@ -47,12 +47,12 @@ def by_label(ev: Any, cut: Mapping[Any, float], options: Options) -> dict[str, A
     return {"thresholds": [], "positions": [], **encode_cut(ev, cut), **tally(ev, cut, options)}
 
 
-def _at_scores(ev: Any, options: Options) -> tuple[Axis, Landmarks, Floats, bool]:
-    axis, most = axis_for(ev._sweep), min(options.stops, affordable(ev, options.views_of(ev)))
-    marks = landmarks(ev, most)
+def _at_scores(ev: Any, options: Options) -> tuple[Axis, Presets, Floats, bool]:
+    axis, most = axis_for(ev.sweep), min(options.stops, affordable(ev, options.views_of(ev)))
+    marks = presets(ev, most)
     needed = [*ends(ev.threshold), *ends(marks.peak), *marks.others]
     needed += [end for one in marks.jumps + marks.budgets for end in ends(one["threshold"])]
-    return axis, marks, *choose_stops(ev._sweep, axis, needed, most)
+    return axis, marks, *choose_stops(ev.sweep, axis, needed, most)
 
 
 def _placed(ev: Any, stops: Floats, axis: Axis, options: Options) -> dict[str, Any]:

@@ -23,7 +23,7 @@ PRECISIONS = (0.8, 0.9, 0.95, 0.99, 0.999)
 
 
 @dataclass(frozen=True)
-class Landmarks:
+class Presets:
     chart: str  # The histogram's spec.
     halves: dict[str, str]  # The name of each half of it, by the field that counts it from a threshold up.
     aside: tuple[str, str] | None  # A verb, and the metric that is its share of the rows.
@@ -36,29 +36,29 @@ class Landmarks:
 
 
 @singledispatch
-def landmarks(ev: Any, most: int) -> Landmarks:
+def presets(ev: Any, most: int) -> Presets:
     """`most` is about how many stops there will be."""
     raise TypeError(type(ev))
 
 
-@landmarks.register
-def _(ev: Binary, most: int) -> Landmarks:
-    sweep, peak = ev._sweep, ev._curve.peak_f1_threshold
+@presets.register
+def _(ev: Binary, most: int) -> Presets:
+    sweep, peak = ev.sweep, ev.score_curve.peak_f1_threshold
     halves = {"tp": f"Actually {ev.labels[0]}", "fp": f"Actually {ev.labels[1]}"}
-    if ev._zoned:
-        return Landmarks("zone", halves, ("Decides", "coverage"), peak, [])
+    if ev.has_zone:
+        return Presets("zone", halves, ("Decides", "coverage"), peak, [])
     jumps: list[dict[str, Any]] = [{"title": "Peak F1", "threshold": peak}]
     if (equal := equal_error_threshold(sweep)) is not None:
         jumps.append({"title": "Equal error", "threshold": equal})
     budgets = [{"share": share, "threshold": _lowest_within(sweep, share)} for share in REVIEW_SHARES]
     others = _amount_hull(ev, most // 8)
-    return Landmarks("scores", halves, ("Flags", "flagged"), peak, jumps + goal_jumps(ev), budgets, others=others)
+    return Presets("scores", halves, ("Flags", "flagged"), peak, jumps + goal_jumps(ev), budgets, others=others)
 
 
-@landmarks.register
-def _(ev: Multiclass, most: int) -> Landmarks:
-    thresholds = ev._sweep.thresholds()
-    values = ev._values_at(["answer_f1", "answer_precision"], thresholds)
+@presets.register
+def _(ev: Multiclass, most: int) -> Presets:
+    thresholds = ev.sweep.thresholds()
+    values = ev.values_at(["answer_f1", "answer_precision"], thresholds)
     peak = float(thresholds[last_best(values["answer_f1"])])
     jumps: list[dict[str, Any]] = [
         {"title": "Answer all", "threshold": None},
@@ -70,34 +70,36 @@ def _(ev: Multiclass, most: int) -> Landmarks:
             budgets.append({"share": share, "threshold": float(thresholds[met.argmax()])})
     note = "Scores outside 0 to 1 make poor confidences. If they are logits, pass logits=True."
     halves = {"right": "Top class right", "wrong": "Top class wrong"}
-    return Landmarks(
+    return Presets(
         "confidence",
         halves,
         ("Answers", "coverage"),
         peak,
         jumps + goal_jumps(ev),
         budgets,
-        None if are_probabilities(*ev._sweep.extent) else note,
+        None if are_probabilities(*ev.sweep.extent) else note,
     )
 
 
-@landmarks.register
-def _(ev: Multilabel, most: int) -> Landmarks:
-    free, peak = replace(ev, goal=None), ev._tally.peak_f1_threshold
+@presets.register
+def _(ev: Multilabel, most: int) -> Presets:
+    free, peak = replace(ev, goal=None), ev.counts.peak_f1_threshold
     jumps: list[dict[str, Any]] = [
         {"title": "Peak micro F1", "threshold": peak},
-        {"title": "Best for each label", "threshold": best(ev if ev._prices and not ev._limited else free)[0]},
+        {"title": "Best for each label", "threshold": best(ev if ev.prices and not ev.limited_metrics else free)[0]},
     ]
-    if ev._limited and (found := best(ev))[0] is not None:
+    if ev.limited_metrics and (found := best(ev))[0] is not None:
         jumps.append({"title": "Best within goal" if found[1] else "Nearest to goal", "threshold": found[0]})
-    return Landmarks("scores", {"tp": "Label applies", "fp": "Label does not"}, None, peak, jumps)
+    return Presets("scores", {"tp": "Label applies", "fp": "Label does not"}, None, peak, jumps)
 
 
-@landmarks.register
-def _(ev: Regression, most: int) -> Landmarks:
-    jumps = [{"title": f"{share:.0%} of rows", "threshold": ev._holding(share)} for share in (0.5, 0.9, 0.99)]
+@presets.register
+def _(ev: Regression, most: int) -> Presets:
+    jumps = [
+        {"title": f"{share:.0%} of rows", "threshold": ev.tolerance_for_share(share)} for share in (0.5, 0.9, 0.99)
+    ]
     halves = {"high": "Too high by", "low": "Too low by"}
-    return Landmarks("tolerance", halves, ("Holds", "within_tolerance"), None, jumps, name="Tolerance")
+    return Presets("tolerance", halves, ("Holds", "within_tolerance"), None, jumps, name="Tolerance")
 
 
 def _lowest_within(sweep: Sweep, share: float) -> float:
@@ -111,8 +113,8 @@ def _lowest_within(sweep: Sweep, share: float) -> float:
 
 def _amount_hull(ev: Binary, most: int) -> Any:
     """Where a miss costs its amount, the thresholds at which some price of a false positive costs least."""
-    if "amount_caught" not in ev._table:
+    if "amount_caught" not in ev.metric_table:
         return []
-    corners = ev._sweep.corners
-    caught = ev._fields(corners.thresholds, squares=False)["amount_tp"]
+    corners = ev.sweep.corners
+    caught = ev.fields(corners.thresholds, squares=False)["amount_tp"]
     return at_even_ranks(corners.thresholds[hull(corners.fp, caught)], most)

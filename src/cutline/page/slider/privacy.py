@@ -15,7 +15,7 @@ from cutline.inputs.columns.arrays import Floats
 from cutline.lazy.bins import BinnedSweep
 from cutline.page.codes import ends
 from cutline.page.slider.axis import Axis, at_even_ranks, axis_for, steps_around
-from cutline.page.slider.presets import Landmarks, landmarks
+from cutline.page.slider.presets import Presets, presets
 from cutline.page.slider.stops import hull
 from cutline.tasks.binary import Binary
 from cutline.tasks.regression import Regression
@@ -27,20 +27,20 @@ FEWEST_AMOUNTS = 3  # In a sum. Of two, either one gives the other away.
 
 def private_start(ev: Any) -> Any:
     """The evaluation, with a default threshold that is a row's score moved off it. A stated one stays."""
-    if ev._stated is not None or ev.threshold in (None, 0.5) or isinstance(ev, Regression):
+    if ev.explicit_threshold is not None or ev.threshold in (None, 0.5) or isinstance(ev, Regression):
         return ev
-    return ev.at(operating_point(replace(ev, goal=None), ev._headline[0], _in_gap(ev._sweep, ev.threshold)))
+    return ev.at(operating_point(replace(ev, goal=None), ev.headline[0], _in_gap(ev.sweep, ev.threshold)))
 
 
-def private_slider(ev: Any) -> tuple[Axis, Landmarks, Floats]:
+def private_slider(ev: Any) -> tuple[Axis, Presets, Floats]:
     """The same for any choice of views, since two lists of stops would reveal more than each."""
-    sweep, axis, marks = ev._sweep, _rounded(axis_for(ev._sweep)), landmarks(ev, 8 * HULL_STOPS)
+    sweep, axis, marks = ev.sweep, _rounded(axis_for(ev.sweep)), presets(ev, 8 * HULL_STOPS)
 
     def moved(cut: Any) -> Any:
         if cut is None or cut == ev.threshold:
             return cut
         if isinstance(cut, Mapping):
-            return {name: _in_gap(ev._tally.binary(code)._sweep, cut[name]) for code, name in enumerate(ev.labels)}
+            return {name: _in_gap(ev.counts.binary(code).sweep, cut[name]) for code, name in enumerate(ev.labels)}
         return _in_gap(sweep, math.nextafter(cut, math.inf) if isinstance(ev, Regression) else cut)
 
     jumps, budgets = (
@@ -99,8 +99,8 @@ def _shortest(below: float, above: float) -> float:
 
 def _priced(ev: Any) -> list[Ranked]:
     """For each cost that is a column, the scores at which one of its amounts enters or leaves the sum."""
-    rows, found = ev._rows, []
-    for (actual, predicted), price in ev._prices.items():
+    rows, found = ev.rows, []
+    for (actual, predicted), price in ev.prices.items():
         if isinstance(price, str):
             inside = (rows.actual == actual) & (rows.amounts(price) != 0)
             if not rows.binary:  # A row that never has an answer stays in its cell at every threshold.
