@@ -11,6 +11,7 @@ from bs4 import BeautifulSoup
 from deno import find_deno_bin
 
 import cutline as cl
+from cutline.api.subjects import unwrap_subject
 from cutline.cli import main
 from cutline.formatting import count_text, percent, stated_percent
 from cutline.metrics.tables import METRICS
@@ -87,7 +88,7 @@ def catching(caught, positives=2500, **options):
 
 
 def static_text(subject):
-    return BeautifulSoup(static_html(subject, Options()), "html.parser").get_text(" ")
+    return BeautifulSoup(static_html(unwrap_subject(subject), Options()), "html.parser").get_text(" ")
 
 
 def test_a_near_miss_reads_as_one_in_the_summary_and_the_static_tables():

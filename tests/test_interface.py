@@ -12,6 +12,7 @@ import pytest
 import traitlets
 
 import cutline as cl
+from cutline.api.subjects import unwrap_subject
 from cutline.cli.commands import cutline as command
 from cutline.cli.printing import as_json
 from cutline.metrics.tables import ALIASES, TABLES
@@ -104,9 +105,13 @@ def result_lines():
         }
         for call, table in tables.items():
             yield from (f"column {task} {call} {name}" for name in table if name not in {*of_metrics, "ms"})
-        yield from (f"json {task} {key}" for key in json.loads(as_json(ev, picked=True)) if key not in of_metrics)
-        yield from (f"chart {task} {view}" for view in chart_names(ev))
-        yield from (f"chart {task} comparison {view}" for view in chart_names(both))
+        yield from (
+            f"json {task} {key}"
+            for key in json.loads(as_json(unwrap_subject(ev), picked=True))
+            if key not in of_metrics
+        )
+        yield from (f"chart {task} {view}" for view in chart_names(unwrap_subject(ev)))
+        yield from (f"chart {task} comparison {view}" for view in chart_names(unwrap_subject(both)))
 
 
 def command_lines():

@@ -4,16 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from cutline import examples
+from cutline.api.comparison import Comparison, compare
 from cutline.api.estimators import from_cv, from_estimator
 from cutline.api.evaluate import evaluate, from_counts
-from cutline.comparison.comparison import Comparison, compare
+from cutline.api.evaluation import Evaluation
 from cutline.decision.goals import Goal
 from cutline.decision.results import ConfusionMatrix, GoalNotMet, OperatingPoint
 from cutline.decision.verdicts import Verdict
 from cutline.errors import CutlineWarning, InputError
 from cutline.inputs.columns.labels import NO_ANSWER
 from cutline.metrics.calibration import Calibration
-from cutline.tasks.evaluation import Evaluation
 from cutline.version import __version__
 
 # These load Altair, nbconvert or the widget stack, so they are imported on first use.

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.api.evaluate import evaluate, from_counts
-from cutline.tasks.evaluation import Evaluation
+from cutline.api.evaluation import Evaluation
 
 __all__ = ["animals", "breast_cancer", "contracts", "digits", "fraud", "house_prices", "news", "photo_tags", "tickets"]
 

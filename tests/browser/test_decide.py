@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 import cutline as cl
+from cutline.api.subjects import unwrap_subject
 from cutline.page.builder import describe
 from cutline.page.options import Options
 
@@ -108,7 +109,7 @@ def test_the_shading_ends_where_the_goal_does_and_the_jumps_land_on_pythons_opti
     ((left, width),) = shown.root.locator(".cl-rail i").evaluate_all(
         "all => all.map(e => [e.style.left, e.style.width].map(parseFloat))"
     )
-    stops = describe(ev, Options())["tally"]["thresholds"]
+    stops = describe(unwrap_subject(ev), Options())["tally"]["thresholds"]
     first, last = (stops.index(round(end / 100, 3)) for end in (left, left + width))
     met = [bool(ev.check(threshold=stops[index])) for index in (first - 1, first, last, last + 1)]
     assert met == [False, True, True, False]

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import cutline as cl
+from cutline.decision.goals import requirements_of
 
 Y, S = [0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]
 
@@ -16,7 +17,7 @@ def test_requirements_are_under_each_metrics_own_name():
     limits = {"Sensitivity": 0.8}
     goal = cl.Goal(limits, {"flagged": 0.02})
     limits["Sensitivity"] = 0
-    assert goal._requirements == (("recall", "at_least", 0.8), ("flagged", "at_most", 0.02))
+    assert requirements_of(goal) == (("recall", "at_least", 0.8), ("flagged", "at_most", 0.02))
     assert repr(goal) == "Goal(at_least={'recall': 0.8}, at_most={'flagged': 0.02})"
 
 

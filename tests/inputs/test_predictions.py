@@ -10,6 +10,7 @@ import pytest
 from scipy.special import expit, softmax
 
 import cutline as cl
+from cutline.api.subjects import unwrap_subject
 
 Y, S = ["fraud", "ok", "fraud", "ok", "ok"], [0.9, 0.2, 0.4, 0.6, 0.1]
 SCORES = np.array([[0.7, 0.2, 0.1], [0.1, 0.8, 0.1], [0.2, 0.2, 0.6], [0.5, 0.1, 0.4]])
@@ -172,7 +173,7 @@ def test_a_matrix_with_its_totals_is_doubted(predicted, options):
     counts = pd.crosstab(pd.Series(list("aabbb")), pd.Series(list(predicted)), margins=True, **options)
     with pytest.warns(cl.CutlineWarning, match="sums of the others, but 'All' is counted as a class"):
         cl.from_counts(counts, rows="actual")
-    assert not cl.from_counts(counts.iloc[:-1, :-1], rows="actual").warnings()
+    assert not unwrap_subject(cl.from_counts(counts.iloc[:-1, :-1], rows="actual")).warnings()
 
 
 def test_a_warning_points_at_the_users_line():

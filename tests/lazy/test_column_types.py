@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import cutline as cl
+from cutline.api.subjects import unwrap_subject
 from cutline.lazy.large_files import open_large
 from cutline.page.builder import page
 from cutline.page.options import Options
@@ -104,7 +105,9 @@ def test_decimals_that_fit_a_float_are_floats(precision):
 
 def test_the_page_shows_exact_ids_and_local_dates(lazily):
     frame = rows_of(PAIRS["19 digits"]).assign(day=PAIRS["dates"].take([0, 0, 1, 1, 1]))
-    drawn = str(page(cl.evaluate("y", "p", data=lazily(frame), group="day"), Options(columns=("value",))))
+    drawn = str(
+        page(unwrap_subject(cl.evaluate("y", "p", data=lazily(frame), group="day")), Options(columns=("value",)))
+    )
     assert f"'{BIG + 1}'" in drawn and "'2024-02-01'" in drawn
 
 

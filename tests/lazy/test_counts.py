@@ -13,6 +13,7 @@ from pandas.testing import assert_frame_equal, assert_series_equal
 from sklearn.metrics import roc_auc_score
 
 import cutline as cl
+from cutline.api.subjects import unwrap_subject
 from cutline.lazy import binned
 from cutline.page.builder import page
 from cutline.page.options import Options
@@ -27,7 +28,7 @@ def test_the_rows_fetched_do_not_grow_with_the_table(fetched):
         fetched.clear()
         with pytest.warns(cl.CutlineWarning, match="below chance"):
             ev = cl.evaluate("y", "p", data=table.project("y, CASE WHEN y THEN p * p ELSE p END AS p"))
-        page(ev, Options())
+        page(unwrap_subject(ev), Options())
         assert ev.matrix().counts.to_numpy().sum() == rows
         totals.append(sum(fetched))
     assert totals[1] < 1.5 * totals[0] and max(totals) < 100_000
@@ -64,7 +65,7 @@ def test_the_auc_lies_within_its_bound_for_any_shape_of_scores(shape, lazily):
     frame = pd.DataFrame({"y": y, "s": shape(random.normal(y, 1))})
     ev = cl.evaluate("y", "s", data=lazily(frame))
     assert abs(ev.metrics()["roc_auc"] - roc_auc_score(y, frame["s"])) <= ev.auc_error <= 1e-4
-    subject = page(ev, Options(rows=0))["subject"]
+    subject = page(unwrap_subject(ev), Options(rows=0))["subject"]
     stops, tp = np.array(subject["tally"]["thresholds"]), subject["tally"]["fields"]["tp"]
     assert tp == (y.sum() - np.sort(frame["s"][y]).searchsorted(stops)).tolist()
     assert not subject["slider"]["complete"]
@@ -92,7 +93,7 @@ def test_many_groups_leave_the_whole_auc_within_its_bound(lazily, monkeypatch, f
 def test_a_page_holds_true_counts_and_the_most_confident_rows(lazily):
     frame = fraud()
     ev, exact = of_fraud(frame, lazily(frame), group=GROUP)
-    ours, theirs = (page(one, Options(columns=(AMOUNT,), rows=20))["subject"] for one in (ev, exact))
+    ours, theirs = (page(unwrap_subject(one), Options(columns=(AMOUNT,), rows=20))["subject"] for one in (ev, exact))
     assert not ours["weighted"] and ours["facts"][0] == "30,000 rows"
     assert [one["rows"] for one in ours["groups"]] == frame[GROUP].value_counts().sort_index().tolist()
     assert sorted(ours["rows"]["score"]) == sorted(theirs["rows"]["score"])
@@ -105,7 +106,11 @@ def test_few_distinct_scores_lose_nothing(lazily):
     ev, exact = of_fraud(frame, lazily(frame))
     assert_frame_equal(ev.curve(), exact.curve())
     assert_series_equal(ev.metrics(), exact.metrics())
-    assert ev.auc_error == 0 and "bins" not in repr(ev.best()) and page(ev, Options())["subject"]["slider"]["complete"]
+    assert (
+        ev.auc_error == 0
+        and "bins" not in repr(ev.best())
+        and page(unwrap_subject(ev), Options())["subject"]["slider"]["complete"]
+    )
 
 
 def test_the_widget_counts_between_stops_and_fetches_rows(lazily):
@@ -136,7 +141,7 @@ def test_each_way_to_give_classes_agrees_with_memory(options, lazily):
     assert_same(ev, exact)
     assert_same(ev.one_vs_rest("pet/cat"), exact.one_vs_rest("pet/cat"))
     assert len(ev.rows("pet/cat", "pet/dog")) == len(exact.rows("pet/cat", "pet/dog"))
-    assert page(ev, Options())["subject"]["facts"][0] == exact.facts()[0]
+    assert page(unwrap_subject(ev), Options())["subject"]["facts"][0] == exact.facts()[0]
     if "hierarchy" in options:
         assert_same(ev.at_level(1), exact.at_level(1))
 

@@ -9,6 +9,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import cutline as cl
+from cutline.api.subjects import unwrap_subject
 from cutline.page.builder import page
 from cutline.page.options import Options
 
@@ -66,7 +67,7 @@ def test_every_engine_counts_several_classes(engine, opened):
     assert_same(ev.one_vs_rest("pet/dog"), exact.one_vs_rest("pet/dog"))
     assert_frame_equal(ev.by_group(), exact.by_group(), atol=1e-4)
     assert ev.calibration().brier == pytest.approx(exact.calibration().brier)
-    ours, theirs = (page(one, Options(rows=5))["subject"] for one in (ev, exact))
+    ours, theirs = (page(unwrap_subject(one), Options(rows=5))["subject"] for one in (ev, exact))
     assert sorted(ours["rows"]["score"]) == sorted(theirs["rows"]["score"])
     assert ours["views"] == theirs["views"]
 

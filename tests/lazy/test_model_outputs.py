@@ -9,6 +9,7 @@ import polars as pl
 import pytest
 
 import cutline as cl
+from cutline.api.subjects import unwrap_subject
 from cutline.lazy import binned
 from cutline.page.builder import page
 from cutline.page.options import Options
@@ -126,7 +127,9 @@ def test_a_lazy_table_gives_what_memory_gives(call, lazily):
 
 @pytest.mark.parametrize("call", ["free text", "free text with class scores", "a confidence", "vectors"])
 def test_the_page_has_the_views_that_it_has_in_memory(call, lazily):
-    ours, theirs = (page(evaluated(data, *CALLS[call][:3])[0], Options(rows=3)) for data in (lazily(FRAME), FRAME))
+    ours, theirs = (
+        page(unwrap_subject(evaluated(data, *CALLS[call][:3])[0]), Options(rows=3)) for data in (lazily(FRAME), FRAME)
+    )
     assert ours["subject"]["views"] == theirs["subject"]["views"]
 
 

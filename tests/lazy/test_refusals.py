@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import cutline as cl
+from cutline.api.subjects import unwrap_subject
 from cutline.page.builder import page
 from cutline.page.options import Options
 
@@ -44,7 +45,7 @@ def test_what_needs_the_rows_says_so(lazily):
     frame = fraud()
     ev, exact = of_fraud(frame, lazily(frame))
     models = cl.compare({"a": ev, "b": exact})
-    assert page(models, Options())["subject"]["views"]
+    assert page(unwrap_subject(models), Options())["subject"]["views"]
     with pytest.raises(cl.InputError, match="collect its rows"):
         models.test("a", "b")
     with pytest.warns(cl.CutlineWarning, match=f"first 10,000 of {exact.matrix().tn:,} rows"):

@@ -8,6 +8,7 @@ import pytest
 import vl_convert
 
 import cutline as cl
+from cutline.api.subjects import unwrap_subject
 from cutline.page.builder import MIME_TYPE, page, to_json
 from cutline.page.options import Options
 
@@ -66,7 +67,7 @@ def test_a_thousand_groups_thin_the_stops_and_keep_the_page_small():
     actual = random.random(50_000) < 0.3
     score = (random.random(50_000) + actual / 2) / 1.5
     ev = cl.evaluate(actual, score, group=np.arange(50_000) % 1000, goal=GOAL)
-    content = page(ev, Options(summary=True))
+    content = page(unwrap_subject(ev), Options(summary=True))
     assert len(content["subject"]["groups"]) == 1000 and len(content["subject"]["tally"]["thresholds"]) >= 100
     assert len(to_json(content)) < 1e6
 

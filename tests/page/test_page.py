@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import cutline as cl
+from cutline.api.subjects import unwrap_subject
 from cutline.page.builder import page, to_json
 from cutline.page.options import Options
 
@@ -17,7 +18,7 @@ DATA = pd.DataFrame(
 
 
 def sent(ev, **options):
-    return to_json(page(ev, Options(**options)))
+    return to_json(page(unwrap_subject(ev), Options(**options)))
 
 
 @pytest.mark.parametrize(

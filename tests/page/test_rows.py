@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import cutline as cl
+from cutline.api.subjects import unwrap_subject
 from cutline.page.builder import describe
 from cutline.page.options import Options
 from cutline.page.rows import leading
@@ -29,4 +30,4 @@ def test_each_group_leads_with_the_rows_that_a_full_sort_puts_first(kind, count)
 
 def test_a_named_index_heads_its_column():
     data = pd.DataFrame({"y": [0, 1], "s": [0.2, 0.8]}, pd.Index([7, 9], name="order"))
-    assert describe(cl.evaluate("y", "s", data=data), Options())["rows"]["indexName"] == "order"
+    assert describe(unwrap_subject(cl.evaluate("y", "s", data=data)), Options())["rows"]["indexName"] == "order"

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cutline as cl
+from cutline.api.subjects import unwrap_subject
 from cutline.page.builder import describe
 from cutline.page.options import Options
 
@@ -29,7 +30,7 @@ def predictions(draw):
 
 
 def subject_of(actual, score, weight):
-    return describe(cl.evaluate(actual, score, weight=weight), Options(stops=400))
+    return describe(unwrap_subject(cl.evaluate(actual, score, weight=weight)), Options(stops=400))
 
 
 def listed(series, stops):

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import cutline as cl
+from cutline.api.subjects import unwrap_subject
 from cutline.page.builder import MIME_TYPE, page, to_json
 from cutline.page.chart_data import charts_of
 from cutline.page.options import Options
@@ -153,7 +154,7 @@ def test_a_widget_follows_python_and_the_page_and_lists_the_cells_rows(task, var
 @every_variant
 @every_task
 def test_a_summary_is_made_and_rows_0_holds_no_row(task, variant):
-    text = to_json(page(evaluation(task, variant), Options(rows=0, summary=True, private=True)))
+    text = to_json(page(unwrap_subject(evaluation(task, variant)), Options(rows=0, summary=True, private=True)))
     assert strict(text)["subject"]["summary"]["lines"] and '"index"' not in text
 
 
@@ -161,7 +162,9 @@ def test_a_summary_is_made_and_rows_0_holds_no_row(task, variant):
 @every_task
 def test_every_chart_holds_finite_data(task, variant):
     ev = evaluation(task, variant)
-    for name in [*charts_of(ev), *["matrix"] * ("matrix" in ev.views)][:: 1 if variant == "loaded" else -99]:
+    for name in [*charts_of(unwrap_subject(ev)), *["matrix"] * ("matrix" in unwrap_subject(ev).views)][
+        :: 1 if variant == "loaded" else -99
+    ]:
         assert strict(json.dumps(cl.chart(ev, name).to_dict(validate=False)))["layer"]
     with pytest.raises(cl.InputError, match=r"no chart 'pie' here.*[^ ]\.$"):
         cl.chart(ev, "pie")
@@ -182,8 +185,10 @@ def test_a_report_of_a_widget_holds_its_state(task, tmp_path):
 def test_two_models_are_compared(task, variant):
     first, second = evaluation(task, variant), evaluation(task, variant, p0=0.25, said_sea=1)
     both = cl.compare({"first": first.at(first.threshold), "second": second.at(second.threshold)})
-    models = strict(to_json(page(both, Options(columns=("shop",)))))["subject"]["comparison"]["models"]
-    assert [model["name"] for model in models] == ["first", "second"] and "second" in static_html(both, Options())
+    models = strict(to_json(page(unwrap_subject(both), Options(columns=("shop",)))))["subject"]["comparison"]["models"]
+    assert [model["name"] for model in models] == ["first", "second"] and "second" in static_html(
+        unwrap_subject(both), Options()
+    )
 
 
 def test_leaving_a_zone_redraws_the_page_and_leaves_no_row_unanswered():

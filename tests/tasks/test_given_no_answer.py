@@ -8,6 +8,7 @@ from sklearn import metrics as sk
 
 import cutline as cl
 from cutline import NO_ANSWER
+from cutline.api.subjects import unwrap_subject
 from cutline.page.builder import page
 from cutline.page.options import Options
 from cutline.page.static_html import static_html
@@ -61,7 +62,7 @@ def test_no_answer_is_listed_but_is_no_mistake(positive):
     assert ev.baseline()[["accuracy", "coverage"]].tolist() == [0.6, 1]
     assert ev.at(goal=cl.Goal(costs={("b", NO_ANSWER): 2, ("a", "b"): 5})).metrics()["cost"] == 7
     assert not ev.check(cl.Goal({"coverage": 0.9}))
-    text = static_html(ev, Options(), charts=True)
+    text = static_html(unwrap_subject(ev), Options(), charts=True)
     assert "no answer</th>" in text
     assert "The model answers 80.0% of the rows, and 75.0% of its answers are right" in text
 
@@ -135,8 +136,11 @@ def test_a_model_that_withholds_compares_with_one_that_does_not(positive):
     assert c.table()[["coverage", "answer_precision"]].to_numpy().tolist() == [[0.75, 1], [1, 1]]
     assert c.table()["answer_f1"].tolist() == pytest.approx([6 / 7, 1])
     assert c.disagreements("shy", "bold")["predicted_first"].to_dict() == {3: NO_ANSWER}
-    assert "shy" in static_html(c, Options())
-    assert [one["subject"].get("noAnswer") for one in page(c, Options())["subject"]["nested"]] == [True, None]
+    assert "shy" in static_html(unwrap_subject(c), Options())
+    assert [one["subject"].get("noAnswer") for one in page(unwrap_subject(c), Options())["subject"]["nested"]] == [
+        True,
+        None,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -145,6 +149,6 @@ def test_a_model_that_withholds_compares_with_one_that_does_not(positive):
 @pytest.mark.parametrize("rows", [0, 100])
 def test_a_model_that_never_answers_has_a_page(given, rows):
     ev = cl.evaluate(ACTUAL, predicted=[NO_ANSWER] * 4, **given)
-    subject = page(ev, Options(rows=rows, private=not rows, summary=True))["subject"]
+    subject = page(unwrap_subject(ev), Options(rows=rows, private=not rows, summary=True))["subject"]
     assert "The model answers no row" in subject["summary"]["lines"][0]
     assert ev.intervals().loc["coverage", "value"] == 0

@@ -8,6 +8,7 @@ import pytest
 from sklearn import metrics as sk
 
 import cutline as cl
+from cutline.api.subjects import unwrap_subject
 from cutline.page.builder import page
 from cutline.page.options import Options
 from cutline.page.static_html import static_html
@@ -34,7 +35,7 @@ def test_rounded_probabilities_of_several_classes_are_calibrated(engine):
     ev = cl.evaluate("y", list(BY_CLASS), data=engine(BY_CLASS.assign(y=list(BY_CLASS))))
     assert ev.calibration().brier == pytest.approx((0.2**2 + 0.3**2 + 0.1**2) / 3)
     assert ev.calibration().log_loss == pytest.approx(-np.log(0.7) / 3)
-    subject = page(ev, Options())["subject"]
+    subject = page(unwrap_subject(ev), Options())["subject"]
     assert "calibration" in subject["views"]
     assert subject["slider"]["note"] is None
 
@@ -50,7 +51,7 @@ def test_rounded_probabilities_of_several_labels_are_cut_at_one_half():
 
 
 def test_rounded_probabilities_get_the_unit_axis():
-    subject = page(cl.evaluate(ACTUAL, ROUNDED), Options())["subject"]
+    subject = page(unwrap_subject(cl.evaluate(ACTUAL, ROUNDED)), Options())["subject"]
     assert subject["slider"]["axis"]["domain"] == [0, 1]
     assert "calibration" in subject["views"]
     assert not subject["tuned"]
@@ -64,7 +65,7 @@ def test_rounding_goes_up_to_one_in_ten_thousand(top, threshold):
 @pytest.mark.parametrize("ev", [cl.evaluate(ACTUAL, [9, 4, 3, 1]), cl.evaluate([[1, 1], [0, 0]], [[9, 4], [3, 1]])])
 def test_a_default_threshold_of_peak_f1_is_labelled(ev):
     area = "roc_auc" if ev.task == "binary" else "roc_auc_macro"
-    for text in (repr(ev), static_html(ev, Options()), str(ev.check(cl.Goal({area: 0.5})))):
+    for text in (repr(ev), static_html(unwrap_subject(ev), Options()), str(ev.check(cl.Goal({area: 0.5})))):
         assert "4.0 (peak F1, picked on these rows)" in text
     assert "picked on these rows" in str(ev.one_vs_rest(1).check(cl.Goal({"roc_auc": 0.5})))
     assert "peak F1" not in repr(ev.at(4))
@@ -88,7 +89,7 @@ def masked(extreme):
 @pytest.mark.parametrize("rows", [0, 100])
 def test_an_extreme_score_has_a_place_on_the_axis(extreme, rows):
     for ev in masked(extreme).values():
-        subject = page(ev, Options(rows=rows, private=not rows, summary=True))["subject"]
+        subject = page(unwrap_subject(ev), Options(rows=rows, private=not rows, summary=True))["subject"]
         low, high = subject["slider"]["axis"]["domain"]
         assert all(low <= position <= high for position in subject["tally"]["positions"])
         assert None not in subject["tally"]["thresholds"]

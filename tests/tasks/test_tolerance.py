@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import cutline as cl
+from cutline.api.subjects import unwrap_subject
 
 
 @pytest.mark.parametrize(
@@ -22,7 +23,7 @@ def test_tenths_are_counted_as_in_whole_number_arithmetic(dtype, most):
     assert ev.best(goal=cl.Goal(at_least={"within_tolerance": within.mean()})).threshold == 0.3
     assert sorted(ev.mistakes().index) == np.flatnonzero(~within).tolist()
     assert ev.by_group()["within"].tolist() == np.bincount(actual % 2, within).tolist()
-    assert sum(ev.beyond_by_side(np.array([0.3])).values()) == (~within).sum()
+    assert sum(unwrap_subject(ev).beyond_by_side(np.array([0.3])).values()) == (~within).sum()
     perfect = cl.evaluate("y", predicted="y", data=data, threshold=0.3)
     assert len(cl.compare({"model": ev, "perfect": perfect}).disagreements("model", "perfect")) == (~within).sum()
 

@@ -2,19 +2,21 @@
 
 import altair as alt
 
+from cutline.api.comparison import Comparison
+from cutline.api.evaluation import Evaluation
+from cutline.api.subjects import unwrap_subject
 from cutline.charts.feed import Feed
 from cutline.charts.heatmap import heatmap
-from cutline.comparison.comparison import Comparison
+from cutline.comparison.comparison import ComparedModels
 from cutline.errors import InputError, listed, nearest
-from cutline.page.builder import Subject
 from cutline.page.chart_data import chart_names, chart_values, charts_of
 from cutline.page.options import Options
 from cutline.progress import shows_progress
-from cutline.tasks.evaluation import Evaluation, Threshold
+from cutline.tasks.task import Task, Threshold
 
 
 @shows_progress
-def chart(ev: Subject, view: str, threshold: Threshold = None) -> alt.LayerChart | alt.HConcatChart:
+def chart(ev: Evaluation | Comparison, view: str, threshold: Threshold = None) -> alt.LayerChart | alt.HConcatChart:
     """One view as a plain Altair chart, to restyle, combine or save.
 
     `view` is "matrix" or, with scores, one of "scores", "thresholds", "roc", "pr", "gain", "lift", "calibration" and
@@ -26,16 +28,16 @@ def chart(ev: Subject, view: str, threshold: Threshold = None) -> alt.LayerChart
     """
     if not isinstance(ev, Evaluation | Comparison):
         raise InputError(f"ev: got a {type(ev).__name__}. Pass the result of evaluate(), or an explorer's .evaluation.")
-    ev = ev._at(threshold, None) if isinstance(ev, Comparison) else ev.at(threshold)
-    charts, names = charts_of(ev), chart_names(ev)
+    subject = unwrap_subject(ev).at(threshold, None)
+    charts, names = charts_of(subject), chart_names(subject)
     if view not in names:
-        part = "one of its .models" if isinstance(ev, Comparison) else "a label's .one_vs_rest()"
+        part = "one of its .models" if isinstance(subject, ComparedModels) else "a label's .one_vs_rest()"
         fix = f"There are {listed(names)}." if names else f"Chart {part} instead."
         raise InputError(f"view: there is no chart {view!r} here.{nearest(view, names)} {fix}")
-    if isinstance(ev, Evaluation) and view == "matrix":
-        return heatmap(ev)
+    if isinstance(subject, Task) and view == "matrix":
+        return heatmap(subject)
     width, height = charts[view].size
-    values = chart_values(ev, Options(rows=0))
+    values = chart_values(subject, Options(rows=0))
     feeds = values["tradeoffs"] if view == "tradeoff" else [values]
     drawn: list[alt.LayerChart] = [charts[view].draw(Feed(one)).properties(width=width, height=height) for one in feeds]
     return drawn[0] if len(drawn) == 1 else alt.HConcatChart(hconcat=drawn)

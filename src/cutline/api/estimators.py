@@ -9,13 +9,14 @@ import narwhals as nw
 import pandas as pd
 
 from cutline.api.evaluate import evaluate
+from cutline.api.evaluation import Evaluation, unwrap
 from cutline.errors import InputError, nearest, warn
 from cutline.estimators.cross_validation import cross_validate, select_rows
 from cutline.estimators.decision_rule import decision_rule
 from cutline.estimators.models import ModelOutput, run_model, task_of
 from cutline.inputs.predictions import assumed_positive_warnings
 from cutline.tasks.binary import Binary
-from cutline.tasks.evaluation import Evaluation
+from cutline.tasks.task import Task
 
 
 def from_estimator(model: Any, X: Any, y: Any, **options: Any) -> Evaluation:
@@ -37,7 +38,7 @@ def from_estimator(model: Any, X: Any, y: Any, **options: Any) -> Evaluation:
     """
     _check_options(options)
     output, _ = run_model(model, X, task_of(model, y))
-    return _evaluate_output(output, y, _with_data(X, options))
+    return Evaluation(_evaluate_output(output, y, _with_data(X, options)))
 
 
 def from_cv(
@@ -78,11 +79,11 @@ def from_cv(
     folds = cross_validate(model, X, y, cv, groups, n_jobs, progress)
     if folds.rows is not None:
         y, options = select_rows(folds.rows, y, options)
-    ev = _evaluate_output(folds.output, y, options | {"fold": folds.fold}, folds.warnings)
-    return replace(ev, rows=replace(ev.rows, secondary=folds.seconds))
+    task = _evaluate_output(folds.output, y, options | {"fold": folds.fold}, folds.warnings)
+    return Evaluation(replace(task, rows=replace(task.rows, secondary=folds.seconds)))
 
 
-def _evaluate_output(output: ModelOutput, y: Any, options: dict[str, Any], warnings: Sequence[str] = ()) -> Evaluation:
+def _evaluate_output(output: ModelOutput, y: Any, options: dict[str, Any], warnings: Sequence[str] = ()) -> Task:
     rule = decision_rule(output, options)
     arguments = options | rule.arguments
     columns = _column_names(y) if output.task == "multilabel" else None
@@ -91,20 +92,22 @@ def _evaluate_output(output: ModelOutput, y: Any, options: dict[str, Any], warni
             # The model's outputs follow the columns of y, whatever order `labels` lists them in.
             index = y.index if isinstance(y, pd.DataFrame) else None
             arguments[name] = pd.DataFrame(arguments[name], index, columns)
-    ev = evaluate(y, **arguments)
+    task = unwrap(evaluate(y, **arguments))
     if rule.label_thresholds:
-        are_labels = columns and all(ev.rows.classes.get(name) is not None for name in columns)
-        ev = ev.at(dict(zip(columns if columns and are_labels else ev.labels, rule.label_thresholds, strict=True)))
+        are_labels = columns and all(task.rows.classes.get(name) is not None for name in columns)
+        task = task.at(
+            dict(zip(columns if columns and are_labels else task.labels, rule.label_thresholds, strict=True))
+        )
 
     messages = (*warnings, *rule.warnings)
-    if isinstance(ev, Binary):
+    if isinstance(task, Binary):
         if rule.default_threshold is not None:
-            ev = replace(ev, rows=replace(ev.rows, default_threshold=rule.default_threshold), cache={})
+            task = replace(task, rows=replace(task.rows, default_threshold=rule.default_threshold), cache={})
         if rule.assumed_positive:
-            messages += assumed_positive_warnings(ev.rows)
+            messages += assumed_positive_warnings(task.rows)
     for message in messages:
         warn(message)
-    return replace(ev, rows=replace(ev.rows, warnings=(*ev.rows.warnings, *messages)))
+    return replace(task, rows=replace(task.rows, warnings=(*task.rows.warnings, *messages)))
 
 
 def _is_table(given: Any) -> bool:

@@ -6,7 +6,8 @@ from functools import partial
 from os import PathLike
 from typing import Any, Literal
 
-from cutline.decision.goals import Goal, check_goal
+from cutline.api.evaluation import Evaluation
+from cutline.decision.goals import Goal, check_goal, cost_columns_of
 from cutline.errors import InputError, listed, warn
 from cutline.inputs.adapters.flatten import flatten_arguments
 from cutline.inputs.adapters.packed_scores import predicts_with_scores, with_top_label
@@ -24,10 +25,10 @@ from cutline.lazy.tasks import count_lazily
 from cutline.progress import shows_progress
 from cutline.readers.files import read_table
 from cutline.tasks.binary import Binary
-from cutline.tasks.evaluation import Evaluation, Threshold
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
+from cutline.tasks.task import Task, Threshold
 
 TASKS = ("binary", "multiclass", "multilabel", "regression")
 
@@ -129,7 +130,7 @@ def evaluate(
         raise needs_rows("flatten", "taking each element as a row")
     if unknown == "no_answer" and predicted is None:
         raise InputError("unknown: it is about predicted labels, and there are none. Pass predicted=, or leave it out.")
-    amounts = [] if goal is None else check_goal(goal)._columns
+    amounts = [] if goal is None else cost_columns_of(check_goal(goal))
     common: dict[str, Any] = {"weight": weight, "parts": {"fold": fold, "group": group}, "amounts": amounts}
     of_classes = {"positive": positive, "hierarchy": hierarchy}
     of_labels = {"score": score, "labels": labels, **of_classes}
@@ -144,7 +145,7 @@ def evaluate(
         return _warned(count_lazily(query, threshold, amounts, name)).at(threshold, goal)
 
     aligner = ColumnAligner(table, missing, ignore)
-    ev: Evaluation
+    ev: Task
     if is_multilabel:
         if ignore is not None:
             raise InputError(
@@ -186,7 +187,7 @@ def from_counts(
     return _warned(_classifier(check_matrix(counts, rows, labels, positive), name))
 
 
-def _classifier(rows: Predictions, name: str | None) -> Evaluation:
+def _classifier(rows: Predictions, name: str | None) -> Task:
     return Binary.from_rows(rows, name) if rows.binary else Multiclass.from_rows(rows, name)
 
 
@@ -197,7 +198,7 @@ def _refuse_given(arguments: Mapping[str, Any], task: str) -> None:
             raise InputError(f"{argument}: a {task} task takes none. {fix}.")
 
 
-def _warned(evaluation: Evaluation) -> Evaluation:
-    for doubt in evaluation.warnings():
-        warn(doubt)
-    return evaluation
+def _warned(task: Task) -> Evaluation:
+    for message in task.warnings():
+        warn(message)
+    return Evaluation(task)

@@ -7,9 +7,11 @@ import ipywidgets
 import pandas as pd
 import traitlets
 
+from cutline.api.comparison import Comparison
 from cutline.api.evaluate import evaluate
-from cutline.api.subjects import PageState, explorer_state, page_state
-from cutline.comparison.comparison import Comparison
+from cutline.api.evaluation import Evaluation
+from cutline.api.subjects import PageState, explorer_state, page_state, wrap_subject
+from cutline.comparison.comparison import ComparedModels
 from cutline.decision.goals import Goal
 from cutline.decision.results import OperatingPoint
 from cutline.decision.search import operating_point
@@ -22,7 +24,7 @@ from cutline.page.rows import describe_rows
 from cutline.page.slider.data import by_label, extra_stops
 from cutline.page.static_html import static_html
 from cutline.progress import shows_progress
-from cutline.tasks.evaluation import Evaluation, Threshold
+from cutline.tasks.task import Task, Threshold
 from cutline.widget.bundle import LOADER, bundle
 from cutline.widget.lifetime import Transient
 
@@ -68,7 +70,7 @@ class Explorer(Transient):
             raise TypeError("An Explorer is not made directly. Call cutline.explore().")
         subject, self._options, selection = _shown
         first = self._draw(subject)
-        threshold = None if isinstance(subject, Comparison) else subject.threshold
+        threshold = None if isinstance(subject, ComparedModels) else subject.threshold
         super().__init__(_bundle=bundle(), _page=first, threshold=threshold, selection=_to_labels(selection, self))
         self.on_msg(self._answer)
 
@@ -80,7 +82,7 @@ class Explorer(Transient):
         >>> cl.explore([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9], threshold=0.7).evaluation.matrix().tp
         1
         """
-        return self._now
+        return wrap_subject(self._now)
 
     @property
     def selected_rows(self) -> pd.DataFrame:
@@ -92,16 +94,16 @@ class Explorer(Transient):
         >>> w.selected_rows["score"].to_dict()
         {3: 0.9, 1: 0.6}
         """
-        ev = self._at(self.threshold)
-        return ev.cell_frame().iloc[:0] if self.selection is None else ev.cell_frame(*self.selection)
+        task = self._at(self.threshold)
+        return task.cell_frame().iloc[:0] if self.selection is None else task.cell_frame(*self.selection)
 
     @property
     def _shown(self) -> PageState:
         return PageState(self._now, self._options, _to_codes(self.selection, self))
 
     @property
-    def _start(self) -> Evaluation:
-        if isinstance(self._first, Comparison):
+    def _start(self) -> Task:
+        if isinstance(self._first, ComparedModels):
             raise InputError("A comparison has no one threshold or matrix. Explore one of its .models instead.")
         return self._first
 
@@ -113,7 +115,7 @@ class Explorer(Transient):
         self._picked = [jump["threshold"] for jump in jumps if isinstance(jump["threshold"], float)]
         return to_json(drawn)
 
-    def _at(self, threshold: Threshold) -> Evaluation:
+    def _at(self, threshold: Threshold) -> Task:
         """None answers every row where that is the default, and otherwise goes back to the start."""
         start = self._start
         if threshold is None and start.default_threshold() is None:
@@ -126,7 +128,7 @@ class Explorer(Transient):
 
     @traitlets.validate("threshold")
     def _check_threshold(self, proposal: dict[str, Any]) -> Any:
-        if proposal["value"] is None and isinstance(self._first, Comparison):
+        if proposal["value"] is None and isinstance(self._first, ComparedModels):
             return None
         self._now = now = self._at(proposal["value"])
         return now.threshold
@@ -137,7 +139,7 @@ class Explorer(Transient):
 
     @traitlets.observe("threshold")
     def _follow_threshold(self, change: dict[str, Any]) -> None:
-        if isinstance(self._now, Evaluation) and self._now.views != self._start.views:  # To or from a review zone.
+        if isinstance(self._now, Task) and self._now.views != self._start.views:  # To or from a review zone.
             self._page = self._draw(self._now)
         elif isinstance(change["new"], dict):
             self._extra = json_ready(by_label(self._start, change["new"], self._options))
@@ -146,15 +148,15 @@ class Explorer(Transient):
 
     def _answer(self, _: Any, request: dict[str, Any], buffers: Any) -> None:
         if request.get("kind") == "rows":
-            ev, cell = self._at(decode_cut(self._start, request["threshold"])), request["cell"]
-            codes = ev.cell_codes(*decode_cell(ev, cell))
-            ev = ev.with_listed_rows(self._options.columns, request["count"], codes)
-            found = ev.cell_rows(*codes, ev.threshold)[: request["count"]]
-            listed = "lists" in ev.views
+            task, cell = self._at(decode_cut(self._start, request["threshold"])), request["cell"]
+            codes = task.cell_codes(*decode_cell(task, cell))
+            task = task.with_listed_rows(self._options.columns, request["count"], codes)
+            found = task.cell_rows(*codes, task.threshold)[: request["count"]]
+            listed = "lists" in task.views
             answer = json_ready(
-                describe_lists(ev, {tuple(cell): found}, self._options)
+                describe_lists(task, {tuple(cell): found}, self._options)
                 if listed
-                else describe_rows(ev, found, self._options)
+                else describe_rows(task, found, self._options)
             )
         elif request.get("kind") == "part":
             answer = part(self._start, request["code"], self._options, request["threshold"])

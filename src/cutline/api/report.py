@@ -10,7 +10,7 @@ from nbformat import v4
 
 from cutline.api.report_subjects import page_states
 from cutline.api.subjects import PageState
-from cutline.comparison.comparison import Comparison
+from cutline.comparison.comparison import ComparedModels
 from cutline.decision.goals import Goal
 from cutline.errors import InputError
 from cutline.export.exporter import CutlineExporter
@@ -18,7 +18,7 @@ from cutline.export.rules import rules
 from cutline.page.builder import MIME_TYPE, page, to_json
 from cutline.page.static_html import static_html
 from cutline.progress import shows_progress
-from cutline.tasks.evaluation import Threshold
+from cutline.tasks.task import Threshold
 
 
 @shows_progress
@@ -55,7 +55,7 @@ def report(
     target = _check_path(path)
     parts = page_states(subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, rows=rows)
     subjects = [part.evaluation for part in parts if isinstance(part, PageState)]
-    untitled = "Model comparison" if all(isinstance(one, Comparison) for one in subjects) else "Model report"
+    untitled = "Model comparison" if all(isinstance(one, ComparedModels) for one in subjects) else "Model report"
     heading = str(title or untitled)
     cells = [v4.new_markdown_cell(str(notes))] if notes else []
     for part in parts:

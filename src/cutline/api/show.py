@@ -10,7 +10,7 @@ from cutline.page.assets import asset
 from cutline.page.builder import MIME_TYPE, page, to_json
 from cutline.page.static_html import static_html
 from cutline.progress import shows_progress
-from cutline.tasks.evaluation import Threshold
+from cutline.tasks.task import Threshold
 
 # A browser never frees a module, so a notebook runs the bundle once however many outputs bring it.
 LOADER = """

@@ -2,19 +2,34 @@
 
 from typing import Any, NamedTuple
 
-from cutline.comparison.comparison import Comparison
+from cutline.api.comparison import Comparison, unwrap_comparison, wrap_comparison
+from cutline.api.evaluation import Evaluation, unwrap
+from cutline.comparison.comparison import ComparedModels
 from cutline.decision.goals import Goal
 from cutline.errors import InputError
 from cutline.page.builder import Subject
 from cutline.page.options import Options
 from cutline.page.slider.privacy import private_start
-from cutline.tasks.evaluation import Evaluation, Threshold
+from cutline.tasks.task import Threshold
 
 
 class PageState(NamedTuple):
     evaluation: Subject
     options: Options
     selection: list[int] | None = None
+
+
+def unwrap_subject(subject: Any) -> Subject:
+    if isinstance(subject, Evaluation):
+        return unwrap(subject)
+    if isinstance(subject, Comparison):
+        return unwrap_comparison(subject)
+    got = type(subject).__name__
+    raise InputError(f"subject: got a {got}. Pass the result of evaluate(), compare() or explore().")
+
+
+def wrap_subject(subject: Subject) -> Evaluation | Comparison:
+    return wrap_comparison(subject) if isinstance(subject, ComparedModels) else Evaluation(subject)
 
 
 def explorer_state(subject: Any) -> PageState | None:
@@ -38,13 +53,12 @@ def page_state(
         subject, earlier, selection = state
         columns = earlier.columns if columns is None else columns
         metrics = earlier.metrics if metrics is None else metrics
-    if isinstance(subject, Comparison):
-        subject = subject._at(threshold, goal)
-        options = [Options.check(ev, columns, metrics, rows) for ev in subject.models.values()]
+    else:
+        subject = unwrap_subject(subject)
+    if isinstance(subject, ComparedModels):
+        subject = subject.at(threshold, goal)
+        options = [Options.check(task, columns, metrics, rows) for task in subject.models.values()]
         return PageState(subject, options[0])
-    if not isinstance(subject, Evaluation):
-        got = type(subject).__name__
-        raise InputError(f"subject: got a {got}. Pass the result of evaluate(), compare() or explore().")
-    ev = subject.at(threshold, goal)
-    checked = Options.check(ev, columns, metrics, rows)
-    return PageState(private_start(ev) if checked.private else ev, checked, selection)
+    task = subject.at(threshold, goal)
+    checked = Options.check(task, columns, metrics, rows)
+    return PageState(private_start(task) if checked.private else task, checked, selection)

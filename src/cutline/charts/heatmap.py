@@ -8,13 +8,13 @@ import numpy as np
 from cutline.charts.palette import INK, PAPER, RIGHT, WRONG
 from cutline.charts.wrapping import CHARACTER_WIDTH
 from cutline.formatting import count_text
-from cutline.tasks.evaluation import Evaluation
+from cutline.tasks.task import Task
 
 MOST_WITH_TEXT = 25
 
 
-def heatmap(ev: Evaluation) -> alt.LayerChart:
-    counts = ev.matrix().counts
+def heatmap(task: Task) -> alt.LayerChart:
+    counts = task.matrix().counts
     values, down, across = counts.to_numpy(), [*map(str, counts.index)], [*map(str, counts.columns)]
     small = len(down) <= MOST_WITH_TEXT
     totals = values.sum(axis=1)

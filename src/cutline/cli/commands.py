@@ -10,10 +10,10 @@ from cutline.cli import printing
 from cutline.cli.evaluation import evaluation_of
 from cutline.cli.options import BEST, evaluation_options, limits_option
 from cutline.cli.wording import in_flags
-from cutline.comparison.comparison import compare
-from cutline.decision.verdicts import Verdict
+from cutline.comparison.comparison import compare_models
+from cutline.decision.verdicts import Verdict, verdict_on
 from cutline.errors import InputError, warn
-from cutline.tasks.evaluation import Evaluation
+from cutline.tasks.task import Task
 from cutline.version import __version__
 
 
@@ -121,14 +121,14 @@ def check(baseline: str | None, max_drop: dict[str, float], **options: Any) -> i
             "threshold: the best for these rows would flatter them. Pass a number, such as the .best() of other rows."
         )
     evaluation = evaluation_of(**options)
-    verdicts = [evaluation.check()] if limited else []
+    verdicts = [verdict_on(evaluation)] if limited else []
     if baseline is not None:
         verdicts.append(_against(baseline, max_drop, evaluation, options))
     click.echo("\n\n".join(map(str, verdicts)))
     return 0 if all(verdicts) else 1
 
 
-def _against(baseline: str, max_drop: dict[str, float], new: Evaluation, options: dict[str, Any]) -> Verdict:
+def _against(baseline: str, max_drop: dict[str, float], new: Task, options: dict[str, Any]) -> Verdict:
     earlier: dict[str, Any] = options | {"file": baseline}
     try:
         old = evaluation_of(**earlier)
@@ -136,4 +136,4 @@ def _against(baseline: str, max_drop: dict[str, float], new: Evaluation, options
         raise InputError(f"baseline: {in_flags(str(error))}") from None
     name = "itself" if baseline == options["file"] else baseline
     goal = new.goal and replace(new.goal, at_least={}, at_most={})  # The limits have a verdict of their own.
-    return compare({name: old, options["file"]: new}, goal=goal, baseline=name).check(max_drop)
+    return compare_models({name: old, options["file"]: new}, goal=goal, baseline=name).check(max_drop)

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from cutline.api.evaluate import evaluate
+from cutline.api.evaluation import unwrap
 from cutline.cli.names import (
     class_and_column,
     class_of,
@@ -28,10 +29,10 @@ from cutline.inputs.probabilities import are_probabilities
 from cutline.lazy.large_files import open_large
 from cutline.lazy.table import NeedsRows
 from cutline.readers.files import read_table
-from cutline.tasks.evaluation import Evaluation
+from cutline.tasks.task import Task
 
 
-def evaluation_of(file: str, *, delimiter: str | None, encoding: str | None, **options: Any) -> Evaluation:
+def evaluation_of(file: str, *, delimiter: str | None, encoding: str | None, **options: Any) -> Task:
     if not options["score"] and not options["predicted"]:
         raise click.UsageError("Missing option '--score' or '--predicted'.")
     if options["confidence"] is not None and not (options["at_least"] or options["at_most"]):
@@ -67,7 +68,7 @@ def _evaluation(
     confidence: float | None,
     ignore: Sequence[str],
     **others: Any,
-) -> Evaluation:
+) -> Task:
     truth, answers = columns_of(actual, table, "actual"), columns_of(predicted, table, "predicted")
     several = others["task"] == "multilabel" or (not others["flatten"] and is_multilabel(truth, table))
     if not several and isinstance(answers, list | dict):
@@ -91,17 +92,19 @@ def _evaluation(
     if at_least or at_most or costs or beta is not None:
         goal = Goal(at_least, at_most, costs_of(costs, table, classes), 1 if beta is None else beta, confidence)
 
-    evaluation = evaluate(
-        truth,
-        given,
-        predicted=answers,
-        data=table,
-        positive=None if positive is None else class_of(positive, classes),
-        labels=labels_of(labels, classes) if labels else None,
-        threshold=None if threshold == BEST else threshold,
-        goal=goal,
-        ignore=ignored or None,
-        **others,
+    evaluation = unwrap(
+        evaluate(
+            truth,
+            given,
+            predicted=answers,
+            data=table,
+            positive=None if positive is None else class_of(positive, classes),
+            labels=labels_of(labels, classes) if labels else None,
+            threshold=None if threshold == BEST else threshold,
+            goal=goal,
+            ignore=ignored or None,
+            **others,
+        )
     )
     if evaluation.dropped and others["missing"] == "drop":
         cause = "an ignored or a missing value" if ignore else "a missing value"
@@ -112,7 +115,7 @@ def _evaluation(
 
 def _warn_of_slips(evaluation: Any, threshold: Any) -> None:
     """What a script's exit status would hide."""
-    if isinstance(threshold, float) and evaluation.task != "regression":
+    if isinstance(threshold, float) and evaluation.kind != "regression":
         low, high = evaluation.sweep.extent
         # One of the two may be in per cent.
         if threshold > max(high, 1) if are_probabilities(0, high) else threshold < min(low, 1):
@@ -122,7 +125,7 @@ def _warn_of_slips(evaluation: Any, threshold: Any) -> None:
             warn(f"There are {counted(len(part.values), kind)}, most with one row or two. Is --{kind} an ID?")
 
 
-def _at_best(evaluation: Evaluation) -> Evaluation:
+def _at_best(evaluation: Task) -> Task:
     try:
         return evaluation.at(evaluation.best())
     except GoalNotMet as miss:

@@ -6,12 +6,14 @@ from typing import Any
 
 import pandas as pd
 
+from cutline.decision.goals import requirements_of
 from cutline.decision.results import aligned
+from cutline.decision.verdicts import verdict_on
 from cutline.formatting import terminal_text
-from cutline.tasks.evaluation import Evaluation
+from cutline.tasks.task import Task
 
 
-def as_json(evaluation: Evaluation, picked: bool) -> str:
+def as_json(evaluation: Task, picked: bool) -> str:
     def finite(values: "pd.Series[float]") -> dict[Any, Any]:
         return {name: value if math.isfinite(value) else None for name, value in values.items()}
 
@@ -21,7 +23,7 @@ def as_json(evaluation: Evaluation, picked: bool) -> str:
     return json.dumps(found, indent=2, allow_nan=False)
 
 
-def as_text(evaluation: Evaluation) -> str:
+def as_text(evaluation: Task) -> str:
     values = evaluation.metrics().items()
     lines = [[str(name), terminal_text(value, evaluation.limits_on(str(name)))] for name, value in values]
     threshold = None if evaluation.threshold is None else f"threshold {_as_option(evaluation.threshold)}"
@@ -36,10 +38,8 @@ def as_text(evaluation: Evaluation) -> str:
         else []
     )
     parts = [_part_table(evaluation, kind) for kind in evaluation.rows.parts]
-    limited = evaluation.goal and evaluation.goal._requirements
-    verdict = (
-        [str(evaluation.check(threshold=evaluation.explicit_threshold or evaluation.threshold))] if limited else []
-    )
+    limited = evaluation.goal and requirements_of(evaluation.goal)
+    verdict = [str(verdict_on(evaluation.at(evaluation.explicit_threshold or evaluation.threshold)))] if limited else []
     return "\n\n".join([heading, *matrix, aligned(lines), *parts, *verdict])
 
 
@@ -49,7 +49,7 @@ def _as_option(threshold: Any) -> str:
     return ":".join(map(repr, threshold)) if isinstance(threshold, tuple) else repr(threshold)
 
 
-def _part_table(evaluation: Evaluation, kind: str) -> str:
+def _part_table(evaluation: Task, kind: str) -> str:
     names = list(dict.fromkeys([*evaluation.headline, *evaluation.limited_metrics]))
     limits = [evaluation.limits_on(name) for name in names]
     lines = [

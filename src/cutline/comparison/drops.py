@@ -9,19 +9,19 @@ from cutline.errors import InputError, listed
 from cutline.formatting import count_text
 from cutline.inputs.scalars import as_percentage
 from cutline.metrics.tables import METRICS
-from cutline.tasks.evaluation import Evaluation
+from cutline.tasks.task import Task
 from cutline.tasks.uncertainty import intervals_around
 
 
-def verdict_on_drops(models: Mapping[str, Evaluation], baseline: str, max_drop: Mapping[str, float]) -> Verdict:
-    for ev in models.values():  # Every model must have each metric.
-        drops = by_metric(max_drop, ev.metric_table, "max_drop")
+def verdict_on_drops(models: Mapping[str, Task], baseline: str, max_drop: Mapping[str, float]) -> Verdict:
+    for task in models.values():  # Every model must have each metric.
+        drops = by_metric(max_drop, task.metric_table, "max_drop")
     if not drops:
         raise InputError('max_drop: there is no limit to check. Pass one such as {"recall": 0.01}.')
-    values = {name: ev.values(ev.threshold, drops) for name, ev in models.items()}
+    values = {name: task.values(task.threshold, drops) for name, task in models.items()}
     limits = [_limit(metric, base, drops[metric]) for metric, base in values.pop(baseline).items()]
-    for ev in models.values():
-        require_explicit_threshold(ev, drops)
+    for task in models.values():
+        require_explicit_threshold(task, drops)
     findings: list[tuple[str, Finding]] = []
     for name, reached in values.items():
         intervals = intervals_around(reached, models[name], models[name].threshold, 0.95)
@@ -29,16 +29,18 @@ def verdict_on_drops(models: Mapping[str, Evaluation], baseline: str, max_drop: 
     lines = [f"{'No' if all(one.met for _, one in findings) else 'A'} model falls too far behind {baseline!r}."]
     # A limit from the baseline's value is as uncertain as the model's, so one interval says nothing about luck.
     lines += [f"{name!r} {marked(Finding(one.requirement, one.value))}" for name, one in findings]
-    if tuned := [name for name, ev in models.items() if ev.explicit_threshold is not None and ev.is_tuned]:
+    if tuned := [name for name, task in models.items() if task.explicit_threshold is not None and task.is_tuned]:
         lines.append(f"For {listed(tuned)}, the threshold was picked on these rows, which flatters them.")
     if "cost" in drops:
         lines += _other_sizes(models, baseline)
     return Verdict(finding_table(findings), (), tuple(lines))
 
 
-def _other_sizes(models: Mapping[str, Evaluation], baseline: str) -> list[str]:
+def _other_sizes(models: Mapping[str, Task], baseline: str) -> list[str]:
     """Fewer rows cost less, however bad their answers are."""
-    totals = {name: ev.rows.size if ev.rows.weight is None else ev.rows.weight.sum() for name, ev in models.items()}
+    totals = {
+        name: task.rows.size if task.rows.weight is None else task.rows.weight.sum() for name, task in models.items()
+    }
     return [
         f"The cost is a total, and {name!r} has {count_text(total)} rows where {baseline!r} has "
         f"{count_text(totals[baseline])}. Limit cost_per_row instead."

@@ -11,10 +11,10 @@ from cutline.inputs.rows import Source
 from cutline.intervals.delong import error
 from cutline.intervals.wilson import z_for
 from cutline.lazy.table import LazyTable
-from cutline.tasks.evaluation import Evaluation
+from cutline.tasks.task import Task
 
 
-def why_unpaired(first: Evaluation, second: Evaluation) -> str | None:
+def why_unpaired(first: Task, second: Task) -> str | None:
     """What shows that the rows differ, or None when nothing does."""
     a, b = first.rows, second.rows
     if a.source is None or b.source is None:
@@ -33,13 +33,13 @@ def why_unpaired(first: Evaluation, second: Evaluation) -> str | None:
     return None
 
 
-def only_right(first: Evaluation, second: Evaluation) -> tuple[Ints, Ints]:
+def only_right(first: Task, second: Task) -> tuple[Ints, Ints]:
     """The positions of the rows that only the first gets right, and of those that only the second does."""
-    a, b = (ev.is_right(ev.threshold) for ev in (first, second))
+    a, b = (task.is_right(task.threshold) for task in (first, second))
     return np.flatnonzero(a & ~b), np.flatnonzero(b & ~a)
 
 
-def paired_test(first: Evaluation, second: Evaluation, level: float) -> dict[str, float]:
+def paired_test(first: Task, second: Task, level: float) -> dict[str, float]:
     rows, difference, spread = first.rows, math.nan, math.nan
     if (a := first.influence()) and (b := second.influence()):
         difference, spread = a[0] - b[0], error(a[1] - b[1], rows.squared)
@@ -61,7 +61,7 @@ def paired_test(first: Evaluation, second: Evaluation, level: float) -> dict[str
     }
 
 
-def disagreeing_rows(models: dict[str, Evaluation]) -> pd.DataFrame:
+def disagreeing_rows(models: dict[str, Task]) -> pd.DataFrame:
     first, second = models.values()
     wins, losses = only_right(first, second)
     found = np.concatenate([wins, losses])

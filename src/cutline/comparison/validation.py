@@ -9,33 +9,27 @@ from cutline.decision.results import GoalNotMet
 from cutline.errors import InputError, listed, nearest
 from cutline.inputs.scalars import is_number
 from cutline.metrics.tables import METRICS
-from cutline.tasks.evaluation import Evaluation
+from cutline.tasks.task import Task
 
 Chosen: TypeAlias = Literal["stated", "best", "nearest miss", "shared", "none"]
 OWN_COLUMNS = ("threshold", "chosen", "meets_goal", "beats_baseline", "pareto")
 
 
-def check_models(models: Any) -> None:
-    if not isinstance(models, Mapping) or not models:
-        raise InputError('models: pass evaluations by name, such as {"svm": evaluate(...), "tree": evaluate(...)}.')
+def check_models(models: Mapping[str, Task]) -> None:
     first_name, first = next(iter(models.items()))
-    for name, ev in models.items():
-        if not isinstance(name, str):
-            raise InputError(f"models: the name {name!r} is not text. Convert it with str().")
-        if not isinstance(ev, Evaluation):
-            raise InputError(f"models: {name!r} is a {type(ev).__name__}. Pass it through evaluate() or from_cv().")
-        if ev.task != first.task:
-            raise InputError(f"models: {name!r} is {ev.task}, but {first_name!r} is {first.task}. Compare one task.")
-        if ev.task == "multilabel" and (ev.rows.codes_of(first.rows) < 0).all():
+    for name, task in models.items():
+        if task.kind != first.kind:
+            raise InputError(f"models: {name!r} is {task.kind}, but {first_name!r} is {first.kind}. Compare one task.")
+        if task.kind == "multilabel" and (task.rows.codes_of(first.rows) < 0).all():
             raise InputError(f"models: {name!r} and {first_name!r} share no label. Name their labels alike.")
-        if ev.rows.binary and first.rows.classes.get(ev.labels[0]) != 0 != ev.rows.classes.get(first.labels[0]):
+        if task.rows.binary and first.rows.classes.get(task.labels[0]) != 0 != task.rows.classes.get(first.labels[0]):
             raise InputError(
-                f"models: the positive class of {name!r} is {ev.labels[0]!r}, but that of {first_name!r} is "
+                f"models: the positive class of {name!r} is {task.labels[0]!r}, but that of {first_name!r} is "
                 f"{first.labels[0]!r}. Pass the same positive= for all."
             )
 
 
-def check_name(name: Any, models: Mapping[str, Evaluation], argument: str) -> str:
+def check_name(name: Any, models: Mapping[str, Task], argument: str) -> str:
     if not isinstance(name, str) or name not in models:
         shown = repr(name) if isinstance(name, str) else f"a {type(name).__name__}"
         raise InputError(
@@ -44,20 +38,20 @@ def check_name(name: Any, models: Mapping[str, Evaluation], argument: str) -> st
     return name
 
 
-def place(ev: Evaluation, leader: Evaluation) -> tuple[Evaluation, Chosen]:
-    if ev.explicit_threshold is not None:
-        return ev, "stated"
-    if ev.shares_threshold:
-        return ev.at(leader.threshold), "shared"
-    if not ev.picks_threshold:
-        return ev, "none"
+def place(task: Task, leader: Task) -> tuple[Task, Chosen]:
+    if task.explicit_threshold is not None:
+        return task, "stated"
+    if task.shares_threshold:
+        return task.at(leader.threshold), "shared"
+    if not task.picks_threshold:
+        return task, "none"
     try:
-        return ev.at(ev.best()), "best"
+        return task.at(task.best()), "best"
     except GoalNotMet as miss:
-        return ev.at(miss.nearest), "nearest miss"
+        return task.at(miss.nearest), "nearest miss"
 
 
-def secondary_table(models: Mapping[str, Evaluation], given: Any) -> pd.DataFrame:
+def secondary_table(models: Mapping[str, Task], given: Any) -> pd.DataFrame:
     if not isinstance(given, Mapping) or not all(isinstance(numbers, Mapping) for numbers in given.values()):
         raise InputError('secondary: pass numbers by model and name, such as {"svm": {"seconds": 0.2}}.')
     for model, numbers in given.items():
@@ -69,5 +63,5 @@ def secondary_table(models: Mapping[str, Evaluation], given: Any) -> pd.DataFram
                 raise InputError(
                     f"secondary: {name!r} of {model!r} is {number!r}. Pass a finite number, or leave it out."
                 )
-    lines = [{**ev.rows.secondary, **given.get(name, {})} for name, ev in models.items()]
+    lines = [{**task.rows.secondary, **given.get(name, {})} for name, task in models.items()]
     return pd.DataFrame(lines, pd.Index(list(models), name="model"), dtype=float)

@@ -5,25 +5,26 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from cutline.decision.costs import Prices
+from cutline.decision.goals import cost_columns_of
 from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.inputs.predictions import Predictions
 from cutline.intervals.bootstrap import needs_prior, resample_cells, resample_mean
 from cutline.intervals.methods import Resampled, Uncertainty
 
 if TYPE_CHECKING:
-    from cutline.tasks.evaluation import Evaluation
+    from cutline.tasks.task import Task
 
 
-def total_cost(ev: "Evaluation", threshold: float | None) -> float:
-    costs, weight, _ = _itemised(ev, threshold)
+def total_cost(task: "Task", threshold: float | None) -> float:
+    costs, weight, _ = _itemised(task, threshold)
     return float(costs.sum() if weight is None else costs @ weight)
 
 
-def cheapest_constant(ev: "Evaluation") -> float:
+def cheapest_constant(task: "Task") -> float:
     """The cost of giving every row the one answer that costs least. No answer is one, if it has a price."""
-    rows, support = ev.rows, ev.pairs(ev.threshold).support
-    costs = np.zeros(max(len(support), *(predicted + 1 for _, predicted in ev.prices)))
-    for (actual, predicted), price in ev.prices.items():
+    rows, support = task.rows, task.pairs(task.threshold).support
+    costs = np.zeros(max(len(support), *(predicted + 1 for _, predicted in task.prices)))
+    for (actual, predicted), price in task.prices.items():
         if isinstance(price, str):
             costs[predicted] += rows.weighted(rows.amounts(price))[rows.actual == actual].sum()
         else:
@@ -31,30 +32,30 @@ def cheapest_constant(ev: "Evaluation") -> float:
     return float(costs.min())
 
 
-def cost_uncertainties(ev: "Evaluation", threshold: float | None, seed: int) -> dict[str, Uncertainty]:
+def cost_uncertainties(task: "Task", threshold: float | None, seed: int) -> dict[str, Uncertainty]:
     """The total is that of as many rows as these."""
-    if (by_cell := resample_by_cell(ev, threshold, seed)) is None:
-        return per_row_spreads(ev, threshold, resample_mean(*_itemised(ev, threshold), seed))
-    (draws, means), rows = by_cell, ev.rows
-    if ev.goal and ev.goal._columns:
-        within = row_costs(rows, ev.prices, ev.answers(threshold)) - means
+    if (by_cell := resample_by_cell(task, threshold, seed)) is None:
+        return per_row_spreads(task, threshold, resample_mean(*_itemised(task, threshold), seed))
+    (draws, means), rows = by_cell, task.rows
+    if task.goal and cost_columns_of(task.goal):
+        within = row_costs(rows, task.prices, task.answers(threshold)) - means
         draws = draws + resample_mean(within, rows.weight, rows.squared, seed + 1)
-    return per_row_spreads(ev, threshold, draws)
+    return per_row_spreads(task, threshold, draws)
 
 
-def per_row_spreads(ev: "Evaluation", threshold: float | None, draws: Floats) -> dict[str, Uncertainty]:
-    return {"cost_per_row": Resampled(draws), "cost": Resampled(draws * ev.pairs(threshold).count.sum())}
+def per_row_spreads(task: "Task", threshold: float | None, draws: Floats) -> dict[str, Uncertainty]:
+    return {"cost_per_row": Resampled(draws), "cost": Resampled(draws * task.pairs(threshold).count.sum())}
 
 
-def resample_by_cell(ev: Any, threshold: float | None, seed: int) -> tuple[Floats, Floats] | None:
+def resample_by_cell(task: Any, threshold: float | None, seed: int) -> tuple[Floats, Floats] | None:
     """Where an empty cell's weight matters: draws of the cost per row with each cell at its mean cost, and that mean
     for each row. An empty cell that a column prices takes the mean amount of its class.
     """
-    rows = ev.rows
-    if not rows.binary or not needs_prior(record := ev.fields(threshold), names := ev.cell_names(threshold)):
+    rows = task.rows
+    if not rows.binary or not needs_prior(record := task.fields(threshold), names := task.cell_names(threshold)):
         return None
-    answers, means = ev.answers(threshold), np.zeros((2, len(names) // 2))
-    for (actual, predicted), price in ev.prices.items():
+    answers, means = task.answers(threshold), np.zeros((2, len(names) // 2))
+    for (actual, predicted), price in task.prices.items():
         own = rows.actual == actual
         if predicted >= means.shape[1] or not own.any():
             continue
@@ -67,14 +68,14 @@ def resample_by_cell(ev: Any, threshold: float | None, seed: int) -> tuple[Float
     return means.ravel() @ cells / cells.sum(axis=0), means[rows.actual, answers]
 
 
-def _itemised(ev: "Evaluation", threshold: float | None) -> tuple[Floats, Any, Any]:
+def _itemised(task: "Task", threshold: float | None) -> tuple[Floats, Any, Any]:
     """Costs, with their weights and squared weights: of each cell, or of each row where a column gives some."""
-    rows, prices = ev.rows, ev.prices
+    rows, prices = task.rows, task.prices
     if not any(isinstance(price, str) for price in prices.values()):
-        pairs = ev.pairs(threshold)
+        pairs = task.pairs(threshold)
         used = pairs.count > 0
         return _constant(prices, pairs.actual[used], pairs.predicted[used]), pairs.count[used], pairs.squares[used]
-    return row_costs(rows, prices, ev.answers(threshold)), rows.weight, rows.squared
+    return row_costs(rows, prices, task.answers(threshold)), rows.weight, rows.squared
 
 
 def row_costs(rows: Predictions, prices: Prices, answers: Ints) -> Floats:

@@ -73,38 +73,42 @@ class Goal:
                 raise InputError(
                     f"at_most: {name} cannot be at least {least:g} and at most {self.at_most[name]:g}. Swap them."
                 )
-        for name, rule, limit in self._requirements:
+        for name, rule, limit in requirements_of(self):
             if METRICS[name].better == "zero" and not (name in self.at_least and name in self.at_most):
                 raise InputError(
                     f"{rule}: {name} has a sign and is best at 0, so one limit lets any error on the other side pass. "
                     f"Give it both: at least {-abs(limit) or 0:g} and at most {abs(limit):g}, say."
                 )
 
-    @property
-    def _requirements(self) -> tuple[Requirement, ...]:
-        """Each limit as `(metric, "at_least" or "at_most", value)`."""
-        return (
-            *(Requirement(name, "at_least", value) for name, value in self.at_least.items()),
-            *(Requirement(name, "at_most", value) for name, value in self.at_most.items()),
-        )
-
-    @property
-    def _limited(self) -> list[str]:
-        """The metrics that have a limit."""
-        return list({**self.at_least, **self.at_most})
-
-    @property
-    def _columns(self) -> list[str]:
-        return [price for price in (self.costs or {}).values() if isinstance(price, str)]
-
-    @property
-    def _level(self) -> float | None:
-        """The two-sided level whose ends are the one-sided bounds."""
-        return None if self.confidence is None else 2 * self.confidence - 1
-
     def __repr__(self) -> str:
         stated = {name: value for name, value in vars(self).items() if value and (name, value) != ("beta", 1)}
         return f"Goal({', '.join(f'{name}={value!r}' for name, value in stated.items())})"
+
+
+def requirements_of(goal: Goal | None) -> tuple[Requirement, ...]:
+    """Each limit as `(metric, "at_least" or "at_most", value)`."""
+    if goal is None:
+        return ()
+    return (
+        *(Requirement(name, "at_least", value) for name, value in goal.at_least.items()),
+        *(Requirement(name, "at_most", value) for name, value in goal.at_most.items()),
+    )
+
+
+def limited_metrics_of(goal: Goal | None) -> list[str]:
+    """The metrics that have a limit."""
+    return list(dict.fromkeys(one.metric for one in requirements_of(goal)))
+
+
+def cost_columns_of(goal: Goal | None) -> list[str]:
+    """The columns of the user's table that the costs name."""
+    costs = goal.costs if goal and goal.costs else {}
+    return [price for price in costs.values() if isinstance(price, str)]
+
+
+def two_sided_level_of(goal: Goal | None) -> float | None:
+    """The level of the interval whose ends are the one-sided bounds that the goal's confidence asks for."""
+    return None if goal is None or goal.confidence is None else 2 * goal.confidence - 1
 
 
 def check_goal(goal: Any) -> Goal:

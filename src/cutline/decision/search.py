@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from cutline.decision.goals import Goal
+from cutline.decision.goals import Goal, requirements_of, two_sided_level_of
 from cutline.decision.results import GoalNotMet, OperatingPoint
 from cutline.decision.verdicts import examine
 from cutline.errors import InputError, listed
@@ -15,24 +15,24 @@ from cutline.metrics.optima import last_best
 from cutline.metrics.tables import find_metric
 
 if TYPE_CHECKING:
-    from cutline.tasks.evaluation import Evaluation
+    from cutline.tasks.task import Task
 
 
-def find_threshold_metric(ev: "Evaluation", name: str) -> Metric:
-    metric = find_metric(name, ev.metric_table, "metric")
+def find_threshold_metric(task: "Task", name: str) -> Metric:
+    metric = find_metric(name, task.metric_table, "metric")
     if not metric.formula:
         raise InputError(
-            f"metric: {metric.name} is the same at every threshold. Pass one such as {ev.threshold_metrics[0]!r}."
+            f"metric: {metric.name} is the same at every threshold. Pass one such as {task.threshold_metrics[0]!r}."
         )
     return metric
 
 
-def search(ev: "Evaluation", metric: Metric, thresholds: Floats) -> float | None:
+def search(task: "Task", metric: Metric, thresholds: Floats) -> float | None:
     """The best of ascending `thresholds` that meet the goal, else the nearest miss. None if the metric is undefined."""
-    goal, table = ev.goal or Goal(), ev.metric_table
-    limits = ((one, find_metric(one.metric, table, one.rule)) for one in goal._requirements)
+    goal, table = task.goal or Goal(), task.metric_table
+    limits = ((one, find_metric(one.metric, table, one.rule)) for one in requirements_of(goal))
     moving = [(one, limited) for one, limited in limits if limited.formula]
-    z = goal._level and z_for(goal._level)
+    z = two_sided_level_of(goal) and z_for(two_sided_level_of(goal))
     for _, limited in moving:
         if z and not limited.bounds:
             raise InputError(
@@ -43,10 +43,12 @@ def search(ev: "Evaluation", metric: Metric, thresholds: Floats) -> float | None
     values, shortfall = np.empty(len(thresholds)), np.zeros(len(thresholds))
     for batch in batches(len(thresholds)):
         cuts = thresholds[batch]
-        reached = ev.values_at({metric.name, *(one.metric for one, _ in moving)}, cuts)
+        reached = task.values_at({metric.name, *(one.metric for one, _ in moving)}, cuts)
         values[batch] = reached[metric.name]
         for one, limited in moving:
-            shortfall[batch] += one.shortfall(one.worse(*ev.bounds_at(limited, cuts, z)) if z else reached[one.metric])
+            shortfall[batch] += one.shortfall(
+                one.worse(*task.bounds_at(limited, cuts, z)) if z else reached[one.metric]
+            )
     least = shortfall.min()
     nearest = np.flatnonzero(shortfall <= least * (1 + 1e-12))
     # Costs are sums of large terms, which may cancel: their rounding goes with the largest, not with the best.
@@ -57,17 +59,17 @@ def search(ev: "Evaluation", metric: Metric, thresholds: Floats) -> float | None
     return float(thresholds[nearest[-1 if best is None else best]])
 
 
-def operating_point(ev: "Evaluation", metric: str, threshold: Any) -> OperatingPoint:
+def operating_point(task: "Task", metric: str, threshold: Any) -> OperatingPoint:
     """How a chosen threshold does. Raises GoalNotMet where it is only the nearest miss."""
     if threshold is None:
         raise InputError(
-            f"metric: {metric} is undefined at every threshold{' that meets the goal' if ev.goal else ''}. "
+            f"metric: {metric} is undefined at every threshold{' that meets the goal' if task.goal else ''}. "
             "Pass another metric, or rows of both classes."
         )
-    values = ev.metrics(threshold)
-    matrix = ev.matrix(threshold) if ev.labels else None
-    point = OperatingPoint(threshold, metric, float(values[metric]), matrix, values, ev.rows.origin)
-    findings = examine(ev, ev.goal._requirements, threshold) if ev.goal else []
+    values = task.metrics(threshold)
+    matrix = task.matrix(threshold) if task.labels else None
+    point = OperatingPoint(threshold, metric, float(values[metric]), matrix, values, task.rows.origin)
+    findings = examine(task, requirements_of(task.goal), threshold) if task.goal else []
     if missed := [str(found) for found in findings if not found.met]:
         raise GoalNotMet(
             f"No threshold meets the goal. The nearest miss is at {threshold!r}: {' '.join(missed)}", point

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
-from cutline.decision.goals import Goal, Requirement
+from cutline.decision.goals import Goal, Requirement, requirements_of, two_sided_level_of
 from cutline.errors import InputError, listed
 from cutline.formatting import beside, parse, side, significant, stated_percent
 from cutline.metrics.tables import find_metric
 from cutline.tasks.uncertainty import intervals_around
 
 if TYPE_CHECKING:
-    from cutline.tasks.evaluation import Evaluation
+    from cutline.tasks.task import Task
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -83,24 +83,28 @@ class Finding(NamedTuple):
 
 
 def examine(
-    ev: "Evaluation", requirements: Sequence[Requirement], threshold: float | None, level: float | None = None
+    task: "Task", requirements: Sequence[Requirement], threshold: float | None, level: float | None = None
 ) -> list[Finding]:
     """With the intervals that the goal's confidence needs; without one, with those at `level`, if any."""
-    goal = ev.goal or Goal()
-    names = [find_metric(one.metric, ev.metric_table, one.rule).name for one in requirements]
-    values, level = ev.values(threshold, names), goal._level or level
+    goal = task.goal or Goal()
+    names = [find_metric(one.metric, task.metric_table, one.rule).name for one in requirements]
+    values, level = task.values(threshold, names), two_sided_level_of(goal) or level
     if level is None:
         return [Finding(one, values[one.metric]) for one in requirements]
-    found = intervals_around(values, ev, threshold, level)
+    found = intervals_around(values, task, threshold, level)
     return [Finding(one, values[one.metric], *found[one.metric], goal.confidence) for one in requirements]
 
 
-def failures(ev: "Evaluation") -> list[Finding]:
-    return [found for found in examine(ev, ev.goal._requirements, ev.threshold) if not found.met] if ev.goal else []
+def failures(task: "Task") -> list[Finding]:
+    return (
+        [found for found in examine(task, requirements_of(task.goal), task.threshold) if not found.met]
+        if task.goal
+        else []
+    )
 
 
-def meets_goal(ev: "Evaluation") -> bool:
-    return not failures(ev)
+def meets_goal(task: "Task") -> bool:
+    return not failures(task)
 
 
 class FailingGroups(NamedTuple):
@@ -110,9 +114,9 @@ class FailingGroups(NamedTuple):
     unjudged: list[Any]  # Those of them that fail only by undefined metrics.
 
     @classmethod
-    def of(cls, ev: "Evaluation", hidden: Sequence[str] = ()) -> "FailingGroups":
+    def of(cls, task: "Task", hidden: Sequence[str] = ()) -> "FailingGroups":
         """Of the `hidden` metrics, not even that they are undefined is told."""
-        failed = {name: found for name, part in ev.parts("group").items() if (found := failures(part))}
+        failed = {name: found for name, part in task.parts("group").items() if (found := failures(part))}
         unjudged = [
             name
             for name, found in failed.items()
@@ -130,26 +134,26 @@ class FailingGroups(NamedTuple):
         return list(dict.fromkeys(one.requirement.metric for name in self.unjudged for one in self.failed[name]))
 
 
-def verdict_on(ev: "Evaluation") -> Verdict:
-    if ev.goal is None or not (requirements := ev.goal._requirements):
+def verdict_on(task: "Task") -> Verdict:
+    if task.goal is None or not (requirements := requirements_of(task.goal)):
         raise InputError('goal: there is no limit to check. Pass one such as Goal(at_least={"recall": 0.8}).')
-    ev.validate_goal(ev.goal)
-    require_explicit_threshold(ev, [one.metric for one in requirements])
-    findings = examine(ev, requirements, ev.threshold, 0.95)
+    task.validate_goal(task.goal)
+    require_explicit_threshold(task, [one.metric for one in requirements])
+    findings = examine(task, requirements, task.threshold, 0.95)
     met = all(found.met for found in findings)
-    groups = FailingGroups.of(ev) if met else FailingGroups({}, [])
-    where = "" if ev.threshold is None else f" at threshold {ev.threshold!r}{ev.threshold_note}"
+    groups = FailingGroups.of(task) if met else FailingGroups({}, [])
+    where = "" if task.threshold is None else f" at threshold {task.threshold!r}{task.threshold_note}"
     lines = [f"The goal is {'met' if met else 'not met'}{where}.", *map(marked, findings)]
     if missing := groups.missing:
         lines.append(f"{'This group misses' if len(missing) == 1 else 'These groups miss'} it: {listed(missing)}.")
     if unjudged := groups.unjudged:
         who, metrics = "This group" if len(unjudged) == 1 else "These groups", " or ".join(groups.undefined)
         lines.append(f"{who} cannot be judged, as {metrics} is undefined there: {listed(unjudged)}.")
-    if met and ev.explicit_threshold is not None and ev.is_tuned:
+    if met and task.explicit_threshold is not None and task.is_tuned:
         lines.append("The threshold was picked on these rows, which flatters them.")
-    if ev.projected_prevalence:
-        lines.append(f"This is a projection to {stated_percent(ev.projected_prevalence)} positives.")
-    return Verdict(finding_table([(ev.name, found) for found in findings]), tuple(groups.failed), tuple(lines))
+    if task.projected_prevalence:
+        lines.append(f"This is a projection to {stated_percent(task.projected_prevalence)} positives.")
+    return Verdict(finding_table([(task.name, found) for found in findings]), tuple(groups.failed), tuple(lines))
 
 
 def finding_table(findings: Sequence[tuple[str | None, Finding]]) -> pd.DataFrame:
@@ -159,11 +163,11 @@ def finding_table(findings: Sequence[tuple[str | None, Finding]]) -> pd.DataFram
     return pd.DataFrame(lines, columns=columns).set_index("metric")
 
 
-def require_explicit_threshold(ev: "Evaluation", metrics: Iterable[str]) -> None:
+def require_explicit_threshold(task: "Task", metrics: Iterable[str]) -> None:
     """Refuse to judge these metrics at a default threshold that was picked on the rows."""
-    if ev.explicit_threshold is None and ev.is_tuned and any(ev.metric_table[name].formula for name in metrics):
+    if task.explicit_threshold is None and task.is_tuned and any(task.metric_table[name].formula for name in metrics):
         raise InputError(
-            f"threshold: {ev.why_no_default}, and a threshold picked on these rows would flatter them. "
+            f"threshold: {task.why_no_default}, and a threshold picked on these rows would flatter them. "
             "Pass threshold=, such as the .best() of other rows."
         )
 

@@ -1,6 +1,6 @@
 """The rules that a report's footer states, since tools disagree on them."""
 
-from cutline.comparison.comparison import Comparison
+from cutline.comparison.comparison import ComparedModels
 from cutline.page.builder import Subject
 from cutline.page.options import Options
 from cutline.panels.catalogue import view
@@ -13,8 +13,8 @@ ALWAYS = [
 
 
 def rules(subject: Subject) -> list[str]:
-    if isinstance(subject, Comparison):
+    if isinstance(subject, ComparedModels):
         own = "A model with no threshold of its own stands at its best within the goal."
-        return list(dict.fromkeys([own, *(rule for ev in subject.models.values() for rule in rules(ev))]))
+        return list(dict.fromkeys([own, *(rule for task in subject.models.values() for rule in rules(task))]))
     weighted = ["Counts are sums of weights."] if subject.rows.has_weights else []
     return [*filter(None, (view(name).rule for name in Options().views_of(subject))), *weighted, *ALWAYS]

@@ -13,7 +13,7 @@ from cutline.intervals.methods import Normal, Share, Uncertainty
 from cutline.lazy.binned import Binned, Plan, aggregate
 from cutline.lazy.bins import SCORE, by_grid
 from cutline.metrics.calibration import Calibration, calibrate, check_calibration
-from cutline.tasks.core import Cut
+from cutline.tasks.task import Cut
 
 if TYPE_CHECKING:
     from cutline.lazy.tasks import Lazy
@@ -44,15 +44,15 @@ def calibration(rows: Binned, bins: int) -> Calibration:
     return replace(calibrate(groups, bins), brier=brier, log_loss=log_loss)
 
 
-def amount_uncertainties(ev: "Lazy", threshold: Cut, seed: int) -> dict[str, Uncertainty]:
+def amount_uncertainties(task: "Lazy", threshold: Cut, seed: int) -> dict[str, Uncertainty]:
     """Amounts vary within a bin, which resampling the bins would miss. Their sums of squares do not."""
-    rows, prices = ev.rows, ev.prices
+    rows, prices = task.rows, task.prices
     if not (columns := {cell: price for cell, price in prices.items() if isinstance(price, str)}):
         return {}
     assert rows.weight is not None and rows.squares is not None
-    answers, total = ev.answers(threshold), float(rows.weight.sum())
+    answers, total = task.answers(threshold), float(rows.weight.sum())
     first = row_costs(rows, prices, answers)
-    draws, mean = resample_by_cell(ev, threshold, seed) or (None, first @ rows.weight / total)
+    draws, mean = resample_by_cell(task, threshold, seed) or (None, first @ rows.weight / total)
     second = first**2
     for (actual, predicted), name in columns.items():
         inside = (rows.actual == actual) & (answers == predicted)
@@ -64,7 +64,7 @@ def amount_uncertainties(ev: "Lazy", threshold: Cut, seed: int) -> dict[str, Unc
     }
     if draws is not None:  # The error is then that within the cells alone.
         within = np.random.default_rng(seed + 1).normal(0, error / total, len(draws))
-        spreads = per_row_spreads(ev, threshold, draws + within)
+        spreads = per_row_spreads(task, threshold, draws + within)
     if rows.binary and CELLS["fn"] in columns:
         amounts, _, second = rows.moments(columns[CELLS["fn"]])
         positive = rows.actual == 0

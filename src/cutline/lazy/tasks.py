@@ -11,7 +11,7 @@ import narwhals as nw
 import numpy as np
 import pandas as pd
 
-from cutline.decision.goals import Goal, check_goal
+from cutline.decision.goals import Goal, check_goal, cost_columns_of
 from cutline.decision.results import GoalNotMet, OperatingPoint
 from cutline.errors import counted, warn
 from cutline.inputs.columns.arrays import Floats, Ints
@@ -30,10 +30,10 @@ from cutline.tasks.below_chance import BelowChance, accuracy_below_chance
 from cutline.tasks.binary import Binary
 from cutline.tasks.binary_curve import ScoreCurve
 from cutline.tasks.classifier import Classifier
-from cutline.tasks.core import Cut, Threshold
 from cutline.tasks.hierarchy import at_level
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multiclass_counts import MulticlassCounts
+from cutline.tasks.task import Cut, Threshold
 
 MOST_ROWS = 10_000  # That `rows` returns.
 MOST_SAMPLED = 100_000  # That a page chooses its own from.
@@ -52,8 +52,8 @@ class Lazy(Classifier):
 
     def at(self, threshold: Threshold = None, goal: Goal | None = None) -> Self:
         cuts = [] if threshold is None else np.ravel(self.resolve(threshold)).tolist()
-        ev = self.exact_at(cuts, [] if goal is None else check_goal(goal)._columns)
-        return super(Lazy, ev).at(threshold, goal)
+        task = self.exact_at(cuts, [] if goal is None else cost_columns_of(check_goal(goal)))
+        return super(Lazy, task).at(threshold, goal)
 
     def curve(self) -> pd.DataFrame:
         table: pd.DataFrame = super().curve()  # type: ignore[safe-super]
@@ -70,16 +70,16 @@ class Lazy(Classifier):
             raise GoalNotMet(f"{miss} {note}", replace(miss.nearest, _binned=True)) from None
 
     def cell_frame(self, actual: Any = None, predicted: Any = None, threshold: Threshold = None) -> pd.DataFrame:
-        ev, cell = self.without_goal_at(threshold), self.cell_codes(actual, predicted)
-        ev._warn_of_more(ev.cell_rows(*cell, ev.threshold))
-        sample: Classifier = ev.with_listed_rows(self.rows.query.table.names, MOST_ROWS, cell)
+        task, cell = self.without_goal_at(threshold), self.cell_codes(actual, predicted)
+        task._warn_of_more(task.cell_rows(*cell, task.threshold))
+        sample: Classifier = task.with_listed_rows(self.rows.query.table.names, MOST_ROWS, cell)
         return sample.cell_frame(actual, predicted).reset_index(drop=True)
 
     def mistakes(self, threshold: Threshold = None) -> pd.DataFrame:
-        ev = self.without_goal_at(threshold)
-        ev._warn_of_more(wrong := ev.wrong_rows(ev.threshold))
-        sample = samples.of_mistakes(ev.rows, wrong, ev._rank(None), MOST_ROWS, ev.rows.query.table.names)
-        return ev._in_memory(sample).mistakes().reset_index(drop=True)
+        task = self.without_goal_at(threshold)
+        task._warn_of_more(wrong := task.wrong_rows(task.threshold))
+        sample = samples.of_mistakes(task.rows, wrong, task._rank(None), MOST_ROWS, task.rows.query.table.names)
+        return task._in_memory(sample).mistakes().reset_index(drop=True)
 
     def _warn_of_more(self, listed: Ints) -> None:
         if (total := int(self.rows.found["size"][listed].sum())) > MOST_ROWS:

@@ -11,7 +11,7 @@ import numpy as np
 
 from cutline.charts.feed import page_spec
 from cutline.charts.formulas import describe_table
-from cutline.comparison.comparison import Comparison
+from cutline.comparison.comparison import ComparedModels
 from cutline.errors import counted
 from cutline.page import goal
 from cutline.page.codes import encode_cut
@@ -24,9 +24,9 @@ from cutline.panels.catalogue import view
 from cutline.panels.curves import CURVES
 from cutline.progress import steps
 from cutline.tasks.classifier import Classifier
-from cutline.tasks.evaluation import Evaluation
+from cutline.tasks.task import Task
 
-Subject: TypeAlias = Evaluation | Comparison
+Subject: TypeAlias = Task | ComparedModels
 
 FORMAT = 1
 MIME_TYPE = "application/vnd.cutline.page"
@@ -53,46 +53,46 @@ def page(subject: Subject, options: Options, selection: list[int] | None = None)
 
 
 @singledispatch
-def describe(ev: Any, options: Options) -> dict[str, Any]:
+def describe(task: Any, options: Options) -> dict[str, Any]:
     """One subject's share of a page."""
-    views = options.views_of(ev)
+    views = options.views_of(task)
 
     subject = {
-        "table": ev.table_name,
-        "title": None if ev.name is None else str(ev.name),
-        "facts": facts(ev),
-        "doubts": ev.warnings(),
-        "summary": summary(ev, options) if options.summary and "playground" not in views else None,
-        "classes": [str(name) for name in ev.labels],
-        "binary": ev.rows.binary,
-        **({"noAnswer": True} if isinstance(ev, Classifier) and ev.rows.has_no_answer else {}),
-        "weighted": ev.rows.has_weights,
-        "projected": ev.projected_prevalence,
+        "table": task.table_name,
+        "title": None if task.name is None else str(task.name),
+        "facts": facts(task),
+        "doubts": task.warnings(),
+        "summary": summary(task, options) if options.summary and "playground" not in views else None,
+        "classes": [str(name) for name in task.labels],
+        "binary": task.rows.binary,
+        **({"noAnswer": True} if isinstance(task, Classifier) and task.rows.has_no_answer else {}),
+        "weighted": task.rows.has_weights,
+        "projected": task.projected_prevalence,
         "views": views,
-        **options.headlines(ev),
+        **options.headlines(task),
         "rows": {"absent": "withheld"},
-        "watched": goal.watched(ev, options),
-        "metrics": [{"name": name, "baseline": value} for name, value in ev.baseline().items()],
-        "known": goal.describe_metrics(ev, options.headline_of(ev)),
-        "goal": goal.describe_goal(ev),
-        "threshold": encode_cut(ev, ev.threshold),
-        "stated": ev.explicit_threshold is not None,
-        "tuned": ev.is_tuned and not ev.shares_threshold,
+        "watched": goal.watched(task, options),
+        "metrics": [{"name": name, "baseline": value} for name, value in task.baseline().items()],
+        "known": goal.describe_metrics(task, options.headline_of(task)),
+        "goal": goal.describe_goal(task),
+        "threshold": encode_cut(task, task.threshold),
+        "stated": task.explicit_threshold is not None,
+        "tuned": task.is_tuned and not task.shares_threshold,
     }
     for name in steps(views, "view"):
         data = _parts if name == "one_vs_rest" else view(name).data
-        subject |= data(ev, options) if data else {}
+        subject |= data(task, options) if data else {}
     if "tally" not in subject:
-        subject["tally"] = {"thresholds": [], "positions": [], **tally(ev, None, options)}
+        subject["tally"] = {"thresholds": [], "positions": [], **tally(task, None, options)}
     return dict(json_ready(subject))
 
 
 @describe.register
-def _(c: Comparison, options: Options) -> dict[str, Any]:
+def _(c: ComparedModels, options: Options) -> dict[str, Any]:
     thin = replace(options, columns=(), rows=0, summary=False, stops=max(options.stops // len(c.models), 300))
     models = [
-        describe(ev, replace(thin, views=tuple(set(options.views_of(ev)) - {"rows", "lists", "one_vs_rest"})))
-        for ev in c.models.values()
+        describe(task, replace(thin, views=tuple(set(options.views_of(task)) - {"rows", "lists", "one_vs_rest"})))
+        for task in c.models.values()
     ]
     subject = {
         **{key: [] for key in ("classes", "headline", "watched", "metrics")},
@@ -100,7 +100,7 @@ def _(c: Comparison, options: Options) -> dict[str, Any]:
         "table": models[0]["table"],
         "title": None,
         "facts": comparison.facts(c),
-        "doubts": [f"{name}: {doubt}" for name, ev in c.models.items() for doubt in ev.warnings()],
+        "doubts": [f"{name}: {doubt}" for name, task in c.models.items() for doubt in task.warnings()],
         "summary": comparison.conclusion(c),
         "views": comparison.views_of(c),
         "threshold": None,
@@ -110,28 +110,28 @@ def _(c: Comparison, options: Options) -> dict[str, Any]:
     return dict(json_ready(subject)) | {"nested": [{"code": code, "subject": one} for code, one in enumerate(models)]}
 
 
-def facts(ev: Evaluation) -> list[str]:
-    dropped = [f"{counted(ev.dropped, 'row')} left out as ignored or incomplete"] if ev.dropped else []
-    return [*ev.facts(), *dropped]
+def facts(task: Task) -> list[str]:
+    dropped = [f"{counted(task.dropped, 'row')} left out as ignored or incomplete"] if task.dropped else []
+    return [*task.facts(), *dropped]
 
 
-def part(ev: Any, code: int, options: Options, threshold: float | None = None) -> dict[str, Any]:
+def part(task: Any, code: int, options: Options, threshold: float | None = None) -> dict[str, Any]:
     """One class against the rest: its slider and curves."""
     views = ("scores", "matrix", "metrics", "thresholds", "roc", "pr")
-    binary = replace(ev.one_vs_rest(ev.labels[code]), goal=None)
+    binary = replace(task.one_vs_rest(task.labels[code]), goal=None)
     binary = private_start(binary) if options.private else binary.at(threshold)
     return describe(binary, Options(stops=options.stops, views=views, private=options.private))
 
 
-def _parts(ev: Evaluation, options: Options) -> dict[str, Any]:
+def _parts(task: Task, options: Options) -> dict[str, Any]:
     """The classes with the lowest F1 against the rest, which share one page's worth of stops."""
-    if (aucs := ev.class_aucs()) is None:
+    if (aucs := task.class_aucs()) is None:
         return {}
-    weakest = np.argsort(ev.per_class()["f1"].to_numpy(), kind="stable")[:MOST_PARTS].tolist()
+    weakest = np.argsort(task.per_class()["f1"].to_numpy(), kind="stable")[:MOST_PARTS].tolist()
     thin = replace(options, stops=min(options.stops, max(2 * options.stops // len(weakest), 300)))
     return {
         "areas": aucs,
-        "nested": [{"code": code, "subject": part(ev, code, thin)} for code in steps(weakest, "class")],
+        "nested": [{"code": code, "subject": part(task, code, thin)} for code in steps(weakest, "class")],
     }
 
 

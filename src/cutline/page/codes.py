@@ -8,17 +8,17 @@ from typing import Any
 from cutline.errors import InputError
 from cutline.inputs.columns.labels import NO_ANSWER
 from cutline.panels.residuals import grid_edges
-from cutline.tasks.evaluation import Evaluation
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
+from cutline.tasks.task import Task
 
 
-def encode_cut(ev: Any, cut: Any) -> Any:
-    return {"each": [cut[label] for label in ev.labels]} if isinstance(cut, Mapping) else cut
+def encode_cut(task: Any, cut: Any) -> Any:
+    return {"each": [cut[label] for label in task.labels]} if isinstance(cut, Mapping) else cut
 
 
-def decode_cut(ev: Any, cut: Any) -> Any:
-    return dict(zip(ev.labels, cut["each"], strict=True)) if isinstance(cut, Mapping) else cut
+def decode_cut(task: Any, cut: Any) -> Any:
+    return dict(zip(task.labels, cut["each"], strict=True)) if isinstance(cut, Mapping) else cut
 
 
 def ends(cut: Any) -> list[float]:
@@ -27,38 +27,38 @@ def ends(cut: Any) -> list[float]:
 
 
 @singledispatch
-def encode_cell(ev: Evaluation, actual: Any, predicted: Any) -> list[int]:
+def encode_cell(task: Task, actual: Any, predicted: Any) -> list[int]:
     if actual is None or predicted is None:
         raise InputError("a cell has both an actual and a predicted class. Pass both, or None.")
-    return list(ev.cell_codes(actual, predicted))
+    return list(task.cell_codes(actual, predicted))
 
 
 @singledispatch
-def decode_cell(ev: Evaluation, codes: list[int]) -> tuple[Any, ...]:
+def decode_cell(task: Task, codes: list[int]) -> tuple[Any, ...]:
     """-1 is a side that is left out."""
-    return tuple([*ev.labels, NO_ANSWER, None][code] for code in codes)
+    return tuple([*task.labels, NO_ANSWER, None][code] for code in codes)
 
 
 @encode_cell.register
-def _(ev: Multilabel, actual: Any, predicted: Any) -> list[int]:
+def _(task: Multilabel, actual: Any, predicted: Any) -> list[int]:
     if actual is None and predicted is None:
         raise InputError("name a missed label, an added one or both, or pass None.")
-    return [-1 if code is None else code for code in ev.cell_codes(actual, predicted)]
+    return [-1 if code is None else code for code in task.cell_codes(actual, predicted)]
 
 
 @encode_cell.register
-def _(ev: Regression, actual: Any, predicted: Any) -> list[int]:
-    edges = grid_edges(ev).tolist()
+def _(task: Regression, actual: Any, predicted: Any) -> list[int]:
+    edges = grid_edges(task).tolist()
     ranges: list[Any] = list(pairwise(edges))
-    if not all(side in ranges for side in ev.cell_codes(actual, predicted)):
+    if not all(side in ranges for side in task.cell_codes(actual, predicted)):
         raise InputError(
             f"pass two ranges of the heatmap, such as {ranges[len(ranges) // 2]}. "
             "For any others, call .evaluation.rows()."
         )
-    return [ranges.index(side) for side in ev.cell_codes(actual, predicted)]
+    return [ranges.index(side) for side in task.cell_codes(actual, predicted)]
 
 
 @decode_cell.register
-def _(ev: Regression, codes: list[int]) -> tuple[Any, ...]:
-    edges = grid_edges(ev).tolist()
+def _(task: Regression, codes: list[int]) -> tuple[Any, ...]:
+    edges = grid_edges(task).tolist()
     return tuple((edges[code], edges[code + 1]) for code in codes)

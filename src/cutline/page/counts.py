@@ -6,16 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cutline.decision.goals import cost_columns_of
 from cutline.inputs.columns.arrays import Floats
 from cutline.metrics.metric import Metric
 from cutline.page.label_counts import swapped, swaps_at
 from cutline.page.options import Options
 from cutline.page.privacy import unpriced, withheld
 from cutline.tasks.binary import Binary
-from cutline.tasks.evaluation import Evaluation
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
+from cutline.tasks.task import Task
 
 PARTS = {"groups": "group", "folds": "fold"}  # By view.
 BUDGET = 700_000  # Bytes of JSON for what grows with both the stops and the number of classes, groups or folds.
@@ -23,46 +24,46 @@ FEWEST_STOPS = 100
 SUMS = ("chance", "actual_spread", "predicted_spread")  # Long numbers, which the page finds from the matrix.
 
 
-def tally(ev: Evaluation, thresholds: Any, options: Options) -> dict[str, Any]:
+def tally(task: Task, thresholds: Any, options: Options) -> dict[str, Any]:
     """The counts of the whole, and of each group and fold."""
-    views = options.views_of(ev)
-    parts = {view: _of_parts(ev, kind, thresholds, options) for view, kind in PARTS.items() if view in views}
-    whole = counts(ev, thresholds, ev.limited_metrics) | cells(ev, thresholds)
+    views = options.views_of(task)
+    parts = {view: _of_parts(task, kind, thresholds, options) for view, kind in PARTS.items() if view in views}
+    whole = counts(task, thresholds, task.limited_metrics) | cells(task, thresholds)
     whole["fields"] |= whole.pop("sides", {})
     return whole | {"parts": parts}
 
 
-def _of_parts(ev: Evaluation, kind: str, thresholds: Any, options: Options) -> list[dict[str, Any]]:
-    shown = [name for names in options.headlines(ev).values() for name in names]
-    note = {"withheld": hidden} if (hidden := withheld(ev, kind, options)) else {}
-    return [counts(part, thresholds, shown) | note for part in unpriced(ev, options).parts(kind).values()]
+def _of_parts(task: Task, kind: str, thresholds: Any, options: Options) -> list[dict[str, Any]]:
+    shown = [name for names in options.headlines(task).values() for name in names]
+    note = {"withheld": hidden} if (hidden := withheld(task, kind, options)) else {}
+    return [counts(part, thresholds, shown) | note for part in unpriced(task, options).parts(kind).values()]
 
 
-def affordable(ev: Evaluation, views: list[str]) -> int:
+def affordable(task: Task, views: list[str]) -> int:
     """How many stops fit. Groups, folds and cells are counted at each, so many of them thin the list for all."""
-    rows, number = ev.rows, 6 if ev.rows.weight is None else 19
-    parts = sum(len(ev.parts(kind)) for view, kind in PARTS.items() if view in views)
-    each = (2 * number if rows.weight is None else 4 * number) + (38 if ev.goal and ev.goal._columns else 0)
-    if isinstance(ev, Multilabel):
-        series = 2 * len(ev.labels) + len(swapped(ev)) / 2 + 20 * parts
+    rows, number = task.rows, 6 if task.rows.weight is None else 19
+    parts = sum(len(task.parts(kind)) for view, kind in PARTS.items() if view in views)
+    each = (2 * number if rows.weight is None else 4 * number) + (38 if task.goal and cost_columns_of(task.goal) else 0)
+    if isinstance(task, Multilabel):
+        series = 2 * len(task.labels) + len(swapped(task)) / 2 + 20 * parts
         return max(int(BUDGET / (series * number)), FEWEST_STOPS)
-    if not isinstance(ev, Multiclass):
+    if not isinstance(task, Multiclass):
         return max(BUDGET // (each * parts + 1), FEWEST_STOPS)
-    filled = len(ev.pairs(None).count) if len(rows.actual) * (number + 8) > BUDGET else 0
+    filled = len(task.pairs(None).count) if len(rows.actual) * (number + 8) > BUDGET else 0
     return max(BUDGET // ((each + 100) * parts + (number + 8) * filled + 1), FEWEST_STOPS)
 
 
 @singledispatch
-def cells(ev: Evaluation, thresholds: Floats | None) -> dict[str, Any]:
+def cells(task: Task, thresholds: Floats | None) -> dict[str, Any]:
     """The cells of the matrix, where the fields do not give them."""
     return {}
 
 
 @cells.register
-def _(ev: Multiclass, thresholds: Floats | None) -> dict[str, Any]:
-    rows, size = ev.rows, len(ev.labels)
+def _(task: Multiclass, thresholds: Floats | None) -> dict[str, Any]:
+    rows, size = task.rows, len(task.labels)
     if thresholds is None:
-        found = ev.pairs(None)
+        found = task.pairs(None)
         return {"pairs": {"actual": found.actual, "predicted": found.predicted, "count": found.count}}
     assert rows.score is not None and rows.predicted is not None
     shape = (size, size + 1, len(thresholds) + 1)
@@ -75,14 +76,14 @@ def _(ev: Multiclass, thresholds: Floats | None) -> dict[str, Any]:
 
 
 @cells.register
-def _(ev: Multilabel, thresholds: Any) -> dict[str, Any]:
+def _(task: Multilabel, thresholds: Any) -> dict[str, Any]:
     """`thresholds` is an array of shared ones, or else one cut: a threshold for each label, or none."""
-    silence = ev.counts.silence.cells
+    silence = task.counts.silence.cells
     if isinstance(thresholds, np.ndarray):
-        at = [ev.counts.binary(code).sweep.at(thresholds) for code in range(len(ev.labels))]
-        tp, fp, swaps = [one.tp for one in at], [one.fp for one in at], swaps_at(ev, thresholds)
+        at = [task.counts.binary(code).sweep.at(thresholds) for code in range(len(task.labels))]
+        tp, fp, swaps = [one.tp for one in at], [one.fp for one in at], swaps_at(task, thresholds)
     else:
-        found, pairs, followed = ev.class_cells(thresholds), ev.pairs(thresholds), set(swapped(ev))
+        found, pairs, followed = task.class_cells(thresholds), task.pairs(thresholds), set(swapped(task))
         every = zip(zip(pairs.actual.tolist(), pairs.predicted.tolist(), strict=True), pairs.count, strict=True)
         tp, fp, swaps = found.tp, found.fp, {cell: count for cell, count in every if cell in followed}
     labels = zip(map(series, tp), map(series, fp), silence.fn, silence.tn, strict=True)
@@ -93,30 +94,30 @@ def _(ev: Multilabel, thresholds: Any) -> dict[str, Any]:
 
 
 @cells.register
-def _(ev: Regression, thresholds: Floats) -> dict[str, Any]:
+def _(task: Regression, thresholds: Floats) -> dict[str, Any]:
     """How many rows lie beyond the tolerance to each side, and the baseline, which moves with it too."""
-    constant = ev.cached("constant", ev.constant_model)
+    constant = task.cached("constant", task.constant_model)
     return {
-        "sides": {side: series(count) for side, count in ev.beyond_by_side(thresholds).items()},
+        "sides": {side: series(count) for side, count in task.beyond_by_side(thresholds).items()},
         "baselines": {
-            name: series(one.round(12)) for name, one in constant.values_at(ev.threshold_metrics, thresholds).items()
+            name: series(one.round(12)) for name, one in constant.values_at(task.threshold_metrics, thresholds).items()
         },
     }
 
 
 @singledispatch
-def counts(ev: Evaluation, thresholds: Floats | None, names: list[str]) -> dict[str, Any]:
+def counts(task: Task, thresholds: Floats | None, names: list[str]) -> dict[str, Any]:
     """The fields that formulas read. Of these metrics, those that need more than the fields come ready made."""
-    fields, table = ev.fields(thresholds), ev.metric_table
+    fields, table = task.fields(thresholds), task.metric_table
     ready = [
         name
         for name in dict.fromkeys(names)
         if name in table and table[name].formula and not _follows_from_fields(table[name])
     ]
-    kept = (name for name in fields if name not in SUMS and (ev.rows.weight is not None or not name.endswith("2")))
+    kept = (name for name in fields if name not in SUMS and (task.rows.weight is not None or not name.endswith("2")))
     return {
         "fields": {name: series(fields[name]) for name in kept},
-        "values": {name: series(values) for name, values in ev.values_at(ready, thresholds).items()},
+        "values": {name: series(values) for name, values in task.values_at(ready, thresholds).items()},
     }
 
 
@@ -125,14 +126,14 @@ def _follows_from_fields(metric: Metric) -> bool:
 
 
 @counts.register
-def _(ev: Binary, thresholds: Floats | None, names: list[str]) -> dict[str, Any]:
+def _(task: Binary, thresholds: Floats | None, names: list[str]) -> dict[str, Any]:
     """The page finds the other cells from each class's total and, without weights, the squares from the counts."""
-    fields, everything = ev.fields(thresholds), ev.fields(-np.inf)
+    fields, everything = task.fields(thresholds), task.fields(-np.inf)
     for suffix in ("", "2"):
-        if not ev.rows.has_no_answer:  # Otherwise a row that is not flagged may have no answer.
+        if not task.rows.has_no_answer:  # Otherwise a row that is not flagged may have no answer.
             del fields[f"fn{suffix}"], fields[f"tn{suffix}"]
         fields |= {f"positives{suffix}": everything[f"tp{suffix}"], f"negatives{suffix}": everything[f"fp{suffix}"]}
-    kept = (name for name in fields if ev.rows.weight is not None or not name.endswith("2"))
+    kept = (name for name in fields if task.rows.weight is not None or not name.endswith("2"))
     return {"fields": {name: series(fields[name]) for name in kept}}
 
 

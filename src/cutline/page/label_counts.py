@@ -12,21 +12,21 @@ from cutline.tasks.multilabel import Multilabel
 MOST_SWAPS = 240  # Every pair of 16 labels.
 
 
-def swapped(ev: Multilabel) -> list[tuple[int, int]]:
+def swapped(task: Multilabel) -> list[tuple[int, int]]:
     """The pairs of labels that the page follows: all of a few; of many, the commonest at the start."""
-    size = len(ev.labels)
+    size = len(task.labels)
     if size * (size - 1) <= MOST_SWAPS:
         return [(missed, added) for missed, added in permutations(range(size), 2)]
-    pairs = ev.pairs(ev.threshold)
+    pairs = task.pairs(task.threshold)
     worst = np.argsort(-pairs.count, kind="stable")[:MOST_SWAPS]
     return list(zip(pairs.actual[worst].tolist(), pairs.predicted[worst].tolist(), strict=True))
 
 
-def swaps_at(ev: Multilabel, thresholds: Floats) -> dict[tuple[int, int], Any]:
+def swaps_at(task: Multilabel, thresholds: Floats) -> dict[tuple[int, int], Any]:
     """A row swaps two labels at the thresholds above the missed one's score, and up to the added one's."""
-    rows, found = ev.rows, {}
+    rows, found = task.rows, {}
     assert rows.score is not None
-    for missed, added in swapped(ev):
+    for missed, added in swapped(task):
         inside = rows.actual.rows_of(missed)
         inside = inside[~rows.actual.column(added)[inside] & (rows.score[inside, added] > rows.score[inside, missed])]
         if len(inside):

@@ -16,23 +16,25 @@ from cutline.tasks.regression import Regression
 Lists = dict[tuple[int, int], Ints]  # Positions of rows, by the cell's codes.
 
 
-def lists(ev: Any, options: Options) -> dict[str, Any]:
+def lists(task: Any, options: Options) -> dict[str, Any]:
     if not options.rows:
         return {"lists": {"absent": "withheld"}}
-    found = candidates(ev, options.rows)
-    sample = describe_lists(ev, {(-1, -1): np.arange(min(len(ev.rows.actual), 20))}, options)
+    found = candidates(task, options.rows)
+    sample = describe_lists(task, {(-1, -1): np.arange(min(len(task.rows.actual), 20))}, options)
     room = BUDGET * len(sample["index"]) // (size_of(sample) + 45 * len(sample["index"]))
     most = next((k for k in range(options.rows, 0, -1) if sum(min(len(rows), k) for rows in found.values()) <= room), 1)
-    return {"lists": describe_lists(ev, {cell: rows[:most] for cell, rows in found.items()}, options) | {"most": most}}
+    return {
+        "lists": describe_lists(task, {cell: rows[:most] for cell, rows in found.items()}, options) | {"most": most}
+    }
 
 
-def describe_lists(ev: Any, found: Lists, options: Options) -> dict[str, Any]:
+def describe_lists(task: Any, found: Lists, options: Options) -> dict[str, Any]:
     """Each row once. A list's `under` and `over` are the scores that keep a row in it: under, or at least, the cut."""
-    pool, score = np.unique(np.concatenate([np.zeros(0, int), *found.values()])), ev.rows.score
-    shown = ev.row_columns(pool, ev.threshold)
+    pool, score = np.unique(np.concatenate([np.zeros(0, int), *found.values()])), task.rows.score
+    shown = task.row_columns(pool, task.threshold)
     if score is not None:
         del shown["predicted"]  # It changes with the threshold.
-    described = own_columns(ev, pool, options)
+    described = own_columns(task, pool, options)
     described["columns"][:0] = [column_of(name.title(), as_text(values)) for name, values in shown.items()]
     return described | {
         "lists": [
@@ -55,14 +57,14 @@ def as_text(values: Any) -> Any:
 
 
 @singledispatch
-def candidates(ev: Any, most: int) -> Lists:
+def candidates(task: Any, most: int) -> Lists:
     """The rows that head each cell at any threshold. (-1, -1) is the list of the whole."""
-    raise TypeError(type(ev))
+    raise TypeError(type(task))
 
 
 @candidates.register
-def _(ev: Regression, most: int) -> Lists:
-    (actual, predicted), errors = cells_of(ev), ev.errors.absolute
+def _(task: Regression, most: int) -> Lists:
+    (actual, predicted), errors = cells_of(task), task.errors.absolute
     rows, ranks = leading(actual * 128 + predicted, -errors, most)
     cells = np.split(rows, np.flatnonzero(ranks == 0)[1:])
     whole = {(-1, -1): first(np.arange(len(errors)), -errors, most)}
@@ -70,16 +72,16 @@ def _(ev: Regression, most: int) -> Lists:
 
 
 @candidates.register
-def _(ev: Multilabel, most: int) -> Lists:
-    labels, score = range(len(ev.labels)), ev.rows.score
-    cells = [*((one, side) for one in labels for side in (one, -1)), *((-1, one) for one in labels), *swapped(ev)]
+def _(task: Multilabel, most: int) -> Lists:
+    labels, score = range(len(task.labels)), task.rows.score
+    cells = [*((one, side) for one in labels for side in (one, -1)), *((-1, one) for one in labels), *swapped(task)]
     found = {}
     for missed, added in cells:
         if score is None:
             actual, predicted = (None if code < 0 else code for code in (missed, added))
-            found[missed, added] = ev.cell_rows(actual, predicted, None)[:most]
+            found[missed, added] = task.cell_rows(actual, predicted, None)[:most]
             continue
-        has = ev.rows.actual.column
+        has = task.rows.actual.column
         inside = (has(missed) if missed >= 0 else True) & (~has(added) if added not in (-1, missed) else True)
         rows = np.flatnonzero(inside)
         doubt: Any = (0 if missed in (-1, added) else score[rows, missed]) - (0 if added < 0 else score[rows, added])

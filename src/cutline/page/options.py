@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
 
-from cutline.decision.goals import Goal
+from cutline.decision.goals import Goal, limited_metrics_of
 from cutline.errors import InputError
 from cutline.metrics.tables import find_metric
 from cutline.page.slider.stops import MOST_STOPS
 from cutline.panels.curves import CURVES
-from cutline.tasks.evaluation import Evaluation
+from cutline.tasks.task import Task
 
 MOST_ROWS = 10_000
 
@@ -25,39 +25,39 @@ class Options:
     views: tuple[str, ...] = ()  # Only these, where any are named.
     private: bool = False  # The user asked for no rows, so no number may be a row's own either.
 
-    def headline_of(self, ev: Evaluation) -> list[str]:
+    def headline_of(self, task: Task) -> list[str]:
         """The chosen metrics or the task's own, and always those of the goal."""
-        goal = ev.goal or Goal()
+        goal = task.goal or Goal()
         beta = ["fbeta"] if goal.beta != 1 else []
         chosen = [
-            name for name in self.metrics if name in ev.metric_table
+            name for name in self.metrics if name in task.metric_table
         ]  # An explorer may have left its review zone.
-        return list(dict.fromkeys([*(chosen or ev.headline), *beta, *goal._limited]))
+        return list(dict.fromkeys([*(chosen or task.headline), *beta, *limited_metrics_of(goal)]))
 
-    def headlines(self, ev: Evaluation) -> dict[str, list[str]]:
+    def headlines(self, task: Task) -> dict[str, list[str]]:
         """With a confidence to cut, the headline differs between answering every row and withholding some."""
-        if "confidence" not in ev.views:
-            return {"headline": self.headline_of(ev)}
+        if "confidence" not in task.views:
+            return {"headline": self.headline_of(task)}
         return {
-            "headline": self.headline_of(replace(ev, explicit_threshold=None)),
-            "withholding": self.headline_of(ev.at(0)),
+            "headline": self.headline_of(replace(task, explicit_threshold=None)),
+            "withholding": self.headline_of(task.at(0)),
         }
 
-    def views_of(self, ev: Evaluation) -> list[str]:
+    def views_of(self, task: Task) -> list[str]:
         """The task's own and, where it has curves, those that it does not place itself."""
-        views = dict.fromkeys([*ev.views, *(CURVES if "roc" in ev.views else ())])
+        views = dict.fromkeys([*task.views, *(CURVES if "roc" in task.views else ())])
         return [view for view in views if not self.views or view in self.views]
 
     @classmethod
-    def check(cls, ev: Evaluation, columns: Any, metrics: Any, rows: int = 100) -> "Options":
+    def check(cls, task: Task, columns: Any, metrics: Any, rows: int = 100) -> "Options":
         if not isinstance(rows, Integral) or not 0 <= rows <= MOST_ROWS:
             raise InputError(f"rows: got {rows!r}. Pass how many rows to keep for each cell, from 0 to {MOST_ROWS:,}.")
-        source = ev.rows.source
+        source = task.rows.source
         if _several(columns) and source is None:
             raise InputError("columns: a matrix of counts has no rows. Leave columns out.")
         return cls(
             tuple(dict.fromkeys(source.table.find(name, "columns") for name in _several(columns) if source)),
-            tuple(dict.fromkeys(find_metric(name, ev.metric_table, "metrics").name for name in _several(metrics))),
+            tuple(dict.fromkeys(find_metric(name, task.metric_table, "metrics").name for name in _several(metrics))),
             int(rows),
             private=not rows,
         )

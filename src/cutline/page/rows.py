@@ -12,25 +12,25 @@ import pandas as pd
 from cutline.inputs.columns.arrays import Floats, Ints, Mask, plain
 from cutline.page.options import Options
 from cutline.page.slider.axis import at_even_ranks
-from cutline.tasks.evaluation import Evaluation
+from cutline.tasks.task import Task
 
 BUDGET = 900_000  # Bytes of JSON.
 LONGEST_TEXT = 2_000
 
 
-def rows(ev: Evaluation, options: Options) -> dict[str, Any]:
+def rows(task: Task, options: Options) -> dict[str, Any]:
     """The most confident rows of every cell at any threshold: as many as asked for, or as the budget allows."""
-    data = ev.rows
+    data = task.rows
     if data.source is None or not options.rows:
         return {"rows": {"absent": "counts" if data.source is None else "withheld"}}
-    options = replace(options, rows=ev.most_listed(options.rows))
-    ev = ev.with_listed_rows(options.columns, options.rows)
-    data = ev.rows
+    options = replace(options, rows=task.most_listed(options.rows))
+    task = task.with_listed_rows(options.columns, options.rows)
+    data = task.rows
     if data.predicted is None:
         assert data.score is not None
         # Whatever the threshold, a cell's most confident rows are its class's highest or lowest scores.
         ends = [end for code in (0, 1) for end in _ends(data.actual == code, data.score, options.rows)]
-        if np.ndim(ev.threshold):  # A review zone can lie anywhere, so it gets a sample spread by rank.
+        if np.ndim(task.threshold):  # A review zone can lie anywhere, so it gets a sample spread by rank.
             classes = (np.flatnonzero(data.actual == code) for code in (0, 1))
             ranked = (part[data.score[part].argsort(kind="stable")] for part in classes)
             ends += [at_even_ranks(part, min(options.rows, len(part))) for part in ranked]
@@ -45,23 +45,25 @@ def rows(ev: Evaluation, options: Options) -> dict[str, Any]:
             found, ranks = np.append(found, least), np.append(ranks, places)
             wrong = np.append(wrong, np.ones(len(least), bool))
 
-    sample = describe_rows(ev, found[:: len(found) // 50 + 1], options)
+    sample = describe_rows(task, found[:: len(found) // 50 + 1], options)
     room = BUDGET * len(sample["actual"]) // size_of(sample)
     most_wrong = _quota(ranks[wrong], room, options.rows)
     room -= int((ranks[wrong] < most_wrong).sum())
     most_right = most_wrong if data.predicted is None else _quota(ranks[~wrong], room, options.rows)
     kept = np.unique(found[ranks < np.where(wrong, most_wrong, most_right)])
-    return {"rows": {"mostWrong": most_wrong, "mostRight": most_right, **describe_rows(ev, kept, options)}}
+    return {"rows": {"mostWrong": most_wrong, "mostRight": most_right, **describe_rows(task, kept, options)}}
 
 
-def describe_rows(ev: Evaluation, found: Ints, options: Options) -> dict[str, Any]:
-    given = {name: getattr(ev.rows, name) for name in ("actual", "predicted", "score")}
-    return own_columns(ev, found, options) | {name: None if one is None else one[found] for name, one in given.items()}
+def describe_rows(task: Task, found: Ints, options: Options) -> dict[str, Any]:
+    given = {name: getattr(task.rows, name) for name in ("actual", "predicted", "score")}
+    return own_columns(task, found, options) | {
+        name: None if one is None else one[found] for name, one in given.items()
+    }
 
 
-def own_columns(ev: Evaluation, found: Ints, options: Options) -> dict[str, Any]:
+def own_columns(task: Task, found: Ints, options: Options) -> dict[str, Any]:
     """These rows' index, and the columns that the user named."""
-    frame = ev.rows.source.take(found, options.columns)
+    frame = task.rows.source.take(found, options.columns)
     return {
         "index": [one if type(one) is int and abs(one) < 2**53 else str(one) for one in frame.index.tolist()],
         "indexName": ", ".join(str(name) for name in frame.index.names if name is not None),

@@ -9,7 +9,7 @@ import vl_convert
 from markupsafe import Markup
 
 from cutline.charts.feed import page_spec
-from cutline.comparison.comparison import Comparison
+from cutline.comparison.comparison import ComparedModels
 from cutline.formatting import count_text
 from cutline.metrics.binary import BINARY
 from cutline.page.builder import Subject, facts
@@ -22,7 +22,7 @@ from cutline.panels import comparison
 from cutline.panels.catalogue import CHARTED
 from cutline.panels.histogram import scale_note
 from cutline.panels.panel import Chart
-from cutline.tasks.evaluation import Evaluation
+from cutline.tasks.task import Task
 
 MOST_IN_MATRIX = 30
 MOST_LISTED = 100
@@ -48,22 +48,22 @@ TEMPLATE = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=T
 def static_html(subject: Subject, options: Options, *, titled: bool = True, charts: bool = False) -> str:
     """With `charts`, as in a report, it opens with the summary too."""
     drawn = charts and _charts(subject, options.private)
-    if isinstance(subject, Comparison):
+    if isinstance(subject, ComparedModels):
         lines = [" · ".join(comparison.facts(subject)), *_sentences(comparison.conclusion(subject))]
         return TEMPLATE.render(lines=lines, tables={"Models": _models(subject, options)}, charts=drawn)
-    ev, opening = subject, summary(subject, options) if charts or subject.goal else None
-    values, baseline = ev.metrics(), ev.baseline()
-    lines = [" · ".join(facts(ev)), *(f"Warning: {doubt}" for doubt in ev.warnings())]
-    if ev.threshold is not None:
-        lines.append(f"Threshold: {ev.threshold!r}{ev.threshold_note}")
+    task, opening = subject, summary(subject, options) if charts or subject.goal else None
+    values, baseline = task.metrics(), task.baseline()
+    lines = [" · ".join(facts(task)), *(f"Warning: {doubt}" for doubt in task.warnings())]
+    if task.threshold is not None:
+        lines.append(f"Threshold: {task.threshold!r}{task.threshold_note}")
     lines += _sentences(opening) if opening else []
     metrics = [
-        [metric.title, *(value_text(metric, of[name], ev.limits_on(name)) for of in (values, baseline))]
-        for name, metric in ev.metric_table.items()
+        [metric.title, *(value_text(metric, of[name], task.limits_on(name)) for of in (values, baseline))]
+        for name, metric in task.metric_table.items()
     ]
     tables = {"The threshold on both sets of rows": opening["table"]} if opening and opening["table"] else {}
-    tables |= _matrix(ev) | {"Metrics": [["Metric", "Value", "Baseline"], *metrics]} | _classes(ev)
-    return TEMPLATE.render(title=titled and ev.name, lines=lines, tables=tables, charts=drawn)
+    tables |= _matrix(task) | {"Metrics": [["Metric", "Value", "Baseline"], *metrics]} | _classes(task)
+    return TEMPLATE.render(title=titled and task.name, lines=lines, tables=tables, charts=drawn)
 
 
 def _sentences(opening: dict[str, Any]) -> list[str]:
@@ -71,22 +71,22 @@ def _sentences(opening: dict[str, Any]) -> list[str]:
     return [*([f"{verdict['title']} {verdict['text']}"] if verdict else []), *opening["lines"]]
 
 
-def _matrix(ev: Evaluation) -> dict[str, list[list[Any]]]:
-    if "matrix" not in ev.views:
+def _matrix(task: Task) -> dict[str, list[list[Any]]]:
+    if "matrix" not in task.views:
         return {}
-    if len(ev.labels) <= MOST_IN_MATRIX:
-        counts = ev.matrix().counts
+    if len(task.labels) <= MOST_IN_MATRIX:
+        counts = task.matrix().counts
         rows = [[name, *map(count_text, row)] for name, row in zip(counts.index, counts.to_numpy(), strict=True)]
         return {"Confusion matrix": [["Actual ↓ Predicted →", *counts.columns], *rows]}
-    worst = ev.confusions().head(20).itertuples(index=False)
+    worst = task.confusions().head(20).itertuples(index=False)
     rows = [[actual, predicted, count_text(count)] for actual, predicted, count, *_ in worst]
     return {"Commonest mistakes": [["Actual", "Predicted", "Rows"], *rows]}
 
 
-def _classes(ev: Evaluation) -> dict[str, list[list[Any]]]:
-    if "classes" not in ev.views:
+def _classes(task: Task) -> dict[str, list[list[Any]]]:
+    if "classes" not in task.views:
         return {}
-    table, caption = ev.per_class(), "Each against the rest"
+    table, caption = task.per_class(), "Each against the rest"
     if len(table) > MOST_LISTED:
         table, caption = table.nsmallest(MOST_LISTED, "f1"), f"The {MOST_LISTED} with the lowest F1"
     shown = [BINARY[name] for name in ("precision", "recall", "f1")]
@@ -97,18 +97,18 @@ def _classes(ev: Evaluation) -> dict[str, list[list[Any]]]:
     return {caption: [["Class", "Rows", *(metric.title for metric in shown)], *rows]}
 
 
-def _models(c: Comparison, options: Options) -> list[list[Any]]:
+def _models(c: ComparedModels, options: Options) -> list[list[Any]]:
     table, first = c.table(), next(iter(c.models.values()))
     metrics = [
         first.metric_table[name] for name in dict.fromkeys([c.primary, *options.headline_of(first)]) if name in table
     ]
     goal = ["Goal"] * bool(first.limited_metrics)
     rows = [
-        [name, " to ".join(map(roughly, ends(ev.threshold))) or ("per label" if ev.threshold else "none")]
-        + [value_text(metric, table[metric.name][name], ev.limits_on(metric.name)) for metric in metrics]
+        [name, " to ".join(map(roughly, ends(task.threshold))) or ("per label" if task.threshold else "none")]
+        + [value_text(metric, table[metric.name][name], task.limits_on(metric.name)) for metric in metrics]
         + ["" if np.isnan(value) else amount(value) for value in c.secondary.loc[name].to_numpy()]
         + ["met" if table["meets_goal"][name] else "missed" for _ in goal]
-        for name, ev in c.models.items()
+        for name, task in c.models.items()
     ]
     return [["Model", "Threshold", *(metric.title for metric in metrics), *c.secondary.columns, *goal], *rows]
 

@@ -9,11 +9,11 @@ from cutline.charts.marks import DOT, GUIDE, once, share_x, share_y
 from cutline.charts.palette import RIGHT
 from cutline.formatting import count_text, percent
 from cutline.page.options import Options
-from cutline.tasks.evaluation import Evaluation
+from cutline.tasks.task import Task
 
 
-def calibration(ev: Evaluation, options: Options) -> dict[str, Any]:
-    found = ev.calibration()
+def calibration(task: Task, options: Options) -> dict[str, Any]:
+    found = task.calibration()
     numbers = {"brier": found.brier, "log_loss": found.log_loss, "ece": found.ece}
     bins = found.bins.round({"score": 2}) if options.private else found.bins  # The mean of one row is its score.
     texts = {

@@ -13,12 +13,12 @@ from cutline.panels.panel import Chart, View
 from cutline.tasks.playground import ROWS
 
 
-def _knobs(ev: Any, options: Options) -> dict[str, Any]:
-    return {"playground": {"separation": ev.separation, "prevalence": ev.prevalence, "rows": ROWS}}
+def _knobs(task: Any, options: Options) -> dict[str, Any]:
+    return {"playground": {"separation": task.separation, "prevalence": task.prevalence, "rows": ROWS}}
 
 
-def _tree(ev: Any, options: Options) -> dict[str, Any]:
-    tree = ev.rows.tree
+def _tree(task: Any, options: Options) -> dict[str, Any]:
+    tree = task.rows.tree
     return {"tree": {"paths": [[str(node) for node in path] for path in tree.paths], "separator": tree.separator}}
 
 

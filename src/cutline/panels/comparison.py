@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cutline.comparison.comparison import Comparison
+from cutline.comparison.comparison import ComparedModels
+from cutline.decision.goals import requirements_of
 from cutline.metrics.binary import BINARY
 from cutline.page.codes import encode_cut
 from cutline.page.lists import as_text
@@ -23,13 +24,13 @@ MOST_ROWS = 3_000
 LONGEST_AT_POINT = 19  # In UTF-8 bytes, which allows for wide characters. A longer name would run off the chart.
 
 
-def views_of(c: Comparison) -> list[str]:
-    curves = ["rocs", "prs"] * any("roc" in ev.views for ev in c.models.values())
+def views_of(c: ComparedModels) -> list[str]:
+    curves = ["rocs", "prs"] * any("roc" in task.views for task in c.models.values())
     tests = ["tests", "disagreements"] * bool(_pairs(c))
     return ["models", *curves, *["tradeoff"] * bool(len(c.secondary.columns)), "model", *tests]
 
 
-def describe_comparison(c: Comparison, options: Options) -> dict[str, Any]:
+def describe_comparison(c: ComparedModels, options: Options) -> dict[str, Any]:
     table, first = c.table(), next(iter(c.models.values()))
     names = dict.fromkeys([c.primary, *options.headline_of(first), *_areas(table)])
     pairs = _pairs(c)
@@ -56,19 +57,19 @@ def describe_comparison(c: Comparison, options: Options) -> dict[str, Any]:
     }
 
 
-def facts(c: Comparison) -> list[str]:
+def facts(c: ComparedModels) -> list[str]:
     first = next(iter(c.models.values()))
-    same = all(c._share_rows(next(iter(c.models)), name) for name in list(c.models)[1:])
+    same = all(c.share_rows(next(iter(c.models)), name) for name in list(c.models)[1:])
     rows = f"the same {first.size_text()}" if same else "not known to share their rows"
     positive = [f"the positive class is {first.labels[0]}"] if "roc" in first.views else []
     limits = []
-    for one in c.goal._requirements if c.goal else ():
+    for one in requirements_of(c.goal) if c.goal else ():
         metric, sign = first.metric_table[one.metric], "≥" if one.rule == "at_least" else "≤"
         limits.append(f"{lower(metric)} {sign} {limit_text(metric, one.value)}")
     return [f"{len(c.models)} models", rows, *positive, *([f"goal: {', '.join(limits)}"] if limits else [])]
 
 
-def conclusion(c: Comparison) -> dict[str, Any]:
+def conclusion(c: ComparedModels) -> dict[str, Any]:
     """Which models meet the goal and, among those alone, which is best and which cheapest to run."""
     table, first = c.table(), next(iter(c.models.values()))
     primary, able, verdict = first.metric_table[c.primary], table[table["meets_goal"]], None
@@ -92,7 +93,7 @@ def conclusion(c: Comparison) -> dict[str, Any]:
     if c.baseline is not None:
         winners = [f"“{name}”" for name in table.index[table["beats_baseline"]]]
         lines.append(f"The baseline, “{c.baseline}”, is beaten by {joined(winners) or 'no model'}.")
-    if any(ev.is_tuned and not ev.shares_threshold for ev in c.models.values()):
+    if any(task.is_tuned and not task.shares_threshold for task in c.models.values()):
         lines.append("Thresholds were picked on these rows, so new rows will likely do a little worse.")
     return {"verdict": verdict, "lines": lines, "table": None}
 
@@ -105,17 +106,17 @@ def _areas(table: pd.DataFrame) -> list[str]:
     return [name for name in ("roc_auc", "average_precision", "roc_auc_macro") if name in table]
 
 
-def _pairs(c: Comparison) -> list[tuple[str, str]]:
+def _pairs(c: ComparedModels) -> list[tuple[str, str]]:
     """Those on the same rows: every pair of a few models; of many, each with the baseline, or with the first."""
     names = list(c.models)
     anchor = c.baseline or names[0]
     pairs = (pair for pair in combinations(names, 2) if len(names) <= MOST_FOR_ALL_PAIRS or anchor in pair)
-    return [pair for pair in pairs if c._share_rows(*pair)]
+    return [pair for pair in pairs if c.share_rows(*pair)]
 
 
-def _pair(c: Comparison, pair: tuple[str, str], most: int, options: Options) -> dict[str, Any]:
+def _pair(c: ComparedModels, pair: tuple[str, str], most: int, options: Options) -> dict[str, Any]:
     sides = []
-    for found, (right, wrong) in zip(c._only_right(*pair), (pair, pair[::-1]), strict=True):
+    for found, (right, wrong) in zip(c.only_right(*pair), (pair, pair[::-1]), strict=True):
         loser = c.models[wrong]
         if isinstance(loser, Classifier) and loser.rows.score is not None:
             found = found[np.argsort(-loser.confidence(found, loser.threshold), kind="stable")]
@@ -136,29 +137,29 @@ def _pair(c: Comparison, pair: tuple[str, str], most: int, options: Options) -> 
     return {"test": test.rename({test.index[0]: "difference"}).to_dict(), "sides": sides}
 
 
-def _curves(c: Comparison) -> dict[str, Any]:
+def _curves(c: ComparedModels) -> dict[str, Any]:
     curves, dots = [], []
-    models: dict[str, Any] = {name: ev for name, ev in c.models.items() if ev.rows.binary}
-    for name, ev in models.items():
-        values = ev.metrics()
+    models: dict[str, Any] = {name: task for name, task in c.models.items() if task.rows.binary}
+    for name, task in models.items():
+        values = task.metrics()
         dots.append({"model": name, **{metric: values[metric] for metric in ("fpr", "recall", "precision")}})
-        if "roc" not in ev.views:
+        if "roc" not in task.views:
             continue
-        stops, _ = choose_stops(ev.sweep, axis_for(ev.sweep), [], 600)
-        line = pd.DataFrame({metric: BINARY[metric](ev.sweep.at(stops)) for metric in ("fpr", "recall", "precision")})
+        stops, _ = choose_stops(task.sweep, axis_for(task.sweep), [], 600)
+        line = pd.DataFrame({metric: BINARY[metric](task.sweep.at(stops)) for metric in ("fpr", "recall", "precision")})
         line = line.ffill().round(5).drop_duplicates()  # Finer than a pixel. The last precision is 0/0.
         curves += line.reset_index(names="step").assign(model=name).to_dict("records")
     return {"curves": curves, "thresholds": dots}
 
 
-def _tradeoff(c: Comparison, table: pd.DataFrame, secondary: str) -> dict[str, Any]:
+def _tradeoff(c: ComparedModels, table: pd.DataFrame, secondary: str) -> dict[str, Any]:
     primary = next(iter(c.models.values())).metric_table[c.primary]
     known = table.dropna(subset=[secondary, c.primary])
     numbers = {name: place + 1 for place, name in enumerate(table.index)}
     numbered = any(len(str(name).encode()) > LONGEST_AT_POINT for name in known.index)
     points, least = [], (math.inf, math.inf)
-    for name, row in known.iloc[np.lexsort((c._losses(known[c.primary]), known[secondary]))].iterrows():
-        here = (float(c._losses(row[c.primary])), row[secondary])
+    for name, row in known.iloc[np.lexsort((c.losses(known[c.primary]), known[secondary]))].iterrows():
+        here = (float(c.losses(row[c.primary])), row[secondary])
         front = bool(row["meets_goal"] and (here[0] < least[0] or here == least))
         least = here if front else least
         place = {"secondary": row[secondary], "primary": row[c.primary], "under": front != (primary.better == "higher")}

@@ -18,26 +18,28 @@ from cutline.tasks.regression import Regression
 BINS = 32
 
 
-def grid_edges(ev: Regression) -> Floats:
+def grid_edges(task: Regression) -> Floats:
     """The ranges that a cell of the heatmap stands for, the same along both sides."""
-    return _edges(ev)[1]
+    return _edges(task)[1]
 
 
-def cells_of(ev: Regression) -> tuple[Ints, Ints]:
+def cells_of(task: Regression) -> tuple[Ints, Ints]:
     """Each row's place in the heatmap."""
-    return ev.cached("cells", lambda: (_bins(grid_edges(ev), ev.rows.actual), _bins(grid_edges(ev), ev.rows.predicted)))
+    return task.cached(
+        "cells", lambda: (_bins(grid_edges(task), task.rows.actual), _bins(grid_edges(task), task.rows.predicted))
+    )
 
 
-def residuals(ev: Regression, options: Options) -> dict[str, Any]:
-    rows, (drawn, true) = ev.rows, _edges(ev)
-    actual, predicted = cells_of(ev)
+def residuals(task: Regression, options: Options) -> dict[str, Any]:
+    rows, (drawn, true) = task.rows, _edges(task)
+    actual, predicted = cells_of(task)
     errors = rows.predicted - rows.actual
     error_drawn, error_true = _ranges(errors, centred=True)
     return {
         "residuals": {
-            "cells": _heat(ev, predicted, actual, (drawn, true), (drawn, true), "Actual"),
+            "cells": _heat(task, predicted, actual, (drawn, true), (drawn, true), "Actual"),
             "errors": _heat(
-                ev, predicted, _bins(error_true, errors), (drawn, true), (error_drawn, error_true), "Error"
+                task, predicted, _bins(error_true, errors), (drawn, true), (error_drawn, error_true), "Error"
             ),
             "values": drawn[[0, -1]],
             "reach": error_drawn[[0, -1]],
@@ -47,8 +49,8 @@ def residuals(ev: Regression, options: Options) -> dict[str, Any]:
     }
 
 
-def _edges(ev: Regression) -> tuple[Floats, Floats]:
-    return ev.cached("edges", lambda: _ranges(np.concatenate([ev.rows.actual, ev.rows.predicted])))
+def _edges(task: Regression) -> tuple[Floats, Floats]:
+    return task.cached("edges", lambda: _ranges(np.concatenate([task.rows.actual, task.rows.predicted])))
 
 
 def _ranges(values: Floats, centred: bool = False) -> tuple[Floats, Floats]:
@@ -68,9 +70,9 @@ def _bins(edges: Floats, values: Floats) -> Ints:
     return edges[1:-1].searchsorted(values, "right").astype(np.int16)
 
 
-def _heat(ev: Regression, x: Ints, y: Ints, across: Any, up: Any, name: str) -> list[dict[str, Any]]:
+def _heat(task: Regression, x: Ints, y: Ints, across: Any, up: Any, name: str) -> list[dict[str, Any]]:
     width = len(across[0]) - 1
-    counts = np.bincount(y * width + x, ev.rows.weight)
+    counts = np.bincount(y * width + x, task.rows.weight)
     places = ((int(cell) // width, int(cell) % width, counts[cell]) for cell in np.flatnonzero(counts))
     return [
         {

@@ -11,7 +11,7 @@ import pandas as pd
 from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
 from cutline.decision.costs import CELLS, OPEN_CELLS
-from cutline.decision.goals import Goal
+from cutline.decision.goals import Goal, requirements_of
 from cutline.decision.results import OperatingPoint
 from cutline.decision.search import find_threshold_metric, operating_point, search
 from cutline.errors import InputError
@@ -31,7 +31,7 @@ from cutline.metrics.tables import find_metric
 from cutline.metrics.zone import GRID, ZONE, zone_fields
 from cutline.tasks.binary_curve import LABEL_ZONE, ScoreCurve
 from cutline.tasks.classifier import Classifier
-from cutline.tasks.core import Cut, Threshold
+from cutline.tasks.task import Cut, Threshold
 from cutline.thresholds.validation import check_threshold, check_zone
 
 MEASURES = BINARY | {BALANCE.name: BALANCE}
@@ -39,7 +39,7 @@ MEASURES = BINARY | {BALANCE.name: BALANCE}
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Binary(Classifier):
-    task = "binary"
+    kind = "binary"
 
     score_curve: ScoreCurve
 
@@ -246,16 +246,16 @@ class Binary(Classifier):
 
     def search_best(self, metric: str | None) -> OperatingPoint:
         self.require_scores("best")
-        ev = self.without_zone
-        name = find_metric(metric or ev.objective, ev.metric_table, "metric").name
-        chosen = {"peak_f1": BINARY["f1"], "eer": BALANCE}.get(name) or find_threshold_metric(ev, name)
-        return operating_point(ev, name, ev._best_threshold(chosen))
+        task = self.without_zone
+        name = find_metric(metric or task.objective, task.metric_table, "metric").name
+        chosen = {"peak_f1": BINARY["f1"], "eer": BALANCE}.get(name) or find_threshold_metric(task, name)
+        return operating_point(task, name, task._best_threshold(chosen))
 
     def _best_threshold(self, metric: Metric) -> float | None:
         goal = self.goal or Goal()
-        if metric is BINARY["f1"] and not goal._requirements:
+        if metric is BINARY["f1"] and not requirements_of(goal):
             return self.score_curve.peak_f1_threshold
-        if metric is BALANCE and not goal._requirements:
+        if metric is BALANCE and not requirements_of(goal):
             return equal_error_threshold(self.sweep)
         return search(self, metric, self.sweep.thresholds())
 

@@ -15,12 +15,11 @@ from cutline.inputs.columns.labels import NO_ANSWER
 from cutline.inputs.predictions import Predictions
 from cutline.intervals.methods import Uncertainty, Unknown
 from cutline.metrics.calibration import Calibration, calibrate
-from cutline.tasks.core import Cut
-from cutline.tasks.evaluation import Evaluation
+from cutline.tasks.task import Cut, Task
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Classifier(Evaluation):
+class Classifier(Task):
     """In `pairs`, `answers` and `cell_rows`, the code of no answer is the number of classes."""
 
     rows: Predictions

@@ -11,6 +11,7 @@ from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
 from cutline.counts.unseen import Unseen
 from cutline.decision.cost_totals import cheapest_constant, total_cost
+from cutline.decision.goals import requirements_of
 from cutline.decision.results import OperatingPoint
 from cutline.decision.search import find_threshold_metric, operating_point, search
 from cutline.errors import InputError, counted
@@ -26,15 +27,15 @@ from cutline.metrics.multiclass import MULTICLASS, micro_cells, totals
 from cutline.tasks.below_chance import BelowChance, auc_below_chance
 from cutline.tasks.binary import Binary
 from cutline.tasks.classifier import Classifier
-from cutline.tasks.core import Cut
 from cutline.tasks.hierarchy import at_level, best_constant_node
 from cutline.tasks.multiclass_counts import MulticlassCounts
+from cutline.tasks.task import Cut
 from cutline.thresholds.validation import check_threshold
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Multiclass(Classifier):
-    task = "multiclass"
+    kind = "multiclass"
 
     counts: MulticlassCounts
 
@@ -117,7 +118,7 @@ class Multiclass(Classifier):
         """What `best` looks for by default."""
         if self.objective == "f1_macro":
             return "answer_precision" if self.goal and "coverage" in self.goal.at_least else "answer_f1"
-        if self.goal and not (self.picks_threshold or self.goal._requirements):
+        if self.goal and not (self.picks_threshold or requirements_of(self.goal)):
             raise InputError("costs: giving no answer is free, so it would always win. Price (actual, cl.NO_ANSWER).")
         return self.objective
 

@@ -25,16 +25,15 @@ from cutline.metrics.metric import Metric
 from cutline.metrics.multilabel import MULTILABEL
 from cutline.tasks.below_chance import BelowChance, auc_below_chance
 from cutline.tasks.binary import Binary
-from cutline.tasks.core import Cut, Threshold
-from cutline.tasks.evaluation import Evaluation
 from cutline.tasks.multilabel_counts import MultilabelCounts
 from cutline.tasks.multilabel_search import best_by_label, best_constant_labels, is_by_label
+from cutline.tasks.task import Cut, Task, Threshold
 from cutline.thresholds.validation import check_by_label, check_threshold
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Multilabel(Evaluation):
-    task = "multilabel"
+class Multilabel(Task):
+    kind = "multilabel"
     headline = ("f1_micro", "f1_macro", "exact_match", "hamming_loss")
     count_fields = (*CELLS, "exact")
 

@@ -1,14 +1,16 @@
 """The playground's made-up rows. `src/frontend/model/playground.ts` counts the same ones in closed form."""
 
-import warnings
 from dataclasses import dataclass, fields
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 
-from cutline.api.evaluate import evaluate
 from cutline.decision.goals import Goal
-from cutline.errors import CutlineWarning, InputError
+from cutline.errors import InputError
+from cutline.inputs.aligner import ColumnAligner
+from cutline.inputs.columns.table import Table
+from cutline.inputs.predictions import check_predictions
 from cutline.inputs.scalars import is_number
 from cutline.tasks.binary import Binary
 from cutline.thresholds.validation import check_threshold
@@ -44,7 +46,9 @@ def playground_task(separation: float, prevalence: float) -> PlaygroundTask:
     classes = [(NormalDist(separation / 2), positives), (NormalDist(-separation / 2), ROWS - positives)]
     logits = [normal.inv_cdf((i + 0.5) / rows) for normal, rows in classes for i in range(rows)]
     actual = np.repeat(["positive", "negative"], [positives, ROWS - positives])
-    with warnings.catch_warnings(action="ignore", category=CutlineWarning):  # A coin toss may land just under chance.
-        ev = evaluate(actual, logits, positive="positive", logits=True, name="Playground")
-    state = {field.name: getattr(ev, field.name) for field in fields(ev)}
+    defaults: dict[str, Any] = dict.fromkeys(["labels", "weight", "task", "hierarchy"]) | {"parts": {}, "amounts": []}
+    aligner = ColumnAligner(Table(), "error")
+    rows = check_predictions(actual, logits, None, aligner, positive="positive", logits=True, **defaults)
+    task = Binary.from_rows(rows, "Playground")
+    state = {field.name: getattr(task, field.name) for field in fields(task)}
     return PlaygroundTask(**state, separation=float(separation), prevalence=float(prevalence))

@@ -20,16 +20,15 @@ from cutline.intervals.methods import Resampled, Uncertainty, Unknown
 from cutline.metrics.metric import Metric
 from cutline.metrics.regression import REGRESSION, round_near
 from cutline.metrics.residuals import Errors
-from cutline.tasks.core import Cut
-from cutline.tasks.evaluation import Evaluation
+from cutline.tasks.task import Cut, Task
 from cutline.thresholds.validation import check_threshold
 
 Range = tuple[float, float] | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Regression(Evaluation):
-    task = "regression"
+class Regression(Task):
+    kind = "regression"
     why_no_default = "the default tolerance follows from the errors"
     tested_metric = "mae"
     shares_threshold = True

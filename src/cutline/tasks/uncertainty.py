@@ -13,25 +13,25 @@ from cutline.intervals.methods import Interval, no_interval
 from cutline.intervals.wilson import z_for
 
 if TYPE_CHECKING:
-    from cutline.tasks.evaluation import Evaluation
+    from cutline.tasks.task import Task
 
 
-def interval_table(ev: "Evaluation", threshold: float | None, level: float, seed: int) -> pd.DataFrame:
+def interval_table(task: "Task", threshold: float | None, level: float, seed: int) -> pd.DataFrame:
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"seed: got {seed!r}. Pass a whole number of 0 or more.")
-    values = ev.values(threshold)
-    found = intervals_around(values, ev, threshold, check_share(level, "level"), seed)
+    values = task.values(threshold)
+    found = intervals_around(values, task, threshold, check_share(level, "level"), seed)
     lines = [(value, *found[name]) for name, value in values.items()]
     return pd.DataFrame(lines, pd.Index(list(values), name="metric"), ["value", *Interval._fields])
 
 
 def intervals_around(
-    values: Mapping[str, float], ev: "Evaluation", threshold: float | None, level: float, seed: int = 0
+    values: Mapping[str, float], task: "Task", threshold: float | None, level: float, seed: int = 0
 ) -> dict[str, Interval]:
     """The interval of each of these metrics. Only what they need is worked out."""
-    table, record = ev.metric_table, ev.fields(threshold)
+    table, record = task.metric_table, task.fields(threshold)
     others = [name for name, value in values.items() if not (table[name].bounds or math.isnan(value))]
-    spreads = ev.uncertainties(others, threshold, seed) if others else {}
+    spreads = task.uncertainties(others, threshold, seed) if others else {}
 
     def around(name: str, value: float) -> Interval:
         if math.isnan(value):

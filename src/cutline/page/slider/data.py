@@ -18,45 +18,45 @@ from cutline.page.slider.stops import choose_stops
 from cutline.page.wording import with_minus
 
 
-def slider(ev: Any, options: Options) -> dict[str, Any]:
-    axis, marks, stops, complete = (*private_slider(ev), False) if options.private else _at_scores(ev, options)
-    cuts = [ev.threshold, *(jump["threshold"] for jump in marks.jumps)]
-    bins = _bins(ev.sweep, axis)
+def slider(task: Any, options: Options) -> dict[str, Any]:
+    axis, marks, stops, complete = (*private_slider(task), False) if options.private else _at_scores(task, options)
+    cuts = [task.threshold, *(jump["threshold"] for jump in marks.jumps)]
+    bins = _bins(task.sweep, axis)
     return {
         "slider": {
             **{name: getattr(marks, name) for name in ("chart", "aside", "note", "peak", "budgets", "name")},
-            "jumps": [jump | {"threshold": encode_cut(ev, jump["threshold"])} for jump in marks.jumps],
-            "counted": [by_label(ev, cut, options) for cut in cuts if isinstance(cut, Mapping)],
+            "jumps": [jump | {"threshold": encode_cut(task, jump["threshold"])} for jump in marks.jumps],
+            "counted": [by_label(task, cut, options) for cut in cuts if isinstance(cut, Mapping)],
             "halves": [{"name": name, "field": field} for field, name in marks.halves.items()],
             "axis": axis.describe(),
             "complete": complete and marks.chart != "tolerance",  # A tolerance counts from below.
             "bins": bins,
             **_heights(bins),
         },
-        "tally": _placed(ev, stops, axis, options),
+        "tally": _placed(task, stops, axis, options),
     }
 
 
-def extra_stops(ev: Any, thresholds: list[float], options: Options) -> dict[str, Any]:
+def extra_stops(task: Any, thresholds: list[float], options: Options) -> dict[str, Any]:
     """A tally of thresholds that are not among the page's stops."""
-    return _placed(ev.exact_at(thresholds), np.unique(thresholds), axis_for(ev.sweep), options)
+    return _placed(task.exact_at(thresholds), np.unique(thresholds), axis_for(task.sweep), options)
 
 
-def by_label(ev: Any, cut: Mapping[Any, float], options: Options) -> dict[str, Any]:
+def by_label(task: Any, cut: Mapping[Any, float], options: Options) -> dict[str, Any]:
     """A tally of one threshold for each label."""
-    return {"thresholds": [], "positions": [], **encode_cut(ev, cut), **tally(ev, cut, options)}
+    return {"thresholds": [], "positions": [], **encode_cut(task, cut), **tally(task, cut, options)}
 
 
-def _at_scores(ev: Any, options: Options) -> tuple[Axis, Presets, Floats, bool]:
-    axis, most = axis_for(ev.sweep), min(options.stops, affordable(ev, options.views_of(ev)))
-    marks = presets(ev, most)
-    needed = [*ends(ev.threshold), *ends(marks.peak), *marks.others]
+def _at_scores(task: Any, options: Options) -> tuple[Axis, Presets, Floats, bool]:
+    axis, most = axis_for(task.sweep), min(options.stops, affordable(task, options.views_of(task)))
+    marks = presets(task, most)
+    needed = [*ends(task.threshold), *ends(marks.peak), *marks.others]
     needed += [end for one in marks.jumps + marks.budgets for end in ends(one["threshold"])]
-    return axis, marks, *choose_stops(ev.sweep, axis, needed, most)
+    return axis, marks, *choose_stops(task.sweep, axis, needed, most)
 
 
-def _placed(ev: Any, stops: Floats, axis: Axis, options: Options) -> dict[str, Any]:
-    return {"thresholds": stops, "positions": axis.place(stops), **tally(ev, stops, options)}
+def _placed(task: Any, stops: Floats, axis: Axis, options: Options) -> dict[str, Any]:
+    return {"thresholds": stops, "positions": axis.place(stops), **tally(task, stops, options)}
 
 
 def _bins(sweep: Sweep, axis: Axis) -> list[dict[str, Any]]:

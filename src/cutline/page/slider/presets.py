@@ -36,29 +36,29 @@ class Presets:
 
 
 @singledispatch
-def presets(ev: Any, most: int) -> Presets:
+def presets(task: Any, most: int) -> Presets:
     """`most` is about how many stops there will be."""
-    raise TypeError(type(ev))
+    raise TypeError(type(task))
 
 
 @presets.register
-def _(ev: Binary, most: int) -> Presets:
-    sweep, peak = ev.sweep, ev.score_curve.peak_f1_threshold
-    halves = {"tp": f"Actually {ev.labels[0]}", "fp": f"Actually {ev.labels[1]}"}
-    if ev.has_zone:
+def _(task: Binary, most: int) -> Presets:
+    sweep, peak = task.sweep, task.score_curve.peak_f1_threshold
+    halves = {"tp": f"Actually {task.labels[0]}", "fp": f"Actually {task.labels[1]}"}
+    if task.has_zone:
         return Presets("zone", halves, ("Decides", "coverage"), peak, [])
     jumps: list[dict[str, Any]] = [{"title": "Peak F1", "threshold": peak}]
     if (equal := equal_error_threshold(sweep)) is not None:
         jumps.append({"title": "Equal error", "threshold": equal})
     budgets = [{"share": share, "threshold": _lowest_within(sweep, share)} for share in REVIEW_SHARES]
-    others = _amount_hull(ev, most // 8)
-    return Presets("scores", halves, ("Flags", "flagged"), peak, jumps + goal_jumps(ev), budgets, others=others)
+    others = _amount_hull(task, most // 8)
+    return Presets("scores", halves, ("Flags", "flagged"), peak, jumps + goal_jumps(task), budgets, others=others)
 
 
 @presets.register
-def _(ev: Multiclass, most: int) -> Presets:
-    thresholds = ev.sweep.thresholds()
-    values = ev.values_at(["answer_f1", "answer_precision"], thresholds)
+def _(task: Multiclass, most: int) -> Presets:
+    thresholds = task.sweep.thresholds()
+    values = task.values_at(["answer_f1", "answer_precision"], thresholds)
     peak = float(thresholds[last_best(values["answer_f1"])])
     jumps: list[dict[str, Any]] = [
         {"title": "Answer all", "threshold": None},
@@ -75,28 +75,31 @@ def _(ev: Multiclass, most: int) -> Presets:
         halves,
         ("Answers", "coverage"),
         peak,
-        jumps + goal_jumps(ev),
+        jumps + goal_jumps(task),
         budgets,
-        None if are_probabilities(*ev.sweep.extent) else note,
+        None if are_probabilities(*task.sweep.extent) else note,
     )
 
 
 @presets.register
-def _(ev: Multilabel, most: int) -> Presets:
-    free, peak = replace(ev, goal=None), ev.counts.peak_f1_threshold
+def _(task: Multilabel, most: int) -> Presets:
+    free, peak = replace(task, goal=None), task.counts.peak_f1_threshold
     jumps: list[dict[str, Any]] = [
         {"title": "Peak micro F1", "threshold": peak},
-        {"title": "Best for each label", "threshold": best(ev if ev.prices and not ev.limited_metrics else free)[0]},
+        {
+            "title": "Best for each label",
+            "threshold": best(task if task.prices and not task.limited_metrics else free)[0],
+        },
     ]
-    if ev.limited_metrics and (found := best(ev))[0] is not None:
+    if task.limited_metrics and (found := best(task))[0] is not None:
         jumps.append({"title": "Best within goal" if found[1] else "Nearest to goal", "threshold": found[0]})
     return Presets("scores", {"tp": "Label applies", "fp": "Label does not"}, None, peak, jumps)
 
 
 @presets.register
-def _(ev: Regression, most: int) -> Presets:
+def _(task: Regression, most: int) -> Presets:
     jumps = [
-        {"title": f"{share:.0%} of rows", "threshold": ev.tolerance_for_share(share)} for share in (0.5, 0.9, 0.99)
+        {"title": f"{share:.0%} of rows", "threshold": task.tolerance_for_share(share)} for share in (0.5, 0.9, 0.99)
     ]
     halves = {"high": "Too high by", "low": "Too low by"}
     return Presets("tolerance", halves, ("Holds", "within_tolerance"), None, jumps, name="Tolerance")
@@ -111,10 +114,10 @@ def _lowest_within(sweep: Sweep, share: float) -> float:
     return float(min(found))
 
 
-def _amount_hull(ev: Binary, most: int) -> Any:
+def _amount_hull(task: Binary, most: int) -> Any:
     """Where a miss costs its amount, the thresholds at which some price of a false positive costs least."""
-    if "amount_caught" not in ev.metric_table:
+    if "amount_caught" not in task.metric_table:
         return []
-    corners = ev.sweep.corners
-    caught = ev.fields(corners.thresholds, squares=False)["amount_tp"]
+    corners = task.sweep.corners
+    caught = task.fields(corners.thresholds, squares=False)["amount_tp"]
     return at_even_ranks(corners.thresholds[hull(corners.fp, caught)], most)

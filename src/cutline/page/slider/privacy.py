@@ -25,23 +25,23 @@ HULL_STOPS = 50
 FEWEST_AMOUNTS = 3  # In a sum. Of two, either one gives the other away.
 
 
-def private_start(ev: Any) -> Any:
+def private_start(task: Any) -> Any:
     """The evaluation, with a default threshold that is a row's score moved off it. A stated one stays."""
-    if ev.explicit_threshold is not None or ev.threshold in (None, 0.5) or isinstance(ev, Regression):
-        return ev
-    return ev.at(operating_point(replace(ev, goal=None), ev.headline[0], _in_gap(ev.sweep, ev.threshold)))
+    if task.explicit_threshold is not None or task.threshold in (None, 0.5) or isinstance(task, Regression):
+        return task
+    return task.at(operating_point(replace(task, goal=None), task.headline[0], _in_gap(task.sweep, task.threshold)))
 
 
-def private_slider(ev: Any) -> tuple[Axis, Presets, Floats]:
+def private_slider(task: Any) -> tuple[Axis, Presets, Floats]:
     """The same for any choice of views, since two lists of stops would reveal more than each."""
-    sweep, axis, marks = ev.sweep, _rounded(axis_for(ev.sweep)), presets(ev, 8 * HULL_STOPS)
+    sweep, axis, marks = task.sweep, _rounded(axis_for(task.sweep)), presets(task, 8 * HULL_STOPS)
 
     def moved(cut: Any) -> Any:
-        if cut is None or cut == ev.threshold:
+        if cut is None or cut == task.threshold:
             return cut
         if isinstance(cut, Mapping):
-            return {name: _in_gap(ev.counts.binary(code).sweep, cut[name]) for code, name in enumerate(ev.labels)}
-        return _in_gap(sweep, math.nextafter(cut, math.inf) if isinstance(ev, Regression) else cut)
+            return {name: _in_gap(task.counts.binary(code).sweep, cut[name]) for code, name in enumerate(task.labels)}
+        return _in_gap(sweep, math.nextafter(cut, math.inf) if isinstance(task, Regression) else cut)
 
     jumps, budgets = (
         [one | {"threshold": moved(one["threshold"])} for one in some] for some in (marks.jumps, marks.budgets)
@@ -55,11 +55,11 @@ def private_slider(ev: Any) -> tuple[Axis, Presets, Floats]:
     optima = [end for one in (*jumps[::-1], *budgets) for end in ends(one["threshold"])]
     corners = sweep.corners
     bends = (
-        at_even_ranks(corners.thresholds[hull(corners.fp, corners.tp)], HULL_STOPS) if isinstance(ev, Binary) else []
+        at_even_ranks(corners.thresholds[hull(corners.fp, corners.tp)], HULL_STOPS) if isinstance(task, Binary) else []
     )
     unparted = np.setdiff1d(sweep.countable(grid), grid)  # A lazy table's bins, where a round number would part one.
     between = [moved(float(cut)) for cut in (*ends(marks.peak), *marks.others, *bends, *unparted)]
-    stops = _apart(_priced(ev), ends(ev.threshold), [*outer, *optima, *rounds, *between])
+    stops = _apart(_priced(task), ends(task.threshold), [*outer, *optima, *rounds, *between])
 
     def reachable(cut: Any) -> bool:
         return all(end in stops for end in ends(cut))
@@ -97,10 +97,10 @@ def _shortest(below: float, above: float) -> float:
     return next((float(text) for text in texts if below < float(text) < above), float(above))
 
 
-def _priced(ev: Any) -> list[Ranked]:
+def _priced(task: Any) -> list[Ranked]:
     """For each cost that is a column, the scores at which one of its amounts enters or leaves the sum."""
-    rows, found = ev.rows, []
-    for (actual, predicted), price in ev.prices.items():
+    rows, found = task.rows, []
+    for (actual, predicted), price in task.prices.items():
         if isinstance(price, str):
             inside = (rows.actual == actual) & (rows.amounts(price) != 0)
             if not rows.binary:  # A row that never has an answer stays in its cell at every threshold.

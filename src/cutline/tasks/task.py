@@ -1,26 +1,27 @@
-"""The inside of every evaluation: its state, and what each task must supply."""
+"""What all tasks share, and what each must supply."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from inspect import isfunction
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NoReturn, Self, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
 
+from cutline.counts.cells import Cells
 from cutline.counts.pairs import Pairs
 from cutline.decision.costs import Prices, price_cells
-from cutline.decision.goals import Goal
-from cutline.decision.results import OperatingPoint
+from cutline.decision.goals import Goal, check_goal, cost_columns_of, limited_metrics_of, requirements_of
+from cutline.decision.results import ConfusionMatrix, OperatingPoint, aligned
 from cutline.errors import InputError, counted
-from cutline.formatting import count_text
+from cutline.formatting import count_text, terminal_text
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
 from cutline.inputs.hierarchy import Path
 from cutline.intervals.methods import Uncertainty
+from cutline.metrics.binary import BINARY
+from cutline.metrics.calibration import Calibration
 from cutline.metrics.metric import Metric
 from cutline.metrics.tables import TABLES, find_metric
-from cutline.progress import shows_progress
 from cutline.tasks.below_chance import BelowChance
 
 T = TypeVar("T")
@@ -29,10 +30,10 @@ Cut: TypeAlias = Any  # A checked threshold: None, a number, a zone's (low, high
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Core(ABC):
-    """Members that start with an underscore are shared with the views, and are not part of the interface."""
+class Task(ABC):
+    """The inside of an `Evaluation`: checked rows, a threshold and a goal. Each kind of task is a subclass."""
 
-    task: ClassVar[str]
+    kind: ClassVar[str]
     why_no_default: ClassVar[str] = "the scores are not probabilities, so 0.5 means nothing"
     tested_metric: ClassVar[str] = "auc"  # What a paired test compares.
     shares_threshold: ClassVar[bool] = False  # Whether models can be compared only at one threshold.
@@ -42,12 +43,6 @@ class Core(ABC):
     explicit_threshold: Threshold
     goal: Goal | None = field(default=None, kw_only=True)
     cache: dict[Hashable, Any] = field(default_factory=dict, kw_only=True)  # Shared by all copies.
-
-    def __init_subclass__(cls) -> None:
-        """With enough rows, any public method is slow."""
-        for name, member in list(vars(cls).items()):
-            if isfunction(member) and not name.startswith("_"):
-                setattr(cls, name, shows_progress(member))
 
     @classmethod
     @abstractmethod
@@ -121,7 +116,7 @@ class Core(ABC):
     @property
     def limited_metrics(self) -> list[str]:
         """The metrics that the goal limits."""
-        return self.goal._limited if self.goal else []
+        return limited_metrics_of(self.goal) if self.goal else []
 
     def cell_codes(self, actual: Any, predicted: Any) -> tuple[Any, Any]:
         """A cell as the user names it, checked for `cell_rows`."""
@@ -175,7 +170,7 @@ class Core(ABC):
 
     @property
     def table_name(self) -> str:
-        return self.task
+        return self.kind
 
     @property
     def metric_table(self) -> dict[str, Metric]:
@@ -257,15 +252,15 @@ class Core(ABC):
     def validate_goal(self, goal: Goal) -> None:
         """Refuse a goal that these rows cannot be held to."""
         table = self.metric_table
-        for column in goal._columns:
+        for column in cost_columns_of(goal):
             self.rows.amounts(column)
-        for name, rule, _ in goal._requirements:
+        for name, rule, _ in requirements_of(goal):
             find_metric(name, table, rule)
         if goal.beta != 1 and "fbeta" not in table:
             raise InputError("beta: only a binary task has F-beta. Leave it out, or call .one_vs_rest(label) first.")
 
     def refuse(self, argument: str, reason: str, fix: str = "See .metrics() and .rows().") -> NoReturn:
-        raise InputError(f"{argument}: a {self.task} task {reason}. {fix}")
+        raise InputError(f"{argument}: a {self.kind} task {reason}. {fix}")
 
     def require_scores(self, argument: str) -> None:
         if not self.has_scores:
@@ -294,3 +289,163 @@ class Core(ABC):
 
     def _series(self, values: Mapping[str, Any]) -> "pd.Series[float]":
         return pd.Series({name: float(values[name]) for name in self.metric_table}, dtype=float, name=self.name)
+
+    @property
+    def threshold(self) -> Cut:
+        """The default threshold of every call and view, or None when every row keeps its given answer."""
+        return self.resolve(None)
+
+    @property
+    def labels(self) -> list[Any]:
+        """The classes in the matrix's order. A binary task lists the positive class first."""
+        return list(self.rows.classes.names)
+
+    @property
+    def dropped(self) -> int:
+        """How many rows `missing="drop"` and `ignore` left out."""
+        return self.rows.source.dropped if self.rows.source else 0
+
+    @property
+    def auc_error(self) -> float:
+        """The most by which a ROC AUC can differ from the exact one: 0, unless a lazy table's scores were binned."""
+        return 0.0
+
+    def at(self, threshold: Threshold = None, goal: Goal | None = None) -> Self:
+        """A copy with another threshold or goal. It shares the counts, so it costs nothing."""
+        copy = self
+        if threshold is not None:
+            cut = self.resolve(threshold)
+            copy = replace(copy, explicit_threshold=threshold if isinstance(threshold, OperatingPoint) else cut)
+        if goal is not None:
+            copy = replace(copy, goal=check_goal(goal))
+        if copy.goal and (goal or copy.table_name != self.table_name):
+            copy.validate_goal(copy.goal)
+        return copy
+
+    def matrix(self, threshold: Threshold = None) -> ConfusionMatrix:
+        """The confusion matrix, with actual classes as rows."""
+        task = self.without_goal_at(threshold)
+        return task.matrix_at(task.threshold)
+
+    def metrics(self, threshold: Threshold = None) -> "pd.Series[float]":
+        """Every metric by name. 0/0 is NaN."""
+        task = self.at(threshold)
+        return task._series(task.values(task.threshold))
+
+    def per_class(self, threshold: Threshold = None) -> pd.DataFrame:
+        """One row for each class against the rest: support, cells, precision, recall, F1 and, with scores, AUC."""
+        task = self.without_goal_at(threshold)
+        cells = task.class_cells(task.threshold)
+        columns = {"support": cells.tp + cells.fn, **cells.counts()}
+        columns |= {name: BINARY[name](cells) for name in ("precision", "recall", "f1")}
+        if (aucs := self.class_aucs()) is not None:
+            columns["roc_auc"] = aucs
+        return pd.DataFrame(columns, self.label_index().rename("class"))
+
+    def cell_frame(self, actual: Any = None, predicted: Any = None, threshold: Threshold = None) -> pd.DataFrame:
+        """A cell's rows of `data`, under their own index, most confident first. Leave a side out for all its cells."""
+        cut = self.resolve(threshold)
+        return self._frame(self.cell_rows(*self.cell_codes(actual, predicted), cut), cut, "rows")
+
+    def mistakes(self, threshold: Threshold = None) -> pd.DataFrame:
+        """Every row with a wrong answer, in the form of `rows`, most confident first. No answer is no mistake."""
+        cut = self.resolve(threshold)
+        return self._frame(self.wrong_rows(cut), cut, "mistakes")
+
+    def calibration(self, bins: int = 10) -> Calibration:
+        """How well scores in [0, 1] serve as probabilities, over `bins` ranges of equal width."""
+        found = self.cached(("calibration", repr(bins)), lambda: self.calibrate(bins))
+        return replace(found, bins=found.bins.copy())
+
+    def at_prevalence(self, prevalence: float) -> "Task":
+        """A projection of a binary evaluation to where this share of the rows is positive. Their total stays."""
+        fix = " Call .one_vs_rest(label) first." if self.labels else ""
+        raise InputError(f"prevalence: only a binary task has a positive class.{fix}")
+
+    def at_level(self, depth: int) -> "Task":
+        """The hierarchy summed up to that depth, where the top level is 1. A row keeps its predicted class's branch."""
+        self.refuse("at_level", "has no hierarchy", "Pass hierarchy= with several classes.")
+
+    def confusions(self, threshold: Threshold = None) -> pd.DataFrame:
+        """The mistakes by `actual` and `predicted` class, commonest first."""
+        if not self.labels:
+            self.refuse("confusions", "has no classes")
+        task = self.without_goal_at(threshold)
+        pairs, names = task.pairs(task.threshold), self.label_index()
+        wrong = (pairs.actual != pairs.predicted) & (pairs.predicted < pairs.size) & (pairs.count > 0)
+        actual, predicted = pairs.actual[wrong], pairs.predicted[wrong]
+        table = pd.DataFrame({"actual": names[actual], "predicted": names[predicted], "count": pairs.count[wrong]})
+        if self.class_paths:
+            tree = self.rows.tree
+            table["distance"] = tree.depths[actual] + tree.depths[predicted] - 2 * tree.shared(actual, predicted)
+        return table.sort_values("count", ascending=False, kind="stable", ignore_index=True)
+
+    @abstractmethod
+    def curve(self) -> pd.DataFrame:
+        """One row for each distinct threshold, ascending: counts and metrics. The last row flags nothing."""
+
+    def best(self, metric: str | None = None, goal: Goal | None = None) -> OperatingPoint:
+        """The best of all distinct scores that meet the goal; among equals, the highest. May raise GoalNotMet."""
+        if isinstance(metric, Goal):
+            raise InputError("metric: got a Goal. Pass it as goal=.")
+        return self.at(goal=goal).search_best(metric)
+
+    @abstractmethod
+    def one_vs_rest(self, label: Any) -> "Task":
+        """A binary evaluation of one class against all others."""
+
+    @abstractmethod
+    def baseline(self) -> "pd.Series[float]":
+        """What the best constant answer scores, by metric: one class, one set of labels or, in regression, the mean."""
+
+    def limits_on(self, metric: str) -> list[float]:
+        """The goal's limits on a metric."""
+        return [one.value for one in requirements_of(self.goal) if one.metric == metric] if self.goal else []
+
+    def __repr__(self) -> str:
+        values = self.metrics()
+        lines = [[name, terminal_text(values[name], self.limits_on(name))] for name in self.headline]
+        cut = None
+        if self.threshold is not None and not isinstance(self.threshold, dict):
+            cut = f"threshold {self.threshold!r}{self.threshold_note}"
+        matrix = [str(self.matrix())] if 0 < len(self.labels) <= 20 else []
+        return "\n\n".join(
+            ["\n".join(filter(None, [self.name, ", ".join(self.facts()), cut])), *matrix, aligned(lines)]
+        )
+
+    @abstractmethod
+    def search_best(self, metric: str | None) -> OperatingPoint: ...
+
+    @abstractmethod
+    def matrix_at(self, threshold: Cut) -> ConfusionMatrix: ...
+
+    @abstractmethod
+    def calibrate(self, bins: int) -> Calibration: ...
+
+    def without_goal_at(self, threshold: Threshold) -> Self:
+        """For counts alone, which a goal that does not fit a review zone must not refuse."""
+        return replace(self, goal=None).at(threshold)
+
+    def _frame(self, found: Ints, threshold: Cut, call: str) -> pd.DataFrame:
+        if (source := self.rows.source) is None:
+            raise InputError(f"{call}: a matrix of counts has no rows. Pass the labels to evaluate() instead.")
+        frame: pd.DataFrame = source.take(found, source.table.names)
+        return frame if source.table.names else frame.assign(**self.row_columns(found, threshold))
+
+    def class_cells(self, threshold: Cut) -> Cells:
+        """Each class's cells against the rest."""
+        return self.pairs(threshold).per_class()
+
+    @property
+    def decision_views(self) -> tuple[str, ...]:
+        """The views that appear only when their data was given."""
+        given = {"costs": self.prices, "groups": "group" in self.rows.parts, "folds": "fold" in self.rows.parts}
+        return tuple(view for view, data in given.items() if data)
+
+    def parts(self, kind: str) -> dict[Any, "Task"]:
+        """Each part at the threshold of the whole, and with its goal. Parts are counted once for all copies."""
+        parts = self.cached(
+            kind, lambda: {name: self.part_from_rows(rows, str(name)) for name, rows in self.rows.split(kind)}
+        )
+        threshold = self.threshold if self.explicit_threshold is None else self.explicit_threshold
+        return {name: replace(part, explicit_threshold=threshold, goal=self.goal) for name, part in parts.items()}

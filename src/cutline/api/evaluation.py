@@ -1,40 +1,61 @@
-"""What every evaluation offers, whatever its task."""
+"""`Evaluation`, which documents the public calls and leaves the work to its task."""
 
-from abc import abstractmethod
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any
 
 import pandas as pd
 
-from cutline.breakdown.parts import part_table, split
-from cutline.counts.cells import Cells
-from cutline.decision.goals import Goal, check_goal
-from cutline.decision.results import ConfusionMatrix, OperatingPoint, aligned
+from cutline.breakdown.parts import part_table
+from cutline.decision.goals import Goal
+from cutline.decision.results import ConfusionMatrix, OperatingPoint
 from cutline.decision.verdicts import Verdict, verdict_on
-from cutline.errors import InputError
-from cutline.formatting import terminal_text
-from cutline.inputs.columns.arrays import Ints
-from cutline.metrics.binary import BINARY
 from cutline.metrics.calibration import Calibration
-from cutline.tasks.core import Core, Cut
-from cutline.tasks.core import Threshold as Threshold
+from cutline.progress import shows_progress
+from cutline.tasks.task import Cut, Task, Threshold
 from cutline.tasks.uncertainty import interval_table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Evaluation(Core):
+class Evaluation:
     """A model's predictions, counted. Immutable: `evaluate` makes one, and `at` a cheap copy.
-
-    Attributes:
-        task: "binary", "multiclass", "multilabel" or "regression".
-        name: The page's title, or None.
-        goal: The default goal of every call and view, or None.
 
     >>> import cutline as cl
     >>> ev = cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9], name="First try")
     >>> ev.task, ev.name, ev.goal
     ('binary', 'First try', None)
     """
+
+    _task: Task
+
+    @property
+    def task(self) -> str:
+        """The kind of task: "binary", "multiclass", "multilabel" or "regression".
+
+        >>> import cutline as cl
+        >>> cl.examples.news().task
+        'multiclass'
+        """
+        return self._task.kind
+
+    @property
+    def name(self) -> str | None:
+        """The page's title, or None.
+
+        >>> import cutline as cl
+        >>> cl.examples.news().name
+        'News topics'
+        """
+        return self._task.name
+
+    @property
+    def goal(self) -> Goal | None:
+        """The default goal of every call and view, or None.
+
+        >>> import cutline as cl
+        >>> cl.examples.contracts().at(goal=cl.Goal(beta=2)).goal
+        Goal(beta=2)
+        """
+        return self._task.goal
 
     @property
     def threshold(self) -> Cut:
@@ -44,7 +65,7 @@ class Evaluation(Core):
         >>> cl.evaluate([0, 1], [0.2, 0.9]).threshold, cl.evaluate([0, 1], predicted=[0, 1]).threshold
         (0.5, None)
         """
-        return self.resolve(None)
+        return self._task.threshold
 
     @property
     def labels(self) -> list[Any]:
@@ -54,7 +75,7 @@ class Evaluation(Core):
         >>> cl.evaluate([0, 1], [0.2, 0.9]).labels
         [1, 0]
         """
-        return list(self.rows.classes.names)
+        return self._task.labels
 
     @property
     def dropped(self) -> int:
@@ -64,7 +85,7 @@ class Evaluation(Core):
         >>> cl.evaluate([0, 1, 1], [0.2, 0.9, None], missing="drop").dropped
         1
         """
-        return self.rows.source.dropped if self.rows.source else 0
+        return self._task.dropped
 
     @property
     def auc_error(self) -> float:
@@ -75,9 +96,10 @@ class Evaluation(Core):
         >>> 0 < cl.evaluate("y", "score", data=table).auc_error <= 0.0001
         True
         """
-        return 0.0
+        return self._task.auc_error
 
-    def at(self, threshold: Threshold = None, goal: Goal | None = None) -> Self:
+    @shows_progress
+    def at(self, threshold: Threshold = None, goal: Goal | None = None) -> "Evaluation":
         """A copy with another threshold or goal. It shares the counts, so it costs nothing.
 
         Here, as in every call, None stands for the evaluation's own. `reset` clears them.
@@ -86,17 +108,10 @@ class Evaluation(Core):
         >>> cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).at(0.7).matrix().tp
         1
         """
-        copy = self
-        if threshold is not None:
-            cut = self.resolve(threshold)
-            copy = replace(copy, explicit_threshold=threshold if isinstance(threshold, OperatingPoint) else cut)
-        if goal is not None:
-            copy = replace(copy, goal=check_goal(goal))
-        if copy.goal and (goal or copy.table_name != self.table_name):
-            copy.validate_goal(copy.goal)
-        return copy
+        return self._with(self._task.at(threshold, goal))
 
-    def reset(self) -> Self:
+    @shows_progress
+    def reset(self) -> "Evaluation":
         """A copy with the default threshold and no goal.
 
         >>> import cutline as cl
@@ -106,8 +121,9 @@ class Evaluation(Core):
         >>> ev.reset().at(ev.threshold).threshold  # Without the goal alone.
         0.7
         """
-        return replace(self, explicit_threshold=None, goal=None)
+        return Evaluation(replace(self._task, explicit_threshold=None, goal=None))
 
+    @shows_progress
     def matrix(self, threshold: Threshold = None) -> ConfusionMatrix:
         """The confusion matrix, with actual classes as rows.
 
@@ -115,9 +131,9 @@ class Evaluation(Core):
         >>> int(cl.examples.news().matrix().counts.loc["Technology", "Business"])
         3
         """
-        ev = self.without_goal_at(threshold)
-        return ev.matrix_at(ev.threshold)
+        return self._task.matrix(threshold)
 
+    @shows_progress
     def metrics(self, threshold: Threshold = None) -> "pd.Series[float]":
         """Every metric by name. 0/0 is NaN.
 
@@ -125,9 +141,9 @@ class Evaluation(Core):
         >>> cl.examples.contracts().metrics()[["precision", "recall"]].to_dict()
         {'precision': 0.5, 'recall': 0.2}
         """
-        ev = self.at(threshold)
-        return ev._series(ev.values(ev.threshold))
+        return self._task.metrics(threshold)
 
+    @shows_progress
     def per_class(self, threshold: Threshold = None) -> pd.DataFrame:
         """One row for each class against the rest: support, cells, precision, recall, F1 and, with scores, AUC.
 
@@ -135,15 +151,10 @@ class Evaluation(Core):
         >>> cl.examples.news().per_class()[["tp", "fp", "fn"]].loc["Technology"].tolist()
         [13, 8, 4]
         """
-        ev = self.without_goal_at(threshold)
-        cells = ev.class_cells(ev.threshold)
-        columns = {"support": cells.tp + cells.fn, **cells.counts()}
-        columns |= {name: BINARY[name](cells) for name in ("precision", "recall", "f1")}
-        if (aucs := self.class_aucs()) is not None:
-            columns["roc_auc"] = aucs
-        return pd.DataFrame(columns, self.label_index().rename("class"))
+        return self._task.per_class(threshold)
 
-    def cell_frame(self, actual: Any = None, predicted: Any = None, threshold: Threshold = None) -> pd.DataFrame:
+    @shows_progress
+    def rows(self, actual: Any = None, predicted: Any = None, threshold: Threshold = None) -> pd.DataFrame:
         """A cell's rows of `data`, under their own index, most confident first. Leave a side out for all its cells.
 
         Without `data`, the columns are the actual class, the predicted class and the score. Rows whose `predicted`
@@ -156,9 +167,9 @@ class Evaluation(Core):
         2       0          1    0.9
         0       0          1    0.6
         """
-        cut = self.resolve(threshold)
-        return self._frame(self.cell_rows(*self.cell_codes(actual, predicted), cut), cut, "rows")
+        return self._task.cell_frame(actual, predicted, threshold)
 
+    @shows_progress
     def mistakes(self, threshold: Threshold = None) -> pd.DataFrame:
         """Every row with a wrong answer, in the form of `rows`, most confident first. No answer is no mistake.
 
@@ -171,9 +182,9 @@ class Evaluation(Core):
         1       1          0    0.1
         0       0          1    0.6
         """
-        cut = self.resolve(threshold)
-        return self._frame(self.wrong_rows(cut), cut, "mistakes")
+        return self._task.mistakes(threshold)
 
+    @shows_progress
     def intervals(self, threshold: Threshold = None, level: float = 0.95, seed: int = 0) -> pd.DataFrame:
         """Each metric's `value`, its confidence interval from `low` to `high`, and the `method`, or why there is none.
 
@@ -181,9 +192,10 @@ class Evaluation(Core):
         >>> cl.examples.contracts().intervals().round(3).loc["recall"].to_dict()
         {'value': 0.2, 'low': 0.036, 'high': 0.624, 'method': 'Wilson'}
         """
-        ev = self.at(threshold)
-        return interval_table(ev, ev.threshold, level, seed)
+        task = self._task.at(threshold)
+        return interval_table(task, task.threshold, level, seed)
 
+    @shows_progress
     def check(self, goal: Goal | None = None, threshold: Threshold = None) -> Verdict:
         """Whether the goal is met at the threshold. It never picks a threshold; an undefined metric fails.
 
@@ -191,8 +203,9 @@ class Evaluation(Core):
         >>> bool(cl.examples.contracts().check(cl.Goal(at_least={"accuracy": 0.9})))
         True
         """
-        return verdict_on(self.at(threshold, goal))
+        return verdict_on(self._task.at(threshold, goal))
 
+    @shows_progress
     def by_group(self, threshold: Threshold = None) -> pd.DataFrame:
         """One row for each group: counts, metrics, 95% Wilson bounds such as `recall_low`, and `meets_goal`.
 
@@ -201,8 +214,9 @@ class Evaluation(Core):
         >>> ev.by_group()["recall"].to_dict()
         {'north': 0.5, 'south': 1.0}
         """
-        return part_table(self.at(threshold), "group")
+        return part_table(self._task.at(threshold), "group")
 
+    @shows_progress
     def by_fold(self, threshold: Threshold = None) -> pd.DataFrame:
         """The same as `by_group`, for folds. `metrics` pools the folds; a mean here skips those that are undefined.
 
@@ -211,8 +225,9 @@ class Evaluation(Core):
         >>> ev.by_fold()["roc_auc"].agg(["mean", "count"]).to_dict()
         {'mean': 1.0, 'count': 1.0}
         """
-        return part_table(self.at(threshold), "fold")
+        return part_table(self._task.at(threshold), "fold")
 
+    @shows_progress
     def calibration(self, bins: int = 10) -> Calibration:
         """How well scores in [0, 1] serve as probabilities, over `bins` ranges of equal width.
 
@@ -220,9 +235,9 @@ class Evaluation(Core):
         >>> cl.evaluate([0, 1], [0.5, 0.5]).calibration().brier
         0.25
         """
-        found = self.cached(("calibration", repr(bins)), lambda: self.calibrate(bins))
-        return replace(found, bins=found.bins.copy())
+        return self._task.calibration(bins)
 
+    @shows_progress
     def at_prevalence(self, prevalence: float) -> "Evaluation":
         """A projection of a binary evaluation to where this share of the rows is positive. Their total stays.
 
@@ -230,9 +245,9 @@ class Evaluation(Core):
         >>> print(f"{cl.examples.contracts().at_prevalence(0.5).metrics()['precision']:.2f}")
         0.95
         """
-        fix = " Call .one_vs_rest(label) first." if self.labels else ""
-        raise InputError(f"prevalence: only a binary task has a positive class.{fix}")
+        return Evaluation(self._task.at_prevalence(prevalence))
 
+    @shows_progress
     def at_level(self, depth: int) -> "Evaluation":
         """The hierarchy summed up to that depth, where the top level is 1. A row keeps its predicted class's branch.
 
@@ -243,8 +258,9 @@ class Evaluation(Core):
         >>> ev.at_level(1).per_class()["tp"].to_dict()
         {'car': 1, 'pet': 2}
         """
-        self.refuse("at_level", "has no hierarchy", "Pass hierarchy= with several classes.")
+        return Evaluation(self._task.at_level(depth))
 
+    @shows_progress
     def confusions(self, threshold: Threshold = None) -> pd.DataFrame:
         """The mistakes by `actual` and `predicted` class, commonest first.
 
@@ -256,19 +272,9 @@ class Evaluation(Core):
           actual predicted  count
         0    cat       dog      1
         """
-        if not self.labels:
-            self.refuse("confusions", "has no classes")
-        ev = self.without_goal_at(threshold)
-        pairs, names = ev.pairs(ev.threshold), self.label_index()
-        wrong = (pairs.actual != pairs.predicted) & (pairs.predicted < pairs.size) & (pairs.count > 0)
-        actual, predicted = pairs.actual[wrong], pairs.predicted[wrong]
-        table = pd.DataFrame({"actual": names[actual], "predicted": names[predicted], "count": pairs.count[wrong]})
-        if self.class_paths:
-            tree = self.rows.tree
-            table["distance"] = tree.depths[actual] + tree.depths[predicted] - 2 * tree.shared(actual, predicted)
-        return table.sort_values("count", ascending=False, kind="stable", ignore_index=True)
+        return self._task.confusions(threshold)
 
-    @abstractmethod
+    @shows_progress
     def curve(self) -> pd.DataFrame:
         """One row for each distinct threshold, ascending: counts and metrics. The last row flags nothing.
 
@@ -278,7 +284,9 @@ class Evaluation(Core):
         >>> cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).curve()["tp"].tolist()
         [2, 2, 1, 0]
         """
+        return self._task.curve()
 
+    @shows_progress
     def best(self, metric: str | None = None, goal: Goal | None = None) -> OperatingPoint:
         """The best of all distinct scores that meet the goal; among equals, the highest. May raise GoalNotMet.
 
@@ -290,11 +298,9 @@ class Evaluation(Core):
         >>> cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).best("precision").threshold
         0.9
         """
-        if isinstance(metric, Goal):
-            raise InputError("metric: got a Goal. Pass it as goal=.")
-        return self.at(goal=goal).search_best(metric)
+        return self._task.best(metric, goal)
 
-    @abstractmethod
+    @shows_progress
     def one_vs_rest(self, label: Any) -> "Evaluation":
         """A binary evaluation of one class against all others.
 
@@ -304,8 +310,9 @@ class Evaluation(Core):
         >>> cl.examples.news().one_vs_rest("Technology").matrix().fp
         8
         """
+        return self._with(self._task.one_vs_rest(label))
 
-    @abstractmethod
+    @shows_progress
     def baseline(self) -> "pd.Series[float]":
         """What the best constant answer scores, by metric: one class, one set of labels or, in regression, the mean.
 
@@ -313,50 +320,14 @@ class Evaluation(Core):
         >>> float(cl.examples.contracts().baseline()["accuracy"])
         0.95
         """
-
-    def limits_on(self, metric: str) -> list[float]:
-        """The goal's limits on a metric."""
-        return [one.value for one in self.goal._requirements if one.metric == metric] if self.goal else []
+        return self._task.baseline()
 
     def __repr__(self) -> str:
-        values = self.metrics()
-        lines = [[name, terminal_text(values[name], self.limits_on(name))] for name in self.headline]
-        cut = None
-        if self.threshold is not None and not isinstance(self.threshold, dict):
-            cut = f"threshold {self.threshold!r}{self.threshold_note}"
-        matrix = [str(self.matrix())] if 0 < len(self.labels) <= 20 else []
-        return "\n\n".join(
-            ["\n".join(filter(None, [self.name, ", ".join(self.facts()), cut])), *matrix, aligned(lines)]
-        )
+        return repr(self._task)
 
-    @abstractmethod
-    def search_best(self, metric: str | None) -> OperatingPoint: ...
+    def _with(self, task: Task) -> "Evaluation":
+        return self if task is self._task else Evaluation(task)
 
-    @abstractmethod
-    def matrix_at(self, threshold: Cut) -> ConfusionMatrix: ...
 
-    @abstractmethod
-    def calibrate(self, bins: int) -> Calibration: ...
-
-    def without_goal_at(self, threshold: Threshold) -> Self:
-        """For counts alone, which a goal that does not fit a review zone must not refuse."""
-        return replace(self, goal=None).at(threshold)
-
-    def _frame(self, found: Ints, threshold: Cut, call: str) -> pd.DataFrame:
-        if (source := self.rows.source) is None:
-            raise InputError(f"{call}: a matrix of counts has no rows. Pass the labels to evaluate() instead.")
-        frame: pd.DataFrame = source.take(found, source.table.names)
-        return frame if source.table.names else frame.assign(**self.row_columns(found, threshold))
-
-    def class_cells(self, threshold: Cut) -> Cells:
-        """Each class's cells against the rest."""
-        return self.pairs(threshold).per_class()
-
-    @property
-    def decision_views(self) -> tuple[str, ...]:
-        """The views that appear only when their data was given."""
-        given = {"costs": self.prices, "groups": "group" in self.rows.parts, "folds": "fold" in self.rows.parts}
-        return tuple(view for view, data in given.items() if data)
-
-    def parts(self, kind: str) -> dict[Any, "Evaluation"]:
-        return split(self, kind)
+def unwrap(evaluation: Evaluation) -> Task:
+    return evaluation._task

@@ -1,0 +1,146 @@
+"""`compare`, and the `Comparison` that it returns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from cutline.api.evaluation import Evaluation, unwrap
+from cutline.comparison.comparison import ComparedModels, compare_models
+from cutline.decision.frozen import FrozenDict
+from cutline.decision.goals import Goal
+from cutline.decision.verdicts import Verdict
+from cutline.errors import InputError
+from cutline.progress import shows_progress
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison:
+    """What `compare` returns.
+
+    Attributes:
+        models: The evaluations by name, each at its threshold and with the goal.
+        goal: The goal for all, or None.
+        baseline: The name of the model to beat, or None.
+        primary: The metric that ranks the models: the cost per row if there are costs, else an F score, the
+            coverage or the MAE.
+        secondary: What each model takes to run, one row for each. Lower is better.
+
+    >>> import cutline as cl
+    >>> a, b = cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]), cl.evaluate([0, 1, 0, 1], predicted=[0, 1, 0, 0])
+    >>> c = cl.compare({"a": a, "b": b}, baseline="b", secondary={"a": {"watts": 5}})
+    >>> c.models["a"].threshold, c.goal, c.baseline, c.primary, list(c.secondary)
+    (0.6, None, 'b', 'f1', ['watts'])
+    """
+
+    models: dict[str, Evaluation]
+    goal: Goal | None
+    baseline: str | None
+    primary: str
+    secondary: pd.DataFrame
+    _compared: ComparedModels
+
+    @shows_progress
+    def table(self) -> pd.DataFrame:
+        """One row for each model: its threshold, metrics, secondary metrics and three judgements.
+
+        `chosen`: the threshold is "stated", the "best", the "nearest miss", a "shared" tolerance, or there is "none".
+        `beats_baseline`: it does better than the baseline model, or than the best constant answer if none was named.
+        `pareto`: it meets the goal, and no other that does is as good on the primary and every secondary metric, and
+        better on one.
+
+        >>> import cutline as cl
+        >>> ev = cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9])
+        >>> cl.compare({"loose": ev.at(0.5), "strict": ev.at(0.9)}).table()["pareto"].to_dict()
+        {'loose': True, 'strict': False}
+        """
+        return self._compared.table()
+
+    @shows_progress
+    def test(self, first: str, second: str, level: float = 0.95, *, label: Any = None) -> "pd.Series[float]":
+        """Whether two models differ on the same rows: DeLong's test of their AUCs, and McNemar's of their answers.
+
+        The difference is the first's AUC minus the second's; with several classes, that of the macro AUCs. `label`
+        tests one class or label against the rest. Regression gives `mae_difference`, and counts a row within
+        tolerance as right.
+
+        >>> import cutline as cl
+        >>> y = [0, 0, 1, 1]
+        >>> c = cl.compare({"a": cl.evaluate(y, [0.1, 0.2, 0.8, 0.9]), "b": cl.evaluate(y, [0.1, 0.6, 0.4, 0.9])})
+        >>> float(c.test("a", "b")["auc_difference"])
+        0.25
+        """
+        return self._compared.test(first, second, level, label=label)
+
+    @shows_progress
+    def disagreements(self, first: str, second: str) -> pd.DataFrame:
+        """The rows that one model gets right and the other wrong, under their own index. `right` names the model.
+
+        >>> import cutline as cl
+        >>> a, b = cl.evaluate([0, 1, 1], predicted=[0, 1, 0]), cl.evaluate([0, 1, 1], predicted=[1, 1, 1])
+        >>> cl.compare({"a": a, "b": b}).disagreements("a", "b")["right"].to_dict()
+        {0: 'a', 2: 'b'}
+        """
+        return self._compared.disagreements(first, second)
+
+    @shows_progress
+    def check(self, max_drop: Mapping[str, float]) -> Verdict:
+        """True when no model is worse than the baseline model by more than `max_drop`, which is absolute, by metric.
+
+        It never picks a threshold: a model that states none is judged at its default, not at its best. A model that
+        misses the comparison's goal is named in the text, but does not make the verdict false.
+
+        >>> import cutline as cl
+        >>> old, new = cl.evaluate([0, 1, 1], predicted=[0, 1, 1]), cl.evaluate([0, 1, 1], predicted=[0, 1, 0])
+        >>> cl.compare({"old": old, "new": new}, baseline="old").check(max_drop={"recall": 0.01})
+        A model falls too far behind 'old'.
+        'new' missed: recall is 0.5, and must be at least 0.99.
+        """
+        return self._compared.check(max_drop)
+
+    def __repr__(self) -> str:
+        return repr(self._compared)
+
+
+@shows_progress
+def compare(
+    models: Mapping[str, Evaluation],
+    *,
+    goal: Goal | None = None,
+    baseline: str | None = None,
+    secondary: Mapping[str, Mapping[str, float]] | None = None,
+) -> Comparison:
+    """Set models side by side, each at its stated threshold or, lacking one, at its best within the goal.
+
+    Args:
+        models: Evaluations by name, all of one task.
+        goal: The goal for all. By default, the one that the evaluations have.
+        baseline: The name of the model to beat.
+        secondary: `{model: {name: number}}` for whatever a model takes to run: watts, seconds, money. Lower is
+            better. They rank only the models that meet the goal. `from_cv` brings its own seconds.
+
+    >>> import cutline as cl
+    >>> y = [0, 0, 1, 1]
+    >>> models = {"big": cl.evaluate(y, [0.1, 0.2, 0.8, 0.9]), "small": cl.evaluate(y, [0.1, 0.4, 0.6, 0.9])}
+    >>> cl.compare(models, secondary={"big": {"watts": 40}, "small": {"watts": 5}}).table()["pareto"].to_dict()
+    {'big': False, 'small': True}
+    """
+    if not isinstance(models, Mapping) or not models:
+        raise InputError('models: pass evaluations by name, such as {"svm": evaluate(...), "tree": evaluate(...)}.')
+    for name, model in models.items():
+        if not isinstance(name, str):
+            raise InputError(f"models: the name {name!r} is not text. Convert it with str().")
+        if not isinstance(model, Evaluation):
+            raise InputError(f"models: {name!r} is a {type(model).__name__}. Pass it through evaluate() or from_cv().")
+    tasks = {name: unwrap(model) for name, model in models.items()}
+    return wrap_comparison(compare_models(tasks, goal=goal, baseline=baseline, secondary=secondary))
+
+
+def wrap_comparison(compared: ComparedModels) -> Comparison:
+    models = FrozenDict({name: Evaluation(task) for name, task in compared.models.items()})
+    return Comparison(models, compared.goal, compared.baseline, compared.primary, compared.secondary, compared)
+
+
+def unwrap_comparison(comparison: Comparison) -> ComparedModels:
+    return comparison._compared
