@@ -32,7 +32,8 @@ def search(task: "Task", metric: Metric, thresholds: Floats) -> float | None:
     goal, table = task.goal or Goal(), task.metric_table
     limits = ((one, find_metric(one.metric, table, one.rule)) for one in requirements_of(goal))
     moving = [(one, limited) for one, limited in limits if limited.formula]
-    z = two_sided_level_of(goal) and z_for(two_sided_level_of(goal))
+    level = two_sided_level_of(goal)
+    z = level and z_for(level)
     for _, limited in moving:
         if z and not limited.bounds:
             raise InputError(
