@@ -5,7 +5,16 @@ import { useHostTheme } from "./hosts/theme.ts";
 import { playgroundSubject, playgroundTally } from "./model/playground.ts";
 import { useViewContext } from "./components/useViewContext.ts";
 import type { Host } from "./model/context.ts";
-import { cutOf, cutText, findStop, nearestCounted } from "./model/stops.ts";
+import {
+  addressParameter,
+  decodeThreshold,
+  encodeThreshold,
+  findCounts,
+  nearestCounted,
+  startingThreshold,
+  thresholdKey,
+  upperValue,
+} from "./model/threshold.ts";
 import type { Page } from "./schema/page.ts";
 import { Activity, activity, NO_KERNEL, useTimedOut } from "./components/activity.ts";
 import { ErrorBoundary } from "./components/ErrorBoundary.tsx";
@@ -35,7 +44,8 @@ export function Explorer(props: Props) {
 
 function Content({ page, host }: Props) {
   const track = useContext(Activity);
-  const [{ threshold, selection, parameters, extra: counted }, setShared] = useState(host.get);
+  const [{ threshold: encoded, selection, parameters, extra: counted }, setShared] = useState(host.get);
+  const threshold = decodeThreshold(encoded);
   const { playground } = page.subject;
   const subject = useMemo(
     () => playground ? playgroundSubject(page, parameters ?? playground) : page.subject,
@@ -43,8 +53,8 @@ function Content({ page, host }: Props) {
   );
   // A playground counts any threshold by itself.
   const extra = useMemo(
-    () => playground ? playgroundTally(playground.rows, subject.playground!, [threshold as number]) : counted,
-    [subject, counted, playground && threshold],
+    () => playground ? playgroundTally(playground.rows, subject.playground!, [upperValue(threshold)!]) : counted,
+    [subject, counted, playground && encoded],
   );
 
   useLayoutEffect(() => {
@@ -55,10 +65,10 @@ function Content({ page, host }: Props) {
 
   // While the kernel counts a threshold between stops, the page stays whole at the one before.
   const exact = useMemo(
-    () => findStop(subject, threshold, extra),
-    [subject, JSON.stringify(threshold), extra],
+    () => findCounts(subject, threshold, extra),
+    [subject, thresholdKey(threshold), extra],
   );
-  const shown = useRef(findStop(subject, subject.threshold)!);
+  const shown = useRef(findCounts(subject, startingThreshold(subject))!);
   shown.current = exact ?? shown.current;
   const timedOut = useTimedOut(!exact);
 
@@ -67,15 +77,15 @@ function Content({ page, host }: Props) {
     kernel: host.kernel,
     select: (cell) => host.set({ selection: cell }),
     setParameters: (parameters) => host.set({ parameters }),
-    go: (to) => host.set({ threshold: host.kernel || playground ? to : nearestCounted(subject, to) }),
+    go: (to) => host.set({ threshold: encodeThreshold(host.kernel || playground ? to : nearestCounted(subject, to)) }),
   });
   return (
     <>
       <Header context={context} />
       {timedOut && (
         <div class="cl-warning" role="status">
-          {NO_KERNEL} Only it can count the threshold {cutText(threshold)}, so the page stays at{" "}
-          {cutText(cutOf(context.results))}. The slider still works.
+          {NO_KERNEL} Only it can count the threshold {addressParameter(threshold).text}, so the page stays at{" "}
+          {addressParameter(context.results.threshold).text}. The slider still works.
         </div>
       )}
       <Layout context={context} />

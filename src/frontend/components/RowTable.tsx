@@ -3,7 +3,7 @@
 import { useState } from "preact/hooks";
 import type { ViewContext } from "../model/context.ts";
 import { count, fixed } from "../model/formatting.ts";
-import { cutOf } from "../model/stops.ts";
+import { encodeThreshold } from "../model/threshold.ts";
 import type { Listed, Lists, Rows } from "../schema/page.ts";
 import { NO_KERNEL, useKernelAnswer } from "./activity.ts";
 import { type Column, More, Table } from "./Table.tsx";
@@ -34,7 +34,7 @@ export function RowTable<Data extends Rows | Lists>(
   { context, kept, find, columns, most, total, sample, gaps }: Props<Data>,
 ) {
   const { subject, results, selection: cell } = context;
-  const cut = cutOf(results);
+  const threshold = encodeThreshold(results.threshold);
   const kernel = cell && context.kernel;
   const [wanted, setWanted] = useState(FIRST);
   const here = find(kept).slice(0, most);
@@ -43,8 +43,8 @@ export function RowTable<Data extends Rows | Lists>(
   const asking = kernel && (wanted > here.length || sample) && !whole;
   // One more than is wanted, to learn whether there are more.
   const { answer, timedOut } = useKernelAnswer(
-    asking ? JSON.stringify([cut, wanted]) : null,
-    () => kernel!.rows<Data>(cell!, cut, wanted + 1),
+    asking ? JSON.stringify([threshold, wanted]) : null,
+    () => kernel!.rows<Data>(cell!, threshold, wanted + 1),
   );
   const found = answer ? find(answer) : here;
   const shown = found.slice(0, wanted);

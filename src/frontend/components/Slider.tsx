@@ -3,6 +3,7 @@
 import { useState } from "preact/hooks";
 import type { ViewProps } from "../model/context.ts";
 import { fieldsAt, firstAtLeast, type Stop, thresholdAt } from "../model/stops.ts";
+import type { Handle } from "../model/threshold.ts";
 
 /** The rail, shaded where the goal is met, with one thumb or with the two of a review zone. */
 export function Sliders({ context }: ViewProps) {
@@ -16,15 +17,16 @@ export function Sliders({ context }: ViewProps) {
           <i key={start} style={{ left: along(start), width: along(low + end - start) }} />
         ))}
       </div>
-      {results.low && <Slider context={context} stop={results.low} end={0} />}
-      <Slider context={context} stop={results} end={results.low && 1} />
+      {results.stops.map((stop, i, stops) => (
+        <Slider key={i} context={context} stop={stop} handle={stops.length > 1 ? i as Handle : undefined} />
+      ))}
     </>
   );
 }
 
 /** With a `label` it is a plain, second slider for the same threshold. */
 export function Slider(
-  { context: { subject, move }, stop, end, label }: ViewProps & { stop: Stop; end?: 0 | 1; label?: string },
+  { context: { subject, move }, stop, handle, label }: ViewProps & { stop: Stop; handle?: Handle; label?: string },
 ) {
   const { tally } = subject;
   const slider = subject.slider!;
@@ -33,7 +35,7 @@ export function Slider(
   /** The nearest stop that way at which some row changes sides; failing that, the next stop. */
   function next(way: number): number {
     const { thresholds } = tally;
-    const now = stop.threshold ?? thresholds[0];
+    const now = stop.value ?? thresholds[0];
     const here = firstAtLeast(thresholds, now);
     const first = way > 0 && thresholds[here] !== now ? here : here + way;
     const counts = JSON.stringify(fieldsAt(stop.tally, stop.index));
@@ -57,20 +59,20 @@ export function Slider(
     }[event.key];
     if (!to) return;
     event.preventDefault();
-    move(to(), end);
+    move(to(), handle);
   }
 
   return (
     <input
       type="range"
-      class={label ? undefined : end === undefined ? "cl-slider" : "cl-slider cl-thumb"}
-      aria-label={label ?? (end === 0 ? "Low threshold" : "Threshold")}
-      aria-valuetext={String(stop.threshold ?? "none")}
+      class={label ? undefined : handle === undefined ? "cl-slider" : "cl-slider cl-thumb"}
+      aria-label={label ?? (handle === 0 ? "Low threshold" : "Threshold")}
+      aria-valuetext={String(stop.value ?? "none")}
       min={low}
       max={high}
       step="any"
       value={stop.position}
-      onInput={(event) => move(thresholdAt(tally, slider, event.currentTarget.valueAsNumber), end)}
+      onInput={(event) => move(thresholdAt(tally, slider, event.currentTarget.valueAsNumber), handle)}
       onKeyDown={press}
     />
   );

@@ -5,13 +5,13 @@ import type { LocalState, ViewContext } from "../model/context.ts";
 import { scanThresholds } from "../model/goal.ts";
 import { fold } from "../model/hierarchy.ts";
 import { computeResults } from "../model/results.ts";
-import { moved, type Stop } from "../model/stops.ts";
+import { type CountedThreshold, moveThreshold } from "../model/threshold.ts";
 import { repriced } from "../model/whatIf.ts";
 import type { Cell, Page, Subject } from "../schema/page.ts";
 
 type Outside = Pick<ViewContext, "selection" | "kernel" | "go" | "select" | "setParameters">;
 
-export function useViewContext(page: Page, whole: Subject, stop: Stop, outside: Outside): ViewContext {
+export function useViewContext(page: Page, whole: Subject, counted: CountedThreshold, outside: Outside): ViewContext {
   const [local, setLocal] = useState<LocalState>({ tab: null, focus: null, prices: {}, highlighted: null });
   const change = (update: Partial<LocalState>) => setLocal((before) => ({ ...before, ...update }));
   const whatIf = useMemo(() => repriced(local.prices), [local.prices]);
@@ -36,13 +36,13 @@ export function useViewContext(page: Page, whole: Subject, stop: Stop, outside: 
     whatIf,
     folded,
     unfolded: whole,
-    results: useMemo(
-      () => computeResults(page, subject, tree ? { ...stop, tally: tree.merge(stop.tally) } : stop, { whatIf }),
-      [subject, stop, whatIf],
-    ),
+    results: useMemo(() => {
+      const stops = tree ? counted.stops.map((stop) => ({ ...stop, tally: tree.merge(stop.tally) })) : counted.stops;
+      return computeResults(page, subject, { ...counted, stops }, { whatIf });
+    }, [subject, counted, whatIf]),
     scan: useMemo(() => scanThresholds(page, subject, whatIf), [subject, whatIf]),
     change,
-    move: (to, end) => outside.go(moved(stop, to, end)),
+    move: (to, handle) => outside.go(moveThreshold(counted.threshold, to, handle)),
     fold: (branches) => [setFolded(branches), select(null), outside.select(null), change({ focus: null })],
   };
 }

@@ -1,8 +1,16 @@
 // A page in a report or in ordinary HTML output, with no kernel behind it.
 
 import type { Host, SharedState } from "../model/context.ts";
-import { cutText, nearestCounted, same } from "../model/stops.ts";
-import type { Cell, Cut, Subject } from "../schema/page.ts";
+import {
+  addressParameter,
+  decodeThreshold,
+  encodeThreshold,
+  nearestCounted,
+  sameThreshold,
+  startingThreshold,
+  thresholdFromAddress,
+} from "../model/threshold.ts";
+import type { Cell, Subject } from "../schema/page.ts";
 
 /** With a `suffix`, the state is kept in the address: `#threshold=0.4&cell=0,1`, then `threshold2` and so on. */
 export function documentHost(subject: Subject, suffix: string | null): Host {
@@ -13,15 +21,8 @@ export function documentHost(subject: Subject, suffix: string | null): Host {
   let timer = 0;
 
   function load(): SharedState {
-    const numbers = (name: string) => address().get(name + suffix)?.split(",").map((text) => Number(text || NaN));
-    const [ends = [], cell] = [numbers("threshold"), numbers("cell")];
-    const zoned = Array.isArray(start.threshold);
-    const isCut = subject.slider && ends.length === 1 + +zoned && ends.every(Number.isFinite) &&
-      ends[0] <= ends.at(-1)!;
-    const none = subject.withholding && address().get(`threshold${suffix}`) === "none";
-    const each = numbers("labels");
-    const isEach = subject.tally.labels && subject.slider && each?.length === subject.classes.length &&
-      each.every(Number.isFinite);
+    const parameter = (name: string) => address().get(name + suffix);
+    const cell = parameter("cell")?.split(",").map((text) => Number(text || NaN));
     const [first, size] = [
       subject.tally.labels ? -1 : 0,
       subject.residuals ? subject.residuals.edges.length - 1 : subject.classes.length,
@@ -29,19 +30,21 @@ export function documentHost(subject: Subject, suffix: string | null): Host {
     const fits = (code: number, end: number) => Number.isInteger(code) && code >= first && code < end;
     const isCell = cell?.length === 2 && fits(cell[0], size) && fits(cell[1], size + +!subject.lists) &&
       Math.max(...cell) >= 0;
-    const cut = isEach ? { each } : isCut ? (zoned ? ends as Cut : ends[0]) : none ? null : start.threshold;
+    const threshold = encodeThreshold(nearestCounted(subject, thresholdFromAddress(subject, parameter)));
     return {
-      threshold: nearestCounted(subject, cut),
+      threshold,
       selection: cell ? (isCell ? cell as Cell : null) : start.selection,
     };
   }
 
   function save() {
     const params = address();
-    const { threshold, selection } = state;
+    const { selection } = state;
+    const threshold = decodeThreshold(state.threshold);
     for (const name of ["threshold", "labels", "cell"]) params.delete(name + suffix);
-    if (!same(threshold, start.threshold)) {
-      params.set(("each" in Object(threshold) ? "labels" : "threshold") + suffix, cutText(threshold));
+    if (!sameThreshold(threshold, startingThreshold(subject))) {
+      const { name, text } = addressParameter(threshold);
+      params.set(name + suffix, text);
     }
     if (String(selection) !== String(start.selection)) params.set(`cell${suffix}`, String(selection ?? "none"));
     history.replaceState(null, "", `#${String(params).replaceAll("%2C", ",")}`);

@@ -1,15 +1,16 @@
 // What every view is handed.
 
-import type { Cell, Cut, Knobs, Lists, Page, Rows, Subject, Tally } from "../schema/page.ts";
+import type { Cell, Knobs, Lists, Page, Rows, Subject, Tally } from "../schema/page.ts";
 import type { Fields } from "./formula.ts";
 import type { FormulaFields } from "./formulaText.ts";
 import type { ThresholdScan } from "./goal.ts";
 import type { Results } from "./results.ts";
+import type { Handle, Threshold, ThresholdJson } from "./threshold.ts";
 import type { WhatIf } from "./whatIf.ts";
 
 /** The state that outlives the page: a widget shares it with Python. */
 export interface SharedState {
-  threshold: Cut;
+  threshold: ThresholdJson;
   selection: Cell | null;
   /** A playground's. */
   parameters?: Knobs | null;
@@ -17,7 +18,7 @@ export interface SharedState {
 
 /** What a widget can ask of Python. */
 export interface Kernel {
-  rows<Answer extends Rows | Lists>(cell: Cell, threshold: Cut, count: number): Promise<Answer>;
+  rows<Answer extends Rows | Lists>(cell: Cell, threshold: ThresholdJson, count: number): Promise<Answer>;
   part(code: number, threshold: number | null): Promise<Subject>;
 }
 
@@ -53,9 +54,9 @@ export interface ViewContext extends LocalState {
   selection: Cell | null;
   kernel?: Kernel;
   /** Goes to any cut: exactly where it can be counted, else to the nearest stop. */
-  go(cut: Cut): void;
+  go(threshold: Threshold): void;
   /** The same for one threshold. In a review zone it moves `end`, or else the nearer end. */
-  move(threshold: number, end?: 0 | 1): void;
+  move(threshold: number, handle?: Handle): void;
   /** Folds the hierarchy's branches that have these keys, and unfolds all others. */
   fold(branches: string[]): void;
   setParameters?(parameters: Knobs): void;

@@ -2,7 +2,7 @@
 
 import type { Goal, Page, Requirement, Subject, Tally } from "../schema/page.ts";
 import { computeResults, type Metric, type ResultOptions, type Results } from "./results.ts";
-import type { Stop } from "./stops.ts";
+import { type CountedThreshold, single, startingThreshold, traitsOf } from "./threshold.ts";
 
 export interface RequirementCheck extends Requirement {
   reached: Metric;
@@ -50,13 +50,13 @@ export function cannotBeJudged(goal: Goal, results: Results): boolean {
 export function breakdownResults(
   page: Page,
   subject: Subject,
-  stop: Stop,
+  counted: CountedThreshold,
   kind: "groups" | "folds",
   options: ResultOptions,
 ) {
-  return (stop.tally.parts && subject[kind] || []).map((part, i) => ({
+  return (counted.stops.at(-1)!.tally.parts && subject[kind] || []).map((part, i) => ({
     ...part,
-    results: computeResults(page, subject, stop, {
+    results: computeResults(page, subject, counted, {
       ...options,
       pick: (tally) => tally.parts![kind]![i],
       known: part.known,
@@ -76,9 +76,11 @@ export function scanThresholds(page: Page, subject: Subject, whatIf: ResultOptio
   const names = [...goal?.requirements.map((one) => one.metric) ?? [], ...subject.prices ? ["cost"] : []];
   // A goal's averages over classes come ready made, which spares a matrix at every stop.
   const pick = ({ fields, values }: Tally) => ({ fields, values });
-  const stops = (names.length && !Array.isArray(subject.threshold) ? tally.thresholds : []).map((threshold, index) => {
+  const scannable = names.length > 0 && !traitsOf(startingThreshold(subject)).sendsToReview;
+  const stops = (scannable ? tally.thresholds : []).map((threshold, index) => {
     const position = tally.positions[index];
-    const results = computeResults(page, subject, { threshold, position, tally, index }, { names, whatIf, pick });
+    const counted = { threshold: single(threshold), stops: [{ value: threshold, position, tally, index }] };
+    const results = computeResults(page, subject, counted, { names, whatIf, pick });
     return { threshold, position, met: goal && verdict(goal, results), cost: results.metrics.cost?.value };
   });
   const met: ThresholdScan["met"] = [];

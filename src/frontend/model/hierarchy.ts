@@ -3,6 +3,7 @@
 import type { Page, Subject, Tally } from "../schema/page.ts";
 import { evaluate, type Pair, perClass, totals } from "./classes.ts";
 import { type Fields, sum } from "./formula.ts";
+import { decodeThreshold, upperValue } from "./threshold.ts";
 
 export const keyOf = (path: string[]) => JSON.stringify(path);
 
@@ -75,7 +76,7 @@ export function fold(page: Page, whole: Subject, branches: string[]) {
     tree: { paths, separator },
     slider: whole.slider && {
       ...whole.slider,
-      jumps: whole.slider.jumps.filter((jump) => jump.threshold === null),
+      jumps: whole.slider.jumps.filter((jump) => upperValue(decodeThreshold(jump.threshold)) === null),
       note: "The histogram counts right and wrong by the unfolded classes.",
     },
     tally: { ...tally, fields: whole.tally.fields },

@@ -5,7 +5,8 @@ import { evaluate, type Pair, pairsAt, perClass, totals } from "./classes.ts";
 import { type Fields, formula } from "./formula.ts";
 import { formulaFields } from "./formulaText.ts";
 import { nodeFields } from "./hierarchy.ts";
-import { cutOf, fieldsAt, same, type Stop, valueAt, zoneFields } from "./stops.ts";
+import { fieldsAt, valueAt } from "./stops.ts";
+import { countedFields, type CountedThreshold, sameThreshold, startingThreshold, traitsOf } from "./threshold.ts";
 
 export interface Metric extends Definition {
   value: number;
@@ -18,7 +19,9 @@ export interface Metric extends Definition {
   interval(z?: number): Interval | null;
 }
 
-export interface Results extends Stop {
+export interface Results extends CountedThreshold {
+  /** The tally that holds these counts. In a review zone, it is the upper end's. */
+  tally: Tally;
   /** What formulas and sentences read: the four cells, or the sums over the classes. */
   fields: Fields;
   pairs: Pair[];
@@ -65,10 +68,16 @@ export function metricFunction(page: Page, name: string, table = "binary") {
   return formula(definition(page, name, table).formula!);
 }
 
-export function computeResults(page: Page, subject: Subject, stop: Stop, options: ResultOptions = {}): Results {
+export function computeResults(
+  page: Page,
+  subject: Subject,
+  counted: CountedThreshold,
+  options: ResultOptions = {},
+): Results {
   const { pick = (tally) => tally, known = subject.known ?? {}, names, whatIf } = options;
-  const at = ({ tally, index }: Stop) => fieldsAt(pick(tally), index);
-  const stored = stop.low ? zoneFields(at(stop.low), at(stop)) : at(stop);
+  const { threshold, stops } = counted;
+  const stop = stops.at(-1)!;
+  const stored = countedFields(counted, pick);
   const given = whatIf ? whatIf(stored) : stored;
   const [counts, size] = [pick(stop.tally), subject.classes.length];
   const pairs = counts.pairs
@@ -79,7 +88,7 @@ export function computeResults(page: Page, subject: Subject, stop: Stop, options
   const classes = counts.labels?.map((label) => fieldsAt(label, stop.index)) ??
     (pairs.length ? perClass(pairs, size) : []);
   const fields = counts.pairs ? { ...given, ...summed(subject, pairs, classes) } : given;
-  const unmoved = same(cutOf(stop), subject.threshold) && !whatIf;
+  const unmoved = sameThreshold(threshold, startingThreshold(subject)) && !whatIf;
   const metrics: Record<string, Metric> = {};
   for (const { name, baseline } of subject.metrics) {
     if (names && !names.includes(name)) continue;
@@ -90,7 +99,7 @@ export function computeResults(page: Page, subject: Subject, stop: Stop, options
       ...metric,
       limits: limitsOn(subject, name),
       unavailable: !!counts.withheld?.includes(name) ||
-        !!stop.each && !metric.over && !!metric.formula && lacks(metric.formula, fields),
+        !traitsOf(threshold).sharedByLabels && !metric.over && !!metric.formula && lacks(metric.formula, fields),
       get value() { // Worked out only if shown: an average over 1,000 classes takes its time.
         if (ready !== undefined) return valueAt(ready, stop.index);
         return value ??= metric.formula ? evaluate(metric, fields, classes) : known[name]?.value ?? NaN;
@@ -109,7 +118,7 @@ export function computeResults(page: Page, subject: Subject, stop: Stop, options
       },
     };
   }
-  return { ...stop, fields, pairs, classes, metrics };
+  return { threshold, stops, tally: stop.tally, fields, pairs, classes, metrics };
 }
 
 function boundsOf({ bounds, steps = [] }: Pick<Definition, "bounds" | "steps">, inputs: Fields): number[] {

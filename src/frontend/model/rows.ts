@@ -1,23 +1,24 @@
 // Which of the kept rows lie in a cell at this threshold, in the order in which Python lists them.
 
 import type { Cell, Rows } from "../schema/page.ts";
-import type { Stop } from "./stops.ts";
+import { lowerValue, type Threshold, upperValue } from "./threshold.ts";
 
 /** `none` is the code of no answer. */
-export function predictedAt({ predicted, score }: Rows, row: number, { threshold, low }: Stop, none: number): number {
-  if (threshold === null || score![row] >= threshold) return predicted ? predicted[row] : 0;
-  return predicted || (low && score![row] >= low.threshold!) ? none : 1;
+export function predictedAt({ predicted, score }: Rows, row: number, threshold: Threshold, none: number): number {
+  const high = upperValue(threshold);
+  if (high === null || score![row] >= high) return predicted ? predicted[row] : 0;
+  return predicted || score![row] >= lowerValue(threshold)! ? none : 1;
 }
 
 /** Most confident first; without an answer, least confident first. With no cell, every wrong answer. */
-export function rowsOf(rows: Rows, cell: Cell | null, stop: Stop, none: number): number[] {
+export function rowsOf(rows: Rows, cell: Cell | null, threshold: Threshold, none: number): number[] {
   const { actual, score } = rows;
   const found = [...actual.keys()].filter((row) => {
-    const predicted = predictedAt(rows, row, stop, none);
+    const predicted = predictedAt(rows, row, threshold, none);
     return cell ? actual[row] === cell[0] && predicted === cell[1] : actual[row] !== predicted && predicted !== none;
   });
   if (!score) return found;
-  const middle = ((stop.low ?? stop).threshold! + stop.threshold!) / 2;
+  const middle = (lowerValue(threshold)! + upperValue(threshold)!) / 2;
   const sure = (row: number) => rows.predicted ? score[row] : Math.abs(score[row] - middle);
   if (cell?.[1] === none) return found.sort((a, b) => sure(a) - sure(b));
   if (rows.predicted || !cell) return found.sort((a, b) => sure(b) - sure(a));

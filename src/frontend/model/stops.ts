@@ -1,33 +1,21 @@
-// RequirementCheck one's way along a tally's stops.
+// Looks up a tally's stops: the thresholds at which the page has exact counts.
 
-import type { Counts, Cut, Series, Slider, Subject, Tally } from "../schema/page.ts";
+import type { Counts, Series, Slider, Subject, Tally } from "../schema/page.ts";
 import { type Fields, sum } from "./formula.ts";
 
-/** A threshold, its place on the axis, and where its exact counts are. A review zone's lower end is `low`. */
+/** A place on the slider, and where its exact counts are. */
 export interface Stop {
-  threshold: number | null;
+  /** The score at this place. It is null if the counts do not belong to one score. */
+  value: number | null;
   position: number;
   tally: Tally;
   index: number;
-  low?: Stop;
-  /** In place of `threshold`: one for each label. */
-  each?: number[];
 }
 
-export function same(first: Cut, second: Cut): boolean {
-  return JSON.stringify(first) === JSON.stringify(second);
-}
+/** About half a pixel of a slider that is 1,000 pixels wide, as a share of its axis. */
+const HALF_PIXEL = 1 / 1990;
 
-export function cutOf({ threshold, low, each }: Stop): Cut {
-  return each ? { each } : low ? [low.threshold!, threshold!] : threshold;
-}
-
-/** Its numbers between commas, or "none". */
-export function cutText(cut: Cut): string {
-  return String((cut as { each?: number[] })?.each ?? cut ?? "none");
-}
-
-/** The first index whose value is at least `value`, or the length. */
+/** The first index whose value is at least `value`, or the length if there is none. */
 export function firstAtLeast(ascending: number[], value: number): number {
   let [low, high] = [0, ascending.length];
   while (low < high) {
@@ -38,104 +26,113 @@ export function firstAtLeast(ascending: number[], value: number): number {
   return low;
 }
 
+/** The value of a series at one stop. JSON's null, which stands for undefined, becomes NaN. */
 export function valueAt(series: Series, index: number): number {
   if (series === null || typeof series === "number") return series ?? NaN;
-  return (Array.isArray(series) ? series[index] : series.value[firstAtLeast(series.at, index + 1) - 1]) ?? NaN;
+  if (Array.isArray(series)) return series[index] ?? NaN;
+  const lastChange = firstAtLeast(series.at, index + 1) - 1;
+  return series.value[lastChange] ?? NaN;
 }
 
+/** The counts at one stop. A name that ends in 2 is a sum of squared weights. */
 export function fieldsAt(counts: Counts, index: number): Fields {
-  const f: Fields = {};
-  for (const name in counts.fields) f[name] = valueAt(counts.fields[name], index);
-  // A tally leaves out what follows from the rest: squares without weights, and two of the four cells.
-  for (const name in counts.fields) f[`${name}2`] ??= f[name];
-  if ("positives" in f && !("fn" in f)) {
-    [f.fn, f.tn, f.fn2, f.tn2] = [f.positives - f.tp, f.negatives - f.fp, f.positives2 - f.tp2, f.negatives2 - f.fp2];
+  const fields: Fields = {};
+  for (const name in counts.fields) fields[name] = valueAt(counts.fields[name], index);
+  // A tally leaves out what follows from the rest: the squares if rows have no weights, and two of the four cells.
+  for (const name in counts.fields) fields[`${name}2`] ??= fields[name];
+  if ("positives" in fields && !("fn" in fields)) {
+    fields.fn = fields.positives - fields.tp;
+    fields.tn = fields.negatives - fields.fp;
+    fields.fn2 = fields.positives2 - fields.tp2;
+    fields.tn2 = fields.negatives2 - fields.fp2;
   }
-  return f;
+  return fields;
 }
 
-/** A review zone's fields, from those at its two ends. */
+/** A review zone's counts, from the counts at its two ends. */
 export function zoneFields(low: Fields, high: Fields): Fields {
-  const f: Fields = { ...high, row_cost_zone: low.row_cost_zone - high.row_cost_zone };
-  for (const end of ["", "2"]) {
-    [f[`fn${end}`], f[`tn${end}`]] = [low[`fn${end}`], low[`tn${end}`]];
-    f[`open_positives${end}`] = low[`tp${end}`] - high[`tp${end}`];
-    f[`open_negatives${end}`] = low[`fp${end}`] - high[`fp${end}`];
+  const fields: Fields = { ...high, row_cost_zone: low.row_cost_zone - high.row_cost_zone };
+  for (const suffix of ["", "2"]) {
+    fields[`fn${suffix}`] = low[`fn${suffix}`];
+    fields[`tn${suffix}`] = low[`tn${suffix}`];
+    fields[`open_positives${suffix}`] = low[`tp${suffix}`] - high[`tp${suffix}`];
+    fields[`open_negatives${suffix}`] = low[`fp${suffix}`] - high[`fp${suffix}`];
   }
-  return f;
+  return fields;
 }
 
-/** The stop of exactly this cut, or null when neither the page nor the kernel's `extra` has counted it. */
-export function findStop(subject: Subject, cut: Cut, extra: Tally | null = null): Stop | null {
-  const { tally, slider } = subject;
-  const none = { threshold: null, position: slider?.axis.domain[0] ?? 0, tally, index: 0 };
-  if (cut === null) return none;
-  if (typeof cut === "number") return inTally(tally, cut, slider!.complete) ?? (extra && inTally(extra, cut, false));
-  if ("each" in cut) {
-    const counted = [...slider!.counted, ...extra?.each ? [extra] : []];
-    const found = counted.find(({ each }) => String(each) === String(cut.each)) ?? pieced(subject, cut.each, counted);
-    return found && { ...none, ...cut, tally: found };
-  }
-  const [low, high] = cut.map((end) => findStop(subject, end, extra));
-  return low && high && { ...high, low };
+/** The left end of the slider, where no threshold applies. */
+export function firstStop({ tally, slider }: Subject): Stop {
+  return { value: null, position: slider?.axis.domain[0] ?? 0, tally, index: 0 };
 }
 
-/** A threshold for each label, from wherever each was counted. What needs whole rows is then missing. */
-function pieced(subject: Subject, each: number[], counted: Tally[]): Tally | null {
+/** The stop that has the counts of exactly this value, on the page or in the kernel's `extra`. */
+export function stopAt({ tally, slider }: Subject, value: number, extra: Tally | null = null): Stop | null {
+  return stopInTally(tally, value, slider!.complete) ?? (extra && stopInTally(extra, value, false));
+}
+
+/** If every distinct score is a stop (`complete`), any value has the counts of the next stop up. */
+function stopInTally(tally: Tally, value: number, complete: boolean): Stop | null {
+  const { thresholds, positions } = tally;
+  const index = Math.min(firstAtLeast(thresholds, value), thresholds.length - 1);
+  if (thresholds[index] === value) return { value, position: positions[index], tally, index };
+  if (!complete) return null;
+  const before = Math.max(index - 1, 0);
+  const share = Math.min(Math.max((value - thresholds[before]) / (thresholds[index] - thresholds[before]), 0), 1);
+  return { value, position: positions[before] + share * (positions[index] - positions[before]), tally, index };
+}
+
+/** The counts with one threshold for each label, or null if some label's are not known. */
+export function tallyPerLabel(subject: Subject, values: number[], extra: Tally | null): Tally | null {
+  const tallies = [...subject.slider!.counted];
+  if (extra?.each) tallies.push(extra);
+  const exact = tallies.find(({ each }) => String(each) === String(values));
+  if (exact) return exact;
+
+  // Each label's counts can come from a different place. Metrics that need whole rows are then unavailable.
   const labels: Fields[] = [];
-  for (const [code, threshold] of each.entries()) {
-    const [shared, known] = [findStop(subject, threshold), counted.find((tally) => tally.each![code] === threshold)];
-    const part = subject.nested?.find((part) => part.code === code)?.subject;
-    const own = part && findStop(part, threshold);
-    if (shared || known) labels.push(fieldsAt((shared?.tally ?? known!).labels![code], shared?.index ?? 0));
-    else if (own) labels.push(fieldsAt(own.tally, own.index));
-    else return null;
+  for (const [code, value] of values.entries()) {
+    const fields = labelFields(subject, code, value, tallies);
+    if (!fields) return null;
+    labels.push(fields);
   }
-  const lasting = Object.entries(subject.tally.fields!).filter(([name]) =>
-    name === "total" || name.startsWith("price_")
-  );
+  const constants = Object.entries(subject.tally.fields!)
+    .filter(([name]) => name === "total" || name.startsWith("price_"));
   const sums = ["tp", "fp", "fn", "tn"].map((cell) => [cell, sum(labels, (fields) => fields[cell])]);
   return {
     thresholds: [],
     positions: [],
     labels: labels.map((fields) => ({ fields })),
-    fields: Object.fromEntries([...lasting, ...sums]),
+    fields: Object.fromEntries([...constants, ...sums]),
   };
 }
 
-function inTally(tally: Tally, threshold: number, complete: boolean): Stop | null {
-  const { thresholds, positions } = tally;
-  const index = Math.min(firstAtLeast(thresholds, threshold), thresholds.length - 1);
-  if (thresholds[index] === threshold) return { threshold, position: positions[index], tally, index };
-  if (!complete) return null;
-  const before = Math.max(index - 1, 0);
-  const along = Math.min(Math.max((threshold - thresholds[before]) / (thresholds[index] - thresholds[before]), 0), 1);
-  return { threshold, position: positions[before] + along * (positions[index] - positions[before]), tally, index };
+/** One label's counts: from the shared slider, from a tally of per-label thresholds, or from the label's own slider. */
+function labelFields(subject: Subject, code: number, value: number, tallies: Tally[]): Fields | null {
+  const shared = stopAt(subject, value);
+  if (shared) return fieldsAt(shared.tally.labels![code], shared.index);
+  const tally = tallies.find(({ each }) => each![code] === value);
+  if (tally) return fieldsAt(tally.labels![code], 0);
+  const nested = subject.nested?.find((one) => one.code === code)?.subject;
+  const own = nested && stopAt(nested, value);
+  return own ? fieldsAt(own.tally, own.index) : null;
 }
 
-/** The cut itself where the page can count it, else the nearest stop. */
-export function nearestCounted(subject: Subject, cut: Cut): Cut {
-  if (Array.isArray(cut)) return cut.map((end) => nearestCounted(subject, end)) as Cut;
-  if (findStop(subject, cut)) return cut;
-  return typeof cut === "number" ? subject.tally.thresholds[nearest(subject.tally.thresholds, cut)] : subject.threshold;
+/** The value itself if the page has its counts, and otherwise the nearest stop's. */
+export function nearestValue(subject: Subject, value: number): number {
+  const { thresholds } = subject.tally;
+  return stopAt(subject, value) ? value : thresholds[nearestIndex(thresholds, value)];
 }
 
-/** The cut with one threshold moved. In a zone that is the given end, or else the nearer; it pushes the other. */
-export function moved({ threshold, low }: Stop, to: number, end?: 0 | 1): Cut {
-  if (!low) return to;
-  end ??= to < (low.threshold! + threshold!) / 2 ? 0 : 1;
-  return end ? [Math.min(low.threshold!, to), to] : [to, Math.max(threshold!, to)];
-}
-
-function nearest(ascending: number[], value: number): number {
+function nearestIndex(ascending: number[], value: number): number {
   const above = Math.min(firstAtLeast(ascending, value), ascending.length - 1);
   return above > 0 && value - ascending[above - 1] < ascending[above] - value ? above - 1 : above;
 }
 
-/** The threshold under the pointer: of the stops within half a pixel or so, the one that is shortest to write. */
+/** The threshold under the pointer. Of the stops within half a pixel, it picks the one with the fewest digits. */
 export function thresholdAt({ thresholds, positions }: Tally, { axis }: Slider, position: number): number {
-  const reach = (axis.domain[1] - axis.domain[0]) / 1990;
-  let best = nearest(positions, position);
+  const reach = (axis.domain[1] - axis.domain[0]) * HALF_PIXEL;
+  let best = nearestIndex(positions, position);
   for (let i = firstAtLeast(positions, position - reach); positions[i] <= position + reach; i++) {
     if (String(thresholds[i]).length < String(thresholds[best]).length) best = i;
   }

@@ -4,7 +4,7 @@ import { Memo } from "../components/Memo.tsx";
 import { Verdict } from "../components/Verdict.tsx";
 import type { ViewProps } from "../model/context.ts";
 import { percent } from "../model/formatting.ts";
-import { cutOf, same } from "../model/stops.ts";
+import { sameThreshold, startingThreshold } from "../model/threshold.ts";
 import type { Summary as Opening } from "../schema/page.ts";
 
 export function Header({ context }: ViewProps) {
@@ -66,13 +66,14 @@ function Summary({ verdict, lines, table }: Opening) {
 
 /** Says when the views have left the author's threshold or costs, and offers the way back. */
 function WhatIfNotice({ context: { subject, results, whatIf, go, change } }: ViewProps) {
-  const moved = !same(cutOf(results), subject.threshold);
+  const start = startingThreshold(subject);
+  const moved = !sameThreshold(results.threshold, start);
   const name = subject.slider?.name.toLowerCase();
   if (!moved && !whatIf) {
     return <div class="cl-facts">{name && `Drag the slider to try another ${name}.`}</div>;
   }
   const what = [moved && name, whatIf && "costs"].filter(Boolean).join(" and ");
-  const back = () => [moved && go(subject.threshold), change({ prices: {} })];
+  const back = () => [moved && go(start), change({ prices: {} })];
   return (
     <div data-view="what_if">
       <b class="cl-caution">What-if:</b> not the author’s {what}.{" "}

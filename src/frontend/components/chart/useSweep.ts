@@ -20,7 +20,7 @@ export function useSweep({ subject, results, whatIf, scan }: ViewContext) {
   }, [subject, whatIf]);
   const marker = useMemo(
     () =>
-      [...results.low ? [results.low] : [], results].map(({ tally, index, position }): Fields => {
+      results.stops.map(({ tally, index, position }): Fields => {
         const fields = fieldsAt(tally.unfolded ?? tally, index);
         return { ...whatIf ? whatIf(fields) : fields, position };
       }),

@@ -6,6 +6,7 @@ import { type Place, placed } from "../../components/chart/Markers.tsx";
 import { useSweep } from "../../components/chart/useSweep.ts";
 import { Panel, Value } from "../../components/Panel.tsx";
 import type { ViewProps } from "../../model/context.ts";
+import { upperValue } from "../../model/threshold.ts";
 
 export function Curve({ context, name }: ViewProps & { name: string }) {
   const { page, results, move } = context;
@@ -14,7 +15,7 @@ export function Curve({ context, name }: ViewProps & { name: string }) {
   const point = spec.layer?.find(({ data, mark }) => data?.name === "marker" && mark.type === "point");
 
   function drag(across: number, up: number, place: Place) {
-    let best = { distance: Infinity, threshold: results.threshold! };
+    let best = { distance: Infinity, threshold: upperValue(results.threshold)! };
     for (const stop of feed.stops) {
       const { x, y } = placed(point!, stop, place);
       const distance = Math.hypot(x - place("x", across), y - place("y", up));

@@ -9,6 +9,7 @@ import type { ViewProps } from "../../model/context.ts";
 import { fixed, percent, valueText } from "../../model/formatting.ts";
 import type { Fields } from "../../model/formula.ts";
 import { metricFunction } from "../../model/results.ts";
+import { upperValue } from "../../model/threshold.ts";
 
 export function Gain({ context }: ViewProps) {
   const { page, results, move } = context;
@@ -45,7 +46,7 @@ export function Gain({ context }: ViewProps) {
           label="Review budgets"
           columns={columns}
           rows={sweep.budgets}
-          marked={(row) => row.threshold === results.threshold}
+          marked={(row) => row.threshold === upperValue(results.threshold)}
         />
       </Panel>
       <Panel

@@ -5,8 +5,8 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { Panel } from "../../components/Panel.tsx";
 import { useViewContext } from "../../components/useViewContext.ts";
 import { Verdict } from "../../components/Verdict.tsx";
-import { findStop, nearestCounted } from "../../model/stops.ts";
-import type { Cut, Page, Subject } from "../../schema/page.ts";
+import { findCounts, nearestCounted, type Threshold, thresholdKey } from "../../model/threshold.ts";
+import type { Page, Subject } from "../../schema/page.ts";
 import { Layout } from "../Layout.tsx";
 
 export function Frame(props: { view: string; title: string; hint: string; children: ComponentChildren }) {
@@ -21,9 +21,14 @@ export function Frame(props: { view: string; title: string; hint: string; childr
 }
 
 /** A cut that the subject has not counted shows as its nearest stop, under that stop's own threshold. */
-export function Nested({ page, subject, cut, go }: { page: Page; subject: Subject; cut: Cut; go(to: Cut): void }) {
-  const stop = useMemo(() => findStop(subject, nearestCounted(subject, cut))!, [subject, JSON.stringify(cut)]);
-  const context = useViewContext(page, subject, stop, { selection: null, select() {}, go });
+export function Nested(
+  { page, subject, threshold, go }: { page: Page; subject: Subject; threshold: Threshold; go(to: Threshold): void },
+) {
+  const counted = useMemo(
+    () => findCounts(subject, nearestCounted(subject, threshold))!,
+    [subject, thresholdKey(threshold)],
+  );
+  const context = useViewContext(page, subject, counted, { selection: null, select() {}, go });
   return (
     <>
       {subject.goal && <Verdict context={context} />}

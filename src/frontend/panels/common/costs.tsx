@@ -11,6 +11,7 @@ import type { ViewContext, ViewProps } from "../../model/context.ts";
 import { amount, count, roughly, valueText } from "../../model/formatting.ts";
 import { CELL_FIELDS, metricFunction } from "../../model/results.ts";
 import { thresholdAt } from "../../model/stops.ts";
+import { upperValue } from "../../model/threshold.ts";
 import type { Subject } from "../../schema/page.ts";
 import { useJumps } from "./scores/Controls.tsx";
 
@@ -93,9 +94,8 @@ function columns({ subject, results, prices: edited, change }: ViewContext): Col
 function CostCurve({ context }: ViewProps) {
   const { page, subject, results, move } = context;
   const sweep = useSweep(context);
-  const lowest = useJumps(context).find((jump) => jump.metric === "cost" && !jump.within)?.threshold as
-    | number
-    | undefined;
+  const cheapestJump = useJumps(context).find((jump) => jump.metric === "cost" && !jump.within);
+  const lowest = cheapestJump ? upperValue(cheapestJump.threshold) : null;
   const constant = results.metrics.cost.baseline!;
   const cost = metricFunction(page, "cost", subject.table);
   const own = useMemo(() => {
@@ -105,7 +105,7 @@ function CostCurve({ context }: ViewProps) {
     const costs = [low, constant > low ? Math.min(high, low + 1.5 * (constant - low)) : high];
     return { costs, constant, cheapest: sweep.stops.filter((stop) => stop.threshold === lowest) };
   }, [sweep.stops]);
-  const hint = lowest !== undefined && `◇ lowest: ${amount(cost(own.cheapest[0]))}, at ${roughly(lowest)}`;
+  const hint = lowest !== null && `◇ lowest: ${amount(cost(own.cheapest[0]))}, at ${roughly(lowest)}`;
   return (
     <Panel view="cost" title="Cost by threshold" hint={hint}>
       <Chart

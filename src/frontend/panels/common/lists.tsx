@@ -6,6 +6,7 @@ import type { Column } from "../../components/Table.tsx";
 import type { ViewContext, ViewProps } from "../../model/context.ts";
 import { counted, inText, scoreText } from "../../model/formatting.ts";
 import { sum } from "../../model/formula.ts";
+import { labelValue } from "../../model/threshold.ts";
 import type { Cell, Lists as Data } from "../../schema/page.ts";
 
 export function Lists({ context }: ViewProps) {
@@ -25,7 +26,7 @@ export function Lists({ context }: ViewProps) {
   }
 
   const listIn = (data: Data) => data.lists.find((list) => String(list.cell) === String(cell));
-  const cuts = cell.map((code) => results.each?.[code] ?? results.threshold!);
+  const cuts = cell.map((code) => labelValue(results.threshold, code)!);
 
   function find(data: Data): number[] {
     const { rows = [], under, over } = listIn(data) ?? {};

@@ -7,12 +7,13 @@ import { limitText, roughly, sentence, valueText } from "../../model/formatting.
 import { formulaFields } from "../../model/formulaText.ts";
 import { checkRequirements, type RequirementCheck } from "../../model/goal.ts";
 import type { Metric } from "../../model/results.ts";
+import { upperValue } from "../../model/threshold.ts";
 
 export function Metrics({ context }: ViewProps) {
   const { subject, results } = context;
   const { goal } = subject;
   const headline = headlineMetrics(context);
-  const title = results.threshold === null || subject.residuals ? "Metrics" : "At this threshold";
+  const title = upperValue(results.threshold) === null || subject.residuals ? "Metrics" : "At this threshold";
   const wordy = headline.some((name) => results.metrics[name].title.length > 9);
   const found = goal ? checkRequirements(goal, results) : [];
   const hint = (
@@ -41,7 +42,7 @@ export function Metrics({ context }: ViewProps) {
 }
 
 export function headlineMetrics({ subject, results }: ViewContext): string[] {
-  return results.threshold !== null && subject.withholding || subject.headline;
+  return upperValue(results.threshold) !== null && subject.withholding || subject.headline;
 }
 
 export function along(value: number | null): string {

@@ -9,6 +9,7 @@ import type { ViewContext, ViewProps } from "../../model/context.ts";
 import { counted, inText, scoreText } from "../../model/formatting.ts";
 import { sum } from "../../model/formula.ts";
 import { predictedAt, rowsOf } from "../../model/rows.ts";
+import { traitsOf, upperValue } from "../../model/threshold.ts";
 import type { Rows as RowData } from "../../schema/page.ts";
 
 export function Rows({ context }: ViewProps) {
@@ -39,11 +40,11 @@ export function Rows({ context }: ViewProps) {
         key={String(cell)}
         context={context}
         kept={rows!}
-        find={(data) => data === rows ? rowsOf(data, cell, results, none) : [...data.actual.keys()]}
+        find={(data) => data === rows ? rowsOf(data, cell, results.threshold, none) : [...data.actual.keys()]}
         columns={(data, shown) => columnsOf(data, shown, context)}
         most={cell && cell[0] === cell[1] ? rows!.mostRight : rows!.mostWrong}
         total={total}
-        sample={results.low && cell?.[1] === none}
+        sample={traitsOf(results.threshold).sendsToReview && cell?.[1] === none}
       />
     </Panel>
   );
@@ -54,12 +55,15 @@ function columnsOf(rows: RowData, shown: number[], { subject: { classes }, resul
   return [
     ...indexColumn(rows),
     { title: "Actual", value: (row) => classes[rows.actual[row]] },
-    { title: "Predicted", value: (row) => classes[predictedAt(rows, row, results, classes.length)] ?? "no answer" },
+    {
+      title: "Predicted",
+      value: (row) => classes[predictedAt(rows, row, results.threshold, classes.length)] ?? "no answer",
+    },
     ...score
       ? [{
         title: "Score",
         value: (row: number) => score[row],
-        show: (row: number) => scoreText(score[row], results.threshold),
+        show: (row: number) => scoreText(score[row], upperValue(results.threshold)),
         numeric: true,
       }]
       : [],

@@ -5,6 +5,7 @@ import { useSweep } from "../../components/chart/useSweep.ts";
 import { Panel } from "../../components/Panel.tsx";
 import type { ViewProps } from "../../model/context.ts";
 import { thresholdAt } from "../../model/stops.ts";
+import { traitsOf } from "../../model/threshold.ts";
 
 export function Thresholds({ context }: ViewProps) {
   const { page, subject, move } = context;
@@ -14,7 +15,7 @@ export function Thresholds({ context }: ViewProps) {
       <Chart
         spec={page.specs.thresholds}
         label="Precision, recall and F1 by threshold"
-        feed={context.results.each ? { ...sweep, marker: [] } : sweep}
+        feed={traitsOf(context.results.threshold).sharedByLabels ? sweep : { ...sweep, marker: [] }}
         height={200}
         padding={WITH_KEY}
         onDrag={(x) =>

@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import type { ViewProps } from "../../model/context.ts";
-import { nearestCounted } from "../../model/stops.ts";
+import { nearestCounted, startingThreshold } from "../../model/threshold.ts";
 import type { Page, Subject } from "../../schema/page.ts";
 import { Frame, Nested } from "../common/Nested.tsx";
 
@@ -21,6 +21,13 @@ export function OneModel({ context: { page, subject, focus } }: ViewProps) {
 }
 
 function Model({ page, subject }: { page: Page; subject: Subject }) {
-  const [cut, setCut] = useState(subject.threshold);
-  return <Nested page={page} subject={subject} cut={cut} go={(to) => setCut(nearestCounted(subject, to))} />;
+  const [threshold, setThreshold] = useState(startingThreshold(subject));
+  return (
+    <Nested
+      page={page}
+      subject={subject}
+      threshold={threshold}
+      go={(to) => setThreshold(nearestCounted(subject, to))}
+    />
+  );
 }

@@ -5,7 +5,8 @@ import { type Column, Table } from "../../components/Table.tsx";
 import type { ViewProps } from "../../model/context.ts";
 import { amount, scoreText, valueText } from "../../model/formatting.ts";
 import { definition, limitsOn } from "../../model/results.ts";
-import type { Cut, Model } from "../../schema/page.ts";
+import { decodeThreshold, describeThreshold, thresholdTableValue } from "../../model/threshold.ts";
+import type { Model } from "../../schema/page.ts";
 
 const CHOSEN = { stated: "given", best: "its best", "nearest miss": "nearest miss", shared: "", none: "" };
 
@@ -34,6 +35,7 @@ export function Models({ context }: ViewProps) {
     return { title, value, show, numeric: true };
   }
 
+  const thresholdOf = (model: Model) => thresholdTableValue(decodeThreshold(model.threshold));
   const yes = (title: string, value: (model: Model) => string): Column<Model> => ({ title, value });
   const columns: Column<Model>[] = [
     {
@@ -55,15 +57,16 @@ export function Models({ context }: ViewProps) {
     },
     {
       title: "Threshold",
-      value: ({ threshold }) => typeof threshold === "object" && threshold ? cutText(threshold, String) : threshold,
-      show: ({ threshold, chosen }) =>
-        threshold === null ? "none" : (
+      value: thresholdOf,
+      show: (model) =>
+        thresholdOf(model) === null ? "none" : (
           <>
-            <small>{CHOSEN[chosen]}</small> {cutText(threshold, (end) => scoreText(end))}
+            <small>{CHOSEN[model.chosen]}</small>{" "}
+            {describeThreshold(decodeThreshold(model.threshold), (end) => scoreText(end))}
           </>
         ),
       numeric: true,
-      hidden: models.every((model) => model.threshold === null),
+      hidden: models.every((model) => thresholdOf(model) === null),
     },
     ...metrics.map((name) => {
       const limits = limitsOn(subject.nested![0].subject, name); // Every model has the comparison’s goal.
@@ -94,8 +97,4 @@ export function Models({ context }: ViewProps) {
       />
     </Panel>
   );
-}
-
-function cutText(cut: NonNullable<Cut>, text: (threshold: number) => string): string {
-  return typeof cut === "number" ? text(cut) : "each" in cut ? "per label" : cut.map(text).join(" to ");
 }

@@ -9,6 +9,7 @@ import { scoreText, valueText } from "../../model/formatting.ts";
 import type { Fields } from "../../model/formula.ts";
 import { limitsOn, metricFunction } from "../../model/results.ts";
 import { thresholdAt } from "../../model/stops.ts";
+import { upperValue } from "../../model/threshold.ts";
 
 export function Answers({ context }: ViewProps) {
   const { page, subject, results, move } = context;
@@ -51,7 +52,7 @@ export function Answers({ context }: ViewProps) {
               label="Automation"
               columns={columns}
               rows={rows}
-              marked={(row) => row.threshold === results.threshold}
+              marked={(row) => row.threshold === upperValue(results.threshold)}
             />
           )
           : <div class="cl-note">No threshold gets even 80% of its answers right.</div>}

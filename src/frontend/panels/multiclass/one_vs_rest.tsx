@@ -3,8 +3,16 @@
 import { useState } from "preact/hooks";
 import { NO_KERNEL, useKernelAnswer } from "../../components/activity.ts";
 import type { ViewContext, ViewProps } from "../../model/context.ts";
-import { findStop, nearestCounted } from "../../model/stops.ts";
-import type { Cut } from "../../schema/page.ts";
+import { stopAt } from "../../model/stops.ts";
+import {
+  labelValue,
+  nearestCounted,
+  single,
+  startingThreshold,
+  type Threshold,
+  upperValue,
+  withLabelValue,
+} from "../../model/threshold.ts";
 import { Frame, Nested } from "../common/Nested.tsx";
 
 export function OneVsRest({ context }: ViewProps) {
@@ -16,17 +24,17 @@ function Class({ context: { page, subject, kernel, results, go }, code }: { cont
   const kept = subject.nested!.find((part) => part.code === code)?.subject;
   const [own, setOwn] = useState<number | null>(null);
   // A label's slider sets that label's threshold for the whole page. A class's is a what-if of its own.
-  const labels = subject.tally.labels && (results.each ?? subject.classes.map(() => results.threshold!));
-  const threshold = labels ? labels[code] : own;
-  const counts = kept && (threshold === null || findStop(kept, threshold));
+  const labels = Boolean(subject.tally.labels);
+  const threshold = labels ? labelValue(results.threshold, code) : own;
+  const counts = kept && (threshold === null || stopAt(kept, threshold));
   const { last, timedOut } = useKernelAnswer(
     kernel && !counts ? String(threshold) : null,
     () => kernel!.part(code, threshold),
   );
   const part = counts ? kept : last ?? kept;
-  const set = (to: Cut) => {
-    const exact = (kernel ? to : nearestCounted(part!, to)) as number;
-    return labels ? go({ each: labels.with(code, exact) }) : setOwn(exact);
+  const set = (to: Threshold) => {
+    const exact = upperValue(kernel ? to : nearestCounted(part!, to))!;
+    return labels ? go(withLabelValue(results.threshold, subject.classes.length, code, exact)) : setOwn(exact);
   };
   const name = subject.classes[code];
   const hint = labels
@@ -35,7 +43,14 @@ function Class({ context: { page, subject, kernel, results, go }, code }: { cont
   return (
     <Frame view="one_vs_rest" title={labels ? name : `${name} against the rest`} hint={hint}>
       {timedOut && <div class="cl-warning">{NO_KERNEL}</div>}
-      {part && <Nested page={page} subject={part} cut={threshold ?? part.threshold} go={set} />}
+      {part && (
+        <Nested
+          page={page}
+          subject={part}
+          threshold={threshold === null ? startingThreshold(part) : single(threshold)}
+          go={set}
+        />
+      )}
       {!part && !kernel && (
         <div class="cl-note">
           This page holds the curves of the {subject.nested!.length} {labels ? "labels" : "classes"}{" "}

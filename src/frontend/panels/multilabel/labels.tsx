@@ -9,6 +9,7 @@ import type { ViewContext, ViewProps } from "../../model/context.ts";
 import { count, percent, roughly } from "../../model/formatting.ts";
 import { highlightOf } from "../../model/formulaText.ts";
 import { CELL_FIELDS, metricFunction } from "../../model/results.ts";
+import { labelValue, traitsOf } from "../../model/threshold.ts";
 import type { Cell } from "../../schema/page.ts";
 
 const FIRST = 12;
@@ -58,6 +59,7 @@ function Card({ context, code }: { context: ViewContext; code: number }) {
   const [name, cells] = [subject.classes[code], results.classes[code]];
   const totals = [cells.positives, cells.negatives];
   const share = totals[0] / (totals[0] + totals[1]);
+  const threshold = labelValue(results.threshold, code);
   const sides = [name, `not ${name}`];
 
   function cell(actual: number, predicted: number) {
@@ -102,10 +104,10 @@ function Card({ context, code }: { context: ViewContext; code: number }) {
             <dd>{percent(metricFunction(page, metric)(cells))}</dd>
           </div>
         ))}
-        {results.each && (
+        {!traitsOf(results.threshold).sharedByLabels && (
           <div>
             <dt>Threshold</dt>
-            <dd title={String(results.each[code])}>{roughly(results.each[code]).replace("about ", "≈ ")}</dd>
+            <dd title={String(threshold!)}>{roughly(threshold!).replace("about ", "≈ ")}</dd>
           </div>
         )}
       </dl>

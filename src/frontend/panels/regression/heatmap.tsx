@@ -5,6 +5,7 @@ import { Chart } from "../../components/chart/Chart.tsx";
 import { Panel } from "../../components/Panel.tsx";
 import type { ViewProps } from "../../model/context.ts";
 import { count } from "../../model/formatting.ts";
+import { upperValue } from "../../model/threshold.ts";
 
 export const PADDING = { left: 62, right: 18, top: 8, bottom: 40 };
 const ARROWS: Record<string, [number, number]> = {
@@ -41,7 +42,7 @@ export function ActualByPredicted({ context: { page, subject, results, selection
         <Chart
           spec={page.specs.heatmap}
           label="Actual against predicted"
-          feed={{ ...residuals, chosen, tolerance: results.threshold }}
+          feed={{ ...residuals, chosen, tolerance: upperValue(results.threshold) }}
           height={270}
           padding={PADDING}
           onDrag={(x, y) => choose(cells.find((cell) => cell.x <= x && x < cell.x2 && cell.y <= y && y < cell.y2))}

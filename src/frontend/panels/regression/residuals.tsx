@@ -3,6 +3,7 @@
 import { Chart } from "../../components/chart/Chart.tsx";
 import { Panel } from "../../components/Panel.tsx";
 import type { ViewProps } from "../../model/context.ts";
+import { upperValue } from "../../model/threshold.ts";
 import { PADDING } from "./heatmap.tsx";
 
 export function Residuals({ context: { page, subject, results, move } }: ViewProps) {
@@ -11,7 +12,7 @@ export function Residuals({ context: { page, subject, results, move } }: ViewPro
       <Chart
         spec={page.specs.residuals}
         label="Errors by predicted value"
-        feed={{ ...subject.residuals, tolerance: results.threshold }}
+        feed={{ ...subject.residuals, tolerance: upperValue(results.threshold) }}
         height={190}
         padding={PADDING}
         onDrag={(_, error) => move(+Math.abs(error).toPrecision(2))}

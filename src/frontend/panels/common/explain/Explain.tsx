@@ -10,6 +10,7 @@ import { count, percent, valueText } from "../../../model/formatting.ts";
 import { type Fields, formula, sum } from "../../../model/formula.ts";
 import { formulaFields, formulaText } from "../../../model/formulaText.ts";
 import { definition } from "../../../model/results.ts";
+import { traitsOf, upperValue } from "../../../model/threshold.ts";
 import type { Definition } from "../../../schema/page.ts";
 import { headlineMetrics } from "../metrics.tsx";
 import { Dots } from "./Dots.tsx";
@@ -60,10 +61,10 @@ export function Explain({ context }: ViewProps) {
         )}
       </Panel>
       <Panel view="picture" title="Who is flagged">
-        {subject.slider && !results.low && (
+        {subject.slider && !traitsOf(results.threshold).sendsToReview && (
           <div class="cl-toolbar cl-roomy">
-            Threshold <Slider context={context} stop={results} label="Cut-off" />{" "}
-            <b class="cl-figures">{results.threshold?.toPrecision(3) ?? "none"}</b>
+            Threshold <Slider context={context} stop={results.stops[0]} label="Cut-off" />{" "}
+            <b class="cl-figures">{upperValue(results.threshold)?.toPrecision(3) ?? "none"}</b>
           </div>
         )}
         <Dots

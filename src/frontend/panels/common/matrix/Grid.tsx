@@ -9,6 +9,7 @@ import type { ViewContext } from "../../../model/context.ts";
 import { count, percent, valueText } from "../../../model/formatting.ts";
 import { highlightOf } from "../../../model/formulaText.ts";
 import { CELL_FIELDS, limitsOn, metricFunction } from "../../../model/results.ts";
+import { traitsOf } from "../../../model/threshold.ts";
 import { Branch, leafName } from "./TreeControls.tsx";
 
 export interface GridProps {
@@ -35,7 +36,11 @@ const ARROWS: Record<string, [number, number]> = {
 /** It settles how much of the page's width the matrix takes. */
 export function matrixSize({ subject: { binary, classes, views, noAnswer }, results }: ViewContext) {
   if (!views.includes("matrix")) return undefined;
-  return binary ? (results.low || noAnswer ? "zone" : "two") : classes.length > 14 ? "many" : "few";
+  return binary
+    ? (traitsOf(results.threshold).sendsToReview || noAnswer ? "zone" : "two")
+    : classes.length > 14
+    ? "many"
+    : "few";
 }
 
 export function Grid({ context, mode, depth, transposed, mistakesOnly, down, across, pan }: GridProps) {
@@ -97,7 +102,9 @@ export function Grid({ context, mode, depth, transposed, mistakesOnly, down, acr
   function captions({ actual, predicted }: Pair, other: string) {
     const ofActual = /^\p{L}/u.test(names[actual]) ? names[actual] : `actual ${names[actual]}`;
     const whole = { counts: ofActual, actual: ofActual, predicted: `predicted ${names[predicted]}`, all: "all" };
-    const kind = predicted === none ? (results.low ? "for review" : "unanswered") : `${CELL_NAMES[actual][predicted]}s`;
+    const kind = predicted === none
+      ? (traitsOf(results.threshold).sendsToReview ? "for review" : "unanswered")
+      : `${CELL_NAMES[actual][predicted]}s`;
     return { above: kind[0].toUpperCase() + kind.slice(1), below: `${other} of ${whole[mode]}` };
   }
 

@@ -7,6 +7,7 @@ import { Panel, Toggle } from "../../../components/Panel.tsx";
 import { depths, type Mode, MODES } from "../../../model/cells.ts";
 import type { ViewContext, ViewProps } from "../../../model/context.ts";
 import { type Order, ordered, ORDERS } from "../../../model/order.ts";
+import { traitsOf, upperValue } from "../../../model/threshold.ts";
 import { Grid } from "./Grid.tsx";
 import { LargeMatrix } from "./LargeMatrix.tsx";
 import { Levels } from "./TreeControls.tsx";
@@ -22,7 +23,8 @@ export function Matrix({ context }: ViewProps) {
   const [mistakesOnly, setMistakesOnly] = useState(false);
   // The order is settled when it is chosen, so that classes hold still during a drag.
   const actual = useMemo(() => ordered(subject, results, order), [subject, order]);
-  const withholds = subject.noAnswer || (binary ? !!results.low : results.threshold !== null);
+  const withholds = subject.noAnswer ||
+    (binary ? traitsOf(results.threshold).sendsToReview : upperValue(results.threshold) !== null);
   const predicted = useMemo(() => withholds ? [...actual, classes.length] : actual, [actual, withholds]);
   const [down, across] = transposed ? [predicted, actual] : [actual, predicted];
   const View = classes.length > MOST_IN_GRID ? LargeMatrix : Grid;

@@ -5,46 +5,62 @@ import { Value } from "../../../components/Panel.tsx";
 import { NumberBox } from "../../../components/Slider.tsx";
 import type { ViewContext, ViewProps } from "../../../model/context.ts";
 import { valueText } from "../../../model/formatting.ts";
-import { cutOf, same } from "../../../model/stops.ts";
+import {
+  decodeThreshold,
+  lowerValue,
+  sameThreshold,
+  single,
+  startingThreshold,
+  type Threshold,
+  traitsOf,
+  upperValue,
+} from "../../../model/threshold.ts";
 import type { Jump } from "../../../schema/page.ts";
 
+type DecodedJump = Omit<Jump, "threshold"> & { threshold: Threshold };
+
 /** Under edited prices, the optima that depend on them are found again among the stops. */
-export function useJumps({ subject, whatIf, scan }: ViewContext): Jump[] {
+export function useJumps({ subject, whatIf, scan }: ViewContext): DecodedJump[] {
   return useMemo(() =>
     (subject.slider?.jumps ?? []).flatMap((jump) => {
-      if (!whatIf || jump.metric !== "cost") return [jump];
-      const threshold = scan.cheapest(jump.within!);
-      return threshold === null ? [] : [{ ...jump, threshold, title: jump.within ? "Best within goal" : jump.title }];
+      if (!whatIf || jump.metric !== "cost") return [{ ...jump, threshold: decodeThreshold(jump.threshold) }];
+      const cheapest = scan.cheapest(jump.within!);
+      return cheapest === null
+        ? []
+        : [{ ...jump, threshold: single(cheapest), title: jump.within ? "Best within goal" : jump.title }];
     }), [subject, scan]);
 }
 
 export function Controls({ context }: ViewProps) {
   const { subject, results, move, go } = context;
-  const { threshold, low, metrics } = results;
+  const { threshold, metrics } = results;
+  const { sendsToReview, sharedByLabels, placeholder } = traitsOf(threshold);
+  const [low, high] = [lowerValue(threshold), upperValue(threshold)];
   const { aside, note, name } = subject.slider!;
   const jumps = useJumps(context);
-  const start = same(cutOf(results), subject.threshold);
-  const jumped = jumps.some((jump) => jump.threshold !== null && same(jump.threshold, cutOf(results)));
+  const start = sameThreshold(threshold, startingThreshold(subject));
+  const applies = high !== null || !sharedByLabels;
+  const jumped = applies && jumps.some((jump) => sameThreshold(jump.threshold, threshold));
   const picked = start ? subject.tuned : jumped && name === "Threshold";
-  const which = results.each ? "They were" : "This threshold was";
+  const which = sharedByLabels ? "This threshold was" : "They were";
   return (
     <>
-      <b class="cl-threshold">{low ? "Review zone" : name}</b>
+      <b class="cl-threshold">{sendsToReview ? "Review zone" : name}</b>
       <div class="cl-controls">
         <span class="cl-jumps cl-boxes">
-          {low && (
+          {sendsToReview && (
             <>
-              <span data-metric="threshold_low" data-value={low.threshold}>
-                <NumberBox label="Low threshold value" value={low.threshold} set={(to) => move(to, 0)} />
+              <span data-metric="threshold_low" data-value={low}>
+                <NumberBox label="Low threshold value" value={low} set={(to) => move(to, 0)} />
               </span>
               to
             </>
           )}
-          <span {...threshold !== null && { "data-metric": "threshold", "data-value": threshold }}>
+          <span {...high !== null && { "data-metric": "threshold", "data-value": high }}>
             <NumberBox
               label="Threshold value"
-              value={threshold}
-              empty={results.each ? "per label" : "none"}
+              value={high}
+              empty={placeholder}
               set={(to) => move(to, 1)}
               valid={(to) => Number.isFinite(to) && (to >= 0 || name !== "Tolerance")}
             />
@@ -72,7 +88,7 @@ export function Controls({ context }: ViewProps) {
         </span>
       </div>
       <div class="cl-note">
-        {results.each && "Each label has its own threshold; the slider sets one for all. "}
+        {!sharedByLabels && "Each label has its own threshold; the slider sets one for all. "}
         {picked && start && !subject.stated && "Some scores lie outside 0 to 1, so the slider starts at peak F1. "}
         {picked ? `${which} picked on these rows, so new rows will likely do a little worse.` : note}
       </div>

@@ -8,6 +8,7 @@ import { Sliders } from "../../../components/Slider.tsx";
 import type { ViewProps } from "../../../model/context.ts";
 import type { Fields } from "../../../model/formula.ts";
 import { thresholdAt } from "../../../model/stops.ts";
+import { traitsOf } from "../../../model/threshold.ts";
 import type { Bin } from "../../../schema/page.ts";
 import { Bars } from "./Bars.tsx";
 import { Controls } from "./Controls.tsx";
@@ -27,9 +28,14 @@ export function Scores({ context }: ViewProps) {
   const tallest = useMemo(() => oneScale ? Array(2).fill(Math.max(above, below)) : slider.tallest, [slider, oneScale]);
   const sweep = useSweep(context);
   const [low, high] = [sweep.marker[0], sweep.marker.at(-1)!];
-  const { each } = context.results;
+  const { sharedByLabels } = traitsOf(context.results.threshold);
   const counts = (stop: Fields) => [stop.position, ...slider.halves.map(({ field }) => stop[field])];
-  const own = { lowCut: counts(low), cut: counts(high), lower: each ? [] : [low], upper: each ? [] : [high] };
+  const own = {
+    lowCut: counts(low),
+    cut: counts(high),
+    lower: sharedByLabels ? [low] : [],
+    upper: sharedByLabels ? [high] : [],
+  };
   const spec = page.specs[slider.chart];
   const halves = useMemo(() =>
     [1, -1].map((side, i) => ({
@@ -44,7 +50,7 @@ export function Scores({ context }: ViewProps) {
   return (
     <Panel view="scores">
       {apart && <div class="cl-half-names">{names.map((name, i) => <div key={i}>{SIDES[i]}: {name}</div>)}</div>}
-      <div class={each ? "cl-scores cl-idle" : "cl-scores"}>
+      <div class={sharedByLabels ? "cl-scores" : "cl-scores cl-idle"}>
         <div class="cl-halves">{(apart ? SIDES : names).map((name) => <span key={name}>{name}</span>)}</div>
         <div class="cl-track">
           <Chart
