@@ -16,8 +16,8 @@ from cutline.cli import main
 from cutline.formatting import count_text, percent, stated_percent
 from cutline.metrics.tables import METRICS
 from cutline.page.options import Options
-from cutline.page.static_html import static_html
 from cutline.page.wording import amount, limit_text, roughly, value_text
+from cutline.render.static_html import static_html
 
 TESTS = Path(__file__).parent
 FRONTEND = TESTS.parent / "src/frontend"

@@ -16,7 +16,7 @@ from cutline.api.subjects import unwrap_subject
 from cutline.cli.commands import cutline as command
 from cutline.cli.printing import as_json
 from cutline.metrics.tables import ALIASES, TABLES
-from cutline.page.chart_data import chart_names
+from cutline.render.charts import chart_names
 
 SNAPSHOT = Path(__file__).with_name("interface.txt")
 EXPORTED = {name: getattr(cl, name) for name in cl.__all__ if name != "__version__"}

@@ -11,8 +11,8 @@ from playwright.sync_api import expect
 
 import cutline as cl
 from cutline.api.subjects import unwrap_subject
-from cutline.page.builder import describe
 from cutline.page.options import Options
+from cutline.render.builder import describe
 
 GROUPS = ["v1.2", "it's", "a[0]", 'say "hi"', "</script><b>x", "{{ 1 }}", "猫", "=1+1"]
 WEAK = "</script><b>x"

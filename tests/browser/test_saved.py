@@ -9,7 +9,7 @@ import pytest
 import cutline as cl
 from cutline.export.exporter import CutlineExporter
 from cutline.page.assets import build
-from cutline.page.builder import FORMAT
+from cutline.render.builder import FORMAT
 
 SAVED = Path(__file__).parents[1] / "saved"
 

@@ -12,7 +12,7 @@ from nbformat import v4
 
 import cutline as cl
 from cutline.page.assets import asset
-from cutline.page.builder import FORMAT, MIME_TYPE
+from cutline.render.builder import FORMAT, MIME_TYPE
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 import cutline as cl
-from cutline.page.builder import MIME_TYPE
+from cutline.render.builder import MIME_TYPE
 
 
 def arguments():

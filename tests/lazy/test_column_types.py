@@ -13,8 +13,8 @@ import pytest
 import cutline as cl
 from cutline.api.subjects import unwrap_subject
 from cutline.lazy.large_files import open_large
-from cutline.page.builder import page
 from cutline.page.options import Options
+from cutline.render.builder import page
 
 BIG = 1234567890123456789
 NANOSECONDS = pd.to_datetime(["2024-01-01 00:00:00.000000001", "2024-01-01 00:00:00.000000002"])

@@ -15,8 +15,8 @@ from sklearn.metrics import roc_auc_score
 import cutline as cl
 from cutline.api.subjects import unwrap_subject
 from cutline.lazy import binned
-from cutline.page.builder import page
 from cutline.page.options import Options
+from cutline.render.builder import page
 
 from .samples import AMOUNT, GROUP, LABEL, OF_CURVE, ROWS, SCORE, assert_same, both, fraud, of_fraud, pets
 

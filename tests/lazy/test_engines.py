@@ -10,8 +10,8 @@ from pandas.testing import assert_frame_equal
 
 import cutline as cl
 from cutline.api.subjects import unwrap_subject
-from cutline.page.builder import page
 from cutline.page.options import Options
+from cutline.render.builder import page
 
 from .samples import AMOUNT, GROUP, OF_CURVE, SCORE, WEIGHT, assert_same, both, fraud, of_fraud, pets
 

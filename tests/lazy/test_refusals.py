@@ -7,8 +7,8 @@ import pytest
 
 import cutline as cl
 from cutline.api.subjects import unwrap_subject
-from cutline.page.builder import page
 from cutline.page.options import Options
+from cutline.render.builder import page
 
 from .samples import SCORE, fraud, of_fraud, pets
 

@@ -9,8 +9,8 @@ import vl_convert
 
 import cutline as cl
 from cutline.api.subjects import unwrap_subject
-from cutline.page.builder import MIME_TYPE, page, to_json
 from cutline.page.options import Options
+from cutline.render.builder import MIME_TYPE, page, to_json
 
 GOAL = cl.Goal(at_least={"recall": 1}, costs={"fp": 1, "fn": 20})
 SMALL = cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.65, 0.9], group=["a", "a", "b", "b"])

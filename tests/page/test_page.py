@@ -8,8 +8,8 @@ import pytest
 
 import cutline as cl
 from cutline.api.subjects import unwrap_subject
-from cutline.page.builder import page, to_json
 from cutline.page.options import Options
+from cutline.render.builder import page, to_json
 
 DATA = pd.DataFrame(
     {"y": [0, 1, 1], "s": [0.2, 0.8, 0.4], "amount": [np.nan, np.inf, 1.5], "note": ["a", "b", "kept private"]},

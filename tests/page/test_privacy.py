@@ -11,7 +11,7 @@ import pytest
 
 import cutline as cl
 from cutline.api.subjects import page_state
-from cutline.page.builder import page, to_json
+from cutline.render.builder import page, to_json
 
 pytestmark = pytest.mark.filterwarnings("ignore::cutline.CutlineWarning")
 

@@ -4,9 +4,9 @@ import pytest
 
 import cutline as cl
 from cutline.api.subjects import unwrap_subject
-from cutline.page.builder import describe
 from cutline.page.options import Options
 from cutline.page.rows import leading
+from cutline.render.builder import describe
 
 RANDOM = np.random.default_rng(0)
 KEYS = {

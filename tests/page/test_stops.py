@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 import cutline as cl
 from cutline.api.subjects import unwrap_subject
-from cutline.page.builder import describe
 from cutline.page.options import Options
+from cutline.render.builder import describe
 
 SHAPES = {
     "probabilities": lambda z: 1 / (1 + np.exp(-z)),

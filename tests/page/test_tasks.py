@@ -9,10 +9,10 @@ import pytest
 
 import cutline as cl
 from cutline.api.subjects import unwrap_subject
-from cutline.page.builder import MIME_TYPE, page, to_json
-from cutline.page.chart_data import charts_of
 from cutline.page.options import Options
-from cutline.page.static_html import static_html
+from cutline.render.builder import MIME_TYPE, page, to_json
+from cutline.render.charts import charts_of
+from cutline.render.static_html import static_html
 
 NONE = cl.NO_ANSWER
 PATHS = ["pet/cat", "pet/dog/pug", "fish"]

@@ -9,9 +9,9 @@ from sklearn import metrics as sk
 import cutline as cl
 from cutline import NO_ANSWER
 from cutline.api.subjects import unwrap_subject
-from cutline.page.builder import page
 from cutline.page.options import Options
-from cutline.page.static_html import static_html
+from cutline.render.builder import page
+from cutline.render.static_html import static_html
 
 ACTUAL, PREDICTED = list("aabb"), ["a", "a", "b", NO_ANSWER]
 CLASSES = ["x/a", "x/b", "y/c"]

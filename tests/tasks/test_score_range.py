@@ -9,9 +9,9 @@ from sklearn import metrics as sk
 
 import cutline as cl
 from cutline.api.subjects import unwrap_subject
-from cutline.page.builder import page
 from cutline.page.options import Options
-from cutline.page.static_html import static_html
+from cutline.render.builder import page
+from cutline.render.static_html import static_html
 
 ACTUAL, ROUNDED = [1, 1, 0, 0], [1.00001, 0.4, 0.3, -0.00001]
 BY_CLASS = pd.DataFrame({"x/a": [1.00005, 0.2, -6e-5], "x/b": [-5e-5, 0.7, -6e-5], "y/c": [0, 0.1, 1.0001]})

@@ -9,9 +9,9 @@ from cutline.charts.feed import Feed
 from cutline.charts.heatmap import heatmap
 from cutline.comparison.comparison import ComparedModels
 from cutline.errors import InputError, listed, nearest
-from cutline.page.chart_data import chart_names, chart_values, charts_of
 from cutline.page.options import Options
 from cutline.progress import shows_progress
+from cutline.render.charts import chart_names, chart_values, charts_of
 from cutline.tasks.task import Task, Threshold
 
 

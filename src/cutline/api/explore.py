@@ -17,13 +17,13 @@ from cutline.decision.results import OperatingPoint
 from cutline.decision.search import operating_point
 from cutline.errors import InputError
 from cutline.page.assets import asset
-from cutline.page.builder import MIME_TYPE, Subject, json_ready, page, part, to_json
 from cutline.page.codes import decode_cell, decode_cut, encode_cell, encode_cut, ends
 from cutline.page.lists import describe_lists
 from cutline.page.rows import describe_rows
 from cutline.page.slider.data import by_label, extra_stops
-from cutline.page.static_html import static_html
 from cutline.progress import shows_progress
+from cutline.render.builder import MIME_TYPE, Subject, json_ready, page, part, to_json
+from cutline.render.static_html import static_html
 from cutline.tasks.task import Task, Threshold
 from cutline.widget.bundle import LOADER, bundle
 from cutline.widget.lifetime import Transient

@@ -15,9 +15,9 @@ from cutline.decision.goals import Goal
 from cutline.errors import InputError
 from cutline.export.exporter import CutlineExporter
 from cutline.export.rules import rules
-from cutline.page.builder import MIME_TYPE, page, to_json
-from cutline.page.static_html import static_html
 from cutline.progress import shows_progress
+from cutline.render.builder import MIME_TYPE, page, to_json
+from cutline.render.static_html import static_html
 from cutline.tasks.task import Threshold
 
 

@@ -7,9 +7,9 @@ from cutline.api.subjects import page_state
 from cutline.decision.goals import Goal
 from cutline.export.embed import embed
 from cutline.page.assets import asset
-from cutline.page.builder import MIME_TYPE, page, to_json
-from cutline.page.static_html import static_html
 from cutline.progress import shows_progress
+from cutline.render.builder import MIME_TYPE, page, to_json
+from cutline.render.static_html import static_html
 from cutline.tasks.task import Threshold
 
 # A browser never frees a module, so a notebook runs the bundle once however many outputs bring it.

@@ -7,9 +7,9 @@ from cutline.api.evaluation import Evaluation, unwrap
 from cutline.comparison.comparison import ComparedModels
 from cutline.decision.goals import Goal
 from cutline.errors import InputError
-from cutline.page.builder import Subject
 from cutline.page.options import Options
 from cutline.page.slider.privacy import private_start
+from cutline.render.builder import Subject
 from cutline.tasks.task import Threshold
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import vl_convert
 
 from cutline.export.offline import absent, data_uri, note
-from cutline.page.builder import json_ready, to_json
+from cutline.render.builder import json_ready, to_json
 
 MIME_TYPE = re.compile(r"application/vnd\.vegalite\.v\d+\+json")
 # Altair's default renderer writes a script that fetches Vega, and ends by passing the spec to this function.

@@ -12,7 +12,7 @@ from cutline.export.embed import embed
 from cutline.export.offline import Images, parse
 from cutline.export.outputs import foreign_html, output_html, text_html
 from cutline.export.prose import Prose, highlight
-from cutline.page.builder import MIME_TYPE
+from cutline.render.builder import MIME_TYPE
 
 
 class Heading(NamedTuple):

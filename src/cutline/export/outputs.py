@@ -11,7 +11,7 @@ from cutline.export.boxes import VIEW, contents
 from cutline.export.embed import embed
 from cutline.export.offline import Images, absent, data_uri, note, offline, parse
 from cutline.export.prose import Prose, highlight
-from cutline.page.builder import FORMAT, MIME_TYPE
+from cutline.render.builder import FORMAT, MIME_TYPE
 from cutline.version import __version__
 
 PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp")

@@ -1,9 +1,9 @@
 """The rules that a report's footer states, since tools disagree on them."""
 
 from cutline.comparison.comparison import ComparedModels
-from cutline.page.builder import Subject
 from cutline.page.options import Options
 from cutline.panels.catalogue import view
+from cutline.render.builder import Subject
 
 ALWAYS = [
     "0/0 is shown as undefined, never as 0.",

@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from cutline.charts import by_threshold, histogram, overlays
 from cutline.page import goal
 from cutline.page.lists import lists
 from cutline.page.options import Options
 from cutline.page.rows import rows
 from cutline.page.slider.data import slider
-from cutline.panels import by_threshold, calibration, histogram, overlays, parts, residuals, tradeoffs
+from cutline.panels import calibration, parts, residuals, tradeoffs
 from cutline.panels.curves import CURVES
 from cutline.panels.panel import Chart, View
 from cutline.tasks.playground import ROWS

@@ -13,13 +13,12 @@ from cutline.charts.feed import page_spec
 from cutline.charts.formulas import describe_table
 from cutline.comparison.comparison import ComparedModels
 from cutline.errors import counted
-from cutline.page import goal
+from cutline.page import comparison, goal
 from cutline.page.codes import encode_cut
 from cutline.page.counts import tally
 from cutline.page.options import Options
 from cutline.page.slider.privacy import private_start
 from cutline.page.summary import summary
-from cutline.panels import comparison
 from cutline.panels.catalogue import view
 from cutline.panels.curves import CURVES
 from cutline.progress import steps

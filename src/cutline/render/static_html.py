@@ -9,19 +9,19 @@ import vl_convert
 from markupsafe import Markup
 
 from cutline.charts.feed import page_spec
+from cutline.charts.histogram import scale_note
 from cutline.comparison.comparison import ComparedModels
 from cutline.formatting import count_text
 from cutline.metrics.binary import BINARY
-from cutline.page.builder import Subject, facts
-from cutline.page.chart_data import chart_values, charts_of
+from cutline.page import comparison
 from cutline.page.codes import ends
 from cutline.page.options import Options
 from cutline.page.summary import summary
 from cutline.page.wording import amount, roughly, value_text
-from cutline.panels import comparison
 from cutline.panels.catalogue import CHARTED
-from cutline.panels.histogram import scale_note
 from cutline.panels.panel import Chart
+from cutline.render.builder import Subject, facts
+from cutline.render.charts import chart_values, charts_of
 from cutline.tasks.task import Task
 
 MOST_IN_MATRIX = 30

@@ -8,12 +8,12 @@ import pandas as pd
 from cutline.comparison.comparison import ComparedModels
 from cutline.decision.goals import requirements_of, two_sided_level_of
 from cutline.intervals.wilson import z_for
-from cutline.page.builder import Subject, describe, json_ready
 from cutline.page.codes import ends
+from cutline.page.comparison import views_of
 from cutline.page.options import Options
 from cutline.panels import catalogue
-from cutline.panels.comparison import views_of
 from cutline.panels.panel import Chart
+from cutline.render.builder import Subject, describe, json_ready
 from cutline.tasks.task import Task
 
 
