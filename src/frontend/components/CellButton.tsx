@@ -2,23 +2,29 @@
 
 import type { ComponentProps } from "preact";
 
-/** Spelled out, since a browser changes a colour with no variable in it without matching the cell's rules again. */
+/**
+ * These are literal colours, because a browser can change a colour that uses no CSS variable without restyling the
+ * cell.
+ */
 const FILLS = {
   right: "light-dark(#1f5fa8, #2b6cb8)",
   wrong: "light-dark(#c2491d, #d2592b)",
-  open: "light-dark(#98a2b0, #6b7686)", // As --cl-faint.
+  open: "light-dark(#98a2b0, #6b7686)", // The same as --cl-faint.
 };
 
 interface Props extends ComponentProps<"button"> {
   kind: keyof typeof FILLS;
-  /** How much colour is mixed into the paper, in per cent. */
+  /** How much of the fill colour is mixed into the background, in per cent. */
   mix: number;
   figure: string;
   above?: string;
   below?: string | false;
 }
 
-/** The captions lie over the button, not in it, so that all that it says stands in its name, for those who speak it. */
+/**
+ * The captions lie over the button, not in it. For voice control, all of a button's text must be in its accessible
+ * name.
+ */
 export function CellButton({ kind, mix, figure, above, below, ...button }: Props) {
   const count = (
     <button

@@ -3,7 +3,7 @@
 interface Props {
   name: string;
   kind: "csv" | "svg";
-  /** Where the file holds less than all: "only 100 rows". */
+  /** Says so if the file is incomplete, as in "only 100 rows". */
   share?: string;
   make(): string | Promise<string>;
 }
@@ -33,7 +33,7 @@ export function Download(
   );
 }
 
-/** The byte order mark tells Excel that it is UTF-8. */
+/** Writes the lines as CSV. The byte order mark tells Excel that it is UTF-8. */
 export function csv(lines: (string | number | null)[][]): string {
   return `\ufeff${lines.map((line) => line.map(field).join(",")).join("\r\n")}\r\n`;
 }

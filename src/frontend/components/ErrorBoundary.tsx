@@ -1,4 +1,4 @@
-// Shows a message where drawing fails, and leaves the other views standing. It tries again when `state` changes.
+// Shows a message in place of a panel that fails to draw. It tries again when `state` changes.
 
 import type { ComponentChildren } from "preact";
 import { useErrorBoundary, useLayoutEffect } from "preact/hooks";

@@ -1,9 +1,9 @@
-// Spares a drag the work of going through what it does not change.
+// Skips re-rendering the parts of a panel that a drag does not change.
 
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 
-/** Its children are drawn again only when something in `deps` changes, which must name all that they read. */
+/** Renders its children again only when something in `deps` changes. `deps` must list everything that they read. */
 export function Memo({ deps, children }: { deps: unknown[]; children: ComponentChildren }) {
   return useMemo(() => <>{children}</>, deps);
 }

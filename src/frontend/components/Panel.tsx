@@ -1,4 +1,4 @@
-// A view's frame and heading, and a number that tests and assistive tools can find.
+// A panel's frame and heading, and the small elements that most panels use: a metric's value, its interval, a toggle.
 
 import type { ComponentChildren } from "preact";
 import { valueText } from "../model/formatting.ts";

@@ -1,4 +1,4 @@
-// A cell's rows: those that the page holds and, in a widget, the rest from the kernel.
+// The table of a cell's rows. It shows those that the page holds and, in a widget, asks the kernel for the rest.
 
 import { useState } from "preact/hooks";
 import type { ViewContext } from "../model/context.ts";
@@ -17,16 +17,16 @@ export const ABSENT = {
 interface Props<Data> {
   context: ViewContext;
   kept: Data;
-  /** The entries of some data that lie in the cell, in order. */
+  /** Returns the indices of the rows that lie in the cell, in the order to show them. */
   find(data: Data): number[];
   columns(data: Data, shown: number[]): Column<number>[];
   /** How many rows of a cell the page keeps. */
   most: number;
-  /** The cell's count, where the page knows it. */
+  /** The cell's count, or null if the page does not know it. */
   total: number | null;
-  /** The kept rows are not the first ones, but a sample. */
+  /** The page holds a sample of the cell's rows, not its first rows. */
   sample?: boolean;
-  /** The threshold keeps rows from anywhere in the list, and the list was cut short. */
+  /** Rows may be missing from the middle, because the list was truncated before the threshold filtered it. */
   gaps?: boolean;
 }
 
@@ -41,7 +41,7 @@ export function RowTable<Data extends Rows | Lists>(
   const rows = subject.weighted ? null : total;
   const whole = rows === null ? here.length < most && !sample && !gaps : here.length >= rows;
   const asking = kernel && (wanted > here.length || sample) && !whole;
-  // One more than is wanted, to learn whether there are more.
+  // Asking for one extra row reveals whether there are more.
   const { answer, timedOut } = useKernelAnswer(
     asking ? JSON.stringify([threshold, wanted]) : null,
     () => kernel!.rows<Data>(cell!, threshold, wanted + 1),
@@ -76,7 +76,7 @@ export function listedColumns(rows: Listed, shown: number[]): Column<number>[] {
   return [...indexColumn(rows), ...ownColumns(rows.columns, shown)];
 }
 
-/** None for a lazy table, whose rows have no index. */
+/** The column of row labels. A lazy table has no index, and so no such column. */
 export function indexColumn({ index, indexName }: Listed): Column<number>[] {
   return index.some((one) => one !== "") ? [{ title: indexName || "Row", value: (row) => index[row] }] : [];
 }
@@ -88,7 +88,7 @@ export function ownColumns(columns: Rows["columns"], shown: number[]): Column<nu
   });
 }
 
-/** Writes a column's numbers with one count of decimals: as few as show them exactly, or four. */
+/** Formats a column's numbers with the fewest decimals that show them all exactly, and at most four. */
 function fractions(values: (number | string | null)[]) {
   const exact = (digits: number) =>
     values.every((one) => typeof one !== "number" || Math.abs(+one.toFixed(digits) - one) <= 1e-11 * Math.abs(one));

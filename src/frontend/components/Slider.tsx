@@ -1,11 +1,11 @@
-// The threshold's slider, and the box to type one into.
+// The threshold slider, and a text box for numbers.
 
 import { useState } from "preact/hooks";
 import type { ViewProps } from "../model/context.ts";
 import { fieldsAt, firstAtLeast, type Stop, thresholdAt } from "../model/stops.ts";
 import type { Handle } from "../model/threshold.ts";
 
-/** The rail, shaded where the goal is met, with one thumb or with the two of a review zone. */
+/** The slider's track, shaded where the goal is met, and its handles. A review zone has two. */
 export function Sliders({ context }: ViewProps) {
   const { results, scan } = context;
   const [low, high] = context.subject.slider!.axis.domain;
@@ -24,7 +24,7 @@ export function Sliders({ context }: ViewProps) {
   );
 }
 
-/** With a `label` it is a plain, second slider for the same threshold. */
+/** One handle. With a `label`, it is an unstyled second slider for the same threshold. */
 export function Slider(
   { context: { subject, move }, stop, handle, label }: ViewProps & { stop: Stop; handle?: Handle; label?: string },
 ) {
@@ -32,7 +32,7 @@ export function Slider(
   const slider = subject.slider!;
   const [low, high] = slider.axis.domain;
 
-  /** The nearest stop that way at which some row changes sides; failing that, the next stop. */
+  /** The nearest stop in that direction at which the counts change or, if there is none, the next stop. */
   function next(way: number): number {
     const { thresholds } = tally;
     const now = stop.value ?? thresholds[0];
@@ -82,9 +82,9 @@ interface BoxProps {
   label: string;
   value: number | null;
   set(value: number): void;
-  /** The number counts in per cent already. */
+  /** The value is a percentage, so "30%" means 30 and not 0.3. */
   perCent?: boolean;
-  /** What stands in place of no number. */
+  /** The placeholder for when there is no value. */
   empty?: string;
   valid?(value: number): boolean;
 }
@@ -96,7 +96,7 @@ function parse(text: string, perCent?: boolean): number {
   return digits ? Number(text.includes("%") && !perCent ? `${digits}e-2` : digits) : NaN;
 }
 
-/** Takes its number on Enter or on leaving, and then shows the one in force. */
+/** Applies the typed number on Enter or on losing focus, and then shows the value that is in effect. */
 export function NumberBox({ label, value, set, empty, perCent, valid = Number.isFinite }: BoxProps) {
   const [draft, setDraft] = useState<string | null>(null);
   const typed = parse(draft ?? "", perCent);

@@ -1,4 +1,4 @@
-// A table whose columns can sort it.
+// A table with optional sorting, paging and a CSV download.
 
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
@@ -12,7 +12,7 @@ export interface Column<Row> {
   value(row: Row): string | number | null;
   show?(row: Row): ComponentChildren;
   numeric?: boolean;
-  /** In the download alone. */
+  /** The column is in the download, but is not shown. */
   hidden?: boolean;
 }
 
@@ -20,15 +20,15 @@ interface Props<Row> {
   label: string;
   columns: Column<Row>[];
   rows: Row[];
-  /** Rows under a rule, which sorting leaves in place. */
+  /** Rows below the body, which sorting leaves in place. */
   footer?: ComponentChildren;
   sortable?: boolean;
   /** How many rows show until the reader asks for more. */
   limit?: number;
   marked?(row: Row): boolean;
-  /** Stands under the table in place of its own count of rows. */
+  /** Replaces the table's own "Showing 10 of 50" line. */
   more?: ComponentChildren;
-  /** There are other rows than these. */
+  /** `rows` is only some of the rows, and the download says so. */
   partial?: boolean;
 }
 
@@ -68,7 +68,7 @@ export function Table<Row>(props: Props<Row>) {
             </thead>
           </Memo>
           <tbody>
-            {/* Keyed by place: during a drag, new text costs less than new rows. */}
+            {/* Rows are keyed by position, because during a drag it is quicker to change text than to replace rows. */}
             {shown.map((row, i) => (
               <tr key={i} class={marked?.(row) ? "cl-marked" : undefined}>
                 {columns.map((column, j) => <td key={j} class={align(column)}>{(column.show ?? column.value)(row)}
@@ -104,7 +104,7 @@ export function More({ onClick, children }: { onClick?(): void; children: Compon
   );
 }
 
-/** Undefined values go last, either way. */
+/** Compares rows by a column. Undefined values come last in both directions. */
 function by<Row>({ value }: Column<Row>, sign: number) {
   const absent = (one: unknown) => +(one === null || Number.isNaN(one));
   return (first: Row, second: Row) => {

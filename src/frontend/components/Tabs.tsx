@@ -1,4 +1,4 @@
-// Tabs that work from the keyboard. On paper, every tab is printed.
+// Tabs that can be used from the keyboard. When the page is printed, every tab is shown.
 
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";

@@ -1,4 +1,4 @@
-// Whether a page is drawn and up to date, and waiting for a kernel that may never answer.
+// Tracks whether the page has finished drawing, and waits for a kernel that may never answer.
 
 import { createContext } from "preact";
 import { useContext, useLayoutEffect, useState } from "preact/hooks";
@@ -18,7 +18,7 @@ export function activity(root: () => HTMLElement | null) {
 
 export const Activity = createContext<(work: Promise<unknown>) => void>(() => {});
 
-/** True once `waiting` has lasted too long. Until then the page is busy. */
+/** Returns true once `waiting` has been true for too long. Until then the page counts as busy. */
 export function useTimedOut(waiting: boolean): boolean {
   const track = useContext(Activity);
   const [timedOut, setOverdue] = useState(false);
@@ -32,7 +32,10 @@ export function useTimedOut(waiting: boolean): boolean {
   return waiting && timedOut;
 }
 
-/** The kernel's answer to the question that `key` stands for. A null key asks nothing. */
+/**
+ * Asks the kernel whenever `key` changes, unless it is null. `last` is the latest answer, even if it is for an older
+ * key.
+ */
 export function useKernelAnswer<T>(
   key: string | null,
   ask: () => Promise<T>,
@@ -41,7 +44,7 @@ export function useKernelAnswer<T>(
   useLayoutEffect(() => {
     if (key === null || key === heard?.key) return;
     let wanted = true;
-    // The pause spares the kernel a question for each step of a drag.
+    // The delay avoids sending a request for every step of a drag.
     const timer = setTimeout(() => ask().then((answer) => wanted && setHeard({ key, answer })), 60);
     return () => [wanted = false, clearTimeout(timer)];
   }, [key]);

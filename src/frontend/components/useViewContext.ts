@@ -1,4 +1,5 @@
-// Builds the context of one subject at one stop, and keeps the state that only the page has.
+// Builds the context that panels get for one evaluation at one threshold, and keeps the state that Python does not
+// share.
 
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { LocalState, ViewContext } from "../model/context.ts";
@@ -16,7 +17,7 @@ export function useViewContext(page: Page, whole: Subject, counted: CountedThres
   const change = (update: Partial<LocalState>) => setLocal((before) => ({ ...before, ...update }));
   const whatIf = useMemo(() => repriced(local.prices), [local.prices]);
 
-  // With branches folded the classes are others, so Python's selection and rows do not apply.
+  // Folding branches changes the class codes, so the selection and the kernel's rows no longer apply.
   const [folded, setFolded] = useState<string[]>([]);
   const [selection, select] = useState<Cell | null>(null);
   const tree = useMemo(() => folded.length ? fold(page, whole, folded) : null, [whole, folded]);

@@ -1,4 +1,4 @@
-// What each cell of the matrix says, and how deeply it is coloured.
+// The names of a confusion matrix's cells, their shares, and how strongly they are coloured.
 
 import type { Pair } from "./classes.ts";
 import { sum } from "./formula.ts";
@@ -14,7 +14,7 @@ export const CELL_NAMES = [["true positive", "false negative", "unanswered posit
 ]];
 
 const OF_ACTUAL = [["recall", "fnr"], ["fpr", "specificity"]];
-/** The metric that a binary cell's share is under each mode, if it is one. */
+/** For each mode, the metric that equals a binary cell's share, where there is one. */
 export const CELL_METRICS: Record<Mode, string[][]> = {
   counts: OF_ACTUAL,
   actual: OF_ACTUAL,
@@ -22,7 +22,7 @@ export const CELL_METRICS: Record<Mode, string[][]> = {
   all: [],
 };
 
-/** A cell's share under this mode. Counts are shaded by their share of the actual class. */
+/** Returns a function that gives a cell's share in this mode. In "counts" mode it is the share of the actual class. */
 export function shares({ classes, pairs }: Results, mode: Mode): (pair: Pair) => number {
   const total = sum(classes, (c) => c.tp + c.fn);
   if (mode === "all") return ({ count }) => count / total;
@@ -34,7 +34,10 @@ export function shares({ classes, pairs }: Results, mode: Mode): (pair: Pair) =>
   return ({ actual, count }) => count / (classes[actual].tp + classes[actual].fn);
 }
 
-/** From 0 to 1. With several classes, mistakes have their own scale, or the diagonal would wash them out. */
+/**
+ * Returns a function that gives a cell's colour intensity, from 0 to 1. With several classes, mistakes have their own
+ * scale, because they would be too pale on the diagonal's.
+ */
 export function depths(results: Results, mode: Mode, binary: boolean): (pair: Pair) => number {
   const share = shares(results, mode);
   const most = [0, 0];
@@ -48,7 +51,7 @@ export function depths(results: Results, mode: Mode, binary: boolean): (pair: Pa
     share(pair) / (pair.predicted === results.classes.length ? 1 : full[+(pair.actual === pair.predicted)]) || 0;
 }
 
-/** How much colour is mixed into the paper, in per cent. It skips the blues on which no text is legible. */
+/** How much colour to mix into the background, in per cent. It skips the mid blues, on which no text is legible. */
 export function tint(right: boolean, depth: number): number {
   if (!right) return 13 + 59 * depth ** 0.8;
   return depth < 0.6 ? 13 + 85 * depth : 86 + 35 * (depth - 0.6);

@@ -1,4 +1,4 @@
-// From the cells of a matrix to each class's counts, and averages over the classes.
+// Computes each class's counts from the cells of a confusion matrix, and averages metrics over the classes.
 
 import type { Counts, Definition } from "../schema/page.ts";
 import { type Fields, formula, sum } from "./formula.ts";
@@ -23,7 +23,7 @@ export function perClass(pairs: Pair[], size: number): Fields[] {
   return classes;
 }
 
-/** For the sums of products, no answer is one more predicted class. */
+/** The sums that multi-class formulas read. For kappa and MCC, "no answer" counts as one more predicted class. */
 export function totals(pairs: Pair[], classes: Fields[]): Fields {
   const spread = (side: number[]) => {
     const all = sum(side, (count) => count);
@@ -33,12 +33,12 @@ export function totals(pairs: Pair[], classes: Fields[]): Fields {
   const unanswered = sum(pairs, ({ predicted, count }) => predicted === classes.length ? count : 0);
   const [actual, predicted] = [classes.map((c) => c.tp + c.fn), classes.map((c) => c.tp + c.fp)];
   const [total, predicted_spread] = [right + wrong + unanswered, spread([...predicted, unanswered])];
-  // With one class on either side, agreement is exactly what chance gives, whatever the rounding of weights.
+  // If only one class is actual or predicted, agreement equals chance. Setting that exactly avoids rounding errors.
   const chance = spread(actual) && predicted_spread ? sum(actual, (count, i) => count * predicted[i]) : right * total;
   return { right, wrong, unanswered, total, chance, actual_spread: spread(actual), predicted_spread };
 }
 
-/** The cells that are not zero, at the stop with this index. Entries are sorted by actual and predicted class. */
+/** The non-zero cells at the stop with this index. The entries must be sorted by actual and then predicted class. */
 export function pairsAt(
   { actual, predicted, count, until }: NonNullable<Counts["pairs"]>,
   index: number,

@@ -1,4 +1,4 @@
-// What every view is handed.
+// The types of the context that every panel gets, and of the host that the page runs in.
 
 import type { Cell, Knobs, Lists, Page, Rows, Subject, Tally } from "../schema/page.ts";
 import type { Fields } from "./formula.ts";
@@ -8,11 +8,11 @@ import type { Results } from "./results.ts";
 import type { Handle, Threshold, ThresholdJson } from "./threshold.ts";
 import type { WhatIf } from "./whatIf.ts";
 
-/** The state that outlives the page: a widget shares it with Python. */
+/** The state that the host keeps. A widget shares it with Python, and a report puts it in its address. */
 export interface SharedState {
   threshold: ThresholdJson;
   selection: Cell | null;
-  /** A playground's. */
+  /** Only a playground has these. */
   parameters?: Knobs | null;
 }
 
@@ -22,7 +22,7 @@ export interface Kernel {
   part(code: number, threshold: number | null): Promise<Subject>;
 }
 
-/** Where a page lives: in a widget, or in a document. */
+/** Where a page runs: in a widget, or in an HTML document. */
 export interface Host {
   get(): SharedState & { extra: Tally | null };
   set(change: Partial<SharedState>): void;
@@ -31,14 +31,14 @@ export interface Host {
   kernel?: Kernel;
 }
 
-/** The state that only the page has. */
+/** The state that is not shared with the host. */
 export interface LocalState {
   tab: string | null;
-  /** The class that stands against the rest. */
+  /** The class, label or model that the reader has chosen. */
   focus: number | null;
-  /** The prices that the reader has edited, as fields. */
+  /** The costs that the reader has edited, by field name. */
   prices: Fields;
-  /** The formula that is pointed at. */
+  /** The fields of the formula under the pointer. */
   highlighted: FormulaFields | null;
 }
 
@@ -47,15 +47,15 @@ export interface ViewContext extends LocalState {
   subject: Subject;
   results: Results;
   folded: string[];
-  /** The subject as Python sent it. */
+  /** The subject as Python sent it, before any branches were folded. */
   unfolded: Subject;
   whatIf: WhatIf | null;
   scan: ThresholdScan;
   selection: Cell | null;
   kernel?: Kernel;
-  /** Goes to any cut: exactly where it can be counted, else to the nearest stop. */
+  /** Sets the threshold. If its exact counts cannot be had, the nearest stop is used. */
   go(threshold: Threshold): void;
-  /** The same for one threshold. In a review zone it moves `end`, or else the nearer end. */
+  /** Moves the slider to a value. In a review zone it moves the given handle, or else the nearer one. */
   move(threshold: number, handle?: Handle): void;
   /** Folds the hierarchy's branches that have these keys, and unfolds all others. */
   fold(branches: string[]): void;

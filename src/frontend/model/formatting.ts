@@ -1,12 +1,14 @@
-// Numbers and sentences as the page words them. Python writes the same, and `tests/formatting.json` holds both.
+// Formats numbers and sentences for the page. Python formats them alike, and `tests/formatting.json` tests both.
 
 import type { Definition } from "../schema/page.ts";
 import { type Fields, sum } from "./formula.ts";
 import type { Metric } from "./results.ts";
 
-/** The decimal digits that a float holds for certain. Beyond them, 100 * (23 / 80) is 28.749999999999996 and no tie. */
+/**
+ * The significant digits that a float always holds. With more, 100 * (23 / 80) is 28.749999999999996 and rounds down.
+ */
 const RELIABLE_DIGITS = 15;
-/** A goal allows a relative error of 1e-12, so a limit written with this many digits judges as the limit itself does. */
+/** A goal allows a relative error of 1e-12, so a limit written with this many digits gives the same verdict. */
 const LIMIT_DIGITS = 13;
 
 /** How a metric is written, and the goal's limits on it. */
@@ -29,27 +31,27 @@ function withDecimals(decimal: string, digits: number): string {
   return format(decimal, { minimumFractionDigits: digits, maximumFractionDigits: digits });
 }
 
-/** The number that a reader sees in a text from this module. */
+/** Reads back a number that this module formatted. */
 function parse(text: string): number {
   return parseFloat(text.replaceAll(",", "").replace("−", "-"));
 }
 
 export function fixed(value: number, digits: number): string {
-  // Several times quicker than Intl, and a drag writes many. But toFixed rounds some ties down: 1.005 to 1.00.
+  // A drag formats many numbers, and toFixed is several times quicker than Intl. But it rounds 1.005 down to 1.00.
   const nearTie = Math.abs(value * 10 ** digits % 1 - 0.5) < 1e-4;
   if (value >= 0 && value < 999 && digits <= 6 && !nearTie) return value.toFixed(digits);
   if (value > 0 && !digits && Number.isSafeInteger(value)) return String(value).replace(/\B(?=(\d{3})+$)/g, ",");
   return withDecimals(decimalOf(value), digits);
 }
 
-/** At most this many significant digits. It has an exponent only below 1e-6 and from 1e21. */
+/** Formats with at most this many significant digits. An exponent is used only below 1e-6 and from 1e21. */
 export function significant(value: number, digits: number): string {
   const text = format(decimalOf(value), { maximumSignificantDigits: digits });
   const shortest = String(parse(text));
   return shortest.includes("e") ? shortest.replace(/^-/, "−") : text;
 }
 
-/** In full, never "1.2e+3". A sum of weights keeps two decimals, or three digits. */
+/** Formats a count in full, never as "1.2e+3". A sum of weights keeps two decimals or, below 1, three digits. */
 export function count(value: number): string {
   if (Number.isInteger(value)) return fixed(value, 0);
   return Math.abs(value) >= 1 ? fixed(value, 2) : significant(value, 3);
@@ -59,7 +61,7 @@ export function counted(value: number, noun: string, plural = `${noun}s`): strin
   return `${count(value)} ${value === 1 ? noun : plural}`;
 }
 
-/** With more digits where rounding would claim all or nothing: 99.96% is not "100.0%". */
+/** Formats a share. It adds digits where rounding would give 0% or 100%, so 99.96% is not shown as "100.0%". */
 export function percent(share: number, digits = 1): string {
   if (Number.isNaN(share)) return "undefined";
   const distance = 100 * Math.min(Math.abs(share), Math.abs(1 - share));
@@ -67,12 +69,15 @@ export function percent(share: number, digits = 1): string {
   return `${fixed(share * 100, digits)}%`;
 }
 
-/** A share that the user gave, such as a confidence or a prevalence: "95%", "0.25%". */
+/** Formats a share that the user gave, such as a confidence or a prevalence: "95%", "0.25%". */
 export function statedPercent(share: number): string {
   return `${significant(share * 100, 6)}%`;
 }
 
-/** With as few extra digits as keep the value on its own side of each limit, and equal only to one that it equals. */
+/**
+ * Formats a metric's value. It adds digits until the text is on the same side of each goal limit as the value, so that
+ * 79.96% is not shown as "80.0%" beside a limit of 80%.
+ */
 export function valueText(metric: Style, value: number | null): string {
   if (value === null || Number.isNaN(value)) return "undefined";
   if (!Number.isFinite(value)) return value > 0 ? "∞" : "−∞";
@@ -94,19 +99,19 @@ export function limitText(metric: Style, limit: number): string {
   return metric.percent ? `${significant(limit * 100, LIMIT_DIGITS)}%` : significant(limit, LIMIT_DIGITS);
 }
 
-/** -1 below the limit, 1 above it, and 0 where a goal takes the two to be equal. */
+/** Returns -1 below the limit, 1 above it, and 0 if a goal treats the two as equal. */
 function side(value: number, limit: number): number {
   return Math.abs(value - limit) <= 1e-12 * Math.abs(limit) ? 0 : Math.sign(value - limit);
 }
 
-/** A number with no upper limit, such as a cost, with `extra` digits more than usual. */
+/** Formats a number that has no upper limit, such as a cost, with `extra` digits more than usual. */
 export function amount(value: number, extra = 0): string {
   const size = Math.abs(value);
   if (size && size < 0.01) return significant(value, 3 + extra);
   return fixed(value, (Number.isInteger(value) || size >= 1000 ? 0 : size >= 1 ? 2 : 3) + extra);
 }
 
-/** Short, but with the digits that tell it apart from 0, 1 and the threshold. */
+/** Formats a score briefly, but with enough digits to tell it apart from 0, 1 and the threshold. */
 export function scoreText(score: number, threshold: number | null = null): string {
   const misleads = (shown: number) =>
     shown !== score && (shown === 1 || (threshold !== null && shown >= threshold !== score >= threshold));
@@ -120,7 +125,7 @@ export function scoreText(score: number, threshold: number | null = null): strin
   return withDecimals(score.toFixed(digits), digits);
 }
 
-/** "0.35" when that is exact, else "about 0.545". Only 1 itself reads as 1, as far as a float can tell. */
+/** Gives "0.35" if that is exact, and otherwise "about 0.545". A value near 1 gets the digits to tell it from 1. */
 export function roughly(threshold: number): string {
   let digits = 3;
   while (digits < RELIABLE_DIGITS && significant(threshold, digits) === "1") digits++;
@@ -128,7 +133,7 @@ export function roughly(threshold: number): string {
   return !Number.isFinite(threshold) || parse(text) === threshold ? text : `about ${text}`;
 }
 
-/** A name inside a sentence, in quotes unless it is one plain word: "174 “8” rows". */
+/** Puts a name in quotes for use in a sentence, unless it is one plain word: "174 “8” rows". */
 export function inText(name: string): string {
   return /^\p{L}[\p{L}-]*$/u.test(name) ? name : `“${name}”`;
 }

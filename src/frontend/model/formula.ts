@@ -1,4 +1,4 @@
-// Runs the metric table's formulas, without `eval`.
+// Evaluates the formulas of the metric tables, without `eval`.
 
 import { parseExpression } from "vega";
 

@@ -1,4 +1,4 @@
-// A formula written out for people, and the fields above and below its line.
+// Writes out a formula for the reader, and finds the fields in its numerator and denominator.
 
 import { type Node, parsed } from "./formula.ts";
 
@@ -9,7 +9,7 @@ function tree(expression: string): Node {
   return trees.get(expression) ?? trees.set(expression, parsed(expression)).get(expression)!;
 }
 
-/** With `word` for each field, and only the brackets that a reader needs. */
+/** Writes a formula with `word(field)` in place of each field, and with only the brackets that it needs. */
 export function formulaText(expression: string, word: (field: string) => string): string {
   function write(node: Node, least: number): string {
     switch (node.type) {
@@ -57,7 +57,7 @@ export function formulaFields(expression: string): FormulaFields {
   return sides;
 }
 
-/** How a cell that counts towards these fields is highlighted. */
+/** How to highlight a cell that counts towards these fields. The result is the value of its `data-lit` attribute. */
 export function highlightOf(
   highlighted: FormulaFields | null,
   fields: string[],

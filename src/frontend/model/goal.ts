@@ -1,4 +1,4 @@
-// Whether a results meets the goal, which stops do, and which is best.
+// Checks results against the goal, and finds the stops that meet it and the stop with the lowest cost.
 
 import type { Goal, Page, Requirement, Subject, Tally } from "../schema/page.ts";
 import { computeResults, type Metric, type ResultOptions, type Results } from "./results.ts";
@@ -6,11 +6,11 @@ import { type CountedThreshold, single, startingThreshold, traitsOf } from "./th
 
 export interface RequirementCheck extends Requirement {
   reached: Metric;
-  /** Null where it needs a bound that the page cannot work out. */
+  /** It is null if the page cannot compute the value or the confidence bound that the check needs. */
   met: boolean | null;
-  /** The end of the interval that lies towards the limit. */
+  /** The confidence bound: the lower one for "at least", and the upper one for "at most". */
   bound: number | null;
-  /** The value meets the limit, and that end does not. */
+  /** The value meets the limit, but its confidence bound does not. */
   lucky: boolean;
 }
 
@@ -40,13 +40,13 @@ export function verdict(goal: Goal, results: Results): boolean | null {
   return all.includes(false) ? false : all.includes(null) ? null : true;
 }
 
-/** It fails the goal by undefined metrics alone, as a group with no positives fails a limit on recall. */
+/** Whether the goal fails only through undefined metrics, as a limit on recall does in a group with no positives. */
 export function cannotBeJudged(goal: Goal, results: Results): boolean {
   const failed = checkRequirements(goal, results).filter((finding) => finding.met === false);
   return failed.length > 0 && failed.every((finding) => Number.isNaN(finding.reached.value));
 }
 
-/** The groups or folds at the results's threshold. */
+/** The results of each group or fold at this threshold. */
 export function breakdownResults(
   page: Page,
   subject: Subject,
@@ -65,16 +65,16 @@ export function breakdownResults(
 }
 
 export interface ThresholdScan {
-  /** The stretches of the axis on which the goal is met. */
+  /** The ranges of the slider's axis in which the goal is met. */
   met: { start: number; end: number }[];
-  /** The stop with the lowest cost; among equals, the highest. */
+  /** The threshold with the lowest cost. A tie goes to the highest threshold. */
   cheapest(withinGoal: boolean): number | null;
 }
 
 export function scanThresholds(page: Page, subject: Subject, whatIf: ResultOptions["whatIf"]): ThresholdScan {
   const { tally, goal } = subject;
   const names = [...goal?.requirements.map((one) => one.metric) ?? [], ...subject.prices ? ["cost"] : []];
-  // A goal's averages over classes come ready made, which spares a matrix at every stop.
+  // Python sends the averages over classes that a goal needs, so no matrix has to be built at each stop.
   const pick = ({ fields, values }: Tally) => ({ fields, values });
   const scannable = names.length > 0 && !traitsOf(startingThreshold(subject)).sendsToReview;
   const stops = (scannable ? tally.thresholds : []).map((threshold, index) => {

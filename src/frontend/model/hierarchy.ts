@@ -1,4 +1,4 @@
-// A hierarchy of classes: what two paths share, and a subject with some branches folded into one class each.
+// Works with a hierarchy of classes: the nodes that two paths share, and folding a branch into one class.
 
 import type { Page, Subject, Tally } from "../schema/page.ts";
 import { evaluate, type Pair, perClass, totals } from "./classes.ts";
@@ -12,7 +12,7 @@ export function shared(first: string[], second: string[]): number {
   return differs < 0 ? first.length : differs;
 }
 
-/** What the hierarchical metrics read. No answer has an empty path. */
+/** The sums that the hierarchical metrics read. "No answer" has an empty path. */
 export function nodeFields(pairs: Pair[], paths: string[][]): Fields {
   return {
     shared: sum(pairs, ({ actual, predicted, count }) => count * shared(paths[actual], paths[predicted] ?? [])),
@@ -21,12 +21,12 @@ export function nodeFields(pairs: Pair[], paths: string[][]): Fields {
   };
 }
 
-/** The branches at this depth that have something under them. */
+/** The keys of the nodes at this depth that have children. */
 export function branchesAt(paths: string[][], depth: number): string[] {
   return [...new Set(paths.filter((path) => path.length > depth).map((path) => keyOf(path.slice(0, depth))))];
 }
 
-/** The classes in the order of the tree, each branch where its first class stands. */
+/** The class codes in depth-first order. Branches are ordered by their first class. */
 export function treeOrder(paths: string[][]): number[] {
   const first = new Map<string, number>();
   const ranks = paths.map((path, code) =>
@@ -51,9 +51,9 @@ export function fold(page: Page, whole: Subject, branches: string[]) {
     if (!codes.has(keyOf(path))) codes.set(keyOf(path), paths.push(path) - 1);
     return codes.get(keyOf(path))!;
   });
-  const recode = (classes: number[]) => classes.map((code) => into[code] ?? paths.length); // No answer comes last.
+  const recode = (classes: number[]) => classes.map((code) => into[code] ?? paths.length); // "No answer" has the last code.
 
-  /** Fields that were summed over the unfolded classes, such as the cost, do not carry over. */
+  /** Merges the cells. Fields that were summed over the unfolded classes, such as the cost, are dropped. */
   function merged(unfolded: Tally): Tally {
     const { thresholds, positions, pairs } = unfolded;
     const all = { ...pairs!, actual: recode(pairs!.actual), predicted: recode(pairs!.predicted) };
@@ -99,7 +99,10 @@ export function fold(page: Page, whole: Subject, branches: string[]) {
   return { subject, merge };
 }
 
-/** The counts of always answering one class, for the few that can be best: the commonest, and by shared nodes. */
+/**
+ * The counts from always predicting one class, for each class that could be the best baseline: the most common one, and
+ * the best by hierarchical recall, precision and F1.
+ */
 function constantAnswers({ pairs }: Tally, paths: string[][]) {
   const support = paths.map(() => 0);
   pairs!.actual.forEach((code, i) => support[code] += pairs!.count[i]);

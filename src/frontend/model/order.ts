@@ -17,7 +17,10 @@ export function ordered({ classes: names, tree }: Subject, results: Results, ord
   return codes.sort((a, b) => recalls[a] - recalls[b]);
 }
 
-/** Joins runs of classes, the most confused pair first, each time turned so that the pair ends up close. */
+/**
+ * Puts classes that are confused with each other side by side. It joins runs of classes, starting with the most
+ * confused pair, and reverses a run if that brings the pair closer.
+ */
 function clusters({ pairs, classes }: Results): number[] {
   const links = pairs.filter(({ actual, predicted }) => actual !== predicted && predicted in classes)
     .map((pair) => ({ ...pair, share: pair.count / (classes[pair.actual].tp + classes[pair.actual].fn) }))

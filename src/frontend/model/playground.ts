@@ -1,7 +1,7 @@
-// The playground's rows, worked out in closed form.
+// Computes the playground's counts in closed form.
 //
-// A score is the sigmoid of a normal value with spread 1, whose mean is +separation / 2 for positives and
-// −separation / 2 for negatives. A count is the expected one, rounded to whole rows.
+// A score is the sigmoid of a normal variable with standard deviation 1, whose mean is +separation / 2 for positives
+// and −separation / 2 for negatives. Each count is the expected count, rounded to whole rows.
 
 import type { Knobs, Page, Subject, Tally } from "../schema/page.ts";
 import { count, percent } from "./formatting.ts";
@@ -98,7 +98,7 @@ export function playgroundSubject(page: Page, parameters: Knobs): Subject {
   };
 }
 
-/** The mean precision at a positive's own score, summed over thin slices of the positives' distribution. */
+/** The mean precision at a positive's own score, integrated over the positives' distribution by the midpoint rule. */
 function averagePrecision({ separation }: Knobs, share: number): number {
   const step = 0.02;
   return sum(Array.from({ length: 12 / step }, (_, i) => -6 + (i + 0.5) * step), (z) => {

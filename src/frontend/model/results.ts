@@ -1,4 +1,4 @@
-// Every number at one threshold, worked out from the counts.
+// Computes every count and metric at one threshold.
 
 import type { Counts, Definition, Interval, Known, Page, Subject, Tally } from "../schema/page.ts";
 import { evaluate, type Pair, pairsAt, perClass, totals } from "./classes.ts";
@@ -10,12 +10,12 @@ import { countedFields, type CountedThreshold, sameThreshold, startingThreshold,
 
 export interface Metric extends Definition {
   value: number;
-  /** The page lacks the counts for it here, and `value` is NaN. */
+  /** The page lacks the counts that this metric needs at this threshold, so `value` is NaN. */
   unavailable: boolean;
   baseline: number | null;
-  /** The goal’s limits on it, which decide how many digits it is written with. */
+  /** The goal's limits on this metric, which decide how many digits it is shown with. */
   limits: number[];
-  /** At 95%, or at the goal's confidence. Null where the page cannot work it out. */
+  /** The 95% interval or, given the goal's `z`, its confidence bounds. It is null if the page cannot compute it. */
   interval(z?: number): Interval | null;
 }
 
@@ -25,26 +25,28 @@ export interface Results extends CountedThreshold {
   /** What formulas and sentences read: the four cells, or the sums over the classes. */
   fields: Fields;
   pairs: Pair[];
-  /** Each class's cells against the rest. */
+  /** Each class's one-vs-rest counts. */
   classes: Fields[];
   metrics: Record<string, Metric>;
 }
 
-/** What a results may take other than the subject's own. */
+/** Options for computing something other than the subject's own results. */
 export interface ResultOptions {
-  /** Finds the counts of a group or a fold. */
+  /** Selects the counts of a group or a fold. */
   pick?(tally: Tally): Counts;
   known?: Known;
-  /** Only these metrics. */
+  /** Computes only these metrics. */
   names?: string[];
-  /** A what-if: other prices, or another prevalence. */
+  /** Applies other costs, or another prevalence. */
   whatIf?: ((fields: Fields) => Fields) | null;
 }
 
-/** A binary matrix, row by row. */
+/** The fields of a binary matrix, by actual and then predicted class. */
 export const CELL_FIELDS = [["tp", "fn", "open_positives"], ["fp", "tn", "open_negatives"]];
 const Z95 = 1.959963984540054;
-/** For counts that the page makes itself, and so come without the weight of a row that has not been seen. */
+/**
+ * Intervals read the typical weight of a row in an empty cell. Counts that the page derives itself use these defaults.
+ */
 const CLASSES_WEIGH_ALIKE = {
   positive_weight: 0,
   negative_weight: 0,
@@ -63,7 +65,7 @@ export function limitsOn({ goal }: Subject, name: string): number[] {
   return goal?.requirements.filter((one) => one.metric === name).map((one) => one.value) ?? [];
 }
 
-/** A metric as a function of the fields. */
+/** Returns a metric as a function of the counts. */
 export function metricFunction(page: Page, name: string, table = "binary") {
   return formula(definition(page, name, table).formula!);
 }
@@ -100,7 +102,7 @@ export function computeResults(
       limits: limitsOn(subject, name),
       unavailable: !!counts.withheld?.includes(name) ||
         !traitsOf(threshold).sharedByLabels && !metric.over && !!metric.formula && lacks(metric.formula, fields),
-      get value() { // Worked out only if shown: an average over 1,000 classes takes its time.
+      get value() { // This is lazy, because an average over 1,000 classes is slow.
         if (ready !== undefined) return valueAt(ready, stop.index);
         return value ??= metric.formula ? evaluate(metric, fields, classes) : known[name]?.value ?? NaN;
       },
@@ -141,14 +143,14 @@ function lacks(expression: string, fields: Fields): boolean {
   return ![...above, ...below].every((field) => field in fields);
 }
 
-/** A binary task's matrix. */
+/** The cells of a binary task's matrix. */
 function cellsOf(fields: Fields): Pair[] {
   return CELL_FIELDS.flatMap((row, actual) =>
     row.filter((cell) => cell in fields).map((cell, predicted) => ({ actual, predicted, count: fields[cell] }))
   );
 }
 
-/** A binary baseline: the better of flagging every row and flagging none, whose counts `constants` holds. */
+/** A binary task's baseline: the better of flagging every row and flagging none. `constants` has the counts of both. */
 export function bestConstant(
   metric: Definition,
   constants: Counts,

@@ -1,16 +1,19 @@
-// Which of the kept rows lie in a cell at this threshold, in the order in which Python lists them.
+// Finds the page's rows that lie in a cell at this threshold, in the order in which Python lists them.
 
 import type { Cell, Rows } from "../schema/page.ts";
 import { lowerValue, type Threshold, upperValue } from "./threshold.ts";
 
-/** `none` is the code of no answer. */
+/** The class that is predicted for a row at this threshold. `none` is the code of "no answer". */
 export function predictedAt({ predicted, score }: Rows, row: number, threshold: Threshold, none: number): number {
   const high = upperValue(threshold);
   if (high === null || score![row] >= high) return predicted ? predicted[row] : 0;
   return predicted || score![row] >= lowerValue(threshold)! ? none : 1;
 }
 
-/** Most confident first; without an answer, least confident first. With no cell, every wrong answer. */
+/**
+ * The rows of a cell or, if `cell` is null, all mistakes. The most confident come first, but among rows with no answer
+ * the least confident do.
+ */
 export function rowsOf(rows: Rows, cell: Cell | null, threshold: Threshold, none: number): number[] {
   const { actual, score } = rows;
   const found = [...actual.keys()].filter((row) => {

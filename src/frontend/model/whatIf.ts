@@ -1,4 +1,4 @@
-// A binary task's counts under other prices, or at another prevalence.
+// Adjusts a binary task's counts to other costs, or to another prevalence.
 
 import type { Fields } from "./formula.ts";
 
@@ -18,7 +18,7 @@ const BY_CLASS = [
   { total: "negatives", cells: ["fp", "tn"], sums: ["row_cost_negatives"], weight: "negative_weight" },
 ];
 
-/** Scales each class's weights, and keeps their total. */
+/** Scales each class's weights to reach this prevalence, and keeps the total weight. `first` is applied beforehand. */
 export function atPrevalence(prevalence: number, first: WhatIf | null): WhatIf {
   return (given) => {
     const fields: Fields = { ...first ? first(given) : given, projected: 1 };

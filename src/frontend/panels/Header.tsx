@@ -64,7 +64,7 @@ function Summary({ verdict, lines, table }: Opening) {
   );
 }
 
-/** Says when the views have left the author's threshold or costs, and offers the way back. */
+/** Says so when the threshold or the costs differ from the author's, and offers to restore them. */
 function WhatIfNotice({ context: { subject, results, whatIf, go, change } }: ViewProps) {
   const start = startingThreshold(subject);
   const moved = !sameThreshold(results.threshold, start);

@@ -1,4 +1,4 @@
-// Every view by name, and where it goes on the page.
+// Lists every panel by name, and places it on the page.
 
 import type { ComponentType } from "preact";
 import { ErrorBoundary } from "../components/ErrorBoundary.tsx";
@@ -89,7 +89,7 @@ const VIEWS: Record<string, Placed> = {
 
 export function Layout({ context }: ViewProps) {
   const { views, rows } = context.subject;
-  // A curve that is not placed above gets a tab.
+  // A curve that is not listed above gets a tab of its own.
   const find = (name: string): Placed => VIEWS[name] ?? { View: Curve, tab: context.page.curves[name]?.title ?? name };
   const draw = (name: string) => {
     const { View } = find(name);

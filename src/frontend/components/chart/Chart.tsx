@@ -1,4 +1,4 @@
-// An Altair spec on the page: Vega's picture, the markers over it, and a drag across it.
+// Draws an Altair spec with Vega, puts the threshold's markers over it, and reports drags.
 
 import type { ComponentChildren } from "preact";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
@@ -15,16 +15,16 @@ interface Props {
   feed: ChartData;
   height: number;
   padding?: Padding;
-  /** For a key of users’ names, which may take any number of lines under the chart. */
+  /** The chart grows to fit its legend, which may take any number of lines if it holds users' names. */
   grows?: boolean;
   /** Called while the pointer drags, with its place in the units of the x and y axes. */
   onDrag?(x: number, y: number, place: Place): void;
-  /** More to draw over the plot. */
+  /** Draws further elements over the plot. */
   children?(place: Place): ComponentChildren;
 }
 
 const AXES: Padding = { left: 58, right: 18, top: 8, bottom: 40 };
-/** For a chart with a key under it. */
+/** The padding for a chart with a legend under it. */
 export const WITH_KEY: Padding = { left: 40, right: 12, top: 8, bottom: 58 };
 
 export function Chart({ spec, label, feed, height, padding = AXES, grows = false, onDrag, children }: Props) {
@@ -50,7 +50,7 @@ export function Chart({ spec, label, feed, height, padding = AXES, grows = false
       touched.current = event.pointerType === "touch" ? event : null;
     }
     if (!plot || !element.hasPointerCapture(event.pointerId)) return;
-    // A finger may have come to scroll the page. It counts once it moves sideways, or lifts where it landed.
+    // A touch may be meant to scroll the page. It counts only if it moves sideways or ends as a tap.
     const from = touched.current;
     const sideways = from &&
       Math.abs(event.clientX - from.clientX) > Math.max(Math.abs(event.clientY - from.clientY), 8);
@@ -74,7 +74,7 @@ export function Chart({ spec, label, feed, height, padding = AXES, grows = false
         onPointerMove={onDrag && drag}
         onPointerUp={onDrag && drag}
       >
-        {/* The chart is one picture to assistive technology; its numbers stand beside it as text. */}
+        {/* Assistive technology sees the chart as one image. Its numbers are shown beside it as text. */}
         <div class="cl-picture" aria-hidden="true">
           <div ref={container} />
           {plot?.spec === spec && (

@@ -1,15 +1,15 @@
-// The marks that follow the threshold, drawn over a chart from the layers of its spec.
-// Moving them inside Vega's picture would paint every curve again. Here they are the backgrounds of one element.
+// Draws the marks that follow the threshold over a chart, from the layers of its spec.
+// They are the CSS backgrounds of one element, because moving them inside Vega's SVG would repaint every curve.
 
 import { type Fields, formula } from "../../model/formula.ts";
 import type { Layer } from "../../schema/page.ts";
 
-/** The data sets and parameters that the page draws by itself. */
+/** The data sets and parameters that the page draws itself, and so does not send to Vega. */
 export const MOVING = ["marker", "lower", "upper", "lowCut", "cut"];
-/** A word needs this many pixels on its side. */
+/** A text mark is shown only if it has this many pixels to extend into. */
 const ROOM = 96;
 
-/** Where a value of the x or the y axis lies, as a share of the plot from its top left. */
+/** Converts a value on the x or y axis to a share of the plot, measured from its top left corner. */
 export type Place = (axis: "x" | "y", value: number) => number;
 
 interface Props {
@@ -45,7 +45,7 @@ export function Markers({ layers, feed, place, width }: Props) {
   );
 }
 
-/** Where a layer puts a row. Its steps are arithmetic, as a metric's formula is. */
+/** The position of a row in a layer. The layer's transforms must be arithmetic, like a metric's formula. */
 export function placed({ transform = [], encoding: { x, y } }: Layer, given: Fields, place: Place) {
   const row = { ...given };
   for (const step of transform) row[step.as] = formula(step.calculate)(row);

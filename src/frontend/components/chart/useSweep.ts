@@ -1,4 +1,4 @@
-// The data that the charts of a sweep read.
+// Prepares the data for charts that plot something against the threshold.
 
 import { useMemo } from "preact/hooks";
 import type { ViewContext } from "../../model/context.ts";

@@ -1,4 +1,4 @@
-// Has Vega draw a spec once, and then only hands it the data that changed.
+// Has Vega draw a spec once, and after that sends it only the data that changed.
 
 import { parse, View } from "vega";
 import { expressionInterpreter } from "vega-interpreter";
@@ -18,26 +18,26 @@ export interface Plot {
   x: Scale;
   y: Scale;
   width: number;
-  /** The padding under it, which a key may have grown. */
+  /** The bottom padding, which may have grown to fit a legend. */
   bottom: number;
-  /** The padding as shares of the picture, which paper may shrink. */
+  /** The padding as percentages of the whole chart, so that it stays right when printing shrinks the chart. */
   inset: string;
 }
 
 export interface ChartView {
   update(feed: ChartData): void;
-  /** As SVG, with its markers and in the light colours. */
+  /** Returns the chart as SVG, with its markers and in the light theme's colours. */
   save(): Promise<string>;
   remove(): void;
 }
 
 interface Frame {
-  /** Gives the width. */
+  /** The chart takes its width from this element. */
   box: HTMLElement;
   container: HTMLElement;
   height: number;
   padding: Padding;
-  /** The padding below grows to hold all that is drawn there. */
+  /** The bottom padding grows to fit whatever is drawn there. */
   grows: boolean;
 }
 
@@ -47,7 +47,7 @@ interface Listeners {
   onFailure(error: unknown): void;
 }
 
-/** A wider chart would be shrunk to fit the sheet, and its text with it. */
+/** In print, a wider chart would be shrunk to fit the paper, and its text with it. */
 const ON_PAPER = 620;
 
 export function createChartView(
@@ -70,11 +70,11 @@ export function createChartView(
   const still = names.filter((name) => !MOVING.includes(name));
   const tooltip = new Handler().call;
   const view = new View(runtime(), { expr: expressionInterpreter, renderer: "svg", container, tooltip });
-  Object.assign(view, { error: onFailure }); // Vega would only log it.
+  Object.assign(view, { error: onFailure }); // By default Vega only logs errors.
 
   function send(to: View, chosen: string[], from: ChartData) {
     for (const name of chosen) {
-      // Vega writes into the rows that it is given, and charts share theirs.
+      // The rows are copied, because Vega modifies them and several charts share them.
       if (sets.includes(name)) to.data(name, (from[name] as object[]).map((row) => ({ ...row })));
       else to.signal(name, from[name]);
     }
@@ -89,7 +89,7 @@ export function createChartView(
     await view.padding({ ...padding, bottom }).runAsync();
   }
 
-  // Vega takes no change while it runs, so changes wait in line.
+  // Vega accepts no change while it is running, so changes are queued.
   let line = Promise.resolve();
   function push(change: () => View) {
     line = line.then(() => change().runAsync()).then(async () => {

@@ -1,4 +1,4 @@
-// Any curve that the page describes, such as ROC. A drag goes to the stop whose point is nearest to the pointer.
+// Draws any curve that the page describes, such as ROC. A drag moves to the stop whose point is nearest the pointer.
 
 import { Fragment } from "preact";
 import { Chart } from "../../components/chart/Chart.tsx";

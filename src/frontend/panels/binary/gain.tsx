@@ -1,4 +1,4 @@
-// For those who review only the top few per cent: how much that catches, and how far it beats chance.
+// Gain and lift: the share of positives among the top-scoring rows, and how that compares with chance.
 
 import { useMemo } from "preact/hooks";
 import { Chart } from "../../components/chart/Chart.tsx";

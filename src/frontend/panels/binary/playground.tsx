@@ -1,4 +1,4 @@
-// The playground's own controls: how well the model parts the classes, and how rare the positives are.
+// The playground's controls: how well the model separates the classes, and how rare the positives are.
 
 import { Panel, Toggle } from "../../components/Panel.tsx";
 import type { ViewProps } from "../../model/context.ts";

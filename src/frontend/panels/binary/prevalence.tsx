@@ -1,4 +1,4 @@
-// A projection: the same model where positives are rarer, or commoner, than in these rows.
+// Projects the results to a population in which positives are more or less common than in these rows.
 
 import { useMemo, useState } from "preact/hooks";
 import { Panel } from "../../components/Panel.tsx";
@@ -41,7 +41,7 @@ export function Prevalence({ context }: ViewProps) {
     column(`Here, at ${percent(here)}`, results, "data-measured"),
     column(`Projected to ${+(share * 100).toPrecision(6)}%`, projected, "data-projected"),
   ];
-  // Of the whole curve's metrics, these two move with prevalence, and the page cannot follow them.
+  // These two metrics depend on the prevalence and on the whole curve, so the page cannot project them.
   const unknown = subject.goal?.requirements.some((one) => ["average_precision", "peak_f1"].includes(one.metric));
   const met = subject.goal && !unknown ? verdict(subject.goal, projected) : null;
   return (

@@ -1,4 +1,4 @@
-// The groups, or the folds: each one's metrics with their intervals, set against the whole.
+// The panels `groups` and `folds`: the metrics of each one, with intervals, compared with those of all rows.
 
 import { Panel } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
@@ -25,7 +25,7 @@ function Breakdown({ context, kind, noun }: { context: ViewContext; kind: "group
   ]
     .filter((name) => name in whole.metrics && !withheld.includes(name));
   const rows = breakdownResults(page, subject, whole, kind, { names, whatIf });
-  // Among many comparisons some look bad by chance. At this z, a table has under a 5% chance of a false alarm.
+  // With many comparisons, some look bad by chance. This z keeps the chance of any false alarm in the table under 5%.
   const z = Math.sqrt(2 * Math.log(10 * rows.length * names.length));
   if (!rows.length) {
     return (
@@ -91,7 +91,9 @@ function Breakdown({ context, kind, noun }: { context: ViewContext; kind: "group
   );
 }
 
-/** A value with a small chart of its interval. It stands out only when it is worse than the whole beyond doubt. */
+/**
+ * A value with a small chart of its interval. It is marked only if it is significantly worse than the overall value.
+ */
 function Spread({ metric, whole, z }: { metric: Metric; whole: number; z: number }) {
   const { value, bounds, better } = metric;
   const { low = null, high = null } = bounds && !Number.isNaN(value) ? metric.interval()! : {};

@@ -20,7 +20,7 @@ export function Frame(props: { view: string; title: string; hint: string; childr
   );
 }
 
-/** A cut that the subject has not counted shows as its nearest stop, under that stop's own threshold. */
+/** If the page has no counts for the threshold, it shows the nearest stop and that stop's threshold. */
 export function Nested(
   { page, subject, threshold, go }: { page: Page; subject: Subject; threshold: Threshold; go(to: Threshold): void },
 ) {

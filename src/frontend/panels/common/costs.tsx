@@ -1,4 +1,4 @@
-// What the answers cost: the prices, which the reader can edit, the saving, and the cost at every threshold.
+// The costs, which the reader can edit, the saving over the baseline, and the total cost at every threshold.
 
 import { useMemo } from "preact/hooks";
 import { Chart } from "../../components/chart/Chart.tsx";
@@ -52,7 +52,7 @@ export function Costs({ context }: ViewProps) {
   );
 }
 
-/** Both kinds of mistake can be priced, whether or not the author did. */
+/** The author's costs, and a cost of 0 for each kind of mistake that has none, so that the reader can edit it. */
 function prices({ prices, constants }: Subject): Price[] {
   const free = (constants ? [[1, 0], [0, 1]] : []).filter((cell) =>
     !prices!.some((one) => `${one.cell}` === `${cell}`)
@@ -101,7 +101,7 @@ function CostCurve({ context }: ViewProps) {
   const own = useMemo(() => {
     const all = sweep.stops.map(cost);
     const [low, high] = [Math.min(...all, 0), Math.max(...all)];
-    // Costs far above the constant answer's would flatten the minimum.
+    // The axis leaves out costs far above the baseline's, which would flatten the curve around its minimum.
     const costs = [low, constant > low ? Math.min(high, low + 1.5 * (constant - low)) : high];
     return { costs, constant, cheapest: sweep.stops.filter((stop) => stop.threshold === lowest) };
   }, [sweep.stops]);

@@ -1,4 +1,4 @@
-// The rows behind a label's cell, a swap of two labels, or a cell of a regression's heatmap.
+// The rows of a label's cell, of a pair of confused labels, or of a cell of a regression's heatmap.
 
 import { Panel } from "../../components/Panel.tsx";
 import { ABSENT, listedColumns, RowTable } from "../../components/RowTable.tsx";

@@ -112,7 +112,7 @@ function remark({ subject, results }: ViewContext, metric: Metric) {
   }
   const peak = results.metrics.peak_f1?.value;
   if (metric.name === "f1" && peak && !Number.isNaN(metric.value)) {
-    const at = subject.slider!.peak; // A page with no rows may have no stop there.
+    const at = subject.slider!.peak; // A page without rows may have no stop at the peak.
     return `Peaks at ${valueText(metric, peak)}${at === null ? "" : `, at a threshold of ${roughly(at)}`}.`;
   }
   return sentence(metric, results.fields, subject.classes);

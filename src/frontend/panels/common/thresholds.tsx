@@ -1,4 +1,4 @@
-// Precision, recall and F1 as lines over the threshold, which a drag moves.
+// Plots precision, recall and F1 against the threshold. Dragging on the chart moves the threshold.
 
 import { Chart, WITH_KEY } from "../../components/chart/Chart.tsx";
 import { useSweep } from "../../components/chart/useSweep.ts";

@@ -1,4 +1,4 @@
-// Several models side by side: their table, their curves, and what they take to run.
+// The table of a comparison, with one row for each model.
 
 import { Panel } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
@@ -15,7 +15,7 @@ export function Models({ context }: ViewProps) {
   const { models, metrics, primary, baseline, limited, secondary } = subject.comparison!;
   const able = models.filter((model) => model.meets_goal);
 
-  /** The best value is bold, but only among the models that meet the goal. */
+  /** A column whose best value is bold. Only models that meet the goal compete. */
   function ranked(
     title: string,
     value: (model: Model) => number | null,

@@ -1,4 +1,4 @@
-// Two models on the same rows: whether they differ by more than chance, and on which rows.
+// Paired significance tests between models that were evaluated on the same rows.
 
 import { Panel } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";

@@ -1,4 +1,4 @@
-// Each model’s metric against a secondary metricFunction, such as latency, with the Pareto front.
+// Plots each model's metric against a secondary measure, such as latency, and marks the Pareto front.
 
 import { Chart } from "../../components/chart/Chart.tsx";
 import { Panel } from "../../components/Panel.tsx";

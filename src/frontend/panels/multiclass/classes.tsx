@@ -1,4 +1,4 @@
-// One row for each class against the rest, and the averages.
+// A table of each class's one-vs-rest metrics, and their averages.
 
 import { Panel } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";

@@ -15,7 +15,7 @@ export function Confusions(
     .filter(({ actual, predicted }) =>
       actual !== predicted && predicted < classes.length && (focus === null || actual === focus || predicted === focus)
     )
-    .sort((a, b) => b.count - a.count); // Equals stay in the order of their classes.
+    .sort((a, b) => b.count - a.count); // Ties stay in the order of their classes.
   const open = ({ actual, predicted }: Pair) => [select([actual, predicted]), change({ tab: "rows" })];
   const columns: Column<Pair>[] = [
     { title: "Actual", value: (pair) => classes[pair.actual] },

@@ -1,4 +1,4 @@
-// A hierarchy on the page: the switches that fold it, and how far apart in it the mistakes are.
+// How far apart the mistakes are in a hierarchy of classes, and the hierarchical metrics.
 
 import { Panel, Value } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";

@@ -1,4 +1,4 @@
-// A part of the subject with a slider of its own: the chosen class against the rest, or one model of a comparison.
+// The chosen class or label against the rest, with a slider of its own.
 
 import { useState } from "preact/hooks";
 import { NO_KERNEL, useKernelAnswer } from "../../components/activity.ts";
@@ -23,7 +23,7 @@ export function OneVsRest({ context }: ViewProps) {
 function Class({ context: { page, subject, kernel, results, go }, code }: { context: ViewContext; code: number }) {
   const kept = subject.nested!.find((part) => part.code === code)?.subject;
   const [own, setOwn] = useState<number | null>(null);
-  // A label's slider sets that label's threshold for the whole page. A class's is a what-if of its own.
+  // A label's slider sets that label's threshold for the whole page. A class's slider affects only this panel.
   const labels = Boolean(subject.tally.labels);
   const threshold = labels ? labelValue(results.threshold, code) : own;
   const counts = kept && (threshold === null || stopAt(kept, threshold));

@@ -1,4 +1,4 @@
-// Beside a matrix of several classes: the headline figures, and the chosen class's own.
+// The headline metrics of a multi-class task, and the precision and recall of the chosen class.
 
 import { Panel } from "../../components/Panel.tsx";
 import type { ViewProps } from "../../model/context.ts";

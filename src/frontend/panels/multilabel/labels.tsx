@@ -1,4 +1,4 @@
-// Several labels a row: a small matrix for each label, and which labels are added where others are missed.
+// A small confusion matrix for each label of a multi-label task.
 
 import { useMemo, useState } from "preact/hooks";
 import { CellButton } from "../../components/CellButton.tsx";
@@ -20,7 +20,7 @@ export function Labels({ context }: ViewProps) {
   const [limit, setLimit] = useState(FIRST);
   const [search, setSearch] = useState("");
   const [weakest, setWeakest] = useState(names.length > FIRST);
-  // The order is settled when it is chosen, so that the cards hold still during a drag.
+  // The order is computed only when it is chosen, so that the cards do not move during a drag.
   const order = useMemo(() => {
     const f1s = results.classes.map(metricFunction(page, "f1")).map((f1) => Number.isNaN(f1) ? 2 : f1);
     return [...names.keys()].sort((a, b) => weakest ? f1s[a] - f1s[b] : 0);

@@ -1,4 +1,4 @@
-// A regression: actual against predicted as a heatmap whose cells can be chosen, and the errors.
+// A regression's actual values against its predicted values, as a heatmap whose cells can be selected.
 
 import { useMemo } from "preact/hooks";
 import { Chart } from "../../components/chart/Chart.tsx";
@@ -23,7 +23,7 @@ export function ActualByPredicted({ context: { page, subject, results, selection
   ]);
   const choose = (cell?: typeof cells[0]) => select(cell ? [cell.row, cell.column] : null);
 
-  /** Goes to the nearest cell that way which has rows. */
+  /** An arrow key selects the nearest cell in its direction that has rows. */
   function walk(event: KeyboardEvent) {
     if (event.key === "Escape") choose();
     if (!(event.key in ARROWS)) return;

@@ -1,4 +1,4 @@
-// The rows as dots: who is caught, missed, flagged by mistake and left alone.
+// Draws the rows as dots, coloured by their cell of the confusion matrix.
 
 import { count, counted, inText } from "../../../model/formatting.ts";
 import { type Fields, sum } from "../../../model/formula.ts";
@@ -42,7 +42,7 @@ export function Dots(
   return (
     <div class="cl-dots" data-view="dots" data-unit={unit}>
       {halves.map((kinds, code) => {
-        // A dot keeps its place, and only changes its kind as the threshold passes it.
+        // A dot keeps its position, and only changes its style as the threshold passes it.
         const upTo = (end: number) => Math.round(rows(kinds.slice(0, end)) / unit);
         const lines = Math.ceil(upTo(kinds.length) / ACROSS);
         return (

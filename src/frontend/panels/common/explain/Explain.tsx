@@ -1,4 +1,4 @@
-// Each metric's formula with the present counts filled in, and how averages over classes are built.
+// Shows each metric's formula with the current counts filled in, and how averages over classes are computed.
 
 import { useLayoutEffect, useState } from "preact/hooks";
 import { Panel, Toggle } from "../../../components/Panel.tsx";

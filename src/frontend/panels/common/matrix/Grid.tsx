@@ -1,4 +1,4 @@
-// A matrix, or a window on a large one, as a table of buttons that the arrow keys walk.
+// A confusion matrix, or a window on a large one, as a table of buttons that the arrow keys move through.
 
 import { useState } from "preact/hooks";
 import { CellButton } from "../../../components/CellButton.tsx";
@@ -15,14 +15,14 @@ import { Branch, leafName } from "./TreeControls.tsx";
 export interface GridProps {
   context: ViewContext;
   mode: Mode;
-  /** How deeply a cell is coloured, from 0 to 1. */
+  /** A cell's colour intensity, from 0 to 1. */
   depth(pair: Pair): number;
   transposed: boolean;
   mistakesOnly: boolean;
   /** The class of each row, and of each column. */
   down: number[];
   across: number[];
-  /** Called when an arrow key runs off the edge. */
+  /** Called when an arrow key would move past the edge. */
   pan?(down: number, across: number): void;
 }
 
@@ -33,7 +33,7 @@ const ARROWS: Record<string, [number, number]> = {
   ArrowRight: [0, 1],
 };
 
-/** It settles how much of the page's width the matrix takes. */
+/** The size class of the matrix, which decides how much of the page's width it takes. */
 export function matrixSize({ subject: { binary, classes, views, noAnswer }, results }: ViewContext) {
   if (!views.includes("matrix")) return undefined;
   return binary
@@ -64,7 +64,7 @@ export function Grid({ context, mode, depth, transposed, mistakesOnly, down, acr
     ...[...counts.values()].map((one) => count(one).length),
   );
   const longest = Math.max(...[...down, ...across].map((code) => code === none ? 0 : leafName(subject, code).length));
-  // Long headings stand upright: always, or only on a phone.
+  // Long headings are rotated: very long ones always, and the others only on a narrow screen.
   const heads = binary
     ? ""
     : longest > Math.max(62 / across.length, 3)
@@ -98,7 +98,7 @@ export function Grid({ context, mode, depth, transposed, mistakesOnly, down, acr
     return valueText({ percent: true, bounded: true, limits }, value);
   }
 
-  /** What a binary cell is called, and the figure that its mode does not show. */
+  /** A binary cell's captions: its name, and the count or share that the current mode does not show. */
   function captions({ actual, predicted }: Pair, other: string) {
     const ofActual = /^\p{L}/u.test(names[actual]) ? names[actual] : `actual ${names[actual]}`;
     const whole = { counts: ofActual, actual: ofActual, predicted: `predicted ${names[predicted]}`, all: "all" };
@@ -108,7 +108,7 @@ export function Grid({ context, mode, depth, transposed, mistakesOnly, down, acr
     return { above: kind[0].toUpperCase() + kind.slice(1), below: `${other} of ${whole[mode]}` };
   }
 
-  /** The fields of formulas that this cell counts towards. */
+  /** The formula fields that this cell counts towards. */
   function fieldsOf({ actual, predicted }: Pair): string[] {
     if (binary) return [CELL_FIELDS[actual][predicted]];
     const own = CELL_FIELDS[+(actual !== (focus ?? 0))][+(predicted !== (focus ?? 0))];

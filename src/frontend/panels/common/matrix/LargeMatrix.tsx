@@ -1,4 +1,4 @@
-// A matrix of many classes: all of it as a map, a window on it with the counts, and a way to find any cell.
+// A matrix of many classes: an overview of all cells, a window that shows their counts, and a search for any cell.
 
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Grid, type GridProps } from "./Grid.tsx";
@@ -8,7 +8,7 @@ export function LargeMatrix(props: GridProps) {
   const { context, transposed, down, across } = props;
   const { subject: { classes }, selection, focus } = context;
   const [[row, column], setCorner] = useState([0, 0]);
-  const [list] = useState(() => `cutline-${Math.random()}`); // Unique among all the explorers on a page.
+  const [list] = useState(() => `cutline-${Math.random()}`); // The id must differ between the explorers on a page.
   const place = (row: number, column: number) =>
     setCorner([within(row, WINDOW, down.length), within(column, WINDOW, across.length)]);
   const [top, left] = [within(row, WINDOW, down.length), within(column, WINDOW, across.length)];

@@ -1,4 +1,4 @@
-// The confusion matrix, and the switches for how it is shown.
+// The confusion matrix, and the controls for how it is shown.
 
 import { useMemo, useState } from "preact/hooks";
 import { csv, Download } from "../../../components/Download.tsx";
@@ -21,7 +21,7 @@ export function Matrix({ context }: ViewProps) {
   const [order, setOrder] = useState<Order>("given");
   const [transposed, setTransposed] = useState(false);
   const [mistakesOnly, setMistakesOnly] = useState(false);
-  // The order is settled when it is chosen, so that classes hold still during a drag.
+  // The order is computed only when it is chosen, so that classes do not move during a drag.
   const actual = useMemo(() => ordered(subject, results, order), [subject, order]);
   const withholds = subject.noAnswer ||
     (binary ? traitsOf(results.threshold).sendsToReview : upperValue(results.threshold) !== null);

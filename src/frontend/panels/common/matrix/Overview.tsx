@@ -1,4 +1,4 @@
-// Every cell of a large matrix on a canvas, which zooms and pans. A frame shows where the window with the counts is.
+// Draws every cell of a large matrix on a canvas that zooms and pans. A frame marks the window that shows the counts.
 
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Pair } from "../../../model/classes.ts";
@@ -7,10 +7,10 @@ import type { GridProps } from "./Grid.tsx";
 
 export const WINDOW = 12;
 const SIDE = 420;
-/** Mid tones in a pixel's byte order (blue, green, red), laid over the page with some transparency, so that they serve both themes. */
+/** Mid tones that suit both themes, in a pixel's byte order (blue, green, red). */
 const [RIGHT, WRONG, NONE] = [0xd0823b, 0x1f56e2, 0xa3948a];
 
-/** The nearest start at which `span` entries fit into `length`. */
+/** The start nearest to `start` at which `span` entries still fit into `length`. */
 export function within(start: number, span: number, length: number): number {
   return Math.max(Math.min(start, length - span), 0);
 }
@@ -45,7 +45,7 @@ export function Overview({ context, mode, depth, transposed, mistakesOnly, down,
       const hue = pair.actual === pair.predicted ? RIGHT : pair.predicted < classes.length ? WRONG : NONE;
       if (hue === RIGHT && mistakesOnly) continue;
       const strength = Math.min(depth(pair) * 1.6, 1);
-      // Where cells are smaller than a pixel, the worst mistakes are drawn larger, to be seen at all.
+      // If cells are smaller than a pixel, the worst mistakes are drawn larger so that they stay visible.
       const drawn = hue === WRONG ? Math.max(size, 5 * dot * strength) : size;
       const top = (rowOf(pair) + 0.5 - y) * step - drawn / 2;
       const left = (columnOf(pair) + 0.5 - x) * step - drawn / 2;
@@ -55,7 +55,7 @@ export function Overview({ context, mode, depth, transposed, mistakesOnly, down,
     canvas.current!.getContext("2d")!.putImageData(image, 0, 0);
   }, [results, mode, mistakesOnly, down, across, x, y, span, pixels]);
 
-  // The view follows the window when that leaves it.
+  // If the window leaves the visible area, the area is centred on it again.
   useLayoutEffect(() => {
     if (top < y || top + WINDOW > y + span || left < x || left + WINDOW > x + span) zoomBy(1);
   }, [top, left]);
@@ -65,7 +65,7 @@ export function Overview({ context, mode, depth, transposed, mistakesOnly, down,
     setZoom({ level, x: left + (WINDOW - whole / level) / 2, y: top + (WINDOW - whole / level) / 2 });
   }
 
-  /** The pointer's row and column, and the cell there. Where cells are tiny: the largest within a few pixels. */
+  /** The row, column and cell under the pointer. If cells are tiny, it takes the largest count within a few pixels. */
   function under(event: MouseEvent) {
     const step = canvas.current!.clientWidth / span;
     const [row, column] = [y + event.offsetY / step, x + event.offsetX / step];
@@ -95,7 +95,7 @@ export function Overview({ context, mode, depth, transposed, mistakesOnly, down,
   }
 
   function onWheel(event: WheelEvent) {
-    if (!event.ctrlKey && !event.metaKey) return; // A plain wheel scrolls the page. A pinch arrives with Ctrl.
+    if (!event.ctrlKey && !event.metaKey) return; // The wheel alone scrolls the page. A pinch sets ctrlKey.
     event.preventDefault();
     const { row, column } = under(event);
     const level = Math.min(Math.max(zoom.level * Math.exp(-event.deltaY / 200), 1), whole / WINDOW);
@@ -141,7 +141,7 @@ export function Overview({ context, mode, depth, transposed, mistakesOnly, down,
   );
 }
 
-/** Opacity is a colour's top byte, so of two squares on one pixel the stronger wins. */
+/** Fills a square. Opacity is a colour's top byte, so where two squares overlap the more opaque one is kept. */
 function square(data: Uint32Array, side: number, top: number, left: number, size: number, colour: number) {
   const from = Math.max(Math.round(left), 0);
   const to = Math.min(Math.round(left + size), side);

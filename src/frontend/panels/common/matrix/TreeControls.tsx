@@ -25,7 +25,7 @@ export function Levels({ context: { unfolded, folded, fold } }: ViewProps) {
   );
 }
 
-/** Around a row's name: a switch that unfolds it, and one to fold each branch that starts or goes on here. */
+/** Wraps a row's heading with a button to unfold it, and a button to fold each branch that starts at this row. */
 export function Branch(
   { context, code, above, children }: RenderableProps<{ context: ViewContext; code: number; above?: number }>,
 ) {

@@ -1,16 +1,17 @@
-// One half of the score histogram: a still outline of its bars, over colours that part at the thresholds.
+// One half of the score histogram. The bars are a fixed clip path over a gradient that changes colour at each
+// threshold.
 
 import { useMemo } from "preact/hooks";
 import { cssShare, type Place } from "../../../components/chart/Markers.tsx";
 import type { Bin } from "../../../schema/page.ts";
 
 interface Props {
-  /** From left to right. */
+  /** The bins, from left to right. */
   bins: Bin[];
   height(bin: Bin): number;
   /** Each threshold's place on the axis, and how many rows of this half lie above it. */
   cuts: { position: number; above: number }[];
-  /** One for each stretch that the thresholds part the axis into. */
+  /** One colour for each range into which the thresholds divide the axis. */
   colours: string[];
   place: Place;
 }
@@ -26,7 +27,7 @@ export function Bars({ bins, height, cuts, colours, place }: Props) {
   }, [bins, height]);
   if (!bins.length) return null;
 
-  // A bar whose rows all lie on one side takes that side's colour whole.
+  // A bar whose rows all lie on one side of a threshold is drawn entirely in that side's colour.
   const partings = cuts.map(({ position, above }) => {
     const bin = bins.find(({ beyond }) => beyond < above);
     if (!bin) return "100%";

@@ -1,4 +1,4 @@
-// Under the slider: the box to type a threshold, the jumps, and what the threshold comes to.
+// The controls under the slider: a box to type a threshold, buttons for preset thresholds, and a short summary.
 
 import { useMemo } from "preact/hooks";
 import { Value } from "../../../components/Panel.tsx";
@@ -19,7 +19,7 @@ import type { Jump } from "../../../schema/page.ts";
 
 type DecodedJump = Omit<Jump, "threshold"> & { threshold: Threshold };
 
-/** Under edited prices, the optima that depend on them are found again among the stops. */
+/** The preset thresholds. If the reader has edited the costs, those that depend on costs are found again. */
 export function useJumps({ subject, whatIf, scan }: ViewContext): DecodedJump[] {
   return useMemo(() =>
     (subject.slider?.jumps ?? []).flatMap((jump) => {

@@ -13,9 +13,11 @@ import type { Bin } from "../../../schema/page.ts";
 import { Bars } from "./Bars.tsx";
 import { Controls } from "./Controls.tsx";
 
-/** The sides match the radius of the slider's thumb, so that it stands exactly under the line. */
+/**
+ * The side padding equals the radius of the slider's handle, so that the handle is exactly under the threshold line.
+ */
 const PADDING = { left: 10, right: 10, top: 2, bottom: 40 };
-/** Longer names of the halves do not fit beside the chart, and stand over it. */
+/** If the name of either half is longer than this, both names are shown above the chart instead of beside it. */
 const LONGEST_BESIDE = 26;
 const SIDES = ["Above the line", "Below the line"];
 const AXIS_NOTES = { linear: "", log: "Log axis. ", rank: "Scores are spaced by rank. " };
