@@ -40,6 +40,7 @@ lint: $(UV)
 format: $(UV)
 	$(RUN) ruff check --fix-only
 	$(RUN) ruff format
+	$(RUN) python src/frontend/schema/generate.py
 	$(RUN) --directory src/frontend deno fmt
 
 # The Chromium on PATH; else Debian's, where we may install it; else Playwright's own.

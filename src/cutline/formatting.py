@@ -1,4 +1,6 @@
-"""Numbers as text. `src/frontend/model/formatting.ts` does the same for the page, and `tests/formatting.json` holds both.
+"""Numbers as text.
+
+`src/frontend/model/formatting.ts` does the same for the page, and `tests/formatting.json` holds both.
 
 A tie rounds away from zero, as on paper: 13/16 is 81.3%. Python's own formats round it to the even digit.
 """

@@ -5,6 +5,9 @@ import { evaluate, type Pair, perClass, totals } from "./classes.ts";
 import { type Fields, sum } from "./formula.ts";
 import { decodeThreshold, upperValue } from "./threshold.ts";
 
+/** Where branches are folded, a tally keeps the one that it was merged from. */
+export type FoldedTally = Tally & { unfolded?: Tally };
+
 export const keyOf = (path: string[]) => JSON.stringify(path);
 
 export function shared(first: string[], second: string[]): number {
@@ -54,7 +57,7 @@ export function fold(page: Page, whole: Subject, branches: string[]) {
   const recode = (classes: number[]) => classes.map((code) => into[code] ?? paths.length); // "No answer" has the last code.
 
   /** Merges the cells. Fields that were summed over the unfolded classes, such as the cost, are dropped. */
-  function merged(unfolded: Tally): Tally {
+  function merged(unfolded: Tally): FoldedTally {
     const { thresholds, positions, pairs } = unfolded;
     const all = { ...pairs!, actual: recode(pairs!.actual), predicted: recode(pairs!.predicted) };
     const order = [...all.count.keys()].sort((i, j) =>

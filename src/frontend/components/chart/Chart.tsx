@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Spec } from "../../schema/page.ts";
+import type { Spec } from "../../schema/spec.ts";
 import { Activity } from "../activity.ts";
 import { Download } from "../Download.tsx";
 import { Memo } from "../Memo.tsx";

@@ -2,7 +2,7 @@
 // They are the CSS backgrounds of one element, because moving them inside Vega's SVG would repaint every curve.
 
 import { type Fields, formula } from "../../model/formula.ts";
-import type { Layer } from "../../schema/page.ts";
+import type { Layer } from "../../schema/spec.ts";
 
 /** The data sets and parameters that the page draws itself, and so does not send to Vega. */
 export const MOVING = ["marker", "lower", "upper", "lowCut", "cut"];

@@ -3,6 +3,7 @@
 import { useMemo } from "preact/hooks";
 import type { ViewContext } from "../../model/context.ts";
 import type { Fields } from "../../model/formula.ts";
+import type { FoldedTally } from "../../model/hierarchy.ts";
 import { fieldsAt } from "../../model/stops.ts";
 
 export function useSweep({ subject, results, whatIf, scan }: ViewContext) {
@@ -21,7 +22,7 @@ export function useSweep({ subject, results, whatIf, scan }: ViewContext) {
   const marker = useMemo(
     () =>
       results.stops.map(({ tally, index, position }): Fields => {
-        const fields = fieldsAt(tally.unfolded ?? tally, index);
+        const fields = fieldsAt((tally as FoldedTally).unfolded ?? tally, index);
         return { ...whatIf ? whatIf(fields) : fields, position };
       }),
     [results],

@@ -4,7 +4,7 @@ import { parse, View } from "vega";
 import { expressionInterpreter } from "vega-interpreter";
 import { compile, type TopLevelSpec } from "vega-lite";
 import { Handler } from "vega-tooltip";
-import type { Spec } from "../../schema/page.ts";
+import type { Spec } from "../../schema/spec.ts";
 import { MOVING } from "./Markers.tsx";
 
 /** Named data sets and parameters. Each is sent again only when it is a new object. */

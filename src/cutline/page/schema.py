@@ -1,0 +1,434 @@
+"""The shape of the JSON page. `src/frontend/schema/generate.py` writes the TypeScript types from this file.
+
+Saved pages must stay readable, so a new field is `NotRequired`, and no field is renamed or changes its meaning.
+Classes are integer codes, and users' text is only ever a value. An array becomes a list in the JSON, and a number
+that is not finite becomes null.
+"""
+
+from collections.abc import Sequence
+from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
+
+from numpy.typing import NDArray
+
+Numbers: TypeAlias = Sequence[float] | NDArray[Any]
+NumbersOrNulls: TypeAlias = Sequence[float | None] | NDArray[Any]
+# A Vega-Lite spec that holds no data. The names of the data sets and parameters that it reads are part of the format.
+Spec: TypeAlias = dict[str, Any]
+# The rows of a chart's data set. Only the chart's spec reads their fields.
+DataSet: TypeAlias = Sequence[dict[Any, Any]]
+# The actual and the predicted class, where the code of no answer is the number of classes. In a multi-label task, the
+# missed and the added label, or −1 for any. In a regression, the row and the column of the heatmap.
+Cell: TypeAlias = tuple[int, int]
+
+
+class LabelThresholds(TypedDict):
+    each: Numbers
+
+
+# One threshold, the two ends of a review zone, one threshold for each label, or none.
+Cut: TypeAlias = float | tuple[float, float] | LabelThresholds | None
+
+
+class Bounds(TypedDict):
+    """The two ends of an interval as formulas, which also read `z`."""
+
+    bounds: tuple[str, str]
+    steps: list[str]
+
+
+class Definition(TypedDict):
+    """One entry of a metric table."""
+
+    name: str
+    title: str
+    word: str  # The title as it is written inside a sentence.
+    formula: str | None
+    bounds: tuple[str, str] | None  # The two ends of Wilson's interval, which also read `z`.
+    steps: NotRequired[list[str]]  # Terms that `bounds` reads as `s0`, `s1` and so on. Each may read those before it.
+    projected: NotRequired[Bounds]  # The bounds at a stated prevalence, where they differ.
+    bounded: bool  # Whether the metric is at most 1.
+    sentence: str
+    undefined: str
+    better: Literal["higher", "lower", "zero"]
+    percent: bool
+    over: Literal["macro", "weighted", "micro", "actual"] | None
+
+
+class Interval(TypedDict):
+    low: float | None
+    high: float | None
+    method: str
+
+
+class KnownMetric(TypedDict, total=False):
+    """What the page cannot work out. An interval of a metric that moves holds at the starting threshold only."""
+
+    value: float | None
+    interval: Interval
+    bound: Interval  # The interval that the goal's confidence asks for.
+
+
+Known: TypeAlias = dict[str, KnownMetric]
+
+
+class Baseline(TypedDict):
+    name: str
+    baseline: float | None
+
+
+class Requirement(TypedDict):
+    metric: str
+    rule: Literal["at_least", "at_most"]
+    value: float
+
+
+class Goal(TypedDict):
+    requirements: list[Requirement]
+    confidence: float | None
+    z: float
+
+
+class Price(TypedDict):
+    cell: Cell
+    price: float | str  # Text names a column of amounts.
+
+
+class SummaryVerdict(TypedDict):
+    met: bool
+    title: str
+    text: str
+
+
+class Summary(TypedDict):
+    verdict: SummaryVerdict | None
+    lines: list[str]
+    table: list[list[str]] | None
+
+
+class Changes(TypedDict):
+    """A number at each stop, listed only at the stops where it changes."""
+
+    at: Numbers
+    value: NumbersOrNulls
+
+
+# A number at each stop: the same at all of them, listed in full, or listed where it changes.
+Series: TypeAlias = float | NumbersOrNulls | Changes | None
+
+
+class PairCounts(TypedDict):
+    """The cells of a matrix, sorted. A cell can have several entries, each answered at the stops before `until`."""
+
+    actual: Numbers
+    predicted: Numbers
+    count: Numbers
+    until: NotRequired[Numbers]
+
+
+class Swap(TypedDict):
+    """The rows that miss one label and add another."""
+
+    cell: Cell
+    count: Series
+
+
+class LabelCounts(TypedDict):
+    fields: dict[str, Series]
+
+
+class Counts(TypedDict, total=False):
+    fields: dict[str, Series]  # What formulas read.
+    pairs: PairCounts
+    values: dict[str, Series]  # Metrics that Python has already worked out.
+    withheld: list[str]  # Metrics whose fields are left out, to keep the rows' amounts private.
+    baselines: dict[str, Series]  # The baselines that move with the threshold.
+    labels: list[LabelCounts]
+    swaps: list[Swap]
+
+
+class PartCounts(TypedDict, total=False):
+    groups: list[Counts]
+    folds: list[Counts]
+
+
+class Tally(Counts):
+    """Exact counts at each of some thresholds, in ascending order."""
+
+    thresholds: Numbers
+    positions: Numbers  # Where each threshold lies on the slider's axis.
+    each: NotRequired[Numbers]  # One threshold for each label, in place of `thresholds`.
+    parts: NotRequired[PartCounts]
+
+
+class Part(TypedDict):
+    """A group or a fold."""
+
+    name: str
+    rows: int
+    known: Known
+
+
+class Jump(TypedDict):
+    """A threshold that the slider offers to go to."""
+
+    title: str
+    threshold: Cut
+    metric: NotRequired[str]  # What it is the best threshold for, where edited costs would move it.
+    within: NotRequired[bool]  # Whether it is the best among those that meet the goal.
+
+
+class Budget(TypedDict):
+    """The threshold that flags a share of the rows or, with several classes, that reaches a precision."""
+
+    share: float
+    threshold: float
+
+
+class Half(TypedDict):
+    """One half of the histogram, and the field that counts its rows from a threshold up."""
+
+    name: str
+    field: str
+
+
+class Axis(TypedDict):
+    kind: Literal["linear", "log", "rank"]
+    domain: tuple[float, float]
+    ticks: Numbers
+    labels: list[str]
+
+
+# A bar of the histogram. `from` counts its half's rows from its left edge up, and `beyond` from its right edge up.
+Bin = TypedDict(
+    "Bin", {"side": int, "left": float, "right": float, "from": float, "beyond": float, "Scores": str, "Rows": str}
+)
+
+
+class Slider(TypedDict):
+    chart: str  # The name of the histogram's spec.
+    halves: list[Half]
+    aside: tuple[str, str] | None  # The verb beside the box, and the metric that follows it: "Flags", "flagged".
+    name: Literal["Threshold", "Tolerance"]
+    counted: list[Tally]  # The counts for each per-label threshold that the page starts at or jumps to.
+    note: str | None
+    axis: Axis
+    complete: bool  # Every distinct score is a stop, so the counts at any threshold are those of the next stop up.
+    peak: float | None
+    jumps: list[Jump]
+    budgets: list[Budget]
+    bins: list[Bin]
+    tallest: tuple[float, float]
+    rooted: bool  # Whether the bars are as tall as the square roots of their counts.
+
+
+class Column(TypedDict):
+    name: str
+    numeric: bool
+    values: list[float | str | None]
+
+
+class Listed(TypedDict):
+    """The row table: some of the user's rows, by column."""
+
+    index: list[int | str]
+    indexName: NotRequired[str]
+    columns: list[Column]
+
+
+class Rows(Listed):
+    """A row table in which each row's class and score say which cell it is in."""
+
+    actual: Numbers
+    predicted: Numbers | None
+    score: Numbers | None
+
+
+class KeptRows(Rows):
+    """It holds at least the first `mostWrong` rows of each cell of mistakes, and `mostRight` of the other cells."""
+
+    mostWrong: int
+    mostRight: int
+
+
+class CellList(TypedDict):
+    """A row stays in the cell while `under` is below the missed label's threshold, and `over` reaches the added's."""
+
+    cell: Cell
+    rows: Numbers
+    under: Numbers | None
+    over: Numbers | None
+
+
+class Lists(Listed):
+    """A row table with the positions of each cell's rows, for the tasks whose cells are not pairs of classes."""
+
+    lists: list[CellList]
+
+
+class KeptLists(Lists):
+    most: int  # How many rows it holds of each cell.
+
+
+class NoRows(TypedDict):
+    absent: Literal["counts", "withheld"]
+
+
+class HeatmapCell(TypedDict):
+    row: int
+    column: int
+    count: float
+    depth: float
+    x: float
+    x2: float
+    y: float
+    y2: float
+    Actual: str
+    Predicted: str
+    Rows: str
+
+
+class Residuals(TypedDict):
+    cells: list[HeatmapCell]
+    errors: DataSet
+    values: Numbers  # The two ends of the axis of actual and predicted values.
+    reach: Numbers  # The two ends of the axis of errors.
+    edges: Numbers
+    clipped: bool  # Whether the outer bins take in far outliers.
+
+
+class Tree(TypedDict):
+    paths: list[list[str]]  # Each class's nodes from the top down.
+    separator: str | None
+
+
+class Calibration(TypedDict):
+    brier: float
+    log_loss: float
+    ece: float
+    reliability: DataSet
+
+
+class Knobs(TypedDict):
+    separation: float
+    prevalence: float
+
+
+class Playground(Knobs):
+    rows: int
+
+
+class Model(TypedDict):
+    name: str
+    threshold: Cut
+    chosen: Literal["stated", "best", "nearest miss", "shared", "none"]
+    meets_goal: bool
+    beats_baseline: bool
+    pareto: bool
+    values: dict[str, float | None]
+    secondary: list[float | None]
+
+
+class Side(TypedDict):
+    """The rows that the model `right` gets right and the model `wrong` does not."""
+
+    right: str
+    wrong: str
+    count: int
+    rows: Listed
+
+
+class ModelPair(TypedDict):
+    test: dict[str, float | None]
+    sides: tuple[Side, Side]
+
+
+class Tradeoff(TypedDict):
+    name: str
+    titles: DataSet
+    points: DataSet
+    key: NotRequired[DataSet]
+    signed: bool
+    percent: bool
+
+
+class Comparison(TypedDict):
+    primary: str
+    metrics: list[str]
+    baseline: str | None
+    tested: Literal["auc", "mae"]  # What the paired test compares.
+    limited: bool  # Whether the goal has a limit.
+    secondary: list[str]
+    models: list[Model]
+    pairs: list[ModelPair]
+    curves: DataSet
+    thresholds: DataSet
+    tradeoffs: list[Tradeoff]
+
+
+class Nested(TypedDict):
+    """One class against the rest or, in a comparison, one model."""
+
+    code: int
+    subject: "Subject"
+
+
+class PanelData(TypedDict, total=False):
+    """The fields that panels add to a subject."""
+
+    slider: Slider
+    constants: Counts  # A binary task's counts when every row is flagged, and when none is.
+    rows: KeptRows | NoRows
+    lists: KeptLists | NoRows
+    tree: Tree
+    residuals: Residuals
+    areas: NumbersOrNulls  # Each class's ROC AUC against the rest.
+    nested: list[Nested]
+    prices: list[Price]
+    groups: list[Part]
+    folds: list[Part]
+    calibration: Calibration
+    comparison: Comparison
+    playground: Playground
+
+
+class Subject(PanelData):
+    """One evaluation, or one comparison."""
+
+    table: str  # The name of its metric table.
+    title: str | None
+    facts: list[str]
+    doubts: list[str]  # The warnings about its input.
+    classes: list[str]
+    binary: bool
+    noAnswer: NotRequired[bool]  # The given labels may hold no answer, so the matrix always has that column.
+    weighted: bool
+    views: list[str]
+    headline: list[str]
+    withholding: NotRequired[list[str]]  # The headline while some rows get no answer, where that differs.
+    watched: list[str]  # The metrics that are marked when they do not beat their baseline.
+    metrics: list[Baseline]
+    known: NotRequired[Known]
+    goal: NotRequired[Goal | None]
+    summary: Summary | None
+    projected: NotRequired[float | None]  # The share of positives that the weights were scaled to.
+    tuned: NotRequired[bool]  # Whether the starting threshold was picked on these rows.
+    threshold: Cut
+    stated: bool  # Whether the user gave the starting threshold.
+    selection: NotRequired[Cell | None]
+    tally: Tally
+
+
+class Curve(TypedDict):
+    """A view that is one chart of the stops, drawn by the spec of the same name."""
+
+    title: str
+    label: str
+    figures: dict[str, str]  # The metrics beside the title, by their short names.
+
+
+class Page(TypedDict):
+    format: int
+    tables: dict[str, list[Definition]]
+    specs: dict[str, Spec]
+    curves: dict[str, Curve]
+    subject: Subject

@@ -1,0 +1,18 @@
+// The parts of a Vega-Lite spec that the front end reads. To Python a spec is any JSON that Altair writes.
+
+/** A Vega-Lite spec that holds no data. The names of the data sets and parameters that it reads are part of the format. */
+export interface Spec {
+  data?: Layer["data"];
+  params: { name: string }[];
+  layer?: Layer[];
+  /** A histogram's colours above and below the line, for each stretch of its axis. */
+  usermeta?: { colours: [string, string][] };
+}
+
+/** As much of a layer as a marker needs. */
+export interface Layer {
+  data?: { name?: string };
+  transform?: { calculate: string; as: string }[];
+  mark: { type: string; color?: string; strokeWidth?: number; text?: string; align?: string };
+  encoding: { x?: { field: string }; y?: { field: string } };
+}
