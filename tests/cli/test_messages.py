@@ -1,6 +1,5 @@
 """Errors, warnings and help, in the command line's words."""
 
-import ast
 import json
 import shlex
 from pathlib import Path
@@ -8,7 +7,8 @@ from pathlib import Path
 import pytest
 
 import cutline as cl
-from cutline.cli.wording import PHRASES, in_flags
+from cutline.cli.messages import in_flags
+from cutline.errors import Message, input_error, message_of
 
 from .samples import FRAUD, HOUSES, MARGINS, ON_FRAUD, ON_TAGS, PETS, SHOPS, TAGS
 
@@ -115,17 +115,33 @@ def test_bad_input_is_one_line_in_the_command_lines_words(run, line, content, wo
     assert words in err[0]
 
 
-@pytest.mark.parametrize("value", ["positive='x'", "it's labels=", 'say "hi" to labels', "a\nscore: b", "\\"])
+@pytest.mark.parametrize(
+    "value", ["positive='x'", "it's labels=", 'say "hi" to labels', "a\nscore: b", "{score}", "\\"]
+)
 def test_users_values_are_never_reworded(value):
-    message = f"labels: the model's class {value!r} is odd. Pass positive={value!r}."
-    assert in_flags(message) == f"--label: the model's class {value!r} is odd. Pass --positive {shlex.quote(value)}."
+    error = input_error(
+        "labels", f"the class {value} is odd.", Message("Pass {positive}, not {}.", value, positive=value)
+    )
+    assert str(error) == f"labels: the class {value} is odd. Pass positive={value!r}, not {value}."
+    assert (
+        in_flags(message_of(error))
+        == f"--label: the class {value} is odd. Pass --positive {shlex.quote(value)}, not {value}."
+    )
 
 
-def test_every_reworded_phrase_is_still_one_that_the_library_says():
-    files = (file for file in Path(cl.__file__).parent.rglob("*.py") if file.name != "wording.py")
-    nodes = (node for file in files for node in ast.walk(ast.parse(file.read_text("utf-8"))))
-    said = "\n".join(str(node.value) for node in nodes if isinstance(node, ast.Constant))
-    assert [phrase for phrase in PHRASES if phrase not in said] == []
+@pytest.mark.parametrize(
+    ("message", "flags"),
+    [
+        (Message("{logits}", logits=True), "--logits"),
+        (Message("{positive}", positive=True), "--positive True"),
+        (Message("{labels}", labels=["a b", 2]), "--label 'a b' --label 2"),
+        (Message("{labels}", labels=range(1, 3)), "--label 1 --label 2"),
+        (Message("{labels}", labels=range(10)), "--label 0 --label 1 and so on to 9"),
+        (Message("{seed}", seed=1), "seed=1"),
+    ],
+)
+def test_an_option_is_written_as_the_flag_that_sets_it(message, flags):
+    assert in_flags(message) == flags
 
 
 def test_version_and_help_succeed(run):

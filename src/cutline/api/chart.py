@@ -8,7 +8,7 @@ from cutline.api.subjects import unwrap_subject
 from cutline.charts.feed import Feed
 from cutline.charts.heatmap import heatmap
 from cutline.comparison.comparison import ComparedModels
-from cutline.errors import InputError, listed, nearest
+from cutline.errors import input_error, listed, nearest
 from cutline.page.options import Options
 from cutline.progress import shows_progress
 from cutline.render.charts import chart_names, chart_values, charts_of
@@ -27,13 +27,15 @@ def chart(ev: Evaluation | Comparison, view: str, threshold: Threshold = None) -
     >>> roc = cl.chart(cl.examples.fraud(), "roc", threshold=0.35).properties(title="Card fraud")
     """
     if not isinstance(ev, Evaluation | Comparison):
-        raise InputError(f"ev: got a {type(ev).__name__}. Pass the result of evaluate(), or an explorer's .evaluation.")
+        raise input_error(
+            "ev", f"got a {type(ev).__name__}.", "Pass the result of evaluate(), or an explorer's .evaluation."
+        )
     subject = unwrap_subject(ev).at(threshold, None)
     charts, names = charts_of(subject), chart_names(subject)
     if view not in names:
         part = "one of its .models" if isinstance(subject, ComparedModels) else "a label's .one_vs_rest()"
         fix = f"There are {listed(names)}." if names else f"Chart {part} instead."
-        raise InputError(f"view: there is no chart {view!r} here.{nearest(view, names)} {fix}")
+        raise input_error("view", f"there is no chart {view!r} here.{nearest(view, names)}", fix, value=view)
     if isinstance(subject, Task) and view == "matrix":
         return heatmap(subject)
     width, height = charts[view].size

@@ -11,7 +11,7 @@ from cutline.comparison.comparison import ComparedModels, compare_models
 from cutline.decision.frozen import FrozenDict
 from cutline.decision.goals import Goal
 from cutline.decision.verdicts import Verdict
-from cutline.errors import InputError
+from cutline.errors import input_error
 from cutline.progress import shows_progress
 
 
@@ -127,12 +127,17 @@ def compare(
     {'big': False, 'small': True}
     """
     if not isinstance(models, Mapping) or not models:
-        raise InputError('models: pass evaluations by name, such as {"svm": evaluate(...), "tree": evaluate(...)}.')
+        raise input_error("models", 'pass evaluations by name, such as {"svm": evaluate(...), "tree": evaluate(...)}.')
     for name, model in models.items():
         if not isinstance(name, str):
-            raise InputError(f"models: the name {name!r} is not text. Convert it with str().")
+            raise input_error("models", f"the name {name!r} is not text.", "Convert it with str().", value=name)
         if not isinstance(model, Evaluation):
-            raise InputError(f"models: {name!r} is a {type(model).__name__}. Pass it through evaluate() or from_cv().")
+            raise input_error(
+                "models",
+                f"{name!r} is a {type(model).__name__}.",
+                "Pass it through evaluate() or from_cv().",
+                value=name,
+            )
     tasks = {name: unwrap(model) for name, model in models.items()}
     return wrap_comparison(compare_models(tasks, goal=goal, baseline=baseline, secondary=secondary))
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from cutline.api.evaluate import evaluate
 from cutline.api.evaluation import Evaluation, unwrap
-from cutline.errors import InputError, nearest, warn
+from cutline.errors import input_error, nearest, warn
 from cutline.estimators.cross_validation import cross_validate, select_rows
 from cutline.estimators.decision_rule import decision_rule
 from cutline.estimators.models import ModelOutput, run_model, task_of
@@ -74,7 +74,9 @@ def from_cv(
     """
     _check_options(options)
     if "fold" in options:
-        raise InputError("fold: from_cv numbers the folds itself. To use your own, pass cv=PredefinedSplit(folds).")
+        raise input_error(
+            "fold", "from_cv numbers the folds itself.", "To use your own, pass cv=PredefinedSplit(folds)."
+        )
     options = _with_data(X, options)
     folds = cross_validate(model, X, y, cv, groups, n_jobs, progress)
     if folds.rows is not None:
@@ -128,4 +130,4 @@ def _check_options(options: dict[str, Any]) -> None:
     """Refuse a misspelt option before the model runs, which may take hours."""
     known = inspect.signature(evaluate).parameters.keys() - {"actual", "score", "predicted"}
     for name in sorted(options.keys() - known):
-        raise InputError(f"{name}: there is no such option.{nearest(name, known)} See those of evaluate().")
+        raise input_error(name, f"there is no such option.{nearest(name, known)}", "See those of evaluate().")

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from cutline.api.evaluation import Evaluation
 from cutline.decision.goals import Goal, check_goal, cost_columns_of
-from cutline.errors import InputError, listed, warn
+from cutline.errors import Message, input_error, listed, warn
 from cutline.inputs.adapters.flatten import flatten_arguments
 from cutline.inputs.adapters.packed_scores import predicts_with_scores, with_top_label
 from cutline.inputs.aligner import ColumnAligner
@@ -98,13 +98,15 @@ def evaluate(
     0.875
     """
     if task is not None and task not in TASKS:
-        raise InputError(f"task: got {task!r}. Pass one of {listed(TASKS)}, or leave it out.")
+        raise input_error("task", f"got {task!r}.", f"Pass one of {listed(TASKS)}, or leave it out.", value=task)
     if score is None and predicted is None:
-        raise InputError("score: pass the model's scores, or its labels as predicted=.")
+        raise input_error("score", Message("pass the model's scores, or its labels as {predicted}."))
     if score is None and logits:
-        raise InputError("logits: there are no scores to squash. Pass score=, or leave logits out.")
+        raise input_error(
+            "logits", "there are no scores to squash.", Message("Pass {score}, or leave {logits:name} out.")
+        )
     if unknown not in ("error", "no_answer"):
-        raise InputError(f'unknown: got {unknown!r}. Pass "error" or "no_answer".')
+        raise input_error("unknown", f"got {unknown!r}.", 'Pass "error" or "no_answer".', value=unknown)
     check_nodes(hierarchy)
     actual, score, predicted = (
         list(one) if isinstance(one, Iterator) else plain(one) for one in (actual, score, predicted)
@@ -129,7 +131,11 @@ def evaluate(
     elif flatten:
         raise needs_rows("flatten", "taking each element as a row")
     if unknown == "no_answer" and predicted is None:
-        raise InputError("unknown: it is about predicted labels, and there are none. Pass predicted=, or leave it out.")
+        raise input_error(
+            "unknown",
+            "it is about predicted labels, and there are none.",
+            Message("Pass {predicted}, or leave it out."),
+        )
     amounts = [] if goal is None else cost_columns_of(check_goal(goal))
     common: dict[str, Any] = {"weight": weight, "parts": {"fold": fold, "group": group}, "amounts": amounts}
     of_classes = {"positive": positive, "hierarchy": hierarchy}
@@ -148,9 +154,10 @@ def evaluate(
     ev: Task
     if is_multilabel:
         if ignore is not None:
-            raise InputError(
-                "ignore: these rows have several labels each, and only a whole row can be left out. "
-                "If they are sequences or masks, pass flatten=True too."
+            raise input_error(
+                "ignore",
+                "these rows have several labels each, and only a whole row can be left out.",
+                Message("If they are sequences or masks, pass {flatten} too.", flatten=True),
             )
         _refuse_given(of_classes | of_answers, "multilabel")
         with explained_by_nesting(actual, table, stated=bool(task)):
@@ -194,8 +201,8 @@ def _classifier(rows: Predictions, name: str | None) -> Task:
 def _refuse_given(arguments: Mapping[str, Any], task: str) -> None:
     for argument, value in arguments.items():
         if value is not None:
-            fix = "Pass the model's numbers as predicted=" if argument == "score" else "Leave it out"
-            raise InputError(f"{argument}: a {task} task takes none. {fix}.")
+            fix = Message("Pass the model's numbers as {predicted}.") if argument == "score" else "Leave it out."
+            raise input_error(argument, f"a {task} task takes none.", fix)
 
 
 def _warned(task: Task) -> Evaluation:

@@ -15,7 +15,7 @@ from cutline.comparison.comparison import ComparedModels
 from cutline.decision.goals import Goal
 from cutline.decision.results import OperatingPoint
 from cutline.decision.search import operating_point
-from cutline.errors import InputError
+from cutline.errors import InputError, input_error, with_context
 from cutline.page.assets import asset
 from cutline.page.codes import decode_cell, decode_cut, encode_cell, encode_cut, ends
 from cutline.page.lists import describe_lists
@@ -31,11 +31,11 @@ from cutline.widget.lifetime import Transient
 
 def _to_codes(selection: Any, explorer: "Explorer") -> list[int] | None:
     if selection is not None and not (isinstance(selection, tuple | list) and len(selection) == 2):
-        raise InputError(f"selection: got {selection!r}. Pass (actual, predicted), or None.")
+        raise input_error("selection", f"got {selection!r}.", "Pass (actual, predicted), or None.")
     try:
         return None if selection is None else encode_cell(explorer._start, *selection)
     except InputError as error:
-        raise InputError(f"selection: {error}") from None
+        raise with_context("selection", error) from None
 
 
 def _to_labels(codes: list[int] | None, explorer: "Explorer") -> tuple[Any, ...] | None:
@@ -205,5 +205,5 @@ def explore(
         subject = evaluate(subject, score, threshold=threshold, goal=goal, **evaluate_options)
     elif score is not None or evaluate_options:
         argument = "score" if score is not None else next(iter(evaluate_options))
-        raise InputError(f"{argument}: these predictions are already evaluated. Pass it to evaluate() instead.")
+        raise input_error(argument, "these predictions are already evaluated.", "Pass it to evaluate() instead.")
     return Explorer(page_state(subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics))

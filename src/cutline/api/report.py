@@ -12,7 +12,7 @@ from cutline.api.report_subjects import page_states
 from cutline.api.subjects import PageState
 from cutline.comparison.comparison import ComparedModels
 from cutline.decision.goals import Goal
-from cutline.errors import InputError
+from cutline.errors import input_error
 from cutline.export.exporter import CutlineExporter
 from cutline.export.rules import rules
 from cutline.progress import shows_progress
@@ -86,14 +86,18 @@ def _cell(part: PageState, content: dict[str, Any], heading: str) -> Any:
 
 def _check_path(path: Any) -> Path:
     if not isinstance(path, str | os.PathLike):
-        raise InputError(f'path: got a {type(path).__name__}. Pass a file name, such as "report.html".')
+        raise input_error("path", f"got a {type(path).__name__}.", 'Pass a file name, such as "report.html".')
     target = Path(path).expanduser()
     if target.is_dir():
-        raise InputError(f"path: {str(target)!r} is a folder. Name a file, such as {str(target / 'report.html')!r}.")
+        raise input_error(
+            "path", f"{str(target)!r} is a folder.", f"Name a file, such as {str(target / 'report.html')!r}."
+        )
     if target.suffix[1:].isalpha() and target.suffix.lower() not in (".html", ".htm"):  # It may be the user's data.
-        raise InputError(f"path: a report is HTML, not {target.suffix}. Name it {target.with_suffix('.html').name!r}.")
+        raise input_error(
+            "path", f"a report is HTML, not {target.suffix}.", f"Name it {target.with_suffix('.html').name!r}."
+        )
     if not target.parent.is_dir():
-        raise InputError(f"path: there is no folder {str(target.parent)!r}. Create it first.")
+        raise input_error("path", f"there is no folder {str(target.parent)!r}.", "Create it first.")
     return target
 
 

@@ -6,7 +6,7 @@ from cutline.api.comparison import Comparison, unwrap_comparison, wrap_compariso
 from cutline.api.evaluation import Evaluation, unwrap
 from cutline.comparison.comparison import ComparedModels
 from cutline.decision.goals import Goal
-from cutline.errors import InputError
+from cutline.errors import input_error
 from cutline.page.options import Options
 from cutline.page.slider.privacy import private_start
 from cutline.render.builder import Subject
@@ -25,7 +25,7 @@ def unwrap_subject(subject: Any) -> Subject:
     if isinstance(subject, Comparison):
         return unwrap_comparison(subject)
     got = type(subject).__name__
-    raise InputError(f"subject: got a {got}. Pass the result of evaluate(), compare() or explore().")
+    raise input_error("subject", f"got a {got}.", "Pass the result of evaluate(), compare() or explore().")
 
 
 def wrap_subject(subject: Subject) -> Evaluation | Comparison:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from cutline.decision.verdicts import meets_goal
-from cutline.errors import InputError
+from cutline.errors import input_error
 from cutline.intervals.wilson import z_for
 from cutline.progress import steps
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def part_table(task: "Task", kind: str) -> pd.DataFrame:
     if not (parts := task.parts(kind)):
-        raise InputError(f"{kind}: these rows have no {kind}s. Pass {kind}= to evaluate().")
+        raise input_error(kind, f"these rows have no {kind}s.", f"Pass {kind}= to evaluate().")
     index = pd.Index(list(parts), name=kind, tupleize_cols=False)
     return pd.DataFrame([_line(part) for part in steps(parts.values(), kind)], index)
 

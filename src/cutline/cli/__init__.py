@@ -10,8 +10,8 @@ import click
 import pandas as pd
 
 from cutline.cli.commands import cutline
-from cutline.cli.wording import in_flags
-from cutline.errors import CutlineWarning, InputError
+from cutline.cli.messages import in_flags
+from cutline.errors import CutlineWarning, InputError, message_of
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -31,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _say("error", f"{error.format_message()} See {error.ctx.command_path if error.ctx else 'cutline'} --help.")
         return 2
     except InputError as error:
-        _say("error", in_flags(str(error)))
+        _say("error", in_flags(message_of(error)))
         return 2
     except click.Abort:
         return 130
@@ -40,9 +40,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Exception:
         traceback.print_exc()
         return 2
-    for message in dict.fromkeys(str(warning.message) for warning in caught or []):
+    for message in dict.fromkeys(_text_of(warning.message) for warning in caught or []):
         _say("warning", in_flags(message))
     return int(status or 0)
+
+
+def _text_of(warning: Warning | str) -> str:
+    return message_of(warning) if isinstance(warning, Warning) else warning
 
 
 def _say(kind: str, message: str) -> None:

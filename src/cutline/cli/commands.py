@@ -9,10 +9,9 @@ import click
 from cutline.cli import printing
 from cutline.cli.evaluation import evaluation_of
 from cutline.cli.options import BEST, evaluation_options, limits_option
-from cutline.cli.wording import in_flags
 from cutline.comparison.comparison import compare_models
 from cutline.decision.verdicts import Verdict, verdict_on
-from cutline.errors import InputError, warn
+from cutline.errors import InputError, input_error, warn, with_context
 from cutline.tasks.task import Task
 from cutline.version import __version__
 
@@ -59,18 +58,20 @@ def metrics(as_json: bool, **options: Any) -> None:
 
 @cutline.command()
 @evaluation_options
-@click.option("-o", "--output", default="report.html", metavar="PATH", help="The file to write. Default: report.html.")
+@click.option(
+    "-o", "--output", "path", default="report.html", metavar="PATH", help="The file to write. Default: report.html."
+)
 @click.option("--title", help="The heading. Default: the model's name.")
 @click.option("--notes", metavar="MARKDOWN", help="Shown under the heading.")
 @click.option("--column", "columns", multiple=True, metavar="COLUMN", help="Repeat to show beside each listed row.")
-@click.option("--metric", "headline", multiple=True, metavar="NAME", help="Repeat to choose the headline metrics.")
+@click.option("--metric", "metrics", multiple=True, metavar="NAME", help="Repeat to choose the headline metrics.")
 @click.option("--rows", type=int, default=100, help="The most rows listed for a cell; 0 lists none. Default: 100.")
 def report(
-    output: str,
+    path: str,
     title: str | None,
     notes: str | None,
     columns: tuple[str, ...],
-    headline: tuple[str, ...],
+    metrics: tuple[str, ...],
     rows: int,
     **options: Any,
 ) -> None:
@@ -86,14 +87,14 @@ def report(
     from cutline.api.report import report as write
 
     evaluation = evaluation_of(**options)
-    source, target = Path(options["file"]).expanduser(), Path(output).expanduser()
-    shown: dict[str, Any] = {"columns": list(columns) or None, "metrics": list(headline) or None}
+    source, target = Path(options["file"]).expanduser(), Path(path).expanduser()
+    shown: dict[str, Any] = {"columns": list(columns) or None, "metrics": list(metrics) or None}
     try:
         if source.exists() and target.exists() and target.samefile(source):
-            raise InputError(f"path: {output!r} is the input file. Name another, such as report.html.")
+            raise input_error("path", f"{path!r} is the input file.", "Name another, such as report.html.", value=path)
         click.echo(write(evaluation, target, title=title, notes=notes, rows=rows, **shown))
     except OSError as error:
-        raise InputError(f"path: cannot write {output!r} ({error.strerror}). Name another file.") from None
+        raise input_error("path", f"cannot write {path!r} ({error.strerror}).", "Name another file.") from None
 
 
 @cutline.command()
@@ -117,8 +118,10 @@ def check(baseline: str | None, max_drop: dict[str, float], **options: Any) -> i
     if not limited and not max_drop:
         raise click.UsageError("Missing option '--at-least', '--at-most' or '--baseline'.")
     if options["threshold"] == BEST:
-        raise InputError(
-            "threshold: the best for these rows would flatter them. Pass a number, such as the .best() of other rows."
+        raise input_error(
+            "threshold",
+            "the best for these rows would flatter them.",
+            "Pass a number, such as the one that `cutline metrics --threshold best` finds on other rows.",
         )
     evaluation = evaluation_of(**options)
     verdicts = [verdict_on(evaluation)] if limited else []
@@ -133,7 +136,7 @@ def _against(baseline: str, max_drop: dict[str, float], new: Task, options: dict
     try:
         old = evaluation_of(**earlier)
     except InputError as error:
-        raise InputError(f"baseline: {in_flags(str(error))}") from None
+        raise with_context("baseline", error) from None
     name = "itself" if baseline == options["file"] else baseline
     goal = new.goal and replace(new.goal, at_least={}, at_most={})  # The limits have a verdict of their own.
     return compare_models({name: old, options["file"]: new}, goal=goal, baseline=name).check(max_drop)

@@ -22,7 +22,7 @@ from cutline.cli.names import (
 from cutline.cli.options import BEST
 from cutline.decision.goals import Goal
 from cutline.decision.results import GoalNotMet
-from cutline.errors import InputError, counted, warn
+from cutline.errors import counted, input_error, warn
 from cutline.inputs.columns.limits import refuse_ids
 from cutline.inputs.columns.table import Table
 from cutline.inputs.probabilities import are_probabilities
@@ -72,7 +72,7 @@ def _evaluation(
     truth, answers = columns_of(actual, table, "actual"), columns_of(predicted, table, "predicted")
     several = others["task"] == "multilabel" or (not others["flatten"] and is_multilabel(truth, table))
     if not several and isinstance(answers, list | dict):
-        raise InputError("predicted: a column for each label needs the same of --actual. Repeat that too.")
+        raise input_error("predicted", "a column for each label needs the same of --actual.", "Repeat that too.")
     named = score or positive is not None or labels or costs  # A regression's many values are no classes.
     ignored = ignored_of(ignore)
     sides = {"actual": truth, "predicted": answers if others["unknown"] == "error" else None}
@@ -83,7 +83,7 @@ def _evaluation(
     elif score:
         label, given = class_and_column(score[0], table)
         if label is not None and positive not in (None, label):
-            raise InputError(f"positive: is {positive!r}, but the scores are those of {label!r}. Leave it out.")
+            raise input_error("positive", f"is {positive!r}, but the scores are those of {label!r}.", "Leave it out.")
         positive = positive or label
 
     if isinstance(threshold, dict):

@@ -6,7 +6,7 @@ from typing import Any
 from pandas.api.types import is_list_like
 
 from cutline.decision.costs import CELLS
-from cutline.errors import InputError
+from cutline.errors import input_error
 from cutline.inputs.adapters.cells import from_text
 from cutline.inputs.adapters.packed_scores import is_packed
 from cutline.inputs.columns.arrays import as_cells
@@ -24,7 +24,7 @@ def columns_of(words: Sequence[str], table: Table, argument: str) -> Any:
     pairs = [class_and_column(word, table) for word in words]
     given = {label or table.find(column, argument): column for label, column in pairs}
     if len(given) < len(pairs):
-        raise InputError(f"{argument}: two columns are given for one class. Pass one for each.")
+        raise input_error(argument, "two columns are given for one class.", "Pass one for each.")
     if any(label for label, _ in pairs):
         return given
     return list(given) if len(given) > 1 else next(iter(given), None)
@@ -36,12 +36,15 @@ def costs_of(words: Sequence[str], table: Table, classes: Sequence[Any]) -> dict
     for word in words:
         name, price = class_and_column(word, table)
         if not name or (name not in whole and ("," not in name or name.partition("=")[0] in whole)):
-            raise InputError(
-                f"costs: got {word!r}. Pass one such as fp=1, fn=COLUMN or ACTUAL,PREDICTED=5, and repeat it for more."
+            raise input_error(
+                "costs",
+                f"got {word!r}.",
+                "Pass one such as fp=1, fn=COLUMN or ACTUAL,PREDICTED=5, and repeat it for more.",
+                value=word,
             )
         cell = name if name in whole else _pair(name, classes)
         if cell in costs:
-            raise InputError(f"costs: {name!r} is there twice. State each once.")
+            raise input_error("costs", f"{name!r} is there twice.", "State each once.", value=name)
         try:
             costs[cell] = float(price)
         except ValueError:
@@ -112,6 +115,6 @@ def labels_of(words: Sequence[str], classes: Sequence[Any]) -> dict[Any, Any]:
         sign = -1 if word in classes else len(max(starts, key=len)) - 1 if starts else word.find("=")
         label = class_of(word if sign < 0 else word[:sign], classes)
         if label in labels:
-            raise InputError(f"labels: {label!r} is there twice. Name each class once.")
+            raise input_error("labels", f"{label!r} is there twice.", "Name each class once.", value=label)
         labels[label] = label if sign < 0 else word[sign + 1 :]
     return labels

@@ -13,7 +13,7 @@ from cutline.comparison.validation import OWN_COLUMNS, Chosen, check_models, che
 from cutline.decision.frozen import FrozenDict
 from cutline.decision.goals import SLACK, Goal, check_goal, limited_metrics_of
 from cutline.decision.verdicts import Verdict, failures, meets_goal
-from cutline.errors import InputError
+from cutline.errors import InputError, input_error, with_context
 from cutline.inputs.columns.arrays import Ints
 from cutline.inputs.scalars import check_share
 from cutline.metrics.answers import answer_metrics
@@ -64,13 +64,15 @@ class ComparedModels:
     def disagreements(self, first: str, second: str) -> pd.DataFrame:
         """The rows that one model gets right and the other wrong, under their own index. `right` names the model."""
         if first == second:
-            raise InputError(f"second: got {first!r} twice. Name two models.")
+            raise input_error("second", f"got {first!r} twice.", "Name two models.", value=first)
         return paired.disagreeing_rows(dict(zip((first, second), self._pair(first, second), strict=True)))
 
     def check(self, max_drop: Mapping[str, float]) -> Verdict:
         """True when no model is worse than the baseline model by more than `max_drop`, which is absolute, by metric."""
         if self.baseline is None or len(self.models) < 2:
-            raise InputError("baseline: max_drop needs a model to measure others from. Pass baseline= to compare().")
+            raise input_error(
+                "baseline", "max_drop needs a model to measure others from.", "Pass baseline= to compare()."
+            )
         picked = [name for name, chosen in self._chosen.items() if chosen in ("best", "nearest miss")]
         models = self.models | {name: replace(self.models[name], explicit_threshold=None) for name in picked}
         verdict = verdict_on_drops(models, self.baseline, max_drop)
@@ -94,7 +96,7 @@ class ComparedModels:
     def at(self, threshold: Any, goal: Goal | None) -> "ComparedModels":
         """Under another goal, the models that had no threshold of their own are placed anew."""
         if threshold is not None:
-            raise InputError("threshold: each model has its own. Pass model.at(threshold) to compare().")
+            raise input_error("threshold", "each model has its own.", "Pass model.at(threshold) to compare().")
         if goal is None:
             return self
         models = {
@@ -141,7 +143,7 @@ def compare_models(
     if goal is None:
         goals = {task.goal for task in models.values() if task.goal}
         if len(goals) > 1:
-            raise InputError("goal: the models have different goals. Pass the one to compare them by.")
+            raise input_error("goal", "the models have different goals.", "Pass the one to compare them by.")
         goal = next(iter(goals), None)
     else:
         check_goal(goal)
@@ -155,7 +157,7 @@ def compare_models(
         try:
             placed[name], chosen[name] = place(task.at(goal=goal), leader)
         except InputError as error:
-            raise InputError(f"model {name!r}: {error}") from None
+            raise with_context(f"model {name!r}", error) from None
     shared = set.intersection(*(set(task.metric_table) for task in placed.values()))
     objective = next(task.objective for task in placed.values() if task.objective in shared)
     primary = "cost_per_row" if objective == "cost" else objective

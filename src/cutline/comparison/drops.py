@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from cutline.decision.goals import Requirement, by_metric
 from cutline.decision.verdicts import Finding, Verdict, finding_table, marked, require_explicit_threshold
-from cutline.errors import InputError, listed
+from cutline.errors import input_error, listed
 from cutline.formatting import count_text
 from cutline.inputs.scalars import as_percentage
 from cutline.metrics.tables import METRICS
@@ -17,7 +17,7 @@ def verdict_on_drops(models: Mapping[str, Task], baseline: str, max_drop: Mappin
     for task in models.values():  # Every model must have each metric.
         drops = by_metric(max_drop, task.metric_table, "max_drop")
     if not drops:
-        raise InputError('max_drop: there is no limit to check. Pass one such as {"recall": 0.01}.')
+        raise input_error("max_drop", "there is no limit to check.", 'Pass one such as {"recall": 0.01}.')
     values = {name: task.values(task.threshold, drops) for name, task in models.items()}
     limits = [_limit(metric, base, drops[metric]) for metric, base in values.pop(baseline).items()]
     for task in models.values():
@@ -52,9 +52,13 @@ def _other_sizes(models: Mapping[str, Task], baseline: str) -> list[str]:
 def _limit(name: str, base: float, drop: float) -> Requirement:
     low, high = METRICS[name].span
     if not 0 <= drop <= high - low:
-        raise InputError(f"max_drop: {name} cannot drop by {drop:g}. Pass 0 to {high - low:g}.{as_percentage(drop)}")
+        raise input_error(
+            "max_drop", f"{name} cannot drop by {drop:g}.", f"Pass 0 to {high - low:g}.{as_percentage(drop)}"
+        )
     if METRICS[name].better == "zero":
-        raise InputError(f"max_drop: {name} is best at 0, from either side. Give it both limits in a Goal instead.")
+        raise input_error(
+            "max_drop", f"{name} is best at 0, from either side.", "Give it both limits in a Goal instead."
+        )
     if METRICS[name].better == "higher":
         return Requirement(name, "at_least", base - drop)
     return Requirement(name, "at_most", base + drop)

@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeAlias
 import pandas as pd
 
 from cutline.decision.results import GoalNotMet
-from cutline.errors import InputError, listed, nearest
+from cutline.errors import Message, input_error, listed, nearest
 from cutline.inputs.scalars import is_number
 from cutline.metrics.tables import METRICS
 from cutline.tasks.task import Task
@@ -19,21 +19,30 @@ def check_models(models: Mapping[str, Task]) -> None:
     first_name, first = next(iter(models.items()))
     for name, task in models.items():
         if task.kind != first.kind:
-            raise InputError(f"models: {name!r} is {task.kind}, but {first_name!r} is {first.kind}. Compare one task.")
+            raise input_error(
+                "models",
+                f"{name!r} is {task.kind}, but {first_name!r} is {first.kind}.",
+                "Compare one task.",
+                value=name,
+            )
         if task.kind == "multilabel" and (task.rows.codes_of(first.rows) < 0).all():
-            raise InputError(f"models: {name!r} and {first_name!r} share no label. Name their labels alike.")
+            raise input_error(
+                "models", f"{name!r} and {first_name!r} share no label.", "Name their labels alike.", value=name
+            )
         if task.rows.binary and first.rows.classes.get(task.labels[0]) != 0 != task.rows.classes.get(first.labels[0]):
-            raise InputError(
-                f"models: the positive class of {name!r} is {task.labels[0]!r}, but that of {first_name!r} is "
-                f"{first.labels[0]!r}. Pass the same positive= for all."
+            raise input_error(
+                "models",
+                f"the positive class of {name!r} is {task.labels[0]!r}, but that of {first_name!r} is "
+                f"{first.labels[0]!r}.",
+                Message("Pass the same {positive} for all."),
             )
 
 
 def check_name(name: Any, models: Mapping[str, Task], argument: str) -> str:
     if not isinstance(name, str) or name not in models:
         shown = repr(name) if isinstance(name, str) else f"a {type(name).__name__}"
-        raise InputError(
-            f"{argument}: {shown} is not a model's name. The models are {listed(models)}.{nearest(name, models)}"
+        raise input_error(
+            argument, f"{shown} is not a model's name. The models are {listed(models)}.{nearest(name, models)}"
         )
     return name
 
@@ -53,15 +62,20 @@ def place(task: Task, leader: Task) -> tuple[Task, Chosen]:
 
 def secondary_table(models: Mapping[str, Task], given: Any) -> pd.DataFrame:
     if not isinstance(given, Mapping) or not all(isinstance(numbers, Mapping) for numbers in given.values()):
-        raise InputError('secondary: pass numbers by model and name, such as {"svm": {"seconds": 0.2}}.')
+        raise input_error("secondary", 'pass numbers by model and name, such as {"svm": {"seconds": 0.2}}.')
     for model, numbers in given.items():
         check_name(model, models, "secondary")
         for name, number in numbers.items():
             if name in METRICS or name in OWN_COLUMNS:
-                raise InputError(f"secondary: {name!r} is already a column of the table. Give it another name.")
+                raise input_error(
+                    "secondary", f"{name!r} is already a column of the table.", "Give it another name.", value=name
+                )
             if not is_number(number):
-                raise InputError(
-                    f"secondary: {name!r} of {model!r} is {number!r}. Pass a finite number, or leave it out."
+                raise input_error(
+                    "secondary",
+                    f"{name!r} of {model!r} is {number!r}.",
+                    "Pass a finite number, or leave it out.",
+                    value=name,
                 )
     lines = [{**task.rows.secondary, **given.get(name, {})} for name, task in models.items()]
     return pd.DataFrame(lines, pd.Index(list(models), name="model"), dtype=float)

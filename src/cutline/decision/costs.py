@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 from cutline.decision.frozen import FrozenDict
-from cutline.errors import InputError, listed
+from cutline.errors import input_error, listed, python_or_cli
 from cutline.inputs.columns.arrays import plain
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.scalars import is_number
@@ -18,13 +18,17 @@ def check_costs(costs: Any) -> dict[Any, float | str] | None:
     if costs is None:
         return None
     if not isinstance(costs, Mapping):
-        raise InputError(f'costs: got a {type(costs).__name__}. Pass a dict such as {{"fp": 1, "fn": 20}}.')
+        raise input_error("costs", f"got a {type(costs).__name__}.", 'Pass a dict such as {"fp": 1, "fn": 20}.')
     for key, price in costs.items():
         if key not in CELLS and not (isinstance(key, tuple) and len(key) == 2):
-            raise InputError(f"costs: {key!r} is not a cell. Use {listed(CELLS)}, or (actual, predicted) pairs.")
+            raise input_error(
+                "costs", f"{key!r} is not a cell.", f"Use {listed(CELLS)}, or (actual, predicted) pairs.", value=key
+            )
         if not isinstance(price, str) and not is_number(price):
             got = f"a {type(price).__name__}" if hasattr(price, "__len__") else repr(price)
-            raise InputError(f"costs: {key!r} is {got}. Pass a finite number, or the name of a column of data.")
+            raise input_error(
+                "costs", f"{key!r} is {got}.", "Pass a finite number, or the name of a column of data.", value=key
+            )
     return FrozenDict({key: plain(price) for key, price in costs.items()}) or None
 
 
@@ -33,11 +37,15 @@ def price_cells(costs: Mapping[Any, float | str], rows: Predictions) -> Prices:
     prices: Prices = {}
     for key, price in costs.items():
         if key in CELLS and not rows.binary:
-            raise InputError(
-                f"costs: {key!r} needs a positive class. With several classes, pass {{(actual, predicted): cost}}."
+            raise input_error(
+                "costs",
+                f"{key!r} needs a positive class.",
+                "With several classes, pass "
+                + python_or_cli("{(actual, predicted): cost}.", "--cost ACTUAL,PREDICTED=COST."),
+                value=key,
             )
         cell = CELLS.get(key) or (rows.classes.code(key[0], "costs"), rows.classes.answer_code(key[1], "costs"))
         if cell in prices:
-            raise InputError(f"costs: {key!r} is a cell that already has a cost. State each once.")
+            raise input_error("costs", f"{key!r} is a cell that already has a cost.", "State each once.", value=key)
         prices[cell] = price
     return prices

@@ -9,7 +9,7 @@ import numpy as np
 
 from cutline.decision.costs import check_costs
 from cutline.decision.frozen import FrozenDict
-from cutline.errors import InputError
+from cutline.errors import input_error
 from cutline.inputs.scalars import as_percentage, check_share, is_number
 from cutline.metrics.metric import Metric
 from cutline.metrics.tables import METRICS, find_metric
@@ -65,19 +65,25 @@ class Goal:
             object.__setattr__(self, rule, FrozenDict(_check_limits(getattr(self, rule), rule)))
         object.__setattr__(self, "costs", check_costs(self.costs))
         if not (is_number(self.beta) and self.beta > 0):
-            raise InputError(f"beta: got {self.beta!r}. Pass a number above 0; 2 favours recall, 0.5 precision.")
+            raise input_error(
+                "beta",
+                f"got {self.beta!r}.",
+                "Pass a number above 0; 2 favours recall, 0.5 precision.",
+                value=self.beta,
+            )
         if self.confidence is not None:
             check_share(self.confidence, "confidence", above=0.5)
         for name, least in self.at_least.items():
             if least > self.at_most.get(name, math.inf):
-                raise InputError(
-                    f"at_most: {name} cannot be at least {least:g} and at most {self.at_most[name]:g}. Swap them."
+                raise input_error(
+                    "at_most", f"{name} cannot be at least {least:g} and at most {self.at_most[name]:g}.", "Swap them."
                 )
         for name, rule, limit in requirements_of(self):
             if METRICS[name].better == "zero" and not (name in self.at_least and name in self.at_most):
-                raise InputError(
-                    f"{rule}: {name} has a sign and is best at 0, so one limit lets any error on the other side pass. "
-                    f"Give it both: at least {-abs(limit) or 0:g} and at most {abs(limit):g}, say."
+                raise input_error(
+                    rule,
+                    f"{name} has a sign and is best at 0, so one limit lets any error on the other side pass.",
+                    f"Give it both: at least {-abs(limit) or 0:g} and at most {abs(limit):g}, say.",
                 )
 
     def __repr__(self) -> str:
@@ -113,21 +119,21 @@ def two_sided_level_of(goal: Goal | None) -> float | None:
 
 def check_goal(goal: Any) -> Goal:
     if not isinstance(goal, Goal):
-        raise InputError(f'goal: got a {type(goal).__name__}. Pass one such as Goal(at_least={{"recall": 0.8}}).')
+        raise input_error("goal", f"got a {type(goal).__name__}.", 'Pass one such as Goal(at_least={"recall": 0.8}).')
     return goal
 
 
 def by_metric(numbers: Any, table: Mapping[str, Metric], argument: str) -> dict[str, float]:
     """`{metric: number}`, under each metric's own name."""
     if not isinstance(numbers, Mapping):
-        raise InputError(f"{argument}: got {numbers!r}. Pass a dict of {{metric: number}}.")
+        raise input_error(argument, f"got {numbers!r}.", "Pass a dict of {metric: number}.", value=numbers)
     checked: dict[str, float] = {}
     for given, number in numbers.items():
         name = find_metric(given, table, argument).name
         if name in checked:
-            raise InputError(f"{argument}: {given!r} is {name} again. State it once.")
+            raise input_error(argument, f"{given!r} is {name} again.", "State it once.", value=given)
         if not is_number(number):
-            raise InputError(f"{argument}: {given} is {number!r}. Pass a finite number.")
+            raise input_error(argument, f"{given} is {number!r}.", "Pass a finite number.")
         checked[name] = float(number)
     return checked
 
@@ -137,6 +143,6 @@ def _check_limits(limits: Any, rule: str) -> dict[str, float]:
     for name, limit in checked.items():
         low, high = METRICS[name].span
         if not low <= limit <= high:
-            fix = as_percentage(limit) or " Pass a limit in that range."
-            raise InputError(f"{rule}: {name} runs from {low:g} to {high:g}, and cannot be {limit:g}.{fix}")
+            fix = as_percentage(limit).strip() or "Pass a limit in that range."
+            raise input_error(rule, f"{name} runs from {low:g} to {high:g}, and cannot be {limit:g}.", fix, value=limit)
     return checked

@@ -7,7 +7,7 @@ import numpy as np
 from cutline.decision.goals import Goal, requirements_of, two_sided_level_of
 from cutline.decision.results import GoalNotMet, OperatingPoint
 from cutline.decision.verdicts import examine
-from cutline.errors import InputError, listed
+from cutline.errors import input_error, listed, python_or_cli
 from cutline.inputs.columns.arrays import Floats, batches
 from cutline.intervals.wilson import z_for
 from cutline.metrics.metric import Metric
@@ -21,8 +21,10 @@ if TYPE_CHECKING:
 def find_threshold_metric(task: "Task", name: str) -> Metric:
     metric = find_metric(name, task.metric_table, "metric")
     if not metric.formula:
-        raise InputError(
-            f"metric: {metric.name} is the same at every threshold. Pass one such as {task.threshold_metrics[0]!r}."
+        raise input_error(
+            "metric",
+            f"{metric.name} is the same at every threshold.",
+            f"Pass one such as {task.threshold_metrics[0]!r}.",
         )
     return metric
 
@@ -36,10 +38,14 @@ def search(task: "Task", metric: Metric, thresholds: Floats) -> float | None:
     z = level and z_for(level)
     for _, limited in moving:
         if z and not limited.bounds:
-            raise InputError(
-                f"confidence: {limited.name} has no bound that can be worked out at every threshold. These do: "
-                f"{listed(name for name in table if table[name].bounds)}. Choose the threshold without "
-                "confidence, and then .check() it with confidence."
+            raise input_error(
+                "confidence",
+                f"{limited.name} has no bound that can be worked out at every threshold. "
+                f"These do: {listed(name for name in table if table[name].bounds)}.",
+                python_or_cli(
+                    "Choose the threshold without confidence, and then .check() it with confidence.",
+                    "Choose the threshold without --confidence, and then pass both to `cutline check`.",
+                ),
             )
     values, shortfall = np.empty(len(thresholds)), np.zeros(len(thresholds))
     for batch in batches(len(thresholds)):
@@ -63,9 +69,10 @@ def search(task: "Task", metric: Metric, thresholds: Floats) -> float | None:
 def operating_point(task: "Task", metric: str, threshold: Any) -> OperatingPoint:
     """How a chosen threshold does. Raises GoalNotMet where it is only the nearest miss."""
     if threshold is None:
-        raise InputError(
-            f"metric: {metric} is undefined at every threshold{' that meets the goal' if task.goal else ''}. "
-            "Pass another metric, or rows of both classes."
+        raise input_error(
+            "metric",
+            f"{metric} is undefined at every threshold{' that meets the goal' if task.goal else ''}.",
+            "Pass another metric, or rows of both classes.",
         )
     values = task.metrics(threshold)
     matrix = task.matrix(threshold) if task.labels else None

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import pandas as pd
 
 from cutline.decision.goals import Goal, Requirement, requirements_of, two_sided_level_of
-from cutline.errors import InputError, listed
+from cutline.errors import Message, input_error, listed, python_or_cli
 from cutline.formatting import beside, parse, side, significant, stated_percent
 from cutline.metrics.tables import find_metric
 from cutline.tasks.uncertainty import intervals_around
@@ -136,7 +136,7 @@ class FailingGroups(NamedTuple):
 
 def verdict_on(task: "Task") -> Verdict:
     if task.goal is None or not (requirements := requirements_of(task.goal)):
-        raise InputError('goal: there is no limit to check. Pass one such as Goal(at_least={"recall": 0.8}).')
+        raise input_error("goal", "there is no limit to check.", 'Pass one such as Goal(at_least={"recall": 0.8}).')
     task.validate_goal(task.goal)
     require_explicit_threshold(task, [one.metric for one in requirements])
     findings = examine(task, requirements, task.threshold, 0.95)
@@ -166,9 +166,15 @@ def finding_table(findings: Sequence[tuple[str | None, Finding]]) -> pd.DataFram
 def require_explicit_threshold(task: "Task", metrics: Iterable[str]) -> None:
     """Refuse to judge these metrics at a default threshold that was picked on the rows."""
     if task.explicit_threshold is None and task.is_tuned and any(task.metric_table[name].formula for name in metrics):
-        raise InputError(
-            f"threshold: {task.why_no_default}, and a threshold picked on these rows would flatter them. "
-            "Pass threshold=, such as the .best() of other rows."
+        raise input_error(
+            "threshold",
+            f"{task.why_no_default}, and a threshold picked on these rows would flatter them.",
+            Message(
+                "Pass {threshold}, such as {}.",
+                python_or_cli(
+                    "the .best() of other rows", "the one that `cutline metrics --threshold best` finds on other rows"
+                ),
+            ),
         )
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cutline.errors import InputError, counted
+from cutline.errors import counted, input_error
 from cutline.estimators.models import ModelOutput, run_model, task_of
 from cutline.inputs.columns.arrays import Ints, as_array, as_column, plain
 from cutline.inputs.columns.table import Table
@@ -46,12 +46,12 @@ def cross_validate(model: Any, X: Any, y: Any, cv: Any, groups: Any, n_jobs: int
     groups = None if groups is None else as_column(groups, "groups").to_numpy()
     fit_params = {} if groups is None else dict.fromkeys(_group_parameters(model), groups)
     if groups is not None and not fit_params and (cv is None or isinstance(plain(cv), int)):
-        raise InputError(f"groups: a number of folds takes no notice of them. {USE_GROUP_SPLITTER}")
+        raise input_error("groups", "a number of folds takes no notice of them.", USE_GROUP_SPLITTER)
     splits = _split(cv, X, targets, groups, stratified=task is None)
     warnings = []
     if groups is not None and (leak := _find_leak(splits, groups)):
         if not fit_params:
-            raise InputError(f"groups: {leak}. {USE_GROUP_SPLITTER}")
+            raise input_error("groups", f"{leak}.", USE_GROUP_SPLITTER)
         warnings.append(f"Only the model's own splitter uses groups: {leak}. Pass a splitter such as cv=GroupKFold().")
 
     jobs = (delayed(_run_fold)(model, X, targets, task, fit_params, split) for split in splits)
@@ -74,7 +74,7 @@ def select_rows(positions: Ints, y: Any, options: dict[str, Any]) -> tuple[Any, 
     from sklearn.utils import _safe_indexing, indexable  # Both are public, despite the underscore.
 
     if isinstance(options["data"], str | PathLike):
-        raise InputError("data: this splitter does not test each row once, so pass a table, not a file's path.")
+        raise input_error("data", "this splitter does not test each row once, so pass a table, not a file's path.")
     by_row = {name: options[name] for name in ("data", "weight", "group") if hasattr(options.get(name), "__len__")}
     taken = {name: _safe_indexing(given, positions) for name, given in by_row.items() if not isinstance(given, str)}
     if holds_label_sets(y, Table()):
@@ -93,7 +93,9 @@ def _target_vector(y: Any) -> Any:
 def _indicator_matrix(y: Any) -> Any:
     columns = np.asarray(as_array(y.toarray() if hasattr(y, "toarray") else y, "y"))
     if columns.ndim != 2:
-        raise InputError("y: a model is fitted on a 0/1 column for each label. Convert it with MultiLabelBinarizer.")
+        raise input_error(
+            "y", "a model is fitted on a 0/1 column for each label.", "Convert it with MultiLabelBinarizer."
+        )
     return np.array(columns.tolist())
 
 
@@ -123,7 +125,7 @@ def _split(cv: Any, X: Any, targets: Any, groups: Any, stratified: bool) -> list
 
     splitter = check_cv(cv, targets, classifier=stratified)
     if groups is None and _needs_groups(splitter, "split"):
-        raise InputError(f"groups: {type(splitter).__name__} needs them. {GROUPS}")
+        raise input_error("groups", f"{type(splitter).__name__} needs them.", GROUPS)
     return list(splitter.split(X, targets, groups))
 
 
@@ -159,7 +161,9 @@ def _pool(outputs: Sequence[ModelOutput], classes: list[Any], order: Ints) -> Mo
     methods = [name for name in first.scores if all(name in output.scores for output in outputs)]
     lacking = [number for number, output in enumerate(outputs, 1) if not output.task and output.classes != classes]
     if lacking and methods == ["decision_function"]:
-        raise InputError(f"cv: the training rows of fold {lacking[0]} lack a class. Use stratified folds, or fewer.")
+        raise input_error(
+            "cv", f"the training rows of fold {lacking[0]} lack a class.", "Use stratified folds, or fewer."
+        )
     if lacking and methods:
         methods = ["predict_proba"]
     scores = {name: np.concatenate([_aligned(output, name, classes) for output in outputs])[order] for name in methods}

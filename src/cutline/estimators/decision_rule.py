@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cutline.errors import InputError, counted
+from cutline.errors import counted, input_error
 from cutline.estimators.models import USUAL_THRESHOLDS, ModelOutput, ModelThreshold
 from cutline.inputs.columns.arrays import Floats, Mask
 from cutline.inputs.columns.labels import Classes
@@ -225,9 +225,10 @@ def _class_columns(output: ModelOutput, method: str, logits: bool) -> Floats:
     if scores.ndim == 1:
         scores = np.column_stack([np.zeros_like(scores) if logits else 2 * USUAL_THRESHOLDS[method] - scores, scores])
     if len(output.classes) < 2 or scores.shape[1:] != (len(output.classes),):
-        raise InputError(
-            f"model: {method} gave shape {scores.shape} for {counted(len(output.classes), 'class')}. "
-            "Pass a model that was fitted on two classes or more."
+        raise input_error(
+            "model",
+            f"{method} gave shape {scores.shape} for {counted(len(output.classes), 'class')}.",
+            "Pass a model that was fitted on two classes or more.",
         )
     return scores
 

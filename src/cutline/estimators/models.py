@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from cutline.errors import InputError, counted
+from cutline.errors import counted, input_error
 from cutline.inputs.columns.arrays import plain
 from cutline.inputs.columns.table import Table
 from cutline.inputs.label_sets import holds_label_sets
@@ -48,9 +48,10 @@ def task_of(model: Any, y: Any) -> str | None:
     if not _is_regressor(model):
         return "multilabel" if has_columns else None
     if has_columns:
-        raise InputError(
-            "y: has several columns, and a regression has one. "
-            "For each, call evaluate(y[:, i], predicted=model.predict(X)[:, i])."
+        raise input_error(
+            "y",
+            "has several columns, and a regression has one.",
+            "For each, call evaluate(y[:, i], predicted=model.predict(X)[:, i]).",
         )
     return "regression"
 
@@ -58,8 +59,10 @@ def task_of(model: Any, y: Any) -> str | None:
 def run_model(model: Any, X: Any, task: str | None) -> tuple[ModelOutput, float]:
     """Return the model's output on `X`, and the seconds that one pass over `X` took."""
     if task != "regression" and getattr(model, "classes_", None) is None:
-        raise InputError(
-            f"model: this {type(model).__name__} has no classes_. Pass a classifier and fit it first, or use from_cv()."
+        raise input_error(
+            "model",
+            f"this {type(model).__name__} has no classes_.",
+            "Pass a classifier and fit it first, or use from_cv().",
         )
     classes = [] if task == "regression" else [plain(label) for label in model.classes_]
     if classes and np.ndim(classes[0]):
@@ -104,12 +107,13 @@ def _is_regressor(model: Any) -> bool:
 def _check_outputs(classes: Sequence[Any], task: str | None) -> None:
     """Check a multi-output model, where each output has classes of its own."""
     if task != "multilabel":
-        raise InputError(f"y: the model has {counted(len(classes), 'output')}. Pass a 0/1 column for each.")
+        raise input_error("y", f"the model has {counted(len(classes), 'output')}.", "Pass a 0/1 column for each.")
     for position, own in enumerate(classes):
         if not set(own.tolist()) <= {0, 1}:
-            raise InputError(
-                f"model: output {position} has classes other than 0 and 1, so it is a task of its own. "
-                f"Call evaluate(y[:, {position}], predicted=model.predict(X)[:, {position}])."
+            raise input_error(
+                "model",
+                f"output {position} has classes other than 0 and 1, so it is a task of its own.",
+                f"Call evaluate(y[:, {position}], predicted=model.predict(X)[:, {position}]).",
             )
 
 

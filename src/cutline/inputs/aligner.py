@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cutline.errors import InputError
+from cutline.errors import Message, input_error
 from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask, as_column, plain
 from cutline.inputs.columns.labels import Classes, Coded, refuse_same_spelling
 from cutline.inputs.columns.limits import check_parts
@@ -19,7 +19,7 @@ class ColumnAligner:
 
     def __init__(self, table: Table, missing: str, ignore: Any = None) -> None:
         if missing not in ("error", "drop"):
-            raise InputError(f'missing: got {missing!r}. Pass "error" or "drop".')
+            raise input_error("missing", f"got {missing!r}.", 'Pass "error" or "drop".', value=missing)
         self.table, self.missing = table, missing
         self.length = None if table.frame is None else ("data", len(table.frame))
         self.index = ("data", table.frame.index) if isinstance(table.frame, pd.DataFrame) else None
@@ -44,23 +44,25 @@ class ColumnAligner:
     def add(self, argument: str, given: Any, column: Column, gaps: Mask) -> None:
         self.length = self.length or (argument, len(column))
         if len(column) != self.length[1]:
-            raise InputError(
-                f"{argument}: has {len(column):,} rows, but {self.length[0]} has {self.length[1]:,}. "
-                "Pass one value for each row."
+            raise input_error(
+                argument,
+                f"has {len(column):,} rows, but {self.length[0]} has {self.length[1]:,}.",
+                "Pass one value for each row.",
             )
         if isinstance(given, pd.Series | pd.DataFrame):
             self.index = self.index or (argument, given.index)
             if not given.index.equals(self.index[1]):
-                raise InputError(
-                    f"{argument}: its index differs from that of {self.index[0]}, so their rows may not pair "
-                    "up. Align them with .reindex(), or pass .to_numpy() to pair them by position."
+                raise input_error(
+                    argument,
+                    f"its index differs from that of {self.index[0]}, so their rows may not pair up.",
+                    "Align them with .reindex(), or pass .to_numpy() to pair them by position.",
                 )
         if self.ignored is not None:
             gaps = gaps & ~self.ignored
         if gaps.any():
             if self.missing == "error":
-                fix = f'Fix {"it" if gaps.sum() == 1 else "them"}, or pass missing="drop".'
-                raise InputError(f"{self.table.blame(argument, column, gaps)}. {fix}")
+                fix = Message("Fix {}, or pass {missing}.", "it" if gaps.sum() == 1 else "them", missing="drop")
+                raise self.table.row_error(argument, column, gaps, fix)
             self.gaps.append(gaps)
 
     def numbers(self, argument: str, given: Any, column: Column, fix: str = "Fix it.") -> Floats:
@@ -81,14 +83,14 @@ class ColumnAligner:
             column, coded = column.iloc[kept], coded.take(kept)
         self.table.check_spelling({kind: column}, kind)
         coded = coded.read_as(self.table.labels(coded.values))
-        refuse_same_spelling(coded.values, f"{kind}: its rows")
+        refuse_same_spelling(coded.values, kind)
         return coded
 
     def weights(self, given: Any) -> Floats:
         column = self.table.column(given, "weight")
         weight = self.numbers("weight", given, column)
         if (negative := weight < 0).any():
-            raise InputError(f"{self.table.blame('weight', column, negative)}. Weights cannot be negative.")
+            raise self.table.row_error("weight", column, negative, "Weights cannot be negative.")
         return weight
 
     def finish(self, weight: Any, parts: Mapping[str, Any], amounts: Sequence[str]) -> dict[str, Any]:
@@ -112,7 +114,7 @@ class ColumnAligner:
             out = out | (weight == 0)
         if out.all():
             cause = "every row is ignored, lacks a value or has a weight of 0" if length else "there are no rows"
-            raise InputError(f"actual: {cause}. Pass at least one complete row.")
+            raise input_error("actual", f"{cause}.", "Pass at least one complete row.")
         index = self.index[1] if self.index else pd.RangeIndex(length)
         return Source(self.table, index, np.flatnonzero(~out) if out.any() else None, dropped)
 

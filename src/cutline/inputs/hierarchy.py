@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from cutline.errors import InputError, listed, nearest
+from cutline.errors import input_error, listed, nearest
 from cutline.inputs.columns.arrays import Ints, plain
 from cutline.inputs.columns.labels import Classes
 
@@ -29,19 +29,33 @@ class Tree:
         elif isinstance(hierarchy, Mapping):
             tree = cls(_climb(_parents(hierarchy), classes), None)
         else:
-            raise InputError(f'hierarchy: got {hierarchy!r:.40}. Pass a separator such as "/", or {{child: parent}}.')
+            raise input_error(
+                "hierarchy",
+                f"got {hierarchy!r:.40}.",
+                'Pass a separator such as "/", or {child: parent}.',
+                value=hierarchy,
+            )
         first: dict[Path, Any] = {}
         for name, path in zip(classes.names, tree.paths, strict=True):
             if len(path) > DEEPEST:
-                raise InputError(
-                    f"hierarchy: {name!r:.60} lies over {DEEPEST} levels deep, the limit. "
-                    "Check the separator or the parents, or merge some levels."
+                raise input_error(
+                    "hierarchy",
+                    f"{name!r:.60} lies over {DEEPEST} levels deep, the limit.",
+                    "Check the separator or the parents, or merge some levels.",
+                    value=name,
                 )
             if first.setdefault(path, name) != name:
-                raise InputError(f"hierarchy: {first[path]!r} and {name!r} are the same node. Spell it one way.")
+                raise input_error(
+                    "hierarchy",
+                    f"{first[path]!r} and {name!r} are the same node.",
+                    "Spell it one way.",
+                    value=first[path],
+                )
         if tree.separator and max(map(len, tree.paths)) == 1:
-            raise InputError(
-                f"hierarchy: no class has {hierarchy!r} in its name ({listed(classes.names, 3)}). Check the separator."
+            raise input_error(
+                "hierarchy",
+                f"no class has {hierarchy!r} in its name ({listed(classes.names, 3)}).",
+                "Check the separator.",
             )
         return tree
 
@@ -65,7 +79,7 @@ class Tree:
     def cut(self, depth: Any) -> tuple["Tree", Classes, Ints]:
         """The tree down to `depth`, its classes, and the one that each class here falls into."""
         if not isinstance(depth, Integral) or isinstance(depth, bool) or int(depth) < 1:
-            raise InputError(f"depth: got {depth!r}. Pass a whole number; the top level is 1.")
+            raise input_error("depth", f"got {depth!r}.", "Pass a whole number; the top level is 1.", value=depth)
         branches: dict[Path, int] = {}
         codes = np.array([branches.setdefault(path[: int(depth)], len(branches)) for path in self.paths], np.int16)
         names = tuple(self.separator.join(path) if self.separator else path[-1] for path in branches)
@@ -75,7 +89,9 @@ class Tree:
 def _split(name: Any, separator: str) -> Path:
     path = tuple(str(name).removeprefix(separator).split(separator))
     if "" in path:
-        raise InputError(f"hierarchy: the path {name!r} has a node with no name. Remove the spare {separator!r}.")
+        raise input_error(
+            "hierarchy", f"the path {name!r} has a node with no name.", f"Remove the spare {separator!r}.", value=name
+        )
     return path
 
 
@@ -84,7 +100,12 @@ def _parents(hierarchy: Mapping[Any, Any]) -> dict[Any, Any]:
     parents = {}
     for child, parent in hierarchy.items():
         if not pd.api.types.is_scalar(parent):
-            raise InputError(f"hierarchy: {child!r} maps to a {type(parent).__name__}. Map each child to one parent.")
+            raise input_error(
+                "hierarchy",
+                f"{child!r} maps to a {type(parent).__name__}.",
+                "Map each child to one parent.",
+                value=child,
+            )
         parents[plain(child)] = None if pd.isna(parent) else plain(parent)
     parents = dict.fromkeys(parent for parent in parents.values() if parent is not None) | parents
     sound = {None}
@@ -93,7 +114,12 @@ def _parents(hierarchy: Mapping[Any, Any]) -> dict[Any, Any]:
         while node not in sound:
             if node in trail:
                 loop = list(trail)[list(trail).index(node) :]
-                raise InputError(f"hierarchy: {node!r} is its own ancestor, by way of {listed(loop)}. Break the cycle.")
+                raise input_error(
+                    "hierarchy",
+                    f"{node!r} is its own ancestor, by way of {listed(loop)}.",
+                    "Break the cycle.",
+                    value=node,
+                )
             trail[node], node = None, parents[node]
         sound.update(trail)
     return parents
@@ -105,9 +131,11 @@ def _climb(parents: dict[Any, Any], classes: Classes) -> tuple[Path, ...]:
     for name, one in zip(classes.names, classes.ids, strict=True):
         known = [key for key in (name, one, by_text.get(str(name)), by_text.get(str(one))) if key in parents]
         if not known:
-            raise InputError(
-                f"hierarchy: the class {name!r} is not in it.{nearest(name, parents)} "
-                "Map it to its parent, or to None at the top."
+            raise input_error(
+                "hierarchy",
+                f"the class {name!r} is not in it.{nearest(name, parents)}",
+                "Map it to its parent, or to None at the top.",
+                value=name,
             )
         path = known[:1]
         while parents[path[-1]] is not None and len(path) < DEEPEST + 2:

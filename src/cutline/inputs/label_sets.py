@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cutline.errors import InputError, listed
+from cutline.errors import Message, input_error, listed, python_or_cli
 from cutline.inputs import mismatches
 from cutline.inputs.adapters.cells import from_text
 from cutline.inputs.adapters.column_names import by_ending
@@ -27,14 +27,16 @@ from cutline.inputs.scores import (
     class_names,
     classes_of_columns,
     columns_by_class,
+    columns_by_name,
     order_warnings,
     per_label,
     to_probabilities,
 )
 
-ONE_HOT = (
-    "Every row has exactly one label. If these are one-hot classes, pass actual.argmax(axis=1); "
-    'if not, pass task="multilabel".'
+ONE_HOT = Message(
+    "Every row has exactly one label. If these are one-hot classes, pass {}; if not, pass {task}.",
+    python_or_cli("actual.argmax(axis=1)", "one column with each row's class"),
+    task="multilabel",
 )
 
 
@@ -97,9 +99,13 @@ def check_label_sets(
     **others: Any,
 ) -> LabelSets:
     if score is not None and predicted is not None:
-        raise InputError("predicted: with several labels a row, thresholds predict. Pass score= or predicted=.")
+        raise input_error(
+            "predicted", "with several labels a row, thresholds predict.", Message("Pass {score} or {predicted}.")
+        )
     if hasattr(score, "tocoo"):
-        raise InputError("score: a sparse matrix leaves scores out. Pass them all, or its labels as predicted=.")
+        raise input_error(
+            "score", "a sparse matrix leaves scores out.", Message("Pass them all, or its labels as {predicted}.")
+        )
     table = aligner.table
     sides = {"actual": actual} if predicted is None else {"actual": actual, "predicted": predicted}
     given = {argument: _read(values, argument, aligner) for argument, values in sides.items()}
@@ -114,7 +120,9 @@ def check_label_sets(
 
     classes = _classes(given, headers, table) if labels is None else Classes.listed(labels)
     if not classes:
-        raise InputError("actual: there are 0 labels. Give some row a label, or list them with labels=.")
+        raise input_error(
+            "actual", "there are 0 labels.", Message("Give some row a label, or list them with {labels}.")
+        )
     ordered = labels is not None or "actual" in headers
     order = {
         argument: _order(
@@ -166,7 +174,7 @@ def _position_warning(header: Header, order: list[int], classes: Classes, argume
             return (
                 f"Not every column of {argument} is named after a label, so they are matched by position, and "
                 f"{header.names[position]!r} is read as {classes.names[position]!r}. "
-                f"To match them yourself, pass {argument}={{class: column}}."
+                + Message("To match them yourself, pass {}.", columns_by_name(argument))
             )
     return None
 
@@ -205,7 +213,7 @@ def _read(given: Any, argument: str, aligner: ColumnAligner) -> _Given:
     for column in block.columns:
         values = aligner.numbers(argument, given, column, "Pass 0/1 columns, or a list or set of labels in each row.")
         if (bad := np.isfinite(values) & (values != 0) & (values != 1)).any():
-            raise InputError(f"{table.blame(argument, column, bad)}, not 0 or 1. Scores go in score=.")
+            raise table.row_error(argument, column, bad, Message("Scores go in {score}."), detail="not 0 or 1")
         found.append(np.flatnonzero(values == 1))
     return _Given(np.concatenate(found), np.repeat(np.arange(len(found)), list(map(len, found))), header)
 
@@ -218,7 +226,7 @@ def _sparse(given: Any, argument: str, aligner: ColumnAligner) -> _Given:
     if (bad := (entries.data != 0) & (entries.data != 1)).any():
         first = bad.argmax()
         place = f"row {entries.row[first]}, column {entries.col[first]}"
-        raise InputError(f"{argument}: {place} is {entries.data[first]}, not 0 or 1. Pass a matrix of 0 and 1.")
+        raise input_error(argument, f"{place} is {entries.data[first]}, not 0 or 1.", "Pass a matrix of 0 and 1.")
     marked = entries.data == 1
     return _Given(entries.row[marked], entries.col[marked], Header(given.shape[1]))
 
@@ -226,8 +234,8 @@ def _sparse(given: Any, argument: str, aligner: ColumnAligner) -> _Given:
 def _collections(given: Any, argument: str, aligner: ColumnAligner) -> _Given:
     """Lists of one length that hold only 0 and 1 are the rows of a matrix. Any others hold labels."""
     if len(shape := getattr(given, "shape", ())) > 2:
-        raise InputError(
-            f"{argument}: has shape {tuple(shape)}. Pass one row for each item, and a column for each label."
+        raise input_error(
+            argument, f"has shape {tuple(shape)}.", "Pass one row for each item, and a column for each label."
         )
     head = islice(given, FIRST_ROWS) if isinstance(given, list | tuple) else as_cells(given, argument).head(FIRST_ROWS)
     first = chain.from_iterable(filter(_is_collection, map(_labels_of_row, head)))
@@ -240,13 +248,13 @@ def _collections(given: Any, argument: str, aligner: ColumnAligner) -> _Given:
     rows = column[~gaps].tolist()
     if not all(map(_is_collection, rows)):
         lone = ~gaps & ~column.map(_is_collection).to_numpy(bool)
-        raise InputError(f"{aligner.table.blame(argument, column, lone)}. Give each row a list or set of labels.")
+        raise aligner.table.row_error(argument, column, lone, "Give each row a list or set of labels.")
     sizes = np.fromiter(map(len, rows), np.intp)
     row = np.repeat(np.flatnonzero(~gaps), sizes)
     coded = Coded.of(pd.Series(list(chain.from_iterable(rows)), dtype=object), argument)
     if (coded.codes < 0).any():
-        blame = aligner.table.blame(argument, column, np.isin(np.arange(len(column)), row[coded.codes < 0]))
-        raise InputError(f"{blame}, which holds a gap. Take the gap out.")
+        bad = np.isin(np.arange(len(column)), row[coded.codes < 0])
+        raise aligner.table.row_error(argument, column, bad, "Take the gap out.", "which holds a gap")
     refuse_scores_as_labels({argument: coded})
     width = int(sizes[0])
     if width > 1 and (sizes == width).all() and set(coded.values) <= {0, 1} and not isinstance(rows[0], Set):
@@ -285,8 +293,11 @@ def _codes(given: _Given, classes: Classes, index: "pd.Index[Any]", argument: st
     if None in codes:
         unknown = codes.index(None)
         row = index[given.row[given.position == unknown]].tolist()[0]
-        raise InputError(
-            f"{argument}: row {row!r} holds {given.values[unknown]!r}, which is not among labels "
-            f"({listed(classes.ids)}). Pass labels= with every label, in the order of any columns."
+        raise input_error(
+            argument,
+            f"row {row!r} holds {given.values[unknown]!r}, which is not among "
+            + python_or_cli("labels", "the --label values")
+            + f" ({listed(classes.ids)}).",
+            Message("Pass {labels} with every label, in the order of any columns."),
         )
     return np.array(codes, np.intp)

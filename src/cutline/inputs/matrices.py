@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cutline.errors import InputError, listed
+from cutline.errors import input_error, listed
 from cutline.inputs.columns.arrays import Floats
 from cutline.inputs.columns.labels import Classes
 from cutline.inputs.predictions import Predictions, choose_task
@@ -14,10 +14,12 @@ from cutline.inputs.predictions import Predictions, choose_task
 
 def check_matrix(counts: Any, rows: str, labels: Any, positive: Any) -> Predictions:
     if rows not in ("actual", "predicted"):
-        raise InputError(f'rows: got {rows!r}. Say what the matrix\'s rows are: "actual" or "predicted".')
+        raise input_error(
+            "rows", f"got {rows!r}.", 'Say what the matrix\'s rows are: "actual" or "predicted".', value=rows
+        )
     named = isinstance(counts, pd.DataFrame) and not isinstance(counts.columns, pd.RangeIndex)
     if labels is None and not named:
-        raise InputError("labels: a bare matrix does not name its classes. Pass labels=, in its order.")
+        raise input_error("labels", "a bare matrix does not name its classes.", "Pass labels=, in its order.")
     classes = Classes.listed(labels) if labels is not None else _classes_of(counts)
     values = _numbers(counts)
     if named:
@@ -25,9 +27,10 @@ def check_matrix(counts: Any, rows: str, labels: Any, positive: Any) -> Predicti
     elif values.shape == (len(classes), len(classes)):
         down = across = list(range(len(classes)))
     else:
-        raise InputError(
-            f"counts: has shape {values.shape} for {len(classes):,} labels ({listed(classes.names)}). "
-            "Pass one row and one column for each label."
+        raise input_error(
+            "counts",
+            f"has shape {values.shape} for {len(classes):,} labels ({listed(classes.names)}).",
+            "Pass one row and one column for each label.",
         )
     row, column = values.nonzero()
     weight = values[row, column]
@@ -51,9 +54,10 @@ def _doubts(values: Floats, last: Any) -> tuple[str, ...]:
 
 def _classes_of(counts: pd.DataFrame) -> Classes:
     if counts.index.intersection(counts.columns).empty:
-        raise InputError(
-            f"counts: its rows ({listed(counts.index, 3)}) and columns ({listed(counts.columns, 3)}) share no "
-            "class. Name them alike, or pass counts.to_numpy() with labels=."
+        raise input_error(
+            "counts",
+            f"its rows ({listed(counts.index, 3)}) and columns ({listed(counts.columns, 3)}) share no class.",
+            "Name them alike, or pass counts.to_numpy() with labels=.",
         )
     return Classes.listed(list(dict.fromkeys([*counts.index, *counts.columns])))
 
@@ -62,10 +66,10 @@ def _numbers(counts: Any) -> Floats:
     try:
         values = np.array(counts, np.float64, ndmin=2)
     except (TypeError, ValueError):
-        raise InputError("counts: is not a table of numbers. Pass rows of equal length.") from None
+        raise input_error("counts", "is not a table of numbers.", "Pass rows of equal length.") from None
     if (bad := ~np.isfinite(values) | (values < 0)).any():
         row, column = np.argwhere(bad)[0][-2:]
-        raise InputError(f"counts: row {row}, column {column} is {values[bad][0]:g}. Pass counts of 0 or more.")
+        raise input_error("counts", f"row {row}, column {column} is {values[bad][0]:g}.", "Pass counts of 0 or more.")
     if not values.any():
-        raise InputError("counts: every cell is 0. Pass at least one count.")
+        raise input_error("counts", "every cell is 0.", "Pass at least one count.")
     return values

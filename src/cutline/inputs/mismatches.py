@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from cutline.errors import counted, listed
+from cutline.errors import Message, Option, counted, listed, python_or_cli
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
 from cutline.inputs.columns.labels import Classes
 from cutline.inputs.columns.spelling import normalised
@@ -28,7 +28,8 @@ def one_class(actual: Sequence[Any]) -> str | None:
         return None
     return (
         f"Every row has the actual class {actual[0]!r}, so ROC AUC is undefined and other metrics say little. "
-        "Check that the rows were not filtered or sorted and cut. If they are right, list every class with labels=."
+        "Check that the rows were not filtered or sorted and cut. "
+        + Message("If they are right, list every class with {labels}.")
     )
 
 
@@ -36,9 +37,9 @@ def padding(actual: Sequence[Any], predicted: Sequence[Any]) -> str | None:
     """Name a label that libraries use for a position that has none."""
     for value in actual:
         if _is_padding(value, actual, predicted):
-            return (
-                f"The actual label {value!r} usually marks padding or an unlabelled row. "
-                f"To leave those rows out, pass ignore={value!r}. If it is a class, list every class with labels=."
+            return f"The actual label {value!r} usually marks padding or an unlabelled row. " + Message(
+                "To leave those rows out, pass {ignore}. If it is a class, list every class with {labels}.",
+                ignore=value,
             )
     return None
 
@@ -78,10 +79,15 @@ def look_alikes(actual: Sequence[Any], predicted: Sequence[Any], unknown: bool =
         return None
     shown = "; ".join(f"{value!r} and {twin!r}" for value, twin in pairs[:5])
     more = f"; and {len(pairs) - 5:,} more" if len(pairs) > 5 else ""
-    other = "An answer that differs counts as no answer." if unknown else "If they do differ, list them in labels=."
+    other = (
+        "An answer that differs counts as no answer."
+        if unknown
+        else Message("If they do differ, list them in {labels}.")
+    )
     return (
         f"These labels look alike, but are counted as different: {shown}{more}. "
-        f"Spell them alike, as .str.strip().str.lower() does. {other}"
+        + python_or_cli("Spell them alike, as .str.strip().str.lower() does. ", "Spell them alike. ")
+        + other
     )
 
 
@@ -104,8 +110,12 @@ def free_text(actual: Sequence[Any], predicted: Sequence[Any], rarest: int) -> s
         return None
     return (
         f"The predicted labels have {counted(len(others), 'value')} that no row has as its actual class "
-        f"({listed([value[:60] for value in others], 3)}). Each is counted as a class, which lowers macro averages. "
-        'To count them as no answer, pass unknown="no_answer". If they are classes, list every class with labels=.'
+        f"({listed([value[:60] for value in others], 3)}). "
+        "Each is counted as a class, which lowers macro averages. "
+        + Message(
+            "To count them as no answer, pass {unknown}. If they are classes, list every class with {labels}.",
+            unknown="no_answer",
+        )
     )
 
 
@@ -115,8 +125,9 @@ def no_common_label(actual: Sequence[Any], predicted: Sequence[Any], classes: Cl
         return None
     return (
         f"No predicted label ({listed(predicted, 3)}) is an actual one ({listed(actual, 3)}). Check their spelling, "
-        "or map one coding to the other, as in predicted.map({0: 'cat', 1: 'dog'}). "
-        "If they are scores, pass them as score=."
+        "or map one coding to the other"
+        + python_or_cli(", as in predicted.map({0: 'cat', 1: 'dog'}). ", ". ")
+        + Message("If they are scores, pass them as {score}.")
     )
 
 
@@ -141,12 +152,17 @@ def different_codings(classes: Classes, actual: Ints, predicted: Ints) -> str | 
     is_usual_pair = len(true_values) == len(given_values) and abs(shift) == 1 and len(classes) == len(true_values) + 1
     if not (recoded >= 0.5 and recoded > agreement + 0.25) and not (is_usual_pair and len(truth) >= ENOUGH_ROWS):
         return None
-    fix = f"predicted {'+' if shift > 0 else '-'} {abs(shift):g}"
     if not is_shift:
-        fix = f"pd.Series(predicted).map({recoding!r:.200})"
+        fix = python_or_cli(
+            f"pass pd.Series(predicted).map({recoding!r:.200})", f"recode the --predicted column as {recoding!r:.200}"
+        )
+    elif shift > 0:
+        fix = python_or_cli(f"pass predicted + {shift:g}", f"add {shift:g} to the --predicted column")
+    else:
+        fix = python_or_cli(f"pass predicted - {-shift:g}", f"subtract {-shift:g} from the --predicted column")
     return (
         f"The actual labels ({listed(true_values, 5)}) and the predicted ones ({listed(given_values, 5)}) seem to be "
-        f"different codings of the same classes. If so, pass {fix}. If not, list every class with labels=."
+        "different codings of the same classes. " + Message("If so, {}. If not, list every class with {labels}.", fix)
     )
 
 
@@ -159,8 +175,12 @@ def guessed_columns(classes: Classes, actual: Ints, scores: Floats) -> str | Non
             return None
         return (
             f"The {width:,} score columns have no names, so they were taken to be the classes 0 to {width - 1:,}, "
-            f"though no row is of class 0. If the classes start at 1, pass labels=range(1, {width + 1}); "
-            f"if at 0, labels=range({width})."
+            "though no row is of class 0. "
+            + Message(
+                "If the classes start at 1, pass {}; if at 0, {}.",
+                Option("labels", range(1, width + 1)),
+                Option("labels", range(width)),
+            )
         )
     if width == 2:  # Two columns in the wrong order give an AUC below chance, which has its own warning.
         return None
@@ -176,7 +196,7 @@ def guessed_columns(classes: Classes, actual: Ints, scores: Floats) -> str | Non
     order = [classes.ids[code] for code in column.argsort()]
     return (
         f"The score columns have no names, so they were read in sorted order ({listed(classes.ids, 5)}). But they fit "
-        f"the actual classes better in another. If that is the model's order, pass labels=[{listed(order)}]."
+        "the actual classes better in another. " + Message("If that is the model's order, pass {labels}.", labels=order)
     )
 
 
@@ -200,9 +220,9 @@ def confidence_as_score(positive: Mask, score: Floats) -> str | None:
     is_separating = len(np.unique(score)) >= ENOUGH_ROWS and distance > 1.2 * score.std()
     if is_calibrated or is_separating:
         return None
-    return (
-        "No score is under 0.5, so the score may be the confidence in the predicted class, where it is read as the "
-        "score of the positive class. If so, pass the model's labels as predicted=, with positive=."
+    return Message(
+        "No score is under 0.5, so the score may be the confidence in the predicted class, where it is read "
+        "as the score of the positive class. If so, pass the model's labels as {predicted}, with {positive}."
     )
 
 
@@ -213,8 +233,10 @@ def saturation(columns: Iterable[tuple[Mask, Floats]]) -> str | None:
         for end in (1, 0):
             at_end = positive[probability == end]
             if float(np.count_nonzero(at_end)) * np.count_nonzero(~at_end) > 1e-3 * pairs:
-                return (
-                    f"With logits=True, the sigmoid or softmax saturated: rows of different classes all got a score "
-                    f"of exactly {end}, so their order is lost. Leave logits out to judge the scores as they are."
+                return Message(
+                    "With {logits}, the sigmoid or softmax saturated: rows of different classes all got a score of "
+                    "exactly {}, so their order is lost. Leave {logits:name} out to judge the scores as they are.",
+                    end,
+                    logits=True,
                 )
     return None

@@ -7,17 +7,19 @@ from dataclasses import replace
 from itertools import islice, pairwise
 from typing import Any
 
-from cutline.errors import InputError
+from cutline.errors import InputError, Message, names_option, with_hint
 from cutline.inputs.adapters.cells import from_text
 from cutline.inputs.adapters.packed_scores import values_of
 from cutline.inputs.columns.arrays import FIRST_CELLS, as_cells, first_cell, from_tensor, is_sequence, plain
 from cutline.inputs.columns.table import Table
 from cutline.inputs.predictions import Predictions
 
-TO_FLATTEN = "If the rows are sequences or masks, pass flatten=True to judge each element."
-SEQUENCES = (
-    "The rows look like sequences, but each is read as a set of labels, so positions and repeats are ignored. "
-    'To judge each element, pass flatten=True. If they are sets, pass task="multilabel".'
+TO_FLATTEN = Message("If the rows are sequences or masks, pass {flatten} to judge each element.", flatten=True)
+SEQUENCES = Message(
+    "The rows look like sequences, but each is read as a set of labels, so positions and repeats are "
+    "ignored. To judge each element, pass {flatten}. If they are sets, pass {task}.",
+    flatten=True,
+    task="multilabel",
 )
 _SPAN_TAG = re.compile(r"O|[BIESLU]-.+")
 
@@ -44,7 +46,9 @@ def with_text_list_warning(rows: Predictions) -> Predictions:
     if 2 * len(lists) <= min(len(rows.classes), FIRST_CELLS) or _are_ranges(lists):
         return rows
     example = next(label for label in rows.classes.ids if from_text(label) is not label)
-    return replace(rows, warnings=(f'{_text_lists(example)} If each is one class, pass task="multiclass".',))
+    return replace(
+        rows, warnings=(_text_lists(example) + Message(" If each is one class, pass {task}.", task="multiclass"),)
+    )
 
 
 @contextmanager
@@ -53,9 +57,9 @@ def explained_by_nesting(actual: Any, table: Table, stated: bool) -> Iterator[No
     try:
         yield
     except InputError as error:
-        if stated or "flatten=" in str(error) or not (cause := _cause(actual, table)):
+        if stated or names_option(error, "flatten") or not (cause := _cause(actual, table)):
             raise
-        raise InputError(f"{error} {cause}") from None
+        raise with_hint(error, cause) from None
 
 
 def _cause(actual: Any, table: Table) -> str | None:
@@ -83,8 +87,11 @@ def _cause(actual: Any, table: Table) -> str | None:
 
 def _text_lists(example: str) -> str:
     return (
-        f"The labels look like lists that were written as text, such as {example[:60]!r}, and each text is read as one "
-        'class. For several labels a row, pass task="multilabel"; for sequences, pass flatten=True.'
+        f"The labels look like lists that were written as text, such as {example[:60]!r}, and each text is read "
+        "as one class. "
+        + Message(
+            "For several labels a row, pass {task}; for sequences, pass {flatten}.", task="multilabel", flatten=True
+        )
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from cutline.errors import InputError, counted, listed
+from cutline.errors import InputError, Message, Option, counted, input_error, listed, python_or_cli, with_hint
 from cutline.inputs import mismatches
 from cutline.inputs.adapters.confidence import implied_threshold, is_confidence
 from cutline.inputs.aligner import ColumnAligner
@@ -21,7 +21,7 @@ from cutline.inputs.probabilities import are_probabilities
 from cutline.inputs.rows import Rows
 from cutline.inputs.scores import Block, classes_of_columns, columns_by_class, order_warnings, to_probabilities
 
-AS_PREDICTED = "If these are predicted labels, pass them as predicted=."
+AS_PREDICTED = Message("If these are predicted labels, pass them as {predicted}.")
 TOTALS = {"total", "totals", "grand total"}
 
 
@@ -139,7 +139,7 @@ def read_predictions(
     unknown: str = "error",
 ) -> Unsettled:
     if hierarchy is not None and (task == "binary" or positive is not None):
-        raise InputError("hierarchy: a binary task has none. Leave out hierarchy, or positive and task.")
+        raise input_error("hierarchy", "a binary task has none.", "Leave out hierarchy, or positive and task.")
     table = aligner.table
     accepts_unknown = predicted is not None and unknown == "no_answer"
 
@@ -208,9 +208,10 @@ def choose_task(rows: Predictions, task: str | None, positive: Any) -> Predictio
     classes, scores = rows.classes, rows.class_scores
     if rows.predicted is None and scores is None:
         if len(classes) > 2 or task == "multiclass":
-            raise InputError(
-                f"score: one column cannot choose among {counted(len(classes), 'class')} ({listed(classes.names, 5)}). "
-                f"Pass one score column for each class, or fix a misspelt label. {AS_PREDICTED}"
+            raise input_error(
+                "score",
+                f"one column cannot choose among {counted(len(classes), 'class')} ({listed(classes.names, 5)}).",
+                "Pass one score column for each class, or fix a misspelt label. " + AS_PREDICTED,
             )
         return rows.as_binary(positive)
 
@@ -218,9 +219,14 @@ def choose_task(rows: Predictions, task: str | None, positive: Any) -> Predictio
     if task == "binary" or positive is not None:
         argument = "task" if positive is None else "positive"
         if len(classes) > 2 or task == "multiclass":
-            raise InputError(
-                f"{argument}: this is a task with {counted(len(classes), 'class')} ({listed(classes.names, 5)}). "
-                f"Leave {argument} out, and call .one_vs_rest(label) for one class against the rest."
+            raise input_error(
+                argument,
+                f"this is a task with {counted(len(classes), 'class')} ({listed(classes.names, 5)}).",
+                Message(
+                    "Leave {} out{}.",
+                    Option(argument, bare=True),
+                    python_or_cli(", and call .one_vs_rest(label) for one class against the rest", ""),
+                ),
             )
         if both:
             return at_given_labels(rows.as_binary(positive), may_be_confidence=scores is None)
@@ -246,7 +252,8 @@ def assumed_positive_warnings(rows: Predictions) -> tuple[str, ...]:
     positive, negative = rows.classes.names
     return (
         f"The positive class was taken to be {positive!r}, which is {share:.0%} of the rows, so precision and "
-        f"recall are about that class. Pass positive={negative!r} or positive={positive!r}.",
+        "recall are about that class. "
+        + Message("Pass {} or {}.", Option("positive", negative), Option("positive", positive)),
     )
 
 
@@ -254,9 +261,10 @@ def at_given_labels(rows: Predictions, may_be_confidence: bool) -> Predictions:
     """Binary rows with both scores and predicted labels, as scores at the threshold that gives those labels."""
     assert rows.score is not None and rows.predicted is not None
     if (rows.predicted == 2).any():
-        raise InputError(
-            "predicted: in a binary task the threshold predicts, so no answer cannot be given beside a score. "
-            "Pass score= or predicted=, or leave positive out to keep both as they are."
+        raise input_error(
+            "predicted",
+            "in a binary task the threshold predicts, so no answer cannot be given beside a score.",
+            Message("Pass {score} or {predicted}, or leave {positive:name} out to keep both as they are."),
         )
     flagged = rows.predicted == 0
     flipped = may_be_confidence and is_confidence(rows.score, flagged)
@@ -265,8 +273,9 @@ def at_given_labels(rows: Predictions, may_be_confidence: bool) -> Predictions:
     warnings = rows.warnings
     if (score[~flagged] == threshold).any():
         warnings += (
-            f"Rows with the score {threshold:g} have both predicted labels. A threshold flags them all, so the matrix "
-            "differs from that of the given labels. To count those, leave score out.",
+            f"Rows with the score {threshold:g} have both predicted labels. "
+            "A threshold flags them all, so the matrix differs from that of the given labels. "
+            + Message("To count those, leave {score:name} out."),
         )
     changes: dict[str, Any] = {"score": score, "predicted": None, "has_no_answer": False, "warnings": warnings}
     return replace(rows, **changes, from_confidence=flipped, default_threshold=threshold)
@@ -280,7 +289,7 @@ def _explained_by(cause: str | None) -> Iterator[None]:
     except InputError as error:
         if cause is None:
             raise
-        raise InputError(f"{error} {cause}") from None
+        raise with_hint(error, cause) from None
 
 
 def _typed(coded: dict[str, Coded], table: Table) -> dict[str, Coded]:
@@ -293,32 +302,50 @@ def refuse_scores_as_labels(coded: dict[str, Coded]) -> None:
     for argument, one in coded.items():
         for value in one.values:
             if isinstance(value, float) and not value.is_integer():
-                raise InputError(
-                    f"{argument}: {value!r} is a fraction, not a label. Scores go in score=, after the "
-                    "actual labels. If it is a label, convert the column to text; "
-                    'if an estimate, pass task="regression".'
+                raise input_error(
+                    argument,
+                    f"{value!r} is a fraction, not a label.",
+                    Message(
+                        "Scores go in {score}, after the actual labels. "
+                        "If it is a label, convert the column to text; if an estimate, pass {task}.",
+                        task="regression",
+                    ),
+                    value=value,
                 )
 
 
 def _refuse_few_ids(values: list[Any], rows: int, score_columns: int) -> None:
     """With more classes than score columns, one of the two is wrong. It is the labels where nearly all rows differ."""
     if len(values) > max(score_columns, 3, 0.75 * rows):
-        raise InputError(
-            f"actual: has {len(values):,} distinct values in {rows:,} rows ({listed(values, 3)}). It looks like an ID, "
-            "a score or an amount: pass the labels themselves. If they are classes, pass one score column for each; "
-            "if the scores are predicted labels, pass them as predicted=."
+        raise input_error(
+            "actual",
+            f"has {len(values):,} distinct values in {rows:,} rows ({listed(values, 3)}).",
+            Message(
+                "It looks like an ID, a score or an amount: pass the labels themselves. If they are classes, pass "
+                "one score column for each; if the scores are predicted labels, pass them as {predicted}."
+            ),
         )
 
 
 def _class_codes(argument: str, column: Column, coded: Coded, classes: Classes, table: Table) -> Ints:
     if argument == "actual" and NO_ANSWER in coded.values:
-        raise InputError("actual: NO_ANSWER is a prediction, not a class. To leave those rows out, pass it as ignore=.")
+        raise input_error(
+            "actual",
+            "NO_ANSWER is a prediction, not a class.",
+            Message("To leave those rows out, pass it as {ignore}."),
+        )
     codes = [len(classes) if value is NO_ANSWER else classes.get(value) for value in coded.values]
     if None in codes:
         first = np.array([code is None for code in codes])[coded.codes].argmax()
-        blame = table.blame(argument, column, coded.codes == coded.codes[first])
-        other = "leave those rows out with ignore=" if argument == "actual" else 'pass unknown="no_answer"'
-        raise InputError(f"{blame}, which is not among labels ({listed(classes.ids)}). Add it to labels, or {other}.")
+        add = python_or_cli("Add it to labels", "Add it with --label")
+        if argument == "actual":
+            fix = Message("{}, or leave those rows out with {ignore}.", add)
+        else:
+            fix = Message("{}, or pass {unknown}.", add, unknown="no_answer")
+        detail = Message(
+            "which is not among {} ({})", python_or_cli("labels", "the --label values"), listed(classes.ids)
+        )
+        raise table.row_error(argument, column, coded.codes == coded.codes[first], fix, detail)
     return recoded(coded.codes, codes)
 
 
@@ -339,7 +366,7 @@ def _answer_codes(column: Column, classes: Classes, table: Table) -> tuple[Ints,
 def _totals_warnings(column: Column, coded: Coded, table: Table) -> list[str]:
     return [
         f"One row has the actual label {value!r}, which is counted as a class. "
-        "If it is a row of totals, delete it; if not, list every class with labels=."
+        + Message("If it is a row of totals, delete it; if not, list every class with {labels}.")
         for code, value in enumerate(coded.values)
         if normalised(value).rstrip(":") in TOTALS and table.count(column[coded.codes == code]) == 1
     ]
@@ -383,12 +410,12 @@ def _score_warning(
     if given.predicted is not None:
         if settled.binary or len(given.classes) != 2 or given.score.min() >= 0.5:
             return None
-        return (
-            "Beside predicted=, score is read as the confidence in the predicted class. "
-            "If it is the score of the positive class, leave predicted= out, or pass positive=."
+        return Message(
+            "Beside {predicted}, score is read as the confidence in the predicted class. "
+            "If it is the score of the positive class, leave {predicted} out, or pass {positive}."
         )
     if logits:
         return None
     if isinstance(block.columns[0].iloc[0], int | np.integer | np.bool_) and np.isin(given.score, (0, 1)).all():
-        return f"Every score is 0 or 1, so there is no threshold to choose. {AS_PREDICTED}"
+        return "Every score is 0 or 1, so there is no threshold to choose. " + AS_PREDICTED
     return mismatches.confidence_as_score(actual == 0, given.score[sample]) if given.score.min() >= 0.5 else None

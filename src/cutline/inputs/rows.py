@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from cutline.errors import InputError
+from cutline.errors import Message, input_error
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
 from cutline.inputs.columns.labels import Classes, Coded
 from cutline.inputs.columns.table import Table
@@ -34,8 +34,8 @@ class Source:
         values = whole if self.kept is None else whole[self.kept]
         if not np.isfinite(values).all():
             gaps = ~np.isfinite(whole) & (self.kept is None or np.isin(np.arange(len(whole)), self.kept))
-            blame = self.table.blame(f"{argument} {name!r}", self.table.column(name, argument), gaps)
-            raise InputError(f'{blame}. Fill the gaps, or pass the goal and missing="drop" to evaluate().')
+            fix = Message("Fill the gaps, or pass the goal and {missing} to evaluate().", missing="drop")
+            raise self.table.row_error(f"{argument} {name!r}", self.table.column(name, argument), gaps, fix)
         return values
 
     def take(self, rows: Ints, names: Sequence[Hashable]) -> pd.DataFrame:
@@ -80,7 +80,7 @@ class Rows:
 
     def amounts(self, column: str) -> Floats:
         if self.source is None:
-            raise InputError(f"costs: a matrix of counts has no column {column!r}. Pass a number.")
+            raise input_error("costs", f"a matrix of counts has no column {column!r}.", "Pass a number.")
         return self.source.numbers(column, "costs")
 
     def split(self, kind: str) -> Iterator[tuple[Any, Self]]:

@@ -4,7 +4,7 @@ import math
 from numbers import Real
 from typing import Any
 
-from cutline.errors import InputError
+from cutline.errors import input_error
 
 
 def is_number(value: Any) -> bool:
@@ -13,7 +13,9 @@ def is_number(value: Any) -> bool:
 
 def check_share(share: Any, argument: str, above: float = 0) -> float:
     if not (is_number(share) and above < share < 1):
-        raise InputError(f"{argument}: got {share!r}. Pass a share above {above} and below 1.{as_percentage(share)}")
+        raise input_error(
+            argument, f"got {share!r}.", f"Pass a share above {above} and below 1.{as_percentage(share)}", value=share
+        )
     return float(share)
 
 

@@ -8,7 +8,7 @@ import narwhals as nw
 import numpy as np
 import pandas as pd
 
-from cutline.errors import InputError, counted, listed
+from cutline.errors import Message, counted, input_error, listed, python_or_cli
 from cutline.inputs.adapters.cells import from_text
 from cutline.inputs.adapters.column_names import without_affixes
 from cutline.inputs.adapters.packed_scores import is_packed, unpack, values_of
@@ -60,9 +60,10 @@ class Block:
         if array.ndim > 2 and array.shape[1:-1] == (1,):
             array = array[:, 0]
         elif array.ndim > 2:
-            raise InputError(
-                f"{argument}: has shape {array.shape}, where each row needs one value for each class. "
-                "If the rows are sequences or masks, pass flatten=True to judge each element."
+            raise input_error(
+                argument,
+                f"has shape {array.shape}, where each row needs one value for each class.",
+                Message("If the rows are sequences or masks, pass {flatten} to judge each element.", flatten=True),
             )
         check_width(array.shape[1] if array.ndim == 2 else 1, argument)
         return cls([as_column(column, argument) for column in (array.T if array.ndim == 2 else [array])])
@@ -105,25 +106,38 @@ def columns_by_class(header: Header, classes: Classes, table: Table, argument: s
     """For each class, the position of its column."""
     if header.names is None:
         if header.width != len(classes):
-            raise InputError(
-                f"{argument}: has {counted(header.width, 'column')} for {counted(len(classes), 'class')} "
-                f"({listed(classes.names)}). Pass labels= with the class of each column, in order."
+            raise input_error(
+                argument,
+                f"has {counted(header.width, 'column')} for {counted(len(classes), 'class')} "
+                f"({listed(classes.names)}).",
+                Message("Pass {labels} with the class of each column, in order."),
             )
         return list(range(len(classes)))
     codes = [classes.get(name) for name in class_names(header, classes, table)]
     for code, name in enumerate(classes.names):
         if codes.count(code) != 1:
-            fix = f"Pass {argument}={{class: column}} to match them."
+            fix = Message("Pass {} to match them.", columns_by_name(argument))
             if isinstance(name, str) and all(str(one).startswith("LABEL_") for one in header.names):
-                fix = "Pass labels= with the name of each class under its number."
-            raise InputError(
-                f"{argument}: class {name!r} needs one column named after it, but the columns are "
-                f"{listed(header.names)}. {fix}"
+                fix = Message("Pass {labels} with the name of each class under its number.")
+            raise input_error(
+                argument,
+                f"class {name!r} needs one column named after it, but the columns are {listed(header.names)}.",
+                fix,
             )
     if None in codes:
         extra = header.names[codes.index(None)]
-        raise InputError(f"{argument}: column {extra!r} is not one of labels. Add it there, or leave it out.")
+        raise input_error(
+            argument,
+            f"column {extra!r} is not one of " + python_or_cli("labels.", "the --label values."),
+            "Add it there, or leave it out.",
+            value=extra,
+        )
     return [codes.index(code) for code in range(len(classes))]
+
+
+def columns_by_name(argument: str) -> Message:
+    """How to pass a column for each class, as a message shows it."""
+    return python_or_cli(f"{argument}={{class: column}}", f"--{argument} CLASS=COLUMN")
 
 
 def per_label(score: Any) -> Any:
@@ -134,9 +148,10 @@ def per_label(score: Any) -> Any:
         return score
     for position, block in enumerate(score):
         if (shape := np.shape(block)) != (len(score[0]), 2):
-            raise InputError(
-                f"score: array {position} has shape {shape}, where each label needs a column for no and one for yes. "
-                "Pass the model to from_estimator(), which knows each column's class."
+            raise input_error(
+                "score",
+                f"array {position} has shape {shape}, where each label needs a column for no and one for yes.",
+                "Pass the model to from_estimator(), which knows each column's class.",
             )
     return np.column_stack([from_tensor(block)[:, 1] for block in score])
 
@@ -162,7 +177,10 @@ def order_warnings(classes: Classes, scores: Floats, codes: Ints, rows: Ints | N
     return (
         f"The score columns have no names, so they are read in the order of labels ({listed(classes.ids, 5)}). "
         f"But they fit the actual classes better in sorted order ({listed(in_order, 5)}), as predict_proba gives them. "
-        "Name them, as in pd.DataFrame(scores, columns=model.classes_).",
+        + python_or_cli(
+            "Name them, as in pd.DataFrame(scores, columns=model.classes_).",
+            "List the --label values in the columns' order.",
+        ),
     )
 
 

@@ -9,7 +9,7 @@ import narwhals as nw
 import numpy as np
 
 from cutline.counts.sweep import Sweep
-from cutline.errors import InputError, counted
+from cutline.errors import Message, counted, input_error
 from cutline.inputs.columns.arrays import Floats
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.probabilities import are_probabilities
@@ -118,12 +118,13 @@ def aggregate(
 
     found["size"] = found["size"].astype(np.int64)
     if found["size"].sum() != query.size:
-        raise InputError("data: the table has changed since it was checked. Save or cache it, and evaluate that.")
+        raise input_error("data", "the table has changed since it was checked.", "Save or cache it, and evaluate that.")
     for name, gap in zip(plan.amounts, gaps, strict=True):
         if missing := int(found[gap].sum()):
-            raise InputError(
-                f"costs {name!r}: a row is missing ({counted(missing, 'such row')}). "
-                'Fill the gaps, or pass the goal and missing="drop" to evaluate().'
+            raise input_error(
+                f"costs {name!r}",
+                f"a row is missing ({counted(missing, 'such row')}).",
+                Message("Fill the gaps, or pass the goal and {missing} to evaluate().", missing="drop"),
             )
     # Engines return groups in any order, and seeded intervals must not depend on it.
     found = found.sort_values([*ends, *query.keys], ignore_index=True)

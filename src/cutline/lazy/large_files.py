@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from cutline.errors import InputError
+from cutline.errors import InputError, input_error
 from cutline.inputs.columns.spelling import spelled
 from cutline.lazy.table import LazyTable, needs_rows
 from cutline.readers.delimited import DIALECT, SPACES, read_delimited
@@ -39,7 +39,7 @@ def open_large(file: str, delimiter: str | None, encoding: str | None) -> LargeF
     suffix, exists = path.suffix.lower(), path.is_file()
     if suffix in PARQUET and not exists and glob.escape(file) != file:
         if not (files := sorted(glob.glob(str(path), recursive=True))):  # noqa: PTH207 - Path.glob takes no absolute pattern.
-            raise InputError(f"data: no file matches {file!r}. Check the pattern.")
+            raise input_error("data", f"no file matches {file!r}.", "Check the pattern.")
         return _scan(files, None)
     if not exists or path.stat().st_size < LARGE:
         return None
@@ -89,7 +89,7 @@ def _scan(files: list[str], head: TextTable | None) -> LargeFile:
                     WHEN '' THEN false WHEN getvariable('header') THEN error('a row repeats the header') ELSE true
                 END""")
     except duckdb.Error as error:
-        raise InputError(f"data: cannot read the file ({reason(error)}). Save it again.") from None
+        raise input_error("data", f"cannot read the file ({reason(error)}).", "Save it again.") from None
     return LargeFile(LazyTable.of(relation).frame, header=tuple(names), head=head, types=types, spill=spill)
 
 
@@ -100,9 +100,12 @@ def _clashing_names(engine: Any, files: list[str]) -> list[str] | None:
     for file, names in headers.items():
         if len({name.lower() for name in names}) < len(names):
             if any(other != names for other in headers.values()):
-                raise InputError(
-                    f"data: {file!r} has columns that differ only in letter case, so they cannot be matched with the "
-                    "other files' columns. Rename one."
+                raise input_error(
+                    "data",
+                    f"{file!r} has columns that differ only in letter case, so they cannot be matched with the other "
+                    "files' columns.",
+                    "Rename one.",
+                    value=file,
                 )
             return names
     return None

@@ -8,7 +8,7 @@ import narwhals as nw
 import numpy as np
 import pandas as pd
 
-from cutline.errors import InputError
+from cutline.errors import input_error
 from cutline.inputs.aligner import ColumnAligner
 from cutline.inputs.columns.arrays import Ints, plain
 from cutline.inputs.columns.labels import Coded
@@ -83,7 +83,7 @@ class Query:
         fields: dict[str, Any] = vars(self.checked) | dict.fromkeys(["predicted", "class_scores", "weight"])
         for key, codes in self.codes.items():
             if (coded[key].codes < 0).any() or not codes.keys() >= set(coded[key].values):
-                raise InputError(f"{key}: the table has changed since it was checked. Evaluate it again.")
+                raise input_error(key, "the table has changed since it was checked.", "Evaluate it again.")
             fields[key] = np.array([codes[value] for value in coded[key].values], np.int16)[coded[key].codes]
         parts = {kind: coded[kind].read_as(self.survey.labels(coded[kind].values)) for kind in fields["parts"]}
         score = found["score"].to_numpy(np.float64) if "score" in self.numbers else None

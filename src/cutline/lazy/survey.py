@@ -8,9 +8,9 @@ import narwhals as nw
 import numpy as np
 import pandas as pd
 
-from cutline.errors import InputError, counted, listed
+from cutline.errors import Message, input_error, listed
 from cutline.inputs.adapters.packed_scores import predicts_with_scores
-from cutline.inputs.columns.arrays import FIRST_CELLS, Column, Floats, Ints, Mask, plain
+from cutline.inputs.columns.arrays import FIRST_CELLS, Column, Floats, Ints, plain
 from cutline.inputs.columns.limits import FIRST_ROWS, check_distinct
 from cutline.inputs.columns.table import Table
 from cutline.inputs.probabilities import ROUNDING
@@ -38,10 +38,8 @@ class Survey(Table):
     def sample(self, column: Column, rows: slice) -> Ints:
         return positions_among(self.sizes[column.index], rows)
 
-    def blame(self, argument: str, column: Column, bad: Mask) -> str:
-        shown = self.describe(column, int(bad.argmax()))
-        rows = counted(self.count(column[bad]), "such row")
-        return f"{argument}: a row of column {column.name!r} is {shown} ({rows})"
+    def place(self, column: Column, position: int) -> str:
+        return f"a row of column {column.name!r}"
 
 
 class TextSurvey(Survey):
@@ -81,9 +79,10 @@ def survey(
     if len(found) > MOST_KINDS and accepts_unknown:
         raise needs_rows("predicted", f"free text with over {MOST_KINDS:,} distinct answers")
     if len(found) > MOST_KINDS:
-        raise InputError(
-            f"data: the columns {listed(labels.values())} have over {MOST_KINDS:,} distinct combinations. "
-            "One looks like an ID or a score: pass columns of labels."
+        raise input_error(
+            "data",
+            f"the columns {listed(labels.values())} have over {MOST_KINDS:,} distinct combinations.",
+            "One looks like an ID or a score: pass columns of labels.",
         )
     found = found.sort_values("size", ascending=False, ignore_index=True)
     lows, highs = (
@@ -139,5 +138,5 @@ def _refuse_fractions(table: LazyTable, labels: Mapping[str, Any]) -> None:
         if table.head or kind.is_float() or kind.is_decimal():
             first = table.first_rows(name, argument)
             if holds_fractions(first.column(name, argument), first):
-                what = "holds fractions, not labels. Scores go in score=. A regression"
+                what = Message("holds fractions, not labels. Scores go in {score}. A regression")
                 raise needs_rows(argument, what, "the actual and predicted numbers")

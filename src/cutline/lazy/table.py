@@ -7,7 +7,7 @@ from typing import Any
 import narwhals as nw
 import pandas as pd
 
-from cutline.errors import InputError
+from cutline.errors import InputError, input_error
 from cutline.inputs.columns.arrays import Column
 from cutline.inputs.columns.dtypes import ArrowType, decimals, to_pandas
 from cutline.inputs.columns.table import Table
@@ -19,10 +19,12 @@ class NeedsRows(InputError):
     """The engine cannot do this, but the same rows in memory may."""
 
 
-def needs_rows(argument: str, what: str, columns: str = "the columns that it uses") -> NeedsRows:
-    return NeedsRows(
-        f"{argument}: {what} needs the rows, and a lazy table is only counted. "
-        f"Collect {columns}, or a sample of them, and evaluate that."
+def needs_rows(argument: str, what: str, columns: str = "the columns that it uses") -> InputError:
+    return input_error(
+        argument,
+        f"{what} needs the rows, and a lazy table is only counted.",
+        f"Collect {columns}, or a sample of them, and evaluate that.",
+        kind=NeedsRows,
     )
 
 
@@ -87,14 +89,14 @@ class LazyTable(Table):
         if isinstance(name, Element):
             return f"e{name.position}"
         if not isinstance(name, str):
-            raise InputError(f"{argument}: got a {type(name).__name__}. With a lazy table, pass a column's name.")
+            raise input_error(argument, f"got a {type(name).__name__}.", "With a lazy table, pass a column's name.")
         return f"c{self.names.index(self.find(name, argument))}"
 
     def label(self, name: Any, argument: str) -> nw.Expr:
         """A column of labels, in which every gap is null."""
         column, kind = nw.col(own := self.own(name, argument)), self.frame.collect_schema()[own]
         if kind.is_nested() and argument in ("group", "fold"):
-            raise InputError(f"{argument}: its rows hold lists or the like. Pass one label a row.")
+            raise input_error(argument, "its rows hold lists or the like.", "Pass one label a row.")
         if kind.is_nested():
             raise needs_rows(argument, "a multi-label task", "the labels and scores")
         if isinstance(kind, nw.Categorical | nw.Enum):
@@ -127,7 +129,7 @@ class LazyTable(Table):
     def number(self, name: Any, argument: str) -> nw.Expr:
         kind = self.frame.collect_schema()[own := self.own(name, argument)]
         if kind.is_temporal() or kind.is_nested():
-            raise InputError(f"{argument}: holds {kind} values, not plain numbers. Convert them.")
+            raise input_error(argument, f"holds {kind} values, not plain numbers.", "Convert them.")
         return nw.col(own).cast(nw.Float64)
 
 
@@ -161,7 +163,9 @@ def fetch(frame: "nw.LazyFrame[Any]", doing: str) -> pd.DataFrame:
                 frame = _with_vectors_as_structs(frame)
             found = frame.collect(engine="streaming") if engine.is_polars() else frame.collect()
     except Exception as error:  # Each engine has its own family of errors.
-        raise NeedsRows(f"data: {engine} failed while {doing} ({reason(error)}). Check the columns.") from error
+        raise input_error(
+            "data", f"{engine} failed while {doing} ({reason(error)}).", "Check the columns.", kind=NeedsRows
+        ) from error
     columns = {name: to_pandas(found[name]) for name in found.columns}
     if engine.is_spark_like():  # Spark sends timestamps in UTC, and shows them in the session's time zone.
         for name, kind in frame.collect_schema().items():

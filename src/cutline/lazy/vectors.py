@@ -5,7 +5,7 @@ from typing import Any
 
 import narwhals as nw
 
-from cutline.errors import InputError
+from cutline.errors import input_error
 from cutline.inputs.adapters.packed_scores import is_packed
 from cutline.inputs.columns.arrays import first_cell
 from cutline.inputs.columns.limits import check_width
@@ -27,7 +27,7 @@ def with_elements(table: LazyTable, name: Any) -> tuple[LazyTable, list[Element]
     first = fetch(frame.select("length").filter(nw.col("length") != 0).head(1), "reading the first rows")
     width = first_cell(first["length"])
     if width is None:
-        raise InputError(f"score: no row of column {name!r} has any scores. Pass one score for each class.")
+        raise input_error("score", f"no row of column {name!r} has any scores.", "Pass one score for each class.")
     check_lengths(name, width, width)
     check_width(width, "score")
     # Polars and Spark fail on a position past the end, but not on a null.
@@ -40,9 +40,10 @@ def check_lengths(name: Any, shortest: int, longest: int) -> None:
     if shortest == SPARSE:
         raise needs_rows("score", "a sparse vector outside Spark")
     if shortest != longest:
-        raise InputError(
-            f"score: the rows of column {name!r} have from {shortest:,} to {longest:,} scores. "
-            "Give every row one score for each class."
+        raise input_error(
+            "score",
+            f"the rows of column {name!r} have from {shortest:,} to {longest:,} scores.",
+            "Give every row one score for each class.",
         )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.counts.unseen import class_weights
-from cutline.errors import InputError
+from cutline.errors import Message, input_error
 from cutline.formatting import significant
 from cutline.inputs.columns.arrays import Floats, batches
 from cutline.inputs.predictions import Predictions
@@ -46,13 +46,14 @@ class Calibration:
 
 def check_calibration(scores: Floats | None, bins: int) -> None:
     if not (isinstance(bins, Integral) and 1 <= int(bins) <= MOST_BINS):
-        raise InputError(f"bins: got {bins!r}. Pass a whole number from 1 to {MOST_BINS:,}.")
+        raise input_error("bins", f"got {bins!r}.", f"Pass a whole number from 1 to {MOST_BINS:,}.", value=bins)
     if scores is None:
-        raise InputError("calibration: predicted labels have no probabilities. Evaluate the model's scores.")
+        raise input_error("calibration", "predicted labels have no probabilities.", "Evaluate the model's scores.")
     if not are_probabilities(scores.min(), scores.max()):
-        raise InputError(
-            f"calibration: the scores run from {scores.min():g} to {scores.max():g}, and probabilities lie in "
-            "[0, 1]. If they are logits, pass logits=True."
+        raise input_error(
+            "calibration",
+            f"the scores run from {scores.min():g} to {scores.max():g}, and probabilities lie in [0, 1].",
+            Message("If they are logits, pass {logits}.", logits=True),
         )
 
 
@@ -63,7 +64,9 @@ def calibrate(rows: Predictions, bins: int) -> Calibration:
     squared = None if rows.squares is None else rows.if_answered(rows.squares)
     rows = replace(rows, weight=rows.if_answered(rows.weight), squares=squared)
     if rows.weight is not None and not rows.weight.any():
-        raise InputError("calibration: no row has an answer. Leave predicted out to judge the scores alone.")
+        raise input_error(
+            "calibration", "no row has an answer.", Message("Leave {predicted:name} out to judge the scores alone.")
+        )
     edges = np.arange(bins + 1) / bins
     # A batch of rows at a time, so that the steps take next to no memory.
     by_batch = (_sums(rows, batch, edges) for batch in batches(len(rows.actual)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from cutline.errors import InputError, listed, nearest
+from cutline.errors import Message, input_error, listed, nearest, python_or_cli
 from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric
 from cutline.metrics.multiclass import MULTICLASS
@@ -16,15 +16,27 @@ TABLES = {"binary": BINARY, "zone": ZONE, "multiclass": MULTICLASS, "multilabel"
 METRICS = {name: metric for table in reversed(TABLES.values()) for name, metric in table.items()}
 ALIASES = {"sensitivity": "recall", "tpr": "recall", "ppv": "precision"}
 NEEDS = {
-    "costs": 'a goal with costs, such as Goal(costs={"fp": 1, "fn": 20})',
-    "goal": "a goal with beta, such as Goal(beta=2), on a binary task",
-    "amounts": 'a goal with a column for the cost of a miss, such as Goal(costs={"fn": "amount"}), on a binary task',
-    "confidence": "rows that can get no answer: several classes with scores, a binary task at threshold=(low, high), "
-    'or predicted labels with unknown="no_answer"',
-    "hierarchy": "hierarchy= in evaluate()",
+    "costs": python_or_cli(
+        'a goal with costs, such as Goal(costs={"fp": 1, "fn": 20})', "costs, such as --cost fp=1 --cost fn=20"
+    ),
+    "goal": python_or_cli("a goal with beta, such as Goal(beta=2), on a binary task", "--beta, on a binary task"),
+    "amounts": python_or_cli(
+        'a goal with a column for the cost of a miss, such as Goal(costs={"fn": "amount"}), on a binary task',
+        "a column for the cost of a miss, such as --cost fn=amount, on a binary task",
+    ),
+    "confidence": "rows that can get no answer: several classes with scores, "
+    + python_or_cli(
+        'a binary task at threshold=(low, high), or predicted labels with unknown="no_answer"',
+        "--threshold LOW:HIGH, or --unknown no_answer",
+    ),
+    "hierarchy": python_or_cli("hierarchy= in evaluate()", "--hierarchy"),
 }
-COSTS_BY_CLASS = "a goal with costs, such as Goal(costs={(actual, predicted): cost})"
-WHERE_LISTED = "An evaluation's .metrics() lists those of its task."
+COSTS_BY_CLASS = python_or_cli(
+    "a goal with costs, such as Goal(costs={(actual, predicted): cost})", "costs, such as --cost ACTUAL,PREDICTED=COST"
+)
+WHERE_LISTED = python_or_cli(
+    "An evaluation's .metrics() lists those of its task.", "`cutline metrics` lists those of the file's task."
+)
 
 
 def find_metric(name: str, table: Mapping[str, Metric], argument: str) -> Metric:
@@ -33,13 +45,15 @@ def find_metric(name: str, table: Mapping[str, Metric], argument: str) -> Metric
     spelling = "_".join(filter(None, [ALIASES.get(stem, stem), average]))
     if spelling in table:
         return table[spelling]
-    unknown = f"{argument}: there is no metric {name!r}."
+    unknown = f"there is no metric {name!r}."
     if table is METRICS:  # The task is not known yet.
-        raise InputError(f"{unknown}{nearest(name, table)} {WHERE_LISTED}")
+        raise input_error(argument, unknown + nearest(name, table), WHERE_LISTED, value=name)
     task = next(task for task, whole in TABLES.items() if all(whole.get(key) is table[key] for key in table))
     if spelling in METRICS and (needs := METRICS[spelling].needs) and task != "regression":
         by_class = needs == "costs" and task == "multiclass"
-        raise InputError(f"{argument}: {spelling} needs {COSTS_BY_CLASS if by_class else NEEDS[needs]}.")
+        raise input_error(
+            argument, Message("{} needs {}.", spelling, COSTS_BY_CLASS if by_class else NEEDS[needs]), value=name
+        )
     if spelling in TABLES[task]:
         hint = (
             " It needs scores, and not only predicted labels."
@@ -51,4 +65,4 @@ def find_metric(name: str, table: Mapping[str, Metric], argument: str) -> Metric
         hint = f" Did you mean {' or '.join(map(repr, averages))}?" if averages else " It belongs to another task."
     else:
         hint = nearest(name, table)
-    raise InputError(f"{unknown}{hint} The metrics here are {listed(table, 40)}.")
+    raise input_error(argument, unknown + hint, f"The metrics here are {listed(table, 40)}.", value=name)

@@ -6,7 +6,7 @@ from numbers import Integral
 from typing import Any
 
 from cutline.decision.goals import Goal, limited_metrics_of
-from cutline.errors import InputError
+from cutline.errors import Message, input_error
 from cutline.metrics.tables import find_metric
 from cutline.page.slider.stops import MOST_STOPS
 from cutline.panels.curves import CURVES
@@ -51,10 +51,15 @@ class Options:
     @classmethod
     def check(cls, task: Task, columns: Any, metrics: Any, rows: int = 100) -> "Options":
         if not isinstance(rows, Integral) or not 0 <= rows <= MOST_ROWS:
-            raise InputError(f"rows: got {rows!r}. Pass how many rows to keep for each cell, from 0 to {MOST_ROWS:,}.")
+            raise input_error(
+                "rows",
+                f"got {rows!r}.",
+                f"Pass how many rows to keep for each cell, from 0 to {MOST_ROWS:,}.",
+                value=rows,
+            )
         source = task.rows.source
         if _several(columns) and source is None:
-            raise InputError("columns: a matrix of counts has no rows. Leave columns out.")
+            raise input_error("columns", "a matrix of counts has no rows.", Message("Leave {columns:name} out."))
         return cls(
             tuple(dict.fromkeys(source.table.find(name, "columns") for name in _several(columns) if source)),
             tuple(dict.fromkeys(find_metric(name, task.metric_table, "metrics").name for name in _several(metrics))),

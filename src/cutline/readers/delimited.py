@@ -11,39 +11,42 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from cutline.errors import InputError, counted
+from cutline.errors import Message, counted, input_error, python_or_cli
 from cutline.readers.duckdb_reader import in_duckdb
 from cutline.readers.text_table import HEAD, NAME_ALL, TextTable, header_row
 
 SPACES = " \t\n\xa0"
 DIALECT = """header = false, quote = '"', escape = '"', comment = '' """
-OTHER_DELIMITER = "read it with pandas.read_csv(path, sep=...) and pass the table"
+OTHER_DELIMITER = python_or_cli("read it with pandas.read_csv(path, sep=...) and pass the table", "pass --delimiter")
 
 
 def read_delimited(text: str, delimiter: str | None) -> TextTable:
     delimiter = "\t" if delimiter in ("tab", r"\t") else delimiter or _delimiter(text)
     if len(delimiter) != 1 or delimiter in '"\r\n':
-        raise InputError(f"delimiter: got {delimiter!r}. Pass one character, such as ';', or the word tab.")
+        raise input_error(
+            "delimiter", f"got {delimiter!r}.", "Pass one character, such as ';', or the word tab.", value=delimiter
+        )
     csv.field_size_limit(max(csv.field_size_limit(), min(len(text), 2**31 - 1)))  # A cell may hold a document.
     head = list(islice(_records(text, 1, delimiter, strict=False), HEAD))
     top = header_row([cells for _, cells in head])
     first, header = head[top]
     width, named = len(header), max(position for position, name in enumerate(header, 1) if name)
-    other = f"If its delimiter is not {delimiter!r}, {OTHER_DELIMITER}."
+    other = Message("If its delimiter is not {!r}, {}.", delimiter, OTHER_DELIMITER)
 
     flat, lines = [], []  # A list for each row would keep the garbage collector busy.
     for line, cells in _records(text.split("\n", first - 1)[-1], first, delimiter, strict=True):
         if len(cells) != width and (len(cells) < named or any(cells[width:])):
             fix = "Give it a cell for each column." if len(cells) < named else "Quote values that hold the delimiter."
             row_names = all(len(row) == width + 1 for _, row in head[top + 1 :])
-            raise InputError(
-                f"data: line {line} has {counted(len(cells), 'cell')}, but the header on line {first} has {named}. "
-                f"{fix} {NAME_ALL if row_names else other}"
+            raise input_error(
+                "data",
+                f"line {line} has {counted(len(cells), 'cell')}, but the header on line {first} has {named}.",
+                fix + " " + (NAME_ALL if row_names else other),
             )
         flat += cells if len(cells) == width else (cells + [""] * width)[:width]
         lines.append(line)
     grid = pd.DataFrame(np.array(flat, object).reshape(-1, width), dtype=object, copy=False)
-    hint = f" The header was taken from line {first}. {other}" if named == 1 or first > 1 else ""
+    hint = f"The header was taken from line {first}. " + other if named == 1 or first > 1 else ""
     return TextTable.of_cells(grid, np.array(lines), "line", delimiter=delimiter, above=head[:top], hint=hint)
 
 
@@ -56,7 +59,9 @@ def _delimiter(text: str) -> str:
         with in_duckdb(sample.encode()) as (engine, file):
             found = str(engine.execute(query, {"file": file}).fetchone()[0])
     except duckdb.Error as error:
-        raise InputError(f"data: no delimiter was found. Close any open quote, or {OTHER_DELIMITER}.") from error
+        raise input_error(
+            "data", "no delimiter was found.", Message("Close any open quote, or {}.", OTHER_DELIMITER)
+        ) from error
     return found if found in sample else ","  # Of a single column, DuckDB names any.
 
 
@@ -71,6 +76,6 @@ def _records(text: str, first: int, delimiter: str, strict: bool) -> Iterator[tu
                 yield line, cells
             line = first + reader.line_num
     except csv.Error:
-        raise InputError(
-            f"data: a quote on line {line} does not close at the end of its cell. Close it, and double any inside."
+        raise input_error(
+            "data", f"a quote on line {line} does not close at the end of its cell.", "Close it, and double any inside."
         ) from None

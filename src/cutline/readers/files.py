@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cutline.errors import InputError
+from cutline.errors import InputError, Message, input_error, python_or_cli
 from cutline.inputs.columns.limits import FIRST_ROWS, MOST_CLASSES
 from cutline.inputs.columns.table import SavedTable, Table
 from cutline.readers.delimited import read_delimited
@@ -25,7 +25,10 @@ from cutline.readers.text_table import HEAD, TextTable, header_row
 PARQUET = (".parquet", ".pq")
 WORKBOOK = (".xlsx", ".xlsm")
 LONG = 4_000_000  # Bytes.
-OTHER_ENCODING = 'read it with pandas.read_csv(path, encoding="cp1252") or the like and pass the table'
+OTHER_ENCODING = python_or_cli(
+    'read it with pandas.read_csv(path, encoding="cp1252") or the like and pass the table',
+    "name its encoding, such as --encoding cp1252",
+)
 
 
 def read_table(
@@ -42,7 +45,7 @@ def read_table(
     name = Path(path).name.lower()
     suffix = Path(name.removesuffix(".gz")).suffix
     if suffix in (".json", ".xls", ".ods", ".zip", ".feather", ".arrow", ".pkl", ".npy", ".npz"):
-        raise InputError(f"data: {suffix} files are not read. Save it as .csv, .parquet, .jsonl or .xlsx.")
+        raise input_error("data", f"{suffix} files are not read.", "Save it as .csv, .parquet, .jsonl or .xlsx.")
     content = _content(path, zipped=name.endswith(".gz"))
 
     def read(most: int | None) -> Table:
@@ -69,7 +72,7 @@ def _content(path: str | PathLike[str], zipped: bool) -> bytes:
         return gzip.decompress(content) if zipped else content
     except (OSError, EOFError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
-        raise InputError(f"data: cannot read {str(path)!r} ({cause}). Check the path and the file.") from None
+        raise input_error("data", f"cannot read {str(path)!r} ({cause}).", "Check the path and the file.") from None
 
 
 def _text(content: bytes, encoding: str | None, most: int | None) -> str:
@@ -79,12 +82,14 @@ def _text(content: bytes, encoding: str | None, most: int | None) -> str:
         lines = io.TextIOWrapper(io.BytesIO(content), encoding)
         return ("".join(islice(lines, most)) if most else lines.read()).removeprefix("\ufeff")
     except LookupError:
-        raise InputError(f"encoding: {encoding!r} is not known. Pass one such as cp1252 or utf-16.") from None
+        raise input_error(
+            "encoding", f"{encoding!r} is not known.", "Pass one such as cp1252 or utf-16.", value=encoding
+        ) from None
     except UnicodeError as error:
         before = content[: getattr(error, "start", 0)]
         line = max(before.count(b"\n"), before.count(b"\r")) + 1
-        raise InputError(
-            f"data: line {line} is not {encoding} text. Save the file as UTF-8, or {OTHER_ENCODING}."
+        raise input_error(
+            "data", f"line {line} is not {encoding} text.", Message("Save the file as UTF-8, or {}.", OTHER_ENCODING)
         ) from None
 
 
@@ -98,7 +103,7 @@ def _parquet(content: bytes, most: int | None) -> Table:
             names = parquet_names(engine.execute("FROM parquet_schema(?)", [file]).df())
             types = parquet_types(engine, [file])
     except duckdb.Error as error:
-        raise InputError(f"data: cannot read the file as Parquet ({reason(error)}). Save it again.") from None
+        raise input_error("data", f"cannot read the file as Parquet ({reason(error)}).", "Save it again.") from None
     for own, name in zip(frame.columns, names, strict=True):
         if name in types:
             frame[own] = types[name].restore(frame[own])
@@ -115,9 +120,9 @@ def _json_lines(text: str) -> Table:
         except ValueError:
             records[number] = None
         if not isinstance(records[number], dict):
-            raise InputError(f"data: line {number} is not a JSON object. Put one whole object on each line.")
+            raise input_error("data", f"line {number} is not a JSON object.", "Put one whole object on each line.")
     if not records:
-        raise InputError("data: the file is empty. Pass one with a JSON object for each row.")
+        raise input_error("data", "the file is empty.", "Pass one with a JSON object for each row.")
     # As objects, whole numbers stay whole beside a null.
     return SavedTable(pd.DataFrame(list(records.values()), dtype=object), places=np.array(list(records)), unit="line")
 
@@ -129,7 +134,7 @@ def _workbook(content: bytes, most: int | None) -> Table:
             cells = pd.read_excel(book, sheet, header=None, dtype=object, na_filter=False, nrows=most)
             failed = _formula_errors(book.book[sheet], cells)
     except Exception as error:  # A damaged workbook fails in zipfile, the XML parser or openpyxl, each in its way.
-        raise InputError(f"data: cannot read the file as a workbook ({error}). Save it again as .xlsx.") from None
+        raise input_error("data", f"cannot read the file as a workbook ({error}).", "Save it again as .xlsx.") from None
     cells = cells.fillna("").map(lambda cell: str(cell).strip())
     head = cells.head(HEAD).to_numpy().tolist()
     top, rows = header_row(head), np.arange(1, len(cells) + 1)

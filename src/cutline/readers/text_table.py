@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cutline.errors import InputError, warn
+from cutline.errors import InputError, Message, input_error, warn, with_hint
 from cutline.inputs.columns.arrays import Column, Floats, Ints
 from cutline.inputs.columns.spelling import (
     NO_NUMBER,
@@ -42,7 +42,7 @@ class TextTable(SavedTable):
         named = np.flatnonzero(filled[0])[-1]
         for row in rows[(cells.iloc[:, named] == names[named]).to_numpy()[rows]]:
             if (cells.iloc[row].to_numpy() == names).all():
-                raise InputError(f"data: {unit} {places[row]} repeats the header. Delete it.")
+                raise input_error("data", f"{unit} {places[row]} repeats the header.", "Delete it.")
         frame = cells.where(filled).take(rows).take(columns, axis=1)
         frame = frame.set_axis(names[columns], axis=1).reset_index(drop=True)
         return cls(frame, places=places[rows], unit=unit, **others)
@@ -53,11 +53,13 @@ class TextTable(SavedTable):
         except InputError as error:
             for place, cells in self.above:
                 if sum(map(bool, cells)) > 1 and normalised(name) in map(normalised, cells):
-                    raise InputError(
-                        f"data: {self.unit} {place} names {name!r}, but is narrower than the rows, so it was taken for "
-                        f"a title. {NAME_ALL}"
+                    raise input_error(
+                        "data",
+                        f"{self.unit} {place} names {name!r}, but is narrower than the rows, so it was taken for a "
+                        "title.",
+                        NAME_ALL,
                     ) from None
-            raise InputError(f"{error}{self.hint}") from None
+            raise (with_hint(error, self.hint) if self.hint else error) from None
 
     def numbers(self, column: Column, argument: str, fix: str = "Fix it.") -> Floats:
         if column.name not in self.names or column.dtype.kind != "O":  # Given as an array, beside the file.
@@ -74,22 +76,22 @@ class TextTable(SavedTable):
     def _spelled_numbers(self, column: Column, codes: Ints, texts: Any, argument: str, fix: str) -> Floats:
         """A column keeps to one decimal mark, so a single 0,5 settles what its 1,234 means."""
 
-        def refusal(bad: Any, cause: str) -> InputError:
-            return InputError(f"{self.blame(argument, column, np.asarray(bad)[codes])}, {cause}")
+        def refusal(bad: Any, detail: str, fix: str) -> InputError:
+            return self.row_error(argument, column, np.asarray(bad)[codes], fix, detail)
 
         readings = [[read_number(text, point) for text in texts] for point in ".,"]
         unread = np.array([[number is None for number in reading] for reading in readings])
         if unread.all(axis=0).any():
-            raise refusal(unread.all(axis=0), f"not a number. {fix}")
+            raise refusal(unread.all(axis=0), "not a number", fix)
         if unread.any(axis=1).all():
-            raise refusal(min(unread, key=np.sum), "but other rows have another decimal mark. Keep to one.")
+            raise refusal(min(unread, key=np.sum), "but other rows have another decimal mark", "Keep to one.")
         values, *other = (np.array(one, np.float64) for one in readings if None not in one)
         known = np.isfinite(values)
         if other and (unsure := known & (values != other[0])).any():
-            raise refusal(unsure, "which may mark decimals or thousands. Save it with no thousands, or 4 decimals.")
+            raise refusal(unsure, "which may mark decimals or thousands", "Save it with no thousands, or 4 decimals.")
         percent = np.array([text.endswith("%") for text in texts], bool)
         if percent.any() and (bare := known & ~percent & (values != 0)).any():
-            raise refusal(bare, "but other rows are percentages. Write them all one way.")
+            raise refusal(bare, "but other rows are percentages", "Write them all one way.")
         return values
 
     def describe(self, column: Column, position: int) -> str:
@@ -110,9 +112,10 @@ class TextTable(SavedTable):
         usual = {normalised(text): text for text in reversed(texts)}
         for (argument, value), label in zip(found, labels, strict=True):
             if (twin := usual.get(normalised(label), label)) != label:
-                blame = self.blame(argument, columns[argument], (columns[argument] == value).to_numpy())
-                fix = "list every class with labels=" if kind == "class" else "rename one"
-                raise InputError(f"{blame}, but other rows have {twin!r}. Spell them alike, or {fix}.")
+                bad = (columns[argument] == value).to_numpy()
+                other = Message("list every class with {labels}") if kind == "class" else "rename one"
+                fix = Message("Spell them alike, or {}.", other)
+                raise self.row_error(argument, columns[argument], bad, fix, f"but other rows have {twin!r}")
         words = {text for text in texts if isinstance(read_label(text), str)}
         if errors := [value for argument, value in found if argument != "predicted" and is_formula_error(value)]:
             warn(
@@ -149,7 +152,7 @@ def header_row(rows: Sequence[Sequence[str]]) -> int:
     """The position of the header: the first row that is as wide as the table, which a title is not."""
     widths = [max((position for position, cell in enumerate(row, 1) if cell), default=0) for row in rows]
     if not any(widths):
-        raise InputError("data: the file is empty. Pass one with a header and a row for each prediction.")
+        raise input_error("data", "the file is empty.", "Pass one with a header and a row for each prediction.")
     # Of all rows but one, so that one long row in a tiny file is not taken for the header.
     usual = median_low(sorted(filter(None, widths))[:-1] or [1])
     wide = (n for n, row in enumerate(rows) if widths[n] >= usual and sum(map(bool, row)) > 1)

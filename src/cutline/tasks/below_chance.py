@@ -7,13 +7,17 @@ import numpy as np
 import pandas as pd
 
 from cutline.counts.pairs import Pairs
+from cutline.errors import python_or_cli
 from cutline.formatting import fixed, significant
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
 from cutline.inputs.indicator_matrix import IndicatorMatrix
 
 SAMPLED_ROWS, SAMPLED_COLUMNS = 4_000, 20
 STANDARD_ERRORS = 3.5  # Pure noise lies this far below chance about once in 4,000 times.
-BY_NAME = {"class": "score={class: column}", "label": "score={label: column}"}
+BY_NAME = {
+    "class": python_or_cli("score={class: column}", "--score CLASS=COLUMN"),
+    "label": python_or_cli("score={label: column}", "--score LABEL=COLUMN"),
+}
 HIGHEST_AUC = 0.45  # Many rows make even a trivial shortfall significant.
 
 
@@ -25,11 +29,12 @@ class BelowChance(NamedTuple):
         """One cause gets one warning, so the finding joins any that already questions the score columns."""
         for position, warning in enumerate(warnings):
             if "score columns" in warning:
-                return [*warnings[:position], f"{warning} {self.finding}", *warnings[position + 1 :]]
+                return [*warnings[:position], warning + " " + self.finding, *warnings[position + 1 :]]
         return [
             *warnings,
             f"{self.finding} Each column may hold the scores of another {self.noun}: match them with "
-            f"{BY_NAME[self.noun]}. If a low score stands for a {self.noun}, as with distances or losses, "
+            + BY_NAME[self.noun]
+            + f". If a low score stands for a {self.noun}, as with distances or losses, "
             "negate the scores.",
         ]
 

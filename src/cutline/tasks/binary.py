@@ -14,7 +14,7 @@ from cutline.decision.costs import CELLS, OPEN_CELLS
 from cutline.decision.goals import Goal, requirements_of
 from cutline.decision.results import OperatingPoint
 from cutline.decision.search import find_threshold_metric, operating_point, search
-from cutline.errors import InputError
+from cutline.errors import Message, input_error
 from cutline.formatting import beside, count_text, fixed, percent, stated_percent
 from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.inputs.predictions import Predictions
@@ -69,9 +69,10 @@ class Binary(Classifier):
         if self.rows.classes.code(label, "label") == 0:
             return self
         if self.has_scores:
-            raise InputError(
-                f"label: the scores are those of {self.labels[0]!r}, and are never flipped. "
-                f"Evaluate the scores of {label!r} with positive={label!r}."
+            raise input_error(
+                "label",
+                f"the scores are those of {self.labels[0]!r}, and are never flipped.",
+                Message("Evaluate the scores of {!r} with {positive}.", label, positive=label),
             )
         return Binary.from_rows(self.rows.as_binary(label), self.name)
 
@@ -178,9 +179,10 @@ class Binary(Classifier):
         if isinstance(threshold, OperatingPoint) and threshold.matrix and threshold.matrix._binary:
             positive = threshold.matrix.counts.index.tolist()[0]
             if self.rows.classes.get(positive) == 1:
-                raise InputError(
-                    f"threshold: it was chosen for the positive class {positive!r}, but here that is "
-                    f"{self.labels[0]!r}. Pass the same positive= for both."
+                raise input_error(
+                    "threshold",
+                    f"it was chosen for the positive class {positive!r}, but here that is {self.labels[0]!r}.",
+                    Message("Pass the same {positive} for both."),
                 )
         return super().resolve(threshold)
 
@@ -190,8 +192,10 @@ class Binary(Classifier):
 
     def calibrate(self, bins: int) -> Calibration:
         if self.rows.margins:
-            raise InputError(
-                "calibration: the score is a difference of two margins. If they are logits, pass logits=True."
+            raise input_error(
+                "calibration",
+                "the score is a difference of two margins.",
+                Message("If they are logits, pass {logits}.", logits=True),
             )
         return super().calibrate(bins)
 
@@ -215,7 +219,7 @@ class Binary(Classifier):
         """What each class's weights are multiplied by for the positives to be this share."""
         totals = np.array([self.sweep.positives.total, self.sweep.negatives.total])
         if not totals.all():
-            raise InputError("prevalence: all rows are of one class. Pass rows of both.")
+            raise input_error("prevalence", "all rows are of one class.", "Pass rows of both.")
         return np.asarray(np.array([share, 1 - share]) * totals.sum() / totals)
 
     def fields(self, thresholds: Any, squares: bool = True) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cutline.errors import InputError
+from cutline.errors import input_error
 from cutline.inputs.hierarchy import Tree
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.probabilities import are_probabilities
@@ -15,7 +15,7 @@ from cutline.metrics.multiclass import MULTICLASS
 def at_level(rows: Predictions, depth: int) -> Predictions:
     """Each row keeps the branch of its predicted class, so the matrix is made of summed blocks."""
     if rows.tree is None:
-        raise InputError("at_level: these classes have no hierarchy. Pass hierarchy= to evaluate().")
+        raise input_error("at_level", "these classes have no hierarchy.", "Pass hierarchy= to evaluate().")
     tree, classes, codes = rows.tree.cut(depth)
     assert rows.predicted is not None
     predicted = np.append(codes, np.int16(len(classes)))[rows.predicted]  # No answer stays the last code.

@@ -14,7 +14,7 @@ from cutline.decision.cost_totals import cheapest_constant, total_cost
 from cutline.decision.goals import requirements_of
 from cutline.decision.results import OperatingPoint
 from cutline.decision.search import find_threshold_metric, operating_point, search
-from cutline.errors import InputError, counted
+from cutline.errors import counted, input_error
 from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.inputs.hierarchy import Path
 from cutline.inputs.indicator_matrix import IndicatorMatrix
@@ -119,7 +119,9 @@ class Multiclass(Classifier):
         if self.objective == "f1_macro":
             return "answer_precision" if self.goal and "coverage" in self.goal.at_least else "answer_f1"
         if self.goal and not (self.picks_threshold or requirements_of(self.goal)):
-            raise InputError("costs: giving no answer is free, so it would always win. Price (actual, cl.NO_ANSWER).")
+            raise input_error(
+                "costs", "giving no answer is free, so it would always win.", "Price (actual, cl.NO_ANSWER)."
+            )
         return self.objective
 
     @property

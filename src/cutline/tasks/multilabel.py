@@ -15,7 +15,7 @@ from cutline.decision.costs import CELLS, Prices
 from cutline.decision.goals import Goal
 from cutline.decision.results import ConfusionMatrix, OperatingPoint
 from cutline.decision.search import find_threshold_metric, operating_point, search
-from cutline.errors import counted
+from cutline.errors import counted, python_or_cli
 from cutline.formatting import significant
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
 from cutline.inputs.label_sets import LabelSets
@@ -96,7 +96,10 @@ class Multilabel(Task):
             self.refuse(
                 "costs",
                 "prices every label alike",
-                'Pass numbers such as {"fp": 1, "fn": 20}, or use .one_vs_rest(label).',
+                python_or_cli(
+                    'Pass numbers such as {"fp": 1, "fn": 20}, or use .one_vs_rest(label).',
+                    "Pass numbers such as --cost fp=1 --cost fn=20.",
+                ),
             )
         return {CELLS[key]: price for key, price in costs.items()}
 

@@ -8,7 +8,7 @@ import numpy as np
 from cutline.counts.cells import Cells
 from cutline.decision.goals import Goal, check_goal, limited_metrics_of
 from cutline.decision.results import GoalNotMet, OperatingPoint
-from cutline.errors import InputError, listed
+from cutline.errors import InputError, input_error, listed, with_context
 from cutline.metrics.averages import over_classes
 from cutline.metrics.binary import BINARY
 from cutline.metrics.tables import METRICS, find_metric
@@ -27,9 +27,10 @@ def is_by_label(metric: Any, goal: Goal | None) -> bool:
     own = [name for name in [*named, *limits] if name in BINARY and BINARY[name].needs != "costs"]
     joint = [name for name in [*named, *limits] if name not in own and (name in limits or name not in BINARY)]
     if own and joint:
-        raise InputError(
-            f"metric: {own[0]} is of one label, but {joint[0]} is of all together. "
-            "Use the first kind for a threshold for each label, or the second for a shared one."
+        raise input_error(
+            "metric",
+            f"{own[0]} is of one label, but {joint[0]} is of all together.",
+            "Use the first kind for a threshold for each label, or the second for a shared one.",
         )
     return not joint
 
@@ -51,7 +52,7 @@ def best_by_label(task: "Multilabel", metric: str | None, goal: Goal | None) -> 
             points[label] = miss.nearest
             missed.append((label, miss))
         except InputError as error:
-            raise InputError(f"label {label!r}: {error}") from None
+            raise with_context(f"label {label!r}", error) from None
         thresholds[label] = points[label].threshold
     values = task.metrics(thresholds)
     name = name if name in values else f"{name}_macro"

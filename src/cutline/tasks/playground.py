@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from cutline.decision.goals import Goal
-from cutline.errors import InputError
+from cutline.errors import input_error
 from cutline.inputs.aligner import ColumnAligner
 from cutline.inputs.columns.table import Table
 from cutline.inputs.predictions import check_predictions
@@ -34,14 +34,14 @@ class PlaygroundTask(Binary):
         return check_threshold(threshold)
 
     def validate_goal(self, goal: Goal) -> None:
-        raise InputError("goal: the playground takes none. Evaluate a model's scores.")
+        raise input_error("goal", "the playground takes none.", "Evaluate a model's scores.")
 
 
 def playground_task(separation: float, prevalence: float) -> PlaygroundTask:
     """Each class's scores are the sigmoid of evenly spaced quantiles of a normal distribution with spread 1."""
     for name, value, low, high in [("separation", separation, 0, 8), ("prevalence", prevalence, 0.001, 0.999)]:
         if not (is_number(value) and low <= value <= high):
-            raise InputError(f"{name}: got {value!r}. Pass a number from {low} to {high}.")
+            raise input_error(name, f"got {value!r}.", f"Pass a number from {low} to {high}.", value=value)
     positives = int(ROWS * prevalence + 0.5)
     classes = [(NormalDist(separation / 2), positives), (NormalDist(-separation / 2), ROWS - positives)]
     logits = [normal.inv_cdf((i + 0.5) / rows) for normal, rows in classes for i in range(rows)]

@@ -13,7 +13,7 @@ from cutline.counts.sweep import Sweep
 from cutline.decision.goals import Goal
 from cutline.decision.results import OperatingPoint
 from cutline.decision.search import find_threshold_metric, operating_point, search
-from cutline.errors import InputError
+from cutline.errors import input_error, python_or_cli
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
 from cutline.inputs.regression import RegressionData
 from cutline.intervals.methods import Resampled, Uncertainty, Unknown
@@ -111,7 +111,7 @@ class Regression(Task):
 
     def validate_threshold(self, threshold: Any) -> float:
         if (tolerance := check_threshold(threshold)) < 0:
-            raise InputError(f"threshold: got {threshold!r}. Pass a tolerance of 0 or more.")
+            raise input_error("threshold", f"got {threshold!r}.", "Pass a tolerance of 0 or more.", value=threshold)
         return tolerance
 
     def default_threshold(self) -> float:
@@ -120,7 +120,9 @@ class Regression(Task):
     def search_best(self, metric: str | None) -> OperatingPoint:
         share = find_threshold_metric(self, metric or "within_tolerance")
         if not self.goal or share.name not in self.goal.at_least:
-            fix = 'For the tightest that holds a share of the rows, pass Goal(at_least={"within_tolerance": 0.9}).'
+            fix = "For the tightest that holds a share of the rows, pass " + python_or_cli(
+                'Goal(at_least={"within_tolerance": 0.9}).', "--at-least within_tolerance=0.9."
+            )
             self.refuse("best", "always gains from a wider tolerance", fix)
         return operating_point(self, share.name, search(self, replace(share, better="lower"), self._tolerances))
 
@@ -189,4 +191,6 @@ def _range(given: Any, argument: str) -> Range:
             return None
         case (Real() as low, Real() as high) if float(low) < float(high):
             return float(low), float(high)
-    raise InputError(f"{argument}: got {given!r:.60}. Pass (low, high), for the rows with low ≤ value < high.")
+    raise input_error(
+        argument, f"got {given!r:.60}.", "Pass (low, high), for the rows with low ≤ value < high.", value=given
+    )

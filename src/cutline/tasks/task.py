@@ -13,7 +13,7 @@ from cutline.counts.pairs import Pairs
 from cutline.decision.costs import Prices, price_cells
 from cutline.decision.goals import Goal, check_goal, cost_columns_of, limited_metrics_of, requirements_of
 from cutline.decision.results import ConfusionMatrix, OperatingPoint, aligned
-from cutline.errors import InputError, counted
+from cutline.errors import Message, counted, input_error, python_or_cli
 from cutline.formatting import count_text, terminal_text
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
 from cutline.inputs.hierarchy import Path
@@ -257,15 +257,21 @@ class Task(ABC):
         for name, rule, _ in requirements_of(goal):
             find_metric(name, table, rule)
         if goal.beta != 1 and "fbeta" not in table:
-            raise InputError("beta: only a binary task has F-beta. Leave it out, or call .one_vs_rest(label) first.")
+            raise input_error(
+                "beta",
+                "only a binary task has F-beta.",
+                python_or_cli("Leave it out, or call .one_vs_rest(label) first.", "Leave it out."),
+            )
 
     def refuse(self, argument: str, reason: str, fix: str = "See .metrics() and .rows().") -> NoReturn:
-        raise InputError(f"{argument}: a {self.kind} task {reason}. {fix}")
+        raise input_error(argument, f"a {self.kind} task {reason}.", fix)
 
     def require_scores(self, argument: str) -> None:
         if not self.has_scores:
-            fix = "Leave threshold out. To have one, evaluate" if argument == "threshold" else "Evaluate"
-            raise InputError(f"{argument}: predicted labels have no threshold. {fix} the model's scores.")
+            fix = "Evaluate the model's scores."
+            if argument == "threshold":
+                fix = Message("Leave {threshold:name} out. To have one, evaluate the model's scores.")
+            raise input_error(argument, "predicted labels have no threshold.", fix)
 
     def warnings(self) -> list[str]:
         """What is warned about, in Python and on the page."""
@@ -359,8 +365,8 @@ class Task(ABC):
 
     def at_prevalence(self, prevalence: float) -> "Task":
         """A projection of a binary evaluation to where this share of the rows is positive. Their total stays."""
-        fix = " Call .one_vs_rest(label) first." if self.labels else ""
-        raise InputError(f"prevalence: only a binary task has a positive class.{fix}")
+        fix = "Call .one_vs_rest(label) first." if self.labels else ""
+        raise input_error("prevalence", "only a binary task has a positive class.", fix)
 
     def at_level(self, depth: int) -> "Task":
         """The hierarchy summed up to that depth, where the top level is 1. A row keeps its predicted class's branch."""
@@ -387,7 +393,7 @@ class Task(ABC):
     def best(self, metric: str | None = None, goal: Goal | None = None) -> OperatingPoint:
         """The best of all distinct scores that meet the goal; among equals, the highest. May raise GoalNotMet."""
         if isinstance(metric, Goal):
-            raise InputError("metric: got a Goal. Pass it as goal=.")
+            raise input_error("metric", "got a Goal.", "Pass it as goal=.")
         return self.at(goal=goal).search_best(metric)
 
     @abstractmethod
@@ -428,7 +434,7 @@ class Task(ABC):
 
     def _frame(self, found: Ints, threshold: Cut, call: str) -> pd.DataFrame:
         if (source := self.rows.source) is None:
-            raise InputError(f"{call}: a matrix of counts has no rows. Pass the labels to evaluate() instead.")
+            raise input_error(call, "a matrix of counts has no rows.", "Pass the labels to evaluate() instead.")
         frame: pd.DataFrame = source.take(found, source.table.names)
         return frame if source.table.names else frame.assign(**self.row_columns(found, threshold))
 

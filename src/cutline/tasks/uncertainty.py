@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from cutline.errors import InputError
+from cutline.errors import input_error
 from cutline.inputs.scalars import check_share
 from cutline.intervals.methods import Interval, no_interval
 from cutline.intervals.wilson import z_for
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def interval_table(task: "Task", threshold: float | None, level: float, seed: int) -> pd.DataFrame:
     if not isinstance(seed, Integral) or seed < 0:
-        raise InputError(f"seed: got {seed!r}. Pass a whole number of 0 or more.")
+        raise input_error("seed", f"got {seed!r}.", "Pass a whole number of 0 or more.", value=seed)
     values = task.values(threshold)
     found = intervals_around(values, task, threshold, check_share(level, "level"), seed)
     lines = [(value, *found[name]) for name, value in values.items()]

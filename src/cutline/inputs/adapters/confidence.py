@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from cutline.errors import InputError
+from cutline.errors import Message, input_error
 from cutline.inputs.columns.arrays import Floats, Mask
 from cutline.inputs.probabilities import are_probabilities
 
@@ -28,10 +28,11 @@ def implied_threshold(score: Floats, flagged: Mask) -> float:
     """The threshold on the positive class's score that gives these predicted labels: 0.5 or 0 where that does."""
     high, low = score[flagged], score[~flagged]
     if not _is_ordered(low, high):
-        raise InputError(
-            "predicted: in a binary task the threshold predicts, and none gives these labels. The score is neither "
-            "that of the positive class nor a confidence from 0.5 to 1 in the predicted class. "
-            "Pass score= or predicted=, or leave positive out to keep both as they are."
+        raise input_error(
+            "predicted",
+            "in a binary task the threshold predicts, and none gives these labels. "
+            "The score is neither that of the positive class nor a confidence from 0.5 to 1 in the predicted class.",
+            Message("Pass {score} or {predicted}, or leave {positive:name} out to keep both as they are."),
         )
     top_cleared, lowest_flagged = float(low.max(initial=-np.inf)), float(high.min(initial=np.inf))
     for usual in (0.5, 0.0):

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cutline.errors import InputError, counted
+from cutline.errors import InputError, Message, counted, input_error
 from cutline.inputs.adapters.cells import from_text
 from cutline.inputs.adapters.packed_scores import values_of
 from cutline.inputs.aligner import ColumnAligner
@@ -61,9 +61,10 @@ def flatten_arguments(arguments: Mapping[str, Any], table: Table, multilabel: bo
     sequences = pd.Series(0, _outer_index(arguments, table, len(items)))
     lengths = _lengths(items, table, sequences)
     if multilabel and len(lengths) < 2:
-        raise InputError(
-            "flatten: in a multi-label task the last axis holds the labels, which leaves nothing to flatten. "
-            "Leave flatten out, or leave task out."
+        raise input_error(
+            "flatten",
+            "in a multi-label task the last axis holds the labels, which leaves nothing to flatten.",
+            Message("Leave {flatten:name} out, or leave {task:name} out."),
         )
     if not lengths:
         return dict(arguments), table
@@ -125,9 +126,10 @@ class _Layout:
     def elements(self, items: Any, argument: str) -> Any:
         """One value, or one vector of scores, for each element."""
         if len(items) != len(self.sequences):
-            raise InputError(
-                f"{argument}: has {counted(len(items), 'sequence')}, but actual has {len(self.sequences):,}. "
-                "Nest it as actual is nested."
+            raise input_error(
+                argument,
+                f"has {counted(len(items), 'sequence')}, but actual has {len(self.sequences):,}.",
+                "Nest it as actual is nested.",
             )
         for depth, lengths in enumerate(self.lengths):
             own = _own_lengths(items)
@@ -138,9 +140,10 @@ class _Layout:
                 raise self._mismatch(argument, depth, int(fits.argmin()), own)
             items = _children(items, lengths)
         if items.ndim > 2:
-            raise InputError(
-                f"{argument}: each element has shape {items.shape[1:]}. Pass one value for each element of actual, or "
-                "class scores on one more axis, the last."
+            raise input_error(
+                argument,
+                f"each element has shape {items.shape[1:]}.",
+                "Pass one value for each element of actual, or class scores on one more axis, the last.",
             )
         return items
 
@@ -154,8 +157,8 @@ class _Layout:
             node = parent
         place = self.table.place(self.sequences, node) + "".join(f", position {one}" for one in positions)
         axis = " Class scores go on the last axis." if argument == "score" else ""
-        return InputError(
-            f"{argument}: {place} {found}, but that of actual has {expected:,}. Pad or cut them to one length.{axis}"
+        return input_error(
+            argument, f"{place} {found}, but that of actual has {expected:,}.", f"Pad or cut them to one length.{axis}"
         )
 
 
@@ -165,7 +168,7 @@ def _items(values: Any, argument: str) -> Any:
     if isinstance(array, pd.Series):
         array = array.to_numpy(None if isinstance(array.dtype, np.dtype) else object)
     if array.ndim == 0:
-        raise InputError(f"{argument}: got one value. Pass one for each sequence, or for each element.")
+        raise input_error(argument, "got one value.", "Pass one for each sequence, or for each element.")
     if array.ndim == 1 and array.dtype.kind in "OU":
         return _as_arrays(map(from_text, array.tolist()))
     return array
@@ -188,9 +191,11 @@ def _lengths(items: Any, table: Table, sequences: Column) -> list[Ints]:
         if any(not is_missing(item) for item in items[lengths == MISSING]):
             node = next(n for n, item in enumerate(items) if not (is_sequence(item) or is_missing(item)))
             row = _Layout(found, table, sequences).owners()[node]
-            raise InputError(
-                f"actual: {table.place(sequences, row)} has the single value {plain(items[node])!r} where others have "
-                "a sequence. Nest every row alike."
+            raise input_error(
+                "actual",
+                f"{table.place(sequences, row)} has the single value {plain(items[node])!r} where others have a "
+                "sequence.",
+                "Nest every row alike.",
             )
         found.append(lengths)
         items = _children(items, lengths)
@@ -222,9 +227,10 @@ def _refuse_channels_first(score: Any, actual: Any) -> None:
         first = score[:1]
         if first.dtype.kind != "f" or np.allclose(first.sum(-1), 1, 1e-2) or not np.allclose(first.sum(1), 1, 1e-2):
             return
-    raise InputError(
-        f"score: has shape {score.shape} and actual {actual.shape}, so the classes are on axis 1. They go on the last "
-        "axis: pass np.moveaxis(score, 1, -1), or score.movedim(1, -1) in PyTorch."
+    raise input_error(
+        "score",
+        f"has shape {score.shape} and actual {actual.shape}, so the classes are on axis 1.",
+        "They go on the last axis: pass np.moveaxis(score, 1, -1), or score.movedim(1, -1) in PyTorch.",
     )
 
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cutline.errors import InputError, counted
+from cutline.errors import counted, input_error
 from cutline.inputs.adapters.cells import class_number, from_text, row_of_scores
-from cutline.inputs.columns.arrays import Column, Floats, Mask, as_cells, first_cell, is_missing, is_sequence, plain
+from cutline.inputs.columns.arrays import Column, Floats, as_cells, first_cell, is_missing, is_sequence, plain
 from cutline.inputs.columns.limits import check_width
 from cutline.inputs.columns.table import Table
 
@@ -47,18 +47,14 @@ def unpack(values: Any, table: Table, argument: str) -> tuple[list[Column], list
         check_width(len(names), argument)
         if any(row is not None and len(row) < len(names) for row in rows):
             if any(isinstance(one, float) and not 0 <= one <= 1 for row in rows if row for one in row.values()):
-                raise InputError(
-                    f"{argument}: some rows lack some labels, and these are not probabilities. {EVERY_SCORE}"
-                )
+                raise input_error(argument, "some rows lack some labels, and these are not probabilities.", EVERY_SCORE)
             warnings = (SOME_SCORES,)
         rows = [None if row is None else [row.get(name, 0.0) for name in names] for row in rows]
     width = len(first_cell(rows))
     check_width(width, argument)
     if (uneven := np.array([row is not None and len(row) != width for row in rows])).any():
-        raise InputError(
-            f"{_blame(table, argument, cells, uneven)}, but the first row has {counted(width, 'score')}. "
-            "Give every row one score for each class."
-        )
+        detail = f"but the first row has {counted(width, 'score')}"
+        raise table.row_error(argument, cells, uneven, "Give every row one score for each class.", detail)
     matrix = _matrix([[np.nan] * width if row is None else row for row in rows])
     # A text file would take a column of objects under its own name for its cells of text.
     name = None if matrix.dtype == object else cells.name
@@ -113,8 +109,8 @@ def _tops(rows: list[Any], cells: Column, table: Table) -> tuple[Any, Floats]:
         try:
             scores = {name: float(one) for name, one in row.items()}
         except (TypeError, ValueError):
-            blame = _blame(table, "score", cells, np.arange(len(rows)) == position)
-            raise InputError(f"{blame}, whose scores are not numbers. Fix it.") from None
+            bad = np.arange(len(rows)) == position
+            raise table.row_error("score", cells, bad, "Fix it.", "whose scores are not numbers") from None
         tops[position] = top = max(scores, key=scores.__getitem__)
         confidences[position] = scores[top]
     return tops, confidences
@@ -154,10 +150,8 @@ def _rows(cells: Column, table: Table, argument: str) -> list[Any]:
     else:
         unread |= [not (row is None or (is_sequence(row) and not any(map(is_sequence, row[:1])))) for row in rows]
     if unread.any():
-        raise InputError(
-            f"{_blame(table, argument, cells, unread)}, which is not one score for each class. "
-            "Give every row a list of numbers, or every row its labels, each once with its score."
-        )
+        fix = "Give every row a list of numbers, or every row its labels, each once with its score."
+        raise table.row_error(argument, cells, unread, fix, "which is not one score for each class")
     return rows
 
 
@@ -168,9 +162,3 @@ def _matrix(rows: list[Any]) -> Any:
     except ValueError:
         matrix = np.array([], object)
     return matrix if matrix.dtype.kind in "biuf" else pd.DataFrame(map(list, rows), dtype=object).to_numpy()
-
-
-def _blame(table: Table, argument: str, cells: Column, bad: Mask) -> str:
-    """The start of a message about bad rows. A row of a thousand scores is cut short."""
-    cell = table.describe(cells, int(bad.argmax()))
-    return table.blame(argument, cells, bad).replace(cell, cell if len(cell) <= 100 else f"{cell[:100]}…")

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cutline.errors import InputError
+from cutline.errors import Message, input_error, python_or_cli
 from cutline.inputs.columns.dtypes import needs_conversion, to_pandas
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -42,7 +42,7 @@ def as_array(values: Any, argument: str) -> Any:
     if hasattr(values, "__array__"):
         return np.asarray(values)
     if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
-        raise InputError(f"{argument}: got a {type(values).__name__}. Pass a list, an array or a Series.")
+        raise input_error(argument, f"got a {type(values).__name__}.", "Pass a list, an array or a Series.")
     items = list(values)
     if _is_tensor(first_cell(items)):
         items = list(map(_listed, items))
@@ -106,10 +106,16 @@ def as_column(values: Any, argument: str) -> Column:
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
     if array.ndim != 1:
-        nested = " For sequences or masks, pass flatten=True." if argument in ("actual", "predicted") else ""
-        raise InputError(
-            f"{argument}: needs one value for each row, but has shape {array.shape}. "
-            f"Pass one column; for one-hot rows, pass {argument}.argmax(axis=1).{nested}"
+        nested = (
+            Message(" For sequences or masks, pass {flatten}.", flatten=True)
+            if argument in ("actual", "predicted")
+            else ""
+        )
+        raise input_error(
+            argument,
+            f"needs one value for each row, but has shape {array.shape}.",
+            python_or_cli(f"Pass one column; for one-hot rows, pass {argument}.argmax(axis=1).", "Pass one column.")
+            + nested,
         )
     if isinstance(array, pd.Series):
         return array

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cutline.errors import InputError, listed, nearest
+from cutline.errors import InputError, Message, input_error, listed, nearest
 from cutline.inputs.columns.arrays import Column, Ints, as_column, plain
 from cutline.inputs.columns.limits import FIRST_ROWS, MOST_CLASSES, check_distinct
 
@@ -82,16 +82,22 @@ class Classes:
         if not isinstance(labels, Mapping):
             labels = [label for label in as_column(labels, "labels") if label is not NO_ANSWER]
         if len(labels) > MOST_CLASSES:
-            raise InputError(
-                f"labels: has {len(labels):,} entries, and the limit is {MOST_CLASSES:,}. "
-                "Name each class once; the rows' own labels go in actual=."
+            raise input_error(
+                "labels",
+                f"has {len(labels):,} entries, and the limit is {MOST_CLASSES:,}.",
+                Message("Name each class once; the rows' own labels go in {actual}."),
             )
         if isinstance(labels, Mapping):
             ids, names = tuple(map(plain, labels)), tuple(map(plain, labels.values()))
         else:
             ids = names = tuple(map(plain, labels))
         if (twice := pd.Series(names, dtype=object).duplicated()).any():
-            raise InputError(f"labels: {names[int(twice.argmax())]!r} is there twice. Name each class once.")
+            raise input_error(
+                "labels",
+                f"{names[int(twice.argmax())]!r} is there twice.",
+                "Name each class once.",
+                value=names[int(twice.argmax())],
+            )
         return cls(ids, names)
 
     @classmethod
@@ -99,11 +105,12 @@ class Classes:
         """The distinct `values`, sorted as scikit-learn sorts them."""
         distinct = list(dict.fromkeys(values))
         if len(distinct) > MOST_CLASSES:
-            raise InputError(
-                f"predicted: with actual it has {len(distinct):,} classes, and the limit is {MOST_CLASSES:,}. "
-                "Check that both spell their labels alike, and that neither is an ID."
+            raise input_error(
+                "predicted",
+                f"with actual it has {len(distinct):,} classes, and the limit is {MOST_CLASSES:,}.",
+                "Check that both spell their labels alike, and that neither is an ID.",
             )
-        refuse_same_spelling(distinct, "The labels")
+        refuse_same_spelling(distinct, None)
         ordered = tuple(_in_order(distinct))
         return cls(ordered, ordered)
 
@@ -129,7 +136,7 @@ class Classes:
         code = self._places.get(label, self.get(label)) if isinstance(label, Hashable) else None
         if code is None:
             known = f"The classes are {listed(self.names)}.{nearest(label, self.names)}"
-            raise InputError(f"{argument}: {label!r} is not a class. {known}")
+            raise input_error(argument, f"{label!r} is not a class. {known}", value=label)
         return code
 
     def answer_code(self, label: Any, argument: str) -> int:
@@ -156,9 +163,13 @@ class Classes:
             if len(self) == 1:
                 classes = self.plus(pair[1] if self.ids[0] == pair[0] else pair[0])
         elif positive is None:
-            raise InputError(
-                f"positive: say which of {listed(self.names)} a high score stands for, "
-                f"such as positive={self.names[0]!r}. A guess could invert every curve."
+            raise input_error(
+                "positive",
+                Message(
+                    "say which of {} a high score stands for, such as {positive}. A guess could invert every curve.",
+                    listed(self.names),
+                    positive=self.names[0],
+                ),
             )
         elif len(self) == 1:
             classes = self.plus(positive if self.get(positive) is None else f"not {self.names[0]}")
@@ -171,15 +182,18 @@ def distinct_values(column: Column, argument: str) -> tuple[Ints, Any]:
     try:
         return _by_value(column) or pd.factorize(column)
     except TypeError:
-        raise InputError(f"{argument}: its rows hold lists or the like. Pass one label a row.") from None
+        raise input_error(argument, "its rows hold lists or the like.", "Pass one label a row.") from None
 
 
-def refuse_same_spelling(distinct: Sequence[Any], holder: str) -> None:
+def refuse_same_spelling(distinct: Sequence[Any], argument: str | None) -> None:
     """Two values that print alike would be one key in JSON, and look like one on a page."""
     texts = {value for value in distinct if isinstance(value, str)}
     for value in distinct:
         if not isinstance(value, str) and str(value) in texts:
-            raise InputError(f"{holder} hold both {value!r} and the text {str(value)!r}. Convert them to one type.")
+            both, fix = f"hold both {value!r} and the text {str(value)!r}.", "Convert them to one type."
+            if argument is None:
+                raise InputError(f"The labels {both} {fix}")
+            raise input_error(argument, f"its rows {both}", fix, value=value)
 
 
 def recoded(codes: Ints, new: Any) -> Ints:

@@ -6,7 +6,7 @@ from typing import Any
 
 from pandas.api.types import is_list_like
 
-from cutline.errors import InputError
+from cutline.errors import InputError, input_error
 from cutline.inputs.adapters.cells import from_text
 from cutline.inputs.columns.arrays import Column
 from cutline.inputs.columns.table import Table
@@ -20,32 +20,37 @@ FIRST_ROWS = 20_000  # Enough to show an ID for what it is, before any work on a
 def check_distinct(count: int, argument: str) -> None:
     if count > MOST_CLASSES:
         noun = {"group": "groups", "fold": "folds"}.get(argument, "labels")
-        raise InputError(
-            f"{argument}: has over {MOST_CLASSES:,} distinct values, the limit. "
-            f"It looks like an ID, a score or an amount: pass the {noun} themselves."
+        raise input_error(
+            argument,
+            f"has over {MOST_CLASSES:,} distinct values, the limit.",
+            f"It looks like an ID, a score or an amount: pass the {noun} themselves.",
         )
 
 
 def check_width(width: int, argument: str) -> None:
     if not 0 < width <= MOST_CLASSES:
-        fix = " If each row is a class, transpose it." if width else ""
-        raise InputError(f"{argument}: has {width:,} columns. Pass one for each class, up to {MOST_CLASSES:,}.{fix}")
+        fix = "If each row is a class, transpose it." if width else ""
+        raise input_error(
+            argument, f"has {width:,} columns.", f"Pass one for each class, up to {MOST_CLASSES:,}. {fix}".strip()
+        )
 
 
 def check_nodes(hierarchy: Any) -> None:
     if isinstance(hierarchy, Mapping) and len(hierarchy) > MOST_NODES:
-        raise InputError(
-            f"hierarchy: has {len(hierarchy):,} entries, and the limit is {MOST_NODES:,}. "
-            "Map only the classes and their ancestors, not each row."
+        raise input_error(
+            "hierarchy",
+            f"has {len(hierarchy):,} entries, and the limit is {MOST_NODES:,}.",
+            "Map only the classes and their ancestors, not each row.",
         )
 
 
 def check_parts(values: list[Any], kind: str) -> None:
     """The distinct groups or folds, which a file gives as text."""
     if sum(bool(re.fullmatch(r"-?\d*[.,]\d{4,}(e-?\d+)?", str(value))) for value in values) > MOST_FRACTIONS:
-        raise InputError(
-            f"{kind}: has over {MOST_FRACTIONS} distinct long fractions, the limit. "
-            "It looks like a score: cut it into a few ranges first."
+        raise input_error(
+            kind,
+            f"has over {MOST_FRACTIONS} distinct long fractions, the limit.",
+            "It looks like a score: cut it into a few ranges first.",
         )
 
 

@@ -8,10 +8,12 @@ import narwhals as nw
 import numpy as np
 import pandas as pd
 
-from cutline.errors import InputError, counted, listed, nearest
+from cutline.errors import InputError, counted, input_error, listed, nearest
 from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask, as_column, plain
 from cutline.inputs.columns.dtypes import to_pandas
 from cutline.inputs.columns.spelling import is_formula_error, spelled
+
+MAX_SHOWN = 100  # A message cuts a longer value short, such as a row of a thousand scores.
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +33,8 @@ class Table:
             return cls(data.copy(deep=pd.__version__.startswith("2.")))
         frame = nw.from_native(data, eager_only=True, pass_through=True)
         if not isinstance(frame, nw.DataFrame):
-            raise InputError(
-                f"data: got a {type(data).__name__}. Pass a pandas, Polars or Arrow table, or a file's path."
+            raise input_error(
+                "data", f"got a {type(data).__name__}.", "Pass a pandas, Polars or Arrow table, or a file's path."
             )
         return cls(frame.clone())
 
@@ -46,12 +48,12 @@ class Table:
     def find(self, name: Hashable, argument: str) -> Hashable:
         """The table's own spelling of a column's name."""
         if self.frame is None:
-            raise InputError(f"{argument}: {name!r} looks like a column name. Pass its table as data=.")
+            raise input_error(argument, f"{name!r} looks like a column name.", "Pass its table as data=.", value=name)
         if name not in self.names:
-            found = f"The columns are {listed(self.names, 30)}.{nearest(name, self.names)}"
-            raise InputError(f"{argument}: there is no column {name!r}. {found}")
+            fix = f"The columns are {listed(self.names, 30)}.{nearest(name, self.names)}"
+            raise input_error(argument, f"there is no column {name!r}.", fix, value=name)
         if self.names.count(name) > 1 and not self.are_copies(name):
-            raise InputError(f"{argument}: two columns are named {name!r}. Rename one.")
+            raise input_error(argument, f"two columns are named {name!r}.", "Rename one.")
         return name
 
     def are_copies(self, name: Hashable) -> bool:
@@ -75,14 +77,14 @@ class Table:
     def numbers(self, column: Column, argument: str, fix: str = "Fix it.") -> Floats:
         """A copy in float64, with NaN for gaps."""
         if column.dtype.kind in "mMc":
-            raise InputError(f"{argument}: holds {column.dtype} values, not plain numbers. Convert them.")
+            raise input_error(argument, f"holds {column.dtype} values, not plain numbers.", "Convert them.")
         try:
             return column.to_numpy(np.float64, copy=True, na_value=np.nan)
         except (TypeError, ValueError):
             bad = (pd.to_numeric(column.astype(str), errors="coerce").isna() & column.notna()).to_numpy()
             if is_formula_error(column.iloc[int(bad.argmax())]):
                 fix = "Fix the spreadsheet's formula, which failed there."
-            raise InputError(f"{self.blame(argument, column, bad)}, not a number. {fix}") from None
+            raise self.row_error(argument, column, bad, fix, detail="not a number") from None
 
     def labels(self, values: Sequence[Any]) -> list[Any]:
         """The labels that these distinct values stand for: themselves, unless all came as text in a file."""
@@ -103,16 +105,21 @@ class Table:
         """The positions in `column` that stand for these of the user's rows."""
         return rows
 
-    def blame(self, argument: str, column: Column, bad: Mask) -> str:
-        """The start of a message about bad rows: `score: row 17 is inf (3 such rows)`."""
+    def row_error(self, argument: str, column: Column, bad: Mask, fix: str, detail: str = "") -> InputError:
+        """An error about the first bad row: `score: row 17 is 'x' (3 such rows), not a number. Fix it.`"""
         first = int(bad.argmax())
-        rows = counted(int(bad.sum()), "such row")
-        return f"{argument}: {self.place(column, first)} is {self.describe(column, first)} ({rows})"
+        rows = counted(self.count(column[bad]), "such row")
+        problem = f"{self.place(column, first)} is {self.describe(column, first)} ({rows})"
+        problem += ", " + detail + "." if detail else "."
+        return input_error(argument, problem, fix, value=plain(column.iloc[first]))
 
     def describe(self, column: Column, position: int) -> str:
         """A value as a message shows it."""
         value = plain(column.iloc[position])
-        return "missing" if pd.isna(value) is True else repr(value)
+        if pd.isna(value) is True:
+            return "missing"
+        text = repr(value)
+        return text if len(text) <= MAX_SHOWN else f"{text[:MAX_SHOWN]}…"
 
     def take(self, positions: Ints, names: Sequence[Hashable]) -> pd.DataFrame:
         if isinstance(self.frame, pd.DataFrame):

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from cutline.counts.sweep import Sweep
-from cutline.errors import InputError
+from cutline.errors import input_error
 from cutline.inputs.columns.arrays import Floats
 from cutline.inputs.probabilities import are_probabilities
 
@@ -67,9 +67,10 @@ class Axis:
 def axis_for(sweep: Sweep) -> Axis:
     """The plainest axis on which the scores are not crowded into one spot."""
     if math.isinf(sweep.flag_nothing):
-        raise InputError(
-            f"score: {sweep.extent[1]:.4g} is the largest float, so no threshold lies above it. "
-            "Replace it with a smaller number, such as 1e30."
+        raise input_error(
+            "score",
+            f"{sweep.extent[1]:.4g} is the largest float, so no threshold lies above it.",
+            "Replace it with a smaller number, such as 1e30.",
         )
     low, high = np.clip(sweep.extent, -LARGEST, LARGEST).tolist()
     sides = [side.scores for side in (sweep.positives, sweep.negatives) if len(side.scores)]
