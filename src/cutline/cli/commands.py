@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from cutline.api.evaluation import Evaluation
 from cutline.cli import printing
 from cutline.cli.evaluation import evaluation_of
 from cutline.cli.options import BEST, evaluation_options, limits_option
@@ -92,7 +93,7 @@ def report(
     try:
         if source.exists() and target.exists() and target.samefile(source):
             raise input_error("path", f"{path!r} is the input file.", "Name another, such as report.html.", value=path)
-        click.echo(write(evaluation, target, title=title, notes=notes, rows=rows, **shown))
+        click.echo(write(Evaluation(evaluation), target, title=title, notes=notes, rows=rows, **shown))
     except OSError as error:
         raise input_error("path", f"cannot write {path!r} ({error.strerror}).", "Name another file.") from None
 
