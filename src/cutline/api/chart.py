@@ -12,11 +12,13 @@ from cutline.errors import input_error, listed, nearest
 from cutline.page.options import Options
 from cutline.progress import shows_progress
 from cutline.render.charts import chart_names, chart_values, charts_of
-from cutline.tasks.task import Task, Threshold
+from cutline.tasks.task import Task, ThresholdArgument
 
 
 @shows_progress
-def chart(ev: Evaluation | Comparison, view: str, threshold: Threshold = None) -> alt.LayerChart | alt.HConcatChart:
+def chart(
+    ev: Evaluation | Comparison, view: str, threshold: ThresholdArgument = None
+) -> alt.LayerChart | alt.HConcatChart:
     """One view as a plain Altair chart, to restyle, combine or save.
 
     `view` is "matrix" or, with scores, one of "scores", "thresholds", "roc", "pr", "gain", "lift", "calibration" and

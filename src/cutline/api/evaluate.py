@@ -28,7 +28,7 @@ from cutline.tasks.binary import Binary
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
-from cutline.tasks.task import Task, Threshold
+from cutline.tasks.task import Task, ThresholdArgument
 
 TASKS = ("binary", "multiclass", "multilabel", "regression")
 
@@ -49,7 +49,7 @@ def evaluate(
     task: str | None = None,
     logits: bool = False,
     missing: Literal["error", "drop"] = "error",
-    threshold: Threshold = None,
+    threshold: ThresholdArgument = None,
     goal: Goal | None = None,
     name: str | None = None,
     ignore: Any = None,

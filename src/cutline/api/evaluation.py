@@ -11,8 +11,12 @@ from cutline.decision.results import ConfusionMatrix, OperatingPoint
 from cutline.decision.verdicts import Verdict, verdict_on
 from cutline.metrics.calibration import Calibration
 from cutline.progress import shows_progress
-from cutline.tasks.task import Cut, Task, Threshold
+from cutline.tasks.task import Task, ThresholdArgument
 from cutline.tasks.uncertainty import interval_table
+from cutline.thresholds.kinds import (
+    ThresholdValue,
+    to_value,
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -58,14 +62,14 @@ class Evaluation:
         return self._task.goal
 
     @property
-    def threshold(self) -> Cut:
+    def threshold(self) -> ThresholdValue:
         """The default threshold of every call and view, or None when every row keeps its given answer.
 
         >>> import cutline as cl
         >>> cl.evaluate([0, 1], [0.2, 0.9]).threshold, cl.evaluate([0, 1], predicted=[0, 1]).threshold
         (0.5, None)
         """
-        return self._task.threshold
+        return to_value(self._task.threshold)
 
     @property
     def labels(self) -> list[Any]:
@@ -99,7 +103,7 @@ class Evaluation:
         return self._task.auc_error
 
     @shows_progress
-    def at(self, threshold: Threshold = None, goal: Goal | None = None) -> "Evaluation":
+    def at(self, threshold: ThresholdArgument = None, goal: Goal | None = None) -> "Evaluation":
         """A copy with another threshold or goal. It shares the counts, so it costs nothing.
 
         Here, as in every call, None stands for the evaluation's own. `reset` clears them.
@@ -124,7 +128,7 @@ class Evaluation:
         return Evaluation(replace(self._task, explicit_threshold=None, goal=None))
 
     @shows_progress
-    def matrix(self, threshold: Threshold = None) -> ConfusionMatrix:
+    def matrix(self, threshold: ThresholdArgument = None) -> ConfusionMatrix:
         """The confusion matrix, with actual classes as rows.
 
         >>> import cutline as cl
@@ -134,7 +138,7 @@ class Evaluation:
         return self._task.matrix(threshold)
 
     @shows_progress
-    def metrics(self, threshold: Threshold = None) -> "pd.Series[float]":
+    def metrics(self, threshold: ThresholdArgument = None) -> "pd.Series[float]":
         """Every metric by name. 0/0 is NaN.
 
         >>> import cutline as cl
@@ -144,7 +148,7 @@ class Evaluation:
         return self._task.metrics(threshold)
 
     @shows_progress
-    def per_class(self, threshold: Threshold = None) -> pd.DataFrame:
+    def per_class(self, threshold: ThresholdArgument = None) -> pd.DataFrame:
         """One row for each class against the rest: support, cells, precision, recall, F1 and, with scores, AUC.
 
         >>> import cutline as cl
@@ -154,7 +158,7 @@ class Evaluation:
         return self._task.per_class(threshold)
 
     @shows_progress
-    def rows(self, actual: Any = None, predicted: Any = None, threshold: Threshold = None) -> pd.DataFrame:
+    def rows(self, actual: Any = None, predicted: Any = None, threshold: ThresholdArgument = None) -> pd.DataFrame:
         """A cell's rows of `data`, under their own index, most confident first. Leave a side out for all its cells.
 
         Without `data`, the columns are the actual class, the predicted class and the score. Rows whose `predicted`
@@ -170,7 +174,7 @@ class Evaluation:
         return self._task.cell_frame(actual, predicted, threshold)
 
     @shows_progress
-    def mistakes(self, threshold: Threshold = None) -> pd.DataFrame:
+    def mistakes(self, threshold: ThresholdArgument = None) -> pd.DataFrame:
         """Every row with a wrong answer, in the form of `rows`, most confident first. No answer is no mistake.
 
         With several labels a row, those with the most wrong labels come first. In regression they are the rows beyond
@@ -185,7 +189,7 @@ class Evaluation:
         return self._task.mistakes(threshold)
 
     @shows_progress
-    def intervals(self, threshold: Threshold = None, level: float = 0.95, seed: int = 0) -> pd.DataFrame:
+    def intervals(self, threshold: ThresholdArgument = None, level: float = 0.95, seed: int = 0) -> pd.DataFrame:
         """Each metric's `value`, its confidence interval from `low` to `high`, and the `method`, or why there is none.
 
         >>> import cutline as cl
@@ -196,7 +200,7 @@ class Evaluation:
         return interval_table(task, task.threshold, level, seed)
 
     @shows_progress
-    def check(self, goal: Goal | None = None, threshold: Threshold = None) -> Verdict:
+    def check(self, goal: Goal | None = None, threshold: ThresholdArgument = None) -> Verdict:
         """Whether the goal is met at the threshold. It never picks a threshold; an undefined metric fails.
 
         >>> import cutline as cl
@@ -206,7 +210,7 @@ class Evaluation:
         return verdict_on(self._task.at(threshold, goal))
 
     @shows_progress
-    def by_group(self, threshold: Threshold = None) -> pd.DataFrame:
+    def by_group(self, threshold: ThresholdArgument = None) -> pd.DataFrame:
         """One row for each group: counts, metrics, 95% Wilson bounds such as `recall_low`, and `meets_goal`.
 
         >>> import cutline as cl
@@ -217,7 +221,7 @@ class Evaluation:
         return part_table(self._task.at(threshold), "group")
 
     @shows_progress
-    def by_fold(self, threshold: Threshold = None) -> pd.DataFrame:
+    def by_fold(self, threshold: ThresholdArgument = None) -> pd.DataFrame:
         """The same as `by_group`, for folds. `metrics` pools the folds; a mean here skips those that are undefined.
 
         >>> import cutline as cl
@@ -261,7 +265,7 @@ class Evaluation:
         return Evaluation(self._task.at_level(depth))
 
     @shows_progress
-    def confusions(self, threshold: Threshold = None) -> pd.DataFrame:
+    def confusions(self, threshold: ThresholdArgument = None) -> pd.DataFrame:
         """The mistakes by `actual` and `predicted` class, commonest first.
 
         With several labels a row, it counts the rows that miss one label (`actual`) while wrongly adding another.

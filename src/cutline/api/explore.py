@@ -17,14 +17,25 @@ from cutline.decision.results import OperatingPoint
 from cutline.decision.search import operating_point
 from cutline.errors import InputError, input_error, with_context
 from cutline.page.assets import asset
-from cutline.page.codes import decode_cell, decode_cut, encode_cell, encode_cut, ends
+from cutline.page.codes import decode_cell, encode_cell
 from cutline.page.lists import describe_lists
 from cutline.page.rows import describe_rows
 from cutline.page.slider.data import by_label, extra_stops
 from cutline.progress import shows_progress
 from cutline.render.builder import MIME_TYPE, Subject, json_ready, page, part, to_json
 from cutline.render.static_html import static_html
-from cutline.tasks.task import Task, Threshold
+from cutline.tasks.task import Task, ThresholdArgument
+from cutline.thresholds.apply import (
+    ends,
+    is_per_label,
+)
+from cutline.thresholds.kinds import (
+    ThresholdValue,
+    decode,
+    encode,
+    from_value,
+    to_value,
+)
 from cutline.widget.bundle import LOADER, bundle
 from cutline.widget.lifetime import Transient
 
@@ -40,6 +51,10 @@ def _to_codes(selection: Any, explorer: "Explorer") -> list[int] | None:
 
 def _to_labels(codes: list[int] | None, explorer: "Explorer") -> tuple[Any, ...] | None:
     return None if codes is None else decode_cell(explorer._start, codes)
+
+
+def _decode_threshold(encoded: Any, explorer: "Explorer") -> ThresholdValue:
+    return None if encoded is None else to_value(decode(encoded, explorer._start.labels))
 
 
 class Explorer(Transient):
@@ -58,7 +73,7 @@ class Explorer(Transient):
     _css = asset("cutline.css")
 
     threshold = traitlets.TraitType[Any, Any](None).tag(  # `traitlets.Any` would let None skip the check.
-        sync=True, to_json=lambda cut, w: encode_cut(w._first, cut), from_json=lambda cut, w: decode_cut(w._first, cut)
+        sync=True, to_json=lambda value, _: encode(from_value(value)), from_json=_decode_threshold
     )
     selection = traitlets.Any().tag(sync=True, to_json=_to_codes, from_json=_to_labels)
     _bundle = traitlets.Any().tag(sync=True, **ipywidgets.widget_serialization)
@@ -70,7 +85,7 @@ class Explorer(Transient):
             raise TypeError("An Explorer is not made directly. Call cutline.explore().")
         subject, self._options, selection = _shown
         first = self._draw(subject)
-        threshold = None if isinstance(subject, ComparedModels) else subject.threshold
+        threshold = None if isinstance(subject, ComparedModels) else to_value(subject.threshold)
         super().__init__(_bundle=bundle(), _page=first, threshold=threshold, selection=_to_labels(selection, self))
         self.on_msg(self._answer)
 
@@ -115,7 +130,7 @@ class Explorer(Transient):
         self._picked = [jump["threshold"] for jump in jumps if isinstance(jump["threshold"], float)]
         return to_json(drawn)
 
-    def _at(self, threshold: Threshold) -> Task:
+    def _at(self, threshold: ThresholdArgument) -> Task:
         """None answers every row where that is the default, and otherwise goes back to the start."""
         start = self._start
         if threshold is None and start.default_threshold() is None:
@@ -131,7 +146,7 @@ class Explorer(Transient):
         if proposal["value"] is None and isinstance(self._first, ComparedModels):
             return None
         self._now = now = self._at(proposal["value"])
-        return now.threshold
+        return to_value(now.threshold)
 
     @traitlets.validate("selection")
     def _check_selection(self, proposal: dict[str, Any]) -> tuple[Any, ...] | None:
@@ -139,16 +154,17 @@ class Explorer(Transient):
 
     @traitlets.observe("threshold")
     def _follow_threshold(self, change: dict[str, Any]) -> None:
+        threshold = from_value(change["new"])
         if isinstance(self._now, Task) and self._now.views != self._start.views:  # To or from a review zone.
             self._page = self._draw(self._now)
-        elif isinstance(change["new"], dict):
-            self._extra = json_ready(by_label(self._start, change["new"], self._options))
-        elif between := [end for end in ends(change["new"]) if end not in self._stops]:
+        elif is_per_label(threshold):
+            self._extra = json_ready(by_label(self._start, threshold, self._options))
+        elif between := [end for end in ends(threshold) if end not in self._stops]:
             self._extra = json_ready(extra_stops(self._start, between, self._options))
 
     def _answer(self, _: Any, request: dict[str, Any], buffers: Any) -> None:
         if request.get("kind") == "rows":
-            task, cell = self._at(decode_cut(self._start, request["threshold"])), request["cell"]
+            task, cell = self._at(_decode_threshold(request["threshold"], self)), request["cell"]
             codes = task.cell_codes(*decode_cell(task, cell))
             task = task.with_listed_rows(self._options.columns, request["count"], codes)
             found = task.cell_rows(*codes, task.threshold)[: request["count"]]
@@ -180,7 +196,7 @@ def explore(
     subject_or_actual: Any,
     score: Any = None,
     *,
-    threshold: Threshold = None,
+    threshold: ThresholdArgument = None,
     goal: Goal | None = None,
     columns: Any = None,
     metrics: Any = None,

@@ -9,6 +9,9 @@ from cutline.api.explore import Explorer
 from cutline.api.subjects import PageState
 from cutline.page.options import Options
 from cutline.tasks.playground import playground_task
+from cutline.thresholds.kinds import (
+    from_value,
+)
 
 
 class Playground(Explorer):
@@ -18,7 +21,7 @@ class Playground(Explorer):
     def _follow_knobs(self, change: dict[str, Any]) -> None:
         """The page needs no help. This only keeps `evaluation`, and so a report, in step with it."""
         self._first = playground_task(change["new"]["separation"], change["new"]["prevalence"])
-        self._now = replace(self._first, explicit_threshold=self.threshold)
+        self._now = replace(self._first, explicit_threshold=from_value(self.threshold))
 
 
 def playground(separation: float = 2, prevalence: float = 0.3) -> Explorer:

@@ -18,7 +18,7 @@ from cutline.export.rules import rules
 from cutline.progress import shows_progress
 from cutline.render.builder import MIME_TYPE, page, to_json
 from cutline.render.static_html import static_html
-from cutline.tasks.task import Threshold
+from cutline.tasks.task import ThresholdArgument
 
 
 @shows_progress
@@ -28,7 +28,7 @@ def report(
     *,
     title: str | None = None,
     notes: str | None = None,
-    threshold: Threshold = None,
+    threshold: ThresholdArgument = None,
     goal: Goal | None = None,
     columns: Any = None,
     metrics: Any = None,

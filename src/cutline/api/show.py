@@ -10,7 +10,7 @@ from cutline.page.assets import asset
 from cutline.progress import shows_progress
 from cutline.render.builder import MIME_TYPE, page, to_json
 from cutline.render.static_html import static_html
-from cutline.tasks.task import Threshold
+from cutline.tasks.task import ThresholdArgument
 
 # A browser never frees a module, so a notebook runs the bundle once however many outputs bring it.
 LOADER = """
@@ -48,7 +48,7 @@ class Output:
 def show(
     subject: Any,
     *,
-    threshold: Threshold = None,
+    threshold: ThresholdArgument = None,
     goal: Goal | None = None,
     columns: Any = None,
     metrics: Any = None,

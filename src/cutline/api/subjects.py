@@ -10,7 +10,7 @@ from cutline.errors import input_error
 from cutline.page.options import Options
 from cutline.page.slider.privacy import private_start
 from cutline.render.builder import Subject
-from cutline.tasks.task import Threshold
+from cutline.tasks.task import ThresholdArgument
 
 
 class PageState(NamedTuple):
@@ -41,7 +41,7 @@ def explorer_state(subject: Any) -> PageState | None:
 def page_state(
     subject: Any,
     *,
-    threshold: Threshold = None,
+    threshold: ThresholdArgument = None,
     goal: Goal | None = None,
     columns: Any = None,
     metrics: Any = None,

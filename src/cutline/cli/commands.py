@@ -14,6 +14,9 @@ from cutline.comparison.comparison import compare_models
 from cutline.decision.verdicts import Verdict, verdict_on
 from cutline.errors import InputError, input_error, warn, with_context
 from cutline.tasks.task import Task
+from cutline.thresholds.kinds import (
+    as_python,
+)
 from cutline.version import __version__
 
 
@@ -50,7 +53,7 @@ def metrics(as_json: bool, **options: Any) -> None:
     evaluation = evaluation_of(**options)
     if evaluation.is_at_peak_f1:
         warn(
-            f"Some scores lie outside [0, 1], so the threshold is {evaluation.threshold!r}, that of peak F1. "
+            f"Some scores lie outside [0, 1], so the threshold is {as_python(evaluation.threshold)}, that of peak F1. "
             "Chosen on these rows, it flatters them. Pass --threshold, or --logits."
         )
     picked = options["threshold"] == BEST or (evaluation.is_tuned and evaluation.shares_threshold)

@@ -11,13 +11,17 @@ from cutline.decision.results import aligned
 from cutline.decision.verdicts import verdict_on
 from cutline.formatting import terminal_text
 from cutline.tasks.task import Task
+from cutline.thresholds.kinds import (
+    as_option,
+    to_value,
+)
 
 
 def as_json(evaluation: Task, picked: bool) -> str:
     def finite(values: "pd.Series[float]") -> dict[Any, Any]:
         return {name: value if math.isfinite(value) else None for name, value in values.items()}
 
-    found = finite(evaluation.metrics()) | ({"threshold": evaluation.threshold} if picked else {})
+    found = finite(evaluation.metrics()) | ({"threshold": to_value(evaluation.threshold)} if picked else {})
     for kind in evaluation.rows.parts:
         found[f"{kind}s"] = {str(name): finite(part.metrics()) for name, part in evaluation.parts(kind).items()}
     return json.dumps(found, indent=2, allow_nan=False)
@@ -26,7 +30,7 @@ def as_json(evaluation: Task, picked: bool) -> str:
 def as_text(evaluation: Task) -> str:
     values = evaluation.metrics().items()
     lines = [[str(name), terminal_text(value, evaluation.limits_on(str(name)))] for name, value in values]
-    threshold = None if evaluation.threshold is None else f"threshold {_as_option(evaluation.threshold)}"
+    threshold = None if evaluation.threshold is None else f"threshold {as_option(evaluation.threshold)}"
     if evaluation.is_at_peak_f1:
         threshold = f"{threshold}{evaluation.threshold_note}"
     elif evaluation.is_tuned:
@@ -41,12 +45,6 @@ def as_text(evaluation: Task) -> str:
     limited = evaluation.goal and requirements_of(evaluation.goal)
     verdict = [str(verdict_on(evaluation.at(evaluation.explicit_threshold or evaluation.threshold)))] if limited else []
     return "\n\n".join([heading, *matrix, aligned(lines), *parts, *verdict])
-
-
-def _as_option(threshold: Any) -> str:
-    if isinstance(threshold, dict):
-        return " ".join(f"{label}={number!r}" for label, number in threshold.items())
-    return ":".join(map(repr, threshold)) if isinstance(threshold, tuple) else repr(threshold)
 
 
 def _part_table(evaluation: Task, kind: str) -> str:

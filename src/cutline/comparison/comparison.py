@@ -19,6 +19,10 @@ from cutline.inputs.scalars import check_share
 from cutline.metrics.answers import answer_metrics
 from cutline.metrics.tables import METRICS
 from cutline.tasks.task import Task
+from cutline.thresholds.kinds import (
+    as_python,
+    to_value,
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,7 +46,7 @@ class ComparedModels:
             right = table.loc[always, "accuracy"].to_numpy()
             for metric in answer_metrics("right", "wrong", "none"):
                 table.loc[always, metric.name] = metric({"right": right, "wrong": 1 - right, "none": 0 * right})
-        thresholds = [np.nan if task.threshold is None else task.threshold for task in models]
+        thresholds = [np.nan if task.threshold is None else to_value(task.threshold) for task in models]
         table.insert(0, "threshold", pd.Series(thresholds, table.index))
         table.insert(1, "chosen", list(self._chosen.values()))
         meets, loss = np.array([meets_goal(task) for task in models]), self.losses(table[self.primary])
@@ -77,7 +81,7 @@ class ComparedModels:
         models = self.models | {name: replace(self.models[name], explicit_threshold=None) for name in picked}
         verdict = verdict_on_drops(models, self.baseline, max_drop)
         notes = [
-            f"{name!r} states no threshold, so it is judged at {models[name].threshold}"
+            f"{name!r} states no threshold, so it is judged at {as_python(models[name].threshold)}"
             f"{models[name].threshold_note}, not at its best."
             for name in picked
         ]

@@ -10,12 +10,15 @@ from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.inputs.predictions import Predictions
 from cutline.intervals.bootstrap import needs_prior, resample_cells, resample_mean
 from cutline.intervals.methods import Resampled, Uncertainty
+from cutline.thresholds.kinds import (
+    Threshold,
+)
 
 if TYPE_CHECKING:
     from cutline.tasks.task import Task
 
 
-def total_cost(task: "Task", threshold: float | None) -> float:
+def total_cost(task: "Task", threshold: Threshold) -> float:
     costs, weight, _ = _itemised(task, threshold)
     return float(costs.sum() if weight is None else costs @ weight)
 
@@ -32,7 +35,7 @@ def cheapest_constant(task: "Task") -> float:
     return float(costs.min())
 
 
-def cost_uncertainties(task: "Task", threshold: float | None, seed: int) -> dict[str, Uncertainty]:
+def cost_uncertainties(task: "Task", threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
     """The total is that of as many rows as these."""
     if (by_cell := resample_by_cell(task, threshold, seed)) is None:
         return per_row_spreads(task, threshold, resample_mean(*_itemised(task, threshold), seed))
@@ -43,11 +46,11 @@ def cost_uncertainties(task: "Task", threshold: float | None, seed: int) -> dict
     return per_row_spreads(task, threshold, draws)
 
 
-def per_row_spreads(task: "Task", threshold: float | None, draws: Floats) -> dict[str, Uncertainty]:
+def per_row_spreads(task: "Task", threshold: Threshold, draws: Floats) -> dict[str, Uncertainty]:
     return {"cost_per_row": Resampled(draws), "cost": Resampled(draws * task.pairs(threshold).count.sum())}
 
 
-def resample_by_cell(task: Any, threshold: float | None, seed: int) -> tuple[Floats, Floats] | None:
+def resample_by_cell(task: Any, threshold: Threshold, seed: int) -> tuple[Floats, Floats] | None:
     """Where an empty cell's weight matters: draws of the cost per row with each cell at its mean cost, and that mean
     for each row. An empty cell that a column prices takes the mean amount of its class.
     """
@@ -68,7 +71,7 @@ def resample_by_cell(task: Any, threshold: float | None, seed: int) -> tuple[Flo
     return means.ravel() @ cells / cells.sum(axis=0), means[rows.actual, answers]
 
 
-def _itemised(task: "Task", threshold: float | None) -> tuple[Floats, Any, Any]:
+def _itemised(task: "Task", threshold: Threshold) -> tuple[Floats, Any, Any]:
     """Costs, with their weights and squared weights: of each cell, or of each row where a column gives some."""
     rows, prices = task.rows, task.prices
     if not any(isinstance(price, str) for price in prices.values()):

@@ -2,11 +2,13 @@
 
 import unicodedata
 from dataclasses import dataclass
-from typing import Any
 
 import pandas as pd
 
 from cutline.formatting import count_text, significant
+from cutline.thresholds.kinds import (
+    ThresholdValue,
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -99,7 +101,7 @@ class OperatingPoint:
     (0.6, 'f1', 0.8, 1, 1.0)
     """
 
-    threshold: Any
+    threshold: ThresholdValue
     metric: str
     value: float
     matrix: ConfusionMatrix | None

@@ -1,6 +1,6 @@
 """The best threshold among those that meet a goal. Among equals, the highest wins."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from cutline.intervals.wilson import z_for
 from cutline.metrics.metric import Metric
 from cutline.metrics.optima import last_best
 from cutline.metrics.tables import find_metric
+from cutline.thresholds.kinds import Single
 
 if TYPE_CHECKING:
     from cutline.tasks.task import Task
@@ -50,7 +51,7 @@ def search(task: "Task", metric: Metric, thresholds: Floats) -> float | None:
     values, shortfall = np.empty(len(thresholds)), np.zeros(len(thresholds))
     for batch in batches(len(thresholds)):
         cuts = thresholds[batch]
-        reached = task.values_at({metric.name, *(one.metric for one, _ in moving)}, cuts)
+        reached = task.values_at_each({metric.name, *(one.metric for one, _ in moving)}, cuts)
         values[batch] = reached[metric.name]
         for one, limited in moving:
             shortfall[batch] += one.shortfall(
@@ -66,7 +67,7 @@ def search(task: "Task", metric: Metric, thresholds: Floats) -> float | None:
     return float(thresholds[nearest[-1 if best is None else best]])
 
 
-def operating_point(task: "Task", metric: str, threshold: Any) -> OperatingPoint:
+def operating_point(task: "Task", metric: str, threshold: float | None) -> OperatingPoint:
     """How a chosen threshold does. Raises GoalNotMet where it is only the nearest miss."""
     if threshold is None:
         raise input_error(
@@ -77,7 +78,7 @@ def operating_point(task: "Task", metric: str, threshold: Any) -> OperatingPoint
     values = task.metrics(threshold)
     matrix = task.matrix(threshold) if task.labels else None
     point = OperatingPoint(threshold, metric, float(values[metric]), matrix, values, task.rows.origin)
-    findings = examine(task, requirements_of(task.goal), threshold) if task.goal else []
+    findings = examine(task, requirements_of(task.goal), Single(threshold)) if task.goal else []
     if missed := [str(found) for found in findings if not found.met]:
         raise GoalNotMet(
             f"No threshold meets the goal. The nearest miss is at {threshold!r}: {' '.join(missed)}", point

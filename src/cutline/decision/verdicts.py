@@ -12,6 +12,10 @@ from cutline.errors import Message, input_error, listed, python_or_cli
 from cutline.formatting import beside, parse, side, significant, stated_percent
 from cutline.metrics.tables import find_metric
 from cutline.tasks.uncertainty import intervals_around
+from cutline.thresholds.kinds import (
+    Threshold,
+    as_python,
+)
 
 if TYPE_CHECKING:
     from cutline.tasks.task import Task
@@ -83,7 +87,7 @@ class Finding(NamedTuple):
 
 
 def examine(
-    task: "Task", requirements: Sequence[Requirement], threshold: float | None, level: float | None = None
+    task: "Task", requirements: Sequence[Requirement], threshold: Threshold, level: float | None = None
 ) -> list[Finding]:
     """With the intervals that the goal's confidence needs; without one, with those at `level`, if any."""
     goal = task.goal or Goal()
@@ -142,7 +146,7 @@ def verdict_on(task: "Task") -> Verdict:
     findings = examine(task, requirements, task.threshold, 0.95)
     met = all(found.met for found in findings)
     groups = FailingGroups.of(task) if met else FailingGroups({}, [])
-    where = "" if task.threshold is None else f" at threshold {task.threshold!r}{task.threshold_note}"
+    where = "" if task.threshold is None else f" at threshold {as_python(task.threshold)}{task.threshold_note}"
     lines = [f"The goal is {'met' if met else 'not met'}{where}.", *map(marked, findings)]
     if missing := groups.missing:
         lines.append(f"{'This group misses' if len(missing) == 1 else 'These groups miss'} it: {listed(missing)}.")

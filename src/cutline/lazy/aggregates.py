@@ -13,7 +13,9 @@ from cutline.intervals.methods import Normal, Share, Uncertainty
 from cutline.lazy.binned import Binned, Plan, aggregate
 from cutline.lazy.bins import SCORE, by_grid
 from cutline.metrics.calibration import Calibration, calibrate, check_calibration
-from cutline.tasks.task import Cut
+from cutline.thresholds.kinds import (
+    Threshold,
+)
 
 if TYPE_CHECKING:
     from cutline.lazy.tasks import Lazy
@@ -44,7 +46,7 @@ def calibration(rows: Binned, bins: int) -> Calibration:
     return replace(calibrate(groups, bins), brier=brier, log_loss=log_loss)
 
 
-def amount_uncertainties(task: "Lazy", threshold: Cut, seed: int) -> dict[str, Uncertainty]:
+def amount_uncertainties(task: "Lazy", threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
     """Amounts vary within a bin, which resampling the bins would miss. Their sums of squares do not."""
     rows, prices = task.rows, task.prices
     if not (columns := {cell: price for cell, price in prices.items() if isinstance(price, str)}):

@@ -17,7 +17,7 @@ from cutline.errors import counted, warn
 from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.probabilities import are_probabilities
-from cutline.inputs.scalars import check_share, is_number
+from cutline.inputs.scalars import check_share
 from cutline.intervals.methods import Uncertainty, Unknown
 from cutline.lazy import aggregates, samples
 from cutline.lazy.binned import AUC_ERROR, Binned, Plan, count
@@ -33,7 +33,14 @@ from cutline.tasks.classifier import Classifier
 from cutline.tasks.hierarchy import at_level
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multiclass_counts import MulticlassCounts
-from cutline.tasks.task import Cut, Threshold
+from cutline.tasks.task import ThresholdArgument
+from cutline.thresholds.apply import (
+    ends,
+)
+from cutline.thresholds.kinds import (
+    Threshold,
+)
+from cutline.thresholds.validation import numbers_in
 
 MOST_ROWS = 10_000  # That `rows` returns.
 MOST_SAMPLED = 100_000  # That a page chooses its own from.
@@ -41,8 +48,8 @@ MOST_SAMPLED = 100_000  # That a page chooses its own from.
 
 def count_lazily(query: Query, threshold: Any, amounts: Sequence[str], name: str | None) -> "Lazy":
     stated = threshold.threshold if isinstance(threshold, OperatingPoint) else threshold
-    ends: list[Any] = [*(stated if isinstance(stated, tuple | list) else [stated]), query.checked.default_threshold]
-    rows = with_score_warning(count(query, Plan(tuple(float(end) for end in ends if is_number(end)), tuple(amounts))))
+    cuts = (*numbers_in(stated), *numbers_in(query.checked.default_threshold))
+    rows = with_score_warning(count(query, Plan(cuts, tuple(amounts))))
     return LazyBinary.from_rows(rows, name) if rows.binary else LazyMulticlass.from_rows(rows, name)
 
 
@@ -50,8 +57,8 @@ def count_lazily(query: Query, threshold: Any, amounts: Sequence[str], name: str
 class Lazy(Classifier):
     rows: Binned
 
-    def at(self, threshold: Threshold = None, goal: Goal | None = None) -> Self:
-        cuts = [] if threshold is None else np.ravel(self.resolve(threshold)).tolist()
+    def at(self, threshold: ThresholdArgument | Threshold = None, goal: Goal | None = None) -> Self:
+        cuts = [] if threshold is None else ends(self.resolve(threshold))
         task = self.exact_at(cuts, [] if goal is None else cost_columns_of(check_goal(goal)))
         return super(Lazy, task).at(threshold, goal)
 
@@ -69,13 +76,15 @@ class Lazy(Classifier):
             note = "Only the lowest score of each bin was tried."
             raise GoalNotMet(f"{miss} {note}", replace(miss.nearest, _binned=True)) from None
 
-    def cell_frame(self, actual: Any = None, predicted: Any = None, threshold: Threshold = None) -> pd.DataFrame:
+    def cell_frame(
+        self, actual: Any = None, predicted: Any = None, threshold: ThresholdArgument | Threshold = None
+    ) -> pd.DataFrame:
         task, cell = self.without_goal_at(threshold), self.cell_codes(actual, predicted)
         task._warn_of_more(task.cell_rows(*cell, task.threshold))
         sample: Classifier = task.with_listed_rows(self.rows.query.table.names, MOST_ROWS, cell)
         return sample.cell_frame(actual, predicted).reset_index(drop=True)
 
-    def mistakes(self, threshold: Threshold = None) -> pd.DataFrame:
+    def mistakes(self, threshold: ThresholdArgument | Threshold = None) -> pd.DataFrame:
         task = self.without_goal_at(threshold)
         task._warn_of_more(wrong := task.wrong_rows(task.threshold))
         sample = samples.of_mistakes(task.rows, wrong, task._rank(None), MOST_ROWS, task.rows.query.table.names)
@@ -125,7 +134,7 @@ class Lazy(Classifier):
             return None
         if self.rows.binary and predicted in (0, 1):
             return SCORE * (1 - 2 * predicted)
-        confidence = (SCORE - float(np.mean(self.threshold))).abs() if self.rows.binary else SCORE
+        confidence = (SCORE - float(np.mean(ends(self.threshold)))).abs() if self.rows.binary else SCORE
         return confidence * (-1 if predicted == len(self.labels) else 1)
 
     def facts(self) -> list[str]:
@@ -143,7 +152,7 @@ class Lazy(Classifier):
     def calibrate(self, bins: int) -> Calibration:
         return aggregates.calibration(self.rows, bins)
 
-    def uncertainties(self, names: list[str], threshold: Cut, seed: int) -> dict[str, Uncertainty]:
+    def uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
         own = aggregates.amount_uncertainties(self, threshold, seed)
         return super().uncertainties([name for name in names if name not in own], threshold, seed) | own
 
@@ -255,7 +264,7 @@ class LazyMulticlass(Lazy, Multiclass):
         parts: dict[Any, Any] = super().parts(kind)
         return {name: part._sharing(within(name)) for name, part in parts.items()}
 
-    def metric_uncertainties(self, names: list[str], threshold: Cut, seed: int) -> dict[str, Uncertainty]:
+    def metric_uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
         aucs = {name: Unknown("it needs the rows themselves") for name in names if not self.metric_table[name].formula}
         return super().metric_uncertainties([name for name in names if name not in aucs], threshold, seed) | aucs
 

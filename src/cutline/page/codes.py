@@ -1,6 +1,5 @@
-"""Cells and thresholds as the page writes them, and back as the user does."""
+"""Cells as the page writes them, and back as the user does."""
 
-from collections.abc import Mapping
 from functools import singledispatch
 from itertools import pairwise
 from typing import Any
@@ -11,19 +10,6 @@ from cutline.panels.residuals import grid_edges
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
 from cutline.tasks.task import Task
-
-
-def encode_cut(task: Any, cut: Any) -> Any:
-    return {"each": [cut[label] for label in task.labels]} if isinstance(cut, Mapping) else cut
-
-
-def decode_cut(task: Any, cut: Any) -> Any:
-    return dict(zip(task.labels, cut["each"], strict=True)) if isinstance(cut, Mapping) else cut
-
-
-def ends(cut: Any) -> list[float]:
-    """The thresholds on the slider: none, one, or the two of a review zone."""
-    return [] if cut is None or isinstance(cut, Mapping) else list(cut) if isinstance(cut, tuple | list) else [cut]
 
 
 @singledispatch

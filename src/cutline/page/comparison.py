@@ -10,7 +10,6 @@ import pandas as pd
 from cutline.comparison.comparison import ComparedModels
 from cutline.decision.goals import requirements_of
 from cutline.metrics.binary import BINARY
-from cutline.page.codes import encode_cut
 from cutline.page.lists import as_text
 from cutline.page.options import Options
 from cutline.page.rows import column_of, own_columns
@@ -18,6 +17,9 @@ from cutline.page.slider.axis import axis_for
 from cutline.page.slider.stops import choose_stops
 from cutline.page.wording import amount, joined, limit_text, lower, value_text
 from cutline.tasks.classifier import Classifier
+from cutline.thresholds.kinds import (
+    encode,
+)
 
 MOST_FOR_ALL_PAIRS = 6
 MOST_ROWS = 3_000
@@ -45,7 +47,7 @@ def describe_comparison(c: ComparedModels, options: Options) -> dict[str, Any]:
         "models": [
             {"name": name, **{key: row[key] for key in ("chosen", "meets_goal", "beats_baseline", "pareto")}}
             | {
-                "threshold": encode_cut(first, c.models[str(name)].threshold),
+                "threshold": encode(c.models[str(name)].threshold),
                 "secondary": list(row[c.secondary.columns]),
             }
             | {"values": {metric: row[metric] for metric in names if metric in table}}

@@ -17,6 +17,10 @@ from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
 from cutline.tasks.task import Task
+from cutline.thresholds.kinds import (
+    Single,
+    Threshold,
+)
 
 PARTS = {"groups": "group", "folds": "fold"}  # By view.
 BUDGET = 700_000  # Bytes of JSON for what grows with both the stops and the number of classes, groups or folds.
@@ -24,7 +28,7 @@ FEWEST_STOPS = 100
 SUMS = ("chance", "actual_spread", "predicted_spread")  # Long numbers, which the page finds from the matrix.
 
 
-def tally(task: Task, thresholds: Any, options: Options) -> dict[str, Any]:
+def tally(task: Task, thresholds: Floats | Threshold, options: Options) -> dict[str, Any]:
     """The counts of the whole, and of each group and fold."""
     views = options.views_of(task)
     parts = {view: _of_parts(task, kind, thresholds, options) for view, kind in PARTS.items() if view in views}
@@ -33,7 +37,7 @@ def tally(task: Task, thresholds: Any, options: Options) -> dict[str, Any]:
     return whole | {"parts": parts}
 
 
-def _of_parts(task: Task, kind: str, thresholds: Any, options: Options) -> list[dict[str, Any]]:
+def _of_parts(task: Task, kind: str, thresholds: Floats | Threshold, options: Options) -> list[dict[str, Any]]:
     shown = [name for names in options.headlines(task).values() for name in names]
     note = {"withheld": hidden} if (hidden := withheld(task, kind, options)) else {}
     return [counts(part, thresholds, shown) | note for part in unpriced(task, options).parts(kind).values()]
@@ -54,7 +58,7 @@ def affordable(task: Task, views: list[str]) -> int:
 
 
 @singledispatch
-def cells(task: Task, thresholds: Floats | None) -> dict[str, Any]:
+def cells(task: Task, thresholds: Floats | Threshold) -> dict[str, Any]:
     """The cells of the matrix, where the fields do not give them."""
     return {}
 
@@ -76,7 +80,7 @@ def _(task: Multiclass, thresholds: Floats | None) -> dict[str, Any]:
 
 
 @cells.register
-def _(task: Multilabel, thresholds: Any) -> dict[str, Any]:
+def _(task: Multilabel, thresholds: Floats | Threshold) -> dict[str, Any]:
     """`thresholds` is an array of shared ones, or else one cut: a threshold for each label, or none."""
     silence = task.counts.silence.cells
     if isinstance(thresholds, np.ndarray):
@@ -100,15 +104,16 @@ def _(task: Regression, thresholds: Floats) -> dict[str, Any]:
     return {
         "sides": {side: series(count) for side, count in task.beyond_by_side(thresholds).items()},
         "baselines": {
-            name: series(one.round(12)) for name, one in constant.values_at(task.threshold_metrics, thresholds).items()
+            name: series(one.round(12))
+            for name, one in constant.values_at_each(task.threshold_metrics, thresholds).items()
         },
     }
 
 
 @singledispatch
-def counts(task: Task, thresholds: Floats | None, names: list[str]) -> dict[str, Any]:
+def counts(task: Task, thresholds: Floats | Threshold, names: list[str]) -> dict[str, Any]:
     """The fields that formulas read. Of these metrics, those that need more than the fields come ready made."""
-    fields, table = task.fields(thresholds), task.metric_table
+    fields, table = _fields(task, thresholds), task.metric_table
     ready = [
         name
         for name in dict.fromkeys(names)
@@ -117,8 +122,16 @@ def counts(task: Task, thresholds: Floats | None, names: list[str]) -> dict[str,
     kept = (name for name in fields if name not in SUMS and (task.rows.weight is not None or not name.endswith("2")))
     return {
         "fields": {name: series(fields[name]) for name in kept},
-        "values": {name: series(values) for name, values in task.values_at(ready, thresholds).items()},
+        "values": {name: series(values) for name, values in _values(task, ready, thresholds).items()},
     }
+
+
+def _fields(task: Task, at: Floats | Threshold) -> dict[str, Any]:
+    return task.fields_at_each(at) if isinstance(at, np.ndarray) else task.fields(at)
+
+
+def _values(task: Task, names: list[str], at: Floats | Threshold) -> dict[str, Any]:
+    return task.values_at_each(names, at) if isinstance(at, np.ndarray) else task.values_at(names, at)
 
 
 def _follows_from_fields(metric: Metric) -> bool:
@@ -126,9 +139,9 @@ def _follows_from_fields(metric: Metric) -> bool:
 
 
 @counts.register
-def _(task: Binary, thresholds: Floats | None, names: list[str]) -> dict[str, Any]:
+def _(task: Binary, thresholds: Floats | Threshold, names: list[str]) -> dict[str, Any]:
     """The page finds the other cells from each class's total and, without weights, the squares from the counts."""
-    fields, everything = task.fields(thresholds), task.fields(-np.inf)
+    fields, everything = _fields(task, thresholds), task.fields(Single(-np.inf))
     for suffix in ("", "2"):
         if not task.rows.has_no_answer:  # Otherwise a row that is not flagged may have no answer.
             del fields[f"fn{suffix}"], fields[f"tn{suffix}"]

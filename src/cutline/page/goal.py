@@ -13,6 +13,10 @@ from cutline.page.counts import counts
 from cutline.page.options import Options
 from cutline.tasks.task import Task
 from cutline.tasks.uncertainty import intervals_around
+from cutline.thresholds.kinds import (
+    Threshold,
+    from_value,
+)
 
 
 def watched(task: Task, options: Options) -> list[str]:
@@ -64,12 +68,12 @@ def goal_jumps(task: Task) -> list[dict[str, Any]]:
     return [jump for jump in jumps if jump["threshold"] is not None]
 
 
-def best(task: Task) -> tuple[Any, bool]:
+def best(task: Task) -> tuple[Threshold, bool]:
     """The best threshold or else the nearest miss, and whether it meets the goal. None where there is no telling."""
     try:
-        return task.best().threshold, True
+        return from_value(task.best().threshold), True
     except GoalNotMet as miss:
-        return miss.nearest.threshold, False
+        return from_value(miss.nearest.threshold), False
     except InputError:
         return None, False
 

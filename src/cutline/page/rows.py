@@ -13,6 +13,7 @@ from cutline.inputs.columns.arrays import Floats, Ints, Mask, plain
 from cutline.page.options import Options
 from cutline.page.slider.axis import at_even_ranks
 from cutline.tasks.task import Task
+from cutline.thresholds.apply import is_zone
 
 BUDGET = 900_000  # Bytes of JSON.
 LONGEST_TEXT = 2_000
@@ -30,7 +31,7 @@ def rows(task: Task, options: Options) -> dict[str, Any]:
         assert data.score is not None
         # Whatever the threshold, a cell's most confident rows are its class's highest or lowest scores.
         ends = [end for code in (0, 1) for end in _ends(data.actual == code, data.score, options.rows)]
-        if np.ndim(task.threshold):  # A review zone can lie anywhere, so it gets a sample spread by rank.
+        if is_zone(task.threshold):  # A review zone can lie anywhere, so it gets a sample spread by rank.
             classes = (np.flatnonzero(data.actual == code) for code in (0, 1))
             ranked = (part[data.score[part].argsort(kind="stable")] for part in classes)
             ends += [at_even_ranks(part, min(options.rows, len(part))) for part in ranked]

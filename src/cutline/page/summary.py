@@ -10,7 +10,6 @@ from cutline.decision.goals import requirements_of
 from cutline.decision.results import OperatingPoint
 from cutline.decision.verdicts import FailingGroups, Finding, examine
 from cutline.formatting import count_text, percent, stated_percent
-from cutline.page.codes import ends
 from cutline.page.goal import watched
 from cutline.page.options import Options
 from cutline.page.privacy import withheld
@@ -20,6 +19,12 @@ from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
 from cutline.tasks.task import Task
+from cutline.thresholds.apply import (
+    ends,
+)
+from cutline.thresholds.kinds import (
+    in_brief,
+)
 
 
 def summary(task: Task, options: Options) -> dict[str, Any]:
@@ -62,7 +67,9 @@ def _(task: Binary) -> str:
         low, high = map(roughly, ends(task.threshold))
         found = f"It flags {recall} of the {in_text(task.labels[0])} rows by itself."
         return f"With scores from {low} up to {high} left for review, {_answered(task)} {found}"
-    start = "The model" if task.threshold is None else f"At a threshold of {roughly(task.threshold)}, the model"
+    start = (
+        "The model" if task.threshold is None else f"At a threshold of {in_brief(task.threshold, roughly)}, the model"
+    )
     share = "" if math.isnan(values["recall"]) else f" ({recall})"
     caught = (
         f"catches {count_text(cells.tp)} of the {count_text(cells.tp + cells.fn)} {in_text(task.labels[0])} rows{share}"
@@ -83,7 +90,7 @@ def _(task: Multiclass) -> str:
     accuracy = _value(task, "accuracy", right / total)
     text = f"The model gets {count_text(right)} of {count_text(total)} rows right ({accuracy})."
     if task.threshold is not None:
-        text = f"At a confidence of {roughly(task.threshold)} or more, {_answered(task)}"
+        text = f"At a confidence of {in_brief(task.threshold, roughly)} or more, {_answered(task)}"
     elif task.rows.has_no_answer:
         text = _answered(task).capitalize()
     if (mistakes := task.confusions()).empty:
@@ -99,7 +106,7 @@ def _(task: Multilabel) -> str:
     start = (
         "The"
         if cut is None
-        else f"At a threshold of {roughly(cut)}, the"
+        else f"At a threshold of {in_brief(cut, roughly)}, the"
         if ends(cut)
         else "With a threshold for each label, the"
     )
@@ -118,7 +125,7 @@ def _(task: Regression) -> str:
     error, within = (_value(task, name, values[name]) for name in ("mae", "within_tolerance"))
     return (
         f"A prediction is off by {error} on average, where always answering the mean is off by "
-        f"{amount(constant)}. {within} are off by no more than {roughly(task.threshold)}."
+        f"{amount(constant)}. {within} are off by no more than {in_brief(task.threshold, roughly)}."
     )
 
 
@@ -145,7 +152,7 @@ def _costs(task: Task) -> str:
 def _cheapest_answer(task: Task) -> str:
     if not isinstance(task, Binary) or task.has_zone:
         return "the best constant answer"
-    every, none = task.values_at(["cost"], np.array([-np.inf, np.inf]))["cost"]
+    every, none = task.values_at_each(["cost"], np.array([-np.inf, np.inf]))["cost"]
     return f"flagging {'every row' if every < none else 'no row'}, the cheaper of the two constant answers"
 
 

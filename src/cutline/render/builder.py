@@ -14,7 +14,6 @@ from cutline.charts.formulas import describe_table
 from cutline.comparison.comparison import ComparedModels
 from cutline.errors import counted
 from cutline.page import comparison, goal
-from cutline.page.codes import encode_cut
 from cutline.page.counts import tally
 from cutline.page.options import Options
 from cutline.page.slider.privacy import private_start
@@ -24,6 +23,9 @@ from cutline.panels.curves import CURVES
 from cutline.progress import steps
 from cutline.tasks.classifier import Classifier
 from cutline.tasks.task import Task
+from cutline.thresholds.kinds import (
+    encode,
+)
 
 Subject: TypeAlias = Task | ComparedModels
 
@@ -74,7 +76,7 @@ def describe(task: Any, options: Options) -> dict[str, Any]:
         "metrics": [{"name": name, "baseline": value} for name, value in task.baseline().items()],
         "known": goal.describe_metrics(task, options.headline_of(task)),
         "goal": goal.describe_goal(task),
-        "threshold": encode_cut(task, task.threshold),
+        "threshold": encode(task.threshold),
         "stated": task.explicit_threshold is not None,
         "tuned": task.is_tuned and not task.shares_threshold,
     }

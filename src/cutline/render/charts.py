@@ -8,13 +8,16 @@ import pandas as pd
 from cutline.comparison.comparison import ComparedModels
 from cutline.decision.goals import requirements_of, two_sided_level_of
 from cutline.intervals.wilson import z_for
-from cutline.page.codes import ends
 from cutline.page.comparison import views_of
 from cutline.page.options import Options
 from cutline.panels import catalogue
 from cutline.panels.panel import Chart
 from cutline.render.builder import Subject, describe, json_ready
 from cutline.tasks.task import Task
+from cutline.thresholds.apply import (
+    ends,
+    is_per_label,
+)
 
 
 def chart_names(subject: Subject) -> list[str]:
@@ -23,7 +26,7 @@ def chart_names(subject: Subject) -> list[str]:
 
 def charts_of(subject: Subject) -> dict[str, Chart]:
     views = views_of(subject) if isinstance(subject, ComparedModels) else Options().views_of(subject)
-    by_label = isinstance(subject, Task) and isinstance(subject.threshold, dict)  # No one threshold to mark.
+    by_label = isinstance(subject, Task) and is_per_label(subject.threshold)  # No one threshold to mark.
     found = {name.removesuffix("_overlay"): one for view in views for name, one in catalogue.view(view).charts.items()}
     return {
         name: one
@@ -43,7 +46,7 @@ def chart_values(task: Any, options: Options) -> dict[str, Any]:
         return values
     tally, slider = subject["tally"], subject["slider"]
     thresholds = np.array(tally["thresholds"])
-    fields, flagged = task.fields(thresholds), task.sweep.at(thresholds)
+    fields, flagged = task.fields_at_each(thresholds), task.sweep.at(thresholds)
     fields = {
         half["field"]: side for half, side in zip(slider["halves"], (flagged.tp, flagged.fp), strict=True)
     } | fields
@@ -87,7 +90,9 @@ def _runs(task: Task, thresholds: Any, positions: Any) -> list[dict[str, float]]
         if level and not metric.bounds:
             return []
         reached = (
-            task.values_at([one.metric], thresholds)[one.metric] if metric.formula else task.curve_metrics()[one.metric]
+            task.values_at_each([one.metric], thresholds)[one.metric]
+            if metric.formula
+            else task.curve_metrics()[one.metric]
         )
         met &= one.shortfall(one.worse(*task.bounds_at(metric, thresholds, z_for(level))) if level else reached) == 0
     edges = np.flatnonzero(np.diff(met, prepend=False, append=False)).reshape(-1, 2)

@@ -14,7 +14,6 @@ from cutline.comparison.comparison import ComparedModels
 from cutline.formatting import count_text
 from cutline.metrics.binary import BINARY
 from cutline.page import comparison
-from cutline.page.codes import ends
 from cutline.page.options import Options
 from cutline.page.summary import summary
 from cutline.page.wording import amount, roughly, value_text
@@ -23,6 +22,10 @@ from cutline.panels.panel import Chart
 from cutline.render.builder import Subject, facts
 from cutline.render.charts import chart_values, charts_of
 from cutline.tasks.task import Task
+from cutline.thresholds.kinds import (
+    as_python,
+    in_brief,
+)
 
 MOST_IN_MATRIX = 30
 MOST_LISTED = 100
@@ -55,7 +58,7 @@ def static_html(subject: Subject, options: Options, *, titled: bool = True, char
     values, baseline = task.metrics(), task.baseline()
     lines = [" · ".join(facts(task)), *(f"Warning: {doubt}" for doubt in task.warnings())]
     if task.threshold is not None:
-        lines.append(f"Threshold: {task.threshold!r}{task.threshold_note}")
+        lines.append(f"Threshold: {as_python(task.threshold)}{task.threshold_note}")
     lines += _sentences(opening) if opening else []
     metrics = [
         [metric.title, *(value_text(metric, of[name], task.limits_on(name)) for of in (values, baseline))]
@@ -104,7 +107,7 @@ def _models(c: ComparedModels, options: Options) -> list[list[Any]]:
     ]
     goal = ["Goal"] * bool(first.limited_metrics)
     rows = [
-        [name, " to ".join(map(roughly, ends(task.threshold))) or ("per label" if task.threshold else "none")]
+        [name, in_brief(task.threshold, roughly)]
         + [value_text(metric, table[metric.name][name], task.limits_on(metric.name)) for metric in metrics]
         + ["" if np.isnan(value) else amount(value) for value in c.secondary.loc[name].to_numpy()]
         + ["met" if table["meets_goal"][name] else "missed" for _ in goal]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, Self, assert_never
 
 import numpy as np
 import pandas as pd
@@ -29,10 +29,22 @@ from cutline.metrics.metric import Metric
 from cutline.metrics.optima import BALANCE, equal_error_threshold
 from cutline.metrics.tables import find_metric
 from cutline.metrics.zone import GRID, ZONE, zone_fields
-from cutline.tasks.binary_curve import LABEL_ZONE, ScoreCurve
+from cutline.tasks.binary_curve import LABEL_THRESHOLD, LABEL_ZONE, ScoreCurve
 from cutline.tasks.classifier import Classifier
-from cutline.tasks.task import Cut, Threshold
-from cutline.thresholds.validation import check_threshold, check_zone
+from cutline.tasks.task import ThresholdArgument
+from cutline.thresholds.apply import (
+    binary_answers,
+    ends,
+    is_zone,
+    unsupported,
+)
+from cutline.thresholds.kinds import (
+    PerLabel,
+    Single,
+    Threshold,
+    Zone,
+)
+from cutline.thresholds.validation import check_single_or_zone
 
 MEASURES = BINARY | {BALANCE.name: BALANCE}
 
@@ -50,7 +62,7 @@ class Binary(Classifier):
     def curve(self) -> pd.DataFrame:
         self.require_scores("curve")
         thresholds = self.sweep.thresholds()
-        fields = self.fields(thresholds, squares=False)
+        fields = self.fields_at_each(thresholds, squares=False)
         values = {name: metric(fields) for name, metric in self.without_zone.metric_table.items() if metric.formula}
         return pd.DataFrame({"threshold": thresholds, **{name: fields[name] for name in CELLS}, **values}, copy=False)
 
@@ -78,8 +90,9 @@ class Binary(Classifier):
 
     def baseline(self) -> "pd.Series[float]":
         totals = self.sweep.positives.total, self.sweep.negatives.total
-        ends = np.array([-np.inf, np.inf])
-        answers = self.fields((ends, ends) if self.has_zone else ends, squares=False)
+        answers = self.fields_at_each(np.array([-np.inf, np.inf]), squares=False)
+        if self.has_zone:
+            answers = zone_fields(answers, answers)
         values = {name: metric.best_of(metric(answers)) for name, metric in self.metric_table.items() if metric.formula}
         chance = 0.5 if all(totals) else math.nan
         precision = values["precision"] if totals[0] else math.nan
@@ -98,7 +111,8 @@ class Binary(Classifier):
     @property
     def has_zone(self) -> bool:
         """Whether some rows can get no answer: by a review zone, or among the given labels."""
-        return isinstance(self.explicit_threshold, tuple | list) or self.rows.has_no_answer
+        explicit = self.explicit_threshold
+        return self.withholds(None if isinstance(explicit, OperatingPoint) else explicit)
 
     @property
     def without_zone(self) -> "Binary":
@@ -175,7 +189,7 @@ class Binary(Classifier):
             warnings.append(f"ROC AUC is {auc}, below chance. Check that a high score stands for {self.labels[0]!r}.")
         return warnings
 
-    def resolve(self, threshold: Threshold) -> Cut:
+    def resolve(self, threshold: ThresholdArgument | Threshold) -> Threshold:
         if isinstance(threshold, OperatingPoint) and threshold.matrix and threshold.matrix._binary:
             positive = threshold.matrix.counts.index.tolist()[0]
             if self.rows.classes.get(positive) == 1:
@@ -186,9 +200,9 @@ class Binary(Classifier):
                 )
         return super().resolve(threshold)
 
-    def validate_threshold(self, threshold: Any) -> Cut:
+    def validate_threshold(self, threshold: Any) -> Threshold:
         self.require_scores("threshold")
-        return check_zone(threshold) if isinstance(threshold, tuple | list) else check_threshold(threshold)
+        return check_single_or_zone(threshold)
 
     def calibrate(self, bins: int) -> Calibration:
         if self.rows.margins:
@@ -199,14 +213,14 @@ class Binary(Classifier):
             )
         return super().calibrate(bins)
 
-    def withholds(self, threshold: Cut) -> bool:
-        return isinstance(threshold, tuple) or self.rows.has_no_answer
+    def withholds(self, threshold: Threshold) -> bool:
+        return is_zone(threshold) or self.rows.has_no_answer
 
-    def default_threshold(self) -> float | None:
+    def default_threshold(self) -> Single | None:
         if not self.has_scores:
             return None
         usual = self._usual_threshold
-        return self.cached("default", lambda: self.score_curve.peak_f1_threshold if usual is None else usual)
+        return self.cached("default", lambda: Single(self.score_curve.peak_f1_threshold if usual is None else usual))
 
     @property
     def _usual_threshold(self) -> float | None:
@@ -222,16 +236,23 @@ class Binary(Classifier):
             raise input_error("prevalence", "all rows are of one class.", "Pass rows of both.")
         return np.asarray(np.array([share, 1 - share]) * totals.sum() / totals)
 
-    def fields(self, thresholds: Any, squares: bool = True) -> dict[str, Any]:
-        """The flat record that every formula reads, at one threshold or at an array of them.
+    def fields(self, threshold: Threshold, squares: bool = True) -> dict[str, Any]:
+        match threshold:
+            case None:
+                return self.fields(LABEL_ZONE if self.rows.has_no_answer else LABEL_THRESHOLD, squares)
+            case Single(value):
+                return self._fields(value, squares)
+            case Zone(low, high):
+                return zone_fields(self._fields(low, squares), self._fields(high, squares))
+            case PerLabel():
+                raise unsupported(threshold)
+            case _:
+                assert_never(threshold)
 
-        Only a tuple is a zone: an array gives the records of single thresholds, whatever the evaluation's own is.
-        """
-        if thresholds is None and self.rows.has_no_answer:
-            thresholds = LABEL_ZONE
-        if isinstance(thresholds, tuple):
-            return zone_fields(*(self.fields(end, squares) for end in thresholds))
-        cut = 0.5 if thresholds is None else thresholds
+    def fields_at_each(self, thresholds: Floats, squares: bool = True) -> dict[str, Any]:
+        return self._fields(thresholds, squares)
+
+    def _fields(self, cut: float | Floats, squares: bool) -> dict[str, Any]:
         fields = self.sweep.at(cut).counts()
         if squares:
             sums = fields if self.rows.weight is None else self.score_curve.squares.at(cut).counts()
@@ -244,9 +265,13 @@ class Binary(Classifier):
             fields |= self.score_curve.zone_cost_fields(self.prices, cut)
         return fields
 
-    def values_at(self, names: Iterable[str], thresholds: Any) -> dict[str, Any]:
-        fields, table = self.fields(thresholds, squares=False), ZONE if self.withholds(thresholds) else MEASURES
+    def values_at(self, names: Iterable[str], threshold: Threshold) -> dict[str, Any]:
+        fields, table = self.fields(threshold, squares=False), ZONE if self.withholds(threshold) else MEASURES
         return {name: table[name](fields) for name in names}
+
+    def values_at_each(self, names: Iterable[str], thresholds: Floats) -> dict[str, Any]:
+        fields = self.fields_at_each(thresholds, squares=False)
+        return {name: MEASURES[name](fields) for name in names}
 
     def search_best(self, metric: str | None) -> OperatingPoint:
         self.require_scores("best")
@@ -263,20 +288,20 @@ class Binary(Classifier):
             return equal_error_threshold(self.sweep)
         return search(self, metric, self.sweep.thresholds())
 
-    def cell_names(self, threshold: Cut) -> tuple[str, ...]:
+    def cell_names(self, threshold: Threshold) -> tuple[str, ...]:
         """The names of the matrix's cells, row by row."""
         return GRID if self.withholds(threshold) else ("tp", "fn", "fp", "tn")
 
-    def pairs(self, threshold: Cut) -> Pairs:
+    def pairs(self, threshold: Threshold) -> Pairs:
         fields, names = self.fields(threshold), self.cell_names(threshold)
         count, squares = (np.array([fields[name + suffix] for name in names]) for suffix in ("", "2"))
         actual, predicted = np.divmod(np.arange(len(names)), len(names) // 2)
         return Pairs(2, actual, predicted, count, squares)
 
-    def metric_uncertainties(self, names: list[str], threshold: Cut, seed: int) -> dict[str, Uncertainty]:
+    def metric_uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
         fields, table = self.fields(threshold), self.metric_table
         draws = fields | resample_cells(fields, self.cell_names(threshold), seed)
-        cut = 0.5 if threshold is None else float(np.max(threshold))
+        cut = max(ends(threshold or LABEL_THRESHOLD))
 
         def spread(metric: Metric) -> Uncertainty:
             if metric.needs == "amounts":
@@ -299,16 +324,13 @@ class Binary(Classifier):
     def class_aucs(self) -> Floats | None:
         return np.full(2, self.score_curve.roc_auc) if self.has_scores else None
 
-    def answers(self, threshold: Cut) -> Ints:
+    def answers(self, threshold: Threshold) -> Ints:
         if self.rows.predicted is not None:
             return self.rows.predicted
-        score = self.score_curve.score
-        if self.withholds(threshold):
-            return np.asarray(2 * (score < threshold[1]).view(np.int8) - (score < threshold[0]).view(np.int8))
-        return np.asarray(score < threshold).view(np.int8)
+        return binary_answers(threshold, self.score_curve.score)
 
-    def confidence(self, rows: Ints, threshold: Cut) -> Floats:
-        score, middle = self.score_curve.score[rows], float(np.mean(threshold))
+    def confidence(self, rows: Ints, threshold: Threshold) -> Floats:
+        score, middle = self.score_curve.score[rows], float(np.mean(ends(threshold)))
         flagged = score >= middle
         if flagged.all() or not flagged.any():  # Within one cell, a subtraction could merge close scores.
             return np.where(flagged, score, -score)

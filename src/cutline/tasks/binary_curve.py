@@ -17,10 +17,15 @@ from cutline.intervals.delong import delong_error
 from cutline.intervals.methods import Normal, Resampled, Share, Uncertainty
 from cutline.metrics import auc, optima
 from cutline.metrics.binary import BINARY
+from cutline.thresholds.kinds import (
+    Single,
+    Zone,
+)
 
 # Given labels are counted as scores, cut at 0.5. The score of no answer lies in a zone below that.
 LABEL_SCORES = np.array([1.0, 0.0, 0.25])
-LABEL_ZONE = (0.25, 0.5)
+LABEL_THRESHOLD = Single(0.5)
+LABEL_ZONE = Zone(0.25, 0.5)
 
 
 @dataclass(frozen=True, eq=False)

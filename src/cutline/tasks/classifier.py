@@ -15,7 +15,10 @@ from cutline.inputs.columns.labels import NO_ANSWER
 from cutline.inputs.predictions import Predictions
 from cutline.intervals.methods import Uncertainty, Unknown
 from cutline.metrics.calibration import Calibration, calibrate
-from cutline.tasks.task import Cut, Task
+from cutline.tasks.task import Task
+from cutline.thresholds.kinds import (
+    Threshold,
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,11 +28,11 @@ class Classifier(Task):
     rows: Predictions
 
     @abstractmethod
-    def withholds(self, threshold: Cut) -> bool:
+    def withholds(self, threshold: Threshold) -> bool:
         """Whether this kind of threshold can leave a row without an answer."""
 
     @abstractmethod
-    def metric_uncertainties(self, names: list[str], threshold: Cut, seed: int) -> dict[str, Uncertainty]:
+    def metric_uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
         """`uncertainties` for the metrics that are no costs."""
 
     @property
@@ -46,7 +49,7 @@ class Classifier(Task):
         part.cached("class weights", lambda: class_weights(rows, self._class_weights))
         return part
 
-    def matrix_at(self, threshold: Cut) -> ConfusionMatrix:
+    def matrix_at(self, threshold: Threshold) -> ConfusionMatrix:
         index = self.label_index()
         columns = self._answer_index() if self.withholds(threshold) else index
         counts = self.pairs(threshold).dense(len(columns))
@@ -56,7 +59,7 @@ class Classifier(Task):
     def calibrate(self, bins: int) -> Calibration:
         return calibrate(self.rows, bins)
 
-    def uncertainties(self, names: list[str], threshold: Cut, seed: int) -> dict[str, Uncertainty]:
+    def uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
         table = self.metric_table
         rest = [name for name in names if table[name].needs != "costs"]
         spreads: dict[str, Uncertainty] = dict.fromkeys(names, Unknown("only the cost itself is resampled"))
@@ -68,24 +71,24 @@ class Classifier(Task):
             return super().cell_codes(actual, None)[0], len(self.rows.classes)
         return super().cell_codes(actual, predicted)
 
-    def cell_rows(self, actual: int | None, predicted: int | None, threshold: Cut) -> Ints:
+    def cell_rows(self, actual: int | None, predicted: int | None, threshold: Threshold) -> Ints:
         inside = np.ones(len(self.rows.actual), bool) if actual is None else self.rows.actual == actual
         if predicted is not None:
             inside &= self.answers(threshold) == predicted
         return self._by_confidence(inside, threshold, least_first=predicted == len(self.rows.classes))
 
-    def wrong_rows(self, threshold: Cut) -> Ints:
+    def wrong_rows(self, threshold: Threshold) -> Ints:
         answers = self.answers(threshold)
         return self._by_confidence((answers != self.rows.actual) & (answers < len(self.rows.classes)), threshold)
 
-    def _by_confidence(self, inside: Mask, threshold: Cut, least_first: bool = False) -> Ints:
+    def _by_confidence(self, inside: Mask, threshold: Threshold, least_first: bool = False) -> Ints:
         rows = np.flatnonzero(inside)
         if self.rows.score is None:
             return rows
         confidence = self.confidence(rows, threshold)
         return rows[np.argsort(confidence if least_first else -confidence, kind="stable")]
 
-    def row_columns(self, rows: Ints, threshold: Cut) -> dict[str, Any]:
+    def row_columns(self, rows: Ints, threshold: Threshold) -> dict[str, Any]:
         answers = self._answer_index() if self.withholds(threshold) else self.label_index()
         shown = {
             "actual": self.label_index().to_numpy()[self.rows.actual[rows]],
@@ -93,7 +96,7 @@ class Classifier(Task):
         }
         return shown if self.rows.score is None else shown | {"score": self.rows.score[rows]}
 
-    def is_right(self, threshold: Cut) -> Mask:
+    def is_right(self, threshold: Threshold) -> Mask:
         return np.asarray(self.answers(threshold) == self.rows.actual)
 
     def _answer_index(self) -> "pd.Index[Any]":

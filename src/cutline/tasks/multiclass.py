@@ -29,8 +29,14 @@ from cutline.tasks.binary import Binary
 from cutline.tasks.classifier import Classifier
 from cutline.tasks.hierarchy import at_level, best_constant_node
 from cutline.tasks.multiclass_counts import MulticlassCounts
-from cutline.tasks.task import Cut
-from cutline.thresholds.validation import check_threshold
+from cutline.thresholds.apply import (
+    single_value,
+)
+from cutline.thresholds.kinds import (
+    Single,
+    Threshold,
+)
+from cutline.thresholds.validation import check_single
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,7 +55,7 @@ class Multiclass(Classifier):
         fields = self.counts.answer_fields(thresholds, squares=False)
         counts = {name: fields[name] for name in ("right", "wrong", "unanswered")}
         return pd.DataFrame(
-            {"threshold": thresholds, **counts, **self.values_at(self.threshold_metrics, thresholds)}, copy=False
+            {"threshold": thresholds, **counts, **self.values_at_each(self.threshold_metrics, thresholds)}, copy=False
         )
 
     def one_vs_rest(self, label: Any) -> Binary:
@@ -84,15 +90,13 @@ class Multiclass(Classifier):
     @property
     def headline(self) -> tuple[str, ...]:
         last = ("hierarchical_f1",) if self.class_paths else ()
-        if not self.withholds(self.explicit_threshold):
+        if not self.withholds(self.threshold):
             return ("accuracy", "precision_macro", "recall_macro", "f1_macro", *last)
         return ("coverage", "answer_precision", "accuracy", "f1_macro", *last)
 
     @property
     def count_fields(self) -> tuple[str, ...]:
-        return (
-            ("right", "wrong", "unanswered", "total") if self.withholds(self.explicit_threshold) else ("right", "total")
-        )
+        return ("right", "wrong", "unanswered", "total") if self.withholds(self.threshold) else ("right", "total")
 
     @property
     def _wants_precision(self) -> bool:
@@ -167,14 +171,14 @@ class Multiclass(Classifier):
             self.rows.class_scores, actual_of, lambda: self.curve_metrics()["roc_auc_macro"], "class"
         )
 
-    def validate_threshold(self, threshold: Any) -> float:
+    def validate_threshold(self, threshold: Any) -> Single:
         self.require_scores("threshold")
-        return check_threshold(threshold)
+        return check_single(threshold)
 
     def default_threshold(self) -> None:
         return None
 
-    def withholds(self, threshold: Cut) -> bool:
+    def withholds(self, threshold: Threshold) -> bool:
         return threshold is not None or self.rows.has_no_answer
 
     def search_best(self, metric: str | None) -> OperatingPoint:
@@ -182,22 +186,23 @@ class Multiclass(Classifier):
         chosen = find_threshold_metric(self, metric or self._sought)
         return operating_point(self, chosen.name, search(self, chosen, self.sweep.thresholds()))
 
-    def pairs(self, threshold: Cut) -> Pairs:
+    def pairs(self, threshold: Threshold) -> Pairs:
         if threshold is None:
             return self.counts.pairs
         return self.cached_at("pairs", threshold, lambda: self.counts.count(self.answers(threshold)))
 
-    def _cost(self, threshold: Cut) -> float | None:
+    def _cost(self, threshold: Threshold) -> float | None:
         return total_cost(self, threshold) if self.prices else None
 
-    def fields(self, thresholds: Any) -> dict[str, Any]:
-        if np.ndim(thresholds):
-            cuts = np.asarray(thresholds, np.float64)
-            return self._swept(list(self.metric_table.values()), cuts, squares=True) | self._unseen(cuts)
-        fields = totals(self.pairs(thresholds), self.rows.tree) | self._unseen(thresholds)
-        return fields | ({"cost": self._cost(thresholds)} if self.prices else {})
+    def fields(self, threshold: Threshold) -> dict[str, Any]:
+        unseen = self._unseen(None if threshold is None else single_value(threshold))
+        fields = totals(self.pairs(threshold), self.rows.tree) | unseen
+        return fields | ({"cost": self._cost(threshold)} if self.prices else {})
 
-    def _unseen(self, thresholds: Any) -> dict[str, Any]:
+    def fields_at_each(self, thresholds: Floats) -> dict[str, Any]:
+        return self._swept(list(self.metric_table.values()), thresholds, squares=True) | self._unseen(thresholds)
+
+    def _unseen(self, thresholds: float | Floats | None) -> dict[str, Any]:
         return self.cached("unseen", lambda: Unseen(self.rows, self._class_weights)).fields(thresholds)
 
     def _swept(self, metrics: list[Metric], thresholds: Floats, squares: bool = False) -> dict[str, Any]:
@@ -213,16 +218,17 @@ class Multiclass(Classifier):
     def bounds_at(self, metric: Metric, thresholds: Floats, z: float) -> tuple[Any, Any]:
         return metric.interval(self.counts.answer_fields(thresholds, squares=True) | self._unseen(thresholds), z)
 
-    def values_at(self, names: Iterable[str], thresholds: Any) -> dict[str, Any]:
-        if not np.ndim(thresholds):
-            return self._of_pairs(names, self.pairs(thresholds), self._cost(thresholds))
-        metrics, cuts = [MULTICLASS[name] for name in names], np.asarray(thresholds, np.float64)
-        fields = self._swept(metrics, cuts)
+    def values_at(self, names: Iterable[str], threshold: Threshold) -> dict[str, Any]:
+        return self._of_pairs(names, self.pairs(threshold), self._cost(threshold))
+
+    def values_at_each(self, names: Iterable[str], thresholds: Floats) -> dict[str, Any]:
+        metrics = [MULTICLASS[name] for name in names]
+        fields = self._swept(metrics, thresholds)
 
         def value(metric: Metric) -> Any:
             if metric.over == "micro":
                 return metric(micro_cells(fields, len(self.labels)))
-            return over_stack(metric, self.counts.stack, cuts) if metric.over else metric(fields)
+            return over_stack(metric, self.counts.stack, thresholds) if metric.over else metric(fields)
 
         return {metric.name: value(metric) for metric in metrics}
 
@@ -231,7 +237,7 @@ class Multiclass(Classifier):
         fields = totals(pairs, self.rows.tree, classes) | {"cost": cost}
         return values_of((MULTICLASS[name] for name in names), classes, fields)
 
-    def metric_uncertainties(self, names: list[str], threshold: Cut, seed: int) -> dict[str, Uncertainty]:
+    def metric_uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
         moving = [name for name in names if MULTICLASS[name].formula]
         draws = [self._of_pairs(moving, one) for one in resample_pairs(self.pairs(threshold), seed)] if moving else []
         return averaged_uncertainties([MULTICLASS[name] for name in names], draws, self.counts.auc_standard_error)
@@ -248,9 +254,10 @@ class Multiclass(Classifier):
     def class_aucs(self) -> Floats | None:
         return self.counts.aucs
 
-    def answers(self, threshold: Cut) -> Ints:
-        top = self.counts.top
-        return top if threshold is None else np.where(self.counts.score >= threshold, top, len(self.rows.classes))
+    def answers(self, threshold: Threshold) -> Ints:
+        if threshold is None:
+            return self.counts.top
+        return np.where(self.counts.score >= single_value(threshold), self.counts.top, len(self.rows.classes))
 
-    def confidence(self, rows: Ints, threshold: Cut) -> Floats:
+    def confidence(self, rows: Ints, threshold: Threshold) -> Floats:
         return self.counts.score[rows]

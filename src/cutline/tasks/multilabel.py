@@ -1,6 +1,6 @@
 """Rows with any number of labels, under one shared threshold or one for each label."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn, Self
 
@@ -27,8 +27,10 @@ from cutline.tasks.below_chance import BelowChance, auc_below_chance
 from cutline.tasks.binary import Binary
 from cutline.tasks.multilabel_counts import MultilabelCounts
 from cutline.tasks.multilabel_search import best_by_label, best_constant_labels, is_by_label
-from cutline.tasks.task import Cut, Task, Threshold
-from cutline.thresholds.validation import check_by_label, check_threshold
+from cutline.tasks.task import Task
+from cutline.thresholds.apply import label_thresholds, single_value
+from cutline.thresholds.kinds import Single, Threshold
+from cutline.thresholds.validation import check_single_or_per_label
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,7 +49,7 @@ class Multilabel(Task):
     def curve(self) -> pd.DataFrame:
         self.require_scores("curve")
         thresholds = self.sweep.thresholds()
-        counts, values = self.sweep.at(thresholds).counts(), self.values_at(self.threshold_metrics, thresholds)
+        counts, values = self.sweep.at(thresholds).counts(), self.values_at_each(self.threshold_metrics, thresholds)
         return pd.DataFrame({"threshold": thresholds, **counts, **values}, copy=False)
 
     def best(self, metric: str | None = None, goal: Goal | None = None) -> OperatingPoint:
@@ -57,12 +59,12 @@ class Multilabel(Task):
         return super().best(metric, goal)
 
     def one_vs_rest(self, label: Any) -> Binary:
-        code, cuts = self.rows.classes.code(label, "label"), self._cuts(self.threshold)
+        code, cuts = self.rows.classes.code(label, "label"), label_thresholds(self.threshold, len(self.rows.classes))
         goal = Goal(costs=self.goal.costs) if self.goal and self.goal.costs else None
         binary = self.counts.binary(code)
-        threshold: Threshold = None if cuts is None else float(cuts[code])
+        threshold = None if cuts is None else Single(float(cuts[code]))
         if self.is_at_peak_f1:  # The label's evaluation must know that its threshold was picked on these rows.
-            threshold = operating_point(binary, "f1", threshold)
+            return replace(binary, explicit_threshold=operating_point(binary, "f1", single_value(threshold)), goal=goal)
         return replace(binary, explicit_threshold=threshold, goal=goal)
 
     def baseline(self) -> "pd.Series[float]":
@@ -131,51 +133,43 @@ class Multilabel(Task):
             self.rows.score, lambda rows: self.rows.actual[rows], lambda: self.curve_metrics()["roc_auc_macro"], "label"
         )
 
-    def validate_threshold(self, threshold: Any) -> Cut:
+    def validate_threshold(self, threshold: Any) -> Threshold:
         self.require_scores("threshold")
-        if isinstance(threshold, Mapping | pd.Series):
-            return check_by_label(threshold, self.rows.classes)
-        return check_threshold(threshold)
+        return check_single_or_per_label(threshold, self.rows.classes)
 
-    def default_threshold(self) -> float | None:
+    def default_threshold(self) -> Single | None:
         if not self.has_scores:
             return None
-        return 0.5 if self.counts.probabilities else self.counts.peak_f1_threshold
+        return Single(0.5 if self.counts.probabilities else self.counts.peak_f1_threshold)
 
-    def _cuts(self, threshold: Cut) -> Floats | None:
-        """Each label's threshold."""
-        if isinstance(threshold, Mapping):
-            return np.array([threshold[name] for name in self.rows.classes.names])
-        return None if threshold is None else np.full(len(self.rows.classes), threshold, np.float64)
-
-    def outcome(self, threshold: Cut) -> Outcome:
-        cut = self.resolve(threshold)
-        return self.cached_at("outcome", cut, lambda: self.counts.outcome(self._cuts(cut)))
+    def outcome(self, threshold: Threshold) -> Outcome:
+        threshold, labels = threshold or self.threshold, len(self.rows.classes)
+        return self.cached_at("outcome", threshold, lambda: self.counts.outcome(label_thresholds(threshold, labels)))
 
     def search_best(self, metric: str | None) -> OperatingPoint:
         chosen = find_threshold_metric(self, metric or self.objective)
         return operating_point(self, chosen.name, search(self, chosen, self.sweep.thresholds()))
 
-    def matrix_at(self, threshold: Cut) -> ConfusionMatrix:
+    def matrix_at(self, threshold: Threshold) -> ConfusionMatrix:
         frame = pd.DataFrame(self.class_cells(threshold).counts(), self.label_index())
         return ConfusionMatrix(frame.rename_axis(index="label", columns="cell"), False)
 
-    def class_cells(self, threshold: Cut) -> Cells:
+    def class_cells(self, threshold: Threshold) -> Cells:
         return self.outcome(threshold).cells
 
-    def pairs(self, threshold: Cut) -> Pairs:
+    def pairs(self, threshold: Threshold) -> Pairs:
         return self.outcome(threshold).swaps
 
     def calibrate(self, bins: int) -> NoReturn:
         self.refuse("calibration", "has a score for each label", "Call .one_vs_rest(label) first.")
 
-    def fields(self, thresholds: Any) -> dict[str, Any]:
-        if not np.ndim(thresholds):
-            return self.counts.fields(self.outcome(thresholds)) | self.price_fields
-        rows, cuts = self.rows, np.asarray(thresholds, np.float64)
-        fields = self._swept(MULTILABEL.values(), cuts)
-        exact = self.counts.whole_rows.exact(cuts, squared=True)
-        total = self.counts.total if (squared := rows.squared) is None else squared.sum()
+    def fields(self, threshold: Threshold) -> dict[str, Any]:
+        return self.counts.fields(self.outcome(threshold)) | self.price_fields
+
+    def fields_at_each(self, thresholds: Floats) -> dict[str, Any]:
+        fields = self._swept(MULTILABEL.values(), thresholds)
+        exact = self.counts.whole_rows.exact(thresholds, squared=True)
+        total = self.counts.total if (squared := self.rows.squared) is None else squared.sum()
         return fields | {"exact2": exact, "inexact2": np.maximum(total - exact, 0)}
 
     def _swept(self, metrics: Iterable[Metric], thresholds: Floats) -> dict[str, Any]:
@@ -187,14 +181,14 @@ class Multilabel(Task):
             fields |= {"exact": exact, "inexact": np.maximum(tally.total - exact, 0)}
         return fields | ({"row_f1": tally.whole_rows.row_f1(thresholds)} if "row_f1" in reads else {})
 
-    def values_at(self, names: Iterable[str], thresholds: Any) -> dict[str, Any]:
+    def values_at(self, names: Iterable[str], threshold: Threshold) -> dict[str, Any]:
+        return values_of([MULTILABEL[name] for name in names], self.class_cells(threshold), self.fields(threshold))
+
+    def values_at_each(self, names: Iterable[str], thresholds: Floats) -> dict[str, Any]:
         metrics = [MULTILABEL[name] for name in names]
-        if not np.ndim(thresholds):
-            return values_of(metrics, self.class_cells(thresholds), self.fields(thresholds))
-        cuts = np.asarray(thresholds, np.float64)
-        fields = self._swept(metrics, cuts)
+        fields = self._swept(metrics, thresholds)
         return {
-            one.name: one(fields) if one.over in (None, "micro") else over_stack(one, self.counts.stack, cuts)
+            one.name: one(fields) if one.over in (None, "micro") else over_stack(one, self.counts.stack, thresholds)
             for one in metrics
         }
 
@@ -208,14 +202,14 @@ class Multilabel(Task):
     def influence(self) -> tuple[float, Floats] | None:
         return (self.curve_metrics()["roc_auc_macro"], self.counts.influences["macro"]) if self.has_scores else None
 
-    def uncertainties(self, names: list[str], threshold: Cut, seed: int) -> dict[str, Uncertainty]:
+    def uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
         metrics = [MULTILABEL[name] for name in names]
         moving = [one for one in metrics if one.formula]
         batches = self.counts.resample(self.outcome(threshold), seed) if moving else ()
         draws = [values_of(moving, cells, fields | self.price_fields) for cells, fields in batches]
         return averaged_uncertainties(metrics, draws, self.counts.auc_standard_error)
 
-    def cell_rows(self, actual: int | None, predicted: int | None, threshold: Cut) -> Ints:
+    def cell_rows(self, actual: int | None, predicted: int | None, threshold: Threshold) -> Ints:
         """The rows that miss `actual` and wrongly add `predicted`; where those are one label, that rightly have it."""
         outcome, score = self.outcome(threshold), self.rows.score
         sides = [(outcome.missed, actual, 1), (outcome.added, predicted, -1)]
@@ -228,17 +222,17 @@ class Multilabel(Task):
         rows = np.flatnonzero(inside)
         return rows[np.argsort(doubt[rows], kind="stable")]
 
-    def wrong_rows(self, threshold: Cut) -> Ints:
+    def wrong_rows(self, threshold: Threshold) -> Ints:
         outcome = self.outcome(threshold)
         rows = np.flatnonzero(~outcome.exact)
         return rows[np.argsort(-(outcome.missed.sizes + outcome.added.sizes)[rows], kind="stable")]
 
-    def row_columns(self, rows: Ints, threshold: Cut) -> dict[str, Any]:
+    def row_columns(self, rows: Ints, threshold: Threshold) -> dict[str, Any]:
         sides, names = (
             {"actual": self.rows.actual, "predicted": self.outcome(threshold).predicted},
             self.label_index(),
         )
         return {side: np.fromiter(marks[rows].named(names), object) for side, marks in sides.items()}
 
-    def is_right(self, threshold: Cut) -> Mask:
+    def is_right(self, threshold: Threshold) -> Mask:
         return self.outcome(threshold).exact

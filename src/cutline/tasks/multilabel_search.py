@@ -12,6 +12,9 @@ from cutline.errors import InputError, input_error, listed, with_context
 from cutline.metrics.averages import over_classes
 from cutline.metrics.binary import BINARY
 from cutline.metrics.tables import METRICS, find_metric
+from cutline.thresholds.apply import (
+    single_value,
+)
 
 if TYPE_CHECKING:
     from cutline.tasks.multilabel import Multilabel
@@ -39,7 +42,7 @@ def best_by_label(task: "Multilabel", metric: str | None, goal: Goal | None) -> 
     task = replace(task, goal=Goal(costs=goal.costs) if goal and goal.costs else None)
     priced = bool(task.prices)
     points, missed = {}, []
-    thresholds = {}
+    thresholds: dict[Any, float] = {}
     for code, label in enumerate(task.labels):
         binary = task.counts.binary(code).at(goal=goal)
         name = find_metric(metric or binary.objective, binary.metric_table, "metric").name
@@ -53,7 +56,7 @@ def best_by_label(task: "Multilabel", metric: str | None, goal: Goal | None) -> 
             missed.append((label, miss))
         except InputError as error:
             raise with_context(f"label {label!r}", error) from None
-        thresholds[label] = points[label].threshold
+        thresholds[label] = single_value(binary.resolve(points[label]))
     values = task.metrics(thresholds)
     name = name if name in values else f"{name}_macro"
     value = values[name] if name in values else np.mean([point.value for point in points.values()] or np.nan)

@@ -13,7 +13,10 @@ from cutline.inputs.columns.table import Table
 from cutline.inputs.predictions import check_predictions
 from cutline.inputs.scalars import is_number
 from cutline.tasks.binary import Binary
-from cutline.thresholds.validation import check_threshold
+from cutline.thresholds.kinds import (
+    Single,
+)
+from cutline.thresholds.validation import check_single
 
 ROWS = 10_000
 
@@ -30,8 +33,8 @@ class PlaygroundTask(Binary):
     def warnings(self) -> list[str]:
         return []
 
-    def validate_threshold(self, threshold: object) -> float:
-        return check_threshold(threshold)
+    def validate_threshold(self, threshold: object) -> Single:
+        return check_single(threshold)
 
     def validate_goal(self, goal: Goal) -> None:
         raise input_error("goal", "the playground takes none.", "Evaluate a model's scores.")

@@ -20,8 +20,15 @@ from cutline.intervals.methods import Resampled, Uncertainty, Unknown
 from cutline.metrics.metric import Metric
 from cutline.metrics.regression import REGRESSION, round_near
 from cutline.metrics.residuals import Errors
-from cutline.tasks.task import Cut, Task
-from cutline.thresholds.validation import check_threshold
+from cutline.tasks.task import Task
+from cutline.thresholds.apply import (
+    single_value,
+)
+from cutline.thresholds.kinds import (
+    Single,
+    Threshold,
+)
+from cutline.thresholds.validation import check_single
 
 Range = tuple[float, float] | None
 
@@ -45,9 +52,11 @@ class Regression(Task):
         return cls(rows, name, None, Errors(rows))
 
     def curve(self) -> pd.DataFrame:
-        fields = self.fields(tolerances := self._tolerances)
+        fields = self.fields_at_each(tolerances := self._tolerances)
         counts = {name: fields[name] for name in self.count_fields}
-        return pd.DataFrame({"threshold": tolerances, **counts, **self.values_at(self.threshold_metrics, tolerances)})
+        return pd.DataFrame(
+            {"threshold": tolerances, **counts, **self.values_at_each(self.threshold_metrics, tolerances)}
+        )
 
     def one_vs_rest(self, label: Any) -> NoReturn:
         self.refuse("one_vs_rest", "has no classes")
@@ -109,13 +118,13 @@ class Regression(Task):
         )
         return [self.size_text(), "within tolerance when |predicted − actual| ≤ tolerance", *default]
 
-    def validate_threshold(self, threshold: Any) -> float:
-        if (tolerance := check_threshold(threshold)) < 0:
+    def validate_threshold(self, threshold: Any) -> Single:
+        if (tolerance := check_single(threshold)).value < 0:
             raise input_error("threshold", f"got {threshold!r}.", "Pass a tolerance of 0 or more.", value=threshold)
         return tolerance
 
-    def default_threshold(self) -> float:
-        return round_near(self.curve_metrics()["median_ae"] or self.curve_metrics()["mae"])
+    def default_threshold(self) -> Single:
+        return Single(round_near(self.curve_metrics()["median_ae"] or self.curve_metrics()["mae"]))
 
     def search_best(self, metric: str | None) -> OperatingPoint:
         share = find_threshold_metric(self, metric or "within_tolerance")
@@ -126,31 +135,40 @@ class Regression(Task):
             self.refuse("best", "always gains from a wider tolerance", fix)
         return operating_point(self, share.name, search(self, replace(share, better="lower"), self._tolerances))
 
-    def matrix_at(self, threshold: Cut) -> NoReturn:
+    def matrix_at(self, threshold: Threshold) -> NoReturn:
         self.refuse("matrix", "has no classes")
 
-    def class_cells(self, threshold: Cut) -> NoReturn:
+    def class_cells(self, threshold: Threshold) -> NoReturn:
         self.refuse("per_class", "has no classes")
 
     def calibrate(self, bins: int) -> NoReturn:
         self.refuse("calibration", "has no probabilities", "See its bias in .metrics().")
 
-    def fields(self, thresholds: Any) -> dict[str, Any]:
-        cut = self.threshold if thresholds is None else thresholds
+    def fields(self, threshold: Threshold) -> dict[str, Any]:
+        return self._fields(single_value(threshold or self.threshold))
+
+    def fields_at_each(self, thresholds: Floats) -> dict[str, Any]:
+        return self._fields(thresholds)
+
+    def _fields(self, tolerance: float | Floats) -> dict[str, Any]:
         fields: dict[str, Any] = {}
         for end, ranked in {"": self.errors.counts, "2": self.errors.squares}.items():
-            beyond = ranked.above(cut)
+            beyond = ranked.above(tolerance)
             fields |= {f"within{end}": ranked.total - beyond, f"beyond{end}": beyond}
         return fields
 
-    def values_at(self, names: Iterable[str], thresholds: Any) -> dict[str, Any]:
-        fields = self.fields(thresholds)
+    def values_at(self, names: Iterable[str], threshold: Threshold) -> dict[str, Any]:
+        fields = self.fields(threshold)
+        return {name: REGRESSION[name](fields) for name in names}
+
+    def values_at_each(self, names: Iterable[str], thresholds: Floats) -> dict[str, Any]:
+        fields = self.fields_at_each(thresholds)
         return {name: REGRESSION[name](fields) for name in names}
 
     def curve_metrics(self) -> dict[str, float]:
         return self.errors.metrics
 
-    def uncertainties(self, names: list[str], threshold: Cut, seed: int) -> dict[str, Uncertainty]:
+    def uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
         draws = self.cached(("draws", seed), lambda: self.errors.draws(seed))
         unknown = Unknown("no sample bounds the largest error")
         return {name: Resampled(draws[name]) if name in draws else unknown for name in names}
@@ -163,26 +181,26 @@ class Regression(Task):
     def cell_codes(self, actual: Any, predicted: Any) -> tuple[Range, Range]:
         return _range(actual, "actual"), _range(predicted, "predicted")
 
-    def cell_rows(self, actual: Range, predicted: Range, threshold: Cut) -> Ints:
+    def cell_rows(self, actual: Range, predicted: Range, threshold: Threshold) -> Ints:
         inside = np.ones(len(self.rows.actual), bool)
         for values, limits in [(self.rows.actual, actual), (self.rows.predicted, predicted)]:
             if limits is not None:
                 inside &= (limits[0] <= values) & (values < limits[1])
         return self._largest_first(inside)
 
-    def wrong_rows(self, threshold: Cut) -> Ints:
+    def wrong_rows(self, threshold: Threshold) -> Ints:
         return self._largest_first(~self.is_right(threshold))
 
     def _largest_first(self, inside: Mask) -> Ints:
         rows = np.flatnonzero(inside)
         return rows[np.argsort(-self.errors.absolute[rows], kind="stable")]
 
-    def row_columns(self, rows: Ints, threshold: Cut) -> dict[str, Any]:
+    def row_columns(self, rows: Ints, threshold: Threshold) -> dict[str, Any]:
         actual, predicted = self.rows.actual[rows], self.rows.predicted[rows]
         return {"actual": actual, "predicted": predicted, "error": predicted - actual}
 
-    def is_right(self, threshold: Cut) -> Mask:
-        return np.asarray(self.errors.least <= threshold)
+    def is_right(self, threshold: Threshold) -> Mask:
+        return np.asarray(self.errors.least <= single_value(threshold))
 
 
 def _range(given: Any, argument: str) -> Range:

@@ -23,10 +23,18 @@ from cutline.metrics.calibration import Calibration
 from cutline.metrics.metric import Metric
 from cutline.metrics.tables import TABLES, find_metric
 from cutline.tasks.below_chance import BelowChance
+from cutline.thresholds.apply import (
+    is_per_label,
+)
+from cutline.thresholds.kinds import (
+    Threshold,
+    as_python,
+    to_value,
+)
 
 T = TypeVar("T")
-Threshold: TypeAlias = float | tuple[float, float] | Mapping[Any, float] | OperatingPoint | None
-Cut: TypeAlias = Any  # A checked threshold: None, a number, a zone's (low, high), or {label: number}.
+# What a user may pass as `threshold`. None stands for the evaluation's own.
+ThresholdArgument: TypeAlias = float | tuple[float, float] | Mapping[Any, float] | OperatingPoint | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,7 +48,7 @@ class Task(ABC):
 
     rows: Any  # The task's own kind of `Rows`.
     name: str | None
-    explicit_threshold: Threshold
+    explicit_threshold: Threshold | OperatingPoint
     goal: Goal | None = field(default=None, kw_only=True)
     cache: dict[Hashable, Any] = field(default_factory=dict, kw_only=True)  # Shared by all copies.
 
@@ -76,41 +84,49 @@ class Task(ABC):
         """Short phrases that say what was counted, and by which rule."""
 
     @abstractmethod
-    def validate_threshold(self, threshold: Any) -> Cut: ...
+    def validate_threshold(self, threshold: Any) -> Threshold: ...
 
     @abstractmethod
-    def default_threshold(self) -> Cut: ...
+    def default_threshold(self) -> Threshold: ...
 
     @abstractmethod
-    def fields(self, thresholds: Any) -> dict[str, Any]:
-        """The flat record that formulas and bounds read, at one threshold or at an array of them."""
+    def fields(self, threshold: Threshold) -> dict[str, Any]:
+        """The counts and sums that the metrics' formulas and bounds read."""
 
     @abstractmethod
-    def values_at(self, names: Iterable[str], thresholds: Any) -> dict[str, Any]:
-        """Metrics that have a formula, at one threshold or at an array of them."""
+    def fields_at_each(self, thresholds: Floats) -> dict[str, Any]:
+        """The same as `fields` for each of an array of single thresholds, whatever kind the task's own is."""
+
+    @abstractmethod
+    def values_at(self, names: Iterable[str], threshold: Threshold) -> dict[str, Any]:
+        """The values of these metrics, which all depend on the threshold."""
+
+    @abstractmethod
+    def values_at_each(self, names: Iterable[str], thresholds: Floats) -> dict[str, Any]:
+        """The same as `values_at` for each of an array of single thresholds."""
 
     @abstractmethod
     def curve_metrics(self) -> dict[str, float]:
         """The metrics that no threshold changes."""
 
     @abstractmethod
-    def uncertainties(self, names: list[str], threshold: Cut, seed: int) -> dict[str, Uncertainty]:
+    def uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
         """The uncertainty of these metrics, which are defined and have no `bounds`."""
 
     @abstractmethod
-    def cell_rows(self, actual: Any, predicted: Any, threshold: Cut) -> Ints:
+    def cell_rows(self, actual: Any, predicted: Any, threshold: Threshold) -> Ints:
         """The positions of a cell's rows, in the order in which they are listed."""
 
     @abstractmethod
-    def wrong_rows(self, threshold: Cut) -> Ints:
+    def wrong_rows(self, threshold: Threshold) -> Ints:
         """The positions of the rows with a wrong answer, the worst first."""
 
     @abstractmethod
-    def row_columns(self, rows: Ints, threshold: Cut) -> dict[str, Any]:
+    def row_columns(self, rows: Ints, threshold: Threshold) -> dict[str, Any]:
         """These rows' `actual` and `predicted` as the user would write them, and their `score` or `error`."""
 
     @abstractmethod
-    def is_right(self, threshold: Cut) -> Mask:
+    def is_right(self, threshold: Threshold) -> Mask:
         """Which rows the model gets right."""
 
     @property
@@ -124,15 +140,15 @@ class Task(ABC):
         row = None if actual is None else classes.code(actual, "actual")
         return row, None if predicted is None else classes.code(predicted, "predicted")
 
-    def pairs(self, threshold: Cut) -> Pairs:
+    def pairs(self, threshold: Threshold) -> Pairs:
         """Counts by actual and predicted class."""
         self.refuse("matrix", "has no classes")
 
-    def answers(self, threshold: Cut) -> Ints:
+    def answers(self, threshold: Threshold) -> Ints:
         """Each row's predicted class."""
         self.refuse("predicted", "gives no one class to each row")
 
-    def confidence(self, rows: Ints, threshold: Cut) -> Floats:
+    def confidence(self, rows: Ints, threshold: Threshold) -> Floats:
         """How sure the model is of these rows' classes. Called only when there are scores."""
         self.refuse("score", "gives no one class to each row")
 
@@ -216,20 +232,24 @@ class Task(ABC):
     def prices(self) -> Prices:
         return price_cells(self.goal.costs, self.rows) if self.goal and self.goal.costs else {}
 
-    def resolve(self, threshold: Threshold) -> Cut:
+    def resolve(self, threshold: ThresholdArgument | Threshold) -> Threshold:
         """The threshold in force: this one, else the stated one, else the default."""
         threshold = self.explicit_threshold if threshold is None else threshold
         if threshold is None:
             return self.default_threshold()
-        return self.validate_threshold(threshold.threshold if isinstance(threshold, OperatingPoint) else threshold)
+        if isinstance(threshold, OperatingPoint):
+            return self.validate_threshold(threshold.threshold)
+        if isinstance(threshold, Threshold):  # It may come from another task, so it is validated again.
+            return self.validate_threshold(to_value(threshold))
+        return self.validate_threshold(threshold)
 
     def bounds_at(self, metric: Metric, thresholds: Floats, z: float) -> tuple[Any, Any]:
-        return metric.interval(self.fields(thresholds), z)
+        return metric.interval(self.fields_at_each(thresholds), z)
 
-    def _at_threshold(self, threshold: Cut) -> dict[str, float]:
+    def _at_threshold(self, threshold: Threshold) -> dict[str, float]:
         return {name: float(value) for name, value in self.values_at(self.threshold_metrics, threshold).items()}
 
-    def values(self, threshold: Cut, names: Iterable[str] | None = None) -> dict[str, float]:
+    def values(self, threshold: Threshold, names: Iterable[str] | None = None) -> dict[str, float]:
         """These metrics, or all. Those of the whole curve are worked out only if asked for."""
         names, values = list(self.metric_table if names is None else names), self._at_threshold(threshold)
         values |= {} if values.keys() >= set(names) else self.curve_metrics()
@@ -241,7 +261,7 @@ class Task(ABC):
         made: T = self.cache[key]
         return made
 
-    def cached_at(self, key: str, threshold: Cut, make: Callable[[], T]) -> T:
+    def cached_at(self, key: str, threshold: Hashable, make: Callable[[], T]) -> T:
         """Like `cached`, for what takes a pass over the rows at each threshold. Only the last is kept."""
         known = self.cache.get(key)
         if known is None or known[0] != threshold:
@@ -297,7 +317,7 @@ class Task(ABC):
         return pd.Series({name: float(values[name]) for name in self.metric_table}, dtype=float, name=self.name)
 
     @property
-    def threshold(self) -> Cut:
+    def threshold(self) -> Threshold:
         """The default threshold of every call and view, or None when every row keeps its given answer."""
         return self.resolve(None)
 
@@ -316,7 +336,7 @@ class Task(ABC):
         """The most by which a ROC AUC can differ from the exact one: 0, unless a lazy table's scores were binned."""
         return 0.0
 
-    def at(self, threshold: Threshold = None, goal: Goal | None = None) -> Self:
+    def at(self, threshold: ThresholdArgument | Threshold = None, goal: Goal | None = None) -> Self:
         """A copy with another threshold or goal. It shares the counts, so it costs nothing."""
         copy = self
         if threshold is not None:
@@ -328,17 +348,17 @@ class Task(ABC):
             copy.validate_goal(copy.goal)
         return copy
 
-    def matrix(self, threshold: Threshold = None) -> ConfusionMatrix:
+    def matrix(self, threshold: ThresholdArgument | Threshold = None) -> ConfusionMatrix:
         """The confusion matrix, with actual classes as rows."""
         task = self.without_goal_at(threshold)
         return task.matrix_at(task.threshold)
 
-    def metrics(self, threshold: Threshold = None) -> "pd.Series[float]":
+    def metrics(self, threshold: ThresholdArgument | Threshold = None) -> "pd.Series[float]":
         """Every metric by name. 0/0 is NaN."""
         task = self.at(threshold)
         return task._series(task.values(task.threshold))
 
-    def per_class(self, threshold: Threshold = None) -> pd.DataFrame:
+    def per_class(self, threshold: ThresholdArgument | Threshold = None) -> pd.DataFrame:
         """One row for each class against the rest: support, cells, precision, recall, F1 and, with scores, AUC."""
         task = self.without_goal_at(threshold)
         cells = task.class_cells(task.threshold)
@@ -348,12 +368,14 @@ class Task(ABC):
             columns["roc_auc"] = aucs
         return pd.DataFrame(columns, self.label_index().rename("class"))
 
-    def cell_frame(self, actual: Any = None, predicted: Any = None, threshold: Threshold = None) -> pd.DataFrame:
+    def cell_frame(
+        self, actual: Any = None, predicted: Any = None, threshold: ThresholdArgument | Threshold = None
+    ) -> pd.DataFrame:
         """A cell's rows of `data`, under their own index, most confident first. Leave a side out for all its cells."""
         cut = self.resolve(threshold)
         return self._frame(self.cell_rows(*self.cell_codes(actual, predicted), cut), cut, "rows")
 
-    def mistakes(self, threshold: Threshold = None) -> pd.DataFrame:
+    def mistakes(self, threshold: ThresholdArgument | Threshold = None) -> pd.DataFrame:
         """Every row with a wrong answer, in the form of `rows`, most confident first. No answer is no mistake."""
         cut = self.resolve(threshold)
         return self._frame(self.wrong_rows(cut), cut, "mistakes")
@@ -372,7 +394,7 @@ class Task(ABC):
         """The hierarchy summed up to that depth, where the top level is 1. A row keeps its predicted class's branch."""
         self.refuse("at_level", "has no hierarchy", "Pass hierarchy= with several classes.")
 
-    def confusions(self, threshold: Threshold = None) -> pd.DataFrame:
+    def confusions(self, threshold: ThresholdArgument | Threshold = None) -> pd.DataFrame:
         """The mistakes by `actual` and `predicted` class, commonest first."""
         if not self.labels:
             self.refuse("confusions", "has no classes")
@@ -412,8 +434,8 @@ class Task(ABC):
         values = self.metrics()
         lines = [[name, terminal_text(values[name], self.limits_on(name))] for name in self.headline]
         cut = None
-        if self.threshold is not None and not isinstance(self.threshold, dict):
-            cut = f"threshold {self.threshold!r}{self.threshold_note}"
+        if self.threshold is not None and not is_per_label(self.threshold):
+            cut = f"threshold {as_python(self.threshold)}{self.threshold_note}"
         matrix = [str(self.matrix())] if 0 < len(self.labels) <= 20 else []
         return "\n\n".join(
             ["\n".join(filter(None, [self.name, ", ".join(self.facts()), cut])), *matrix, aligned(lines)]
@@ -423,22 +445,22 @@ class Task(ABC):
     def search_best(self, metric: str | None) -> OperatingPoint: ...
 
     @abstractmethod
-    def matrix_at(self, threshold: Cut) -> ConfusionMatrix: ...
+    def matrix_at(self, threshold: Threshold) -> ConfusionMatrix: ...
 
     @abstractmethod
     def calibrate(self, bins: int) -> Calibration: ...
 
-    def without_goal_at(self, threshold: Threshold) -> Self:
+    def without_goal_at(self, threshold: ThresholdArgument | Threshold) -> Self:
         """For counts alone, which a goal that does not fit a review zone must not refuse."""
         return replace(self, goal=None).at(threshold)
 
-    def _frame(self, found: Ints, threshold: Cut, call: str) -> pd.DataFrame:
+    def _frame(self, found: Ints, threshold: Threshold, call: str) -> pd.DataFrame:
         if (source := self.rows.source) is None:
             raise input_error(call, "a matrix of counts has no rows.", "Pass the labels to evaluate() instead.")
         frame: pd.DataFrame = source.take(found, source.table.names)
         return frame if source.table.names else frame.assign(**self.row_columns(found, threshold))
 
-    def class_cells(self, threshold: Cut) -> Cells:
+    def class_cells(self, threshold: Threshold) -> Cells:
         """Each class's cells against the rest."""
         return self.pairs(threshold).per_class()
 

@@ -11,12 +11,15 @@ from cutline.errors import input_error
 from cutline.inputs.scalars import check_share
 from cutline.intervals.methods import Interval, no_interval
 from cutline.intervals.wilson import z_for
+from cutline.thresholds.kinds import (
+    Threshold,
+)
 
 if TYPE_CHECKING:
     from cutline.tasks.task import Task
 
 
-def interval_table(task: "Task", threshold: float | None, level: float, seed: int) -> pd.DataFrame:
+def interval_table(task: "Task", threshold: Threshold, level: float, seed: int) -> pd.DataFrame:
     if not isinstance(seed, Integral) or seed < 0:
         raise input_error("seed", f"got {seed!r}.", "Pass a whole number of 0 or more.", value=seed)
     values = task.values(threshold)
@@ -26,7 +29,7 @@ def interval_table(task: "Task", threshold: float | None, level: float, seed: in
 
 
 def intervals_around(
-    values: Mapping[str, float], task: "Task", threshold: float | None, level: float, seed: int = 0
+    values: Mapping[str, float], task: "Task", threshold: Threshold, level: float, seed: int = 0
 ) -> dict[str, Interval]:
     """The interval of each of these metrics. Only what they need is worked out."""
     table, record = task.metric_table, task.fields(threshold)

@@ -1,13 +1,37 @@
-"""Single numbers as the user gives them: thresholds and shares."""
+"""Validate the user's `threshold` argument. Each task calls the function for the kinds that it takes."""
 
+from collections.abc import Mapping
 from typing import Any
+
+import pandas as pd
 
 from cutline.errors import Message, input_error, listed, python_or_cli
 from cutline.inputs.columns.labels import Classes
 from cutline.inputs.scalars import is_number
+from cutline.thresholds.kinds import PerLabel, Single, Zone
 
 
-def check_threshold(threshold: Any) -> float:
+def check_single(threshold: Any) -> Single:
+    return Single(_check_number(threshold))
+
+
+def check_single_or_zone(threshold: Any) -> Single | Zone:
+    return _check_zone(threshold) if isinstance(threshold, tuple | list) else check_single(threshold)
+
+
+def check_single_or_per_label(threshold: Any, classes: Classes) -> Single | PerLabel:
+    if isinstance(threshold, Mapping | pd.Series):
+        return _check_per_label(threshold, classes)
+    return check_single(threshold)
+
+
+def numbers_in(threshold: Any) -> list[float]:
+    """The valid numbers in an argument that is not validated yet, for a lazy table to count at in its first pass."""
+    candidates = threshold if isinstance(threshold, tuple | list) else [threshold]
+    return [float(candidate) for candidate in candidates if is_number(candidate)]
+
+
+def _check_number(threshold: Any) -> float:
     if not is_number(threshold):
         is_goal = hasattr(threshold, "at_least")
         number = python_or_cli("Pass a finite number, or the result of .best().", "Pass a finite number.")
@@ -16,21 +40,20 @@ def check_threshold(threshold: Any) -> float:
     return float(threshold)
 
 
-def check_zone(zone: Any) -> tuple[float, float]:
+def _check_zone(zone: Any) -> Zone:
     if len(zone) != 2 or not all(map(is_number, zone)) or zone[0] > zone[1]:
         raise input_error(
             "threshold",
             f"got {zone!r:.60}.",
             Message("A zone is {}: two finite numbers, the lower first.", python_or_cli("(low, high)", "LOW:HIGH")),
         )
-    return float(zone[0]), float(zone[1])
+    return Zone(float(zone[0]), float(zone[1]))
 
 
-def check_by_label(thresholds: Any, classes: Classes) -> dict[Any, float]:
-    """`{label: threshold}`, with every label under its own name and in order."""
-    by_code = {classes.code(label, "threshold"): check_threshold(one) for label, one in thresholds.items()}
+def _check_per_label(thresholds: Any, classes: Classes) -> PerLabel:
+    by_code = {classes.code(label, "threshold"): _check_number(one) for label, one in thresholds.items()}
     if lacking := [name for code, name in enumerate(classes.names) if code not in by_code]:
         raise input_error(
             "threshold", f"there is none for {listed(lacking)}.", "Pass one for each label, or one for all."
         )
-    return {name: by_code[code] for code, name in enumerate(classes.names)}
+    return PerLabel(tuple(classes.names), tuple(by_code[code] for code in range(len(classes))))

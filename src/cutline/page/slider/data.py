@@ -1,6 +1,5 @@
 """The slider: its axis, its stops, the thresholds that it can jump to, and the histogram above it."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,6 @@ import numpy as np
 from cutline.counts.sweep import Sweep
 from cutline.formatting import count_text, significant
 from cutline.inputs.columns.arrays import Floats
-from cutline.page.codes import encode_cut, ends
 from cutline.page.counts import affordable, tally
 from cutline.page.options import Options
 from cutline.page.slider.axis import Axis, axis_for
@@ -16,6 +14,8 @@ from cutline.page.slider.presets import Presets, presets
 from cutline.page.slider.privacy import private_slider
 from cutline.page.slider.stops import choose_stops
 from cutline.page.wording import with_minus
+from cutline.thresholds.apply import ends, is_per_label, label_thresholds
+from cutline.thresholds.kinds import Threshold, encode, from_value
 
 
 def slider(task: Any, options: Options) -> dict[str, Any]:
@@ -25,8 +25,8 @@ def slider(task: Any, options: Options) -> dict[str, Any]:
     return {
         "slider": {
             **{name: getattr(marks, name) for name in ("chart", "aside", "note", "peak", "budgets", "name")},
-            "jumps": [jump | {"threshold": encode_cut(task, jump["threshold"])} for jump in marks.jumps],
-            "counted": [by_label(task, cut, options) for cut in cuts if isinstance(cut, Mapping)],
+            "jumps": [jump | {"threshold": encode(jump["threshold"])} for jump in marks.jumps],
+            "counted": [by_label(task, cut, options) for cut in cuts if is_per_label(cut)],
             "halves": [{"name": name, "field": field} for field, name in marks.halves.items()],
             "axis": axis.describe(),
             "complete": complete and marks.chart != "tolerance",  # A tolerance counts from below.
@@ -42,16 +42,22 @@ def extra_stops(task: Any, thresholds: list[float], options: Options) -> dict[st
     return _placed(task.exact_at(thresholds), np.unique(thresholds), axis_for(task.sweep), options)
 
 
-def by_label(task: Any, cut: Mapping[Any, float], options: Options) -> dict[str, Any]:
+def by_label(task: Any, cut: Threshold, options: Options) -> dict[str, Any]:
     """A tally of one threshold for each label."""
-    return {"thresholds": [], "positions": [], **encode_cut(task, cut), **tally(task, cut, options)}
+    return {
+        "thresholds": [],
+        "positions": [],
+        "each": label_thresholds(cut, len(task.labels)),
+        **tally(task, cut, options),
+    }
 
 
 def _at_scores(task: Any, options: Options) -> tuple[Axis, Presets, Floats, bool]:
     axis, most = axis_for(task.sweep), min(options.stops, affordable(task, options.views_of(task)))
     marks = presets(task, most)
-    needed = [*ends(task.threshold), *ends(marks.peak), *marks.others]
-    needed += [end for one in marks.jumps + marks.budgets for end in ends(one["threshold"])]
+    needed = [*ends(task.threshold), *ends(from_value(marks.peak)), *marks.others]
+    needed += [end for jump in marks.jumps for end in ends(jump["threshold"])]
+    needed += [budget["threshold"] for budget in marks.budgets]
     return axis, marks, *choose_stops(task.sweep, axis, needed, most)
 
 

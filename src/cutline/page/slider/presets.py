@@ -17,6 +17,9 @@ from cutline.tasks.binary import Binary
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
+from cutline.thresholds.kinds import (
+    Single,
+)
 
 REVIEW_SHARES = (0.01, 0.02, 0.05, 0.1, 0.2)
 PRECISIONS = (0.8, 0.9, 0.95, 0.99, 0.999)
@@ -47,9 +50,9 @@ def _(task: Binary, most: int) -> Presets:
     halves = {"tp": f"Actually {task.labels[0]}", "fp": f"Actually {task.labels[1]}"}
     if task.has_zone:
         return Presets("zone", halves, ("Decides", "coverage"), peak, [])
-    jumps: list[dict[str, Any]] = [{"title": "Peak F1", "threshold": peak}]
+    jumps: list[dict[str, Any]] = [{"title": "Peak F1", "threshold": Single(peak)}]
     if (equal := equal_error_threshold(sweep)) is not None:
-        jumps.append({"title": "Equal error", "threshold": equal})
+        jumps.append({"title": "Equal error", "threshold": Single(equal)})
     budgets = [{"share": share, "threshold": _lowest_within(sweep, share)} for share in REVIEW_SHARES]
     others = _amount_hull(task, most // 8)
     return Presets("scores", halves, ("Flags", "flagged"), peak, jumps + goal_jumps(task), budgets, others=others)
@@ -58,11 +61,11 @@ def _(task: Binary, most: int) -> Presets:
 @presets.register
 def _(task: Multiclass, most: int) -> Presets:
     thresholds = task.sweep.thresholds()
-    values = task.values_at(["answer_f1", "answer_precision"], thresholds)
+    values = task.values_at_each(["answer_f1", "answer_precision"], thresholds)
     peak = float(thresholds[last_best(values["answer_f1"])])
     jumps: list[dict[str, Any]] = [
         {"title": "Answer all", "threshold": None},
-        {"title": "Peak answer F1", "threshold": peak},
+        {"title": "Peak answer F1", "threshold": Single(peak)},
     ]
     budgets = []
     for share in PRECISIONS:
@@ -85,7 +88,7 @@ def _(task: Multiclass, most: int) -> Presets:
 def _(task: Multilabel, most: int) -> Presets:
     free, peak = replace(task, goal=None), task.counts.peak_f1_threshold
     jumps: list[dict[str, Any]] = [
-        {"title": "Peak micro F1", "threshold": peak},
+        {"title": "Peak micro F1", "threshold": Single(peak)},
         {
             "title": "Best for each label",
             "threshold": best(task if task.prices and not task.limited_metrics else free)[0],
@@ -99,7 +102,8 @@ def _(task: Multilabel, most: int) -> Presets:
 @presets.register
 def _(task: Regression, most: int) -> Presets:
     jumps = [
-        {"title": f"{share:.0%} of rows", "threshold": task.tolerance_for_share(share)} for share in (0.5, 0.9, 0.99)
+        {"title": f"{share:.0%} of rows", "threshold": Single(task.tolerance_for_share(share))}
+        for share in (0.5, 0.9, 0.99)
     ]
     halves = {"high": "Too high by", "low": "Too low by"}
     return Presets("tolerance", halves, ("Holds", "within_tolerance"), None, jumps, name="Tolerance")
@@ -119,5 +123,5 @@ def _amount_hull(task: Binary, most: int) -> Any:
     if "amount_caught" not in task.metric_table:
         return []
     corners = task.sweep.corners
-    caught = task.fields(corners.thresholds, squares=False)["amount_tp"]
+    caught = task.fields_at_each(corners.thresholds, squares=False)["amount_tp"]
     return at_even_ranks(corners.thresholds[hull(corners.fp, caught)], most)

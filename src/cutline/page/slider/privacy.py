@@ -2,9 +2,9 @@
 
 import math
 from bisect import bisect_left, insort
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, assert_never
 
 import numpy as np
 
@@ -13,12 +13,22 @@ from cutline.counts.sweep import Sweep
 from cutline.decision.search import operating_point
 from cutline.inputs.columns.arrays import Floats
 from cutline.lazy.bins import BinnedSweep
-from cutline.page.codes import ends
 from cutline.page.slider.axis import Axis, at_even_ranks, axis_for, steps_around
 from cutline.page.slider.presets import Presets, presets
 from cutline.page.slider.stops import hull
 from cutline.tasks.binary import Binary
 from cutline.tasks.regression import Regression
+from cutline.thresholds.apply import (
+    ends,
+    single_value,
+)
+from cutline.thresholds.kinds import (
+    PerLabel,
+    Single,
+    Threshold,
+    Zone,
+    from_value,
+)
 
 ROUND_STOPS = 100
 HULL_STOPS = 50
@@ -27,46 +37,58 @@ FEWEST_AMOUNTS = 3  # In a sum. Of two, either one gives the other away.
 
 def private_start(task: Any) -> Any:
     """The evaluation, with a default threshold that is a row's score moved off it. A stated one stays."""
-    if task.explicit_threshold is not None or task.threshold in (None, 0.5) or isinstance(task, Regression):
+    if task.explicit_threshold is not None or task.threshold in (None, Single(0.5)) or isinstance(task, Regression):
         return task
-    return task.at(operating_point(replace(task, goal=None), task.headline[0], _in_gap(task.sweep, task.threshold)))
+    moved = _in_gap(task.sweep, single_value(task.threshold))
+    return task.at(operating_point(replace(task, goal=None), task.headline[0], moved))
 
 
 def private_slider(task: Any) -> tuple[Axis, Presets, Floats]:
     """The same for any choice of views, since two lists of stops would reveal more than each."""
     sweep, axis, marks = task.sweep, _rounded(axis_for(task.sweep)), presets(task, 8 * HULL_STOPS)
 
-    def moved(cut: Any) -> Any:
-        if cut is None or cut == task.threshold:
+    def moved(cut: float) -> float:
+        if Single(cut) == task.threshold:
             return cut
-        if isinstance(cut, Mapping):
-            return {name: _in_gap(task.counts.binary(code).sweep, cut[name]) for code, name in enumerate(task.labels)}
         return _in_gap(sweep, math.nextafter(cut, math.inf) if isinstance(task, Regression) else cut)
 
-    jumps, budgets = (
-        [one | {"threshold": moved(one["threshold"])} for one in some] for some in (marks.jumps, marks.budgets)
-    )
+    def moved_threshold(threshold: Threshold) -> Threshold:
+        if threshold == task.threshold:
+            return threshold
+        match threshold:
+            case None:
+                return None
+            case Single(value):
+                return Single(moved(value))
+            case Zone(low, high):
+                return Zone(moved(low), moved(high))
+            case PerLabel(labels, values):
+                sweeps = (task.counts.binary(code).sweep for code in range(len(labels)))
+                return PerLabel(labels, tuple(map(_in_gap, sweeps, values)))
+            case _:
+                assert_never(threshold)
+
+    jumps = [jump | {"threshold": moved_threshold(jump["threshold"])} for jump in marks.jumps]
+    budgets = [budget | {"threshold": moved(budget["threshold"])} for budget in marks.budgets]
     grid = axis.rounds(ROUND_STOPS)
     rounds = grid[sweep.countable(grid) == grid].tolist()
     low, high = sweep.extent
     outer = [0.0 if low >= 0 else _in_gap(sweep, low)] if min(rounds, default=math.inf) > low else []
     outer += [_in_gap(sweep, sweep.flag_nothing)] if max(rounds, default=-math.inf) <= high else []
     # A goal's jumps come last in their list, and matter most.
-    optima = [end for one in (*jumps[::-1], *budgets) for end in ends(one["threshold"])]
+    optima = [end for jump in reversed(jumps) for end in ends(jump["threshold"])]
+    optima += [budget["threshold"] for budget in budgets]
     corners = sweep.corners
     bends = (
         at_even_ranks(corners.thresholds[hull(corners.fp, corners.tp)], HULL_STOPS) if isinstance(task, Binary) else []
     )
     unparted = np.setdiff1d(sweep.countable(grid), grid)  # A lazy table's bins, where a round number would part one.
-    between = [moved(float(cut)) for cut in (*ends(marks.peak), *marks.others, *bends, *unparted)]
+    between = [moved(float(cut)) for cut in (*ends(from_value(marks.peak)), *marks.others, *bends, *unparted)]
     stops = _apart(_priced(task), ends(task.threshold), [*outer, *optima, *rounds, *between])
-
-    def reachable(cut: Any) -> bool:
-        return all(end in stops for end in ends(cut))
-
-    jumps, budgets = ([one for one in some if reachable(one["threshold"])] for some in (jumps, budgets))
-    peak = moved(marks.peak)
-    return axis, replace(marks, jumps=jumps, budgets=budgets, peak=peak if reachable(peak) else None), stops
+    jumps = [jump for jump in jumps if all(end in stops for end in ends(jump["threshold"]))]
+    budgets = [budget for budget in budgets if budget["threshold"] in stops]
+    peak = None if marks.peak is None else moved(marks.peak)
+    return axis, replace(marks, jumps=jumps, budgets=budgets, peak=peak if peak in stops else None), stops
 
 
 def _rounded(axis: Axis) -> Axis:
