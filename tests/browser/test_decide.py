@@ -49,7 +49,7 @@ def either(request):
 
 def afresh(ev, shown):
     """A shared page, back at the author's threshold and costs."""
-    return ev, shown.press("Back to the author’s") if shown.view("what_if").count() else shown
+    return ev, shown.press("Restore the author’s settings") if shown.view("what_if").count() else shown
 
 
 def marked(scope, attribute, key="value"):
@@ -127,7 +127,7 @@ def test_an_edited_cost_moves_the_optimum(either):
     saving = edited.baseline()["cost"] - shown.agrees_with(edited)["cost"]
     assert float(shown.root.locator("[data-saving]").get_attribute("data-saving")) == pytest.approx(saving)
     assert shown.press("Best within goal").threshold == ev.best(goal=replace(ev.goal, costs=costs)).threshold
-    assert shown.press("Back to the author’s").agrees_with(ev) and shown.threshold == ev.threshold
+    assert shown.press("Restore the author’s settings").agrees_with(ev) and shown.threshold == ev.threshold
 
 
 def test_groups_and_folds_follow_the_slider(either):
@@ -144,7 +144,7 @@ def test_the_projection_equals_at_prevalence(either):
     found, rare = dict(marked(shown.root, "projected")), ev.at_prevalence(0.04)
     assert found == pytest.approx(rare.metrics()[list(found)].to_dict()) and "cost_per_row" in found
     expect(shown.view("prevalence")).to_contain_text(f"The goal would be {'met' if rare.check() else 'missed'}")
-    assert shown.press("Go there").threshold == rare.best(goal=cl.Goal(costs=ev.goal.costs)).threshold
+    assert shown.press("Use this threshold").threshold == rare.best(goal=cl.Goal(costs=ev.goal.costs)).threshold
 
 
 def test_review_budgets_and_calibration_equal_pythons(strict, download):
@@ -169,7 +169,7 @@ def test_the_summary_shows_both_sets_and_stays_put_during_a_what_if(strict):
     expect(shown.view("what_if")).to_have_count(0)
     expect(shown.slide(0.5, 0.9, steps=1).view("what_if")).to_contain_text("not the author’s threshold")
     assert shown.view("summary").inner_text() == summary
-    assert shown.press("Back to the author’s").threshold == ev.threshold
+    assert shown.press("Restore the author’s settings").threshold == ev.threshold
     expect(shown.view("what_if")).to_have_count(0)
 
 
@@ -178,7 +178,7 @@ def test_with_a_goal_only_its_metrics_raise_the_baseline_alarm(plain, open_repor
     assert ev.metrics(0.05)["accuracy"] < ev.baseline()["accuracy"]
     expect(shown.type(0.05).view("metrics")).not_to_contain_text("than the baseline")
     contracts = open_report(cl.examples.contracts(), goal=cl.Goal(at_least={"accuracy": 0.9}))
-    expect(contracts.view("metrics")).to_contain_text("No better than the baseline: always answering “low-risk”")
+    expect(contracts.view("metrics")).to_contain_text("No better than the baseline: always predicting “low-risk”")
     expect(contracts.view("summary")).to_contain_text("does not beat the best constant answer on accuracy")
 
 

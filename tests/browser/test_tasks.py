@@ -175,12 +175,12 @@ def test_labels_follow_a_shared_threshold_the_best_for_each_and_their_own(open_r
     labels_agree(reloaded(shown, "cell=4,-1"), ev.at(each))
 
 
-def test_missed_and_added_follows_the_slider_and_a_rare_label_warns_of_silence(open_report):
+def test_missed_and_added_follows_the_slider_and_a_rare_label_warns_that_accuracy_misleads(open_report):
     ev = cl.examples.photo_tags()
     shown = open_report(ev)
     rare = ev.per_class()["support"]["rainbow"] / 5000
     assert f"{1 - rare:.1%}" == "99.9%"
-    expect(shown.root.locator("[data-label=rainbow]")).to_contain_text("99.9% accuracy is what silence scores")
+    expect(shown.root.locator("[data-label=rainbow]")).to_contain_text("Never predicting it would score 99.9% accuracy")
     now = ev.at(shown.slide(0.5, 0.35).threshold)
     swaps = now.confusions()
     rows = shown.table("confusions")

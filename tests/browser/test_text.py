@@ -123,7 +123,7 @@ def test_a_report_shows_every_name_as_typed_and_downloads_no_formula(reported, o
     first = shown.tab("Rows").table("rows")[0]
     assert first["kind"] in ODD
     if ev.goal:
-        assert f"its {MARKUP}" in found["Costs"][0]
+        assert f"each row’s {MARKUP}" in found["Costs"][0]
     if task == "hierarchy":
         folded = shown.press("Level 1").counts()
         assert {actual for actual, _ in folded} == {f"{ODD[0]}!", f"{ODD[1]}!"}

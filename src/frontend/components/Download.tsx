@@ -4,22 +4,20 @@ interface Props {
   name: string;
   kind: "csv" | "svg";
   /** Says so if the file is incomplete, as in "only 100 rows". */
-  share?: string;
-  make(): string | Promise<string>;
+  note?: string;
+  content(): string | Promise<string>;
 }
 
-export function Download(
-  { name, kind, share = "", make }: Props,
-) {
+export function Download({ name, kind, note = "", content }: Props) {
   async function save() {
     const link = document.createElement("a");
     const type = { csv: "text/csv", svg: "image/svg+xml" }[kind];
-    link.href = URL.createObjectURL(new Blob([await make()], { type }));
-    link.download = `${`${name} ${share}`.trim().toLowerCase().replace(/[^\p{L}\d]+/gu, "-")}.${kind}`;
+    link.href = URL.createObjectURL(new Blob([await content()], { type }));
+    link.download = `${`${name} ${note}`.trim().toLowerCase().replace(/[^\p{L}\d]+/gu, "-")}.${kind}`;
     link.click();
     URL.revokeObjectURL(link.href);
   }
-  const format = kind.toUpperCase() + (share && `, ${share}`);
+  const format = kind.toUpperCase() + (note && `, ${note}`);
   return (
     <button
       type="button"

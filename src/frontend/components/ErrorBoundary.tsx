@@ -7,7 +7,9 @@ export function ErrorBoundary(
   { what, state, children }: { what: string; state?: unknown; children: ComponentChildren },
 ) {
   const [error, retry] = useErrorBoundary();
-  useLayoutEffect(() => void (error && retry()), [state]);
+  useLayoutEffect(() => {
+    if (error) retry();
+  }, [state]);
   return error ? <Failure what={what} error={error} /> : <>{children}</>;
 }
 

@@ -38,11 +38,15 @@ export function Value({ metric }: { metric: Metric }) {
 }
 
 /** A metric's 95% interval. */
-export function Range({ metric }: { metric: Metric }) {
+export function IntervalText({ metric }: { metric: Metric }) {
   const interval = metric.interval();
   if (Number.isNaN(metric.value)) return null;
   if (!interval) {
-    return <span title="The page cannot work this interval out here. Python’s intervals() can.">unavailable</span>;
+    return (
+      <span title="The page cannot compute this interval at this threshold. Call intervals() in Python.">
+        unavailable
+      </span>
+    );
   }
   const { low, high, method } = interval;
   if (low === null || high === null) return <span title={method}>none</span>;

@@ -9,12 +9,12 @@ import type { Handle } from "../model/threshold.ts";
 export function Sliders({ context }: ViewProps) {
   const { results, scan } = context;
   const [low, high] = context.subject.slider!.axis.domain;
-  const along = (position: number) => `${100 * (position - low) / (high - low)}%`;
+  const railPercent = (position: number) => `${100 * (position - low) / (high - low)}%`;
   return (
     <>
       <div class="cl-rail">
         {scan.met.map(({ start, end }) => (
-          <i key={start} style={{ left: along(start), width: along(low + end - start) }} />
+          <i key={start} style={{ left: railPercent(start), width: railPercent(low + end - start) }} />
         ))}
       </div>
       {results.stops.map((stop, i, stops) => (
@@ -33,27 +33,27 @@ export function Slider(
   const [low, high] = slider.axis.domain;
 
   /** The nearest stop in that direction at which the counts change or, if there is none, the next stop. */
-  function next(way: number): number {
+  function nextStop(direction: number): number {
     const { thresholds } = tally;
     const now = stop.value ?? thresholds[0];
     const here = firstAtLeast(thresholds, now);
-    const first = way > 0 && thresholds[here] !== now ? here : here + way;
+    const first = direction > 0 && thresholds[here] !== now ? here : here + direction;
     const counts = JSON.stringify(fieldsAt(stop.tally, stop.index));
     let index = first;
-    while (index in thresholds && JSON.stringify(fieldsAt(tally, index)) === counts) index += way;
+    while (index in thresholds && JSON.stringify(fieldsAt(tally, index)) === counts) index += direction;
     return thresholds[index] ?? thresholds[first] ?? now;
   }
 
-  function press(event: KeyboardEvent) {
-    const leap = (way: number) => thresholdAt(tally, slider, stop.position + way * (high - low) / 20);
-    const step = event.shiftKey ? leap : next;
+  function onKeyDown(event: KeyboardEvent) {
+    const pageStep = (direction: number) => thresholdAt(tally, slider, stop.position + direction * (high - low) / 20);
+    const step = event.shiftKey ? pageStep : nextStop;
     const to = {
       ArrowRight: () => step(1),
       ArrowUp: () => step(1),
       ArrowLeft: () => step(-1),
       ArrowDown: () => step(-1),
-      PageUp: () => leap(1),
-      PageDown: () => leap(-1),
+      PageUp: () => pageStep(1),
+      PageDown: () => pageStep(-1),
       Home: () => tally.thresholds[0],
       End: () => tally.thresholds.at(-1)!,
     }[event.key];
@@ -73,7 +73,7 @@ export function Slider(
       step="any"
       value={stop.position}
       onInput={(event) => move(thresholdAt(tally, slider, event.currentTarget.valueAsNumber), handle)}
-      onKeyDown={press}
+      onKeyDown={onKeyDown}
     />
   );
 }
@@ -90,16 +90,18 @@ interface BoxProps {
 }
 
 /** Reads numbers as the page writes them, and as people type them: "1,000", "0,5", "$50", "30%". */
-function parse(text: string, perCent?: boolean): number {
-  const bare = text.replace(/[\p{Sc}\s%]/gu, "").replace("−", "-");
-  const digits = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(bare) ? bare.replaceAll(",", "") : bare.replace(",", ".");
+function parseNumber(text: string, perCent?: boolean): number {
+  const cleaned = text.replace(/[\p{Sc}\s%]/gu, "").replace("−", "-");
+  const digits = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(cleaned)
+    ? cleaned.replaceAll(",", "")
+    : cleaned.replace(",", ".");
   return digits ? Number(text.includes("%") && !perCent ? `${digits}e-2` : digits) : NaN;
 }
 
 /** Applies the typed number on Enter or on losing focus, and then shows the value that is in effect. */
 export function NumberBox({ label, value, set, empty, perCent, valid = Number.isFinite }: BoxProps) {
   const [draft, setDraft] = useState<string | null>(null);
-  const typed = parse(draft ?? "", perCent);
+  const typed = parseNumber(draft ?? "", perCent);
 
   function commit() {
     if (valid(typed)) set(typed);
@@ -119,7 +121,10 @@ export function NumberBox({ label, value, set, empty, perCent, valid = Number.is
       onInput={(event) => setDraft(event.currentTarget.value)}
       onChange={commit}
       onBlur={commit}
-      onKeyDown={({ key }) => key === "Enter" ? commit() : key === "Escape" && setDraft(null)}
+      onKeyDown={({ key }) => {
+        if (key === "Enter") commit();
+        if (key === "Escape") setDraft(null);
+      }}
     />
   );
 }

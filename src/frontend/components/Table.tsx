@@ -43,7 +43,7 @@ export function Table<Row>(props: Props<Row>) {
   ];
   const [order, setOrder] = useState<{ column: number; sign: number } | null>(null);
   const [pages, setPages] = useState(1);
-  const sorted = order && columns[order.column] ? rows.toSorted(by(columns[order.column], order.sign)) : rows;
+  const sorted = order && columns[order.column] ? rows.toSorted(compareBy(columns[order.column], order.sign)) : rows;
   const shown = sorted.slice(0, limit * pages);
   const align = (column: Column<Row>) => column.numeric ? "cl-number" : undefined;
   const sort = (column: number) => setOrder({ column, sign: order?.column === column ? -order.sign : 1 });
@@ -87,8 +87,8 @@ export function Table<Row>(props: Props<Row>) {
         <Download
           name={label}
           kind="csv"
-          share={props.partial ? `only ${counted(rows.length, "row")}` : ""}
-          make={() => csv(lines())}
+          note={props.partial ? `only ${counted(rows.length, "row")}` : ""}
+          content={() => csv(lines())}
         />
       </div>
     </>
@@ -105,11 +105,11 @@ export function More({ onClick, children }: { onClick?(): void; children: Compon
 }
 
 /** Compares rows by a column. Undefined values come last in both directions. */
-function by<Row>({ value }: Column<Row>, sign: number) {
-  const absent = (one: unknown) => +(one === null || Number.isNaN(one));
+function compareBy<Row>({ value }: Column<Row>, sign: number) {
+  const isUndefined = (one: unknown) => one === null || Number.isNaN(one);
   return (first: Row, second: Row) => {
     const [a, b] = [value(first), value(second)];
-    if (absent(a) || absent(b)) return absent(a) - absent(b);
+    if (isUndefined(a) || isUndefined(b)) return Number(isUndefined(a)) - Number(isUndefined(b));
     return sign * (typeof a === "number" && typeof b === "number" ? a - b : collator.compare(String(a), String(b)));
   };
 }

@@ -13,7 +13,7 @@ interface Props {
 export function Tabs({ tabs, active, choose }: Props) {
   const printing = usePrinting();
 
-  function step(event: KeyboardEvent, from: number) {
+  function onKeyDown(event: KeyboardEvent, from: number) {
     const to = { ArrowLeft: from - 1, ArrowRight: from + 1, Home: 0, End: -1 }[event.key];
     if (to === undefined) return;
     event.preventDefault();
@@ -34,7 +34,7 @@ export function Tabs({ tabs, active, choose }: Props) {
               aria-selected={name === active}
               tabIndex={name === active ? 0 : -1}
               onClick={() => choose(name)}
-              onKeyDown={(event) => step(event, i)}
+              onKeyDown={(event) => onKeyDown(event, i)}
             >
               {title}
             </button>

@@ -3,7 +3,7 @@
 import { createContext } from "preact";
 import { useContext, useLayoutEffect, useState } from "preact/hooks";
 
-const PATIENCE = 4000;
+const TIMEOUT_MS = 4000;
 
 /** Keeps `data-cutline` at "busy" while any tracked work runs. */
 export function activity(root: () => HTMLElement | null) {
@@ -12,7 +12,10 @@ export function activity(root: () => HTMLElement | null) {
   return (work: Promise<unknown>) => {
     running++;
     show();
-    work.catch(() => {}).then(() => (running--, show()));
+    work.catch(() => {}).then(() => {
+      running--;
+      show();
+    });
   };
 }
 
@@ -21,13 +24,19 @@ export const Activity = createContext<(work: Promise<unknown>) => void>(() => {}
 /** Returns true once `waiting` has been true for too long. Until then the page counts as busy. */
 export function useTimedOut(waiting: boolean): boolean {
   const track = useContext(Activity);
-  const [timedOut, setOverdue] = useState(false);
+  const [timedOut, setTimedOut] = useState(false);
   useLayoutEffect(() => {
-    if (!waiting) return setOverdue(false);
+    if (!waiting) return setTimedOut(false);
     let done = () => {};
     track(new Promise<void>((resolve) => done = resolve));
-    const timer = setTimeout(() => [setOverdue(true), done()], PATIENCE);
-    return () => [clearTimeout(timer), setTimeout(done)];
+    const timer = setTimeout(() => {
+      setTimedOut(true);
+      done();
+    }, TIMEOUT_MS);
+    return () => {
+      clearTimeout(timer);
+      setTimeout(done);
+    };
   }, [waiting]);
   return waiting && timedOut;
 }
@@ -40,16 +49,19 @@ export function useKernelAnswer<T>(
   key: string | null,
   ask: () => Promise<T>,
 ): { answer?: T; last?: T; timedOut: boolean } {
-  const [heard, setHeard] = useState<{ key: string; answer: T }>();
+  const [received, setReceived] = useState<{ key: string; answer: T }>();
   useLayoutEffect(() => {
-    if (key === null || key === heard?.key) return;
+    if (key === null || key === received?.key) return;
     let wanted = true;
     // The delay avoids sending a request for every step of a drag.
-    const timer = setTimeout(() => ask().then((answer) => wanted && setHeard({ key, answer })), 60);
-    return () => [wanted = false, clearTimeout(timer)];
+    const timer = setTimeout(() => ask().then((answer) => wanted && setReceived({ key, answer })), 60);
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
   }, [key]);
-  const answer = heard?.key === key ? heard.answer : undefined;
-  return { answer, last: heard?.answer, timedOut: useTimedOut(key !== null && !answer) };
+  const answer = received?.key === key ? received.answer : undefined;
+  return { answer, last: received?.answer, timedOut: useTimedOut(key !== null && !answer) };
 }
 
 export const NO_KERNEL = "Python is not answering: its kernel is busy or has stopped.";

@@ -7,43 +7,55 @@ import { scanThresholds } from "../model/goal.ts";
 import { fold } from "../model/hierarchy.ts";
 import { computeResults } from "../model/results.ts";
 import { type CountedThreshold, moveThreshold } from "../model/threshold.ts";
-import { repriced } from "../model/whatIf.ts";
+import { withCosts } from "../model/whatIf.ts";
 import type { Cell, Page, Subject } from "../schema/page.ts";
 
-type Outside = Pick<ViewContext, "selection" | "kernel" | "go" | "select" | "setParameters">;
+type FromParent = Pick<ViewContext, "selection" | "kernel" | "go" | "select" | "setParameters">;
 
-export function useViewContext(page: Page, whole: Subject, counted: CountedThreshold, outside: Outside): ViewContext {
+export function useViewContext(
+  page: Page,
+  unfolded: Subject,
+  counted: CountedThreshold,
+  parent: FromParent,
+): ViewContext {
   const [local, setLocal] = useState<LocalState>({ tab: null, focus: null, prices: {}, highlighted: null });
   const change = (update: Partial<LocalState>) => setLocal((before) => ({ ...before, ...update }));
-  const whatIf = useMemo(() => repriced(local.prices), [local.prices]);
+  const whatIf = useMemo(() => withCosts(local.prices), [local.prices]);
 
   // Folding branches changes the class codes, so the selection and the kernel's rows no longer apply.
   const [folded, setFolded] = useState<string[]>([]);
   const [selection, select] = useState<Cell | null>(null);
-  const tree = useMemo(() => folded.length ? fold(page, whole, folded) : null, [whole, folded]);
-  const subject = tree?.subject ?? whole;
-  const own = tree ? { selection, select, kernel: undefined } : outside;
-  useLayoutEffect(() => void (outside.selection && setFolded([])), [String(outside.selection)]);
-  useLayoutEffect(() => void (own.selection && change({ tab: whole.lists ? "lists" : "rows" })), [
-    String(own.selection),
-  ]);
+  const tree = useMemo(() => folded.length ? fold(page, unfolded, folded) : null, [unfolded, folded]);
+  const subject = tree?.subject ?? unfolded;
+  const own = tree ? { selection, select, kernel: undefined } : parent;
+  useLayoutEffect(() => {
+    if (parent.selection) setFolded([]);
+  }, [String(parent.selection)]);
+  useLayoutEffect(() => {
+    if (own.selection) change({ tab: unfolded.lists ? "lists" : "rows" });
+  }, [String(own.selection)]);
 
   return {
     ...local,
-    ...outside,
+    ...parent,
     ...own,
     page,
     subject,
     whatIf,
     folded,
-    unfolded: whole,
+    unfolded,
     results: useMemo(() => {
       const stops = tree ? counted.stops.map((stop) => ({ ...stop, tally: tree.merge(stop.tally) })) : counted.stops;
       return computeResults(page, subject, { ...counted, stops }, { whatIf });
     }, [subject, counted, whatIf]),
     scan: useMemo(() => scanThresholds(page, subject, whatIf), [subject, whatIf]),
     change,
-    move: (to, handle) => outside.go(moveThreshold(counted.threshold, to, handle)),
-    fold: (branches) => [setFolded(branches), select(null), outside.select(null), change({ focus: null })],
+    move: (to, handle) => parent.go(moveThreshold(counted.threshold, to, handle)),
+    fold(branches) {
+      setFolded(branches);
+      select(null);
+      parent.select(null);
+      change({ focus: null });
+    },
   };
 }

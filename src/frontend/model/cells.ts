@@ -7,11 +7,11 @@ import type { Results } from "./results.ts";
 export const MODES = { counts: "Counts", actual: "% of actual", predicted: "% of predicted", all: "% of all" };
 export type Mode = keyof typeof MODES;
 
-export const CELL_NAMES = [["true positive", "false negative", "unanswered positive"], [
-  "false positive",
-  "true negative",
-  "unanswered negative",
-]];
+/** The names of a binary matrix's cells, by actual and then predicted class. */
+export const CELL_NAMES = [
+  ["true positive", "false negative", "unanswered positive"],
+  ["false positive", "true negative", "unanswered negative"],
+];
 
 const OF_ACTUAL = [["recall", "fnr"], ["fpr", "specificity"]];
 /** For each mode, the metric that equals a binary cell's share, where there is one. */
@@ -38,21 +38,27 @@ export function shares({ classes, pairs }: Results, mode: Mode): (pair: Pair) =>
  * Returns a function that gives a cell's colour intensity, from 0 to 1. With several classes, mistakes have their own
  * scale, because they would be too pale on the diagonal's.
  */
-export function depths(results: Results, mode: Mode, binary: boolean): (pair: Pair) => number {
+export function intensities(results: Results, mode: Mode, binary: boolean): (pair: Pair) => number {
   const share = shares(results, mode);
-  const most = [0, 0];
+  const isUnanswered = (pair: Pair) => pair.predicted === results.classes.length;
+  let largestRight = 0;
+  let largestWrong = 0;
   for (const pair of results.pairs) {
-    if (pair.predicted === results.classes.length) continue;
-    const side = +(pair.actual === pair.predicted);
-    most[side] = Math.max(most[side], share(pair) || 0);
+    if (pair.actual === pair.predicted) largestRight = Math.max(largestRight, share(pair) || 0);
+    else if (!isUnanswered(pair)) largestWrong = Math.max(largestWrong, share(pair) || 0);
   }
-  const full = binary ? [1, 1] : [Math.min(most[0] * 1.6, 1), mode === "all" ? most[1] : 1];
-  return (pair) =>
-    share(pair) / (pair.predicted === results.classes.length ? 1 : full[+(pair.actual === pair.predicted)]) || 0;
+
+  function fullScale(pair: Pair): number {
+    if (binary || isUnanswered(pair)) return 1;
+    if (pair.actual !== pair.predicted) return Math.min(largestWrong * 1.6, 1);
+    return mode === "all" ? largestRight : 1;
+  }
+
+  return (pair) => share(pair) / fullScale(pair) || 0;
 }
 
 /** How much colour to mix into the background, in per cent. It skips the mid blues, on which no text is legible. */
-export function tint(right: boolean, depth: number): number {
-  if (!right) return 13 + 59 * depth ** 0.8;
-  return depth < 0.6 ? 13 + 85 * depth : 86 + 35 * (depth - 0.6);
+export function mixPercent(right: boolean, intensity: number): number {
+  if (!right) return 13 + 59 * intensity ** 0.8;
+  return intensity < 0.6 ? 13 + 85 * intensity : 86 + 35 * (intensity - 0.6);
 }

@@ -9,6 +9,7 @@ export interface Pair {
   count: number;
 }
 
+/** Each class's one-vs-rest counts. A row with no answer is a false negative of its class, and no false positive. */
 export function perClass(pairs: Pair[], size: number): Fields[] {
   const classes = Array.from({ length: size }, () => ({ tp: 0, fp: 0, fn: 0, tn: 0 }));
   for (const { actual, predicted, count } of pairs) {
@@ -32,7 +33,8 @@ export function totals(pairs: Pair[], classes: Fields[]): Fields {
   const [right, wrong] = [sum(classes, (c) => c.tp), sum(classes, (c) => c.fp)];
   const unanswered = sum(pairs, ({ predicted, count }) => predicted === classes.length ? count : 0);
   const [actual, predicted] = [classes.map((c) => c.tp + c.fn), classes.map((c) => c.tp + c.fp)];
-  const [total, predicted_spread] = [right + wrong + unanswered, spread([...predicted, unanswered])];
+  const total = right + wrong + unanswered;
+  const predicted_spread = spread([...predicted, unanswered]);
   // If only one class is actual or predicted, agreement equals chance. Setting that exactly avoids rounding errors.
   const chance = spread(actual) && predicted_spread ? sum(actual, (count, i) => count * predicted[i]) : right * total;
   return { right, wrong, unanswered, total, chance, actual_spread: spread(actual), predicted_spread };
@@ -50,18 +52,25 @@ export function pairsAt(
   for (let i = 0; i < count.length; i++) {
     if (predicted[i] === size || until && index >= until[i]) unanswered[actual[i]] += count[i];
     else if (last?.actual === actual[i] && last.predicted === predicted[i]) last.count += count[i];
-    else cells.push(last = { actual: actual[i], predicted: predicted[i], count: count[i] });
+    else {
+      last = { actual: actual[i], predicted: predicted[i], count: count[i] };
+      cells.push(last);
+    }
   }
-  unanswered.forEach((count, actual) => count && cells.push({ actual, predicted: size, count }));
+  unanswered.forEach((count, actual) => {
+    if (count) cells.push({ actual, predicted: size, count });
+  });
   return cells;
 }
 
+/** A class's weight in each kind of average. */
 export const WEIGHTS = {
-  macro: (c: Fields) => +(c.tp + c.fn + c.fp > 0),
+  macro: (c: Fields) => c.tp + c.fn + c.fp > 0 ? 1 : 0,
   weighted: (c: Fields) => c.tp + c.fn,
-  actual: (c: Fields) => +(c.tp + c.fn > 0),
+  actual: (c: Fields) => c.tp + c.fn > 0 ? 1 : 0,
 };
 
+/** A metric's value. In an average over classes, an undefined value counts as 0. */
 export function evaluate(metric: Definition, fields: Fields, classes: Fields[]): number {
   const run = formula(metric.formula!);
   if (metric.over === null) return run(fields);

@@ -84,17 +84,19 @@ export function valueText(metric: Style, value: number | null): string {
   const { limits = [] } = metric;
   const equal = limits.find((limit) => !side(value, limit));
   for (let extra = 0; extra < (equal === undefined ? RELIABLE_DIGITS : 1); extra++) {
-    const text = metric.percent
-      ? percent(value, 1 + extra)
-      : metric.bounded
-      ? fixed(value, 3 + extra)
-      : amount(value, extra);
+    const text = withExtraDigits(metric, value, extra);
     const agrees = (limit: number) => side(parse(text) / (metric.percent ? 100 : 1), limit) === side(value, limit);
     if (limits.every(agrees)) return text;
   }
   return limitText(metric, equal ?? value);
 }
 
+function withExtraDigits(metric: Style, value: number, extra: number): string {
+  if (metric.percent) return percent(value, 1 + extra);
+  return metric.bounded ? fixed(value, 3 + extra) : amount(value, extra);
+}
+
+/** Formats a goal's limit as the user gave it, with no rounding. */
 export function limitText(metric: Style, limit: number): string {
   return metric.percent ? `${significant(limit * 100, LIMIT_DIGITS)}%` : significant(limit, LIMIT_DIGITS);
 }
@@ -114,7 +116,7 @@ export function amount(value: number, extra = 0): string {
 /** Formats a score briefly, but with enough digits to tell it apart from 0, 1 and the threshold. */
 export function scoreText(score: number, threshold: number | null = null): string {
   const misleads = (shown: number) =>
-    shown !== score && (shown === 1 || (threshold !== null && shown >= threshold !== score >= threshold));
+    shown !== score && (shown === 1 || (threshold !== null && (shown >= threshold) !== (score >= threshold)));
   if (score !== 0 && Math.abs(score) < 0.001) {
     let digits = 2;
     while (digits < 16 && misleads(+score.toExponential(digits))) digits++;
@@ -140,10 +142,12 @@ export function inText(name: string): string {
 
 /** The metric's plain sentence with the counts filled in, or why it has no value. */
 export function sentence(metric: Metric, fields: Fields, classes: string[]): string {
-  if (metric.unavailable) return "It needs whole rows, which this page has counted at some thresholds only.";
+  if (metric.unavailable) {
+    return "This metric is computed from whole rows, and the page has it only at some thresholds.";
+  }
   const template = Number.isNaN(metric.value) ? metric.undefined : metric.sentence;
   return template.replace(/\{(.+?)\}/g, (_, key: string) => {
-    if (key === "positive" || key === "negative") return inText(classes[+(key === "negative")]);
+    if (key === "positive" || key === "negative") return inText(classes[key === "positive" ? 0 : 1]);
     return count(sum(key.split(" + "), (name) => fields[name]));
   });
 }

@@ -2,16 +2,18 @@
 
 import { type Node, parsed } from "./formula.ts";
 
+/** Each operator's symbol and precedence. */
 const SIGNS: Record<string, [string, number]> = { "+": ["+", 1], "-": ["−", 1], "*": ["×", 2], "/": ["/", 2] };
 const trees = new Map<string, Node>();
 
 function tree(expression: string): Node {
-  return trees.get(expression) ?? trees.set(expression, parsed(expression)).get(expression)!;
+  if (!trees.has(expression)) trees.set(expression, parsed(expression));
+  return trees.get(expression)!;
 }
 
 /** Writes a formula with `word(field)` in place of each field, and with only the brackets that it needs. */
 export function formulaText(expression: string, word: (field: string) => string): string {
-  function write(node: Node, least: number): string {
+  function write(node: Node, minPrecedence: number): string {
     switch (node.type) {
       case "Literal":
         return String(node.value);
@@ -24,12 +26,13 @@ export function formulaText(expression: string, word: (field: string) => string)
         return { "0.5": `√${base}`, "2": `${base}²` }[power] ?? `${base}^${power}`;
       }
       case "BinaryExpression": {
-        const [sign, rank] = SIGNS[node.operator];
-        const quotient = node.left.type === "BinaryExpression" && node.left.operator === "/" && rank === 2;
-        const text = `${write(node.left, rank + +quotient)} ${sign} ${
-          write(node.right, rank + +"-/".includes(node.operator))
-        }`;
-        return rank < least ? `(${text})` : text;
+        const [sign, precedence] = SIGNS[node.operator];
+        // "(a / b) × c" is clearer with brackets, and "a − (b − c)" needs them.
+        const leftIsQuotient = node.left.type === "BinaryExpression" && node.left.operator === "/";
+        const left = write(node.left, leftIsQuotient && precedence === 2 ? precedence + 1 : precedence);
+        const right = write(node.right, ["-", "/"].includes(node.operator) ? precedence + 1 : precedence);
+        const text = `${left} ${sign} ${right}`;
+        return precedence < minPrecedence ? `(${text})` : text;
       }
     }
   }
@@ -38,23 +41,23 @@ export function formulaText(expression: string, word: (field: string) => string)
 
 /** The fields in a formula's numerator and denominator. */
 export interface FormulaFields {
-  above: string[];
-  below: string[];
+  numerator: string[];
+  denominator: string[];
 }
 
 export function formulaFields(expression: string): FormulaFields {
-  const sides: FormulaFields = { above: [], below: [] };
-  function visit(node: Node, below: boolean) {
-    if (node.type === "MemberExpression") sides[below ? "below" : "above"].push(node.property.name);
-    else if (node.type === "UnaryExpression") visit(node.argument, below);
-    else if (node.type === "CallExpression") visit(node.arguments[0], below);
+  const fields: FormulaFields = { numerator: [], denominator: [] };
+  function visit(node: Node, denominator: boolean) {
+    if (node.type === "MemberExpression") fields[denominator ? "denominator" : "numerator"].push(node.property.name);
+    else if (node.type === "UnaryExpression") visit(node.argument, denominator);
+    else if (node.type === "CallExpression") visit(node.arguments[0], denominator);
     else if (node.type === "BinaryExpression") {
-      visit(node.left, below);
-      visit(node.right, below || node.operator === "/");
+      visit(node.left, denominator);
+      visit(node.right, denominator || node.operator === "/");
     }
   }
   visit(tree(expression), false);
-  return sides;
+  return fields;
 }
 
 /** How to highlight a cell that counts towards these fields. The result is the value of its `data-lit` attribute. */
@@ -63,6 +66,7 @@ export function highlightOf(
   fields: string[],
 ): "above" | "below" | "off" | undefined {
   if (!highlighted) return undefined;
-  return (["above", "below"] as const).find((side) => fields.some((field) => highlighted[side].includes(field))) ??
-    "off";
+  if (fields.some((field) => highlighted.numerator.includes(field))) return "above";
+  if (fields.some((field) => highlighted.denominator.includes(field))) return "below";
+  return "off";
 }

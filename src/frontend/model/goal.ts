@@ -5,45 +5,45 @@ import { computeResults, type Metric, type ResultOptions, type Results } from ".
 import { type CountedThreshold, single, startingThreshold, traitsOf } from "./threshold.ts";
 
 export interface RequirementCheck extends Requirement {
+  /** The metric that the requirement limits. */
   reached: Metric;
   /** It is null if the page cannot compute the value or the confidence bound that the check needs. */
   met: boolean | null;
   /** The confidence bound: the lower one for "at least", and the upper one for "at most". */
   bound: number | null;
   /** The value meets the limit, but its confidence bound does not. */
-  lucky: boolean;
+  boundMisses: boolean;
 }
 
-function within({ rule, value }: Requirement, reached: number): boolean {
+function meetsLimit({ rule, value }: Requirement, reached: number): boolean {
   return (rule === "at_least" ? value - reached : reached - value) <= 1e-12 * Math.abs(value);
 }
 
 export function checkRequirements({ requirements, confidence, z }: Goal, { metrics }: Results): RequirementCheck[] {
-  return requirements.map((one) => {
-    const reached = metrics[one.metric];
+  return requirements.map((requirement) => {
+    const reached = metrics[requirement.metric];
     const interval = reached.interval(confidence ? z : undefined);
-    const bound = interval && (interval[one.rule === "at_least" ? "low" : "high"] ?? NaN);
-    const plainly = within(one, reached.value);
-    const met = reached.unavailable
-      ? null
-      : !confidence || !plainly
-      ? plainly
-      : bound === null
-      ? null
-      : within(one, bound);
-    return { ...one, reached, met, bound, lucky: plainly && !Number.isNaN(bound ?? NaN) && !within(one, bound!) };
+    const bound = interval && (interval[requirement.rule === "at_least" ? "low" : "high"] ?? NaN);
+    const valueMeets = meetsLimit(requirement, reached.value);
+    let met: boolean | null = valueMeets;
+    if (reached.unavailable) met = null;
+    else if (confidence && valueMeets) met = bound === null ? null : meetsLimit(requirement, bound);
+    const boundMisses = valueMeets && bound !== null && !Number.isNaN(bound) && !meetsLimit(requirement, bound);
+    return { ...requirement, reached, met, bound, boundMisses };
   });
 }
 
+/** Whether every requirement is met. It is null if none fails but some cannot be checked. */
 export function verdict(goal: Goal, results: Results): boolean | null {
-  const all = checkRequirements(goal, results).map((finding) => finding.met);
-  return all.includes(false) ? false : all.includes(null) ? null : true;
+  const all = checkRequirements(goal, results).map((check) => check.met);
+  if (all.includes(false)) return false;
+  return all.includes(null) ? null : true;
 }
 
 /** Whether the goal fails only through undefined metrics, as a limit on recall does in a group with no positives. */
 export function cannotBeJudged(goal: Goal, results: Results): boolean {
-  const failed = checkRequirements(goal, results).filter((finding) => finding.met === false);
-  return failed.length > 0 && failed.every((finding) => Number.isNaN(finding.reached.value));
+  const failed = checkRequirements(goal, results).filter((check) => check.met === false);
+  return failed.length > 0 && failed.every((check) => Number.isNaN(check.reached.value));
 }
 
 /** The results of each group or fold at this threshold. */
@@ -73,7 +73,10 @@ export interface ThresholdScan {
 
 export function scanThresholds(page: Page, subject: Subject, whatIf: ResultOptions["whatIf"]): ThresholdScan {
   const { tally, goal } = subject;
-  const names = [...goal?.requirements.map((one) => one.metric) ?? [], ...subject.prices ? ["cost"] : []];
+  const names = [
+    ...goal?.requirements.map((requirement) => requirement.metric) ?? [],
+    ...subject.prices ? ["cost"] : [],
+  ];
   // Python sends the averages over classes that a goal needs, so no matrix has to be built at each stop.
   const pick = ({ fields, values }: Tally) => ({ fields, values });
   const scannable = names.length > 0 && !traitsOf(startingThreshold(subject)).sendsToReview;

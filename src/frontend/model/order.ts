@@ -10,9 +10,10 @@ export type Order = keyof typeof ORDERS;
 export function ordered({ classes: names, tree }: Subject, results: Results, order: Order): number[] {
   const codes = [...names.keys()];
   if (order === "given") return tree ? treeOrder(tree.paths) : codes;
-  if (order === "clusters") return clusters(results);
+  if (order === "clusters") return byConfusion(results);
   const { compare } = new Intl.Collator("en", { numeric: true });
   if (order === "name") return codes.sort((a, b) => compare(names[a], names[b]));
+  // A class with no rows has no recall, and comes last.
   const recalls = results.classes.map(({ tp, fn }) => tp + fn ? tp / (tp + fn) : 2);
   return codes.sort((a, b) => recalls[a] - recalls[b]);
 }
@@ -21,7 +22,7 @@ export function ordered({ classes: names, tree }: Subject, results: Results, ord
  * Puts classes that are confused with each other side by side. It joins runs of classes, starting with the most
  * confused pair, and reverses a run if that brings the pair closer.
  */
-function clusters({ pairs, classes }: Results): number[] {
+function byConfusion({ pairs, classes }: Results): number[] {
   const links = pairs.filter(({ actual, predicted }) => actual !== predicted && predicted in classes)
     .map((pair) => ({ ...pair, share: pair.count / (classes[pair.actual].tp + classes[pair.actual].fn) }))
     .sort((a, b) => b.share - a.share);

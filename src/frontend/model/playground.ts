@@ -12,24 +12,28 @@ import { fieldsAt } from "./stops.ts";
 const [STOPS, BINS] = [1000, 50];
 
 /** The standard normal distribution function, by its series x + x³/3 + x⁵/15 + … */
-function normal(x: number): number {
-  if (Math.abs(x) > 8) return +(x > 0);
+function normalCdf(x: number): number {
+  if (Math.abs(x) > 8) return x > 0 ? 1 : 0;
   let total = x;
-  for (let term = x, odd = 3; Math.abs(term) > 1e-17 * Math.abs(total); odd += 2) total += term *= x * x / odd;
+  let term = x;
+  for (let odd = 3; Math.abs(term) > 1e-17 * Math.abs(total); odd += 2) {
+    term *= x * x / odd;
+    total += term;
+  }
   return 0.5 + total * Math.exp(-x * x / 2) / Math.sqrt(2 * Math.PI);
 }
 
 /** The share of a class that scores at or above the threshold. `side` is 1 for positives and −1 for negatives. */
-function flagged({ separation }: Knobs, side: number, threshold: number): number {
+function flaggedShare({ separation }: Knobs, side: number, threshold: number): number {
   const inside = Math.min(Math.max(threshold, 0), 1);
-  return normal(side * separation / 2 - Math.log(inside / (1 - inside)));
+  return normalCdf(side * separation / 2 - Math.log(inside / (1 - inside)));
 }
 
 export function playgroundTally(rows: number, parameters: Knobs, thresholds: number[]): Tally {
   const positives = Math.round(rows * parameters.prevalence);
   const negatives = rows - positives;
   const counts = (side: number, total: number) =>
-    thresholds.map((at) => Math.round(total * flagged(parameters, side, at)));
+    thresholds.map((at) => Math.round(total * flaggedShare(parameters, side, at)));
   const positions = thresholds.map((at) => Math.min(Math.max(at, 0), 1));
   return {
     thresholds,
@@ -38,6 +42,7 @@ export function playgroundTally(rows: number, parameters: Knobs, thresholds: num
   };
 }
 
+/** The page's subject, recomputed for these parameters. */
 export function playgroundSubject(page: Page, parameters: Knobs): Subject {
   const { subject } = page;
   const { rows } = subject.playground!;
@@ -48,9 +53,10 @@ export function playgroundSubject(page: Page, parameters: Knobs): Subject {
   const peak = f1s.lastIndexOf(Math.max(...f1s));
   const share = stops[0].positives / rows;
   const constants = playgroundTally(rows, parameters, [0, 1]);
-  const whole: Record<string, [number, number]> = {
-    roc_auc: [normal(parameters.separation / Math.SQRT2), 0.5],
-    eer: [normal(-parameters.separation / 2), 0.5],
+  // The value and the baseline of each metric that is independent of the threshold.
+  const curveMetrics: Record<string, [number, number]> = {
+    roc_auc: [normalCdf(parameters.separation / Math.SQRT2), 0.5],
+    eer: [normalCdf(-parameters.separation / 2), 0.5],
     average_precision: [averagePrecision(parameters, share), share],
     peak_f1: [f1s[peak], 2 * share / (1 + share)],
   };
@@ -80,10 +86,10 @@ export function playgroundSubject(page: Page, parameters: Knobs): Subject {
       `${count(stops[0].positives)} actually positive (${percent(share)})`,
       subject.facts.at(-1)!,
     ],
-    known: Object.fromEntries(Object.entries(whole).map(([name, [value]]) => [name, { value }])),
+    known: Object.fromEntries(Object.entries(curveMetrics).map(([name, [value]]) => [name, { value }])),
     metrics: subject.metrics.map(({ name }) => ({
       name,
-      baseline: whole[name]?.[1] ?? bestConstant(definition(page, name), constants),
+      baseline: curveMetrics[name]?.[1] ?? bestConstant(definition(page, name), constants),
     })),
     slider: {
       ...subject.slider!,
@@ -102,7 +108,7 @@ export function playgroundSubject(page: Page, parameters: Knobs): Subject {
 function averagePrecision({ separation }: Knobs, share: number): number {
   const step = 0.02;
   return sum(Array.from({ length: 12 / step }, (_, i) => -6 + (i + 0.5) * step), (z) => {
-    const [tp, fp] = [share * normal(-z), (1 - share) * normal(-z - separation)];
-    return (normal(z + step / 2) - normal(z - step / 2)) * tp / (tp + fp);
+    const [tp, fp] = [share * normalCdf(-z), (1 - share) * normalCdf(-z - separation)];
+    return (normalCdf(z + step / 2) - normalCdf(z - step / 2)) * tp / (tp + fp);
   });
 }

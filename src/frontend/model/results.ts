@@ -47,7 +47,7 @@ const Z95 = 1.959963984540054;
 /**
  * Intervals read the typical weight of a row in an empty cell. Counts that the page derives itself use these defaults.
  */
-const CLASSES_WEIGH_ALIKE = {
+const DEFAULT_UNSEEN_WEIGHTS = {
   positive_weight: 0,
   negative_weight: 0,
   unseen_right: 0,
@@ -82,39 +82,42 @@ export function computeResults(
   const stored = countedFields(counted, pick);
   const given = whatIf ? whatIf(stored) : stored;
   const [counts, size] = [pick(stop.tally), subject.classes.length];
-  const pairs = counts.pairs
-    ? pairsAt(counts.pairs, stop.index, size)
-    : subject.binary
-    ? cellsOf(given)
-    : swapsAt(counts, stop.index);
+  let pairs: Pair[];
+  if (counts.pairs) pairs = pairsAt(counts.pairs, stop.index, size);
+  else if (subject.binary) pairs = cellsOf(given);
+  else pairs = swapsAt(counts, stop.index);
   const classes = counts.labels?.map((label) => fieldsAt(label, stop.index)) ??
     (pairs.length ? perClass(pairs, size) : []);
-  const fields = counts.pairs ? { ...given, ...summed(subject, pairs, classes) } : given;
-  const unmoved = sameThreshold(threshold, startingThreshold(subject)) && !whatIf;
+  const fields = counts.pairs ? { ...given, ...matrixTotals(subject, pairs, classes) } : given;
+  const atStart = sameThreshold(threshold, startingThreshold(subject)) && !whatIf;
   const metrics: Record<string, Metric> = {};
   for (const { name, baseline } of subject.metrics) {
     if (names && !names.includes(name)) continue;
     const metric = definition(page, name, subject.table);
-    const [ready, moving] = [counts.values?.[name], counts.baselines?.[name]];
+    const precomputed = counts.values?.[name];
+    const baselineByStop = counts.baselines?.[name];
+    let currentBaseline = baseline;
+    if (baselineByStop !== undefined) currentBaseline = valueAt(baselineByStop, stop.index);
+    else if (whatIf && metric.formula) currentBaseline = bestConstant(metric, subject.constants!, whatIf);
     let value: number | undefined;
     metrics[name] = {
       ...metric,
       limits: limitsOn(subject, name),
       unavailable: !!counts.withheld?.includes(name) ||
-        !traitsOf(threshold).sharedByLabels && !metric.over && !!metric.formula && lacks(metric.formula, fields),
+        !traitsOf(threshold).sharedByLabels && !metric.over && !!metric.formula && lacksFields(metric.formula, fields),
       get value() { // This is lazy, because an average over 1,000 classes is slow.
-        if (ready !== undefined) return valueAt(ready, stop.index);
+        if (precomputed !== undefined) return valueAt(precomputed, stop.index);
         return value ??= metric.formula ? evaluate(metric, fields, classes) : known[name]?.value ?? NaN;
       },
-      baseline: moving !== undefined
-        ? valueAt(moving, stop.index)
-        : whatIf && metric.formula
-        ? bestConstant(metric, subject.constants!, whatIf)
-        : baseline,
+      baseline: currentBaseline,
       interval(z) {
-        if (!metric.bounds) return (unmoved || !metric.formula) && known[name]?.[z ? "bound" : "interval"] || null;
+        if (!metric.bounds) {
+          // Python's interval holds only at the starting threshold, unless the metric is independent of the threshold.
+          if (!atStart && metric.formula) return null;
+          return known[name]?.[z ? "bound" : "interval"] ?? null;
+        }
         const projected = fields.projected ? metric.projected : undefined;
-        const [low, high] = boundsOf(projected ?? metric, { z: z ?? Z95, ...CLASSES_WEIGH_ALIKE, ...fields });
+        const [low, high] = boundsOf(projected ?? metric, { z: z ?? Z95, ...DEFAULT_UNSEEN_WEIGHTS, ...fields });
         const method = projected ? "MOVER from Wilson" : "Wilson";
         return Number.isNaN(low) && !Number.isNaN(this.value) ? null : { low, high, method };
       },
@@ -128,7 +131,7 @@ function boundsOf({ bounds, steps = [] }: Pick<Definition, "bounds" | "steps">, 
   return bounds!.map((end) => formula(end)(inputs));
 }
 
-function summed({ tree, weighted }: Subject, pairs: Pair[], classes: Fields[]): Fields {
+function matrixTotals({ tree, weighted }: Subject, pairs: Pair[], classes: Fields[]): Fields {
   const sums = totals(pairs, classes);
   const squares = weighted ? null : { right2: sums.right, wrong2: sums.wrong, unanswered2: sums.unanswered };
   return { ...sums, ...squares, ...tree && nodeFields(pairs, tree.paths) };
@@ -138,9 +141,9 @@ function swapsAt({ swaps = [] }: Counts, index: number): Pair[] {
   return swaps.map(({ cell: [actual, predicted], count }) => ({ actual, predicted, count: valueAt(count, index) }));
 }
 
-function lacks(expression: string, fields: Fields): boolean {
-  const { above, below } = formulaFields(expression);
-  return ![...above, ...below].every((field) => field in fields);
+function lacksFields(expression: string, fields: Fields): boolean {
+  const { numerator, denominator } = formulaFields(expression);
+  return ![...numerator, ...denominator].every((field) => field in fields);
 }
 
 /** The cells of a binary task's matrix. */
@@ -156,7 +159,17 @@ export function bestConstant(
   constants: Counts,
   whatIf = (fields: Fields) => fields,
 ): number | null {
-  const answers = [0, 1].map((index) => whatIf(fieldsAt(constants, index)));
-  const values = answers.map(formula(metric.formula!)).filter((value) => !Number.isNaN(value));
+  const predictions = [0, 1].map((index) => whatIf(fieldsAt(constants, index)));
+  const values = predictions.map(formula(metric.formula!)).filter((value) => !Number.isNaN(value));
   return values.length ? (metric.better === "higher" ? Math.max : Math.min)(...values) : null;
+}
+
+/** Says so if the metric does not beat its baseline. A perfect baseline, as recall's is, never counts against it. */
+export function baselineWarning({ value, baseline, better, percent }: Metric): string | null {
+  if (baseline === null || better === "zero") return null;
+  const perfect = better === "higher" ? 1 : 0;
+  if (percent && baseline === perfect) return null;
+  const advantage = better === "higher" ? value - baseline : baseline - value;
+  if (advantage < -1e-12) return "Worse than the baseline";
+  return advantage < 1e-12 ? "No better than the baseline" : null;
 }

@@ -22,8 +22,8 @@ export function rowsOf(rows: Rows, cell: Cell | null, threshold: Threshold, none
   });
   if (!score) return found;
   const middle = (lowerValue(threshold)! + upperValue(threshold)!) / 2;
-  const sure = (row: number) => rows.predicted ? score[row] : Math.abs(score[row] - middle);
-  if (cell?.[1] === none) return found.sort((a, b) => sure(a) - sure(b));
-  if (rows.predicted || !cell) return found.sort((a, b) => sure(b) - sure(a));
+  const confidence = (row: number) => rows.predicted ? score[row] : Math.abs(score[row] - middle);
+  if (cell?.[1] === none) return found.sort((a, b) => confidence(a) - confidence(b));
+  if (rows.predicted || !cell) return found.sort((a, b) => confidence(b) - confidence(a));
   return found.sort((a, b) => (score[b] - score[a]) * (cell[1] ? -1 : 1));
 }

@@ -4,7 +4,8 @@ import type { Fields } from "./formula.ts";
 
 export type WhatIf = (fields: Fields) => Fields;
 
-export function repriced(prices: Fields): WhatIf | null {
+/** Replaces the given costs. It is null if there are none to replace. */
+export function withCosts(prices: Fields): WhatIf | null {
   return Object.keys(prices).length ? (fields) => ({ ...fields, ...prices }) : null;
 }
 

@@ -5,10 +5,10 @@ import { Verdict } from "../components/Verdict.tsx";
 import type { ViewProps } from "../model/context.ts";
 import { percent } from "../model/formatting.ts";
 import { sameThreshold, startingThreshold } from "../model/threshold.ts";
-import type { Summary as Opening } from "../schema/page.ts";
+import type { Summary as SummaryData } from "../schema/page.ts";
 
 export function Header({ context }: ViewProps) {
-  const { title, facts, doubts, summary, goal, projected, classes } = context.subject;
+  const { title, facts, doubts: warnings, summary, goal, projected, classes } = context.subject;
   return (
     <>
       <div class="cl-header">
@@ -18,10 +18,10 @@ export function Header({ context }: ViewProps) {
         </div>
         {goal && !summary && <Verdict context={context} />}
       </div>
-      {doubts.map((doubt) => <div key={doubt} class="cl-warning">{doubt}</div>)}
+      {warnings.map((warning) => <div key={warning} class="cl-warning">{warning}</div>)}
       {projected && (
         <div class="cl-warning">
-          <b>A projection.</b> Counts are scaled to where {percent(projected)} of rows are {classes[0]}.
+          <b>A projection.</b> Counts are scaled so that {percent(projected)} of rows are {classes[0]}.
         </div>
       )}
       {summary && (
@@ -39,7 +39,7 @@ export function Header({ context }: ViewProps) {
   );
 }
 
-function Summary({ verdict, lines, table }: Opening) {
+function Summary({ verdict, lines, table }: SummaryData) {
   return (
     <div class="cl-summary" data-view="summary">
       {verdict && (
@@ -73,11 +73,15 @@ function WhatIfNotice({ context: { subject, results, whatIf, go, change } }: Vie
     return <div class="cl-facts">{name && `Drag the slider to try another ${name}.`}</div>;
   }
   const what = [moved && name, whatIf && "costs"].filter(Boolean).join(" and ");
-  const back = () => [moved && go(start), change({ prices: {} })];
+  function restore() {
+    if (moved) go(start);
+    change({ prices: {} });
+  }
+
   return (
     <div data-view="what_if">
       <b class="cl-caution">What-if:</b> not the author’s {what}.{" "}
-      <button type="button" class="cl-link" onClick={back}>Back to the author’s</button>
+      <button type="button" class="cl-link" onClick={restore}>Restore the author’s settings</button>
     </div>
   );
 }

@@ -86,7 +86,7 @@ export function Chart({ spec, label, feed, height, padding = AXES, grows = false
         </div>
       </div>
       <Memo deps={[label]}>
-        <Download name={label} kind="svg" make={() => picture.current!.save()} />
+        <Download name={label} kind="svg" content={() => picture.current!.save()} />
       </Memo>
     </div>
   );

@@ -20,9 +20,9 @@ export function Gain({ context }: ViewProps) {
   const times = (value: number) => Number.isNaN(value) ? "undefined" : `${fixed(value, 1)}×`;
   const highestLift = useMemo(() => Math.max(1, ...sweep.stops.map((stop) => lift(stop) || 0)), [sweep.stops]);
 
-  function drag(share: number) {
-    const off = (stop: Fields) => Math.abs(flagged(stop) - share);
-    move(sweep.stops.reduce((best, stop) => off(stop) <= off(best) ? stop : best).threshold);
+  function moveToShare(share: number) {
+    const distance = (stop: Fields) => Math.abs(flagged(stop) - share);
+    move(sweep.stops.reduce((best, stop) => distance(stop) <= distance(best) ? stop : best).threshold);
   }
 
   const columns: Column<Fields>[] = [
@@ -54,10 +54,10 @@ export function Gain({ context }: ViewProps) {
         title="Gain"
         hint={`the top ${text("flagged", flagged(fields))} catch ${text("recall", recall(fields))}`}
       >
-        <Chart spec={page.specs.gain} label="Gain" feed={sweep} height={200} onDrag={drag} />
+        <Chart spec={page.specs.gain} label="Gain" feed={sweep} height={200} onDrag={moveToShare} />
       </Panel>
       <Panel view="lift" title="Lift" hint={times(lift(fields))}>
-        <Chart spec={page.specs.lift} label="Lift" feed={{ ...sweep, highestLift }} height={200} onDrag={drag} />
+        <Chart spec={page.specs.lift} label="Lift" feed={{ ...sweep, highestLift }} height={200} onDrag={moveToShare} />
       </Panel>
     </div>
   );

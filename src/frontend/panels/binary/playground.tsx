@@ -17,8 +17,8 @@ const PREVALENCES = [0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.15, 0.2, 0.3, 
 export function Playground({ context: { page, subject, results, setParameters } }: ViewProps) {
   const { separation, prevalence } = subject.playground!;
   const other = prevalence < 0.15 ? 0.5 : 0.01;
-  const elsewhere = computeResults(page, subject, results, { whatIf: atPrevalence(other, null), names: ["precision"] });
-  const [here, there] = [results, elsewhere].map(({ metrics }) => metrics.precision.value);
+  const projected = computeResults(page, subject, results, { whatIf: atPrevalence(other, null), names: ["precision"] });
+  const [precision, projectedPrecision] = [results, projected].map(({ metrics }) => metrics.precision.value);
   return (
     <Panel view="playground">
       <div class="cl-summary cl-knobs">
@@ -38,7 +38,7 @@ export function Playground({ context: { page, subject, results, setParameters } 
           <div class="cl-toolbar cl-roomy">
             <span>
               <b>Separation</b>
-              <small>how well the model tells them apart</small>
+              <small>how far apart the classes’ scores are</small>
             </span>
             <input
               type="range"
@@ -72,11 +72,13 @@ export function Playground({ context: { page, subject, results, setParameters } 
           </div>
         </div>
         <div class="cl-note">
-          Prevalence moves precision, but not the ROC curve. {Number.isNaN(here)
+          Prevalence changes precision, but not the ROC curve. {Number.isNaN(precision)
             ? "At this threshold no row is flagged."
             : !results.fields.fp || !results.fields.tp
-            ? "That shows at a threshold where some flags are right and some are wrong."
-            : `Precision is ${percent(here)} now, and would be ${percent(there)} with ${percent(other, 0)} positives.`}
+            ? "To see that, choose a threshold that flags both positives and negatives."
+            : `Precision is ${percent(precision)} now, and would be ${percent(projectedPrecision)} with ${
+              percent(other, 0)
+            } positives.`}
         </div>
       </div>
     </Panel>

@@ -15,8 +15,8 @@ const SHOWN = ["precision", "recall", "f1", "accuracy", "flagged", "cost_per_row
 export function Prevalence({ context }: ViewProps) {
   const { page, subject, results, move } = context;
   const { positives, negatives } = results.fields;
-  const here = positives / (positives + negatives);
-  const [share, setShare] = useState(+(here / 10).toPrecision(1));
+  const measured = positives / (positives + negatives);
+  const [share, setShare] = useState(+(measured / 10).toPrecision(1));
   const whatIf = useMemo(() => atPrevalence(share, context.whatIf), [share, context.whatIf]);
   const cheapest = useMemo(
     () => subject.prices ? scanThresholds(page, { ...subject, goal: null }, whatIf).cheapest(false) : null,
@@ -38,7 +38,7 @@ export function Prevalence({ context }: ViewProps) {
   });
   const columns = [
     { title: "Metric", value: (name: string) => results.metrics[name].title },
-    column(`Here, at ${percent(here)}`, results, "data-measured"),
+    column(`Here, at ${percent(measured)}`, results, "data-measured"),
     column(`Projected to ${+(share * 100).toPrecision(6)}%`, projected, "data-projected"),
   ];
   // These two metrics depend on the prevalence and on the whole curve, so the page cannot project them.
@@ -68,8 +68,8 @@ export function Prevalence({ context }: ViewProps) {
           />
         </div>
         <div class="cl-note">
-          This assumes that each class keeps its scores, and only their mix changes. Recall then stays as it is, while
-          precision falls as false alarms crowd out the true ones.
+          This assumes that each class keeps its distribution of scores, and only the class balance changes. Recall then
+          stays the same, but precision falls as positives become rarer.
         </div>
         {met !== null && (
           <b class={met ? "cl-good" : "cl-alarm"}>{met ? "✓ The goal would be met." : "✕ The goal would be missed."}</b>
@@ -77,7 +77,7 @@ export function Prevalence({ context }: ViewProps) {
         {cheapest !== null && (
           <div>
             The cost would be lowest at a threshold of {roughly(cheapest)}.{" "}
-            <button type="button" class="cl-link" onClick={() => move(cheapest)}>Go there</button>
+            <button type="button" class="cl-link" onClick={() => move(cheapest)}>Use this threshold</button>
           </div>
         )}
       </Panel>

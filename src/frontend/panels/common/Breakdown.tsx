@@ -7,32 +7,30 @@ import { count, valueText } from "../../model/formatting.ts";
 import { sum } from "../../model/formula.ts";
 import { breakdownResults, cannotBeJudged, verdict } from "../../model/goal.ts";
 import type { Metric } from "../../model/results.ts";
-import { along, headlineMetrics } from "./metrics.tsx";
+import { barPercent, headlineMetrics } from "./metrics.tsx";
 
 type Row = ReturnType<typeof breakdownResults>[number];
-const AREAS = ["roc_auc", "average_precision", "roc_auc_macro"];
+const AUC_METRICS = ["roc_auc", "average_precision", "roc_auc_macro"];
 
 export const Groups = ({ context }: ViewProps) => <Breakdown context={context} kind="groups" noun="Group" />;
 export const Folds = ({ context }: ViewProps) => <Breakdown context={context} kind="folds" noun="Fold" />;
 
 function Breakdown({ context, kind, noun }: { context: ViewContext; kind: "groups" | "folds"; noun: string }) {
-  const { page, subject, results: whole, whatIf } = context;
+  const { page, subject, results: overall, whatIf } = context;
   const { goal } = subject;
-  const extras = [...kind === "folds" ? AREAS : AREAS.slice(0, 1), "cost_per_row"];
-  const withheld = whole.tally.parts?.[kind]?.[0].withheld ?? [];
+  const extras = [...kind === "folds" ? AUC_METRICS : AUC_METRICS.slice(0, 1), "cost_per_row"];
+  const withheld = overall.tally.parts?.[kind]?.[0].withheld ?? [];
   const names = [
     ...new Set([...goal?.requirements.map((one) => one.metric) ?? [], ...headlineMetrics(context), ...extras]),
   ]
-    .filter((name) => name in whole.metrics && !withheld.includes(name));
-  const rows = breakdownResults(page, subject, whole, kind, { names, whatIf });
+    .filter((name) => name in overall.metrics && !withheld.includes(name));
+  const rows = breakdownResults(page, subject, overall, kind, { names, whatIf });
   // With many comparisons, some look bad by chance. This z keeps the chance of any false alarm in the table under 5%.
   const z = Math.sqrt(2 * Math.log(10 * rows.length * names.length));
   if (!rows.length) {
-    return (
-      <Panel view={kind} hint="Unavailable at these thresholds, which this page has not counted by group or fold." />
-    );
+    return <Panel view={kind} hint="Unavailable: the page has no counts by group or fold at these thresholds." />;
   }
-  const meets = ({ results }: Row) =>
+  const goalStatus = ({ results }: Row) =>
     cannotBeJudged(goal!, results)
       ? "cannot be judged"
       : { true: "met", false: "missed", null: "unknown" }[`${verdict(goal!, results)}`];
@@ -41,22 +39,24 @@ function Breakdown({ context, kind, noun }: { context: ViewContext; kind: "group
     ...goal
       ? [{
         title: "Goal",
-        value: meets,
+        value: goalStatus,
         show: (row: Row) =>
-          meets(row) === "missed"
+          goalStatus(row) === "missed"
             ? <b class="cl-alarm">✕&nbsp;missed</b>
-            : <span class={meets(row) === "met" ? undefined : "cl-caution"}>{meets(row)}</span>,
+            : <span class={goalStatus(row) === "met" ? undefined : "cl-caution"}>{goalStatus(row)}</span>,
       }]
       : [],
     { title: "Rows", value: (row) => row.rows, show: (row) => count(row.rows), numeric: true },
     ...names.flatMap((name) => {
-      const { title, bounds } = whole.metrics[name];
-      const of = (row: Row) => row.results.metrics[name];
+      const { title, bounds } = overall.metrics[name];
+      const metricOf = (row: Row) => row.results.metrics[name];
       const ends = (bounds ? ["low", "high"] as const : []).map((end) => (
-        { title: `${title} ${end}`, value: (row: Row) => of(row).interval()![end], hidden: true }
+        { title: `${title} ${end}`, value: (row: Row) => metricOf(row).interval()![end], hidden: true }
       ));
-      const show = (row: Row) => <Spread metric={of(row)} whole={whole.metrics[name].value} z={z} />;
-      return [{ title, value: (row: Row) => of(row).value, show, numeric: true }, ...ends];
+      const show = (row: Row) => (
+        <ValueWithInterval metric={metricOf(row)} overall={overall.metrics[name].value} z={z} />
+      );
+      return [{ title, value: (row: Row) => metricOf(row).value, show, numeric: true }, ...ends];
     }),
   ];
   const line = (title: string, text: (name: string) => string) => (
@@ -68,19 +68,19 @@ function Breakdown({ context, kind, noun }: { context: ViewContext; kind: "group
 
   function mean(name: string) {
     const values = rows.map((row) => row.results.metrics[name].value).filter((value) => !Number.isNaN(value));
-    const text = valueText(whole.metrics[name], sum(values, (value) => value) / values.length);
+    const text = valueText(overall.metrics[name], sum(values, (value) => value) / values.length);
     return values.length < rows.length ? `${text} (${values.length} of ${rows.length})` : text;
   }
 
   const footer = (
     <>
-      {line("All rows", (name) => valueText(whole.metrics[name], whole.metrics[name].value))}
+      {line("All rows", (name) => valueText(overall.metrics[name], overall.metrics[name].value))}
       {kind === "folds" && line("Mean of the folds", mean)}
     </>
   );
   const hint = (
     <>
-      bars are 95% intervals, the line is the whole · <b class="cl-alarm">▼</b> clearly worse than the whole
+      bars are 95% intervals, the line is all rows · <b class="cl-alarm">▼</b> significantly worse than all rows
     </>
   );
   return (
@@ -94,23 +94,23 @@ function Breakdown({ context, kind, noun }: { context: ViewContext; kind: "group
 /**
  * A value with a small chart of its interval. It is marked only if it is significantly worse than the overall value.
  */
-function Spread({ metric, whole, z }: { metric: Metric; whole: number; z: number }) {
+function ValueWithInterval({ metric, overall, z }: { metric: Metric; overall: number; z: number }) {
   const { value, bounds, better } = metric;
   const { low = null, high = null } = bounds && !Number.isNaN(value) ? metric.interval()! : {};
-  const weak = low !== null &&
-    (better === "higher" ? metric.interval(z)!.high! < whole : metric.interval(z)!.low! > whole);
+  const isWorse = low !== null &&
+    (better === "higher" ? metric.interval(z)!.high! < overall : metric.interval(z)!.low! > overall);
   const title = low === null ? undefined : `${valueText(metric, low)} to ${valueText(metric, high)}`;
   return (
-    <span class={weak ? "cl-spread cl-alarm" : "cl-spread"} title={title}>
+    <span class={isWorse ? "cl-spread cl-alarm" : "cl-spread"} title={title}>
       {low !== null && (
         <span aria-hidden="true">
-          <span style={{ left: along(low), width: along(high! - low) }} />
-          <i style={{ left: along(whole) }} />
-          <b style={{ left: along(value) }} />
+          <span style={{ left: barPercent(low), width: barPercent(high! - low) }} />
+          <i style={{ left: barPercent(overall) }} />
+          <b style={{ left: barPercent(value) }} />
         </span>
       )}
       <span data-part={metric.name} data-value={Number.isNaN(value) ? "null" : value}>
-        {weak && "▼ "}
+        {isWorse && "▼ "}
         {valueText(metric, value)}
       </span>
     </span>

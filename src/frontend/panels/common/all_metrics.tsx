@@ -1,6 +1,6 @@
 // Every metric, with its baseline and what it means.
 
-import { Panel, Range, Value } from "../../components/Panel.tsx";
+import { IntervalText, Panel, Value } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
 import type { ViewProps } from "../../model/context.ts";
 import { sentence, valueText } from "../../model/formatting.ts";
@@ -22,14 +22,14 @@ export function AllMetrics({ context: { subject, results } }: ViewProps) {
     {
       title: "95% interval",
       value: (m) => intervalText(m),
-      show: (m) => m.interval() && <Range metric={m} />,
+      show: (m) => m.interval() && <IntervalText metric={m} />,
       numeric: true,
     },
     { title: "Baseline", value: (m) => m.baseline, show: (m) => valueText(m, m.baseline), numeric: true },
     { title: "Meaning", value: (m) => sentence(m, results.fields, subject.classes) },
   ];
   return (
-    <Panel view="all_metrics" title="All metrics" hint="the baseline is what the best constant answer scores">
+    <Panel view="all_metrics" title="All metrics" hint="the baseline is the score of the best constant prediction">
       <Table label="All metrics" columns={columns} rows={Object.values(results.metrics)} />
     </Panel>
   );

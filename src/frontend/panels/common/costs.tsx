@@ -13,7 +13,7 @@ import { CELL_FIELDS, metricFunction } from "../../model/results.ts";
 import { thresholdAt } from "../../model/stops.ts";
 import { upperValue } from "../../model/threshold.ts";
 import type { Subject } from "../../schema/page.ts";
-import { useJumps } from "./scores/Controls.tsx";
+import { usePresets } from "./scores/Controls.tsx";
 
 type Price = NonNullable<Subject["prices"]>[number];
 const FIELDS = CELL_FIELDS.map((row) => row.map((cell) => `price_${cell}`));
@@ -28,14 +28,15 @@ export function Costs({ context }: ViewProps) {
     <div class="cl-pair" data-view="costs">
       <Panel view="prices" title="Costs" hint={subject.constants && "edit one to see what changes"} tools={reset}>
         <div>
-          The answers cost <b>{valueText(cost, cost.value)}</b>, or <Value metric={cost_per_row} /> a row. {saving > 0
+          The predictions cost <b>{valueText(cost, cost.value)}</b>, or <Value metric={cost_per_row} /> per row.{" "}
+          {saving > 0
             ? (
               <>
                 That saves <b data-saving={saving}>{amount(saving)}</b> over
               </>
             )
             : <b class="cl-alarm">That is {saving ? `${amount(-saving)} more than` : "no less than"}</b>}{" "}
-          the best constant answer, which costs {amount(cost.baseline!)}. {amount_caught && (
+          the best constant prediction, which costs {amount(cost.baseline!)}. {amount_caught && (
             <>
               The model catches{" "}
               <b>
@@ -54,28 +55,28 @@ export function Costs({ context }: ViewProps) {
 
 /** The author's costs, and a cost of 0 for each kind of mistake that has none, so that the reader can edit it. */
 function prices({ prices, constants }: Subject): Price[] {
-  const free = (constants ? [[1, 0], [0, 1]] : []).filter((cell) =>
+  const unpriced = (constants ? [[1, 0], [0, 1]] : []).filter((cell) =>
     !prices!.some((one) => `${one.cell}` === `${cell}`)
   );
-  return [...prices!, ...free.map((cell) => ({ cell, price: 0 }) as Price)];
+  return [...prices!, ...unpriced.map((cell) => ({ cell, price: 0 }) as Price)];
 }
 
 function columns({ subject, results, prices: edited, change }: ViewContext): Column<Price>[] {
   const { classes, constants: editable, tally: { labels } } = subject;
-  const name = ({ cell: [a, p] }: Price) =>
+  const name = ({ cell: [actual, predicted] }: Price) =>
     editable || labels
-      ? CELL_NAMES[a][p].replace(/./, (first) => first.toUpperCase())
-      : `${classes[a]} → ${classes[p] ?? "no answer"}`;
-  const rows = ({ cell: [a, p] }: Price) =>
+      ? CELL_NAMES[actual][predicted].replace(/./, (first) => first.toUpperCase())
+      : `${classes[actual]} → ${classes[predicted] ?? "no answer"}`;
+  const rows = ({ cell: [actual, predicted] }: Price) =>
     labels
-      ? results.fields[CELL_FIELDS[a][p]]
-      : results.pairs.find((one) => one.actual === a && one.predicted === p)?.count ?? 0;
-  const each = ({ cell: [a, p], price }: Price) =>
-    (editable && typeof price === "number" ? edited[FIELDS[a][p]] : null) ?? price;
+      ? results.fields[CELL_FIELDS[actual][predicted]]
+      : results.pairs.find((one) => one.actual === actual && one.predicted === predicted)?.count ?? 0;
+  const priceOf = ({ cell: [actual, predicted], price }: Price) =>
+    (editable && typeof price === "number" ? edited[FIELDS[actual][predicted]] : null) ?? price;
 
-  function box(one: Price) {
-    const price = each(one);
-    if (typeof price === "string") return `its ${price}`;
+  function priceCell(one: Price) {
+    const price = priceOf(one);
+    if (typeof price === "string") return `each row’s ${price}`;
     if (!editable) return amount(price);
     const set = (to: number) => {
       const { [FIELDS[one.cell[0]][one.cell[1]]]: _, ...others } = edited;
@@ -85,33 +86,33 @@ function columns({ subject, results, prices: edited, change }: ViewContext): Col
   }
 
   return [
-    { title: editable || labels ? "Answer" : "Actual → predicted", value: name },
+    { title: editable || labels ? "Outcome" : "Actual → predicted", value: name },
     { title: "Rows", value: rows, show: (one) => count(rows(one)), numeric: true },
-    { title: "Cost of each", value: each, show: box, numeric: true },
+    { title: "Cost of each", value: priceOf, show: priceCell, numeric: true },
   ];
 }
 
 function CostCurve({ context }: ViewProps) {
   const { page, subject, results, move } = context;
   const sweep = useSweep(context);
-  const cheapestJump = useJumps(context).find((jump) => jump.metric === "cost" && !jump.within);
-  const lowest = cheapestJump ? upperValue(cheapestJump.threshold) : null;
+  const cheapestPreset = usePresets(context).find((jump) => jump.metric === "cost" && !jump.within);
+  const lowest = cheapestPreset ? upperValue(cheapestPreset.threshold) : null;
   const constant = results.metrics.cost.baseline!;
   const cost = metricFunction(page, "cost", subject.table);
-  const own = useMemo(() => {
+  const costData = useMemo(() => {
     const all = sweep.stops.map(cost);
     const [low, high] = [Math.min(...all, 0), Math.max(...all)];
     // The axis leaves out costs far above the baseline's, which would flatten the curve around its minimum.
     const costs = [low, constant > low ? Math.min(high, low + 1.5 * (constant - low)) : high];
     return { costs, constant, cheapest: sweep.stops.filter((stop) => stop.threshold === lowest) };
   }, [sweep.stops]);
-  const hint = lowest !== null && `◇ lowest: ${amount(cost(own.cheapest[0]))}, at ${roughly(lowest)}`;
+  const hint = lowest !== null && `◇ lowest: ${amount(cost(costData.cheapest[0]))}, at ${roughly(lowest)}`;
   return (
     <Panel view="cost" title="Cost by threshold" hint={hint}>
       <Chart
         spec={page.specs.cost}
         label="Cost by threshold"
-        feed={{ ...sweep, ...own }}
+        feed={{ ...sweep, ...costData }}
         height={200}
         onDrag={(x) => move(thresholdAt(subject.tally, subject.slider!, x))}
       />

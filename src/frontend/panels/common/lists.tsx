@@ -15,7 +15,7 @@ export function Lists({ context }: ViewProps) {
   if (!selection && !residuals) {
     return <Panel view="rows" hint="Click a count of a label, or a pair of labels, for its rows." />;
   }
-  const [total, what] = residuals ? ofHeatmap(context, cell) : ofLabels(context, cell);
+  const [total, what] = residuals ? describeHeatmapCell(context, cell) : describeLabelCell(context, cell);
   const title = `${total === null ? "Rows" : counted(total, "row")}${what}`;
   if ("absent" in kept!) {
     return (
@@ -59,14 +59,14 @@ export function Lists({ context }: ViewProps) {
   );
 }
 
-function ofHeatmap({ subject }: ViewContext, [row, column]: Cell): [number, string] {
+function describeHeatmapCell({ subject }: ViewContext, [row, column]: Cell): [number, string] {
   const { cells } = subject.residuals!;
   if (row < 0) return [sum(cells, (cell) => cell.count), ""];
   const cell = cells.find((cell) => cell.row === row && cell.column === column);
   return cell ? [cell.count, ` with actual ${cell.Actual}, predicted ${cell.Predicted}`] : [0, ""];
 }
 
-function ofLabels(
+function describeLabelCell(
   { subject, results: { classes, pairs } }: ViewContext,
   [missed, added]: Cell,
 ): [number | null, string] {

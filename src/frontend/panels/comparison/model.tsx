@@ -13,7 +13,7 @@ export function OneModel({ context: { page, subject, focus } }: ViewProps) {
       key={focus}
       view="model"
       title={subject.comparison!.models[focus].name}
-      hint="a what-if: the table above stays as it is"
+      hint="moving this slider does not change the table above"
     >
       <Model page={page} subject={subject.nested![focus].subject} />
     </Frame>

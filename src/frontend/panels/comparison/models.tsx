@@ -8,21 +8,21 @@ import { definition, limitsOn } from "../../model/results.ts";
 import { decodeThreshold, describeThreshold, thresholdTableValue } from "../../model/threshold.ts";
 import type { Model } from "../../schema/page.ts";
 
-const CHOSEN = { stated: "given", best: "its best", "nearest miss": "nearest miss", shared: "", none: "" };
+const THRESHOLD_NOTES = { stated: "given", best: "its best", "nearest miss": "nearest miss", shared: "", none: "" };
 
 export function Models({ context }: ViewProps) {
   const { page, subject, focus, change } = context;
   const { models, metrics, primary, baseline, limited, secondary } = subject.comparison!;
-  const able = models.filter((model) => model.meets_goal);
+  const eligible = models.filter((model) => model.meets_goal);
 
   /** A column whose best value is bold. Only models that meet the goal compete. */
-  function ranked(
+  function rankedColumn(
     title: string,
     value: (model: Model) => number | null,
     better: string,
     text: (value: number | null) => string,
   ): Column<Model> {
-    const values = able.map(value).filter((one) => one !== null);
+    const values = eligible.map(value).filter((one) => one !== null);
     const best = (better === "higher" ? Math.max : Math.min)(...values);
     const show = (model: Model) => (
       <span
@@ -36,7 +36,7 @@ export function Models({ context }: ViewProps) {
   }
 
   const thresholdOf = (model: Model) => thresholdTableValue(decodeThreshold(model.threshold));
-  const yes = (title: string, value: (model: Model) => string): Column<Model> => ({ title, value });
+  const textColumn = (title: string, value: (model: Model) => string): Column<Model> => ({ title, value });
   const columns: Column<Model>[] = [
     {
       title: "Model",
@@ -61,7 +61,7 @@ export function Models({ context }: ViewProps) {
       show: (model) =>
         thresholdOf(model) === null ? "none" : (
           <>
-            <small>{CHOSEN[model.chosen]}</small>{" "}
+            <small>{THRESHOLD_NOTES[model.chosen]}</small>{" "}
             {describeThreshold(decodeThreshold(model.threshold), (end) => scoreText(end))}
           </>
         ),
@@ -71,7 +71,7 @@ export function Models({ context }: ViewProps) {
     ...metrics.map((name) => {
       const limits = limitsOn(subject.nested![0].subject, name); // Every model has the comparison’s goal.
       const metric = { ...definition(page, name, subject.table), limits };
-      const column = ranked(
+      const column = rankedColumn(
         metric.title,
         (model) => model.values[name],
         metric.better,
@@ -80,10 +80,10 @@ export function Models({ context }: ViewProps) {
       return { ...column, hidden: name === "average_precision" && name !== primary };
     }),
     ...secondary.map((name, i) =>
-      ranked(name, (model) => model.secondary[i], "lower", (value) => value === null ? "" : amount(value))
+      rankedColumn(name, (model) => model.secondary[i], "lower", (value) => value === null ? "" : amount(value))
     ),
-    yes("Beats baseline", (model) => model.name === baseline ? "baseline" : model.beats_baseline ? "yes" : "no"),
-    { ...yes("Pareto front", (model) => model.pareto ? "yes" : "no"), hidden: !secondary.length },
+    textColumn("Beats baseline", (model) => model.name === baseline ? "baseline" : model.beats_baseline ? "yes" : "no"),
+    { ...textColumn("Pareto front", (model) => model.pareto ? "yes" : "no"), hidden: !secondary.length },
   ];
   const hint = `bold is the best${limited ? " of those that meet the goal" : ""} · click a model to explore it`;
   return (

@@ -12,7 +12,7 @@ const P_VALUE = { percent: false, bounded: true, limits: [0.05] };
 export function Tests({ context: { subject } }: ViewProps) {
   const { pairs, tested } = subject.comparison!;
   const signed = (value: number | null) => value === null ? "undefined" : (value > 0 ? "+" : "") + fixed(value, 3);
-  const p = (title: string, name: string): Column<Pair> => ({
+  const pValueColumn = (title: string, name: string): Column<Pair> => ({
     title,
     value: ({ test }) => test[name],
     show({ test: { [name]: value } }) {
@@ -44,7 +44,7 @@ export function Tests({ context: { subject } }: ViewProps) {
       numeric: true,
       hidden,
     },
-    { ...p(tested === "auc" ? "DeLong p" : "Its p", "p_value"), hidden },
+    { ...pValueColumn(tested === "auc" ? "DeLong p" : "Paired p", "p_value"), hidden },
     ...["first", "second"].map((which, i) => (
       {
         title: `Only ${which} right`,
@@ -53,15 +53,15 @@ export function Tests({ context: { subject } }: ViewProps) {
         numeric: true,
       }
     )),
-    p("McNemar p", "mcnemar_p"),
+    pValueColumn("McNemar p", "mcnemar_p"),
   ];
   return (
-    <Panel view="tests" title="Is the difference real?" hint="a p under 0.05, in bold, is unlikely to be chance">
+    <Panel view="tests" title="Is the difference significant?" hint="p-values under 0.05 are bold">
       <Table label="Paired tests" columns={columns} rows={pairs} />
       <div class="cl-note">
         {!hidden && tested === "auc" && "DeLong’s test compares how well the models rank the rows, at any threshold. "}
-        McNemar’s counts the rows that only one gets right, and every mistake counts alike.
-        {pairs.length > 1 && " No p is corrected for the number of tests."}
+        McNemar’s test compares the rows that only one model gets right, and treats all mistakes alike.
+        {pairs.length > 1 && " The p-values are not corrected for multiple comparisons."}
       </div>
     </Panel>
   );

@@ -9,7 +9,7 @@ export function Tradeoff({ context: { page, subject } }: ViewProps) {
   const hint = `blue is the Pareto front: no model is both better and cheaper${limited ? " · ✕ misses the goal" : ""}`;
   const padding = { left: 66, right: 18, top: 8, bottom: 42 };
   return (
-    <Panel view="tradeoff" title="What each takes to run" hint={hint}>
+    <Panel view="tradeoff" title="Performance against cost to run" hint={hint}>
       <div class="cl-multiples">
         {tradeoffs.map((one) => (
           <Chart

@@ -21,7 +21,7 @@ export function Answers({ context }: ViewProps) {
   const rows = sweep.budgets;
   const columns: Column<Fields>[] = [
     {
-      title: "Answers right",
+      title: "Correct answers",
       value: (row) => row.share,
       show: (row) => (
         <button type="button" class="cl-link" onClick={() => move(row.threshold)}>
@@ -55,7 +55,7 @@ export function Answers({ context }: ViewProps) {
               marked={(row) => row.threshold === upperValue(results.threshold)}
             />
           )
-          : <div class="cl-note">No threshold gets even 80% of its answers right.</div>}
+          : <div class="cl-note">No threshold makes 80% of the answers correct.</div>}
       </Panel>
     </div>
   );

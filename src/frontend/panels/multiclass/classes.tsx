@@ -7,14 +7,14 @@ import { count, counted, percent, valueText } from "../../model/formatting.ts";
 import { sum } from "../../model/formula.ts";
 import { definition, metricFunction } from "../../model/results.ts";
 
-const SHARES = ["precision", "recall", "f1"];
+const CLASS_METRICS = ["precision", "recall", "f1"];
 const AVERAGES = { macro: "Macro average", weighted: "Weighted average", micro: "Micro average" };
 
 export function Classes({ context: { page, subject, results, focus, change } }: ViewProps) {
   const { classes, metrics } = results;
   const { areas } = subject;
   const [noun, plural] = subject.tally.labels ? ["label", "labels"] : ["class", "classes"];
-  const numbers = (title: string, value: (code: number) => number, text: (value: number) => string) => (
+  const numberColumn = (title: string, value: (code: number) => number, text: (value: number) => string) => (
     { title, value, show: (code: number) => text(value(code)), numeric: true }
   );
   const share = (name: string) => (code: number) => metricFunction(page, name)(classes[code]);
@@ -33,22 +33,22 @@ export function Classes({ context: { page, subject, results, focus, change } }: 
         </button>
       ),
     },
-    numbers("Rows", (code) => classes[code].tp + classes[code].fn, count),
-    ...["tp", "fp", "fn"].map((cell) => numbers(cell.toUpperCase(), (code) => classes[code][cell], count)),
-    ...SHARES.map((name) => numbers(definition(page, name).title, share(name), percent)),
+    numberColumn("Rows", (code) => classes[code].tp + classes[code].fn, count),
+    ...["tp", "fp", "fn"].map((cell) => numberColumn(cell.toUpperCase(), (code) => classes[code][cell], count)),
+    ...CLASS_METRICS.map((name) => numberColumn(definition(page, name).title, share(name), percent)),
     ...areas
-      ? [numbers("ROC AUC", (code) => areas[code] ?? NaN, (area) => valueText(definition(page, "roc_auc"), area))]
+      ? [numberColumn("ROC AUC", (code) => areas[code] ?? NaN, (area) => valueText(definition(page, "roc_auc"), area))]
       : [],
   ];
   const footer = Object.entries(AVERAGES).map(([over, title]) => (
     <tr key={over}>
       <th scope="row" colSpan={5}>{title}</th>
-      {[...SHARES, ...areas ? ["roc_auc"] : []].map((name) => metrics[`${name}_${over}`]).map((metric, i) => (
+      {[...CLASS_METRICS, ...areas ? ["roc_auc"] : []].map((name) => metrics[`${name}_${over}`]).map((metric, i) => (
         <td key={i} class="cl-number">{metric && valueText(metric, metric.value)}</td>
       ))}
     </tr>
   ));
-  const gaps = sum(classes, (c) => +((c.tp + c.fp > 0) !== (c.tp + c.fn > 0)));
+  const undefinedCount = sum(classes, (c) => (c.tp + c.fp > 0) !== (c.tp + c.fn > 0) ? 1 : 0);
   return (
     <Panel
       view="classes"
@@ -64,10 +64,10 @@ export function Classes({ context: { page, subject, results, focus, change } }: 
         limit={20}
         marked={(code) => code === focus}
       />
-      {gaps > 0 && (
+      {undefinedCount > 0 && (
         <div class="cl-note">
-          Never predicted or never actual:{" "}
-          {counted(gaps, noun, plural)}. An undefined precision or recall counts as 0 in the averages{areas
+          Never predicted, or with no actual rows:{" "}
+          {counted(undefinedCount, noun, plural)}. An undefined precision or recall counts as 0 in the averages{areas
             ? ", and an undefined AUC is left out"
             : ""}.
         </div>

@@ -16,7 +16,12 @@ export function Confusions(
       actual !== predicted && predicted < classes.length && (focus === null || actual === focus || predicted === focus)
     )
     .sort((a, b) => b.count - a.count); // Ties stay in the order of their classes.
-  const open = ({ actual, predicted }: Pair) => [select([actual, predicted]), change({ tab: "rows" })];
+
+  function showRows({ actual, predicted }: Pair) {
+    select([actual, predicted]);
+    change({ tab: "rows" });
+  }
+
   const columns: Column<Pair>[] = [
     { title: "Actual", value: (pair) => classes[pair.actual] },
     { title: "Predicted", value: (pair) => classes[pair.predicted] },
@@ -24,15 +29,17 @@ export function Confusions(
       title: "Rows",
       value: (pair) => pair.count,
       show: (pair) =>
-        "absent" in kept!
-          ? count(pair.count)
-          : <button type="button" class="cl-link" onClick={() => open(pair)}>See {counted(pair.count, "row")}</button>,
+        "absent" in kept! ? count(pair.count) : (
+          <button type="button" class="cl-link" onClick={() => showRows(pair)}>
+            See {counted(pair.count, "row")}
+          </button>
+        ),
       numeric: true,
     },
     { title: "Share of the actual class", value: share, show: (pair) => percent(share(pair)), numeric: true },
   ];
   return (
-    <Panel view="confusions" title={`Commonest mistakes${focus === null ? "" : ` with ${inText(classes[focus])}`}`}>
+    <Panel view="confusions" title={`Most common mistakes${focus === null ? "" : ` with ${inText(classes[focus])}`}`}>
       <Table
         label="Top confusions"
         columns={columns}

@@ -20,7 +20,7 @@ export function Hierarchy({ context: { subject, results } }: ViewProps) {
   const meaning = (steps: number) =>
     ({ 1: " (parent and child)", 2: " (such as siblings)", 4: " (such as cousins)" })[steps] ?? "";
   const columns: Column<[number, number]>[] = [
-    { title: "Apart by", value: ([steps]) => steps, show: ([steps]) => counted(steps, "step") + meaning(steps) },
+    { title: "Distance", value: ([steps]) => steps, show: ([steps]) => counted(steps, "step") + meaning(steps) },
     { title: "Mistakes", value: ([, rows]) => rows, show: ([, rows]) => count(rows), numeric: true },
     {
       title: "Share",

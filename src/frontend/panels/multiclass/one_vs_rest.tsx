@@ -17,31 +17,31 @@ import { Frame, Nested } from "../common/Nested.tsx";
 
 export function OneVsRest({ context }: ViewProps) {
   const { subject, focus } = context;
-  return focus !== null && subject.nested ? <Class key={focus} context={context} code={focus} /> : null;
+  return focus !== null && subject.nested ? <OneClass key={focus} context={context} code={focus} /> : null;
 }
 
-function Class({ context: { page, subject, kernel, results, go }, code }: { context: ViewContext; code: number }) {
+function OneClass({ context: { page, subject, kernel, results, go }, code }: { context: ViewContext; code: number }) {
   const kept = subject.nested!.find((part) => part.code === code)?.subject;
   const [own, setOwn] = useState<number | null>(null);
   // A label's slider sets that label's threshold for the whole page. A class's slider affects only this panel.
-  const labels = Boolean(subject.tally.labels);
-  const threshold = labels ? labelValue(results.threshold, code) : own;
-  const counts = kept && (threshold === null || stopAt(kept, threshold));
+  const isLabel = Boolean(subject.tally.labels);
+  const threshold = isLabel ? labelValue(results.threshold, code) : own;
+  const isCounted = kept && (threshold === null || stopAt(kept, threshold));
   const { last, timedOut } = useKernelAnswer(
-    kernel && !counts ? String(threshold) : null,
+    kernel && !isCounted ? String(threshold) : null,
     () => kernel!.part(code, threshold),
   );
-  const part = counts ? kept : last ?? kept;
+  const part = isCounted ? kept : last ?? kept;
   const set = (to: Threshold) => {
     const exact = upperValue(kernel ? to : nearestCounted(part!, to))!;
-    return labels ? go(withLabelValue(results.threshold, subject.classes.length, code, exact)) : setOwn(exact);
+    return isLabel ? go(withLabelValue(results.threshold, subject.classes.length, code, exact)) : setOwn(exact);
   };
   const name = subject.classes[code];
-  const hint = labels
+  const hint = isLabel
     ? "this slider sets a threshold for this label alone"
-    : `this cuts the score for ${name} at a threshold, so its counts can differ from the matrix above, which gives each row one class`;
+    : `this applies a threshold to the score for ${name}, so its counts can differ from the matrix above, which predicts one class for each row`;
   return (
-    <Frame view="one_vs_rest" title={labels ? name : `${name} against the rest`} hint={hint}>
+    <Frame view="one_vs_rest" title={isLabel ? name : `${name} against the rest`} hint={hint}>
       {timedOut && <div class="cl-warning">{NO_KERNEL}</div>}
       {part && (
         <Nested
@@ -53,8 +53,8 @@ function Class({ context: { page, subject, kernel, results, go }, code }: { cont
       )}
       {!part && !kernel && (
         <div class="cl-note">
-          This page holds the curves of the {subject.nested!.length} {labels ? "labels" : "classes"}{" "}
-          with the lowest F1 only.
+          This page has curves only for the {subject.nested!.length} {isLabel ? "labels" : "classes"}{" "}
+          with the lowest F1.
         </div>
       )}
     </Frame>

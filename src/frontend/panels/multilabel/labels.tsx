@@ -4,7 +4,7 @@ import { useMemo, useState } from "preact/hooks";
 import { CellButton } from "../../components/CellButton.tsx";
 import { Panel, Toggle } from "../../components/Panel.tsx";
 import { More } from "../../components/Table.tsx";
-import { CELL_NAMES, tint } from "../../model/cells.ts";
+import { CELL_NAMES, mixPercent } from "../../model/cells.ts";
 import type { ViewContext, ViewProps } from "../../model/context.ts";
 import { count, percent, roughly } from "../../model/formatting.ts";
 import { highlightOf } from "../../model/formulaText.ts";
@@ -12,14 +12,14 @@ import { CELL_FIELDS, metricFunction } from "../../model/results.ts";
 import { labelValue, traitsOf } from "../../model/threshold.ts";
 import type { Cell } from "../../schema/page.ts";
 
-const FIRST = 12;
-const RARE = 0.02;
+const INITIAL_CARDS = 12;
+const RARE_SHARE = 0.02;
 
 export function Labels({ context }: ViewProps) {
   const { page, subject: { classes: names, nested, lists }, results } = context;
-  const [limit, setLimit] = useState(FIRST);
+  const [limit, setLimit] = useState(INITIAL_CARDS);
   const [search, setSearch] = useState("");
-  const [weakest, setWeakest] = useState(names.length > FIRST);
+  const [weakest, setWeakest] = useState(names.length > INITIAL_CARDS);
   // The order is computed only when it is chosen, so that the cards do not move during a drag.
   const order = useMemo(() => {
     const f1s = results.classes.map(metricFunction(page, "f1")).map((f1) => Number.isNaN(f1) ? 2 : f1);
@@ -32,7 +32,7 @@ export function Labels({ context }: ViewProps) {
       title="Each label"
       hint={lists && `click a count for its rows${nested ? ", or a name for that label’s own slider" : ""}`}
     >
-      {names.length > FIRST && (
+      {names.length > INITIAL_CARDS && (
         <div class="cl-toolbar">
           <input
             type="search"
@@ -65,7 +65,7 @@ function Card({ context, code }: { context: ViewContext; code: number }) {
   function cell(actual: number, predicted: number) {
     const field = CELL_FIELDS[actual][predicted];
     const codes: Cell = [actual ? -1 : code, predicted ? -1 : code];
-    const mix = cells[field] ? tint(actual === predicted, cells[field] / totals[actual]) : 0;
+    const mix = cells[field] ? mixPercent(actual === predicted, cells[field] / totals[actual]) : 0;
     const selected = String(selection) === String(codes);
     return (
       <div>
@@ -73,7 +73,7 @@ function Card({ context, code }: { context: ViewContext; code: number }) {
           kind={actual === predicted ? "right" : "wrong"}
           mix={mix}
           figure={count(cells[field])}
-          below={["found", "missed", "added wrongly", "rightly absent"][2 * actual + predicted]}
+          below={["found", "missed", "added wrongly", "correctly absent"][2 * actual + predicted]}
           aria-label={`actual ${sides[actual]}, predicted ${sides[predicted]}: ${count(cells[field])}`}
           title={`${CELL_NAMES[actual][predicted]}s`}
           aria-pressed={selected}
@@ -111,9 +111,9 @@ function Card({ context, code }: { context: ViewContext; code: number }) {
           </div>
         )}
       </dl>
-      {share > 0 && share < RARE && (
+      {share > 0 && share < RARE_SHARE && (
         <div class="cl-note cl-caution">
-          In only {percent(share)} of rows: {percent(1 - share)} accuracy is what silence scores.
+          Only {percent(share)} of rows have this label. Never predicting it would score {percent(1 - share)} accuracy.
         </div>
       )}
     </div>

@@ -8,7 +8,12 @@ import { count, counted, percent } from "../../model/formatting.ts";
 
 export function Swaps({ context: { subject: { classes, lists }, results, selection, select, change } }: ViewProps) {
   const rows = results.pairs.filter((pair) => pair.count > 0).sort((a, b) => b.count - a.count);
-  const open = ({ actual, predicted }: Pair) => [select([actual, predicted]), change({ tab: "lists" })];
+
+  function showRows({ actual, predicted }: Pair) {
+    select([actual, predicted]);
+    change({ tab: "lists" });
+  }
+
   const share = (pair: Pair) => pair.count / results.classes[pair.actual].fn;
   const columns: Column<Pair>[] = [
     { title: "Missed", value: (pair) => classes[pair.actual] },
@@ -18,19 +23,24 @@ export function Swaps({ context: { subject: { classes, lists }, results, selecti
       value: (pair) => pair.count,
       show: (pair) =>
         lists
-          ? <button type="button" class="cl-link" onClick={() => open(pair)}>See {counted(pair.count, "row")}</button>
+          ? (
+            <button type="button" class="cl-link" onClick={() => showRows(pair)}>
+              See {counted(pair.count, "row")}
+            </button>
+          )
           : count(pair.count),
       numeric: true,
     },
     { title: "Share of that label’s misses", value: share, show: (pair) => percent(share(pair)), numeric: true },
   ];
-  const note = !results.tally.swaps
-    ? "Unavailable at these thresholds: it needs whole rows."
-    : !rows.length
-    ? "No row misses one label while it adds another."
-    : classes.length > 16 && "Of so many labels, the page follows only the pairs that were commonest at the start.";
+  let note = "";
+  if (!results.tally.swaps) note = "Unavailable: the page has no counts of label pairs at these thresholds.";
+  else if (!rows.length) note = "No row both misses one label and wrongly gets another.";
+  else if (classes.length > 16) {
+    note = "With so many labels, the page has only the pairs that were most common at the starting threshold.";
+  }
   return (
-    <Panel view="confusions" title="Missed this, added that" hint="rows that lack one label and wrongly get another">
+    <Panel view="confusions" title="Labels that are confused" hint="rows that miss one label and wrongly get another">
       {rows.length > 0 && (
         <Table
           label="Swapped labels"

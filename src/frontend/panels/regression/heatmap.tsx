@@ -24,21 +24,21 @@ export function ActualByPredicted({ context: { page, subject, results, selection
   const choose = (cell?: typeof cells[0]) => select(cell ? [cell.row, cell.column] : null);
 
   /** An arrow key selects the nearest cell in its direction that has rows. */
-  function walk(event: KeyboardEvent) {
+  function onKeyDown(event: KeyboardEvent) {
     if (event.key === "Escape") choose();
     if (!(event.key in ARROWS)) return;
     event.preventDefault();
     if (!selection) return choose(cells.reduce((most, cell) => cell.count > most.count ? cell : most));
     const [[up, right], [row, column]] = [ARROWS[event.key], selection];
-    const far = (cell: typeof cells[0]) => Math.hypot(cell.row - row - up, cell.column - column - right);
+    const distance = (cell: typeof cells[0]) => Math.hypot(cell.row - row - up, cell.column - column - right);
     const ahead = cells.filter((cell) => (cell.row - row) * up + (cell.column - column) * right > 0);
-    if (ahead.length) choose(ahead.reduce((best, cell) => far(cell) < far(best) ? cell : best));
+    if (ahead.length) choose(ahead.reduce((best, cell) => distance(cell) < distance(best) ? cell : best));
   }
 
-  const spoken = chosen.map((cell) => `actual ${cell.Actual}, predicted ${cell.Predicted}: ${count(cell.count)}`);
+  const descriptions = chosen.map((cell) => `actual ${cell.Actual}, predicted ${cell.Predicted}: ${count(cell.count)}`);
   return (
     <Panel view="heatmap" title="Actual against predicted" hint={subject.lists && "click a cell for its rows"}>
-      <div tabIndex={0} role="group" aria-label="Heatmap. The arrow keys choose a cell." onKeyDown={walk}>
+      <div tabIndex={0} role="group" aria-label="Heatmap. The arrow keys choose a cell." onKeyDown={onKeyDown}>
         <Chart
           spec={page.specs.heatmap}
           label="Actual against predicted"
@@ -49,9 +49,9 @@ export function ActualByPredicted({ context: { page, subject, results, selection
         />
       </div>
       <div class="cl-note" role="status">
-        {spoken[0] ??
-          `Stronger colour is more rows. The lines mark the tolerance.${
-            residuals.clipped ? " Outer cells take in outliers." : ""
+        {descriptions[0] ??
+          `A stronger colour means more rows. The lines mark the tolerance.${
+            residuals.clipped ? " The outer cells include outliers." : ""
           }`}
       </div>
     </Panel>

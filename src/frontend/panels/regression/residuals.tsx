@@ -8,7 +8,7 @@ import { PADDING } from "./heatmap.tsx";
 
 export function Residuals({ context: { page, subject, results, move } }: ViewProps) {
   return (
-    <Panel view="residuals" title="Errors" hint="a tilt or a fan shows where the model goes wrong">
+    <Panel view="residuals" title="Errors" hint="a trend or a widening spread shows where the model goes wrong">
       <Chart
         spec={page.specs.residuals}
         label="Errors by predicted value"

@@ -16,9 +16,9 @@ import { headlineMetrics } from "../metrics.tsx";
 import { Dots } from "./Dots.tsx";
 
 const AVERAGED = ["precision", "recall", "f1"];
-const MOST_TERMS = 6;
+const MAX_TERMS = 6;
 
-const word = (field: string) =>
+const fieldName = (field: string) =>
   /^(tp|fp|fn|tn)$/.test(field) ? field.toUpperCase() : field.replace("open_", "unanswered_").replaceAll("_", " ");
 
 export function Explain({ context }: ViewProps) {
@@ -28,16 +28,20 @@ export function Explain({ context }: ViewProps) {
   const code = focus ?? 0;
   const name = subject.classes[code];
   const headline = headlineMetrics(context);
-  const whole = Object.values(results.metrics).filter((metric) =>
+  const withFormulas = Object.values(results.metrics).filter((metric) =>
     metric.formula && !metric.over && !metric.unavailable
   );
-  const shown = all ? whole : whole.filter((metric) => headline.includes(metric.name));
+  const shown = all ? withFormulas : withFormulas.filter((metric) => headline.includes(metric.name));
   const line = (metric: Definition, fields: Fields) => (
     <Formula key={metric.name} context={context} metric={metric} fields={fields} />
   );
   return (
     <div class="cl-pair cl-lopsided cl-explain" data-view="explain">
-      <Panel view="formulas" title="How each number is made" hint="point at one to light what it counts">
+      <Panel
+        view="formulas"
+        title="How each metric is computed"
+        hint="point at one to highlight the rows that it counts"
+      >
         {!subject.binary && (
           <>
             <label>
@@ -56,11 +60,11 @@ export function Explain({ context }: ViewProps) {
           </>
         )}
         {shown.map((metric) => line(metric, results.fields))}
-        {shown.length < whole.length && (
-          <More onClick={() => setAll(true)}>There are {whole.length - shown.length} more formulas.</More>
+        {shown.length < withFormulas.length && (
+          <More onClick={() => setAll(true)}>There are {withFormulas.length - shown.length} more formulas.</More>
         )}
       </Panel>
-      <Panel view="picture" title="Who is flagged">
+      <Panel view="picture" title="Which rows are flagged">
         {subject.slider && !traitsOf(results.threshold).sendsToReview && (
           <div class="cl-toolbar cl-roomy">
             Threshold <Slider context={context} stop={results.stops[0]} label="Cut-off" />{" "}
@@ -85,19 +89,20 @@ function Formula(
   { context: { change }, metric, fields }: { context: ViewContext; metric: Definition; fields: Fields },
 ) {
   const expression = metric.formula!;
-  const [on, off] = [() => change({ highlighted: formulaFields(expression) }), () => change({ highlighted: null })];
+  const highlight = () => change({ highlighted: formulaFields(expression) });
+  const clear = () => change({ highlighted: null });
   return (
     <div
       class="cl-formula"
       data-formula={metric.name}
       tabIndex={0}
-      onPointerEnter={on}
-      onFocus={on}
-      onPointerLeave={off}
-      onBlur={off}
+      onPointerEnter={highlight}
+      onFocus={highlight}
+      onPointerLeave={clear}
+      onBlur={clear}
     >
       <b>{metric.title}</b>
-      <span class="cl-aside">= {formulaText(expression, word)}</span>
+      <span class="cl-aside">= {formulaText(expression, fieldName)}</span>
       <span>
         = {formulaText(expression, (field) => count(fields[field]))} ={" "}
         <b>{valueText(metric, formula(expression)(fields))}</b>
@@ -112,10 +117,10 @@ function Averages({ context: { page, results: { classes, metrics } } }: ViewProp
   const value = (cells: Fields) => percent(formula(metric.formula!)(cells) || 0);
   const terms = (weight: (cells: Fields) => number, text: (cells: Fields) => string) => {
     const used = classes.filter(weight);
-    const listed = [...used.slice(0, MOST_TERMS).map(text), ...used.length > MOST_TERMS ? ["…"] : []];
+    const listed = [...used.slice(0, MAX_TERMS).map(text), ...used.length > MAX_TERMS ? ["…"] : []];
     return `(${listed.join(" + ")}) / ${count(sum(used, weight))}`;
   };
-  const built = {
+  const workings = {
     macro: terms(WEIGHTS.macro, value),
     weighted: terms(WEIGHTS.weighted, (cells) => `${count(WEIGHTS.weighted(cells))} × ${value(cells)}`),
     micro: formulaText(metric.formula!, (field) => count(sum(classes, (cells) => cells[field]))),
@@ -130,7 +135,7 @@ function Averages({ context: { page, results: { classes, metrics } } }: ViewProp
           ))}
         </span>
       </div>
-      {Object.entries(built).map(([over, text]) => (
+      {Object.entries(workings).map(([over, text]) => (
         <div key={over} class="cl-formula" data-formula={`${name}_${over}`}>
           <b>{metrics[`${name}_${over}`].title}</b>
           <span class="cl-aside">{metrics[`${name}_${over}`].sentence}</span>

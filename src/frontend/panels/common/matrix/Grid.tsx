@@ -3,7 +3,7 @@
 import { useState } from "preact/hooks";
 import { CellButton } from "../../../components/CellButton.tsx";
 import { Memo } from "../../../components/Memo.tsx";
-import { CELL_METRICS, CELL_NAMES, type Mode, shares, tint } from "../../../model/cells.ts";
+import { CELL_METRICS, CELL_NAMES, mixPercent, type Mode, shares } from "../../../model/cells.ts";
 import type { Pair } from "../../../model/classes.ts";
 import type { ViewContext } from "../../../model/context.ts";
 import { count, percent, valueText } from "../../../model/formatting.ts";
@@ -16,7 +16,7 @@ export interface GridProps {
   context: ViewContext;
   mode: Mode;
   /** A cell's colour intensity, from 0 to 1. */
-  depth(pair: Pair): number;
+  intensity(pair: Pair): number;
   transposed: boolean;
   mistakesOnly: boolean;
   /** The class of each row, and of each column. */
@@ -43,7 +43,7 @@ export function matrixSize({ subject: { binary, classes, views, noAnswer }, resu
     : "few";
 }
 
-export function Grid({ context, mode, depth, transposed, mistakesOnly, down, across, pan }: GridProps) {
+export function Grid({ context, mode, intensity, transposed, mistakesOnly, down, across, pan }: GridProps) {
   const { page, subject, results, selection, focus, highlighted } = context;
   const { binary, classes } = subject;
   const [names, none] = [[...classes, "no answer"], classes.length];
@@ -51,9 +51,8 @@ export function Grid({ context, mode, depth, transposed, mistakesOnly, down, acr
   const wanted = new Uint8Array(none);
   for (const code of transposed ? across : down) wanted[code] = 1;
   const counts = new Map(
-    results.pairs.filter((pair) => wanted[pair.actual]).map((
-      pair,
-    ) => [pair.actual * (none + 1) + pair.predicted, pair.count]),
+    results.pairs.filter((pair) => wanted[pair.actual])
+      .map((pair) => [pair.actual * (none + 1) + pair.predicted, pair.count]),
   );
   const share = shares(results, mode);
   const sides = transposed ? ["Predicted", "Actual"] : ["Actual", "Predicted"];
@@ -65,13 +64,9 @@ export function Grid({ context, mode, depth, transposed, mistakesOnly, down, acr
   );
   const longest = Math.max(...[...down, ...across].map((code) => code === none ? 0 : leafName(subject, code).length));
   // Long headings are rotated: very long ones always, and the others only on a narrow screen.
-  const heads = binary
-    ? ""
-    : longest > Math.max(62 / across.length, 3)
-    ? "cl-slanted"
-    : longest > 24 / across.length || across.includes(none)
-    ? "cl-snug"
-    : "";
+  let headingClass = "";
+  if (!binary && longest > Math.max(62 / across.length, 3)) headingClass = "cl-slanted";
+  else if (!binary && (longest > 24 / across.length || across.includes(none))) headingClass = "cl-snug";
   const wrapped = subject.tree ? "" : " cl-wrapped";
 
   function heading(code: number, side: number) {
@@ -111,7 +106,8 @@ export function Grid({ context, mode, depth, transposed, mistakesOnly, down, acr
   /** The formula fields that this cell counts towards. */
   function fieldsOf({ actual, predicted }: Pair): string[] {
     if (binary) return [CELL_FIELDS[actual][predicted]];
-    const own = CELL_FIELDS[+(actual !== (focus ?? 0))][+(predicted !== (focus ?? 0))];
+    const positive = focus ?? 0;
+    const own = CELL_FIELDS[actual === positive ? 0 : 1][predicted === positive ? 0 : 1];
     return [own, "total", actual === predicted ? "right" : predicted === none ? "unanswered" : "wrong"];
   }
 
@@ -125,12 +121,12 @@ export function Grid({ context, mode, depth, transposed, mistakesOnly, down, acr
     const figure = mode === "counts" ? rows : shareText(pair);
     const place = `actual ${names[actual]}, predicted ${names[predicted]}`;
     const label = `${place}: ${rows}${figure === rows ? "" : ` (${figure})`}`;
-    const entry = Math.min(cursor[0], down.length - 1) === row && Math.min(cursor[1], across.length - 1) === column;
+    const isTabStop = Math.min(cursor[0], down.length - 1) === row && Math.min(cursor[1], across.length - 1) === column;
     return (
       <td key={column}>
         <CellButton
           kind={right ? "right" : predicted === none ? "open" : "wrong"}
-          mix={pair.count && !(right && mistakesOnly) ? tint(right, depth(pair)) : 0}
+          mix={pair.count && !(right && mistakesOnly) ? mixPercent(right, intensity(pair)) : 0}
           figure={figure}
           {...binary ? captions(pair, mode === "counts" ? shareText(pair) : rows) : { below: role }}
           data-lit={highlighted ? highlightOf(highlighted, fieldsOf(pair)) : undefined}
@@ -138,7 +134,7 @@ export function Grid({ context, mode, depth, transposed, mistakesOnly, down, acr
           aria-label={label}
           title={place}
           aria-pressed={selected}
-          tabIndex={entry ? 0 : -1}
+          tabIndex={isTabStop ? 0 : -1}
           onFocus={() => setCursor([row, column])}
           onClick={() => context.select(selected ? null : [actual, predicted])}
         />
@@ -146,7 +142,7 @@ export function Grid({ context, mode, depth, transposed, mistakesOnly, down, acr
     );
   }
 
-  function walk(event: KeyboardEvent & { currentTarget: HTMLTableSectionElement }) {
+  function onKeyDown(event: KeyboardEvent & { currentTarget: HTMLTableSectionElement }) {
     if (!(event.key in ARROWS)) return;
     event.preventDefault();
     const [rows, columns] = ARROWS[event.key];
@@ -160,7 +156,7 @@ export function Grid({ context, mode, depth, transposed, mistakesOnly, down, acr
   const style = { "--cl-classes": across.length, "--cl-digits": digits, "--cl-longest": subject.tree ? 30 : longest };
   return (
     <div class="cl-scroll">
-      <table class={`cl-grid ${size} ${heads}${wrapped}${pan ? " cl-window" : ""}`} style={style}>
+      <table class={`cl-grid ${size} ${headingClass}${wrapped}${pan ? " cl-window" : ""}`} style={style}>
         <Memo deps={[subject, focus, transposed, String(across)]}>
           <thead>
             <tr>
@@ -177,7 +173,7 @@ export function Grid({ context, mode, depth, transposed, mistakesOnly, down, acr
             </tr>
           </thead>
         </Memo>
-        <tbody onKeyDown={walk}>
+        <tbody onKeyDown={onKeyDown}>
           {down.map((code, row) => (
             <tr key={row}>
               <th scope="row">

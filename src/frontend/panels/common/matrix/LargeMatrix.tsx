@@ -2,7 +2,7 @@
 
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Grid, type GridProps } from "./Grid.tsx";
-import { Overview, WINDOW, within } from "./Overview.tsx";
+import { clampStart, Overview, WINDOW } from "./Overview.tsx";
 
 export function LargeMatrix(props: GridProps) {
   const { context, transposed, down, across } = props;
@@ -10,20 +10,21 @@ export function LargeMatrix(props: GridProps) {
   const [[row, column], setCorner] = useState([0, 0]);
   const [list] = useState(() => `cutline-${Math.random()}`); // The id must differ between the explorers on a page.
   const place = (row: number, column: number) =>
-    setCorner([within(row, WINDOW, down.length), within(column, WINDOW, across.length)]);
-  const [top, left] = [within(row, WINDOW, down.length), within(column, WINDOW, across.length)];
+    setCorner([clampStart(row, WINDOW, down.length), clampStart(column, WINDOW, across.length)]);
+  const [top, left] = [clampStart(row, WINDOW, down.length), clampStart(column, WINDOW, across.length)];
 
   /** Moves the window only if the cell lies outside it. */
   function reveal(cell: number[] | null) {
     if (!cell) return;
-    const [y, x] = [down.indexOf(cell[+transposed]), across.indexOf(cell[+!transposed])];
+    const [rowCode, columnCode] = transposed ? cell.toReversed() : cell;
+    const [y, x] = [down.indexOf(rowCode), across.indexOf(columnCode)];
     if (y < top || y >= top + WINDOW || x < left || x >= left + WINDOW) place(y - WINDOW / 2, x - WINDOW / 2);
   }
 
   useLayoutEffect(() => reveal(focus === null ? null : [focus, focus]), [focus, down[0], down.at(-2)]);
   useLayoutEffect(() => reveal(selection), [String(selection), transposed, down[0], down.at(-2)]);
 
-  function finder(label: string, found: (code: number) => void) {
+  function searchBox(label: string, found: (code: number) => void) {
     function search({ currentTarget: box }: { currentTarget: HTMLInputElement }) {
       const text = box.value.trim().toLowerCase();
       const near = classes.findIndex((name) => name.toLowerCase() === text);
@@ -49,8 +50,8 @@ export function LargeMatrix(props: GridProps) {
       <Overview {...props} top={top} left={left} centre={(y, x) => place(y - WINDOW / 2, x - WINDOW / 2)} />
       <div class="cl-panel">
         <div class="cl-toolbar">
-          {finder("Find a class", (code) => context.change({ focus: code }))}
-          {focus !== null && finder("… predicted as", (code) => context.select([focus, code]))}
+          {searchBox("Find a class", (code) => context.change({ focus: code }))}
+          {focus !== null && searchBox("… predicted as", (code) => context.select([focus, code]))}
           <Names id={list} names={classes} />
         </div>
         <Grid

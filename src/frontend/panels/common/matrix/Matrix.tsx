@@ -4,7 +4,7 @@ import { useMemo, useState } from "preact/hooks";
 import { csv, Download } from "../../../components/Download.tsx";
 import { Memo } from "../../../components/Memo.tsx";
 import { Panel, Toggle } from "../../../components/Panel.tsx";
-import { depths, type Mode, MODES } from "../../../model/cells.ts";
+import { intensities, type Mode, MODES } from "../../../model/cells.ts";
 import type { ViewContext, ViewProps } from "../../../model/context.ts";
 import { type Order, ordered, ORDERS } from "../../../model/order.ts";
 import { traitsOf, upperValue } from "../../../model/threshold.ts";
@@ -12,7 +12,7 @@ import { Grid } from "./Grid.tsx";
 import { LargeMatrix } from "./LargeMatrix.tsx";
 import { Levels } from "./TreeControls.tsx";
 
-const MOST_IN_GRID = 24;
+const MAX_GRID_CLASSES = 24;
 
 export function Matrix({ context }: ViewProps) {
   const { subject, results } = context;
@@ -23,21 +23,24 @@ export function Matrix({ context }: ViewProps) {
   const [mistakesOnly, setMistakesOnly] = useState(false);
   // The order is computed only when it is chosen, so that classes do not move during a drag.
   const actual = useMemo(() => ordered(subject, results, order), [subject, order]);
-  const withholds = subject.noAnswer ||
+  const hasNoAnswerColumn = subject.noAnswer ||
     (binary ? traitsOf(results.threshold).sendsToReview : upperValue(results.threshold) !== null);
-  const predicted = useMemo(() => withholds ? [...actual, classes.length] : actual, [actual, withholds]);
+  const predicted = useMemo(() => hasNoAnswerColumn ? [...actual, classes.length] : actual, [
+    actual,
+    hasNoAnswerColumn,
+  ]);
   const [down, across] = transposed ? [predicted, actual] : [actual, predicted];
-  const View = classes.length > MOST_IN_GRID ? LargeMatrix : Grid;
+  const View = classes.length > MAX_GRID_CLASSES ? LargeMatrix : Grid;
   const clicks = [
     views.includes("rows") && !("absent" in rows!) && "a cell for its rows",
-    !binary && "a class to set it against the rest",
+    !binary && "a class to compare it with the rest",
   ].filter(Boolean);
   return (
     <Panel
       view="matrix"
       title="Confusion matrix"
       hint={clicks.length ? `click ${clicks.join(", or ")}` : null}
-      tools={<Download name="Confusion matrix" kind="csv" make={() => csv(lines(context, actual, predicted))} />}
+      tools={<Download name="Confusion matrix" kind="csv" content={() => csv(csvLines(context, actual, predicted))} />}
     >
       <Memo deps={[mode, order, transposed, mistakesOnly, subject]}>
         <div class={binary ? "cl-toolbar cl-under" : "cl-toolbar"}>
@@ -67,12 +70,15 @@ export function Matrix({ context }: ViewProps) {
           {subject.tree && <Levels context={context} />}
         </div>
       </Memo>
-      <View {...{ context, mode, transposed, mistakesOnly, down, across }} depth={depths(results, mode, binary)} />
+      <View
+        {...{ context, mode, transposed, mistakesOnly, down, across }}
+        intensity={intensities(results, mode, binary)}
+      />
     </Panel>
   );
 }
 
-function lines({ subject: { classes }, results }: ViewContext, down: number[], across: number[]) {
+function csvLines({ subject: { classes }, results }: ViewContext, down: number[], across: number[]) {
   const counts = classes.map(() => Array(classes.length + 1).fill(0));
   for (const { actual, predicted, count } of results.pairs) counts[actual][predicted] = count;
   return [

@@ -11,7 +11,7 @@ const SIDE = 420;
 const [RIGHT, WRONG, NONE] = [0xd0823b, 0x1f56e2, 0xa3948a];
 
 /** The start nearest to `start` at which `span` entries still fit into `length`. */
-export function within(start: number, span: number, length: number): number {
+export function clampStart(start: number, span: number, length: number): number {
   return Math.max(Math.min(start, length - span), 0);
 }
 
@@ -21,16 +21,18 @@ interface Props extends GridProps {
   centre(row: number, column: number): void;
 }
 
-export function Overview({ context, mode, depth, transposed, mistakesOnly, down, across, top, left, centre }: Props) {
+export function Overview(
+  { context, mode, intensity, transposed, mistakesOnly, down, across, top, left, centre }: Props,
+) {
   const { subject: { classes }, results } = context;
   const canvas = useRef<HTMLCanvasElement>(null);
   const [zoom, setZoom] = useState({ level: 1, x: 0, y: 0 });
   const [pointed, setPointed] = useState<Pair | null>(null);
-  const drag = useRef<{ x: number; y: number; far: boolean } | null>(null);
+  const drag = useRef<{ x: number; y: number; moved: boolean } | null>(null);
   const pixels = Math.round(SIDE * devicePixelRatio);
   const whole = Math.max(down.length, across.length);
   const span = Math.max(whole / zoom.level, WINDOW);
-  const [x, y] = [within(zoom.x, span, whole), within(zoom.y, span, whole)];
+  const [x, y] = [clampStart(zoom.x, span, whole), clampStart(zoom.y, span, whole)];
   const [rows, columns] = useMemo(() => [down, across].map(positions), [down, across]);
   const rowOf = (pair: Pair) => rows[transposed ? pair.predicted : pair.actual];
   const columnOf = (pair: Pair) => columns[transposed ? pair.actual : pair.predicted];
@@ -44,13 +46,13 @@ export function Overview({ context, mode, depth, transposed, mistakesOnly, down,
     for (const pair of results.pairs) {
       const hue = pair.actual === pair.predicted ? RIGHT : pair.predicted < classes.length ? WRONG : NONE;
       if (hue === RIGHT && mistakesOnly) continue;
-      const strength = Math.min(depth(pair) * 1.6, 1);
+      const strength = Math.min(intensity(pair) * 1.6, 1);
       // If cells are smaller than a pixel, the worst mistakes are drawn larger so that they stay visible.
       const drawn = hue === WRONG ? Math.max(size, 5 * dot * strength) : size;
       const top = (rowOf(pair) + 0.5 - y) * step - drawn / 2;
       const left = (columnOf(pair) + 0.5 - x) * step - drawn / 2;
       const colour = Math.round(50 + 205 * strength) << 24 | hue;
-      square(data, pixels, top, left, drawn, colour >>> 0);
+      fillSquare(data, pixels, top, left, drawn, colour >>> 0);
     }
     canvas.current!.getContext("2d")!.putImageData(image, 0, 0);
   }, [results, mode, mistakesOnly, down, across, x, y, span, pixels]);
@@ -66,7 +68,7 @@ export function Overview({ context, mode, depth, transposed, mistakesOnly, down,
   }
 
   /** The row, column and cell under the pointer. If cells are tiny, it takes the largest count within a few pixels. */
-  function under(event: MouseEvent) {
+  function cellUnder(event: MouseEvent) {
     const step = canvas.current!.clientWidth / span;
     const [row, column] = [y + event.offsetY / step, x + event.offsetX / step];
     const reach = Math.max(0.5, 3 / step);
@@ -80,16 +82,16 @@ export function Overview({ context, mode, depth, transposed, mistakesOnly, down,
 
   function onPointerMove(event: PointerEvent) {
     const from = drag.current;
-    if (!from || !event.buttons) return setPointed(under(event).best);
+    if (!from || !event.buttons) return setPointed(cellUnder(event).best);
     const [dx, dy, step] = [event.clientX - from.x, event.clientY - from.y, canvas.current!.clientWidth / span];
-    if (!from.far && Math.hypot(dx, dy) < 4) return;
-    drag.current = { x: event.clientX, y: event.clientY, far: true };
+    if (!from.moved && Math.hypot(dx, dy) < 4) return;
+    drag.current = { x: event.clientX, y: event.clientY, moved: true };
     setZoom({ ...zoom, x: x - dx / step, y: y - dy / step });
   }
 
   function onClick(event: MouseEvent) {
-    if (drag.current?.far) return;
-    const { row, column, best } = under(event);
+    if (drag.current?.moved) return;
+    const { row, column, best } = cellUnder(event);
     centre(best ? rowOf(best) : Math.floor(row), best ? columnOf(best) : Math.floor(column));
     if (best) context.select([best.actual, best.predicted]);
   }
@@ -97,13 +99,13 @@ export function Overview({ context, mode, depth, transposed, mistakesOnly, down,
   function onWheel(event: WheelEvent) {
     if (!event.ctrlKey && !event.metaKey) return; // The wheel alone scrolls the page. A pinch sets ctrlKey.
     event.preventDefault();
-    const { row, column } = under(event);
+    const { row, column } = cellUnder(event);
     const level = Math.min(Math.max(zoom.level * Math.exp(-event.deltaY / 200), 1), whole / WINDOW);
     const shrink = whole / level / span;
     setZoom({ level, x: column - (column - x) * shrink, y: row - (row - y) * shrink });
   }
 
-  const part = (length: number) => `${100 * length / span}%`;
+  const cssPercent = (length: number) => `${100 * length / span}%`;
   return (
     <div class="cl-panel">
       <div class="cl-toolbar">
@@ -122,11 +124,18 @@ export function Overview({ context, mode, depth, transposed, mistakesOnly, down,
           height={pixels}
           role="img"
           aria-label="Map of the whole matrix. The table beside it has the counts."
-          onPointerDown={(event) => drag.current = { x: event.clientX, y: event.clientY, far: false }}
+          onPointerDown={(event) => drag.current = { x: event.clientX, y: event.clientY, moved: false }}
           onPointerLeave={() => setPointed(null)}
           {...{ onPointerMove, onClick, onWheel }}
         />
-        <i style={{ top: part(top - y), left: part(left - x), width: part(WINDOW), height: part(WINDOW) }} />
+        <i
+          style={{
+            top: cssPercent(top - y),
+            left: cssPercent(left - x),
+            width: cssPercent(WINDOW),
+            height: cssPercent(WINDOW),
+          }}
+        />
       </div>
       <div class="cl-note cl-readout">
         {pointed
@@ -142,7 +151,7 @@ export function Overview({ context, mode, depth, transposed, mistakesOnly, down,
 }
 
 /** Fills a square. Opacity is a colour's top byte, so where two squares overlap the more opaque one is kept. */
-function square(data: Uint32Array, side: number, top: number, left: number, size: number, colour: number) {
+function fillSquare(data: Uint32Array, side: number, top: number, left: number, size: number, colour: number) {
   const from = Math.max(Math.round(left), 0);
   const to = Math.min(Math.round(left + size), side);
   const bottom = Math.min(Math.round(top + size), side);

@@ -12,10 +12,10 @@ export function leafName({ tree, classes }: Subject, code: number): string {
 
 export function Levels({ context: { unfolded, folded, fold } }: ViewProps) {
   const { paths } = unfolded.tree!;
-  const depths = Array.from({ length: Math.max(...paths.map((path) => path.length)) }, (_, i) => i + 1);
+  const intensities = Array.from({ length: Math.max(...paths.map((path) => path.length)) }, (_, i) => i + 1);
   return (
     <span class="cl-choice" role="group" aria-label="Level">
-      {depths.map((depth) => {
+      {intensities.map((depth) => {
         const branches = branchesAt(paths, depth);
         return (
           <Toggle key={depth} on={String(branches) === String(folded)} set={() => fold(branches)}>Level {depth}</Toggle>
@@ -42,7 +42,7 @@ export function Branch(
   const before = paths[above!]?.slice(0, -1) ?? [];
   const first = keyOf(before) !== keyOf(parent);
   const starting = parent.map((_, depth) => path.slice(0, depth + 1))
-    .slice(Math.min(shared(before, parent), parent.length - +first)).slice(-2);
+    .slice(Math.min(shared(before, parent), first ? parent.length - 1 : parent.length)).slice(-2);
   return (
     <span class={first && above !== undefined ? "cl-node cl-first" : "cl-node"}>
       <span class="cl-parents">

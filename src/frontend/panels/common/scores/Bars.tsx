@@ -28,15 +28,15 @@ export function Bars({ bins, height, cuts, colours, place }: Props) {
   if (!bins.length) return null;
 
   // A bar whose rows all lie on one side of a threshold is drawn entirely in that side's colour.
-  const partings = cuts.map(({ position, above }) => {
+  const boundaries = cuts.map(({ position, above }) => {
     const bin = bins.find(({ beyond }) => beyond < above);
     if (!bin) return "100%";
     return at("x", bin.from <= above ? bin.left : Math.min(Math.max(position, bin.left), bin.right));
   });
-  const stretches = colours.map((colour, i) => `${colour} 0 ${partings[i] ?? "100%"}`);
+  const colourStops = colours.map((colour, i) => `${colour} 0 ${boundaries[i] ?? "100%"}`);
   return (
     <div class="cl-bars" style={{ clipPath }}>
-      <div style={{ backgroundImage: `linear-gradient(to right, ${stretches})` }} />
+      <div style={{ backgroundImage: `linear-gradient(to right, ${colourStops})` }} />
     </div>
   );
 }

@@ -17,17 +17,17 @@ import {
 } from "../../../model/threshold.ts";
 import type { Jump } from "../../../schema/page.ts";
 
-type DecodedJump = Omit<Jump, "threshold"> & { threshold: Threshold };
+type Preset = Omit<Jump, "threshold"> & { threshold: Threshold };
 
 /** The preset thresholds. If the reader has edited the costs, those that depend on costs are found again. */
-export function useJumps({ subject, whatIf, scan }: ViewContext): DecodedJump[] {
+export function usePresets({ subject, whatIf, scan }: ViewContext): Preset[] {
   return useMemo(() =>
-    (subject.slider?.jumps ?? []).flatMap((jump) => {
-      if (!whatIf || jump.metric !== "cost") return [{ ...jump, threshold: decodeThreshold(jump.threshold) }];
-      const cheapest = scan.cheapest(jump.within!);
+    (subject.slider?.jumps ?? []).flatMap((preset) => {
+      if (!whatIf || preset.metric !== "cost") return [{ ...preset, threshold: decodeThreshold(preset.threshold) }];
+      const cheapest = scan.cheapest(preset.within!);
       return cheapest === null
         ? []
-        : [{ ...jump, threshold: single(cheapest), title: jump.within ? "Best within goal" : jump.title }];
+        : [{ ...preset, threshold: single(cheapest), title: preset.within ? "Best within goal" : preset.title }];
     }), [subject, scan]);
 }
 
@@ -37,11 +37,11 @@ export function Controls({ context }: ViewProps) {
   const { sendsToReview, sharedByLabels, placeholder } = traitsOf(threshold);
   const [low, high] = [lowerValue(threshold), upperValue(threshold)];
   const { aside, note, name } = subject.slider!;
-  const jumps = useJumps(context);
-  const start = sameThreshold(threshold, startingThreshold(subject));
+  const presets = usePresets(context);
+  const atStart = sameThreshold(threshold, startingThreshold(subject));
   const applies = high !== null || !sharedByLabels;
-  const jumped = applies && jumps.some((jump) => sameThreshold(jump.threshold, threshold));
-  const picked = start ? subject.tuned : jumped && name === "Threshold";
+  const atPreset = applies && presets.some((preset) => sameThreshold(preset.threshold, threshold));
+  const tunedHere = atStart ? subject.tuned : atPreset && name === "Threshold";
   const which = sharedByLabels ? "This threshold was" : "They were";
   return (
     <>
@@ -66,17 +66,17 @@ export function Controls({ context }: ViewProps) {
             />
           </span>
         </span>
-        {jumps.length > 0 && (
+        {presets.length > 0 && (
           <span class="cl-jumps">
             Jump to
-            {jumps.map((jump) => (
+            {presets.map((preset) => (
               <button
-                key={jump.title}
+                key={preset.title}
                 type="button"
                 class="cl-button"
-                onClick={() => go(jump.threshold)}
+                onClick={() => go(preset.threshold)}
               >
-                {jump.title}
+                {preset.title}
               </button>
             ))}
           </span>
@@ -89,8 +89,8 @@ export function Controls({ context }: ViewProps) {
       </div>
       <div class="cl-note">
         {!sharedByLabels && "Each label has its own threshold; the slider sets one for all. "}
-        {picked && start && !subject.stated && "Some scores lie outside 0 to 1, so the slider starts at peak F1. "}
-        {picked ? `${which} picked on these rows, so new rows will likely do a little worse.` : note}
+        {tunedHere && atStart && !subject.stated && "Some scores lie outside 0 to 1, so the slider starts at peak F1. "}
+        {tunedHere ? `${which} picked on these rows, so results on new rows will likely be a little worse.` : note}
       </div>
     </>
   );

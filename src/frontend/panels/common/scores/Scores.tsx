@@ -18,7 +18,7 @@ import { Controls } from "./Controls.tsx";
  */
 const PADDING = { left: 10, right: 10, top: 2, bottom: 40 };
 /** If the name of either half is longer than this, both names are shown above the chart instead of beside it. */
-const LONGEST_BESIDE = 26;
+const MAX_SIDE_NAME_LENGTH = 26;
 const SIDES = ["Above the line", "Below the line"];
 const AXIS_NOTES = { linear: "", log: "Log axis. ", rank: "Scores are spaced by rank. " };
 
@@ -32,7 +32,7 @@ export function Scores({ context }: ViewProps) {
   const [low, high] = [sweep.marker[0], sweep.marker.at(-1)!];
   const { sharedByLabels } = traitsOf(context.results.threshold);
   const counts = (stop: Fields) => [stop.position, ...slider.halves.map(({ field }) => stop[field])];
-  const own = {
+  const markers = {
     lowCut: counts(low),
     cut: counts(high),
     lower: sharedByLabels ? [low] : [],
@@ -48,17 +48,17 @@ export function Scores({ context }: ViewProps) {
   const cuts = (half: number) =>
     sweep.marker.map((stop) => ({ position: stop.position, above: stop[slider.halves[half].field] }));
   const names = slider.halves.map(({ name }) => name);
-  const apart = names.some((name) => name.length > LONGEST_BESIDE);
+  const namesAbove = names.some((name) => name.length > MAX_SIDE_NAME_LENGTH);
   return (
     <Panel view="scores">
-      {apart && <div class="cl-half-names">{names.map((name, i) => <div key={i}>{SIDES[i]}: {name}</div>)}</div>}
+      {namesAbove && <div class="cl-half-names">{names.map((name, i) => <div key={i}>{SIDES[i]}: {name}</div>)}</div>}
       <div class={sharedByLabels ? "cl-scores" : "cl-scores cl-idle"}>
-        <div class="cl-halves">{(apart ? SIDES : names).map((name) => <span key={name}>{name}</span>)}</div>
+        <div class="cl-halves">{(namesAbove ? SIDES : names).map((name) => <span key={name}>{name}</span>)}</div>
         <div class="cl-track">
           <Chart
             spec={spec}
             label="Histogram of the scores"
-            feed={{ ...sweep, ...own, bins: slider.bins, rooted: slider.rooted, tallest }}
+            feed={{ ...sweep, ...markers, bins: slider.bins, rooted: slider.rooted, tallest }}
             height={132}
             padding={PADDING}
             onDrag={(x) => move(thresholdAt(subject.tally, slider, x))}
