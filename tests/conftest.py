@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -18,5 +19,7 @@ def shared():
     """The folder of other people's predictions with published answers, which the project does not hold."""
     folder = Path(__file__).parents[2] / "shared" / "data"
     if not folder.is_dir():
+        if os.environ.get("CUTLINE_REQUIRE_SHARED"):
+            pytest.fail(f"CUTLINE_REQUIRE_SHARED is set, but there are no published data sets in {folder}.")
         pytest.skip("needs the published data sets in ../shared/data")
     return folder

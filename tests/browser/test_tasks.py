@@ -4,15 +4,23 @@ import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
+from scipy.special import expit, softmax
 
 import cutline as cl
 
 NONE = cl.NO_ANSWER
-ECG = ["1dAVb", "RBBB", "LBBB", "SB", "AF", "ST"]
 
 
 def weights(rows):
     return np.random.default_rng(0).choice([0, 0.25, 1, 3], rows)
+
+
+def scored_classes(names, rows=3_000):
+    """A table with an actual class, a column of probabilities for each class, a fold and a weight."""
+    random = np.random.default_rng(0)
+    actual = random.integers(len(names), size=rows)
+    scores = pd.DataFrame(softmax(random.normal(2 * np.eye(len(names))[actual], 1.3), axis=1), columns=names)
+    return scores.assign(actual=np.array(names)[actual], fold=np.arange(rows) % 10, weight=random.uniform(0.5, 2, rows))
 
 
 def listed(shown):
@@ -41,8 +49,9 @@ def labels_agree(shown, ev):
 
 
 @pytest.mark.parametrize("weight", [None, "weight"])
-def test_no_answer_follows_the_slider_in_the_matrix_the_folds_and_the_rows(open_report, shared, weight):
-    ev = cl.evaluate("obs", ["VF", "F", "M", "L"], data=shared / "hpc_cv.csv", fold="Resample", weight=weight)
+def test_no_answer_follows_the_slider_in_the_matrix_the_folds_and_the_rows(open_report, weight):
+    names = ["VF", "F", "M", "L"]
+    ev = cl.evaluate("actual", names, data=scored_classes(names), fold="fold", weight=weight)
     shown = open_report(ev).tab("All metrics")
     shown.agrees_with(ev)
     for share in (0.55, 0.8):
@@ -57,11 +66,11 @@ def test_no_answer_follows_the_slider_in_the_matrix_the_folds_and_the_rows(open_
     assert shown.press("Answer all").agrees_with(ev)["accuracy"] == pytest.approx(ev.metrics()["accuracy"])
 
 
-def test_both_thumbs_of_a_zone_move_and_push_each_other(open_report, shared):
-    data = pd.read_csv(shared / "two_class_example.csv").assign(half=lambda data: data.index % 2)
+def test_both_thumbs_of_a_zone_move_and_push_each_other(open_report):
+    data = scored_classes(["Class1", "Class2"], 500).assign(half=lambda data: data.index % 2)
     goal = cl.Goal(costs={"fp": 5, "fn": "Class2", ("Class1", NONE): "weight", ("Class2", NONE): 2})
     ev = cl.evaluate(
-        "truth", "Class1", data=data, positive="Class1", weight="weight", group="half", goal=goal, threshold=(0.3, 0.7)
+        "actual", "Class1", data=data, positive="Class1", weight="weight", group="half", goal=goal, threshold=(0.3, 0.7)
     )
     shown = open_report(ev, rows=500).tab("All metrics")
     assert {"cost", "coverage"} <= shown.slide(0.3, 0.1).agrees_with(ev).keys()
@@ -106,13 +115,21 @@ def test_branches_of_uneven_depth_fold_into_summed_blocks_at_any_confidence(open
 
 
 @pytest.fixture(scope="module")
-def imagenet(shared, keep_open):
-    data = pd.read_csv(shared / "imagenet_1000class.csv")
+def thousand(keep_open):
+    """A report on 1,000 classes, of which 282 and 281 are confused most, and its table."""
+    random = np.random.default_rng(0)
+    actual = np.repeat(np.arange(1000), 20)
+    predicted = np.where(
+        random.random(len(actual)) < 0.75, actual, (actual + random.integers(1, 99, len(actual))) % 1000
+    )
+    predicted[np.flatnonzero(actual == 282)[:15]] = 281
+    data = pd.DataFrame({"true": actual, "pred": predicted})
     return keep_open(cl.evaluate("true", predicted="pred", data=data)), data
 
 
-def test_imagenets_worst_confusion_and_its_rows_are_one_click_away_in_3_mb(imagenet):
-    shown, data = imagenet
+def test_imagenets_worst_confusion_and_its_rows_are_one_click_away_in_3_mb(shared, open_report):
+    data = pd.read_csv(shared / "imagenet_1000class.csv")
+    shown = open_report(cl.evaluate("true", predicted="pred", data=data))
     assert shown.page.locator("html").evaluate("e => new Blob([e.outerHTML]).size") <= 3_000_000
     assert shown.numbers()["accuracy"] == pytest.approx(0.72732)
     mistakes = data[data.true != data.pred].groupby(["true", "pred"]).size()
@@ -123,8 +140,8 @@ def test_imagenets_worst_confusion_and_its_rows_are_one_click_away_in_3_mb(image
     expect(shown.cell(actual, predicted)).to_have_text(str(most))
 
 
-def test_search_reaches_the_count_of_any_cell(imagenet):
-    shown, data = imagenet
+def test_search_reaches_the_count_of_any_cell(thousand):
+    shown, data = thousand
     for actual, predicted in [(999, 0), (282, 281), (7, 7), (7, 8)]:
         for box, text in {"Find a class": actual, "… predicted as": predicted}.items():
             shown.root.get_by_label(box).fill(str(text))
@@ -134,8 +151,8 @@ def test_search_reaches_the_count_of_any_cell(imagenet):
     shown.press("Clear").choose(7, 8)
 
 
-def test_the_map_zooms_and_a_click_on_it_moves_the_window(imagenet):
-    shown, data = imagenet
+def test_the_map_zooms_and_a_click_on_it_moves_the_window(thousand):
+    shown, data = thousand
     shown.drag(shown.view("matrix").locator("canvas"), (0.5, 0.5))
     (actual, _), *_ = cells = shown.counts()
     assert abs(int(actual) - 494) < 10
@@ -144,8 +161,8 @@ def test_the_map_zooms_and_a_click_on_it_moves_the_window(imagenet):
     expect(shown.press("Zoom out").press("Zoom out").view("matrix")).to_contain_text("All 1,000 classes")
 
 
-def test_orders_put_the_weakest_first_and_the_confused_side_by_side(imagenet, download):
-    shown, data = imagenet
+def test_orders_put_the_weakest_first_and_the_confused_side_by_side(thousand, download):
+    shown, data = thousand
 
     def order(title):
         shown.root.get_by_label("Order").select_option(label=title)
@@ -158,9 +175,11 @@ def test_orders_put_the_weakest_first_and_the_confused_side_by_side(imagenet, do
     shown.root.get_by_label("Order").select_option(label="As given")
 
 
-def test_labels_follow_a_shared_threshold_the_best_for_each_and_their_own(open_report, shared):
-    actual, score = ({label: f"{side}_{label}" for label in ECG} for side in ("true", "score"))
-    ev = cl.evaluate(actual, score, data=shared / "ecg_multilabel.csv", weight=weights(827))
+def test_labels_follow_a_shared_threshold_the_best_for_each_and_their_own(open_report):
+    random = np.random.default_rng(0)
+    actual = random.random((800, 6)) < 0.08
+    score = expit(random.normal(4 * actual - 3, 1.2))
+    ev = cl.evaluate(actual, score, labels=["1dAVb", "RBBB", "LBBB", "SB", "AF", "ST"], weight=weights(800))
     shown = open_report(ev).tab("All metrics")
     for typed in (0.02, 0.3):
         labels_agree(shown.type(typed), ev.at(shown.threshold))

@@ -18,10 +18,45 @@ def test_every_spec_of_the_page_fits_altairs_schema(build):
     alt.Root.validate(page_spec(build))
 
 
-@pytest.mark.parametrize("view", ["matrix", "scores", "thresholds", "roc", "pr"])
-def test_every_chart_fits_altairs_schema_draws_and_follows_the_threshold(view):
-    low, high = (cl.chart(SMALL, view, threshold).to_dict(validate=True) for threshold in (0.3, 0.8))
-    assert vl_convert.vegalite_to_svg(low) != vl_convert.vegalite_to_svg(high)
+def drawn_marks(ev, view, threshold, kind):
+    """What Vega draws of one kind of mark, leaving out axes and legends; and the chart's width and height."""
+    spec = cl.chart(ev, view, threshold).to_dict(validate=True)
+    (plot,) = vl_convert.vegalite_to_scenegraph(spec)["scenegraph"]["items"]
+    marks = [mark for mark in plot["items"] if mark["marktype"] == kind and mark["role"] == "mark"]
+    return [item for mark in marks for item in mark["items"]], spec["width"], spec["height"]
+
+
+# At 0.3 the cells are TP 2, FP 1, FN 0 and TN 1. At 0.8 they are TP 1, FP 0, FN 1 and TN 2.
+@pytest.mark.parametrize(
+    ("view", "threshold", "expected"),
+    [
+        ("roc", 0.3, [(1 / 2, 1)]),
+        ("roc", 0.8, [(0, 1 / 2)]),
+        ("pr", 0.3, [(1, 2 / 3)]),
+        ("pr", 0.8, [(1 / 2, 1)]),
+        ("thresholds", 0.3, [(0.3, 2 / 3), (0.3, 1), (0.3, 4 / 5)]),
+        ("thresholds", 0.8, [(0.8, 1), (0.8, 1 / 2), (0.8, 2 / 3)]),
+        # The share of rows reviewed lies on a square-root axis. The lift axis runs to 2, and the cost axis to 3.
+        ("gain", 0.3, [((3 / 4) ** 0.5, 1)]),
+        ("gain", 0.8, [((1 / 4) ** 0.5, 1 / 2)]),
+        ("lift", 0.3, [((3 / 4) ** 0.5, 4 / 3 / 2)]),
+        ("lift", 0.8, [((1 / 4) ** 0.5, 2 / 2)]),
+        ("cost", 0.3, [(0.3, 1 / 3)]),
+        ("cost", 0.8, [(0.8, 2 / 3)]),
+    ],
+)
+def test_a_charts_dots_stand_at_the_figures_of_the_threshold(view, threshold, expected):
+    points, width, height = drawn_marks(SMALL.at(goal=cl.Goal(costs={"fp": 1, "fn": 2})), view, threshold, "symbol")
+    dots = [(one["x"] / width, 1 - one["y"] / height) for one in points if one.get("shape") != "diamond"]
+    assert np.array(dots) == pytest.approx(np.array(expected))
+
+
+@pytest.mark.parametrize(("threshold", "counts"), [(0.3, ["2", "0", "1", "1"]), (0.8, ["1", "1", "0", "2"])])
+def test_the_matrix_and_the_histogram_follow_the_threshold(threshold, counts):
+    texts, _, _ = drawn_marks(SMALL, "matrix", threshold, "text")
+    assert [one["text"] for one in sorted(texts, key=lambda one: (one["y"], one["x"]))] == counts
+    (line,), width, _ = drawn_marks(SMALL, "scores", threshold, "rule")
+    assert line["x"] / width == pytest.approx(threshold)
 
 
 def test_the_matrix_chart_writes_names_as_typed_and_counts_in_full():

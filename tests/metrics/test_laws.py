@@ -86,10 +86,20 @@ def test_every_metric_has_a_value_in_its_span_an_interval_and_a_column_by_group(
     for name, metric in TABLES[table].items():
         low, high = metric.span
         assert low <= values[name] <= high, name
-        line = intervals.loc[name]
-        assert line["low"] <= values[name] <= line["high"] or line["method"].startswith("none: "), name
     alone = evaluate(table, data[data["half"] == 1], weight="weight").metrics()
     assert ev.by_group().loc[1, values.index].to_dict() == same(alone.to_dict())
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_every_interval_is_about_as_wide_as_resampling_the_rows_makes_it(table):
+    data, random = pd.concat(map(rows, range(10)), ignore_index=True), np.random.default_rng(0)
+    data[[0, 1, 2, 3]] *= random.uniform(0.8, 1, (len(data), 4))  # The median of tied errors is far from normal.
+    intervals = evaluate(table, data).intervals().drop("max_error", errors="ignore")  # No sample bounds a maximum.
+    resamples = (data.sample(frac=1, replace=True, random_state=random, ignore_index=True) for _ in range(120))
+    draws = pd.DataFrame([evaluate(table, one).metrics() for one in resamples])[intervals.index]
+    ratios = (intervals["high"] - intervals["low"]) / (2 * 1.96 * draws.std())
+    # The standard deviation of 120 draws is itself uncertain by 6.5%.
+    assert ratios.between(0.75, 1.35).all(), ratios.round(2).to_dict()
 
 
 @pytest.mark.parametrize("table", sorted(TABLES.keys() - {"zone"}))

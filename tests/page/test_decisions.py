@@ -28,11 +28,6 @@ def saved(w):
     return json.loads(w._repr_mimebundle_()[0][MIME_TYPE])["subject"]
 
 
-@pytest.mark.parametrize("view", ["cost", "gain", "lift"])
-def test_a_chart_for_deciding_draws_and_follows_the_threshold(view):
-    assert drawn(SMALL.at(goal=GOAL), view, 0.3) != drawn(SMALL.at(goal=GOAL), view, 0.8)
-
-
 def test_the_reliability_diagram_is_only_for_probabilities():
     assert ">Mean score</text>" in drawn(SMALL, "calibration")
     with pytest.raises(cl.InputError, match="no chart 'calibration'"):
