@@ -4,7 +4,7 @@ import duckdb
 import polars as pl
 import pytest
 
-from cutline.lazy import binned, samples, survey, table
+from cutline.lazy import binned, samples, summary, table
 
 
 @pytest.fixture
@@ -34,6 +34,6 @@ def fetched(monkeypatch):
         sizes.extend([len(found)] * (doing != "reading the first rows"))
         return found
 
-    for module in (survey, binned, samples):
+    for module in (summary, binned, samples):
         monkeypatch.setattr(module, "fetch", fetch)
     return sizes

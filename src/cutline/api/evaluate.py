@@ -12,7 +12,7 @@ from cutline.errors import Message, input_error, listed, warn
 from cutline.inputs.adapters.flatten import flatten_arguments
 from cutline.inputs.adapters.packed_scores import predicts_with_scores, with_top_label
 from cutline.inputs.aligner import ColumnAligner
-from cutline.inputs.columns.arrays import plain
+from cutline.inputs.columns.arrays import to_python
 from cutline.inputs.columns.limits import check_nodes, refuse_ids
 from cutline.inputs.label_sets import check_label_sets, holds_label_sets
 from cutline.inputs.matrices import check_matrix
@@ -109,7 +109,7 @@ def evaluate(
         raise input_error("unknown", f"got {unknown!r}.", 'Pass "error" or "no_answer".', value=unknown)
     check_nodes(hierarchy)
     actual, score, predicted = (
-        list(one) if isinstance(one, Iterator) else plain(one) for one in (actual, score, predicted)
+        list(one) if isinstance(one, Iterator) else to_python(one) for one in (actual, score, predicted)
     )
     columns = {"actual": actual, "predicted": predicted if unknown == "error" else None, "group": group, "fold": fold}
     preview = partial(refuse_ids, task=task, scored=score is not None, **columns)

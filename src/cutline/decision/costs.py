@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 from cutline.decision.frozen import FrozenDict
 from cutline.errors import input_error, listed, python_or_cli
-from cutline.inputs.columns.arrays import plain
+from cutline.inputs.columns.arrays import to_python
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.scalars import is_number
 
@@ -29,7 +29,7 @@ def check_costs(costs: Any) -> dict[Any, float | str] | None:
             raise input_error(
                 "costs", f"{key!r} is {got}.", "Pass a finite number, or the name of a column of data.", value=key
             )
-    return FrozenDict({key: plain(price) for key, price in costs.items()}) or None
+    return FrozenDict({key: to_python(price) for key, price in costs.items()}) or None
 
 
 def price_cells(costs: Mapping[Any, float | str], rows: Predictions) -> Prices:

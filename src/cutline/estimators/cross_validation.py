@@ -11,7 +11,7 @@ import pandas as pd
 
 from cutline.errors import counted, input_error
 from cutline.estimators.models import ModelOutput, run_model, task_of
-from cutline.inputs.columns.arrays import Ints, as_array, as_column, plain
+from cutline.inputs.columns.arrays import Ints, as_array, as_column, to_python
 from cutline.inputs.columns.table import Table
 from cutline.inputs.label_sets import holds_label_sets
 
@@ -45,7 +45,7 @@ def cross_validate(model: Any, X: Any, y: Any, cv: Any, groups: Any, n_jobs: int
     (X,) = indexable(X)
     groups = None if groups is None else as_column(groups, "groups").to_numpy()
     fit_params = {} if groups is None else dict.fromkeys(_group_parameters(model), groups)
-    if groups is not None and not fit_params and (cv is None or isinstance(plain(cv), int)):
+    if groups is not None and not fit_params and (cv is None or isinstance(to_python(cv), int)):
         raise input_error("groups", "a number of folds takes no notice of them.", USE_GROUP_SPLITTER)
     splits = _split(cv, X, targets, groups, stratified=task is None)
     warnings = []

@@ -100,7 +100,7 @@ def _binary_rule(output: ModelOutput, classes: Classes, options: dict[str, Any])
     label, assumed = options.get("positive"), False
     if label is None and claim:
         label = output.classes[claim.positive]
-    elif label is None and not classes.usual_pair:
+    elif label is None and not classes.conventional_pair:
         label, assumed = classes.names[1], True
     classes = classes.positive_first(label)
 

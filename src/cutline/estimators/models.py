@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from cutline.errors import counted, input_error
-from cutline.inputs.columns.arrays import plain
+from cutline.inputs.columns.arrays import to_python
 from cutline.inputs.columns.table import Table
 from cutline.inputs.label_sets import holds_label_sets
 from cutline.inputs.scalars import is_number
@@ -64,7 +64,7 @@ def run_model(model: Any, X: Any, task: str | None) -> tuple[ModelOutput, float]
             f"this {type(model).__name__} has no classes_.",
             "Pass a classifier and fit it first, or use from_cv().",
         )
-    classes = [] if task == "regression" else [plain(label) for label in model.classes_]
+    classes = [] if task == "regression" else [to_python(label) for label in model.classes_]
     if classes and np.ndim(classes[0]):
         _check_outputs(classes, task)
     methods = [name for name in USUAL_THRESHOLDS if classes and hasattr(model, name)]

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import Message, input_error
-from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask, as_column, plain
-from cutline.inputs.columns.labels import Classes, Coded, refuse_same_spelling
+from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask, as_column, to_python
+from cutline.inputs.columns.labels import Classes, EncodedColumn, refuse_same_spelling
 from cutline.inputs.columns.limits import check_parts
 from cutline.inputs.columns.table import Table
 from cutline.inputs.rows import Source
@@ -27,14 +27,14 @@ class ColumnAligner:
         self.ignore = [] if ignore is None else _as_list(ignore)
         self.ignored: Mask | None = None  # The rows whose actual value is among `ignore`.
 
-    def add_actual(self, given: Any, column: Column, coded: Coded) -> None:
+    def add_actual(self, given: Any, column: Column, encoded: EncodedColumn) -> None:
         """Add the actual labels. This comes first, since an ignored row may lack its other values."""
         if self.ignore:
             unwanted = Classes(tuple(self.ignore), tuple(self.ignore))
-            spellings = ((value, *self.table.labels([value])) for value in coded.values)
+            spellings = ((value, *self.table.labels([value])) for value in encoded.values)
             hits = [any(unwanted.get(one) is not None for one in each) for each in spellings]
-            self.leave_out(np.array([*hits, any(map(pd.isna, self.ignore))])[coded.codes])
-        self.add("actual", given, column, coded.codes < 0)
+            self.leave_out(np.array([*hits, any(map(pd.isna, self.ignore))])[encoded.codes])
+        self.add("actual", given, column, encoded.codes < 0)
 
     def leave_out(self, ignored: Mask) -> None:
         if ignored.any():
@@ -70,21 +70,21 @@ class ColumnAligner:
         self.add(argument, given, column, ~np.isfinite(values))
         return values
 
-    def names(self, argument: str, given: Any) -> tuple[Column, Coded]:
+    def names(self, argument: str, given: Any) -> tuple[Column, EncodedColumn]:
         column = self.table.column(given, argument)
-        coded = Coded.of(column, argument)
-        check_parts(coded.values, argument)
-        self.add(argument, given, column, coded.codes < 0)
-        return column, coded
+        encoded = EncodedColumn.of(column, argument)
+        check_parts(encoded.values, argument)
+        self.add(argument, given, column, encoded.codes < 0)
+        return column, encoded
 
-    def parts(self, kind: str, column: Column, coded: Coded, kept: Ints | None) -> Coded:
+    def parts(self, kind: str, column: Column, encoded: EncodedColumn, kept: Ints | None) -> EncodedColumn:
         """The groups or the folds of the rows that count."""
         if kept is not None:
-            column, coded = column.iloc[kept], coded.take(kept)
+            column, encoded = column.iloc[kept], encoded.take(kept)
         self.table.check_spelling({kind: column}, kind)
-        coded = coded.read_as(self.table.labels(coded.values))
-        refuse_same_spelling(coded.values, kind)
-        return coded
+        encoded = encoded.relabeled(self.table.labels(encoded.values))
+        refuse_same_spelling(encoded.values, kind)
+        return encoded
 
     def weights(self, given: Any) -> Floats:
         column = self.table.column(given, "weight")
@@ -95,15 +95,15 @@ class ColumnAligner:
 
     def finish(self, weight: Any, parts: Mapping[str, Any], amounts: Sequence[str]) -> dict[str, Any]:
         """Add the arguments that all tasks take. Gives the `source`, `weight` and `parts` of the rows that count."""
-        weights = None if weight is None else self.weights(plain(weight))
-        split = {kind: self.names(kind, plain(values)) for kind, values in parts.items() if values is not None}
+        weights = None if weight is None else self.weights(to_python(weight))
+        split = {kind: self.names(kind, to_python(values)) for kind, values in parts.items() if values is not None}
         for name in amounts:
             self.numbers(f"costs {name!r}", name, self.table.column(name, "costs"))
         source = self.source(weights)
         if weights is not None and source.kept is not None:
             weights = weights[source.kept]
-        coded = {kind: self.parts(kind, *named, source.kept) for kind, named in split.items()}
-        return {"source": source, "weight": weights, "parts": coded}
+        encoded = {kind: self.parts(kind, *named, source.kept) for kind, named in split.items()}
+        return {"source": source, "weight": weights, "parts": encoded}
 
     def source(self, weight: Floats | None) -> Source:
         """Leave out the rows with gaps, which are counted, and those of weight 0, which are as if absent."""
@@ -121,5 +121,5 @@ class ColumnAligner:
 
 def _as_list(ignore: Any) -> list[Any]:
     if not pd.api.types.is_list_like(ignore):
-        return [plain(ignore)]
-    return [plain(value) for value in as_column(list(ignore), "ignore")]
+        return [to_python(ignore)]
+    return [to_python(value) for value in as_column(list(ignore), "ignore")]

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import input_error, listed, nearest
-from cutline.inputs.columns.arrays import Ints, plain
+from cutline.inputs.columns.arrays import Ints, to_python
 from cutline.inputs.columns.labels import Classes
 
-DEEPEST = 32
+MAX_DEPTH = 32
 Path: TypeAlias = tuple[Any, ...]
 
 
@@ -27,7 +27,7 @@ class Tree:
         if isinstance(hierarchy, str) and hierarchy:
             tree = cls(tuple(_split(name, hierarchy) for name in classes.names), hierarchy)
         elif isinstance(hierarchy, Mapping):
-            tree = cls(_climb(_parents(hierarchy), classes), None)
+            tree = cls(_paths_from_parents(_parents(hierarchy), classes), None)
         else:
             raise input_error(
                 "hierarchy",
@@ -37,10 +37,10 @@ class Tree:
             )
         first: dict[Path, Any] = {}
         for name, path in zip(classes.names, tree.paths, strict=True):
-            if len(path) > DEEPEST:
+            if len(path) > MAX_DEPTH:
                 raise input_error(
                     "hierarchy",
-                    f"{name!r:.60} lies over {DEEPEST} levels deep, the limit.",
+                    f"{name!r:.60} lies over {MAX_DEPTH} levels deep, the limit.",
                     "Check the separator or the parents, or merge some levels.",
                     value=name,
                 )
@@ -106,7 +106,7 @@ def _parents(hierarchy: Mapping[Any, Any]) -> dict[Any, Any]:
                 "Map each child to one parent.",
                 value=child,
             )
-        parents[plain(child)] = None if pd.isna(parent) else plain(parent)
+        parents[to_python(child)] = None if pd.isna(parent) else to_python(parent)
     parents = dict.fromkeys(parent for parent in parents.values() if parent is not None) | parents
     sound = {None}
     for node in parents:
@@ -125,7 +125,7 @@ def _parents(hierarchy: Mapping[Any, Any]) -> dict[Any, Any]:
     return parents
 
 
-def _climb(parents: dict[Any, Any], classes: Classes) -> tuple[Path, ...]:
+def _paths_from_parents(parents: dict[Any, Any], classes: Classes) -> tuple[Path, ...]:
     by_text = {str(node): node for node in parents}
     paths = []
     for name, one in zip(classes.names, classes.ids, strict=True):
@@ -138,7 +138,7 @@ def _climb(parents: dict[Any, Any], classes: Classes) -> tuple[Path, ...]:
                 value=name,
             )
         path = known[:1]
-        while parents[path[-1]] is not None and len(path) < DEEPEST + 2:
+        while parents[path[-1]] is not None and len(path) < MAX_DEPTH + 2:
             path.append(parents[path[-1]])
         paths.append(path[::-1])
     names = {path[-1]: name for path, name in zip(paths, classes.names, strict=True)}

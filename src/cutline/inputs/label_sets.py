@@ -14,7 +14,7 @@ from cutline.inputs.adapters.cells import from_text
 from cutline.inputs.adapters.column_names import by_ending
 from cutline.inputs.aligner import ColumnAligner
 from cutline.inputs.columns.arrays import FIRST_CELLS, Floats, Ints, Mask, as_cells, first_cell, from_tensor
-from cutline.inputs.columns.labels import Classes, Coded
+from cutline.inputs.columns.labels import Classes, EncodedColumn
 from cutline.inputs.columns.limits import FIRST_ROWS, check_width
 from cutline.inputs.columns.table import Table
 from cutline.inputs.indicator_matrix import IndicatorMatrix
@@ -22,7 +22,7 @@ from cutline.inputs.nesting import SEQUENCES, are_sequences
 from cutline.inputs.predictions import Predictions, refuse_scores_as_labels
 from cutline.inputs.rows import Rows
 from cutline.inputs.scores import (
-    Block,
+    ClassColumns,
     Header,
     class_names,
     classes_of_columns,
@@ -64,7 +64,7 @@ class LabelSets(Rows):
 
 
 @dataclass(frozen=True, eq=False)
-class _Given:
+class _Entries:
     """One argument's marks, as positions among its columns or, for collections, among its distinct `values`."""
 
     row: Ints
@@ -111,7 +111,7 @@ def check_label_sets(
     given = {argument: _read(values, argument, aligner) for argument, values in sides.items()}
     headers = {argument: one.header for argument, one in given.items() if one.header}
     if score is not None:
-        block = Block.of(per_label(score), table, "score")
+        block = ClassColumns.of(per_label(score), table, "score")
         headers["score"] = block.header
         numbers = [aligner.numbers("score", score, column) for column in block.columns]
     common = aligner.finish(**others)
@@ -199,7 +199,7 @@ def _lists_columns(given: Any, table: Table) -> bool:
     return all(found) or (any(found) and len(given) != len(table.frame))
 
 
-def _read(given: Any, argument: str, aligner: ColumnAligner) -> _Given:
+def _read(given: Any, argument: str, aligner: ColumnAligner) -> _Entries:
     if hasattr(given, "tocoo"):
         return _sparse(given, argument, aligner)
     table = aligner.table
@@ -208,17 +208,17 @@ def _read(given: Any, argument: str, aligner: ColumnAligner) -> _Given:
     is_column = not isinstance(given, Mapping) and len(getattr(given, "shape", ())) != 2
     if is_column and (_nested(given) or _is_collection(from_text(first_cell(given)))):
         return _collections(given, argument, aligner)
-    block = Block.of(given, table, argument)
+    block = ClassColumns.of(given, table, argument)
     header, found = block.header, []
     for column in block.columns:
         values = aligner.numbers(argument, given, column, "Pass 0/1 columns, or a list or set of labels in each row.")
         if (bad := np.isfinite(values) & (values != 0) & (values != 1)).any():
             raise table.row_error(argument, column, bad, Message("Scores go in {score}."), detail="not 0 or 1")
         found.append(np.flatnonzero(values == 1))
-    return _Given(np.concatenate(found), np.repeat(np.arange(len(found)), list(map(len, found))), header)
+    return _Entries(np.concatenate(found), np.repeat(np.arange(len(found)), list(map(len, found))), header)
 
 
-def _sparse(given: Any, argument: str, aligner: ColumnAligner) -> _Given:
+def _sparse(given: Any, argument: str, aligner: ColumnAligner) -> _Entries:
     check_width(given.shape[1], argument)
     entries = given.tocoo().tocsr().tocoo()  # Adds up repeated entries, as the matrix itself does.
     none = np.zeros(given.shape[0], bool)
@@ -228,10 +228,10 @@ def _sparse(given: Any, argument: str, aligner: ColumnAligner) -> _Given:
         place = f"row {entries.row[first]}, column {entries.col[first]}"
         raise input_error(argument, f"{place} is {entries.data[first]}, not 0 or 1.", "Pass a matrix of 0 and 1.")
     marked = entries.data == 1
-    return _Given(entries.row[marked], entries.col[marked], Header(given.shape[1]))
+    return _Entries(entries.row[marked], entries.col[marked], Header(given.shape[1]))
 
 
-def _collections(given: Any, argument: str, aligner: ColumnAligner) -> _Given:
+def _collections(given: Any, argument: str, aligner: ColumnAligner) -> _Entries:
     """Lists of one length that hold only 0 and 1 are the rows of a matrix. Any others hold labels."""
     if len(shape := getattr(given, "shape", ())) > 2:
         raise input_error(
@@ -239,7 +239,7 @@ def _collections(given: Any, argument: str, aligner: ColumnAligner) -> _Given:
         )
     head = islice(given, FIRST_ROWS) if isinstance(given, list | tuple) else as_cells(given, argument).head(FIRST_ROWS)
     first = chain.from_iterable(filter(_is_collection, map(_labels_of_row, head)))
-    Coded.of(pd.Series(list(islice(first, 2 * FIRST_ROWS)), dtype=object), argument)  # Refuses IDs at once.
+    EncodedColumn.of(pd.Series(list(islice(first, 2 * FIRST_ROWS)), dtype=object), argument)  # Refuses IDs at once.
     column = as_cells(given, argument)
     if isinstance(first_cell(column), str | Mapping):
         column = column.astype(object).map(_labels_of_row)
@@ -251,17 +251,17 @@ def _collections(given: Any, argument: str, aligner: ColumnAligner) -> _Given:
         raise aligner.table.row_error(argument, column, lone, "Give each row a list or set of labels.")
     sizes = np.fromiter(map(len, rows), np.intp)
     row = np.repeat(np.flatnonzero(~gaps), sizes)
-    coded = Coded.of(pd.Series(list(chain.from_iterable(rows)), dtype=object), argument)
-    if (coded.codes < 0).any():
-        bad = np.isin(np.arange(len(column)), row[coded.codes < 0])
+    encoded = EncodedColumn.of(pd.Series(list(chain.from_iterable(rows)), dtype=object), argument)
+    if (encoded.codes < 0).any():
+        bad = np.isin(np.arange(len(column)), row[encoded.codes < 0])
         raise aligner.table.row_error(argument, column, bad, "Take the gap out.", "which holds a gap")
-    refuse_scores_as_labels({argument: coded})
+    refuse_scores_as_labels({argument: encoded})
     width = int(sizes[0])
-    if width > 1 and (sizes == width).all() and set(coded.values) <= {0, 1} and not isinstance(rows[0], Set):
+    if width > 1 and (sizes == width).all() and set(encoded.values) <= {0, 1} and not isinstance(rows[0], Set):
         check_width(width, argument)
-        marked = np.flatnonzero(np.array(coded.values, bool)[coded.codes])
-        return _Given(row[marked], marked % width, Header(width))
-    return _Given(row, coded.codes, values=coded.values, first_rows=rows[:FIRST_CELLS])
+        marked = np.flatnonzero(np.array(encoded.values, bool)[encoded.codes])
+        return _Entries(row[marked], marked % width, Header(width))
+    return _Entries(row, encoded.codes, values=encoded.values, first_rows=rows[:FIRST_CELLS])
 
 
 def _labels_of_row(cell: Any) -> Any:
@@ -272,7 +272,7 @@ def _labels_of_row(cell: Any) -> Any:
     return from_tensor(cell)
 
 
-def _classes(given: dict[str, _Given], headers: dict[str, Header], table: Table) -> Classes:
+def _classes(given: dict[str, _Entries], headers: dict[str, Header], table: Table) -> Classes:
     if "actual" in headers:
         width, names = headers["actual"]
         names = names or next((one.names for one in headers.values() if one.names), None)
@@ -288,7 +288,7 @@ def _order(header: Header, classes: Classes, table: Table, argument: str, by_pos
     return columns_by_class(header, classes, table, argument)
 
 
-def _codes(given: _Given, classes: Classes, index: "pd.Index[Any]", argument: str) -> Ints:
+def _codes(given: _Entries, classes: Classes, index: "pd.Index[Any]", argument: str) -> Ints:
     codes = [classes.get(value) for value in given.values]
     if None in codes:
         unknown = codes.index(None)

@@ -38,11 +38,11 @@ def check_matrix(counts: Any, rows: str, labels: Any, positive: Any) -> Predicti
     actual, predicted = sides if rows == "actual" else sides[::-1]
     weight = weight.astype(np.int64) if (weight == weight.round()).all() else weight
     cells = Predictions(classes, False, actual, predicted, weight=weight, squares=weight)  # A count of n is n rows.
-    warnings = _doubts(values, classes.names[down[-1]])
+    warnings = _totals_warnings(values, classes.names[down[-1]])
     return choose_task(replace(cells, warnings=warnings), None, positive)
 
 
-def _doubts(values: Floats, last: Any) -> tuple[str, ...]:
+def _totals_warnings(values: Floats, last: Any) -> tuple[str, ...]:
     """True counts can add up like totals too, so this is no refusal."""
     if values.size <= 4 or not all(np.allclose(one[:-1].sum(axis=0), one[-1], 1e-9, 0) for one in (values, values.T)):
         return ()

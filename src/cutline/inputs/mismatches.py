@@ -66,15 +66,15 @@ def look_alikes(actual: Sequence[Any], predicted: Sequence[Any], unknown: bool =
     pairs = []
     has_cased_letters = False  # A task may tell the letter "a" from "A".
     for value in actual:
-        twin = known.setdefault(_bare(value), value)
+        twin = known.setdefault(_comparable(value), value)
         if twin is not value and len(str(value)) == 1 == len(str(twin)):
             has_cased_letters = True
         elif twin is not value:
             pairs.append((value, twin))
     is_actual = set(actual)
     for value in predicted:
-        if value not in is_actual and _bare(value) in known and not (has_cased_letters and len(str(value)) == 1):
-            pairs.append((value, known[_bare(value)]))
+        if value not in is_actual and _comparable(value) in known and not (has_cased_letters and len(str(value)) == 1):
+            pairs.append((value, known[_comparable(value)]))
     if not pairs:
         return None
     shown = "; ".join(f"{value!r} and {twin!r}" for value, twin in pairs[:5])
@@ -91,18 +91,18 @@ def look_alikes(actual: Sequence[Any], predicted: Sequence[Any], unknown: bool =
     )
 
 
-def _bare(value: Any) -> str:
+def _comparable(value: Any) -> str:
     text = normalised(value)
     return text.strip(" \"'`*“”").rstrip(".!") or text
 
 
 def free_text(actual: Sequence[Any], predicted: Sequence[Any], rarest: int) -> str | None:
     """Name predicted text that is no class. `rarest` is how many rows the rarest actual class has."""
-    known = set(map(_bare, actual))
-    others = [value for value in predicted if isinstance(value, str) and _bare(value) not in known]
+    known = set(map(_comparable, actual))
+    others = [value for value in predicted if isinstance(value, str) and _comparable(value) not in known]
     most_words = max(len(str(value).split()) for value in actual)
     is_prose = any(
-        _bare(value) in NON_ANSWERS or len(value.split()) > most_words + 1 or re.search(r"\n|: |\w[.!?]$", value)
+        _comparable(value) in NON_ANSWERS or len(value.split()) > most_words + 1 or re.search(r"\n|: |\w[.!?]$", value)
         for value in others
     )
     # Where every class has several rows, it is no accident of the sample that many answers are none of them.

@@ -10,7 +10,7 @@ from typing import Any
 from cutline.errors import InputError, Message, names_option, with_hint
 from cutline.inputs.adapters.cells import from_text
 from cutline.inputs.adapters.packed_scores import values_of
-from cutline.inputs.columns.arrays import FIRST_CELLS, as_cells, first_cell, from_tensor, is_sequence, plain
+from cutline.inputs.columns.arrays import FIRST_CELLS, as_cells, first_cell, from_tensor, is_sequence, to_python
 from cutline.inputs.columns.table import Table
 from cutline.inputs.predictions import Predictions
 
@@ -29,7 +29,7 @@ def are_sequences(rows: Sequence[Any], same_lengths: bool) -> bool:
 
     `same_lengths` says that each predicted list is as long as its actual one.
     """
-    lists = [[plain(label) for label in row] for row in rows[:FIRST_CELLS] if not isinstance(row, Set)]
+    lists = [[to_python(label) for label in row] for row in rows[:FIRST_CELLS] if not isinstance(row, Set)]
     repeats = [len(row) - len(set(row)) for row in lists if len(row) > 1]
     if not repeats:
         return False
@@ -79,9 +79,9 @@ def _cause(actual: Any, table: Table) -> str | None:
     rows = [row for row in as_cells(values, "actual").head(FIRST_CELLS) if is_sequence(row)]
     if any(is_sequence(item) for row in rows for item in row):
         return TO_FLATTEN
-    if not all(isinstance(plain(item), str | int) for row in rows for item in row):
+    if not all(isinstance(to_python(item), str | int) for row in rows for item in row):
         return None
-    is_matrix = len(set(map(len, rows))) == 1 and {plain(item) for row in rows for item in row} <= {0, 1}
+    is_matrix = len(set(map(len, rows))) == 1 and {to_python(item) for row in rows for item in row} <= {0, 1}
     return TO_FLATTEN if not is_matrix and are_sequences(rows, same_lengths=True) else None
 
 

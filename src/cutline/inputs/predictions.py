@@ -12,14 +12,14 @@ from cutline.errors import InputError, Message, Option, counted, input_error, li
 from cutline.inputs import mismatches
 from cutline.inputs.adapters.confidence import implied_threshold, is_confidence
 from cutline.inputs.aligner import ColumnAligner
-from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask, plain
-from cutline.inputs.columns.labels import NO_ANSWER, Classes, Coded, distinct_values, recoded
+from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask, to_python
+from cutline.inputs.columns.labels import NO_ANSWER, Classes, EncodedColumn, distinct_values, recoded
 from cutline.inputs.columns.spelling import normalised
 from cutline.inputs.columns.table import Table
 from cutline.inputs.hierarchy import Tree
 from cutline.inputs.probabilities import are_probabilities
 from cutline.inputs.rows import Rows
-from cutline.inputs.scores import Block, classes_of_columns, columns_by_class, order_warnings, to_probabilities
+from cutline.inputs.scores import ClassColumns, classes_of_columns, columns_by_class, order_warnings, to_probabilities
 
 AS_PREDICTED = Message("If these are predicted labels, pass them as {predicted}.")
 TOTALS = {"total", "totals", "grand total"}
@@ -89,7 +89,7 @@ class Unsettled:
     """Checked rows whose task is not decided yet. They have any score columns in the order of their classes."""
 
     rows: Predictions
-    block: Block | None
+    block: ClassColumns | None
     task: str | None
     positive: Any
     logits: bool
@@ -144,43 +144,43 @@ def read_predictions(
     accepts_unknown = predicted is not None and unknown == "no_answer"
 
     columns = {"actual": table.column(actual, "actual")}
-    coded = {"actual": Coded.of(columns["actual"], "actual")}
-    aligner.add_actual(actual, columns["actual"], coded["actual"])
+    encoded = {"actual": EncodedColumn.of(columns["actual"], "actual")}
+    aligner.add_actual(actual, columns["actual"], encoded["actual"])
     if predicted is not None:
         columns["predicted"] = table.column(predicted, "predicted")
         if accepts_unknown:  # Free text may have any number of distinct values, so it is coded once classes are known.
             aligner.add("predicted", predicted, columns["predicted"], np.zeros(len(columns["predicted"]), bool))
         else:
-            coded["predicted"] = Coded.of(columns["predicted"], "predicted")
-            aligner.add("predicted", predicted, columns["predicted"], coded["predicted"].codes < 0)
-    block = None if score is None else Block.of(score, table, "score")
+            encoded["predicted"] = EncodedColumn.of(columns["predicted"], "predicted")
+            aligner.add("predicted", predicted, columns["predicted"], encoded["predicted"].codes < 0)
+    block = None if score is None else ClassColumns.of(score, table, "score")
     numbers = [aligner.numbers("score", score, c, AS_PREDICTED) for c in block.columns] if block else []
     common = aligner.finish(weight, parts, amounts)
     if (kept := common["source"].kept) is not None:
-        coded = {argument: one.take(kept) for argument, one in coded.items()}
+        encoded = {argument: one.take(kept) for argument, one in encoded.items()}
         columns = {argument: column.iloc[kept] for argument, column in columns.items()}
         numbers = [values[kept] for values in numbers]
 
     if labels is None:
-        table.check_spelling({argument: columns[argument] for argument in coded})
-    coded = _typed(coded, table)
-    refuse_scores_as_labels(coded)
+        table.check_spelling({argument: columns[argument] for argument in encoded})
+    encoded = _typed(encoded, table)
+    refuse_scores_as_labels(encoded)
     if labels is None and predicted is None:
-        _refuse_few_ids(coded["actual"].values, table.count(columns["actual"]), len(numbers))
-    seen = {name: [value for value in one.values if value is not NO_ANSWER] for name, one in coded.items()}
+        _refuse_few_ids(encoded["actual"].values, table.count(columns["actual"]), len(numbers))
+    seen = {name: [value for value in one.values if value is not NO_ANSWER] for name, one in encoded.items()}
     padding = mismatches.padding(seen["actual"], seen.get("predicted", []))
     with _explained_by(padding):
         classes = Classes.found(chain(*seen.values())) if labels is None else Classes.listed(labels)
         if block and len(numbers) > 1:
             classes = classes_of_columns(block.header, classes, table) if labels is None else classes
             numbers = [numbers[position] for position in columns_by_class(block.header, classes, table)]
-        elif accepts_unknown and len(classes) == 1 and (classes.usual_pair or positive is not None):
+        elif accepts_unknown and len(classes) == 1 and (classes.conventional_pair or positive is not None):
             classes = classes.positive_first(positive)  # The class that no row has is still an answer.
-        codes = {name: _class_codes(name, columns[name], one, classes, table) for name, one in coded.items()}
+        codes = {name: _class_codes(name, columns[name], one, classes, table) for name, one in encoded.items()}
         if accepts_unknown:
             codes["predicted"], seen["predicted"] = _answer_codes(columns["predicted"], classes, table)
 
-        has_no_answer = accepts_unknown or ("predicted" in coded and NO_ANSWER in coded["predicted"].values)
+        has_no_answer = accepts_unknown or ("predicted" in encoded and NO_ANSWER in encoded["predicted"].values)
         rows = Predictions(classes, False, codes["actual"], codes.get("predicted"), **common)
         rows = replace(rows, has_no_answer=has_no_answer)
         if hierarchy is not None:
@@ -191,7 +191,7 @@ def read_predictions(
             rows = replace(rows, score=scores[:, 0]) if len(numbers) == 1 else replace(rows, class_scores=scores)
 
     if labels is None:
-        warnings = [*_totals_warnings(columns["actual"], coded["actual"], table), padding]
+        warnings = [*_totals_warnings(columns["actual"], encoded["actual"], table), padding]
         sample = table.sample(columns["actual"], mismatches.sample_of(table.count(columns["actual"])))
         warnings += _label_warnings(rows, seen, accepts_unknown, sample)
     elif accepts_unknown:
@@ -230,7 +230,7 @@ def choose_task(rows: Predictions, task: str | None, positive: Any) -> Predictio
             )
         if both:
             return at_given_labels(rows.as_binary(positive), may_be_confidence=scores is None)
-    elif task == "multiclass" or len(classes) > 2 or both or (scores is None and not classes.usual_pair):
+    elif task == "multiclass" or len(classes) > 2 or both or (scores is None and not classes.conventional_pair):
         if scores is None:
             return rows
         predicted = scores.argmax(axis=1).astype(np.int16) if rows.predicted is None else rows.predicted
@@ -238,7 +238,7 @@ def choose_task(rows: Predictions, task: str | None, positive: Any) -> Predictio
             np.where(predicted < len(classes), predicted, scores.argmax(axis=1)) if rows.has_no_answer else predicted
         )
         return replace(rows, predicted=predicted, score=scores[np.arange(len(scores)), chosen])
-    if positive is None and scores is not None and not classes.usual_pair:
+    if positive is None and scores is not None and not classes.conventional_pair:
         rows = rows.as_binary(classes.names[1])  # Each class has its own column, so no choice can invert the curve.
         return replace(rows, warnings=(*rows.warnings, *assumed_positive_warnings(rows)))
     return rows.as_binary(positive)
@@ -292,14 +292,14 @@ def _explained_by(cause: str | None) -> Iterator[None]:
         raise with_hint(error, cause) from None
 
 
-def _typed(coded: dict[str, Coded], table: Table) -> dict[str, Coded]:
+def _typed(encoded: dict[str, EncodedColumn], table: Table) -> dict[str, EncodedColumn]:
     """Read all label columns alike: "7" stays text in one where another holds "x"."""
-    values = iter(table.labels([value for one in coded.values() for value in one.values]))
-    return {name: one.read_as([next(values) for _ in one.values]) for name, one in coded.items()}
+    values = iter(table.labels([value for one in encoded.values() for value in one.values]))
+    return {name: one.relabeled([next(values) for _ in one.values]) for name, one in encoded.items()}
 
 
-def refuse_scores_as_labels(coded: dict[str, Coded]) -> None:
-    for argument, one in coded.items():
+def refuse_scores_as_labels(encoded: dict[str, EncodedColumn]) -> None:
+    for argument, one in encoded.items():
         for value in one.values:
             if isinstance(value, float) and not value.is_integer():
                 raise input_error(
@@ -327,16 +327,16 @@ def _refuse_few_ids(values: list[Any], rows: int, score_columns: int) -> None:
         )
 
 
-def _class_codes(argument: str, column: Column, coded: Coded, classes: Classes, table: Table) -> Ints:
-    if argument == "actual" and NO_ANSWER in coded.values:
+def _class_codes(argument: str, column: Column, encoded: EncodedColumn, classes: Classes, table: Table) -> Ints:
+    if argument == "actual" and NO_ANSWER in encoded.values:
         raise input_error(
             "actual",
             "NO_ANSWER is a prediction, not a class.",
             Message("To leave those rows out, pass it as {ignore}."),
         )
-    codes = [len(classes) if value is NO_ANSWER else classes.get(value) for value in coded.values]
+    codes = [len(classes) if value is NO_ANSWER else classes.get(value) for value in encoded.values]
     if None in codes:
-        first = np.array([code is None for code in codes])[coded.codes].argmax()
+        first = np.array([code is None for code in codes])[encoded.codes].argmax()
         add = python_or_cli("Add it to labels", "Add it with --label")
         if argument == "actual":
             fix = Message("{}, or leave those rows out with {ignore}.", add)
@@ -345,15 +345,15 @@ def _class_codes(argument: str, column: Column, coded: Coded, classes: Classes, 
         detail = Message(
             "which is not among {} ({})", python_or_cli("labels", "the --label values"), listed(classes.ids)
         )
-        raise table.row_error(argument, column, coded.codes == coded.codes[first], fix, detail)
-    return recoded(coded.codes, codes)
+        raise table.row_error(argument, column, encoded.codes == encoded.codes[first], fix, detail)
+    return recoded(encoded.codes, codes)
 
 
 def _answer_codes(column: Column, classes: Classes, table: Table) -> tuple[Ints, list[Any]]:
     """Each row's class, or the code of no answer; and the distinct values that are no class."""
     places, distinct = distinct_values(column, "predicted")
     codes, unknown = [], []
-    for value in map(plain, distinct):
+    for value in map(to_python, distinct):
         code = len(classes) if value is NO_ANSWER else classes.get(value)
         if code is None:
             code = classes.get(table.labels([value])[0])
@@ -363,12 +363,12 @@ def _answer_codes(column: Column, classes: Classes, table: Table) -> tuple[Ints,
     return np.array([*codes, len(classes)], np.int16)[places], unknown  # A missing value has the place -1.
 
 
-def _totals_warnings(column: Column, coded: Coded, table: Table) -> list[str]:
+def _totals_warnings(column: Column, encoded: EncodedColumn, table: Table) -> list[str]:
     return [
         f"One row has the actual label {value!r}, which is counted as a class. "
         + Message("If it is a row of totals, delete it; if not, list every class with {labels}.")
-        for code, value in enumerate(coded.values)
-        if normalised(value).rstrip(":") in TOTALS and table.count(column[coded.codes == code]) == 1
+        for code, value in enumerate(encoded.values)
+        if normalised(value).rstrip(":") in TOTALS and table.count(column[encoded.codes == code]) == 1
     ]
 
 
@@ -391,7 +391,7 @@ def _label_warnings(
 
 
 def _score_warning(
-    given: Predictions, settled: Predictions, block: Block, *, logits: bool, listed_labels: bool
+    given: Predictions, settled: Predictions, block: ClassColumns, *, logits: bool, listed_labels: bool
 ) -> str | None:
     """`given` has the rows before their task is settled, and so a score column for each class."""
     sample = mismatches.sample_of(given.size)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from cutline.errors import Message, input_error
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
-from cutline.inputs.columns.labels import Classes, Coded
+from cutline.inputs.columns.labels import Classes, EncodedColumn
 from cutline.inputs.columns.table import Table
 
 
@@ -56,7 +56,7 @@ class Rows:
     source: Source | None = None  # None for a bare matrix, where each row is a cell and its weight the count.
     warnings: tuple[str, ...] = ()
     squares: Floats | Ints | None = None  # Where a row stands for several: the sum of their squared weights.
-    parts: Mapping[str, Coded] = field(default_factory=dict)  # Each row's "fold" and "group", where given.
+    parts: Mapping[str, EncodedColumn] = field(default_factory=dict)  # Each row's "fold" and "group", where given.
     secondary: Mapping[str, float] = field(default_factory=dict)  # What the model took to run.
     origin: object = field(default_factory=object)  # Shared by all that is derived from the same input.
 

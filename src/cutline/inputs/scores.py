@@ -12,10 +12,10 @@ from cutline.errors import Message, counted, input_error, listed, python_or_cli
 from cutline.inputs.adapters.cells import from_text
 from cutline.inputs.adapters.column_names import without_affixes
 from cutline.inputs.adapters.packed_scores import is_packed, unpack, values_of
-from cutline.inputs.columns.arrays import Column, Floats, Ints, as_array, as_column, from_tensor, plain
+from cutline.inputs.columns.arrays import Column, Floats, Ints, as_array, as_column, from_tensor, to_python
 from cutline.inputs.columns.labels import Classes
 from cutline.inputs.columns.limits import check_width
-from cutline.inputs.columns.spelling import respelled
+from cutline.inputs.columns.spelling import matching_names
 from cutline.inputs.columns.table import Table
 
 
@@ -27,7 +27,7 @@ class Header(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Block:
+class ClassColumns:
     """One argument's columns, with the class that each is named after, if they have names."""
 
     columns: list[Column]
@@ -39,7 +39,7 @@ class Block:
         return Header(len(self.columns), self.names)
 
     @classmethod
-    def of(cls, given: Any, table: Table, argument: str) -> "Block":
+    def of(cls, given: Any, table: Table, argument: str) -> "ClassColumns":
         if is_packed(values := values_of(given, table, argument)) and not are_column_names(given, table):
             return cls(*unpack(values, table, argument))
         if isinstance(given, str | int):
@@ -47,7 +47,7 @@ class Block:
         if len(getattr(given, "shape", ())) == 2:
             check_width(given.shape[1], argument)
         if are_column_names(given, table):
-            given = {table.find(name, argument): name for name in map(plain, given)}
+            given = {table.find(name, argument): name for name in map(to_python, given)}
         elif isinstance(given, pd.DataFrame):
             names = None if isinstance(given.columns, pd.RangeIndex) else list(given.columns)
             return cls([column for _, column in given.items()], names)
@@ -73,7 +73,7 @@ def are_column_names(given: Any, table: Table) -> bool:
     """Whether `given` lists columns of the table, as opposed to holding a value for each row."""
     if not (table.names and isinstance(given, list | tuple | pd.Index | np.ndarray) and len(given)):
         return False
-    first = plain(given[0])
+    first = to_python(given[0])
     if isinstance(first, str):
         return table.has(first) or isinstance(from_text(first), str)
     return type(first) is int and first in table.names and len(given) != len(table.frame)
@@ -81,7 +81,7 @@ def are_column_names(given: Any, table: Table) -> bool:
 
 def class_names(header: Header, classes: Classes, table: Table) -> list[Any]:
     """The columns' names as labels. A header is often in another letter case than the values, or has a prefix."""
-    names = respelled(table.labels(header.names or []), [*classes.ids, *classes.names])
+    names = matching_names(table.labels(header.names or []), [*classes.ids, *classes.names])
     if not names or len({classes.get(name) for name in names} - {None}) == len(classes):
         return names
     return without_affixes(header.names or [], classes) or names

@@ -13,16 +13,16 @@ from cutline.errors import Message, counted, input_error
 from cutline.inputs.columns.arrays import Floats
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.probabilities import are_probabilities
-from cutline.lazy.bins import SCORE, BinnedSweep, Bins, by_grid, by_odds, finer, round_scale
+from cutline.lazy.bins import SCORE, BinnedSweep, Bins, by_grid, refinement_key, round_scale, with_log_odds_bin
 from cutline.lazy.query import Query
-from cutline.lazy.table import fetch, is_known
+from cutline.lazy.table import fetch, is_finite
 
 AUC_ERROR = 1e-4
 DETAIL = 20_000  # There are at most 2.5 times as many bins, before any refining.
-MOST_FETCHED = 3_000_000  # Many classes or groups get wider bins, to stay near this.
+MAX_FETCHED = 3_000_000  # Many classes or groups get wider bins, to stay near this.
 FEW_ROWS = 20_000  # Up to here every distinct score is a bin.
 REFINEMENTS = 4
-WIDEST = 8e307  # Bins reach no further from 0, so that their span is finite.
+MAX_BIN_EDGE = 8e307  # Bins reach no further from 0, so that their span is finite.
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +90,7 @@ def count(query: Query, plan: Plan, pooled: Binned | None = None) -> Binned:
     if detail < DETAIL and query.checked.parts:  # They have widened the bins, and the whole can do without them.
         return replace(rows, pooled=pooled or count(query.pooled(), Plan()))
     for _ in range(REFINEMENTS):
-        plan = replace(plan, refined=(*plan.refined, finer(rows.sweep, DETAIL)))
+        plan = replace(plan, refined=(*plan.refined, refinement_key(rows.sweep, DETAIL)))
         rows = _count(query, plan, detail)
         if rows.sweep.auc_error_bounds().sum() <= AUC_ERROR:
             break
@@ -108,7 +108,7 @@ def aggregate(
     gaps = {}
     for n, name in enumerate(plan.amounts):
         amount = query.table.number(name, "costs")
-        terms[f"amount{n}"], gaps[f"gaps{n}"] = amount * weight, (~is_known(amount)).cast(nw.Float64)
+        terms[f"amount{n}"], gaps[f"gaps{n}"] = amount * weight, (~is_finite(amount)).cast(nw.Float64)
         squared |= {f"first{n}": amount * weight * weight, f"second{n}": amount * amount * weight * weight}
     sums = terms | squared | gaps | ({"weight": weight, "squares": weight * weight} if weighted else {})
     ends = {"score": SCORE.min(), "high": SCORE.max()} if scored else {}
@@ -137,7 +137,7 @@ def aggregate(
 
 
 def _detail(query: Query) -> int:
-    return DETAIL if query.size <= MOST_FETCHED else int(np.clip(MOST_FETCHED / query.cells / 2.5, 20, DETAIL))
+    return DETAIL if query.size <= MAX_FETCHED else int(np.clip(MAX_FETCHED / query.cells / 2.5, 20, DETAIL))
 
 
 def _count(query: Query, plan: Plan, detail: int) -> Binned:
@@ -146,8 +146,8 @@ def _count(query: Query, plan: Plan, detail: int) -> Binned:
         bins = {"bin": SCORE}
     elif "score" in query.numbers:
         low, high = query.extent
-        low, high = (0.0, 1.0) if are_probabilities(low, high) else (max(low, -WIDEST), min(high, WIDEST))
-        frame, bins = by_odds(frame, low, high, detail), by_grid(round_scale(low, high, detail // 2))
+        low, high = (0.0, 1.0) if are_probabilities(low, high) else (max(low, -MAX_BIN_EDGE), min(high, MAX_BIN_EDGE))
+        frame, bins = with_log_odds_bin(frame, low, high, detail), by_grid(round_scale(low, high, detail // 2))
         # A sum of rising steps rises wherever one of them does.
         steps = [nw.col("odds"), *plan.refined, *(cut <= SCORE for cut in (0.5, *plan.cuts))]
         bins["bin"] = nw.sum_horizontal(*(step.cast(nw.Int64) for step in steps))

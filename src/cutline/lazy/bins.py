@@ -74,7 +74,7 @@ class BinnedSweep(Sweep):
         return np.asarray(p * n / 2 * self.bins.mixed)
 
 
-def by_odds(frame: Any, low: float, high: float, detail: int) -> Any:
+def with_log_odds_bin(frame: Any, low: float, high: float, detail: int) -> Any:
     """Adds `odds`, which parts the scores into at most 2 × `detail` bins. They narrow toward both ends."""
     span, odds = (high - low) or 1.0, nw.col("odds")
     above, below = (((gap / span).clip(1e-300, 1.0)) for gap in (SCORE - low, high - SCORE))
@@ -97,7 +97,7 @@ def round_scale(low: float, high: float, most: int) -> float:
     return 10.0 ** math.floor(math.log10(min(most / ((high - low) or 1), 1e300)))
 
 
-def finer(sweep: BinnedSweep, count: int) -> nw.Expr:
+def refinement_key(sweep: BinnedSweep, count: int) -> nw.Expr:
     """A key that adds `count` bins where they cut the AUC's error most: in step with the root of each bin's error."""
     shares = np.append(0, np.sqrt(sweep.auc_error_bounds()).cumsum())
     marks = np.unique(shares.searchsorted(np.linspace(1e-9, 1 - 1e-9, 13) * shares[-1]) - 1)

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from cutline.errors import InputError, input_error
-from cutline.inputs.columns.spelling import spelled
+from cutline.inputs.columns.spelling import matching_name
 from cutline.lazy.table import LazyTable, needs_rows
 from cutline.readers.delimited import DIALECT, SPACES, read_delimited
 from cutline.readers.duckdb_reader import parquet_names, parquet_types, reason
@@ -25,7 +25,7 @@ class LargeFile(LazyTable):
     spill: TemporaryDirectory[str]  # Is removed when the table is.
 
     def find(self, name: Hashable, argument: str) -> Hashable:
-        return super().find(spelled(name, self.names), argument)
+        return super().find(matching_name(name, self.names), argument)
 
     def are_copies(self, name: Hashable) -> bool:
         if self.head and self.head.are_copies(name):  # The first rows agree, but later ones may not.

@@ -10,14 +10,14 @@ import pandas as pd
 
 from cutline.errors import input_error
 from cutline.inputs.aligner import ColumnAligner
-from cutline.inputs.columns.arrays import Ints, plain
-from cutline.inputs.columns.labels import Coded
+from cutline.inputs.columns.arrays import Ints, to_python
+from cutline.inputs.columns.labels import EncodedColumn
 from cutline.inputs.predictions import Predictions, Unsettled, read_predictions
 from cutline.inputs.rows import Source
 from cutline.inputs.scores import columns_by_class
-from cutline.lazy.scores import LARGEST_MARGIN, at_predicted_labels, with_margin, with_softmax, with_top_class
-from cutline.lazy.survey import Survey, label_texts, survey
-from cutline.lazy.table import LazyTable, is_known, needs_rows
+from cutline.lazy.scores import MAX_MARGIN, at_predicted_labels, with_margin, with_softmax, with_top_class
+from cutline.lazy.summary import TableSummary, label_texts, summarise
+from cutline.lazy.table import LazyTable, is_finite, needs_rows
 from cutline.lazy.vectors import with_elements
 
 
@@ -35,7 +35,7 @@ class Query:
     cells: int  # At most this many combinations of the keys occur.
     checked: Predictions  # The survey's rows.
     codes: Mapping[str, Mapping[Any, int]]  # The class of each value of actual and predicted.
-    survey: Survey
+    summary: TableSummary
     names: Mapping[str, Any]  # The user's column for each key that is one.
     unsettled: Unsettled  # The survey's rows before their task was decided.
     steps: tuple[Callable[[Any], Any], ...] = ()  # What has been derived from the rows since.
@@ -68,7 +68,7 @@ class Query:
 
     def among(self, key: str, values: Sequence[Any]) -> nw.Expr:
         """Whether a row's actual, or its predicted, label is one of these."""
-        if key in self.names and (texts := self.survey.texts.get(key)):
+        if key in self.names and (texts := self.summary.texts.get(key)):
             return nw.col(f"{key}_text").is_in([texts[value] for value in values])
         return nw.col(key).is_in(list(values))
 
@@ -79,13 +79,13 @@ class Query:
 
     def fields(self, found: pd.DataFrame) -> dict[str, Any]:
         """What `Predictions` needs, but for the weights, from rows or groups of rows that the engine returned."""
-        coded = {key: Coded.of(found[key], key) for key in self.keys}
+        encoded = {key: EncodedColumn.of(found[key], key) for key in self.keys}
         fields: dict[str, Any] = vars(self.checked) | dict.fromkeys(["predicted", "class_scores", "weight"])
         for key, codes in self.codes.items():
-            if (coded[key].codes < 0).any() or not codes.keys() >= set(coded[key].values):
+            if (encoded[key].codes < 0).any() or not codes.keys() >= set(encoded[key].values):
                 raise input_error(key, "the table has changed since it was checked.", "Evaluate it again.")
-            fields[key] = np.array([codes[value] for value in coded[key].values], np.int16)[coded[key].codes]
-        parts = {kind: coded[kind].read_as(self.survey.labels(coded[kind].values)) for kind in fields["parts"]}
+            fields[key] = np.array([codes[value] for value in encoded[key].values], np.int16)[encoded[key].codes]
+        parts = {kind: encoded[kind].relabeled(self.summary.labels(encoded[kind].values)) for kind in fields["parts"]}
         score = found["score"].to_numpy(np.float64) if "score" in self.numbers else None
         source = replace(fields["source"], index=pd.RangeIndex(len(found)))
         return fields | {"score": score, "parts": parts, "source": source}
@@ -110,7 +110,7 @@ def check_query(
     numbers += [("costs", name) for name in options["amounts"]]
     accepts_unknown = options["unknown"] == "no_answer"
 
-    seen = survey(table, labels, numbers, accepts_unknown)
+    seen = summarise(table, labels, numbers, accepts_unknown)
     unsettled = read_predictions(actual, score, predicted, aligner := ColumnAligner(seen, missing, ignore), **options)
     given = unsettled.rows
     assert given.source
@@ -123,7 +123,7 @@ def check_query(
     checked = given.as_binary(options["positive"]) if needs_threshold else unsettled.settled()
     checked = replace(checked, warnings=(*unsettled.warnings, *checked.warnings))
     codes = {
-        key: dict(zip(map(plain, seen.frame[labels[key]].iloc[kept]), getattr(checked, key).tolist(), strict=True))
+        key: dict(zip(map(to_python, seen.frame[labels[key]].iloc[kept]), getattr(checked, key).tolist(), strict=True))
         for key in ("actual", "predicted")
         if key in labels
     }
@@ -134,7 +134,7 @@ def check_query(
     query = Query(table, frame, keys, (), (), (0.0, 1.0), size, len(kept), checked, codes, seen, labels, unsettled)
     if len(kept) < len(seen.sizes):
         filled = (~nw.col(key).is_null() for key in labels if not (accepts_unknown and key == "predicted"))
-        frame = frame.filter(*(is_known(table.number(name, one)) for one, name in numbers), *filled)
+        frame = frame.filter(*(is_finite(table.number(name, one)) for one, name in numbers), *filled)
     if aligner.ignored is not None:
         frame = frame.filter(query.among("actual", list(codes["actual"])))
     if weight is not None:
@@ -179,7 +179,7 @@ def _with_predicted_codes(query: Query) -> Query:
 
 def _with_scores(query: Query, scores: list[Any], kept: Ints) -> Query:
     """Add the column `score`: of the positive class in a binary task, and otherwise of the predicted class."""
-    checked, unsettled, seen = query.checked, query.unsettled, query.survey
+    checked, unsettled, seen = query.checked, query.unsettled, query.summary
     if len(scores) > 1:
         assert unsettled.block
         positions = columns_by_class(unsettled.block.header, unsettled.rows.classes, seen)
@@ -199,7 +199,7 @@ def _with_scores(query: Query, scores: list[Any], kept: Ints) -> Query:
         return replace(query, frame=frame.with_columns(score=query.pick("predicted")))
     if checked.margins:
         frame = with_margin(frame, *own)
-        extent = max(lows[0] - highs[1], -LARGEST_MARGIN), min(highs[0] - lows[1], LARGEST_MARGIN)
+        extent = max(lows[0] - highs[1], -MAX_MARGIN), min(highs[0] - lows[1], MAX_MARGIN)
     else:
         frame, extent = frame.with_columns(score=nw.col(own[0])), (lows[0], highs[0])
     if not unsettled.is_binary_with_labels:
@@ -208,5 +208,5 @@ def _with_scores(query: Query, scores: list[Any], kept: Ints) -> Query:
     return replace(query, frame=frame, extent=extent, codes={"actual": query.codes["actual"]}).by_actual(checked)
 
 
-def _combinations(*codes: Ints, parts: Mapping[str, Coded]) -> int:
+def _combinations(*codes: Ints, parts: Mapping[str, EncodedColumn]) -> int:
     return int(np.unique([*codes, *(part.codes for part in parts.values())], axis=1).shape[1])

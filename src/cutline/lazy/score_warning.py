@@ -6,7 +6,7 @@ import numpy as np
 
 from cutline.inputs.mismatches import sample_of
 from cutline.lazy.binned import Binned
-from cutline.lazy.survey import positions_among
+from cutline.lazy.summary import positions_among
 
 
 def with_score_warning(rows: Binned) -> Binned:

@@ -7,13 +7,13 @@ from typing import Any
 import narwhals as nw
 import numpy as np
 
-from cutline.inputs.adapters.confidence import CHANCE, is_confidence
+from cutline.inputs.adapters.confidence import CHANCE_ODDS, is_confidence
 from cutline.inputs.predictions import Predictions, at_given_labels
 from cutline.lazy.table import fetch
 
 SCORE = nw.col("score")
-LARGEST_MARGIN = 1e308
-DOING = "comparing the scores with the predicted labels"
+MAX_MARGIN = 1e308
+PROGRESS_TEXT = "comparing the scores with the predicted labels"
 
 
 def with_softmax(frame: Any, columns: Sequence[str]) -> Any:
@@ -32,7 +32,7 @@ def with_top_class(frame: Any, columns: Sequence[str]) -> Any:
 
 
 def with_margin(frame: Any, positive: str, negative: str) -> Any:
-    return frame.with_columns(score=(nw.col(positive) - nw.col(negative)).clip(-LARGEST_MARGIN, LARGEST_MARGIN))
+    return frame.with_columns(score=(nw.col(positive) - nw.col(negative)).clip(-MAX_MARGIN, MAX_MARGIN))
 
 
 def at_predicted_labels(
@@ -43,14 +43,14 @@ def at_predicted_labels(
     Gives the frame with the positive class's score, `rows` with their threshold, and the extent of that score. The rule
     needs only each predicted class's lowest and highest score and, where those leave it open, some distinct scores.
     """
-    ends = fetch(frame.group_by("predicted").agg(low=SCORE.min(), high=SCORE.max()), DOING)
+    ends = fetch(frame.group_by("predicted").agg(low=SCORE.min(), high=SCORE.max()), PROGRESS_TEXT)
     codes = np.tile(ends["predicted"].to_numpy(np.int16), 2)
     scores = np.concatenate([ends["low"], ends["high"]])
     is_ordered = scores[codes != 0].max(initial=-np.inf) <= scores[codes == 0].min(initial=np.inf)
     if may_be_confidence and is_ordered and is_confidence(scores, codes == 0):
         for code in ends["predicted"].tolist():
             side = frame.filter(nw.col("predicted") == code).select("score")
-            distinct = fetch(side.unique().head(CHANCE), DOING)["score"]
+            distinct = fetch(side.unique().head(CHANCE_ODDS), PROGRESS_TEXT)["score"]
             codes, scores = np.append(codes, np.full(len(distinct), code)), np.append(scores, distinct)
     settled = at_given_labels(replace(rows, predicted=codes, score=scores), may_be_confidence)
     assert settled.score is not None

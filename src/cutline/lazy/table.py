@@ -84,7 +84,7 @@ class LazyTable(Table):
         found = fetch(self.frame.select(first=self.label(name, argument)).head(1_000), "reading the first rows")
         return Table(found.set_axis([name], axis=1))
 
-    def own(self, name: Any, argument: str) -> str:
+    def engine_name(self, name: Any, argument: str) -> str:
         """What a column is called in `frame`."""
         if isinstance(name, Element):
             return f"e{name.position}"
@@ -94,7 +94,7 @@ class LazyTable(Table):
 
     def label(self, name: Any, argument: str) -> nw.Expr:
         """A column of labels, in which every gap is null."""
-        column, kind = nw.col(own := self.own(name, argument)), self.frame.collect_schema()[own]
+        column, kind = nw.col(own := self.engine_name(name, argument)), self.frame.collect_schema()[own]
         if kind.is_nested() and argument in ("group", "fold"):
             raise input_error(argument, "its rows hold lists or the like.", "Pass one label a row.")
         if kind.is_nested():
@@ -105,7 +105,7 @@ class LazyTable(Table):
 
     def label_text(self, name: Any, argument: str) -> nw.Expr | None:
         """The labels as the engine writes them, if their type is one whose values cannot be sent back to it exactly."""
-        kind = self.frame.collect_schema()[self.own(name, argument)]
+        kind = self.frame.collect_schema()[self.engine_name(name, argument)]
         narrow_integer = kind.is_integer() and kind not in (nw.UInt64, nw.Int128, nw.UInt128)
         usual = narrow_integer or kind.is_float() or kind in (nw.String, nw.Boolean, nw.Categorical, nw.Enum, nw.Binary)
         if usual and self.types.get(self.find(name, argument), ArrowType()) == ArrowType():
@@ -121,19 +121,19 @@ class LazyTable(Table):
 
     def as_labels(self, found: Column, name: Any) -> Column:
         """Labels that were fetched from a column, in the same type from every engine."""
-        kind = self.frame.collect_schema()[self.own(name, "data")]
+        kind = self.frame.collect_schema()[self.engine_name(name, "data")]
         if isinstance(kind, nw.Decimal) and found.dtype == object:
             return decimals(found, kind.scale).set_axis(found.index)
         return self.restored(found, name)
 
     def number(self, name: Any, argument: str) -> nw.Expr:
-        kind = self.frame.collect_schema()[own := self.own(name, argument)]
+        kind = self.frame.collect_schema()[own := self.engine_name(name, argument)]
         if kind.is_temporal() or kind.is_nested():
             raise input_error(argument, f"holds {kind} values, not plain numbers.", "Convert them.")
         return nw.col(own).cast(nw.Float64)
 
 
-def is_known(number: nw.Expr) -> nw.Expr:
+def is_finite(number: nw.Expr) -> nw.Expr:
     return number.is_finite().fill_null(False)
 
 

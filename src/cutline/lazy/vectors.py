@@ -17,7 +17,7 @@ SPARSE = -1  # The length that is given to a stored vector that is not dense.
 
 def with_elements(table: LazyTable, name: Any) -> tuple[LazyTable, list[Element]]:
     """The table with the columns `length`, `e0`, `e1` and so on. There are no elements if the column has no vectors."""
-    own = table.own(name, "score")
+    own = table.engine_name(name, "score")
     frame = _with_vector(table, own)
     if frame is None:
         kind = table.frame.collect_schema()[own]

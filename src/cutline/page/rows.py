@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cutline.inputs.columns.arrays import Floats, Ints, Mask, plain
+from cutline.inputs.columns.arrays import Floats, Ints, Mask, to_python
 from cutline.page.options import Options
 from cutline.page.slider.axis import at_even_ranks
 from cutline.tasks.task import Task
@@ -127,7 +127,7 @@ def _quota(ranks: Ints, room: int, most: int) -> int:
 
 def _value(value: Any) -> float | str | None:
     """Fractions stay numbers, for the page to format. All else is text, since JavaScript would round a long ID."""
-    value = plain(value)
+    value = to_python(value)
     if pd.isna(value) is True:
         return None
     if isinstance(value, float) and math.isfinite(value):

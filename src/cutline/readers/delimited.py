@@ -13,7 +13,7 @@ import pandas as pd
 
 from cutline.errors import Message, counted, input_error, python_or_cli
 from cutline.readers.duckdb_reader import in_duckdb
-from cutline.readers.text_table import HEAD, NAME_ALL, TextTable, header_row
+from cutline.readers.text_table import HEADER_SEARCH_ROWS, NAME_ALL_COLUMNS, TextTable, header_row
 
 SPACES = " \t\n\xa0"
 DIALECT = """header = false, quote = '"', escape = '"', comment = '' """
@@ -27,7 +27,7 @@ def read_delimited(text: str, delimiter: str | None) -> TextTable:
             "delimiter", f"got {delimiter!r}.", "Pass one character, such as ';', or the word tab.", value=delimiter
         )
     csv.field_size_limit(max(csv.field_size_limit(), min(len(text), 2**31 - 1)))  # A cell may hold a document.
-    head = list(islice(_records(text, 1, delimiter, strict=False), HEAD))
+    head = list(islice(_records(text, 1, delimiter, strict=False), HEADER_SEARCH_ROWS))
     top = header_row([cells for _, cells in head])
     first, header = head[top]
     width, named = len(header), max(position for position, name in enumerate(header, 1) if name)
@@ -41,7 +41,7 @@ def read_delimited(text: str, delimiter: str | None) -> TextTable:
             raise input_error(
                 "data",
                 f"line {line} has {counted(len(cells), 'cell')}, but the header on line {first} has {named}.",
-                fix + " " + (NAME_ALL if row_names else other),
+                fix + " " + (NAME_ALL_COLUMNS if row_names else other),
             )
         flat += cells if len(cells) == width else (cells + [""] * width)[:width]
         lines.append(line)

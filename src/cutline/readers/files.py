@@ -16,11 +16,11 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError, Message, input_error, python_or_cli
-from cutline.inputs.columns.limits import FIRST_ROWS, MOST_CLASSES
-from cutline.inputs.columns.table import SavedTable, Table
+from cutline.inputs.columns.limits import FIRST_ROWS, MAX_CLASSES
+from cutline.inputs.columns.table import FileTable, Table
 from cutline.readers.delimited import read_delimited
 from cutline.readers.duckdb_reader import in_duckdb, parquet_names, parquet_types, reason, to_frame
-from cutline.readers.text_table import HEAD, TextTable, header_row
+from cutline.readers.text_table import HEADER_SEARCH_ROWS, TextTable, header_row
 
 PARQUET = (".parquet", ".pq")
 WORKBOOK = (".xlsx", ".xlsm")
@@ -57,7 +57,7 @@ def read_table(
         return _json_lines(text) if suffix in (".jsonl", ".ndjson") else read_delimited(text, delimiter)
 
     # A workbook is zipped, and slow to read: its first rows are looked at sooner, and only as many as show an ID.
-    long, most = (LONG // 20, MOST_CLASSES + 2 * HEAD) if suffix in WORKBOOK else (LONG, FIRST_ROWS)
+    long, most = (LONG // 20, MAX_CLASSES + 2 * HEADER_SEARCH_ROWS) if suffix in WORKBOOK else (LONG, FIRST_ROWS)
     first_rows = None
     with suppress(InputError):  # The cut may fall inside a quote. Any true fault comes up again in the whole.
         first_rows = read(most) if len(content) > long else None
@@ -107,7 +107,7 @@ def _parquet(content: bytes, most: int | None) -> Table:
     for own, name in zip(frame.columns, names, strict=True):
         if name in types:
             frame[own] = types[name].restore(frame[own])
-    return SavedTable(frame.set_axis(names, axis=1), places=np.arange(1, len(frame) + 1), unit="row")
+    return FileTable(frame.set_axis(names, axis=1), places=np.arange(1, len(frame) + 1), unit="row")
 
 
 def _json_lines(text: str) -> Table:
@@ -124,7 +124,7 @@ def _json_lines(text: str) -> Table:
     if not records:
         raise input_error("data", "the file is empty.", "Pass one with a JSON object for each row.")
     # As objects, whole numbers stay whole beside a null.
-    return SavedTable(pd.DataFrame(list(records.values()), dtype=object), places=np.array(list(records)), unit="line")
+    return FileTable(pd.DataFrame(list(records.values()), dtype=object), places=np.array(list(records)), unit="line")
 
 
 def _workbook(content: bytes, most: int | None) -> Table:
@@ -136,7 +136,7 @@ def _workbook(content: bytes, most: int | None) -> Table:
     except Exception as error:  # A damaged workbook fails in zipfile, the XML parser or openpyxl, each in its way.
         raise input_error("data", f"cannot read the file as a workbook ({error}).", "Save it again as .xlsx.") from None
     cells = cells.fillna("").map(lambda cell: str(cell).strip())
-    head = cells.head(HEAD).to_numpy().tolist()
+    head = cells.head(HEADER_SEARCH_ROWS).to_numpy().tolist()
     top, rows = header_row(head), np.arange(1, len(cells) + 1)
     hint = f" Only the first sheet, {sheet!r}, is read: move the predictions' sheet to the front." if others else ""
     above = list(enumerate(head[:top], 1))

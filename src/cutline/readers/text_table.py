@@ -11,28 +11,28 @@ import pandas as pd
 from cutline.errors import InputError, Message, input_error, warn, with_hint
 from cutline.inputs.columns.arrays import Column, Floats, Ints
 from cutline.inputs.columns.spelling import (
-    NO_NUMBER,
+    MISSING_NUMBER_WORDS,
     is_formula_error,
     normalised,
     read_label,
     read_labels,
     read_number,
 )
-from cutline.inputs.columns.table import SavedTable
+from cutline.inputs.columns.table import FileTable
 
-HEAD = 200  # The rows among which the header is looked for.
-NAME_ALL = "Name every column; in R, write the table with row.names = FALSE."
+HEADER_SEARCH_ROWS = 200  # The rows among which the header is looked for.
+NAME_ALL_COLUMNS = "Name every column; in R, write the table with row.names = FALSE."
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class TextTable(SavedTable):
+class TextTable(FileTable):
     """Cells of text, where only an empty one is a gap. What a column holds depends on what it is asked for."""
 
     delimiter: str | None = None
     above: Sequence[tuple[int, Sequence[str]]] = ()  # The place and cells of each row that was taken for a title.
     hint: str = ""  # What else may explain a column that is not found.
     errors: Mapping[tuple[int, Hashable], str] = field(default_factory=dict)  # Of a workbook, by place and column.
-    _shown: dict[Hashable, Column] = field(default_factory=dict)
+    _display_columns: dict[Hashable, Column] = field(default_factory=dict)
 
     @classmethod
     def of_cells(cls, cells: pd.DataFrame, places: Ints, unit: str, **others: Any) -> "TextTable":
@@ -57,7 +57,7 @@ class TextTable(SavedTable):
                         "data",
                         f"{self.unit} {place} names {name!r}, but is narrower than the rows, so it was taken for a "
                         "title.",
-                        NAME_ALL,
+                        NAME_ALL_COLUMNS,
                     ) from None
             raise (with_hint(error, self.hint) if self.hint else error) from None
 
@@ -71,9 +71,9 @@ class TextTable(SavedTable):
             except ValueError:
                 pass
         codes, distinct = pd.factorize(texts)
-        return self._spelled_numbers(column, codes, distinct, argument, fix)[codes]
+        return self._formatted_numbers(column, codes, distinct, argument, fix)[codes]
 
-    def _spelled_numbers(self, column: Column, codes: Ints, texts: Any, argument: str, fix: str) -> Floats:
+    def _formatted_numbers(self, column: Column, codes: Ints, texts: Any, argument: str, fix: str) -> Floats:
         """A column keeps to one decimal mark, so a single 0,5 settles what its 1,234 means."""
 
         def refusal(bad: Any, detail: str, fix: str) -> InputError:
@@ -122,18 +122,18 @@ class TextTable(SavedTable):
                 f"The label {errors[0]!r} is counted as a {kind}, but looks like the error of a spreadsheet formula. "
                 "Fix the formula, or leave those cells empty."
             )
-        elif len(words) == 1 < len(set(texts)) and normalised(word := words.pop()) in NO_NUMBER:
+        elif len(words) == 1 < len(set(texts)) and normalised(word := words.pop()) in MISSING_NUMBER_WORDS:
             warn(f"The label {word!r} is counted as a {kind}. If it marks a gap, leave those cells empty.")
 
     def take(self, positions: Ints, names: Sequence[Hashable]) -> pd.DataFrame:
         frame = super().take(positions, names).copy()
         for name in set(names) - set(frame.columns[frame.columns.duplicated()]):
-            if name not in self._shown:
-                self._shown[name] = self._as_shown(self.frame[[name]].iloc[:, 0])
-            frame[name] = self._shown[name].array[positions]
+            if name not in self._display_columns:
+                self._display_columns[name] = self._for_display(self.frame[[name]].iloc[:, 0])
+            frame[name] = self._display_columns[name].array[positions]
         return frame
 
-    def _as_shown(self, column: Column) -> Column:
+    def _for_display(self, column: Column) -> Column:
         """Numbers or booleans where the whole column is that. IDs such as 007 stay text."""
         texts = column.dropna()
         if all(isinstance(read_label(text), int) for text in texts):

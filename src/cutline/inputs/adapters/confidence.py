@@ -8,7 +8,7 @@ from cutline.errors import Message, input_error
 from cutline.inputs.columns.arrays import Floats, Mask
 from cutline.inputs.probabilities import are_probabilities
 
-CHANCE = 1_000  # An order that arises by chance less than once in this many times is taken to have a cause.
+CHANCE_ODDS = 1_000  # An order that arises by chance less than once in this many times is taken to have a cause.
 
 
 def is_confidence(score: Floats, flagged: Mask) -> bool:
@@ -20,8 +20,8 @@ def is_confidence(score: Floats, flagged: Mask) -> bool:
     in_range = bool(score.min() >= 0.5 and are_probabilities(0.5, score.max()))
     if not _is_ordered(low, high):
         return in_range
-    distinct = [min(len(np.unique(side)), CHANCE) for side in (low, high)]
-    return in_range and math.comb(sum(distinct), distinct[0]) < CHANCE
+    distinct = [min(len(np.unique(side)), CHANCE_ODDS) for side in (low, high)]
+    return in_range and math.comb(sum(distinct), distinct[0]) < CHANCE_ODDS
 
 
 def implied_threshold(score: Floats, flagged: Mask) -> float:

@@ -21,7 +21,7 @@ from cutline.inputs.columns.arrays import (
     from_tensor,
     is_missing,
     is_sequence,
-    plain,
+    to_python,
 )
 from cutline.inputs.columns.table import Table
 from cutline.inputs.scores import are_column_names
@@ -44,7 +44,7 @@ class ElementTable(Table):
         return self.whole.find(name, argument)
 
     def place(self, column: Column, position: int) -> str:
-        key = [plain(part) for part in column.index[position]]
+        key = [to_python(part) for part in column.index[position]]
         outer, inner = key[: -self.depth], key[-self.depth :]
         row = pd.Series([None], pd.Index([outer[0] if len(outer) == 1 else tuple(outer)], tupleize_cols=False))
         return f"{self.whole.place(row, 0)}, position {', '.join(map(str, inner))}"
@@ -193,7 +193,7 @@ def _lengths(items: Any, table: Table, sequences: Column) -> list[Ints]:
             row = _Layout(found, table, sequences).owners()[node]
             raise input_error(
                 "actual",
-                f"{table.place(sequences, row)} has the single value {plain(items[node])!r} where others have a "
+                f"{table.place(sequences, row)} has the single value {to_python(items[node])!r} where others have a "
                 "sequence.",
                 "Nest every row alike.",
             )

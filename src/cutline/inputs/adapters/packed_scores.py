@@ -10,7 +10,7 @@ import pandas as pd
 
 from cutline.errors import counted, input_error
 from cutline.inputs.adapters.cells import class_number, from_text, row_of_scores
-from cutline.inputs.columns.arrays import Column, Floats, as_cells, first_cell, is_missing, is_sequence, plain
+from cutline.inputs.columns.arrays import Column, Floats, as_cells, first_cell, is_missing, is_sequence, to_python
 from cutline.inputs.columns.limits import check_width
 from cutline.inputs.columns.table import Table
 
@@ -69,7 +69,7 @@ def predicts_with_scores(actual: Any, predicted: Any, table: Table, *, multilabe
     row = _by_name(cell)
     if not row or not all(isinstance(one, Real | Decimal | None) for one in row.values()):
         return False
-    return not multilabel or _is_record(cell) or any(isinstance(plain(one), float) for one in row.values())
+    return not multilabel or _is_record(cell) or any(isinstance(to_python(one), float) for one in row.values())
 
 
 def with_top_label(actual: Any, score: Any, labels: Any, table: Table, *, binary: bool) -> tuple[Any, Any]:
@@ -88,7 +88,7 @@ def with_top_label(actual: Any, score: Any, labels: Any, table: Table, *, binary
         return score, None
     tops, confidences = _tops(rows, cells, table)
     an_id = next(iter(labels), None) if isinstance(labels, Mapping) else _first_label(actual, table)
-    if isinstance(plain(an_id), int | float):
+    if isinstance(to_python(an_id), int | float):
         tops = np.fromiter(map(class_number, tops), object)
     index = cells.index if isinstance(values, pd.Series) else None
     answers = pd.unique(tops[~np.isnan(confidences)])
@@ -117,7 +117,7 @@ def _tops(rows: list[Any], cells: Column, table: Table) -> tuple[Any, Floats]:
 
 
 def _first_label(actual: Any, table: Table) -> Any:
-    return table.labels([plain(first_cell(values_of(actual, table, "actual")))])[0]
+    return table.labels([to_python(first_cell(values_of(actual, table, "actual")))])[0]
 
 
 def _by_name(cell: Any) -> Mapping[Any, Any] | None:

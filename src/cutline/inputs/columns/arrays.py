@@ -24,7 +24,7 @@ FIRST_CELLS = 1_000  # Among which a column shows what its rows hold.
 def as_array(values: Any, argument: str) -> Any:
     """`values` as a pandas Series or a NumPy array, with each value's type kept."""
     if isinstance(values, pd.Series):
-        return values.map(_listed) if values.dtype == object and _is_tensor(first_cell(values)) else values
+        return values.map(_tensor_to_list) if values.dtype == object and _is_tensor(first_cell(values)) else values
     if isinstance(values, pd.Index | pd.api.extensions.ExtensionArray):
         return pd.Series(values)
     series = nw.from_native(values, series_only=True, pass_through=True)
@@ -45,7 +45,7 @@ def as_array(values: Any, argument: str) -> Any:
         raise input_error(argument, f"got a {type(values).__name__}.", "Pass a list, an array or a Series.")
     items = list(values)
     if _is_tensor(first_cell(items)):
-        items = list(map(_listed, items))
+        items = list(map(_tensor_to_list, items))
     try:
         return np.array(items, dtype=object)
     except ValueError:  # Arrays that agree in their first dimension only.
@@ -57,7 +57,7 @@ def as_cells(values: Any, argument: str) -> Column:
     cells = values if isinstance(values, list | tuple) else as_array(values, argument)
     if isinstance(cells, pd.Series):
         return cells
-    rows = map(_listed, cells) if _is_tensor(first_cell(cells)) else cells
+    rows = map(_tensor_to_list, cells) if _is_tensor(first_cell(cells)) else cells
     return pd.Series(np.fromiter(rows, object, len(cells)), dtype=object)
 
 
@@ -97,7 +97,7 @@ def _is_tensor(value: Any) -> bool:
     return hasattr(value, "detach") or (hasattr(value, "__array__") and not isinstance(value, np.ndarray | np.generic))
 
 
-def _listed(cell: Any) -> Any:
+def _tensor_to_list(cell: Any) -> Any:
     return from_tensor(cell).tolist() if _is_tensor(cell) else cell
 
 
@@ -127,6 +127,6 @@ def batches(length: int, size: int = BATCH) -> list[slice]:
     return [slice(start, start + size) for start in range(0, length or 1, size)]
 
 
-def plain(value: Any) -> Any:
+def to_python(value: Any) -> Any:
     """A NumPy scalar as the Python value that it prints as."""
     return value.item() if isinstance(value, np.generic) else value

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError, Message, input_error, listed, nearest
-from cutline.inputs.columns.arrays import Column, Ints, as_column, plain
-from cutline.inputs.columns.limits import FIRST_ROWS, MOST_CLASSES, check_distinct
+from cutline.inputs.columns.arrays import Column, Ints, as_column, to_python
+from cutline.inputs.columns.limits import FIRST_ROWS, MAX_CLASSES, check_distinct
 
 SAMPLE = 10_000
 
@@ -38,28 +38,28 @@ NO_ANSWER = NoAnswer.NO_ANSWER
 
 
 @dataclass(frozen=True, eq=False)
-class Coded:
+class EncodedColumn:
     """A column as positions in a list of its distinct values. A gap is -1."""
 
     codes: Ints
     values: list[Any]
 
     @classmethod
-    def of(cls, column: Column, argument: str) -> "Coded":
+    def of(cls, column: Column, argument: str) -> "EncodedColumn":
         if len(column) > 2 * FIRST_ROWS:
             check_distinct(len(distinct_values(column.iloc[:FIRST_ROWS], argument)[1]), argument)
         codes, values = distinct_values(column, argument)
         check_distinct(len(values), argument)
-        return cls(codes.astype(np.int16, copy=False), [plain(value) for value in values])
+        return cls(codes.astype(np.int16, copy=False), [to_python(value) for value in values])
 
-    def take(self, positions: Ints) -> "Coded":
+    def take(self, positions: Ints) -> "EncodedColumn":
         codes, used = pd.factorize(self.codes[positions])
-        return Coded(codes.astype(np.int16), [self.values[code] for code in used])
+        return EncodedColumn(codes.astype(np.int16), [self.values[code] for code in used])
 
-    def read_as(self, labels: Sequence[Any]) -> "Coded":
+    def relabeled(self, labels: Sequence[Any]) -> "EncodedColumn":
         """Under a label for each value. Values with equal labels, such as TRUE and true, become one."""
         places = {label: code for code, label in enumerate(dict.fromkeys(labels))}
-        return Coded(recoded(self.codes, [places[label] for label in labels]), list(places))
+        return EncodedColumn(recoded(self.codes, [places[label] for label in labels]), list(places))
 
     def positions(self) -> dict[Any, Ints]:
         """The rows of each value, in sorted order of the values."""
@@ -81,16 +81,16 @@ class Classes:
         """From the `labels` argument: a list, or `{id: name}`."""
         if not isinstance(labels, Mapping):
             labels = [label for label in as_column(labels, "labels") if label is not NO_ANSWER]
-        if len(labels) > MOST_CLASSES:
+        if len(labels) > MAX_CLASSES:
             raise input_error(
                 "labels",
-                f"has {len(labels):,} entries, and the limit is {MOST_CLASSES:,}.",
+                f"has {len(labels):,} entries, and the limit is {MAX_CLASSES:,}.",
                 Message("Name each class once; the rows' own labels go in {actual}."),
             )
         if isinstance(labels, Mapping):
-            ids, names = tuple(map(plain, labels)), tuple(map(plain, labels.values()))
+            ids, names = tuple(map(to_python, labels)), tuple(map(to_python, labels.values()))
         else:
-            ids = names = tuple(map(plain, labels))
+            ids = names = tuple(map(to_python, labels))
         if (twice := pd.Series(names, dtype=object).duplicated()).any():
             raise input_error(
                 "labels",
@@ -104,10 +104,10 @@ class Classes:
     def found(cls, values: Iterable[Any]) -> "Classes":
         """The distinct `values`, sorted as scikit-learn sorts them."""
         distinct = list(dict.fromkeys(values))
-        if len(distinct) > MOST_CLASSES:
+        if len(distinct) > MAX_CLASSES:
             raise input_error(
                 "predicted",
-                f"with actual it has {len(distinct):,} classes, and the limit is {MOST_CLASSES:,}.",
+                f"with actual it has {len(distinct):,} classes, and the limit is {MAX_CLASSES:,}.",
                 "Check that both spell their labels alike, and that neither is an ID.",
             )
         refuse_same_spelling(distinct, None)
@@ -136,7 +136,7 @@ class Classes:
         code = self._places.get(label, self.get(label)) if isinstance(label, Hashable) else None
         if code is None:
             known = f"The classes are {listed(self.names)}.{nearest(label, self.names)}"
-            raise input_error(argument, f"{label!r} is not a class. {known}", value=label)
+            raise input_error(argument, f"{label!r} is not a class.", known, value=label)
         return code
 
     def answer_code(self, label: Any, argument: str) -> int:
@@ -150,7 +150,7 @@ class Classes:
         return Classes((*self.ids, label), (*self.names, label))
 
     @property
-    def usual_pair(self) -> tuple[Any, Any] | None:
+    def conventional_pair(self) -> tuple[Any, Any] | None:
         """(positive, negative) where convention says which is which: booleans, 0 and 1, or -1 and 1."""
         pair = next((pair for pair in [(1, 0), (1, -1)] if set(self.ids) <= set(pair)), None)
         return (True, False) if pair and all(isinstance(one, bool) for one in self.ids) else pair
@@ -158,7 +158,7 @@ class Classes:
     def positive_first(self, positive: Any) -> "Classes":
         """Exactly two classes, the positive one first, even where the data holds only one."""
         classes = self
-        if pair := self.usual_pair:
+        if pair := self.conventional_pair:
             positive = pair[0] if positive is None else positive
             if len(self) == 1:
                 classes = self.plus(pair[1] if self.ids[0] == pair[0] else pair[0])
@@ -207,7 +207,7 @@ def _by_value(column: Column) -> tuple[Ints, Any] | None:
         return None
     array = column.to_numpy()
     low, high = int(array.min()), int(array.max())
-    if not -MOST_CLASSES <= low <= high <= MOST_CLASSES:
+    if not -MAX_CLASSES <= low <= high <= MAX_CLASSES:
         return None
     places = array.astype(np.int16)
     places -= low

@@ -11,45 +11,45 @@ from cutline.inputs.adapters.cells import from_text
 from cutline.inputs.columns.arrays import Column
 from cutline.inputs.columns.table import Table
 
-MOST_CLASSES = 5_000  # Of labels, groups and folds too.
-MOST_FRACTIONS = 100  # Of four decimals or more. A group may be a learning rate or a code such as 250.01.
-MOST_NODES = 200_000  # In a hierarchy's map. The most classes, at the greatest depth, need 160,000.
+MAX_CLASSES = 5_000  # Of labels, groups and folds too.
+MAX_FRACTIONS = 100  # Of four decimals or more. A group may be a learning rate or a code such as 250.01.
+MAX_NODES = 200_000  # In a hierarchy's map. The most classes, at the greatest depth, need 160,000.
 FIRST_ROWS = 20_000  # Enough to show an ID for what it is, before any work on all the rows.
 
 
 def check_distinct(count: int, argument: str) -> None:
-    if count > MOST_CLASSES:
+    if count > MAX_CLASSES:
         noun = {"group": "groups", "fold": "folds"}.get(argument, "labels")
         raise input_error(
             argument,
-            f"has over {MOST_CLASSES:,} distinct values, the limit.",
+            f"has over {MAX_CLASSES:,} distinct values, the limit.",
             f"It looks like an ID, a score or an amount: pass the {noun} themselves.",
         )
 
 
 def check_width(width: int, argument: str) -> None:
-    if not 0 < width <= MOST_CLASSES:
+    if not 0 < width <= MAX_CLASSES:
         fix = "If each row is a class, transpose it." if width else ""
         raise input_error(
-            argument, f"has {width:,} columns.", f"Pass one for each class, up to {MOST_CLASSES:,}. {fix}".strip()
+            argument, f"has {width:,} columns.", f"Pass one for each class, up to {MAX_CLASSES:,}. {fix}".strip()
         )
 
 
 def check_nodes(hierarchy: Any) -> None:
-    if isinstance(hierarchy, Mapping) and len(hierarchy) > MOST_NODES:
+    if isinstance(hierarchy, Mapping) and len(hierarchy) > MAX_NODES:
         raise input_error(
             "hierarchy",
-            f"has {len(hierarchy):,} entries, and the limit is {MOST_NODES:,}.",
+            f"has {len(hierarchy):,} entries, and the limit is {MAX_NODES:,}.",
             "Map only the classes and their ancestors, not each row.",
         )
 
 
 def check_parts(values: list[Any], kind: str) -> None:
     """The distinct groups or folds, which a file gives as text."""
-    if sum(bool(re.fullmatch(r"-?\d*[.,]\d{4,}(e-?\d+)?", str(value))) for value in values) > MOST_FRACTIONS:
+    if sum(bool(re.fullmatch(r"-?\d*[.,]\d{4,}(e-?\d+)?", str(value))) for value in values) > MAX_FRACTIONS:
         raise input_error(
             kind,
-            f"has over {MOST_FRACTIONS} distinct long fractions, the limit.",
+            f"has over {MAX_FRACTIONS} distinct long fractions, the limit.",
             "It looks like a score: cut it into a few ranges first.",
         )
 

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from decimal import Decimal
 from typing import Any
 
-NO_NUMBER = {"na", "n/a", "#n/a", "nan", "null", "none"}
+MISSING_NUMBER_WORDS = {"na", "n/a", "#n/a", "nan", "null", "none"}
 # The errors of Excel, Google Sheets and LibreOffice. Other languages have other words between the same signs.
 _FORMULA_ERROR = re.compile(r"#[¡¿]?[A-ZÀ-ÞЁ-Я][A-ZÀ-ÞЁ-Я0-9/_.]+[!?]|#GETTING_DATA|#NV|#N/D|Err:\d{3}")
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00\u200b\u2060\ufeff]")  # Terminal colours, NUL and spaces of no width.
@@ -29,7 +29,7 @@ def read_number(text: str, point: str) -> float | None:
         # In floats, 5.6 / 100 falls under a threshold of 0.056.
         return float(Decimal(digits).scaleb(-2)) if text.endswith("%") else float(digits)
     except (ValueError, ArithmeticError):
-        return float("nan") if text.lower() in NO_NUMBER or is_formula_error(text) else None
+        return float("nan") if text.lower() in MISSING_NUMBER_WORDS or is_formula_error(text) else None
 
 
 def is_formula_error(value: object) -> bool:
@@ -62,13 +62,13 @@ def normalised(name: object) -> str:
     return " ".join(unicodedata.normalize("NFKC", _INVISIBLE.sub("", str(name))).casefold().split())
 
 
-def spelled(name: Hashable, names: Sequence[Hashable]) -> Any:
+def matching_name(name: Hashable, names: Sequence[Hashable]) -> Any:
     """The one of `names` that differs from `name` only in letter case or spaces, else `name`."""
-    return name if name in names else respelled([name], names)[0]
+    return name if name in names else matching_names([name], names)[0]
 
 
-def respelled(given: Sequence[Any], names: Sequence[Any]) -> list[Any]:
-    """Each as `spelled` gives it, unless that name is among those given too."""
+def matching_names(given: Sequence[Any], names: Sequence[Any]) -> list[Any]:
+    """Each as `matching_name` gives it, unless that name is among those given too."""
     alike: dict[str, set[Any]] = {}
     for name in names:
         alike.setdefault(normalised(name), set()).add(name)

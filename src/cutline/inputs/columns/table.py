@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError, counted, input_error, listed, nearest
-from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask, as_column, plain
+from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask, as_column, to_python
 from cutline.inputs.columns.dtypes import to_pandas
-from cutline.inputs.columns.spelling import is_formula_error, spelled
+from cutline.inputs.columns.spelling import is_formula_error, matching_name
 
 MAX_SHOWN = 100  # A message cuts a longer value short, such as a row of a thousand scores.
 
@@ -95,7 +95,7 @@ class Table:
 
     def place(self, column: Column, position: int) -> str:
         """Where the user finds a row."""
-        return f"row {plain(column.index[position])!r}"
+        return f"row {to_python(column.index[position])!r}"
 
     def count(self, column: Column) -> int:
         """How many of the user's rows these values stand for."""
@@ -111,11 +111,11 @@ class Table:
         rows = counted(self.count(column[bad]), "such row")
         problem = f"{self.place(column, first)} is {self.describe(column, first)} ({rows})"
         problem += ", " + detail + "." if detail else "."
-        return input_error(argument, problem, fix, value=plain(column.iloc[first]))
+        return input_error(argument, problem, fix, value=to_python(column.iloc[first]))
 
     def describe(self, column: Column, position: int) -> str:
         """A value as a message shows it."""
-        value = plain(column.iloc[position])
+        value = to_python(column.iloc[position])
         if pd.isna(value) is True:
             return "missing"
         text = repr(value)
@@ -130,7 +130,7 @@ class Table:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class SavedTable(Table):
+class FileTable(Table):
     """A file's rows, indexed from 0, whose columns answer to any letter case.
 
     `places` holds each one's line or row in the file, and `unit` says which.
@@ -140,10 +140,10 @@ class SavedTable(Table):
     unit: str
 
     def has(self, name: Any) -> bool:
-        return isinstance(name, str) and super().has(spelled(name, self.names))
+        return isinstance(name, str) and super().has(matching_name(name, self.names))
 
     def find(self, name: Hashable, argument: str) -> Hashable:
-        return super().find(spelled(name, self.names), argument)
+        return super().find(matching_name(name, self.names), argument)
 
     def place(self, column: Column, position: int) -> str:
         where = f"{self.unit} {self.places[column.index[position]]}"
