@@ -17,6 +17,10 @@ site: $(UV)
 	rm -rf build/site
 	$(RUN) --no-default-groups --group site python website/build.py build/site
 
+.PHONY: pictures
+pictures: $(UV) browser
+	$(RUN) --no-default-groups --group pictures python website/pictures.py $(NAMES)
+
 bench: $(UV) browser
 	@$(RUN) --no-default-groups --group bench python benchmarks/table.py $(ROWS)
 

@@ -19,19 +19,23 @@ ROOT = Path(__file__).resolve().parents[1]
 LINK = re.compile(r"(?<!!)\[([^\]]+)\]\(([^):#]+)(#[^)]*)?\)")
 
 
-def manual(stage: Path) -> list[str]:
-    """Copies the README and docs/ with the files that they link to. Returns the pages in the README's order."""
+def manual(stage: Path) -> dict[str, list[str]]:
+    """Copies the README and docs/ with the files that they link to. Returns the sidebar's pages by section."""
     shutil.copytree(ROOT / "docs", stage / "docs")
-    readme, pages = (ROOT / "README.md").read_text("utf-8"), sorted(ROOT.glob("docs/**/*.md"))
-    for page in [ROOT / "CONTRIBUTING.md", ROOT / "README.md", *pages]:
+    for page in [ROOT / "CONTRIBUTING.md", ROOT / "README.md", *ROOT.glob("docs/**/*.md")]:
         text = LINK.sub(lambda link, page=page: relink(link, page, stage), page.read_text("utf-8"))
-        (stage / ("index.md" if page.name == "README.md" else page.relative_to(ROOT))).write_text(text, "utf-8")
-    names = [page.relative_to(ROOT).as_posix() for page in pages]
-    return sorted(names, key=lambda name: (name not in readme, readme.rfind(name)))
+        (stage / ("index.md" if page == ROOT / "README.md" else page.relative_to(ROOT))).write_text(text, "utf-8")
+    listed = [f"docs/{address}" for _, address, _ in LINK.findall((ROOT / "docs" / "README.md").read_text("utf-8"))]
+    return {
+        "Start here": ["docs/getting-started", "docs/README", "gallery", "notebooks"],
+        "Guides": [page for page in listed if page.startswith("docs/guides/")],
+        "Reference": [*(page for page in listed if page.startswith("docs/reference/")), "api"],
+        "Background": ["docs/performance", "docs/architecture", "CONTRIBUTING"],
+    }
 
 
 def relink(link: re.Match[str], page: Path, stage: Path) -> str:
-    """A link that works in the repository, made to work in the site."""
+    """Rewrites a link that works in the repository so that it works in the site."""
     text, address, anchor = link.groups("")
     target = (page.parent / address).resolve()
     if target == ROOT / "README.md":
@@ -82,16 +86,16 @@ def gallery(live: Path, draft: bool) -> str:
 def reference() -> str:
     public = {name: getattr(cl, name) for name in cl.__all__}
     functions = [f".. autofunction:: cutline.{name}" for name, item in public.items() if inspect.isfunction(item)]
-    # Only cutline makes results, so their constructors are not shown.
+    # Users construct only a Goal. Empty brackets hide the constructors of the other classes.
     classes = [
-        f".. autoclass:: cutline.{name}{'()' * (name != 'Goal')}"
+        ".. autoclass:: cutline.Goal" if name == "Goal" else f".. autoclass:: cutline.{name}()"
         for name, item in public.items()
         if inspect.isclass(item)
     ]
     sections = {
         "Functions": functions,
         "Classes": classes,
-        "Constants": [".. py:data:: cutline.NO_ANSWER\n\n   What is predicted for a row that gets no answer."],
+        "Constants": [".. py:data:: cutline.NO_ANSWER\n\n   The predicted label of a row that gets no answer."],
         "Examples": [".. automodule:: cutline.examples"],
     }
     parts = ["\n\n".join([f"{title}\n{'-' * len(title)}", *entries]) for title, entries in sections.items()]
@@ -102,7 +106,7 @@ def build(output: Path, draft: bool) -> int:
     with tempfile.TemporaryDirectory() as folder:
         stage = Path(folder)
         shutil.copy(ROOT / "website" / "conf.py", stage)
-        sections = {"Try it": ["gallery", "notebooks"], "Manual": manual(stage), "Reference": ["api", "CONTRIBUTING"]}
+        sections = manual(stage)
         (stage / "notebooks.md").write_text(notebooks(stage / "live" / "notebooks", draft), "utf-8")
         (stage / "gallery.md").write_text(gallery(stage / "live" / "gallery", draft), "utf-8")
         (stage / "api.rst").write_text(reference(), "utf-8")

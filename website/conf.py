@@ -1,4 +1,4 @@
-"""Sphinx's settings. `build.py` copies this file in among the pages."""
+"""Sphinx's settings. `build.py` copies this file next to the pages."""
 
 from cutline import __version__
 

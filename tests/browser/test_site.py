@@ -11,14 +11,14 @@ ROOT = Path(__file__).parents[2]
 
 def test_the_site_builds_without_a_warning_and_asks_no_other_host(tmp_path, browser, explorer_in):
     subprocess.run([sys.executable, ROOT / "website" / "build.py", "--draft", tmp_path], check=True)
-    for folder, sources in {"docs": "*.md", "notebooks": "*.ipynb"}.items():
-        built = {path.stem for path in (tmp_path / folder).glob("*.html")}
-        assert built == {path.stem for path in (ROOT / folder).glob(sources)}
+    for folder, sources in {"docs": "**/*.md", "notebooks": "*.ipynb"}.items():
+        built = {path.relative_to(tmp_path) for path in (tmp_path / folder).rglob("*.html")}
+        assert built == {path.relative_to(ROOT).with_suffix(".html") for path in (ROOT / folder).glob(sources)}
 
     with browser.new_context(offline=True) as context:
         page, failed = context.new_page(), []
         page.on("requestfailed", lambda request: failed.append(request.url))
-        for path in [*tmp_path.glob("*.html"), *tmp_path.glob("docs/*.html")]:
+        for path in [*tmp_path.glob("*.html"), *tmp_path.glob("docs/**/*.html")]:
             page.goto(path.as_uri())
         assert not failed
         page.get_by_role("link", name="API reference").first.click()

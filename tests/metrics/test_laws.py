@@ -135,7 +135,7 @@ def test_tables_that_share_a_name_agree_on_its_direction_and_span():
 
 
 def test_the_manual_defines_every_metric():
-    manual = (Path(__file__).parents[2] / "docs" / "metrics.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/metrics.md").read_text("utf-8")
     assert [name for name in METRICS if f"`{name}`" not in manual] == []
 
 

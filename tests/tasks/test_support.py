@@ -36,7 +36,8 @@ CALLS = {
 
 
 def table():
-    text = (Path(__file__).parents[2] / "docs" / "tasks.md").read_text("utf-8").split("## What each task supports")[1]
+    page = Path(__file__).parents[2] / "docs/reference/tasks.md"
+    text = page.read_text("utf-8").split("## What each task supports")[1]
     header, _, *lines = (
         [cell.strip() for cell in line.split("|")[1:-1]] for line in text.splitlines() if line[:1] == "|"
     )
