@@ -103,7 +103,7 @@ def lesson_3(knobs, again):
         f"prevalence of {prevalence:.0%}. At a threshold of 0.5 its precision is {common.precision:.1%}",
         "down to 1%",
         f"still {auc[separation]:.3f}",
-        f"falls to {rare.precision:.1%}, because the {rare.tp} positives that are caught drown among {rare.fp:,}",
+        f"falls to {rare.precision:.1%}, because the {rare.tp} positives that are caught are outnumbered by {rare.fp:,}",
         f"about {average_precision(prevalence):.2f} at {prevalence:.0%} to about {average_precision(0.01):.2f} at 1%",
     ]
 
@@ -121,11 +121,11 @@ def lesson_4(news, tickets):
         f"{right} articles, for an accuracy of {right / rows:.1%}",
         f"precision is {tech.tp} / ({tech.tp} + {tech.fp}) = {tech.precision:.1%}",
         f"recall is {tech.tp} / ({tech.tp} + {tech.fn}) = {tech.recall:.1%}",
-        f"the same say: {mean['macro']:.1%}",
+        f"the same weight: {mean['macro']:.1%}",
         f"more articles: {mean['weighted']:.1%}",
         f"then divides: {mean['micro']:.1%}",
         f"{sk.recall_score(actual, predicted, average='micro'):.1%} again",
-        f"the {wrong} mistakes are {wrong} misses and {wrong} false alarms, and all three sums are {right} / {rows}",
+        f"the {wrong} mistakes are {wrong} misses and {wrong} false alarms, and all three metrics are {right} / {rows}",
         f"{start.rows:,} made-up support tickets",
         f"are both {start.accuracy:.1%}",
         "threshold to 0.9?",
@@ -157,11 +157,11 @@ def lesson_5(tickets, photos):
         f"sort {strict.passed} tickets",
         f"{every.precision:.1%}, the same as the accuracy",
         f"{len(actual):,} made-up photos, only {actual[:, rainbow].sum()} show",
-        f"{photos.threshold}, micro F1 is a healthy {f1['micro']:.1%}",
+        f"{photos.threshold}, micro F1 is as high as {f1['micro']:.1%}",
         f"Only {label(rainbow, photos.threshold).tp}, so that label’s F1 is {f1[None][rainbow]:.1%}",
         f"is only {f1['macro']:.1%}",
         "down to 0.1.",
-        f"finds {label(rainbow, 0.1).tp} rainbows. But it now sees the sea in {label(sea, 0.1).fp:,}",
+        f"finds {label(rainbow, 0.1).tp} rainbows. But it now predicts “sea” for {label(sea, 0.1).fp:,}",
         f"Macro F1 rises to {best_f1.mean():.1%}",
     ]
 
@@ -194,7 +194,7 @@ def lesson_6(payments, comparison):
         "false positive to 100.",
         f"at least {least:.0%}",
         f"Its recall is {models['Old rule'].recall:.1%}",
-        f"cost {each['Large']:g} a row against Small’s {each['Small']:g}",
+        f"cost {each['Large']:g} per row against Small’s {each['Small']:g}",
         f"{watts['Large']:g} watts against {watts['Small']:g}",
     ]
 
