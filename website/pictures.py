@@ -18,8 +18,11 @@ import cutline as cl
 from cutline.cli import main
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
-WIDTH, MARGIN, SCALE = 1100, 8, 1.5
+WIDTH, MARGIN, SCALE = 1100, 6, 1.5
 TABS, MATRIX_AND_METRICS, CURVES = ".cl-tabs", ".cl-main", ".cl-charts"
+# The histogram's caption lies above its panel, so an element's top edge is that of its highest descendant.
+TOP_EDGE = """element => Math.min(...[element, ...element.querySelectorAll("*")]
+    .map(part => part.getBoundingClientRect()).filter(box => box.height).map(box => box.top))"""
 
 
 @dataclass(frozen=True)
@@ -76,16 +79,16 @@ def screenshot(page: Page, report: Path, picture: Picture) -> bytes:
         page.get_by_role("tab", name=picture.tab, exact=True).click()
         page.mouse.move(0, 0)
     explorer = page.locator("[data-cutline=ready]").bounding_box()
-    first, last = (page.locator(selector).first.bounding_box() for selector in (picture.top, picture.bottom))
-    return page.screenshot(
-        animations="disabled",
-        clip={
-            "x": explorer["x"] - MARGIN,
-            "y": first["y"] - MARGIN,
-            "width": explorer["width"] + 2 * MARGIN,
-            "height": last["y"] + last["height"] - first["y"] + 2 * MARGIN,
-        },
-    )
+    first, last = (page.locator(selector).first for selector in (picture.top, picture.bottom))
+    top = first.evaluate(TOP_EDGE)
+    bottom = last.evaluate("element => element.getBoundingClientRect().bottom")
+    clip = {
+        "x": explorer["x"] - MARGIN,
+        "y": top - MARGIN,
+        "width": explorer["width"] + 2 * MARGIN,
+        "height": bottom - top + 2 * MARGIN,
+    }
+    return page.screenshot(animations="disabled", clip=clip)
 
 
 def save(png: bytes, path: Path) -> None:
