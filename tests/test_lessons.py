@@ -103,7 +103,7 @@ def lesson_3(knobs, again):
         f"prevalence of {prevalence:.0%}. At a threshold of 0.5 its precision is {common.precision:.1%}",
         "down to 1%",
         f"still {auc[separation]:.3f}",
-        f"falls to {rare.precision:.1%}, because the {rare.tp} positives that are caught are outnumbered by {rare.fp:,}",
+        f"falls to {rare.precision:.1%}, because the {rare.tp} true positives are outnumbered by {rare.fp:,}",
         f"about {average_precision(prevalence):.2f} at {prevalence:.0%} to about {average_precision(0.01):.2f} at 1%",
     ]
 
