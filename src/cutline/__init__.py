@@ -8,8 +8,9 @@ from cutline.api.comparison import Comparison, compare
 from cutline.api.estimators import from_cv, from_estimator
 from cutline.api.evaluate import evaluate, from_counts
 from cutline.api.evaluation import Evaluation
+from cutline.counts.confusion_matrix import ConfusionMatrix
 from cutline.decision.goals import Goal
-from cutline.decision.results import ConfusionMatrix, GoalNotMet, OperatingPoint
+from cutline.decision.operating_point import GoalNotMet, OperatingPoint
 from cutline.decision.verdicts import Verdict
 from cutline.errors import CutlineWarning, InputError
 from cutline.inputs.columns.labels import NO_ANSWER

@@ -6,6 +6,7 @@ A tie rounds away from zero, as on paper: 13/16 is 81.3%. Python's own formats r
 """
 
 import math
+import unicodedata
 from collections.abc import Callable, Sequence
 from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
 
@@ -99,3 +100,19 @@ def _not_finite(value: float) -> str:
     if math.isnan(value):
         return "undefined"
     return "∞" if value > 0 else "-∞"
+
+
+def aligned(lines: list[list[str]]) -> str:
+    """Columns of text: the first to the left, the others to the right."""
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+
+    def pad(text: str, column: int) -> str:
+        gap = " " * (widths[column] - _width(text))
+        return gap + text if column else text + gap
+
+    return "\n".join("  ".join(pad(text, column) for column, text in enumerate(line)) for line in lines)
+
+
+def _width(text: str) -> int:
+    """Columns on a terminal, where 猫 takes two and a combining accent none."""
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from cutline.api.evaluation import Evaluation, unwrap
 from cutline.comparison.comparison import ComparedModels, compare_models
-from cutline.decision.frozen import FrozenDict
+from cutline.decision.frozen_dict import FrozenDict
 from cutline.decision.goals import Goal
 from cutline.decision.verdicts import Verdict
 from cutline.errors import input_error

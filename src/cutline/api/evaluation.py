@@ -6,17 +6,15 @@ from typing import Any
 import pandas as pd
 
 from cutline.breakdown.parts import part_table
+from cutline.counts.confusion_matrix import ConfusionMatrix
 from cutline.decision.goals import Goal
-from cutline.decision.results import ConfusionMatrix, OperatingPoint
+from cutline.decision.operating_point import OperatingPoint
 from cutline.decision.verdicts import Verdict, verdict_on
 from cutline.metrics.calibration import Calibration
 from cutline.progress import shows_progress
 from cutline.tasks.task import Task, ThresholdArgument
 from cutline.tasks.uncertainty import interval_table
-from cutline.thresholds.kinds import (
-    ThresholdValue,
-    to_value,
-)
+from cutline.thresholds.kinds import ThresholdValue, to_value
 
 
 @dataclass(frozen=True, eq=False, repr=False)

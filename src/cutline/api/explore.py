@@ -13,7 +13,7 @@ from cutline.api.evaluation import Evaluation
 from cutline.api.subjects import PageState, explorer_state, page_state, wrap_subject
 from cutline.comparison.comparison import ComparedModels
 from cutline.decision.goals import Goal
-from cutline.decision.results import OperatingPoint
+from cutline.decision.operating_point import OperatingPoint
 from cutline.decision.search import operating_point
 from cutline.errors import InputError, input_error, with_context
 from cutline.page.assets import asset
@@ -25,17 +25,8 @@ from cutline.progress import shows_progress
 from cutline.render.builder import MIME_TYPE, Subject, json_ready, page, part, to_json
 from cutline.render.static_html import static_html
 from cutline.tasks.task import Task, ThresholdArgument
-from cutline.thresholds.apply import (
-    ends,
-    is_per_label,
-)
-from cutline.thresholds.kinds import (
-    ThresholdValue,
-    decode,
-    encode,
-    from_value,
-    to_value,
-)
+from cutline.thresholds.apply import ends, is_per_label
+from cutline.thresholds.kinds import ThresholdValue, decode, encode, from_value, to_value
 from cutline.widget.bundle import LOADER, bundle
 from cutline.widget.lifetime import Transient
 

@@ -9,9 +9,7 @@ from cutline.api.explore import Explorer
 from cutline.api.subjects import PageState
 from cutline.page.options import Options
 from cutline.tasks.playground import playground_task
-from cutline.thresholds.kinds import (
-    from_value,
-)
+from cutline.thresholds.kinds import from_value
 
 
 class Playground(Explorer):

@@ -14,9 +14,7 @@ from cutline.comparison.comparison import compare_models
 from cutline.decision.verdicts import Verdict, verdict_on
 from cutline.errors import InputError, input_error, warn, with_context
 from cutline.tasks.task import Task
-from cutline.thresholds.kinds import (
-    as_python,
-)
+from cutline.thresholds.kinds import as_python
 from cutline.version import __version__
 
 

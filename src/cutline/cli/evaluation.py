@@ -21,7 +21,7 @@ from cutline.cli.names import (
 )
 from cutline.cli.options import BEST
 from cutline.decision.goals import Goal
-from cutline.decision.results import GoalNotMet
+from cutline.decision.operating_point import GoalNotMet
 from cutline.errors import counted, input_error, warn
 from cutline.inputs.columns.limits import refuse_ids
 from cutline.inputs.columns.table import Table

@@ -7,14 +7,10 @@ from typing import Any
 import pandas as pd
 
 from cutline.decision.goals import requirements_of
-from cutline.decision.results import aligned
 from cutline.decision.verdicts import verdict_on
-from cutline.formatting import terminal_text
+from cutline.formatting import aligned, terminal_text
 from cutline.tasks.task import Task
-from cutline.thresholds.kinds import (
-    as_option,
-    to_value,
-)
+from cutline.thresholds.kinds import as_option, to_value
 
 
 def as_json(evaluation: Task, picked: bool) -> str:

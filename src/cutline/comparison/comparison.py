@@ -10,7 +10,7 @@ import pandas as pd
 from cutline.comparison import paired
 from cutline.comparison.drops import verdict_on_drops
 from cutline.comparison.validation import OWN_COLUMNS, Chosen, check_models, check_name, place, secondary_table
-from cutline.decision.frozen import FrozenDict
+from cutline.decision.frozen_dict import FrozenDict
 from cutline.decision.goals import SLACK, Goal, check_goal, limited_metrics_of
 from cutline.decision.verdicts import Verdict, failures, meets_goal
 from cutline.errors import InputError, input_error, with_context
@@ -19,10 +19,7 @@ from cutline.inputs.scalars import check_share
 from cutline.metrics.answers import answer_metrics
 from cutline.metrics.tables import METRICS
 from cutline.tasks.task import Task
-from cutline.thresholds.kinds import (
-    as_python,
-    to_value,
-)
+from cutline.thresholds.kinds import as_python, to_value
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -5,7 +5,7 @@ from typing import Any, Literal, TypeAlias
 
 import pandas as pd
 
-from cutline.decision.results import GoalNotMet
+from cutline.decision.operating_point import GoalNotMet
 from cutline.errors import Message, input_error, listed, nearest
 from cutline.inputs.scalars import is_number
 from cutline.metrics.tables import METRICS

@@ -10,9 +10,7 @@ from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.inputs.predictions import Predictions
 from cutline.intervals.bootstrap import needs_prior, resample_cells, resample_mean
 from cutline.intervals.methods import Resampled, Uncertainty
-from cutline.thresholds.kinds import (
-    Threshold,
-)
+from cutline.thresholds.kinds import Threshold
 
 if TYPE_CHECKING:
     from cutline.tasks.task import Task

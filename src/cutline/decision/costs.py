@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
-from cutline.decision.frozen import FrozenDict
+from cutline.decision.frozen_dict import FrozenDict
 from cutline.errors import input_error, listed, python_or_cli
 from cutline.inputs.columns.arrays import to_python
 from cutline.inputs.predictions import Predictions

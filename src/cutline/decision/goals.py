@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from cutline.decision.costs import check_costs
-from cutline.decision.frozen import FrozenDict
+from cutline.decision.frozen_dict import FrozenDict
 from cutline.errors import input_error
 from cutline.inputs.scalars import as_percentage, check_share, is_number
 from cutline.metrics.metric import Metric

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from cutline.decision.goals import Goal, requirements_of, two_sided_level_of
-from cutline.decision.results import GoalNotMet, OperatingPoint
+from cutline.decision.operating_point import GoalNotMet, OperatingPoint
 from cutline.decision.verdicts import examine
 from cutline.errors import input_error, listed, python_or_cli
 from cutline.inputs.columns.arrays import Floats, batches

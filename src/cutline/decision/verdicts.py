@@ -12,10 +12,7 @@ from cutline.errors import Message, input_error, listed, python_or_cli
 from cutline.formatting import beside, parse, side, significant, stated_percent
 from cutline.metrics.tables import find_metric
 from cutline.tasks.uncertainty import intervals_around
-from cutline.thresholds.kinds import (
-    Threshold,
-    as_python,
-)
+from cutline.thresholds.kinds import Threshold, as_python
 
 if TYPE_CHECKING:
     from cutline.tasks.task import Task

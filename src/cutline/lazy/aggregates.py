@@ -13,9 +13,7 @@ from cutline.intervals.methods import Normal, Share, Uncertainty
 from cutline.lazy.binned import Binned, Plan, aggregate
 from cutline.lazy.bins import SCORE, by_grid
 from cutline.metrics.calibration import Calibration, calibrate, check_calibration
-from cutline.thresholds.kinds import (
-    Threshold,
-)
+from cutline.thresholds.kinds import Threshold
 
 if TYPE_CHECKING:
     from cutline.lazy.tasks import Lazy

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.decision.goals import Goal, check_goal, cost_columns_of
-from cutline.decision.results import GoalNotMet, OperatingPoint
+from cutline.decision.operating_point import GoalNotMet, OperatingPoint
 from cutline.errors import counted, warn
 from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.inputs.predictions import Predictions
@@ -34,12 +34,8 @@ from cutline.tasks.hierarchy import at_level
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multiclass_counts import MulticlassCounts
 from cutline.tasks.task import ThresholdArgument
-from cutline.thresholds.apply import (
-    ends,
-)
-from cutline.thresholds.kinds import (
-    Threshold,
-)
+from cutline.thresholds.apply import ends
+from cutline.thresholds.kinds import Threshold
 from cutline.thresholds.validation import numbers_in
 
 MOST_ROWS = 10_000  # That `rows` returns.

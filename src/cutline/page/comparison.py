@@ -17,9 +17,7 @@ from cutline.page.slider.axis import axis_for
 from cutline.page.slider.stops import choose_stops
 from cutline.page.wording import amount, joined, limit_text, lower, value_text
 from cutline.tasks.classifier import Classifier
-from cutline.thresholds.kinds import (
-    encode,
-)
+from cutline.thresholds.kinds import encode
 
 MOST_FOR_ALL_PAIRS = 6
 MOST_ROWS = 3_000

@@ -17,10 +17,7 @@ from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
 from cutline.tasks.task import Task
-from cutline.thresholds.kinds import (
-    Single,
-    Threshold,
-)
+from cutline.thresholds.kinds import Single, Threshold
 
 PARTS = {"groups": "group", "folds": "fold"}  # By view.
 BUDGET = 700_000  # Bytes of JSON for what grows with both the stops and the number of classes, groups or folds.

@@ -6,17 +6,14 @@ from typing import Any
 import numpy as np
 
 from cutline.decision.goals import requirements_of, two_sided_level_of
-from cutline.decision.results import GoalNotMet
+from cutline.decision.operating_point import GoalNotMet
 from cutline.errors import InputError
 from cutline.intervals.wilson import z_for
 from cutline.page.counts import counts
 from cutline.page.options import Options
 from cutline.tasks.task import Task
 from cutline.tasks.uncertainty import intervals_around
-from cutline.thresholds.kinds import (
-    Threshold,
-    from_value,
-)
+from cutline.thresholds.kinds import Threshold, from_value
 
 
 def watched(task: Task, options: Options) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from cutline.decision.goals import requirements_of
-from cutline.decision.results import OperatingPoint
+from cutline.decision.operating_point import OperatingPoint
 from cutline.decision.verdicts import FailingGroups, Finding, examine
 from cutline.formatting import count_text, percent, stated_percent
 from cutline.page.goal import watched
@@ -19,12 +19,8 @@ from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
 from cutline.tasks.task import Task
-from cutline.thresholds.apply import (
-    ends,
-)
-from cutline.thresholds.kinds import (
-    in_brief,
-)
+from cutline.thresholds.apply import ends
+from cutline.thresholds.kinds import in_brief
 
 
 def summary(task: Task, options: Options) -> dict[str, Any]:

@@ -23,9 +23,7 @@ from cutline.panels.curves import CURVES
 from cutline.progress import steps
 from cutline.tasks.classifier import Classifier
 from cutline.tasks.task import Task
-from cutline.thresholds.kinds import (
-    encode,
-)
+from cutline.thresholds.kinds import encode
 
 Subject: TypeAlias = Task | ComparedModels
 

@@ -14,10 +14,7 @@ from cutline.panels import catalogue
 from cutline.panels.panel import Chart
 from cutline.render.builder import Subject, describe, json_ready
 from cutline.tasks.task import Task
-from cutline.thresholds.apply import (
-    ends,
-    is_per_label,
-)
+from cutline.thresholds.apply import ends, is_per_label
 
 
 def chart_names(subject: Subject) -> list[str]:

@@ -22,10 +22,7 @@ from cutline.panels.panel import Chart
 from cutline.render.builder import Subject, facts
 from cutline.render.charts import chart_values, charts_of
 from cutline.tasks.task import Task
-from cutline.thresholds.kinds import (
-    as_python,
-    in_brief,
-)
+from cutline.thresholds.kinds import as_python, in_brief
 
 MOST_IN_MATRIX = 30
 MOST_LISTED = 100

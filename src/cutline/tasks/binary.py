@@ -12,7 +12,7 @@ from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
 from cutline.decision.costs import CELLS, OPEN_CELLS
 from cutline.decision.goals import Goal, requirements_of
-from cutline.decision.results import OperatingPoint
+from cutline.decision.operating_point import OperatingPoint
 from cutline.decision.search import find_threshold_metric, operating_point, search
 from cutline.errors import Message, input_error
 from cutline.formatting import beside, count_text, fixed, percent, stated_percent
@@ -32,18 +32,8 @@ from cutline.metrics.zone import GRID, ZONE, zone_fields
 from cutline.tasks.binary_curve import LABEL_THRESHOLD, LABEL_ZONE, ScoreCurve
 from cutline.tasks.classifier import Classifier
 from cutline.tasks.task import ThresholdArgument
-from cutline.thresholds.apply import (
-    binary_answers,
-    ends,
-    is_zone,
-    unsupported,
-)
-from cutline.thresholds.kinds import (
-    PerLabel,
-    Single,
-    Threshold,
-    Zone,
-)
+from cutline.thresholds.apply import binary_answers, ends, is_zone, unsupported
+from cutline.thresholds.kinds import PerLabel, Single, Threshold, Zone
 from cutline.thresholds.validation import check_single_or_zone
 
 MEASURES = BINARY | {BALANCE.name: BALANCE}

@@ -17,10 +17,7 @@ from cutline.intervals.delong import delong_error
 from cutline.intervals.methods import Normal, Resampled, Share, Uncertainty
 from cutline.metrics import auc, optima
 from cutline.metrics.binary import BINARY
-from cutline.thresholds.kinds import (
-    Single,
-    Zone,
-)
+from cutline.thresholds.kinds import Single, Zone
 
 # Given labels are counted as scores, cut at 0.5. The score of no answer lies in a zone below that.
 LABEL_SCORES = np.array([1.0, 0.0, 0.25])

@@ -7,18 +7,16 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from cutline.counts.confusion_matrix import ConfusionMatrix
 from cutline.counts.unseen import class_weights
 from cutline.decision.cost_totals import cost_uncertainties
-from cutline.decision.results import ConfusionMatrix
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
 from cutline.inputs.columns.labels import NO_ANSWER
 from cutline.inputs.predictions import Predictions
 from cutline.intervals.methods import Uncertainty, Unknown
 from cutline.metrics.calibration import Calibration, calibrate
 from cutline.tasks.task import Task
-from cutline.thresholds.kinds import (
-    Threshold,
-)
+from cutline.thresholds.kinds import Threshold
 
 
 @dataclass(frozen=True, eq=False, repr=False)

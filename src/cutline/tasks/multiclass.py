@@ -12,7 +12,7 @@ from cutline.counts.sweep import Sweep
 from cutline.counts.unseen import Unseen
 from cutline.decision.cost_totals import cheapest_constant, total_cost
 from cutline.decision.goals import requirements_of
-from cutline.decision.results import OperatingPoint
+from cutline.decision.operating_point import OperatingPoint
 from cutline.decision.search import find_threshold_metric, operating_point, search
 from cutline.errors import counted, input_error
 from cutline.inputs.columns.arrays import Floats, Ints
@@ -29,13 +29,8 @@ from cutline.tasks.binary import Binary
 from cutline.tasks.classifier import Classifier
 from cutline.tasks.hierarchy import at_level, best_constant_node
 from cutline.tasks.multiclass_counts import MulticlassCounts
-from cutline.thresholds.apply import (
-    single_value,
-)
-from cutline.thresholds.kinds import (
-    Single,
-    Threshold,
-)
+from cutline.thresholds.apply import single_value
+from cutline.thresholds.kinds import Single, Threshold
 from cutline.thresholds.validation import check_single
 
 

@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from cutline.counts.cells import Cells
+from cutline.counts.confusion_matrix import ConfusionMatrix
 from cutline.counts.outcome import Outcome
 from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
 from cutline.decision.costs import CELLS, Prices
 from cutline.decision.goals import Goal
-from cutline.decision.results import ConfusionMatrix, OperatingPoint
+from cutline.decision.operating_point import OperatingPoint
 from cutline.decision.search import find_threshold_metric, operating_point, search
 from cutline.errors import counted, python_or_cli
 from cutline.formatting import significant

@@ -7,14 +7,12 @@ import numpy as np
 
 from cutline.counts.cells import Cells
 from cutline.decision.goals import Goal, check_goal, limited_metrics_of
-from cutline.decision.results import GoalNotMet, OperatingPoint
+from cutline.decision.operating_point import GoalNotMet, OperatingPoint
 from cutline.errors import InputError, input_error, listed, with_context
 from cutline.metrics.averages import over_classes
 from cutline.metrics.binary import BINARY
 from cutline.metrics.tables import METRICS, find_metric
-from cutline.thresholds.apply import (
-    single_value,
-)
+from cutline.thresholds.apply import single_value
 
 if TYPE_CHECKING:
     from cutline.tasks.multilabel import Multilabel

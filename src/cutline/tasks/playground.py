@@ -13,9 +13,7 @@ from cutline.inputs.columns.table import Table
 from cutline.inputs.predictions import check_predictions
 from cutline.inputs.scalars import is_number
 from cutline.tasks.binary import Binary
-from cutline.thresholds.kinds import (
-    Single,
-)
+from cutline.thresholds.kinds import Single
 from cutline.thresholds.validation import check_single
 
 ROWS = 10_000

@@ -11,7 +11,7 @@ import pandas as pd
 
 from cutline.counts.sweep import Sweep
 from cutline.decision.goals import Goal
-from cutline.decision.results import OperatingPoint
+from cutline.decision.operating_point import OperatingPoint
 from cutline.decision.search import find_threshold_metric, operating_point, search
 from cutline.errors import input_error, python_or_cli
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
@@ -21,13 +21,8 @@ from cutline.metrics.metric import Metric
 from cutline.metrics.regression import REGRESSION, round_near
 from cutline.metrics.residuals import Errors
 from cutline.tasks.task import Task
-from cutline.thresholds.apply import (
-    single_value,
-)
-from cutline.thresholds.kinds import (
-    Single,
-    Threshold,
-)
+from cutline.thresholds.apply import single_value
+from cutline.thresholds.kinds import Single, Threshold
 from cutline.thresholds.validation import check_single
 
 Range = tuple[float, float] | None

@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from cutline.counts.cells import Cells
+from cutline.counts.confusion_matrix import ConfusionMatrix
 from cutline.counts.pairs import Pairs
 from cutline.decision.costs import Prices, price_cells
 from cutline.decision.goals import Goal, check_goal, cost_columns_of, limited_metrics_of, requirements_of
-from cutline.decision.results import ConfusionMatrix, OperatingPoint, aligned
+from cutline.decision.operating_point import OperatingPoint
 from cutline.errors import Message, counted, input_error, python_or_cli
-from cutline.formatting import count_text, terminal_text
+from cutline.formatting import aligned, count_text, terminal_text
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
 from cutline.inputs.hierarchy import Path
 from cutline.intervals.methods import Uncertainty
@@ -23,14 +24,8 @@ from cutline.metrics.calibration import Calibration
 from cutline.metrics.metric import Metric
 from cutline.metrics.tables import TABLES, find_metric
 from cutline.tasks.below_chance import BelowChance
-from cutline.thresholds.apply import (
-    is_per_label,
-)
-from cutline.thresholds.kinds import (
-    Threshold,
-    as_python,
-    to_value,
-)
+from cutline.thresholds.apply import is_per_label
+from cutline.thresholds.kinds import Threshold, as_python, to_value
 
 T = TypeVar("T")
 # What a user may pass as `threshold`. None stands for the evaluation's own.

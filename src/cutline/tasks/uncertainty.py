@@ -11,9 +11,7 @@ from cutline.errors import input_error
 from cutline.inputs.scalars import check_share
 from cutline.intervals.methods import Interval, no_interval
 from cutline.intervals.wilson import z_for
-from cutline.thresholds.kinds import (
-    Threshold,
-)
+from cutline.thresholds.kinds import Threshold
 
 if TYPE_CHECKING:
     from cutline.tasks.task import Task

@@ -17,9 +17,7 @@ from cutline.tasks.binary import Binary
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
-from cutline.thresholds.kinds import (
-    Single,
-)
+from cutline.thresholds.kinds import Single
 
 REVIEW_SHARES = (0.01, 0.02, 0.05, 0.1, 0.2)
 PRECISIONS = (0.8, 0.9, 0.95, 0.99, 0.999)

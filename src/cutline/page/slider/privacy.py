@@ -18,17 +18,8 @@ from cutline.page.slider.presets import Presets, presets
 from cutline.page.slider.stops import hull
 from cutline.tasks.binary import Binary
 from cutline.tasks.regression import Regression
-from cutline.thresholds.apply import (
-    ends,
-    single_value,
-)
-from cutline.thresholds.kinds import (
-    PerLabel,
-    Single,
-    Threshold,
-    Zone,
-    from_value,
-)
+from cutline.thresholds.apply import ends, single_value
+from cutline.thresholds.kinds import PerLabel, Single, Threshold, Zone, from_value
 
 ROUND_STOPS = 100
 HULL_STOPS = 50

@@ -1,0 +1,64 @@
+"""A chosen threshold with its metrics, and the error that is raised when no threshold meets the goal."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from cutline.counts.confusion_matrix import ConfusionMatrix
+from cutline.formatting import significant
+from cutline.thresholds.kinds import ThresholdValue
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class OperatingPoint:
+    """A chosen threshold, and how it did on the rows where it was chosen. Pass it wherever a threshold goes.
+
+    Attributes:
+        threshold: A number or, for several labels, `{label: number}`.
+        metric: The name of the metric that it was chosen for.
+        value: That metric's value there.
+        matrix: The confusion matrix there; None in regression.
+        metrics: Every metric there, by name.
+
+    >>> import cutline as cl
+    >>> point = cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).best("f1")
+    >>> point
+    OperatingPoint(threshold=0.6, f1=0.8)
+    >>> point.threshold, point.metric, point.value, point.matrix.fp, float(point.metrics["recall"])
+    (0.6, 'f1', 0.8, 1, 1.0)
+    """
+
+    threshold: ThresholdValue
+    metric: str
+    value: float
+    matrix: ConfusionMatrix | None
+    metrics: "pd.Series[float]"
+    _origin: object = None  # Of the rows where it was chosen.
+    _binned: bool = False  # Whether it is only the best of a lazy table's bins.
+
+    def __repr__(self) -> str:
+        among = ", the best of the bins" if self._binned else ""
+        value = significant(self.value, 6).replace(",", "")
+        return f"OperatingPoint(threshold={self.threshold!r}, {self.metric}={value}{among})"
+
+
+class GoalNotMet(ValueError):
+    """No threshold meets the goal. `nearest` is the one that comes closest.
+
+    >>> import cutline as cl
+    >>> try:
+    ...     cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).best(goal=cl.Goal({"recall": 1, "precision": 0.9}))
+    ... except cl.GoalNotMet as miss:
+    ...     print(miss, miss.nearest, sep="\\n")
+    No threshold meets the goal. The nearest miss is at 0.6: precision is 0.6667, and must be at least 0.9.
+    OperatingPoint(threshold=0.6, f1=0.8)
+    """
+
+    nearest: OperatingPoint
+
+    def __init__(self, message: str, nearest: OperatingPoint) -> None:
+        super().__init__(message, nearest)  # Both, so that it survives pickling.
+        self.nearest = nearest
+
+    def __str__(self) -> str:
+        return str(self.args[0])
