@@ -148,4 +148,4 @@ def wrap_comparison(compared: ComparedModels) -> Comparison:
 
 
 def unwrap_comparison(comparison: Comparison) -> ComparedModels:
-    return comparison._compared
+    return comparison._compared  # noqa: SLF001

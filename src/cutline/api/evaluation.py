@@ -9,11 +9,11 @@ from cutline.breakdown.parts import part_table
 from cutline.counts.confusion_matrix import ConfusionMatrix
 from cutline.decision.goals import Goal
 from cutline.decision.operating_point import OperatingPoint
-from cutline.decision.verdicts import Verdict, verdict_on
+from cutline.decision.verdicts import Verdict
 from cutline.metrics.calibration import Calibration
 from cutline.progress import shows_progress
+from cutline.tasks.check import verdict_on
 from cutline.tasks.task import Task, ThresholdArgument
-from cutline.tasks.uncertainty import interval_table
 from cutline.thresholds.kinds import ThresholdValue, to_value
 
 
@@ -194,8 +194,7 @@ class Evaluation:
         >>> cl.examples.contracts().intervals().round(3).loc["recall"].to_dict()
         {'value': 0.2, 'low': 0.036, 'high': 0.624, 'method': 'Wilson'}
         """
-        task = self._task.at(threshold)
-        return interval_table(task, task.threshold, level, seed)
+        return self._task.at(threshold).interval_table(level, seed)
 
     @shows_progress
     def check(self, goal: Goal | None = None, threshold: ThresholdArgument = None) -> Verdict:
@@ -332,4 +331,4 @@ class Evaluation:
 
 
 def unwrap(evaluation: Evaluation) -> Task:
-    return evaluation._task
+    return evaluation._task  # noqa: SLF001

@@ -14,7 +14,6 @@ from cutline.api.subjects import PageState, explorer_state, page_state, wrap_sub
 from cutline.comparison.comparison import ComparedModels
 from cutline.decision.goals import Goal
 from cutline.decision.operating_point import OperatingPoint
-from cutline.decision.search import operating_point
 from cutline.errors import InputError, input_error, with_context
 from cutline.page.assets import asset
 from cutline.page.codes import decode_cell, encode_cell
@@ -129,7 +128,7 @@ class Explorer(Transient):
         # A number that only repeats the starting threshold keeps the record of how that was chosen.
         repeats = not isinstance(threshold, OperatingPoint) and start.resolve(threshold) == start.threshold
         if not repeats and isinstance(threshold, float) and threshold in self._picked:  # A report then says so.
-            threshold = operating_point(replace(start, goal=None), start.headline[0], threshold)
+            threshold = replace(start, goal=None).operating_point(start.headline[0], threshold)
         return start if repeats else start.at(threshold)
 
     @traitlets.validate("threshold")

@@ -1,26 +1,24 @@
 """An evaluation split into its folds or its groups."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
-from cutline.decision.verdicts import meets_goal
 from cutline.errors import input_error
 from cutline.intervals.wilson import z_for
 from cutline.progress import steps
+from cutline.tasks.check import meets_goal
+from cutline.tasks.task import Task
 
-if TYPE_CHECKING:
-    from cutline.tasks.task import Task
 
-
-def part_table(task: "Task", kind: str) -> pd.DataFrame:
+def part_table(task: Task, kind: str) -> pd.DataFrame:
     if not (parts := task.parts(kind)):
         raise input_error(kind, f"these rows have no {kind}s.", f"Pass {kind}= to evaluate().")
     index = pd.Index(list(parts), name=kind, tupleize_cols=False)
     return pd.DataFrame([_line(part) for part in steps(parts.values(), kind)], index)
 
 
-def _line(part: "Task") -> dict[str, Any]:
+def _line(part: Task) -> dict[str, Any]:
     record = part.fields(part.threshold)
     line = {"rows": part.rows.size} | {name: record[name] for name in part.count_fields}
     line |= part.values(part.threshold)

@@ -11,8 +11,9 @@ from cutline.cli import printing
 from cutline.cli.evaluation import evaluation_of
 from cutline.cli.options import BEST, evaluation_options, limits_option
 from cutline.comparison.comparison import compare_models
-from cutline.decision.verdicts import Verdict, verdict_on
+from cutline.decision.verdicts import Verdict
 from cutline.errors import InputError, input_error, warn, with_context
+from cutline.tasks.check import verdict_on
 from cutline.tasks.task import Task
 from cutline.thresholds.kinds import as_python
 from cutline.version import __version__

@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 
 from cutline.decision.goals import requirements_of
-from cutline.decision.verdicts import verdict_on
 from cutline.formatting import aligned, terminal_text
+from cutline.tasks.check import verdict_on
 from cutline.tasks.task import Task
 from cutline.thresholds.kinds import as_option, to_value
 

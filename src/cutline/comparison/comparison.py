@@ -12,12 +12,13 @@ from cutline.comparison.drops import verdict_on_drops
 from cutline.comparison.validation import OWN_COLUMNS, Chosen, check_models, check_name, place, secondary_table
 from cutline.decision.frozen_dict import FrozenDict
 from cutline.decision.goals import SLACK, Goal, check_goal, limited_metrics_of
-from cutline.decision.verdicts import Verdict, failures, meets_goal
+from cutline.decision.verdicts import Verdict
 from cutline.errors import InputError, input_error, with_context
 from cutline.inputs.columns.arrays import Ints
 from cutline.inputs.scalars import check_share
 from cutline.metrics.answers import answer_metrics
 from cutline.metrics.tables import METRICS
+from cutline.tasks.check import failures, meets_goal
 from cutline.tasks.task import Task
 from cutline.thresholds.kinds import as_python, to_value
 
@@ -76,7 +77,6 @@ class ComparedModels:
             )
         picked = [name for name, chosen in self._chosen.items() if chosen in ("best", "nearest miss")]
         models = self.models | {name: replace(self.models[name], explicit_threshold=None) for name in picked}
-        verdict = verdict_on_drops(models, self.baseline, max_drop)
         notes = [
             f"{name!r} states no threshold, so it is judged at {as_python(models[name].threshold)}"
             f"{models[name].threshold_note}, not at its best."
@@ -87,7 +87,7 @@ class ComparedModels:
                 where = " at every threshold" if self._chosen[name] == "nearest miss" else ""
                 reasons = " ".join(map(str, missed))
                 notes.append(f"{name!r} misses the goal{where}, which max_drop does not check: {reasons}")
-        return replace(verdict, _lines=(*verdict._lines, *notes))
+        return verdict_on_drops(models, self.baseline, max_drop, notes)
 
     def __repr__(self) -> str:
         limited = limited_metrics_of(self.goal) if self.goal else []

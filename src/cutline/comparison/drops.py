@@ -3,17 +3,20 @@
 import math
 from collections.abc import Mapping
 
+from cutline.decision.findings import Finding
 from cutline.decision.goals import Requirement, by_metric
-from cutline.decision.verdicts import Finding, Verdict, finding_table, marked, require_explicit_threshold
+from cutline.decision.verdicts import Verdict, finding_table, marked
 from cutline.errors import input_error, listed
 from cutline.formatting import count_text
 from cutline.inputs.scalars import as_percentage
 from cutline.metrics.tables import METRICS
+from cutline.tasks.check import require_explicit_threshold
 from cutline.tasks.task import Task
-from cutline.tasks.uncertainty import intervals_around
 
 
-def verdict_on_drops(models: Mapping[str, Task], baseline: str, max_drop: Mapping[str, float]) -> Verdict:
+def verdict_on_drops(
+    models: Mapping[str, Task], baseline: str, max_drop: Mapping[str, float], notes: list[str]
+) -> Verdict:
     for task in models.values():  # Every model must have each metric.
         drops = by_metric(max_drop, task.metric_table, "max_drop")
     if not drops:
@@ -24,7 +27,7 @@ def verdict_on_drops(models: Mapping[str, Task], baseline: str, max_drop: Mappin
         require_explicit_threshold(task, drops)
     findings: list[tuple[str, Finding]] = []
     for name, reached in values.items():
-        intervals = intervals_around(reached, models[name], models[name].threshold, 0.95)
+        intervals = models[name].intervals_around(reached, models[name].threshold, 0.95)
         findings += [(name, Finding(one, reached[one.metric], *intervals[one.metric])) for one in limits]
     lines = [f"{'No' if all(one.met for _, one in findings) else 'A'} model falls too far behind {baseline!r}."]
     # A limit from the baseline's value is as uncertain as the model's, so one interval says nothing about luck.
@@ -33,7 +36,7 @@ def verdict_on_drops(models: Mapping[str, Task], baseline: str, max_drop: Mappin
         lines.append(f"For {listed(tuned)}, the threshold was picked on these rows, which flatters them.")
     if "cost" in drops:
         lines += _other_sizes(models, baseline)
-    return Verdict(finding_table(findings), (), tuple(lines))
+    return Verdict(finding_table(findings), (), (*lines, *notes))
 
 
 def _other_sizes(models: Mapping[str, Task], baseline: str) -> list[str]:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from cutline.errors import counted
 from cutline.inputs.columns.arrays import Ints
-from cutline.inputs.rows import Source
+from cutline.inputs.rows import Rows, Source
 from cutline.intervals.delong import error
 from cutline.intervals.wilson import z_for
 from cutline.lazy.table import LazyTable
@@ -16,13 +16,14 @@ from cutline.tasks.task import Task
 
 def why_unpaired(first: Task, second: Task) -> str | None:
     """What shows that the rows differ, or None when nothing does."""
-    a, b = first.rows, second.rows
+    a: Rows = first.rows
+    b: Rows = second.rows
     if a.source is None or b.source is None:
         return "a matrix of counts has no rows"
-    if any(isinstance(rows.source.table, LazyTable) for rows in (a, b)):
+    if any(isinstance(source.table, LazyTable) for source in (a.source, b.source)):
         return "a lazy table is only counted, so collect its rows to pair them"
-    if len(a.actual) != len(b.actual):
-        return f"one has {counted(len(a.actual), 'row')} and the other {len(b.actual):,}"
+    if len(first.rows.actual) != len(second.rows.actual):
+        return f"one has {counted(len(first.rows.actual), 'row')} and the other {len(second.rows.actual):,}"
     named = all(not source.index.equals(pd.RangeIndex(len(source.index))) for source in (a.source, b.source))
     if not _index(a.source, named).equals(_index(b.source, named)):
         return "their indexes differ"
@@ -70,8 +71,8 @@ def disagreeing_rows(models: dict[str, Task]) -> pd.DataFrame:
     columns = {"right": right, "actual": shown["first"]["actual"]}
     for side, own in shown.items():
         columns |= {f"{name}_{side}": values for name, values in own.items() if name != "actual"}
-    frame: pd.DataFrame = first.rows.source.take(found, [])
-    return frame.assign(**columns)
+    assert first.rows.source is not None
+    return first.rows.source.take(found, []).assign(**columns)
 
 
 def _index(source: Source, named: bool) -> pd.Index:

@@ -76,3 +76,7 @@ class ConfusionMatrix:
         for name, row in zip(self.counts.index, self.counts.to_numpy(), strict=True):
             lines.append([str(name), *map(count_text, row)])
         return aligned(lines)
+
+
+def is_binary(matrix: ConfusionMatrix) -> bool:
+    return matrix._binary  # noqa: SLF001

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from cutline.decision.frozen_dict import FrozenDict
 from cutline.errors import input_error, listed, python_or_cli
-from cutline.inputs.columns.arrays import to_python
+from cutline.inputs.columns.arrays import Floats, Ints, to_python
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.scalars import is_number
 
@@ -49,3 +51,19 @@ def price_cells(costs: Mapping[Any, float | str], rows: Predictions) -> Prices:
             raise input_error("costs", f"{key!r} is a cell that already has a cost.", "State each once.", value=key)
         prices[cell] = price
     return prices
+
+
+def row_costs(rows: Predictions, prices: Prices, answers: Ints) -> Floats:
+    costs = constant_costs(prices, rows.actual, answers)
+    for (actual, predicted), price in prices.items():
+        if isinstance(price, str):
+            np.copyto(costs, rows.amounts(price), where=(rows.actual == actual) & (answers == predicted))
+    return costs
+
+
+def constant_costs(prices: Prices, actual: Ints, predicted: Ints) -> Floats:
+    matrix = np.zeros((actual.max() + 1, predicted.max() + 1))
+    for (row, column), price in prices.items():
+        if not isinstance(price, str):
+            matrix[row : row + 1, column : column + 1] = price  # A slice, as a priced class may have no rows.
+    return matrix[actual, predicted]

@@ -62,3 +62,8 @@ class GoalNotMet(ValueError):
 
     def __str__(self) -> str:
         return str(self.args[0])
+
+
+def was_chosen_on(point: OperatingPoint, origin: object) -> bool:
+    """Whether the threshold was chosen on rows that derive from the same input as those with this `origin`."""
+    return point._origin is origin  # noqa: SLF001

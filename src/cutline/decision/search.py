@@ -1,36 +1,18 @@
 """The best threshold among those that meet a goal. Among equals, the highest wins."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from cutline.decision.goals import Goal, requirements_of, two_sided_level_of
-from cutline.decision.operating_point import GoalNotMet, OperatingPoint
-from cutline.decision.verdicts import examine
+from cutline.decision.source import MetricSource
 from cutline.errors import input_error, listed, python_or_cli
 from cutline.inputs.columns.arrays import Floats, batches
 from cutline.intervals.wilson import z_for
 from cutline.metrics.metric import Metric
 from cutline.metrics.optima import last_best
 from cutline.metrics.tables import find_metric
-from cutline.thresholds.kinds import Single
-
-if TYPE_CHECKING:
-    from cutline.tasks.task import Task
 
 
-def find_threshold_metric(task: "Task", name: str) -> Metric:
-    metric = find_metric(name, task.metric_table, "metric")
-    if not metric.formula:
-        raise input_error(
-            "metric",
-            f"{metric.name} is the same at every threshold.",
-            f"Pass one such as {task.threshold_metrics[0]!r}.",
-        )
-    return metric
-
-
-def search(task: "Task", metric: Metric, thresholds: Floats) -> float | None:
+def search(task: MetricSource, metric: Metric, thresholds: Floats) -> float | None:
     """The best of ascending `thresholds` that meet the goal, else the nearest miss. None if the metric is undefined."""
     goal, table = task.goal or Goal(), task.metric_table
     limits = ((one, find_metric(one.metric, table, one.rule)) for one in requirements_of(goal))
@@ -55,7 +37,7 @@ def search(task: "Task", metric: Metric, thresholds: Floats) -> float | None:
         values[batch] = reached[metric.name]
         for one, limited in moving:
             shortfall[batch] += one.shortfall(
-                one.worse(*task.bounds_at(limited, cuts, z)) if z else reached[one.metric]
+                one.worse(*task.bounds_at_each(limited, cuts, z)) if z else reached[one.metric]
             )
     least = shortfall.min()
     nearest = np.flatnonzero(shortfall <= least * (1 + 1e-12))
@@ -65,22 +47,3 @@ def search(task: "Task", metric: Metric, thresholds: Floats) -> float | None:
     if best is None and not least:
         return None
     return float(thresholds[nearest[-1 if best is None else best]])
-
-
-def operating_point(task: "Task", metric: str, threshold: float | None) -> OperatingPoint:
-    """How a chosen threshold does. Raises GoalNotMet where it is only the nearest miss."""
-    if threshold is None:
-        raise input_error(
-            "metric",
-            f"{metric} is undefined at every threshold{' that meets the goal' if task.goal else ''}.",
-            "Pass another metric, or rows of both classes.",
-        )
-    values = task.metrics(threshold)
-    matrix = task.matrix(threshold) if task.labels else None
-    point = OperatingPoint(threshold, metric, float(values[metric]), matrix, values, task.rows.origin)
-    findings = examine(task, requirements_of(task.goal), Single(threshold)) if task.goal else []
-    if missed := [str(found) for found in findings if not found.met]:
-        raise GoalNotMet(
-            f"No threshold meets the goal. The nearest miss is at {threshold!r}: {' '.join(missed)}", point
-        )
-    return point

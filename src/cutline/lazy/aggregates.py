@@ -2,21 +2,17 @@
 
 import math
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import narwhals as nw
 import numpy as np
 
-from cutline.decision.cost_totals import per_row_spreads, resample_by_cell, row_costs
-from cutline.decision.costs import CELLS
+from cutline.decision.costs import CELLS, row_costs
 from cutline.intervals.methods import Normal, Share, Uncertainty
 from cutline.lazy.binned import Binned, Plan, aggregate
 from cutline.lazy.bins import SCORE, by_grid
 from cutline.metrics.calibration import Calibration, calibrate, check_calibration
+from cutline.tasks.classifier import Classifier
 from cutline.thresholds.kinds import Threshold
-
-if TYPE_CHECKING:
-    from cutline.lazy.tasks import Lazy
 
 
 def calibration(rows: Binned, bins: int) -> Calibration:
@@ -44,15 +40,15 @@ def calibration(rows: Binned, bins: int) -> Calibration:
     return replace(calibrate(groups, bins), brier=brier, log_loss=log_loss)
 
 
-def amount_uncertainties(task: "Lazy", threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
+def amount_uncertainties(task: Classifier, rows: Binned, threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
     """Amounts vary within a bin, which resampling the bins would miss. Their sums of squares do not."""
-    rows, prices = task.rows, task.prices
+    prices = task.prices
     if not (columns := {cell: price for cell, price in prices.items() if isinstance(price, str)}):
         return {}
     assert rows.weight is not None and rows.squares is not None
     answers, total = task.answers(threshold), float(rows.weight.sum())
     first = row_costs(rows, prices, answers)
-    draws, mean = resample_by_cell(task, threshold, seed) or (None, first @ rows.weight / total)
+    draws, mean = task.resample_by_cell(threshold, seed) or (None, first @ rows.weight / total)
     second = first**2
     for (actual, predicted), name in columns.items():
         inside = (rows.actual == actual) & (answers == predicted)
@@ -64,7 +60,7 @@ def amount_uncertainties(task: "Lazy", threshold: Threshold, seed: int) -> dict[
     }
     if draws is not None:  # The error is then that within the cells alone.
         within = np.random.default_rng(seed + 1).normal(0, error / total, len(draws))
-        spreads = per_row_spreads(task, threshold, draws + within)
+        spreads = task.cost_uncertainties_from(threshold, draws + within)
     if rows.binary and CELLS["fn"] in columns:
         amounts, _, second = rows.moments(columns[CELLS["fn"]])
         positive = rows.actual == 0

@@ -2,8 +2,8 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -26,6 +26,7 @@ from cutline.lazy.query import Query
 from cutline.lazy.score_warning import with_score_warning
 from cutline.lazy.table import needs_rows
 from cutline.metrics.calibration import Calibration
+from cutline.metrics.metric import Metric
 from cutline.tasks.below_chance import BelowChance, accuracy_below_chance
 from cutline.tasks.binary import Binary
 from cutline.tasks.binary_curve import ScoreCurve
@@ -76,17 +77,17 @@ class Lazy(Classifier):
         self, actual: Any = None, predicted: Any = None, threshold: ThresholdArgument | Threshold = None
     ) -> pd.DataFrame:
         task, cell = self.without_goal_at(threshold), self.cell_codes(actual, predicted)
-        task._warn_of_more(task.cell_rows(*cell, task.threshold))
+        task.warn_if_truncated(task.cell_rows(*cell, task.threshold))
         sample: Classifier = task.with_listed_rows(self.rows.query.table.names, MOST_ROWS, cell)
         return sample.cell_frame(actual, predicted).reset_index(drop=True)
 
     def mistakes(self, threshold: ThresholdArgument | Threshold = None) -> pd.DataFrame:
         task = self.without_goal_at(threshold)
-        task._warn_of_more(wrong := task.wrong_rows(task.threshold))
-        sample = samples.of_mistakes(task.rows, wrong, task._rank(None), MOST_ROWS, task.rows.query.table.names)
-        return task._in_memory(sample).mistakes().reset_index(drop=True)
+        task.warn_if_truncated(wrong := task.wrong_rows(task.threshold))
+        sample = samples.of_mistakes(task.rows, wrong, task.row_order(None), MOST_ROWS, task.rows.query.table.names)
+        return task.in_memory(sample).mistakes().reset_index(drop=True)
 
-    def _warn_of_more(self, listed: Ints) -> None:
+    def warn_if_truncated(self, listed: Ints) -> None:
         if (total := int(self.rows.found["size"][listed].sum())) > MOST_ROWS:
             warn(f"These are the first {MOST_ROWS:,} of {total:,} rows. For all of them, filter the table itself.")
 
@@ -110,13 +111,13 @@ class Lazy(Classifier):
     def _adopt(self, recounted: Self) -> Self:
         """The same rows counted anew, with what must carry over from this evaluation."""
 
-    def with_listed_rows(self, names: Sequence[Hashable], most: int, cell: tuple[Any, Any] | None = None) -> Any:
+    def with_listed_rows(self, names: Sequence[Hashable], most: int, cell: tuple[Any, Any] | None = None) -> Classifier:
         if cell is None:
-            return self._in_memory(samples.of_every_cell(self.rows, most, names))
+            return self.in_memory(samples.of_every_cell(self.rows, most, names))
         inside = self.cell_rows(*cell, self.threshold)
-        return self._in_memory(samples.of_cell(self.rows, inside, self._rank(cell[1]), most, names))
+        return self.in_memory(samples.of_cell(self.rows, inside, self.row_order(cell[1]), most, names))
 
-    def _in_memory(self, sample: Predictions) -> Classifier:
+    def in_memory(self, sample: Predictions) -> Classifier:
         return replace(
             (Binary if sample.binary else Multiclass).from_rows(sample, self.name), explicit_threshold=self.threshold
         )
@@ -124,7 +125,7 @@ class Lazy(Classifier):
     def most_listed(self, most: int) -> int:
         return min(most, max(MOST_SAMPLED // int(np.count_nonzero(self.pairs(None).count)), 1))
 
-    def _rank(self, predicted: int | None) -> nw.Expr | None:
+    def row_order(self, predicted: int | None) -> nw.Expr | None:
         """What puts a cell's rows in the order of `cell_rows`, highest first."""
         if self.rows.score is None:
             return None
@@ -149,17 +150,20 @@ class Lazy(Classifier):
         return aggregates.calibration(self.rows, bins)
 
     def uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
-        own = aggregates.amount_uncertainties(self, threshold, seed)
+        own = aggregates.amount_uncertainties(self, self.rows, threshold, seed)
         return super().uncertainties([name for name in names if name not in own], threshold, seed) | own
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class LazyBinary(Lazy, Binary):
     @classmethod
-    def from_rows(cls, rows: Any, name: str | None) -> Self:
+    def from_rows(cls, rows: Predictions, name: str | None) -> Self:
+        assert isinstance(rows, Binned)
         if rows.score is None:
             return cls(rows, name, None, ScoreCurve.of(rows))
-        return cls(rows, name, None, ScoreCurve(rows, rows.score, rows.sweep, rows.pooled and rows.pooled.sweep))
+        return cls(
+            rows, name, None, ScoreCurve(rows, rows.score, rows.sweep, rows.pooled.sweep if rows.pooled else None)
+        )
 
     @property
     def auc_error(self) -> float:
@@ -187,7 +191,7 @@ class LazyBinary(Lazy, Binary):
 @dataclass(frozen=True, eq=False)
 class LazyMulticlassCounts(MulticlassCounts):
     rows: Binned
-    against: Any = None  # Gives a class's evaluation against the rest.
+    against: Callable[[int], LazyBinary] = field(kw_only=True)  # Gives a class's one-vs-rest task.
 
     @cached_property
     def probabilities(self) -> bool:
@@ -204,7 +208,8 @@ class LazyMulticlass(Lazy, Multiclass):
     counts: LazyMulticlassCounts
 
     @classmethod
-    def from_rows(cls, rows: Any, name: str | None) -> Self:
+    def from_rows(cls, rows: Predictions, name: str | None) -> Self:
+        assert isinstance(rows, Binned)
         known: dict[int, LazyBinary] = {}
 
         def against(code: int) -> LazyBinary:
@@ -223,8 +228,7 @@ class LazyMulticlass(Lazy, Multiclass):
     def one_vs_rest(self, label: Any) -> Binary:
         code = self.rows.classes.code(label, "label")
         if self.rows.query.class_columns:
-            against: Binary = self.counts.against(code)
-            return against
+            return self.counts.against(code)
         return LazyBinary.from_rows(
             self.rows.derive(lambda rows: rows.one_vs_rest(code)), super().one_vs_rest(label).name
         )
@@ -243,22 +247,22 @@ class LazyMulticlass(Lazy, Multiclass):
     def _below_chance(self) -> BelowChance | None:
         return accuracy_below_chance(self.counts.pairs) if self.rows.query.class_columns else None
 
-    def has_metric(self, metric: Any) -> bool:
+    def has_metric(self, metric: Metric) -> bool:
         return super().has_metric(metric) if metric.formula else bool(self.rows.query.class_columns)
 
     def _adopt(self, recounted: Self) -> Self:
         """No threshold on the confidence changes a class's own curve."""
-        return recounted._sharing(self.counts.against)
+        return recounted.with_one_vs_rest(self.counts.against)
 
-    def _sharing(self, against: Any) -> Self:
+    def with_one_vs_rest(self, against: Callable[[int], LazyBinary]) -> Self:
         return replace(self, counts=replace(self.counts, against=against))
 
-    def parts(self, kind: str) -> dict[Any, Any]:
-        def within(name: Any) -> Any:
+    def parts(self, kind: str) -> dict[Any, Self]:
+        def within(name: Any) -> Callable[[int], LazyBinary]:
             return lambda code: self.counts.against(code).parts(kind)[name]
 
-        parts: dict[Any, Any] = super().parts(kind)
-        return {name: part._sharing(within(name)) for name, part in parts.items()}
+        parts = super().parts(kind)
+        return {name: part.with_one_vs_rest(within(name)) for name, part in parts.items()}
 
     def metric_uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
         aucs = {name: Unknown("it needs the rows themselves") for name in names if not self.metric_table[name].formula}

@@ -12,7 +12,6 @@ from cutline.intervals.wilson import z_for
 from cutline.page.counts import counts
 from cutline.page.options import Options
 from cutline.tasks.task import Task
-from cutline.tasks.uncertainty import intervals_around
 from cutline.thresholds.kinds import Threshold, from_value
 
 
@@ -44,7 +43,7 @@ def describe_metrics(task: Task, wanted: list[str]) -> dict[str, dict[str, Any]]
     level = task.goal and two_sided_level_of(task.goal)
     for key, names, at in [("interval", wanted, 0.95), ("bound", task.limited_metrics if level else [], level)]:
         if at and (values := task.values(task.threshold, [name for name in names if not table[name].bounds])):
-            for name, interval in intervals_around(values, task, task.threshold, at).items():
+            for name, interval in task.intervals_around(values, task.threshold, at).items():
                 known.setdefault(name, {})[key] = interval._asdict()
     return known
 

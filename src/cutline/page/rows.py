@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.inputs.columns.arrays import Floats, Ints, Mask, to_python
+from cutline.inputs.predictions import Predictions
 from cutline.page.options import Options
 from cutline.page.slider.axis import at_even_ranks
 from cutline.tasks.task import Task
@@ -27,6 +28,7 @@ def rows(task: Task, options: Options) -> dict[str, Any]:
     options = replace(options, rows=task.most_listed(options.rows))
     task = task.with_listed_rows(options.columns, options.rows)
     data = task.rows
+    assert isinstance(data, Predictions)
     if data.predicted is None:
         assert data.score is not None
         # Whatever the threshold, a cell's most confident rows are its class's highest or lowest scores.
@@ -64,6 +66,7 @@ def describe_rows(task: Task, found: Ints, options: Options) -> dict[str, Any]:
 
 def own_columns(task: Task, found: Ints, options: Options) -> dict[str, Any]:
     """These rows' index, and the columns that the user named."""
+    assert task.rows.source is not None
     frame = task.rows.source.take(found, options.columns)
     return {
         "index": [one if type(one) is int and abs(one) < 2**53 else str(one) for one in frame.index.tolist()],

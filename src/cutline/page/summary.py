@@ -6,15 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from cutline.decision.findings import Finding, examine
 from cutline.decision.goals import requirements_of
 from cutline.decision.operating_point import OperatingPoint
-from cutline.decision.verdicts import FailingGroups, Finding, examine
 from cutline.formatting import count_text, percent, stated_percent
 from cutline.page.goal import watched
 from cutline.page.options import Options
 from cutline.page.privacy import withheld
 from cutline.page.wording import amount, in_text, joined, limit_text, lower, roughly, value_text
 from cutline.tasks.binary import Binary
+from cutline.tasks.check import failing_groups
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
@@ -188,7 +189,7 @@ def _verdict(task: Task, options: Options) -> dict[str, Any] | None:
 
 
 def _failing_groups(task: Task, hidden: list[str]) -> list[str]:
-    groups, sentences = FailingGroups.of(task, hidden), []
+    groups, sentences = failing_groups(task, hidden), []
     if missing := groups.missing:
         told = [
             f"{in_text(name)} ({_misses(task, groups.failed[name], hidden)})" if len(missing) <= 3 else in_text(name)

@@ -91,6 +91,8 @@ def _runs(task: Task, thresholds: Any, positions: Any) -> list[dict[str, float]]
             if metric.formula
             else task.curve_metrics()[one.metric]
         )
-        met &= one.shortfall(one.worse(*task.bounds_at(metric, thresholds, z_for(level))) if level else reached) == 0
+        met &= (
+            one.shortfall(one.worse(*task.bounds_at_each(metric, thresholds, z_for(level))) if level else reached) == 0
+        )
     edges = np.flatnonzero(np.diff(met, prepend=False, append=False)).reshape(-1, 2)
     return [{"start": positions[start], "end": positions[end - 1]} for start, end in edges]

@@ -8,19 +8,20 @@ from typing import Any, Self, assert_never
 import numpy as np
 import pandas as pd
 
+from cutline.counts.confusion_matrix import is_binary
 from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
 from cutline.decision.costs import CELLS, OPEN_CELLS
 from cutline.decision.goals import Goal, requirements_of
 from cutline.decision.operating_point import OperatingPoint
-from cutline.decision.search import find_threshold_metric, operating_point, search
+from cutline.decision.search import search
 from cutline.errors import Message, input_error
 from cutline.formatting import beside, count_text, fixed, percent, stated_percent
 from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.probabilities import are_probabilities
 from cutline.inputs.scalars import check_share
-from cutline.intervals.bootstrap import resample_cells
+from cutline.intervals.bootstrap import needs_prior, resample_cells
 from cutline.intervals.delong import influence
 from cutline.intervals.methods import Resampled, Uncertainty
 from cutline.metrics.binary import BINARY
@@ -86,7 +87,7 @@ class Binary(Classifier):
         values = {name: metric.best_of(metric(answers)) for name, metric in self.metric_table.items() if metric.formula}
         chance = 0.5 if all(totals) else math.nan
         precision = values["precision"] if totals[0] else math.nan
-        return self._series(
+        return self.metric_series(
             values | {"roc_auc": chance, "eer": chance, "average_precision": precision, "peak_f1": values["f1"]}
         )
 
@@ -180,7 +181,7 @@ class Binary(Classifier):
         return warnings
 
     def resolve(self, threshold: ThresholdArgument | Threshold) -> Threshold:
-        if isinstance(threshold, OperatingPoint) and threshold.matrix and threshold.matrix._binary:
+        if isinstance(threshold, OperatingPoint) and threshold.matrix and is_binary(threshold.matrix):
             positive = threshold.matrix.counts.index.tolist()[0]
             if self.rows.classes.get(positive) == 1:
                 raise input_error(
@@ -267,10 +268,10 @@ class Binary(Classifier):
         self.require_scores("best")
         task = self.without_zone
         name = find_metric(metric or task.objective, task.metric_table, "metric").name
-        chosen = {"peak_f1": BINARY["f1"], "eer": BALANCE}.get(name) or find_threshold_metric(task, name)
-        return operating_point(task, name, task._best_threshold(chosen))
+        chosen = {"peak_f1": BINARY["f1"], "eer": BALANCE}.get(name) or task.find_threshold_metric(name)
+        return task.operating_point(name, task.best_threshold(chosen))
 
-    def _best_threshold(self, metric: Metric) -> float | None:
+    def best_threshold(self, metric: Metric) -> float | None:
         goal = self.goal or Goal()
         if metric is BINARY["f1"] and not requirements_of(goal):
             return self.score_curve.peak_f1_threshold
@@ -325,3 +326,23 @@ class Binary(Classifier):
         if flagged.all() or not flagged.any():  # Within one cell, a subtraction could merge close scores.
             return np.where(flagged, score, -score)
         return np.abs(score - middle)
+
+    def resample_by_cell(self, threshold: Threshold, seed: int) -> tuple[Floats, Floats] | None:
+        """An empty cell whose cost is a column takes the mean amount of its actual class."""
+        rows, record, names = self.rows, self.fields(threshold), self.cell_names(threshold)
+        if not needs_prior(record, names):
+            return None
+        answers, means = self.answers(threshold), np.zeros((2, len(names) // 2))
+        for (actual, predicted), price in self.prices.items():
+            own = rows.actual == actual
+            if predicted >= means.shape[1] or not own.any():
+                continue
+            if isinstance(price, str):
+                cell = own & (answers == predicted)
+                inside = cell if cell.any() else own
+                weights = None if rows.weight is None else rows.weight[inside]
+                means[actual, predicted] = np.average(rows.amounts(price)[inside], weights=weights)
+            else:
+                means[actual, predicted] = price
+        cells = np.array(list(resample_cells(record, names, seed).values()))
+        return means.ravel() @ cells / cells.sum(axis=0), means[rows.actual, answers]

@@ -9,11 +9,13 @@ import pandas as pd
 
 from cutline.counts.confusion_matrix import ConfusionMatrix
 from cutline.counts.unseen import class_weights
-from cutline.decision.cost_totals import cost_uncertainties
+from cutline.decision.costs import Prices, constant_costs, price_cells, row_costs
+from cutline.decision.goals import cost_columns_of
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
 from cutline.inputs.columns.labels import NO_ANSWER
 from cutline.inputs.predictions import Predictions
-from cutline.intervals.methods import Uncertainty, Unknown
+from cutline.intervals.bootstrap import resample_mean
+from cutline.intervals.methods import Resampled, Uncertainty, Unknown
 from cutline.metrics.calibration import Calibration, calibrate
 from cutline.tasks.task import Task
 from cutline.thresholds.kinds import Threshold
@@ -24,6 +26,10 @@ class Classifier(Task):
     """In `pairs`, `answers` and `cell_rows`, the code of no answer is the number of classes."""
 
     rows: Predictions
+
+    @classmethod
+    @abstractmethod
+    def from_rows(cls, rows: Predictions, name: str | None) -> Self: ...
 
     @abstractmethod
     def withholds(self, threshold: Threshold) -> bool:
@@ -38,10 +44,17 @@ class Classifier(Task):
         return self.rows.prevalence
 
     @property
+    def prices(self) -> Prices:
+        return price_cells(self.goal.costs, self.rows) if self.goal and self.goal.costs else {}
+
+    @property
     def _class_weights(self) -> Floats:
         return self.cached("class weights", lambda: class_weights(self.rows))
 
-    def part_from_rows(self, rows: Predictions, name: str) -> Self:
+    def count_parts(self, kind: str) -> dict[Any, Self]:
+        return {name: self._part_from_rows(rows, str(name)) for name, rows in self.rows.split(kind)}
+
+    def _part_from_rows(self, rows: Predictions, name: str) -> Self:
         """A stated prevalence is that of the whole. A part's own is still an estimate."""
         part = self.from_rows(replace(rows, prevalence=None), name)
         part.cached("class weights", lambda: class_weights(rows, self._class_weights))
@@ -61,7 +74,7 @@ class Classifier(Task):
         table = self.metric_table
         rest = [name for name in names if table[name].needs != "costs"]
         spreads: dict[str, Uncertainty] = dict.fromkeys(names, Unknown("only the cost itself is resampled"))
-        spreads |= cost_uncertainties(self, threshold, seed) if rest != names else {}
+        spreads |= self.cost_uncertainties(threshold, seed) if rest != names else {}
         return spreads | (self.metric_uncertainties(rest, threshold, seed) if rest else {})
 
     def cell_codes(self, actual: Any, predicted: Any) -> tuple[Any, Any]:
@@ -100,3 +113,51 @@ class Classifier(Task):
     def _answer_index(self) -> "pd.Index[Any]":
         index: pd.Index[Any] = pd.Index([*self.labels, NO_ANSWER], dtype=object, tupleize_cols=False)
         return index
+
+    def total_cost(self, threshold: Threshold) -> float:
+        costs, weight, _ = self._cost_items(threshold)
+        return float(costs.sum() if weight is None else costs @ weight)
+
+    def cheapest_constant(self) -> float:
+        """The cost of giving every row the one answer that costs least. No answer is one, if it has a price."""
+        rows, support = self.rows, self.pairs(self.threshold).support
+        costs = np.zeros(max(len(support), *(predicted + 1 for _, predicted in self.prices)))
+        for (actual, predicted), price in self.prices.items():
+            if isinstance(price, str):
+                costs[predicted] += rows.weighted(rows.amounts(price))[rows.actual == actual].sum()
+            else:
+                costs[predicted] += price * support[actual]
+        return float(costs.min())
+
+    def cost_uncertainties(self, threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
+        """The total is that of as many rows as these."""
+        if (by_cell := self.resample_by_cell(threshold, seed)) is None:
+            return self.cost_uncertainties_from(threshold, resample_mean(*self._cost_items(threshold), seed))
+        (draws, means), rows = by_cell, self.rows
+        if self.goal and cost_columns_of(self.goal):
+            within = row_costs(rows, self.prices, self.answers(threshold)) - means
+            draws = draws + resample_mean(within, rows.weight, rows.squared, seed + 1)
+        return self.cost_uncertainties_from(threshold, draws)
+
+    def cost_uncertainties_from(self, threshold: Threshold, draws: Floats) -> dict[str, Uncertainty]:
+        return {"cost_per_row": Resampled(draws), "cost": Resampled(draws * self.pairs(threshold).count.sum())}
+
+    def _cost_items(self, threshold: Threshold) -> tuple[Floats, Any, Any]:
+        """Costs, with their weights and squared weights: of each cell, or of each row where a column gives some."""
+        rows, prices = self.rows, self.prices
+        if not any(isinstance(price, str) for price in prices.values()):
+            pairs = self.pairs(threshold)
+            used = pairs.count > 0
+            return (
+                constant_costs(prices, pairs.actual[used], pairs.predicted[used]),
+                pairs.count[used],
+                pairs.squares[used],
+            )
+        return row_costs(rows, prices, self.answers(threshold)), rows.weight, rows.squared
+
+    def resample_by_cell(self, threshold: Threshold, seed: int) -> tuple[Floats, Floats] | None:
+        """Resample the cost per row with each cell at its mean cost. Return the draws, and that mean for each row.
+
+        It returns None where the plain bootstrap is enough, which is unless a binary task's classes weigh differently.
+        """
+        return None

@@ -10,13 +10,12 @@ import pandas as pd
 from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
 from cutline.counts.unseen import Unseen
-from cutline.decision.cost_totals import cheapest_constant, total_cost
 from cutline.decision.goals import requirements_of
 from cutline.decision.operating_point import OperatingPoint
-from cutline.decision.search import find_threshold_metric, operating_point, search
+from cutline.decision.search import search
 from cutline.errors import counted, input_error
 from cutline.inputs.columns.arrays import Floats, Ints
-from cutline.inputs.hierarchy import Path
+from cutline.inputs.hierarchy import Tree
 from cutline.inputs.indicator_matrix import IndicatorMatrix
 from cutline.inputs.predictions import Predictions
 from cutline.intervals.bootstrap import resample_pairs
@@ -65,18 +64,18 @@ class Multiclass(Classifier):
     def baseline(self) -> "pd.Series[float]":
         pairs, tree = self.counts.pairs, self.rows.tree
         always = Pairs.of(pairs.actual, np.full_like(pairs.actual, self._commonest), pairs.count, pairs.size)
-        values = self._of_pairs(self.threshold_metrics, always, cheapest_constant(self) if self.prices else None)
+        values = self._of_pairs(self.threshold_metrics, always, self.cheapest_constant() if self.prices else None)
         nodes = best_constant_node(tree, pairs.support) if tree else {}
         auc = 0.5 if np.count_nonzero(pairs.support) > 1 else np.nan
-        return self._series(dict.fromkeys(self.metric_table, auc) | values | nodes)
+        return self.metric_series(dict.fromkeys(self.metric_table, auc) | values | nodes)
 
     @property
     def sweep(self) -> Sweep:
         return self.counts.sweep
 
     @property
-    def class_paths(self) -> tuple[Path, ...] | None:
-        return self.rows.tree.paths if self.rows.tree else None
+    def tree(self) -> Tree | None:
+        return self.rows.tree
 
     @property
     def _commonest(self) -> int:
@@ -178,8 +177,8 @@ class Multiclass(Classifier):
 
     def search_best(self, metric: str | None) -> OperatingPoint:
         self.require_scores("best")
-        chosen = find_threshold_metric(self, metric or self._sought)
-        return operating_point(self, chosen.name, search(self, chosen, self.sweep.thresholds()))
+        chosen = self.find_threshold_metric(metric or self._sought)
+        return self.operating_point(chosen.name, search(self, chosen, self.sweep.thresholds()))
 
     def pairs(self, threshold: Threshold) -> Pairs:
         if threshold is None:
@@ -187,7 +186,7 @@ class Multiclass(Classifier):
         return self.cached_at("pairs", threshold, lambda: self.counts.count(self.answers(threshold)))
 
     def _cost(self, threshold: Threshold) -> float | None:
-        return total_cost(self, threshold) if self.prices else None
+        return self.total_cost(threshold) if self.prices else None
 
     def fields(self, threshold: Threshold) -> dict[str, Any]:
         unseen = self._unseen(None if threshold is None else single_value(threshold))
@@ -210,7 +209,7 @@ class Multiclass(Classifier):
             fields |= tally.node_fields(thresholds)
         return fields | ({"cost": tally.cost(self.prices, thresholds)} if "cost" in reads else {})
 
-    def bounds_at(self, metric: Metric, thresholds: Floats, z: float) -> tuple[Any, Any]:
+    def bounds_at_each(self, metric: Metric, thresholds: Floats, z: float) -> tuple[Any, Any]:
         return metric.interval(self.counts.answer_fields(thresholds, squares=True) | self._unseen(thresholds), z)
 
     def values_at(self, names: Iterable[str], threshold: Threshold) -> dict[str, Any]:

@@ -10,8 +10,7 @@ from cutline.counts.pairs import Pairs
 from cutline.counts.ranked import Ranked
 from cutline.counts.stack import Stack
 from cutline.counts.sweep import Sweep
-from cutline.decision.cost_totals import row_costs
-from cutline.decision.costs import Prices
+from cutline.decision.costs import Prices, row_costs
 from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.probabilities import are_probabilities

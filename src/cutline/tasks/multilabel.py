@@ -13,21 +13,22 @@ from cutline.counts.outcome import Outcome
 from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
 from cutline.decision.costs import CELLS, Prices
-from cutline.decision.goals import Goal
-from cutline.decision.operating_point import OperatingPoint
-from cutline.decision.search import find_threshold_metric, operating_point, search
-from cutline.errors import counted, python_or_cli
+from cutline.decision.goals import Goal, check_goal, limited_metrics_of
+from cutline.decision.operating_point import GoalNotMet, OperatingPoint
+from cutline.decision.search import search
+from cutline.errors import InputError, counted, input_error, listed, python_or_cli, with_context
 from cutline.formatting import significant
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
 from cutline.inputs.label_sets import LabelSets
 from cutline.intervals.methods import Uncertainty
-from cutline.metrics.averages import averaged_uncertainties, mean_aucs, over_stack, values_of
+from cutline.metrics.averages import averaged_uncertainties, mean_aucs, over_classes, over_stack, values_of
+from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric
 from cutline.metrics.multilabel import MULTILABEL
+from cutline.metrics.tables import METRICS, find_metric
 from cutline.tasks.below_chance import BelowChance, auc_below_chance
 from cutline.tasks.binary import Binary
 from cutline.tasks.multilabel_counts import MultilabelCounts
-from cutline.tasks.multilabel_search import best_by_label, best_constant_labels, is_by_label
 from cutline.tasks.task import Task
 from cutline.thresholds.apply import label_thresholds, single_value
 from cutline.thresholds.kinds import Single, Threshold
@@ -47,6 +48,9 @@ class Multilabel(Task):
     def from_rows(cls, rows: LabelSets, name: str | None) -> Self:
         return cls(rows, name, None, MultilabelCounts(rows))
 
+    def count_parts(self, kind: str) -> dict[Any, Self]:
+        return {name: self.from_rows(rows, str(name)) for name, rows in self.rows.split(kind)}
+
     def curve(self) -> pd.DataFrame:
         self.require_scores("curve")
         thresholds = self.sweep.thresholds()
@@ -55,8 +59,8 @@ class Multilabel(Task):
 
     def best(self, metric: str | None = None, goal: Goal | None = None) -> OperatingPoint:
         self.require_scores("best")
-        if is_by_label(metric, goal or self.goal):
-            return best_by_label(self, metric, goal or self.goal)
+        if _is_per_label_search(metric, goal or self.goal):
+            return self._best_per_label(metric, goal or self.goal)
         return super().best(metric, goal)
 
     def one_vs_rest(self, label: Any) -> Binary:
@@ -65,14 +69,14 @@ class Multilabel(Task):
         binary = self.counts.binary(code)
         threshold = None if cuts is None else Single(float(cuts[code]))
         if self.is_at_peak_f1:  # The label's evaluation must know that its threshold was picked on these rows.
-            return replace(binary, explicit_threshold=operating_point(binary, "f1", single_value(threshold)), goal=goal)
+            return replace(binary, explicit_threshold=binary.operating_point("f1", single_value(threshold)), goal=goal)
         return replace(binary, explicit_threshold=threshold, goal=goal)
 
     def baseline(self) -> "pd.Series[float]":
         rows = self.cached("baseline", self.counts.best_constant_rows)
         silence = self.counts.silence.cells
         aucs = np.where((silence.fn > 0) & (silence.tn > 0), 0.5, np.nan)
-        return self._series(best_constant_labels(self, silence) | rows | mean_aucs(aucs, silence))
+        return self.metric_series(self._best_constant_labels(silence) | rows | mean_aucs(aucs, silence))
 
     @property
     def views(self) -> tuple[str, ...]:
@@ -148,8 +152,8 @@ class Multilabel(Task):
         return self.cached_at("outcome", threshold, lambda: self.counts.outcome(label_thresholds(threshold, labels)))
 
     def search_best(self, metric: str | None) -> OperatingPoint:
-        chosen = find_threshold_metric(self, metric or self.objective)
-        return operating_point(self, chosen.name, search(self, chosen, self.sweep.thresholds()))
+        chosen = self.find_threshold_metric(metric or self.objective)
+        return self.operating_point(chosen.name, search(self, chosen, self.sweep.thresholds()))
 
     def matrix_at(self, threshold: Threshold) -> ConfusionMatrix:
         frame = pd.DataFrame(self.class_cells(threshold).counts(), self.label_index())
@@ -237,3 +241,66 @@ class Multilabel(Task):
 
     def is_right(self, threshold: Threshold) -> Mask:
         return self.outcome(threshold).exact
+
+    def _best_per_label(self, metric: str | None, goal: Goal | None) -> OperatingPoint:
+        task = replace(self, goal=Goal(costs=goal.costs) if goal and goal.costs else None)
+        priced = bool(task.prices)
+        points, missed = {}, []
+        thresholds: dict[Any, float] = {}
+        for code, label in enumerate(task.labels):
+            binary = task.counts.binary(code).at(goal=goal)
+            name = find_metric(metric or binary.objective, binary.metric_table, "metric").name
+            if not binary.sweep.positives.total and not priced:  # Any flag would be wrong.
+                thresholds[label] = binary.sweep.flag_nothing
+                continue
+            try:
+                points[label] = binary.best(name)
+            except GoalNotMet as miss:
+                points[label] = miss.nearest
+                missed.append((label, miss))
+            except InputError as error:
+                raise with_context(f"label {label!r}", error) from None
+            thresholds[label] = single_value(binary.resolve(points[label]))
+        values = task.metrics(thresholds)
+        name = name if name in values else f"{name}_macro"
+        value = values[name] if name in values else np.mean([point.value for point in points.values()] or np.nan)
+        point = OperatingPoint(thresholds, name, float(value), task.matrix(thresholds), values, task.rows.origin)
+        if missed:
+            labels = listed(label for label, _ in missed)
+            raise GoalNotMet(f"The goal is missed for {labels}. For {missed[0][0]!r}: {missed[0][1]}", point)
+        return point
+
+    def _best_constant_labels(self, silence: Cells) -> dict[str, float]:
+        """Each metric of the labels' cells is best for the k commonest labels or, if gains invert it, the k rarest."""
+        order = np.argsort(-silence.fn)
+        sums = [np.append(0, side[way].cumsum()) for way in (order, order[::-1]) for side in (silence.fn, silence.tn)]
+        tp, fp = np.concatenate(sums[::2]), np.concatenate(sums[1::2])
+        cells = Cells(tp, fp, np.maximum(tp.max() - tp, 0), np.maximum(fp.max() - fp, 0))
+        fields = cells.counts() | self.price_fields | {"total": self.counts.total}
+        # A mean over labels gains from every label that occurs.
+        always = Cells(silence.fn, silence.tn * (silence.fn > 0), 0 * silence.fn, silence.tn * (silence.fn == 0))
+        values = {}
+        for name, metric in self.metric_table.items():
+            if metric.formula and metric.over in ("macro", "weighted"):
+                values[name] = float(over_classes(metric, always))
+            elif metric.formula and metric.reads <= fields.keys():
+                values[name] = metric.best_of(metric(fields))
+        return values
+
+
+def _is_per_label_search(metric: Any, goal: Goal | None) -> bool:
+    """Whether the metric and the goal's limits are those of one label, as opposed to those of all together."""
+    if isinstance(metric, Goal):
+        return False
+    limits = limited_metrics_of(check_goal(goal)) if goal else []
+    named = [] if metric is None else [find_metric(metric, METRICS, "metric").name]
+    # A cost is either: it belongs to each label, and its limit to all together.
+    own = [name for name in [*named, *limits] if name in BINARY and BINARY[name].needs != "costs"]
+    joint = [name for name in [*named, *limits] if name not in own and (name in limits or name not in BINARY)]
+    if own and joint:
+        raise input_error(
+            "metric",
+            f"{own[0]} is of one label, but {joint[0]} is of all together.",
+            "Use the first kind for a threshold for each label, or the second for a shared one.",
+        )
+    return not joint

@@ -12,7 +12,7 @@ import pandas as pd
 from cutline.counts.sweep import Sweep
 from cutline.decision.goals import Goal
 from cutline.decision.operating_point import OperatingPoint
-from cutline.decision.search import find_threshold_metric, operating_point, search
+from cutline.decision.search import search
 from cutline.errors import input_error, python_or_cli
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
 from cutline.inputs.regression import RegressionData
@@ -46,6 +46,9 @@ class Regression(Task):
     def from_rows(cls, rows: RegressionData, name: str | None) -> Self:
         return cls(rows, name, None, Errors(rows))
 
+    def count_parts(self, kind: str) -> dict[Any, Self]:
+        return {name: self.from_rows(rows, str(name)) for name, rows in self.rows.split(kind)}
+
     def curve(self) -> pd.DataFrame:
         fields = self.fields_at_each(tolerances := self._tolerances)
         counts = {name: fields[name] for name in self.count_fields}
@@ -58,7 +61,9 @@ class Regression(Task):
 
     def baseline(self) -> "pd.Series[float]":
         values = self.cached("constant", self.constant_model).values(self.threshold)
-        return self._series(values | {"bias": 0, "r2": math.nan if math.isnan(values["r2"]) else 0})  # Without crumbs.
+        return self.metric_series(
+            values | {"bias": 0, "r2": math.nan if math.isnan(values["r2"]) else 0}
+        )  # Without crumbs.
 
     def constant_model(self) -> "Regression":
         rows = self.rows
@@ -122,13 +127,13 @@ class Regression(Task):
         return Single(round_near(self.curve_metrics()["median_ae"] or self.curve_metrics()["mae"]))
 
     def search_best(self, metric: str | None) -> OperatingPoint:
-        share = find_threshold_metric(self, metric or "within_tolerance")
+        share = self.find_threshold_metric(metric or "within_tolerance")
         if not self.goal or share.name not in self.goal.at_least:
             fix = "For the tightest that holds a share of the rows, pass " + python_or_cli(
                 'Goal(at_least={"within_tolerance": 0.9}).', "--at-least within_tolerance=0.9."
             )
             self.refuse("best", "always gains from a wider tolerance", fix)
-        return operating_point(self, share.name, search(self, replace(share, better="lower"), self._tolerances))
+        return self.operating_point(share.name, search(self, replace(share, better="lower"), self._tolerances))
 
     def matrix_at(self, threshold: Threshold) -> NoReturn:
         self.refuse("matrix", "has no classes")

@@ -1,8 +1,10 @@
 """What all tasks share, and what each must supply."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from numbers import Integral
 from typing import Any, ClassVar, NoReturn, Self, TypeAlias, TypeVar
 
 import numpy as np
@@ -11,21 +13,27 @@ import pandas as pd
 from cutline.counts.cells import Cells
 from cutline.counts.confusion_matrix import ConfusionMatrix
 from cutline.counts.pairs import Pairs
-from cutline.decision.costs import Prices, price_cells
+from cutline.decision.costs import Prices
+from cutline.decision.findings import examine
 from cutline.decision.goals import Goal, check_goal, cost_columns_of, limited_metrics_of, requirements_of
-from cutline.decision.operating_point import OperatingPoint
+from cutline.decision.operating_point import GoalNotMet, OperatingPoint, was_chosen_on
 from cutline.errors import Message, counted, input_error, python_or_cli
 from cutline.formatting import aligned, count_text, terminal_text
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
-from cutline.inputs.hierarchy import Path
-from cutline.intervals.methods import Uncertainty
+from cutline.inputs.hierarchy import Path, Tree
+from cutline.inputs.label_sets import LabelSets
+from cutline.inputs.predictions import Predictions
+from cutline.inputs.regression import RegressionData
+from cutline.inputs.scalars import check_share
+from cutline.intervals.methods import Interval, Uncertainty, no_interval
+from cutline.intervals.wilson import z_for
 from cutline.metrics.binary import BINARY
 from cutline.metrics.calibration import Calibration
 from cutline.metrics.metric import Metric
 from cutline.metrics.tables import TABLES, find_metric
 from cutline.tasks.below_chance import BelowChance
 from cutline.thresholds.apply import is_per_label
-from cutline.thresholds.kinds import Threshold, as_python, to_value
+from cutline.thresholds.kinds import Single, Threshold, as_python, to_value
 
 T = TypeVar("T")
 # What a user may pass as `threshold`. None stands for the evaluation's own.
@@ -41,15 +49,11 @@ class Task(ABC):
     tested_metric: ClassVar[str] = "auc"  # What a paired test compares.
     shares_threshold: ClassVar[bool] = False  # Whether models can be compared only at one threshold.
 
-    rows: Any  # The task's own kind of `Rows`.
+    rows: Predictions | LabelSets | RegressionData  # Each subclass narrows this to one type.
     name: str | None
     explicit_threshold: Threshold | OperatingPoint
     goal: Goal | None = field(default=None, kw_only=True)
     cache: dict[Hashable, Any] = field(default_factory=dict, kw_only=True)  # Shared by all copies.
-
-    @classmethod
-    @abstractmethod
-    def from_rows(cls, rows: Any, name: str | None) -> Self: ...
 
     @property
     @abstractmethod
@@ -147,15 +151,11 @@ class Task(ABC):
         """How sure the model is of these rows' classes. Called only when there are scores."""
         self.refuse("score", "gives no one class to each row")
 
-    def part_from_rows(self, rows: Any, name: str) -> Self:
-        """The evaluation of one group or fold of these rows."""
-        return self.from_rows(rows, name)
-
     def exact_at(self, cuts: Iterable[float]) -> Self:
         """This evaluation, counted again if it cannot tell the counts at these thresholds."""
         return self
 
-    def with_listed_rows(self, names: Sequence[Hashable], most: int, cell: tuple[Any, Any] | None = None) -> Any:
+    def with_listed_rows(self, names: Sequence[Hashable], most: int, cell: tuple[Any, Any] | None = None) -> "Task":
         """An evaluation that holds in memory the first `most` rows of this cell, or of all, with these columns."""
         return self
 
@@ -171,9 +171,14 @@ class Task(ABC):
         return None
 
     @property
+    def tree(self) -> Tree | None:
+        """The hierarchy of the classes, if one was given."""
+        return None
+
+    @property
     def class_paths(self) -> tuple[Path, ...] | None:
         """Each class's path in the hierarchy."""
-        return None
+        return self.tree.paths if self.tree else None
 
     @property
     def has_scores(self) -> bool:
@@ -202,7 +207,7 @@ class Task(ABC):
         """Whether the threshold was picked on these very rows."""
         if not isinstance(point := self.explicit_threshold, OperatingPoint):
             return False
-        if point._origin is self.rows.origin:
+        if was_chosen_on(point, self.rows.origin):
             return True
         # The same rows may have been evaluated anew, and then they give the very same figures.
         names = [name for name, metric in self.metric_table.items() if name in point.metrics and not metric.needs]
@@ -225,7 +230,8 @@ class Task(ABC):
 
     @property
     def prices(self) -> Prices:
-        return price_cells(self.goal.costs, self.rows) if self.goal and self.goal.costs else {}
+        """The goal's costs, by the codes of the actual and the predicted class."""
+        return {}
 
     def resolve(self, threshold: ThresholdArgument | Threshold) -> Threshold:
         """The threshold in force: this one, else the stated one, else the default."""
@@ -238,7 +244,7 @@ class Task(ABC):
             return self.validate_threshold(to_value(threshold))
         return self.validate_threshold(threshold)
 
-    def bounds_at(self, metric: Metric, thresholds: Floats, z: float) -> tuple[Any, Any]:
+    def bounds_at_each(self, metric: Metric, thresholds: Floats, z: float) -> tuple[Any, Any]:
         return metric.interval(self.fields_at_each(thresholds), z)
 
     def _at_threshold(self, threshold: Threshold) -> dict[str, float]:
@@ -308,7 +314,7 @@ class Task(ABC):
         index: pd.Index[Any] = pd.Index(list(self.rows.classes.names), tupleize_cols=False)
         return index
 
-    def _series(self, values: Mapping[str, Any]) -> "pd.Series[float]":
+    def metric_series(self, values: Mapping[str, Any]) -> "pd.Series[float]":
         return pd.Series({name: float(values[name]) for name in self.metric_table}, dtype=float, name=self.name)
 
     @property
@@ -351,7 +357,7 @@ class Task(ABC):
     def metrics(self, threshold: ThresholdArgument | Threshold = None) -> "pd.Series[float]":
         """Every metric by name. 0/0 is NaN."""
         task = self.at(threshold)
-        return task._series(task.values(task.threshold))
+        return task.metric_series(task.values(task.threshold))
 
     def per_class(self, threshold: ThresholdArgument | Threshold = None) -> pd.DataFrame:
         """One row for each class against the rest: support, cells, precision, recall, F1 and, with scores, AUC."""
@@ -398,8 +404,7 @@ class Task(ABC):
         wrong = (pairs.actual != pairs.predicted) & (pairs.predicted < pairs.size) & (pairs.count > 0)
         actual, predicted = pairs.actual[wrong], pairs.predicted[wrong]
         table = pd.DataFrame({"actual": names[actual], "predicted": names[predicted], "count": pairs.count[wrong]})
-        if self.class_paths:
-            tree = self.rows.tree
+        if tree := self.tree:
             table["distance"] = tree.depths[actual] + tree.depths[predicted] - 2 * tree.shared(actual, predicted)
         return table.sort_values("count", ascending=False, kind="stable", ignore_index=True)
 
@@ -452,7 +457,7 @@ class Task(ABC):
     def _frame(self, found: Ints, threshold: Threshold, call: str) -> pd.DataFrame:
         if (source := self.rows.source) is None:
             raise input_error(call, "a matrix of counts has no rows.", "Pass the labels to evaluate() instead.")
-        frame: pd.DataFrame = source.take(found, source.table.names)
+        frame = source.take(found, source.table.names)
         return frame if source.table.names else frame.assign(**self.row_columns(found, threshold))
 
     def class_cells(self, threshold: Threshold) -> Cells:
@@ -465,10 +470,68 @@ class Task(ABC):
         given = {"costs": self.prices, "groups": "group" in self.rows.parts, "folds": "fold" in self.rows.parts}
         return tuple(view for view, data in given.items() if data)
 
-    def parts(self, kind: str) -> dict[Any, "Task"]:
+    def parts(self, kind: str) -> dict[Any, Self]:
         """Each part at the threshold of the whole, and with its goal. Parts are counted once for all copies."""
-        parts = self.cached(
-            kind, lambda: {name: self.part_from_rows(rows, str(name)) for name, rows in self.rows.split(kind)}
-        )
+        parts = self.cached(kind, lambda: self.count_parts(kind))
         threshold = self.threshold if self.explicit_threshold is None else self.explicit_threshold
         return {name: replace(part, explicit_threshold=threshold, goal=self.goal) for name, part in parts.items()}
+
+    def interval_table(self, level: float, seed: int) -> pd.DataFrame:
+        if not isinstance(seed, Integral) or seed < 0:
+            raise input_error("seed", f"got {seed!r}.", "Pass a whole number of 0 or more.", value=seed)
+        values = self.values(self.threshold)
+        found = self.intervals_around(values, self.threshold, check_share(level, "level"), seed)
+        lines = [(value, *found[name]) for name, value in values.items()]
+        return pd.DataFrame(lines, pd.Index(list(values), name="metric"), ["value", *Interval._fields])
+
+    def intervals_around(
+        self, values: Mapping[str, float], threshold: Threshold, level: float, seed: int = 0
+    ) -> dict[str, Interval]:
+        """The interval of each of these metrics. Only what they need is worked out."""
+        table, fields = self.metric_table, self.fields(threshold)
+        others = [name for name, value in values.items() if not (table[name].bounds or math.isnan(value))]
+        uncertainties = self.uncertainties(others, threshold, seed) if others else {}
+
+        def around(name: str, value: float) -> Interval:
+            if math.isnan(value):
+                return no_interval("the metric is undefined")
+            metric = table[name]
+            if metric.bounds:
+                low, high, method = (*metric.interval(fields, z_for(level)), metric.method(fields))
+            else:
+                low, high, method = uncertainties[name].around(value, level)
+            return Interval(float(max(low, metric.span[0])), float(min(high, metric.span[1])), method)
+
+        return {name: around(name, value) for name, value in values.items()}
+
+    def operating_point(self, metric: str, threshold: float | None) -> OperatingPoint:
+        """How a chosen threshold does. Raises GoalNotMet where it is only the nearest miss."""
+        if threshold is None:
+            raise input_error(
+                "metric",
+                f"{metric} is undefined at every threshold{' that meets the goal' if self.goal else ''}.",
+                "Pass another metric, or rows of both classes.",
+            )
+        values = self.metrics(threshold)
+        matrix = self.matrix(threshold) if self.labels else None
+        point = OperatingPoint(threshold, metric, float(values[metric]), matrix, values, self.rows.origin)
+        findings = examine(self, requirements_of(self.goal), Single(threshold)) if self.goal else []
+        if missed := [str(found) for found in findings if not found.met]:
+            raise GoalNotMet(
+                f"No threshold meets the goal. The nearest miss is at {threshold!r}: {' '.join(missed)}", point
+            )
+        return point
+
+    def find_threshold_metric(self, name: str) -> Metric:
+        metric = find_metric(name, self.metric_table, "metric")
+        if not metric.formula:
+            raise input_error(
+                "metric",
+                f"{metric.name} is the same at every threshold.",
+                f"Pass one such as {self.threshold_metrics[0]!r}.",
+            )
+        return metric
+
+    @abstractmethod
+    def count_parts(self, kind: str) -> dict[Any, Self]:
+        """Count the rows of each group or fold as a task of their own."""

@@ -10,7 +10,6 @@ import numpy as np
 
 from cutline.counts.ranked import Ranked
 from cutline.counts.sweep import Sweep
-from cutline.decision.search import operating_point
 from cutline.inputs.columns.arrays import Floats
 from cutline.lazy.bins import BinnedSweep
 from cutline.page.slider.axis import Axis, at_even_ranks, axis_for, steps_around
@@ -31,7 +30,7 @@ def private_start(task: Any) -> Any:
     if task.explicit_threshold is not None or task.threshold in (None, Single(0.5)) or isinstance(task, Regression):
         return task
     moved = _in_gap(task.sweep, single_value(task.threshold))
-    return task.at(operating_point(replace(task, goal=None), task.headline[0], moved))
+    return task.at(replace(task, goal=None).operating_point(task.headline[0], moved))
 
 
 def private_slider(task: Any) -> tuple[Axis, Presets, Floats]:

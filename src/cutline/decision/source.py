@@ -1,0 +1,28 @@
+"""What the threshold search and the check of a goal need from a task. `Task` implements it."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Protocol
+
+from cutline.decision.goals import Goal
+from cutline.inputs.columns.arrays import Floats
+from cutline.intervals.methods import Interval
+from cutline.metrics.metric import Metric
+from cutline.thresholds.kinds import Threshold
+
+
+class MetricSource(Protocol):
+    @property
+    def goal(self) -> Goal | None: ...
+
+    @property
+    def metric_table(self) -> dict[str, Metric]: ...
+
+    def values(self, threshold: Threshold, names: Iterable[str]) -> dict[str, float]: ...
+
+    def intervals_around(
+        self, values: Mapping[str, float], threshold: Threshold, level: float
+    ) -> dict[str, Interval]: ...
+
+    def values_at_each(self, names: Iterable[str], thresholds: Floats) -> dict[str, Any]: ...
+
+    def bounds_at_each(self, metric: Metric, thresholds: Floats, z: float) -> tuple[Any, Any]: ...

@@ -1,0 +1,72 @@
+"""Check a task, and each of its groups, against the goal."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from cutline.decision.findings import FailingGroups, Finding, examine
+from cutline.decision.goals import requirements_of
+from cutline.decision.verdicts import Verdict, finding_table, marked
+from cutline.errors import Message, input_error, listed, python_or_cli
+from cutline.formatting import stated_percent
+from cutline.tasks.task import Task
+from cutline.thresholds.kinds import as_python
+
+
+def verdict_on(task: Task) -> Verdict:
+    if task.goal is None or not (requirements := requirements_of(task.goal)):
+        raise input_error("goal", "there is no limit to check.", 'Pass one such as Goal(at_least={"recall": 0.8}).')
+    task.validate_goal(task.goal)
+    require_explicit_threshold(task, [one.metric for one in requirements])
+    findings = examine(task, requirements, task.threshold, 0.95)
+    met = all(found.met for found in findings)
+    groups = failing_groups(task) if met else FailingGroups({}, [])
+    where = "" if task.threshold is None else f" at threshold {as_python(task.threshold)}{task.threshold_note}"
+    lines = [f"The goal is {'met' if met else 'not met'}{where}.", *map(marked, findings)]
+    if missing := groups.missing:
+        lines.append(f"{'This group misses' if len(missing) == 1 else 'These groups miss'} it: {listed(missing)}.")
+    if unjudged := groups.unjudged:
+        who, metrics = "This group" if len(unjudged) == 1 else "These groups", " or ".join(groups.undefined)
+        lines.append(f"{who} cannot be judged, as {metrics} is undefined there: {listed(unjudged)}.")
+    if met and task.explicit_threshold is not None and task.is_tuned:
+        lines.append("The threshold was picked on these rows, which flatters them.")
+    if task.projected_prevalence:
+        lines.append(f"This is a projection to {stated_percent(task.projected_prevalence)} positives.")
+    return Verdict(finding_table([(task.name, found) for found in findings]), tuple(groups.failed), tuple(lines))
+
+
+def failures(task: Task) -> list[Finding]:
+    return (
+        [found for found in examine(task, requirements_of(task.goal), task.threshold) if not found.met]
+        if task.goal
+        else []
+    )
+
+
+def meets_goal(task: Task) -> bool:
+    return not failures(task)
+
+
+def failing_groups(task: Task, hidden: Sequence[str] = ()) -> FailingGroups:
+    """Of the `hidden` metrics, not even that they are undefined is told."""
+    failed = {name: found for name, part in task.parts("group").items() if (found := failures(part))}
+    unjudged = [
+        name
+        for name, found in failed.items()
+        if all(math.isnan(one.value) and one.requirement.metric not in hidden for one in found)
+    ]
+    return FailingGroups(failed, unjudged)
+
+
+def require_explicit_threshold(task: Task, metrics: Iterable[str]) -> None:
+    """Refuse to judge these metrics at a default threshold that was picked on the rows."""
+    if task.explicit_threshold is None and task.is_tuned and any(task.metric_table[name].formula for name in metrics):
+        raise input_error(
+            "threshold",
+            f"{task.why_no_default}, and a threshold picked on these rows would flatter them.",
+            Message(
+                "Pass {threshold}, such as {}.",
+                python_or_cli(
+                    "the .best() of other rows", "the one that `cutline metrics --threshold best` finds on other rows"
+                ),
+            ),
+        )
