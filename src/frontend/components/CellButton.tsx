@@ -29,7 +29,7 @@ export function CellButton({ kind, mix, figure, above, below, ...button }: Props
   const count = (
     <button
       type="button"
-      class={`cl-cell cl-${mix ? kind : "blank"}${mix > 80 ? " cl-deep" : ""}`}
+      class={`cl-cell cl-${mix ? kind : "blank"}${mix > 80 ? " cl-strong" : ""}`}
       style={{ backgroundColor: mix ? `color-mix(in srgb, ${FILLS[kind]} ${Math.round(mix)}%, transparent)` : null }}
       {...button}
     >

@@ -37,7 +37,7 @@ export function Markers({ layers, feed, place, width }: Props) {
     <>
       <div class="cl-markers" style={style} />
       {words.map(({ text, align, x, y }, i) => (
-        <span key={i} class={`cl-word cl-${align}-aligned`} style={{ translate: cssShare(x), top: cssShare(y) }}>
+        <span key={i} class={`cl-marker-text cl-${align}-aligned`} style={{ translate: cssShare(x), top: cssShare(y) }}>
           {text}
         </span>
       ))}

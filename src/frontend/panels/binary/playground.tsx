@@ -21,7 +21,7 @@ export function Playground({ context: { page, subject, results, setParameters } 
   const [precision, projectedPrecision] = [results, projected].map(({ metrics }) => metrics.precision.value);
   return (
     <Panel view="playground">
-      <div class="cl-summary cl-knobs">
+      <div class="cl-summary cl-playground">
         <div class="cl-toolbar">
           Try
           {Object.entries(PRESETS).map(([title, parameters]) => (
@@ -35,7 +35,7 @@ export function Playground({ context: { page, subject, results, setParameters } 
           ))}
         </div>
         <div class="cl-pair">
-          <div class="cl-toolbar cl-roomy">
+          <div class="cl-toolbar cl-field">
             <span>
               <b>Separation</b>
               <small>how far apart the classes’ scores are</small>
@@ -49,9 +49,9 @@ export function Playground({ context: { page, subject, results, setParameters } 
               value={separation}
               onInput={(event) => setParameters!({ prevalence, separation: event.currentTarget.valueAsNumber })}
             />
-            <b class="cl-figures" data-knob="separation" data-value={separation}>{fixed(separation, 1)}</b>
+            <b class="cl-value" data-knob="separation" data-value={separation}>{fixed(separation, 1)}</b>
           </div>
-          <div class="cl-toolbar cl-roomy">
+          <div class="cl-toolbar cl-field">
             <span>
               <b>Prevalence</b>
               <small>how many rows are positive</small>
@@ -66,7 +66,7 @@ export function Playground({ context: { page, subject, results, setParameters } 
               onInput={(event) =>
                 setParameters!({ separation, prevalence: PREVALENCES[event.currentTarget.valueAsNumber] })}
             />
-            <b class="cl-figures" data-knob="prevalence" data-value={prevalence}>
+            <b class="cl-value" data-knob="prevalence" data-value={prevalence}>
               {+(prevalence * 100).toPrecision(3)}%
             </b>
           </div>

@@ -47,7 +47,7 @@ export function Prevalence({ context }: ViewProps) {
   return (
     <div class="cl-pair" data-view="prevalence">
       <Panel view="projection" title={`What if ${positive} is rarer?`} hint="a projection, not a measurement">
-        <div class="cl-toolbar cl-roomy">
+        <div class="cl-toolbar cl-field">
           <NumberBox
             label="Prevalence in per cent"
             perCent

@@ -101,7 +101,7 @@ function ValueWithInterval({ metric, overall, z }: { metric: Metric; overall: nu
     (better === "higher" ? metric.interval(z)!.high! < overall : metric.interval(z)!.low! > overall);
   const title = low === null ? undefined : `${valueText(metric, low)} to ${valueText(metric, high)}`;
   return (
-    <span class={isWorse ? "cl-spread cl-alarm" : "cl-spread"} title={title}>
+    <span class={isWorse ? "cl-interval cl-alarm" : "cl-interval"} title={title}>
       {low !== null && (
         <span aria-hidden="true">
           <span style={{ left: barPercent(low), width: barPercent(high! - low) }} />

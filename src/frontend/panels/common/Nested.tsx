@@ -13,7 +13,7 @@ export function Frame(props: { view: string; title: string; hint: string; childr
   const anchor = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => anchor.current!.scrollIntoView({ block: "nearest" }), []);
   return (
-    <div class="cl-part">
+    <div class="cl-nested">
       <div ref={anchor} class="cl-anchor" />
       <Panel {...props} />
     </div>

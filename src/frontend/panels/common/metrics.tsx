@@ -19,7 +19,7 @@ export function Metrics({ context }: ViewProps) {
   const hint = (
     <Memo deps={[goal]}>
       with 95% intervals · <i class="cl-tick" /> baseline {goal && (
-        <span class="cl-whole">
+        <span class="cl-nowrap">
           <i class="cl-tick cl-limit" /> goal
         </span>
       )}
@@ -27,7 +27,7 @@ export function Metrics({ context }: ViewProps) {
   );
   return (
     <Panel view="metrics" title={title} hint={hint}>
-      <div class={hasLongTitles ? "cl-headline cl-wordy" : "cl-headline"}>
+      <div class={hasLongTitles ? "cl-headline cl-long-titles" : "cl-headline"}>
         {headline.map((name) => (
           <MetricRow
             key={name}
@@ -58,7 +58,7 @@ function MetricRow({ context, metric, limits }: { context: ViewContext; metric: 
   }
 
   return (
-    <div class="cl-line">
+    <div class="cl-metric">
       <b onPointerEnter={highlight} onPointerLeave={() => context.change({ highlighted: null })}>{metric.title}</b>
       <Value metric={metric} />
       <span class="cl-bar" style={{ visibility: metric.bounded ? undefined : "hidden" }}>

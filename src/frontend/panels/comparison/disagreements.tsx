@@ -14,7 +14,7 @@ export function Disagreements({ context: { subject } }: ViewProps) {
   const rows = [...side.rows.index.keys()];
   return (
     <Panel view="disagreements">
-      <div class="cl-toolbar cl-roomy">
+      <div class="cl-toolbar cl-field">
         <select
           class="cl-box"
           aria-label="Which models"

@@ -10,7 +10,7 @@ export function Tradeoff({ context: { page, subject } }: ViewProps) {
   const padding = { left: 66, right: 18, top: 8, bottom: 42 };
   return (
     <Panel view="tradeoff" title="Performance against cost to run" hint={hint}>
-      <div class="cl-multiples">
+      <div class="cl-small-multiples">
         {tradeoffs.map((one) => (
           <Chart
             key={one.name}

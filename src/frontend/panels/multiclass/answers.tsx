@@ -34,7 +34,7 @@ export function Answers({ context }: ViewProps) {
     { title: "Threshold", value: (row) => row.threshold, show: (row) => scoreText(row.threshold), numeric: true },
   ];
   return (
-    <div class="cl-pair cl-lopsided">
+    <div class="cl-pair cl-wide-first">
       <Panel view="answers" title="Answers by confidence" hint="◇ peak answer F1">
         <Chart
           spec={page.specs.answers}

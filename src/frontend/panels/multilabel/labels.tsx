@@ -96,7 +96,7 @@ function Card({ context, code }: { context: ViewContext; code: number }) {
       >
         <b>{name}</b>
       </button>
-      <div class="cl-quarters">{cell(0, 0)}{cell(0, 1)}{cell(1, 0)}{cell(1, 1)}</div>
+      <div class="cl-label-matrix">{cell(0, 0)}{cell(0, 1)}{cell(1, 0)}{cell(1, 1)}</div>
       <dl>
         {[["precision", "Precision"], ["recall", "Recall"], ["f1", "F1"]].map(([metric, title]) => (
           <div key={metric}>

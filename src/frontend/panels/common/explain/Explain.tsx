@@ -36,7 +36,7 @@ export function Explain({ context }: ViewProps) {
     <Formula key={metric.name} context={context} metric={metric} fields={fields} />
   );
   return (
-    <div class="cl-pair cl-lopsided cl-explain" data-view="explain">
+    <div class="cl-pair cl-wide-first cl-explain" data-view="explain">
       <Panel
         view="formulas"
         title="How each metric is computed"
@@ -66,9 +66,9 @@ export function Explain({ context }: ViewProps) {
       </Panel>
       <Panel view="picture" title="Which rows are flagged">
         {subject.slider && !traitsOf(results.threshold).sendsToReview && (
-          <div class="cl-toolbar cl-roomy">
+          <div class="cl-toolbar cl-field">
             Threshold <Slider context={context} stop={results.stops[0]} label="Cut-off" />{" "}
-            <b class="cl-figures">{upperValue(results.threshold)?.toPrecision(3) ?? "none"}</b>
+            <b class="cl-value">{upperValue(results.threshold)?.toPrecision(3) ?? "none"}</b>
           </div>
         )}
         <Dots
@@ -127,7 +127,7 @@ function Averages({ context: { page, results: { classes, metrics } } }: ViewProp
   };
   return (
     <>
-      <div class="cl-toolbar cl-roomy">
+      <div class="cl-toolbar cl-field">
         Three ways to average
         <span class="cl-choice">
           {AVERAGED.map((one) => (

@@ -65,8 +65,8 @@ export function Grid({ context, mode, intensity, transposed, mistakesOnly, down,
   const longest = Math.max(...[...down, ...across].map((code) => code === none ? 0 : leafName(subject, code).length));
   // Long headings are rotated: very long ones always, and the others only on a narrow screen.
   let headingClass = "";
-  if (!binary && longest > Math.max(62 / across.length, 3)) headingClass = "cl-slanted";
-  else if (!binary && (longest > 24 / across.length || across.includes(none))) headingClass = "cl-snug";
+  if (!binary && longest > Math.max(62 / across.length, 3)) headingClass = "cl-rotated";
+  else if (!binary && (longest > 24 / across.length || across.includes(none))) headingClass = "cl-rotated-if-narrow";
   const wrapped = subject.tree ? "" : " cl-wrapped";
 
   function heading(code: number, side: number) {

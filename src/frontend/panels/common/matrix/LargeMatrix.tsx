@@ -46,7 +46,7 @@ export function LargeMatrix(props: GridProps) {
   }
 
   return (
-    <div class="cl-atlas">
+    <div class="cl-large-matrix">
       <Overview {...props} top={top} left={left} centre={(y, x) => place(y - WINDOW / 2, x - WINDOW / 2)} />
       <div class="cl-panel">
         <div class="cl-toolbar">

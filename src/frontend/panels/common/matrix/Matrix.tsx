@@ -43,7 +43,7 @@ export function Matrix({ context }: ViewProps) {
       tools={<Download name="Confusion matrix" kind="csv" content={() => csv(csvLines(context, actual, predicted))} />}
     >
       <Memo deps={[mode, order, transposed, mistakesOnly, subject]}>
-        <div class={binary ? "cl-toolbar cl-under" : "cl-toolbar"}>
+        <div class={binary ? "cl-toolbar cl-toolbar-below" : "cl-toolbar"}>
           <span class="cl-choice" role="group" aria-label="Show">
             {Object.entries(MODES).map(([name, title]) => (
               <Toggle

@@ -117,7 +117,7 @@ export function Overview(
           {span < whole ? `${count(Math.round(span))} of` : "All"} {count(classes.length)} classes
         </span>
       </div>
-      <div class="cl-map">
+      <div class="cl-overview">
         <canvas
           ref={canvas}
           width={pixels}

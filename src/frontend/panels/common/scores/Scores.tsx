@@ -52,7 +52,7 @@ export function Scores({ context }: ViewProps) {
   return (
     <Panel view="scores">
       {namesAbove && <div class="cl-half-names">{names.map((name, i) => <div key={i}>{SIDES[i]}: {name}</div>)}</div>}
-      <div class={sharedByLabels ? "cl-scores" : "cl-scores cl-idle"}>
+      <div class={sharedByLabels ? "cl-scores" : "cl-scores cl-inactive"}>
         <div class="cl-halves">{(namesAbove ? SIDES : names).map((name) => <span key={name}>{name}</span>)}</div>
         <div class="cl-track">
           <Chart
