@@ -10,7 +10,8 @@ export type FoldedTally = Tally & { unfolded?: Tally };
 
 export const keyOf = (path: string[]) => JSON.stringify(path);
 
-export function shared(first: string[], second: string[]): number {
+/** How many nodes two paths have in common, from the top. */
+export function sharedDepth(first: string[], second: string[]): number {
   const differs = first.findIndex((node, depth) => node !== second[depth]);
   return differs < 0 ? first.length : differs;
 }
@@ -18,7 +19,7 @@ export function shared(first: string[], second: string[]): number {
 /** The sums that the hierarchical metrics read. "No answer" has an empty path. */
 export function nodeFields(pairs: Pair[], paths: string[][]): Fields {
   return {
-    shared: sum(pairs, ({ actual, predicted, count }) => count * shared(paths[actual], paths[predicted] ?? [])),
+    shared: sum(pairs, ({ actual, predicted, count }) => count * sharedDepth(paths[actual], paths[predicted] ?? [])),
     actual_nodes: sum(pairs, ({ actual, count }) => count * paths[actual].length),
     predicted_nodes: sum(pairs, ({ predicted, count }) => count * (paths[predicted]?.length ?? 0)),
   };
@@ -35,7 +36,8 @@ export function treeOrder(paths: string[][]): number[] {
   const ranks = paths.map((path, code) =>
     path.map((_, depth) => {
       const key = keyOf(path.slice(0, depth + 1));
-      return first.get(key) ?? first.set(key, code).get(key)!;
+      if (!first.has(key)) first.set(key, code);
+      return first.get(key)!;
     })
   );
   const compare = (a: number[], b: number[]) =>
@@ -43,18 +45,20 @@ export function treeOrder(paths: string[][]): number[] {
   return [...paths.keys()].sort((a, b) => compare(ranks[a], ranks[b]));
 }
 
+/** The subject with each of these branches as one class, and a function that merges any other tally likewise. */
 export function fold(page: Page, whole: Subject, branches: string[]) {
   const { separator } = whole.tree!;
   const [folded, codes, paths] = [new Set(branches), new Map<string, number>(), [] as string[][]];
-  const into = whole.tree!.paths.map((full) => {
-    const path = full.slice(
-      0,
-      full.findIndex((_, depth) => folded.has(keyOf(full.slice(0, depth + 1)))) + 1 || undefined,
-    );
-    if (!codes.has(keyOf(path))) codes.set(keyOf(path), paths.push(path) - 1);
+  const newCodes = whole.tree!.paths.map((full) => {
+    const foldedAt = full.findIndex((_, depth) => folded.has(keyOf(full.slice(0, depth + 1))));
+    const path = foldedAt < 0 ? full : full.slice(0, foldedAt + 1);
+    if (!codes.has(keyOf(path))) {
+      codes.set(keyOf(path), paths.length);
+      paths.push(path);
+    }
     return codes.get(keyOf(path))!;
   });
-  const recode = (classes: number[]) => classes.map((code) => into[code] ?? paths.length); // "No answer" has the last code.
+  const recode = (classes: number[]) => classes.map((code) => newCodes[code] ?? paths.length); // "No answer" has the last code.
 
   /** Merges the cells. Fields that were summed over the unfolded classes, such as the cost, are dropped. */
   function merged(unfolded: Tally): FoldedTally {
@@ -71,7 +75,7 @@ export function fold(page: Page, whole: Subject, branches: string[]) {
   const merge = (other: Tally) => other === whole.tally ? tally : merged(other);
   const kept = (name: string) => definition(name).formula && !name.startsWith("cost");
   const definition = (name: string) => page.tables[whole.table].find((metric) => metric.name === name)!;
-  const constants = constantAnswers(tally, paths);
+  const constants = constantPredictions(tally, paths);
   const { rows } = whole;
   const subject: Subject = {
     ...whole,
@@ -106,19 +110,19 @@ export function fold(page: Page, whole: Subject, branches: string[]) {
  * The counts from always predicting one class, for each class that could be the best baseline: the most common one, and
  * the best by hierarchical recall, precision and F1.
  */
-function constantAnswers({ pairs }: Tally, paths: string[][]) {
+function constantPredictions({ pairs }: Tally, paths: string[][]) {
   const support = paths.map(() => 0);
   pairs!.actual.forEach((code, i) => support[code] += pairs!.count[i]);
   const always = (predicted: number) => support.map((count, actual) => ({ actual, predicted, count }));
   const nodes = paths.map((_, code) => nodeFields(always(code), paths));
-  const merits = [
+  const criteria = [
     (code: number) => support[code],
     (code: number) => nodes[code].shared,
     (code: number) => nodes[code].shared / nodes[code].predicted_nodes,
     (code: number) => nodes[code].shared / (nodes[code].actual_nodes + nodes[code].predicted_nodes),
   ];
-  return merits.map((merit) => {
-    const code = paths.reduce((best, _, other) => merit(other) > merit(best) ? other : best, 0);
+  return criteria.map((criterion) => {
+    const code = paths.reduce((best, _, other) => criterion(other) > criterion(best) ? other : best, 0);
     const classes = perClass(always(code), paths.length);
     return { classes, fields: { ...totals(always(code), classes), ...nodes[code] } };
   });

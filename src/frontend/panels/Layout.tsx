@@ -17,6 +17,7 @@ import { Lists } from "./common/lists.tsx";
 import { matrixSize } from "./common/matrix/Grid.tsx";
 import { Matrix } from "./common/matrix/Matrix.tsx";
 import { Metrics } from "./common/metrics.tsx";
+import { LayoutComponent } from "./common/Nested.tsx";
 import { Rows } from "./common/rows.tsx";
 import { Scores } from "./common/scores/Scores.tsx";
 import { Thresholds } from "./common/thresholds.tsx";
@@ -108,7 +109,7 @@ export function Layout({ context }: ViewProps) {
     }));
   const active = tabs.find(({ name }) => name === context.tab) ?? tabs.find(({ name }) => name !== "prevalence");
   return (
-    <>
+    <LayoutComponent.Provider value={Layout}>
       {BANDS.map((band) => (
         <div key={band} class={`cl-band cl-${band}`} data-matrix={band === "main" ? matrixSize(context) : undefined}>
           {views.filter((name) =>
@@ -117,6 +118,6 @@ export function Layout({ context }: ViewProps) {
         </div>
       ))}
       {active && <Tabs tabs={tabs} active={active.name} choose={(tab) => context.change({ tab })} />}
-    </>
+    </LayoutComponent.Provider>
   );
 }

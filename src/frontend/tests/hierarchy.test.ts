@@ -1,16 +1,16 @@
 // Tests a hierarchy of classes, and folding its branches.
 
 import assert from "node:assert/strict";
-import { branchesAt, fold, keyOf, nodeFields, shared, treeOrder } from "../model/hierarchy.ts";
+import { branchesAt, fold, keyOf, nodeFields, sharedDepth, treeOrder } from "../model/hierarchy.ts";
 import { assertClose, matrixPage, pairsOf, resultsOf } from "./fixtures.ts";
 
 const PATHS = [["mammal", "cat"], ["bird", "owl"], ["mammal", "dog"]];
 const MATRIX = [[3, 1, 2, 0], [0, 4, 1, 1], [1, 0, 2, 0]];
 
 Deno.test("two paths share the nodes before their first difference", () => {
-  assert.deepEqual(PATHS.map((path) => shared(PATHS[0], path)), [2, 0, 1]);
-  assert.equal(shared(["a", "x"], ["b", "x"]), 0);
-  assert.equal(shared(["a"], ["a", "x"]), 1);
+  assert.deepEqual(PATHS.map((path) => sharedDepth(PATHS[0], path)), [2, 0, 1]);
+  assert.equal(sharedDepth(["a", "x"], ["b", "x"]), 0);
+  assert.equal(sharedDepth(["a"], ["a", "x"]), 1);
 });
 
 Deno.test("a correct row shares two nodes, a sibling one, and no answer none", () => {

@@ -25,12 +25,12 @@ interface Props {
 
 const AXES: Padding = { left: 58, right: 18, top: 8, bottom: 40 };
 /** The padding for a chart with a legend under it. */
-export const WITH_KEY: Padding = { left: 40, right: 12, top: 8, bottom: 58 };
+export const WITH_LEGEND: Padding = { left: 40, right: 12, top: 8, bottom: 58 };
 
 export function Chart({ spec, label, feed, height, padding = AXES, grows = false, onDrag, children }: Props) {
   const [box, container] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
-  const picture = useRef<ChartView>(null);
-  const touched = useRef<PointerEvent | null>(null);
+  const view = useRef<ChartView>(null);
+  const touchStart = useRef<PointerEvent | null>(null);
   const track = useContext(Activity);
   const [plot, onDrawn] = useState<Plot | null>(null);
   const [failure, onFailure] = useState<unknown>(null);
@@ -38,24 +38,26 @@ export function Chart({ spec, label, feed, height, padding = AXES, grows = false
 
   useLayoutEffect(() => {
     const frame = { box: box.current!, container: container.current!, height, padding, grows };
-    picture.current = createChartView(spec, feed, frame, { track, onDrawn, onFailure });
-    return picture.current.remove;
+    view.current = createChartView(spec, feed, frame, { track, onDrawn, onFailure });
+    return view.current.remove;
   }, [spec, height]);
-  useLayoutEffect(() => picture.current!.update(feed));
+  useLayoutEffect(() => view.current!.update(feed));
 
   function drag(event: PointerEvent) {
     const element = box.current!;
     if (event.type === "pointerdown" && event.button === 0) {
       element.setPointerCapture(event.pointerId);
-      touched.current = event.pointerType === "touch" ? event : null;
+      touchStart.current = event.pointerType === "touch" ? event : null;
     }
     if (!plot || !element.hasPointerCapture(event.pointerId)) return;
     // A touch may be meant to scroll the page. It counts only if it moves sideways or ends as a tap.
-    const from = touched.current;
+    const from = touchStart.current;
     const sideways = from &&
       Math.abs(event.clientX - from.clientX) > Math.max(Math.abs(event.clientY - from.clientY), 8);
-    if (event.type === "pointerup" ? !from : from && !sideways) return;
-    touched.current = null;
+    const isTap = event.type === "pointerup" && from;
+    const isDrag = event.type !== "pointerup" && (!from || sideways);
+    if (!isTap && !isDrag) return;
+    touchStart.current = null;
     const { left, top } = element.getBoundingClientRect();
     const [x, y] = [event.clientX - left - padding.left, event.clientY - top - padding.top];
     onDrag!(plot.x.invert(x), plot.y.invert(y), place);
@@ -86,7 +88,7 @@ export function Chart({ spec, label, feed, height, padding = AXES, grows = false
         </div>
       </div>
       <Memo deps={[label]}>
-        <Download name={label} kind="svg" content={() => picture.current!.save()} />
+        <Download name={label} kind="svg" content={() => view.current!.save()} />
       </Memo>
     </div>
   );

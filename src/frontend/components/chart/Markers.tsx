@@ -5,9 +5,9 @@ import { type Fields, formula } from "../../model/formula.ts";
 import type { Layer } from "../../schema/spec.ts";
 
 /** The data sets and parameters that the page draws itself, and so does not send to Vega. */
-export const MOVING = ["marker", "lower", "upper", "lowCut", "cut"];
+export const MARKER_DATA = ["marker", "lower", "upper", "lowCut", "cut"];
 /** A text mark is shown only if it has this many pixels to extend into. */
-const ROOM = 96;
+const MIN_TEXT_SPACE = 96;
 
 /** Converts a value on the x or y axis to a share of the plot, measured from its top left corner. */
 export type Place = (axis: "x" | "y", value: number) => number;
@@ -21,13 +21,15 @@ interface Props {
 
 export function Markers({ layers, feed, place, width }: Props) {
   const marks = layers
-    .filter(({ data }) => MOVING.includes(data?.name!))
+    .filter(({ data }) => MARKER_DATA.includes(data?.name!))
     .flatMap((layer) =>
-      (feed[layer.data!.name!] as Fields[]).map((row) => ({ ...layer.mark, ...placed(layer, row, place) }))
+      (feed[layer.data!.name!] as Fields[]).map((row) => ({ ...layer.mark, ...positionIn(layer, row, place) }))
     )
     .filter(({ x, y }) => Math.abs(x - 0.5) < 0.501 && Math.abs(y - 0.5) < 0.501);
   const shapes = marks.filter(({ type }) => type !== "text").reverse(); // The first background lies on top.
-  const words = marks.filter(({ type, align, x }) => type === "text" && (align === "left" ? 1 - x : x) * width > ROOM);
+  const texts = marks.filter(({ type, align, x }) =>
+    type === "text" && (align === "left" ? 1 - x : x) * width > MIN_TEXT_SPACE
+  );
   const style = {
     backgroundImage: shapes.map(image).join(),
     backgroundSize: shapes.map(({ type }) => type === "rule" ? "12px calc(100% - 12px)" : "12px 12px").join(),
@@ -36,7 +38,7 @@ export function Markers({ layers, feed, place, width }: Props) {
   return (
     <>
       <div class="cl-markers" style={style} />
-      {words.map(({ text, align, x, y }, i) => (
+      {texts.map(({ text, align, x, y }, i) => (
         <span key={i} class={`cl-marker-text cl-${align}-aligned`} style={{ translate: cssShare(x), top: cssShare(y) }}>
           {text}
         </span>
@@ -46,7 +48,7 @@ export function Markers({ layers, feed, place, width }: Props) {
 }
 
 /** The position of a row in a layer. The layer's transforms must be arithmetic, like a metric's formula. */
-export function placed({ transform = [], encoding: { x, y } }: Layer, given: Fields, place: Place) {
+export function positionIn({ transform = [], encoding: { x, y } }: Layer, given: Fields, place: Place) {
   const row = { ...given };
   for (const step of transform) row[step.as] = formula(step.calculate)(row);
   return { x: x ? place("x", row[x.field]) : 0, y: y ? place("y", row[y.field]) : 0 };

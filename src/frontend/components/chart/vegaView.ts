@@ -5,7 +5,7 @@ import { expressionInterpreter } from "vega-interpreter";
 import { compile, type TopLevelSpec } from "vega-lite";
 import { Handler } from "vega-tooltip";
 import type { Spec } from "../../schema/spec.ts";
-import { MOVING } from "./Markers.tsx";
+import { MARKER_DATA } from "./Markers.tsx";
 
 /** Named data sets and parameters. Each is sent again only when it is a new object. */
 export type ChartData = Record<string, unknown>;
@@ -48,7 +48,7 @@ interface Listeners {
 }
 
 /** In print, a wider chart would be shrunk to fit the paper, and its text with it. */
-const ON_PAPER = 620;
+const MAX_PRINT_WIDTH = 620;
 
 export function createChartView(
   spec: Spec,
@@ -59,15 +59,15 @@ export function createChartView(
   const { box, container, height, padding, grows } = frame;
   const { top, right, left } = padding;
   let { bottom } = padding;
-  const room = () => Math.max((box.clientWidth || 360) - left - right, 20);
+  const plotWidth = () => Math.max((box.clientWidth || 360) - left - right, 20);
   const params = spec.params.map(({ name }) => ({ name, value: feed[name] }));
-  const sized = { ...spec, params, width: room(), height, padding, autosize: "none", background: null };
+  const sized = { ...spec, params, width: plotWidth(), height, padding, autosize: "none", background: null };
   const vega = compile(sized as unknown as TopLevelSpec, { config: { aria: false } }).spec;
   const runtime = () => parse(vega, undefined, { ast: true });
   const sets = [...new Set([spec, ...spec.layer ?? []].flatMap(({ data }) => data?.name ?? []))];
   const names = [...sets, ...params.map(({ name }) => name)];
   for (const name of names) if (!(name in feed)) throw new Error(`Its chart reads “${name}”, which is missing.`);
-  const still = names.filter((name) => !MOVING.includes(name));
+  const drawnByVega = names.filter((name) => !MARKER_DATA.includes(name));
   const tooltip = new Handler().call;
   const view = new View(runtime(), { expr: expressionInterpreter, renderer: "svg", container, tooltip });
   Object.assign(view, { error: onFailure }); // By default Vega only logs errors.
@@ -90,29 +90,30 @@ export function createChartView(
   }
 
   // Vega accepts no change while it is running, so changes are queued.
-  let line = Promise.resolve();
-  function push(change: () => View) {
-    line = line.then(() => change().runAsync()).then(async () => {
+  let queue = Promise.resolve();
+  function enqueue(change: () => View) {
+    queue = queue.then(() => change().runAsync()).then(async () => {
       if (grows) await grow();
       const width = view.width();
       const [across, down] = [left + width + right, top + height + bottom];
       const inset = [top / down, right / across, bottom / down, left / across].map((share) => `${100 * share}%`);
       onDrawn({ spec, x: view.scale("x"), y: view.scale("y"), width, bottom, inset: inset.join(" ") });
     }).catch(onFailure);
-    track(line);
+    track(queue);
   }
 
   let sent: ChartData = {};
-  const fit = (most = Infinity) => box.clientWidth && push(() => view.width(Math.min(room(), most)).resize());
+  const fit = (maxWidth = Infinity) =>
+    box.clientWidth && enqueue(() => view.width(Math.min(plotWidth(), maxWidth)).resize());
   const [size, stop] = [new ResizeObserver(() => fit()), new AbortController()];
   size.observe(box);
-  addEventListener("beforeprint", () => fit(ON_PAPER), stop);
+  addEventListener("beforeprint", () => fit(MAX_PRINT_WIDTH), stop);
   addEventListener("afterprint", () => fit(), stop);
   return {
     update(now) {
-      const changed = still.filter((name) => now[name] !== sent[name]);
+      const changed = drawnByVega.filter((name) => now[name] !== sent[name]);
       sent = now;
-      if (changed.length) push(() => send(view, changed, now));
+      if (changed.length) enqueue(() => send(view, changed, now));
     },
     async save() {
       const copy = new View(runtime(), { expr: expressionInterpreter, renderer: "none" }).width(view.width()).padding(
@@ -120,6 +121,10 @@ export function createChartView(
       );
       return (await send(copy, names, sent).toSVG()).replace(/var\(--cl-\w+, (#\w+)\)/g, "$1");
     },
-    remove: () => [size.disconnect(), stop.abort(), view.finalize()],
+    remove() {
+      size.disconnect();
+      stop.abort();
+      view.finalize();
+    },
   };
 }

@@ -2,7 +2,7 @@
 
 import { Fragment } from "preact";
 import { Chart } from "../../components/chart/Chart.tsx";
-import { type Place, placed } from "../../components/chart/Markers.tsx";
+import { type Place, positionIn } from "../../components/chart/Markers.tsx";
 import { useSweep } from "../../components/chart/useSweep.ts";
 import { Panel, Value } from "../../components/Panel.tsx";
 import type { ViewProps } from "../../model/context.ts";
@@ -17,7 +17,7 @@ export function Curve({ context, name }: ViewProps & { name: string }) {
   function drag(across: number, up: number, place: Place) {
     let best = { distance: Infinity, threshold: upperValue(results.threshold)! };
     for (const stop of feed.stops) {
-      const { x, y } = placed(point!, stop, place);
+      const { x, y } = positionIn(point!, stop, place);
       const distance = Math.hypot(x - place("x", across), y - place("y", up));
       const shorter = distance === best.distance && String(stop.threshold).length <= String(best.threshold).length;
       if (distance < best.distance || shorter) best = { distance, threshold: stop.threshold };

@@ -1,14 +1,18 @@
 // An evaluation inside another, such as one class against the rest, with a slider of its own.
 
-import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { type ComponentChildren, type ComponentType, createContext } from "preact";
+import { useContext, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { Panel } from "../../components/Panel.tsx";
 import { useViewContext } from "../../components/useViewContext.ts";
 import { Verdict } from "../../components/Verdict.tsx";
+import type { ViewProps } from "../../model/context.ts";
 import { findCounts, nearestCounted, type Threshold, thresholdKey } from "../../model/threshold.ts";
 import type { Page, Subject } from "../../schema/page.ts";
-import { Layout } from "../Layout.tsx";
 
+/** `Layout.tsx` provides its component here. Importing it would be a cycle, because it imports the nested panels. */
+export const LayoutComponent = createContext<ComponentType<ViewProps>>(() => null);
+
+/** A bordered panel that scrolls into view when it appears. */
 export function Frame(props: { view: string; title: string; hint: string; children: ComponentChildren }) {
   const anchor = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => anchor.current!.scrollIntoView({ block: "nearest" }), []);
@@ -28,6 +32,7 @@ export function Nested(
     () => findCounts(subject, nearestCounted(subject, threshold))!,
     [subject, thresholdKey(threshold)],
   );
+  const Layout = useContext(LayoutComponent);
   const context = useViewContext(page, subject, counted, { selection: null, select() {}, go });
   return (
     <>

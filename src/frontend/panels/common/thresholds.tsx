@@ -1,6 +1,6 @@
 // Plots precision, recall and F1 against the threshold. Dragging on the chart moves the threshold.
 
-import { Chart, WITH_KEY } from "../../components/chart/Chart.tsx";
+import { Chart, WITH_LEGEND } from "../../components/chart/Chart.tsx";
 import { useSweep } from "../../components/chart/useSweep.ts";
 import { Panel } from "../../components/Panel.tsx";
 import type { ViewProps } from "../../model/context.ts";
@@ -17,7 +17,7 @@ export function Thresholds({ context }: ViewProps) {
         label="Precision, recall and F1 by threshold"
         feed={traitsOf(context.results.threshold).sharedByLabels ? sweep : { ...sweep, marker: [] }}
         height={200}
-        padding={WITH_KEY}
+        padding={WITH_LEGEND}
         onDrag={(x) =>
           move(thresholdAt(subject.tally, subject.slider!, x))}
       />

@@ -1,6 +1,6 @@
 // For several classes: how precision rises as less confident predictions are withheld, and how much can be automated.
 
-import { Chart, WITH_KEY } from "../../components/chart/Chart.tsx";
+import { Chart, WITH_LEGEND } from "../../components/chart/Chart.tsx";
 import { useSweep } from "../../components/chart/useSweep.ts";
 import { Panel } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
@@ -41,7 +41,7 @@ export function Answers({ context }: ViewProps) {
           label="Coverage, answer precision, answer recall and answer F1 by threshold"
           feed={sweep}
           height={200}
-          padding={{ ...WITH_KEY, bottom: 72 }} // The legend can take two lines.
+          padding={{ ...WITH_LEGEND, bottom: 72 }} // The legend can take two lines.
           onDrag={(x) => move(thresholdAt(subject.tally, subject.slider!, x))}
         />
       </Panel>

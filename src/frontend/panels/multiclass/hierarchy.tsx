@@ -5,14 +5,14 @@ import { type Column, Table } from "../../components/Table.tsx";
 import type { ViewProps } from "../../model/context.ts";
 import { count, counted, percent, sentence } from "../../model/formatting.ts";
 import { sum } from "../../model/formula.ts";
-import { shared } from "../../model/hierarchy.ts";
+import { sharedDepth } from "../../model/hierarchy.ts";
 
 export function Hierarchy({ context: { subject, results } }: ViewProps) {
   const { paths } = subject.tree!;
   const counts = new Map<number, number>();
   for (const { actual, predicted, count } of results.pairs) {
     if (actual === predicted || !(predicted in paths)) continue;
-    const steps = paths[actual].length + paths[predicted].length - 2 * shared(paths[actual], paths[predicted]);
+    const steps = paths[actual].length + paths[predicted].length - 2 * sharedDepth(paths[actual], paths[predicted]);
     counts.set(steps, count + (counts.get(steps) ?? 0));
   }
   const rows = [...counts].sort(([a], [b]) => a - b);

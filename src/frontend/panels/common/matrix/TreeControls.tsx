@@ -3,7 +3,7 @@
 import type { RenderableProps } from "preact";
 import { Toggle } from "../../../components/Panel.tsx";
 import type { ViewContext, ViewProps } from "../../../model/context.ts";
-import { branchesAt, keyOf, shared } from "../../../model/hierarchy.ts";
+import { branchesAt, keyOf, sharedDepth } from "../../../model/hierarchy.ts";
 import type { Subject } from "../../../schema/page.ts";
 
 export function leafName({ tree, classes }: Subject, code: number): string {
@@ -35,14 +35,14 @@ export function Branch(
   const others = (key: string) => folded.filter((other) => other !== key);
 
   function unfold() {
-    const under = unfolded.tree!.paths.filter((full) => shared(path, full) === path.length);
+    const under = unfolded.tree!.paths.filter((full) => sharedDepth(path, full) === path.length);
     fold([...new Set([...others(keyOf(path)), ...branchesAt(under, path.length + 1)])]);
   }
 
   const before = paths[above!]?.slice(0, -1) ?? [];
   const first = keyOf(before) !== keyOf(parent);
   const starting = parent.map((_, depth) => path.slice(0, depth + 1))
-    .slice(Math.min(shared(before, parent), first ? parent.length - 1 : parent.length)).slice(-2);
+    .slice(Math.min(sharedDepth(before, parent), first ? parent.length - 1 : parent.length)).slice(-2);
   return (
     <span class={first && above !== undefined ? "cl-node cl-first" : "cl-node"}>
       <span class="cl-parents">
