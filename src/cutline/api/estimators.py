@@ -14,7 +14,7 @@ from cutline.errors import input_error, nearest, warn
 from cutline.estimators.cross_validation import cross_validate, select_rows
 from cutline.estimators.decision_rule import decision_rule
 from cutline.estimators.models import ModelOutput, run_model, task_of
-from cutline.inputs.predictions import assumed_positive_warnings
+from cutline.inputs.task_choice import assumed_positive_warnings
 from cutline.tasks.binary import Binary
 from cutline.tasks.task import Task
 

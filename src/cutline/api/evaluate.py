@@ -1,26 +1,22 @@
 """The calls that make an evaluation."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
 from functools import partial
 from os import PathLike
 from typing import Any, Literal
 
 from cutline.api.evaluation import Evaluation
 from cutline.decision.goals import Goal, check_goal, cost_columns_of
-from cutline.errors import Message, input_error, listed, warn
-from cutline.inputs.adapters.flatten import flatten_arguments
-from cutline.inputs.adapters.packed_scores import predicts_with_scores, with_top_label
-from cutline.inputs.aligner import ColumnAligner
-from cutline.inputs.columns.arrays import to_python
-from cutline.inputs.columns.limits import check_nodes, refuse_ids
-from cutline.inputs.label_sets import check_label_sets, holds_label_sets
+from cutline.errors import warn
+from cutline.inputs.arguments import Arguments, check_arguments
+from cutline.inputs.columns.table import Table
+from cutline.inputs.label_sets import LabelSets
 from cutline.inputs.matrices import check_matrix
-from cutline.inputs.nesting import explained_by_nesting, with_text_list_warning
-from cutline.inputs.predictions import Predictions, check_predictions
-from cutline.inputs.regression import check_regression, holds_fractions
+from cutline.inputs.predictions import Predictions
+from cutline.inputs.regression import RegressionData
+from cutline.inputs.validation import check_first_rows, check_rows
 from cutline.lazy.query import check_query
-from cutline.lazy.table import LazyTable, needs_rows
+from cutline.lazy.table import LazyTable
 from cutline.lazy.tasks import count_lazily
 from cutline.progress import shows_progress
 from cutline.readers.files import read_table
@@ -29,8 +25,6 @@ from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
 from cutline.tasks.task import Task, ThresholdArgument
-
-TASKS = ("binary", "multiclass", "multilabel", "regression")
 
 
 @shows_progress
@@ -97,82 +91,31 @@ def evaluate(
     >>> float(ev.metrics()["roc_auc"])
     0.875
     """
-    if task is not None and task not in TASKS:
-        raise input_error("task", f"got {task!r}.", f"Pass one of {listed(TASKS)}, or leave it out.", value=task)
-    if score is None and predicted is None:
-        raise input_error("score", Message("pass the model's scores, or its labels as {predicted}."))
-    if score is None and logits:
-        raise input_error(
-            "logits", "there are no scores to squash.", Message("Pass {score}, or leave {logits:name} out.")
-        )
-    if unknown not in ("error", "no_answer"):
-        raise input_error("unknown", f"got {unknown!r}.", 'Pass "error" or "no_answer".', value=unknown)
-    check_nodes(hierarchy)
-    actual, score, predicted = (
-        list(one) if isinstance(one, Iterator) else to_python(one) for one in (actual, score, predicted)
+    arguments = Arguments(
+        actual,
+        score,
+        predicted,
+        weight=weight,
+        fold=fold,
+        group=group,
+        positive=positive,
+        labels=labels,
+        hierarchy=hierarchy,
+        task=task,
+        logits=logits,
+        missing=missing,
+        ignore=ignore,
+        flatten=flatten,
+        unknown=unknown,
+        cost_columns=() if goal is None else tuple(cost_columns_of(check_goal(goal))),
     )
-    columns = {"actual": actual, "predicted": predicted if unknown == "error" else None, "group": group, "fold": fold}
-    preview = partial(refuse_ids, task=task, scored=score is not None, **columns)
-    table = read_table(data, preview=preview) if isinstance(data, str | PathLike) else LazyTable.of(data)
-    if not isinstance(table, LazyTable):
-        if flatten:
-            given = {"actual": actual, "score": score, "predicted": predicted, "weight": weight}
-            flat, table = flatten_arguments(given | {"fold": fold, "group": group}, table, task == "multilabel")
-            actual, score, predicted, weight, fold, group = flat.values()
-        is_multilabel = task == "multilabel" or (task is None and holds_label_sets(actual, table))
-        free_text = unknown == "no_answer"
-        if score is None and predicts_with_scores(
-            actual, predicted, table, multilabel=is_multilabel, free_text=free_text
-        ):
-            score, predicted = predicted, None
-        if predicted is None and not is_multilabel:
-            is_binary = (task == "binary" or positive is not None) and not free_text
-            score, predicted = with_top_label(actual, score, labels, table, binary=is_binary)
-    elif flatten:
-        raise needs_rows("flatten", "taking each element as a row")
-    if unknown == "no_answer" and predicted is None:
-        raise input_error(
-            "unknown",
-            "it is about predicted labels, and there are none.",
-            Message("Pass {predicted}, or leave it out."),
-        )
-    amounts = [] if goal is None else cost_columns_of(check_goal(goal))
-    common: dict[str, Any] = {"weight": weight, "parts": {"fold": fold, "group": group}, "amounts": amounts}
-    of_classes = {"positive": positive, "hierarchy": hierarchy}
-    of_labels = {"score": score, "labels": labels, **of_classes}
-    of_answers = {"unknown": None if unknown == "error" else unknown}
-    maybe_numbers = task is None and all(value is None for value in of_labels.values())
-    options = {"labels": labels, "task": task, "logits": logits, "unknown": unknown, **of_classes, **common}
-
+    arguments = check_arguments(arguments)
+    table = _open_table(data, arguments)
     if isinstance(table, LazyTable):
-        query = check_query(actual, score, predicted, table, missing, ignore, **options)
-        if task is None and labels is None:
-            query = replace(query, checked=with_text_list_warning(query.checked))
-        return _warned(count_lazily(query, threshold, amounts, name)).at(threshold, goal)
-
-    aligner = ColumnAligner(table, missing, ignore)
-    ev: Task
-    if is_multilabel:
-        if ignore is not None:
-            raise input_error(
-                "ignore",
-                "these rows have several labels each, and only a whole row can be left out.",
-                Message("If they are sequences or masks, pass {flatten} too.", flatten=True),
-            )
-        _refuse_given(of_classes | of_answers, "multilabel")
-        with explained_by_nesting(actual, table, stated=bool(task)):
-            sets = check_label_sets(
-                actual, score, predicted, aligner, labels=labels, logits=logits, stated=bool(task), **common
-            )
-        ev = Multilabel.from_rows(sets, name)
-    elif task == "regression" or (maybe_numbers and holds_fractions(table.column(actual, "actual"), table)):
-        _refuse_given(of_labels | of_answers, "regression")
-        ev = Regression.from_rows(check_regression(actual, predicted, aligner, **common), name)
+        counted: Task = count_lazily(check_query(arguments, table), threshold, arguments.cost_columns, name)
     else:
-        with explained_by_nesting(actual, table, stated=bool(task)):
-            rows = check_predictions(actual, score, predicted, aligner, **options)
-        ev = _classifier(with_text_list_warning(rows) if task is None and labels is None else rows, name)
-    return _warned(ev).at(threshold, goal)
+        counted = _count(check_rows(arguments, table), name)
+    return _with_warnings(counted).at(threshold, goal)
 
 
 def from_counts(
@@ -191,21 +134,24 @@ def from_counts(
     >>> cl.from_counts([[1, 4], [1, 94]], rows="actual", labels=["risky", "safe"], positive="risky").matrix().fn
     4
     """
-    return _warned(_classifier(check_matrix(counts, rows, labels, positive), name))
+    return _with_warnings(_count(check_matrix(counts, rows, labels, positive), name))
 
 
-def _classifier(rows: Predictions, name: str | None) -> Task:
+def _open_table(data: Any, arguments: Arguments) -> Table:
+    if isinstance(data, str | PathLike):
+        return read_table(data, preview=partial(check_first_rows, arguments))
+    return LazyTable.of(data)
+
+
+def _count(rows: Predictions | LabelSets | RegressionData, name: str | None) -> Task:
+    if isinstance(rows, LabelSets):
+        return Multilabel.from_rows(rows, name)
+    if isinstance(rows, RegressionData):
+        return Regression.from_rows(rows, name)
     return Binary.from_rows(rows, name) if rows.binary else Multiclass.from_rows(rows, name)
 
 
-def _refuse_given(arguments: Mapping[str, Any], task: str) -> None:
-    for argument, value in arguments.items():
-        if value is not None:
-            fix = Message("Pass the model's numbers as {predicted}.") if argument == "score" else "Leave it out."
-            raise input_error(argument, f"a {task} task takes none.", fix)
-
-
-def _warned(task: Task) -> Evaluation:
+def _with_warnings(task: Task) -> Evaluation:
     for message in task.warnings():
         warn(message)
     return Evaluation(task)

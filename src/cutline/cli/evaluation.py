@@ -23,9 +23,10 @@ from cutline.cli.options import BEST
 from cutline.decision.goals import Goal
 from cutline.decision.operating_point import GoalNotMet
 from cutline.errors import counted, input_error, warn
-from cutline.inputs.columns.limits import refuse_ids
+from cutline.inputs.arguments import Arguments
 from cutline.inputs.columns.table import Table
 from cutline.inputs.probabilities import are_probabilities
+from cutline.inputs.validation import check_first_rows
 from cutline.lazy.large_files import open_large
 from cutline.lazy.table import NeedsRows
 from cutline.readers.files import read_table
@@ -44,12 +45,15 @@ def evaluation_of(file: str, *, delimiter: str | None, encoding: str | None, **o
             if not Path(file).expanduser().is_file():
                 raise
             click.echo("cutline: this file cannot be counted where it lies, so it is read into memory…", err=True)
-    columns = {side: options[side][0] for side in ("actual", "predicted") if len(options[side]) == 1}
-    columns |= {kind: options[kind] for kind in ("group", "fold")}
-    if options["unknown"] != "error":
-        columns.pop("predicted", None)  # Free text may have any number of distinct values.
-    preview = partial(refuse_ids, task=options["task"], scored=bool(options["score"]), **columns)
+    preview = partial(check_first_rows, _named_columns(options))
     return _evaluation(read_table(file, delimiter=delimiter, encoding=encoding, preview=preview), **options)
+
+
+def _named_columns(options: dict[str, Any]) -> Arguments:
+    """The arguments as far as they are known before the file is read. A repeated flag names no single column."""
+    actual, predicted = (words[0] if len(words) == 1 else None for words in (options["actual"], options["predicted"]))
+    others = {name: options[name] for name in ("fold", "group", "task", "unknown")}
+    return Arguments(actual, options["score"] or None, predicted, **others)
 
 
 def _evaluation(

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
-from cutline.api.evaluate import TASKS
+from cutline.inputs.arguments import TASKS
 
 BEST = "best"
 Command = TypeVar("Command", bound=Callable[..., Any])

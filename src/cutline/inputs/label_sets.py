@@ -1,4 +1,4 @@
-"""The door for rows with any number of labels: 0/1 columns, sparse matrices or collections."""
+"""Validate the arguments of a multi-label task, given as 0/1 columns, sparse matrices or collections of labels."""
 
 from collections.abc import Collection, Mapping, Sequence, Set, Sized
 from dataclasses import dataclass, replace
@@ -9,18 +9,20 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import Message, input_error, listed, python_or_cli
-from cutline.inputs import mismatches
 from cutline.inputs.adapters.cells import from_text
 from cutline.inputs.adapters.column_names import by_ending
 from cutline.inputs.aligner import ColumnAligner
+from cutline.inputs.arguments import Arguments
 from cutline.inputs.columns.arrays import FIRST_CELLS, Floats, Ints, Mask, as_cells, first_cell, from_tensor
-from cutline.inputs.columns.labels import Classes, EncodedColumn
+from cutline.inputs.columns.labels import Classes, EncodedColumn, refuse_fractions
 from cutline.inputs.columns.limits import FIRST_ROWS, check_width
 from cutline.inputs.columns.table import Table
+from cutline.inputs.diagnostics.labels import ENOUGH_ROWS, look_alikes, no_common_label
+from cutline.inputs.diagnostics.nesting import SEQUENCES, are_sequences
+from cutline.inputs.diagnostics.scores import column_order, sample_of, saturation
 from cutline.inputs.indicator_matrix import IndicatorMatrix
-from cutline.inputs.nesting import SEQUENCES, are_sequences
-from cutline.inputs.predictions import Predictions, refuse_scores_as_labels
-from cutline.inputs.rows import Rows
+from cutline.inputs.predictions import Predictions
+from cutline.inputs.rows import Rows, Source
 from cutline.inputs.scores import (
     ClassColumns,
     Header,
@@ -28,7 +30,6 @@ from cutline.inputs.scores import (
     classes_of_columns,
     columns_by_class,
     columns_by_name,
-    order_warnings,
     per_label,
     to_probabilities,
 )
@@ -87,82 +88,93 @@ def holds_label_sets(given: Any, table: Table) -> bool:
     return _nested(given) and not (type(given) is list and all(type(one) is list and len(one) == 1 for one in given))
 
 
-def check_label_sets(
-    actual: Any,
-    score: Any,
-    predicted: Any,
-    aligner: ColumnAligner,
-    *,
-    labels: Any,
-    logits: bool,
-    stated: bool,
-    **others: Any,
-) -> LabelSets:
-    if score is not None and predicted is not None:
-        raise input_error(
-            "predicted", "with several labels a row, thresholds predict.", Message("Pass {score} or {predicted}.")
-        )
-    if hasattr(score, "tocoo"):
-        raise input_error(
-            "score", "a sparse matrix leaves scores out.", Message("Pass them all, or its labels as {predicted}.")
-        )
-    table = aligner.table
-    sides = {"actual": actual} if predicted is None else {"actual": actual, "predicted": predicted}
-    given = {argument: _read(values, argument, aligner) for argument, values in sides.items()}
-    headers = {argument: one.header for argument, one in given.items() if one.header}
-    if score is not None:
-        block = ClassColumns.of(per_label(score), table, "score")
-        headers["score"] = block.header
-        numbers = [aligner.numbers("score", score, column) for column in block.columns]
-    common = aligner.finish(**others)
-    source = common["source"]
-    kept = slice(None) if source.kept is None else source.kept
+def check_label_sets(arguments: Arguments, table: Table) -> LabelSets:
+    _check_score(arguments)
+    aligner = ColumnAligner(arguments, table)
+    entries = {name: _read(given, name, aligner) for name, given in arguments.given("actual", "predicted").items()}
+    headers = {argument: one.header for argument, one in entries.items() if one.header}
+    score_columns, scores = None, []
+    if arguments.score is not None:
+        score_columns = ClassColumns.of(per_label(arguments.score), table, "score")
+        headers["score"] = score_columns.header
+        scores = [aligner.add_numbers("score", arguments.score, column) for column in score_columns.columns]
+    shared = aligner.finish()
+    source = shared["source"]
 
-    classes = _classes(given, headers, table) if labels is None else Classes.listed(labels)
+    classes = _classes(entries, headers, table) if arguments.labels is None else Classes.listed(arguments.labels)
     if not classes:
-        raise input_error(
-            "actual", "there are 0 labels.", Message("Give some row a label, or list them with {labels}.")
-        )
-    ordered = labels is not None or "actual" in headers
-    order = {
-        argument: _order(
-            header, classes, table, argument, ordered and not isinstance(sides.get(argument, score), Mapping)
-        )
-        for argument, header in headers.items()
-    }
-    marks = {}
-    for argument, one in given.items():
-        codes = np.argsort(order[argument]) if one.header else _codes(one, classes, source.index, argument)
-        whole = IndicatorMatrix.of((len(source.index), len(classes)), one.row, codes[one.position])
-        marks[argument] = whole if source.kept is None else whole[source.kept]
-    rows = LabelSets(classes, False, marks["actual"], marks.get("predicted"), None, **common)
-    if score is not None:
-        columns = (numbers[position][kept] for position in order["score"])
-        rows = replace(
-            rows, score=np.array([to_probabilities(one[:, None])[:, 0] if logits else one for one in columns]).T
-        )
-    same_lengths = predicted is not None and np.array_equal(given["actual"].row, given["predicted"].row)
-    if not stated and are_sequences(given["actual"].first_rows, same_lengths):
-        return replace(rows, warnings=(SEQUENCES,))
+        fix = Message("Give some row a label, or list them with {labels}.")
+        raise input_error("actual", "there are 0 labels.", fix)
+    has_order = arguments.labels is not None or "actual" in headers
+    order = {}
+    for argument, header in headers.items():
+        by_position = has_order and not isinstance(getattr(arguments, argument), Mapping)
+        order[argument] = _order(header, classes, table, argument, by_position)
+    matrices = {name: _matrix(one, order.get(name), classes, source, name) for name, one in entries.items()}
+    score = _score_matrix([scores[position] for position in order["score"]], source, arguments) if scores else None
+    rows = LabelSets(classes, False, matrices["actual"], matrices.get("predicted"), score, **shared)
 
+    if arguments.task is None and _look_like_sequences(entries):
+        return replace(rows, warnings=(SEQUENCES,))
     warnings = [_position_warning(header, order[argument], classes, argument) for argument, header in headers.items()]
-    if labels is None and "actual" not in headers:
-        truth, answers = given["actual"].values, () if predicted is None else given["predicted"].values
-        warnings.append(mismatches.look_alikes(truth, answers) or mismatches.no_common_label(truth, answers, classes))
-    if rows.score is not None:
-        warnings += block.warnings
-        if logits:
-            sample = mismatches.sample_of(len(rows.score))
-            scores = rows.score[sample]
-            at_an_end = np.flatnonzero(((scores == 0) | (scores == 1)).any(axis=0)).tolist()
-            by_label = ((rows.actual.column(code)[sample], scores[:, code]) for code in at_an_end)
-            warnings.append(mismatches.saturation(by_label))
-        if block.names is None and "actual" not in headers:
-            warnings += order_warnings(classes, rows.score, rows.actual.label, rows.actual.row)
-    # A handful of rows can have one label each by chance.
-    if not stated and "actual" in headers and len(rows.actual) >= 20 and (rows.actual.sizes == 1).all():
-        warnings.append(ONE_HOT)
+    warnings += _warnings(rows, entries, score_columns, arguments)
     return replace(rows, warnings=tuple(filter(None, warnings)))
+
+
+def _check_score(arguments: Arguments) -> None:
+    if arguments.score is not None and arguments.predicted is not None:
+        problem = "in a multi-label task with scores, the thresholds make the predictions."
+        raise input_error("predicted", problem, Message("Pass {score} or {predicted}."))
+    if hasattr(arguments.score, "tocoo"):
+        fix = Message("Pass them all, or its labels as {predicted}.")
+        raise input_error("score", "a sparse matrix leaves scores out.", fix)
+
+
+def _matrix(
+    entries: _Entries, order: list[int] | None, classes: Classes, source: Source, argument: str
+) -> IndicatorMatrix:
+    """One argument's labels, for the rows that count. `order` has each label's column, if it came as columns."""
+    codes = _codes(entries, classes, source.index, argument) if order is None else np.argsort(order)
+    matrix = IndicatorMatrix.of((len(source.index), len(classes)), entries.row, codes[entries.position])
+    return matrix if source.kept is None else matrix[source.kept]
+
+
+def _score_matrix(columns: list[Floats], source: Source, arguments: Arguments) -> Floats:
+    if source.kept is not None:
+        columns = [column[source.kept] for column in columns]
+    if arguments.logits:
+        columns = [to_probabilities(column[:, None])[:, 0] for column in columns]
+    return np.array(columns).T
+
+
+def _look_like_sequences(entries: Mapping[str, _Entries]) -> bool:
+    actual, predicted = entries["actual"], entries.get("predicted")
+    return are_sequences(actual.first_rows, predicted is not None and np.array_equal(actual.row, predicted.row))
+
+
+def _warnings(
+    rows: LabelSets, entries: Mapping[str, _Entries], score_columns: ClassColumns | None, arguments: Arguments
+) -> list[str | None]:
+    warnings: list[str | None] = []
+    actual_is_columns = entries["actual"].header is not None
+    if arguments.labels is None and not actual_is_columns:
+        actual = entries["actual"].values
+        predicted = entries["predicted"].values if "predicted" in entries else ()
+        warnings.append(look_alikes(actual, predicted) or no_common_label(actual, predicted, rows.classes))
+    if score_columns and rows.score is not None:
+        warnings += score_columns.warnings
+        if arguments.logits:
+            sample = sample_of(len(rows.score))
+            scores = rows.score[sample]
+            saturated = np.flatnonzero(((scores == 0) | (scores == 1)).any(axis=0)).tolist()
+            warnings.append(saturation((rows.actual.column(code)[sample], scores[:, code]) for code in saturated))
+        if score_columns.names is None and not actual_is_columns:
+            warnings.append(column_order(rows.classes, rows.score, rows.actual.label, rows.actual.row))
+    # A handful of rows can have one label each by chance.
+    is_one_hot = actual_is_columns and len(rows.actual) >= ENOUGH_ROWS and (rows.actual.sizes == 1).all()
+    if arguments.task is None and is_one_hot:
+        warnings.append(ONE_HOT)
+    return warnings
 
 
 def _position_warning(header: Header, order: list[int], classes: Classes, argument: str) -> str | None:
@@ -211,7 +223,9 @@ def _read(given: Any, argument: str, aligner: ColumnAligner) -> _Entries:
     block = ClassColumns.of(given, table, argument)
     header, found = block.header, []
     for column in block.columns:
-        values = aligner.numbers(argument, given, column, "Pass 0/1 columns, or a list or set of labels in each row.")
+        values = aligner.add_numbers(
+            argument, given, column, "Pass 0/1 columns, or a list or set of labels in each row."
+        )
         if (bad := np.isfinite(values) & (values != 0) & (values != 1)).any():
             raise table.row_error(argument, column, bad, Message("Scores go in {score}."), detail="not 0 or 1")
         found.append(np.flatnonzero(values == 1))
@@ -221,8 +235,7 @@ def _read(given: Any, argument: str, aligner: ColumnAligner) -> _Entries:
 def _sparse(given: Any, argument: str, aligner: ColumnAligner) -> _Entries:
     check_width(given.shape[1], argument)
     entries = given.tocoo().tocsr().tocoo()  # Adds up repeated entries, as the matrix itself does.
-    none = np.zeros(given.shape[0], bool)
-    aligner.add(argument, given, pd.Series(none), none)
+    aligner.add(argument, given, pd.Series(np.zeros(given.shape[0], bool)))
     if (bad := (entries.data != 0) & (entries.data != 1)).any():
         first = bad.argmax()
         place = f"row {entries.row[first]}, column {entries.col[first]}"
@@ -255,7 +268,7 @@ def _collections(given: Any, argument: str, aligner: ColumnAligner) -> _Entries:
     if (encoded.codes < 0).any():
         bad = np.isin(np.arange(len(column)), row[encoded.codes < 0])
         raise aligner.table.row_error(argument, column, bad, "Take the gap out.", "which holds a gap")
-    refuse_scores_as_labels({argument: encoded})
+    refuse_fractions(encoded.values, argument)
     width = int(sizes[0])
     if width > 1 and (sizes == width).all() and set(encoded.values) <= {0, 1} and not isinstance(rows[0], Set):
         check_width(width, argument)

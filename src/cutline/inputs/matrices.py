@@ -9,7 +9,8 @@ import pandas as pd
 from cutline.errors import input_error, listed
 from cutline.inputs.columns.arrays import Floats
 from cutline.inputs.columns.labels import Classes
-from cutline.inputs.predictions import Predictions, choose_task
+from cutline.inputs.predictions import Predictions
+from cutline.inputs.task_choice import choose_task
 
 
 def check_matrix(counts: Any, rows: str, labels: Any, positive: Any) -> Predictions:

@@ -1,4 +1,4 @@
-"""The door for regression: actual and predicted numbers."""
+"""Validate the arguments of a regression: actual and predicted numbers."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +8,7 @@ import pandas as pd
 
 from cutline.errors import InputError
 from cutline.inputs.aligner import ColumnAligner
+from cutline.inputs.arguments import Arguments
 from cutline.inputs.columns.arrays import Column, Floats, Mask
 from cutline.inputs.columns.labels import Classes
 from cutline.inputs.columns.table import Table
@@ -39,21 +40,26 @@ def holds_fractions(column: Column, table: Table) -> bool:
     return bool((np.modf(values)[0] ** 2 > 0).any())
 
 
-def check_regression(actual: Any, predicted: Any, aligner: ColumnAligner, **others: Any) -> RegressionData:
+def check_regression(arguments: Arguments, table: Table) -> RegressionData:
+    aligner = ColumnAligner(arguments, table)
     if aligner.ignore:
-        table = aligner.table
-        unwanted = Table().numbers(pd.Series(aligner.ignore, dtype=object), "ignore")
-        values = table.numbers(table.column(actual, "actual"), "actual")
-        aligner.leave_out(np.isin(values, unwanted) | (np.isnan(values) & np.isnan(unwanted).any()))
-    sides = {"actual": actual, "predicted": predicted}
-    columns = {name: aligner.table.column(given, name) for name, given in sides.items()}
-    numbers = [aligner.numbers(name, sides[name], column) for name, column in columns.items()]
-    single = frozenset(
-        name
-        for name, column in columns.items()
-        if pd.api.types.is_float_dtype(column) and column.head(0).to_numpy().dtype == np.float32
-    )
-    common = aligner.finish(**others)
-    kept = common["source"].kept
-    truth, estimate = (values if kept is None else values[kept] for values in numbers)
-    return RegressionData(Classes((), ()), False, truth, estimate, single=single, **common)
+        aligner.ignore_rows(ignored_numbers(table.column(arguments.actual, "actual"), aligner.ignore, table))
+    given = arguments.given("actual", "predicted")
+    columns = {name: table.column(values, name) for name, values in given.items()}
+    numbers = [aligner.add_numbers(name, given[name], column) for name, column in columns.items()]
+    single = frozenset(name for name, column in columns.items() if _is_float32(column))
+    shared = aligner.finish()
+    kept = shared["source"].kept
+    actual, predicted = (values if kept is None else values[kept] for values in numbers)
+    return RegressionData(Classes((), ()), False, actual, predicted, single=single, **shared)
+
+
+def ignored_numbers(actual: Column, ignore: list[Any], table: Table) -> Mask:
+    """Which rows have one of these numbers as their actual value."""
+    ignored = Table().numbers(pd.Series(ignore, dtype=object), "ignore")
+    values = table.numbers(actual, "actual")
+    return np.asarray(np.isin(values, ignored) | (np.isnan(values) & np.isnan(ignored).any()))
+
+
+def _is_float32(column: Column) -> bool:
+    return pd.api.types.is_float_dtype(column) and column.head(0).to_numpy().dtype == np.float32

@@ -9,14 +9,15 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import Message, counted, input_error, listed, python_or_cli
-from cutline.inputs.adapters.cells import from_text
-from cutline.inputs.adapters.column_names import without_affixes
+from cutline.inputs.adapters.column_names import are_column_names, without_affixes
 from cutline.inputs.adapters.packed_scores import is_packed, unpack, values_of
-from cutline.inputs.columns.arrays import Column, Floats, Ints, as_array, as_column, from_tensor, to_python
+from cutline.inputs.columns.arrays import Column, Floats, as_array, as_column, from_tensor, to_python
 from cutline.inputs.columns.labels import Classes
 from cutline.inputs.columns.limits import check_width
 from cutline.inputs.columns.spelling import matching_names
 from cutline.inputs.columns.table import Table
+
+AS_PREDICTED = Message("If these are predicted labels, pass them as {predicted}.")
 
 
 class Header(NamedTuple):
@@ -67,16 +68,6 @@ class ClassColumns:
             )
         check_width(array.shape[1] if array.ndim == 2 else 1, argument)
         return cls([as_column(column, argument) for column in (array.T if array.ndim == 2 else [array])])
-
-
-def are_column_names(given: Any, table: Table) -> bool:
-    """Whether `given` lists columns of the table, as opposed to holding a value for each row."""
-    if not (table.names and isinstance(given, list | tuple | pd.Index | np.ndarray) and len(given)):
-        return False
-    first = to_python(given[0])
-    if isinstance(first, str):
-        return table.has(first) or isinstance(from_text(first), str)
-    return type(first) is int and first in table.names and len(given) != len(table.frame)
 
 
 def class_names(header: Header, classes: Classes, table: Table) -> list[Any]:
@@ -154,34 +145,6 @@ def per_label(score: Any) -> Any:
                 "Pass the model to from_estimator(), which knows each column's class.",
             )
     return np.column_stack([from_tensor(block)[:, 1] for block in score])
-
-
-def order_warnings(classes: Classes, scores: Floats, codes: Ints, rows: Ints | None = None) -> tuple[str, ...]:
-    """Unnamed columns follow `labels`, which may be meant only as the order to show. Sorted order then fits better.
-
-    `codes` are the actual classes: of each row, or of those at `rows`.
-    """
-    if {type(label) for label in classes.ids} not in ({str}, {int}, {float}, {bool}):
-        return ()
-    sample = np.arange(0, len(codes), len(codes) // 2_000 + 1)
-    codes, rows = codes[sample], sample if rows is None else rows[sample]
-    in_order = sorted(classes.ids)
-    places = {label: place for place, label in enumerate(in_order)}
-    other = np.array([places[label] for label in classes.ids])[codes]
-    if (other == codes).all():
-        return ()
-    means = scores[rows].mean(axis=0)  # A column that is high for all rows says nothing about any.
-    gains = (scores[rows, other] - means[other]) - (scores[rows, codes] - means[codes])
-    if gains.sum() <= 3 * np.linalg.norm(gains):  # Three standard errors.
-        return ()
-    return (
-        f"The score columns have no names, so they are read in the order of labels ({listed(classes.ids, 5)}). "
-        f"But they fit the actual classes better in sorted order ({listed(in_order, 5)}), as predict_proba gives them. "
-        + python_or_cli(
-            "Name them, as in pd.DataFrame(scores, columns=model.classes_).",
-            "List the --label values in the columns' order.",
-        ),
-    )
 
 
 def to_probabilities(logits: Floats) -> Floats:

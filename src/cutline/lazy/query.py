@@ -10,12 +10,14 @@ import pandas as pd
 
 from cutline.errors import input_error
 from cutline.inputs.aligner import ColumnAligner
+from cutline.inputs.arguments import Arguments, check_unknown
+from cutline.inputs.classification import UndecidedRows, read_predictions
 from cutline.inputs.columns.arrays import Ints, to_python
 from cutline.inputs.columns.labels import EncodedColumn
-from cutline.inputs.predictions import Predictions, Unsettled, read_predictions
+from cutline.inputs.predictions import MAX_MARGIN, Predictions
 from cutline.inputs.rows import Source
 from cutline.inputs.scores import columns_by_class
-from cutline.lazy.scores import MAX_MARGIN, at_predicted_labels, with_margin, with_softmax, with_top_class
+from cutline.lazy.scores import at_predicted_labels, with_margin, with_softmax, with_top_class
 from cutline.lazy.summary import TableSummary, label_texts, summarise
 from cutline.lazy.table import LazyTable, is_finite, needs_rows
 from cutline.lazy.vectors import with_elements
@@ -37,7 +39,7 @@ class Query:
     codes: Mapping[str, Mapping[Any, int]]  # The class of each value of actual and predicted.
     summary: TableSummary
     names: Mapping[str, Any]  # The user's column for each key that is one.
-    unsettled: Unsettled  # The survey's rows before their task was decided.
+    undecided: UndecidedRows  # The survey's rows before their task was decided.
     steps: tuple[Callable[[Any], Any], ...] = ()  # What has been derived from the rows since.
 
     def then(self, step: Callable[[Any], Any]) -> "Query":
@@ -96,53 +98,86 @@ class Query:
         return rows
 
 
-def check_query(
-    actual: Any, score: Any, predicted: Any, table: LazyTable, missing: str, ignore: Any, **options: Any
-) -> Query:
-    """`options` are those of `read_predictions`."""
-    if options["task"] in ("multilabel", "regression") or isinstance(actual, list | tuple | Mapping):
-        raise needs_rows("data", "a regression" if options["task"] == "regression" else "a multi-label task")
-    labels = {"actual": actual, "predicted": predicted, **options["parts"]}
-    labels = {argument: name for argument, name in labels.items() if name is not None}
-    table, score, scores = _score_columns(table, score)
-    weight = options["weight"]
-    numbers = [("score", name) for name in scores] + ([] if weight is None else [("weight", weight)])
-    numbers += [("costs", name) for name in options["amounts"]]
-    accepts_unknown = options["unknown"] == "no_answer"
+def check_query(arguments: Arguments, table: LazyTable) -> Query:
+    """Summarise the table in one pass, validate the summary as rows in memory would be, and build the query."""
+    _refuse_unsupported(arguments)
+    table, score, scores = _score_columns(table, arguments.score)
+    arguments = replace(arguments, score=score)
+    numbers = [("score", name) for name in scores]
+    numbers += arguments.given("weight").items()
+    numbers += [("costs", name) for name in arguments.cost_columns]
 
-    seen = summarise(table, labels, numbers, accepts_unknown)
-    unsettled = read_predictions(actual, score, predicted, aligner := ColumnAligner(seen, missing, ignore), **options)
-    given = unsettled.rows
-    assert given.source
-    kept = np.arange(len(seen.sizes)) if given.source.kept is None else given.source.kept
-    dropped = int(seen.sizes[np.logical_or.reduce(aligner.gaps)].sum()) if aligner.gaps else 0
-    given = replace(given, weight=seen.weights[kept], source=Source(table, pd.RangeIndex(0), None, dropped))
-    unsettled = replace(unsettled, rows=given)
-    # The threshold that gives the predicted labels depends on all the scores, so the engine finds it.
-    needs_threshold = unsettled.is_binary_with_labels
-    checked = given.as_binary(options["positive"]) if needs_threshold else unsettled.settled()
-    checked = replace(checked, warnings=(*unsettled.warnings, *checked.warnings))
-    codes = {
-        key: dict(zip(map(to_python, seen.frame[labels[key]].iloc[kept]), getattr(checked, key).tolist(), strict=True))
-        for key in ("actual", "predicted")
-        if key in labels
-    }
+    summary = summarise(table, arguments, numbers)
+    aligner = ColumnAligner(arguments, summary)
+    undecided = read_predictions(aligner)
+    assert undecided.rows.source
+    kept = undecided.rows.source.kept
+    if kept is None:
+        kept = np.arange(len(summary.sizes))
+    source = Source(table, pd.RangeIndex(0), None, int(summary.sizes[aligner.dropped].sum()))
+    undecided = replace(undecided, rows=replace(undecided.rows, weight=summary.weights[kept], source=source))
 
-    frame = table.frame.with_columns(**{key: table.label(name, key) for key, name in labels.items()})
-    frame = frame.with_columns(**texts) if (texts := label_texts(table, labels)) else frame
-    size, keys = int(seen.sizes[kept].sum()), (*codes, *checked.parts)
-    query = Query(table, frame, keys, (), (), (0.0, 1.0), size, len(kept), checked, codes, seen, labels, unsettled)
-    if len(kept) < len(seen.sizes):
-        filled = (~nw.col(key).is_null() for key in labels if not (accepts_unknown and key == "predicted"))
-        frame = frame.filter(*(is_finite(table.number(name, one)) for one, name in numbers), *filled)
-    if aligner.ignored is not None:
-        frame = frame.filter(query.among("actual", list(codes["actual"])))
-    if weight is not None:
-        frame = frame.with_columns(weight=table.number(weight, "weight")).filter(nw.col("weight") > 0)
-    query = replace(query, frame=frame, numbers=("score",) * bool(scores) + ("weight",) * (weight is not None))
-    if accepts_unknown or needs_threshold:
+    query = _query_of_labels(table, summary, undecided, kept)
+    query = replace(query, frame=_rows_that_count(query, aligner, numbers, kept))
+    if arguments.accepts_unknown or undecided.is_binary_with_labels:
         query = _with_predicted_codes(query)
-    return _with_scores(query, scores, kept) if scores else query
+    if scores:
+        query = _with_scores(query, scores, kept)
+    return replace(query, checked=undecided.with_warnings(query.checked))
+
+
+def _refuse_unsupported(arguments: Arguments) -> None:
+    if arguments.flatten:
+        raise needs_rows("flatten", "taking each element as a row")
+    check_unknown(arguments)
+    if arguments.task == "regression":
+        raise needs_rows("data", "a regression")
+    if arguments.task == "multilabel" or isinstance(arguments.actual, list | tuple | Mapping):
+        raise needs_rows("data", "a multi-label task")
+
+
+def _query_of_labels(table: LazyTable, summary: TableSummary, undecided: UndecidedRows, kept: Ints) -> Query:
+    """The query before its rows are filtered and its scores are added. `kept` has the summary's rows that count."""
+    arguments = undecided.arguments
+    names = arguments.label_columns
+    # The threshold that gives the predicted labels depends on all the scores, so the engine finds it later.
+    checked = undecided.rows.as_binary(arguments.positive) if undecided.is_binary_with_labels else undecided.decide()
+    codes = {}
+    for key, name in arguments.given("actual", "predicted").items():
+        values = map(to_python, summary.frame[name].iloc[kept])
+        codes[key] = dict(zip(values, getattr(checked, key).tolist(), strict=True))
+    frame = table.frame.with_columns(**{key: table.label(name, key) for key, name in names.items()})
+    if texts := label_texts(table, names):
+        frame = frame.with_columns(**texts)
+    return Query(
+        table=table,
+        frame=frame,
+        keys=(*codes, *checked.parts),
+        numbers=tuple(arguments.given("score", "weight")),
+        class_columns=(),
+        extent=(0.0, 1.0),
+        size=int(summary.sizes[kept].sum()),
+        cells=len(kept),
+        checked=checked,
+        codes=codes,
+        summary=summary,
+        names=names,
+        undecided=undecided,
+    )
+
+
+def _rows_that_count(query: Query, aligner: ColumnAligner, numbers: Sequence[tuple[str, Any]], kept: Ints) -> Any:
+    """Filter the frame as the aligner filtered the summary, and add the column `weight`."""
+    frame, table, arguments = query.frame, query.table, aligner.arguments
+    if len(kept) < len(query.summary.sizes):
+        has_numbers = [is_finite(table.number(name, argument)) for argument, name in numbers]
+        has_labels = [~nw.col(key).is_null() for key in arguments.limited_columns]
+        frame = frame.filter(*has_numbers, *has_labels)
+    if aligner.ignored is not None:
+        frame = frame.filter(query.among("actual", list(query.codes["actual"])))
+    if arguments.weight is not None:
+        frame = frame.with_columns(weight=table.number(arguments.weight, "weight")).filter(nw.col("weight") > 0)
+    return frame
 
 
 def _score_columns(table: LazyTable, score: Any) -> tuple[LazyTable, Any, list[Any]]:
@@ -179,16 +214,16 @@ def _with_predicted_codes(query: Query) -> Query:
 
 def _with_scores(query: Query, scores: list[Any], kept: Ints) -> Query:
     """Add the column `score`: of the positive class in a binary task, and otherwise of the predicted class."""
-    checked, unsettled, seen = query.checked, query.unsettled, query.summary
+    checked, undecided, summary = query.checked, query.undecided, query.summary
     if len(scores) > 1:
-        assert unsettled.block
-        positions = columns_by_class(unsettled.block.header, unsettled.rows.classes, seen)
-        scores = [scores[positions[code]] for code in unsettled.rows.codes_of(checked)]
+        assert undecided.score_columns
+        positions = columns_by_class(undecided.score_columns.header, undecided.rows.classes, summary)
+        scores = [scores[positions[code]] for code in undecided.rows.codes_of(checked)]
     own = tuple(f"s{code}" for code in range(len(scores)))
     columns = {column: query.table.number(name, "score") for column, name in zip(own, scores, strict=True)}
     frame = query.frame.with_columns(**columns)
-    lows, highs = seen.lows[scores].iloc[kept].min().tolist(), seen.highs[scores].iloc[kept].max().tolist()
-    if unsettled.logits:
+    lows, highs = summary.lows[scores].iloc[kept].min().tolist(), summary.highs[scores].iloc[kept].max().tolist()
+    if undecided.arguments.logits:
         frame, lows, highs = with_softmax(frame, own), [0.0], [1.0]
 
     if not checked.binary and len(own) > 1:
@@ -202,7 +237,7 @@ def _with_scores(query: Query, scores: list[Any], kept: Ints) -> Query:
         extent = max(lows[0] - highs[1], -MAX_MARGIN), min(highs[0] - lows[1], MAX_MARGIN)
     else:
         frame, extent = frame.with_columns(score=nw.col(own[0])), (lows[0], highs[0])
-    if not unsettled.is_binary_with_labels:
+    if not undecided.is_binary_with_labels:
         return replace(query, frame=frame, extent=extent)
     frame, checked, extent = at_predicted_labels(frame, checked, may_be_confidence=len(own) == 1)
     return replace(query, frame=frame, extent=extent, codes={"actual": query.codes["actual"]}).by_actual(checked)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cutline.inputs.mismatches import sample_of
+from cutline.inputs.diagnostics.scores import sample_of
 from cutline.lazy.binned import Binned
 from cutline.lazy.summary import positions_among
 
@@ -18,21 +18,21 @@ def with_score_warning(rows: Binned) -> Binned:
     sample[-1] = found["high"].argmax()  # The first has the lowest score already.
     # A bin that starts at 0 is no sign that all its scores are 0.
     score = np.where(found["score"] == 0, found["high"], found["score"])[sample]
-    settled = replace(query.checked, actual=rows.actual[sample], score=score, class_scores=None)
+    decided = replace(query.checked, actual=rows.actual[sample], score=score, class_scores=None)
 
-    given = query.unsettled.rows
+    given = query.undecided.rows
     codes = given.codes_of(rows)
-    given = replace(given, actual=codes[settled.actual], score=score)
+    given = replace(given, actual=codes[decided.actual], score=score)
     if given.class_scores is not None:
         # Of the class scores, the counts tell at most which is the highest.
         if given.predicted is not None:
-            top = settled.actual
+            top = decided.actual
         elif rows.predicted is None:
             top = (score < (0 if rows.margins else 0.5)).astype(np.int16)
         else:
             top = rows.predicted[sample]
         given = replace(given, class_scores=np.eye(len(codes), dtype=bool)[codes[top]])
-    warning = query.unsettled.score_warning(given, settled)
+    warning = query.undecided.score_warning(given, decided)
     if warning is None:
         return rows
     warnings = (*rows.warnings, warning)

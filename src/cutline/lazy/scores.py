@@ -8,11 +8,11 @@ import narwhals as nw
 import numpy as np
 
 from cutline.inputs.adapters.confidence import CHANCE_ODDS, is_confidence
-from cutline.inputs.predictions import Predictions, at_given_labels
+from cutline.inputs.predictions import MAX_MARGIN, Predictions
+from cutline.inputs.task_choice import at_given_labels
+from cutline.lazy.bins import SCORE
 from cutline.lazy.table import fetch
 
-SCORE = nw.col("score")
-MAX_MARGIN = 1e308
 PROGRESS_TEXT = "comparing the scores with the predicted labels"
 
 
@@ -52,8 +52,8 @@ def at_predicted_labels(
             side = frame.filter(nw.col("predicted") == code).select("score")
             distinct = fetch(side.unique().head(CHANCE_ODDS), PROGRESS_TEXT)["score"]
             codes, scores = np.append(codes, np.full(len(distinct), code)), np.append(scores, distinct)
-    settled = at_given_labels(replace(rows, predicted=codes, score=scores), may_be_confidence)
-    assert settled.score is not None
-    if settled.from_confidence:
+    decided = at_given_labels(replace(rows, predicted=codes, score=scores), may_be_confidence)
+    assert decided.score is not None
+    if decided.from_confidence:
         frame = frame.with_columns(score=nw.when(nw.col("predicted") == 0).then(SCORE).otherwise(1 - SCORE))
-    return frame, replace(settled, score=rows.score), (float(settled.score.min()), float(settled.score.max()))
+    return frame, replace(decided, score=rows.score), (float(decided.score.min()), float(decided.score.max()))

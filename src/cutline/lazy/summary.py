@@ -8,16 +8,17 @@ import narwhals as nw
 import numpy as np
 import pandas as pd
 
-from cutline.errors import Message, input_error, listed
+from cutline.errors import Message, listed
 from cutline.inputs.adapters.packed_scores import predicts_with_scores
+from cutline.inputs.arguments import Arguments
 from cutline.inputs.columns.arrays import FIRST_CELLS, Column, Floats, Ints, to_python
-from cutline.inputs.columns.limits import FIRST_ROWS, check_distinct
+from cutline.inputs.columns.limits import FIRST_ROWS, check_distinct, id_error
 from cutline.inputs.columns.table import Table
 from cutline.inputs.probabilities import ROUNDING
 from cutline.inputs.regression import holds_fractions
 from cutline.lazy.table import Element, LazyTable, fetch, is_finite, needs_rows
 from cutline.lazy.vectors import check_lengths
-from cutline.readers.text_table import TextTable
+from cutline.readers.text_table import TextLabels
 
 MAX_COMBINATIONS = 1_000_000
 
@@ -42,9 +43,8 @@ class TableSummary(Table):
         return f"a row of column {column.name!r}"
 
 
-class TextTableSummary(TableSummary):
-    labels = TextTable.labels
-    check_spelling = TextTable.check_spelling
+class TextTableSummary(TextLabels, TableSummary):
+    """The summary of a CSV file, whose labels are read from text."""
 
 
 def positions_among(sizes: Ints, rows: slice) -> Ints:
@@ -53,61 +53,65 @@ def positions_among(sizes: Ints, rows: slice) -> Ints:
     return ends.searchsorted(np.arange(*rows.indices(ends[-1])), "right")
 
 
-def summarise(
-    table: LazyTable, labels: Mapping[str, Any], numbers: Sequence[tuple[str, Any]], accepts_unknown: bool
-) -> TableSummary:
-    """`labels` and `numbers` give each argument's column. With `accepts_unknown`, predicted may be free text."""
-    keys = {argument: table.label(name, argument) for argument, name in labels.items()}
-    _refuse_fractions(table, labels)
-    if "predicted" in labels and all(argument != "score" for argument, _ in numbers):
-        _refuse_scores_by_name(table, labels, accepts_unknown)
-    _refuse_ids(table, {key: column for key, column in keys.items() if not (accepts_unknown and key == "predicted")})
-    values = {f"n{n}": table.number(name, argument) for n, (argument, name) in enumerate(numbers)}
-    texts = label_texts(table, labels)
-    elements = [name for _, name in numbers if isinstance(name, Element)]
-    extents = values | ({"length": nw.col("length")} if elements else {})
-    frame = table.frame.select(**keys, **texts, **extents)
-    sums = {"weight": nw.len()}
-    states = {f"known_{own}": is_finite(nw.col(own)) for own in values}
-    for own, (argument, _) in zip(values, numbers, strict=True):
-        if argument == "weight":
-            states |= {"counts": nw.col(own) > 0, "negative": nw.col(own) < 0}
-            sums = {"weight": nw.col(own).sum()}
-    ends = {f"{end}_{own}": getattr(nw.col(own), end)() for own in extents for end in ("min", "max")}
-    kinds = (frame.with_columns(**states) if states else frame).group_by(*keys, *texts, *states)
-    found = fetch(kinds.agg(size=nw.len(), **sums, **ends).head(MAX_COMBINATIONS + 1), "checking the rows")
-    if len(found) > MAX_COMBINATIONS and accepts_unknown:
-        raise needs_rows("predicted", f"free text with over {MAX_COMBINATIONS:,} distinct answers")
-    if len(found) > MAX_COMBINATIONS:
-        raise input_error(
-            "data",
-            f"the columns {listed(labels.values())} have over {MAX_COMBINATIONS:,} distinct combinations.",
-            "One looks like an ID or a score: pass columns of labels.",
-        )
-    found = found.sort_values("size", ascending=False, ignore_index=True)
+def summarise(table: LazyTable, arguments: Arguments, numbers: Sequence[tuple[str, Any]]) -> TableSummary:
+    """`numbers` has the argument and the name of each numeric column."""
+    labels = arguments.label_columns
+    _check_first_rows(table, arguments)
+    found = _fetch_combinations(table, arguments, numbers)
     lows, highs = (
         pd.DataFrame({name: found[f"{end}_n{n}"].astype(float) for n, (_, name) in enumerate(numbers)})
         for end in ("min", "max")
     )
-    # The value that a check would object to, if there is one.
-    shown, schema = lows.where((lows < -ROUNDING) | (highs < 0), highs), table.frame.collect_schema()
-    whole = [
-        name for name in shown if schema[table.engine_name(name, "data")].is_integer() and shown[name].notna().all()
-    ]
-    columns = dict(shown.astype(dict.fromkeys(whole, np.int64)).items())
-    if elements:
+    columns = _representative_numbers(table, lows, highs)
+    if elements := [name for _, name in numbers if isinstance(name, Element)]:
         check_lengths(elements[0].column, int(found["min_length"].min()), int(found["max_length"].max()))
         vectors = np.column_stack([columns.pop(element) for element in elements])
         columns[elements[0].column] = pd.Series(vectors.tolist(), dtype=object)
     columns |= {name: table.as_labels(found[argument], name) for argument, name in labels.items()}
-    written = {
+    texts = {
         argument: dict(zip(map(to_python, columns[name]), found[f"{argument}_text"], strict=True))
         for argument, name in labels.items()
-        if f"{argument}_text" in texts
+        if f"{argument}_text" in found
     }
     kind = TextTableSummary if table.head else TableSummary
     sizes, weights = found["size"].to_numpy(np.int64), found["weight"].to_numpy(np.float64, na_value=np.nan)
-    return kind(pd.DataFrame(columns), sizes=sizes, weights=weights, lows=lows, highs=highs, texts=written)
+    return kind(pd.DataFrame(columns), sizes=sizes, weights=weights, lows=lows, highs=highs, texts=texts)
+
+
+def _fetch_combinations(table: LazyTable, arguments: Arguments, numbers: Sequence[tuple[str, Any]]) -> pd.DataFrame:
+    """Group the rows by their labels and by which numbers are valid. The largest group comes first."""
+    labels = arguments.label_columns
+    keys = {argument: table.label(name, argument) for argument, name in labels.items()} | label_texts(table, labels)
+    values = {f"n{n}": table.number(name, argument) for n, (argument, name) in enumerate(numbers)}
+    states = {f"finite_{column}": is_finite(nw.col(column)) for column in values}
+    weight = nw.len()
+    for column, (argument, _) in zip(values, numbers, strict=True):
+        if argument == "weight":
+            states |= {"counts": nw.col(column) > 0, "negative": nw.col(column) < 0}
+            weight = nw.col(column).sum()
+    if any(isinstance(name, Element) for _, name in numbers):
+        values["length"] = nw.col("length")
+    ranges = {f"min_{column}": nw.col(column).min() for column in values}
+    ranges |= {f"max_{column}": nw.col(column).max() for column in values}
+
+    frame = table.frame.select(**keys, **values)
+    if states:
+        frame = frame.with_columns(**states)
+    groups = frame.group_by(*keys, *states).agg(size=nw.len(), weight=weight, **ranges)
+    found = fetch(groups.head(MAX_COMBINATIONS + 1), "checking the rows")
+    if len(found) > MAX_COMBINATIONS and arguments.accepts_unknown:
+        raise needs_rows("predicted", f"free text with over {MAX_COMBINATIONS:,} distinct answers")
+    if len(found) > MAX_COMBINATIONS:
+        names = listed(labels.values())
+        raise id_error("data", f"one of the columns {names} makes over {MAX_COMBINATIONS:,} distinct combinations.")
+    return found.sort_values("size", ascending=False, ignore_index=True)
+
+
+def _representative_numbers(table: LazyTable, lows: pd.DataFrame, highs: pd.DataFrame) -> dict[Any, Column]:
+    """One number to stand for each group of rows: the end of its range that a check would object to, if any."""
+    numbers = lows.where((lows < -ROUNDING) | (highs < 0), highs)
+    integers = [name for name in numbers if table.dtype(name, "data").is_integer() and numbers[name].notna().all()]
+    return dict(numbers.astype(dict.fromkeys(integers, np.int64)).items())
 
 
 def label_texts(table: LazyTable, labels: Mapping[str, Any]) -> dict[str, nw.Expr]:
@@ -116,15 +120,22 @@ def label_texts(table: LazyTable, labels: Mapping[str, Any]) -> dict[str, nw.Exp
     return {f"{key}_text": text for key, text in texts.items() if text is not None}
 
 
-def _refuse_ids(table: LazyTable, keys: Mapping[str, nw.Expr]) -> None:
-    first = table.frame.select(**keys).head(FIRST_ROWS).select(nw.all().n_unique())
-    for argument, count in fetch(first, "reading the first rows").fillna(0).iloc[0].items():
-        check_distinct(count - 1, str(argument))  # One may be the gap.
+def _check_first_rows(table: LazyTable, arguments: Arguments) -> None:
+    """Refuse what the first rows already show, before the engine groups all the rows by it."""
+    labels = arguments.label_columns
+    keys = {argument: table.label(name, argument) for argument, name in labels.items()}
+    _refuse_fractions(table, labels)
+    if arguments.predicted is not None and arguments.score is None:
+        _refuse_scores_by_name(table, labels, arguments.accepts_unknown)
+    limited = {argument: keys[argument] for argument in arguments.limited_columns}
+    counts = table.frame.select(**limited).head(FIRST_ROWS).select(nw.all().n_unique())
+    for argument, count in fetch(counts, "reading the first rows").fillna(0).iloc[0].items():
+        check_distinct(count - 1, str(argument))  # One of the values may be null.
 
 
 def _refuse_scores_by_name(table: LazyTable, labels: Mapping[str, Any], free_text: bool) -> None:
     """In memory, predicted labels may be a pipeline's records as text."""
-    if table.frame.collect_schema()[table.engine_name(labels["predicted"], "predicted")] != nw.String:
+    if table.dtype(labels["predicted"], "predicted") != nw.String:
         return
     columns = {key: table.label(labels[key], key) for key in ("actual", "predicted")}
     first = Table(fetch(table.frame.select(**columns).head(FIRST_CELLS), "reading the first rows"))
@@ -136,7 +147,7 @@ def _refuse_fractions(table: LazyTable, labels: Mapping[str, Any]) -> None:
     """A look at the first rows spares the engine a grouping by numbers that are all distinct."""
     for argument in sorted(labels.keys() & {"actual", "predicted"}):
         name = labels[argument]
-        kind = table.frame.collect_schema()[table.engine_name(name, argument)]
+        kind = table.dtype(name, argument)
         if table.head or kind.is_float() or kind.is_decimal():
             first = table.first_rows(name, argument)
             if holds_fractions(first.column(name, argument), first):

@@ -1,7 +1,7 @@
 """A table that stays in its own engine: DuckDB, Polars or Spark."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import narwhals as nw
@@ -22,7 +22,7 @@ class NeedsRows(InputError):
 def needs_rows(argument: str, what: str, columns: str = "the columns that it uses") -> InputError:
     return input_error(
         argument,
-        f"{what} needs the rows, and a lazy table is only counted.",
+        what + " needs the rows, and a lazy table is only counted.",
         f"Collect {columns}, or a sample of them, and evaluate that.",
         kind=NeedsRows,
     )
@@ -61,17 +61,9 @@ class LazyTable(Table):
         else:
             frame = frame.rename(dict(zip(header, own, strict=True)))
         if engine.is_polars():
-            return cls(frame, header=header)._without_extensions()
+            frame, types = _without_extensions(frame, header)
+            return cls(frame, header=header, types=types)
         return cls(frame, header=header)
-
-    def _without_extensions(self) -> "LazyTable":
-        """Polars can neither compare nor cast an extension type, such as pandas' periods, but it can its storage."""
-        native, types = self.frame.to_native(), {}
-        for name, (own, kind) in zip(self.header, native.collect_schema().items(), strict=True):
-            if extension := ArrowType.of_polars(kind):
-                native = native.with_columns(nw.get_native_namespace(self.frame).col(own).ext.storage())
-                types[name] = extension
-        return replace(self, frame=nw.from_native(native), types=types)
 
     @property
     def names(self) -> list[Hashable]:
@@ -92,9 +84,13 @@ class LazyTable(Table):
             raise input_error(argument, f"got a {type(name).__name__}.", "With a lazy table, pass a column's name.")
         return f"c{self.names.index(self.find(name, argument))}"
 
+    def dtype(self, name: Any, argument: str) -> Any:
+        """A column's narwhals type."""
+        return self.frame.collect_schema()[self.engine_name(name, argument)]
+
     def label(self, name: Any, argument: str) -> nw.Expr:
         """A column of labels, in which every gap is null."""
-        column, kind = nw.col(own := self.engine_name(name, argument)), self.frame.collect_schema()[own]
+        column, kind = nw.col(self.engine_name(name, argument)), self.dtype(name, argument)
         if kind.is_nested() and argument in ("group", "fold"):
             raise input_error(argument, "its rows hold lists or the like.", "Pass one label a row.")
         if kind.is_nested():
@@ -105,7 +101,7 @@ class LazyTable(Table):
 
     def label_text(self, name: Any, argument: str) -> nw.Expr | None:
         """The labels as the engine writes them, if their type is one whose values cannot be sent back to it exactly."""
-        kind = self.frame.collect_schema()[self.engine_name(name, argument)]
+        kind = self.dtype(name, argument)
         narrow_integer = kind.is_integer() and kind not in (nw.UInt64, nw.Int128, nw.UInt128)
         usual = narrow_integer or kind.is_float() or kind in (nw.String, nw.Boolean, nw.Categorical, nw.Enum, nw.Binary)
         if usual and self.types.get(self.find(name, argument), ArrowType()) == ArrowType():
@@ -121,16 +117,26 @@ class LazyTable(Table):
 
     def as_labels(self, found: Column, name: Any) -> Column:
         """Labels that were fetched from a column, in the same type from every engine."""
-        kind = self.frame.collect_schema()[self.engine_name(name, "data")]
+        kind = self.dtype(name, "data")
         if isinstance(kind, nw.Decimal) and found.dtype == object:
             return decimals(found, kind.scale).set_axis(found.index)
         return self.restored(found, name)
 
     def number(self, name: Any, argument: str) -> nw.Expr:
-        kind = self.frame.collect_schema()[own := self.engine_name(name, argument)]
+        kind = self.dtype(name, argument)
         if kind.is_temporal() or kind.is_nested():
             raise input_error(argument, f"holds {kind} values, not plain numbers.", "Convert them.")
-        return nw.col(own).cast(nw.Float64)
+        return nw.col(self.engine_name(name, argument)).cast(nw.Float64)
+
+
+def _without_extensions(frame: Any, header: tuple[str, ...]) -> tuple[Any, dict[Any, ArrowType]]:
+    """Replace Polars' extension types, such as pandas' periods, with their storage, which it can compare and cast."""
+    native, types = frame.to_native(), {}
+    for name, (column, dtype) in zip(header, native.collect_schema().items(), strict=True):
+        if extension := ArrowType.of_polars(dtype):
+            native = native.with_columns(nw.get_native_namespace(frame).col(column).ext.storage())
+            types[name] = extension
+    return nw.from_native(native), types
 
 
 def is_finite(number: nw.Expr) -> nw.Expr:

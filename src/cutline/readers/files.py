@@ -138,7 +138,7 @@ def _workbook(content: bytes, most: int | None) -> Table:
     cells = cells.fillna("").map(lambda cell: str(cell).strip())
     head = cells.head(HEADER_SEARCH_ROWS).to_numpy().tolist()
     top, rows = header_row(head), np.arange(1, len(cells) + 1)
-    hint = f" Only the first sheet, {sheet!r}, is read: move the predictions' sheet to the front." if others else ""
+    hint = f"Only the first sheet, {sheet!r}, is read: move the predictions' sheet to the front." if others else ""
     above = list(enumerate(head[:top], 1))
     errors = {(row, head[top][column - 1]): error for (row, column), error in failed.items()}
     unit = f"sheet {sheet!r}, row"

@@ -18,14 +18,42 @@ from cutline.inputs.columns.spelling import (
     read_labels,
     read_number,
 )
-from cutline.inputs.columns.table import FileTable
+from cutline.inputs.columns.table import FileTable, Table
 
 HEADER_SEARCH_ROWS = 200  # The rows among which the header is looked for.
 NAME_ALL_COLUMNS = "Name every column; in R, write the table with row.names = FALSE."
 
 
+class TextLabels(Table):
+    """A table whose labels are text, so that their type is inferred and their spelling is checked."""
+
+    def labels(self, values: Sequence[Any]) -> list[Any]:
+        return read_labels(values)
+
+    def check_spelling(self, columns: Mapping[str, Column], kind: str = "class") -> None:
+        # The commonest spelling comes first, so that the rare one is blamed.
+        found = [(argument, value) for argument, one in columns.items() for value in one.value_counts().index]
+        labels = self.labels([value for _, value in found])
+        texts = [label for label in labels if isinstance(label, str)]
+        usual = {normalised(text): text for text in reversed(texts)}
+        for (argument, value), label in zip(found, labels, strict=True):
+            if (twin := usual.get(normalised(label), label)) != label:
+                bad = (columns[argument] == value).to_numpy()
+                other = Message("list every class with {labels}") if kind == "class" else "rename one"
+                fix = Message("Spell them alike, or {}.", other)
+                raise self.row_error(argument, columns[argument], bad, fix, f"but other rows have {twin!r}")
+        words = {text for text in texts if isinstance(read_label(text), str)}
+        if errors := [value for argument, value in found if argument != "predicted" and is_formula_error(value)]:
+            warn(
+                f"The label {errors[0]!r} is counted as a {kind}, but looks like the error of a spreadsheet formula. "
+                "Fix the formula, or leave those cells empty."
+            )
+        elif len(words) == 1 < len(set(texts)) and normalised(word := words.pop()) in MISSING_NUMBER_WORDS:
+            warn(f"The label {word!r} is counted as a {kind}. If it marks a gap, leave those cells empty.")
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
-class TextTable(FileTable):
+class TextTable(TextLabels, FileTable):
     """Cells of text, where only an empty one is a gap. What a column holds depends on what it is asked for."""
 
     delimiter: str | None = None
@@ -100,30 +128,6 @@ class TextTable(FileTable):
         if error or is_formula_error(value):
             return f"{error or value!r}, the error of a spreadsheet formula"
         return super().describe(column, position)
-
-    def labels(self, values: Sequence[Any]) -> list[Any]:
-        return read_labels(values)
-
-    def check_spelling(self, columns: Mapping[str, Column], kind: str = "class") -> None:
-        # The commonest spelling comes first, so that the rare one is blamed.
-        found = [(argument, value) for argument, one in columns.items() for value in one.value_counts().index]
-        labels = self.labels([value for _, value in found])
-        texts = [label for label in labels if isinstance(label, str)]
-        usual = {normalised(text): text for text in reversed(texts)}
-        for (argument, value), label in zip(found, labels, strict=True):
-            if (twin := usual.get(normalised(label), label)) != label:
-                bad = (columns[argument] == value).to_numpy()
-                other = Message("list every class with {labels}") if kind == "class" else "rename one"
-                fix = Message("Spell them alike, or {}.", other)
-                raise self.row_error(argument, columns[argument], bad, fix, f"but other rows have {twin!r}")
-        words = {text for text in texts if isinstance(read_label(text), str)}
-        if errors := [value for argument, value in found if argument != "predicted" and is_formula_error(value)]:
-            warn(
-                f"The label {errors[0]!r} is counted as a {kind}, but looks like the error of a spreadsheet formula. "
-                "Fix the formula, or leave those cells empty."
-            )
-        elif len(words) == 1 < len(set(texts)) and normalised(word := words.pop()) in MISSING_NUMBER_WORDS:
-            warn(f"The label {word!r} is counted as a {kind}. If it marks a gap, leave those cells empty.")
 
     def take(self, positions: Ints, names: Sequence[Hashable]) -> pd.DataFrame:
         frame = super().take(positions, names).copy()

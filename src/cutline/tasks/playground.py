@@ -2,15 +2,14 @@
 
 from dataclasses import dataclass, fields
 from statistics import NormalDist
-from typing import Any
 
 import numpy as np
 
 from cutline.decision.goals import Goal
 from cutline.errors import input_error
-from cutline.inputs.aligner import ColumnAligner
+from cutline.inputs.arguments import Arguments
+from cutline.inputs.classification import check_predictions
 from cutline.inputs.columns.table import Table
-from cutline.inputs.predictions import check_predictions
 from cutline.inputs.scalars import is_number
 from cutline.tasks.binary import Binary
 from cutline.thresholds.kinds import Single
@@ -47,9 +46,7 @@ def playground_task(separation: float, prevalence: float) -> PlaygroundTask:
     classes = [(NormalDist(separation / 2), positives), (NormalDist(-separation / 2), ROWS - positives)]
     logits = [normal.inv_cdf((i + 0.5) / rows) for normal, rows in classes for i in range(rows)]
     actual = np.repeat(["positive", "negative"], [positives, ROWS - positives])
-    defaults: dict[str, Any] = dict.fromkeys(["labels", "weight", "task", "hierarchy"]) | {"parts": {}, "amounts": []}
-    aligner = ColumnAligner(Table(), "error")
-    rows = check_predictions(actual, logits, None, aligner, positive="positive", logits=True, **defaults)
+    rows = check_predictions(Arguments(actual, logits, positive="positive", logits=True), Table())
     task = Binary.from_rows(rows, "Playground")
     state = {field.name: getattr(task, field.name) for field in fields(task)}
     return PlaygroundTask(**state, separation=float(separation), prevalence=float(prevalence))

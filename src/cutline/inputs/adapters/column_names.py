@@ -4,8 +4,14 @@ from collections.abc import Iterator, Sequence
 from os.path import commonprefix
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from cutline.inputs.adapters.cells import from_text
+from cutline.inputs.columns.arrays import to_python
 from cutline.inputs.columns.labels import Classes
 from cutline.inputs.columns.spelling import normalised, read_label
+from cutline.inputs.columns.table import Table
 
 
 def without_affixes(names: Sequence[Any], classes: Classes) -> list[Any] | None:
@@ -80,3 +86,13 @@ def _code(stem: str, spellings: dict[str, int], classes: Classes) -> int | None:
 
 def _key(text: str) -> str:
     return normalised(text.replace("_", " "))
+
+
+def are_column_names(given: Any, table: Table) -> bool:
+    """Whether `given` lists columns of the table, as opposed to holding a value for each row."""
+    if not (table.names and isinstance(given, list | tuple | pd.Index | np.ndarray) and len(given)):
+        return False
+    first = to_python(given[0])
+    if isinstance(first, str):
+        return table.has(first) or isinstance(from_text(first), str)
+    return type(first) is int and first in table.names and len(given) != len(table.frame)

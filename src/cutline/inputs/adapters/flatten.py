@@ -11,8 +11,8 @@ import pandas as pd
 
 from cutline.errors import InputError, Message, counted, input_error
 from cutline.inputs.adapters.cells import from_text
+from cutline.inputs.adapters.column_names import are_column_names
 from cutline.inputs.adapters.packed_scores import values_of
-from cutline.inputs.aligner import ColumnAligner
 from cutline.inputs.columns.arrays import (
     Column,
     Ints,
@@ -23,8 +23,8 @@ from cutline.inputs.columns.arrays import (
     is_sequence,
     to_python,
 )
+from cutline.inputs.columns.row_index import RowIndex
 from cutline.inputs.columns.table import Table
-from cutline.inputs.scores import are_column_names
 
 PER_SEQUENCE = ("weight", "group", "fold")  # One value of these may stand for all the elements of a sequence.
 MISSING = -1  # The length of a sequence that is missing. It becomes one row, whose values are missing.
@@ -50,7 +50,7 @@ class ElementTable(Table):
         return f"{self.whole.place(row, 0)}, position {', '.join(map(str, inner))}"
 
 
-def flatten_arguments(arguments: Mapping[str, Any], table: Table, multilabel: bool) -> tuple[dict[str, Any], Table]:
+def flatten_columns(arguments: Mapping[str, Any], table: Table, multilabel: bool) -> tuple[dict[str, Any], Table]:
     """The arguments and the table with one row for each element of `actual`. With `multilabel`, its last axis stays."""
     actual = values_of(arguments["actual"], table, "actual")
     if isinstance(actual, str):
@@ -89,7 +89,7 @@ def flatten_arguments(arguments: Mapping[str, Any], table: Table, multilabel: bo
 
     # A named column of weights or groups is taken from the new table, where it keeps its type.
     named = {argument for argument in PER_SEQUENCE if _is_plain_column(arguments.get(argument), table, argument)}
-    found = {name: one if one is None or name in named else flat(one, name) for name, one in arguments.items()}
+    found = {name: one if name in named else flat(one, name) for name, one in arguments.items()}
     frame = None if table.frame is None else _frame(table, layout, index)
     return found, ElementTable(frame, whole=table, depth=len(layout.lengths))
 
@@ -236,11 +236,11 @@ def _refuse_channels_first(score: Any, actual: Any) -> None:
 
 def _outer_index(arguments: Mapping[str, Any], table: Table, length: int) -> "pd.Index[Any]":
     """The index of the user's rows, on which `data` and all Series must agree."""
-    aligner, none = ColumnAligner(table, "error"), np.zeros(length, bool)
+    rows = RowIndex(table)
     for argument, given in arguments.items():
         if argument == "actual" or (isinstance(given, pd.Series | pd.DataFrame) and len(given) == length):
-            aligner.add(argument, given, pd.Series(none), none)
-    return aligner.index[1] if aligner.index else pd.RangeIndex(length)
+            rows.check(argument, given, length)
+    return rows.index
 
 
 def _indexed(values: Any, index: pd.MultiIndex) -> Any:

@@ -225,3 +225,15 @@ def _in_order(values: list[Any]) -> list[Any]:
         return sorted(values, key=lambda value: value.value if isinstance(value, Enum) else value)
     except TypeError:
         return sorted(values, key=str)
+
+
+def refuse_fractions(values: Iterable[Any], argument: str) -> None:
+    """A fraction among the labels is most likely a score, or the estimate of a regression."""
+    for value in values:
+        if isinstance(value, float) and not value.is_integer():
+            fix = Message(
+                "Scores go in {score}, after the actual labels. "
+                "If it is a label, convert the column to text; if an estimate, pass {task}.",
+                task="regression",
+            )
+            raise input_error(argument, f"{value!r} is a fraction, not a label.", fix, value=value)

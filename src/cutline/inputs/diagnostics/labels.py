@@ -1,26 +1,21 @@
-"""Warnings about labels and scores that most likely do not mean what they are read as. Nothing here changes them."""
+"""Warnings about labels that probably do not mean what they are read as."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from cutline.errors import Message, Option, counted, listed, python_or_cli
-from cutline.inputs.columns.arrays import Floats, Ints, Mask
-from cutline.inputs.columns.labels import Classes
+from cutline.errors import Message, counted, listed, python_or_cli
+from cutline.inputs.columns.arrays import Column, Ints
+from cutline.inputs.columns.labels import Classes, EncodedColumn
 from cutline.inputs.columns.spelling import normalised
-from cutline.inputs.probabilities import are_probabilities
+from cutline.inputs.columns.table import Table
 
-SAMPLE = 20_000  # Rows that are enough to show a mismatch.
 ENOUGH_ROWS = 20  # With fewer, an odd range of scores may be chance.
+TOTALS = {"total", "totals", "grand total"}
 PADDING_TOKENS = {"<pad>", "[pad]"}
 NON_ANSWERS = {"", "n/a", "no answer", "unknown", "unsure", "not sure"}
-
-
-def sample_of(rows: int) -> slice:
-    """Evenly spaced rows. The step is odd, so that it does not meet only one of two alternating classes."""
-    return slice(None, None, rows // SAMPLE | 1)
 
 
 def one_class(actual: Sequence[Any]) -> str | None:
@@ -31,6 +26,16 @@ def one_class(actual: Sequence[Any]) -> str | None:
         "Check that the rows were not filtered or sorted and cut. "
         + Message("If they are right, list every class with {labels}.")
     )
+
+
+def totals_rows(column: Column, encoded: EncodedColumn, table: Table) -> list[str]:
+    """Warn about a spreadsheet's row of totals."""
+    return [
+        f"One row has the actual label {value!r}, which is counted as a class. "
+        + Message("If it is a row of totals, delete it; if not, list every class with {labels}.")
+        for code, value in enumerate(encoded.values)
+        if normalised(value).rstrip(":") in TOTALS and table.count(column[encoded.codes == code]) == 1
+    ]
 
 
 def padding(actual: Sequence[Any], predicted: Sequence[Any]) -> str | None:
@@ -164,79 +169,3 @@ def different_codings(classes: Classes, actual: Ints, predicted: Ints) -> str | 
         f"The actual labels ({listed(true_values, 5)}) and the predicted ones ({listed(given_values, 5)}) seem to be "
         "different codings of the same classes. " + Message("If so, {}. If not, list every class with {labels}.", fix)
     )
-
-
-def guessed_columns(classes: Classes, actual: Ints, scores: Floats) -> str | None:
-    """Question the classes that score columns without names were taken to stand for."""
-    top, width = scores.argmax(axis=1), len(classes)
-    if classes.ids == tuple(range(width)) and actual.min() > 0:
-        lead = (top == actual).astype(float) - (top == actual - 1)
-        if lead.mean() >= 0.5 or _is_clearly_positive(lead):
-            return None
-        return (
-            f"The {width:,} score columns have no names, so they were taken to be the classes 0 to {width - 1:,}, "
-            "though no row is of class 0. "
-            + Message(
-                "If the classes start at 1, pass {}; if at 0, {}.",
-                Option("labels", range(1, width + 1)),
-                Option("labels", range(width)),
-            )
-        )
-    if width == 2:  # Two columns in the wrong order give an AUC below chance, which has its own warning.
-        return None
-    votes = np.zeros((width, width), np.int32)
-    np.add.at(votes, (actual, top), 1)
-    column = votes.argmax(axis=1)
-    if len(set(column)) < width or not _is_clearly_positive((top == column[actual]).astype(float) - (top == actual)):
-        return None
-    if np.mean(scores.argmin(axis=1) == actual) > np.mean(
-        top == column[actual]
-    ):  # Inverted, which has its own warning.
-        return None
-    order = [classes.ids[code] for code in column.argsort()]
-    return (
-        f"The score columns have no names, so they were read in sorted order ({listed(classes.ids, 5)}). But they fit "
-        "the actual classes better in another. " + Message("If that is the model's order, pass {labels}.", labels=order)
-    )
-
-
-def _is_clearly_positive(values: Floats) -> bool:
-    """Whether their sum lies three standard errors above 0."""
-    return bool(values.sum() > 3 * np.linalg.norm(values))
-
-
-def confidence_as_score(positive: Mask, score: Floats) -> str | None:
-    """Question scores from 0.5 to 1, which is the range of the confidence in the likelier of two classes."""
-    if len(score) < ENOUGH_ROWS or score.min() < 0.5 or score.min() == score.max():
-        return None
-    if not are_probabilities(score.min(), score.max()):
-        return None
-    if positive.all() or not positive.any():
-        return None
-    # Where most rows are positive, true probabilities can all be high. Their mean is then the share of positives.
-    is_calibrated = positive.mean() > 0.6 and abs(score.mean() - positive.mean()) < 0.02 + 1 / len(score) ** 0.5
-    # A similarity can be high for all rows too. Unlike a confidence, it sets the classes apart.
-    distance = score[positive].mean() - score[~positive].mean()
-    is_separating = len(np.unique(score)) >= ENOUGH_ROWS and distance > 1.2 * score.std()
-    if is_calibrated or is_separating:
-        return None
-    return Message(
-        "No score is under 0.5, so the score may be the confidence in the predicted class, where it is read "
-        "as the score of the positive class. If so, pass the model's labels as {predicted}, with {positive}."
-    )
-
-
-def saturation(columns: Iterable[tuple[Mask, Floats]]) -> str | None:
-    """Say if logits became exactly 0 or 1 for rows of both classes. Each column comes with its class's rows."""
-    for positive, probability in columns:
-        pairs = float(np.count_nonzero(positive)) * np.count_nonzero(~positive)
-        for end in (1, 0):
-            at_end = positive[probability == end]
-            if float(np.count_nonzero(at_end)) * np.count_nonzero(~at_end) > 1e-3 * pairs:
-                return Message(
-                    "With {logits}, the sigmoid or softmax saturated: rows of different classes all got a score of "
-                    "exactly {}, so their order is lost. Leave {logits:name} out to judge the scores as they are.",
-                    end,
-                    logits=True,
-                )
-    return None

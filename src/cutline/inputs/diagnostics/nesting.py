@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence, Set
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import islice, pairwise
 from typing import Any
 
 from cutline.errors import InputError, Message, names_option, with_hint
 from cutline.inputs.adapters.cells import from_text
 from cutline.inputs.adapters.packed_scores import values_of
+from cutline.inputs.arguments import Arguments
 from cutline.inputs.columns.arrays import FIRST_CELLS, as_cells, first_cell, from_tensor, is_sequence, to_python
+from cutline.inputs.columns.labels import Classes
 from cutline.inputs.columns.table import Table
-from cutline.inputs.predictions import Predictions
 
 TO_FLATTEN = Message("If the rows are sequences or masks, pass {flatten} to judge each element.", flatten=True)
 SEQUENCES = Message(
@@ -39,25 +39,23 @@ def are_sequences(rows: Sequence[Any], same_lengths: bool) -> bool:
     return tagged or -100 in labels or sum(repeats) >= len(repeats) * (0.25 if same_lengths else 2)
 
 
-def with_text_list_warning(rows: Predictions) -> Predictions:
-    """If the classes are lists that were written as text, that is the cause of any other warning too."""
-    lists = [from_text(label) for label in islice(rows.classes.ids, FIRST_CELLS) if isinstance(label, str)]
+def text_list_warning(classes: Classes) -> str | None:
+    """Warn if most of the classes are lists that were written as text."""
+    lists = [from_text(label) for label in islice(classes.ids, FIRST_CELLS) if isinstance(label, str)]
     lists = [one for one in lists if isinstance(one, list | tuple | set)]
-    if 2 * len(lists) <= min(len(rows.classes), FIRST_CELLS) or _are_ranges(lists):
-        return rows
-    example = next(label for label in rows.classes.ids if from_text(label) is not label)
-    return replace(
-        rows, warnings=(_text_lists(example) + Message(" If each is one class, pass {task}.", task="multiclass"),)
-    )
+    if 2 * len(lists) <= min(len(classes), FIRST_CELLS) or _are_ranges(lists):
+        return None
+    example = next(label for label in classes.ids if from_text(label) is not label)
+    return _text_lists(example) + Message(" If each is one class, pass {task}.", task="multiclass")
 
 
 @contextmanager
-def explained_by_nesting(actual: Any, table: Table, stated: bool) -> Iterator[None]:
+def explained_by_nesting(arguments: Arguments, table: Table) -> Iterator[None]:
     """Where no task is stated and the actual labels are nested, add that likely cause to an error."""
     try:
         yield
     except InputError as error:
-        if stated or names_option(error, "flatten") or not (cause := _cause(actual, table)):
+        if arguments.task or names_option(error, "flatten") or not (cause := _cause(arguments.actual, table)):
             raise
         raise with_hint(error, cause) from None
 
