@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 
 import cutline as cl
+from cutline.api.evaluation import unwrap
 from cutline.render.builder import MIME_TYPE
 
 
@@ -57,7 +58,7 @@ def assert_unmoved(make, **options):
     """`make()` returns a subject and the inputs that it was made from."""
 
     def everything(subject):
-        rows = subject.rows().to_csv() if isinstance(subject, cl.Evaluation) and subject.rows.source else None
+        rows = subject.rows().to_csv() if isinstance(subject, cl.Evaluation) and unwrap(subject).rows.source else None
         return cl.show(subject, **options)._repr_mimebundle_()[MIME_TYPE], rows
 
     (untouched, _), (subject, inputs) = make(), make()

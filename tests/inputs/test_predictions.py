@@ -139,7 +139,7 @@ FRAME = pd.DataFrame({"y": [0, 1], "score": [0.2, np.nan]}, ["first", "second"])
         (([0.2, 0.8], [0, 1]), {}, "actual: 0.2 is a fraction, not a label."),
         (([0, 1], [0.2]), {}, "score: has 1 rows, but actual has 2."),
         (([], []), {}, "actual: there are no rows."),
-        (([0, 1],), {}, "score: pass the model's scores, or its labels as predicted=."),
+        (([0, 1],), {}, "score: there is nothing to evaluate. Pass the model's scores, or its labels as predicted=."),
         (([0, 1], [0.2, 0.8]), {"weight": [1, -2]}, "weight: row 1 is -2 (1 such row). Weights cannot be negative."),
         (([0, 1], [0.2, 0.8]), {"threshold": np.nan}, "threshold: got nan. Pass a finite number"),
         (([0, 1],), {"predicted": [0, 1], "threshold": 0.5}, "threshold: predicted labels have no threshold."),
@@ -148,7 +148,7 @@ FRAME = pd.DataFrame({"y": [0, 1], "score": [0.2, np.nan]}, ["first", "second"])
         ((list("abab"), SCORES), {}, "score: has 3 columns for 2 classes ('a', 'b'). Pass labels="),
     ],
 )
-def test_a_message_names_the_argument_the_row_and_the_mend(arguments, options, message):
+def test_a_message_names_the_argument_the_row_and_the_fix(arguments, options, message):
     with pytest.raises(cl.InputError, match=re.escape(message)):
         cl.evaluate(*arguments, **options)
 

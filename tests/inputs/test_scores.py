@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import cutline as cl
+from cutline.api.evaluation import unwrap
 
 NAMES = np.array(["cat", "dog", "fox"])
 SHOWN = ["fox", "cat", "dog"]
@@ -24,6 +25,6 @@ def test_unnamed_columns_that_fit_sorted_order_better_than_that_of_labels_are_do
     pd.testing.assert_frame_equal(cl.evaluate(form(actual), scores[:, [2, 0, 1]], labels=SHOWN).curve(), named.curve())
 
 
-def test_scores_that_say_nothing_raise_no_doubt_about_their_order():
+def test_scores_that_say_nothing_raise_no_warning_about_their_order():
     for seed in range(20):
-        assert not cl.evaluate(*sample(0, seed=seed), labels=SHOWN).warnings()
+        assert not unwrap(cl.evaluate(*sample(0, seed=seed), labels=SHOWN)).warnings()
