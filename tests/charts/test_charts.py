@@ -7,13 +7,13 @@ import vl_convert
 
 import cutline as cl
 from cutline.charts.feed import page_spec
-from cutline.panels.catalogue import VIEWS
+from cutline.panels.registry import all_panels
 
 ODD = ['say "hi"', "a[0]"]
 SMALL = cl.evaluate([*ODD, *ODD], [0.6, 0.2, 0.9, 0.6], positive=ODD[0])
 
 
-@pytest.mark.parametrize("build", [chart.draw for view in VIEWS.values() for chart in view.charts.values()])
+@pytest.mark.parametrize("build", [chart.draw for panel in all_panels().values() for chart in panel.charts.values()])
 def test_every_spec_of_the_page_fits_altairs_schema(build):
     alt.Root.validate(page_spec(build))
 
@@ -80,7 +80,12 @@ def test_a_dense_matrix_passes_altairs_row_limit_and_leaves_its_settings_alone()
 
 def test_the_users_altair_theme_stays_out_of_the_page():
     with alt.theme.enable("dark"):
-        assert page_spec.__wrapped__(VIEWS["roc"].charts["roc"].draw).keys() <= {"layer", "config", "params", "data"}
+        assert page_spec.__wrapped__(all_panels()["roc"].charts["roc"].draw).keys() <= {
+            "layer",
+            "config",
+            "params",
+            "data",
+        }
 
 
 def test_an_unknown_chart_is_refused_with_those_that_there_are():

@@ -11,7 +11,7 @@ import cutline as cl
 from cutline.api.subjects import unwrap_subject
 from cutline.page.options import Options
 from cutline.render.builder import MIME_TYPE, page, to_json
-from cutline.render.charts import charts_of
+from cutline.render.charts import chart_names
 from cutline.render.static_html import static_html
 
 NONE = cl.NO_ANSWER
@@ -162,9 +162,8 @@ def test_a_summary_is_made_and_rows_0_holds_no_row(task, variant):
 @every_task
 def test_every_chart_holds_finite_data(task, variant):
     ev = evaluation(task, variant)
-    for name in [*charts_of(unwrap_subject(ev)), *["matrix"] * ("matrix" in unwrap_subject(ev).views)][
-        :: 1 if variant == "loaded" else -99
-    ]:
+    names = chart_names(unwrap_subject(ev))
+    for name in names if variant == "loaded" else names[:1]:
         assert strict(json.dumps(cl.chart(ev, name).to_dict(validate=False)))["layer"]
     with pytest.raises(cl.InputError, match=r"no chart 'pie' here.*[^ ]\.$"):
         cl.chart(ev, "pie")

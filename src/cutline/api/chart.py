@@ -5,14 +5,11 @@ import altair as alt
 from cutline.api.comparison import Comparison
 from cutline.api.evaluation import Evaluation
 from cutline.api.subjects import unwrap_subject
-from cutline.charts.feed import Feed
-from cutline.charts.heatmap import heatmap
 from cutline.comparison.comparison import ComparedModels
 from cutline.errors import input_error, listed, nearest
-from cutline.page.options import Options
 from cutline.progress import shows_progress
-from cutline.render.charts import chart_names, chart_values, charts_of
-from cutline.tasks.task import Task, ThresholdArgument
+from cutline.render.charts import altair_chart, chart_names
+from cutline.tasks.task import ThresholdArgument
 
 
 @shows_progress
@@ -33,15 +30,9 @@ def chart(
             "ev", f"got a {type(ev).__name__}.", "Pass the result of evaluate(), or an explorer's .evaluation."
         )
     subject = unwrap_subject(ev).at(threshold, None)
-    charts, names = charts_of(subject), chart_names(subject)
+    names = chart_names(subject)
     if view not in names:
         part = "one of its .models" if isinstance(subject, ComparedModels) else "a label's .one_vs_rest()"
         fix = f"There are {listed(names)}." if names else f"Chart {part} instead."
         raise input_error("view", f"there is no chart {view!r} here.{nearest(view, names)}", fix, value=view)
-    if isinstance(subject, Task) and view == "matrix":
-        return heatmap(subject)
-    width, height = charts[view].size
-    values = chart_values(subject, Options(rows=0))
-    feeds = values["tradeoffs"] if view == "tradeoff" else [values]
-    drawn: list[alt.LayerChart] = [charts[view].draw(Feed(one)).properties(width=width, height=height) for one in feeds]
-    return drawn[0] if len(drawn) == 1 else alt.HConcatChart(hconcat=drawn)
+    return altair_chart(subject, view)

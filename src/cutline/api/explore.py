@@ -17,12 +17,15 @@ from cutline.decision.operating_point import OperatingPoint
 from cutline.errors import InputError, input_error, with_context
 from cutline.page.assets import asset
 from cutline.page.codes import decode_cell, encode_cell
+from cutline.page.counts import tally_at_threshold
 from cutline.page.lists import describe_lists
 from cutline.page.rows import describe_rows
-from cutline.page.slider.data import by_label, extra_stops
+from cutline.page.slider.data import extra_stops
+from cutline.panels.panel import Subject
 from cutline.progress import shows_progress
-from cutline.render.builder import MIME_TYPE, Subject, json_ready, page, part, to_json
+from cutline.render.builder import MIME_TYPE, describe_class, json_ready, page, to_json
 from cutline.render.static_html import static_html
+from cutline.tasks.classifier import Classifier
 from cutline.tasks.task import Task, ThresholdArgument
 from cutline.thresholds.apply import ends, is_per_label
 from cutline.thresholds.kinds import ThresholdValue, decode, encode, from_value, to_value
@@ -145,10 +148,10 @@ class Explorer(Transient):
     @traitlets.observe("threshold")
     def _follow_threshold(self, change: dict[str, Any]) -> None:
         threshold = from_value(change["new"])
-        if isinstance(self._now, Task) and self._now.views != self._start.views:  # To or from a review zone.
+        if isinstance(self._now, Task) and self._now.table_name != self._start.table_name:  # To or from a review zone.
             self._page = self._draw(self._now)
         elif is_per_label(threshold):
-            self._extra = json_ready(by_label(self._start, threshold, self._options))
+            self._extra = json_ready(tally_at_threshold(self._start, threshold, self._options))
         elif between := [end for end in ends(threshold) if end not in self._stops]:
             self._extra = json_ready(extra_stops(self._start, between, self._options))
 
@@ -158,14 +161,14 @@ class Explorer(Transient):
             codes = task.cell_codes(*decode_cell(task, cell))
             task = task.with_listed_rows(self._options.columns, request["count"], codes)
             found = task.cell_rows(*codes, task.threshold)[: request["count"]]
-            listed = "lists" in task.views
+            listed = not isinstance(task, Classifier)
             answer = json_ready(
                 describe_lists(task, {tuple(cell): found}, self._options)
                 if listed
                 else describe_rows(task, found, self._options)
             )
         elif request.get("kind") == "part":
-            answer = part(self._start, request["code"], self._options, request["threshold"])
+            answer = describe_class(self._start, request["code"], self._options, request["threshold"])
         else:
             return
         self.send({"id": request["id"], "answer": answer})

@@ -15,6 +15,7 @@ from cutline.decision.goals import Goal
 from cutline.errors import input_error
 from cutline.export.exporter import CutlineExporter
 from cutline.export.rules import rules
+from cutline.page.schema import Page
 from cutline.progress import shows_progress
 from cutline.render.builder import MIME_TYPE, page, to_json
 from cutline.render.static_html import static_html
@@ -73,7 +74,7 @@ def report(
     return target
 
 
-def _cell(part: PageState, content: dict[str, Any], heading: str) -> Any:
+def _cell(part: PageState, content: Page, heading: str) -> Any:
     if content["subject"]["title"] == heading:
         content["subject"]["title"] = None
     title = content["subject"]["title"]

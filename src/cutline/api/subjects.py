@@ -1,4 +1,4 @@
-"""A subject under the options that `explore`, `show` and `report` share."""
+"""Validates the subject and the options that `explore`, `show` and `report` share."""
 
 from typing import Any, NamedTuple
 
@@ -8,8 +8,8 @@ from cutline.comparison.comparison import ComparedModels
 from cutline.decision.goals import Goal
 from cutline.errors import input_error
 from cutline.page.options import Options
-from cutline.page.slider.privacy import private_start
-from cutline.render.builder import Subject
+from cutline.page.slider.privacy import with_private_threshold
+from cutline.panels.panel import Subject
 from cutline.tasks.task import ThresholdArgument
 
 
@@ -33,7 +33,7 @@ def wrap_subject(subject: Subject) -> Evaluation | Comparison:
 
 
 def explorer_state(subject: Any) -> PageState | None:
-    """An explorer's present state. Asking by name also reaches through `marimo.ui.anywidget`."""
+    """An explorer's current state. It is read by name, which also works on marimo's wrapper around a widget."""
     state = getattr(subject, "_shown", None)
     return state if isinstance(state, PageState) else None
 
@@ -47,7 +47,7 @@ def page_state(
     metrics: Any = None,
     rows: int = 100,
 ) -> PageState:
-    """What to show of a subject: an explorer's present state, under any options that are given anew."""
+    """What to show. An explorer contributes its current state, which the options given here override."""
     selection = None
     if state := explorer_state(subject):
         subject, earlier, selection = state
@@ -61,4 +61,4 @@ def page_state(
         return PageState(subject, options[0])
     task = subject.at(threshold, goal)
     checked = Options.check(task, columns, metrics, rows)
-    return PageState(private_start(task) if checked.private else task, checked, selection)
+    return PageState(with_private_threshold(task) if checked.private else task, checked, selection)

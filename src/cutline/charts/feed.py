@@ -1,27 +1,29 @@
-"""Where a chart gets its data and its axis: from the page as it moves, or inline for a chart that stands alone."""
+"""Where a chart gets its data: from the live page, or inline for a chart that stands alone."""
 
 import json
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, TypeAlias
 
 import altair as alt
 from altair.utils.schemapi import debug_mode
 
 from cutline.charts.palette import CONFIG, themed
 
+ChartValues: TypeAlias = dict[str, Any]  # A chart's data sets and parameters, by name.
+
 
 class Feed:
     """Inline data and literal values, so that charts from different evaluations can be combined."""
 
-    def __init__(self, values: dict[str, Any]) -> None:
+    def __init__(self, values: ChartValues) -> None:
         self.values = values
 
     def chart(self, name: str) -> Any:
         return alt.Chart({"values": self.values[name]})
 
     def __getitem__(self, name: str) -> str:
-        """A value as a Vega expression. Never users' text: that goes into data."""
+        """A parameter as a Vega expression. Users' text must go into a data set instead."""
         return json.dumps(self.values[name])
 
 
@@ -37,11 +39,11 @@ class LiveFeed(Feed):
 
 
 @cache
-def page_spec(build: Callable[[Feed], Any]) -> dict[str, Any]:
-    """A spec that holds no data, so one serves every page. Its colours are the page's CSS variables."""
+def page_spec(draw: Callable[[Feed], Any]) -> dict[str, Any]:
+    """A spec that holds no data, so it is built once for all pages. Its colours are the page's CSS variables."""
     feed = LiveFeed({})
-    with debug_mode(False):  # Checking each part against the schema takes a second; the tests check the whole.
-        # Not being "top level" keeps the user's Altair theme out of the spec.
-        spec = build(feed).to_dict(validate=False, context={"top_level": False, "pre_transform": False})
+    with debug_mode(False):  # Validating each part would take a second. The tests validate the whole spec.
+        # Setting `top_level` to False keeps the user's Altair theme out of the spec.
+        spec = draw(feed).to_dict(validate=False, context={"top_level": False, "pre_transform": False})
     spec |= {"config": CONFIG, "params": [{"name": name} for name in feed.values]}
     return dict(json.loads(themed(json.dumps(spec))))

@@ -1,4 +1,4 @@
-"""The metric tables as the browser runs them."""
+"""The metric tables, with each formula as a Vega expression that the browser evaluates."""
 
 from collections.abc import Callable
 from functools import cache
@@ -6,9 +6,10 @@ from typing import Any
 
 import altair as alt
 
-from cutline.charts.terms import spelled_out
+from cutline.charts.terms import bounds_expressions
 from cutline.metrics.metric import Metric
 from cutline.metrics.tables import TABLES
+from cutline.page import schema
 from cutline.page.wording import lower
 
 
@@ -18,16 +19,27 @@ def expression(formula: Callable[[Any], Any] | None) -> str | None:
 
 
 @cache
-def describe_table(name: str) -> list[dict[str, Any]]:
+def describe_table(name: str) -> list[schema.Definition]:
     return [_describe(metric) for metric in TABLES[name].values()]
 
 
-def _describe(metric: Metric) -> dict[str, Any]:
-    fields = ("name", "title", "sentence", "undefined", "better", "percent", "over")
-    return {field: getattr(metric, field) for field in fields} | {
+def _describe(metric: Metric) -> schema.Definition:
+    definition: schema.Definition = {
+        "name": metric.name,
+        "title": metric.title,
+        "sentence": metric.sentence,
+        "undefined": metric.undefined,
+        "better": metric.better,
+        "percent": metric.percent,
+        "over": metric.over,
         "word": lower(metric),
         "bounded": metric.span[1] == 1,
         "formula": expression(metric.formula),
-        **(spelled_out(metric.bounds) if metric.bounds else {"bounds": None}),
-        **({"projected": spelled_out(metric.projected)} if metric.projected else {}),
+        "bounds": None,
     }
+    if metric.bounds:
+        expressions = bounds_expressions(metric.bounds)
+        definition["bounds"], definition["steps"] = expressions["bounds"], expressions["steps"]
+    if metric.projected:
+        definition["projected"] = bounds_expressions(metric.projected)
+    return definition

@@ -10,32 +10,33 @@ from cutline.charts.wrapping import CHARACTER_WIDTH
 from cutline.formatting import count_text
 from cutline.tasks.task import Task
 
-MOST_WITH_TEXT = 25
+MAX_CLASSES_WITH_TEXT = 25
 
 
-def heatmap(task: Task) -> alt.LayerChart:
+def confusion_heatmap(task: Task) -> alt.LayerChart:
     counts = task.matrix().counts
-    values, down, across = counts.to_numpy(), [*map(str, counts.index)], [*map(str, counts.columns)]
-    small = len(down) <= MOST_WITH_TEXT
+    values, row_names, column_names = counts.to_numpy(), [*map(str, counts.index)], [*map(str, counts.columns)]
+    is_small = len(row_names) <= MAX_CLASSES_WITH_TEXT
     totals = values.sum(axis=1)
     cells = [
         {
-            "actual": down[row],
-            "predicted": across[column],
+            "actual": row_names[row],
+            "predicted": column_names[column],
             "count": values[row, column].item(),
             "text": count_text(values[row, column]),
             "share": float(values[row, column] / (totals[row] or 1)),
         }
-        for row, column in np.argwhere(values >= 0 if small else values).tolist()
+        for row, column in np.argwhere(values >= 0 if is_small else values).tolist()
     ]
-    side = min(max(240, 56 * len(down)), 900)
-    level = max(len(name.encode()) for name in across) * CHARACTER_WIDTH <= side / len(across)
-    # Vega would cut a long name, lay the title over it, and take slanted names to overlap and leave some out.
-    whole: dict[str, Any] = {"labelLimit": 0, "maxExtent": 10_000, "labelOverlap": not small}
-    top = alt.Axis(orient="top", labelAngle=0 if level else -45 if small else -90, **whole)
+    side = min(max(240, 56 * len(row_names)), 900)
+    names_fit = max(len(name.encode()) for name in column_names) * CHARACTER_WIDTH <= side / len(column_names)
+    # By default Vega truncates a long name, draws the title over it, and drops slanted names that seem to overlap.
+    full_labels: dict[str, Any] = {"labelLimit": 0, "maxExtent": 10_000, "labelOverlap": not is_small}
+    slant = -45 if is_small else -90
+    top = alt.Axis(orient="top", labelAngle=0 if names_fit else slant, **full_labels)
     base = alt.Chart({"values": cells}).encode(
-        x=alt.X("predicted:N", title="Predicted", scale=alt.Scale(domain=across, paddingInner=0.05), axis=top),
-        y=alt.Y("actual:N", title="Actual", scale=alt.Scale(domain=down, paddingInner=0.05)).axis(**whole),
+        x=alt.X("predicted:N", title="Predicted", scale=alt.Scale(domain=column_names, paddingInner=0.05), axis=top),
+        y=alt.Y("actual:N", title="Actual", scale=alt.Scale(domain=row_names, paddingInner=0.05)).axis(**full_labels),
         tooltip=["actual:N", "predicted:N", alt.Tooltip("text:N", title="count")],
     )
     layers = [
@@ -44,7 +45,7 @@ def heatmap(task: Task) -> alt.LayerChart:
             opacity=alt.Opacity("share:Q", scale=alt.Scale(domain=[0, 1], range=[0.04, 1], type="sqrt"), legend=None),
         )
     ]
-    if small:
+    if is_small:
         colour = alt.condition("datum.share > 0.5", alt.value(PAPER), alt.value(INK))
         layers.append(base.mark_text(fontSize=13).encode(text="text:N", color=colour))
-    return alt.LayerChart(layer=layers, width=side, height=side * 3 // 4 if small else side)
+    return alt.LayerChart(layer=layers, width=side, height=side * 3 // 4 if is_small else side)

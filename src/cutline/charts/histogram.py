@@ -1,88 +1,104 @@
-"""The score histogram: positives above the line and negatives below, coloured by the side of the threshold."""
+"""The score histogram: positives above the line and negatives below, coloured by their side of the threshold."""
 
 from itertools import pairwise
 from typing import Any
 
 import altair as alt
 
-from cutline.charts.feed import Feed, LiveFeed
+from cutline.charts.feed import ChartValues, Feed, LiveFeed
 from cutline.charts.marks import score_x
-from cutline.charts.palette import FAINT, INK, RIGHT, WRONG
+from cutline.charts.palette import INK, RIGHT, WRONG
+from cutline.charts.sweep import sweep_values
+from cutline.page import schema
+from cutline.tasks.task import Task
 
-CELLS = ["false negatives", "true positives", "true negatives", "false positives"]
+SIZE = (720, 150)
+CELL_NAMES = ["false negatives", "true positives", "true negatives", "false positives"]
 Y = alt.Y("y:Q", scale=alt.Scale(domain=[-1.32, 1.32], nice=False), axis=None)
 
 
 def scores(feed: Feed) -> Any:
-    return _histogram(feed, [(WRONG, RIGHT), (RIGHT, WRONG)], CELLS)
+    """The histogram of a task with one threshold, under which a row is negative."""
+    return draw(feed, [(WRONG, RIGHT), (RIGHT, WRONG)], CELL_NAMES)
 
 
-def zone(feed: Feed) -> Any:
-    return _histogram(feed, [(WRONG, RIGHT), (FAINT, FAINT), (RIGHT, WRONG)], CELLS)
+def draw(feed: Feed, colours: list[tuple[str, str]], corner_names: list[str]) -> Any:
+    """The thresholds divide the axis into two or three ranges. Each has a colour above the line and one below it.
 
-
-def confidence(feed: Feed) -> Any:
-    return _histogram(
-        feed, [(FAINT, FAINT), (RIGHT, WRONG)], ["no answer", "right answers", "no answer", "wrong answers"]
+    `corner_names` label the top left, top right, bottom left and bottom right.
+    """
+    is_live, has_zone = isinstance(feed, LiveFeed), len(colours) == 3
+    # On the live page the slider's track fills the offset, and the halves are named beside the chart.
+    axis = {"grid": False, "title": None, "offset": 19} if is_live else {"grid": False, "title": "Score"}
+    thresholds = [feed["lowCut"], feed["cut"]] if has_zone else [feed["cut"]]
+    bars = (
+        feed.chart("bins")
+        .transform_calculate(
+            share=f"(datum.from - datum.beyond) / {feed['tallest']}[datum.side > 0 ? 0 : 1]",
+            y=f"datum.side * max(0.02, {feed['rooted']} ? sqrt(datum.share) : datum.share)",
+        )
+        .transform_calculate(**{f"at{i}": _split_position(threshold) for i, threshold in enumerate(thresholds)})
     )
-
-
-def tolerance(feed: Feed) -> Any:
-    return _histogram(feed, [(RIGHT, RIGHT), (WRONG, WRONG)], ["within", "beyond", "within", "beyond"])
-
-
-def _histogram(feed: Feed, colours: list[tuple[str, str]], words: list[str]) -> Any:
-    """`colours` has a pair, above and below the line, for each stretch that the thresholds part the axis into."""
-    live, zoned = isinstance(feed, LiveFeed), len(colours) == 3
-    # On the page the slider's track lies in the offset, and the halves are named beside the chart.
-    axis = {"grid": False, "title": None, "offset": 19} if live else {"grid": False, "title": "Score"}
-    cuts = [feed["lowCut"], feed["cut"]] if zoned else [feed["cut"]]
-    bars = feed.chart("bins").transform_calculate(
-        share=f"(datum.from - datum.beyond) / {feed['tallest']}[datum.side > 0 ? 0 : 1]",
-        y=f"datum.side * max(0.02, {feed['rooted']} ? sqrt(datum.share) : datum.share)",
-    )
-
-    def drawn(stretch: int, start: str, end: str) -> Any:
-        chosen = parted.transform_filter(f"datum.{start} < datum.{end}")
-        place = {"x": score_x(feed, start, **axis), "x2": f"{end}:Q", "y": Y, "y2": alt.datum(0)}
-        return chosen.mark_rect(color=_by_side(*colours[stretch])).encode(**place, tooltip=["Scores:N", "Rows:N"])
-
-    parted = bars.transform_calculate(**{f"at{i}": _split(cut) for i, cut in enumerate(cuts)})
-    edges = pairwise(["left", *(f"at{i}" for i in range(len(cuts))), "right"])
-    lower, upper = (feed.chart(name).encode(x=score_x(feed, **axis)) for name in ("lower", "upper"))
+    edges = ["left", *(f"at{i}" for i in range(len(thresholds))), "right"]
     layers = [
-        *(drawn(i, start, end) for i, (start, end) in enumerate(edges)),
-        *(marker.mark_rule(color=INK, strokeWidth=2) for marker in [lower, upper][not zoned :]),
-        _word(feed, lower, words[0], -1, 1),
-        _word(feed, upper, words[1], 1, 1),
-        _word(feed, lower, words[2], -1, -1),
-        _word(feed, upper, words[3], 1, -1),
+        bars.transform_filter(f"datum.{start} < datum.{end}")
+        .mark_rect(color=alt.ExprRef(f"datum.side > 0 ? '{above}' : '{below}'"))
+        .encode(x=score_x(feed, start, **axis), x2=f"{end}:Q", y=Y, y2=alt.datum(0), tooltip=["Scores:N", "Rows:N"])
+        for (start, end), (above, below) in zip(pairwise(edges), colours, strict=True)
     ]
-    if live:
-        return alt.layer(*layers, usermeta={"colours": colours})  # The page colours the bars by itself.
-    halves = feed.chart("halves").mark_text(x=-10, align="right", fontSize=12).encode(y=Y, text="name:N")
-    note = alt.Title(scale_note(feed.values["rooted"]), fontWeight="normal", fontSize=11, anchor="end")
-    return alt.layer(*layers, halves, title=note)
+    lower, upper = (feed.chart(name).encode(x=score_x(feed, **axis)) for name in ("lower", "upper"))
+    markers = [lower, upper] if has_zone else [upper]
+    layers += [marker.mark_rule(color=INK, strokeWidth=2) for marker in markers]
+    layers += [
+        _corner_label(feed, lower, corner_names[0], x_sign=-1, y_sign=1),
+        _corner_label(feed, upper, corner_names[1], x_sign=1, y_sign=1),
+        _corner_label(feed, lower, corner_names[2], x_sign=-1, y_sign=-1),
+        _corner_label(feed, upper, corner_names[3], x_sign=1, y_sign=-1),
+    ]
+    if is_live:
+        return alt.layer(*layers, usermeta={"colours": colours})  # The page colours the bars itself.
+    half_names = feed.chart("halves").mark_text(x=-10, align="right", fontSize=12).encode(y=Y, text="name:N")
+    note = alt.Title(_scale_note(feed.values), fontWeight="normal", fontSize=11, anchor="end")
+    return alt.layer(*layers, half_names, title=note)
 
 
-def _split(cut: str) -> str:
-    """Where a cut parts a bar. One whose rows all lie on one side takes that side's colour whole."""
-    inside = f"clamp({cut}[0], datum.left, datum.right)"
-    above = f"{cut}[datum.side > 0 ? 1 : 2]"
-    return f"{above} >= datum.from ? datum.left : {above} <= datum.beyond ? datum.right : {inside}"
+def values(task: Task, described: schema.Subject) -> ChartValues:
+    """`lowCut` and `cut` hold a threshold's position, and each half's count of rows at or above it."""
+    slider, sweep = described["slider"], sweep_values(task, described)
+    upper_half, lower_half = slider["halves"]
+    low, high = sweep["marker"][0], sweep["marker"][-1]
+    return sweep | {
+        "bins": slider["bins"],
+        "tallest": slider["tallest"],
+        "rooted": slider["rooted"],
+        "halves": [{**upper_half, "y": 0.5}, {**lower_half, "y": -0.5}],
+        "lower": [low],
+        "upper": [high],
+        "lowCut": [low["position"], low[upper_half["field"]], low[lower_half["field"]]],
+        "cut": [high["position"], high[upper_half["field"]], high[lower_half["field"]]],
+    }
 
 
-def scale_note(rooted: bool) -> str:
-    return f"Each half has its own {'square-root ' * rooted}scale"
+def caption(values: ChartValues, *more: str) -> str:
+    above, below = (half["name"] for half in values["halves"])
+    return " ".join([f"Scores. Above the line: {above}. Below it: {below}.", *more, _scale_note(values)])
 
 
-def _by_side(above: str, below: str) -> alt.ExprRef:
-    return alt.ExprRef(f"datum.side > 0 ? '{above}' : '{below}'")
+def _scale_note(values: ChartValues) -> str:
+    return "Each half has its own square-root scale" if values["rooted"] else "Each half has its own scale"
 
 
-def _word(feed: Feed, marker: Any, text: str, right: int, up: int) -> Any:
-    """A cell's name beside the threshold's line, while there is room for it."""
-    room = f"abs(datum.position - {feed['domain']}[{int(right > 0)}]) / span({feed['domain']})"
-    shown = alt.ExprRef(f"{room} > 0.15 ? 1 : 0")
-    word = marker.mark_text(text=text, fontSize=12, align="left" if right > 0 else "right", dx=7 * right, opacity=shown)
-    return word.transform_calculate(y=str(1.19 * up)).encode(y=Y)
+def _split_position(threshold: str) -> str:
+    """Where a threshold divides a bar. A bar whose rows all lie on one side has only that side's colour."""
+    inside = f"clamp({threshold}[0], datum.left, datum.right)"
+    rows_above = f"{threshold}[datum.side > 0 ? 1 : 2]"
+    return f"{rows_above} >= datum.from ? datum.left : {rows_above} <= datum.beyond ? datum.right : {inside}"
+
+
+def _corner_label(feed: Feed, marker: Any, text: str, x_sign: int, y_sign: int) -> Any:
+    """A cell's name beside the threshold's line. It is hidden when the line is too near the end of the axis."""
+    end, align = (1, "left") if x_sign > 0 else (0, "right")
+    space = f"abs(datum.position - {feed['domain']}[{end}]) / span({feed['domain']})"
+    opacity = alt.ExprRef(f"{space} > 0.15 ? 1 : 0")
+    label = marker.mark_text(text=text, fontSize=12, align=align, dx=7 * x_sign, opacity=opacity)
+    return label.transform_calculate(y=str(1.19 * y_sign)).encode(y=Y)

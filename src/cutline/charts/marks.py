@@ -9,22 +9,23 @@ from cutline.charts.formulas import expression
 from cutline.charts.palette import FAINT, GOOD, INK, PAPER
 from cutline.metrics.binary import BINARY
 
-SHORT = "abs(datum.value) >= 1e4 ? replace(format(datum.value, '~s'), 'G', 'B') : format(datum.value, ',~r')"
+# An axis label such as 1,200 or 45k.
+SHORT_NUMBER = "abs(datum.value) >= 1e4 ? replace(format(datum.value, '~s'), 'G', 'B') : format(datum.value, ',~r')"
 UNIT = alt.Scale(domain=[0, 1])
-# So that no line is told by its colour alone.
+# Each line has its own dash pattern, so that colour is not the only way to tell them apart.
 DASHES = [[1, 0], [7, 2], [2, 2], [9, 2, 2, 2], [4, 4], [9, 2, 2, 2, 2, 2]]
 DOT: dict[str, Any] = {"filled": True, "size": 110, "opacity": 1, "stroke": PAPER, "strokeWidth": 1.5}
 PEAK: dict[str, Any] = {"shape": "diamond", "size": 70, "stroke": INK, "fill": PAPER, "opacity": 1}
 GUIDE: dict[str, Any] = {"color": FAINT, "strokeDash": [3, 3]}
 
 
-def measured(counts: Any, *names: str) -> Any:
-    """A chart of counts, with these metrics worked out by their formulas."""
+def with_metrics(counts: Any, *names: str) -> Any:
+    """Add these binary metrics as fields to a chart of counts."""
     return counts.transform_calculate(**{name: expression(BINARY[name].formula) for name in names})
 
 
-def once(**fields: Any) -> Any:
-    """One fixed row, for a guide line or its label."""
+def fixed_row(**fields: Any) -> Any:
+    """A chart of one row, for a guide line or its label."""
     return alt.Chart(alt.sequence(0, 1)).transform_calculate(**{name: str(value) for name, value in fields.items()})
 
 
@@ -41,7 +42,7 @@ def score_x(feed: Feed, field: str = "position", **axis: Any) -> alt.X:
 
 
 def goal_band(feed: Feed) -> Any:
-    """Shades the runs of thresholds that meet the goal."""
+    """Shades the ranges of thresholds that meet the goal."""
     return feed.chart("met").mark_rect(color=GOOD, opacity=0.1).encode(x=score_x(feed, "start"), x2="end:Q")
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cutline.intervals.wilson import Bounds
+from cutline.page import schema
 
 
 def _operator(template: str) -> Callable[["Term", Any], "Term"]:
@@ -14,7 +15,7 @@ def _operator(template: str) -> Callable[["Term", Any], "Term"]:
 
 @dataclass(frozen=True, eq=False)
 class Term:
-    """A field, a number, or arithmetic on other terms, for which `template` has places."""
+    """A field, a number, or an operation. `template` has a placeholder for each operand."""
 
     template: str
     operands: tuple["Term", ...] = ()
@@ -27,12 +28,14 @@ class Term:
 
 
 class _Record:
+    """Stands in for the counts, so that a formula builds terms instead of numbers."""
+
     def __getattr__(self, field: str) -> Term:
         return Term(f"datum.{field}")
 
 
-def spelled_out(bounds: Bounds) -> dict[str, list[str]]:
-    """The two `bounds`, and the `steps` that they read as `s0`, `s1` and so on."""
+def bounds_expressions(bounds: Bounds) -> schema.Bounds:
+    """The two bounds, and their shared terms, which they read as `s0`, `s1` and so on."""
     ends = bounds(_Record())
     uses: Counter[Term] = Counter()
     steps: dict[str, int] = {}
@@ -49,4 +52,4 @@ def spelled_out(bounds: Bounds) -> dict[str, list[str]]:
 
     for end in ends:
         count(end)
-    return {"bounds": [text(end) for end in ends], "steps": list(steps)}
+    return {"bounds": (text(ends[0]), text(ends[1])), "steps": list(steps)}

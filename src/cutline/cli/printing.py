@@ -32,11 +32,7 @@ def as_text(evaluation: Task) -> str:
     elif evaluation.is_tuned:
         threshold = f"{threshold}, picked on these rows"
     heading = "\n".join(filter(None, [evaluation.name, ", ".join(evaluation.facts()), threshold]))
-    matrix = (
-        [str(evaluation.matrix())]
-        if {"matrix", "labels"} & {*evaluation.views} and len(evaluation.labels) <= 50
-        else []
-    )
+    matrix = [str(evaluation.matrix())] if 0 < len(evaluation.labels) <= 50 else []
     parts = [_part_table(evaluation, kind) for kind in evaluation.rows.parts]
     limited = evaluation.goal and requirements_of(evaluation.goal)
     verdict = [str(verdict_on(evaluation.at(evaluation.explicit_threshold or evaluation.threshold)))] if limited else []

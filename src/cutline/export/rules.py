@@ -2,8 +2,8 @@
 
 from cutline.comparison.comparison import ComparedModels
 from cutline.page.options import Options
-from cutline.panels.catalogue import view
-from cutline.render.builder import Subject
+from cutline.panels.panel import Subject
+from cutline.panels.registry import panels_for
 
 ALWAYS = [
     "0/0 is shown as undefined, never as 0.",
@@ -17,4 +17,4 @@ def rules(subject: Subject) -> list[str]:
         own = "A model with no threshold of its own stands at its best within the goal."
         return list(dict.fromkeys([own, *(rule for task in subject.models.values() for rule in rules(task))]))
     weighted = ["Counts are sums of weights."] if subject.rows.has_weights else []
-    return [*filter(None, (view(name).rule for name in Options().views_of(subject))), *weighted, *ALWAYS]
+    return [*(panel.rule for panel in panels_for(subject, Options()) if panel.rule), *weighted, *ALWAYS]

@@ -1,1 +1,1 @@
-"""An evaluation as the JSON page that the front end draws, and as HTML without scripts."""
+"""The data of a page: its schema, counts, slider, rows and sentences. `render` assembles them."""

@@ -1,4 +1,4 @@
-"""The built front end."""
+"""Reads the bundled front end."""
 
 from functools import cache
 from pathlib import Path
@@ -14,5 +14,5 @@ def asset(name: str) -> str:
 
 @cache
 def build() -> str:
-    """Tells this bundle from other releases', which a notebook's saved outputs may hold."""
+    """A checksum that distinguishes this bundle from those of other releases in a notebook's saved outputs."""
     return f"{crc32((STATIC / 'cutline.js').read_bytes()):08x}"

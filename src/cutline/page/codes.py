@@ -1,4 +1,4 @@
-"""Cells as the page writes them, and back as the user does."""
+"""Converts a selected cell between the user's class names and the page's integer codes."""
 
 from functools import singledispatch
 from itertools import pairwise
@@ -6,7 +6,7 @@ from typing import Any
 
 from cutline.errors import InputError
 from cutline.inputs.columns.labels import NO_ANSWER
-from cutline.panels.residuals import grid_edges
+from cutline.page.error_grid import grid_edges
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
 from cutline.tasks.task import Task
@@ -21,7 +21,7 @@ def encode_cell(task: Task, actual: Any, predicted: Any) -> list[int]:
 
 @singledispatch
 def decode_cell(task: Task, codes: list[int]) -> tuple[Any, ...]:
-    """-1 is a side that is left out."""
+    """The code −1 stands for a side that is left out, and gives None."""
     return tuple([*task.labels, NO_ANSWER, None][code] for code in codes)
 
 

@@ -1,6 +1,5 @@
-"""Counts at a list of thresholds, in the form from which the browser works out every number."""
+"""The counts at a list of thresholds, from which the browser computes every number."""
 
-from functools import singledispatch
 from typing import Any
 
 import numpy as np
@@ -9,148 +8,176 @@ import pandas as pd
 from cutline.decision.goals import cost_columns_of
 from cutline.inputs.columns.arrays import Floats
 from cutline.metrics.metric import Metric
+from cutline.page import schema
 from cutline.page.label_counts import swapped, swaps_at
 from cutline.page.options import Options
-from cutline.page.privacy import unpriced, withheld
+from cutline.page.privacy import withheld, without_private_costs
 from cutline.tasks.binary import Binary
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
 from cutline.tasks.task import Task
+from cutline.thresholds.apply import label_thresholds
 from cutline.thresholds.kinds import Single, Threshold
 
-PARTS = {"groups": "group", "folds": "fold"}  # By view.
-BUDGET = 700_000  # Bytes of JSON for what grows with both the stops and the number of classes, groups or folds.
-FEWEST_STOPS = 100
-SUMS = ("chance", "actual_spread", "predicted_spread")  # Long numbers, which the page finds from the matrix.
+# The bytes of JSON for the counts that grow with both the stops and the number of classes, groups or folds.
+BUDGET = 700_000
+MIN_STOPS = 100
+# These fields are long numbers, and the browser can compute them from the matrix.
+DERIVED_FIELDS = ("chance", "actual_spread", "predicted_spread")
 
 
-def tally(task: Task, thresholds: Floats | Threshold, options: Options) -> dict[str, Any]:
-    """The counts of the whole, and of each group and fold."""
-    views = options.views_of(task)
-    parts = {view: _of_parts(task, kind, thresholds, options) for view, kind in PARTS.items() if view in views}
-    whole = counts(task, thresholds, task.limited_metrics) | cells(task, thresholds)
-    whole["fields"] |= whole.pop("sides", {})
-    return whole | {"parts": parts}
+def tally_at_stops(task: Task, stops: Floats, positions: Floats, options: Options) -> schema.Tally:
+    return _tally(task, stops, options, {"thresholds": stops, "positions": positions})
 
 
-def _of_parts(task: Task, kind: str, thresholds: Floats | Threshold, options: Options) -> list[dict[str, Any]]:
-    shown = [name for names in options.headlines(task).values() for name in names]
-    note = {"withheld": hidden} if (hidden := withheld(task, kind, options)) else {}
-    return [counts(part, thresholds, shown) | note for part in unpriced(task, options).parts(kind).values()]
+def tally_at_threshold(task: Task, threshold: Threshold, options: Options) -> schema.Tally:
+    """The counts at a threshold that has no place on the slider: one for each label, or none at all."""
+    tally = _tally(task, threshold, options, {"thresholds": [], "positions": []})
+    each = label_thresholds(threshold, len(task.labels))
+    if each is not None:
+        tally["each"] = each
+    return tally
 
 
-def affordable(task: Task, views: list[str]) -> int:
-    """How many stops fit. Groups, folds and cells are counted at each, so many of them thin the list for all."""
-    rows, number = task.rows, 6 if task.rows.weight is None else 19
-    parts = sum(len(task.parts(kind)) for view, kind in PARTS.items() if view in views)
-    each = (2 * number if rows.weight is None else 4 * number) + (38 if task.goal and cost_columns_of(task.goal) else 0)
+def max_stops(task: Task, options: Options) -> int:
+    """How many stops fit in the budget. Every group, fold and cell is counted at each stop."""
+    is_weighted = task.rows.weight is not None
+    number_bytes = 19 if is_weighted else 6
+    parts = sum(len(task.parts(kind)) for kind in ("group", "fold") if _shows_parts(task, kind, options))
+    part_bytes = 4 * number_bytes if is_weighted else 2 * number_bytes
+    if task.goal and cost_columns_of(task.goal):
+        part_bytes += 38
     if isinstance(task, Multilabel):
-        series = 2 * len(task.labels) + len(swapped(task)) / 2 + 20 * parts
-        return max(int(BUDGET / (series * number)), FEWEST_STOPS)
-    if not isinstance(task, Multiclass):
-        return max(BUDGET // (each * parts + 1), FEWEST_STOPS)
-    filled = len(task.pairs(None).count) if len(rows.actual) * (number + 8) > BUDGET else 0
-    return max(BUDGET // ((each + 100) * parts + (number + 8) * filled + 1), FEWEST_STOPS)
+        numbers = 2 * len(task.labels) + len(swapped(task)) / 2 + 20 * parts
+        return max(int(BUDGET / (numbers * number_bytes)), MIN_STOPS)
+    if isinstance(task, Multiclass):
+        entry_bytes = number_bytes + 8
+        # A row adds at most one entry, so the cells of a small table fit at any number of stops.
+        cells = len(task.pairs(None).count) if len(task.rows.actual) * entry_bytes > BUDGET else 0
+        return max(BUDGET // ((part_bytes + 100) * parts + entry_bytes * cells + 1), MIN_STOPS)
+    return max(BUDGET // (part_bytes * parts + 1), MIN_STOPS)
 
 
-@singledispatch
-def cells(task: Task, thresholds: Floats | Threshold) -> dict[str, Any]:
-    """The cells of the matrix, where the fields do not give them."""
-    return {}
+def counts(task: Task, at: Floats | Threshold, metrics: list[str]) -> schema.Counts:
+    """The fields that formulas read, and the values of those `metrics` that do not follow from the fields."""
+    if isinstance(task, Binary):
+        return {"fields": _as_series(task, _binary_fields(task, at))}
+    table = task.metric_table
+    needed = [name for name in dict.fromkeys(metrics) if name in table and _needs_more_than_fields(table[name])]
+    values = task.values_at_each(needed, at) if isinstance(at, np.ndarray) else task.values_at(needed, at)
+    fields = {name: field for name, field in _fields(task, at).items() if name not in DERIVED_FIELDS}
+    return {"fields": _as_series(task, fields), "values": {name: series(value) for name, value in values.items()}}
 
 
-@cells.register
-def _(task: Multiclass, thresholds: Floats | None) -> dict[str, Any]:
-    rows, size = task.rows, len(task.labels)
-    if thresholds is None:
-        found = task.pairs(None)
-        return {"pairs": {"actual": found.actual, "predicted": found.predicted, "count": found.count}}
-    assert rows.score is not None and rows.predicted is not None
-    shape = (size, size + 1, len(thresholds) + 1)
-    until = thresholds.searchsorted(rows.score, "right")
-    entries, keys = pd.factorize(np.ravel_multi_index((rows.actual, rows.predicted, until), shape))
-    order = keys.argsort()
-    listed = dict(zip(("actual", "predicted", "until"), np.unravel_index(keys[order], shape), strict=True))
-    count = np.bincount(entries, rows.weight)[order]
-    return {"pairs": listed | {"count": count if rows.weight is None else count.astype(rows.weight.dtype)}}
+def series(values: Any) -> schema.Series:
+    """A number at each stop, in the shortest form: one number for all stops, only the changes, or the whole list."""
+    array: Floats = np.atleast_1d(values)
+    changes = np.flatnonzero(np.diff(array, prepend=np.nan))
+    if len(changes) == 1:
+        constant: float = array[0]
+        return constant
+    return {"at": changes, "value": array[changes]} if len(changes) < len(array) / 2 else array
 
 
-@cells.register
-def _(task: Multilabel, thresholds: Floats | Threshold) -> dict[str, Any]:
-    """`thresholds` is an array of shared ones, or else one cut: a threshold for each label, or none."""
-    silence = task.counts.silence.cells
-    if isinstance(thresholds, np.ndarray):
-        at = [task.counts.binary(code).sweep.at(thresholds) for code in range(len(task.labels))]
-        tp, fp, swaps = [one.tp for one in at], [one.fp for one in at], swaps_at(task, thresholds)
-    else:
-        found, pairs, followed = task.class_cells(thresholds), task.pairs(thresholds), set(swapped(task))
-        every = zip(zip(pairs.actual.tolist(), pairs.predicted.tolist(), strict=True), pairs.count, strict=True)
-        tp, fp, swaps = found.tp, found.fp, {cell: count for cell, count in every if cell in followed}
-    labels = zip(map(series, tp), map(series, fp), silence.fn, silence.tn, strict=True)
-    return {
-        "labels": [{"fields": dict(zip(("tp", "fp", "positives", "negatives"), one, strict=True))} for one in labels],
-        "swaps": [{"cell": cell, "count": series(count)} for cell, count in swaps.items()],
-    }
+def _tally(task: Task, at: Floats | Threshold, options: Options, tally: schema.Tally) -> schema.Tally:
+    """`tally` with the counts of the whole task, and those of each group and fold."""
+    tally = {**tally, **counts(task, at, task.limited_metrics)}
+    if isinstance(task, Multiclass):
+        tally["pairs"] = _pairs_at_stops(task, at) if isinstance(at, np.ndarray) else _pairs(task)
+    elif isinstance(task, Multilabel):
+        tally["labels"], tally["swaps"] = _label_counts(task, at)
+    elif isinstance(task, Regression):
+        assert isinstance(at, np.ndarray)  # A regression always has a slider.
+        tally["fields"] |= {side: series(count) for side, count in task.beyond_by_side(at).items()}
+        tally["baselines"] = _regression_baselines(task, at)
+    tally["parts"] = {}
+    if _shows_parts(task, "group", options):
+        tally["parts"]["groups"] = _part_counts(task, "group", at, options)
+    if _shows_parts(task, "fold", options):
+        tally["parts"]["folds"] = _part_counts(task, "fold", at, options)
+    return tally
 
 
-@cells.register
-def _(task: Regression, thresholds: Floats) -> dict[str, Any]:
-    """How many rows lie beyond the tolerance to each side, and the baseline, which moves with it too."""
-    constant = task.cached("constant", task.constant_model)
-    return {
-        "sides": {side: series(count) for side, count in task.beyond_by_side(thresholds).items()},
-        "baselines": {
-            name: series(one.round(12))
-            for name, one in constant.values_at_each(task.threshold_metrics, thresholds).items()
-        },
-    }
+def _shows_parts(task: Task, kind: str, options: Options) -> bool:
+    return kind in task.rows.parts and options.includes(f"{kind}s")
 
 
-@singledispatch
-def counts(task: Task, thresholds: Floats | Threshold, names: list[str]) -> dict[str, Any]:
-    """The fields that formulas read. Of these metrics, those that need more than the fields come ready made."""
-    fields, table = _fields(task, thresholds), task.metric_table
-    ready = [
-        name
-        for name in dict.fromkeys(names)
-        if name in table and table[name].formula and not _follows_from_fields(table[name])
-    ]
-    kept = (name for name in fields if name not in SUMS and (task.rows.weight is not None or not name.endswith("2")))
-    return {
-        "fields": {name: series(fields[name]) for name in kept},
-        "values": {name: series(values) for name, values in _values(task, ready, thresholds).items()},
-    }
+def _part_counts(task: Task, kind: str, at: Floats | Threshold, options: Options) -> list[schema.Counts]:
+    headline, withholding = options.headlines(task)
+    parts = without_private_costs(task, options).parts(kind).values()
+    described = [counts(part, at, headline + withholding) for part in parts]
+    if hidden := withheld(task, kind, options):
+        for part in described:
+            part["withheld"] = hidden
+    return described
 
 
 def _fields(task: Task, at: Floats | Threshold) -> dict[str, Any]:
     return task.fields_at_each(at) if isinstance(at, np.ndarray) else task.fields(at)
 
 
-def _values(task: Task, names: list[str], at: Floats | Threshold) -> dict[str, Any]:
-    return task.values_at_each(names, at) if isinstance(at, np.ndarray) else task.values_at(names, at)
-
-
-def _follows_from_fields(metric: Metric) -> bool:
-    return not metric.over and metric.reads.isdisjoint(SUMS)
-
-
-@counts.register
-def _(task: Binary, thresholds: Floats | Threshold, names: list[str]) -> dict[str, Any]:
-    """The page finds the other cells from each class's total and, without weights, the squares from the counts."""
-    fields, everything = _fields(task, thresholds), task.fields(Single(-np.inf))
+def _binary_fields(task: Binary, at: Floats | Threshold) -> dict[str, Any]:
+    """Each class's total replaces `fn` and `tn`, which follow from it unless a row can have no answer."""
+    fields, all_flagged = _fields(task, at), task.fields(Single(-np.inf))
     for suffix in ("", "2"):
-        if not task.rows.has_no_answer:  # Otherwise a row that is not flagged may have no answer.
+        if not task.rows.has_no_answer:
             del fields[f"fn{suffix}"], fields[f"tn{suffix}"]
-        fields |= {f"positives{suffix}": everything[f"tp{suffix}"], f"negatives{suffix}": everything[f"fp{suffix}"]}
-    kept = (name for name in fields if task.rows.weight is not None or not name.endswith("2"))
-    return {"fields": {name: series(fields[name]) for name in kept}}
+        fields[f"positives{suffix}"] = all_flagged[f"tp{suffix}"]
+        fields[f"negatives{suffix}"] = all_flagged[f"fp{suffix}"]
+    return fields
 
 
-def series(values: Any) -> Any:
-    """A number at each stop: one for all, only the changes, or each listed, whichever is shortest."""
-    values = np.atleast_1d(values)
-    changes = np.flatnonzero(np.diff(values, prepend=np.nan))
-    if len(changes) == 1:
-        return values[0]
-    return {"at": changes, "value": values[changes]} if len(changes) < len(values) / 2 else values
+def _as_series(task: Task, fields: dict[str, Any]) -> dict[str, schema.Series]:
+    """A field that ends in 2 is a sum of squared weights. Without weights it equals the count, and is left out."""
+    is_weighted = task.rows.weight is not None
+    return {name: series(field) for name, field in fields.items() if is_weighted or not name.endswith("2")}
+
+
+def _needs_more_than_fields(metric: Metric) -> bool:
+    return metric.formula is not None and (bool(metric.over) or not metric.reads.isdisjoint(DERIVED_FIELDS))
+
+
+def _pairs(task: Multiclass) -> schema.PairCounts:
+    pairs = task.pairs(None)
+    return {"actual": pairs.actual, "predicted": pairs.predicted, "count": pairs.count}
+
+
+def _pairs_at_stops(task: Multiclass, stops: Floats) -> schema.PairCounts:
+    """Rows are counted by actual class, predicted class and the first stop at which they get no answer."""
+    rows, size = task.rows, len(task.labels)
+    assert rows.score is not None and rows.predicted is not None
+    shape = (size, size + 1, len(stops) + 1)
+    row_keys = np.ravel_multi_index((rows.actual, rows.predicted, stops.searchsorted(rows.score, "right")), shape)
+    entries, keys = pd.factorize(row_keys)
+    order = keys.argsort()
+    actual, predicted, until = np.unravel_index(keys[order], shape)
+    count = np.bincount(entries, rows.weight)[order]
+    if rows.weight is not None:
+        count = count.astype(rows.weight.dtype)
+    return {"actual": actual, "predicted": predicted, "until": until, "count": count}
+
+
+def _label_counts(task: Multilabel, at: Floats | Threshold) -> tuple[list[schema.LabelCounts], list[schema.Swap]]:
+    tp: Any
+    fp: Any
+    if isinstance(at, np.ndarray):
+        by_label = [task.counts.binary(code).sweep.at(at) for code in range(len(task.labels))]
+        tp, fp, swaps = [cells.tp for cells in by_label], [cells.fp for cells in by_label], swaps_at(task, at)
+    else:
+        cells, pairs, tracked = task.class_cells(at), task.pairs(at), set(swapped(task))
+        tp, fp = cells.tp, cells.fp
+        every_swap = zip(pairs.actual.tolist(), pairs.predicted.tolist(), pairs.count, strict=True)
+        swaps = {(missed, added): count for missed, added, count in every_swap if (missed, added) in tracked}
+    totals = task.counts.silence.cells  # When no label is predicted, every positive is a false negative.
+    labels: list[schema.LabelCounts] = [
+        {"fields": {"tp": series(tp[i]), "fp": series(fp[i]), "positives": totals.fn[i], "negatives": totals.tn[i]}}
+        for i in range(len(task.labels))
+    ]
+    return labels, [{"cell": cell, "count": series(count)} for cell, count in swaps.items()]
+
+
+def _regression_baselines(task: Regression, tolerances: Floats) -> dict[str, schema.Series]:
+    """What always predicting the mean scores, on the metrics that depend on the tolerance."""
+    values = task.cached("constant", task.constant_model).values_at_each(task.threshold_metrics, tolerances)
+    return {name: series(value.round(12)) for name, value in values.items()}

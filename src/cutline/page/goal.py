@@ -1,83 +1,80 @@
-"""The goal and the costs as the page needs them, and the intervals that cannot follow its slider."""
+"""The goal as the page needs it, and the values and intervals that the browser cannot compute."""
 
 from dataclasses import replace
-from typing import Any
-
-import numpy as np
+from typing import NamedTuple
 
 from cutline.decision.goals import requirements_of, two_sided_level_of
 from cutline.decision.operating_point import GoalNotMet
 from cutline.errors import InputError
 from cutline.intervals.wilson import z_for
-from cutline.page.counts import counts
+from cutline.page import schema
 from cutline.page.options import Options
 from cutline.tasks.task import Task
 from cutline.thresholds.kinds import Threshold, from_value
 
 
+class Optimum(NamedTuple):
+    threshold: Threshold  # The best one, or the nearest miss. None if the task cannot be searched.
+    meets_goal: bool
+
+
 def watched(task: Task, options: Options) -> list[str]:
-    """The metrics that raise an alarm when they do not beat a constant answer: with a goal, only its own."""
+    """The metrics that are marked when they do not beat the baseline: the goal's, or else the headline."""
     if task.goal is None:
         return options.headline_of(task)
-    objective = [task.objective] if task.prices or task.goal.beta != 1 else []
+    objective = [task.objective] if has_own_objective(task) else []
     return list(dict.fromkeys([*task.limited_metrics, *objective]))
 
 
-def describe_goal(task: Task) -> dict[str, Any] | None:
+def has_own_objective(task: Task) -> bool:
+    """Whether the goal says what to optimise, by costs or by a beta."""
+    return task.goal is not None and (bool(task.prices) or task.goal.beta != 1)
+
+
+def describe_goal(task: Task) -> schema.Goal | None:
     if task.goal is None or not requirements_of(task.goal):
         return None
     return {
-        "requirements": [one._asdict() for one in requirements_of(task.goal)],
+        "requirements": [
+            {"metric": metric, "rule": rule, "value": value} for metric, rule, value in requirements_of(task.goal)
+        ],
         "confidence": task.goal.confidence,
         "z": z_for(two_sided_level_of(task.goal) or 0.95),
     }
 
 
-def describe_metrics(task: Task, wanted: list[str]) -> dict[str, dict[str, Any]]:
-    """What the page cannot work out, by metric: the figures of the whole curve, and intervals other than Wilson's.
-
-    Those hold at the starting threshold only. `bound` is the one that the goal's confidence asks for.
-    """
-    table, fixed = task.metric_table, task.curve_metrics()
-    known: dict[str, dict[str, Any]] = {name: {"value": value} for name, value in fixed.items()}
-    level = task.goal and two_sided_level_of(task.goal)
-    for key, names, at in [("interval", wanted, 0.95), ("bound", task.limited_metrics if level else [], level)]:
-        if at and (values := task.values(task.threshold, [name for name in names if not table[name].bounds])):
-            for name, interval in task.intervals_around(values, task.threshold, at).items():
-                known.setdefault(name, {})[key] = interval._asdict()
+def describe_metrics(task: Task, with_intervals: list[str]) -> schema.Known:
+    """The metrics of the whole curve, and the intervals other than Wilson's, at the starting threshold."""
+    known: schema.Known = {name: {"value": value} for name, value in task.curve_metrics().items()}
+    for name, interval in _intervals(task, with_intervals, 0.95).items():
+        known.setdefault(name, {})["interval"] = interval
+    level = two_sided_level_of(task.goal) if task.goal else None
+    if level:
+        for name, interval in _intervals(task, task.limited_metrics, level).items():
+            known.setdefault(name, {})["bound"] = interval
     return known
 
 
-def goal_jumps(task: Task) -> list[dict[str, Any]]:
-    """The optima that a goal brings. `metric` and `within` let the page find them again under other costs."""
-    if task.goal is None:
-        return []
-    jumps = []
-    if task.prices or task.goal.beta != 1:
-        free = task.at(goal=replace(task.goal, at_least={}, at_most={}))
-        title = "Lowest cost" if task.prices else "Peak F-beta"
-        jumps.append({"title": title, "metric": task.objective, "within": False, "threshold": best(free)[0]})
-    if requirements_of(task.goal):
-        threshold, met = best(task)
-        title = "Best within goal" if met else "Nearest to goal"
-        jumps.append({"title": title, "metric": task.objective, "within": True, "threshold": threshold})
-    return [jump for jump in jumps if jump["threshold"] is not None]
+def _intervals(task: Task, names: list[str], level: float) -> dict[str, schema.Interval]:
+    table = task.metric_table
+    values = task.values(task.threshold, [name for name in names if not table[name].bounds])
+    if not values:
+        return {}
+    return {
+        name: {"low": interval.low, "high": interval.high, "method": interval.method}
+        for name, interval in task.intervals_around(values, task.threshold, level).items()
+    }
 
 
-def best(task: Task) -> tuple[Threshold, bool]:
-    """The best threshold or else the nearest miss, and whether it meets the goal. None where there is no telling."""
+def optimum(task: Task) -> Optimum:
     try:
-        return from_value(task.best().threshold), True
+        return Optimum(from_value(task.best().threshold), True)
     except GoalNotMet as miss:
-        return from_value(miss.nearest.threshold), False
+        return Optimum(from_value(miss.nearest.threshold), False)
     except InputError:
-        return None, False
+        return Optimum(None, False)
 
 
-def costs(task: Task, options: Options) -> dict[str, Any]:
-    return {"prices": [{"cell": cell, "price": price} for cell, price in task.prices.items()]}
-
-
-def constants(task: Task, options: Options) -> dict[str, Any]:
-    """The counts of the two constant answers, from which the page finds baselines under a what-if."""
-    return {"constants": counts(task, np.array([-np.inf, np.inf]), [])}
+def optimum_without_limits(task: Task) -> Optimum:
+    goal = task.goal and replace(task.goal, at_least={}, at_most={})
+    return optimum(task.at(goal=goal))

@@ -1,4 +1,4 @@
-"""A multi-label task's counts: each label's cells, and the rows that miss one label while they add another."""
+"""Counts a multi-label task's swaps: the rows in which the model misses one label and wrongly adds another."""
 
 from itertools import permutations
 from typing import Any
@@ -6,35 +6,39 @@ from typing import Any
 import numpy as np
 
 from cutline.counts.ranked import Ranked
-from cutline.inputs.columns.arrays import Floats
+from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.tasks.multilabel import Multilabel
 
-MOST_SWAPS = 240  # Every pair of 16 labels.
+MAX_SWAPS = 240  # Enough for every ordered pair of 16 labels.
 
 
 def swapped(task: Multilabel) -> list[tuple[int, int]]:
-    """The pairs of labels that the page follows: all of a few; of many, the commonest at the start."""
+    """The (missed, added) pairs that the page tracks: all of them, or the most common at the starting threshold."""
     size = len(task.labels)
-    if size * (size - 1) <= MOST_SWAPS:
+    if size * (size - 1) <= MAX_SWAPS:
         return [(missed, added) for missed, added in permutations(range(size), 2)]
     pairs = task.pairs(task.threshold)
-    worst = np.argsort(-pairs.count, kind="stable")[:MOST_SWAPS]
-    return list(zip(pairs.actual[worst].tolist(), pairs.predicted[worst].tolist(), strict=True))
+    most_common = np.argsort(-pairs.count, kind="stable")[:MAX_SWAPS]
+    return list(zip(pairs.actual[most_common].tolist(), pairs.predicted[most_common].tolist(), strict=True))
 
 
 def swaps_at(task: Multilabel, thresholds: Floats) -> dict[tuple[int, int], Any]:
-    """A row swaps two labels at the thresholds above the missed one's score, and up to the added one's."""
-    rows, found = task.rows, {}
-    assert rows.score is not None
+    """A row swaps two labels at the thresholds above the missed label's score and up to the added label's score."""
+    rows, score = task.rows, task.rows.score
+    assert score is not None
+
+    def count(missed: int, added: int, positions: Ints, weight: Floats | Ints | None) -> Any:
+        with_added = Ranked.of(score[:, added], weight, positions).at_least(thresholds)
+        with_both = Ranked.of(score[:, missed], weight, positions).at_least(thresholds)
+        return with_added - with_both
+
+    swaps = {}
     for missed, added in swapped(task):
-        inside = rows.actual.rows_of(missed)
-        inside = inside[~rows.actual.column(added)[inside] & (rows.score[inside, added] > rows.score[inside, missed])]
-        if len(inside):
-            counts = [
-                np.subtract(
-                    *(Ranked.of(rows.score[:, one], weight, inside).at_least(thresholds) for one in (added, missed))
-                )
-                for weight in (rows.weight, None)
-            ]
-            found[missed, added] = counts[0] * (counts[1] > 0)  # Weights leave crumbs where no row is.
-    return found
+        positions = rows.actual.rows_of(missed)
+        can_swap = ~rows.actual.column(added)[positions] & (score[positions, added] > score[positions, missed])
+        positions = positions[can_swap]
+        if len(positions):
+            # A difference of summed weights can leave a rounding error where there are no rows.
+            has_rows = count(missed, added, positions, None) > 0
+            swaps[missed, added] = np.where(has_rows, count(missed, added, positions, rows.weight), 0)
+    return swaps

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from cutline.inputs.columns.arrays import Ints
+from cutline.page.error_grid import cells_of
 from cutline.page.label_counts import swapped
 from cutline.page.options import Options
 from cutline.page.rows import BUDGET, column_of, first, leading, own_columns, size_of
-from cutline.panels.residuals import cells_of
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
 

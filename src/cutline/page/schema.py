@@ -22,7 +22,7 @@ Cell: TypeAlias = tuple[int, int]
 
 
 class LabelThresholds(TypedDict):
-    each: Numbers
+    each: list[float]
 
 
 # One threshold, the two ends of a review zone, one threshold for each label, or none.
@@ -372,6 +372,23 @@ class Nested(TypedDict):
     subject: "Subject"
 
 
+class NumberCell(TypedDict):
+    value: float | None
+    text: str
+
+
+class TabData(TypedDict):
+    """A panel that is a table beside its charts, for which the front end needs no code."""
+
+    title: str
+    note: str
+    caption: str
+    columns: list[str]
+    rows: list[list[str | NumberCell]]
+    charts: dict[str, str]  # Each chart's caption, by the name of its spec.
+    values: dict[str, object]  # The data sets and parameters that the charts read.
+
+
 class PanelData(TypedDict, total=False):
     """The fields that panels add to a subject."""
 
@@ -389,6 +406,13 @@ class PanelData(TypedDict, total=False):
     calibration: Calibration
     comparison: Comparison
     playground: Playground
+    tabs: dict[str, TabData]  # By the panel's name.
+
+
+class SliderData(PanelData):
+    """A slider brings the counts at its stops."""
+
+    tally: Tally
 
 
 class Subject(PanelData):

@@ -2,7 +2,6 @@
 
 import math
 from functools import singledispatch
-from typing import Any
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from cutline.decision.findings import Finding, examine
 from cutline.decision.goals import requirements_of
 from cutline.decision.operating_point import OperatingPoint
 from cutline.formatting import count_text, percent, stated_percent
+from cutline.page import schema
 from cutline.page.goal import watched
 from cutline.page.options import Options
 from cutline.page.privacy import withheld
@@ -24,7 +24,7 @@ from cutline.thresholds.apply import ends
 from cutline.thresholds.kinds import in_brief
 
 
-def summary(task: Task, options: Options) -> dict[str, Any]:
+def summary(task: Task, options: Options) -> schema.Summary:
     values = task.metrics()
     lines = [outcome(task), _costs(task), _baselines(task, options), _origin(task)]
     table = None
@@ -178,7 +178,7 @@ def _origin(task: Task) -> str:
     return "The threshold was chosen on other rows:" if isinstance(task.explicit_threshold, OperatingPoint) else ""
 
 
-def _verdict(task: Task, options: Options) -> dict[str, Any] | None:
+def _verdict(task: Task, options: Options) -> schema.SummaryVerdict | None:
     if task.goal is None or not requirements_of(task.goal):
         return None
     findings = examine(task, requirements_of(task.goal), task.threshold, 0.95)

@@ -1,1 +1,1 @@
-"""The panels of a page."""
+"""The panels of a page. Each module in a subfolder defines one, as `PANEL`."""

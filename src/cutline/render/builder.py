@@ -1,11 +1,9 @@
-"""A subject as the JSON page that the front end draws. `src/frontend/schema/page.ts` describes its shape."""
+"""Builds the JSON page that the front end draws. `cutline.page.schema` describes its shape."""
 
 import json
 import math
-from collections.abc import Iterator
 from dataclasses import replace
-from functools import singledispatch
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -13,137 +11,164 @@ from cutline.charts.feed import page_spec
 from cutline.charts.formulas import describe_table
 from cutline.comparison.comparison import ComparedModels
 from cutline.errors import counted
-from cutline.page import comparison, goal
-from cutline.page.counts import tally
+from cutline.page import goal, schema
+from cutline.page.comparison import comparison_facts, comparison_summary, first_model
+from cutline.page.counts import tally_at_threshold
 from cutline.page.options import Options
-from cutline.page.slider.privacy import private_start
 from cutline.page.summary import summary
-from cutline.panels.catalogue import view
-from cutline.panels.curves import CURVES
+from cutline.panels.conditions import has_real_rows
+from cutline.panels.multiclass.one_vs_rest import one_class
+from cutline.panels.panel import ComparisonContent, Number, Panel, Subject, TabContent
+from cutline.panels.registry import all_panels, panels_for
 from cutline.progress import steps
 from cutline.tasks.classifier import Classifier
 from cutline.tasks.task import Task
 from cutline.thresholds.kinds import encode
 
-Subject: TypeAlias = Task | ComparedModels
-
 FORMAT = 1
 MIME_TYPE = "application/vnd.cutline.page"
-MOST_PARTS = 20
 
 
-def page(subject: Subject, options: Options, selection: list[int] | None = None) -> dict[str, Any]:
-    described = describe(subject, options) | {"selection": selection}
-    everyone = list(_subjects(described))
-    views = dict.fromkeys(name for one in everyone for name in one["views"])
+def page(subject: Subject, options: Options, selection: list[int] | None = None) -> schema.Page:
+    described = describe(subject, options)
+    described["selection"] = None if selection is None else (selection[0], selection[1])
+    subjects = [described, *(nested["subject"] for nested in described.get("nested", []))]
+    panels = [all_panels()[name] for name in dict.fromkeys(name for one in subjects for name in one["views"])]
+    tables = dict.fromkeys(["binary", *(one["table"] for one in subjects)])
     return {
         "format": FORMAT,
-        "tables": {
-            name: describe_table(name) for name in dict.fromkeys(["binary", *(one["table"] for one in everyone)])
-        },
-        "specs": {name: page_spec(chart.draw) for one in views for name, chart in view(one).charts.items()},
+        "tables": {name: describe_table(name) for name in tables},
+        "specs": {name: page_spec(chart.draw) for panel in panels for name, chart in panel.charts.items()},
         "curves": {
-            name: {"title": one.title, "label": one.label, "figures": dict(one.figures)}
-            for name, one in CURVES.items()
-            if name in views
+            panel.name: {"title": curve.title, "label": curve.label, "figures": dict(curve.figures)}
+            for panel in panels
+            if (curve := panel.curve)
         },
         "subject": described,
     }
 
 
-@singledispatch
-def describe(task: Any, options: Options) -> dict[str, Any]:
-    """One subject's share of a page."""
-    views = options.views_of(task)
+def describe(subject: Subject, options: Options) -> schema.Subject:
+    """The subject's part of a page: the fields that every page has, and the data of each of its panels."""
+    panels = panels_for(subject, options)
+    names = [panel.name for panel in panels]
+    if isinstance(subject, ComparedModels):
+        described = _describe_comparison(subject, names)
+    else:
+        described = _describe_task(subject, names, options)
+        if not any(panel.has_slider for panel in panels):
+            described["tally"] = tally_at_threshold(subject, None, options)
+    nested: list[schema.Nested] = []
+    for panel in steps(panels, "panel"):
+        described = _with_content(described, panel, subject, options)
+        for inner in panel.nested(subject, options) if panel.nested else ():
+            inner_options = replace(inner.options, private=options.private)  # No panel can opt out of privacy.
+            nested.append({"code": inner.code, "subject": describe(inner.task, inner_options)})
+    ready: schema.Subject = json_ready(described)
+    if nested:
+        ready["nested"] = nested
+    return ready
 
-    subject = {
+
+def describe_class(task: Task, code: int, options: Options, threshold: float | None) -> schema.Subject:
+    """One class against the rest, for a widget that asks for a class that its page does not hold."""
+    nested = one_class(task, code, options, threshold)
+    return describe(nested.task, nested.options)
+
+
+def facts(task: Task) -> list[str]:
+    if not task.dropped:
+        return task.facts()
+    return [*task.facts(), f"{counted(task.dropped, 'row')} left out as ignored or incomplete"]
+
+
+def _describe_task(task: Task, panel_names: list[str], options: Options) -> schema.Subject:
+    headline, withholding = options.headlines(task)
+    described: schema.Subject = {
         "table": task.table_name,
         "title": None if task.name is None else str(task.name),
         "facts": facts(task),
         "doubts": task.warnings(),
-        "summary": summary(task, options) if options.summary and "playground" not in views else None,
+        "summary": summary(task, options) if options.summary and has_real_rows(task) else None,
         "classes": [str(name) for name in task.labels],
         "binary": task.rows.binary,
-        **({"noAnswer": True} if isinstance(task, Classifier) and task.rows.has_no_answer else {}),
         "weighted": task.rows.has_weights,
         "projected": task.projected_prevalence,
-        "views": views,
-        **options.headlines(task),
+        "views": panel_names,
+        "headline": headline,
         "rows": {"absent": "withheld"},
         "watched": goal.watched(task, options),
-        "metrics": [{"name": name, "baseline": value} for name, value in task.baseline().items()],
+        "metrics": [{"name": str(name), "baseline": value} for name, value in task.baseline().items()],
         "known": goal.describe_metrics(task, options.headline_of(task)),
         "goal": goal.describe_goal(task),
         "threshold": encode(task.threshold),
         "stated": task.explicit_threshold is not None,
         "tuned": task.is_tuned and not task.shares_threshold,
-    }
-    for name in steps(views, "view"):
-        data = _parts if name == "one_vs_rest" else view(name).data
-        subject |= data(task, options) if data else {}
-    if "tally" not in subject:
-        subject["tally"] = {"thresholds": [], "positions": [], **tally(task, None, options)}
-    return dict(json_ready(subject))
-
-
-@describe.register
-def _(c: ComparedModels, options: Options) -> dict[str, Any]:
-    thin = replace(options, columns=(), rows=0, summary=False, stops=max(options.stops // len(c.models), 300))
-    models = [
-        describe(task, replace(thin, views=tuple(set(options.views_of(task)) - {"rows", "lists", "one_vs_rest"})))
-        for task in c.models.values()
-    ]
-    subject = {
-        **{key: [] for key in ("classes", "headline", "watched", "metrics")},
-        **dict.fromkeys(("binary", "weighted", "stated"), False),
-        "table": models[0]["table"],
-        "title": None,
-        "facts": comparison.facts(c),
-        "doubts": [f"{name}: {doubt}" for name, task in c.models.items() for doubt in task.warnings()],
-        "summary": comparison.conclusion(c),
-        "views": comparison.views_of(c),
-        "threshold": None,
         "tally": {"thresholds": [], "positions": []},
-        "comparison": comparison.describe_comparison(c, options),
     }
-    return dict(json_ready(subject)) | {"nested": [{"code": code, "subject": one} for code, one in enumerate(models)]}
+    if withholding:
+        described["withholding"] = withholding
+    if isinstance(task, Classifier) and task.rows.has_no_answer:
+        described["noAnswer"] = True
+    return described
 
 
-def facts(task: Task) -> list[str]:
-    dropped = [f"{counted(task.dropped, 'row')} left out as ignored or incomplete"] if task.dropped else []
-    return [*task.facts(), *dropped]
-
-
-def part(task: Any, code: int, options: Options, threshold: float | None = None) -> dict[str, Any]:
-    """One class against the rest: its slider and curves."""
-    views = ("scores", "matrix", "metrics", "thresholds", "roc", "pr")
-    binary = replace(task.one_vs_rest(task.labels[code]), goal=None)
-    binary = private_start(binary) if options.private else binary.at(threshold)
-    return describe(binary, Options(stops=options.stops, views=views, private=options.private))
-
-
-def _parts(task: Task, options: Options) -> dict[str, Any]:
-    """The classes with the lowest F1 against the rest, which share one page's worth of stops."""
-    if (aucs := task.class_aucs()) is None:
-        return {}
-    weakest = np.argsort(task.per_class()["f1"].to_numpy(), kind="stable")[:MOST_PARTS].tolist()
-    thin = replace(options, stops=min(options.stops, max(2 * options.stops // len(weakest), 300)))
+def _describe_comparison(comparison: ComparedModels, panel_names: list[str]) -> schema.Subject:
     return {
-        "areas": aucs,
-        "nested": [{"code": code, "subject": part(task, code, thin)} for code in steps(weakest, "class")],
+        "table": first_model(comparison).table_name,
+        "title": None,
+        "facts": comparison_facts(comparison),
+        "doubts": [f"{name}: {warning}" for name, task in comparison.models.items() for warning in task.warnings()],
+        "summary": comparison_summary(comparison),
+        "classes": [],
+        "binary": False,
+        "weighted": False,
+        "views": panel_names,
+        "headline": [],
+        "watched": [],
+        "metrics": [],
+        "threshold": None,
+        "stated": False,
+        "tally": {"thresholds": [], "positions": []},
     }
 
 
-def _subjects(subject: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    yield subject
-    yield from (one["subject"] for one in subject.get("nested", []))
+def _with_content(described: schema.Subject, panel: Panel[Any], subject: Subject, options: Options) -> schema.Subject:
+    content = panel.content(subject, options)
+    if isinstance(content, TabContent):
+        described.setdefault("tabs", {})[panel.name] = _describe_tab(panel, content)
+    elif isinstance(content, ComparisonContent):
+        comparison = described["comparison"]
+        comparison["pairs"] = [*comparison["pairs"], *content.pairs]
+        comparison["curves"] = [*comparison["curves"], *content.curves]
+        comparison["tradeoffs"] = [*comparison["tradeoffs"], *content.tradeoffs]
+    else:
+        described = {**described, **content}
+    return described
+
+
+def _describe_tab(panel: Panel[Any], content: TabContent) -> schema.TabData:
+    assert panel.tab is not None
+    table = content.table
+    return {
+        "title": panel.tab.title,
+        "note": panel.tab.note,
+        "caption": table.caption,
+        "columns": list(table.columns),
+        "rows": [
+            [{"value": cell.value, "text": cell.text} if isinstance(cell, Number) else cell for cell in row]
+            for row in table.rows
+        ],
+        "charts": {name: chart.caption_for(content.values) or panel.tab.title for name, chart in panel.charts.items()},
+        "values": content.values,
+    }
 
 
 def json_ready(value: Any) -> Any:
-    """Plain lists, dicts and numbers. What JSON has no word for, NaN and infinity, becomes None."""
+    """Convert to plain lists, dicts and numbers. NaN and infinity, which JSON lacks, become None."""
     if isinstance(value, np.ndarray | np.generic):
-        whole = value.dtype.kind in "biu" or (value.dtype.kind == "f" and np.isfinite(value).all())
-        return value.tolist() if whole else json_ready(value.tolist())
+        is_finite = value.dtype.kind in "biu" or (value.dtype.kind == "f" and np.isfinite(value).all())
+        return value.tolist() if is_finite else json_ready(value.tolist())
     if isinstance(value, dict):
         return {key: json_ready(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
@@ -152,5 +177,5 @@ def json_ready(value: Any) -> Any:
 
 
 def to_json(value: Any) -> str:
-    """Strict JSON that can stand inside a script element, whatever text it holds."""
+    """Strict JSON that is safe inside a script element, whatever text it holds."""
     return json.dumps(value, allow_nan=False, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")

@@ -136,26 +136,6 @@ class Binary(Classifier):
     def is_tuned(self) -> bool:
         return super().is_tuned or (self.explicit_threshold is None and self._usual_threshold is None)
 
-    @property
-    def views(self) -> tuple[str, ...]:
-        listed = ("rows", *self.decision_views)
-        if self.rows.has_no_answer:
-            return ("matrix", "metrics", *listed, "explain", "all_metrics")
-        if not self.has_scores:
-            return ("matrix", "metrics", *listed, "prevalence", "explain", "all_metrics")
-        middle = ("matrix", "metrics", "thresholds", "roc", "pr", *listed)
-        if self.has_zone:
-            return ("zone", *middle, "all_metrics", "explain")
-        return (
-            "scores",
-            *middle,
-            "gain",
-            *["calibration"] * self.has_probabilities,
-            "prevalence",
-            "all_metrics",
-            "explain",
-        )
-
     def facts(self) -> list[str]:
         positive, positives = self.labels[0], self.sweep.positives.total
         share = percent(positives / (positives + self.sweep.negatives.total))

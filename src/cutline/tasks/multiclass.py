@@ -122,19 +122,6 @@ class Multiclass(Classifier):
             )
         return self.objective
 
-    @property
-    def views(self) -> tuple[str, ...]:
-        calibration = ["calibration"] if self.counts.probabilities and self.counts.pairs.answered else []
-        tables = ["confusions", "classes"] if len(self.labels) > 24 else ["classes", "confusions"]
-        return (
-            *["confidence"] * self.has_scores,
-            *("matrix", "overall", "one_vs_rest"),
-            *["answers"] * self.has_scores,
-            *tables,
-            *["hierarchy"] * bool(self.class_paths),
-            *("rows", *self.decision_views, *calibration, "all_metrics", "explain"),
-        )
-
     def has_metric(self, metric: Metric) -> bool:
         if not metric.formula:
             return self.rows.class_scores is not None

@@ -79,12 +79,6 @@ class Multilabel(Task):
         return self.metric_series(self._best_constant_labels(silence) | rows | mean_aucs(aucs, silence))
 
     @property
-    def views(self) -> tuple[str, ...]:
-        first = ("pooled", "micro", "metrics") if self.has_scores else ("metrics",)
-        by_label = ("labels", "one_vs_rest", "swaps", "classes")
-        return (*first, *by_label, "lists", *self.decision_views, "all_metrics", "explain")
-
-    @property
     def sweep(self) -> Sweep:
         return self.counts.sweep
 

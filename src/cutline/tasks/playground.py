@@ -23,10 +23,6 @@ class PlaygroundTask(Binary):
     separation: float
     prevalence: float
 
-    @property
-    def views(self) -> tuple[str, ...]:
-        return ("playground", "scores", "matrix", "metrics", "thresholds", "roc", "pr", "explain", "all_metrics")
-
     def warnings(self) -> list[str]:
         return []
 

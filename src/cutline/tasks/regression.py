@@ -73,10 +73,6 @@ class Regression(Task):
         )
 
     @property
-    def views(self) -> tuple[str, ...]:
-        return ("tolerance", "heatmap", "metrics", "residuals", "lists", *self.decision_views, "all_metrics")
-
-    @property
     def sweep(self) -> Sweep:
         """Of the absolute errors. Its positives are the predictions that are not too low."""
         rows = self.rows

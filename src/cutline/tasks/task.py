@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Integral
-from typing import Any, ClassVar, NoReturn, Self, TypeAlias, TypeVar
+from typing import Any, ClassVar, Literal, NoReturn, Self, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ import pandas as pd
 from cutline.counts.cells import Cells
 from cutline.counts.confusion_matrix import ConfusionMatrix
 from cutline.counts.pairs import Pairs
+from cutline.counts.sweep import Sweep
 from cutline.decision.costs import Prices
 from cutline.decision.findings import examine
 from cutline.decision.goals import Goal, check_goal, cost_columns_of, limited_metrics_of, requirements_of
@@ -46,7 +47,7 @@ class Task(ABC):
 
     kind: ClassVar[str]
     why_no_default: ClassVar[str] = "the scores are not probabilities, so 0.5 means nothing"
-    tested_metric: ClassVar[str] = "auc"  # What a paired test compares.
+    tested_metric: ClassVar[Literal["auc", "mae"]] = "auc"  # What a paired test compares.
     shares_threshold: ClassVar[bool] = False  # Whether models can be compared only at one threshold.
 
     rows: Predictions | LabelSets | RegressionData  # Each subclass narrows this to one type.
@@ -66,8 +67,8 @@ class Task(ABC):
 
     @property
     @abstractmethod
-    def views(self) -> tuple[str, ...]:
-        """The names of the page's views, in order."""
+    def sweep(self) -> Sweep:
+        """The sorted scores, confidences or errors that the threshold divides."""
 
     @property
     @abstractmethod
@@ -463,12 +464,6 @@ class Task(ABC):
     def class_cells(self, threshold: Threshold) -> Cells:
         """Each class's cells against the rest."""
         return self.pairs(threshold).per_class()
-
-    @property
-    def decision_views(self) -> tuple[str, ...]:
-        """The views that appear only when their data was given."""
-        given = {"costs": self.prices, "groups": "group" in self.rows.parts, "folds": "fold" in self.rows.parts}
-        return tuple(view for view, data in given.items() if data)
 
     def parts(self, kind: str) -> dict[Any, Self]:
         """Each part at the threshold of the whole, and with its goal. Parts are counted once for all copies."""

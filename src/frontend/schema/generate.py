@@ -11,7 +11,7 @@ HEADER = """// Generated from src/cutline/page/schema.py by generate.py. Do not 
 
 import type { Spec } from "./spec.ts";
 """
-NAMES = {"str": "string", "int": "number", "float": "number", "bool": "boolean"}
+NAMES = {"str": "string", "int": "number", "float": "number", "bool": "boolean", "object": "unknown"}
 
 
 def type_of(node: ast.expr) -> str:

@@ -16,7 +16,7 @@ export type DataSet = object[];
 export type Cell = [number, number];
 
 export type LabelThresholds = {
-  each: Numbers;
+  each: number[];
 };
 
 /** One threshold, the two ends of a review zone, one threshold for each label, or none. */
@@ -380,6 +380,24 @@ export type Nested = {
   subject: Subject;
 };
 
+export type NumberCell = {
+  value: number | null;
+  text: string;
+};
+
+/** A panel that is a table beside its charts, for which the front end needs no code. */
+export type TabData = {
+  title: string;
+  note: string;
+  caption: string;
+  columns: string[];
+  rows: (string | NumberCell)[][];
+  /** Each chart's caption, by the name of its spec. */
+  charts: Record<string, string>;
+  /** The data sets and parameters that the charts read. */
+  values: Record<string, unknown>;
+};
+
 /** The fields that panels add to a subject. */
 export type PanelData = {
   slider?: Slider;
@@ -398,6 +416,13 @@ export type PanelData = {
   calibration?: Calibration;
   comparison?: Comparison;
   playground?: Playground;
+  /** By the panel's name. */
+  tabs?: Record<string, TabData>;
+};
+
+/** A slider brings the counts at its stops. */
+export type SliderData = PanelData & {
+  tally: Tally;
 };
 
 /** One evaluation, or one comparison. */

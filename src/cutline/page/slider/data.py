@@ -1,84 +1,88 @@
-"""The slider: its axis, its stops, the thresholds that it can jump to, and the histogram above it."""
-
-from typing import Any
+"""The slider's part of the page: its axis, its stops, its presets and the histogram above it."""
 
 import numpy as np
 
 from cutline.counts.sweep import Sweep
 from cutline.formatting import count_text, significant
 from cutline.inputs.columns.arrays import Floats
-from cutline.page.counts import affordable, tally
+from cutline.page import schema
+from cutline.page.counts import max_stops, tally_at_stops, tally_at_threshold
 from cutline.page.options import Options
 from cutline.page.slider.axis import Axis, axis_for
-from cutline.page.slider.presets import Presets, presets
+from cutline.page.slider.presets import Presets, presets_for
 from cutline.page.slider.privacy import private_slider
 from cutline.page.slider.stops import choose_stops
 from cutline.page.wording import with_minus
-from cutline.thresholds.apply import ends, is_per_label, label_thresholds
-from cutline.thresholds.kinds import Threshold, encode, from_value
+from cutline.tasks.regression import Regression
+from cutline.tasks.task import Task
+from cutline.thresholds.apply import ends, is_per_label
 
 
-def slider(task: Any, options: Options) -> dict[str, Any]:
-    axis, marks, stops, complete = (*private_slider(task), False) if options.private else _at_scores(task, options)
-    cuts = [task.threshold, *(jump["threshold"] for jump in marks.jumps)]
-    bins = _bins(task.sweep, axis)
+def slider_data(task: Task, options: Options) -> schema.SliderData:
+    axis, limit = axis_for(task.sweep), min(options.stops, max_stops(task, options))
+    presets = presets_for(task, limit)
+    required = [*ends(task.threshold), *presets.extra_stops]
+    if presets.peak is not None:
+        required.append(presets.peak)
+    required += [end for jump in presets.jumps for end in ends(jump.threshold)]
+    required += [budget["threshold"] for budget in presets.budgets]
+    stops, has_every_score = choose_stops(task.sweep, axis, required, limit)
+    # A tolerance counts the rows at or below it, so the next stop up does not have the same counts.
+    is_complete = has_every_score and not isinstance(task, Regression)
+    return _describe(task, options, axis, presets, stops, is_complete)
+
+
+def private_slider_data(task: Task, options: Options) -> schema.SliderData:
+    return _describe(task, options, *private_slider(task), is_complete=False)
+
+
+def extra_stops(task: Task, thresholds: list[float], options: Options) -> schema.Tally:
+    """The counts at thresholds that are not among the page's stops."""
+    stops = np.unique(thresholds)
+    return tally_at_stops(task.exact_at(thresholds), stops, axis_for(task.sweep).position(stops), options)
+
+
+def _describe(
+    task: Task, options: Options, axis: Axis, presets: Presets, stops: Floats, is_complete: bool
+) -> schema.SliderData:
+    thresholds = [task.threshold, *(jump.threshold for jump in presets.jumps)]
+    bars = _bars(task.sweep, axis)
+    upper, lower = (_sorted_heights(bars, side) for side in (1, -1))
     return {
         "slider": {
-            **{name: getattr(marks, name) for name in ("chart", "aside", "note", "peak", "budgets", "name")},
-            "jumps": [jump | {"threshold": encode(jump["threshold"])} for jump in marks.jumps],
-            "counted": [by_label(task, cut, options) for cut in cuts if is_per_label(cut)],
-            "halves": [{"name": name, "field": field} for field, name in marks.halves.items()],
+            "chart": presets.chart,
+            "aside": presets.aside,
+            "note": presets.note,
+            "peak": presets.peak,
+            "budgets": presets.budgets,
+            "name": presets.name,
+            "jumps": [jump.describe() for jump in presets.jumps],
+            "counted": [tally_at_threshold(task, one, options) for one in thresholds if is_per_label(one)],
+            "halves": [{"name": name, "field": field} for field, name in presets.halves.items()],
             "axis": axis.describe(),
-            "complete": complete and marks.chart != "tolerance",  # A tolerance counts from below.
-            "bins": bins,
-            **_heights(bins),
+            "complete": is_complete,
+            "bins": bars,
+            "tallest": (upper[-1], lower[-1]),
+            "rooted": _has_spike(upper) or _has_spike(lower),
         },
-        "tally": _placed(task, stops, axis, options),
+        "tally": tally_at_stops(task, stops, axis.position(stops), options),
     }
 
 
-def extra_stops(task: Any, thresholds: list[float], options: Options) -> dict[str, Any]:
-    """A tally of thresholds that are not among the page's stops."""
-    return _placed(task.exact_at(thresholds), np.unique(thresholds), axis_for(task.sweep), options)
-
-
-def by_label(task: Any, cut: Threshold, options: Options) -> dict[str, Any]:
-    """A tally of one threshold for each label."""
-    return {
-        "thresholds": [],
-        "positions": [],
-        "each": label_thresholds(cut, len(task.labels)),
-        **tally(task, cut, options),
-    }
-
-
-def _at_scores(task: Any, options: Options) -> tuple[Axis, Presets, Floats, bool]:
-    axis, most = axis_for(task.sweep), min(options.stops, affordable(task, options.views_of(task)))
-    marks = presets(task, most)
-    needed = [*ends(task.threshold), *ends(from_value(marks.peak)), *marks.others]
-    needed += [end for jump in marks.jumps for end in ends(jump["threshold"])]
-    needed += [budget["threshold"] for budget in marks.budgets]
-    return axis, marks, *choose_stops(task.sweep, axis, needed, most)
-
-
-def _placed(task: Any, stops: Floats, axis: Axis, options: Options) -> dict[str, Any]:
-    return {"thresholds": stops, "positions": axis.place(stops), **tally(task, stops, options)}
-
-
-def _bins(sweep: Sweep, axis: Axis) -> list[dict[str, Any]]:
-    """The histogram's bars. `side` is 1 for positives and -1 for negatives; `from` counts from the left edge up."""
+def _bars(sweep: Sweep, axis: Axis) -> list[schema.Bin]:
+    """The histogram's bars that hold any rows. `side` is 1 for the positives and −1 for the negatives."""
     rows = len(sweep.positives.scores) + len(sweep.negatives.scores)
-    edges = axis.even(100 if rows > 20_000 else 50)
-    positions = axis.place(edges)
-    gap = (positions[1] - positions[0]) * 0.05
+    edges = axis.evenly_spaced(100 if rows > 20_000 else 50)
+    positions = axis.position(edges)
+    margin = (positions[1] - positions[0]) * 0.05
     edges = sweep.countable(edges)
-    # The outer bins take in the top score, and the zeros that a log axis cannot place.
+    # The outer bars are open-ended, so that they include the top score and the zeros that a log axis cannot show.
     cells = sweep.at(np.concatenate([[-np.inf], edges[1:-1], [np.inf]]))
     return [
         {
             "side": side,
-            "left": positions[i] + gap,
-            "right": positions[i + 1] - gap,
+            "left": positions[i] + margin,
+            "right": positions[i + 1] - margin,
             "from": counts[i],
             "beyond": counts[i + 1],
             "Scores": " to ".join(with_minus(significant(edge, 4)) for edge in edges[i : i + 2]),
@@ -89,8 +93,10 @@ def _bins(sweep: Sweep, axis: Axis) -> list[dict[str, Any]]:
     ]
 
 
-def _heights(bins: list[dict[str, Any]]) -> dict[str, Any]:
-    """Each half's tallest bar. Where one spike would flatten all the others, heights are square roots."""
-    halves = [sorted(bar["from"] - bar["beyond"] for bar in bins if bar["side"] == side) or [0] for side in (1, -1)]
-    rooted = any(len(half) > 5 and half[-1] > 6 * half[-4] for half in halves)
-    return {"tallest": [half[-1] for half in halves], "rooted": rooted}
+def _sorted_heights(bars: list[schema.Bin], side: int) -> list[float]:
+    return sorted(bar["from"] - bar["beyond"] for bar in bars if bar["side"] == side) or [0]
+
+
+def _has_spike(sorted_heights: list[float]) -> bool:
+    """Whether the tallest bar would flatten the others, so that the histogram needs a square-root scale."""
+    return len(sorted_heights) > 5 and bool(sorted_heights[-1] > 6 * sorted_heights[-4])

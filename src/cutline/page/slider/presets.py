@@ -1,125 +1,158 @@
-"""What is particular to each task's slider: what it parts, and the thresholds worth a jump."""
+"""What differs between the tasks' sliders: their labels, and the thresholds that a button jumps to."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import singledispatch
-from typing import Any
+from typing import Literal
 
 from cutline.counts.sweep import Sweep
 from cutline.decision.goals import SLACK
 from cutline.inputs.probabilities import are_probabilities
 from cutline.metrics.binary import BINARY
 from cutline.metrics.optima import equal_error_threshold, last_best
-from cutline.page.goal import best, goal_jumps
+from cutline.page import schema
+from cutline.page.goal import has_own_objective, optimum, optimum_without_limits
 from cutline.page.slider.axis import at_even_ranks
-from cutline.page.slider.stops import hull
+from cutline.page.slider.stops import upper_hull
 from cutline.tasks.binary import Binary
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
-from cutline.thresholds.kinds import Single
+from cutline.tasks.task import Task
+from cutline.thresholds.kinds import Single, Threshold, encode
 
 REVIEW_SHARES = (0.01, 0.02, 0.05, 0.1, 0.2)
 PRECISIONS = (0.8, 0.9, 0.95, 0.99, 0.999)
+TOLERANCE_SHARES = (0.5, 0.9, 0.99)
+
+
+@dataclass(frozen=True)
+class Jump:
+    """A button that moves the slider. With `metric`, the page finds the optimum again when the costs are edited."""
+
+    title: str
+    threshold: Threshold
+    metric: str | None = None
+    within_goal: bool = False
+
+    def describe(self) -> schema.Jump:
+        described: schema.Jump = {"title": self.title, "threshold": encode(self.threshold)}
+        if self.metric:
+            described["metric"], described["within"] = self.metric, self.within_goal
+        return described
 
 
 @dataclass(frozen=True)
 class Presets:
-    chart: str  # The histogram's spec.
-    halves: dict[str, str]  # The name of each half of it, by the field that counts it from a threshold up.
-    aside: tuple[str, str] | None  # A verb, and the metric that is its share of the rows.
-    peak: float | None
-    jumps: list[dict[str, Any]]
-    budgets: list[dict[str, float]] = field(default_factory=list)
+    chart: str  # The name of the histogram's spec.
+    halves: dict[str, str]  # The name of each half of the histogram, by the field that counts its rows.
+    aside: tuple[str, str] | None  # The verb beside the threshold's box, and the metric that follows it.
+    peak: float | None  # The threshold with the highest F1.
+    jumps: list[Jump]
+    budgets: list[schema.Budget] = field(default_factory=list)
     note: str | None = None
-    name: str = "Threshold"
-    others: Any = ()  # More thresholds that must be stops.
+    name: Literal["Threshold", "Tolerance"] = "Threshold"
+    extra_stops: Sequence[float] = ()
 
 
 @singledispatch
-def presets(task: Any, most: int) -> Presets:
-    """`most` is about how many stops there will be."""
-    raise TypeError(type(task))
+def presets_for(task: Task, max_stops: int) -> Presets:
+    raise TypeError(f"A {task.kind} task has no slider.")
 
 
-@presets.register
-def _(task: Binary, most: int) -> Presets:
+@presets_for.register
+def _(task: Binary, max_stops: int) -> Presets:
     sweep, peak = task.sweep, task.score_curve.peak_f1_threshold
     halves = {"tp": f"Actually {task.labels[0]}", "fp": f"Actually {task.labels[1]}"}
     if task.has_zone:
         return Presets("zone", halves, ("Decides", "coverage"), peak, [])
-    jumps: list[dict[str, Any]] = [{"title": "Peak F1", "threshold": Single(peak)}]
-    if (equal := equal_error_threshold(sweep)) is not None:
-        jumps.append({"title": "Equal error", "threshold": Single(equal)})
-    budgets = [{"share": share, "threshold": _lowest_within(sweep, share)} for share in REVIEW_SHARES]
-    others = _amount_hull(task, most // 8)
-    return Presets("scores", halves, ("Flags", "flagged"), peak, jumps + goal_jumps(task), budgets, others=others)
+    jumps = [Jump("Peak F1", Single(peak))]
+    equal_error = equal_error_threshold(sweep)
+    if equal_error is not None:
+        jumps.append(Jump("Equal error", Single(equal_error)))
+    return Presets(
+        "scores",
+        halves,
+        ("Flags", "flagged"),
+        peak,
+        jumps + _goal_jumps(task),
+        [{"share": share, "threshold": _threshold_for_budget(sweep, share)} for share in REVIEW_SHARES],
+        extra_stops=_cost_optima(task, max_stops // 8),
+    )
 
 
-@presets.register
-def _(task: Multiclass, most: int) -> Presets:
+@presets_for.register
+def _(task: Multiclass, max_stops: int) -> Presets:
     thresholds = task.sweep.thresholds()
     values = task.values_at_each(["answer_f1", "answer_precision"], thresholds)
     peak = float(thresholds[last_best(values["answer_f1"])])
-    jumps: list[dict[str, Any]] = [
-        {"title": "Answer all", "threshold": None},
-        {"title": "Peak answer F1", "threshold": Single(peak)},
-    ]
-    budgets = []
-    for share in PRECISIONS:
-        if (met := values["answer_precision"] >= share * (1 - SLACK)).any():  # The lowest answers the most rows.
-            budgets.append({"share": share, "threshold": float(thresholds[met.argmax()])})
+    budgets: list[schema.Budget] = []
+    for precision in PRECISIONS:
+        is_reached = values["answer_precision"] >= precision * (1 - SLACK)
+        if is_reached.any():  # The lowest such threshold answers the most rows.
+            budgets.append({"share": precision, "threshold": float(thresholds[is_reached.argmax()])})
     note = "Scores outside 0 to 1 make poor confidences. If they are logits, pass logits=True."
-    halves = {"right": "Top class right", "wrong": "Top class wrong"}
     return Presets(
         "confidence",
-        halves,
+        {"right": "Top class right", "wrong": "Top class wrong"},
         ("Answers", "coverage"),
         peak,
-        jumps + goal_jumps(task),
+        [Jump("Answer all", None), Jump("Peak answer F1", Single(peak)), *_goal_jumps(task)],
         budgets,
         None if are_probabilities(*task.sweep.extent) else note,
     )
 
 
-@presets.register
-def _(task: Multilabel, most: int) -> Presets:
-    free, peak = replace(task, goal=None), task.counts.peak_f1_threshold
-    jumps: list[dict[str, Any]] = [
-        {"title": "Peak micro F1", "threshold": Single(peak)},
-        {
-            "title": "Best for each label",
-            "threshold": best(task if task.prices and not task.limited_metrics else free)[0],
-        },
-    ]
-    if task.limited_metrics and (found := best(task))[0] is not None:
-        jumps.append({"title": "Best within goal" if found[1] else "Nearest to goal", "threshold": found[0]})
+@presets_for.register
+def _(task: Multilabel, max_stops: int) -> Presets:
+    peak = task.counts.peak_f1_threshold
+    has_only_costs = task.prices and not task.limited_metrics
+    per_label = optimum(task if has_only_costs else replace(task, goal=None))
+    jumps = [Jump("Peak micro F1", Single(peak)), Jump("Best for each label", per_label.threshold)]
+    if task.limited_metrics:
+        threshold, meets_goal = optimum(task)
+        if threshold is not None:
+            jumps.append(Jump(_goal_title(meets_goal), threshold))
     return Presets("scores", {"tp": "Label applies", "fp": "Label does not"}, None, peak, jumps)
 
 
-@presets.register
-def _(task: Regression, most: int) -> Presets:
-    jumps = [
-        {"title": f"{share:.0%} of rows", "threshold": Single(task.tolerance_for_share(share))}
-        for share in (0.5, 0.9, 0.99)
-    ]
+@presets_for.register
+def _(task: Regression, max_stops: int) -> Presets:
+    jumps = [Jump(f"{share:.0%} of rows", Single(task.tolerance_for_share(share))) for share in TOLERANCE_SHARES]
     halves = {"high": "Too high by", "low": "Too low by"}
     return Presets("tolerance", halves, ("Holds", "within_tolerance"), None, jumps, name="Tolerance")
 
 
-def _lowest_within(sweep: Sweep, share: float) -> float:
+def _goal_jumps(task: Task) -> list[Jump]:
+    """The best threshold for the goal's objective, first without the goal's limits and then within them."""
+    jumps = []
+    if has_own_objective(task):
+        title = "Lowest cost" if task.prices else "Peak F-beta"
+        jumps.append(Jump(title, optimum_without_limits(task).threshold, task.objective))
+    if task.limited_metrics:
+        threshold, meets_goal = optimum(task)
+        jumps.append(Jump(_goal_title(meets_goal), threshold, task.objective, within_goal=True))
+    return [jump for jump in jumps if jump.threshold is not None]
+
+
+def _goal_title(meets_goal: bool) -> str:
+    return "Best within goal" if meets_goal else "Nearest to goal"
+
+
+def _threshold_for_budget(sweep: Sweep, share: float) -> float:
     """The threshold that flags the most rows, but no more than this share of them."""
-    found = [sweep.flag_nothing]
+    candidates = [sweep.flag_nothing]
     for scores in (sweep.positives.scores, sweep.negatives.scores):
         first = bisect_left(scores, True, key=lambda score: bool(BINARY["flagged"](sweep.at(score)) <= share))
-        found.extend(scores[first : first + 1])
-    return float(min(found))
+        candidates.extend(scores[first : first + 1])
+    return float(min(candidates))
 
 
-def _amount_hull(task: Binary, most: int) -> Any:
-    """Where a miss costs its amount, the thresholds at which some price of a false positive costs least."""
+def _cost_optima(task: Binary, limit: int) -> list[float]:
+    """Where a miss costs its row's amount: the thresholds that are cheapest for some cost of a false positive."""
     if "amount_caught" not in task.metric_table:
         return []
     corners = task.sweep.corners
     caught = task.fields_at_each(corners.thresholds, squares=False)["amount_tp"]
-    return at_even_ranks(corners.thresholds[hull(corners.fp, caught)], most)
+    return list(at_even_ranks(corners.thresholds[upper_hull(corners.fp, caught)], limit))

@@ -1,0 +1,65 @@
+"""The data of the charts that follow the slider. `useSweep.ts` builds the same data on the live page."""
+
+import numpy as np
+import pandas as pd
+
+from cutline.charts.feed import ChartValues
+from cutline.decision.goals import requirements_of, two_sided_level_of
+from cutline.inputs.columns.arrays import Floats, Mask
+from cutline.intervals.wilson import z_for
+from cutline.page import schema
+from cutline.tasks.task import Task
+from cutline.thresholds.apply import ends
+
+
+def stop_thresholds(described: schema.Subject) -> Floats:
+    return np.array(described["tally"]["thresholds"])
+
+
+def sweep_values(task: Task, described: schema.Subject) -> ChartValues:
+    """The score axis, and four data sets.
+
+    `stops` holds the counts at each of the slider's stops, `marker` those at the current threshold, and `peak` those
+    at the peak of F1. `met` holds the ranges of the axis on which the goal is met.
+    """
+    slider = described["slider"]
+    thresholds, positions = stop_thresholds(described), np.array(described["tally"]["positions"])
+    flagged = task.sweep.at(thresholds)
+    upper_half, lower_half = slider["halves"]
+    fields = {upper_half["field"]: flagged.tp, lower_half["field"]: flagged.fp} | task.fields_at_each(thresholds)
+    stops = pd.DataFrame({"threshold": thresholds, "position": positions, **fields}).to_dict("records")
+    marker = [stops[thresholds.searchsorted(end)] for end in ends(task.threshold)] or stops[:1]
+    met = _runs(_meets_goal(task, thresholds)) if len(marker) == 1 else []
+    return {
+        **slider["axis"],
+        "stops": stops,
+        "marker": marker,
+        "peak": [stop for stop in stops if stop["threshold"] == slider["peak"]],
+        "met": [{"start": positions[first], "end": positions[last]} for first, last in met],
+    }
+
+
+def _meets_goal(task: Task, thresholds: Floats) -> Mask:
+    """Where the goal's limits are met. It is false throughout without limits, or where a bound needs resampling."""
+    nowhere = np.zeros(len(thresholds), bool)
+    if task.goal is None or not requirements_of(task.goal):
+        return nowhere
+    met, level = ~nowhere, two_sided_level_of(task.goal)
+    for requirement in requirements_of(task.goal):
+        metric = task.metric_table[requirement.metric]
+        if level and not metric.bounds:
+            return nowhere
+        if level:
+            reached = requirement.worse(*task.bounds_at_each(metric, thresholds, z_for(level)))
+        elif metric.formula:
+            reached = task.values_at_each([metric.name], thresholds)[metric.name]
+        else:
+            reached = task.curve_metrics()[metric.name]
+        met &= requirement.shortfall(reached) == 0
+    return met
+
+
+def _runs(mask: Mask) -> list[tuple[int, int]]:
+    """The first and last position of each run of true values."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
+    return [(start, end - 1) for start, end in edges]

@@ -1,0 +1,72 @@
+"""Calibration errors and the reliability diagram, which plots observed frequency against mean score."""
+
+from dataclasses import replace
+from typing import Any
+
+import altair as alt
+
+from cutline.charts.feed import Feed
+from cutline.charts.marks import DOT, GUIDE, fixed_row, share_x, share_y
+from cutline.charts.palette import RIGHT
+from cutline.formatting import count_text, percent
+from cutline.metrics.calibration import Calibration
+from cutline.page import schema
+from cutline.page.options import Options
+from cutline.panels.conditions import has_one_threshold, has_real_rows
+from cutline.panels.panel import Chart, Panel
+from cutline.tasks.binary import Binary
+from cutline.tasks.multiclass import Multiclass
+
+
+def applies(task: Binary | Multiclass) -> bool:
+    if isinstance(task, Binary):
+        return has_one_threshold(task) and has_real_rows(task) and task.has_probabilities
+    return bool(task.counts.probabilities and task.counts.pairs.answered)
+
+
+def data(task: Binary | Multiclass, options: Options) -> schema.PanelData:
+    return _describe(task.calibration())
+
+
+def private_data(task: Binary | Multiclass, options: Options) -> schema.PanelData:
+    """Mean scores are rounded, because the mean of a bin with one row is that row's score."""
+    calibration = task.calibration()
+    return _describe(replace(calibration, bins=calibration.bins.round({"score": 2})))
+
+
+def _describe(calibration: Calibration) -> schema.PanelData:
+    bins = calibration.bins
+    with_tooltips = bins.assign(
+        Rows=bins["count"].map(count_text), Score=bins["score"].map(percent), Observed=bins["observed"].map(percent)
+    )
+    return {
+        "calibration": {
+            "brier": calibration.brier,
+            "log_loss": calibration.log_loss,
+            "ece": calibration.ece,
+            "reliability": with_tooltips.to_dict("records"),
+        }
+    }
+
+
+def draw(feed: Feed) -> Any:
+    y_title = "Observed frequency"
+    x, y = share_x("score", "Mean score"), share_y("observed", y_title)
+    bins = feed.chart("reliability").encode(x=x)
+    return alt.layer(
+        fixed_row(score=0, observed=0, end=1).mark_rule(**GUIDE).encode(x=x, y=y, x2="end:Q", y2="end:Q"),
+        bins.mark_rule(color=RIGHT, opacity=0.5, strokeWidth=2).encode(y=share_y("low", y_title), y2="high:Q"),
+        bins.mark_line(color=RIGHT).encode(y=y),
+        bins.mark_point(color=RIGHT, **DOT).encode(y=y, tooltip=["Rows:N", "Score:N", "Observed:N"]),
+    )
+
+
+PANEL: Panel[Binary | Multiclass] = Panel(
+    name="calibration",
+    subject=(Binary, Multiclass),
+    applies=applies,
+    order=180,
+    data=data,
+    at_rows_0=private_data,
+    charts={"calibration": Chart(draw, values=lambda task, described: dict(described["calibration"]))},
+)

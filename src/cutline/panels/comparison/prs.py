@@ -1,0 +1,27 @@
+"""The models' precision–recall curves in one chart. The `rocs` panel supplies their points."""
+
+from typing import Any
+
+import altair as alt
+
+from cutline.charts import overlays
+from cutline.charts.feed import Feed
+from cutline.charts.marks import share_x, share_y
+from cutline.comparison.comparison import ComparedModels
+from cutline.panels.comparison.rocs import any_model_has_curves
+from cutline.panels.panel import Chart, Panel, Privacy
+
+
+def draw(feed: Feed) -> Any:
+    axes = {"x": share_x("recall", "Recall"), "y": share_y("precision", "Precision")}
+    return alt.layer(*overlays.model_curves(feed, axes, "step-after"))
+
+
+PANEL = Panel(
+    name="prs",
+    subject=ComparedModels,
+    applies=any_model_has_curves,
+    order=30,
+    at_rows_0=Privacy.UNCHANGED,
+    charts={"pr_overlay": Chart(draw, "Precision–recall", overlays.values, public_name="pr")},
+)

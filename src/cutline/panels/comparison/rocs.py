@@ -1,0 +1,55 @@
+"""The models' ROC curves in one chart."""
+
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from cutline.charts import overlays
+from cutline.charts.feed import Feed
+from cutline.charts.marks import GUIDE, fixed_row, share_x, share_y
+from cutline.comparison.comparison import ComparedModels
+from cutline.metrics.binary import BINARY
+from cutline.page.options import Options
+from cutline.page.slider.axis import axis_for
+from cutline.page.slider.stops import choose_stops
+from cutline.panels.conditions import has_curves
+from cutline.panels.panel import Chart, ComparisonContent, Panel, Privacy
+from cutline.tasks.binary import Binary
+
+STOPS_PER_CURVE = 600
+
+
+def any_model_has_curves(comparison: ComparedModels) -> bool:
+    return any(has_curves(task) for task in comparison.models.values())
+
+
+def data(comparison: ComparedModels, options: Options) -> ComparisonContent:
+    """The points of each model's curve. The `prs` panel reads them too."""
+    points = []
+    for name, task in comparison.models.items():
+        if isinstance(task, Binary) and task.has_scores:
+            stops, _ = choose_stops(task.sweep, axis_for(task.sweep), [], STOPS_PER_CURVE)
+            cells = task.sweep.at(stops)
+            curve = pd.DataFrame({metric: BINARY[metric](cells) for metric in ("fpr", "recall", "precision")})
+            # The last precision is 0/0, so it repeats the one before. Five decimals are finer than a pixel.
+            curve = curve.ffill().round(5).drop_duplicates()
+            points += curve.reset_index(names="step").assign(model=name).to_dict("records")
+    return ComparisonContent(curves=points)
+
+
+def draw(feed: Feed) -> Any:
+    axes = {"x": share_x("fpr", "False positive rate"), "y": share_y("recall", "Recall")}
+    chance = fixed_row(fpr=0, recall=0, end=1).mark_rule(**GUIDE).encode(**axes, x2="end:Q", y2="end:Q")
+    return alt.layer(chance, *overlays.model_curves(feed, axes, "linear"))
+
+
+PANEL = Panel(
+    name="rocs",
+    subject=ComparedModels,
+    applies=any_model_has_curves,
+    order=20,
+    data=data,
+    at_rows_0=Privacy.UNCHANGED,  # The points hold rates, and no thresholds.
+    charts={"roc_overlay": Chart(draw, "ROC", overlays.values, public_name="roc")},
+)

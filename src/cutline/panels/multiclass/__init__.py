@@ -1,0 +1,1 @@
+"""Panels of a multi-class task."""
