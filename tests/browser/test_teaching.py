@@ -212,7 +212,7 @@ def test_every_formula_comes_to_the_value_that_it_shows(page, request):
         if average:
             shown.press(average)
         lines |= set(shown.ready().root.locator("[data-formula] > :last-child").all_inner_texts())
-    assert len(lines) > 8 and "more formulas" not in shown.root.inner_text()
+    assert len(lines) > 8 and "more formula" not in shown.root.inner_text()
     for line in lines:
         _, arithmetic, result = line.split("= ")
         if result in ("undefined", "∞"):

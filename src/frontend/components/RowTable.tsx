@@ -8,7 +8,7 @@ import type { Listed, Lists, Rows } from "../schema/page.ts";
 import { NO_KERNEL, useKernelAnswer } from "./activity.ts";
 import { type Column, More, Table } from "./Table.tsx";
 
-const FIRST = 10;
+const INITIAL_ROWS = 10;
 export const ABSENT = {
   counts: "Only counts were given, so there are no rows to list.",
   withheld: "The rows were left out of this page.",
@@ -21,36 +21,36 @@ interface Props<Data> {
   find(data: Data): number[];
   columns(data: Data, shown: number[]): Column<number>[];
   /** How many rows of a cell the page keeps. */
-  most: number;
+  maxRows: number;
   /** The cell's count, or null if the page does not know it. */
   total: number | null;
   /** The page holds a sample of the cell's rows, not its first rows. */
   sample?: boolean;
   /** Rows may be missing from the middle, because the list was truncated before the threshold filtered it. */
-  gaps?: boolean;
+  truncated?: boolean;
 }
 
 export function RowTable<Data extends Rows | Lists>(
-  { context, kept, find, columns, most, total, sample, gaps }: Props<Data>,
+  { context, kept, find, columns, maxRows, total, sample, truncated }: Props<Data>,
 ) {
   const { subject, results, selection: cell } = context;
   const threshold = encodeThreshold(results.threshold);
   const kernel = cell && context.kernel;
-  const [wanted, setWanted] = useState(FIRST);
-  const here = find(kept).slice(0, most);
+  const [wanted, setWanted] = useState(INITIAL_ROWS);
+  const onPage = find(kept).slice(0, maxRows);
   const rows = subject.weighted ? null : total;
-  const whole = rows === null ? here.length < most && !sample && !gaps : here.length >= rows;
-  const asking = kernel && (wanted > here.length || sample) && !whole;
+  const isComplete = rows === null ? onPage.length < maxRows && !sample && !truncated : onPage.length >= rows;
+  const asking = kernel && (wanted > onPage.length || sample) && !isComplete;
   // Asking for one extra row reveals whether there are more.
   const { answer, timedOut } = useKernelAnswer(
     asking ? JSON.stringify([threshold, wanted]) : null,
     () => kernel!.rows<Data>(cell!, threshold, wanted + 1),
   );
-  const found = answer ? find(answer) : here;
+  const found = answer ? find(answer) : onPage;
   const shown = found.slice(0, wanted);
-  const more = shown.length < found.length || (kernel && !whole && !answer);
-  const note = (more || !(whole || answer)) && (
-    <More onClick={more ? () => setWanted(wanted === FIRST ? 100 : wanted + 200) : undefined}>
+  const more = shown.length < found.length || (kernel && !isComplete && !answer);
+  const note = (more || !(isComplete || answer)) && (
+    <More onClick={more ? () => setWanted(wanted === INITIAL_ROWS ? 100 : wanted + 200) : undefined}>
       {shown.length
         ? `Showing ${sample && !answer ? "a sample of" : "the first"} ${count(shown.length)}.`
         : "None of them is on this page."}
@@ -67,7 +67,7 @@ export function RowTable<Data extends Rows | Lists>(
       rows={found}
       limit={wanted}
       more={note}
-      partial={answer ? found.length > wanted : !whole}
+      partial={answer ? found.length > wanted : !isComplete}
     />
   );
 }
@@ -83,13 +83,13 @@ export function indexColumn({ index, indexName }: Listed): Column<number>[] {
 
 export function ownColumns(columns: Rows["columns"], shown: number[]): Column<number>[] {
   return columns.map(({ name, numeric, values }) => {
-    const text = fractions(shown.map((row) => values[row]));
+    const text = numberFormatter(shown.map((row) => values[row]));
     return { title: name, numeric, value: (row) => values[row], show: (row) => text(values[row]) };
   });
 }
 
 /** Formats a column's numbers with the fewest decimals that show them all exactly, and at most four. */
-function fractions(values: (number | string | null)[]) {
+function numberFormatter(values: (number | string | null)[]) {
   const exact = (digits: number) =>
     values.every((one) => typeof one !== "number" || Math.abs(+one.toFixed(digits) - one) <= 1e-11 * Math.abs(one));
   const digits = [0, 1, 2, 3].find(exact) ?? 4;

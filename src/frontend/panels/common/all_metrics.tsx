@@ -29,7 +29,7 @@ export function AllMetrics({ context: { subject, results } }: ViewProps) {
     { title: "Meaning", value: (m) => sentence(m, results.fields, subject.classes) },
   ];
   return (
-    <Panel view="all_metrics" title="All metrics" hint="the baseline is the score of the best constant prediction">
+    <Panel view="all_metrics" title="All metrics" hint="the baseline is the score of the best constant answer">
       <Table label="All metrics" columns={columns} rows={Object.values(results.metrics)} />
     </Panel>
   );

@@ -36,7 +36,7 @@ export function Costs({ context }: ViewProps) {
               </>
             )
             : <b class="cl-alarm">That is {saving ? `${amount(-saving)} more than` : "no less than"}</b>}{" "}
-          the best constant prediction, which costs {amount(cost.baseline!)}. {amount_caught && (
+          the best constant answer, which costs {amount(cost.baseline!)}. {amount_caught && (
             <>
               The model catches{" "}
               <b>

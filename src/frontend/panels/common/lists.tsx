@@ -52,8 +52,8 @@ export function Lists({ context }: ViewProps) {
         key={String(cell)}
         {...{ context, find, columns, total }}
         kept={kept!}
-        most={listIn(kept!) ? kept!.most : 0}
-        gaps={!!(listIn(kept!)?.under && listIn(kept!)!.over) && listIn(kept!)!.rows.length >= kept!.most}
+        maxRows={listIn(kept!) ? kept!.most : 0}
+        truncated={!!(listIn(kept!)?.under && listIn(kept!)!.over) && listIn(kept!)!.rows.length >= kept!.most}
       />
     </Panel>
   );

@@ -74,7 +74,7 @@ function MetricRow({ context, metric, limits }: { context: ViewContext; metric: 
           {explanation(context, metric)}
           {limits.map((one) => [" ", <Limit key={one.rule} {...one} />])}
         </span>
-        <span title="The score of the best constant prediction">
+        <span title="The score of the best constant answer">
           {metric.name === "recall" && metric.baseline === 1
             ? "flag all: 100%"
             : `baseline ${valueText(metric, metric.baseline)}`}
@@ -103,7 +103,7 @@ function explanation({ subject, results }: ViewContext, metric: Metric) {
     const { classes } = results;
     const mostCommon = classes.reduce((most, c, i) => c.tp + c.fn > classes[most].tp + classes[most].fn ? i : most, 0);
     const code = { accuracy: mostCommon, precision: 0, f1: 0, npv: 1 }[metric.name];
-    let baseline = "a constant prediction";
+    let baseline = "a constant answer";
     if (subject.residuals) baseline = "always predicting the mean";
     else if (code !== undefined) baseline = `always predicting “${subject.classes[code]}”`;
     return (

@@ -42,7 +42,7 @@ export function Rows({ context }: ViewProps) {
         kept={rows!}
         find={(data) => data === rows ? rowsOf(data, cell, results.threshold, none) : [...data.actual.keys()]}
         columns={(data, shown) => columnsOf(data, shown, context)}
-        most={cell && cell[0] === cell[1] ? rows!.mostRight : rows!.mostWrong}
+        maxRows={cell && cell[0] === cell[1] ? rows!.mostRight : rows!.mostWrong}
         total={total}
         sample={traitsOf(results.threshold).sendsToReview && cell?.[1] === none}
       />

@@ -73,7 +73,7 @@ function Card({ context, code }: { context: ViewContext; code: number }) {
           kind={actual === predicted ? "right" : "wrong"}
           mix={mix}
           figure={count(cells[field])}
-          below={["found", "missed", "added wrongly", "correctly absent"][2 * actual + predicted]}
+          below={["found", "missed", "added wrongly", "rightly absent"][2 * actual + predicted]}
           aria-label={`actual ${sides[actual]}, predicted ${sides[predicted]}: ${count(cells[field])}`}
           title={`${CELL_NAMES[actual][predicted]}s`}
           aria-pressed={selected}

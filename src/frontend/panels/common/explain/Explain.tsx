@@ -6,7 +6,7 @@ import { Slider } from "../../../components/Slider.tsx";
 import { More } from "../../../components/Table.tsx";
 import { WEIGHTS } from "../../../model/classes.ts";
 import type { ViewContext, ViewProps } from "../../../model/context.ts";
-import { count, percent, valueText } from "../../../model/formatting.ts";
+import { count, counted, percent, valueText } from "../../../model/formatting.ts";
 import { type Fields, formula, sum } from "../../../model/formula.ts";
 import { formulaFields, formulaText } from "../../../model/formulaText.ts";
 import { definition } from "../../../model/results.ts";
@@ -61,7 +61,7 @@ export function Explain({ context }: ViewProps) {
         )}
         {shown.map((metric) => line(metric, results.fields))}
         {shown.length < withFormulas.length && (
-          <More onClick={() => setAll(true)}>There are {withFormulas.length - shown.length} more formulas.</More>
+          <More onClick={() => setAll(true)}>{counted(withFormulas.length - shown.length, "more formula")}.</More>
         )}
       </Panel>
       <Panel view="picture" title="Which rows are flagged">
