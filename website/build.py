@@ -106,6 +106,7 @@ def build(output: Path, draft: bool) -> int:
     with tempfile.TemporaryDirectory() as folder:
         stage = Path(folder)
         shutil.copy(ROOT / "website" / "conf.py", stage)
+        shutil.copy(ROOT / "website" / "style.css", stage)
         sections = manual(stage)
         (stage / "notebooks.md").write_text(notebooks(stage / "live" / "notebooks", draft), "utf-8")
         (stage / "gallery.md").write_text(gallery(stage / "live" / "gallery", draft), "utf-8")

@@ -23,6 +23,8 @@ html_theme_options = {
     }
     for mode, blue in {"light": "#1f5fa8", "dark": "#7db2f0"}.items()
 }
+html_static_path = ["style.css"]
+html_css_files = ["style.css"]
 html_extra_path = ["live"]
 html_copy_source = False
 html_show_copyright = False

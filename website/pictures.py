@@ -18,7 +18,7 @@ import cutline as cl
 from cutline.cli import main
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
-WIDTH, MARGIN, SCALE = 1100, 6, 1.5
+WIDTH, MARGIN, SCALE = 1100, 4, 1.5
 TABS, MATRIX_AND_METRICS, CURVES = ".cl-tabs", ".cl-main", ".cl-charts"
 # The histogram's caption lies above its panel, so an element's top edge is that of its highest descendant.
 TOP_EDGE = """element => Math.min(...[element, ...element.querySelectorAll("*")]
