@@ -3,6 +3,7 @@
 import json
 import subprocess
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
@@ -16,12 +17,22 @@ class Frontend(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         STATIC.mkdir(exist_ok=True)
         bundle = ["bundle", "--quiet", "--platform=browser", "--minify", f"--output={STATIC / 'cutline.js'}"]
-        subprocess.run(["deno", *bundle, "main.tsx"], cwd=FRONTEND, check=True)
+        with TemporaryDirectory() as folder:
+            entry = Path(folder, "entry.js")
+            entry.write_text(entry_module(), "utf-8")
+            subprocess.run(["deno", *bundle, "--config=deno.json", entry], cwd=FRONTEND, check=True)
         sheets = [path.read_text("utf-8") for path in sorted(FRONTEND.glob("styles/*.css"))]
         (STATIC / "cutline.css").write_text("".join(sheets), "utf-8")
         (STATIC / "licences.txt").write_text(licences(), "utf-8")
         if version != "editable":  # An editable install reads the checkout's templates.
             build_data["force_include"][str(ROOT / "templates")] = "cutline/templates"
+
+
+def entry_module() -> str:
+    """Imports every panel's file before `main.tsx`, so that a new panel can register itself without being listed."""
+    imports = [f'import "{path.resolve().as_uri()}";' for path in sorted(FRONTEND.glob("panels/*/*.tsx"))]
+    main = (FRONTEND / "main.tsx").resolve().as_uri()
+    return "\n".join([*imports, f'export * from "{main}";', f'export {{ default }} from "{main}";'])
 
 
 def licences() -> str:

@@ -1,9 +1,9 @@
-// Lists every panel by name, and places it on the page.
+// Places each of the subject's panels on the page.
 
 import type { ComponentType } from "preact";
 import { ErrorBoundary } from "../components/ErrorBoundary.tsx";
 import { Tabs } from "../components/Tabs.tsx";
-import type { ViewProps } from "../model/context.ts";
+import type { ViewContext, ViewProps } from "../model/context.ts";
 import { Curve } from "./binary/Curve.tsx";
 import { Gain } from "./binary/gain.tsx";
 import { Playground } from "./binary/playground.tsx";
@@ -20,6 +20,7 @@ import { Metrics } from "./common/metrics.tsx";
 import { LayoutComponent } from "./common/Nested.tsx";
 import { Rows } from "./common/rows.tsx";
 import { Scores } from "./common/scores/Scores.tsx";
+import { TableAndCharts } from "./common/TableAndCharts.tsx";
 import { Thresholds } from "./common/thresholds.tsx";
 import { Disagreements } from "./comparison/disagreements.tsx";
 import { OneModel } from "./comparison/model.tsx";
@@ -35,6 +36,7 @@ import { OneVsRest } from "./multiclass/one_vs_rest.tsx";
 import { Overall } from "./multiclass/overall.tsx";
 import { Labels } from "./multilabel/labels.tsx";
 import { Swaps } from "./multilabel/swaps.tsx";
+import { registeredTabs } from "./registry.ts";
 import { ActualByPredicted } from "./regression/heatmap.tsx";
 import { Residuals } from "./regression/residuals.tsx";
 
@@ -88,10 +90,20 @@ const VIEWS: Record<string, Placed> = {
   playground: { View: Playground, band: "top" },
 };
 
+/** A panel that is not listed above gets a tab of its own: a table with its charts, or a curve. */
+function describedByPage({ page, subject }: ViewContext, name: string): Placed {
+  const tab = subject.tabs?.[name];
+  return tab ? { View: DescribedTab, tab: tab.title } : { View: Curve, tab: page.curves[name]?.title ?? name };
+}
+
+function DescribedTab({ context, name }: ViewProps & { name: string }) {
+  const View = registeredTabs.get(name) ?? TableAndCharts;
+  return <View context={context} name={name} tab={context.subject.tabs![name]} />;
+}
+
 export function Layout({ context }: ViewProps) {
   const { views, rows } = context.subject;
-  // A curve that is not listed above gets a tab of its own.
-  const find = (name: string): Placed => VIEWS[name] ?? { View: Curve, tab: context.page.curves[name]?.title ?? name };
+  const find = (name: string) => VIEWS[name] ?? describedByPage(context, name);
   const draw = (name: string) => {
     const { View } = find(name);
     return (
