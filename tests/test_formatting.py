@@ -108,7 +108,7 @@ def test_a_group_that_nearly_meets_the_goal_reads_as_missing_it():
 def test_a_bound_reads_on_its_own_side_of_the_limit():
     # Wilson's one-sided 95% bound for 11 of 11 is 11 / (11 + 1.6449²) = 0.80259.
     ev = catching(11, 11, goal=cl.Goal({"recall": 0.803}, confidence=0.95))
-    assert "at least 80.3% with 95% confidence; its bound is 80.26%." in static_text(ev)
+    assert "at least 80.3% with 95% confidence (its bound is 80.26%)." in static_text(ev)
 
 
 def test_a_verdict_never_rounds_a_value_and_its_limit_to_one_number():

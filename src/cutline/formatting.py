@@ -116,3 +116,10 @@ def aligned(lines: list[list[str]]) -> str:
 def _width(text: str) -> int:
     """Columns on a terminal, where 猫 takes two and a combining accent none."""
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text)
+
+
+def join_words(words: Sequence[str], most: int = 6) -> str:
+    """Join words as "a, b and c". A list of more than `most` ends in "and 5 more"."""
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

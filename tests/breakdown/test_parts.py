@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import cutline as cl
+from cutline.api.evaluation import Evaluation, unwrap
 
 
 def test_a_one_class_fold_has_no_auc_and_is_left_out_of_the_mean():
@@ -27,14 +28,16 @@ def test_a_group_is_its_own_rows_at_the_threshold_of_the_whole():
         assert table.loc[region, alone.metrics().index].tolist() == pytest.approx(alone.metrics().tolist())
         assert table.loc[region, "recall_low"] == pytest.approx(alone.check().table.loc["recall", "low"])
         assert table.loc[region, "meets_goal"] == bool(alone.check())
-        assert ev.parts("group")[region].rows(1, 0).equals(alone.rows(1, 0))
+        assert Evaluation(unwrap(ev).parts("group")[region]).rows(1, 0).equals(alone.rows(1, 0))
 
 
 def test_the_verdict_names_a_group_that_misses_what_the_whole_meets():
     ev = cl.evaluate(
         [1] * 5, [0.9, 0.9, 0.9, 0.9, 0.1], group=list("nnnww"), labels=[1, 0], goal=cl.Goal({"recall": 0.8})
     )
-    assert ev.check() and ev.check().groups == ("w",) and "This group misses it: 'w'." in str(ev.check())
+    assert (
+        ev.check() and ev.check().groups == ("w",) and "The group 'w' (recall 0.5) misses the goal." in str(ev.check())
+    )
     assert ev.check(threshold=0.05).groups == ()
 
 
@@ -43,8 +46,8 @@ def test_a_group_without_positives_fails_a_recall_goal_but_is_not_said_to_miss_i
     ev = cl.evaluate(actual, score, group=["north"] * 3 + ["west"] * 2 + ["east"], goal=cl.Goal({"recall": 0.8}))
     assert ev.check().groups == ("east", "west") and ev.by_group()["meets_goal"].tolist() == [False, True, False]
     assert str(ev.check()).splitlines()[-2:] == [
-        "This group misses it: 'west'.",
-        "This group cannot be judged, as recall is undefined there: 'east'.",
+        "The group 'west' (recall 0.5) misses the goal.",
+        "The group 'east' cannot be judged, as recall is undefined there.",
     ]
     html = cl.report(ev, tmp_path / "a.html").read_text("utf-8")
     assert "The group west (recall 50" in html and "The group east cannot be judged, as recall is undefined" in html
@@ -56,6 +59,19 @@ def test_a_report_without_rows_does_not_tell_that_a_withheld_metric_is_undefined
     told = "The group alone cannot be judged"
     assert told in cl.report(ev, tmp_path / "a.html").read_text("utf-8")
     assert told not in cl.report(ev, tmp_path / "a.html", rows=0).read_text("utf-8")
+
+
+@pytest.mark.parametrize(("caught", "worse"), [(35, True), (36, False)])
+def test_a_group_is_worse_only_if_its_corrected_interval_is_below_the_overall_value(caught, worse):
+    """Two groups of 50 positives and four metrics give z² = 2 ln 80 = 8.76, and the other group has 50 caught.
+
+    Wilson's upper bound lies below p exactly if (p − caught / 50)² > z² p (1 − p) / 50. With 35 caught, p is 0.85 and
+    0.0225 > 0.0223. With 36, p is 0.86 and 0.0196 < 0.0211, although the 95% interval still lies below p.
+    """
+    predicted = [1] * (50 + caught) + [0] * (50 - caught)
+    table = cl.evaluate([1] * 100, predicted=predicted, labels=[1, 0], group=["a"] * 50 + ["b"] * 50).by_group()
+    assert table["recall_worse"].tolist() == [False, worse]
+    assert table.loc["b", "recall_high"] < (50 + caught) / 100
 
 
 def test_folds_of_several_classes(shared):

@@ -74,6 +74,16 @@ def assert_parts(shown, view, expected):
     assert names == [str(name) for name in expected.index] and len(metrics) >= 4
     assert [value for _, value in found] == pytest.approx(expected[metrics].to_numpy().ravel(), rel=1e-9, nan_ok=True)
     assert [line["Goal"] == "met" for line in shown.table(view)] == expected["meets_goal"].tolist()
+    assert_same_marks(shown, view, expected)
+
+
+def assert_same_marks(shown, view, expected):
+    """The values that the page marks with ▼ are those whose `_worse` column is true."""
+    cells = shown.view(view).locator("[data-part]").evaluate_all("all => all.map(e => [e.dataset.part, e.textContent])")
+    rows = expected.to_dict("records")
+    metrics = list(dict(cells))
+    assert ["▼" in text for _, text in cells] == [row.get(f"{name}_worse", False) for row in rows for name in metrics]
+    assert {column.removesuffix("_worse") for column in expected if column.endswith("_worse")} <= set(metrics)
 
 
 def test_the_verdict_and_the_intervals_follow_a_drag(either):
@@ -136,6 +146,22 @@ def test_groups_and_folds_follow_the_slider(either):
     assert [line["Group"] for line in shown.table("groups") if "▼" in line["Recall"]] == [WEAK]
     assert_parts(shown.slide(0.4, 0.7, steps=1), "groups", ev.by_group(shown.threshold))
     assert_parts(shown.tab("Folds").slide(0.7, 0.45, steps=1), "folds", ev.by_fold(shown.threshold))
+
+
+@pytest.mark.parametrize("task", ["binary", "multiclass", "regression"])
+def test_the_page_marks_the_groups_that_python_finds_worse(task, keep_open):
+    """The groups get worse by small steps, so that some lie on each side of the corrected bound."""
+    random, group = np.random.default_rng(0), np.arange(6000) % 20
+    actual = random.integers(3 if task == "multiclass" else 2, size=len(group))
+    logits = random.normal(np.eye(actual.max() + 1)[actual] * (3 - group[:, None] / 8))
+    if task == "regression":
+        ev = cl.evaluate(logits[:, 0], predicted=random.normal(logits[:, 0], 1 + group / 10), group=group)
+    else:
+        ev = cl.evaluate(actual, logits, logits=True, group=group, threshold=0.6)
+    shown = keep_open(ev).tab("Groups")
+    assert 0 < ev.by_group().filter(like="_worse").to_numpy().mean() < 0.5
+    for share in (0.3, 0.5, 0.7):
+        assert_same_marks(shown.slide(0.4, share, steps=1), "groups", ev.by_group(shown.threshold))
 
 
 def test_the_projection_equals_at_prevalence(either):

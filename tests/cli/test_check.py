@@ -6,8 +6,6 @@ from pathlib import Path
 
 import pytest
 
-import cutline as cl
-
 from .samples import FRAUD, MARGINS, ON_FRAUD, PETS, SHOPS
 
 
@@ -21,7 +19,7 @@ from .samples import FRAUD, MARGINS, ON_FRAUD, PETS, SHOPS
         ("--at-least recall=0.5 --at-most flagged=0.3", 1, "missed: flagged is 0.4,"),
         ("--at-least precision=0 --threshold 1", 1, "precision is undefined"),
         ("--at-most cost=300 --cost fp=1 --cost fn=amount", 1, "cost is 301,"),
-        ("--at-least recall=0.5 --group shop", 0, "This group misses it: 'B'."),
+        ("--at-least recall=0.5 --group shop", 0, "The group 'B' (recall 0) misses the goal."),
     ],
 )
 def test_check_prints_the_verdict_and_exits_by_it(run, options, status, words):
@@ -64,7 +62,7 @@ def test_a_crash_is_not_taken_for_a_missed_goal(run, monkeypatch, fault):
         raise fault
 
     with monkeypatch.context() as patch:
-        patch.setattr(cl.Evaluation, "check", crash)
+        patch.setattr("cutline.cli.commands.verdict_on", crash)
         for stream in ("stdout", "stderr"):  # On a closed pipe, Click replaces them.
             patch.setattr(sys, stream, getattr(sys, stream))
         status, _, err = run(f"check {ON_FRAUD} --at-least recall=0.1")

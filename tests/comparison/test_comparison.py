@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import cutline as cl
+from cutline.api.evaluation import Evaluation, unwrap
 
 Y = [1, 1, 1, 1, 0, 0, 0, 0]
 PERFECT = cl.evaluate(Y, [0.9, 0.8, 0.7, 0.6, 0.4, 0.3, 0.2, 0.1])
@@ -77,7 +78,7 @@ def test_max_drop_is_a_rise_where_lower_is_better():
 
 
 def test_a_drop_gives_the_table_of_a_goal_with_the_same_limits():
-    new = replace(GOOD.at(0.35), name="new")
+    new = Evaluation(replace(unwrap(GOOD.at(0.35)), name="new"))
     drops = cl.compare({"old": PERFECT.at(0.5), "new": new}, baseline="old").check({"recall": 0.25, "fpr": 0.2})
     pd.testing.assert_frame_equal(drops.table, new.check(cl.Goal({"recall": 0.75}, {"fpr": 0.2})).table)
 

@@ -52,7 +52,7 @@ def test_a_projection_follows_bayes_rule():
     }
     assert rare.metrics()[list(expected)].to_dict() == pytest.approx(expected)
     assert rare.matrix().counts.sum().sum() == pytest.approx(5)
-    assert "projected to 1% 1" in str(rare) and ev.projected_prevalence is None
+    assert "projected to 1% 1" in str(rare) and "projected" not in str(ev)
 
 
 def test_a_projection_knows_recall_no_better_and_no_worse():

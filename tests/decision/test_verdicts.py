@@ -43,10 +43,10 @@ def test_check_never_picks_a_threshold():
     assert ev.check(goal, 0) and ev.check(cl.Goal({"roc_auc": 0.9}))
 
 
-def test_only_a_threshold_from_these_rows_is_said_to_flatter():
+def test_only_a_threshold_from_these_rows_gets_a_warning():
     ev, goal = cl.evaluate(Y, S), cl.Goal({"recall": 1})
-    assert "flatters" in str(ev.check(goal, ev.best()))
-    assert "flatters" not in str(cl.evaluate(Y[1:], S[1:]).check(goal, ev.best()))
+    assert "picked on these rows" in str(ev.check(goal, ev.best()))
+    assert "picked on these rows" not in str(cl.evaluate(Y[1:], S[1:]).check(goal, ev.best()))
 
 
 @pytest.mark.parametrize("goal", [None, cl.Goal(costs={"fn": 1})])

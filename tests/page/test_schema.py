@@ -80,3 +80,8 @@ def test_the_typescript_types_are_those_of_the_schema():
     generate = runpy.run_path(str(ROOT / "src/frontend/schema/generate.py"))
     expected = generate["typescript"](generate["SCHEMA"].read_text("utf-8"))
     assert generate["TARGET"].read_text("utf-8") == expected, "The schema has changed. Run `make format`."
+
+
+def test_the_status_lines_of_the_page_are_those_of_python():
+    generate = runpy.run_path(str(ROOT / "src/frontend/schema/generate.py"))
+    assert generate["STATUS_TARGET"].read_text("utf-8") == generate["status_lines"](), "Run `make format`."

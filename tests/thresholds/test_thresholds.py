@@ -15,20 +15,20 @@ def scored(seed, rows=300):
 GOAL = cl.Goal(at_least={"recall": 0.1})
 
 
-def test_a_threshold_is_known_to_flatter_the_same_rows_evaluated_anew_in_any_order():
+def test_a_threshold_is_known_to_be_tuned_on_the_same_rows_evaluated_anew_in_any_order():
     actual, score = scored(0)
     chosen = cl.evaluate(actual, score).best()
-    assert "flatters" in str(cl.evaluate(actual[::-1], score[::-1], threshold=chosen).check(GOAL))
-    assert "flatters" not in str(cl.evaluate(*scored(1), threshold=chosen).check(GOAL))
+    assert "picked on these rows" in str(cl.evaluate(actual[::-1], score[::-1], threshold=chosen).check(GOAL))
+    assert "picked on these rows" not in str(cl.evaluate(*scored(1), threshold=chosen).check(GOAL))
 
 
 def test_an_explorer_remembers_that_its_threshold_is_one_of_the_optima():
     ev = cl.evaluate(*scored(0))
     explorer = cl.explore(ev)
     explorer.threshold = ev.best().threshold
-    assert "flatters" in str(explorer.evaluation.check(GOAL))
+    assert "picked on these rows" in str(explorer.evaluation.check(GOAL))
     explorer.threshold = 0.25
-    assert "flatters" not in str(explorer.evaluation.check(GOAL))
+    assert "picked on these rows" not in str(explorer.evaluation.check(GOAL))
 
 
 def test_a_comparison_checks_models_at_their_defaults_and_not_at_their_best():

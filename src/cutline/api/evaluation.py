@@ -210,6 +210,9 @@ class Evaluation:
     def by_group(self, threshold: ThresholdArgument = None) -> pd.DataFrame:
         """One row for each group: counts, metrics, 95% Wilson bounds such as `recall_low`, and `meets_goal`.
 
+        A column such as `recall_worse` says whether the group is significantly worse than all rows together, after a
+        correction for the number of comparisons. Each headline or goal metric that has bounds has one.
+
         >>> import cutline as cl
         >>> ev = cl.evaluate([1, 1, 1, 0], [0.9, 0.2, 0.7, 0.1], group=["north", "north", "south", "south"])
         >>> ev.by_group()["recall"].to_dict()

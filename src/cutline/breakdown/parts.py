@@ -1,5 +1,6 @@
-"""An evaluation split into its folds or its groups."""
+"""The tables of metrics by group and by fold. A part is one group or one fold."""
 
+import math
 from typing import Any
 
 import pandas as pd
@@ -10,19 +11,49 @@ from cutline.progress import steps
 from cutline.tasks.check import meets_goal
 from cutline.tasks.task import Task
 
+# The metrics that the page's table has beside the headline ones, where the task has them.
+EXTRA_METRICS = {
+    "group": ("roc_auc", "cost_per_row"),
+    "fold": ("roc_auc", "average_precision", "roc_auc_macro", "cost_per_row"),
+}
+
 
 def part_table(task: Task, kind: str) -> pd.DataFrame:
+    """One row for each part. `kind` is "group" or "fold"."""
     if not (parts := task.parts(kind)):
         raise input_error(kind, f"these rows have no {kind}s.", f"Pass {kind}= to evaluate().")
     index = pd.Index(list(parts), name=kind, tupleize_cols=False)
-    return pd.DataFrame([_line(part) for part in steps(parts.values(), kind)], index)
+    table = pd.DataFrame([_row(part) for part in steps(parts.values(), kind)], index)
+    return table.assign(**{f"{name}_worse": flags for name, flags in significantly_worse(task, kind).items()})
 
 
-def _line(part: Task) -> dict[str, Any]:
-    record = part.fields(part.threshold)
-    line = {"rows": part.rows.size} | {name: record[name] for name in part.count_fields}
-    line |= part.values(part.threshold)
+def significantly_worse(task: Task, kind: str) -> dict[str, list[bool]]:
+    """For each headline metric with Wilson bounds, whether each part is significantly worse than all rows together.
+
+    A part is worse if its whole interval lies on the worse side of the overall value. Among many comparisons some look
+    bad by chance, so the interval widens with their number n: by the Gaussian tail bound and Bonferroni's correction,
+    z² = 2 ln(10 n) keeps the chance of any false alarm near or under 5%. The page marks the same values with ▼.
+    """
+    table, parts = task.metric_table, task.parts(kind).values()
+    shown = [name for name in dict.fromkeys([*task.headline_with_goal(), *EXTRA_METRICS[kind]]) if name in table]
+    z = math.sqrt(2 * math.log(10 * len(parts) * len(shown)))
+    overall = task.values(task.threshold, [name for name in shown if table[name].bounds])
+    flags: dict[str, list[bool]] = {name: [] for name in overall}
+    for part in parts:
+        fields = part.fields(part.threshold)
+        for name, value in overall.items():
+            low, high = table[name].interval(fields, z)
+            flags[name].append(bool(high < value if table[name].better == "higher" else low > value))
+    return flags
+
+
+def _row(part: Task) -> dict[str, Any]:
+    fields = part.fields(part.threshold)
+    row = {"rows": part.rows.size} | {name: fields[name] for name in part.count_fields}
+    row |= part.values(part.threshold)
     for name, metric in part.metric_table.items():
         if metric.bounds:
-            line[f"{name}_low"], line[f"{name}_high"] = metric.interval(record, z_for(0.95))
-    return line | ({"meets_goal": meets_goal(part)} if part.goal else {})
+            row[f"{name}_low"], row[f"{name}_high"] = metric.interval(fields, z_for(0.95))
+    if part.goal:
+        row["meets_goal"] = meets_goal(part)
+    return row

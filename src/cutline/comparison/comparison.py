@@ -13,6 +13,7 @@ from cutline.comparison.validation import OWN_COLUMNS, Chosen, check_models, che
 from cutline.decision.frozen_dict import FrozenDict
 from cutline.decision.goals import SLACK, Goal, check_goal, limited_metrics_of
 from cutline.decision.verdicts import Verdict
+from cutline.decision.wording import finding_sentence
 from cutline.errors import InputError, input_error, with_context
 from cutline.inputs.columns.arrays import Ints
 from cutline.inputs.scalars import check_share
@@ -85,7 +86,7 @@ class ComparedModels:
         for name, task in self.models.items():
             if missed := failures(task):
                 where = " at every threshold" if self._chosen[name] == "nearest miss" else ""
-                reasons = " ".join(map(str, missed))
+                reasons = " ".join(map(finding_sentence, missed))
                 notes.append(f"{name!r} misses the goal{where}, which max_drop does not check: {reasons}")
         return verdict_on_drops(models, self.baseline, max_drop, notes)
 

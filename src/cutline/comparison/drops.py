@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 from cutline.decision.findings import Finding
 from cutline.decision.goals import Requirement, by_metric
-from cutline.decision.verdicts import Verdict, finding_table, marked
+from cutline.decision.verdicts import Verdict, finding_table
+from cutline.decision.wording import drop_sentence, finding_line, tuned_sentence
 from cutline.errors import input_error, listed
 from cutline.formatting import count_text
 from cutline.inputs.scalars import as_percentage
@@ -29,11 +30,11 @@ def verdict_on_drops(
     for name, reached in values.items():
         intervals = models[name].intervals_around(reached, models[name].threshold, 0.95)
         findings += [(name, Finding(one, reached[one.metric], *intervals[one.metric])) for one in limits]
-    lines = [f"{'No' if all(one.met for _, one in findings) else 'A'} model falls too far behind {baseline!r}."]
+    lines = [drop_sentence(all(one.met for _, one in findings), baseline)]
     # A limit from the baseline's value is as uncertain as the model's, so one interval says nothing about luck.
-    lines += [f"{name!r} {marked(Finding(one.requirement, one.value))}" for name, one in findings]
+    lines += [f"{name!r} {finding_line(Finding(one.requirement, one.value))}" for name, one in findings]
     if tuned := [name for name, task in models.items() if task.explicit_threshold is not None and task.is_tuned]:
-        lines.append(f"For {listed(tuned)}, the threshold was picked on these rows, which flatters them.")
+        lines.append(tuned_sentence(f"For {listed(tuned)}, the threshold was"))
     if "cost" in drops:
         lines += _other_sizes(models, baseline)
     return Verdict(finding_table(findings), (), (*lines, *notes))

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from cutline.decision.goals import Goal, Requirement, two_sided_level_of
 from cutline.decision.source import MetricSource
-from cutline.formatting import beside, parse, side, significant, stated_percent
 from cutline.metrics.tables import find_metric
 from cutline.thresholds.kinds import Threshold
 
@@ -28,18 +27,6 @@ class Finding(NamedTuple):
     @property
     def met(self) -> bool:
         return not self.requirement.shortfall(self.bound if self.confidence else self.value)
-
-    def __str__(self) -> str:
-        metric, rule, limit = self.requirement
-        shown = _limit_text(limit, [self.value, self.bound])
-        reached, bound = (_value_text(number, limit, shown) for number in (self.value, self.bound))
-        stated = f"{metric} is {reached}, and must be {rule.replace('_', ' ')} {shown}"
-        if self.confidence and not math.isnan(self.value):
-            found = self.method if math.isnan(self.bound) else bound
-            return f"{stated} with {stated_percent(self.confidence)} confidence (its bound is {found})."
-        if self.met and not math.isnan(self.bound) and self.requirement.shortfall(self.bound):
-            return f"{stated}, but its 95% interval reaches {bound}."
-        return f"{stated}."
 
 
 def examine(
@@ -69,22 +56,3 @@ class FailingGroups(NamedTuple):
     def undefined(self) -> list[str]:
         """The metrics for which the unjudged groups have no value."""
         return list(dict.fromkeys(one.requirement.metric for name in self.unjudged for one in self.failed[name]))
-
-
-def _limit_text(limit: float, numbers: list[float]) -> str:
-    """Six digits, or as many more as keep the limit on its own side of each number that differs from it."""
-    others = [number for number in numbers if math.isfinite(number) and side(number, limit)]
-    return beside(limit, others, lambda extra: _digits(limit, 6 + extra))
-
-
-def _value_text(number: float, limit: float, shown_limit: str) -> str:
-    """Four digits, or as many more as keep the number on its own side of the limit as that is shown."""
-    if math.isfinite(limit) and not side(number, limit):
-        return shown_limit
-    limits = [parse(shown_limit)] if math.isfinite(limit) else []
-    return beside(number, limits, lambda extra: _digits(number, 4 + extra))
-
-
-def _digits(number: float, digits: int) -> str:
-    """This many significant digits, but all of those before the decimal point."""
-    return significant(number, max(digits, len(f"{abs(number):.0f}")))

@@ -48,7 +48,3 @@ def finding_table(findings: Sequence[tuple[str | None, Finding]]) -> pd.DataFram
     lines = [(model, *one.requirement, one.value, one.low, one.high, one.met) for model, one in findings]
     columns = ["model", "metric", "rule", "limit", "value", "low", "high", "met"]
     return pd.DataFrame(lines, columns=columns).set_index("metric")
-
-
-def marked(finding: Finding) -> str:
-    return f"{'met' if finding.met else 'missed'}: {finding}"

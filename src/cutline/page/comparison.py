@@ -7,8 +7,12 @@ import pandas as pd
 
 from cutline.comparison.comparison import ComparedModels
 from cutline.decision.goals import requirements_of
+from cutline.decision.wording import (
+    tuned_sentence,
+)
+from cutline.formatting import join_words
 from cutline.page import schema
-from cutline.page.wording import amount, joined, limit_text, lower, value_text
+from cutline.page.wording import amount, limit_text, lower, value_text
 from cutline.tasks.binary import Binary
 from cutline.tasks.task import Task
 
@@ -71,7 +75,7 @@ def comparison_summary(comparison: ComparedModels) -> schema.Summary:
         winners = _names(table.index[table["beats_baseline"]]) or "no model"
         lines.append(f"The baseline, “{comparison.baseline}”, is beaten by {winners}.")
     if any(task.is_tuned and not task.shares_threshold for task in comparison.models.values()):
-        lines.append("Thresholds were picked on these rows, so new rows will likely do a little worse.")
+        lines.append(tuned_sentence("Thresholds were"))
     return {"verdict": _verdict(table) if first.limited_metrics else None, "lines": lines, "table": None}
 
 
@@ -85,4 +89,4 @@ def _verdict(table: pd.DataFrame) -> schema.SummaryVerdict:
 
 
 def _names(models: Iterable[str]) -> str:
-    return joined([f"“{name}”" for name in models])
+    return join_words([f"“{name}”" for name in models])

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
 
-from cutline.decision.goals import Goal, limited_metrics_of
 from cutline.errors import Message, input_error
 from cutline.metrics.tables import find_metric
 from cutline.tasks.multiclass import Multiclass
@@ -32,12 +31,8 @@ class Options:
 
     def headline_of(self, task: Task) -> list[str]:
         """The chosen metrics or else the task's defaults, followed by those of the goal."""
-        goal = task.goal or Goal()
         # A chosen metric may no longer exist, since an explorer can leave its review zone.
-        names = [name for name in self.metrics if name in task.metric_table] or list(task.headline)
-        if goal.beta != 1:
-            names.append("fbeta")
-        return list(dict.fromkeys([*names, *limited_metrics_of(goal)]))
+        return task.headline_with_goal([name for name in self.metrics if name in task.metric_table])
 
     def headlines(self, task: Task) -> tuple[list[str], list[str]]:
         """The headline and, where the task has a confidence slider, the headline while some rows get no answer."""

@@ -8,12 +8,21 @@ import numpy as np
 from cutline.decision.findings import Finding, examine
 from cutline.decision.goals import requirements_of
 from cutline.decision.operating_point import OperatingPoint
-from cutline.formatting import count_text, percent, stated_percent
+from cutline.decision.wording import (
+    Figures,
+    Style,
+    finding_sentence,
+    goal_sentence,
+    group_sentences,
+    projection_sentence,
+    tuned_sentence,
+)
+from cutline.formatting import count_text, join_words, percent
 from cutline.page import schema
 from cutline.page.goal import watched
 from cutline.page.options import Options
 from cutline.page.privacy import withheld
-from cutline.page.wording import amount, in_text, joined, limit_text, lower, roughly, value_text
+from cutline.page.wording import amount, in_text, limit_text, lower, roughly, value_text
 from cutline.tasks.binary import Binary
 from cutline.tasks.check import failing_groups
 from cutline.tasks.multiclass import Multiclass
@@ -50,7 +59,7 @@ def outcome(task: Task) -> str:
     """What the model does, in a sentence or two."""
     values = task.metrics()
     figures = [f"{lower(task.metric_table[name])} is {_value(task, name, values[name])}" for name in task.headline]
-    return f"On these {task.size_text()}, {joined(figures)}."
+    return f"On these {task.size_text()}, {join_words(figures)}."
 
 
 @outcome.register
@@ -164,17 +173,14 @@ def _baselines(task: Task, options: Options) -> str:
         if not aced and (values[metric.name] - constant) * (1 if higher else -1) < 1e-12:
             own, other = (_value(task, metric.name, value) for value in (values[metric.name], constant))
             beaten.append(f"{lower(metric)} ({own} against {other})")
-    return f"It does not beat the best constant answer on {joined(beaten)}." if beaten else ""
+    return f"It does not beat the best constant answer on {join_words(beaten)}." if beaten else ""
 
 
 def _origin(task: Task) -> str:
     if task.projected_prevalence:
-        share = stated_percent(task.projected_prevalence)
-        return f"These figures are a projection to {share} {in_text(task.labels[0])}, not a measurement."
-    if task.is_at_peak_f1:
-        return "The threshold was picked on these rows, for peak F1, so new rows will likely do a little worse."
+        return projection_sentence(task.projected_prevalence, in_text(task.labels[0]))
     if task.is_tuned and not task.shares_threshold:
-        return "The threshold was picked on these rows, so new rows will likely do a little worse."
+        return tuned_sentence(for_peak_f1=task.is_at_peak_f1)
     return "The threshold was chosen on other rows:" if isinstance(task.explicit_threshold, OperatingPoint) else ""
 
 
@@ -183,41 +189,21 @@ def _verdict(task: Task, options: Options) -> schema.SummaryVerdict | None:
         return None
     findings = examine(task, requirements_of(task.goal), task.threshold, 0.95)
     met = all(found.met for found in findings)
-    reasons = [_reason(task, found) for found in findings if found.met == met]
-    groups = _failing_groups(task, withheld(task, "group", options)) if met else []
-    return {"met": met, "title": f"The goal is {'met' if met else 'not met'}.", "text": " ".join([*reasons, *groups])}
+    style = _page_style(task)
+    sentences = [finding_sentence(found, style) for found in findings if found.met == met]
+    if met:
+        hidden = withheld(task, "group", options)
+        sentences += group_sentences(failing_groups(task, hidden), style, hidden)
+    return {"met": met, "title": goal_sentence(met), "text": " ".join(sentences)}
 
 
-def _failing_groups(task: Task, hidden: list[str]) -> list[str]:
-    groups, sentences = failing_groups(task, hidden), []
-    if missing := groups.missing:
-        told = [
-            f"{in_text(name)} ({_misses(task, groups.failed[name], hidden)})" if len(missing) <= 3 else in_text(name)
-            for name in missing
-        ]
-        who = f"The groups {joined(told)} miss" if len(told) > 1 else f"The group {joined(told)} misses"
-        sentences.append(f"{who} the goal.")
-    if told := [in_text(name) for name in groups.unjudged]:
-        who = f"The group{'s' * (len(told) > 1)} {joined(told)}"
-        metrics = " or ".join(lower(task.metric_table[name]) for name in groups.undefined)
-        sentences.append(f"{who} cannot be judged, as {metrics} is undefined there.")
-    return sentences
+def _page_style(task: Task) -> Style:
+    table = task.metric_table
 
+    def figures(finding: Finding) -> Figures:
+        name, _, limit = finding.requirement
+        return Figures(
+            _value(task, name, finding.value), limit_text(table[name], limit), _value(task, name, finding.bound)
+        )
 
-def _misses(task: Task, missed: list[Finding], hidden: list[str]) -> str:
-    values = [(task.metric_table[found.requirement.metric], found.value) for found in missed]
-    return ", ".join(
-        lower(one) if one.name in hidden else f"{lower(one)} {_value(task, one.name, value)}" for one, value in values
-    )
-
-
-def _reason(task: Task, found: Finding) -> str:
-    metric, rule = task.metric_table[found.requirement.metric], found.requirement.rule.replace("_", " ")
-    limit = limit_text(metric, found.requirement.value)
-    text = f"{metric.title} is {_value(task, metric.name, found.value)}, and must be {rule} {limit}"
-    bound = _value(task, metric.name, found.bound)
-    if found.confidence:
-        return f"{text} with {stated_percent(found.confidence)} confidence; its bound is {bound}."
-    if found.met and not math.isnan(found.bound) and found.requirement.shortfall(found.bound):
-        return f"{text}, but that could be luck: its 95% interval reaches {bound}."
-    return f"{text}."
+    return Style(lambda name: table[name].title, lambda name: lower(table[name]), in_text, figures, most_names=6)

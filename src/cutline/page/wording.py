@@ -58,8 +58,3 @@ def lower(metric: Metric) -> str:
     """A metric's title inside a sentence. Initials and people's names keep their capitals."""
     keeps = re.match(r"[A-Z][A-Z\d²-]|Matthews|Cohen|Hamming", metric.title)
     return metric.title if keeps else metric.title[0].lower() + metric.title[1:]
-
-
-def joined(words: list[str], most: int = 6) -> str:
-    words = words if len(words) <= most else [*words[: most - 1], f"{len(words) - most + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

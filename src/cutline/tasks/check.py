@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from cutline.decision.findings import FailingGroups, Finding, examine
 from cutline.decision.goals import requirements_of
-from cutline.decision.verdicts import Verdict, finding_table, marked
-from cutline.errors import Message, input_error, listed, python_or_cli
-from cutline.formatting import stated_percent
+from cutline.decision.verdicts import Verdict, finding_table
+from cutline.decision.wording import finding_line, goal_sentence, group_sentences, projection_sentence, tuned_sentence
+from cutline.errors import Message, input_error, python_or_cli
 from cutline.tasks.task import Task
 from cutline.thresholds.kinds import as_python
 
@@ -20,17 +20,12 @@ def verdict_on(task: Task) -> Verdict:
     findings = examine(task, requirements, task.threshold, 0.95)
     met = all(found.met for found in findings)
     groups = failing_groups(task) if met else FailingGroups({}, [])
-    where = "" if task.threshold is None else f" at threshold {as_python(task.threshold)}{task.threshold_note}"
-    lines = [f"The goal is {'met' if met else 'not met'}{where}.", *map(marked, findings)]
-    if missing := groups.missing:
-        lines.append(f"{'This group misses' if len(missing) == 1 else 'These groups miss'} it: {listed(missing)}.")
-    if unjudged := groups.unjudged:
-        who, metrics = "This group" if len(unjudged) == 1 else "These groups", " or ".join(groups.undefined)
-        lines.append(f"{who} cannot be judged, as {metrics} is undefined there: {listed(unjudged)}.")
+    threshold = "" if task.threshold is None else as_python(task.threshold) + task.threshold_note
+    lines = [goal_sentence(met, threshold), *map(finding_line, findings), *group_sentences(groups)]
     if met and task.explicit_threshold is not None and task.is_tuned:
-        lines.append("The threshold was picked on these rows, which flatters them.")
+        lines.append(tuned_sentence())
     if task.projected_prevalence:
-        lines.append(f"This is a projection to {stated_percent(task.projected_prevalence)} positives.")
+        lines.append(projection_sentence(task.projected_prevalence, "positives"))
     return Verdict(finding_table([(task.name, found) for found in findings]), tuple(groups.failed), tuple(lines))
 
 

@@ -18,6 +18,7 @@ from cutline.decision.costs import Prices
 from cutline.decision.findings import examine
 from cutline.decision.goals import Goal, check_goal, cost_columns_of, limited_metrics_of, requirements_of
 from cutline.decision.operating_point import GoalNotMet, OperatingPoint, was_chosen_on
+from cutline.decision.wording import finding_sentence
 from cutline.errors import Message, counted, input_error, python_or_cli
 from cutline.formatting import aligned, count_text, terminal_text
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
@@ -427,6 +428,11 @@ class Task(ABC):
     def baseline(self) -> "pd.Series[float]":
         """What the best constant answer scores, by metric: one class, one set of labels or, in regression, the mean."""
 
+    def headline_with_goal(self, chosen: Sequence[str] = ()) -> list[str]:
+        """The chosen metrics or else the task's headline, followed by those that the goal names."""
+        beta = ["fbeta"] if self.goal and self.goal.beta != 1 else []
+        return list(dict.fromkeys([*(chosen or self.headline), *beta, *self.limited_metrics]))
+
     def limits_on(self, metric: str) -> list[float]:
         """The goal's limits on a metric."""
         return [one.value for one in requirements_of(self.goal) if one.metric == metric] if self.goal else []
@@ -511,7 +517,7 @@ class Task(ABC):
         matrix = self.matrix(threshold) if self.labels else None
         point = OperatingPoint(threshold, metric, float(values[metric]), matrix, values, self.rows.origin)
         findings = examine(self, requirements_of(self.goal), Single(threshold)) if self.goal else []
-        if missed := [str(found) for found in findings if not found.met]:
+        if missed := [finding_sentence(found) for found in findings if not found.met]:
             raise GoalNotMet(
                 f"No threshold meets the goal. The nearest miss is at {threshold!r}: {' '.join(missed)}", point
             )
