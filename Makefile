@@ -5,7 +5,7 @@ UV := .tools/bin/uv
 RUN := $(UV) run --python $(PYTHON)
 LAB := $(RUN) --no-default-groups --group lab
 
-.PHONY: demo lab site bench test lowest lint format browser firefox java
+.PHONY: demo lab site bench test lowest lint format browser firefox webkit java colab
 
 demo: $(UV)
 	@$(LAB) python -c "import cutline as cl; print(cl.report(cl.examples.breast_cancer(), 'demo.html').resolve())"
@@ -24,13 +24,15 @@ pictures: $(UV) browser
 bench: $(UV) browser
 	@$(RUN) --no-default-groups --group bench python benchmarks/table.py $(ROWS)
 
-test: lint browser firefox java
+test: lint browser firefox webkit java colab
 	$(RUN) pytest --numprocesses 2 --dist loadfile
 
-# The oldest versions that pyproject.toml allows, in an environment of their own.
-lowest: browser firefox java
+# The oldest versions that pyproject.toml allows, in an environment of their own. Today's hosts need a newer IPython,
+# ipywidgets, traitlets and pyzmq, so Colab's environment tests the oldest of those.
+lowest: browser firefox webkit java colab
 	$(UV) venv --clear --python $(PYTHON) .tools/lowest
 	$(UV) pip compile --python .tools/lowest --all-extras --no-deps --resolution lowest-direct pyproject.toml \
+	$(addprefix --no-emit-package=,ipython ipywidgets traitlets pyzmq) \
 	| $(UV) pip install --python .tools/lowest --editable . --group dev --requirements -
 	$(UV) run --python .tools/lowest --no-project pytest --numprocesses 2 --dist loadfile
 
@@ -58,9 +60,25 @@ firefox:
 	@command -v firefox-esr >/dev/null || command -v firefox >/dev/null \
 	|| { apt-get update -qq && apt-get install -y -qq firefox-esr; }
 
+# WebKitGTK's WebDriver, and a virtual screen for it.
+webkit:
+	@command -v WebKitWebDriver >/dev/null && command -v Xvfb >/dev/null \
+	|| { apt-get update -qq && apt-get install -y -qq --no-install-recommends webkit2gtk-driver xvfb; }
+
 # Spark's tests need Java 17 or later.
 java:
 	@command -v java >/dev/null || { apt-get update -qq && apt-get install -y -qq default-jre-headless; }
+
+# Colab's versions first and cutline after them, as a user installs it there. test_colab.py runs this environment.
+# Python 3.13 comes from conda-forge where micromamba is installed, and otherwise from uv.
+COLAB_PYTHON := $(if $(shell command -v micromamba),.tools/python3.13/bin/python,3.13)
+colab: $(UV) $(filter .tools/%,$(COLAB_PYTHON))
+	$(UV) venv --quiet --clear --python $(COLAB_PYTHON) .tools/colab
+	$(UV) pip install --quiet --python .tools/colab --requirements tests/colab/requirements.txt
+	$(UV) pip install --quiet --python .tools/colab --editable .
+
+.tools/python3.13/bin/python: | $(UV)
+	micromamba create --yes --quiet --prefix $(CURDIR)/.tools/python3.13 --channel conda-forge python=3.13
 
 $(UV):
 	$(PYTHON) -m venv .tools

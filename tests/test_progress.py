@@ -1,5 +1,4 @@
 import io
-import sys
 import threading
 
 import nbformat.v4 as v4
@@ -59,7 +58,6 @@ def test_a_slow_call_says_how_far_it_is(monkeypatch):
 def test_a_log_gets_whole_lines(monkeypatch):
     log = impatient(monkeypatch)
     monkeypatch.setattr(log, "isatty", lambda: False)
-    monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
     cl.evaluate((log.wait_for("cutline: evaluate (") or label for label in (0, 1)), [0.2, 0.8])
     assert log.getvalue().endswith(" s)\n") and "\r" not in log.getvalue()
 
@@ -85,3 +83,19 @@ def test_the_line_is_wiped_when_a_slow_call_fails_and_stays_out_of_an_export(mon
     cell = v4.new_code_cell(outputs=[v4.new_output("stream", name="stderr", text=terminal.getvalue())])
     html, _ = CutlineExporter().from_notebook_node(v4.new_notebook(cells=[cell]))
     assert 'class="text stderr"' not in html
+
+
+def test_the_bar_fills_as_a_generator_does_its_work(monkeypatch):
+    terminal = impatient(monkeypatch)
+
+    def fit(number):
+        terminal.wait_for(f"fold {number} of 4 (")
+        return number
+
+    @progress.shows_progress
+    def validate():
+        return list(progress.steps(map(fit, range(1, 5)), "fold", total=4))
+
+    assert validate() == [1, 2, 3, 4]
+    third = next(line for line in terminal.getvalue().split("\r") if "cutline: validate, fold 3 of 4" in line)
+    assert third.split("|")[1] == "#" * 10 + " " * 10

@@ -25,6 +25,7 @@ jobs:
         with:
           distribution: temurin
           java-version: "17"
+      - run: sudo make webkit
       - run: make demo
       - run: make test
       - run: make lowest

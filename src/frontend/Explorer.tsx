@@ -1,6 +1,8 @@
 // One page: its state, its heading and its views.
 
 import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { type Connection, useConnectionStatus } from "./hosts/connection.ts";
+import { keepOwnKeys } from "./hosts/keys.ts";
 import { useHostTheme } from "./hosts/theme.ts";
 import { playgroundSubject, playgroundTally } from "./model/playground.ts";
 import { useViewContext } from "./components/useViewContext.ts";
@@ -21,9 +23,13 @@ import { ErrorBoundary } from "./components/ErrorBoundary.tsx";
 import { Header } from "./panels/Header.tsx";
 import { Layout } from "./panels/Layout.tsx";
 
+const DISCONNECTED = "Disconnected from Python: the kernel has stopped or restarted. Run this cell again to reconnect.";
+
 interface Props {
   page: Page;
   host: Host;
+  /** Only a widget has one. */
+  connection?: Connection;
 }
 
 export function Explorer(props: Props) {
@@ -31,8 +37,8 @@ export function Explorer(props: Props) {
   const track = useMemo(() => activity(() => root.current), []);
   useHostTheme(root);
   return (
-    // The class keeps MathJax from results users' text as maths; the attribute keeps JupyterLab's shortcuts out.
-    <div ref={root} class="cutline tex2jax_ignore mathjax_ignore" data-lm-suppress-shortcuts="true">
+    // The class keeps MathJax from reading users' text as maths.
+    <div ref={root} class="cutline tex2jax_ignore mathjax_ignore" onKeyDown={keepOwnKeys}>
       <Activity.Provider value={track}>
         <ErrorBoundary what="this page">
           <Content {...props} />
@@ -42,7 +48,7 @@ export function Explorer(props: Props) {
   );
 }
 
-function Content({ page, host }: Props) {
+function Content({ page, host, connection }: Props) {
   const track = useContext(Activity);
   const [{ threshold: encoded, selection, parameters, extra: counted }, setShared] = useState(host.get);
   const threshold = decodeThreshold(encoded);
@@ -71,6 +77,7 @@ function Content({ page, host }: Props) {
   const shown = useRef(findCounts(subject, startingThreshold(subject))!);
   shown.current = exact ?? shown.current;
   const timedOut = useTimedOut(!exact);
+  const status = useConnectionStatus(connection);
 
   const context = useViewContext(page, subject, shown.current, {
     selection,
@@ -82,10 +89,13 @@ function Content({ page, host }: Props) {
   return (
     <>
       <Header context={context} />
-      {timedOut && (
+      {(timedOut || status !== "connected") && (
         <div class="cl-warning" role="status">
-          {NO_KERNEL} Only it can count the threshold {addressParameter(threshold).text}, so the page stays at{" "}
-          {addressParameter(context.results.threshold).text}. The slider still works.
+          {status === "lost" ? DISCONNECTED : NO_KERNEL} {timedOut
+            ? `Only Python can count the threshold ${addressParameter(threshold).text}, so the page stays at ${
+              addressParameter(context.results.threshold).text
+            }. The slider still works.`
+            : "The slider still works, but Python does not see the changes."}
         </div>
       )}
       <Layout context={context} />

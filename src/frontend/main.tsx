@@ -3,8 +3,10 @@
 import { render } from "preact";
 import { Explorer } from "./Explorer.tsx";
 import { drawAltair } from "./hosts/altair.ts";
+import { connect } from "./hosts/connection.ts";
 import { documentHost } from "./hosts/document.ts";
 import { watchConnection } from "./hosts/lifecycle.ts";
+import { withSavedState } from "./hosts/saved.ts";
 import { type Model, widgetHost } from "./hosts/widget.ts";
 import type { Page } from "./schema/page.ts";
 import { Failure } from "./components/ErrorBoundary.tsx";
@@ -15,7 +17,7 @@ function drawEmbedded() {
     const element = data.parentElement!;
     try {
       const page: Page = JSON.parse(data.textContent!);
-      const host = documentHost(page.subject, suffix(element));
+      const host = withSavedState(documentHost(page.subject, suffix(element)), page);
       watchConnection(
         element,
         (inner, connected) => render(connected ? <Explorer page={page} host={host} /> : null, inner),
@@ -40,12 +42,17 @@ function suffix(element: Element): string | null {
 
 export default {
   render({ model, el }: { model: Model; el: HTMLElement }) {
+    const closed = new AbortController();
+    const connection = connect(model, closed.signal);
     const draw = () => {
       render(null, el);
-      render(<Explorer page={JSON.parse(model.get("_page"))} host={widgetHost(model)} />, el);
+      render(
+        <Explorer page={JSON.parse(model.get("_page"))} host={widgetHost(model, connection)} connection={connection} />,
+        el,
+      );
     };
     draw();
     model.on("change:_page", draw);
-    return () => [model.off("change:_page", draw), render(null, el)];
+    return () => [closed.abort(), model.off("change:_page", draw), render(null, el)];
   },
 };

@@ -1,4 +1,4 @@
-"""Reports in a stock Firefox. Playwright cannot drive one, so this uses Mozilla's own Marionette."""
+"""Reports and the widget in a stock Firefox. Playwright cannot drive one, so this uses Mozilla's own Marionette."""
 
 import math
 import shutil
@@ -10,6 +10,8 @@ from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 
 import cutline as cl
+
+from .kernels.conftest import served, write_notebook
 
 # Marionette's profile turns off updates and telemetry. With no names resolved, nothing else can call out.
 PREFERENCES = {
@@ -34,6 +36,20 @@ OTHERS = {
     "playground": cl.playground,
 }
 
+WIDGET = """\
+import pathlib
+import cutline as cl
+
+w = cl.explore(cl.examples.fraud(2000))
+
+def heard(change):
+    pathlib.Path(change.name).write_text(str(change.new))
+    if change.name == "selection":
+        w.threshold = 0.1234567
+
+w.observe(heard, ["threshold", "selection"])
+w"""
+
 
 class Firefox:
     def __init__(self, driver, log):
@@ -57,14 +73,14 @@ class Firefox:
         lines = self.log.read().splitlines()
         return [line for line in lines if "file://" in line or "cutline" in line or line.startswith('console.warn: "')]
 
-    def drag(self, selector, start, end):
+    def drag(self, selector, start, end, kind="mouse"):
         """Along the middle of an element, between two shares of its width."""
         target = self.find(selector)[0]
         self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", [target])
         first, last = (round((share - 0.5) * target.rect["width"]) for share in (start, end))
-        mouse = self.driver.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
-        mouse.pointer_move(first, 0, origin=target).pointer_down().pointer_move(last, 0, 100, target)
-        mouse.pointer_up().perform()
+        pointer = self.driver.actions.sequence("pointer", kind, {"pointerType": kind})
+        pointer.pointer_move(first, 0, origin=target).pointer_down().pointer_move(last, 0, 100, target)
+        pointer.pointer_up().perform()
         return self.ready()
 
     def numbers(self):
@@ -136,3 +152,33 @@ def test_a_cell_lists_its_rows_and_the_keys_and_a_curve_move_the_threshold(firef
     firefox.find("input[aria-label=Threshold]")[0].send_keys(Keys.ARROW_RIGHT)
     assert 0.5 < firefox.ready().agrees_with(fraud) < 0.6
     assert firefox.drag("[data-view=thresholds] [role=img]", 0.5, 0.85).agrees_with(fraud) > 0.7
+
+
+def test_a_finger_drags_the_slider_and_a_curve(firefox, write_report):
+    fraud = cl.examples.fraud(2000)
+    firefox.open(write_report(fraud))
+    slid = firefox.drag("input[aria-label=Threshold]", 0.5, 0.2, "touch").agrees_with(fraud)
+    assert slid == pytest.approx(0.2, abs=0.03)
+    assert firefox.drag("[data-view=thresholds] [role=img]", 0.3, 0.85, "touch").agrees_with(fraud) > 0.7
+
+
+def test_in_jupyterlab_a_drag_and_a_click_reach_python_and_python_moves_the_page(running, tmp_path):
+    driver, fraud = running.driver, cl.examples.fraud(2000)
+    wait = Wait(driver, timeout=120, ignored_exceptions=FileNotFoundError).until
+    write_notebook(tmp_path, [WIDGET])
+    with served("JupyterLab", tmp_path) as address:
+        try:
+            driver.navigate(address)
+            status = "return window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
+            wait(lambda _: driver.execute_script(status, sandbox=None) == "idle")
+            driver.execute_script("window.jupyterapp.commands.execute('notebook:run-all-cells')", sandbox=None)
+            wait(lambda _: running.find("[data-cutline=ready]"))
+            dragged = running.drag("input[aria-label=Threshold]", 0.5, 0.8).agrees_with(fraud)
+            assert dragged == pytest.approx(0.8, abs=0.03)
+            wait(lambda _: (tmp_path / "threshold").read_text() == str(dragged))
+            running.find("[aria-label^='actual ok, predicted fraud']")[0].click()
+            wait(lambda _: (tmp_path / "selection").read_text() == "('ok', 'fraud')")
+            wait(lambda _: running.numbers()["threshold"] == 0.1234567)
+            running.ready().agrees_with(fraud)
+        finally:
+            driver.navigate("about:blank")

@@ -25,7 +25,7 @@ def frame():
     ids=["binary", "multiclass"],
 )
 def test_a_lazy_tables_page_shows_exact_counts_and_a_cells_rows(frame, open_report, actual, score, cell):
-    lazy, exact = (cl.evaluate(actual, score, data=data) for data in (duckdb.connect().from_df(frame), frame))
+    lazy, exact = (cl.evaluate(actual, score, data=data) for data in (duckdb.from_df(frame), frame))
     shown = open_report(lazy, columns=["id"], rows=10)
     assert "ROC AUC within 0.0000" in shown.root.inner_text()
     for share in (0.3, 0.6):

@@ -50,6 +50,19 @@ def test_a_saved_notebook_exports_with_every_view_live(version, tmp_path, open_f
     assert "roc_auc" in explorer_in(page, 7).press("score").part("model").numbers()
 
 
+def test_a_notebook_with_snapshots_exports_each_explorer_once_and_as_it_was_left(tmp_path, open_file, explorer_in):
+    notebook = nbformat.read(SAVED / "format_1_snapshots.ipynb", as_version=4)
+    (tmp_path / "saved.html").write_text(CutlineExporter().from_notebook_node(notebook)[0], "utf-8")
+    page = open_file(tmp_path / "saved.html")
+    assert page.locator(".cutline-host").count() == 2 and not page.get_by_role("note").count()
+    binary, playground = explorer_in(page, 0), explorer_in(page, 1)
+    assert binary.threshold == 0.2345678
+    assert binary.counts() == {("1", "1"): 2, ("1", "0"): 0, ("0", "1"): 1, ("0", "0"): 1}
+    assert [row["Row"] for row in binary.table("rows")] == ["2"]
+    assert playground.threshold == 0.25
+    assert playground.root.get_by_role("slider", name="Separation", exact=True).input_value() == "3"
+
+
 def test_another_releases_bundle_leaves_a_page_alone(tmp_path, open_file, explorer_in):
     def output(name):
         return cl.show(cl.from_counts([[1, 2], [3, 4]], rows="actual", labels=["a", "b"], name=name))._repr_html_()

@@ -2,6 +2,7 @@
 
 import errno
 import json
+import resource
 import subprocess
 import sys
 from pathlib import Path
@@ -32,10 +33,10 @@ def test_a_report_that_stops_half_written_leaves_the_earlier_file_and_no_other(e
     assert list(earlier.parent.iterdir()) == [earlier] and earlier.read_text() == "earlier"
 
 
-def convert(folder, cell, *flags):
+def convert(folder, cell, *flags, **options):
     (folder / "my.ipynb").write_text(json.dumps(v4.new_notebook(cells=[cell])))
     command = [sys.executable, "-m", "nbconvert", "--to", "cutline", *flags, "my.ipynb"]
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, **options)
 
 
 def test_a_notebook_that_fails_to_run_leaves_the_earlier_file(earlier):
@@ -46,3 +47,17 @@ def test_a_notebook_that_fails_to_run_leaves_the_earlier_file(earlier):
 def test_text_that_cannot_be_encoded_does_not_empty_the_file(earlier):
     convert(earlier.parent, v4.new_code_cell(outputs=[v4.new_output("stream", text="caf\udce9.csv")]))
     assert "caf?.csv" in earlier.read_text("utf-8")
+
+
+def test_an_export_that_runs_out_of_space_leaves_the_earlier_file_and_no_other(earlier):
+    def limit_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000))
+
+    done = convert(earlier.parent, v4.new_markdown_cell("text"), preexec_fn=limit_file_size)
+    assert done.returncode and "File too large" in done.stderr and earlier.read_text() == "earlier"
+    assert sorted(path.name for path in earlier.parent.iterdir()) == ["my.html", "my.ipynb"]
+
+
+def test_the_file_goes_where_nbconverts_options_say(tmp_path):
+    convert(tmp_path, v4.new_markdown_cell("text"), "--output-dir=site/new", "--output=other", check=True)
+    assert [path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.html")] == ["site/new/other.html"]

@@ -101,6 +101,7 @@ def test_an_outputs_html_keeps_no_way_to_fetch_or_run(export):
         <style>@import "a.css"; p { background: url(a.css) }</style><svg><image href="a.css"/></svg>
         <p onclick="a.css" style="background: url('a.css')">kept</p><input type="image" src="a.css">"""
     main = export({"text/html": html}).main
+    assert main.find(string="The image a.css was not found.").extract()
     assert main.p.text == "kept" and "a.css" not in str(main)
 
 
@@ -123,3 +124,51 @@ def test_an_altair_chart_keeps_its_spec_whatever_its_data_says(export, renderer)
 def test_a_broken_chart_does_not_stop_the_export(export):
     page = export({"application/vnd.vegalite.v5+json": {"mark": "nothing"}}, "after")
     assert "could not be drawn" in notes(page)[0] and "after" in page.main.text
+
+
+def test_mathml_in_html_and_in_markdown_is_kept(export):
+    mathml = '<math display="block"><mfrac linethickness="2px"><mi>a</mi><mn>2</mn></mfrac></math>'
+    page = export({"text/html": mathml}, mathml)
+    assert [str(found) for found in page.select("main math")] == [mathml, mathml] and not notes(page)
+
+
+@pytest.mark.parametrize(
+    ("html", "what"),
+    [
+        ("<canvas></canvas>", "a canvas"),
+        ('<link rel="stylesheet" href="a.css">', "a linked style sheet"),
+        ('<b onclick="run()"></b>', "a script"),
+        ('<a href="file:///a.csv"></a>', "the target of a file: link"),
+        ('<b style="background: url(a.png)"></b>', "an image, font or style sheet that a style loads"),
+        ("<my-plot></my-plot>", "a <my-plot> element"),
+        ('<svg><use xlink:href="icons.svg#a"/><circle r="1"/></svg>', "a part of another SVG file"),
+        ('<svg><script>run()</script><circle r="1"/></svg>', "a script"),
+        ('<svg><foreignObject><p>a</p></foreignObject><circle r="1"/></svg>', "HTML inside an SVG"),
+        ('<video><source src="a.mp4"><img src="a.png"></video>', "a video"),
+    ],
+)
+def test_whatever_is_removed_from_html_gets_a_note_and_the_rest_stays(export, html, what):
+    page = export({"text/html": f"{html}<p>kept</p>"})
+    assert notes(page) == [f"Not shown offline: {what}."] and page.select_one("[role=note]")["title"]
+    assert page.main.p.text == "kept" and len(page.select("svg > circle")) == html.count("<circle")
+
+
+def test_an_output_that_falls_back_to_its_text_says_so(export):
+    page = export({"application/vnd.plotly.v1+json": {}, "text/plain": "Figure"})
+    assert page.pre.text.strip() == "Figure"
+    assert notes(page) == ["Not shown offline: an output of type application/vnd.plotly.v1+json."]
+    assert not notes(export({"application/vnd.google.colaboratory.intrinsic+json": {}, "text/plain": "'a'"}))
+
+
+@pytest.mark.parametrize("colab", [False, True])
+def test_tabs_and_output_widgets_are_unpacked_from_the_saved_widget_state(export, widget, colab):
+    out = ipywidgets.Output()
+    out.append_stdout("printed")
+    shown = [widget, out._repr_mimebundle_()]  # The second is the widget inside itself.
+    out.outputs += tuple({"output_type": "display_data", "data": data, "metadata": {}} for data in shown)
+    tabs = ipywidgets.Tab([out, cl.explore([0, 1], [0.2, 0.9])], titles=["<First>", "Second"])
+    state = dependency_state([tabs])
+    saved = {"application/vnd.jupyter.widget-state+json": state if colab else {"state": state}}
+    page = export(tabs._repr_mimebundle_(), metadata={"widgets": saved})
+    parts = ["explorer" if part.select(".cutline-host") else part.text.strip() for part in page.select(".output")]
+    assert parts == ["<First>", "printed", "explorer", "Second", "explorer"]

@@ -9,12 +9,14 @@ from cutline.lazy import binned, samples, summary, table
 
 @pytest.fixture
 def opened(request, tmp_path):
+    connection = duckdb.connect()  # Before DuckDB 1.5, a relation does not keep its connection open.
+
     def open_in(engine, frame):
         path = str(tmp_path / f"{len(list(tmp_path.iterdir()))}.parquet")
         frame.to_parquet(path)
         if engine == "spark":
             return request.getfixturevalue("spark").read.parquet(path)
-        return duckdb.connect().read_parquet(path) if engine == "duckdb" else pl.scan_parquet(path)
+        return connection.read_parquet(path) if engine == "duckdb" else pl.scan_parquet(path)
 
     return open_in
 

@@ -15,6 +15,7 @@ from cutline.estimators.cross_validation import cross_validate, select_rows
 from cutline.estimators.decision_rule import decision_rule
 from cutline.estimators.models import ModelOutput, run_model, task_of
 from cutline.inputs.task_choice import assumed_positive_warnings
+from cutline.progress import shows_progress
 from cutline.tasks.binary import Binary
 from cutline.tasks.task import Task
 
@@ -63,7 +64,7 @@ def from_cv(
         groups: Rows that must stay in one fold, for a splitter such as `GroupKFold`, whether it is `cv` or that of
             a search inside the model. For metrics by group, pass `group`.
         n_jobs: How many folds to fit at once.
-        progress: Show a bar once the fitting has taken a second.
+        progress: Show a progress bar once the fitting has taken two seconds.
         options: Those of `evaluate`. `weight` is used in evaluating, not in fitting.
 
     >>> import cutline as cl
@@ -78,7 +79,8 @@ def from_cv(
             "fold", "from_cv numbers the folds itself.", "To use your own, pass cv=PredefinedSplit(folds)."
         )
     options = _with_data(X, options)
-    folds = cross_validate(model, X, y, cv, groups, n_jobs, progress)
+    run = shows_progress(cross_validate) if progress else cross_validate
+    folds = run(model, X, y, cv, groups, n_jobs)
     if folds.rows is not None:
         y, options = select_rows(folds.rows, y, options)
     task = _evaluate_output(folds.output, y, options | {"fold": folds.fold}, folds.warnings)

@@ -30,7 +30,10 @@ from cutline.tasks.task import Task, ThresholdArgument
 from cutline.thresholds.apply import ends, is_per_label
 from cutline.thresholds.kinds import ThresholdValue, decode, encode, from_value, to_value
 from cutline.widget.bundle import LOADER, bundle
-from cutline.widget.lifetime import Transient
+from cutline.widget.lifetime import Transient, jupyter_shell
+from cutline.widget.snapshot import Snapshot
+
+CONTROLS = ("threshold", "selection", "_extra", "_knobs")  # Only a playground has the last.
 
 
 def _to_codes(selection: Any, explorer: "Explorer") -> list[int] | None:
@@ -65,13 +68,16 @@ class Explorer(Transient):
     _esm = LOADER
     _css = asset("cutline.css")
 
-    threshold = traitlets.TraitType[Any, Any](None).tag(  # `traitlets.Any` would let None skip the check.
+    threshold: Any = traitlets.TraitType(None).tag(  # `traitlets.Any` would let None skip the check.
         sync=True, to_json=lambda value, _: encode(from_value(value)), from_json=_decode_threshold
     )
     selection = traitlets.Any().tag(sync=True, to_json=_to_codes, from_json=_to_labels)
     _bundle = traitlets.Any().tag(sync=True, **ipywidgets.widget_serialization)
     _page = traitlets.Unicode().tag(sync=True)
     _extra = traitlets.Any().tag(sync=True)  # The counts at a threshold that is not among the page's stops.
+    # The page changes this when its controls come to rest. A message could overtake their last change; a trait cannot.
+    _pause = traitlets.Float().tag(sync=True)
+    _snapshot: Snapshot | None = None
 
     def __init__(self, _shown: PageState, /) -> None:
         if not isinstance(_shown, PageState):
@@ -156,6 +162,7 @@ class Explorer(Transient):
             self._extra = json_ready(extra_stops(self._start, between, self._options))
 
     def _answer(self, _: Any, request: dict[str, Any], buffers: Any) -> None:
+        answer: Any
         if request.get("kind") == "rows":
             task, cell = self._at(_decode_threshold(request["threshold"], self)), request["cell"]
             codes = task.cell_codes(*decode_cell(task, cell))
@@ -169,19 +176,49 @@ class Explorer(Transient):
             )
         elif request.get("kind") == "part":
             answer = describe_class(self._start, request["code"], self._options, request["threshold"])
+        elif request.get("kind") == "sync":  # The page may have missed changes while it was loading.
+            if request["state"] != self._controls():
+                self.send_state(["_page", *filter(self.has_trait, CONTROLS)])
+            answer = None
+        elif request.get("kind") == "ping":
+            answer = None
         else:
             return
         self.send({"id": request["id"], "answer": answer})
 
+    def _controls(self) -> dict[str, Any]:
+        """The state of the page's controls, as the front end names and encodes it."""
+        state = self.get_state([name for name in CONTROLS if self.has_trait(name)])
+        return {name.removeprefix("_"): json_ready(value) for name, value in state.items()}
+
+    def _take_snapshot(self) -> Snapshot:
+        return Snapshot(self._id, self._page, self._controls(), static_html(self._now, self._options), repr(self._now))
+
+    def _update_snapshot(self) -> None:
+        if self.comm and self._snapshot and self._snapshot.state != self._controls():
+            self._snapshot = self._take_snapshot()
+            self._snapshot.publish(update=True)
+
+    def _cell_finished(self) -> None:
+        self._update_snapshot()
+
+    @traitlets.observe("_pause")
+    def _on_pause(self, _: Any) -> None:
+        self._update_snapshot()
+        if self._snapshot:  # A reloaded notebook ignores updates to its outputs, so there the page applies them.
+            self.send({"snapshot": self._snapshot.output()})
+
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
-        """The widget, the page as it stands for the exporter, and plain tables for viewers with neither."""
-        forms, metadata = super()._repr_mimebundle_(**kwargs)
+        """In Jupyter, the widget's output follows a snapshot. Any other caller gets all forms in one output."""
+        data, metadata = super()._repr_mimebundle_(**kwargs)
+        snapshot = self._take_snapshot()
+        if jupyter_shell():
+            self._snapshot = snapshot
+            snapshot.publish(update=False)
+            return data | {"text/plain": ""}, metadata | {"cutline": {"has_snapshot": True}}
         moved = self._now is not self._first or self.selection
-        return forms | {
-            MIME_TYPE: to_json(page(*self._shown)) if moved else self._page,
-            "text/html": static_html(self._now, self._options),
-            "text/plain": repr(self._now),
-        }, metadata
+        current = to_json(page(*self._shown)) if moved else self._page
+        return data | {MIME_TYPE: current, "text/html": snapshot.tables, "text/plain": snapshot.text}, metadata
 
 
 @shows_progress

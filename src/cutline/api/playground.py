@@ -23,7 +23,7 @@ class Playground(Explorer):
 
 
 def playground(separation: float = 2, prevalence: float = 0.3) -> Explorer:
-    """An explorer that needs no data, with sliders for how well the classes are parted and how rare positives are.
+    """An explorer that needs no data, with sliders for how well the classes are separated and for the prevalence.
 
     It runs in the browser alone, so it stays live in a report or an exported notebook.
 

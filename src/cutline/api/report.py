@@ -1,7 +1,6 @@
 """A report: a notebook built in memory, exported to one file."""
 
 import os
-import uuid
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from cutline.decision.goals import Goal
 from cutline.errors import input_error
 from cutline.export.exporter import CutlineExporter
 from cutline.export.rules import rules
+from cutline.export.writer import write_atomically
 from cutline.page.schema import Page
 from cutline.progress import shows_progress
 from cutline.render.builder import MIME_TYPE, page, to_json
@@ -70,7 +70,7 @@ def report(
     notebook = v4.new_notebook(cells=cells, metadata={"title": heading})
     stated = list(dict.fromkeys(rule for one in subjects for rule in rules(one)))
     html, _ = CutlineExporter(exclude_input=True).from_notebook_node(notebook, {"report": {"rules": stated}})
-    _write_whole(target, html)
+    write_atomically(target, html)
     return target
 
 
@@ -100,15 +100,3 @@ def _check_path(path: Any) -> Path:
     if not target.parent.is_dir():
         raise input_error("path", f"there is no folder {str(target.parent)!r}.", "Create it first.")
     return target
-
-
-def _write_whole(target: Path, html: str) -> None:
-    target = target.resolve()  # Writes through a link, and leaves it a link.
-    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
-    try:
-        draft.write_bytes(html.encode())
-        if target.exists():
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)

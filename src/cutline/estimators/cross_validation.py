@@ -14,6 +14,7 @@ from cutline.estimators.models import ModelOutput, run_model, task_of
 from cutline.inputs.columns.arrays import Ints, as_array, as_column, to_python
 from cutline.inputs.columns.table import Table
 from cutline.inputs.label_sets import holds_label_sets
+from cutline.progress import steps
 
 GROUPS = "groups= keeps rows in one fold, and group= gives metrics by group."
 USE_GROUP_SPLITTER = f"Pass a splitter such as cv=GroupKFold(). {GROUPS}"
@@ -32,13 +33,12 @@ class Folds:
     warnings: list[str]
 
 
-def cross_validate(model: Any, X: Any, y: Any, cv: Any, groups: Any, n_jobs: int | None, progress: bool) -> Folds:
+def cross_validate(model: Any, X: Any, y: Any, cv: Any, groups: Any, n_jobs: int | None) -> Folds:
     try:
         from sklearn.utils import indexable
         from sklearn.utils.parallel import Parallel, delayed
     except ImportError:
         raise ImportError("from_cv() needs scikit-learn: pip install scikit-learn") from None
-    from tqdm import tqdm  # The text bar, since a widget would leave an empty space in an exported notebook.
 
     task = task_of(model, y)
     targets = _indicator_matrix(y) if task == "multilabel" else _target_vector(y)
@@ -56,8 +56,8 @@ def cross_validate(model: Any, X: Any, y: Any, cv: Any, groups: Any, n_jobs: int
 
     jobs = (delayed(_run_fold)(model, X, targets, task, fit_params, split) for split in splits)
     runs = Parallel(n_jobs, return_as="generator")(jobs)
-    bar = tqdm(runs, type(model).__name__, len(splits), leave=False, unit="fold", delay=1, disable=not progress)
-    outputs, seconds = zip(*bar, strict=True)
+    finished = steps(runs, "fold", total=len(splits))
+    outputs, seconds = zip(*finished, strict=True)
 
     tests = [np.arange(len(targets))[test] for _, test in splits]
     tested = np.concatenate(tests)

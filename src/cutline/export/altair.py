@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from html import escape
 from typing import Any
 
-import vl_convert
-
-from cutline.export.offline import absent, data_uri, note
+from cutline.charts.svg import ADVICE, InvalidSpecError, RendererError, to_svg
+from cutline.errors import warn
+from cutline.export.offline import data_uri, note, omitted
 from cutline.render.builder import json_ready, to_json
 
 MIME_TYPE = re.compile(r"application/vnd\.vegalite\.v\d+\+json")
@@ -16,15 +16,15 @@ MIME_TYPE = re.compile(r"application/vnd\.vegalite\.v\d+\+json")
 CALL = re.compile(r"\(function\(spec, embedOpt\)\{.*?\n\s*\}\)\((?=\{)", re.DOTALL)
 
 
-def respell(data: dict[str, Any]) -> None:
+def fix_mime_types(data: dict[str, Any]) -> None:
     """Altair 6 ends its MIME type in ".json", which nbformat refuses: it takes JSON only under "+json"."""
     for kind in [kind for kind in data if kind.startswith("application/vnd.vega") and kind.endswith(".json")]:
         data[kind.removesuffix(".json") + "+json"] = data.pop(kind)
 
 
 def find_spec(data: Mapping[str, Any]) -> dict[str, Any] | None:
-    """The Vega-Lite spec among an output's forms."""
-    spec = next((form for kind, form in data.items() if MIME_TYPE.fullmatch(kind)), None)
+    """The Vega-Lite spec in an output's MIME bundle, if it has one."""
+    spec = next((value for kind, value in data.items() if MIME_TYPE.fullmatch(kind)), None)
     try:
         if isinstance(spec, str):
             spec = json.loads(spec)
@@ -36,20 +36,24 @@ def find_spec(data: Mapping[str, Any]) -> dict[str, Any] | None:
 
 
 def chart_html(spec: dict[str, Any]) -> str:
-    """The spec beside a still picture, which the script replaces."""
-    if _fetches(spec):
-        return absent("a chart that loads its data or images from an address")
+    """The spec, and a static image that the script replaces with the interactive chart."""
+    if _loads_from_url(spec):
+        return omitted("a chart that loads its data or images from an address", "Pass the chart a DataFrame.")
     sized = {key: 400 if value == "container" else value for key, value in spec.items()}
-    try:
-        svg = vl_convert.vegalite_to_svg(sized, config={"aria": False}, allowed_base_urls=[])
-    except ValueError:
-        return note("This chart could not be drawn: its specification is not valid Vega-Lite.")
     label = escape(str(spec.get("description", "Chart")))
-    still = f'<img src="{data_uri("image/svg+xml", svg)}" alt="{label}">'
+    try:
+        still = f'<img src="{data_uri("image/svg+xml", to_svg(sized))}" alt="{label}">'
+    except InvalidSpecError:
+        return note("This chart could not be drawn: its specification is not valid Vega-Lite.", "Fix the chart.")
+    except RendererError as error:
+        warn(f"The export has no still charts, which show only where scripts are blocked: {error}. {ADVICE}")
+        still = '<img alt="This chart needs scripts.">'
     return f'<div class="cutline-altair"><script type="application/json">{to_json(spec)}</script>{still}</div>'
 
 
-def _fetches(part: Any) -> bool:
+def _loads_from_url(part: Any) -> bool:
     if isinstance(part, dict):
-        return "url" in part or any(_fetches(item) for key, item in part.items() if key not in ("datasets", "values"))
-    return isinstance(part, list) and any(map(_fetches, part))
+        return "url" in part or any(
+            _loads_from_url(item) for key, item in part.items() if key not in ("datasets", "values")
+        )
+    return isinstance(part, list) and any(map(_loads_from_url, part))

@@ -1,17 +1,16 @@
-"""The last preprocessor, which renders each cell and gathers the headings for the template."""
+"""The last preprocessor: it renders each cell to HTML and collects the headings for the table of contents."""
 
 from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from nbconvert.preprocessors.base import Preprocessor
-from nbconvert.preprocessors.coalescestreams import CoalesceStreamsPreprocessor
 
-from cutline.export.boxes import saved_models
+from cutline.export.boxes import saved_models, unpack
 from cutline.export.embed import embed
-from cutline.export.offline import Images, parse
-from cutline.export.outputs import foreign_html, output_html, text_html
-from cutline.export.prose import Prose, highlight
+from cutline.export.offline import Images, notes_in, parse
+from cutline.export.outputs import outputs_html, sanitized_html, text_html
+from cutline.export.prose import MarkdownRenderer, highlight
 from cutline.render.builder import MIME_TYPE
 
 
@@ -27,14 +26,14 @@ class Outline:
         self._seen: Counter[str] = Counter()
 
     def add(self, level: int, text: str) -> str:
-        """Returns the anchor. It is spelt as in Jupyter, so that a notebook's links to its headings hold."""
+        """Record a heading and return its anchor, which matches Jupyter's so that links to headings keep working."""
         anchor = "-".join(text.split())
         self._seen[anchor] += 1
         anchor += f"-{self._seen[anchor]}" if self._seen[anchor] > 1 else ""
         self.headings.append(Heading(level, text, anchor))
         return anchor
 
-    def anchored(self, html: str) -> str:
+    def add_anchors(self, html: str) -> str:
         soup = parse(html)
         for tag in soup.select("h1, h2, h3, h4, h5, h6"):
             tag["id"] = self.add(int(tag.name[1]), tag.get_text().strip())
@@ -44,16 +43,15 @@ class Outline:
 class Render(Preprocessor):
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
         report = "report" in resources
-        nb, resources = CoalesceStreamsPreprocessor().preprocess(nb, resources)
-        prose, outline, models = Prose(report=report), Outline(), saved_models(nb)
+        prose, outline, models = MarkdownRenderer(report=report), Outline(), saved_models(nb)
         folder = Path(resources["metadata"].get("path", ""))
         language = nb.metadata.get("language_info", {})
-        for cell in nb.cells:
+        for number, cell in enumerate(nb.cells, 1):
             images = Images(folder, cell.get("attachments", {}))
             hidden = cell.metadata.get("transient", {}).get("remove_source")
             html: dict[str, Any] = {"source": "", "outputs": []}
             if cell.cell_type == "markdown" and not hidden:
-                html["source"] = outline.anchored(prose.html(cell.source, images))
+                html["source"] = outline.add_anchors(prose.html(cell.source, images))
             elif cell.cell_type == "raw":
                 html["source"] = _raw(cell, images)
             elif cell.cell_type == "code" and report:
@@ -62,22 +60,27 @@ class Render(Preprocessor):
                 html["anchor"] = cell.metadata.heading and outline.add(2, cell.metadata.heading)
             elif cell.cell_type == "code":
                 html["source"] = highlight(cell.source, language.get("pygments_lexer", language.get("name", "python")))
-                html["outputs"] = [output_html(output, prose, images, models) for output in cell.outputs]
+                html["outputs"] = outputs_html(unpack(cell.outputs, models), prose, images, models)
             cell.metadata["html"] = html
-        own = None if report else _lift_title(nb, outline)
-        title = nb.metadata.get("title") or (own and own.get_text()) or resources["metadata"].get("name", "Notebook")
+            if not report:
+                for message in notes_in([html["source"], *html["outputs"]]):
+                    self.log.warning("Cell %d: %s", number, message)
+        h1 = None if report else _extract_title(nb, outline)
+        title = nb.metadata.get("title") or (h1 and h1.get_text()) or resources["metadata"].get("name", "Notebook")
         contents = [heading for heading in outline.headings if heading.level <= 3]
-        resources["document"] = {"title": title, "heading": own and str(own), "contents": contents}
+        resources["document"] = {"title": title, "heading": h1 and str(h1), "contents": contents}
         return nb, resources
 
 
 def _raw(cell: Any, images: Images) -> str:
     kind = cell.metadata.get("raw_mimetype", cell.metadata.get("format", "")).lower()
-    return foreign_html(cell.source, images) if kind == "text/html" else "" if kind else text_html(cell.source)
+    if kind == "text/html":
+        return sanitized_html(cell.source, images)
+    return "" if kind else text_html(cell.source)  # A cell of another type is meant for another exporter.
 
 
-def _lift_title(nb: Any, outline: Outline) -> Any:
-    """Takes out the notebook's first heading if that is a title, to stand above the table of contents."""
+def _extract_title(nb: Any, outline: Outline) -> Any:
+    """Remove and return the notebook's first heading if it is an h1, so that it can go above the table of contents."""
     if not outline.headings or outline.headings[0].level != 1:
         return None
     cell = next(cell for cell in nb.cells if cell.cell_type == "markdown" and cell.metadata.html.source.strip())

@@ -23,6 +23,7 @@ MEMORY = "1GB"  # Past this, DuckDB spills to a temporary folder.
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LargeFile(LazyTable):
     spill: TemporaryDirectory[str]  # Is removed when the table is.
+    connection: Any  # Before DuckDB 1.5, a relation does not keep its connection open.
 
     def find(self, name: Hashable, argument: str) -> Hashable:
         return super().find(matching_name(name, self.names), argument)
@@ -90,7 +91,9 @@ def _scan(files: list[str], head: TextTable | None) -> LargeFile:
                 END""")
     except duckdb.Error as error:
         raise input_error("data", f"cannot read the file ({reason(error)}).", "Save it again.") from None
-    return LargeFile(LazyTable.of(relation).frame, header=tuple(names), head=head, types=types, spill=spill)
+    return LargeFile(
+        LazyTable.of(relation).frame, header=tuple(names), head=head, types=types, spill=spill, connection=engine
+    )
 
 
 def _clashing_names(engine: Any, files: list[str]) -> list[str] | None:

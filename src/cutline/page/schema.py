@@ -450,9 +450,19 @@ class Curve(TypedDict):
     figures: dict[str, str]  # The metrics beside the title, by their short names.
 
 
+class Controls(TypedDict):
+    """The state of an explorer's controls."""
+
+    threshold: Cut
+    selection: Cell | None
+    extra: Tally | None  # The counts at a threshold that lies between stops.
+    knobs: NotRequired[Knobs | None]  # A playground's sliders.
+
+
 class Page(TypedDict):
     format: int
     tables: dict[str, list[Definition]]
     specs: dict[str, Spec]
     curves: dict[str, Curve]
     subject: Subject
+    state: NotRequired[Controls]  # The exporter adds the controls as they were when the notebook was saved.

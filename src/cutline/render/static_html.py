@@ -4,11 +4,12 @@ import json
 from typing import Any
 
 import jinja2
-import vl_convert
 from markupsafe import Markup
 
 from cutline.charts.feed import ChartValues, page_spec
+from cutline.charts.svg import ADVICE, RendererError, to_svg
 from cutline.comparison.comparison import ComparedModels
+from cutline.errors import warn
 from cutline.page import schema
 from cutline.page.comparison import comparison_facts, comparison_summary
 from cutline.page.options import Options
@@ -76,7 +77,12 @@ def _panel_tables(subject: Subject, options: Options) -> list[Table]:
 
 
 def _charts(subject: Subject, options: Options) -> list[tuple[str, Markup]]:
-    return [(chart.caption_for(values), _svg(chart, values)) for chart, values in captioned_charts(subject, options)]
+    charts = captioned_charts(subject, options)
+    try:
+        return [(chart.caption_for(values), _svg(chart, values)) for chart, values in charts]
+    except RendererError as error:
+        warn(f"The report has no still charts, which show only where scripts are blocked: {error}. {ADVICE}")
+        return []
 
 
 def _svg(chart: Chart[Any], values: ChartValues) -> Markup:
@@ -85,4 +91,4 @@ def _svg(chart: Chart[Any], values: ChartValues) -> Markup:
     spec["padding"] = {"left": 5, "top": 5, "bottom": 5, "right": 20}  # The reader's font may be wider than ours.
     spec["params"] = [{"name": param["name"], "value": values[param["name"]]} for param in spec["params"]]
     spec["datasets"] = {name: rows for name, rows in values.items() if f'{{"name": "{name}"}}' in json.dumps(spec)}
-    return Markup(vl_convert.vegalite_to_svg(spec | {"background": None}, config={"aria": False}))
+    return Markup(to_svg(spec | {"background": None}))

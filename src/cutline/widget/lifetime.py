@@ -1,66 +1,95 @@
-"""A widget that Jupyter lets go of once the cells that made and showed it have been run again.
+"""A widget that is freed once the cells that created and displayed it have been run again.
 
 ipywidgets keeps every widget, in the kernel and in the browser, until it is closed.
 """
 
 from typing import Any
+from uuid import uuid4
 from weakref import WeakSet
 
 import anywidget
+import traitlets
 from IPython.core.getipython import get_ipython
 
 _connected: WeakSet["Transient"] = WeakSet()
 
 
 def jupyter_shell() -> Any:
+    """The IPython shell if it runs in a Jupyter kernel, and otherwise None."""
     shell = get_ipython()
     return shell if hasattr(shell, "kernel") and hasattr(shell, "parent_header") else None
 
 
-def _running_cell() -> str | None:
-    """None in a callback, and in a host that does not name its cells."""
+def _current_message() -> Any:
+    """The message from the browser that the kernel is handling."""
     shell = jupyter_shell()
-    return shell.parent_header.get("metadata", {}).get("cellId") if shell else None
+    return shell.parent_header if shell else {}
+
+
+def _running_cell() -> str | None:
+    """The ID of the running cell. It is None in a callback, and in a host that sends no cell IDs."""
+    cell: str | None = _current_message().get("metadata", {}).get("cellId")
+    return cell
+
+
+def _browser_is_restoring() -> bool:
+    """Whether a reloaded page is asking for every widget's state, for which ipywidgets reads each `model_id`."""
+    data = _current_message().get("content", {}).get("data")
+    return isinstance(data, dict) and data.get("method") == "request_states"
 
 
 def _before_cell(_: Any) -> None:
     if cell := _running_cell():
         for widget in list(_connected):
-            widget._leave(cell)
+            widget._release(cell)
+
+
+def _after_cell(_: Any) -> None:
+    for widget in list(_connected):
+        widget._cell_finished()
 
 
 class Transient(anywidget.AnyWidget):
-    """It goes on working in Python after that, and connects anew when it is next shown."""
+    """A freed widget still works in Python, and reconnects when it is next displayed."""
 
-    _places: frozenset[str | None] = frozenset()  # The cells that need it. None is a place that never lets go.
+    _id = traitlets.Unicode().tag(sync=True)  # The model's ID, which anywidget does not pass to the front end.
+    _cells: frozenset[str | None] = frozenset()  # The cells that need the widget. None keeps it until it is closed.
+    _ipython_display_ = None  # ipywidgets 7 defines this, and IPython would prefer it to `_repr_mimebundle_`.
 
     def __init__(self, **traits: Any) -> None:
         for widget in list(_connected):
             if getattr(widget.comm, "_closed", False):  # marimo closes a cell's comms, and does not tell ipywidgets.
                 widget._disconnect()
-        super().__init__(**traits)
+        model_id = uuid4().hex
+        super().__init__(model_id=model_id, _id=model_id, **traits)
         self._own_layout = self.layout
-        self._places = frozenset([_running_cell()])
+        self._cells = frozenset([_running_cell()])
         _connected.add(self)
         if shell := jupyter_shell():
-            shell.events.register("pre_run_cell", _before_cell)  # A second call adds nothing.
+            for event, callback in (("pre_run_cell", _before_cell), ("post_run_cell", _after_cell)):
+                if callback not in shell.events.callbacks[event]:
+                    shell.events.register(event, callback)
 
     @property
     def model_id(self) -> str:
-        """A box or a link that asks for this may show the widget anywhere, so then it stays connected."""
+        """A box or a link that reads this may display the widget anywhere, so the widget then stays connected."""
         self._reconnect()
-        self._places |= {None}
+        if not _browser_is_restoring():
+            self._cells |= {None}
         return str(self.comm.comm_id)
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
-        places = self._places
+        cells = self._cells
         bundle = super()._repr_mimebundle_(**kwargs)
-        self._places = places | {_running_cell()}
+        self._cells = cells | {_running_cell()}
         return bundle
 
-    def _leave(self, cell: str) -> None:
-        self._places -= {cell}
-        if not self._places:
+    def _cell_finished(self) -> None:
+        """Called after any cell has run."""
+
+    def _release(self, cell: str) -> None:
+        self._cells -= {cell}
+        if not self._cells:
             self._disconnect()
 
     def _disconnect(self) -> None:
@@ -68,11 +97,13 @@ class Transient(anywidget.AnyWidget):
         self.close()
         self._own_layout.close()
         self.__dict__.pop("_repr_mimebundle_", None)  # `close` hides the method.
-        self._places = frozenset()
+        self._cells = frozenset()
 
     def _reconnect(self) -> None:
         if self.comm is None:
-            for widget in (self._own_layout, self):
-                widget._model_id = None  # The browser may not yet have dropped the model of that name.
-                widget.open()
+            # Both need new IDs, since the browser may not yet have dropped the old models.
+            self._own_layout._model_id = None
+            self._id = self._model_id = uuid4().hex
+            self._own_layout.open()
+            self.open()
             _connected.add(self)

@@ -1,7 +1,10 @@
-// The one adapter between the widget's model and the page.
+// The adapter between the widget's model and the page.
 
 import type { Host } from "../model/context.ts";
+import type { Controls } from "../schema/page.ts";
+import type { Connection } from "./connection.ts";
 
+/** The model as anywidget presents it in every host. */
 export interface Model {
   get<T>(name: string): T;
   set(name: string, value: unknown): void;
@@ -9,50 +12,40 @@ export interface Model {
   send(message: object): void;
   on(event: string, listener: (message: never) => void): void;
   off(event: string, listener: (message: never) => void): void;
+  widget_manager: { get_model(id: string): Promise<unknown> };
 }
 
-const CHANGES = ["change:threshold", "change:selection", "change:_extra", "change:_knobs"];
+/** Calls `listener` whenever the page or Python changes a control. Returns the function that unsubscribes. */
+export function onControlChange(model: Model, listener: () => void): () => void {
+  const events = ["change:threshold", "change:selection", "change:_extra", "change:_knobs"];
+  events.forEach((event) => model.on(event, listener));
+  return () => events.forEach((event) => model.off(event, listener));
+}
 
-export function widgetHost(model: Model): Host {
-  const waiting = new Map<number, (answer: never) => void>();
-
-  function ask<T>(request: object): Promise<T> {
-    const id = Math.random(); // Every view of the model hears every answer.
-    try {
-      model.send({ ...request, id });
-    } catch {
-      // The kernel is gone. The question stays unanswered, which the page reports.
-    }
-    return new Promise((resolve) => waiting.set(id, resolve));
-  }
-
-  function hear({ id, answer }: { id: number; answer: never }) {
-    waiting.get(id)?.(answer);
-    waiting.delete(id);
-  }
-
+export function controls(model: Model): Controls {
   return {
-    get: () => ({
-      threshold: model.get("threshold"),
-      selection: model.get("selection"),
-      extra: model.get("_extra"),
-      parameters: model.get("_knobs"),
-    }),
+    threshold: model.get("threshold"),
+    selection: model.get("selection"),
+    extra: model.get("_extra"),
+    knobs: model.get("_knobs"),
+  };
+}
+
+export function widgetHost(model: Model, connection: Connection): Host {
+  return {
+    get() {
+      const { knobs, ...others } = controls(model);
+      return { ...others, parameters: knobs };
+    },
     set(change) {
       for (const [name, value] of Object.entries(change)) model.set(name === "parameters" ? "_knobs" : name, value);
       model.save_changes();
+      connection.check();
     },
-    subscribe(listener) {
-      CHANGES.forEach((event) => model.on(event, listener));
-      model.on("msg:custom", hear);
-      return () => {
-        CHANGES.forEach((event) => model.off(event, listener));
-        model.off("msg:custom", hear);
-      };
-    },
+    subscribe: (listener) => onControlChange(model, listener),
     kernel: {
-      rows: (cell, threshold, count) => ask({ kind: "rows", cell, threshold, count }),
-      part: (code, threshold) => ask({ kind: "part", code, threshold }),
+      rows: (cell, threshold, count) => connection.ask({ kind: "rows", cell, threshold, count }),
+      part: (code, threshold) => connection.ask({ kind: "part", code, threshold }),
     },
   };
 }

@@ -467,10 +467,22 @@ export type Curve = {
   figures: Record<string, string>;
 };
 
+/** The state of an explorer's controls. */
+export type Controls = {
+  threshold: Cut;
+  selection: Cell | null;
+  /** The counts at a threshold that lies between stops. */
+  extra: Tally | null;
+  /** A playground's sliders. */
+  knobs?: Knobs | null;
+};
+
 export type Page = {
   format: number;
   tables: Record<string, Definition[]>;
   specs: Record<string, Spec>;
   curves: Record<string, Curve>;
   subject: Subject;
+  /** The exporter adds the controls as they were when the notebook was saved. */
+  state?: Controls;
 };

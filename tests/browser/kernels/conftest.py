@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from pathlib import Path
 from textwrap import indent
 from urllib.parse import urlsplit
 
@@ -29,9 +30,11 @@ QUIET = (
 SERVERS = {  # The module to run with its options, and the notebook's address.
     "JupyterLab": (f"jupyterlab {JUPYTER} {QUIET} --expose-app-in-browser", "lab/tree/a.ipynb?token="),
     "Notebook": (f"notebook {JUPYTER} {QUIET} --expose-app-in-browser", "notebooks/a.ipynb?token="),
+    "Notebook6": (f"notebook {JUPYTER.replace('ServerApp', 'NotebookApp')}", "notebooks/a.ipynb?token="),
     "Voila": ("voila a.ipynb --no-browser --Voila.ip=127.0.0.1 --token", "?token="),
     "marimo": ("marimo edit a.py --headless --skip-update-check --token-password-file=token", "?access_token="),
 }
+COLAB = Path(__file__).parents[3] / ".tools" / "colab" / "bin" / "python"  # Built by `make colab`.
 PANEL = "window.jupyterapp?.shell.currentWidget"
 
 
@@ -53,6 +56,12 @@ class Notebook:
 
     def wait_for_kernel(self):
         self.page.wait_for_function(f"() => {PANEL}?.sessionContext?.session?.kernel?.status === 'idle'")
+
+    def reload(self):
+        """Saves the notebook and reloads the page, which keeps its kernel."""
+        self.command("docmanager:save")
+        self.page.reload()
+        self.wait_for_kernel()
 
     def prepare(self):
         self.wait_for_kernel()
@@ -122,7 +131,8 @@ def served(host, folder):
     for name in homes:
         (folder / name).mkdir()
     environment = os.environ | {name: str(folder / name) for name in homes} | {"JUPYTER_TOKEN": token}
-    command, log = [sys.executable, "-m", *command.split(), f"--port={port}"], folder / "log.txt"
+    python = COLAB if host == "Notebook6" else sys.executable
+    command, log = [python, "-m", *command.split(), f"--port={port}"], folder / "log.txt"
     with log.open("w") as out, subprocess.Popen(command, cwd=folder, env=environment, stdout=out, stderr=out) as server:
         try:
             while not listens(port):
@@ -131,6 +141,10 @@ def served(host, folder):
             yield f"http://127.0.0.1:{port}/{path}{token}"
         finally:
             server.terminate()
+            try:
+                server.wait(30)
+            except subprocess.TimeoutExpired:  # Jupyter's server sometimes hangs after it has stopped its kernels.
+                server.kill()
 
 
 @pytest.fixture(scope="session")

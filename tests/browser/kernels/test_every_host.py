@@ -1,7 +1,5 @@
 """One notebook in each host that the manual calls tested. Its observers write down what Python has heard."""
 
-import warnings
-
 import pytest
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
@@ -25,13 +23,22 @@ w""",
     "cl.explore(cl.examples.news())",
     "cl.show(fraud, threshold=0.4)",
 ]
-CONTROL = "import ipywidgets\nipywidgets.Label('A plain widget')"
+# Blocks the page as the widgets' state arrives, past the two seconds for which ipywidgets' renderer awaits a model.
+STALL = """
+const {set} = Object.getOwnPropertyDescriptor(WebSocket.prototype, "onmessage");
+Object.defineProperty(WebSocket.prototype, "onmessage", {set(handler) {
+    set.call(this, (event) => {
+        if (event.data.byteLength > 500_000) for (const end = Date.now() + 2500; Date.now() < end;);
+        handler(event);
+    });
+}});
+"""
 JUPYTER = ("JupyterLab", "Notebook")
 
 
-def appears(widget, timeout=120_000):
+def appears(widget):
     try:
-        widget.wait_for(state="attached", timeout=timeout)
+        widget.wait_for(state="attached")
     except PlaywrightTimeout:
         return False
     return True
@@ -41,17 +48,6 @@ def wait_for_explorers(notebook):
     assert appears(notebook.page.locator("[data-cutline]:not(cutline-tether > *)").nth(1)), notebook.account()
 
 
-def wait_for_restored(notebook, host):
-    """A load on which the host restores no widget at all says nothing about the explorer, so it is redone."""
-    plain = notebook.page.locator(".widget-label", has_text="A plain widget")
-    for _ in range(2):
-        if host == "marimo" or appears(plain, 60_000):
-            break
-        warnings.warn(f"{host} did not restore a plain widget.\n{notebook.account()}", stacklevel=1)
-        notebook.page.reload()
-    wait_for_explorers(notebook)
-
-
 @pytest.fixture(scope="module", params=["JupyterLab", "Notebook", "Voila", "marimo"])
 def host(request):
     return request.param
@@ -59,13 +55,11 @@ def host(request):
 
 @pytest.fixture(scope="module")
 def notebook(open_notebook, host):
-    with open_notebook(host, CELLS + [CONTROL] * (host != "marimo")) as notebook:
+    with open_notebook(host, CELLS) as notebook:
         if host in JUPYTER:
             notebook.wait_for_kernel()
             notebook.command("notebook:run-all-cells")
-            wait_for_explorers(notebook)
-        else:
-            wait_for_restored(notebook, host)
+        wait_for_explorers(notebook)
         yield notebook
 
 
@@ -93,6 +87,12 @@ def test_a_fast_drag_reaches_a_slow_python_and_never_jumps_back(notebook, shown)
     assert shown.ready().threshold == last == pytest.approx(0.9, abs=0.02)
 
 
+def test_the_saved_figures_are_hidden_while_the_explorers_are_live(notebook, host):
+    snapshots = notebook.page.locator(".cutline-snapshot")
+    expect(snapshots).to_have_count(0 if host == "marimo" else 2)
+    expect(snapshots.filter(visible=True)).to_have_count(0)
+
+
 def test_a_click_reaches_python_and_python_moves_the_page(notebook, shown, fraud):
     shown.choose("fraud", "ok")
     expect_heard(notebook, "selection", ("fraud", "ok"))
@@ -116,7 +116,7 @@ def test_the_page_follows_the_hosts_theme(notebook, host, contrast, explorer_in)
             page.emulate_media(color_scheme=theme)
         elif host == "Voila":
             page.goto(f"{page.url.split('?')[0]}?theme={theme}")
-            wait_for_restored(notebook, host)
+            wait_for_explorers(notebook)
         else:
             notebook.command("apputils:change-theme", theme=f"JupyterLab {theme.title()}")
         shown = explorer_in(page)
@@ -132,11 +132,12 @@ def test_show_is_live(notebook, host, fraud, explorer_in):
     assert shown.threshold == pytest.approx(0.2, abs=0.02)
 
 
-def test_after_a_reload_the_explorer_is_back_and_still_reaches_python(notebook, host, fraud, explorer_in):
+def test_after_a_reload_that_stalls_the_explorer_is_back_and_still_reaches_python(notebook, host, fraud, explorer_in):
     if host in JUPYTER:
         notebook.command("docmanager:save")
+    notebook.page.add_init_script(STALL)
     notebook.page.reload()
-    wait_for_restored(notebook, host)
+    wait_for_explorers(notebook)
     explorer_in(notebook.page).type(0.7654321).agrees_with(fraud)
     expect_heard(notebook, "threshold", 0.7654321)
 

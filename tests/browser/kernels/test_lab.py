@@ -1,9 +1,11 @@
 """The widget in a real JupyterLab."""
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
 import cutline as cl
+from cutline.export.exporter import CutlineExporter
 
 
 def expect_threshold(shown, threshold):
@@ -64,6 +66,42 @@ def test_a_report_of_the_widget_starts_where_the_reader_left_it(lab, fraud, tmp_
     report.agrees_with(fraud)
 
 
+@pytest.fixture
+def export_saved(lab, tmp_path, open_report):
+    def exported(control, value):
+        """Saves once the snapshot has caught up, and opens the export's explorer."""
+        outputs = "jupyterapp.shell.currentWidget.model.cells.get(0).outputs.toJSON()"
+        lab.eventually(lambda: lab.page.evaluate(f"{outputs}.at(-2).metadata.cutline.state.{control}"), value)
+        lab.command("docmanager:save")
+        html, _ = CutlineExporter().from_notebook_node(nbformat.read(lab.folder / "a.ipynb", as_version=4))
+        (tmp_path / "a.html").write_text(html, "utf-8")
+        return open_report(tmp_path / "a.html")
+
+    return exported
+
+
+def test_a_playground_is_exported_with_its_sliders_where_they_were_left(lab, export_saved):
+    shown = lab.show("cl.playground()")
+    start = shown.counts()
+    for name in ("Separation", "Prevalence"):
+        shown.root.get_by_role("slider", name=name, exact=True).press("ArrowRight")
+    assert shown.ready().counts() != start
+    shown.type(0.25)
+    exported = export_saved("threshold", 0.25)
+    assert exported.threshold == 0.25 and exported.counts() == shown.counts()
+    for name in ("Separation", "Prevalence"):
+        live, saved = (one.root.get_by_role("slider", name=name, exact=True) for one in (shown, exported))
+        assert saved.input_value() == live.input_value()
+
+
+def test_a_review_zone_that_python_set_later_is_exported(lab, fraud, export_saved):
+    lab.show("w = cl.explore(fraud)\nw")
+    lab.python(after="w.threshold = (0.3333333, 0.7)")
+    exported = export_saved("threshold", [0.3333333, 0.7])
+    assert exported.threshold == (0.3333333, 0.7)
+    exported.agrees_with(fraud)
+
+
 def test_a_class_that_the_page_does_not_hold_is_fetched(lab):
     shown = lab.show(
         "actual = np.arange(2200) % 22\n"
@@ -108,6 +146,18 @@ def test_the_sliders_keys_do_not_move_about_the_notebook(lab):
     assert shown.ready().threshold > 0.5
 
 
+def test_keys_that_work_a_button_or_a_text_box_stay_in_the_explorer(lab):
+    shown = lab.show("cl.explore(fraud)")
+    shown.cell("fraud", "ok").press("Enter")
+    expect(shown.cell("fraud", "ok")).to_have_attribute("aria-pressed", "true")
+    shown.cell("fraud", "ok").press("ArrowDown")
+    expect(shown.cell("ok", "ok")).to_be_focused()
+    shown.box.press("Control+a")
+    shown.box.press_sequentially("0.21")  # In a notebook, 1 and 2 turn the cell into a heading.
+    shown.box.press("Enter")
+    lab.eventually(lambda: shown.threshold, 0.21)
+
+
 def test_show_is_live_each_time_it_is_run(lab, fraud):
     for start in (0.4, 0.6):
         shown = lab.show(f"cl.show(fraud, threshold={start})")
@@ -119,10 +169,11 @@ def test_show_is_live_each_time_it_is_run(lab, fraud):
 def test_without_its_kernel_the_slider_works_and_the_page_says_what_does_not(lab, fraud):
     shown = lab.show("cl.explore(fraud)")
     with lab.without_kernel():
+        expect(shown.root.get_by_role("status")).to_contain_text("Disconnected from Python")
         stop = shown.slide(0.5, 0.3).threshold
         assert stop == pytest.approx(0.3, abs=0.02)
         shown.type(0.1234567).agrees_with(fraud)
         assert shown.threshold == stop
-        expect(shown.root.get_by_role("status")).to_contain_text("Python is not answering")
+        expect(shown.root.get_by_role("status")).to_contain_text("Only Python can count the threshold 0.1234567")
         shown.choose("ok", "fraud").press("Show more").press("Show more")
         expect(shown.view("rows")).to_contain_text("Python is not answering")
