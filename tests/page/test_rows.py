@@ -5,7 +5,7 @@ import pytest
 import cutline as cl
 from cutline.api.subjects import unwrap_subject
 from cutline.page.options import Options
-from cutline.page.rows import leading
+from cutline.page.rows.ranking import lowest_in_each
 from cutline.render.builder import describe
 
 RANDOM = np.random.default_rng(0)
@@ -23,7 +23,7 @@ def test_each_group_leads_with_the_rows_that_a_full_sort_puts_first(kind, count)
     groups = np.random.default_rng(1).geometric(0.2, 20_000)
     frame = pd.DataFrame({"group": groups, "key": 0 if KEYS[kind] is None else KEYS[kind], "row": range(20_000)})
     expected = frame.sort_values(["group", "key", "row"]).groupby("group").head(count)
-    found, ranks = leading(groups, KEYS[kind], count)
+    found, ranks = lowest_in_each(groups, KEYS[kind], count)
     assert found.tolist() == expected["row"].tolist()
     assert ranks.tolist() == expected.groupby("group").cumcount().tolist()
 

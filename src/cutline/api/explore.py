@@ -18,14 +18,12 @@ from cutline.errors import InputError, input_error, with_context
 from cutline.page.assets import asset
 from cutline.page.codes import decode_cell, encode_cell
 from cutline.page.counts import tally_at_threshold
-from cutline.page.lists import describe_lists
-from cutline.page.rows import describe_rows
+from cutline.page.rows.fetch import fetch_rows
 from cutline.page.slider.data import extra_stops
 from cutline.panels.panel import Subject
 from cutline.progress import shows_progress
 from cutline.render.builder import MIME_TYPE, describe_class, json_ready, page, to_json
 from cutline.render.static_html import static_html
-from cutline.tasks.classifier import Classifier
 from cutline.tasks.task import Task, ThresholdArgument
 from cutline.thresholds.apply import ends, is_per_label
 from cutline.thresholds.kinds import ThresholdValue, decode, encode, from_value, to_value
@@ -164,16 +162,8 @@ class Explorer(Transient):
     def _answer(self, _: Any, request: dict[str, Any], buffers: Any) -> None:
         answer: Any
         if request.get("kind") == "rows":
-            task, cell = self._at(_decode_threshold(request["threshold"], self)), request["cell"]
-            codes = task.cell_codes(*decode_cell(task, cell))
-            task = task.with_listed_rows(self._options.columns, request["count"], codes)
-            found = task.cell_rows(*codes, task.threshold)[: request["count"]]
-            listed = not isinstance(task, Classifier)
-            answer = json_ready(
-                describe_lists(task, {tuple(cell): found}, self._options)
-                if listed
-                else describe_rows(task, found, self._options)
-            )
+            task = self._at(_decode_threshold(request["threshold"], self))
+            answer = json_ready(fetch_rows(task, request["cell"], request["count"], self._options))
         elif request.get("kind") == "part":
             answer = describe_class(self._start, request["code"], self._options, request["threshold"])
         elif request.get("kind") == "sync":  # The page may have missed changes while it was loading.

@@ -1,22 +1,20 @@
 """The rows in the selected cell, for tasks that have no confusion matrix."""
 
 from dataclasses import replace
-from typing import cast
 
 from cutline.page import schema
-from cutline.page.lists import lists
 from cutline.page.options import Options
+from cutline.page.rows.by_cell import kept_lists
 from cutline.panels.panel import Panel
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
-from cutline.tasks.task import Task
 
 
-def data(task: Task, options: Options) -> schema.PanelData:
-    return cast(schema.PanelData, lists(task, options))
+def data(task: Multilabel | Regression, options: Options) -> schema.PanelData:
+    return {"lists": kept_lists(task, options) if options.rows else {"absent": "withheld"}}
 
 
-PANEL: Panel[Task] = Panel(
+PANEL: Panel[Multilabel | Regression] = Panel(
     name="lists",
     subject=(Multilabel, Regression),
     order=130,

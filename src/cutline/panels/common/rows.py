@@ -1,11 +1,10 @@
 """The rows in the selected cell of the confusion matrix."""
 
 from dataclasses import replace
-from typing import cast
 
 from cutline.page import schema
 from cutline.page.options import Options
-from cutline.page.rows import rows
+from cutline.page.rows.by_class import kept_rows
 from cutline.panels.conditions import has_real_rows
 from cutline.panels.panel import Panel
 from cutline.tasks.binary import Binary
@@ -14,7 +13,9 @@ from cutline.tasks.task import Task
 
 
 def data(task: Task, options: Options) -> schema.PanelData:
-    return cast(schema.PanelData, rows(task, options))
+    if task.rows.source is None:
+        return {"rows": {"absent": "counts"}}
+    return {"rows": kept_rows(task, options) if options.rows else {"absent": "withheld"}}
 
 
 PANEL: Panel[Task] = Panel(

@@ -1,7 +1,6 @@
 """For each pair of models, the rows that one gets right and the other gets wrong."""
 
 from dataclasses import replace
-from typing import cast
 
 import numpy as np
 
@@ -9,9 +8,8 @@ from cutline.comparison.comparison import ComparedModels
 from cutline.inputs.columns.arrays import Ints
 from cutline.page import schema
 from cutline.page.comparison import tested_pairs
-from cutline.page.lists import as_text
 from cutline.page.options import Options
-from cutline.page.rows import column_of, own_columns
+from cutline.page.rows.table import row_table, task_column
 from cutline.panels.panel import ComparisonContent, Panel
 from cutline.tasks.classifier import Classifier
 
@@ -49,13 +47,12 @@ def _describe_side(
         model = comparison.models[name]
         for field, values in model.row_columns(shown, model.threshold).items():
             if field == "predicted":
-                columns.append(column_of(f"{name} says", as_text(values)))
+                columns.append(task_column(f"{name} says", values))
             elif field != "actual":
-                columns.append(column_of(f"Its {field}", as_text(values)))
+                columns.append(task_column(f"Its {field}", values))
             elif name == right:  # Both models have the same actual values.
-                columns.insert(0, column_of("Actual", as_text(values)))
-    rows = cast(schema.Listed, own_columns(loser, shown, options))
-    rows["columns"] = cast(list[schema.Column], columns) + rows["columns"]
+                columns.insert(0, task_column("Actual", values))
+    rows = row_table(loser, shown, options, columns)
     return {"right": right, "wrong": wrong, "count": len(positions), "rows": rows}
 
 

@@ -1,0 +1,1 @@
+"""The row table: the rows that a page holds, and those that a widget fetches."""

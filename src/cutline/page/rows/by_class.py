@@ -1,0 +1,69 @@
+"""The row table of a binary or multi-class task. The page finds each row's cell from its class and its score."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cutline.inputs.columns.arrays import Floats, Ints, Mask
+from cutline.inputs.predictions import Predictions
+from cutline.page import schema
+from cutline.page.options import Options
+from cutline.page.rows.ranking import highest_and_lowest, lowest_in_each
+from cutline.page.rows.table import row_table, rows_per_cell, rows_that_fit
+from cutline.page.slider.axis import at_even_ranks
+from cutline.tasks.task import Task
+from cutline.thresholds.apply import is_zone
+
+
+def kept_rows(task: Task, options: Options) -> schema.KeptRows:
+    """The most confident rows of every cell at any threshold. Mistakes come first in the budget."""
+    options = replace(options, rows=task.most_listed(options.rows))
+    task = task.with_listed_rows(options.columns, options.rows)
+    rows = task.rows
+    assert isinstance(rows, Predictions)
+    if rows.predicted is None:
+        assert rows.score is not None
+        found, ranks = _binary_candidates(rows.actual, rows.score, options.rows, is_zone(task.threshold))
+        wrong = np.ones(len(found), bool)  # Any of them is a mistake at some threshold.
+    else:
+        found, ranks, wrong = _predicted_candidates(rows, rows.predicted, options.rows)
+
+    capacity = rows_that_fit(class_table(task, found[:: len(found) // 50 + 1], options))
+    most_wrong = rows_per_cell(ranks[wrong], capacity, options.rows)
+    capacity -= int((ranks[wrong] < most_wrong).sum())
+    most_right = most_wrong if rows.predicted is None else rows_per_cell(ranks[~wrong], capacity, options.rows)
+    kept = np.unique(found[ranks < np.where(wrong, most_wrong, most_right)])
+    return {"mostWrong": most_wrong, "mostRight": most_right, **class_table(task, kept, options)}
+
+
+def class_table(task: Task, positions: Ints, options: Options) -> schema.Rows:
+    rows = task.rows
+    assert isinstance(rows, Predictions)
+    return {
+        **row_table(task, positions, options),
+        "actual": rows.actual[positions],
+        "predicted": None if rows.predicted is None else rows.predicted[positions],
+        "score": None if rows.score is None else rows.score[positions],
+    }
+
+
+def _binary_candidates(actual: Ints, score: Floats, count: int, has_zone: bool) -> tuple[Ints, Ints]:
+    """Positions and their ranks. At any threshold, a cell's first rows are its class's highest or lowest scores."""
+    lists = [one for code in (0, 1) for one in highest_and_lowest(actual == code, score, count)]
+    if has_zone:  # A review zone can lie anywhere, so it gets a sample that is spread evenly by rank.
+        for code in (0, 1):
+            own = np.flatnonzero(actual == code)
+            lists.append(at_even_ranks(own[score[own].argsort(kind="stable")], min(count, len(own))))
+    return np.concatenate(lists), np.concatenate([np.arange(len(one)) for one in lists])
+
+
+def _predicted_candidates(rows: Predictions, predicted: Ints, count: int) -> tuple[Ints, Ints, Mask]:
+    """Positions, their ranks within their cells, and which of them are kept as mistakes."""
+    cells = rows.actual.astype(np.int32) * (len(rows.classes) + 1) + predicted
+    found, ranks = lowest_in_each(cells, None if rows.score is None else -rows.score, count)
+    wrong = rows.actual[found] != predicted[found]
+    if rows.score is None:
+        return found, ranks, wrong
+    # A cell of rows with no answer lists its class's least confident rows first.
+    least, least_ranks = lowest_in_each(rows.actual, rows.score, count)
+    return np.append(found, least), np.append(ranks, least_ranks), np.append(wrong, np.ones(len(least), bool))
