@@ -1,6 +1,8 @@
 """The widget's Python side. `set_state` stands for a message from the page."""
 
 import gc
+import subprocess
+import sys
 import weakref
 
 import anywidget
@@ -91,3 +93,11 @@ def test_an_explorer_is_not_made_directly(w):
 def test_an_explorer_adds_four_public_names_to_a_widgets(w):
     added = {name for name in {*dir(w), *dir(cl.playground())} - set(dir(anywidget.AnyWidget())) if name[0] != "_"}
     assert added == {"threshold", "selection", "selected_rows", "evaluation"}
+
+
+def test_a_script_with_an_explorer_ends_without_a_traceback():
+    script = "import cutline as cl; w = cl.playground(); cl.show(w)"
+    assert (
+        "Traceback"
+        not in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stderr
+    )

@@ -9,14 +9,15 @@ from weakref import WeakSet
 
 import anywidget
 import traitlets
-from IPython.core.getipython import get_ipython
+from IPython.core.interactiveshell import InteractiveShell
 
 _connected: WeakSet["Transient"] = WeakSet()
 
 
 def jupyter_shell() -> Any:
     """The IPython shell if it runs in a Jupyter kernel, and otherwise None."""
-    shell = get_ipython()
+    # `get_ipython` imports a module at each call, which fails when a widget is closed as Python shuts down.
+    shell = InteractiveShell.instance() if InteractiveShell.initialized() else None
     return shell if hasattr(shell, "kernel") and hasattr(shell, "parent_header") else None
 
 
