@@ -54,15 +54,54 @@ def count_lazily(query: Query, threshold: Any, amounts: Sequence[str], name: str
 class Lazy(Classifier):
     rows: Binned
 
+    def facts(self) -> list[str]:
+        facts = super().facts()  # type: ignore[safe-super]
+        if self._binned:
+            bins = len(self.rows.bins.lows)
+            facts.append(f"thresholds from {counted(bins, 'score bin')}, each with exact counts")
+        parts = [part for kind in self.rows.parts for part in self.parts(kind).values()]
+        whole, worst = self.auc_error, max((part.auc_error for part in parts), default=0)
+        if worst > max(whole, AUC_ERROR):
+            within = f"{_rounded_up(worst)} in a {' or '.join(self.rows.parts)}"
+            return [*facts, f"ROC AUC within {_rounded_up(whole)} of exact ({within})"]
+        return [*facts, f"ROC AUC within {_rounded_up(max(whole, worst))} of exact"] if whole or worst else facts
+
+    @property
+    def _binned(self) -> bool:
+        return self.rows.score is not None and bool(self.rows.bins.mixed.any())
+
     def at(self, threshold: ThresholdArgument | Threshold = None, goal: Goal | None = None) -> Self:
         cuts = [] if threshold is None else ends(self.resolve(threshold))
         task = self.exact_at(cuts, [] if goal is None else cost_columns_of(check_goal(goal)))
         return super(Lazy, task).at(threshold, goal)
 
+    def exact_at(self, cuts: Iterable[float], amounts: Iterable[str] = ()) -> Self:
+        rows, plan = self.rows, self.rows.plan
+        cuts = tuple(cut for cut in cuts if rows.bins.countable(cut) != cut)
+        amounts = tuple(name for name in amounts if name not in plan.amounts)
+        if not cuts and not amounts:
+            return self
+        wider = replace(plan, cuts=plan.cuts + cuts, amounts=plan.amounts + amounts)
+        made = self.cached_at(
+            "recount", (cuts, amounts), lambda: self.from_rows(count(rows.query, wider, rows.pooled), self.name)
+        )
+        return replace(self._adopt(made), name=self.name, explicit_threshold=self.explicit_threshold, goal=self.goal)
+
+    @abstractmethod
+    def _adopt(self, recounted: Self) -> Self:
+        """The same rows counted anew, with what must carry over from this evaluation."""
+
     def curve(self) -> pd.DataFrame:
         table: pd.DataFrame = super().curve()  # type: ignore[safe-super]
         table.attrs["binned"] = self._binned
         return table
+
+    def calibrate(self, bins: int) -> Calibration:
+        return aggregates.calibration(self.rows, bins)
+
+    def uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
+        own = aggregates.amount_uncertainties(self, self.rows, threshold, seed)
+        return super().uncertainties([name for name in names if name not in own], threshold, seed) | own
 
     def best(self, metric: str | None = None, goal: Goal | None = None) -> OperatingPoint:
         try:
@@ -87,30 +126,6 @@ class Lazy(Classifier):
         sample = samples.of_mistakes(task.rows, wrong, task.row_order(None), MOST_ROWS, task.rows.query.table.names)
         return task.in_memory(sample).mistakes().reset_index(drop=True)
 
-    def warn_if_truncated(self, listed: Ints) -> None:
-        if (total := int(self.rows.found["size"][listed].sum())) > MOST_ROWS:
-            warn(f"These are the first {MOST_ROWS:,} of {total:,} rows. For all of them, filter the table itself.")
-
-    @property
-    def _binned(self) -> bool:
-        return self.rows.score is not None and bool(self.rows.bins.mixed.any())
-
-    def exact_at(self, cuts: Iterable[float], amounts: Iterable[str] = ()) -> Self:
-        rows, plan = self.rows, self.rows.plan
-        cuts = tuple(cut for cut in cuts if rows.bins.countable(cut) != cut)
-        amounts = tuple(name for name in amounts if name not in plan.amounts)
-        if not cuts and not amounts:
-            return self
-        wider = replace(plan, cuts=plan.cuts + cuts, amounts=plan.amounts + amounts)
-        made = self.cached_at(
-            "recount", (cuts, amounts), lambda: self.from_rows(count(rows.query, wider, rows.pooled), self.name)
-        )
-        return replace(self._adopt(made), name=self.name, explicit_threshold=self.explicit_threshold, goal=self.goal)
-
-    @abstractmethod
-    def _adopt(self, recounted: Self) -> Self:
-        """The same rows counted anew, with what must carry over from this evaluation."""
-
     def with_listed_rows(self, names: Sequence[Hashable], most: int, cell: tuple[Any, Any] | None = None) -> Classifier:
         if cell is None:
             return self.in_memory(samples.of_every_cell(self.rows, most, names))
@@ -122,9 +137,6 @@ class Lazy(Classifier):
             (Binary if sample.binary else Multiclass).from_rows(sample, self.name), explicit_threshold=self.threshold
         )
 
-    def most_listed(self, most: int) -> int:
-        return min(most, max(MOST_SAMPLED // int(np.count_nonzero(self.pairs(None).count)), 1))
-
     def row_order(self, predicted: int | None) -> nw.Expr | None:
         """What puts a cell's rows in the order of `cell_rows`, highest first."""
         if self.rows.score is None:
@@ -134,24 +146,12 @@ class Lazy(Classifier):
         confidence = (SCORE - float(np.mean(ends(self.threshold)))).abs() if self.rows.binary else SCORE
         return confidence * (-1 if predicted == len(self.labels) else 1)
 
-    def facts(self) -> list[str]:
-        facts = super().facts()  # type: ignore[safe-super]
-        if self._binned:
-            bins = len(self.rows.bins.lows)
-            facts.append(f"thresholds from {counted(bins, 'score bin')}, each with exact counts")
-        parts = [part for kind in self.rows.parts for part in self.parts(kind).values()]
-        whole, worst = self.auc_error, max((part.auc_error for part in parts), default=0)
-        if worst > max(whole, AUC_ERROR):
-            within = f"{_rounded_up(worst)} in a {' or '.join(self.rows.parts)}"
-            return [*facts, f"ROC AUC within {_rounded_up(whole)} of exact ({within})"]
-        return [*facts, f"ROC AUC within {_rounded_up(max(whole, worst))} of exact"] if whole or worst else facts
+    def most_listed(self, most: int) -> int:
+        return min(most, max(MOST_SAMPLED // int(np.count_nonzero(self.pairs(None).count)), 1))
 
-    def calibrate(self, bins: int) -> Calibration:
-        return aggregates.calibration(self.rows, bins)
-
-    def uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
-        own = aggregates.amount_uncertainties(self, self.rows, threshold, seed)
-        return super().uncertainties([name for name in names if name not in own], threshold, seed) | own
+    def warn_if_truncated(self, listed: Ints) -> None:
+        if (total := int(self.rows.found["size"][listed].sum())) > MOST_ROWS:
+            warn(f"These are the first {MOST_ROWS:,} of {total:,} rows. For all of them, filter the table itself.")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -221,9 +221,30 @@ class LazyMulticlass(Lazy, Multiclass):
         return cls(rows, name, None, LazyMulticlassCounts(rows, against=against))
 
     @property
+    def sweep(self) -> BinnedSweep:
+        return self.cached("sweep", lambda: self.rows.swept(self.counts.sweep))
+
+    @property
     def auc_error(self) -> float:
         codes = range(len(self.rows.query.class_columns))
         return max((self.counts.against(code).auc_error for code in codes), default=0.0)
+
+    def _below_chance(self) -> BelowChance | None:
+        return accuracy_below_chance(self.counts.pairs) if self.rows.query.class_columns else None
+
+    def has_metric(self, metric: Metric) -> bool:
+        return super().has_metric(metric) if metric.formula else bool(self.rows.query.class_columns)
+
+    def metric_uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
+        aucs = {name: Unknown("it needs the rows themselves") for name in names if not self.metric_table[name].formula}
+        return super().metric_uncertainties([name for name in names if name not in aucs], threshold, seed) | aucs
+
+    def parts(self, kind: str) -> dict[Any, Self]:
+        def within(name: Any) -> Callable[[int], LazyBinary]:
+            return lambda code: self.counts.against(code).parts(kind)[name]
+
+        parts = super().parts(kind)
+        return {name: part.with_one_vs_rest(within(name)) for name, part in parts.items()}
 
     def one_vs_rest(self, label: Any) -> Binary:
         code = self.rows.classes.code(label, "label")
@@ -240,33 +261,12 @@ class LazyMulticlass(Lazy, Multiclass):
         rows = self.rows.derive(lambda rows: at_level(rows, depth))
         return replace(self.from_rows(rows, self.name), explicit_threshold=self.explicit_threshold, goal=coarse.goal)
 
-    @property
-    def sweep(self) -> BinnedSweep:
-        return self.cached("sweep", lambda: self.rows.swept(self.counts.sweep))
-
-    def _below_chance(self) -> BelowChance | None:
-        return accuracy_below_chance(self.counts.pairs) if self.rows.query.class_columns else None
-
-    def has_metric(self, metric: Metric) -> bool:
-        return super().has_metric(metric) if metric.formula else bool(self.rows.query.class_columns)
-
     def _adopt(self, recounted: Self) -> Self:
         """No threshold on the confidence changes a class's own curve."""
         return recounted.with_one_vs_rest(self.counts.against)
 
     def with_one_vs_rest(self, against: Callable[[int], LazyBinary]) -> Self:
         return replace(self, counts=replace(self.counts, against=against))
-
-    def parts(self, kind: str) -> dict[Any, Self]:
-        def within(name: Any) -> Callable[[int], LazyBinary]:
-            return lambda code: self.counts.against(code).parts(kind)[name]
-
-        parts = super().parts(kind)
-        return {name: part.with_one_vs_rest(within(name)) for name, part in parts.items()}
-
-    def metric_uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
-        aucs = {name: Unknown("it needs the rows themselves") for name in names if not self.metric_table[name].formula}
-        return super().metric_uncertainties([name for name in names if name not in aucs], threshold, seed) | aucs
 
 
 def _rounded_up(bound: float) -> str:

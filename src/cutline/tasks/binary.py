@@ -50,91 +50,9 @@ class Binary(Classifier):
     def from_rows(cls, rows: Predictions, name: str | None) -> Self:
         return cls(rows, name, None, ScoreCurve.of(rows))
 
-    def curve(self) -> pd.DataFrame:
-        self.require_scores("curve")
-        thresholds = self.sweep.thresholds()
-        fields = self.fields_at_each(thresholds, squares=False)
-        values = {name: metric(fields) for name, metric in self.without_zone.metric_table.items() if metric.formula}
-        return pd.DataFrame({"threshold": thresholds, **{name: fields[name] for name in CELLS}, **values}, copy=False)
-
-    def at_prevalence(self, prevalence: float) -> "Binary":
-        factors = self._factors(share := check_share(prevalence, "prevalence"))
-        rows = self.rows.rescaled(factors, share)
-        sweep = Sweep(self.sweep.positives.scaled(factors[0]), self.sweep.negatives.scaled(factors[1]))
-        return replace(
-            self,
-            rows=rows,
-            score_curve=ScoreCurve(rows, self.score_curve.score, sweep),
-            cache={"default": self.default_threshold()},
-        )
-
-    def one_vs_rest(self, label: Any) -> "Binary":
-        if self.rows.classes.code(label, "label") == 0:
-            return self
-        if self.has_scores:
-            raise input_error(
-                "label",
-                f"the scores are those of {self.labels[0]!r}, and are never flipped.",
-                Message("Evaluate the scores of {!r} with {positive}.", label, positive=label),
-            )
-        return Binary.from_rows(self.rows.as_binary(label), self.name)
-
-    def baseline(self) -> "pd.Series[float]":
-        totals = self.sweep.positives.total, self.sweep.negatives.total
-        answers = self.fields_at_each(np.array([-np.inf, np.inf]), squares=False)
-        if self.has_zone:
-            answers = zone_fields(answers, answers)
-        values = {name: metric.best_of(metric(answers)) for name, metric in self.metric_table.items() if metric.formula}
-        chance = 0.5 if all(totals) else math.nan
-        precision = values["precision"] if totals[0] else math.nan
-        return self.metric_series(
-            values | {"roc_auc": chance, "eer": chance, "average_precision": precision, "peak_f1": values["f1"]}
-        )
-
     @property
     def sweep(self) -> Sweep:
         return self.score_curve.sweep
-
-    @property
-    def has_probabilities(self) -> bool:
-        return are_probabilities(*self.sweep.extent) and not self.rows.margins
-
-    @property
-    def has_zone(self) -> bool:
-        """Whether some rows can get no answer: by a review zone, or among the given labels."""
-        explicit = self.explicit_threshold
-        return self.withholds(None if isinstance(explicit, OperatingPoint) else explicit)
-
-    @property
-    def without_zone(self) -> "Binary":
-        return replace(self, explicit_threshold=None) if self.has_zone else self
-
-    @property
-    def table_name(self) -> str:
-        return "zone" if self.has_zone else "binary"
-
-    @property
-    def headline(self) -> tuple[str, ...]:
-        return (
-            ("precision", "recall", "npv", "coverage") if self.has_zone else ("precision", "recall", "f1", "accuracy")
-        )
-
-    @property
-    def count_fields(self) -> tuple[str, ...]:
-        return (*CELLS, *(OPEN_CELLS if self.has_zone else ()))
-
-    def has_metric(self, metric: Metric) -> bool:
-        if metric.needs in ("costs", "amounts"):
-            return bool(self.prices) if metric.needs == "costs" else isinstance(self.prices.get(CELLS["fn"]), str)
-        return bool(self.goal) if metric.needs == "goal" else bool(metric.formula) or self.has_scores
-
-    @property
-    def objective(self) -> str:
-        return "cost" if self.prices else "fbeta" if self.goal and self.goal.beta != 1 else "f1"
-
-    @property
-    def is_tuned(self) -> bool:
-        return super().is_tuned or (self.explicit_threshold is None and self._usual_threshold is None)
 
     def facts(self) -> list[str]:
         positive, positives = self.labels[0], self.sweep.positives.total
@@ -152,6 +70,12 @@ class Binary(Classifier):
         if self.projected_prevalence:
             return [self.size_text(), f"projected to {stated_percent(self.projected_prevalence)} {positive}", *rules]
         return [self.size_text(), f"{count_text(positives)} actually {positive} ({share})", *rules]
+
+    @property
+    def has_zone(self) -> bool:
+        """Whether some rows can get no answer: by a review zone, or among the given labels."""
+        explicit = self.explicit_threshold
+        return self.withholds(None if isinstance(explicit, OperatingPoint) else explicit)
 
     def warnings(self) -> list[str]:
         warnings = super().warnings()
@@ -175,18 +99,6 @@ class Binary(Classifier):
         self.require_scores("threshold")
         return check_single_or_zone(threshold)
 
-    def calibrate(self, bins: int) -> Calibration:
-        if self.rows.margins:
-            raise input_error(
-                "calibration",
-                "the score is a difference of two margins.",
-                Message("If they are logits, pass {logits}.", logits=True),
-            )
-        return super().calibrate(bins)
-
-    def withholds(self, threshold: Threshold) -> bool:
-        return is_zone(threshold) or self.rows.has_no_answer
-
     def default_threshold(self) -> Single | None:
         if not self.has_scores:
             return None
@@ -200,12 +112,35 @@ class Binary(Classifier):
             return self.rows.default_threshold
         return 0.5 if self.has_probabilities else None
 
-    def _factors(self, share: float) -> Floats:
-        """What each class's weights are multiplied by for the positives to be this share."""
-        totals = np.array([self.sweep.positives.total, self.sweep.negatives.total])
-        if not totals.all():
-            raise input_error("prevalence", "all rows are of one class.", "Pass rows of both.")
-        return np.asarray(np.array([share, 1 - share]) * totals.sum() / totals)
+    @property
+    def has_probabilities(self) -> bool:
+        return are_probabilities(*self.sweep.extent) and not self.rows.margins
+
+    def withholds(self, threshold: Threshold) -> bool:
+        return is_zone(threshold) or self.rows.has_no_answer
+
+    @property
+    def is_tuned(self) -> bool:
+        return super().is_tuned or (self.explicit_threshold is None and self._usual_threshold is None)
+
+    @property
+    def table_name(self) -> str:
+        return "zone" if self.has_zone else "binary"
+
+    def has_metric(self, metric: Metric) -> bool:
+        if metric.needs in ("costs", "amounts"):
+            return bool(self.prices) if metric.needs == "costs" else isinstance(self.prices.get(CELLS["fn"]), str)
+        return bool(self.goal) if metric.needs == "goal" else bool(metric.formula) or self.has_scores
+
+    @property
+    def headline(self) -> tuple[str, ...]:
+        return (
+            ("precision", "recall", "npv", "coverage") if self.has_zone else ("precision", "recall", "f1", "accuracy")
+        )
+
+    @property
+    def count_fields(self) -> tuple[str, ...]:
+        return (*CELLS, *(OPEN_CELLS if self.has_zone else ()))
 
     def fields(self, threshold: Threshold, squares: bool = True) -> dict[str, Any]:
         match threshold:
@@ -220,9 +155,6 @@ class Binary(Classifier):
             case _:
                 assert_never(threshold)
 
-    def fields_at_each(self, thresholds: Floats, squares: bool = True) -> dict[str, Any]:
-        return self._fields(thresholds, squares)
-
     def _fields(self, cut: float | Floats, squares: bool) -> dict[str, Any]:
         fields = self.sweep.at(cut).counts()
         if squares:
@@ -236,6 +168,9 @@ class Binary(Classifier):
             fields |= self.score_curve.zone_cost_fields(self.prices, cut)
         return fields
 
+    def fields_at_each(self, thresholds: Floats, squares: bool = True) -> dict[str, Any]:
+        return self._fields(thresholds, squares)
+
     def values_at(self, names: Iterable[str], threshold: Threshold) -> dict[str, Any]:
         fields, table = self.fields(threshold, squares=False), ZONE if self.withholds(threshold) else MEASURES
         return {name: table[name](fields) for name in names}
@@ -244,30 +179,43 @@ class Binary(Classifier):
         fields = self.fields_at_each(thresholds, squares=False)
         return {name: MEASURES[name](fields) for name in names}
 
-    def search_best(self, metric: str | None) -> OperatingPoint:
-        self.require_scores("best")
-        task = self.without_zone
-        name = find_metric(metric or task.objective, task.metric_table, "metric").name
-        chosen = {"peak_f1": BINARY["f1"], "eer": BALANCE}.get(name) or task.find_threshold_metric(name)
-        return task.operating_point(name, task.best_threshold(chosen))
+    def curve_metrics(self) -> dict[str, float]:
+        return self.score_curve.metrics if self.has_scores else {}
 
-    def best_threshold(self, metric: Metric) -> float | None:
-        goal = self.goal or Goal()
-        if metric is BINARY["f1"] and not requirements_of(goal):
-            return self.score_curve.peak_f1_threshold
-        if metric is BALANCE and not requirements_of(goal):
-            return equal_error_threshold(self.sweep)
-        return search(self, metric, self.sweep.thresholds())
+    def class_aucs(self) -> Floats | None:
+        return np.full(2, self.score_curve.roc_auc) if self.has_scores else None
 
-    def cell_names(self, threshold: Threshold) -> tuple[str, ...]:
-        """The names of the matrix's cells, row by row."""
-        return GRID if self.withholds(threshold) else ("tp", "fn", "fp", "tn")
+    def curve(self) -> pd.DataFrame:
+        self.require_scores("curve")
+        thresholds = self.sweep.thresholds()
+        fields = self.fields_at_each(thresholds, squares=False)
+        values = {name: metric(fields) for name, metric in self.without_zone.metric_table.items() if metric.formula}
+        return pd.DataFrame({"threshold": thresholds, **{name: fields[name] for name in CELLS}, **values}, copy=False)
 
-    def pairs(self, threshold: Threshold) -> Pairs:
-        fields, names = self.fields(threshold), self.cell_names(threshold)
-        count, squares = (np.array([fields[name + suffix] for name in names]) for suffix in ("", "2"))
-        actual, predicted = np.divmod(np.arange(len(names)), len(names) // 2)
-        return Pairs(2, actual, predicted, count, squares)
+    @property
+    def without_zone(self) -> "Binary":
+        return replace(self, explicit_threshold=None) if self.has_zone else self
+
+    def baseline(self) -> "pd.Series[float]":
+        totals = self.sweep.positives.total, self.sweep.negatives.total
+        answers = self.fields_at_each(np.array([-np.inf, np.inf]), squares=False)
+        if self.has_zone:
+            answers = zone_fields(answers, answers)
+        values = {name: metric.best_of(metric(answers)) for name, metric in self.metric_table.items() if metric.formula}
+        chance = 0.5 if all(totals) else math.nan
+        precision = values["precision"] if totals[0] else math.nan
+        return self.metric_series(
+            values | {"roc_auc": chance, "eer": chance, "average_precision": precision, "peak_f1": values["f1"]}
+        )
+
+    def calibrate(self, bins: int) -> Calibration:
+        if self.rows.margins:
+            raise input_error(
+                "calibration",
+                "the score is a difference of two margins.",
+                Message("If they are logits, pass {logits}.", logits=True),
+            )
+        return super().calibrate(bins)
 
     def metric_uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
         fields, table = self.fields(threshold), self.metric_table
@@ -281,6 +229,10 @@ class Binary(Classifier):
 
         return {name: spread(table[name]) for name in names}
 
+    def cell_names(self, threshold: Threshold) -> tuple[str, ...]:
+        """The names of the matrix's cells, row by row."""
+        return GRID if self.withholds(threshold) else ("tp", "fn", "fp", "tn")
+
     def influence(self) -> tuple[float, Floats] | None:
         rows = self.rows
         if rows.score is None:
@@ -289,11 +241,22 @@ class Binary(Classifier):
             "influence", lambda: influence(rows.actual == 0, self.score_curve.score, rows.weight)
         )
 
-    def curve_metrics(self) -> dict[str, float]:
-        return self.score_curve.metrics if self.has_scores else {}
+    @property
+    def objective(self) -> str:
+        return "cost" if self.prices else "fbeta" if self.goal and self.goal.beta != 1 else "f1"
 
-    def class_aucs(self) -> Floats | None:
-        return np.full(2, self.score_curve.roc_auc) if self.has_scores else None
+    def search_best(self, metric: str | None) -> OperatingPoint:
+        self.require_scores("best")
+        task = self.without_zone
+        name = find_metric(metric or task.objective, task.metric_table, "metric").name
+        chosen = {"peak_f1": BINARY["f1"], "eer": BALANCE}.get(name) or task.find_threshold_metric(name)
+        return task.operating_point(name, task.best_threshold(chosen))
+
+    def pairs(self, threshold: Threshold) -> Pairs:
+        fields, names = self.fields(threshold), self.cell_names(threshold)
+        count, squares = (np.array([fields[name + suffix] for name in names]) for suffix in ("", "2"))
+        actual, predicted = np.divmod(np.arange(len(names)), len(names) // 2)
+        return Pairs(2, actual, predicted, count, squares)
 
     def answers(self, threshold: Threshold) -> Ints:
         if self.rows.predicted is not None:
@@ -306,6 +269,43 @@ class Binary(Classifier):
         if flagged.all() or not flagged.any():  # Within one cell, a subtraction could merge close scores.
             return np.where(flagged, score, -score)
         return np.abs(score - middle)
+
+    def one_vs_rest(self, label: Any) -> "Binary":
+        if self.rows.classes.code(label, "label") == 0:
+            return self
+        if self.has_scores:
+            raise input_error(
+                "label",
+                f"the scores are those of {self.labels[0]!r}, and are never flipped.",
+                Message("Evaluate the scores of {!r} with {positive}.", label, positive=label),
+            )
+        return Binary.from_rows(self.rows.as_binary(label), self.name)
+
+    def at_prevalence(self, prevalence: float) -> "Binary":
+        factors = self._factors(share := check_share(prevalence, "prevalence"))
+        rows = self.rows.rescaled(factors, share)
+        sweep = Sweep(self.sweep.positives.scaled(factors[0]), self.sweep.negatives.scaled(factors[1]))
+        return replace(
+            self,
+            rows=rows,
+            score_curve=ScoreCurve(rows, self.score_curve.score, sweep),
+            cache={"default": self.default_threshold()},
+        )
+
+    def _factors(self, share: float) -> Floats:
+        """What each class's weights are multiplied by for the positives to be this share."""
+        totals = np.array([self.sweep.positives.total, self.sweep.negatives.total])
+        if not totals.all():
+            raise input_error("prevalence", "all rows are of one class.", "Pass rows of both.")
+        return np.asarray(np.array([share, 1 - share]) * totals.sum() / totals)
+
+    def best_threshold(self, metric: Metric) -> float | None:
+        goal = self.goal or Goal()
+        if metric is BINARY["f1"] and not requirements_of(goal):
+            return self.score_curve.peak_f1_threshold
+        if metric is BALANCE and not requirements_of(goal):
+            return equal_error_threshold(self.sweep)
+        return search(self, metric, self.sweep.thresholds())
 
     def resample_by_cell(self, threshold: Threshold, seed: int) -> tuple[Floats, Floats] | None:
         """An empty cell whose cost is a column takes the mean amount of its actual class."""

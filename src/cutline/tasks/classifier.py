@@ -31,41 +31,17 @@ class Classifier(Task):
     @abstractmethod
     def from_rows(cls, rows: Predictions, name: str | None) -> Self: ...
 
-    @abstractmethod
-    def withholds(self, threshold: Threshold) -> bool:
-        """Whether this kind of threshold can leave a row without an answer."""
-
-    @abstractmethod
-    def metric_uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
-        """`uncertainties` for the metrics that are no costs."""
-
     @property
     def projected_prevalence(self) -> float | None:
         return self.rows.prevalence
 
+    @abstractmethod
+    def withholds(self, threshold: Threshold) -> bool:
+        """Whether this kind of threshold can leave a row without an answer."""
+
     @property
     def prices(self) -> Prices:
         return price_cells(self.goal.costs, self.rows) if self.goal and self.goal.costs else {}
-
-    @property
-    def _class_weights(self) -> Floats:
-        return self.cached("class weights", lambda: class_weights(self.rows))
-
-    def count_parts(self, kind: str) -> dict[Any, Self]:
-        return {name: self._part_from_rows(rows, str(name)) for name, rows in self.rows.split(kind)}
-
-    def _part_from_rows(self, rows: Predictions, name: str) -> Self:
-        """A stated prevalence is that of the whole. A part's own is still an estimate."""
-        part = self.from_rows(replace(rows, prevalence=None), name)
-        part.cached("class weights", lambda: class_weights(rows, self._class_weights))
-        return part
-
-    def matrix_at(self, threshold: Threshold) -> ConfusionMatrix:
-        index = self.label_index()
-        columns = self._answer_index() if self.withholds(threshold) else index
-        counts = self.pairs(threshold).dense(len(columns))
-        frame = pd.DataFrame(counts, index.rename("actual"), columns.rename("predicted"))
-        return ConfusionMatrix(frame, self.rows.binary)
 
     def calibrate(self, bins: int) -> Calibration:
         return calibrate(self.rows, bins)
@@ -77,58 +53,6 @@ class Classifier(Task):
         spreads |= self.cost_uncertainties(threshold, seed) if rest != names else {}
         return spreads | (self.metric_uncertainties(rest, threshold, seed) if rest else {})
 
-    def cell_codes(self, actual: Any, predicted: Any) -> tuple[Any, Any]:
-        if predicted is NO_ANSWER:
-            return super().cell_codes(actual, None)[0], len(self.rows.classes)
-        return super().cell_codes(actual, predicted)
-
-    def cell_rows(self, actual: int | None, predicted: int | None, threshold: Threshold) -> Ints:
-        inside = np.ones(len(self.rows.actual), bool) if actual is None else self.rows.actual == actual
-        if predicted is not None:
-            inside &= self.answers(threshold) == predicted
-        return self._by_confidence(inside, threshold, least_first=predicted == len(self.rows.classes))
-
-    def wrong_rows(self, threshold: Threshold) -> Ints:
-        answers = self.answers(threshold)
-        return self._by_confidence((answers != self.rows.actual) & (answers < len(self.rows.classes)), threshold)
-
-    def _by_confidence(self, inside: Mask, threshold: Threshold, least_first: bool = False) -> Ints:
-        rows = np.flatnonzero(inside)
-        if self.rows.score is None:
-            return rows
-        confidence = self.confidence(rows, threshold)
-        return rows[np.argsort(confidence if least_first else -confidence, kind="stable")]
-
-    def row_columns(self, rows: Ints, threshold: Threshold) -> dict[str, Any]:
-        answers = self._answer_index() if self.withholds(threshold) else self.label_index()
-        shown = {
-            "actual": self.label_index().to_numpy()[self.rows.actual[rows]],
-            "predicted": answers.to_numpy()[self.answers(threshold)[rows]],
-        }
-        return shown if self.rows.score is None else shown | {"score": self.rows.score[rows]}
-
-    def is_right(self, threshold: Threshold) -> Mask:
-        return np.asarray(self.answers(threshold) == self.rows.actual)
-
-    def _answer_index(self) -> "pd.Index[Any]":
-        index: pd.Index[Any] = pd.Index([*self.labels, NO_ANSWER], dtype=object, tupleize_cols=False)
-        return index
-
-    def total_cost(self, threshold: Threshold) -> float:
-        costs, weight, _ = self._cost_items(threshold)
-        return float(costs.sum() if weight is None else costs @ weight)
-
-    def cheapest_constant(self) -> float:
-        """The cost of giving every row the one answer that costs least. No answer is one, if it has a price."""
-        rows, support = self.rows, self.pairs(self.threshold).support
-        costs = np.zeros(max(len(support), *(predicted + 1 for _, predicted in self.prices)))
-        for (actual, predicted), price in self.prices.items():
-            if isinstance(price, str):
-                costs[predicted] += rows.weighted(rows.amounts(price))[rows.actual == actual].sum()
-            else:
-                costs[predicted] += price * support[actual]
-        return float(costs.min())
-
     def cost_uncertainties(self, threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
         """The total is that of as many rows as these."""
         if (by_cell := self.resample_by_cell(threshold, seed)) is None:
@@ -138,6 +62,13 @@ class Classifier(Task):
             within = row_costs(rows, self.prices, self.answers(threshold)) - means
             draws = draws + resample_mean(within, rows.weight, rows.squared, seed + 1)
         return self.cost_uncertainties_from(threshold, draws)
+
+    def resample_by_cell(self, threshold: Threshold, seed: int) -> tuple[Floats, Floats] | None:
+        """Resample the cost per row with each cell at its mean cost. Return the draws, and that mean for each row.
+
+        It returns None where the plain bootstrap is enough, which is unless a binary task's classes weigh differently.
+        """
+        return None
 
     def cost_uncertainties_from(self, threshold: Threshold, draws: Floats) -> dict[str, Uncertainty]:
         return {"cost_per_row": Resampled(draws), "cost": Resampled(draws * self.pairs(threshold).count.sum())}
@@ -155,9 +86,78 @@ class Classifier(Task):
             )
         return row_costs(rows, prices, self.answers(threshold)), rows.weight, rows.squared
 
-    def resample_by_cell(self, threshold: Threshold, seed: int) -> tuple[Floats, Floats] | None:
-        """Resample the cost per row with each cell at its mean cost. Return the draws, and that mean for each row.
+    @abstractmethod
+    def metric_uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
+        """`uncertainties` for the metrics that are no costs."""
 
-        It returns None where the plain bootstrap is enough, which is unless a binary task's classes weigh differently.
-        """
-        return None
+    def matrix_at(self, threshold: Threshold) -> ConfusionMatrix:
+        index = self.label_index()
+        columns = self._answer_index() if self.withholds(threshold) else index
+        counts = self.pairs(threshold).dense(len(columns))
+        frame = pd.DataFrame(counts, index.rename("actual"), columns.rename("predicted"))
+        return ConfusionMatrix(frame, self.rows.binary)
+
+    def _answer_index(self) -> "pd.Index[Any]":
+        index: pd.Index[Any] = pd.Index([*self.labels, NO_ANSWER], dtype=object, tupleize_cols=False)
+        return index
+
+    def is_right(self, threshold: Threshold) -> Mask:
+        return np.asarray(self.answers(threshold) == self.rows.actual)
+
+    def cell_codes(self, actual: Any, predicted: Any) -> tuple[Any, Any]:
+        if predicted is NO_ANSWER:
+            return super().cell_codes(actual, None)[0], len(self.rows.classes)
+        return super().cell_codes(actual, predicted)
+
+    def cell_rows(self, actual: int | None, predicted: int | None, threshold: Threshold) -> Ints:
+        inside = np.ones(len(self.rows.actual), bool) if actual is None else self.rows.actual == actual
+        if predicted is not None:
+            inside &= self.answers(threshold) == predicted
+        return self._by_confidence(inside, threshold, least_first=predicted == len(self.rows.classes))
+
+    def _by_confidence(self, inside: Mask, threshold: Threshold, least_first: bool = False) -> Ints:
+        rows = np.flatnonzero(inside)
+        if self.rows.score is None:
+            return rows
+        confidence = self.confidence(rows, threshold)
+        return rows[np.argsort(confidence if least_first else -confidence, kind="stable")]
+
+    def wrong_rows(self, threshold: Threshold) -> Ints:
+        answers = self.answers(threshold)
+        return self._by_confidence((answers != self.rows.actual) & (answers < len(self.rows.classes)), threshold)
+
+    def row_columns(self, rows: Ints, threshold: Threshold) -> dict[str, Any]:
+        answers = self._answer_index() if self.withholds(threshold) else self.label_index()
+        shown = {
+            "actual": self.label_index().to_numpy()[self.rows.actual[rows]],
+            "predicted": answers.to_numpy()[self.answers(threshold)[rows]],
+        }
+        return shown if self.rows.score is None else shown | {"score": self.rows.score[rows]}
+
+    def count_parts(self, kind: str) -> dict[Any, Self]:
+        return {name: self._part_from_rows(rows, str(name)) for name, rows in self.rows.split(kind)}
+
+    def _part_from_rows(self, rows: Predictions, name: str) -> Self:
+        """A stated prevalence is that of the whole. A part's own is still an estimate."""
+        part = self.from_rows(replace(rows, prevalence=None), name)
+        part.cached("class weights", lambda: class_weights(rows, self._class_weights))
+        return part
+
+    @property
+    def _class_weights(self) -> Floats:
+        return self.cached("class weights", lambda: class_weights(self.rows))
+
+    def total_cost(self, threshold: Threshold) -> float:
+        costs, weight, _ = self._cost_items(threshold)
+        return float(costs.sum() if weight is None else costs @ weight)
+
+    def cheapest_constant(self) -> float:
+        """The cost of giving every row the one answer that costs least. No answer is one, if it has a price."""
+        rows, support = self.rows, self.pairs(self.threshold).support
+        costs = np.zeros(max(len(support), *(predicted + 1 for _, predicted in self.prices)))
+        for (actual, predicted), price in self.prices.items():
+            if isinstance(price, str):
+                costs[predicted] += rows.weighted(rows.amounts(price))[rows.actual == actual].sum()
+            else:
+                costs[predicted] += price * support[actual]
+        return float(costs.min())

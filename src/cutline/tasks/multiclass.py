@@ -43,93 +43,13 @@ class Multiclass(Classifier):
     def from_rows(cls, rows: Predictions, name: str | None) -> Self:
         return cls(rows, name, None, MulticlassCounts(rows))
 
-    def curve(self) -> pd.DataFrame:
-        self.require_scores("curve")
-        thresholds = self.sweep.thresholds()
-        fields = self.counts.answer_fields(thresholds, squares=False)
-        counts = {name: fields[name] for name in ("right", "wrong", "unanswered")}
-        return pd.DataFrame(
-            {"threshold": thresholds, **counts, **self.values_at_each(self.threshold_metrics, thresholds)}, copy=False
-        )
-
-    def one_vs_rest(self, label: Any) -> Binary:
-        code = self.rows.classes.code(label, "label")
-        return Binary.from_rows(self.rows.one_vs_rest(code), f"{self.labels[code]} against the rest")
-
-    def at_level(self, depth: int) -> "Multiclass":
-        rows = at_level(self.rows, depth)
-        goal = None if self.goal and self.goal.costs else self.goal  # Costs price classes that are gone.
-        return replace(self, rows=rows, counts=MulticlassCounts(rows), cache={}, goal=goal)
-
-    def baseline(self) -> "pd.Series[float]":
-        pairs, tree = self.counts.pairs, self.rows.tree
-        always = Pairs.of(pairs.actual, np.full_like(pairs.actual, self._commonest), pairs.count, pairs.size)
-        values = self._of_pairs(self.threshold_metrics, always, self.cheapest_constant() if self.prices else None)
-        nodes = best_constant_node(tree, pairs.support) if tree else {}
-        auc = 0.5 if np.count_nonzero(pairs.support) > 1 else np.nan
-        return self.metric_series(dict.fromkeys(self.metric_table, auc) | values | nodes)
-
-    @property
-    def sweep(self) -> Sweep:
-        return self.counts.sweep
-
     @property
     def tree(self) -> Tree | None:
         return self.rows.tree
 
     @property
-    def _commonest(self) -> int:
-        return int(self.counts.pairs.support.argmax())
-
-    @property
-    def headline(self) -> tuple[str, ...]:
-        last = ("hierarchical_f1",) if self.class_paths else ()
-        if not self.withholds(self.threshold):
-            return ("accuracy", "precision_macro", "recall_macro", "f1_macro", *last)
-        return ("coverage", "answer_precision", "accuracy", "f1_macro", *last)
-
-    @property
-    def count_fields(self) -> tuple[str, ...]:
-        return ("right", "wrong", "unanswered", "total") if self.withholds(self.threshold) else ("right", "total")
-
-    @property
-    def _wants_precision(self) -> bool:
-        """Whether the goal has a limit that withholding answers helps to reach."""
-        return self.has_scores and any("precision" in name for name in (self.goal.at_least if self.goal else ()))
-
-    @property
-    def _prices_no_answer(self) -> bool:
-        return self.has_scores and any(predicted == len(self.rows.classes) for _, predicted in self.prices)
-
-    @property
-    def picks_threshold(self) -> bool:
-        return self._wants_precision or self._prices_no_answer
-
-    @property
-    def objective(self) -> str:
-        if self._wants_precision and not self._prices_no_answer:
-            return "coverage"
-        return "cost" if self.prices else "f1_macro"
-
-    @property
-    def _sought(self) -> str:
-        """What `best` looks for by default."""
-        if self.objective == "f1_macro":
-            return "answer_precision" if self.goal and "coverage" in self.goal.at_least else "answer_f1"
-        if self.goal and not (self.picks_threshold or requirements_of(self.goal)):
-            raise input_error(
-                "costs", "giving no answer is free, so it would always win.", "Price (actual, cl.NO_ANSWER)."
-            )
-        return self.objective
-
-    def has_metric(self, metric: Metric) -> bool:
-        if not metric.formula:
-            return self.rows.class_scores is not None
-        if metric.needs == "costs":
-            return bool(self.prices)
-        if metric.needs == "confidence":
-            return self.has_scores or self.rows.has_no_answer
-        return metric.needs != "hierarchy" or bool(self.class_paths)
+    def sweep(self) -> Sweep:
+        return self.counts.sweep
 
     def facts(self) -> list[str]:
         levels = (
@@ -162,29 +82,39 @@ class Multiclass(Classifier):
     def withholds(self, threshold: Threshold) -> bool:
         return threshold is not None or self.rows.has_no_answer
 
-    def search_best(self, metric: str | None) -> OperatingPoint:
-        self.require_scores("best")
-        chosen = self.find_threshold_metric(metric or self._sought)
-        return self.operating_point(chosen.name, search(self, chosen, self.sweep.thresholds()))
+    def has_metric(self, metric: Metric) -> bool:
+        if not metric.formula:
+            return self.rows.class_scores is not None
+        if metric.needs == "costs":
+            return bool(self.prices)
+        if metric.needs == "confidence":
+            return self.has_scores or self.rows.has_no_answer
+        return metric.needs != "hierarchy" or bool(self.class_paths)
 
-    def pairs(self, threshold: Threshold) -> Pairs:
-        if threshold is None:
-            return self.counts.pairs
-        return self.cached_at("pairs", threshold, lambda: self.counts.count(self.answers(threshold)))
+    @property
+    def headline(self) -> tuple[str, ...]:
+        last = ("hierarchical_f1",) if self.class_paths else ()
+        if not self.withholds(self.threshold):
+            return ("accuracy", "precision_macro", "recall_macro", "f1_macro", *last)
+        return ("coverage", "answer_precision", "accuracy", "f1_macro", *last)
 
-    def _cost(self, threshold: Threshold) -> float | None:
-        return self.total_cost(threshold) if self.prices else None
+    @property
+    def count_fields(self) -> tuple[str, ...]:
+        return ("right", "wrong", "unanswered", "total") if self.withholds(self.threshold) else ("right", "total")
 
     def fields(self, threshold: Threshold) -> dict[str, Any]:
         unseen = self._unseen(None if threshold is None else single_value(threshold))
         fields = totals(self.pairs(threshold), self.rows.tree) | unseen
         return fields | ({"cost": self._cost(threshold)} if self.prices else {})
 
-    def fields_at_each(self, thresholds: Floats) -> dict[str, Any]:
-        return self._swept(list(self.metric_table.values()), thresholds, squares=True) | self._unseen(thresholds)
-
     def _unseen(self, thresholds: float | Floats | None) -> dict[str, Any]:
         return self.cached("unseen", lambda: Unseen(self.rows, self._class_weights)).fields(thresholds)
+
+    def _cost(self, threshold: Threshold) -> float | None:
+        return self.total_cost(threshold) if self.prices else None
+
+    def fields_at_each(self, thresholds: Floats) -> dict[str, Any]:
+        return self._swept(list(self.metric_table.values()), thresholds, squares=True) | self._unseen(thresholds)
 
     def _swept(self, metrics: list[Metric], thresholds: Floats, squares: bool = False) -> dict[str, Any]:
         """The fields that these metrics read, at an array of thresholds."""
@@ -196,11 +126,13 @@ class Multiclass(Classifier):
             fields |= tally.node_fields(thresholds)
         return fields | ({"cost": tally.cost(self.prices, thresholds)} if "cost" in reads else {})
 
-    def bounds_at_each(self, metric: Metric, thresholds: Floats, z: float) -> tuple[Any, Any]:
-        return metric.interval(self.counts.answer_fields(thresholds, squares=True) | self._unseen(thresholds), z)
-
     def values_at(self, names: Iterable[str], threshold: Threshold) -> dict[str, Any]:
         return self._of_pairs(names, self.pairs(threshold), self._cost(threshold))
+
+    def _of_pairs(self, names: Iterable[str], pairs: Pairs, cost: float | None = None) -> dict[str, Any]:
+        classes = pairs.per_class()
+        fields = totals(pairs, self.rows.tree, classes) | {"cost": cost}
+        return values_of((MULTICLASS[name] for name in names), classes, fields)
 
     def values_at_each(self, names: Iterable[str], thresholds: Floats) -> dict[str, Any]:
         metrics = [MULTICLASS[name] for name in names]
@@ -213,10 +145,36 @@ class Multiclass(Classifier):
 
         return {metric.name: value(metric) for metric in metrics}
 
-    def _of_pairs(self, names: Iterable[str], pairs: Pairs, cost: float | None = None) -> dict[str, Any]:
-        classes = pairs.per_class()
-        fields = totals(pairs, self.rows.tree, classes) | {"cost": cost}
-        return values_of((MULTICLASS[name] for name in names), classes, fields)
+    def curve_metrics(self) -> dict[str, float]:
+        aucs = self.counts.aucs
+        return {} if aucs is None else mean_aucs(aucs, self.counts.pairs.per_class())
+
+    def class_aucs(self) -> Floats | None:
+        return self.counts.aucs
+
+    def curve(self) -> pd.DataFrame:
+        self.require_scores("curve")
+        thresholds = self.sweep.thresholds()
+        fields = self.counts.answer_fields(thresholds, squares=False)
+        counts = {name: fields[name] for name in ("right", "wrong", "unanswered")}
+        return pd.DataFrame(
+            {"threshold": thresholds, **counts, **self.values_at_each(self.threshold_metrics, thresholds)}, copy=False
+        )
+
+    def baseline(self) -> "pd.Series[float]":
+        pairs, tree = self.counts.pairs, self.rows.tree
+        always = Pairs.of(pairs.actual, np.full_like(pairs.actual, self._commonest), pairs.count, pairs.size)
+        values = self._of_pairs(self.threshold_metrics, always, self.cheapest_constant() if self.prices else None)
+        nodes = best_constant_node(tree, pairs.support) if tree else {}
+        auc = 0.5 if np.count_nonzero(pairs.support) > 1 else np.nan
+        return self.metric_series(dict.fromkeys(self.metric_table, auc) | values | nodes)
+
+    @property
+    def _commonest(self) -> int:
+        return int(self.counts.pairs.support.argmax())
+
+    def bounds_at_each(self, metric: Metric, thresholds: Floats, z: float) -> tuple[Any, Any]:
+        return metric.interval(self.counts.answer_fields(thresholds, squares=True) | self._unseen(thresholds), z)
 
     def metric_uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
         moving = [name for name in names if MULTICLASS[name].formula]
@@ -228,12 +186,45 @@ class Multiclass(Classifier):
             return None
         return self.curve_metrics()["roc_auc_macro"], self.counts.influences["macro"]
 
-    def curve_metrics(self) -> dict[str, float]:
-        aucs = self.counts.aucs
-        return {} if aucs is None else mean_aucs(aucs, self.counts.pairs.per_class())
+    @property
+    def objective(self) -> str:
+        if self._wants_precision and not self._prices_no_answer:
+            return "coverage"
+        return "cost" if self.prices else "f1_macro"
 
-    def class_aucs(self) -> Floats | None:
-        return self.counts.aucs
+    @property
+    def _wants_precision(self) -> bool:
+        """Whether the goal has a limit that withholding answers helps to reach."""
+        return self.has_scores and any("precision" in name for name in (self.goal.at_least if self.goal else ()))
+
+    @property
+    def _prices_no_answer(self) -> bool:
+        return self.has_scores and any(predicted == len(self.rows.classes) for _, predicted in self.prices)
+
+    @property
+    def picks_threshold(self) -> bool:
+        return self._wants_precision or self._prices_no_answer
+
+    def search_best(self, metric: str | None) -> OperatingPoint:
+        self.require_scores("best")
+        chosen = self.find_threshold_metric(metric or self._sought)
+        return self.operating_point(chosen.name, search(self, chosen, self.sweep.thresholds()))
+
+    @property
+    def _sought(self) -> str:
+        """What `best` looks for by default."""
+        if self.objective == "f1_macro":
+            return "answer_precision" if self.goal and "coverage" in self.goal.at_least else "answer_f1"
+        if self.goal and not (self.picks_threshold or requirements_of(self.goal)):
+            raise input_error(
+                "costs", "giving no answer is free, so it would always win.", "Price (actual, cl.NO_ANSWER)."
+            )
+        return self.objective
+
+    def pairs(self, threshold: Threshold) -> Pairs:
+        if threshold is None:
+            return self.counts.pairs
+        return self.cached_at("pairs", threshold, lambda: self.counts.count(self.answers(threshold)))
 
     def answers(self, threshold: Threshold) -> Ints:
         if threshold is None:
@@ -242,3 +233,12 @@ class Multiclass(Classifier):
 
     def confidence(self, rows: Ints, threshold: Threshold) -> Floats:
         return self.counts.score[rows]
+
+    def one_vs_rest(self, label: Any) -> Binary:
+        code = self.rows.classes.code(label, "label")
+        return Binary.from_rows(self.rows.one_vs_rest(code), f"{self.labels[code]} against the rest")
+
+    def at_level(self, depth: int) -> "Multiclass":
+        rows = at_level(self.rows, depth)
+        goal = None if self.goal and self.goal.costs else self.goal  # Costs price classes that are gone.
+        return replace(self, rows=rows, counts=MulticlassCounts(rows), cache={}, goal=goal)

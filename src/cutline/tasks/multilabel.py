@@ -48,69 +48,9 @@ class Multilabel(Task):
     def from_rows(cls, rows: LabelSets, name: str | None) -> Self:
         return cls(rows, name, None, MultilabelCounts(rows))
 
-    def count_parts(self, kind: str) -> dict[Any, Self]:
-        return {name: self.from_rows(rows, str(name)) for name, rows in self.rows.split(kind)}
-
-    def curve(self) -> pd.DataFrame:
-        self.require_scores("curve")
-        thresholds = self.sweep.thresholds()
-        counts, values = self.sweep.at(thresholds).counts(), self.values_at_each(self.threshold_metrics, thresholds)
-        return pd.DataFrame({"threshold": thresholds, **counts, **values}, copy=False)
-
-    def best(self, metric: str | None = None, goal: Goal | None = None) -> OperatingPoint:
-        self.require_scores("best")
-        if _is_per_label_search(metric, goal or self.goal):
-            return self._best_per_label(metric, goal or self.goal)
-        return super().best(metric, goal)
-
-    def one_vs_rest(self, label: Any) -> Binary:
-        code, cuts = self.rows.classes.code(label, "label"), label_thresholds(self.threshold, len(self.rows.classes))
-        goal = Goal(costs=self.goal.costs) if self.goal and self.goal.costs else None
-        binary = self.counts.binary(code)
-        threshold = None if cuts is None else Single(float(cuts[code]))
-        if self.is_at_peak_f1:  # The label's evaluation must know that its threshold was picked on these rows.
-            return replace(binary, explicit_threshold=binary.operating_point("f1", single_value(threshold)), goal=goal)
-        return replace(binary, explicit_threshold=threshold, goal=goal)
-
-    def baseline(self) -> "pd.Series[float]":
-        rows = self.cached("baseline", self.counts.best_constant_rows)
-        silence = self.counts.silence.cells
-        aucs = np.where((silence.fn > 0) & (silence.tn > 0), 0.5, np.nan)
-        return self.metric_series(self._best_constant_labels(silence) | rows | mean_aucs(aucs, silence))
-
     @property
     def sweep(self) -> Sweep:
         return self.counts.sweep
-
-    @property
-    def objective(self) -> str:
-        return "cost" if self.prices else "f1_macro"
-
-    @property
-    def is_tuned(self) -> bool:
-        return super().is_tuned or (self.explicit_threshold is None and not self.counts.probabilities)
-
-    @property
-    def prices(self) -> Prices:
-        costs = self.goal.costs or {} if self.goal else {}
-        if any(key not in CELLS or isinstance(price, str) for key, price in costs.items()):
-            self.refuse(
-                "costs",
-                "prices every label alike",
-                python_or_cli(
-                    'Pass numbers such as {"fp": 1, "fn": 20}, or use .one_vs_rest(label).',
-                    "Pass numbers such as --cost fp=1 --cost fn=20.",
-                ),
-            )
-        return {CELLS[key]: price for key, price in costs.items()}
-
-    @property
-    def price_fields(self) -> dict[str, Any]:
-        prices = self.prices
-        return {f"price_{name}": float(prices.get(cell, 0)) for name, cell in CELLS.items()} if prices else {}
-
-    def has_metric(self, metric: Metric) -> bool:
-        return bool(self.prices) if metric.needs else bool(metric.formula) or self.has_scores
 
     def facts(self) -> list[str]:
         rule = (
@@ -141,29 +81,38 @@ class Multilabel(Task):
             return None
         return Single(0.5 if self.counts.probabilities else self.counts.peak_f1_threshold)
 
+    @property
+    def is_tuned(self) -> bool:
+        return super().is_tuned or (self.explicit_threshold is None and not self.counts.probabilities)
+
+    @property
+    def prices(self) -> Prices:
+        costs = self.goal.costs or {} if self.goal else {}
+        if any(key not in CELLS or isinstance(price, str) for key, price in costs.items()):
+            self.refuse(
+                "costs",
+                "prices every label alike",
+                python_or_cli(
+                    'Pass numbers such as {"fp": 1, "fn": 20}, or use .one_vs_rest(label).',
+                    "Pass numbers such as --cost fp=1 --cost fn=20.",
+                ),
+            )
+        return {CELLS[key]: price for key, price in costs.items()}
+
+    def has_metric(self, metric: Metric) -> bool:
+        return bool(self.prices) if metric.needs else bool(metric.formula) or self.has_scores
+
+    def fields(self, threshold: Threshold) -> dict[str, Any]:
+        return self.counts.fields(self.outcome(threshold)) | self.price_fields
+
     def outcome(self, threshold: Threshold) -> Outcome:
         threshold, labels = threshold or self.threshold, len(self.rows.classes)
         return self.cached_at("outcome", threshold, lambda: self.counts.outcome(label_thresholds(threshold, labels)))
 
-    def search_best(self, metric: str | None) -> OperatingPoint:
-        chosen = self.find_threshold_metric(metric or self.objective)
-        return self.operating_point(chosen.name, search(self, chosen, self.sweep.thresholds()))
-
-    def matrix_at(self, threshold: Threshold) -> ConfusionMatrix:
-        frame = pd.DataFrame(self.class_cells(threshold).counts(), self.label_index())
-        return ConfusionMatrix(frame.rename_axis(index="label", columns="cell"), False)
-
-    def class_cells(self, threshold: Threshold) -> Cells:
-        return self.outcome(threshold).cells
-
-    def pairs(self, threshold: Threshold) -> Pairs:
-        return self.outcome(threshold).swaps
-
-    def calibrate(self, bins: int) -> NoReturn:
-        self.refuse("calibration", "has a score for each label", "Call .one_vs_rest(label) first.")
-
-    def fields(self, threshold: Threshold) -> dict[str, Any]:
-        return self.counts.fields(self.outcome(threshold)) | self.price_fields
+    @property
+    def price_fields(self) -> dict[str, Any]:
+        prices = self.prices
+        return {f"price_{name}": float(prices.get(cell, 0)) for name, cell in CELLS.items()} if prices else {}
 
     def fields_at_each(self, thresholds: Floats) -> dict[str, Any]:
         fields = self._swept(MULTILABEL.values(), thresholds)
@@ -198,8 +147,37 @@ class Multilabel(Task):
     def class_aucs(self) -> Floats | None:
         return self.counts.aucs
 
-    def influence(self) -> tuple[float, Floats] | None:
-        return (self.curve_metrics()["roc_auc_macro"], self.counts.influences["macro"]) if self.has_scores else None
+    def curve(self) -> pd.DataFrame:
+        self.require_scores("curve")
+        thresholds = self.sweep.thresholds()
+        counts, values = self.sweep.at(thresholds).counts(), self.values_at_each(self.threshold_metrics, thresholds)
+        return pd.DataFrame({"threshold": thresholds, **counts, **values}, copy=False)
+
+    def baseline(self) -> "pd.Series[float]":
+        rows = self.cached("baseline", self.counts.best_constant_rows)
+        silence = self.counts.silence.cells
+        aucs = np.where((silence.fn > 0) & (silence.tn > 0), 0.5, np.nan)
+        return self.metric_series(self._best_constant_labels(silence) | rows | mean_aucs(aucs, silence))
+
+    def _best_constant_labels(self, silence: Cells) -> dict[str, float]:
+        """Each metric of the labels' cells is best for the k commonest labels or, if gains invert it, the k rarest."""
+        order = np.argsort(-silence.fn)
+        sums = [np.append(0, side[way].cumsum()) for way in (order, order[::-1]) for side in (silence.fn, silence.tn)]
+        tp, fp = np.concatenate(sums[::2]), np.concatenate(sums[1::2])
+        cells = Cells(tp, fp, np.maximum(tp.max() - tp, 0), np.maximum(fp.max() - fp, 0))
+        fields = cells.counts() | self.price_fields | {"total": self.counts.total}
+        # A mean over labels gains from every label that occurs.
+        always = Cells(silence.fn, silence.tn * (silence.fn > 0), 0 * silence.fn, silence.tn * (silence.fn == 0))
+        values = {}
+        for name, metric in self.metric_table.items():
+            if metric.formula and metric.over in ("macro", "weighted"):
+                values[name] = float(over_classes(metric, always))
+            elif metric.formula and metric.reads <= fields.keys():
+                values[name] = metric.best_of(metric(fields))
+        return values
+
+    def calibrate(self, bins: int) -> NoReturn:
+        self.refuse("calibration", "has a score for each label", "Call .one_vs_rest(label) first.")
 
     def uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
         metrics = [MULTILABEL[name] for name in names]
@@ -208,33 +186,18 @@ class Multilabel(Task):
         draws = [values_of(moving, cells, fields | self.price_fields) for cells, fields in batches]
         return averaged_uncertainties(metrics, draws, self.counts.auc_standard_error)
 
-    def cell_rows(self, actual: int | None, predicted: int | None, threshold: Threshold) -> Ints:
-        """The rows that miss `actual` and wrongly add `predicted`; where those are one label, that rightly have it."""
-        outcome, score = self.outcome(threshold), self.rows.score
-        sides = [(outcome.missed, actual, 1), (outcome.added, predicted, -1)]
-        sides = [(outcome.found, actual, -1)] if actual == predicted else sides
-        inside, doubt = np.ones(len(outcome.found), bool), np.zeros(len(outcome.found))
-        for marks, label, sign in sides:
-            if label is not None:
-                inside &= marks.column(label)
-                doubt += 0 if score is None else sign * score[:, label]
-        rows = np.flatnonzero(inside)
-        return rows[np.argsort(doubt[rows], kind="stable")]
+    def influence(self) -> tuple[float, Floats] | None:
+        return (self.curve_metrics()["roc_auc_macro"], self.counts.influences["macro"]) if self.has_scores else None
 
-    def wrong_rows(self, threshold: Threshold) -> Ints:
-        outcome = self.outcome(threshold)
-        rows = np.flatnonzero(~outcome.exact)
-        return rows[np.argsort(-(outcome.missed.sizes + outcome.added.sizes)[rows], kind="stable")]
+    @property
+    def objective(self) -> str:
+        return "cost" if self.prices else "f1_macro"
 
-    def row_columns(self, rows: Ints, threshold: Threshold) -> dict[str, Any]:
-        sides, names = (
-            {"actual": self.rows.actual, "predicted": self.outcome(threshold).predicted},
-            self.label_index(),
-        )
-        return {side: np.fromiter(marks[rows].named(names), object) for side, marks in sides.items()}
-
-    def is_right(self, threshold: Threshold) -> Mask:
-        return self.outcome(threshold).exact
+    def best(self, metric: str | None = None, goal: Goal | None = None) -> OperatingPoint:
+        self.require_scores("best")
+        if _is_per_label_search(metric, goal or self.goal):
+            return self._best_per_label(metric, goal or self.goal)
+        return super().best(metric, goal)
 
     def _best_per_label(self, metric: str | None, goal: Goal | None) -> OperatingPoint:
         task = replace(self, goal=Goal(costs=goal.costs) if goal and goal.costs else None)
@@ -264,22 +227,59 @@ class Multilabel(Task):
             raise GoalNotMet(f"The goal is missed for {labels}. For {missed[0][0]!r}: {missed[0][1]}", point)
         return point
 
-    def _best_constant_labels(self, silence: Cells) -> dict[str, float]:
-        """Each metric of the labels' cells is best for the k commonest labels or, if gains invert it, the k rarest."""
-        order = np.argsort(-silence.fn)
-        sums = [np.append(0, side[way].cumsum()) for way in (order, order[::-1]) for side in (silence.fn, silence.tn)]
-        tp, fp = np.concatenate(sums[::2]), np.concatenate(sums[1::2])
-        cells = Cells(tp, fp, np.maximum(tp.max() - tp, 0), np.maximum(fp.max() - fp, 0))
-        fields = cells.counts() | self.price_fields | {"total": self.counts.total}
-        # A mean over labels gains from every label that occurs.
-        always = Cells(silence.fn, silence.tn * (silence.fn > 0), 0 * silence.fn, silence.tn * (silence.fn == 0))
-        values = {}
-        for name, metric in self.metric_table.items():
-            if metric.formula and metric.over in ("macro", "weighted"):
-                values[name] = float(over_classes(metric, always))
-            elif metric.formula and metric.reads <= fields.keys():
-                values[name] = metric.best_of(metric(fields))
-        return values
+    def search_best(self, metric: str | None) -> OperatingPoint:
+        chosen = self.find_threshold_metric(metric or self.objective)
+        return self.operating_point(chosen.name, search(self, chosen, self.sweep.thresholds()))
+
+    def matrix_at(self, threshold: Threshold) -> ConfusionMatrix:
+        frame = pd.DataFrame(self.class_cells(threshold).counts(), self.label_index())
+        return ConfusionMatrix(frame.rename_axis(index="label", columns="cell"), False)
+
+    def pairs(self, threshold: Threshold) -> Pairs:
+        return self.outcome(threshold).swaps
+
+    def class_cells(self, threshold: Threshold) -> Cells:
+        return self.outcome(threshold).cells
+
+    def is_right(self, threshold: Threshold) -> Mask:
+        return self.outcome(threshold).exact
+
+    def cell_rows(self, actual: int | None, predicted: int | None, threshold: Threshold) -> Ints:
+        """The rows that miss `actual` and wrongly add `predicted`; where those are one label, that rightly have it."""
+        outcome, score = self.outcome(threshold), self.rows.score
+        sides = [(outcome.missed, actual, 1), (outcome.added, predicted, -1)]
+        sides = [(outcome.found, actual, -1)] if actual == predicted else sides
+        inside, doubt = np.ones(len(outcome.found), bool), np.zeros(len(outcome.found))
+        for marks, label, sign in sides:
+            if label is not None:
+                inside &= marks.column(label)
+                doubt += 0 if score is None else sign * score[:, label]
+        rows = np.flatnonzero(inside)
+        return rows[np.argsort(doubt[rows], kind="stable")]
+
+    def wrong_rows(self, threshold: Threshold) -> Ints:
+        outcome = self.outcome(threshold)
+        rows = np.flatnonzero(~outcome.exact)
+        return rows[np.argsort(-(outcome.missed.sizes + outcome.added.sizes)[rows], kind="stable")]
+
+    def row_columns(self, rows: Ints, threshold: Threshold) -> dict[str, Any]:
+        sides, names = (
+            {"actual": self.rows.actual, "predicted": self.outcome(threshold).predicted},
+            self.label_index(),
+        )
+        return {side: np.fromiter(marks[rows].named(names), object) for side, marks in sides.items()}
+
+    def count_parts(self, kind: str) -> dict[Any, Self]:
+        return {name: self.from_rows(rows, str(name)) for name, rows in self.rows.split(kind)}
+
+    def one_vs_rest(self, label: Any) -> Binary:
+        code, cuts = self.rows.classes.code(label, "label"), label_thresholds(self.threshold, len(self.rows.classes))
+        goal = Goal(costs=self.goal.costs) if self.goal and self.goal.costs else None
+        binary = self.counts.binary(code)
+        threshold = None if cuts is None else Single(float(cuts[code]))
+        if self.is_at_peak_f1:  # The label's evaluation must know that its threshold was picked on these rows.
+            return replace(binary, explicit_threshold=binary.operating_point("f1", single_value(threshold)), goal=goal)
+        return replace(binary, explicit_threshold=threshold, goal=goal)
 
 
 def _is_per_label_search(metric: Any, goal: Goal | None) -> bool:

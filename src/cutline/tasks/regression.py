@@ -46,67 +46,11 @@ class Regression(Task):
     def from_rows(cls, rows: RegressionData, name: str | None) -> Self:
         return cls(rows, name, None, Errors(rows))
 
-    def count_parts(self, kind: str) -> dict[Any, Self]:
-        return {name: self.from_rows(rows, str(name)) for name, rows in self.rows.split(kind)}
-
-    def curve(self) -> pd.DataFrame:
-        fields = self.fields_at_each(tolerances := self._tolerances)
-        counts = {name: fields[name] for name in self.count_fields}
-        return pd.DataFrame(
-            {"threshold": tolerances, **counts, **self.values_at_each(self.threshold_metrics, tolerances)}
-        )
-
-    def one_vs_rest(self, label: Any) -> NoReturn:
-        self.refuse("one_vs_rest", "has no classes")
-
-    def baseline(self) -> "pd.Series[float]":
-        values = self.cached("constant", self.constant_model).values(self.threshold)
-        return self.metric_series(
-            values | {"bias": 0, "r2": math.nan if math.isnan(values["r2"]) else 0}
-        )  # Without crumbs.
-
-    def constant_model(self) -> "Regression":
-        rows = self.rows
-        mean = np.average(rows.actual, weights=rows.weight)
-        return self.from_rows(
-            replace(rows, predicted=np.full(len(rows.actual), mean), single=rows.single - {"predicted"}), None
-        )
-
     @property
     def sweep(self) -> Sweep:
         """Of the absolute errors. Its positives are the predictions that are not too low."""
         rows = self.rows
         return self.cached("sweep", lambda: Sweep.of(rows.predicted >= rows.actual, self.errors.decimal, rows.weight))
-
-    def beyond_by_side(self, tolerances: Floats) -> dict[str, Any]:
-        """The rows beyond each tolerance whose prediction is too `high`, and too `low`."""
-        rows = self.rows
-        sweep = self.cached("sides", lambda: Sweep.of(rows.predicted >= rows.actual, self.errors.least, rows.weight))
-        return {"high": sweep.positives.above(tolerances), "low": sweep.negatives.above(tolerances)}
-
-    def tolerance_for_share(self, share: float) -> float:
-        """The tightest tolerance that holds this share of the rows."""
-        counts, tolerances = self.errors.counts, self._tolerances
-        return float(
-            tolerances[(counts.total - counts.above(tolerances)).searchsorted(share * counts.total * (1 - 1e-12))]
-        )
-
-    @property
-    def _tolerances(self) -> Floats:
-        """Every distinct absolute error, ascending."""
-        return self.cached("tolerances", lambda: np.unique(self.errors.decimal))
-
-    @property
-    def is_tuned(self) -> bool:
-        return super().is_tuned or self.explicit_threshold is None
-
-    def validate_goal(self, goal: Goal) -> None:
-        if goal.costs:
-            self.refuse("costs", "has no cells to price", "Set a limit on mae instead.")
-        super().validate_goal(goal)
-
-    def has_metric(self, metric: Metric) -> bool:
-        return True
 
     def facts(self) -> list[str]:
         default = (
@@ -121,6 +65,80 @@ class Regression(Task):
 
     def default_threshold(self) -> Single:
         return Single(round_near(self.curve_metrics()["median_ae"] or self.curve_metrics()["mae"]))
+
+    @property
+    def is_tuned(self) -> bool:
+        return super().is_tuned or self.explicit_threshold is None
+
+    def validate_goal(self, goal: Goal) -> None:
+        if goal.costs:
+            self.refuse("costs", "has no cells to price", "Set a limit on mae instead.")
+        super().validate_goal(goal)
+
+    def has_metric(self, metric: Metric) -> bool:
+        return True
+
+    def fields(self, threshold: Threshold) -> dict[str, Any]:
+        return self._fields(single_value(threshold or self.threshold))
+
+    def _fields(self, tolerance: float | Floats) -> dict[str, Any]:
+        fields: dict[str, Any] = {}
+        for end, ranked in {"": self.errors.counts, "2": self.errors.squares}.items():
+            beyond = ranked.above(tolerance)
+            fields |= {f"within{end}": ranked.total - beyond, f"beyond{end}": beyond}
+        return fields
+
+    def fields_at_each(self, thresholds: Floats) -> dict[str, Any]:
+        return self._fields(thresholds)
+
+    def values_at(self, names: Iterable[str], threshold: Threshold) -> dict[str, Any]:
+        fields = self.fields(threshold)
+        return {name: REGRESSION[name](fields) for name in names}
+
+    def values_at_each(self, names: Iterable[str], thresholds: Floats) -> dict[str, Any]:
+        fields = self.fields_at_each(thresholds)
+        return {name: REGRESSION[name](fields) for name in names}
+
+    def curve_metrics(self) -> dict[str, float]:
+        return self.errors.metrics
+
+    def curve(self) -> pd.DataFrame:
+        fields = self.fields_at_each(tolerances := self._tolerances)
+        counts = {name: fields[name] for name in self.count_fields}
+        return pd.DataFrame(
+            {"threshold": tolerances, **counts, **self.values_at_each(self.threshold_metrics, tolerances)}
+        )
+
+    @property
+    def _tolerances(self) -> Floats:
+        """Every distinct absolute error, ascending."""
+        return self.cached("tolerances", lambda: np.unique(self.errors.decimal))
+
+    def baseline(self) -> "pd.Series[float]":
+        values = self.cached("constant", self.constant_model).values(self.threshold)
+        return self.metric_series(
+            values | {"bias": 0, "r2": math.nan if math.isnan(values["r2"]) else 0}
+        )  # Without crumbs.
+
+    def constant_model(self) -> "Regression":
+        rows = self.rows
+        mean = np.average(rows.actual, weights=rows.weight)
+        return self.from_rows(
+            replace(rows, predicted=np.full(len(rows.actual), mean), single=rows.single - {"predicted"}), None
+        )
+
+    def calibrate(self, bins: int) -> NoReturn:
+        self.refuse("calibration", "has no probabilities", "See its bias in .metrics().")
+
+    def uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
+        draws = self.cached(("draws", seed), lambda: self.errors.draws(seed))
+        unknown = Unknown("no sample bounds the largest error")
+        return {name: Resampled(draws[name]) if name in draws else unknown for name in names}
+
+    def influence(self) -> tuple[float, Floats]:
+        mae, rows = self.curve_metrics()["mae"], len(self.rows.actual)
+        unbiased = math.sqrt(rows / (rows - 1)) if rows > 1 else math.nan
+        return mae, (self.errors.absolute - mae) * (unbiased / self.errors.ranked.total)
 
     def search_best(self, metric: str | None) -> OperatingPoint:
         share = self.find_threshold_metric(metric or "within_tolerance")
@@ -137,42 +155,8 @@ class Regression(Task):
     def class_cells(self, threshold: Threshold) -> NoReturn:
         self.refuse("per_class", "has no classes")
 
-    def calibrate(self, bins: int) -> NoReturn:
-        self.refuse("calibration", "has no probabilities", "See its bias in .metrics().")
-
-    def fields(self, threshold: Threshold) -> dict[str, Any]:
-        return self._fields(single_value(threshold or self.threshold))
-
-    def fields_at_each(self, thresholds: Floats) -> dict[str, Any]:
-        return self._fields(thresholds)
-
-    def _fields(self, tolerance: float | Floats) -> dict[str, Any]:
-        fields: dict[str, Any] = {}
-        for end, ranked in {"": self.errors.counts, "2": self.errors.squares}.items():
-            beyond = ranked.above(tolerance)
-            fields |= {f"within{end}": ranked.total - beyond, f"beyond{end}": beyond}
-        return fields
-
-    def values_at(self, names: Iterable[str], threshold: Threshold) -> dict[str, Any]:
-        fields = self.fields(threshold)
-        return {name: REGRESSION[name](fields) for name in names}
-
-    def values_at_each(self, names: Iterable[str], thresholds: Floats) -> dict[str, Any]:
-        fields = self.fields_at_each(thresholds)
-        return {name: REGRESSION[name](fields) for name in names}
-
-    def curve_metrics(self) -> dict[str, float]:
-        return self.errors.metrics
-
-    def uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
-        draws = self.cached(("draws", seed), lambda: self.errors.draws(seed))
-        unknown = Unknown("no sample bounds the largest error")
-        return {name: Resampled(draws[name]) if name in draws else unknown for name in names}
-
-    def influence(self) -> tuple[float, Floats]:
-        mae, rows = self.curve_metrics()["mae"], len(self.rows.actual)
-        unbiased = math.sqrt(rows / (rows - 1)) if rows > 1 else math.nan
-        return mae, (self.errors.absolute - mae) * (unbiased / self.errors.ranked.total)
+    def is_right(self, threshold: Threshold) -> Mask:
+        return np.asarray(self.errors.least <= single_value(threshold))
 
     def cell_codes(self, actual: Any, predicted: Any) -> tuple[Range, Range]:
         return _range(actual, "actual"), _range(predicted, "predicted")
@@ -184,19 +168,35 @@ class Regression(Task):
                 inside &= (limits[0] <= values) & (values < limits[1])
         return self._largest_first(inside)
 
-    def wrong_rows(self, threshold: Threshold) -> Ints:
-        return self._largest_first(~self.is_right(threshold))
-
     def _largest_first(self, inside: Mask) -> Ints:
         rows = np.flatnonzero(inside)
         return rows[np.argsort(-self.errors.absolute[rows], kind="stable")]
+
+    def wrong_rows(self, threshold: Threshold) -> Ints:
+        return self._largest_first(~self.is_right(threshold))
 
     def row_columns(self, rows: Ints, threshold: Threshold) -> dict[str, Any]:
         actual, predicted = self.rows.actual[rows], self.rows.predicted[rows]
         return {"actual": actual, "predicted": predicted, "error": predicted - actual}
 
-    def is_right(self, threshold: Threshold) -> Mask:
-        return np.asarray(self.errors.least <= single_value(threshold))
+    def count_parts(self, kind: str) -> dict[Any, Self]:
+        return {name: self.from_rows(rows, str(name)) for name, rows in self.rows.split(kind)}
+
+    def one_vs_rest(self, label: Any) -> NoReturn:
+        self.refuse("one_vs_rest", "has no classes")
+
+    def beyond_by_side(self, tolerances: Floats) -> dict[str, Any]:
+        """The rows beyond each tolerance whose prediction is too `high`, and too `low`."""
+        rows = self.rows
+        sweep = self.cached("sides", lambda: Sweep.of(rows.predicted >= rows.actual, self.errors.least, rows.weight))
+        return {"high": sweep.positives.above(tolerances), "low": sweep.negatives.above(tolerances)}
+
+    def tolerance_for_share(self, share: float) -> float:
+        """The tightest tolerance that holds this share of the rows."""
+        counts, tolerances = self.errors.counts, self._tolerances
+        return float(
+            tolerances[(counts.total - counts.above(tolerances)).searchsorted(share * counts.total * (1 - 1e-12))]
+        )
 
 
 def _range(given: Any, argument: str) -> Range:

@@ -57,120 +57,25 @@ class Task(ABC):
     goal: Goal | None = field(default=None, kw_only=True)
     cache: dict[Hashable, Any] = field(default_factory=dict, kw_only=True)  # Shared by all copies.
 
-    @property
-    @abstractmethod
-    def headline(self) -> tuple[str, ...]: ...
+    # What was evaluated
 
     @property
-    @abstractmethod
-    def count_fields(self) -> tuple[str, ...]:
-        """The fields that a curve, or a table of parts, shows."""
+    def labels(self) -> list[Any]:
+        """The classes in the matrix's order. A binary task lists the positive class first."""
+        return list(self.rows.classes.names)
+
+    def label_index(self) -> "pd.Index[Any]":
+        index: pd.Index[Any] = pd.Index(list(self.rows.classes.names), tupleize_cols=False)
+        return index
 
     @property
-    @abstractmethod
-    def sweep(self) -> Sweep:
-        """The sorted scores, confidences or errors that the threshold divides."""
+    def dropped(self) -> int:
+        """How many rows `missing="drop"` and `ignore` left out."""
+        return self.rows.source.dropped if self.rows.source else 0
 
     @property
-    @abstractmethod
-    def objective(self) -> str:
-        """The metric that says which model is best."""
-
-    @abstractmethod
-    def has_metric(self, metric: Metric) -> bool:
-        """Whether the rows and the goal supply what this entry of the task's table needs."""
-
-    @abstractmethod
-    def facts(self) -> list[str]:
-        """Short phrases that say what was counted, and by which rule."""
-
-    @abstractmethod
-    def validate_threshold(self, threshold: Any) -> Threshold: ...
-
-    @abstractmethod
-    def default_threshold(self) -> Threshold: ...
-
-    @abstractmethod
-    def fields(self, threshold: Threshold) -> dict[str, Any]:
-        """The counts and sums that the metrics' formulas and bounds read."""
-
-    @abstractmethod
-    def fields_at_each(self, thresholds: Floats) -> dict[str, Any]:
-        """The same as `fields` for each of an array of single thresholds, whatever kind the task's own is."""
-
-    @abstractmethod
-    def values_at(self, names: Iterable[str], threshold: Threshold) -> dict[str, Any]:
-        """The values of these metrics, which all depend on the threshold."""
-
-    @abstractmethod
-    def values_at_each(self, names: Iterable[str], thresholds: Floats) -> dict[str, Any]:
-        """The same as `values_at` for each of an array of single thresholds."""
-
-    @abstractmethod
-    def curve_metrics(self) -> dict[str, float]:
-        """The metrics that no threshold changes."""
-
-    @abstractmethod
-    def uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
-        """The uncertainty of these metrics, which are defined and have no `bounds`."""
-
-    @abstractmethod
-    def cell_rows(self, actual: Any, predicted: Any, threshold: Threshold) -> Ints:
-        """The positions of a cell's rows, in the order in which they are listed."""
-
-    @abstractmethod
-    def wrong_rows(self, threshold: Threshold) -> Ints:
-        """The positions of the rows with a wrong answer, the worst first."""
-
-    @abstractmethod
-    def row_columns(self, rows: Ints, threshold: Threshold) -> dict[str, Any]:
-        """These rows' `actual` and `predicted` as the user would write them, and their `score` or `error`."""
-
-    @abstractmethod
-    def is_right(self, threshold: Threshold) -> Mask:
-        """Which rows the model gets right."""
-
-    @property
-    def limited_metrics(self) -> list[str]:
-        """The metrics that the goal limits."""
-        return limited_metrics_of(self.goal) if self.goal else []
-
-    def cell_codes(self, actual: Any, predicted: Any) -> tuple[Any, Any]:
-        """A cell as the user names it, checked for `cell_rows`."""
-        classes = self.rows.classes
-        row = None if actual is None else classes.code(actual, "actual")
-        return row, None if predicted is None else classes.code(predicted, "predicted")
-
-    def pairs(self, threshold: Threshold) -> Pairs:
-        """Counts by actual and predicted class."""
-        self.refuse("matrix", "has no classes")
-
-    def answers(self, threshold: Threshold) -> Ints:
-        """Each row's predicted class."""
-        self.refuse("predicted", "gives no one class to each row")
-
-    def confidence(self, rows: Ints, threshold: Threshold) -> Floats:
-        """How sure the model is of these rows' classes. Called only when there are scores."""
-        self.refuse("score", "gives no one class to each row")
-
-    def exact_at(self, cuts: Iterable[float]) -> Self:
-        """This evaluation, counted again if it cannot tell the counts at these thresholds."""
-        return self
-
-    def with_listed_rows(self, names: Sequence[Hashable], most: int, cell: tuple[Any, Any] | None = None) -> "Task":
-        """An evaluation that holds in memory the first `most` rows of this cell, or of all, with these columns."""
-        return self
-
-    def most_listed(self, most: int) -> int:
-        return most
-
-    def class_aucs(self) -> Floats | None:
-        """Each class's ROC AUC against the rest, where the scores allow it."""
-        return None
-
-    def influence(self) -> tuple[float, Floats] | None:
-        """The `tested_metric` metric and each row's influence on it, where the scores allow it."""
-        return None
+    def has_scores(self) -> bool:
+        return self.rows.score is not None
 
     @property
     def tree(self) -> Tree | None:
@@ -183,26 +88,93 @@ class Task(ABC):
         return self.tree.paths if self.tree else None
 
     @property
-    def has_scores(self) -> bool:
-        return self.rows.score is not None
+    @abstractmethod
+    def sweep(self) -> Sweep:
+        """The sorted scores, confidences or errors that the threshold divides."""
 
     @property
-    def table_name(self) -> str:
-        return self.kind
+    def projected_prevalence(self) -> float | None:
+        return None
 
     @property
-    def metric_table(self) -> dict[str, Metric]:
-        """The metrics that this evaluation has."""
-        return {name: metric for name, metric in TABLES[self.table_name].items() if self.has_metric(metric)}
+    def auc_error(self) -> float:
+        """The most by which a ROC AUC can differ from the exact one: 0, unless a lazy table's scores were binned."""
+        return 0.0
+
+    def size_text(self) -> str:
+        rows = self.rows
+        if rows.source is None and rows.weight is not None:
+            total = rows.weight.sum().item()
+            return "1 row" if total == 1 else f"{count_text(total)} rows"
+        return counted(rows.size, "weighted row" if rows.has_weights else "row")
+
+    @abstractmethod
+    def facts(self) -> list[str]:
+        """Short phrases that say what was counted, and by which rule."""
+
+    def warnings(self) -> list[str]:
+        """What is warned about, in Python and on the page."""
+        warnings, found = list(self.rows.warnings), self.cached("below chance", self._below_chance)
+        return found.added_to(warnings) if found else warnings
+
+    def _below_chance(self) -> BelowChance | None:
+        """What shows that the scores of several classes or labels are clearly worse than chance, if they are."""
+        return None
+
+    def __repr__(self) -> str:
+        values = self.metrics()
+        lines = [[name, terminal_text(values[name], self.limits_on(name))] for name in self.headline]
+        cut = None
+        if self.threshold is not None and not is_per_label(self.threshold):
+            cut = f"threshold {as_python(self.threshold)}{self.threshold_note}"
+        matrix = [str(self.matrix())] if 0 < len(self.labels) <= 20 else []
+        return "\n\n".join(
+            ["\n".join(filter(None, [self.name, ", ".join(self.facts()), cut])), *matrix, aligned(lines)]
+        )
+
+    # The threshold
 
     @property
-    def threshold_metrics(self) -> list[str]:
-        return [name for name, metric in self.metric_table.items() if metric.formula]
+    def threshold(self) -> Threshold:
+        """The default threshold of every call and view, or None when every row keeps its given answer."""
+        return self.resolve(None)
 
-    @property
-    def picks_threshold(self) -> bool:
-        """Whether a comparison looks for this model's best threshold, where none is stated."""
-        return self.resolve(None) is not None
+    def resolve(self, threshold: ThresholdArgument | Threshold) -> Threshold:
+        """The threshold in force: this one, else the stated one, else the default."""
+        threshold = self.explicit_threshold if threshold is None else threshold
+        if threshold is None:
+            return self.default_threshold()
+        if isinstance(threshold, OperatingPoint):
+            return self.validate_threshold(threshold.threshold)
+        if isinstance(threshold, Threshold):  # It may come from another task, so it is validated again.
+            return self.validate_threshold(to_value(threshold))
+        return self.validate_threshold(threshold)
+
+    @abstractmethod
+    def validate_threshold(self, threshold: Any) -> Threshold: ...
+
+    @abstractmethod
+    def default_threshold(self) -> Threshold: ...
+
+    def at(self, threshold: ThresholdArgument | Threshold = None, goal: Goal | None = None) -> Self:
+        """A copy with another threshold or goal. It shares the counts, so it costs nothing."""
+        copy = self
+        if threshold is not None:
+            cut = self.resolve(threshold)
+            copy = replace(copy, explicit_threshold=threshold if isinstance(threshold, OperatingPoint) else cut)
+        if goal is not None:
+            copy = replace(copy, goal=check_goal(goal))
+        if copy.goal and (goal or copy.table_name != self.table_name):
+            copy.validate_goal(copy.goal)
+        return copy
+
+    def without_goal_at(self, threshold: ThresholdArgument | Threshold) -> Self:
+        """For counts alone, which a goal that does not fit a review zone must not refuse."""
+        return replace(self, goal=None).at(threshold)
+
+    def exact_at(self, cuts: Iterable[float]) -> Self:
+        """This evaluation, counted again if it cannot tell the counts at these thresholds."""
+        return self
 
     @property
     def is_tuned(self) -> bool:
@@ -226,51 +198,7 @@ class Task(ABC):
         """What follows the threshold wherever it is written out."""
         return " (peak F1, picked on these rows)" if self.is_at_peak_f1 else ""
 
-    @property
-    def projected_prevalence(self) -> float | None:
-        return None
-
-    @property
-    def prices(self) -> Prices:
-        """The goal's costs, by the codes of the actual and the predicted class."""
-        return {}
-
-    def resolve(self, threshold: ThresholdArgument | Threshold) -> Threshold:
-        """The threshold in force: this one, else the stated one, else the default."""
-        threshold = self.explicit_threshold if threshold is None else threshold
-        if threshold is None:
-            return self.default_threshold()
-        if isinstance(threshold, OperatingPoint):
-            return self.validate_threshold(threshold.threshold)
-        if isinstance(threshold, Threshold):  # It may come from another task, so it is validated again.
-            return self.validate_threshold(to_value(threshold))
-        return self.validate_threshold(threshold)
-
-    def bounds_at_each(self, metric: Metric, thresholds: Floats, z: float) -> tuple[Any, Any]:
-        return metric.interval(self.fields_at_each(thresholds), z)
-
-    def _at_threshold(self, threshold: Threshold) -> dict[str, float]:
-        return {name: float(value) for name, value in self.values_at(self.threshold_metrics, threshold).items()}
-
-    def values(self, threshold: Threshold, names: Iterable[str] | None = None) -> dict[str, float]:
-        """These metrics, or all. Those of the whole curve are worked out only if asked for."""
-        names, values = list(self.metric_table if names is None else names), self._at_threshold(threshold)
-        values |= {} if values.keys() >= set(names) else self.curve_metrics()
-        return {name: values[name] for name in names}
-
-    def cached(self, key: Hashable, make: Callable[[], T]) -> T:
-        if key not in self.cache:
-            self.cache[key] = make()
-        made: T = self.cache[key]
-        return made
-
-    def cached_at(self, key: str, threshold: Hashable, make: Callable[[], T]) -> T:
-        """Like `cached`, for what takes a pass over the rows at each threshold. Only the last is kept."""
-        known = self.cache.get(key)
-        if known is None or known[0] != threshold:
-            known = self.cache[key] = (threshold, make())
-        made: T = known[1]
-        return made
+    # The goal
 
     def validate_goal(self, goal: Goal) -> None:
         """Refuse a goal that these rows cannot be held to."""
@@ -286,196 +214,123 @@ class Task(ABC):
                 python_or_cli("Leave it out, or call .one_vs_rest(label) first.", "Leave it out."),
             )
 
-    def refuse(self, argument: str, reason: str, fix: str = "See .metrics() and .rows().") -> NoReturn:
-        raise input_error(argument, f"a {self.kind} task {reason}.", fix)
+    @property
+    def limited_metrics(self) -> list[str]:
+        """The metrics that the goal limits."""
+        return limited_metrics_of(self.goal) if self.goal else []
 
-    def require_scores(self, argument: str) -> None:
-        if not self.has_scores:
-            fix = "Evaluate the model's scores."
-            if argument == "threshold":
-                fix = Message("Leave {threshold:name} out. To have one, evaluate the model's scores.")
-            raise input_error(argument, "predicted labels have no threshold.", fix)
-
-    def warnings(self) -> list[str]:
-        """What is warned about, in Python and on the page."""
-        warnings, found = list(self.rows.warnings), self.cached("below chance", self._below_chance)
-        return found.added_to(warnings) if found else warnings
-
-    def _below_chance(self) -> BelowChance | None:
-        """What shows that the scores of several classes or labels are clearly worse than chance, if they are."""
-        return None
-
-    def size_text(self) -> str:
-        rows = self.rows
-        if rows.source is None and rows.weight is not None:
-            total = rows.weight.sum().item()
-            return "1 row" if total == 1 else f"{count_text(total)} rows"
-        return counted(rows.size, "weighted row" if rows.has_weights else "row")
-
-    def label_index(self) -> "pd.Index[Any]":
-        index: pd.Index[Any] = pd.Index(list(self.rows.classes.names), tupleize_cols=False)
-        return index
-
-    def metric_series(self, values: Mapping[str, Any]) -> "pd.Series[float]":
-        return pd.Series({name: float(values[name]) for name in self.metric_table}, dtype=float, name=self.name)
+    def limits_on(self, metric: str) -> list[float]:
+        """The goal's limits on a metric."""
+        return [one.value for one in requirements_of(self.goal) if one.metric == metric] if self.goal else []
 
     @property
-    def threshold(self) -> Threshold:
-        """The default threshold of every call and view, or None when every row keeps its given answer."""
-        return self.resolve(None)
+    def prices(self) -> Prices:
+        """The goal's costs, by the codes of the actual and the predicted class."""
+        return {}
+
+    # Which metrics there are
 
     @property
-    def labels(self) -> list[Any]:
-        """The classes in the matrix's order. A binary task lists the positive class first."""
-        return list(self.rows.classes.names)
+    def table_name(self) -> str:
+        return self.kind
 
     @property
-    def dropped(self) -> int:
-        """How many rows `missing="drop"` and `ignore` left out."""
-        return self.rows.source.dropped if self.rows.source else 0
-
-    @property
-    def auc_error(self) -> float:
-        """The most by which a ROC AUC can differ from the exact one: 0, unless a lazy table's scores were binned."""
-        return 0.0
-
-    def at(self, threshold: ThresholdArgument | Threshold = None, goal: Goal | None = None) -> Self:
-        """A copy with another threshold or goal. It shares the counts, so it costs nothing."""
-        copy = self
-        if threshold is not None:
-            cut = self.resolve(threshold)
-            copy = replace(copy, explicit_threshold=threshold if isinstance(threshold, OperatingPoint) else cut)
-        if goal is not None:
-            copy = replace(copy, goal=check_goal(goal))
-        if copy.goal and (goal or copy.table_name != self.table_name):
-            copy.validate_goal(copy.goal)
-        return copy
-
-    def matrix(self, threshold: ThresholdArgument | Threshold = None) -> ConfusionMatrix:
-        """The confusion matrix, with actual classes as rows."""
-        task = self.without_goal_at(threshold)
-        return task.matrix_at(task.threshold)
-
-    def metrics(self, threshold: ThresholdArgument | Threshold = None) -> "pd.Series[float]":
-        """Every metric by name. 0/0 is NaN."""
-        task = self.at(threshold)
-        return task.metric_series(task.values(task.threshold))
-
-    def per_class(self, threshold: ThresholdArgument | Threshold = None) -> pd.DataFrame:
-        """One row for each class against the rest: support, cells, precision, recall, F1 and, with scores, AUC."""
-        task = self.without_goal_at(threshold)
-        cells = task.class_cells(task.threshold)
-        columns = {"support": cells.tp + cells.fn, **cells.counts()}
-        columns |= {name: BINARY[name](cells) for name in ("precision", "recall", "f1")}
-        if (aucs := self.class_aucs()) is not None:
-            columns["roc_auc"] = aucs
-        return pd.DataFrame(columns, self.label_index().rename("class"))
-
-    def cell_frame(
-        self, actual: Any = None, predicted: Any = None, threshold: ThresholdArgument | Threshold = None
-    ) -> pd.DataFrame:
-        """A cell's rows of `data`, under their own index, most confident first. Leave a side out for all its cells."""
-        cut = self.resolve(threshold)
-        return self._frame(self.cell_rows(*self.cell_codes(actual, predicted), cut), cut, "rows")
-
-    def mistakes(self, threshold: ThresholdArgument | Threshold = None) -> pd.DataFrame:
-        """Every row with a wrong answer, in the form of `rows`, most confident first. No answer is no mistake."""
-        cut = self.resolve(threshold)
-        return self._frame(self.wrong_rows(cut), cut, "mistakes")
-
-    def calibration(self, bins: int = 10) -> Calibration:
-        """How well scores in [0, 1] serve as probabilities, over `bins` ranges of equal width."""
-        found = self.cached(("calibration", repr(bins)), lambda: self.calibrate(bins))
-        return replace(found, bins=found.bins.copy())
-
-    def at_prevalence(self, prevalence: float) -> "Task":
-        """A projection of a binary evaluation to where this share of the rows is positive. Their total stays."""
-        fix = "Call .one_vs_rest(label) first." if self.labels else ""
-        raise input_error("prevalence", "only a binary task has a positive class.", fix)
-
-    def at_level(self, depth: int) -> "Task":
-        """The hierarchy summed up to that depth, where the top level is 1. A row keeps its predicted class's branch."""
-        self.refuse("at_level", "has no hierarchy", "Pass hierarchy= with several classes.")
-
-    def confusions(self, threshold: ThresholdArgument | Threshold = None) -> pd.DataFrame:
-        """The mistakes by `actual` and `predicted` class, commonest first."""
-        if not self.labels:
-            self.refuse("confusions", "has no classes")
-        task = self.without_goal_at(threshold)
-        pairs, names = task.pairs(task.threshold), self.label_index()
-        wrong = (pairs.actual != pairs.predicted) & (pairs.predicted < pairs.size) & (pairs.count > 0)
-        actual, predicted = pairs.actual[wrong], pairs.predicted[wrong]
-        table = pd.DataFrame({"actual": names[actual], "predicted": names[predicted], "count": pairs.count[wrong]})
-        if tree := self.tree:
-            table["distance"] = tree.depths[actual] + tree.depths[predicted] - 2 * tree.shared(actual, predicted)
-        return table.sort_values("count", ascending=False, kind="stable", ignore_index=True)
+    def metric_table(self) -> dict[str, Metric]:
+        """The metrics that this evaluation has."""
+        return {name: metric for name, metric in TABLES[self.table_name].items() if self.has_metric(metric)}
 
     @abstractmethod
-    def curve(self) -> pd.DataFrame:
-        """One row for each distinct threshold, ascending: counts and metrics. The last row flags nothing."""
+    def has_metric(self, metric: Metric) -> bool:
+        """Whether the rows and the goal supply what this entry of the task's table needs."""
 
-    def best(self, metric: str | None = None, goal: Goal | None = None) -> OperatingPoint:
-        """The best of all distinct scores that meet the goal; among equals, the highest. May raise GoalNotMet."""
-        if isinstance(metric, Goal):
-            raise input_error("metric", "got a Goal.", "Pass it as goal=.")
-        return self.at(goal=goal).search_best(metric)
+    @property
+    def threshold_metrics(self) -> list[str]:
+        return [name for name, metric in self.metric_table.items() if metric.formula]
 
+    def find_threshold_metric(self, name: str) -> Metric:
+        metric = find_metric(name, self.metric_table, "metric")
+        if not metric.formula:
+            raise input_error(
+                "metric",
+                f"{metric.name} is the same at every threshold.",
+                f"Pass one such as {self.threshold_metrics[0]!r}.",
+            )
+        return metric
+
+    @property
     @abstractmethod
-    def one_vs_rest(self, label: Any) -> "Task":
-        """A binary evaluation of one class against all others."""
-
-    @abstractmethod
-    def baseline(self) -> "pd.Series[float]":
-        """What the best constant answer scores, by metric: one class, one set of labels or, in regression, the mean."""
+    def headline(self) -> tuple[str, ...]: ...
 
     def headline_with_goal(self, chosen: Sequence[str] = ()) -> list[str]:
         """The chosen metrics or else the task's headline, followed by those that the goal names."""
         beta = ["fbeta"] if self.goal and self.goal.beta != 1 else []
         return list(dict.fromkeys([*(chosen or self.headline), *beta, *self.limited_metrics]))
 
-    def limits_on(self, metric: str) -> list[float]:
-        """The goal's limits on a metric."""
-        return [one.value for one in requirements_of(self.goal) if one.metric == metric] if self.goal else []
+    @property
+    @abstractmethod
+    def count_fields(self) -> tuple[str, ...]:
+        """The fields that a curve, or a table of parts, shows."""
 
-    def __repr__(self) -> str:
-        values = self.metrics()
-        lines = [[name, terminal_text(values[name], self.limits_on(name))] for name in self.headline]
-        cut = None
-        if self.threshold is not None and not is_per_label(self.threshold):
-            cut = f"threshold {as_python(self.threshold)}{self.threshold_note}"
-        matrix = [str(self.matrix())] if 0 < len(self.labels) <= 20 else []
-        return "\n\n".join(
-            ["\n".join(filter(None, [self.name, ", ".join(self.facts()), cut])), *matrix, aligned(lines)]
-        )
+    # The values of the metrics
 
     @abstractmethod
-    def search_best(self, metric: str | None) -> OperatingPoint: ...
+    def fields(self, threshold: Threshold) -> dict[str, Any]:
+        """The counts and sums that the metrics' formulas and bounds read."""
 
     @abstractmethod
-    def matrix_at(self, threshold: Threshold) -> ConfusionMatrix: ...
+    def fields_at_each(self, thresholds: Floats) -> dict[str, Any]:
+        """The same as `fields` for each of an array of single thresholds, whatever kind the task's own is."""
+
+    @abstractmethod
+    def values_at(self, names: Iterable[str], threshold: Threshold) -> dict[str, Any]:
+        """The values of these metrics, which all depend on the threshold."""
+
+    @abstractmethod
+    def values_at_each(self, names: Iterable[str], thresholds: Floats) -> dict[str, Any]:
+        """The same as `values_at` for each of an array of single thresholds."""
+
+    @abstractmethod
+    def curve_metrics(self) -> dict[str, float]:
+        """The metrics that no threshold changes."""
+
+    def class_aucs(self) -> Floats | None:
+        """Each class's ROC AUC against the rest, where the scores allow it."""
+        return None
+
+    def values(self, threshold: Threshold, names: Iterable[str] | None = None) -> dict[str, float]:
+        """These metrics, or all. Those of the whole curve are worked out only if asked for."""
+        names, values = list(self.metric_table if names is None else names), self._at_threshold(threshold)
+        values |= {} if values.keys() >= set(names) else self.curve_metrics()
+        return {name: values[name] for name in names}
+
+    def _at_threshold(self, threshold: Threshold) -> dict[str, float]:
+        return {name: float(value) for name, value in self.values_at(self.threshold_metrics, threshold).items()}
+
+    def metrics(self, threshold: ThresholdArgument | Threshold = None) -> "pd.Series[float]":
+        """Every metric by name. 0/0 is NaN."""
+        task = self.at(threshold)
+        return task.metric_series(task.values(task.threshold))
+
+    def metric_series(self, values: Mapping[str, Any]) -> "pd.Series[float]":
+        return pd.Series({name: float(values[name]) for name in self.metric_table}, dtype=float, name=self.name)
+
+    @abstractmethod
+    def curve(self) -> pd.DataFrame:
+        """One row for each distinct threshold, ascending: counts and metrics. The last row flags nothing."""
+
+    @abstractmethod
+    def baseline(self) -> "pd.Series[float]":
+        """What the best constant answer scores, by metric: one class, one set of labels or, in regression, the mean."""
+
+    def calibration(self, bins: int = 10) -> Calibration:
+        """How well scores in [0, 1] serve as probabilities, over `bins` ranges of equal width."""
+        found = self.cached(("calibration", repr(bins)), lambda: self.calibrate(bins))
+        return replace(found, bins=found.bins.copy())
 
     @abstractmethod
     def calibrate(self, bins: int) -> Calibration: ...
 
-    def without_goal_at(self, threshold: ThresholdArgument | Threshold) -> Self:
-        """For counts alone, which a goal that does not fit a review zone must not refuse."""
-        return replace(self, goal=None).at(threshold)
-
-    def _frame(self, found: Ints, threshold: Threshold, call: str) -> pd.DataFrame:
-        if (source := self.rows.source) is None:
-            raise input_error(call, "a matrix of counts has no rows.", "Pass the labels to evaluate() instead.")
-        frame = source.take(found, source.table.names)
-        return frame if source.table.names else frame.assign(**self.row_columns(found, threshold))
-
-    def class_cells(self, threshold: Threshold) -> Cells:
-        """Each class's cells against the rest."""
-        return self.pairs(threshold).per_class()
-
-    def parts(self, kind: str) -> dict[Any, Self]:
-        """Each part at the threshold of the whole, and with its goal. Parts are counted once for all copies."""
-        parts = self.cached(kind, lambda: self.count_parts(kind))
-        threshold = self.threshold if self.explicit_threshold is None else self.explicit_threshold
-        return {name: replace(part, explicit_threshold=threshold, goal=self.goal) for name, part in parts.items()}
+    # Confidence intervals
 
     def interval_table(self, level: float, seed: int) -> pd.DataFrame:
         if not isinstance(seed, Integral) or seed < 0:
@@ -505,6 +360,38 @@ class Task(ABC):
 
         return {name: around(name, value) for name, value in values.items()}
 
+    def bounds_at_each(self, metric: Metric, thresholds: Floats, z: float) -> tuple[Any, Any]:
+        return metric.interval(self.fields_at_each(thresholds), z)
+
+    @abstractmethod
+    def uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
+        """The uncertainty of these metrics, which are defined and have no `bounds`."""
+
+    def influence(self) -> tuple[float, Floats] | None:
+        """The `tested_metric` metric and each row's influence on it, where the scores allow it."""
+        return None
+
+    # The best threshold
+
+    @property
+    @abstractmethod
+    def objective(self) -> str:
+        """The metric that says which model is best."""
+
+    @property
+    def picks_threshold(self) -> bool:
+        """Whether a comparison looks for this model's best threshold, where none is stated."""
+        return self.resolve(None) is not None
+
+    def best(self, metric: str | None = None, goal: Goal | None = None) -> OperatingPoint:
+        """The best of all distinct scores that meet the goal; among equals, the highest. May raise GoalNotMet."""
+        if isinstance(metric, Goal):
+            raise input_error("metric", "got a Goal.", "Pass it as goal=.")
+        return self.at(goal=goal).search_best(metric)
+
+    @abstractmethod
+    def search_best(self, metric: str | None) -> OperatingPoint: ...
+
     def operating_point(self, metric: str, threshold: float | None) -> OperatingPoint:
         """How a chosen threshold does. Raises GoalNotMet where it is only the nearest miss."""
         if threshold is None:
@@ -523,16 +410,151 @@ class Task(ABC):
             )
         return point
 
-    def find_threshold_metric(self, name: str) -> Metric:
-        metric = find_metric(name, self.metric_table, "metric")
-        if not metric.formula:
-            raise input_error(
-                "metric",
-                f"{metric.name} is the same at every threshold.",
-                f"Pass one such as {self.threshold_metrics[0]!r}.",
-            )
-        return metric
+    # The confusion matrix
+
+    def matrix(self, threshold: ThresholdArgument | Threshold = None) -> ConfusionMatrix:
+        """The confusion matrix, with actual classes as rows."""
+        task = self.without_goal_at(threshold)
+        return task.matrix_at(task.threshold)
+
+    @abstractmethod
+    def matrix_at(self, threshold: Threshold) -> ConfusionMatrix: ...
+
+    def pairs(self, threshold: Threshold) -> Pairs:
+        """Counts by actual and predicted class."""
+        self.refuse("matrix", "has no classes")
+
+    def class_cells(self, threshold: Threshold) -> Cells:
+        """Each class's cells against the rest."""
+        return self.pairs(threshold).per_class()
+
+    def per_class(self, threshold: ThresholdArgument | Threshold = None) -> pd.DataFrame:
+        """One row for each class against the rest: support, cells, precision, recall, F1 and, with scores, AUC."""
+        task = self.without_goal_at(threshold)
+        cells = task.class_cells(task.threshold)
+        columns = {"support": cells.tp + cells.fn, **cells.counts()}
+        columns |= {name: BINARY[name](cells) for name in ("precision", "recall", "f1")}
+        if (aucs := self.class_aucs()) is not None:
+            columns["roc_auc"] = aucs
+        return pd.DataFrame(columns, self.label_index().rename("class"))
+
+    def confusions(self, threshold: ThresholdArgument | Threshold = None) -> pd.DataFrame:
+        """The mistakes by `actual` and `predicted` class, commonest first."""
+        if not self.labels:
+            self.refuse("confusions", "has no classes")
+        task = self.without_goal_at(threshold)
+        pairs, names = task.pairs(task.threshold), self.label_index()
+        wrong = (pairs.actual != pairs.predicted) & (pairs.predicted < pairs.size) & (pairs.count > 0)
+        actual, predicted = pairs.actual[wrong], pairs.predicted[wrong]
+        table = pd.DataFrame({"actual": names[actual], "predicted": names[predicted], "count": pairs.count[wrong]})
+        if tree := self.tree:
+            table["distance"] = tree.depths[actual] + tree.depths[predicted] - 2 * tree.shared(actual, predicted)
+        return table.sort_values("count", ascending=False, kind="stable", ignore_index=True)
+
+    # Individual rows
+
+    def answers(self, threshold: Threshold) -> Ints:
+        """Each row's predicted class."""
+        self.refuse("predicted", "gives no one class to each row")
+
+    def confidence(self, rows: Ints, threshold: Threshold) -> Floats:
+        """How sure the model is of these rows' classes. Called only when there are scores."""
+        self.refuse("score", "gives no one class to each row")
+
+    @abstractmethod
+    def is_right(self, threshold: Threshold) -> Mask:
+        """Which rows the model gets right."""
+
+    def cell_codes(self, actual: Any, predicted: Any) -> tuple[Any, Any]:
+        """A cell as the user names it, checked for `cell_rows`."""
+        classes = self.rows.classes
+        row = None if actual is None else classes.code(actual, "actual")
+        return row, None if predicted is None else classes.code(predicted, "predicted")
+
+    @abstractmethod
+    def cell_rows(self, actual: Any, predicted: Any, threshold: Threshold) -> Ints:
+        """The positions of a cell's rows, in the order in which they are listed."""
+
+    @abstractmethod
+    def wrong_rows(self, threshold: Threshold) -> Ints:
+        """The positions of the rows with a wrong answer, the worst first."""
+
+    @abstractmethod
+    def row_columns(self, rows: Ints, threshold: Threshold) -> dict[str, Any]:
+        """These rows' `actual` and `predicted` as the user would write them, and their `score` or `error`."""
+
+    def cell_frame(
+        self, actual: Any = None, predicted: Any = None, threshold: ThresholdArgument | Threshold = None
+    ) -> pd.DataFrame:
+        """A cell's rows of `data`, under their own index, most confident first. Leave a side out for all its cells."""
+        cut = self.resolve(threshold)
+        return self._frame(self.cell_rows(*self.cell_codes(actual, predicted), cut), cut, "rows")
+
+    def mistakes(self, threshold: ThresholdArgument | Threshold = None) -> pd.DataFrame:
+        """Every row with a wrong answer, in the form of `rows`, most confident first. No answer is no mistake."""
+        cut = self.resolve(threshold)
+        return self._frame(self.wrong_rows(cut), cut, "mistakes")
+
+    def _frame(self, found: Ints, threshold: Threshold, call: str) -> pd.DataFrame:
+        if (source := self.rows.source) is None:
+            raise input_error(call, "a matrix of counts has no rows.", "Pass the labels to evaluate() instead.")
+        frame = source.take(found, source.table.names)
+        return frame if source.table.names else frame.assign(**self.row_columns(found, threshold))
+
+    def with_listed_rows(self, names: Sequence[Hashable], most: int, cell: tuple[Any, Any] | None = None) -> "Task":
+        """An evaluation that holds in memory the first `most` rows of this cell, or of all, with these columns."""
+        return self
+
+    def most_listed(self, most: int) -> int:
+        return most
+
+    # Derived tasks
+
+    def parts(self, kind: str) -> dict[Any, Self]:
+        """Each part at the threshold of the whole, and with its goal. Parts are counted once for all copies."""
+        parts = self.cached(kind, lambda: self.count_parts(kind))
+        threshold = self.threshold if self.explicit_threshold is None else self.explicit_threshold
+        return {name: replace(part, explicit_threshold=threshold, goal=self.goal) for name, part in parts.items()}
 
     @abstractmethod
     def count_parts(self, kind: str) -> dict[Any, Self]:
         """Count the rows of each group or fold as a task of their own."""
+
+    @abstractmethod
+    def one_vs_rest(self, label: Any) -> "Task":
+        """A binary evaluation of one class against all others."""
+
+    def at_prevalence(self, prevalence: float) -> "Task":
+        """A projection of a binary evaluation to where this share of the rows is positive. Their total stays."""
+        fix = "Call .one_vs_rest(label) first." if self.labels else ""
+        raise input_error("prevalence", "only a binary task has a positive class.", fix)
+
+    def at_level(self, depth: int) -> "Task":
+        """The hierarchy summed up to that depth, where the top level is 1. A row keeps its predicted class's branch."""
+        self.refuse("at_level", "has no hierarchy", "Pass hierarchy= with several classes.")
+
+    # Caching and errors
+
+    def cached(self, key: Hashable, make: Callable[[], T]) -> T:
+        if key not in self.cache:
+            self.cache[key] = make()
+        made: T = self.cache[key]
+        return made
+
+    def cached_at(self, key: str, threshold: Hashable, make: Callable[[], T]) -> T:
+        """Like `cached`, for what takes a pass over the rows at each threshold. Only the last is kept."""
+        known = self.cache.get(key)
+        if known is None or known[0] != threshold:
+            known = self.cache[key] = (threshold, make())
+        made: T = known[1]
+        return made
+
+    def refuse(self, argument: str, reason: str, fix: str = "See .metrics() and .rows().") -> NoReturn:
+        raise input_error(argument, f"a {self.kind} task {reason}.", fix)
+
+    def require_scores(self, argument: str) -> None:
+        if not self.has_scores:
+            fix = "Evaluate the model's scores."
+            if argument == "threshold":
+                fix = Message("Leave {threshold:name} out. To have one, evaluate the model's scores.")
+            raise input_error(argument, "predicted labels have no threshold.", fix)
