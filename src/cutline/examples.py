@@ -1,4 +1,4 @@
-"""Small evaluations to try things on. None needs a network.
+"""Small example evaluations. None of them needs a network.
 
 >>> import cutline as cl
 >>> cl.examples.contracts().task
@@ -21,7 +21,7 @@ def __dir__() -> list[str]:
 
 
 def contracts() -> Evaluation:
-    """100 contracts, 5 of them high-risk. The model is 95% accurate, and so is always answering "low-risk".
+    """100 contracts, 5 of them high-risk. The model is 95% accurate, and so is always predicting "low-risk".
 
     >>> import cutline as cl
     >>> float(cl.examples.contracts().metrics()["accuracy"])
@@ -71,7 +71,7 @@ def digits() -> Evaluation:
 
 
 def fraud(rows: int = 50_000, seed: int = 0) -> Evaluation:
-    """Made-up card payments with an `amount` and a `region`, which is their group. The model is weaker in the West.
+    """Synthetic card payments with an `amount` and a `region`, which is their group. The model is weaker in the West.
 
     >>> import cutline as cl
     >>> list(cl.examples.fraud().rows(actual="fraud", predicted="ok").columns)
@@ -93,7 +93,7 @@ def fraud(rows: int = 50_000, seed: int = 0) -> Evaluation:
 
 
 def tickets(rows: int = 5_000, seed: int = 0) -> Evaluation:
-    """Made-up support tickets, routed to one of five teams when the model is at least 60% sure, else to a person.
+    """Synthetic support tickets, routed to one of five teams at a confidence of 60% or more, or else to a person.
 
     >>> import cutline as cl
     >>> cl.examples.tickets().matrix().counts.shape
@@ -109,7 +109,7 @@ def tickets(rows: int = 5_000, seed: int = 0) -> Evaluation:
 
 
 def animals(rows: int = 3_000, seed: int = 0) -> Evaluation:
-    """Made-up photos of animals in a hierarchy of uneven depth. Near relatives are confused most.
+    """Synthetic photos of animals in a hierarchy of uneven depth. Close relatives are confused most often.
 
     >>> import cutline as cl
     >>> cl.examples.animals().at_level(1).labels
@@ -126,7 +126,7 @@ def animals(rows: int = 3_000, seed: int = 0) -> Evaluation:
 
 
 def photo_tags(rows: int = 5_000, seed: int = 0) -> Evaluation:
-    """Made-up photos with any number of tags. Lakes are taken for the sea, and one photo in 1,000 has a rainbow.
+    """Synthetic photos with any number of tags. Lakes are often tagged as sea, and 1 in 1,000 has a rainbow.
 
     >>> import cutline as cl
     >>> cl.examples.photo_tags().confusions().iloc[0, :2].tolist()
@@ -142,7 +142,7 @@ def photo_tags(rows: int = 5_000, seed: int = 0) -> Evaluation:
 
 
 def house_prices(rows: int = 2_000, seed: int = 0) -> Evaluation:
-    """Made-up prices in thousands, with the `district` as their group. The model underrates dear houses.
+    """Synthetic prices in thousands, with the `district` as their group. The model underestimates expensive houses.
 
     >>> import cutline as cl
     >>> list(cl.examples.house_prices().rows().columns)

@@ -1,8 +1,7 @@
-"""Numbers as text.
+"""Format numbers, lists and tables as text.
 
-`src/frontend/model/formatting.ts` does the same for the page, and `tests/formatting.json` holds both.
-
-A tie rounds away from zero, as on paper: 13/16 is 81.3%. Python's own formats round it to the even digit.
+`src/frontend/model/formatting.ts` formats numbers for the page, and both are tested against `tests/formatting.json`.
+A tie rounds away from zero, so 13/16 is 81.3%. Python's own formats would round it to the even digit.
 """
 
 import math
@@ -10,14 +9,14 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
 
-# The decimal digits that a float holds for certain. Beyond them, 100 * (23 / 80) is 28.749999999999996 and no tie.
+# A float holds this many decimal digits reliably. With more, 100 * (23 / 80) is 28.749999999999996 instead of a tie.
 RELIABLE_DIGITS = 15
-# A goal allows a relative error of 1e-12, so a limit written with this many digits judges as the limit itself does.
+# A goal allows a relative error of 1e-12, so rounding a limit to this many digits does not change any verdict.
 LIMIT_DIGITS = 13
 
 
 def fixed(value: float, decimals: int) -> str:
-    """With thousands separators, and never a negative zero."""
+    """Format with this many decimals and with thousands separators. Negative zero is written as zero."""
     if not math.isfinite(value):
         return _not_finite(value)
     rounded = Context(MAX_PREC, ROUND_HALF_UP).quantize(_decimal(value), Decimal(f"1e-{decimals}"))
@@ -25,7 +24,10 @@ def fixed(value: float, decimals: int) -> str:
 
 
 def significant(value: float, digits: int) -> str:
-    """At most this many significant digits. It has an exponent only below 1e-6 and from 1e21, as in JavaScript."""
+    """Format with at most this many significant digits.
+
+    As in JavaScript, an exponent is used only below 1e-6 and from 1e21.
+    """
     if not math.isfinite(value):
         return _not_finite(value)
     rounded = Context(digits, ROUND_HALF_UP).normalize(_decimal(value))
@@ -33,14 +35,14 @@ def significant(value: float, digits: int) -> str:
 
 
 def count_text(count: float) -> str:
-    """A count in full. A sum of weights keeps two decimals, or three digits."""
+    """Format a count. A fractional sum of weights keeps two decimals, or three significant digits if it is below 1."""
     if count == round(count):
         return fixed(count, 0)
     return fixed(count, 2) if abs(count) >= 1 else significant(count, 3)
 
 
 def percent(share: float, decimals: int = 1) -> str:
-    """With more decimals where rounding would claim all or nothing: 99.96% is not "100.0%"."""
+    """Format as a percentage, adding decimals where rounding would give 0% or 100%: 99.96% is not "100.0%"."""
     if math.isnan(share):
         return "undefined"
     distance = 100 * min(abs(share), abs(1 - share))
@@ -62,9 +64,9 @@ def terminal_text(value: float, limits: Sequence[float] = ()) -> str:
 
 
 def beside(value: float, limits: Sequence[float], write: Callable[[int], str], *, as_percent: bool = False) -> str:
-    """The value with as few extra digits as keep it above, below or equal to each limit, as it truly is.
+    """Format a value with just enough extra digits to show whether it is above, below or equal to each limit.
 
-    `write` gives the value with that many digits more than usual.
+    `write(n)` formats the value with n more digits than usual.
     """
     if not limits or not math.isfinite(value):
         return write(0)
@@ -78,14 +80,14 @@ def beside(value: float, limits: Sequence[float], write: Callable[[int], str], *
 
 
 def side(value: float, limit: float) -> int:
-    """-1 below the limit, 1 above it, and 0 where a goal takes the two to be equal."""
+    """Return -1 below the limit, 1 above it, and 0 if the two are equal within a goal's tolerance."""
     if abs(value - limit) <= 1e-12 * abs(limit):
         return 0
     return 1 if value > limit else -1
 
 
 def parse(text: str) -> float:
-    """The number that a reader sees in a text from this module."""
+    """Read back a number that this module has formatted."""
     return float(text.replace(",", "").replace("−", "-").removesuffix("%"))
 
 
@@ -103,18 +105,18 @@ def _not_finite(value: float) -> str:
 
 
 def aligned(lines: list[list[str]]) -> str:
-    """Columns of text: the first to the left, the others to the right."""
+    """Lay out a text table, with the first column aligned left and the others aligned right."""
     widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
 
     def pad(text: str, column: int) -> str:
-        gap = " " * (widths[column] - _width(text))
-        return gap + text if column else text + gap
+        padding = " " * (widths[column] - _width(text))
+        return padding + text if column else text + padding
 
     return "\n".join("  ".join(pad(text, column) for column, text in enumerate(line)) for line in lines)
 
 
 def _width(text: str) -> int:
-    """Columns on a terminal, where 猫 takes two and a combining accent none."""
+    """The width on a terminal, where 猫 takes two columns and a combining accent takes none."""
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text)
 
 

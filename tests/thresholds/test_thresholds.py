@@ -56,7 +56,7 @@ def test_a_coarser_level_answers_the_same_rows():
     assert ev.at_level(1).metrics()["coverage"] == ev.metrics()["coverage"] < 1
 
 
-def test_confusions_are_the_mistakes_commonest_first():
+def test_confusions_are_the_mistakes_most_common_first():
     ev = cl.evaluate(list("aaabbc"), predicted=list("abbbcc"))
     assert ev.confusions().to_numpy().tolist() == [["a", "b", 2], ["b", "c", 1]]
 

@@ -25,7 +25,7 @@ class Comparison:
         baseline: The name of the model to beat, or None.
         primary: The metric that ranks the models: the cost per row if there are costs, else an F score, the
             coverage or the MAE.
-        secondary: What each model takes to run, one row for each. Lower is better.
+        secondary: The running costs, such as seconds or watts, with one row for each model. Lower is better.
 
     >>> import cutline as cl
     >>> a, b = cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]), cl.evaluate([0, 1, 0, 1], predicted=[0, 1, 0, 0])
@@ -43,10 +43,10 @@ class Comparison:
 
     @shows_progress
     def table(self) -> pd.DataFrame:
-        """One row for each model: its threshold, metrics, secondary metrics and three judgements.
+        """One row for each model: its threshold, metrics, secondary metrics, and the columns below.
 
         `chosen`: the threshold is "stated", the "best", the "nearest miss", a "shared" tolerance, or there is "none".
-        `beats_baseline`: it does better than the baseline model, or than the best constant answer if none was named.
+        `beats_baseline`: it beats the baseline model or, if none was named, the best constant prediction.
         `pareto`: it meets the goal, and no other that does is as good on the primary and every secondary metric, and
         better on one.
 
@@ -111,14 +111,14 @@ def compare(
     baseline: str | None = None,
     secondary: Mapping[str, Mapping[str, float]] | None = None,
 ) -> Comparison:
-    """Set models side by side, each at its stated threshold or, lacking one, at its best within the goal.
+    """Compare models, each at its own threshold or, if it has none, at its best one that meets the goal.
 
     Args:
-        models: Evaluations by name, all of one task.
+        models: Evaluations by name, all of the same task.
         goal: The goal for all. By default, the one that the evaluations have.
         baseline: The name of the model to beat.
-        secondary: `{model: {name: number}}` for whatever a model takes to run: watts, seconds, money. Lower is
-            better. They rank only the models that meet the goal. `from_cv` brings its own seconds.
+        secondary: `{model: {name: number}}` for running costs such as watts, seconds or money. Lower is better.
+            They rank only the models that meet the goal. `from_cv` adds its own timings.
 
     >>> import cutline as cl
     >>> y = [0, 0, 1, 1]

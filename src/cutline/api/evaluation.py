@@ -19,7 +19,7 @@ from cutline.thresholds.kinds import ThresholdValue, to_value
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation:
-    """A model's predictions, counted. Immutable: `evaluate` makes one, and `at` a cheap copy.
+    """A model's predictions and their metrics. It is immutable: `evaluate` makes one, and `at` makes a cheap copy.
 
     >>> import cutline as cl
     >>> ev = cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9], name="First try")
@@ -104,7 +104,7 @@ class Evaluation:
     def at(self, threshold: ThresholdArgument = None, goal: Goal | None = None) -> "Evaluation":
         """A copy with another threshold or goal. It shares the counts, so it costs nothing.
 
-        Here, as in every call, None stands for the evaluation's own. `reset` clears them.
+        In every method, None means the evaluation's own threshold or goal. `reset` clears both.
 
         >>> import cutline as cl
         >>> cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).at(0.7).matrix().tp
@@ -120,7 +120,7 @@ class Evaluation:
         >>> ev = cl.evaluate([0, 1], [0.2, 0.9], threshold=0.7, goal=cl.Goal(beta=2))
         >>> ev.reset().threshold, ev.reset().goal
         (0.5, None)
-        >>> ev.reset().at(ev.threshold).threshold  # Without the goal alone.
+        >>> ev.reset().at(ev.threshold).threshold  # This clears only the goal.
         0.7
         """
         return Evaluation(replace(self._task, explicit_threshold=None, goal=None))
@@ -157,7 +157,7 @@ class Evaluation:
 
     @shows_progress
     def rows(self, actual: Any = None, predicted: Any = None, threshold: ThresholdArgument = None) -> pd.DataFrame:
-        """A cell's rows of `data`, under their own index, most confident first. Leave a side out for all its cells.
+        """A cell's rows of `data` with their index, most confident first. Leave an argument out to match any class.
 
         Without `data`, the columns are the actual class, the predicted class and the score. Rows whose `predicted`
         is `NO_ANSWER` come least confident first. With several labels a row, these are the rows that miss `actual`
@@ -173,7 +173,7 @@ class Evaluation:
 
     @shows_progress
     def mistakes(self, threshold: ThresholdArgument = None) -> pd.DataFrame:
-        """Every row with a wrong answer, in the form of `rows`, most confident first. No answer is no mistake.
+        """Every row with a wrong answer, as in `rows`, most confident first. No answer is not a mistake.
 
         With several labels a row, those with the most wrong labels come first. In regression they are the rows beyond
         the tolerance, largest errors first.
@@ -243,7 +243,7 @@ class Evaluation:
 
     @shows_progress
     def at_prevalence(self, prevalence: float) -> "Evaluation":
-        """A projection of a binary evaluation to where this share of the rows is positive. Their total stays.
+        """Project a binary evaluation to another share of positive rows. The total number of rows stays the same.
 
         >>> import cutline as cl
         >>> print(f"{cl.examples.contracts().at_prevalence(0.5).metrics()['precision']:.2f}")
@@ -253,9 +253,9 @@ class Evaluation:
 
     @shows_progress
     def at_level(self, depth: int) -> "Evaluation":
-        """The hierarchy summed up to that depth, where the top level is 1. A row keeps its predicted class's branch.
+        """Merge the classes at this depth of the hierarchy, where the top is 1. A row keeps its predicted branch.
 
-        Probabilities are summed by branch; of other scores a branch takes its highest. A goal with costs is dropped.
+        A branch gets the sum of its probabilities, or the highest of any other scores. A goal with costs is dropped.
 
         >>> import cutline as cl
         >>> ev = cl.evaluate(["pet/cat", "pet/dog", "car"], predicted=["pet/dog", "pet/dog", "car"], hierarchy="/")
@@ -266,7 +266,7 @@ class Evaluation:
 
     @shows_progress
     def confusions(self, threshold: ThresholdArgument = None) -> pd.DataFrame:
-        """The mistakes by `actual` and `predicted` class, commonest first.
+        """The mistakes by `actual` and `predicted` class, most common first.
 
         With several labels a row, it counts the rows that miss one label (`actual`) while wrongly adding another.
         With a hierarchy, `distance` is the number of steps from one class to the other. Siblings are 2 apart.
@@ -282,7 +282,7 @@ class Evaluation:
     def curve(self) -> pd.DataFrame:
         """One row for each distinct threshold, ascending: counts and metrics. The last row flags nothing.
 
-        Of a lazy table, they are the lowest scores of its bins, and `.attrs["binned"]` says if those leave any out.
+        For a lazy table they are the lowest scores of its bins, and `.attrs["binned"]` says whether any are skipped.
 
         >>> import cutline as cl
         >>> cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).curve()["tp"].tolist()
@@ -292,11 +292,12 @@ class Evaluation:
 
     @shows_progress
     def best(self, metric: str | None = None, goal: Goal | None = None) -> OperatingPoint:
-        """The best of all distinct scores that meet the goal; among equals, the highest. May raise GoalNotMet.
+        """The best threshold that meets the goal. A tie goes to the highest. If none meets it, raise GoalNotMet.
 
         The default metric is the cost if the goal has costs, else F-beta. With several classes it is the coverage
         if the goal asks for a precision, else answer F1. With several labels a row, binary metrics give a threshold
-        for each label, and others a shared one. Of a lazy table, it tries each bin's lowest score.
+        for each label, and others a shared one. It tries every distinct score or, for a lazy table, the lowest score
+        of each bin.
 
         >>> import cutline as cl
         >>> cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).best("precision").threshold
@@ -308,7 +309,7 @@ class Evaluation:
     def one_vs_rest(self, label: Any) -> "Evaluation":
         """A binary evaluation of one class against all others.
 
-        With a score for each class it cuts that class's column, so its counts can differ from the full matrix's.
+        With a score for each class it thresholds that class's score, so its counts can differ from the full matrix's.
 
         >>> import cutline as cl
         >>> cl.examples.news().one_vs_rest("Technology").matrix().fp
@@ -318,7 +319,7 @@ class Evaluation:
 
     @shows_progress
     def baseline(self) -> "pd.Series[float]":
-        """What the best constant answer scores, by metric: one class, one set of labels or, in regression, the mean.
+        """Each metric of the best constant prediction: one class, one set of labels or, in regression, the mean.
 
         >>> import cutline as cl
         >>> float(cl.examples.contracts().baseline()["accuracy"])

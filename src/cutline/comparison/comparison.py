@@ -9,7 +9,13 @@ import pandas as pd
 
 from cutline.comparison import paired
 from cutline.comparison.drops import verdict_on_drops
-from cutline.comparison.validation import OWN_COLUMNS, Chosen, check_models, check_name, place, secondary_table
+from cutline.comparison.validation import (
+    Chosen,
+    check_models,
+    check_name,
+    choose_threshold,
+    secondary_table,
+)
 from cutline.decision.frozen_dict import FrozenDict
 from cutline.decision.goals import SLACK, Goal, check_goal, limited_metrics_of
 from cutline.decision.verdicts import Verdict
@@ -26,7 +32,7 @@ from cutline.thresholds.kinds import as_python, to_value
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ComparedModels:
-    """The inside of a `Comparison`: each model's task at its threshold, under one goal."""
+    """The implementation of `Comparison`, which documents the public methods. All models share one goal."""
 
     models: dict[str, Task]
     goal: Goal | None
@@ -37,44 +43,43 @@ class ComparedModels:
     _unpaired: dict[tuple[str, str], str | None] = field(default_factory=dict)
 
     def table(self) -> pd.DataFrame:
-        """One row for each model: its threshold, metrics, secondary metrics and three judgements."""
         models = self.models.values()
         table = pd.DataFrame([task.values(task.threshold) for task in models], self.secondary.index)
-        if "coverage" in table:  # A model that cannot withhold an answer has answered every row.
-            always = table["coverage"].isna()
-            right = table.loc[always, "accuracy"].to_numpy()
+        if "coverage" in table:  # A model that cannot abstain has answered every row.
+            never_abstains = table["coverage"].isna()
+            right = table.loc[never_abstains, "accuracy"].to_numpy()
             for metric in answer_metrics("right", "wrong", "none"):
-                table.loc[always, metric.name] = metric({"right": right, "wrong": 1 - right, "none": 0 * right})
+                table.loc[never_abstains, metric.name] = metric({"right": right, "wrong": 1 - right, "none": 0 * right})
         thresholds = [np.nan if task.threshold is None else to_value(task.threshold) for task in models]
         table.insert(0, "threshold", pd.Series(thresholds, table.index))
         table.insert(1, "chosen", list(self._chosen.values()))
         meets, loss = np.array([meets_goal(task) for task in models]), self.losses(table[self.primary])
         if self.baseline is None:
-            beats = _under(loss, self.losses([task.baseline()[self.primary] for task in models]))
+            beats = _clearly_less(loss, self.losses([task.baseline()[self.primary] for task in models]))
         else:  # Meeting the goal comes first.
             base = list(self.models).index(self.baseline)
-            beats = np.where(meets == meets[base], _under(loss, loss[base]), meets)
+            beats = np.where(meets == meets[base], _clearly_less(loss, loss[base]), meets)
         points = np.column_stack([loss, self.secondary.fillna(np.inf).to_numpy(float)])
-        better = _under(points[:, None], points[None, :]).any(axis=2)  # The row's model beats the column's somewhere.
+        # Whether model i beats model j on at least one measure.
+        better = _clearly_less(points[:, None], points[None, :]).any(axis=2)
         dominated = (better & ~better.T)[meets].any(axis=0)
         return table.join(self.secondary).assign(meets_goal=meets, beats_baseline=beats, pareto=meets & ~dominated)
 
     def test(self, first: str, second: str, level: float = 0.95, *, label: Any = None) -> "pd.Series[float]":
-        """Whether two models differ on the same rows: DeLong's test of their AUCs, and McNemar's of their answers."""
         a, b = (task if label is None else task.one_vs_rest(label) for task in self._pair(first, second))
         return pd.Series(paired.paired_test(a, b, check_share(level, "level")), dtype=float)
 
     def disagreements(self, first: str, second: str) -> pd.DataFrame:
-        """The rows that one model gets right and the other wrong, under their own index. `right` names the model."""
         if first == second:
             raise input_error("second", f"got {first!r} twice.", "Name two models.", value=first)
         return paired.disagreeing_rows(dict(zip((first, second), self._pair(first, second), strict=True)))
 
     def check(self, max_drop: Mapping[str, float]) -> Verdict:
-        """True when no model is worse than the baseline model by more than `max_drop`, which is absolute, by metric."""
         if self.baseline is None or len(self.models) < 2:
             raise input_error(
-                "baseline", "max_drop needs a model to measure others from.", "Pass baseline= to compare()."
+                "baseline",
+                "max_drop needs a baseline model to compare the others with.",
+                "Pass baseline= to compare().",
             )
         picked = [name for name, chosen in self._chosen.items() if chosen in ("best", "nearest miss")]
         models = self.models | {name: replace(self.models[name], explicit_threshold=None) for name in picked}
@@ -92,11 +97,20 @@ class ComparedModels:
 
     def __repr__(self) -> str:
         limited = limited_metrics_of(self.goal) if self.goal else []
-        shown = [*OWN_COLUMNS[:2], self.primary, *limited, *self.secondary.columns, *OWN_COLUMNS[2:]]
+        shown = [
+            "threshold",
+            "chosen",
+            self.primary,
+            *limited,
+            *self.secondary.columns,
+            "meets_goal",
+            "beats_baseline",
+            "pareto",
+        ]
         return self.table()[list(dict.fromkeys(shown))].to_string()
 
     def at(self, threshold: Any, goal: Goal | None) -> "ComparedModels":
-        """Under another goal, the models that had no threshold of their own are placed anew."""
+        """Return a copy with another goal. Models without an explicit threshold get their best one for that goal."""
         if threshold is not None:
             raise input_error("threshold", "each model has its own.", "Pass model.at(threshold) to compare().")
         if goal is None:
@@ -128,7 +142,7 @@ class ComparedModels:
         return pair
 
     def losses(self, values: Any) -> Any:
-        """Values of the primary metric, turned so that lower is better and undefined is worst."""
+        """Transform values of the primary metric so that lower is better and undefined is worst."""
         losses = -METRICS[self.primary].merit(np.asarray(values, float))
         return np.where(np.isnan(losses), np.inf, losses)
 
@@ -140,7 +154,7 @@ def compare_models(
     baseline: str | None = None,
     secondary: Mapping[str, Mapping[str, float]] | None = None,
 ) -> ComparedModels:
-    """Check the models, and place each at its threshold."""
+    """Validate the models, and choose the threshold of each."""
     check_models(models)
     if goal is None:
         goals = {task.goal for task in models.values() if task.goal}
@@ -151,20 +165,20 @@ def compare_models(
         check_goal(goal)
     if baseline is not None:
         check_name(baseline, models, "baseline")
-    running = secondary_table(models, {} if secondary is None else secondary)
-    placed, chosen = {}, {}
+    secondary_metrics = secondary_table(models, {} if secondary is None else secondary)
+    at_thresholds, chosen = {}, {}
     stated = [task for task in models.values() if task.explicit_threshold is not None]
     leader = stated[0] if stated else models[baseline or next(iter(models))]
     for name, task in models.items():
         try:
-            placed[name], chosen[name] = place(task.at(goal=goal), leader)
+            at_thresholds[name], chosen[name] = choose_threshold(task.at(goal=goal), leader)
         except InputError as error:
             raise with_context(f"model {name!r}", error) from None
-    shared = set.intersection(*(set(task.metric_table) for task in placed.values()))
-    objective = next(task.objective for task in placed.values() if task.objective in shared)
+    shared = set.intersection(*(set(task.metric_table) for task in at_thresholds.values()))
+    objective = next(task.objective for task in at_thresholds.values() if task.objective in shared)
     primary = "cost_per_row" if objective == "cost" else objective
-    return ComparedModels(FrozenDict(placed), goal, baseline, primary, running, chosen)
+    return ComparedModels(FrozenDict(at_thresholds), goal, baseline, primary, secondary_metrics, chosen)
 
 
-def _under(values: Any, others: Any) -> Any:
+def _clearly_less(values: Any, others: Any) -> Any:
     return (values < others) & ~np.isclose(values, others, SLACK, 0)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 
 from cutline.decision.findings import Finding
-from cutline.decision.goals import Requirement, by_metric
+from cutline.decision.goals import Requirement, check_numbers_by_metric
 from cutline.decision.verdicts import Verdict, finding_table
 from cutline.decision.wording import drop_sentence, finding_line, tuned_sentence
 from cutline.errors import input_error, listed
@@ -19,7 +19,7 @@ def verdict_on_drops(
     models: Mapping[str, Task], baseline: str, max_drop: Mapping[str, float], notes: list[str]
 ) -> Verdict:
     for task in models.values():  # Every model must have each metric.
-        drops = by_metric(max_drop, task.metric_table, "max_drop")
+        drops = check_numbers_by_metric(max_drop, task.metric_table, "max_drop")
     if not drops:
         raise input_error("max_drop", "there is no limit to check.", 'Pass one such as {"recall": 0.01}.')
     values = {name: task.values(task.threshold, drops) for name, task in models.items()}
@@ -31,17 +31,17 @@ def verdict_on_drops(
         intervals = models[name].intervals_around(reached, models[name].threshold, 0.95)
         findings += [(name, Finding(one, reached[one.metric], *intervals[one.metric])) for one in limits]
     lines = [drop_sentence(all(one.met for _, one in findings), baseline)]
-    # A limit from the baseline's value is as uncertain as the model's, so one interval says nothing about luck.
+    # The limit comes from the baseline's value, which is uncertain too, so the text leaves out the model's interval.
     lines += [f"{name!r} {finding_line(Finding(one.requirement, one.value))}" for name, one in findings]
     if tuned := [name for name, task in models.items() if task.explicit_threshold is not None and task.is_tuned]:
         lines.append(tuned_sentence(f"For {listed(tuned)}, the threshold was"))
     if "cost" in drops:
-        lines += _other_sizes(models, baseline)
+        lines += _size_warnings(models, baseline)
     return Verdict(finding_table(findings), (), (*lines, *notes))
 
 
-def _other_sizes(models: Mapping[str, Task], baseline: str) -> list[str]:
-    """Fewer rows cost less, however bad their answers are."""
+def _size_warnings(models: Mapping[str, Task], baseline: str) -> list[str]:
+    """Warn if the models have different numbers of rows, because fewer rows have a lower total cost."""
     totals = {
         name: task.rows.size if task.rows.weight is None else task.rows.weight.sum() for name, task in models.items()
     }

@@ -1,4 +1,4 @@
-"""Two models on the same rows: which rows they differ on, and whether that could be chance."""
+"""Paired comparisons of two models on the same rows: their disagreements, and significance tests."""
 
 import math
 
@@ -8,14 +8,14 @@ import pandas as pd
 from cutline.errors import counted
 from cutline.inputs.columns.arrays import Ints
 from cutline.inputs.rows import Rows, Source
-from cutline.intervals.delong import error
+from cutline.intervals.delong import standard_error
 from cutline.intervals.wilson import z_for
 from cutline.lazy.table import LazyTable
 from cutline.tasks.task import Task
 
 
 def why_unpaired(first: Task, second: Task) -> str | None:
-    """What shows that the rows differ, or None when nothing does."""
+    """The reason why the two tasks' rows cannot be paired, or None if they can."""
     a: Rows = first.rows
     b: Rows = second.rows
     if a.source is None or b.source is None:
@@ -41,24 +41,25 @@ def only_right(first: Task, second: Task) -> tuple[Ints, Ints]:
 
 
 def paired_test(first: Task, second: Task, level: float) -> dict[str, float]:
-    rows, difference, spread = first.rows, math.nan, math.nan
+    rows, difference, error = first.rows, math.nan, math.nan
     if (a := first.influence()) and (b := second.influence()):
-        difference, spread = a[0] - b[0], error(a[1] - b[1], rows.squared)
-    z, reach = _z(difference, spread), z_for(level) * spread if spread or not difference else math.nan
+        difference, error = a[0] - b[0], standard_error(a[1] - b[1], rows.squared)
+    z = _z(difference, error)
+    margin = math.nan if difference and not error else z_for(level) * error
     wins, losses = only_right(first, second)
-    lead, variance = float(len(wins) - len(losses)), float(len(wins) + len(losses))
+    net_wins, variance = float(len(wins) - len(losses)), float(len(wins) + len(losses))
     if rows.weight is not None and (squares := rows.squared) is not None:
-        lead, variance = (
+        net_wins, variance = (
             rows.weight[wins].sum() - rows.weight[losses].sum(),
             squares[wins].sum() + squares[losses].sum(),
         )
     return {
         f"{first.tested_metric}_difference": difference,
-        "low": difference - reach,
-        "high": difference + reach,
+        "low": difference - margin,
+        "high": difference + margin,
         "z": z,
         "p_value": _two_sided(z),
-        "mcnemar_p": _two_sided(_z(lead, math.sqrt(variance))),
+        "mcnemar_p": _two_sided(_z(net_wins, math.sqrt(variance))),
     }
 
 
@@ -80,11 +81,11 @@ def _index(source: Source, named: bool) -> pd.Index:
     return index if source.kept is None else index[source.kept]
 
 
-def _z(difference: float, spread: float) -> float:
-    """Models that never differ give no evidence that they do."""
-    if spread == 0:
+def _z(difference: float, error: float) -> float:
+    """The z statistic. It is 0 for two models that never differ."""
+    if error == 0:
         return 0 if abs(difference) < 1e-12 else math.nan
-    return difference / spread
+    return difference / error
 
 
 def _two_sided(z: float) -> float:

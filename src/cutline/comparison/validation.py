@@ -1,4 +1,4 @@
-"""The models that enter a comparison: checked, each placed at a threshold, with what they take to run."""
+"""Validate the arguments of `compare`, and choose each model's threshold."""
 
 from collections.abc import Mapping
 from typing import Any, Literal, TypeAlias
@@ -22,14 +22,17 @@ def check_models(models: Mapping[str, Task]) -> None:
             raise input_error(
                 "models",
                 f"{name!r} is {task.kind}, but {first_name!r} is {first.kind}.",
-                "Compare one task.",
+                "Compare models of the same task.",
                 value=name,
             )
         if task.kind == "multilabel" and (task.rows.codes_of(first.rows) < 0).all():
             raise input_error(
-                "models", f"{name!r} and {first_name!r} share no label.", "Name their labels alike.", value=name
+                "models",
+                f"{name!r} and {first_name!r} share no label.",
+                "Use the same label names for both.",
+                value=name,
             )
-        if task.rows.binary and first.rows.classes.get(task.labels[0]) != 0 != task.rows.classes.get(first.labels[0]):
+        if task.rows.binary and not _same_positive_class(first, task):
             raise input_error(
                 "models",
                 f"the positive class of {name!r} is {task.labels[0]!r}, but that of {first_name!r} is "
@@ -47,7 +50,8 @@ def check_name(name: Any, models: Mapping[str, Task], argument: str) -> str:
     return name
 
 
-def place(task: Task, leader: Task) -> tuple[Task, Chosen]:
+def choose_threshold(task: Task, leader: Task) -> tuple[Task, Chosen]:
+    """Set a model's threshold, and say how it was chosen. Models that share a threshold use that of `leader`."""
     if task.explicit_threshold is not None:
         return task, "stated"
     if task.shares_threshold:
@@ -79,3 +83,7 @@ def secondary_table(models: Mapping[str, Task], given: Any) -> pd.DataFrame:
                 )
     lines = [{**task.rows.secondary, **given.get(name, {})} for name, task in models.items()]
     return pd.DataFrame(lines, pd.Index(list(models), name="model"), dtype=float)
+
+
+def _same_positive_class(a: Task, b: Task) -> bool:
+    return a.rows.classes.get(b.labels[0]) == 0 or b.rows.classes.get(a.labels[0]) == 0

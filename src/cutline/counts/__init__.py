@@ -1,1 +1,1 @@
-"""Columns turned into counts."""
+"""Count tables, from which every metric is computed."""

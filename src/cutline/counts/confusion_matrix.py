@@ -9,7 +9,7 @@ from cutline.formatting import aligned, count_text
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ConfusionMatrix:
-    """Counts with actual classes as rows and predicted ones as columns. Binary lists the positive class first.
+    """Counts with actual classes as rows and predicted ones as columns. A binary task's positive class is first.
 
     A multi-label task has a row for each label instead, with its `tp`, `fp`, `fn` and `tn`.
 
@@ -57,7 +57,7 @@ class ConfusionMatrix:
 
     @property
     def tn(self) -> float:
-        """True negatives: negative rows that are left alone. Only in a binary task.
+        """True negatives: negative rows that are not flagged. Only in a binary task.
 
         >>> import cutline as cl
         >>> cl.examples.contracts().matrix().tn

@@ -1,4 +1,4 @@
-"""Multi-label answers against the truth: the labels that were found, missed and wrongly added."""
+"""Multi-label predictions compared with the actual labels: those found, missed and wrongly added."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -27,6 +27,7 @@ class Outcome:
 
     @cached_property
     def exact(self) -> Mask:
+        """Whether each row has every label right."""
         return np.asarray(self.missed.sizes + self.added.sizes == 0)
 
     @cached_property
@@ -37,15 +38,15 @@ class Outcome:
 
     @cached_property
     def cells(self) -> Cells:
-        kinds, rows = (self.found, self.added, self.missed), len(self.found)
-        tp, fp, fn = (marks.counts(self.weight) for marks in kinds)
-        others = rows - sum(marks.counts(None) for marks in kinds)
-        # A difference of sums of weights leaves crumbs where no row is left.
+        matrices, rows = (self.found, self.added, self.missed), len(self.found)
+        tp, fp, fn = (matrix.counts(self.weight) for matrix in matrices)
+        others = rows - sum(matrix.counts(None) for matrix in matrices)
+        # Subtracting sums of weights leaves a rounding residue where the true count is 0.
         tn = others if self.weight is None else np.maximum(self.weight.sum() - tp - fp - fn, 0) * (others > 0)
         return Cells(tp, fp, fn, tn)
 
     def bundled(self, bundle: Ints, bundles: int) -> list[Any]:
-        """TP, FP and FN by bundle of rows and by label."""
+        """The TP, FP and FN counts of each label in each bundle of rows. See `resample_bundles`."""
         labels = self.found.shape[1]
         weight = np.ones(len(bundle)) if self.weight is None else self.weight
         return [
@@ -55,7 +56,7 @@ class Outcome:
 
     @cached_property
     def swaps(self) -> Pairs:
-        """The rows that miss the `actual` label while wrongly adding the `predicted` one."""
+        """Count the rows that miss the `actual` label and wrongly add the `predicted` one."""
         labels, lines = self.found.shape[1], []
         for label in range(labels):
             rows = self.missed.rows_of(label)

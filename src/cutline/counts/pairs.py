@@ -13,17 +13,17 @@ from cutline.inputs.columns.arrays import BATCH, Floats, Ints, batches
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
-    """The cells of a confusion matrix that are not zero. A `predicted` of `size` is no answer."""
+    """A sparse confusion matrix. The `predicted` code that equals `size` stands for no answer."""
 
     size: int
     actual: Ints
     predicted: Ints
-    count: NDArray[Any]  # `per_class` also takes a stack of them, one row for each resample.
+    count: NDArray[Any]  # `per_class` also accepts a 2-D array with one row for each resample.
     squares: NDArray[Any]  # The sums of squared weights.
 
     @classmethod
     def of(cls, actual: Ints, predicted: Ints, weight: Floats | Ints | None, size: int, squares: Any = None) -> "Pairs":
-        """Without `squares`, a weight is a number of rows."""
+        """Count the rows. If `squares` is not given, each weight stands for that many rows."""
         counts = _by_cell(actual, predicted, weight, size)
         cells = np.flatnonzero(counts)
         sums = counts if squares is None else _by_cell(actual, predicted, squares, size)
@@ -44,9 +44,9 @@ class Pairs:
         return matrix
 
     def per_class(self) -> Cells:
-        """Each class against the rest."""
+        """Each class's one-vs-rest counts."""
         cells = self._sums(self.count)
-        # A difference of sums of weights leaves crumbs, which would turn 0/0 into a number.
+        # Subtracting sums of weights leaves a rounding residue, which would turn 0/0 into a number.
         return replace(cells, tn=cells.tn * (self._sums(np.sign(self.count)).tn > 0))
 
     def _sums(self, count: NDArray[Any]) -> Cells:
@@ -59,7 +59,7 @@ class Pairs:
 
 
 def _by_cell(actual: Ints, predicted: Ints, weight: NDArray[Any] | None, size: int) -> NDArray[Any]:
-    """The flat matrix, with a column for no answer. A batch of rows at a time stays in the processor's cache."""
+    """The flattened matrix, with a column for no answer. Counting in batches keeps the data in the CPU cache."""
     cells = size * (size + 1)
 
     def counted(rows: slice) -> NDArray[Any]:

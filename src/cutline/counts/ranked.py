@@ -7,14 +7,15 @@ import numpy as np
 
 from cutline.inputs.columns.arrays import Floats, Ints, Mask, batches
 
-NEIGHBOURS = 2_048
+SEARCH_BATCH = 2_048
 
 
 @dataclass(frozen=True, eq=False)
 class Ranked:
     scores: Floats  # Ascending.
-    tails: Floats | Ints | None  # The weight from each position to the top, and a last 0. None: weights of 1.
-    rows: Ints | None = None  # Where each score came from, if weights had to follow it.
+    # The cumulative weight from each position to the top, followed by 0. It is None if every weight is 1.
+    tails: Floats | Ints | None
+    rows: Ints | None = None  # The row of each score. It is kept only if there are weights.
 
     @classmethod
     def of(cls, score: Floats, weight: Floats | Ints | None, rows: Mask | Ints) -> "Ranked":
@@ -41,20 +42,21 @@ class Ranked:
         return len(self.scores) - position if self.tails is None else self.tails[position]
 
     def at_least(self, threshold: Any) -> Any:
-        return self.from_position(self._under(threshold))
+        return self.from_position(self._count_below(threshold))
 
     def above(self, threshold: Any) -> Any:
         return self.from_position(self.scores.searchsorted(threshold, "right"))
 
     def around(self, thresholds: Floats) -> tuple[Any, Any]:
-        """`at_least` and `above`. Only a threshold that ties with a score takes a second search."""
-        places = self._under(thresholds)
-        at_least = self.from_position(places)
+        """Return both `at_least` and `above`. Only a threshold that ties with a score needs a second search."""
+        positions = self._count_below(thresholds)
+        at_least = self.from_position(positions)
         if len(self.scores):
-            tied = np.flatnonzero(self.scores.take(places, mode="clip") == thresholds)
-            with np.errstate(over="ignore"):  # The float after the largest is infinity, which serves as well.
-                places[tied] = self._under(np.nextafter(thresholds[tied], np.inf))
-        return at_least, self.from_position(places)
+            tied = np.flatnonzero(self.scores.take(positions, mode="clip") == thresholds)
+            # The float after the largest one is infinity, which is a valid threshold here.
+            with np.errstate(over="ignore"):
+                positions[tied] = self._count_below(np.nextafter(thresholds[tied], np.inf))
+        return at_least, self.from_position(positions)
 
     def firsts(self) -> Ints:
         """The position at which each distinct score starts."""
@@ -62,16 +64,19 @@ class Ranked:
         starts[1:] = self.scores[1:] != self.scores[:-1]
         return np.flatnonzero(starts)
 
-    def _under(self, threshold: Any) -> Any:
-        """How many scores lie under it. Many thresholds come in order, so a batch has few scores to search."""
-        if np.size(threshold) < NEIGHBOURS:
+    def _count_below(self, threshold: Any) -> Any:
+        """Count the scores below the threshold.
+
+        Large arrays of thresholds are usually sorted, so each batch searches only a short range of the scores.
+        """
+        if np.size(threshold) < SEARCH_BATCH:
             return self.scores.searchsorted(threshold)
-        places = np.empty(len(threshold), np.intp)
-        for batch in batches(len(threshold), NEIGHBOURS):
-            near = np.asarray(threshold[batch])
-            start, end = self.scores.searchsorted([near.min(), near.max()])
-            places[batch] = start + self.scores[start:end].searchsorted(near)
-        return places
+        positions = np.empty(len(threshold), np.intp)
+        for batch in batches(len(threshold), SEARCH_BATCH):
+            nearby = np.asarray(threshold[batch])
+            start, end = self.scores.searchsorted([nearby.min(), nearby.max()])
+            positions[batch] = start + self.scores[start:end].searchsorted(nearby)
+        return positions
 
 
 def _tails(weight: Any) -> Any:

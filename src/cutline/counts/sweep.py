@@ -14,16 +14,18 @@ from cutline.inputs.columns.arrays import Floats, Ints, Mask
 
 @dataclass(frozen=True, eq=False)
 class Corners:
-    """The ROC curve's bends, by ascending threshold. Between them only false positives change."""
+    """The corners of the ROC curve, by ascending threshold. Between two corners only the false positives change."""
 
     thresholds: Floats  # The distinct scores of the positives.
     tp: Floats
     fp: Floats
-    fp_above: Floats  # Without the negatives that tie with the threshold.
+    fp_above: Floats  # The false positives, without the negatives that tie with the threshold.
 
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
+    """The sorted scores of the positives and of the negatives, which give the counts at any threshold."""
+
     positives: Ranked
     negatives: Ranked
 
@@ -46,25 +48,26 @@ class Sweep:
 
     @property
     def flag_nothing(self) -> float:
+        """The lowest threshold that is above every score."""
         return math.nextafter(self.extent[1], math.inf)
 
     @property
     def binned(self) -> bool:
-        """Whether some of its scores stand for a range."""
+        """Whether some of the scores stand for a bin of scores, as they can for a lazy table."""
         return False
 
     def countable(self, thresholds: Any) -> Any:
-        """These thresholds, or the nearest below at which the counts are exact."""
+        """Move each threshold down to the nearest one at which the counts are exact. In memory, all are exact."""
         return thresholds
 
     def sample(self) -> list[Floats]:
-        """For each class that has rows, sorted scores that are distributed as its own are."""
+        """For each class that has rows, a sorted sample that has the distribution of its scores."""
         return [side.scores for side in (self.positives, self.negatives) if len(side.scores)]
 
     def thresholds(self) -> Floats:
         """Every distinct score, ascending, and then the threshold that flags nothing."""
         merged = np.concatenate([self.positives.scores, self.negatives.scores, [self.flag_nothing]])
-        merged.sort(kind="stable")  # Merges the two sorted runs in one pass.
+        merged.sort(kind="stable")  # A stable sort merges the two sorted runs in one pass.
         return merged[Ranked(merged, None).firsts()]
 
     @cached_property

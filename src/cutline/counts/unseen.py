@@ -1,4 +1,4 @@
-"""The weight of a row that has not been seen. An interval needs it where a class has no row in a cell."""
+"""The expected weight of an unobserved row, which an interval needs when a class has no row in a cell."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,9 +11,9 @@ from cutline.inputs.predictions import Predictions
 
 
 def class_weights(rows: Predictions, whole: Floats | None = None) -> Floats:
-    """What one more row of each class would weigh: Σw² / Σw. All are 0 where the classes weigh alike.
+    """The expected weight of one more row of each class, Σw² / Σw. All are 0 if the classes have equal weights.
 
-    A class without rows weighs, relative to the others, what it does in the `whole` that these rows are part of.
+    In a group or fold, a class without rows keeps the relative weight that it has in all rows, given as `whole`.
     """
     size = len(rows.classes)
     if rows.weight is None:
@@ -26,13 +26,16 @@ def class_weights(rows: Predictions, whole: Floats | None = None) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Unseen:
-    """For several classes: the weight of the heaviest class that has no row with a certain kind of answer."""
+    """For a multi-class task, the weight of the heaviest class that has no row with a given kind of answer."""
 
     rows: Predictions
     weights: Floats
 
     def fields(self, thresholds: Any) -> dict[str, Any]:
-        """One field for each side of a share of right, wrong and unanswered rows. None answers all that it can."""
+        """One field for each sum of right, wrong and unanswered rows that a proportion uses.
+
+        None means no threshold.
+        """
         sides = ("right", "wrong", "unanswered", "right_wrong", "wrong_unanswered")
         if not self.weights.any():
             return {f"unseen_{side}": 0.0 for side in sides}
@@ -49,7 +52,7 @@ class Unseen:
 
     @cached_property
     def _limits(self) -> tuple[Floats, Floats, Floats]:
-        """Each class's highest confidence in a right answer and in a wrong one, and its lowest in any."""
+        """Each class's highest confidence in a right answer, its highest in a wrong answer, and its lowest overall."""
         rows = self.rows
         assert rows.predicted is not None
         score = np.where(rows.predicted < len(rows.classes), 0.0 if rows.score is None else rows.score, -np.inf)

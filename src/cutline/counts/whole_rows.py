@@ -1,4 +1,4 @@
-"""The multi-label sums over whole rows, at every shared threshold at once."""
+"""The per-row multi-label sums, exact matches and sample F1, at every shared threshold."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,19 +12,19 @@ from cutline.inputs.columns.arrays import Floats, Mask
 
 @dataclass(frozen=True, eq=False)
 class WholeRows:
-    actual: Mask  # Rows by labels, as the scores are.
+    actual: Mask  # One row for each row and one column for each label, like `score`.
     score: Floats
     weight: Any
     squares: Any
 
     def exact(self, thresholds: Floats, squared: bool = False) -> Any:
-        """A row is exact while all its true labels pass the threshold, unless a false one passes too."""
-        whole, spoilt = self._exact_squares if squared else self._exact
-        return np.maximum(whole.at_least(thresholds) - spoilt.at_least(thresholds), 0)
+        """Count the exact matches: the rows where every true label passes the threshold and no false label does."""
+        all_found, with_false_label = self._exact_squares if squared else self._exact
+        return np.maximum(all_found.at_least(thresholds) - with_false_label.at_least(thresholds), 0)
 
     def row_f1(self, thresholds: Floats) -> Any:
-        steps, floor = self._row_f1
-        return floor + steps.at_least(thresholds)
+        steps, constant = self._row_f1
+        return constant + steps.at_least(thresholds)
 
     @cached_property
     def _limits(self) -> tuple[Floats, Floats]:
@@ -41,7 +41,7 @@ class WholeRows:
 
     @cached_property
     def _row_f1(self) -> tuple[Ranked, Any]:
-        """What each score adds to its row's F1 as it passes, and the sum before any does."""
+        """The change in a row's F1 as each score passes the threshold, and the sum of F1 when no score passes."""
         order = (-self.score).argsort(axis=1)
         found = np.take_along_axis(self.actual, order, 1).cumsum(axis=1)
         true = found[:, -1:]

@@ -1,4 +1,4 @@
-"""Costs as the user states them, and the cells of the matrix that they price."""
+"""Validate the user's costs, assign them to cells of the confusion matrix, and compute each row's cost."""
 
 from collections.abc import Mapping
 from typing import Any, TypeAlias
@@ -13,7 +13,8 @@ from cutline.inputs.scalars import is_number
 
 CELLS = {"tp": (0, 0), "fp": (1, 0), "fn": (0, 1), "tn": (1, 1)}
 OPEN_CELLS = {"open_positives": (0, 2), "open_negatives": (1, 2)}  # A binary task's rows with no answer.
-Prices: TypeAlias = dict[tuple[int, int], float | str]  # By actual and predicted code. Text names a column.
+# The cost per row of each cell, by its actual and predicted code. A string names a column of amounts.
+Prices: TypeAlias = dict[tuple[int, int], float | str]
 
 
 def check_costs(costs: Any) -> dict[Any, float | str] | None:
@@ -35,7 +36,7 @@ def check_costs(costs: Any) -> dict[Any, float | str] | None:
 
 
 def price_cells(costs: Mapping[Any, float | str], rows: Predictions) -> Prices:
-    """The stated costs by cell. Any other cell costs nothing."""
+    """Key the user's costs by class codes. A cell without a cost is free."""
     prices: Prices = {}
     for key, price in costs.items():
         if key in CELLS and not rows.binary:
@@ -48,12 +49,15 @@ def price_cells(costs: Mapping[Any, float | str], rows: Predictions) -> Prices:
             )
         cell = CELLS.get(key) or (rows.classes.code(key[0], "costs"), rows.classes.answer_code(key[1], "costs"))
         if cell in prices:
-            raise input_error("costs", f"{key!r} is a cell that already has a cost.", "State each once.", value=key)
+            raise input_error(
+                "costs", f"{key!r} is a cell that already has a cost.", "Give each cell one cost.", value=key
+            )
         prices[cell] = price
     return prices
 
 
 def row_costs(rows: Predictions, prices: Prices, answers: Ints) -> Floats:
+    """The cost of each row's answer."""
     costs = constant_costs(prices, rows.actual, answers)
     for (actual, predicted), price in prices.items():
         if isinstance(price, str):
@@ -62,8 +66,9 @@ def row_costs(rows: Predictions, prices: Prices, answers: Ints) -> Floats:
 
 
 def constant_costs(prices: Prices, actual: Ints, predicted: Ints) -> Floats:
+    """The cost of each pair of actual and predicted codes, leaving out the costs that name a column."""
     matrix = np.zeros((actual.max() + 1, predicted.max() + 1))
     for (row, column), price in prices.items():
         if not isinstance(price, str):
-            matrix[row : row + 1, column : column + 1] = price  # A slice, as a priced class may have no rows.
+            matrix[row : row + 1, column : column + 1] = price  # Slices allow for a class that has a cost but no rows.
     return matrix[actual, predicted]

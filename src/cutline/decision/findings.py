@@ -11,7 +11,7 @@ from cutline.thresholds.kinds import Threshold
 
 
 class Finding(NamedTuple):
-    """How one requirement fared. `low` and `high` are NaN where no interval was asked for, or none exists."""
+    """The result for one requirement. `low` and `high` are NaN if no interval was requested, or none exists."""
 
     requirement: Requirement
     value: float
@@ -32,7 +32,10 @@ class Finding(NamedTuple):
 def examine(
     task: MetricSource, requirements: Sequence[Requirement], threshold: Threshold, level: float | None = None
 ) -> list[Finding]:
-    """With the intervals that the goal's confidence needs; without one, with those at `level`, if any."""
+    """Check each requirement.
+
+    Intervals are at the goal's confidence if it has one, and otherwise at `level`, if given.
+    """
     goal = task.goal or Goal()
     names = [find_metric(one.metric, task.metric_table, one.rule).name for one in requirements]
     values, level = task.values(threshold, names), two_sided_level_of(goal) or level
@@ -43,13 +46,18 @@ def examine(
 
 
 class FailingGroups(NamedTuple):
-    """An undefined metric fails a goal, but a group with no positives cannot be said to miss a recall."""
+    """The groups that fail a goal.
+
+    An undefined metric fails, but a group with no positives has not missed a recall limit, so such groups are reported
+    separately.
+    """
 
     failed: dict[Any, list[Finding]]
-    unjudged: list[Any]  # Those of them that fail only by undefined metrics.
+    unjudged: list[Any]  # The groups that fail only because of undefined metrics.
 
     @property
     def missing(self) -> list[Any]:
+        """The groups that miss a limit."""
         return [name for name in self.failed if name not in self.unjudged]
 
     @property

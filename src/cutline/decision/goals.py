@@ -1,4 +1,4 @@
-"""What a model must reach, and what its mistakes cost."""
+"""`Goal`: the limits that a model's metrics must meet, and the costs of its predictions."""
 
 import math
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ from cutline.inputs.scalars import as_percentage, check_share, is_number
 from cutline.metrics.metric import Metric
 from cutline.metrics.tables import METRICS, find_metric
 
-SLACK = 1e-12  # Of the limit: a value that equals it on paper can miss it in its last bits.
+SLACK = 1e-12  # The relative tolerance on a limit. A value that equals the limit can still miss it by rounding error.
 
 
 class Requirement(NamedTuple):
@@ -23,10 +23,10 @@ class Requirement(NamedTuple):
     value: float
 
     def shortfall(self, reached: Any) -> Any:
-        """How far `reached` misses: 0 where it does not, infinity where it is undefined."""
-        gap = self.value - reached if self.rule == "at_least" else reached - self.value
-        missed = np.where(np.isnan(gap), np.inf, gap / max(abs(self.value), 1))
-        return np.where(gap <= SLACK * abs(self.value), 0, missed)
+        """By how much `reached` misses the limit: 0 if it meets it, and infinity if it is undefined."""
+        miss = self.value - reached if self.rule == "at_least" else reached - self.value
+        missed = np.where(np.isnan(miss), np.inf, miss / max(abs(self.value), 1))
+        return np.where(miss <= SLACK * abs(self.value), 0, missed)
 
     def worse(self, low: Any, high: Any) -> Any:
         """The end of an interval that must meet the limit."""
@@ -35,7 +35,7 @@ class Requirement(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Goal:
-    """The least that a model must do, and what its answers cost. Immutable, so one goal can serve many models.
+    """Limits on a model's metrics, and the costs of its predictions. It is immutable, so models can share one.
 
     Args:
         at_least: Lower limits by metric, such as `{"recall": 0.8}`.
@@ -83,7 +83,7 @@ class Goal:
                 raise input_error(
                     rule,
                     f"{name} has a sign and is best at 0, so one limit lets any error on the other side pass.",
-                    f"Give it both: at least {-abs(limit) or 0:g} and at most {abs(limit):g}, say.",
+                    f"Give it both limits, such as at least {-abs(limit) or 0:g} and at most {abs(limit):g}.",
                 )
 
     def __repr__(self) -> str:
@@ -103,7 +103,7 @@ def requirements_of(goal: Goal | None) -> tuple[Requirement, ...]:
 
 def limited_metrics_of(goal: Goal | None) -> list[str]:
     """The metrics that have a limit."""
-    return list(dict.fromkeys(one.metric for one in requirements_of(goal)))
+    return list(dict.fromkeys(requirement.metric for requirement in requirements_of(goal)))
 
 
 def cost_columns_of(goal: Goal | None) -> list[str]:
@@ -123,8 +123,8 @@ def check_goal(goal: Any) -> Goal:
     return goal
 
 
-def by_metric(numbers: Any, table: Mapping[str, Metric], argument: str) -> dict[str, float]:
-    """`{metric: number}`, under each metric's own name."""
+def check_numbers_by_metric(numbers: Any, table: Mapping[str, Metric], argument: str) -> dict[str, float]:
+    """Validate a `{metric: number}` argument, and replace each alias with the metric's own name."""
     if not isinstance(numbers, Mapping):
         raise input_error(argument, f"got {numbers!r}.", "Pass a dict of {metric: number}.", value=numbers)
     checked: dict[str, float] = {}
@@ -139,7 +139,7 @@ def by_metric(numbers: Any, table: Mapping[str, Metric], argument: str) -> dict[
 
 
 def _check_limits(limits: Any, rule: str) -> dict[str, float]:
-    checked = by_metric({} if limits is None else limits, METRICS, rule)
+    checked = check_numbers_by_metric({} if limits is None else limits, METRICS, rule)
     for name, limit in checked.items():
         low, high = METRICS[name].span
         if not low <= limit <= high:

@@ -11,14 +11,14 @@ from cutline.thresholds.kinds import ThresholdValue
 
 @dataclass(frozen=True, eq=False, repr=False)
 class OperatingPoint:
-    """A chosen threshold, and how it did on the rows where it was chosen. Pass it wherever a threshold goes.
+    """A chosen threshold, with its results on the rows it was chosen on. Any `threshold` argument accepts it.
 
     Attributes:
         threshold: A number or, for several labels, `{label: number}`.
         metric: The name of the metric that it was chosen for.
-        value: That metric's value there.
-        matrix: The confusion matrix there; None in regression.
-        metrics: Every metric there, by name.
+        value: That metric's value at the threshold.
+        matrix: The confusion matrix at the threshold, or None in regression.
+        metrics: Every metric at the threshold, by name.
 
     >>> import cutline as cl
     >>> point = cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).best("f1")
@@ -33,8 +33,8 @@ class OperatingPoint:
     value: float
     matrix: ConfusionMatrix | None
     metrics: "pd.Series[float]"
-    _origin: object = None  # Of the rows where it was chosen.
-    _binned: bool = False  # Whether it is only the best of a lazy table's bins.
+    _origin: object = None  # It identifies the rows that the threshold was chosen on.
+    _binned: bool = False  # Whether the search tried only the edges of a lazy table's bins.
 
     def __repr__(self) -> str:
         among = ", the best of the bins" if self._binned else ""
@@ -57,7 +57,7 @@ class GoalNotMet(ValueError):
     nearest: OperatingPoint
 
     def __init__(self, message: str, nearest: OperatingPoint) -> None:
-        super().__init__(message, nearest)  # Both, so that it survives pickling.
+        super().__init__(message, nearest)  # Pickling restores an exception from these arguments.
         self.nearest = nearest
 
     def __str__(self) -> str:

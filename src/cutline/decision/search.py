@@ -1,4 +1,4 @@
-"""The best threshold among those that meet a goal. Among equals, the highest wins."""
+"""Search for the best threshold that meets a goal. A tie goes to the highest threshold."""
 
 import numpy as np
 
@@ -13,17 +13,22 @@ from cutline.metrics.tables import find_metric
 
 
 def search(task: MetricSource, metric: Metric, thresholds: Floats) -> float | None:
-    """The best of ascending `thresholds` that meet the goal, else the nearest miss. None if the metric is undefined."""
+    """Return the best of the ascending `thresholds` that meets the goal, or else the one that comes closest.
+
+    The result is None if the metric is undefined wherever the goal is met.
+    """
     goal, table = task.goal or Goal(), task.metric_table
-    limits = ((one, find_metric(one.metric, table, one.rule)) for one in requirements_of(goal))
-    moving = [(one, limited) for one, limited in limits if limited.formula]
+    limits = (
+        (requirement, find_metric(requirement.metric, table, requirement.rule)) for requirement in requirements_of(goal)
+    )
+    threshold_limits = [(requirement, limited) for requirement, limited in limits if limited.formula]
     level = two_sided_level_of(goal)
-    z = level and z_for(level)
-    for _, limited in moving:
+    z = None if level is None else z_for(level)
+    for _, limited in threshold_limits:
         if z and not limited.bounds:
             raise input_error(
                 "confidence",
-                f"{limited.name} has no bound that can be worked out at every threshold. "
+                f"{limited.name} has no bound that can be computed at every threshold. "
                 f"These do: {listed(name for name in table if table[name].bounds)}.",
                 python_or_cli(
                     "Choose the threshold without confidence, and then .check() it with confidence.",
@@ -32,16 +37,18 @@ def search(task: MetricSource, metric: Metric, thresholds: Floats) -> float | No
             )
     values, shortfall = np.empty(len(thresholds)), np.zeros(len(thresholds))
     for batch in batches(len(thresholds)):
-        cuts = thresholds[batch]
-        reached = task.values_at_each({metric.name, *(one.metric for one, _ in moving)}, cuts)
+        candidates = thresholds[batch]
+        reached = task.values_at_each(
+            {metric.name, *(requirement.metric for requirement, _ in threshold_limits)}, candidates
+        )
         values[batch] = reached[metric.name]
-        for one, limited in moving:
-            shortfall[batch] += one.shortfall(
-                one.worse(*task.bounds_at_each(limited, cuts, z)) if z else reached[one.metric]
+        for requirement, limited in threshold_limits:
+            shortfall[batch] += requirement.shortfall(
+                requirement.worse(*task.bounds_at_each(limited, candidates, z)) if z else reached[requirement.metric]
             )
     least = shortfall.min()
     nearest = np.flatnonzero(shortfall <= least * (1 + 1e-12))
-    # Costs are sums of large terms, which may cancel: their rounding goes with the largest, not with the best.
+    # A cost is a sum of terms that may cancel, so its rounding error scales with the largest cost, not the best one.
     scale = np.abs(values).max(where=np.isfinite(values), initial=0) / 16 if metric.needs == "costs" else 0
     best = last_best(metric.merit(values[nearest]), scale)
     if best is None and not least:

@@ -1,4 +1,4 @@
-"""Whether an evaluation meets its goal."""
+"""`Verdict`, the result of checking a goal."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,8 +16,8 @@ class Verdict:
     Attributes:
         table: One row for each requirement, by metric: the `model`'s name, the `rule` ("at_least" or "at_most"), the
             `limit`, the `value` with its interval from `low` to `high`, and whether it is `met`.
-        groups: The groups that fail a goal which the whole meets: they miss a limit, or its metric is undefined
-            there. They do not make the verdict false.
+        groups: If the goal is met overall, the groups that miss a limit or in which its metric is undefined. They do
+            not make the verdict false.
 
     >>> import cutline as cl
     >>> verdict = cl.examples.contracts().check(cl.Goal(at_least={"recall": 0.8}))
@@ -44,7 +44,7 @@ class Verdict:
 
 
 def finding_table(findings: Sequence[tuple[str | None, Finding]]) -> pd.DataFrame:
-    """From each finding beside its model's name."""
+    """Build `Verdict.table` from pairs of a model's name and a finding."""
     lines = [(model, *one.requirement, one.value, one.low, one.high, one.met) for model, one in findings]
     columns = ["model", "metric", "rule", "limit", "value", "low", "high", "met"]
     return pd.DataFrame(lines, columns=columns).set_index("metric")

@@ -108,13 +108,13 @@ def projection_sentence(prevalence: float, positive: str) -> str:
 
 
 def _limit_text(limit: float, numbers: list[float]) -> str:
-    """Six digits, or as many more as keep the limit on its own side of each number that differs from it."""
+    """Format a limit with six digits, or more if they are needed to tell it apart from one of the numbers."""
     others = [number for number in numbers if math.isfinite(number) and side(number, limit)]
     return beside(limit, others, lambda extra: _digits(limit, 6 + extra))
 
 
 def _value_text(number: float, limit: float, shown_limit: str) -> str:
-    """Four digits, or as many more as keep the number on its own side of the limit as that is shown."""
+    """Format a value with four digits, or more if they are needed to tell it apart from the limit as shown."""
     if math.isfinite(limit) and not side(number, limit):
         return shown_limit
     limits = [parse(shown_limit)] if math.isfinite(limit) else []
@@ -122,5 +122,5 @@ def _value_text(number: float, limit: float, shown_limit: str) -> str:
 
 
 def _digits(number: float, digits: int) -> str:
-    """This many significant digits, but all of those before the decimal point."""
+    """Format with this many significant digits, but never round away digits before the decimal point."""
     return significant(number, max(digits, len(f"{abs(number):.0f}")))

@@ -1,4 +1,4 @@
-"""The bootstrap, on counts: its cost does not grow with the number of rows."""
+"""The bootstrap. It resamples counts, so its running time does not grow with the number of rows."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -13,16 +13,16 @@ from cutline.progress import steps
 
 RESAMPLES = 2_000
 BUNDLES = 1_000
-FEW_ROWS = 10  # In a cell.
-HEAVIER = 2  # How many times heavier than another a class must be, for its unseen rows to be drawn too.
-LIGHTEST = 5  # Classes.
+FEW_ROWS = 10  # A cell with at most this many effective rows counts as small.
+HEAVIER = 2  # Unobserved rows are drawn for a class that is this many times heavier than another.
+LIGHTEST = 5  # The number of lightest classes for which unobserved mistakes are drawn.
 
 
 def resample(sums: Any, squares: Any, random: np.random.Generator, times: int | None = None) -> Floats:
     """Draws of each cell's sum of weights, one row for each resample.
 
-    A cell stands in as sums² / squares rows of equal weight, which have its mean and its variance. Without weights
-    those are its own rows, and this is the ordinary bootstrap.
+    A cell is treated as sums² / squares rows of equal weight (Kish's effective size), which have the same mean and
+    variance. Without weights, this is the ordinary bootstrap.
     """
     times = times or RESAMPLES
     filled = np.flatnonzero((sums > 0) & (squares > 0))
@@ -36,7 +36,7 @@ def resample(sums: Any, squares: Any, random: np.random.Generator, times: int | 
 def resample_cells(record: Mapping[str, Any], names: Sequence[str], seed: int) -> dict[str, Floats]:
     """Draws of a binary matrix, whose cells `names` lists row by row.
 
-    An empty cell gets half a row of its actual class: no mistake so far does not mean that none can happen.
+    An empty cell gets half a row of its actual class: a mistake that was not observed can still happen.
     """
     random, (sums, sums2) = np.random.default_rng(seed), _matrix(record, names)
     totals = sums.sum(axis=1, keepdims=True)
@@ -53,10 +53,10 @@ def resample_cells(record: Mapping[str, Any], names: Sequence[str], seed: int) -
 
 
 def needs_prior(record: Mapping[str, Any], names: Sequence[str]) -> bool:
-    """Whether `resample_cells` takes the Bayesian bootstrap, in which Jeffreys' prior adds half a row to every cell.
+    """Whether `resample_cells` uses the Bayesian bootstrap, in which Jeffreys' prior adds half a row to every cell.
 
-    Where the classes weigh differently, a few heavy rows can decide a metric, and plain resamples of few rows vary
-    too little.
+    When the classes have different weights, a few heavy rows can decide a metric, and ordinary resamples of so few
+    rows vary too little.
     """
     sums, sums2 = _matrix(record, names)
     return "projected" in record or bool(record["positive_weight"] and (sums**2 <= FEW_ROWS * sums2).any())
@@ -67,7 +67,7 @@ def _matrix(record: Mapping[str, Any], names: Sequence[str]) -> list[Floats]:
 
 
 def resample_pairs(pairs: Pairs, seed: int) -> Iterator[Pairs]:
-    """Stacks of counts, with one row for each resample, in batches that stay small for any number of classes."""
+    """Yield resampled matrices, one in each row of `count`, in batches that stay small for any number of classes."""
     random = np.random.default_rng(seed)
     actual, predicted, weight, share = _unseen_mistakes(pairs)
     wider = replace(
@@ -84,9 +84,10 @@ def resample_pairs(pairs: Pairs, seed: int) -> Iterator[Pairs]:
 
 
 def _unseen_mistakes(pairs: Pairs) -> tuple[Ints, Ints, Floats, Floats]:
-    """The empty cells in which one row of a heavy class would swamp the precision of one of the lightest.
+    """Find the empty cells in which one row of a heavy class would dominate the precision of a light class.
 
-    Gives their actual and predicted class, the weight of a row, and each one's share of its actual class's half a row.
+    Return their actual and predicted classes, the weight of one row, and each cell's share of the prior, which is half
+    a row for each actual class.
     """
     sums, squares = (np.bincount(pairs.actual, one, pairs.size) for one in (pairs.count, pairs.squares))
     weights = squares / np.where(sums > 0, sums, np.nan)
@@ -99,7 +100,7 @@ def _unseen_mistakes(pairs: Pairs) -> tuple[Ints, Ints, Floats, Floats]:
 
 
 def resample_mean(values: Floats, weight: Any, squares: Any, seed: int) -> Floats:
-    """Draws of a weighted mean. Values whose distances from it agree within 4% share a cell."""
+    """Draws of a weighted mean. Values whose distances from the mean agree within 4% are resampled as one cell."""
     mean = np.average(values, weights=weight)
     fraction, exponent = np.frexp(values - mean)
     cell, _ = pd.factorize(exponent * 128 + (fraction * 64).astype(np.int32))
@@ -110,21 +111,22 @@ def resample_mean(values: Floats, weight: Any, squares: Any, seed: int) -> Float
 
 
 def resample_bundles(rows: int, seed: int) -> tuple[Ints, Floats]:
-    """Each row's bundle, and how often each resample draws each bundle, for metrics that are made of sums over rows.
+    """Assign the rows to bundles, and count how often each resample draws each bundle.
 
-    Rows are dealt at random, so the bundles' sums vary as the rows do. Few rows are each a bundle of their own.
+    This serves metrics that are sums over rows. The assignment is random, so the bundles' sums vary as the rows do.
+    With up to `BUNDLES` rows, each row is its own bundle.
     """
     random, bundles = np.random.default_rng(seed), min(rows, BUNDLES)
     return random.permutation(rows) % bundles, resample(np.ones(bundles), np.ones(bundles), random)
 
 
 def resample_median(rows: float, seed: int) -> Floats:
-    """Draws of the share of the rows that lie under a resample's median."""
+    """Draws of the quantile of the original rows at which a resample's median lies."""
     return np.random.default_rng(seed).beta((rows + 1) / 2, (rows + 1) / 2, RESAMPLES)
 
 
-def _unseen_negative(positives: Floats, negatives: Floats, random: np.random.Generator) -> Floats:
-    """Draws of the negatives that may lie among the positives above the top negative. Scores are descending."""
+def unseen_negative(positives: Floats, negatives: Floats, random: np.random.Generator) -> Floats:
+    """Draws of unobserved negatives that score above the highest observed one. Scores are in descending order."""
     above = np.where(negatives.cumsum() == 0, positives, 0)
     draws = np.zeros((RESAMPLES, len(above)))
     if above.any():

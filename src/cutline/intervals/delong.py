@@ -1,4 +1,4 @@
-"""The standard error of ROC AUC, from how far each row's place among the other class lies from it."""
+"""DeLong's standard error of ROC AUC, from each row's placement value: its rank among the other class."""
 
 import math
 from typing import Any
@@ -11,7 +11,7 @@ from cutline.inputs.columns.arrays import Floats, Mask, batches
 
 
 def delong_error(sweep: Sweep) -> float:
-    """DeLong's standard error, for rows without weights. NaN where a class has under two rows."""
+    """DeLong's standard error for unweighted rows. It is NaN if a class has fewer than two rows."""
     sides = sweep.positives, sweep.negatives
     if min(side.total for side in sides) < 2:
         return math.nan
@@ -19,32 +19,32 @@ def delong_error(sweep: Sweep) -> float:
 
 
 def influence(positive: Mask, score: Floats, weight: Any) -> Floats:
-    """How much a unit of each row's weight moves the AUC. `error` turns it, or any sum of such, into an error."""
+    """The change in the AUC per unit of each row's weight. Pass it, or a sum of several, to `standard_error`."""
     row_influence = np.zeros(len(score))
     if positive.all() or not positive.any():
         return row_influence
-    # Each class's rows in order of score, in which binary searches are many times quicker.
+    # Sort each class's rows by score, which makes the binary searches many times faster.
     orders = [rows[score[rows].argsort()] for rows in (np.flatnonzero(positive), np.flatnonzero(~positive))]
     weights = [None if weight is None else weight[rows] for rows in orders]
     sides = [Ranked.in_order(score[rows], own) for rows, own in zip(orders, weights, strict=True)]
-    places = 1 - _outscored_by(sides[1], sides[0].scores), _outscored_by(sides[0], sides[1].scores)
-    for rows, own, place in zip(orders, weights, places, strict=True):
+    placements = 1 - _outscored_by(sides[1], sides[0].scores), _outscored_by(sides[0], sides[1].scores)
+    for rows, own, placement in zip(orders, weights, placements, strict=True):
         # Without weights this is DeLong's estimate, with its n − 1.
         pairs = len(rows) * (len(rows) - 1) if own is None else 2 * own[1:] @ own.cumsum()[:-1]
-        row_influence[rows] = (place - np.average(place, weights=own)) / math.sqrt(pairs) if pairs else math.nan
+        row_influence[rows] = (placement - np.average(placement, weights=own)) / math.sqrt(pairs) if pairs else math.nan
     return row_influence
 
 
-def error(row_influence: Floats, squares: Any) -> float:
-    spread = math.sqrt(np.sum(row_influence**2 if squares is None else row_influence**2 * squares))
-    return 0 if spread < 1e-14 else spread  # Rounding leaves crumbs where every row has the same place.
+def standard_error(row_influence: Floats, squares: Any) -> float:
+    error = math.sqrt(np.sum(row_influence**2 if squares is None else row_influence**2 * squares))
+    return 0 if error < 1e-14 else error  # If all placements are equal, only a rounding residue is left.
 
 
 def _variance(scores: Floats, other: Ranked) -> float:
-    """Of the places of sorted scores among the other class, a batch at a time."""
-    median = _outscored_by(other, scores[[len(scores) // 2]])  # Near enough to the mean that no digits cancel.
-    gaps = (_outscored_by(other, scores[batch]) - median for batch in batches(len(scores)))
-    total, squares = np.sum([(gap.sum(), (gap**2).sum()) for gap in gaps], axis=0)
+    """The variance of the placement values of sorted scores, computed in batches."""
+    median = _outscored_by(other, scores[[len(scores) // 2]])  # Centring on the median avoids cancellation error.
+    deviations = (_outscored_by(other, scores[batch]) - median for batch in batches(len(scores)))
+    total, squares = np.sum([(deviation.sum(), (deviation**2).sum()) for deviation in deviations], axis=0)
     return float((squares - total**2 / len(scores)) / (len(scores) - 1))
 
 

@@ -1,4 +1,4 @@
-"""The ways in which a metric's uncertainty is known. Each gives an interval around a value, and names its method."""
+"""The kinds of uncertainty that a metric can have. Each gives an interval around a value, and names its method."""
 
 import math
 from dataclasses import dataclass
@@ -28,13 +28,13 @@ class Normal:
     def around(self, value: float, level: float) -> Interval:
         if not self.error > 0:
             return no_interval("these rows show no variation")
-        reach = z_for(level) * self.error
-        return Interval(value - reach, value + reach, self.method)
+        margin = z_for(level) * self.error
+        return Interval(value - margin, value + margin, self.method)
 
 
 @dataclass(frozen=True)
 class Share:
-    """The sums of weights, and of their squares, inside and outside a share."""
+    """A proportion. `sums` has the weights of the successes and of the failures, and then their squared weights."""
 
     sums: tuple[float, float, float, float]
     method: str = "Wilson"
@@ -42,7 +42,7 @@ class Share:
     def around(self, value: float, level: float) -> Interval:
         a, b, a2, b2 = np.array(self.sums, np.float64)
         if min(a, b) < 0:
-            return no_interval("negative amounts make this no share")
+            return no_interval("with negative amounts this is not a proportion")
         return Interval(*wilson(a, b, a2, b2, z_for(level)), self.method)
 
 
@@ -57,8 +57,8 @@ class Resampled:
         low, middle, high = np.quantile(draws, [(1 - level) / 2, 0.5, (1 + level) / 2], method="nearest")
         if math.isclose(low, high, rel_tol=1e-12):
             return no_interval("the resamples show no variation")
-        # A maximum, or a mean over small classes, is biased, and its resamples twice over. Reach as far as the
-        # percentiles do both with and without that bias.
+        # A maximum, or a mean over small classes, is biased, and its resamples have twice that bias. The interval
+        # covers the percentiles both with and without the bias correction.
         shift = 2 * (value - middle) if math.isfinite(value) and math.isfinite(middle) else 0
         return Interval(min(low, low + shift, value), max(high, high + shift, value), "bootstrap")
 

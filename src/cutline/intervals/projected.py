@@ -6,14 +6,14 @@ Their bounds are combined by the method of variance estimates recovery (MOVER; D
 
 from typing import Any, NamedTuple
 
-from cutline.intervals.wilson import Bounds, share_bounds, summed
+from cutline.intervals.wilson import Bounds, share_bounds, sum_of
 
 METHOD = "MOVER from Wilson"
 MATRIX = ("tp fn", "fp tn")  # The cells of each actual class.
 
 
 class Estimate(NamedTuple):
-    """A sum of weights, and how far its interval reaches to each side."""
+    """A sum of weights, and the distances from it to the two ends of its interval."""
 
     value: Any
     down: Any
@@ -25,7 +25,7 @@ def of_all_rows(part: str, classes: tuple[str, str] = MATRIX) -> Bounds:
 
     def bounds(c: Any) -> tuple[Any, Any]:
         x, y = (_estimate(c, part, cells) for cells in classes)
-        value, total = x.value + y.value, summed(c, " ".join(classes))
+        value, total = x.value + y.value, sum_of(c, " ".join(classes))
         return (value - (x.down**2 + y.down**2) ** 0.5) / total, (value + (x.up**2 + y.up**2) ** 0.5) / total
 
     return bounds
@@ -43,7 +43,7 @@ def across_classes(part: str, rest: str, classes: tuple[str, str] = MATRIX) -> B
 
 
 def projected_f1(c: Any) -> tuple[Any, Any]:
-    """Through J = TP / (positives + FP), as for Wilson's bounds."""
+    """F1's bounds follow from those of J = TP / (positives + FP), as in `f1_bounds`."""
     x, fp = (_estimate(c, "tp fp", cells) for cells in MATRIX)
     y = fp._replace(value=c.tp + c.fn + fp.value)
     (low, over), (high, under) = _lowest_ratio(x, y), _lowest_ratio(y, x)
@@ -51,10 +51,10 @@ def projected_f1(c: Any) -> tuple[Any, Any]:
 
 
 def _estimate(c: Any, part: str, cells: str) -> Estimate:
-    """Of the cells of one class, those that `part` lists."""
+    """Estimate the sum of those cells of one class that `part` lists."""
     inside = " ".join(cell for cell in cells.split() if cell in part.split())
     outside = " ".join(cell for cell in cells.split() if cell not in part.split())
-    (low, high), value, total = share_bounds(inside, outside)(c), summed(c, inside), summed(c, cells)
+    (low, high), value, total = share_bounds(inside, outside)(c), sum_of(c, inside), sum_of(c, cells)
     return Estimate(value, value - total * low, total * high - value)
 
 

@@ -1,4 +1,4 @@
-"""Wilson's interval for a share, in arithmetic that the browser can run too."""
+"""The Wilson interval for a proportion. It uses only `+ - * / **`, so that the browser can evaluate it too."""
 
 from collections.abc import Callable
 from functools import reduce
@@ -8,33 +8,34 @@ from typing import Any, TypeAlias
 
 Bounds: TypeAlias = Callable[[Any], tuple[Any, Any]]
 
-# A binary record's cells, under the field that holds the weight of a row of their actual class.
+# The binary cells of each actual class, keyed by the field that holds the expected weight of its rows.
 CELLS_BY_WEIGHT = {"positive_weight": ("tp", "fn", "open_positives"), "negative_weight": ("fp", "tn", "open_negatives")}
 ANSWERS = {"right", "wrong", "unanswered"}
 
 
 def z_for(level: float) -> float:
-    """How many standard errors a two-sided interval reaches to each side."""
+    """The critical value of the normal distribution for a two-sided interval."""
     return -NormalDist().inv_cdf((1 - level) / 2)
 
 
 def wilson(a: Any, b: Any, a2: Any, b2: Any, z: Any, unseen: tuple[Any, Any] | None = None) -> tuple[Any, Any]:
-    """The bounds of `a / (a + b)` at its effective size. `a2` and `b2` are the sums of squared weights.
+    """The bounds of `a / (a + b)` at its effective sample size. `a2` and `b2` are the sums of squared weights.
 
     `unseen` holds, for `a` and for `b`, the weight of a class that has no row there, or 0. Such a class adds nothing
     to the observed variance. So the variance at a bound grows as if rows of that weight had moved the share there.
     """
     total = a + b
-    edge = 0 ** (a * b)  # 1 where the share is 0 or 1. Its variance is then 0, and Kish's size stands in.
+    # This is 1 if the proportion is 0 or 1. Its variance is then 0, so Kish's effective size is used.
+    edge = 0 ** (a * b)
     k = (z / total) ** 2 * (b**2 * a2 + a**2 * b2 + edge * (a2 + b2)) / (a * b + edge)  # z² / size
 
     def lower(part: Any, rest: Any, weight: Any) -> Any:
         p, step = part / total, k
         if weight is not None:
-            # An empty side has only the unseen weight to go by. On any other side it counts where it is the heavier.
+            # If the other side is empty, use the unobserved weight. Otherwise use it only if it is larger.
             own = z**2 * weight / total
             step = k + p * (larger(own, k * (1 - 0**rest * (1 - 0**weight))) - k)
-        # This form of the root subtracts nothing, and is exactly 0 at 0.
+        # This form of the root avoids cancellation, and is exactly 0 when p is 0.
         return p**2 / (p + step / 2 + (k * p * (1 - p) + step**2 / 4) ** 0.5)
 
     in_a, in_b = unseen or (None, None)
@@ -42,16 +43,17 @@ def wilson(a: Any, b: Any, a2: Any, b2: Any, z: Any, unseen: tuple[Any, Any] | N
 
 
 def larger(x: Any, y: Any) -> Any:
+    """The maximum, written in the arithmetic that formulas allow."""
     return y + (x - y + ((x - y) ** 2) ** 0.5) / 2
 
 
-def summed(c: Any, fields: str, suffix: str = "") -> Any:
-    """The sum of some fields of a record: `summed(c, "tp tn")`."""
+def sum_of(c: Any, fields: str, suffix: str = "") -> Any:
+    """The sum of some fields of a record: `sum_of(c, "tp tn")`."""
     return reduce(add, (getattr(c, name + suffix) for name in fields.split()))
 
 
 def share(part: str, rest: str) -> Callable[[Any], Any]:
-    return lambda c: summed(c, part) / summed(c, f"{part} {rest}")
+    return lambda c: sum_of(c, part) / sum_of(c, f"{part} {rest}")
 
 
 def share_bounds(part: str, rest: str) -> Bounds:
@@ -61,7 +63,7 @@ def share_bounds(part: str, rest: str) -> Bounds:
 
     def bounds(c: Any) -> tuple[Any, Any]:
         unseen = (unseen_weight(c, part), unseen_weight(c, rest)) if several_classes else None
-        return wilson(summed(c, part), summed(c, rest), summed(c, part, "2"), summed(c, rest, "2"), c.z, unseen)
+        return wilson(sum_of(c, part), sum_of(c, rest), sum_of(c, part, "2"), sum_of(c, rest, "2"), c.z, unseen)
 
     return bounds
 
@@ -70,7 +72,7 @@ def unseen_weight(c: Any, fields: str) -> Any:
     """The weight of the heaviest class that could have rows in these fields, and has none."""
     if not (classes := _by_class(fields)):
         return getattr(c, "_".join(["unseen", *fields.split()]))
-    return reduce(larger, (0 ** summed(c, cells) * getattr(c, weight) for weight, cells in classes.items()))
+    return reduce(larger, (0 ** sum_of(c, cells) * getattr(c, weight) for weight, cells in classes.items()))
 
 
 def _by_class(fields: str) -> dict[str, str]:
@@ -79,6 +81,6 @@ def _by_class(fields: str) -> dict[str, str]:
 
 
 def f1_bounds(c: Any, part: str = "tp", rest: str = "fp fn") -> tuple[Any, Any]:
-    """F1 is no share of rows, but it rises with one: J = TP / (TP + FP + FN), and F1 = 2J / (1 + J)."""
+    """F1 is not a proportion, but it rises with one: J = TP / (TP + FP + FN), and F1 = 2J / (1 + J)."""
     low, high = share_bounds(part, rest)(c)
     return 2 - 2 / (1 + low), 2 - 2 / (1 + high)

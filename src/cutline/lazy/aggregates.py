@@ -1,4 +1,4 @@
-"""What takes a pass over the rows in memory, worked out from a lazy engine's sums."""
+"""Calibration and cost intervals for lazy tables."""
 
 import math
 from dataclasses import replace
@@ -16,20 +16,23 @@ from cutline.thresholds.kinds import Threshold
 
 
 def calibration(rows: Binned, bins: int) -> Calibration:
-    """One more pass, and exact."""
+    """Compute the exact calibration with one more query."""
     query = rows.query
     check_calibration(None if rows.score is None else np.array(query.extent), bins)
     score = SCORE.clip(0.0, 1.0)
     if query.class_columns:
-        truth = query.pick("actual").clip(0.0, 1.0)
-        columns = (nw.col(own).clip(0.0, 1.0) for own in query.class_columns)
+        true_class_score = query.pick("actual").clip(0.0, 1.0)
+        columns = (nw.col(column).clip(0.0, 1.0) for column in query.class_columns)
         squares = nw.sum_horizontal(*(column * column for column in columns))
-        cases = {"yes": (truth, squares - truth * 2 + 1), "no": (truth, squares - truth * 2 + 1)}
+        cases = {
+            "yes": (true_class_score, squares - true_class_score * 2 + 1),
+            "no": (true_class_score, squares - true_class_score * 2 + 1),
+        }
     else:
         cases = {"yes": (score, (1 - score) * (1 - score)), "no": (1 - score, score * score)}
     means = {"mean": SCORE}
-    for case, (of_truth, error) in cases.items():
-        means |= {f"brier_{case}": error, f"log_loss_{case}": of_truth.clip(math.ulp(1.0), 1.0).log() * -1}
+    for case, (true_class_score, error) in cases.items():
+        means |= {f"brier_{case}": error, f"log_loss_{case}": true_class_score.clip(math.ulp(1.0), 1.0).log() * -1}
     groups = aggregate(query, query.frame, by_grid(bins), means, Plan(), "measuring calibration")
     found, happened = groups.found, groups.actual == (0 if groups.binary else groups.predicted)
     brier, log_loss = (
@@ -41,7 +44,7 @@ def calibration(rows: Binned, bins: int) -> Calibration:
 
 
 def amount_uncertainties(task: Classifier, rows: Binned, threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
-    """Amounts vary within a bin, which resampling the bins would miss. Their sums of squares do not."""
+    """Amounts vary within a bin, which resampling the bins would miss, so use their sums of squares instead."""
     prices = task.prices
     if not (columns := {cell: price for cell, price in prices.items() if isinstance(price, str)}):
         return {}
@@ -54,17 +57,17 @@ def amount_uncertainties(task: Classifier, rows: Binned, threshold: Threshold, s
         inside = (rows.actual == actual) & (answers == predicted)
         first[inside], second[inside] = (moment[inside] for moment in rows.moments(name)[1:])
     error = math.sqrt(max(float(rows.squares @ (second - 2 * mean * first + mean**2)), 0))
-    spreads: dict[str, Uncertainty] = {
+    uncertainties: dict[str, Uncertainty] = {
         "cost": Normal(error, "delta method"),
         "cost_per_row": Normal(error / total, "delta method"),
     }
-    if draws is not None:  # The error is then that within the cells alone.
+    if draws is not None:  # In this case `error` covers only the variation within the cells.
         within = np.random.default_rng(seed + 1).normal(0, error / total, len(draws))
-        spreads = task.cost_uncertainties_from(threshold, draws + within)
+        uncertainties = task.cost_uncertainties_from(threshold, draws + within)
     if rows.binary and CELLS["fn"] in columns:
         amounts, _, second = rows.moments(columns[CELLS["fn"]])
         positive = rows.actual == 0
         sums = rows.weighted(amounts), rows.squares * second
-        (b, a), (b2, a2) = (np.bincount(answers[positive] == 0, one[positive], 2) for one in sums)
-        spreads["amount_caught"] = Share((a, b, a2, b2))
-    return spreads
+        (b, a), (b2, a2) = (np.bincount(answers[positive] == 0, values[positive], 2) for values in sums)
+        uncertainties["amount_caught"] = Share((a, b, a2, b2))
+    return uncertainties

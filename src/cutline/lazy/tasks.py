@@ -1,4 +1,4 @@
-"""The tasks over a lazy table. They differ from those in memory only where bins are not enough."""
+"""The tasks for lazy tables. They work on binned counts, and override only what needs more than the bins."""
 
 import math
 from abc import abstractmethod
@@ -39,14 +39,14 @@ from cutline.thresholds.apply import ends
 from cutline.thresholds.kinds import Threshold
 from cutline.thresholds.validation import numbers_in
 
-MOST_ROWS = 10_000  # That `rows` returns.
-MOST_SAMPLED = 100_000  # That a page chooses its own from.
+MOST_ROWS = 10_000  # The most rows that `rows` and `mistakes` return.
+MOST_SAMPLED = 100_000  # The most rows that are fetched for a page to choose from.
 
 
 def count_lazily(query: Query, threshold: Any, amounts: Sequence[str], name: str | None) -> "Lazy":
     stated = threshold.threshold if isinstance(threshold, OperatingPoint) else threshold
-    cuts = (*numbers_in(stated), *numbers_in(query.checked.default_threshold))
-    rows = with_score_warning(count(query, Plan(cuts, tuple(amounts))))
+    thresholds = (*numbers_in(stated), *numbers_in(query.checked.default_threshold))
+    rows = with_score_warning(count(query, Plan(thresholds, tuple(amounts))))
     return LazyBinary.from_rows(rows, name) if rows.binary else LazyMulticlass.from_rows(rows, name)
 
 
@@ -71,25 +71,29 @@ class Lazy(Classifier):
         return self.rows.score is not None and bool(self.rows.bins.mixed.any())
 
     def at(self, threshold: ThresholdArgument | Threshold = None, goal: Goal | None = None) -> Self:
-        cuts = [] if threshold is None else ends(self.resolve(threshold))
-        task = self.exact_at(cuts, [] if goal is None else cost_columns_of(check_goal(goal)))
+        thresholds = [] if threshold is None else ends(self.resolve(threshold))
+        task = self.exact_at(thresholds, [] if goal is None else cost_columns_of(check_goal(goal)))
         return super(Lazy, task).at(threshold, goal)
 
-    def exact_at(self, cuts: Iterable[float], amounts: Iterable[str] = ()) -> Self:
+    def exact_at(self, thresholds: Iterable[float], amounts: Iterable[str] = ()) -> Self:
         rows, plan = self.rows, self.rows.plan
-        cuts = tuple(cut for cut in cuts if rows.bins.countable(cut) != cut)
+        thresholds = tuple(threshold for threshold in thresholds if rows.bins.countable(threshold) != threshold)
         amounts = tuple(name for name in amounts if name not in plan.amounts)
-        if not cuts and not amounts:
+        if not thresholds and not amounts:
             return self
-        wider = replace(plan, cuts=plan.cuts + cuts, amounts=plan.amounts + amounts)
-        made = self.cached_at(
-            "recount", (cuts, amounts), lambda: self.from_rows(count(rows.query, wider, rows.pooled), self.name)
+        extended = replace(plan, cuts=plan.cuts + thresholds, amounts=plan.amounts + amounts)
+        recounted = self.cached_at(
+            "recount",
+            (thresholds, amounts),
+            lambda: self.from_rows(count(rows.query, extended, rows.pooled), self.name),
         )
-        return replace(self._adopt(made), name=self.name, explicit_threshold=self.explicit_threshold, goal=self.goal)
+        return replace(
+            self._carry_over(recounted), name=self.name, explicit_threshold=self.explicit_threshold, goal=self.goal
+        )
 
     @abstractmethod
-    def _adopt(self, recounted: Self) -> Self:
-        """The same rows counted anew, with what must carry over from this evaluation."""
+    def _carry_over(self, recounted: Self) -> Self:
+        """Carry over what must not change when the same rows are counted again."""
 
     def curve(self) -> pd.DataFrame:
         table: pd.DataFrame = super().curve()  # type: ignore[safe-super]
@@ -138,7 +142,7 @@ class Lazy(Classifier):
         )
 
     def row_order(self, predicted: int | None) -> nw.Expr | None:
-        """What puts a cell's rows in the order of `cell_rows`, highest first."""
+        """An expression that sorts a cell's rows as `cell_rows` does, when the highest value comes first."""
         if self.rows.score is None:
             return None
         if self.rows.binary and predicted in (0, 1):
@@ -171,10 +175,13 @@ class LazyBinary(Lazy, Binary):
         return 0.0 if rows.score is None else float(rows.sweep.auc_error_bounds().sum())
 
     def at_prevalence(self, prevalence: float) -> "LazyBinary":
-        factors = self._factors(share := check_share(prevalence, "prevalence"))
+        share = check_share(prevalence, "prevalence")
+        factors = self._factors(share)
         rows = self.rows.derive(lambda rows: rows.rescaled(factors, share))
         return replace(
-            self._adopt(self.from_rows(rows, self.name)), explicit_threshold=self.explicit_threshold, goal=self.goal
+            self._carry_over(self.from_rows(rows, self.name)),
+            explicit_threshold=self.explicit_threshold,
+            goal=self.goal,
         )
 
     def one_vs_rest(self, label: Any) -> Binary:
@@ -182,8 +189,8 @@ class LazyBinary(Lazy, Binary):
             return self
         return self.from_rows(self.rows.derive(lambda rows: rows.as_binary(label)), self.name)
 
-    def _adopt(self, recounted: Self) -> Self:
-        """Neither other bins nor another prevalence move the default threshold."""
+    def _carry_over(self, recounted: Self) -> Self:
+        """The default threshold stays the same with other bins, or at another prevalence."""
         recounted.cached("default", self.default_threshold)
         return recounted
 
@@ -261,8 +268,8 @@ class LazyMulticlass(Lazy, Multiclass):
         rows = self.rows.derive(lambda rows: at_level(rows, depth))
         return replace(self.from_rows(rows, self.name), explicit_threshold=self.explicit_threshold, goal=coarse.goal)
 
-    def _adopt(self, recounted: Self) -> Self:
-        """No threshold on the confidence changes a class's own curve."""
+    def _carry_over(self, recounted: Self) -> Self:
+        """The one-vs-rest tasks do not depend on the threshold on the confidence."""
         return recounted.with_one_vs_rest(self.counts.against)
 
     def with_one_vs_rest(self, against: Callable[[int], LazyBinary]) -> Self:

@@ -1,1 +1,1 @@
-"""Counts turned into numbers."""
+"""The definitions of the metrics, in one table for each task."""

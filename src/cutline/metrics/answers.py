@@ -1,16 +1,16 @@
-"""The metrics of a model that may give no answer: a right answer is a TP, a wrong one an FP, and none an FN."""
+"""Metrics for a model that can abstain. A right answer counts as a TP, a wrong one as an FP, and none as an FN."""
 
-from cutline.intervals.wilson import f1_bounds, summed
+from cutline.intervals.wilson import f1_bounds, sum_of
 from cutline.metrics.metric import Metric
 
 
 def plus(fields: str) -> str:
-    """A sentence's placeholder for the sum of some fields."""
+    """The placeholder for the sum of these fields in a metric's sentence."""
     return "{" + " + ".join(fields.split()) + "}"
 
 
 def answer_metrics(right: str, wrong: str, none: str) -> list[Metric]:
-    """Each argument lists the fields that add up to those rows."""
+    """Each argument lists, separated by spaces, the fields that add up to that kind of row."""
     answered, every = f"{right} {wrong}", f"{right} {wrong} {none}"
     return [
         Metric.share(
@@ -26,7 +26,7 @@ def answer_metrics(right: str, wrong: str, none: str) -> list[Metric]:
             "Answer precision",
             right,
             wrong,
-            f"It is right about {plus(right)} of the {plus(answered)} that it answers.",
+            f"{plus(right)} of its {plus(answered)} answers are correct.",
             "No row gets an answer.",
             needs="confidence",
         ),
@@ -35,15 +35,15 @@ def answer_metrics(right: str, wrong: str, none: str) -> list[Metric]:
             "Answer recall",
             right,
             none,
-            f"It answers {plus(right)} rightly, and leaves {plus(none)} unanswered.",
+            f"It answers {plus(right)} rows correctly, and leaves {plus(none)} unanswered.",
             "Every row gets a wrong answer.",
             needs="confidence",
         ),
         Metric(
             "answer_f1",
             "Answer F1",
-            lambda c: 2 * summed(c, right) / (summed(c, right) + summed(c, every)),
-            "High only when answer precision and answer recall both are.",
+            lambda c: 2 * sum_of(c, right) / (sum_of(c, right) + sum_of(c, every)),
+            "The harmonic mean of answer precision and answer recall.",
             needs="confidence",
             bounds=lambda c: f1_bounds(c, right, f"{wrong} {none}"),
         ),

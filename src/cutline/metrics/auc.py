@@ -1,4 +1,4 @@
-"""The metrics of a whole curve: ROC AUC, average precision and the equal error rate."""
+"""The metrics that do not depend on a threshold: ROC AUC, average precision and the equal error rate."""
 
 import math
 from bisect import bisect_right
@@ -25,7 +25,7 @@ def average_precision(sweep: Sweep) -> float:
 
 
 def eer(sweep: Sweep) -> float:
-    """Where the ROC polyline crosses FPR = FNR."""
+    """The error rate at which the interpolated ROC curve crosses FPR = FNR."""
     if not (sweep.positives.total and sweep.negatives.total):
         return math.nan
     corners, positives, negatives = sweep.corners, sweep.positives.total, sweep.negatives.total

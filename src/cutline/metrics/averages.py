@@ -15,13 +15,13 @@ from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric
 
 AVERAGES: dict[Any, str] = {
-    "macro": "The mean {word} of the {many}: each {one} counts alike.",
-    "weighted": "The mean {word} of the {many}, weighted by their actual rows.",
-    "micro": "The {word} of the counts of all the {many}, added up.",
+    "macro": "The unweighted mean of each {singular}’s {word}.",
+    "weighted": "The mean of each {singular}’s {word}, weighted by its number of actual rows.",
+    "micro": "The {word} of the pooled counts of all {plural}.",
 }
 
 
-def averaged(one: str, many: str) -> list[Metric]:
+def averaged(singular: str, plural: str) -> list[Metric]:
     """Precision, recall and F1 under each average."""
     words = {"precision": "precision", "recall": "recall", "f1": "F1"}
     return [
@@ -29,8 +29,8 @@ def averaged(one: str, many: str) -> list[Metric]:
             BINARY[name],
             name=f"{name}_{over}",
             title=f"{over.title()} {word}",
-            sentence=sentence.format(word=word, one=one, many=many),
-            undefined=f"No {one} is predicted." if name == "precision" else f"No row has a {one}.",
+            sentence=sentence.format(word=word, singular=singular, plural=plural),
+            undefined=f"No {singular} is predicted." if name == "precision" else f"No row has a {singular}.",
             over=over,
             bounds=None,
             projected=None,
@@ -40,14 +40,14 @@ def averaged(one: str, many: str) -> list[Metric]:
     ]
 
 
-def averaged_aucs(one: str, many: str) -> list[Metric]:
+def averaged_aucs(singular: str, plural: str) -> list[Metric]:
     return [
         Metric(
             f"roc_auc_{over}",
             f"{over.title()} ROC AUC",
             None,
-            sentence.format(word="AUC", one=one, many=many) + " An undefined AUC is left out.",
-            f"No {one} has both rows of its own and others.",
+            sentence.format(word="AUC", singular=singular, plural=plural) + " An undefined AUC is left out.",
+            f"No {singular} has both positive and negative rows.",
             percent=False,
             over=over,
         )
@@ -57,7 +57,7 @@ def averaged_aucs(one: str, many: str) -> list[Metric]:
 
 
 def over_classes(metric: Metric, classes: Cells) -> Any:
-    """An average, from each class's cells along the last axis."""
+    """Average a metric over the classes, which lie along the last axis of the counts."""
     assert metric.over
     if metric.over == "micro":
         return metric({name: cell.sum(-1) for name, cell in classes.counts().items()})
@@ -67,46 +67,50 @@ def over_classes(metric: Metric, classes: Cells) -> Any:
 def over_stack(metric: Metric, stack: Stack, thresholds: Floats) -> Any:
     """A macro or weighted average at an array of thresholds."""
     over = str(metric.over)
-    sums = stack.summed(metric.name, lambda c: np.nan_to_num(metric(c)) * class_weights(c, over), thresholds)
-    weights = stack.summed(over, lambda c: 1.0 * class_weights(c, over), thresholds)
+    sums = stack.sum_over_classes(metric.name, lambda c: np.nan_to_num(metric(c)) * class_weights(c, over), thresholds)
+    weights = stack.sum_over_classes(over, lambda c: 1.0 * class_weights(c, over), thresholds)
     return np.clip(_ratio(sums, weights), *metric.span)
 
 
 def average(values: Floats, classes: Cells, over: str) -> Any:
-    """The mean over the classes that occur, in which an undefined member counts as 0."""
+    """The mean over the classes that occur. An undefined value counts as 0."""
     weights = class_weights(classes, over)
     return _ratio((np.nan_to_num(values) * weights).sum(-1), weights.sum(-1))
 
 
 def class_weights(classes: Cells, over: str) -> Any:
     support = classes.tp + classes.fn
-    return support if over == "weighted" else support > 0 if over == "actual" else support + classes.fp > 0
+    if over == "weighted":
+        return support
+    if over == "actual":
+        return support > 0
+    return support + classes.fp > 0
 
 
 def mean_aucs(aucs: Floats, classes: Cells) -> dict[str, float]:
-    """An undefined AUC is left out, since 0 would mean a perfectly inverted ranking."""
+    """The macro and weighted AUC. An undefined AUC is left out, because 0 would mean a perfectly inverted ranking."""
     return {
         f"roc_auc_{over}": float(_ratio((np.nan_to_num(aucs) * weights).sum(), weights.sum()))
-        for over, weights in _area_weights(aucs, classes).items()
+        for over, weights in _auc_weights(aucs, classes).items()
     }
 
 
-def _area_weights(aucs: Floats, classes: Cells) -> dict[str, Any]:
+def _auc_weights(aucs: Floats, classes: Cells) -> dict[str, Any]:
     return {over: class_weights(classes, over) * ~np.isnan(aucs) for over in ("macro", "weighted")}
 
 
 def auc_influences(
     columns: Iterable[tuple[Mask, Floats]], aucs: Floats, classes: Cells, weight: Any
 ) -> dict[str, Floats]:
-    """Each row's influence on the macro and on the weighted mean of the AUCs, from each class's rows and scores."""
-    weights = _area_weights(aucs, classes)
-    shares = {over: _ratio(one, one.sum()) for over, one in weights.items()}
+    """Each row's influence on the macro and the weighted AUC. `columns` gives each class's positives and scores."""
+    weights = _auc_weights(aucs, classes)
+    shares = {over: _ratio(by_class, by_class.sum()) for over, by_class in weights.items()}
     defined, aucs = ~np.isnan(aucs), np.nan_to_num(aucs)
     # A row also adds to its own class's share of the weighted mean.
     own = _ratio((aucs - aucs @ shares["weighted"]) * defined, weights["weighted"].sum())
     sums: dict[str, Any] = {"macro": 0.0, "weighted": 0.0}
     for code, (positive, score) in enumerate(columns):
-        row_influence = np.nan_to_num(influence(positive, score, weight))  # A lone row shows no spread.
+        row_influence = np.nan_to_num(influence(positive, score, weight))  # A class with one row has no variance.
         sums["macro"] += shares["macro"][code] * row_influence
         sums["weighted"] += shares["weighted"][code] * row_influence + own[code] * positive
     return sums
@@ -115,18 +119,18 @@ def auc_influences(
 def averaged_uncertainties(
     metrics: Sequence[Metric], draws: Sequence[Mapping[str, Floats]], auc_standard_error: Callable[[str], float]
 ) -> dict[str, Uncertainty]:
-    """From batches of each formula's resampled values and, for a mean of AUCs, the standard error of that mean."""
+    """Use the bootstrap `draws` for the metrics that have a formula, and the delta method for a mean of AUCs."""
     return {
-        one.name: Resampled(np.concatenate([batch[one.name] for batch in draws]))
-        if one.formula
-        else Normal(auc_standard_error(str(one.over)), "delta method")
-        for one in metrics
+        metric.name: Resampled(np.concatenate([batch[metric.name] for batch in draws]))
+        if metric.formula
+        else Normal(auc_standard_error(str(metric.over)), "delta method")
+        for metric in metrics
     }
 
 
 def values_of(metrics: Iterable[Metric], classes: Cells, fields: Mapping[str, Any]) -> dict[str, Any]:
-    """Averages from each class's cells, and the other metrics from the record."""
-    return {one.name: over_classes(one, classes) if one.over else one(fields) for one in metrics}
+    """Compute the averages from each class's counts, and the other metrics from `fields`."""
+    return {metric.name: over_classes(metric, classes) if metric.over else metric(fields) for metric in metrics}
 
 
 def _ratio(part: Any, whole: Any) -> Any:

@@ -20,9 +20,9 @@ MOST_BINS = 1_000
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Calibration:
-    """How closely scores match the shares that they claim. For all three numbers, lower is better.
+    """How closely the scores match the observed frequencies. For all three numbers, lower is better.
 
-    `bins` has a row for each range of scores that holds any: `start`, `end`, `count`, the mean `score`, the
+    `bins` has a row for each non-empty range of scores: `start`, `end`, `count`, the mean `score`, the
     `observed` share, and that share's 95% Wilson bounds `low` and `high`.
 
     >>> import cutline as cl
@@ -58,7 +58,7 @@ def check_calibration(scores: Floats | None, bins: int) -> None:
 
 
 def calibrate(rows: Predictions, bins: int) -> Calibration:
-    """Of the positive class's score; with several classes, of the confidence in the answer, where there is one."""
+    """Measure the calibration of the positive class's score or, with several classes, of each answer's confidence."""
     scores = rows.score if rows.class_scores is None else rows.class_scores
     check_calibration(scores, bins)
     squared = None if rows.squares is None else rows.if_answered(rows.squares)
@@ -68,29 +68,29 @@ def calibrate(rows: Predictions, bins: int) -> Calibration:
             "calibration", "no row has an answer.", Message("Leave {predicted:name} out to judge the scores alone.")
         )
     edges = np.arange(bins + 1) / bins
-    # A batch of rows at a time, so that the steps take next to no memory.
+    # Working in batches keeps the intermediate arrays small.
     by_batch = (_sums(rows, batch, edges) for batch in batches(len(rows.actual)))
-    sums, squares, claimed, losses = (np.sum(terms, axis=0) for terms in zip(*by_batch, strict=True))
-    table = _reliability(edges, sums, squares, claimed, _outcome_weights(rows))
+    sums, squares, score_sums, losses = (np.sum(terms, axis=0) for terms in zip(*by_batch, strict=True))
+    table = _reliability(edges, sums, squares, score_sums, _outcome_weights(rows))
     ece = np.average((table["observed"] - table["score"]).abs(), weights=table["count"])
     brier, log_loss = losses / sums.sum()
     return Calibration(table, float(brier), float(log_loss), float(ece))
 
 
 def _sums(rows: Predictions, batch: slice, edges: Floats) -> tuple[Any, ...]:
-    """Weights and their squares by bin and outcome, scores by bin, and the squared error and the log loss."""
+    """Sum the weights and squared weights by bin and outcome, the scores by bin, and the Brier and log losses."""
     columns = rows.actual, rows.predicted, rows.score, rows.class_scores, rows.weight, rows.squares
     taken: list[Any] = [None if column is None else column[batch] for column in columns]
     actual, predicted, score, scores, weight, squares = taken
-    score = score.clip(0, 1)  # A probability that was rounded to 1.00001 claims certainty, and no more.
+    score = score.clip(0, 1)  # Rounding can push a probability just above 1.
     happened = actual == (0 if rows.binary else predicted)
     if scores is None:
-        of_truth, errors = np.abs(score - ~happened), (score - happened) ** 2
+        true_class_score, errors = np.abs(score - ~happened), (score - happened) ** 2
     else:
         scores = scores.clip(0, 1)
-        of_truth = scores[np.arange(len(scores)), actual]
-        errors = np.einsum("ij,ij->i", scores, scores) - of_truth**2 + (1 - of_truth) ** 2
-    losses = np.array([errors, -np.log(np.maximum(of_truth, np.finfo(np.float64).eps))])
+        true_class_score = scores[np.arange(len(scores)), actual]
+        errors = np.einsum("ij,ij->i", scores, scores) - true_class_score**2 + (1 - true_class_score) ** 2
+    losses = np.array([errors, -np.log(np.maximum(true_class_score, np.finfo(np.float64).eps))])
     bins, place = len(edges) - 1, edges[1:-1].searchsorted(score, "right")
     if weight is not None:
         score, losses, squares = score * weight, losses * weight, weight**2 if squares is None else squares
@@ -99,14 +99,16 @@ def _sums(rows: Predictions, batch: slice, edges: Floats) -> tuple[Any, ...]:
 
 
 def _outcome_weights(rows: Predictions) -> tuple[float, float]:
-    """The weight of one more row for which the claim holds, and for which it fails. Any class can do either."""
+    """The expected weight of one more row in which the event happens, and of one in which it does not."""
     weights = class_weights(rows)
     return (weights[0], weights[1]) if rows.binary else (weights.max(), weights.max())
 
 
-def _reliability(edges: Floats, sums: Any, squares: Any, claimed: Floats, weights: tuple[float, float]) -> pd.DataFrame:
+def _reliability(
+    edges: Floats, sums: Any, squares: Any, score_sums: Floats, weights: tuple[float, float]
+) -> pd.DataFrame:
     used = np.flatnonzero(sums.any(axis=1))
     (no, yes), (no2, yes2), count = sums[used].T * 1.0, squares[used].T * 1.0, sums[used].sum(axis=1)
     low, high = wilson(yes, no, yes2, no2, z_for(0.95), ((yes == 0) * weights[0], (no == 0) * weights[1]))
     ranges = {"start": edges[used], "end": edges[used + 1], "count": count}
-    return pd.DataFrame(ranges | {"score": claimed[used] / count, "observed": yes / count, "low": low, "high": high})
+    return pd.DataFrame(ranges | {"score": score_sums[used] / count, "observed": yes / count, "low": low, "high": high})

@@ -1,4 +1,4 @@
-"""What a metric is, and how its formula is run."""
+"""The definition of a metric, and how its formula is evaluated."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -17,7 +17,7 @@ class Metric:
     """One entry of a metric table.
 
     A formula uses only `+ - * / **`, so that it runs on NumPy arrays, and on `alt.datum` to give the expression
-    that the browser runs. A metric with no formula belongs to the whole curve, not to one threshold.
+    that the browser runs. A metric with no formula does not depend on the threshold.
 
     In `sentence` and `undefined`, `{positive}` and `{negative}` stand for the classes, and `{tp + fp}` for a count.
     """
@@ -26,13 +26,14 @@ class Metric:
     title: str
     formula: Callable[[Any], Any] | None
     sentence: str
-    undefined: str = ""  # Why it can be 0/0.
+    undefined: str = ""  # The sentence that explains a value of 0/0.
     better: Literal["higher", "lower", "zero"] = "higher"
-    percent: bool = True  # A share, shown as a percentage.
+    percent: bool = True  # Whether it is a proportion, and is shown as a percentage.
     over: Literal["macro", "weighted", "micro", "actual"] | None = None  # How it is averaged over classes.
-    span: tuple[float, float] = (0, 1)  # The values that it can take.
+    span: tuple[float, float] = (0, 1)  # The lowest and highest values that it can take.
     needs: Literal["goal", "costs", "amounts", "confidence", "hierarchy"] | None = None
-    bounds: Bounds | None = None  # Wilson's, as a formula that also reads `z` and the sums of squared weights.
+    # The Wilson interval, as a formula that also reads `z` and the sums of squared weights.
+    bounds: Bounds | None = None
     of_means: Callable[[Any], Any] | None = None  # In regression, a formula on the means in `residuals._terms`.
     projected: Bounds | None = None  # Its bounds at a stated prevalence, where they differ.
 
@@ -40,23 +41,25 @@ class Metric:
     def share(
         cls, name: str, title: str, part: str, rest: str, sentence: str, undefined: str = "", **options: Any
     ) -> "Metric":
-        """`part / (part + rest)` with its bounds, where each lists the fields that add up to it."""
+        """Define `part / (part + rest)` with its Wilson interval. Each lists the fields that add up to it."""
         return cls(name, title, share(part, rest), sentence, undefined, bounds=share_bounds(part, rest), **options)
 
     @cached_property
     def reads(self) -> frozenset[str]:
-        """The fields in its formula, so that a task can skip the costly ones."""
+        """The fields that the formula reads, so that a task can skip computing the others."""
         fields: defaultdict[str, float] = defaultdict(float)
         if self.formula:
             self(fields)
         return frozenset(fields)
 
     def merit(self, values: Any) -> Any:
-        """Its values, turned so that higher is better."""
-        return values if self.better == "higher" else -values if self.better == "lower" else -abs(values)
+        """Transform the metric's values so that higher is better."""
+        if self.better == "zero":
+            return -abs(values)
+        return values if self.better == "higher" else -values
 
     def best_of(self, values: Any) -> float:
-        """NaN only if all are undefined."""
+        """The best of the values. It is NaN only if all of them are undefined."""
         return float(values[np.argsort(-self.merit(values))[0]])
 
     def __call__(self, counts: Any) -> Any:

@@ -16,10 +16,10 @@ from cutline.metrics.metric import Metric, by_name
 
 
 def totals(pairs: Pairs, tree: Tree | None, classes: Cells | None = None) -> dict[str, Any]:
-    """The record of a matrix, or of a stack of them, for the formulas that are no average.
+    """The sums of a matrix, or of a stack of matrices, that the metrics other than averages read.
 
-    `chance` is the sum over classes of actual × predicted, and a side's spread that of count × (total − count).
-    For both, no answer is one more predicted class.
+    `chance` is the sum over classes of actual × predicted, and `actual_spread` and `predicted_spread` are the sums of
+    count × (total − count). All three treat no answer as one more predicted class.
     """
     tp, fp, fn, tn = (np.asarray(cell, np.float64) for cell in (classes or pairs.per_class()).counts().values())
     right, none = pairs.actual == pairs.predicted, pairs.predicted == pairs.size
@@ -29,7 +29,7 @@ def totals(pairs: Pairs, tree: Tree | None, classes: Cells | None = None) -> dic
     total = fields["right"] + fields["wrong"] + fields["unanswered"]
     sides = tp + fn, np.concatenate([tp + fp, np.expand_dims(fields["unanswered"], -1)], -1)
     actual_spread, predicted_spread = ((side * (side.sum(-1, keepdims=True) - side)).sum(-1) for side in sides)
-    # By way of its distance from right × total, which is then exactly 0 for a constant answer.
+    # It is computed from its difference from right × total, which is exactly 0 for a constant prediction.
     chance = 1.0 * fields["right"] * total - (tp * tn - fp * fn).sum(-1)
     fields |= {"total": total, "chance": chance, "actual_spread": actual_spread, "predicted_spread": predicted_spread}
     if tree:
@@ -40,13 +40,13 @@ def totals(pairs: Pairs, tree: Tree | None, classes: Cells | None = None) -> dic
 
 
 def micro_cells(fields: dict[str, Any], classes: int) -> Cells:
-    """The cells of all the classes added up, from the record."""
+    """The one-vs-rest counts summed over the classes, from the result of `totals`."""
     right, wrong, total = fields["right"], fields["wrong"], fields["total"]
     return Cells(right, wrong, wrong + fields["unanswered"], (classes - 1) * total - wrong)
 
 
 def _micro_f1_bounds(t: Any) -> tuple[Any, Any]:
-    """Micro F1 is right / (right + wrong + unanswered / 2): a share in which an unanswered row has half its weight."""
+    """Micro F1 is right / (right + wrong + unanswered / 2), a proportion in which an unanswered row counts half."""
     unseen = unseen_weight(t, "right"), unseen_weight(t, "wrong unanswered")
     return wilson(t.right, t.wrong + t.unanswered / 2, t.right2, t.wrong2 + t.unanswered2 / 4, t.z, unseen)
 
@@ -77,7 +77,7 @@ MULTICLASS = by_name(
         "average_accuracy",
         "Average accuracy",
         BINARY["accuracy"].formula,
-        "The mean accuracy of each class against the rest. More classes push it up.",
+        "The mean one-vs-rest accuracy of the classes. It rises with their number.",
         over="macro",
     ),
     replace(
@@ -91,7 +91,7 @@ MULTICLASS = by_name(
         "hierarchical_precision",
         "Hierarchical precision",
         lambda t: t.shared / t.predicted_nodes,
-        "It is right about {shared} of the {predicted_nodes} nodes on the predicted paths.",
+        "{shared} of the {predicted_nodes} nodes on the predicted paths are correct.",
         "No row gets an answer.",
         needs="hierarchy",
     ),
@@ -106,7 +106,7 @@ MULTICLASS = by_name(
         "hierarchical_f1",
         "Hierarchical F1",
         lambda t: 2 * t.shared / (t.actual_nodes + t.predicted_nodes),
-        "Like F1, where a mistake within the right branch is partly right.",
+        "Like F1, but a mistake within the correct branch gets partial credit.",
         needs="hierarchy",
     ),
     replace(BINARY["cost"], formula=lambda t: t.cost),

@@ -1,6 +1,6 @@
-"""The table of multi-label metrics: binary ones averaged over labels, and those of whole rows.
+"""The table of multi-label metrics: binary ones averaged over labels, and those computed row by row.
 
-In the record, the four cells are summed over the labels, while `total`, `exact` and `inexact` count rows.
+In the fields, the four cells are summed over the labels, while `total`, `exact` and `inexact` count rows.
 """
 
 from dataclasses import replace
@@ -15,13 +15,13 @@ MULTILABEL = by_name(
         "f1_samples",
         "F1 by row",
         lambda c: c.row_f1 / c.total,
-        "The mean F1 of the rows. One with no true and no predicted label scores 1.",
+        "The mean F1 of the rows. A row with no true and no predicted label scores 1.",
     ),
     Metric(
         "hamming_loss",
         "Hamming loss",
         lambda c: (c.fp + c.fn) / (c.tp + c.fp + c.fn + c.tn),
-        "It errs in {fp + fn} of the {tp + fp + fn + tn} decisions, one for each row and label.",
+        "{fp + fn} of the {tp + fp + fn + tn} decisions, one for each row and label, are wrong.",
         better="lower",
     ),
     Metric.share(
@@ -29,5 +29,5 @@ MULTILABEL = by_name(
     ),
     *averaged_aucs("label", "labels"),
     replace(BINARY["cost"], formula=priced),
-    replace(BINARY["cost_per_row"], formula=lambda c: priced(c) / c.total, sentence="What a row costs on average."),
+    replace(BINARY["cost_per_row"], formula=lambda c: priced(c) / c.total, sentence="The average cost of a row."),
 )

@@ -1,4 +1,4 @@
-"""The table of regression metrics. Only the share of rows within the tolerance moves with it."""
+"""The table of regression metrics. Only `within_tolerance` depends on the tolerance."""
 
 import math
 from typing import Any
@@ -22,14 +22,14 @@ REGRESSION = by_name(
     _error(
         "rmse",
         "Root mean squared error",
-        "Like the mean absolute error, where large errors weigh more.",
+        "Like the mean absolute error, but large errors count more.",
         lambda m: m.squared**0.5,
     ),
     Metric(
         "r2",
         "R²",
         None,
-        "The share of the variance that is explained: 1 is perfect, 0 is always answering the mean.",
+        "The share of the variance that is explained: 1 is perfect, 0 is always predicting the mean.",
         "All actual values are the same.",
         percent=False,
         span=(-math.inf, 1),
@@ -41,7 +41,7 @@ REGRESSION = by_name(
         "bias",
         "Bias",
         None,
-        "The mean of predicted − actual. Above 0, the predictions run high.",
+        "The mean of predicted − actual. Above 0, the predictions are too high on average.",
         better="zero",
         percent=False,
         span=(-math.inf, math.inf),
@@ -71,5 +71,5 @@ def round_near(value: float) -> float:
     """The nearest of 1, 2, 5, 10, 20 and so on, by ratio."""
     if not value:
         return 0.0
-    rounds = (float(f"{digit}e{math.floor(math.log10(value))}") for digit in (1, 2, 5, 10))
-    return min(rounds, key=lambda one: max(one / value, value / one))
+    candidates = (float(f"{digit}e{math.floor(math.log10(value))}") for digit in (1, 2, 5, 10))
+    return min(candidates, key=lambda candidate: max(candidate / value, value / candidate))

@@ -1,4 +1,4 @@
-"""The regression metrics that no tolerance changes, from the rows: once, for all copies of an evaluation."""
+"""A regression's errors, and the metrics that do not depend on the tolerance. Each is computed once."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -29,12 +29,12 @@ class Errors:
 
     @cached_property
     def least(self) -> Floats:
-        """Each absolute error less what float rounding may have added. This is what a tolerance is compared with."""
+        """Each absolute error minus the most that rounding may have added. The tolerance is compared with this."""
         return self.absolute - self._rounding
 
     @cached_property
     def decimal(self) -> Floats:
-        """The absolute errors, as short decimals where they are that but for float rounding: 0.3 for 1.3 − 1.0."""
+        """The absolute errors, shortened where the extra digits are only rounding error: 0.3 for 1.3 − 1.0."""
         rows, rounding = self.rows, self._rounding
         step = np.maximum(4 * rounding, 1e-12 * np.maximum(np.abs(rows.actual), np.abs(rows.predicted)))
         scale = 10 ** np.floor(-np.log10(step.clip(1e-22, 1)))
@@ -43,7 +43,7 @@ class Errors:
 
     @cached_property
     def counts(self) -> Ranked:
-        """The rows' weights by `least`."""
+        """The rows' weights, sorted by `least`."""
         return Ranked.of(self.least, self.rows.weight, np.ones(len(self.least), bool))
 
     @cached_property
@@ -53,7 +53,7 @@ class Errors:
 
     @cached_property
     def _rounding(self) -> Floats:
-        """How far storing the two numbers, subtracting them and storing the tolerance can move an error."""
+        """The largest rounding error from storing the two values, subtracting them, and storing the tolerance."""
         rows = self.rows
         stored = _storage_error(rows.actual, "actual" in rows.single)
         stored += _storage_error(rows.predicted, "predicted" in rows.single)
@@ -86,9 +86,9 @@ def _storage_error(values: Floats, single: bool) -> Floats:
 
 
 def _terms(actual: Floats, predicted: Any, weight: Any) -> dict[str, Floats]:
-    """What each row adds to the means that a metric's `of_means` reads."""
+    """The per-row terms of the means that a metric's `of_means` formula reads."""
     error = predicted - actual
-    shifted = actual - actual[0]  # Exactly 0 where all are the same.
+    shifted = actual - actual[0]  # This is exactly 0 if all the values are equal.
     centred = shifted - np.average(shifted, weights=weight)
     return {
         "error": error,
@@ -106,7 +106,7 @@ def _of_means(means: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def quantile(errors: Ranked, share: Any) -> Any:
-    """Where the share falls exactly between two rows, the mean of both, as for a plain median."""
+    """A weighted quantile. If it falls exactly between two rows it is their mean, as the usual median is."""
     below = errors.total - errors.from_position(np.arange(1, len(errors.scores) + 1))
     ends = (below.searchsorted(share * errors.total * (1 + slack)) for slack in (-1e-12, 1e-12))
     return sum(errors.scores[np.minimum(end, len(below) - 1)] for end in ends) / 2

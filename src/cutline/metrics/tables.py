@@ -1,4 +1,4 @@
-"""The metric tables, and a metric in them by the name that the user gives."""
+"""The metric tables of all tasks, and the lookup of a metric by the name that the user gives."""
 
 from collections.abc import Mapping
 
@@ -10,9 +10,9 @@ from cutline.metrics.multilabel import MULTILABEL
 from cutline.metrics.regression import REGRESSION
 from cutline.metrics.zone import ZONE
 
-# By an evaluation's `table_name`.
+# The keys are the values of `Task.table_name`.
 TABLES = {"binary": BINARY, "zone": ZONE, "multiclass": MULTICLASS, "multilabel": MULTILABEL, "regression": REGRESSION}
-# Every name that a goal may use. Where tables share one, its direction and its range are the same.
+# Every name that a goal may use. A name that is in several tables has the same direction and range in each.
 METRICS = {name: metric for table in reversed(TABLES.values()) for name, metric in table.items()}
 ALIASES = {"sensitivity": "recall", "tpr": "recall", "ppv": "precision"}
 NEEDS = {

@@ -1,7 +1,7 @@
-"""The table of binary metrics where scores from `low` up to `high` get no answer.
+"""The table of binary metrics with a review zone, in which scores from `low` up to `high` get no answer.
 
-The four cells hold answered rows. The others are `open_positives` and `open_negatives`, which count against recall
-and specificity.
+The four cells hold the answered rows. The unanswered rows are `open_positives` and `open_negatives`, and they lower
+recall and specificity.
 """
 
 import re
@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from cutline.intervals.projected import across_classes, of_all_rows
-from cutline.intervals.wilson import Bounds, share, share_bounds, summed
+from cutline.intervals.wilson import Bounds, share, share_bounds, sum_of
 from cutline.metrics.answers import answer_metrics, plus
 from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric, by_name
@@ -23,7 +23,7 @@ GRID = ("tp", "fn", "open_positives", "fp", "tn", "open_negatives")  # The matri
 
 
 def zone_fields(low: Mapping[str, Any], high: Mapping[str, Any]) -> dict[str, Any]:
-    """A zone's record, from the binary records at its two ends."""
+    """A review zone's fields, from the binary fields at its two ends."""
     fields = dict(high)
     for end in ("", "2") if "tp2" in high else ("",):
         fields |= {
@@ -44,23 +44,23 @@ def _share(name: str, part: str, rest: str, words: str, projected: Bounds | None
     )
 
 
-def _with(name: str, formula: Any) -> Metric:
+def _with_formula(name: str, formula: Any) -> Metric:
     return replace(BINARY[name], formula=formula)
 
 
-def _lead(c: Any) -> Any:
-    """Right answers × all rows, less what chance gives."""
-    return summed(c, NEGATIVES) * (c.tp - c.fn) + summed(c, POSITIVES) * (c.tn - c.fp)
+def _excess_agreement(c: Any) -> Any:
+    """The number of right answers times the number of rows, minus what chance alone would give."""
+    return sum_of(c, NEGATIVES) * (c.tp - c.fn) + sum_of(c, POSITIVES) * (c.tn - c.fp)
 
 
 def _mcc(c: Any) -> Any:
-    answers = (c.tp + c.fp) * (c.tn + c.fn) + summed(c, "tp fp tn fn") * summed(c, OPEN)
-    return _lead(c) / (4 * summed(c, POSITIVES) * summed(c, NEGATIVES) * answers) ** 0.5
+    answers = (c.tp + c.fp) * (c.tn + c.fn) + sum_of(c, "tp fp tn fn") * sum_of(c, OPEN)
+    return _excess_agreement(c) / (4 * sum_of(c, POSITIVES) * sum_of(c, NEGATIVES) * answers) ** 0.5
 
 
 def _kappa(c: Any) -> Any:
-    return _lead(c) / (
-        summed(c, POSITIVES) * summed(c, f"tn fn {OPEN}") + summed(c, NEGATIVES) * summed(c, f"tp fp {OPEN}")
+    return _excess_agreement(c) / (
+        sum_of(c, POSITIVES) * sum_of(c, f"tn fn {OPEN}") + sum_of(c, NEGATIVES) * sum_of(c, f"tp fp {OPEN}")
     )
 
 
@@ -69,10 +69,10 @@ def _cost(c: Any) -> Any:
     return sum(others, first) + c.row_cost_positives + c.row_cost_negatives + c.row_cost_zone
 
 
-class _Flagging:
-    """A zone's record as a formula without `tn` must read it: a positive with no answer is missed.
+class _AsBinary:
+    """A zone's fields, as a binary formula without `tn` reads them: an unanswered positive is a false negative.
 
-    A negative with no answer is not flagged, and the bounds count it among its class's rows.
+    An unanswered negative counts as a true negative, so that the intervals see every row of its class.
     """
 
     def __init__(self, record: Any) -> None:
@@ -80,22 +80,22 @@ class _Flagging:
 
     def __getattr__(self, field: str) -> Any:
         cells = {"fn": "fn open_positives", "tn": "tn open_negatives"}.get(field.removesuffix("2"))
-        return summed(self._record, cells, field[2:]) if cells else getattr(self._record, field)
+        return sum_of(self._record, cells, field[2:]) if cells else getattr(self._record, field)
 
 
-def _carried_over(metric: Metric) -> Metric:
+def _from_binary(metric: Metric) -> Metric:
     formula, bounds, projected = metric.formula, metric.bounds, metric.projected
     return replace(
         metric,
-        formula=formula and (lambda c: formula(_Flagging(c))),
-        bounds=bounds and (lambda c: bounds(_Flagging(c))),
-        projected=projected and (lambda c: projected(_Flagging(c))),
+        formula=formula and (lambda c: formula(_AsBinary(c))),
+        bounds=bounds and (lambda c: bounds(_AsBinary(c))),
+        projected=projected and (lambda c: projected(_AsBinary(c))),
         sentence=re.sub(r"\bfn\b", "fn + open_positives", metric.sentence),
     )
 
 
-# What no answer means to a formula with `tn` differs from one to the next. A zone has only those that stand here.
-_RESTATED = by_name(
+# Each formula that reads `tn` treats unanswered rows in its own way, so a zone has it only if it is defined here.
+_REDEFINED = by_name(
     _share(
         "accuracy",
         "tp tn",
@@ -105,23 +105,23 @@ _RESTATED = by_name(
     ),
     _share("specificity", "tn", "fp open_negatives", "It clears PART of the WHOLE {negative} rows."),
     _share("fpr", "fp", "tn open_negatives", "It flags PART of the WHOLE {negative} rows by mistake."),
-    _share("fnr", "fn open_positives", "tp", "It misses or leaves open PART of the WHOLE {positive} rows."),
+    _share("fnr", "fn open_positives", "tp", "It misses or does not answer PART of the WHOLE {positive} rows."),
     replace(
         _share(
             "npv",
             "tn",
             "fn",
-            "PART of the WHOLE cleared turned out to be {negative}.",
+            "PART of the WHOLE cleared rows are {negative}.",
             across_classes("tn", "fn", CLASSES),
         ),
         undefined="No row is cleared.",
     ),
-    _with("balanced_accuracy", lambda c: (c.tp / summed(c, POSITIVES) + c.tn / summed(c, NEGATIVES)) / 2),
-    _with("mcc", _mcc),
-    _with("kappa", _kappa),
-    _with("lr_positive", lambda c: (c.tp / summed(c, POSITIVES)) / (c.fp / summed(c, NEGATIVES))),
+    _with_formula("balanced_accuracy", lambda c: (c.tp / sum_of(c, POSITIVES) + c.tn / sum_of(c, NEGATIVES)) / 2),
+    _with_formula("mcc", _mcc),
+    _with_formula("kappa", _kappa),
+    _with_formula("lr_positive", lambda c: (c.tp / sum_of(c, POSITIVES)) / (c.fp / sum_of(c, NEGATIVES))),
     replace(
-        _with("lr_negative", lambda c: (c.fn / summed(c, POSITIVES)) / (c.tn / summed(c, NEGATIVES))),
+        _with_formula("lr_negative", lambda c: (c.fn / sum_of(c, POSITIVES)) / (c.tn / sum_of(c, NEGATIVES))),
         sentence="Being cleared multiplies the odds of {positive} by this.",
         undefined="No row is cleared, or all rows are of one class.",
     ),
@@ -132,14 +132,14 @@ _RESTATED = by_name(
         "It predicts {positive} for PART of all WHOLE rows.",
         of_all_rows("tp fp", CLASSES),
     ),
-    _with("cost", _cost),
-    _with("cost_per_row", lambda c: _cost(c) / summed(c, ALL)),
+    _with_formula("cost", _cost),
+    _with_formula("cost_per_row", lambda c: _cost(c) / sum_of(c, ALL)),
 )
 ZONE = by_name(
     *(
-        _RESTATED.get(name) or _carried_over(metric)
+        _REDEFINED.get(name) or _from_binary(metric)
         for name, metric in BINARY.items()
-        if name in _RESTATED or "tn" not in metric.reads
+        if name in _REDEFINED or "tn" not in metric.reads
     ),
     *answer_metrics("tp tn", "fp fn", OPEN),
 )

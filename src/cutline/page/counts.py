@@ -169,7 +169,7 @@ def _label_counts(task: Multilabel, at: Floats | Threshold) -> tuple[list[schema
         tp, fp = cells.tp, cells.fp
         every_swap = zip(pairs.actual.tolist(), pairs.predicted.tolist(), pairs.count, strict=True)
         swaps = {(missed, added): count for missed, added, count in every_swap if (missed, added) in tracked}
-    totals = task.counts.silence.cells  # When no label is predicted, every positive is a false negative.
+    totals = task.counts.no_labels.cells  # When no label is predicted, every positive is a false negative.
     labels: list[schema.LabelCounts] = [
         {"fields": {"tp": series(tp[i]), "fp": series(fp[i]), "positives": totals.fn[i], "negatives": totals.tn[i]}}
         for i in range(len(task.labels))

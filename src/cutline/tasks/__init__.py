@@ -1,1 +1,1 @@
-"""One small class for each kind of task, and the calls that make them."""
+"""`Task`, which does the work of an `Evaluation`, and one subclass for each kind of task."""

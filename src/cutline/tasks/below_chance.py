@@ -1,4 +1,4 @@
-"""The warning that the scores of several classes or labels rank the rows worse than chance would."""
+"""Warn when multi-class or multi-label scores rank the rows worse than chance."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -18,7 +18,7 @@ BY_NAME = {
     "class": python_or_cli("score={class: column}", "--score CLASS=COLUMN"),
     "label": python_or_cli("score={label: column}", "--score LABEL=COLUMN"),
 }
-HIGHEST_AUC = 0.45  # Many rows make even a trivial shortfall significant.
+HIGHEST_AUC = 0.45  # With many rows, even a trivial shortfall is significant, so it must also be this large.
 
 
 class BelowChance(NamedTuple):
@@ -26,7 +26,7 @@ class BelowChance(NamedTuple):
     noun: str  # What a score column stands for: "class" or "label".
 
     def added_to(self, warnings: list[str]) -> list[str]:
-        """One cause gets one warning, so the finding joins any that already questions the score columns."""
+        """Add the finding to an existing warning about the score columns, if any, since both have one cause."""
         for position, warning in enumerate(warnings):
             if "score columns" in warning:
                 return [*warnings[:position], warning + " " + self.finding, *warnings[position + 1 :]]
@@ -42,7 +42,7 @@ class BelowChance(NamedTuple):
 def auc_below_chance(
     scores: Floats, actual_of: Callable[[Ints], IndicatorMatrix], macro_auc: Callable[[], float], noun: str
 ) -> BelowChance | None:
-    """`actual_of` gives the classes of some rows. The exact `macro_auc` is called only if a sample looks bad."""
+    """Test a sample of the rows, whose classes `actual_of` gives. Only if it fails is `macro_auc` computed."""
     rows = np.random.default_rng(0).choice(len(scores), min(len(scores), SAMPLED_ROWS), replace=False)
     actual = actual_of(rows)
     positives = actual.counts(None)
@@ -50,14 +50,16 @@ def auc_below_chance(
     columns = np.argsort(-minority, kind="stable")[: min(SAMPLED_COLUMNS, np.count_nonzero(minority))]
     if not len(columns):
         return None
-    if not _ranks_below_chance(np.column_stack([actual.column(one) for one in columns]), scores[np.ix_(rows, columns)]):
+    if not _ranks_below_chance(
+        np.column_stack([actual.column(column) for column in columns]), scores[np.ix_(rows, columns)]
+    ):
         return None
-    area = macro_auc()
-    return BelowChance(f"Macro ROC AUC is {fixed(area, 3)}, below chance.", noun) if area < HIGHEST_AUC else None
+    auc = macro_auc()
+    return BelowChance(f"Macro ROC AUC is {fixed(auc, 3)}, below chance.", noun) if auc < HIGHEST_AUC else None
 
 
 def accuracy_below_chance(pairs: Pairs) -> BelowChance | None:
-    """The same from the confusion matrix alone, for a lazy table, where each class's AUC would take a pass."""
+    """The test for a lazy table. It uses only the confusion matrix, because each AUC would need another query."""
     cells, total = pairs.per_class(), float(pairs.count.sum())
     accuracy = cells.tp.sum() / total
     chance = ((cells.tp + cells.fn) / total) @ ((cells.tp + cells.fp) / total)
@@ -72,6 +74,6 @@ def _ranks_below_chance(actual: Mask, scores: Floats) -> bool:
     size, positives = len(actual), actual.sum(axis=0)
     weights = (actual - positives / size) / (positives * (size - positives) * actual.shape[1])
     ranks = pd.DataFrame(scores).rank().to_numpy() - (size + 1) / 2
-    lead = (weights * ranks).sum()  # The mean AUC minus 0.5.
+    excess = (weights * ranks).sum()  # The mean AUC minus 0.5.
     variance = ((weights.T @ weights) * (ranks.T @ ranks)).sum() / (size - 1)
-    return bool(lead < min(HIGHEST_AUC - 0.5, -STANDARD_ERRORS * np.sqrt(max(variance, 0))))
+    return bool(excess < min(HIGHEST_AUC - 0.5, -STANDARD_ERRORS * np.sqrt(max(variance, 0))))

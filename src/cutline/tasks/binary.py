@@ -1,4 +1,4 @@
-"""Two classes, parted by a threshold on one score or by given labels. Two thresholds leave a zone with no answer."""
+"""Binary classification, by a threshold on one score or from predicted labels, with an optional review zone."""
 
 import math
 from collections.abc import Iterable
@@ -37,7 +37,7 @@ from cutline.thresholds.apply import binary_answers, ends, is_zone, unsupported
 from cutline.thresholds.kinds import PerLabel, Single, Threshold, Zone
 from cutline.thresholds.validation import check_single_or_zone
 
-MEASURES = BINARY | {BALANCE.name: BALANCE}
+SEARCHABLE_METRICS = BINARY | {BALANCE.name: BALANCE}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -73,7 +73,7 @@ class Binary(Classifier):
 
     @property
     def has_zone(self) -> bool:
-        """Whether some rows can get no answer: by a review zone, or among the given labels."""
+        """Whether rows can be unanswered, through a review zone or through the predicted labels."""
         explicit = self.explicit_threshold
         return self.withholds(None if isinstance(explicit, OperatingPoint) else explicit)
 
@@ -102,12 +102,14 @@ class Binary(Classifier):
     def default_threshold(self) -> Single | None:
         if not self.has_scores:
             return None
-        usual = self._usual_threshold
-        return self.cached("default", lambda: Single(self.score_curve.peak_f1_threshold if usual is None else usual))
+        implied = self._implied_threshold
+        return self.cached(
+            "default", lambda: Single(self.score_curve.peak_f1_threshold if implied is None else implied)
+        )
 
     @property
-    def _usual_threshold(self) -> float | None:
-        """The default threshold, where the kind of score gives one."""
+    def _implied_threshold(self) -> float | None:
+        """The threshold that the kind of score implies, such as 0.5 for probabilities, if there is one."""
         if self.rows.default_threshold is not None:
             return self.rows.default_threshold
         return 0.5 if self.has_probabilities else None
@@ -121,16 +123,20 @@ class Binary(Classifier):
 
     @property
     def is_tuned(self) -> bool:
-        return super().is_tuned or (self.explicit_threshold is None and self._usual_threshold is None)
+        return super().is_tuned or (self.explicit_threshold is None and self._implied_threshold is None)
 
     @property
     def table_name(self) -> str:
         return "zone" if self.has_zone else "binary"
 
     def has_metric(self, metric: Metric) -> bool:
-        if metric.needs in ("costs", "amounts"):
-            return bool(self.prices) if metric.needs == "costs" else isinstance(self.prices.get(CELLS["fn"]), str)
-        return bool(self.goal) if metric.needs == "goal" else bool(metric.formula) or self.has_scores
+        if metric.needs == "costs":
+            return bool(self.prices)
+        if metric.needs == "amounts":
+            return isinstance(self.prices.get(CELLS["fn"]), str)
+        if metric.needs == "goal":
+            return self.goal is not None
+        return bool(metric.formula) or self.has_scores
 
     @property
     def headline(self) -> tuple[str, ...]:
@@ -155,29 +161,29 @@ class Binary(Classifier):
             case _:
                 assert_never(threshold)
 
-    def _fields(self, cut: float | Floats, squares: bool) -> dict[str, Any]:
-        fields = self.sweep.at(cut).counts()
+    def _fields(self, threshold_value: float | Floats, squares: bool) -> dict[str, Any]:
+        fields = self.sweep.at(threshold_value).counts()
         if squares:
-            sums = fields if self.rows.weight is None else self.score_curve.squares.at(cut).counts()
+            sums = fields if self.rows.weight is None else self.score_curve.squares.at(threshold_value).counts()
             fields |= {f"{name}2": cell for name, cell in sums.items()}
             fields["positive_weight"], fields["negative_weight"] = self._class_weights
             if self.projected_prevalence:
                 fields["projected"] = 1.0
         if self.goal:
-            fields |= {"beta": float(self.goal.beta), **self.score_curve.cost_fields(self.prices, cut)}
-            fields |= self.score_curve.zone_cost_fields(self.prices, cut)
+            fields |= {"beta": float(self.goal.beta), **self.score_curve.cost_fields(self.prices, threshold_value)}
+            fields |= self.score_curve.zone_cost_fields(self.prices, threshold_value)
         return fields
 
     def fields_at_each(self, thresholds: Floats, squares: bool = True) -> dict[str, Any]:
         return self._fields(thresholds, squares)
 
     def values_at(self, names: Iterable[str], threshold: Threshold) -> dict[str, Any]:
-        fields, table = self.fields(threshold, squares=False), ZONE if self.withholds(threshold) else MEASURES
+        fields, table = self.fields(threshold, squares=False), ZONE if self.withholds(threshold) else SEARCHABLE_METRICS
         return {name: table[name](fields) for name in names}
 
     def values_at_each(self, names: Iterable[str], thresholds: Floats) -> dict[str, Any]:
         fields = self.fields_at_each(thresholds, squares=False)
-        return {name: MEASURES[name](fields) for name in names}
+        return {name: SEARCHABLE_METRICS[name](fields) for name in names}
 
     def curve_metrics(self) -> dict[str, float]:
         return self.score_curve.metrics if self.has_scores else {}
@@ -220,14 +226,14 @@ class Binary(Classifier):
     def metric_uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
         fields, table = self.fields(threshold), self.metric_table
         draws = fields | resample_cells(fields, self.cell_names(threshold), seed)
-        cut = max(ends(threshold or LABEL_THRESHOLD))
+        threshold_value = max(ends(threshold or LABEL_THRESHOLD))
 
-        def spread(metric: Metric) -> Uncertainty:
+        def uncertainty(metric: Metric) -> Uncertainty:
             if metric.needs == "amounts":
-                return self.score_curve.amount_uncertainty(str(self.prices[CELLS["fn"]]), cut)
-            return Resampled(metric(draws)) if metric.formula else self.score_curve.spread(metric.name, seed)
+                return self.score_curve.amount_uncertainty(str(self.prices[CELLS["fn"]]), threshold_value)
+            return Resampled(metric(draws)) if metric.formula else self.score_curve.uncertainty(metric.name, seed)
 
-        return {name: spread(table[name]) for name in names}
+        return {name: uncertainty(table[name]) for name in names}
 
     def cell_names(self, threshold: Threshold) -> tuple[str, ...]:
         """The names of the matrix's cells, row by row."""
@@ -243,7 +249,9 @@ class Binary(Classifier):
 
     @property
     def objective(self) -> str:
-        return "cost" if self.prices else "fbeta" if self.goal and self.goal.beta != 1 else "f1"
+        if self.prices:
+            return "cost"
+        return "fbeta" if self.goal and self.goal.beta != 1 else "f1"
 
     def search_best(self, metric: str | None) -> OperatingPoint:
         self.require_scores("best")
@@ -266,7 +274,8 @@ class Binary(Classifier):
     def confidence(self, rows: Ints, threshold: Threshold) -> Floats:
         score, middle = self.score_curve.score[rows], float(np.mean(ends(threshold)))
         flagged = score >= middle
-        if flagged.all() or not flagged.any():  # Within one cell, a subtraction could merge close scores.
+        # Within one cell, subtracting the threshold could turn close scores into ties.
+        if flagged.all() or not flagged.any():
             return np.where(flagged, score, -score)
         return np.abs(score - middle)
 
@@ -282,7 +291,8 @@ class Binary(Classifier):
         return Binary.from_rows(self.rows.as_binary(label), self.name)
 
     def at_prevalence(self, prevalence: float) -> "Binary":
-        factors = self._factors(share := check_share(prevalence, "prevalence"))
+        share = check_share(prevalence, "prevalence")
+        factors = self._factors(share)
         rows = self.rows.rescaled(factors, share)
         sweep = Sweep(self.sweep.positives.scaled(factors[0]), self.sweep.negatives.scaled(factors[1]))
         return replace(
@@ -293,10 +303,10 @@ class Binary(Classifier):
         )
 
     def _factors(self, share: float) -> Floats:
-        """What each class's weights are multiplied by for the positives to be this share."""
+        """The factors for each class's weights that make the positives this share of the total."""
         totals = np.array([self.sweep.positives.total, self.sweep.negatives.total])
         if not totals.all():
-            raise input_error("prevalence", "all rows are of one class.", "Pass rows of both.")
+            raise input_error("prevalence", "all rows are of one class.", "Pass rows of both classes.")
         return np.asarray(np.array([share, 1 - share]) * totals.sum() / totals)
 
     def best_threshold(self, metric: Metric) -> float | None:

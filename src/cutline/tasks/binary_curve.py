@@ -1,4 +1,4 @@
-"""What a binary task works out from its sorted scores: once, when first asked for, for all copies of an evaluation."""
+"""What a binary task computes from its sorted scores. Each result is cached, and shared by the task's copies."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,14 +12,14 @@ from cutline.counts.sweep import Sweep
 from cutline.decision.costs import CELLS, OPEN_CELLS, Prices
 from cutline.inputs.columns.arrays import Floats
 from cutline.inputs.predictions import Predictions
-from cutline.intervals.bootstrap import HEAVIER, _unseen_negative, resample
+from cutline.intervals.bootstrap import HEAVIER, resample, unseen_negative
 from cutline.intervals.delong import delong_error
 from cutline.intervals.methods import Normal, Resampled, Share, Uncertainty
 from cutline.metrics import auc, optima
 from cutline.metrics.binary import BINARY
 from cutline.thresholds.kinds import Single, Zone
 
-# Given labels are counted as scores, cut at 0.5. The score of no answer lies in a zone below that.
+# Predicted labels are counted as scores with a threshold of 0.5. No answer gets a score in a zone below that.
 LABEL_SCORES = np.array([1.0, 0.0, 0.25])
 LABEL_THRESHOLD = Single(0.5)
 LABEL_ZONE = Zone(0.25, 0.5)
@@ -30,7 +30,7 @@ class ScoreCurve:
     rows: Predictions
     score: Floats
     sweep: Sweep
-    finer: Sweep | None = None  # A lazy table may have narrower bins for the areas than for the thresholds.
+    finer: Sweep | None = None  # A lazy table may use narrower bins for the AUC than for the thresholds.
     _ranked: dict[tuple[int, str], Ranked] = field(default_factory=dict)
     _draws: dict[int, dict[str, Floats]] = field(default_factory=dict)
 
@@ -43,7 +43,7 @@ class ScoreCurve:
     def squares(self) -> Sweep:
         """The sums of squared weights."""
         squared = self.rows.squared
-        return self.sweep if squared is None else Sweep(self._summed(0, squared), self._summed(1, squared))
+        return self.sweep if squared is None else Sweep(self._ranked_sums(0, squared), self._ranked_sums(1, squared))
 
     @cached_property
     def roc_auc(self) -> float:
@@ -63,7 +63,7 @@ class ScoreCurve:
         }
 
     def cost_fields(self, prices: Prices, threshold: Any) -> dict[str, Any]:
-        """Constant prices apart from summed amounts, and those by class, so that the page can change either."""
+        """The cost fields. Constant costs and each class's summed amounts stay separate, so the page can edit them."""
         fields: dict[str, Any] = dict.fromkeys(
             ["row_cost_positives", "row_cost_negatives", "amount_tp", "amount_total"], 0.0
         )
@@ -79,7 +79,7 @@ class ScoreCurve:
         return fields
 
     def zone_cost_fields(self, prices: Prices, threshold: Any) -> dict[str, Any]:
-        """`row_cost_zone` is what the amounts change by if the rows at or above go from cleared to no answer."""
+        """`row_cost_zone` is the change in the amounts if the rows at or above go from negative to unanswered."""
         fields: dict[str, Any] = {"row_cost_zone": 0.0}
         for name, cell in OPEN_CELLS.items():
             price = prices.get(cell, 0)
@@ -98,7 +98,7 @@ class ScoreCurve:
         (b, a), (b2, a2) = (np.bincount(caught, sums[positive], 2) for sums in (rows.weighted(amounts), squares))
         return Share((a, b, a2, b2))
 
-    def spread(self, name: str, seed: int) -> Uncertainty:
+    def uncertainty(self, name: str, seed: int) -> Uncertainty:
         """The uncertainty of one of `metrics`."""
         if name == "roc_auc" and (known := self._auc_uncertainty):
             return known
@@ -110,25 +110,25 @@ class ScoreCurve:
 
     @cached_property
     def _auc_uncertainty(self) -> Uncertainty | None:
-        area = self.roc_auc
-        if self.rows.weight is not None and 1e-12 < area < 1 - 1e-12:
+        value = self.roc_auc
+        if self.rows.weight is not None and 1e-12 < value < 1 - 1e-12:
             return None
         if self.rows.weight is None and (error := delong_error(self.sweep)) > 0:
             return Normal(error, "DeLong")
-        # The rows show no variation. But pairs that share no row are independent, and the smaller class fills them.
+        # The rows show no variance. Pairs that share no row are independent, and the smaller class limits their number.
         sums, squares = self.sweep.at(-np.inf), self.squares.at(-np.inf)
         pairs = min(sums.tp**2 / squares.tp, sums.fp**2 / squares.fp)
-        right, wrong = area * pairs, (1 - area) * pairs
+        right, wrong = value * pairs, (1 - value) * pairs
         return Share((right, wrong, right, wrong), "Wilson on disjoint pairs")
 
     def _amounts(self, actual: int, column: str) -> Ranked:
         if (actual, column) not in self._ranked:
             amounts = self.rows.weighted(self.rows.amounts(column))
-            self._ranked[actual, column] = self._summed(actual, amounts)
+            self._ranked[actual, column] = self._ranked_sums(actual, amounts)
         return self._ranked[actual, column]
 
-    def _summed(self, actual: int, values: Any) -> Ranked:
-        """One class's `values` by score, in the order that its weights were sorted into if it has any."""
+    def _ranked_sums(self, actual: int, values: Any) -> Ranked:
+        """Sort one class's `values` by score, reusing the order of its weights if it has any."""
         side = self.sweep.negatives if actual else self.sweep.positives
         if side.rows is None:
             return Ranked.of(self.score, values, self.rows.actual == actual)
@@ -138,14 +138,14 @@ class ScoreCurve:
 def resample_curve(
     sweep: Sweep, squares: Sweep, exact: dict[str, float], seed: int, projected: bool
 ) -> dict[str, Floats]:
-    """Draws of the metrics of a whole curve, from each class's counts between at most 600 scores."""
-    stops = np.unique(np.concatenate([_stops(side.scores) for side in (sweep.positives, sweep.negatives)]))[::-1]
-    sums, sums2 = (np.diff([c.tp, c.fp], prepend=0).ravel() for c in (sweep.at(stops), squares.at(stops)))
+    """Bootstrap the metrics of the whole curve, from each class's counts in at most 600 bins of scores."""
+    edges = np.unique(np.concatenate([_bin_edges(side.scores) for side in (sweep.positives, sweep.negatives)]))[::-1]
+    sums, sums2 = (np.diff([c.tp, c.fp], prepend=0).ravel() for c in (sweep.at(edges), squares.at(edges)))
     random = np.random.default_rng(seed)
     positives, negatives = np.hsplit(np.vstack([sums, resample(sums, sums2, random)]), 2)
     weights = sums2.reshape(2, -1).sum(axis=1) / np.maximum(sums.reshape(2, -1).sum(axis=1), np.finfo(float).tiny)
     if weights[0] and weights[1] > HEAVIER * weights[0]:
-        negatives[1:] += _unseen_negative(positives[0], negatives[0], random) * weights[1]
+        negatives[1:] += unseen_negative(positives[0], negatives[0], random) * weights[1]
     if projected:
         for side in (positives, negatives):
             totals = side.sum(axis=1, keepdims=True)
@@ -159,12 +159,12 @@ def resample_curve(
         "eer": np.array([np.interp(1, x + y, x) for x, y in zip(fpr, tpr, strict=True)]),
         "peak_f1": np.fmax.reduce(f1, axis=1),
     }
-    # The first row is no resample: it shows how much the binning alone moves each metric.
+    # The first row is the original data. Subtracting it removes the error that the binning alone causes.
     return {name: values[1:] - values[0] + exact[name] for name, values in binned.items()}
 
 
-def _stops(scores: Floats) -> Floats:
-    """Sorted scores at even ranks, and more closely toward both ends, where the other class may be."""
+def _bin_edges(scores: Floats) -> Floats:
+    """Scores at evenly spaced ranks, with more towards both ends, where the classes may overlap."""
     if len(scores) <= 300:
         return scores
     last = len(scores) - 1

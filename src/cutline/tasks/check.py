@@ -16,7 +16,7 @@ def verdict_on(task: Task) -> Verdict:
     if task.goal is None or not (requirements := requirements_of(task.goal)):
         raise input_error("goal", "there is no limit to check.", 'Pass one such as Goal(at_least={"recall": 0.8}).')
     task.validate_goal(task.goal)
-    require_explicit_threshold(task, [one.metric for one in requirements])
+    require_explicit_threshold(task, [requirement.metric for requirement in requirements])
     findings = examine(task, requirements, task.threshold, 0.95)
     met = all(found.met for found in findings)
     groups = failing_groups(task) if met else FailingGroups({}, [])
@@ -30,11 +30,10 @@ def verdict_on(task: Task) -> Verdict:
 
 
 def failures(task: Task) -> list[Finding]:
-    return (
-        [found for found in examine(task, requirements_of(task.goal), task.threshold) if not found.met]
-        if task.goal
-        else []
-    )
+    """The requirements that the task fails at its threshold."""
+    if task.goal is None:
+        return []
+    return [found for found in examine(task, requirements_of(task.goal), task.threshold) if not found.met]
 
 
 def meets_goal(task: Task) -> bool:
@@ -42,22 +41,22 @@ def meets_goal(task: Task) -> bool:
 
 
 def failing_groups(task: Task, hidden: Sequence[str] = ()) -> FailingGroups:
-    """Of the `hidden` metrics, not even that they are undefined is told."""
+    """The groups that fail the goal. An undefined `hidden` metric counts as a miss, so that it reveals nothing."""
     failed = {name: found for name, part in task.parts("group").items() if (found := failures(part))}
     unjudged = [
         name
         for name, found in failed.items()
-        if all(math.isnan(one.value) and one.requirement.metric not in hidden for one in found)
+        if all(math.isnan(finding.value) and finding.requirement.metric not in hidden for finding in found)
     ]
     return FailingGroups(failed, unjudged)
 
 
 def require_explicit_threshold(task: Task, metrics: Iterable[str]) -> None:
-    """Refuse to judge these metrics at a default threshold that was picked on the rows."""
+    """Refuse to check these metrics at a default threshold that was picked on the same rows."""
     if task.explicit_threshold is None and task.is_tuned and any(task.metric_table[name].formula for name in metrics):
         raise input_error(
             "threshold",
-            f"{task.why_no_default}, and a threshold picked on these rows would flatter them.",
+            f"{task.why_no_default}, and a threshold picked on these rows would give optimistic results.",
             Message(
                 "Pass {threshold}, such as {}.",
                 python_or_cli(

@@ -1,4 +1,4 @@
-"""What the tasks share in which each row is of one class, and gets one answer or none."""
+"""What the binary and multi-class tasks share: each row has one class, and gets one answer or none."""
 
 from abc import abstractmethod
 from dataclasses import dataclass, replace
@@ -48,16 +48,20 @@ class Classifier(Task):
 
     def uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
         table = self.metric_table
-        rest = [name for name in names if table[name].needs != "costs"]
-        spreads: dict[str, Uncertainty] = dict.fromkeys(names, Unknown("only the cost itself is resampled"))
-        spreads |= self.cost_uncertainties(threshold, seed) if rest != names else {}
-        return spreads | (self.metric_uncertainties(rest, threshold, seed) if rest else {})
+        others = [name for name in names if table[name].needs != "costs"]
+        uncertainties: dict[str, Uncertainty] = dict.fromkeys(names, Unknown("only the cost itself is resampled"))
+        if others != names:
+            uncertainties |= self.cost_uncertainties(threshold, seed)
+        if others:
+            uncertainties |= self.metric_uncertainties(others, threshold, seed)
+        return uncertainties
 
     def cost_uncertainties(self, threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
-        """The total is that of as many rows as these."""
+        """Resample the cost per row. The total cost is that times the number of rows."""
         if (by_cell := self.resample_by_cell(threshold, seed)) is None:
             return self.cost_uncertainties_from(threshold, resample_mean(*self._cost_items(threshold), seed))
-        (draws, means), rows = by_cell, self.rows
+        draws, means = by_cell
+        rows = self.rows
         if self.goal and cost_columns_of(self.goal):
             within = row_costs(rows, self.prices, self.answers(threshold)) - means
             draws = draws + resample_mean(within, rows.weight, rows.squared, seed + 1)
@@ -66,15 +70,16 @@ class Classifier(Task):
     def resample_by_cell(self, threshold: Threshold, seed: int) -> tuple[Floats, Floats] | None:
         """Resample the cost per row with each cell at its mean cost. Return the draws, and that mean for each row.
 
-        It returns None where the plain bootstrap is enough, which is unless a binary task's classes weigh differently.
+        Only a binary task whose classes have different weights needs this. Any other returns None.
         """
         return None
 
     def cost_uncertainties_from(self, threshold: Threshold, draws: Floats) -> dict[str, Uncertainty]:
+        """The uncertainties of both cost metrics, from draws of the cost per row."""
         return {"cost_per_row": Resampled(draws), "cost": Resampled(draws * self.pairs(threshold).count.sum())}
 
     def _cost_items(self, threshold: Threshold) -> tuple[Floats, Any, Any]:
-        """Costs, with their weights and squared weights: of each cell, or of each row where a column gives some."""
+        """The costs, weights and squared weights of each cell or, if any cost names a column, of each row."""
         rows, prices = self.rows, self.prices
         if not any(isinstance(price, str) for price in prices.values()):
             pairs = self.pairs(threshold)
@@ -88,7 +93,7 @@ class Classifier(Task):
 
     @abstractmethod
     def metric_uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
-        """`uncertainties` for the metrics that are no costs."""
+        """The same as `uncertainties`, for the metrics other than costs."""
 
     def matrix_at(self, threshold: Threshold) -> ConfusionMatrix:
         index = self.label_index()
@@ -128,17 +133,17 @@ class Classifier(Task):
 
     def row_columns(self, rows: Ints, threshold: Threshold) -> dict[str, Any]:
         answers = self._answer_index() if self.withholds(threshold) else self.label_index()
-        shown = {
+        columns = {
             "actual": self.label_index().to_numpy()[self.rows.actual[rows]],
             "predicted": answers.to_numpy()[self.answers(threshold)[rows]],
         }
-        return shown if self.rows.score is None else shown | {"score": self.rows.score[rows]}
+        return columns if self.rows.score is None else columns | {"score": self.rows.score[rows]}
 
     def count_parts(self, kind: str) -> dict[Any, Self]:
         return {name: self._part_from_rows(rows, str(name)) for name, rows in self.rows.split(kind)}
 
     def _part_from_rows(self, rows: Predictions, name: str) -> Self:
-        """A stated prevalence is that of the whole. A part's own is still an estimate."""
+        """A projected prevalence is known only for all rows together. In a part, it is still an estimate."""
         part = self.from_rows(replace(rows, prevalence=None), name)
         part.cached("class weights", lambda: class_weights(rows, self._class_weights))
         return part
@@ -152,7 +157,7 @@ class Classifier(Task):
         return float(costs.sum() if weight is None else costs @ weight)
 
     def cheapest_constant(self) -> float:
-        """The cost of giving every row the one answer that costs least. No answer is one, if it has a price."""
+        """The cost of the cheapest constant prediction. Giving no answer is a candidate only if it has a cost."""
         rows, support = self.rows, self.pairs(self.threshold).support
         costs = np.zeros(max(len(support), *(predicted + 1 for _, predicted in self.prices)))
         for (actual, predicted), price in self.prices.items():

@@ -1,4 +1,4 @@
-"""What a hierarchy adds to several classes: coarser levels, and the best constant answer in a tree."""
+"""Hierarchical classes: merging them to a coarser level, and the best constant prediction in a tree."""
 
 from dataclasses import replace
 from typing import Any
@@ -13,7 +13,7 @@ from cutline.metrics.multiclass import MULTICLASS
 
 
 def at_level(rows: Predictions, depth: int) -> Predictions:
-    """Each row keeps the branch of its predicted class, so the matrix is made of summed blocks."""
+    """Each row keeps the branch of its predicted class, so the new matrix sums blocks of the old one."""
     if rows.tree is None:
         raise input_error("at_level", "these classes have no hierarchy.", "Pass hierarchy= to evaluate().")
     tree, classes, codes = rows.tree.cut(depth)
@@ -23,14 +23,14 @@ def at_level(rows: Predictions, depth: int) -> Predictions:
     if (scores := rows.class_scores) is None:
         return coarse
     branches = (scores[:, codes == code] for code in range(len(classes)))
-    # Only shares of one whole add up. The slack is for probabilities that were rounded.
-    shares = are_probabilities(scores.min(), scores.max()) and scores.sum(axis=1).max() <= 1.05
-    merged = np.array([one.sum(axis=1).clip(0, 1) if shares else one.max(axis=1) for one in branches]).T
+    # Only the probabilities of exclusive classes can be added. The 5% tolerance allows for rounded ones.
+    are_exclusive = are_probabilities(scores.min(), scores.max()) and scores.sum(axis=1).max() <= 1.05
+    merged = np.array([branch.sum(axis=1).clip(0, 1) if are_exclusive else branch.max(axis=1) for branch in branches]).T
     return replace(coarse, class_scores=merged)
 
 
 def best_constant_node(tree: Tree, support: Any) -> dict[str, float]:
-    """The most that always answering one class scores, by each hierarchical metric."""
+    """The best value of each hierarchical metric that always predicting one class can reach."""
     nodes, depths = tree.nodes[:-1] + 1, tree.depths[:-1]  # Now 0 stands for no node.
     below = np.bincount(nodes.ravel(), (support[:, None] * (nodes > 0)).ravel())
     fields = {
@@ -38,4 +38,4 @@ def best_constant_node(tree: Tree, support: Any) -> dict[str, float]:
         "actual_nodes": support @ depths,
         "predicted_nodes": support.sum() * depths,
     }
-    return {name: float(one(fields).max()) for name, one in MULTICLASS.items() if one.needs == "hierarchy"}
+    return {name: float(metric(fields).max()) for name, metric in MULTICLASS.items() if metric.needs == "hierarchy"}

@@ -1,4 +1,4 @@
-"""Several classes, of which each row gets one. Under a threshold on the confidence it gets no answer."""
+"""Multi-class classification. A row whose confidence is below the threshold gets no answer."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -52,14 +52,15 @@ class Multiclass(Classifier):
         return self.counts.sweep
 
     def facts(self) -> list[str]:
-        levels = (
-            [f"{max(map(len, self.class_paths))} levels"]
-            if self.class_paths and max(map(len, self.class_paths)) > 1
-            else []
-        )
-        rule = [] if self.has_scores else ["no scores given, so there is no threshold"]
-        rule += [] if self.explicit_threshold is None else ["answered when confidence ≥ threshold"]
-        return [self.size_text(), counted(len(self.labels), "class"), *levels, *rule]
+        facts = [self.size_text(), counted(len(self.labels), "class")]
+        levels = max(map(len, self.class_paths)) if self.class_paths else 1
+        if levels > 1:
+            facts.append(f"{levels} levels")
+        if not self.has_scores:
+            facts.append("no scores given, so there is no threshold")
+        if self.explicit_threshold is not None:
+            facts.append("answered when confidence ≥ threshold")
+        return facts
 
     def _below_chance(self) -> BelowChance | None:
         if self.rows.class_scores is None:
@@ -114,29 +115,31 @@ class Multiclass(Classifier):
         return self.total_cost(threshold) if self.prices else None
 
     def fields_at_each(self, thresholds: Floats) -> dict[str, Any]:
-        return self._swept(list(self.metric_table.values()), thresholds, squares=True) | self._unseen(thresholds)
+        return self._fields_read_by(list(self.metric_table.values()), thresholds, squares=True) | self._unseen(
+            thresholds
+        )
 
-    def _swept(self, metrics: list[Metric], thresholds: Floats, squares: bool = False) -> dict[str, Any]:
+    def _fields_read_by(self, metrics: list[Metric], thresholds: Floats, squares: bool = False) -> dict[str, Any]:
         """The fields that these metrics read, at an array of thresholds."""
-        tally, reads = self.counts, {field for one in metrics for field in one.reads}
-        fields = tally.answer_fields(thresholds, squares)
+        counts, reads = self.counts, {field for metric in metrics for field in metric.reads}
+        fields = counts.answer_fields(thresholds, squares)
         if reads & {"chance", "predicted_spread"}:
-            fields |= tally.chance_fields(thresholds)
+            fields |= counts.chance_fields(thresholds)
         if reads & {"shared", "actual_nodes", "predicted_nodes"}:
-            fields |= tally.node_fields(thresholds)
-        return fields | ({"cost": tally.cost(self.prices, thresholds)} if "cost" in reads else {})
+            fields |= counts.node_fields(thresholds)
+        return fields | ({"cost": counts.cost(self.prices, thresholds)} if "cost" in reads else {})
 
     def values_at(self, names: Iterable[str], threshold: Threshold) -> dict[str, Any]:
-        return self._of_pairs(names, self.pairs(threshold), self._cost(threshold))
+        return self._values_from_pairs(names, self.pairs(threshold), self._cost(threshold))
 
-    def _of_pairs(self, names: Iterable[str], pairs: Pairs, cost: float | None = None) -> dict[str, Any]:
+    def _values_from_pairs(self, names: Iterable[str], pairs: Pairs, cost: float | None = None) -> dict[str, Any]:
         classes = pairs.per_class()
         fields = totals(pairs, self.rows.tree, classes) | {"cost": cost}
         return values_of((MULTICLASS[name] for name in names), classes, fields)
 
     def values_at_each(self, names: Iterable[str], thresholds: Floats) -> dict[str, Any]:
         metrics = [MULTICLASS[name] for name in names]
-        fields = self._swept(metrics, thresholds)
+        fields = self._fields_read_by(metrics, thresholds)
 
         def value(metric: Metric) -> Any:
             if metric.over == "micro":
@@ -163,22 +166,28 @@ class Multiclass(Classifier):
 
     def baseline(self) -> "pd.Series[float]":
         pairs, tree = self.counts.pairs, self.rows.tree
-        always = Pairs.of(pairs.actual, np.full_like(pairs.actual, self._commonest), pairs.count, pairs.size)
-        values = self._of_pairs(self.threshold_metrics, always, self.cheapest_constant() if self.prices else None)
+        always = Pairs.of(pairs.actual, np.full_like(pairs.actual, self._most_common_class), pairs.count, pairs.size)
+        values = self._values_from_pairs(
+            self.threshold_metrics, always, self.cheapest_constant() if self.prices else None
+        )
         nodes = best_constant_node(tree, pairs.support) if tree else {}
         auc = 0.5 if np.count_nonzero(pairs.support) > 1 else np.nan
         return self.metric_series(dict.fromkeys(self.metric_table, auc) | values | nodes)
 
     @property
-    def _commonest(self) -> int:
+    def _most_common_class(self) -> int:
         return int(self.counts.pairs.support.argmax())
 
     def bounds_at_each(self, metric: Metric, thresholds: Floats, z: float) -> tuple[Any, Any]:
         return metric.interval(self.counts.answer_fields(thresholds, squares=True) | self._unseen(thresholds), z)
 
     def metric_uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
-        moving = [name for name in names if MULTICLASS[name].formula]
-        draws = [self._of_pairs(moving, one) for one in resample_pairs(self.pairs(threshold), seed)] if moving else []
+        with_formula = [name for name in names if MULTICLASS[name].formula]
+        draws = (
+            [self._values_from_pairs(with_formula, one) for one in resample_pairs(self.pairs(threshold), seed)]
+            if with_formula
+            else []
+        )
         return averaged_uncertainties([MULTICLASS[name] for name in names], draws, self.counts.auc_standard_error)
 
     def influence(self) -> tuple[float, Floats] | None:
@@ -188,36 +197,35 @@ class Multiclass(Classifier):
 
     @property
     def objective(self) -> str:
-        if self._wants_precision and not self._prices_no_answer:
+        if self._wants_precision and not self._no_answer_has_cost:
             return "coverage"
         return "cost" if self.prices else "f1_macro"
 
     @property
     def _wants_precision(self) -> bool:
-        """Whether the goal has a limit that withholding answers helps to reach."""
+        """Whether the goal limits a precision, which leaving rows unanswered can raise."""
         return self.has_scores and any("precision" in name for name in (self.goal.at_least if self.goal else ()))
 
     @property
-    def _prices_no_answer(self) -> bool:
+    def _no_answer_has_cost(self) -> bool:
         return self.has_scores and any(predicted == len(self.rows.classes) for _, predicted in self.prices)
 
     @property
     def picks_threshold(self) -> bool:
-        return self._wants_precision or self._prices_no_answer
+        return self._wants_precision or self._no_answer_has_cost
 
     def search_best(self, metric: str | None) -> OperatingPoint:
         self.require_scores("best")
-        chosen = self.find_threshold_metric(metric or self._sought)
+        chosen = self.find_threshold_metric(metric or self._default_search_metric)
         return self.operating_point(chosen.name, search(self, chosen, self.sweep.thresholds()))
 
     @property
-    def _sought(self) -> str:
-        """What `best` looks for by default."""
+    def _default_search_metric(self) -> str:
         if self.objective == "f1_macro":
             return "answer_precision" if self.goal and "coverage" in self.goal.at_least else "answer_f1"
         if self.goal and not (self.picks_threshold or requirements_of(self.goal)):
             raise input_error(
-                "costs", "giving no answer is free, so it would always win.", "Price (actual, cl.NO_ANSWER)."
+                "costs", "giving no answer is free, so it would always win.", "Give (actual, cl.NO_ANSWER) a cost."
             )
         return self.objective
 
@@ -240,5 +248,5 @@ class Multiclass(Classifier):
 
     def at_level(self, depth: int) -> "Multiclass":
         rows = at_level(self.rows, depth)
-        goal = None if self.goal and self.goal.costs else self.goal  # Costs price classes that are gone.
+        goal = None if self.goal and self.goal.costs else self.goal  # The costs name classes that no longer exist.
         return replace(self, rows=rows, counts=MulticlassCounts(rows), cache={}, goal=goal)

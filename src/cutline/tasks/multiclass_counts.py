@@ -1,4 +1,4 @@
-"""What a multi-class task counts from its rows: once, when first asked for, for all copies of an evaluation."""
+"""What a multi-class task counts from its rows. Each result is cached, and shared by the task's copies."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,7 +14,7 @@ from cutline.decision.costs import Prices, row_costs
 from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.probabilities import are_probabilities
-from cutline.intervals.delong import error
+from cutline.intervals.delong import standard_error
 from cutline.metrics.auc import roc_auc
 from cutline.metrics.averages import auc_influences
 from cutline.metrics.multiclass import totals
@@ -42,7 +42,7 @@ class MulticlassCounts:
 
     @cached_property
     def pairs(self) -> Pairs:
-        """With no threshold."""
+        """The confusion matrix with no threshold."""
         return self.count(self.top)
 
     @cached_property
@@ -70,11 +70,11 @@ class MulticlassCounts:
         return auc_influences(columns, self.aucs, self.pairs.per_class(), rows.weight)
 
     def auc_standard_error(self, over: str) -> float:
-        return error(self.influences[over], self.rows.squared)
+        return standard_error(self.influences[over], self.rows.squared)
 
     @cached_property
     def sweep(self) -> Sweep:
-        """Of the confidence. Its positives are the rows whose top class is right."""
+        """The sorted confidences. The positives are the rows whose top class is right."""
         return Sweep.of(self.rows.actual == self.top, self.score, self.rows.if_answered(self.rows.weight))
 
     @cached_property
@@ -86,7 +86,7 @@ class MulticlassCounts:
 
     @cached_property
     def stack(self) -> Stack:
-        """An unanswered row was a false negative of its own class already, so only its top class changes."""
+        """Leaving a wrong row unanswered changes the counts of its top class only, so each class has its own sweep."""
         rows, classes = self.rows, self.pairs.per_class()
         ends = np.bincount(self.top, minlength=len(rows.classes) + 1).cumsum()
         sweeps = [
@@ -96,32 +96,34 @@ class MulticlassCounts:
         return Stack(sweeps, classes.fn, classes.tn)
 
     def answer_fields(self, thresholds: Floats, squares: bool) -> dict[str, Any]:
-        """The fields of `totals` that need no more than the sweep, at an array of thresholds."""
+        """The fields of `totals` that follow from the sweep alone, at an array of thresholds."""
         fields = {name: self.totals[name] for name in ("total", "actual_spread")}
-        for end, sweep in {"": self.sweep, **({"2": self.squares} if squares else {})}.items():
+        sweeps = {"": self.sweep, "2": self.squares} if squares else {"": self.sweep}
+        for suffix, sweep in sweeps.items():
             cells = sweep.at(thresholds)
-            unanswered = cells.fn + cells.tn + self.totals[f"unanswered{end}"]
-            fields |= {f"right{end}": cells.tp, f"wrong{end}": cells.fp, f"unanswered{end}": unanswered}
+            unanswered = cells.fn + cells.tn + self.totals[f"unanswered{suffix}"]
+            fields |= {f"right{suffix}": cells.tp, f"wrong{suffix}": cells.fp, f"unanswered{suffix}": unanswered}
         return fields
 
     def chance_fields(self, thresholds: Floats) -> dict[str, Any]:
         cells, total = self.sweep.at(thresholds), float(self.totals["total"])
-        lead = self.stack.summed("lead", lambda c: 1.0 * c.tp * c.tn - 1.0 * c.fp * c.fn, thresholds)
-        spread = self.stack.summed("spread", lambda c: 1.0 * (c.tp + c.fp) * (c.fn + c.tn), thresholds)
+        agreement = self.stack.sum_over_classes("lead", lambda c: 1.0 * c.tp * c.tn - 1.0 * c.fp * c.fn, thresholds)
+        spread = self.stack.sum_over_classes("spread", lambda c: 1.0 * (c.tp + c.fp) * (c.fn + c.tn), thresholds)
         spread = spread + 1.0 * (cells.tp + cells.fp) * (cells.fn + cells.tn + self.totals["unanswered"])
-        varies = spread > 1e-12 * total**2  # Steps that cancel leave crumbs, which would turn 0/0 into a number.
-        lead = lead * (varies & (self.totals["actual_spread"] > 0))
-        return {"chance": cells.tp * total - lead, "predicted_spread": spread * varies}
+        # Steps that cancel leave a rounding residue, which would turn 0/0 into a number.
+        varies = spread > 1e-12 * total**2
+        agreement = agreement * (varies & (self.totals["actual_spread"] > 0))
+        return {"chance": cells.tp * total - agreement, "predicted_spread": spread * varies}
 
     def node_fields(self, thresholds: Floats) -> dict[str, Any]:
-        moving = {name: ranked.at_least(thresholds) for name, ranked in self._nodes.items()}
-        return moving | {"actual_nodes": self.totals["actual_nodes"]}
+        fields = {name: ranked.at_least(thresholds) for name, ranked in self._nodes.items()}
+        return fields | {"actual_nodes": self.totals["actual_nodes"]}
 
     def cost(self, prices: Prices, thresholds: Floats) -> Any:
         if (key := tuple(prices.items())) not in self._costs:
             none = np.full_like(self.top, len(self.rows.classes))
             self._costs.clear()
-            self._costs[key] = [self._ranked(row_costs(self.rows, prices, one)) for one in (self.top, none)]
+            self._costs[key] = [self._ranked(row_costs(self.rows, prices, answers)) for answers in (self.top, none)]
         answered, unanswered = self._costs[key]
         return answered.at_least(thresholds) + (unanswered.total - unanswered.at_least(thresholds))
 

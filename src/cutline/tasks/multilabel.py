@@ -1,4 +1,4 @@
-"""Rows with any number of labels, under one shared threshold or one for each label."""
+"""Multi-label classification, with one shared threshold or one for each label."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -58,7 +58,7 @@ class Multilabel(Task):
             if self.has_scores
             else "no scores given, so there is no threshold"
         )
-        each = self.counts.silence.cells.fn.sum() / self.counts.total
+        each = self.counts.no_labels.cells.fn.sum() / self.counts.total
         return [
             self.size_text(),
             f"{counted(len(self.labels), 'label')}, {significant(each, 3)} a row on average",
@@ -87,11 +87,11 @@ class Multilabel(Task):
 
     @property
     def prices(self) -> Prices:
-        costs = self.goal.costs or {} if self.goal else {}
+        costs = self.goal.costs if self.goal and self.goal.costs else {}
         if any(key not in CELLS or isinstance(price, str) for key, price in costs.items()):
             self.refuse(
                 "costs",
-                "prices every label alike",
+                "has the same costs for every label",
                 python_or_cli(
                     'Pass numbers such as {"fp": 1, "fn": 20}, or use .one_vs_rest(label).',
                     "Pass numbers such as --cost fp=1 --cost fn=20.",
@@ -115,34 +115,36 @@ class Multilabel(Task):
         return {f"price_{name}": float(prices.get(cell, 0)) for name, cell in CELLS.items()} if prices else {}
 
     def fields_at_each(self, thresholds: Floats) -> dict[str, Any]:
-        fields = self._swept(MULTILABEL.values(), thresholds)
+        fields = self._fields_read_by(MULTILABEL.values(), thresholds)
         exact = self.counts.whole_rows.exact(thresholds, squared=True)
         total = self.counts.total if (squared := self.rows.squared) is None else squared.sum()
         return fields | {"exact2": exact, "inexact2": np.maximum(total - exact, 0)}
 
-    def _swept(self, metrics: Iterable[Metric], thresholds: Floats) -> dict[str, Any]:
+    def _fields_read_by(self, metrics: Iterable[Metric], thresholds: Floats) -> dict[str, Any]:
         """The fields that these metrics read, at an array of shared thresholds."""
-        tally, reads = self.counts, {field for one in metrics for field in one.reads}
-        fields = self.sweep.at(thresholds).counts() | self.price_fields | {"total": tally.total}
+        counts, reads = self.counts, {field for metric in metrics for field in metric.reads}
+        fields = self.sweep.at(thresholds).counts() | self.price_fields | {"total": counts.total}
         if reads & {"exact", "inexact"}:
-            exact = tally.whole_rows.exact(thresholds)
-            fields |= {"exact": exact, "inexact": np.maximum(tally.total - exact, 0)}
-        return fields | ({"row_f1": tally.whole_rows.row_f1(thresholds)} if "row_f1" in reads else {})
+            exact = counts.whole_rows.exact(thresholds)
+            fields |= {"exact": exact, "inexact": np.maximum(counts.total - exact, 0)}
+        return fields | ({"row_f1": counts.whole_rows.row_f1(thresholds)} if "row_f1" in reads else {})
 
     def values_at(self, names: Iterable[str], threshold: Threshold) -> dict[str, Any]:
         return values_of([MULTILABEL[name] for name in names], self.class_cells(threshold), self.fields(threshold))
 
     def values_at_each(self, names: Iterable[str], thresholds: Floats) -> dict[str, Any]:
         metrics = [MULTILABEL[name] for name in names]
-        fields = self._swept(metrics, thresholds)
+        fields = self._fields_read_by(metrics, thresholds)
         return {
-            one.name: one(fields) if one.over in (None, "micro") else over_stack(one, self.counts.stack, thresholds)
-            for one in metrics
+            metric.name: metric(fields)
+            if metric.over in (None, "micro")
+            else over_stack(metric, self.counts.stack, thresholds)
+            for metric in metrics
         }
 
     def curve_metrics(self) -> dict[str, float]:
         aucs = self.counts.aucs
-        return {} if aucs is None else mean_aucs(aucs, self.counts.silence.cells)
+        return {} if aucs is None else mean_aucs(aucs, self.counts.no_labels.cells)
 
     def class_aucs(self) -> Floats | None:
         return self.counts.aucs
@@ -155,19 +157,23 @@ class Multilabel(Task):
 
     def baseline(self) -> "pd.Series[float]":
         rows = self.cached("baseline", self.counts.best_constant_rows)
-        silence = self.counts.silence.cells
-        aucs = np.where((silence.fn > 0) & (silence.tn > 0), 0.5, np.nan)
-        return self.metric_series(self._best_constant_labels(silence) | rows | mean_aucs(aucs, silence))
+        no_labels = self.counts.no_labels.cells
+        aucs = np.where((no_labels.fn > 0) & (no_labels.tn > 0), 0.5, np.nan)
+        return self.metric_series(self._best_constant_labels(no_labels) | rows | mean_aucs(aucs, no_labels))
 
-    def _best_constant_labels(self, silence: Cells) -> dict[str, float]:
-        """Each metric of the labels' cells is best for the k commonest labels or, if gains invert it, the k rarest."""
-        order = np.argsort(-silence.fn)
-        sums = [np.append(0, side[way].cumsum()) for way in (order, order[::-1]) for side in (silence.fn, silence.tn)]
+    def _best_constant_labels(self, no_labels: Cells) -> dict[str, float]:
+        """A pooled metric is best for predicting the k most common labels or, with negative costs, the k rarest."""
+        order = np.argsort(-no_labels.fn)
+        sums = [
+            np.append(0, side[way].cumsum()) for way in (order, order[::-1]) for side in (no_labels.fn, no_labels.tn)
+        ]
         tp, fp = np.concatenate(sums[::2]), np.concatenate(sums[1::2])
         cells = Cells(tp, fp, np.maximum(tp.max() - tp, 0), np.maximum(fp.max() - fp, 0))
         fields = cells.counts() | self.price_fields | {"total": self.counts.total}
         # A mean over labels gains from every label that occurs.
-        always = Cells(silence.fn, silence.tn * (silence.fn > 0), 0 * silence.fn, silence.tn * (silence.fn == 0))
+        always = Cells(
+            no_labels.fn, no_labels.tn * (no_labels.fn > 0), 0 * no_labels.fn, no_labels.tn * (no_labels.fn == 0)
+        )
         values = {}
         for name, metric in self.metric_table.items():
             if metric.formula and metric.over in ("macro", "weighted"):
@@ -181,9 +187,9 @@ class Multilabel(Task):
 
     def uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
         metrics = [MULTILABEL[name] for name in names]
-        moving = [one for one in metrics if one.formula]
-        batches = self.counts.resample(self.outcome(threshold), seed) if moving else ()
-        draws = [values_of(moving, cells, fields | self.price_fields) for cells, fields in batches]
+        with_formula = [metric for metric in metrics if metric.formula]
+        batches = self.counts.resample(self.outcome(threshold), seed) if with_formula else ()
+        draws = [values_of(with_formula, cells, fields | self.price_fields) for cells, fields in batches]
         return averaged_uncertainties(metrics, draws, self.counts.auc_standard_error)
 
     def influence(self) -> tuple[float, Floats] | None:
@@ -207,7 +213,7 @@ class Multilabel(Task):
         for code, label in enumerate(task.labels):
             binary = task.counts.binary(code).at(goal=goal)
             name = find_metric(metric or binary.objective, binary.metric_table, "metric").name
-            if not binary.sweep.positives.total and not priced:  # Any flag would be wrong.
+            if not binary.sweep.positives.total and not priced:  # Every flag would be a false positive.
                 thresholds[label] = binary.sweep.flag_nothing
                 continue
             try:
@@ -245,17 +251,19 @@ class Multilabel(Task):
         return self.outcome(threshold).exact
 
     def cell_rows(self, actual: int | None, predicted: int | None, threshold: Threshold) -> Ints:
-        """The rows that miss `actual` and wrongly add `predicted`; where those are one label, that rightly have it."""
+        """The rows that miss `actual` and wrongly add `predicted` or, if those are the same, its true positives."""
         outcome, score = self.outcome(threshold), self.rows.score
-        sides = [(outcome.missed, actual, 1), (outcome.added, predicted, -1)]
-        sides = [(outcome.found, actual, -1)] if actual == predicted else sides
-        inside, doubt = np.ones(len(outcome.found), bool), np.zeros(len(outcome.found))
-        for marks, label, sign in sides:
+        if actual == predicted:
+            sides = [(outcome.found, actual, -1)]
+        else:
+            sides = [(outcome.missed, actual, 1), (outcome.added, predicted, -1)]
+        inside, sort_key = np.ones(len(outcome.found), bool), np.zeros(len(outcome.found))
+        for matrix, label, sign in sides:
             if label is not None:
-                inside &= marks.column(label)
-                doubt += 0 if score is None else sign * score[:, label]
+                inside &= matrix.column(label)
+                sort_key += 0 if score is None else sign * score[:, label]
         rows = np.flatnonzero(inside)
-        return rows[np.argsort(doubt[rows], kind="stable")]
+        return rows[np.argsort(sort_key[rows], kind="stable")]
 
     def wrong_rows(self, threshold: Threshold) -> Ints:
         outcome = self.outcome(threshold)
@@ -263,38 +271,39 @@ class Multilabel(Task):
         return rows[np.argsort(-(outcome.missed.sizes + outcome.added.sizes)[rows], kind="stable")]
 
     def row_columns(self, rows: Ints, threshold: Threshold) -> dict[str, Any]:
-        sides, names = (
-            {"actual": self.rows.actual, "predicted": self.outcome(threshold).predicted},
-            self.label_index(),
-        )
-        return {side: np.fromiter(marks[rows].named(names), object) for side, marks in sides.items()}
+        sides = {"actual": self.rows.actual, "predicted": self.outcome(threshold).predicted}
+        names = self.label_index()
+        return {side: np.fromiter(matrix[rows].named(names), object) for side, matrix in sides.items()}
 
     def count_parts(self, kind: str) -> dict[Any, Self]:
         return {name: self.from_rows(rows, str(name)) for name, rows in self.rows.split(kind)}
 
     def one_vs_rest(self, label: Any) -> Binary:
-        code, cuts = self.rows.classes.code(label, "label"), label_thresholds(self.threshold, len(self.rows.classes))
+        code, thresholds = (
+            self.rows.classes.code(label, "label"),
+            label_thresholds(self.threshold, len(self.rows.classes)),
+        )
         goal = Goal(costs=self.goal.costs) if self.goal and self.goal.costs else None
         binary = self.counts.binary(code)
-        threshold = None if cuts is None else Single(float(cuts[code]))
+        threshold = None if thresholds is None else Single(float(thresholds[code]))
         if self.is_at_peak_f1:  # The label's evaluation must know that its threshold was picked on these rows.
             return replace(binary, explicit_threshold=binary.operating_point("f1", single_value(threshold)), goal=goal)
         return replace(binary, explicit_threshold=threshold, goal=goal)
 
 
 def _is_per_label_search(metric: Any, goal: Goal | None) -> bool:
-    """Whether the metric and the goal's limits are those of one label, as opposed to those of all together."""
+    """Whether the metric and the goal's limits apply to each label, and not to all the labels together."""
     if isinstance(metric, Goal):
         return False
     limits = limited_metrics_of(check_goal(goal)) if goal else []
     named = [] if metric is None else [find_metric(metric, METRICS, "metric").name]
-    # A cost is either: it belongs to each label, and its limit to all together.
-    own = [name for name in [*named, *limits] if name in BINARY and BINARY[name].needs != "costs"]
-    joint = [name for name in [*named, *limits] if name not in own and (name in limits or name not in BINARY)]
-    if own and joint:
+    # A cost can be either: it is minimised label by label, but a limit on it applies to all the labels together.
+    per_label = [name for name in [*named, *limits] if name in BINARY and BINARY[name].needs != "costs"]
+    shared = [name for name in [*named, *limits] if name not in per_label and (name in limits or name not in BINARY)]
+    if per_label and shared:
         raise input_error(
             "metric",
-            f"{own[0]} is of one label, but {joint[0]} is of all together.",
+            f"{per_label[0]} applies to one label, but {shared[0]} applies to all labels together.",
             "Use the first kind for a threshold for each label, or the second for a shared one.",
         )
-    return not joint
+    return not shared

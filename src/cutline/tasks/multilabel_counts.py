@@ -1,4 +1,4 @@
-"""What a multi-label task counts from its rows: once, when first asked for, for all copies of an evaluation."""
+"""What a multi-label task counts from its rows. Each result is cached, and shared by the task's copies."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ from cutline.inputs.indicator_matrix import IndicatorMatrix
 from cutline.inputs.label_sets import LabelSets
 from cutline.inputs.probabilities import are_probabilities
 from cutline.intervals.bootstrap import resample_bundles
-from cutline.intervals.delong import error
+from cutline.intervals.delong import standard_error
 from cutline.metrics.averages import auc_influences
 from cutline.metrics.optima import peak_f1_threshold
 from cutline.progress import steps
@@ -48,25 +48,29 @@ class MultilabelCounts:
     def probabilities(self) -> bool:
         return self.rows.score is None or are_probabilities(self.score.min(), self.score.max())
 
-    def outcome(self, cuts: Any) -> Outcome:
+    def outcome(self, thresholds: Floats | None) -> Outcome:
         rows = self.rows
-        return Outcome.of(rows.actual, rows.predicted or IndicatorMatrix.where(self.score >= cuts), rows.weight)
+        predicted = rows.predicted
+        if predicted is None:
+            assert thresholds is not None
+            predicted = IndicatorMatrix.where(self.score >= thresholds)
+        return Outcome.of(rows.actual, predicted, rows.weight)
 
     @cached_property
-    def silence(self) -> Outcome:
-        """Of never giving any label."""
+    def no_labels(self) -> Outcome:
+        """The outcome of never predicting any label."""
         actual = self.rows.actual
         return Outcome.of(actual, actual.only(np.zeros(len(actual.row), bool)), self.rows.weight)
 
     def fields(self, outcome: Outcome) -> dict[str, Any]:
         rows = self.rows
         fields = {name: cell.sum() for name, cell in outcome.cells.counts().items()}
-        for end, weight in {"": rows.weight, "2": rows.squared}.items():
-            fields[f"inexact{end}"], fields[f"exact{end}"] = np.bincount(outcome.exact, weight, 2)
+        for suffix, weight in {"": rows.weight, "2": rows.squared}.items():
+            fields[f"inexact{suffix}"], fields[f"exact{suffix}"] = np.bincount(outcome.exact, weight, 2)
         return fields | {"total": self.total, "row_f1": rows.weighted(outcome.row_f1).sum()}
 
     def resample(self, outcome: Outcome, seed: int) -> Iterator[tuple[Cells, dict[str, Any]]]:
-        """Batches of each label's cells, and of the record. Whole rows are drawn, as a row's labels go together."""
+        """Yield batches of resampled counts and fields. Whole rows are drawn, because a row's labels are correlated."""
         bundle, times = resample_bundles(len(self.rows.actual), seed)
         by_row = [np.bincount(bundle, values) for values in (self.rows.weight, self.rows.weighted(outcome.row_f1))]
         sums = [*outcome.bundled(bundle, times.shape[1]), *by_row]
@@ -79,10 +83,10 @@ class MultilabelCounts:
             )
 
     def best_constant_rows(self) -> dict[str, float]:
-        """The exact matches of the commonest set of labels, and the F1 by row of the best set that there is."""
+        """The best exact match and F1 by row that predicting the same labels for every row can reach."""
         rows, actual = self.rows, self.rows.actual
         labels = actual.shape[1]
-        keys = np.zeros(len(actual), np.uint64)  # Sums of random numbers tell the sets apart.
+        keys = np.zeros(len(actual), np.uint64)  # Hash each set of labels as a sum of random numbers.
         np.add.at(
             keys, actual.row, np.random.default_rng(0).integers(2**64, size=labels, dtype=np.uint64)[actual.label]
         )
@@ -92,30 +96,30 @@ class MultilabelCounts:
         weight = None if rows.weight is None else rows.weight[actual.row]
         by_size = np.bincount(place * labels + actual.label, weight, len(sizes) * labels).reshape(-1, labels)
         tops = (np.partition(2 / (sizes + k) @ by_size, -k)[-k:].sum() for k in range(1, labels + 1))
-        row_f1 = max(self.fields(self.silence)["row_f1"], *tops)
+        row_f1 = max(self.fields(self.no_labels)["row_f1"], *tops)
         return {"exact_match": exact / self.total, "f1_samples": row_f1 / self.total}
 
     @cached_property
-    def _all(self) -> list[Binary]:
+    def _label_tasks(self) -> list[Binary]:
         return [self.binary(code) for code in steps(range(len(self.rows.classes)), "label")]
 
     @cached_property
     def aucs(self) -> Floats | None:
-        return None if self.rows.score is None else np.array([one.score_curve.roc_auc for one in self._all])
+        return None if self.rows.score is None else np.array([task.score_curve.roc_auc for task in self._label_tasks])
 
     @cached_property
     def influences(self) -> dict[str, Floats]:
         assert self.aucs is not None
         return auc_influences(
-            zip(self._dense.T, self.score.T, strict=True), self.aucs, self.silence.cells, self.rows.weight
+            zip(self._dense.T, self.score.T, strict=True), self.aucs, self.no_labels.cells, self.rows.weight
         )
 
     def auc_standard_error(self, over: str) -> float:
-        return error(self.influences[over], self.rows.squared)
+        return standard_error(self.influences[over], self.rows.squared)
 
     @cached_property
     def sweep(self) -> Sweep:
-        """Of every score, whatever its label."""
+        """The scores of all labels, pooled."""
         weight: Any = self.rows.weight
         weight = None if weight is None else np.broadcast_to(weight[:, None], self.score.shape)
         return Sweep.of(self._dense, self.score, weight)
@@ -126,7 +130,9 @@ class MultilabelCounts:
 
     @cached_property
     def stack(self) -> Stack:
-        return Stack([one.sweep for one in self._all], [0] * len(self._all), [0] * len(self._all))
+        return Stack(
+            [task.sweep for task in self._label_tasks], [0] * len(self._label_tasks), [0] * len(self._label_tasks)
+        )
 
     @cached_property
     def whole_rows(self) -> WholeRows:
@@ -134,7 +140,7 @@ class MultilabelCounts:
 
     @cached_property
     def _dense(self) -> Mask:
-        """Only beside scores, which are as large."""
+        """The actual labels as a dense matrix. It is built only if there are scores, which are as large."""
         dense = np.zeros_like(self.score, bool)
         dense[self.rows.actual.row, self.rows.actual.label] = True
         return dense

@@ -1,4 +1,4 @@
-"""The playground's made-up rows. `src/frontend/model/playground.ts` counts the same ones in closed form."""
+"""The playground's synthetic rows. `src/frontend/model/playground.ts` computes the same counts in closed form."""
 
 from dataclasses import dataclass, fields
 from statistics import NormalDist
@@ -30,11 +30,11 @@ class PlaygroundTask(Binary):
         return check_single(threshold)
 
     def validate_goal(self, goal: Goal) -> None:
-        raise input_error("goal", "the playground takes none.", "Evaluate a model's scores.")
+        raise input_error("goal", "the playground does not take a goal.", "Evaluate a model's scores.")
 
 
 def playground_task(separation: float, prevalence: float) -> PlaygroundTask:
-    """Each class's scores are the sigmoid of evenly spaced quantiles of a normal distribution with spread 1."""
+    """Each class's scores are the sigmoid of evenly spaced quantiles of a normal distribution with variance 1."""
     for name, value, low, high in [("separation", separation, 0, 8), ("prevalence", prevalence, 0.001, 0.999)]:
         if not (is_number(value) and low <= value <= high):
             raise input_error(name, f"got {value!r}.", f"Pass a number from {low} to {high}.", value=value)

@@ -1,4 +1,4 @@
-"""Numbers predicted for numbers. The threshold is the tolerance on the absolute error."""
+"""Regression. The threshold is the tolerance on the absolute error."""
 
 import math
 from collections.abc import Iterable
@@ -48,7 +48,7 @@ class Regression(Task):
 
     @property
     def sweep(self) -> Sweep:
-        """Of the absolute errors. Its positives are the predictions that are not too low."""
+        """The sorted absolute errors. The positives are the predictions that are not too low."""
         rows = self.rows
         return self.cached("sweep", lambda: Sweep.of(rows.predicted >= rows.actual, self.errors.decimal, rows.weight))
 
@@ -72,7 +72,7 @@ class Regression(Task):
 
     def validate_goal(self, goal: Goal) -> None:
         if goal.costs:
-            self.refuse("costs", "has no cells to price", "Set a limit on mae instead.")
+            self.refuse("costs", "has no confusion matrix to put costs on", "Set a limit on mae instead.")
         super().validate_goal(goal)
 
     def has_metric(self, metric: Metric) -> bool:
@@ -83,9 +83,9 @@ class Regression(Task):
 
     def _fields(self, tolerance: float | Floats) -> dict[str, Any]:
         fields: dict[str, Any] = {}
-        for end, ranked in {"": self.errors.counts, "2": self.errors.squares}.items():
+        for suffix, ranked in {"": self.errors.counts, "2": self.errors.squares}.items():
             beyond = ranked.above(tolerance)
-            fields |= {f"within{end}": ranked.total - beyond, f"beyond{end}": beyond}
+            fields |= {f"within{suffix}": ranked.total - beyond, f"beyond{suffix}": beyond}
         return fields
 
     def fields_at_each(self, thresholds: Floats) -> dict[str, Any]:
@@ -103,7 +103,8 @@ class Regression(Task):
         return self.errors.metrics
 
     def curve(self) -> pd.DataFrame:
-        fields = self.fields_at_each(tolerances := self._tolerances)
+        tolerances = self._tolerances
+        fields = self.fields_at_each(tolerances)
         counts = {name: fields[name] for name in self.count_fields}
         return pd.DataFrame(
             {"threshold": tolerances, **counts, **self.values_at_each(self.threshold_metrics, tolerances)}
@@ -118,7 +119,7 @@ class Regression(Task):
         values = self.cached("constant", self.constant_model).values(self.threshold)
         return self.metric_series(
             values | {"bias": 0, "r2": math.nan if math.isnan(values["r2"]) else 0}
-        )  # Without crumbs.
+        )  # These are exactly 0 for the mean, apart from rounding error.
 
     def constant_model(self) -> "Regression":
         rows = self.rows
@@ -143,10 +144,10 @@ class Regression(Task):
     def search_best(self, metric: str | None) -> OperatingPoint:
         share = self.find_threshold_metric(metric or "within_tolerance")
         if not self.goal or share.name not in self.goal.at_least:
-            fix = "For the tightest that holds a share of the rows, pass " + python_or_cli(
+            fix = "For the smallest one that covers a share of the rows, pass " + python_or_cli(
                 'Goal(at_least={"within_tolerance": 0.9}).', "--at-least within_tolerance=0.9."
             )
-            self.refuse("best", "always gains from a wider tolerance", fix)
+            self.refuse("best", "always does better with a wider tolerance", fix)
         return self.operating_point(share.name, search(self, replace(share, better="lower"), self._tolerances))
 
     def matrix_at(self, threshold: Threshold) -> NoReturn:
@@ -192,7 +193,7 @@ class Regression(Task):
         return {"high": sweep.positives.above(tolerances), "low": sweep.negatives.above(tolerances)}
 
     def tolerance_for_share(self, share: float) -> float:
-        """The tightest tolerance that holds this share of the rows."""
+        """The smallest tolerance that this share of the rows is within."""
         counts, tolerances = self.errors.counts, self._tolerances
         return float(
             tolerances[(counts.total - counts.above(tolerances)).searchsorted(share * counts.total * (1 - 1e-12))]

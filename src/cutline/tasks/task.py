@@ -1,4 +1,4 @@
-"""What all tasks share, and what each must supply."""
+"""`Task`: what every kind of task shares, and what each must implement."""
 
 import math
 from abc import ABC, abstractmethod
@@ -44,24 +44,27 @@ ThresholdArgument: TypeAlias = float | tuple[float, float] | Mapping[Any, float]
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Task(ABC):
-    """The inside of an `Evaluation`: checked rows, a threshold and a goal. Each kind of task is a subclass."""
+    """The implementation of an `Evaluation`: validated rows, with a threshold and a goal.
+
+    Each kind of task is a subclass. A method that `Evaluation` also has is documented there. It takes a threshold as
+    the user gives it, where None means the task's own. The other methods take a validated `Threshold`.
+    """
 
     kind: ClassVar[str]
     why_no_default: ClassVar[str] = "the scores are not probabilities, so 0.5 means nothing"
-    tested_metric: ClassVar[Literal["auc", "mae"]] = "auc"  # What a paired test compares.
-    shares_threshold: ClassVar[bool] = False  # Whether models can be compared only at one threshold.
+    tested_metric: ClassVar[Literal["auc", "mae"]] = "auc"  # The metric that a paired test compares.
+    shares_threshold: ClassVar[bool] = False  # Whether compared models must all have the same threshold.
 
     rows: Predictions | LabelSets | RegressionData  # Each subclass narrows this to one type.
     name: str | None
-    explicit_threshold: Threshold | OperatingPoint
+    explicit_threshold: Threshold | OperatingPoint  # None if the user gave none. `threshold` is the one in force.
     goal: Goal | None = field(default=None, kw_only=True)
-    cache: dict[Hashable, Any] = field(default_factory=dict, kw_only=True)  # Shared by all copies.
+    cache: dict[Hashable, Any] = field(default_factory=dict, kw_only=True)  # All the copies that `at` makes share it.
 
     # What was evaluated
 
     @property
     def labels(self) -> list[Any]:
-        """The classes in the matrix's order. A binary task lists the positive class first."""
         return list(self.rows.classes.names)
 
     def label_index(self) -> "pd.Index[Any]":
@@ -70,7 +73,6 @@ class Task(ABC):
 
     @property
     def dropped(self) -> int:
-        """How many rows `missing="drop"` and `ignore` left out."""
         return self.rows.source.dropped if self.rows.source else 0
 
     @property
@@ -98,10 +100,10 @@ class Task(ABC):
 
     @property
     def auc_error(self) -> float:
-        """The most by which a ROC AUC can differ from the exact one: 0, unless a lazy table's scores were binned."""
         return 0.0
 
     def size_text(self) -> str:
+        """The number of rows in words, such as "1,000 weighted rows"."""
         rows = self.rows
         if rows.source is None and rows.weight is not None:
             total = rows.weight.sum().item()
@@ -110,37 +112,35 @@ class Task(ABC):
 
     @abstractmethod
     def facts(self) -> list[str]:
-        """Short phrases that say what was counted, and by which rule."""
+        """Short phrases that describe the rows and the decision rule."""
 
     def warnings(self) -> list[str]:
-        """What is warned about, in Python and on the page."""
+        """The warnings that Python issues and the page repeats."""
         warnings, found = list(self.rows.warnings), self.cached("below chance", self._below_chance)
         return found.added_to(warnings) if found else warnings
 
     def _below_chance(self) -> BelowChance | None:
-        """What shows that the scores of several classes or labels are clearly worse than chance, if they are."""
+        """The evidence that multi-class or multi-label scores are significantly worse than chance, if any."""
         return None
 
     def __repr__(self) -> str:
         values = self.metrics()
         lines = [[name, terminal_text(values[name], self.limits_on(name))] for name in self.headline]
-        cut = None
+        heading = [self.name] if self.name else []
+        heading.append(", ".join(self.facts()))
         if self.threshold is not None and not is_per_label(self.threshold):
-            cut = f"threshold {as_python(self.threshold)}{self.threshold_note}"
+            heading.append(f"threshold {as_python(self.threshold)}{self.threshold_note}")
         matrix = [str(self.matrix())] if 0 < len(self.labels) <= 20 else []
-        return "\n\n".join(
-            ["\n".join(filter(None, [self.name, ", ".join(self.facts()), cut])), *matrix, aligned(lines)]
-        )
+        return "\n\n".join(["\n".join(heading), *matrix, aligned(lines)])
 
     # The threshold
 
     @property
     def threshold(self) -> Threshold:
-        """The default threshold of every call and view, or None when every row keeps its given answer."""
         return self.resolve(None)
 
     def resolve(self, threshold: ThresholdArgument | Threshold) -> Threshold:
-        """The threshold in force: this one, else the stated one, else the default."""
+        """Validate a threshold argument. None gives the explicit threshold, or else the default."""
         threshold = self.explicit_threshold if threshold is None else threshold
         if threshold is None:
             return self.default_threshold()
@@ -151,17 +151,17 @@ class Task(ABC):
         return self.validate_threshold(threshold)
 
     @abstractmethod
-    def validate_threshold(self, threshold: Any) -> Threshold: ...
+    def validate_threshold(self, threshold: Any) -> Threshold:
+        """Validate the user's argument, and refuse the kinds of threshold that this task does not take."""
 
     @abstractmethod
     def default_threshold(self) -> Threshold: ...
 
     def at(self, threshold: ThresholdArgument | Threshold = None, goal: Goal | None = None) -> Self:
-        """A copy with another threshold or goal. It shares the counts, so it costs nothing."""
         copy = self
         if threshold is not None:
-            cut = self.resolve(threshold)
-            copy = replace(copy, explicit_threshold=threshold if isinstance(threshold, OperatingPoint) else cut)
+            validated = self.resolve(threshold)
+            copy = replace(copy, explicit_threshold=threshold if isinstance(threshold, OperatingPoint) else validated)
         if goal is not None:
             copy = replace(copy, goal=check_goal(goal))
         if copy.goal and (goal or copy.table_name != self.table_name):
@@ -169,21 +169,21 @@ class Task(ABC):
         return copy
 
     def without_goal_at(self, threshold: ThresholdArgument | Threshold) -> Self:
-        """For counts alone, which a goal that does not fit a review zone must not refuse."""
+        """A copy at this threshold for calls that only count, so that a goal which does not fit it raises no error."""
         return replace(self, goal=None).at(threshold)
 
-    def exact_at(self, cuts: Iterable[float]) -> Self:
-        """This evaluation, counted again if it cannot tell the counts at these thresholds."""
+    def exact_at(self, thresholds: Iterable[float]) -> Self:
+        """A task with exact counts at these thresholds. Only a lazy table may have to be counted again."""
         return self
 
     @property
     def is_tuned(self) -> bool:
-        """Whether the threshold was picked on these very rows."""
+        """Whether the threshold was chosen on these same rows."""
         if not isinstance(point := self.explicit_threshold, OperatingPoint):
             return False
         if was_chosen_on(point, self.rows.origin):
             return True
-        # The same rows may have been evaluated anew, and then they give the very same figures.
+        # The same rows may have been evaluated again, in which case every metric is the same.
         names = [name for name, metric in self.metric_table.items() if name in point.metrics and not metric.needs]
         values = self.values(self.resolve(None), names)
         return bool(np.allclose(list(values.values()), point.metrics[names], rtol=1e-12, atol=0, equal_nan=True))
@@ -195,13 +195,13 @@ class Task(ABC):
 
     @property
     def threshold_note(self) -> str:
-        """What follows the threshold wherever it is written out."""
+        """The note that follows the threshold wherever it is printed."""
         return " (peak F1, picked on these rows)" if self.is_at_peak_f1 else ""
 
     # The goal
 
     def validate_goal(self, goal: Goal) -> None:
-        """Refuse a goal that these rows cannot be held to."""
+        """Raise an error if the goal needs a metric or a column that this task does not have."""
         table = self.metric_table
         for column in cost_columns_of(goal):
             self.rows.amounts(column)
@@ -221,7 +221,11 @@ class Task(ABC):
 
     def limits_on(self, metric: str) -> list[float]:
         """The goal's limits on a metric."""
-        return [one.value for one in requirements_of(self.goal) if one.metric == metric] if self.goal else []
+        return (
+            [requirement.value for requirement in requirements_of(self.goal) if requirement.metric == metric]
+            if self.goal
+            else []
+        )
 
     @property
     def prices(self) -> Prices:
@@ -232,22 +236,25 @@ class Task(ABC):
 
     @property
     def table_name(self) -> str:
+        """The key of this task's metrics in `TABLES`."""
         return self.kind
 
     @property
     def metric_table(self) -> dict[str, Metric]:
-        """The metrics that this evaluation has."""
+        """The metrics that these rows and this goal support."""
         return {name: metric for name, metric in TABLES[self.table_name].items() if self.has_metric(metric)}
 
     @abstractmethod
     def has_metric(self, metric: Metric) -> bool:
-        """Whether the rows and the goal supply what this entry of the task's table needs."""
+        """Whether the rows and the goal provide what this metric needs."""
 
     @property
     def threshold_metrics(self) -> list[str]:
+        """The names of the metrics that depend on the threshold."""
         return [name for name, metric in self.metric_table.items() if metric.formula]
 
     def find_threshold_metric(self, name: str) -> Metric:
+        """Look up a metric to optimise, which must depend on the threshold."""
         metric = find_metric(name, self.metric_table, "metric")
         if not metric.formula:
             raise input_error(
@@ -259,7 +266,8 @@ class Task(ABC):
 
     @property
     @abstractmethod
-    def headline(self) -> tuple[str, ...]: ...
+    def headline(self) -> tuple[str, ...]:
+        """The few metrics that are shown first."""
 
     def headline_with_goal(self, chosen: Sequence[str] = ()) -> list[str]:
         """The chosen metrics or else the task's headline, followed by those that the goal names."""
@@ -269,7 +277,7 @@ class Task(ABC):
     @property
     @abstractmethod
     def count_fields(self) -> tuple[str, ...]:
-        """The fields that a curve, or a table of parts, shows."""
+        """The counts that `curve`, `by_group` and `by_fold` list before the metrics."""
 
     # The values of the metrics
 
@@ -291,23 +299,21 @@ class Task(ABC):
 
     @abstractmethod
     def curve_metrics(self) -> dict[str, float]:
-        """The metrics that no threshold changes."""
+        """The metrics that do not depend on the threshold."""
 
     def class_aucs(self) -> Floats | None:
-        """Each class's ROC AUC against the rest, where the scores allow it."""
+        """Each class's one-vs-rest ROC AUC, if the scores allow it."""
         return None
 
     def values(self, threshold: Threshold, names: Iterable[str] | None = None) -> dict[str, float]:
-        """These metrics, or all. Those of the whole curve are worked out only if asked for."""
-        names, values = list(self.metric_table if names is None else names), self._at_threshold(threshold)
-        values |= {} if values.keys() >= set(names) else self.curve_metrics()
+        """The values of these metrics, or of all. `curve_metrics` is slow, so it is called only if it is needed."""
+        names = list(self.metric_table if names is None else names)
+        values = {name: float(value) for name, value in self.values_at(self.threshold_metrics, threshold).items()}
+        if not values.keys() >= set(names):
+            values |= self.curve_metrics()
         return {name: values[name] for name in names}
 
-    def _at_threshold(self, threshold: Threshold) -> dict[str, float]:
-        return {name: float(value) for name, value in self.values_at(self.threshold_metrics, threshold).items()}
-
     def metrics(self, threshold: ThresholdArgument | Threshold = None) -> "pd.Series[float]":
-        """Every metric by name. 0/0 is NaN."""
         task = self.at(threshold)
         return task.metric_series(task.values(task.threshold))
 
@@ -315,15 +321,12 @@ class Task(ABC):
         return pd.Series({name: float(values[name]) for name in self.metric_table}, dtype=float, name=self.name)
 
     @abstractmethod
-    def curve(self) -> pd.DataFrame:
-        """One row for each distinct threshold, ascending: counts and metrics. The last row flags nothing."""
+    def curve(self) -> pd.DataFrame: ...
 
     @abstractmethod
-    def baseline(self) -> "pd.Series[float]":
-        """What the best constant answer scores, by metric: one class, one set of labels or, in regression, the mean."""
+    def baseline(self) -> "pd.Series[float]": ...
 
     def calibration(self, bins: int = 10) -> Calibration:
-        """How well scores in [0, 1] serve as probabilities, over `bins` ranges of equal width."""
         found = self.cached(("calibration", repr(bins)), lambda: self.calibrate(bins))
         return replace(found, bins=found.bins.copy())
 
@@ -333,6 +336,7 @@ class Task(ABC):
     # Confidence intervals
 
     def interval_table(self, level: float, seed: int) -> pd.DataFrame:
+        """The table that `Evaluation.intervals` returns."""
         if not isinstance(seed, Integral) or seed < 0:
             raise input_error("seed", f"got {seed!r}.", "Pass a whole number of 0 or more.", value=seed)
         values = self.values(self.threshold)
@@ -343,7 +347,7 @@ class Task(ABC):
     def intervals_around(
         self, values: Mapping[str, float], threshold: Threshold, level: float, seed: int = 0
     ) -> dict[str, Interval]:
-        """The interval of each of these metrics. Only what they need is worked out."""
+        """The confidence interval around each value: from the metric's `bounds`, or else from `uncertainties`."""
         table, fields = self.metric_table, self.fields(threshold)
         others = [name for name, value in values.items() if not (table[name].bounds or math.isnan(value))]
         uncertainties = self.uncertainties(others, threshold, seed) if others else {}
@@ -365,10 +369,10 @@ class Task(ABC):
 
     @abstractmethod
     def uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
-        """The uncertainty of these metrics, which are defined and have no `bounds`."""
+        """The uncertainty of each of these metrics, which must be defined and have no `bounds` formula."""
 
     def influence(self) -> tuple[float, Floats] | None:
-        """The `tested_metric` metric and each row's influence on it, where the scores allow it."""
+        """The value of `tested_metric` and each row's influence on it, if the scores allow it."""
         return None
 
     # The best threshold
@@ -376,24 +380,24 @@ class Task(ABC):
     @property
     @abstractmethod
     def objective(self) -> str:
-        """The metric that says which model is best."""
+        """The metric that `best` optimises by default, and that ranks the models in a comparison."""
 
     @property
     def picks_threshold(self) -> bool:
-        """Whether a comparison looks for this model's best threshold, where none is stated."""
+        """Whether a comparison searches for this model's best threshold, if it has no explicit one."""
         return self.resolve(None) is not None
 
     def best(self, metric: str | None = None, goal: Goal | None = None) -> OperatingPoint:
-        """The best of all distinct scores that meet the goal; among equals, the highest. May raise GoalNotMet."""
         if isinstance(metric, Goal):
             raise input_error("metric", "got a Goal.", "Pass it as goal=.")
         return self.at(goal=goal).search_best(metric)
 
     @abstractmethod
-    def search_best(self, metric: str | None) -> OperatingPoint: ...
+    def search_best(self, metric: str | None) -> OperatingPoint:
+        """Search for the best threshold under this task's own goal."""
 
     def operating_point(self, metric: str, threshold: float | None) -> OperatingPoint:
-        """How a chosen threshold does. Raises GoalNotMet where it is only the nearest miss."""
+        """Measure a threshold that a search found. Raise GoalNotMet if it is only the nearest miss."""
         if threshold is None:
             raise input_error(
                 "metric",
@@ -413,7 +417,6 @@ class Task(ABC):
     # The confusion matrix
 
     def matrix(self, threshold: ThresholdArgument | Threshold = None) -> ConfusionMatrix:
-        """The confusion matrix, with actual classes as rows."""
         task = self.without_goal_at(threshold)
         return task.matrix_at(task.threshold)
 
@@ -425,11 +428,10 @@ class Task(ABC):
         self.refuse("matrix", "has no classes")
 
     def class_cells(self, threshold: Threshold) -> Cells:
-        """Each class's cells against the rest."""
+        """Each class's one-vs-rest counts."""
         return self.pairs(threshold).per_class()
 
     def per_class(self, threshold: ThresholdArgument | Threshold = None) -> pd.DataFrame:
-        """One row for each class against the rest: support, cells, precision, recall, F1 and, with scores, AUC."""
         task = self.without_goal_at(threshold)
         cells = task.class_cells(task.threshold)
         columns = {"support": cells.tp + cells.fn, **cells.counts()}
@@ -439,7 +441,6 @@ class Task(ABC):
         return pd.DataFrame(columns, self.label_index().rename("class"))
 
     def confusions(self, threshold: ThresholdArgument | Threshold = None) -> pd.DataFrame:
-        """The mistakes by `actual` and `predicted` class, commonest first."""
         if not self.labels:
             self.refuse("confusions", "has no classes")
         task = self.without_goal_at(threshold)
@@ -455,18 +456,18 @@ class Task(ABC):
 
     def answers(self, threshold: Threshold) -> Ints:
         """Each row's predicted class."""
-        self.refuse("predicted", "gives no one class to each row")
+        self.refuse("predicted", "does not predict one class for each row")
 
     def confidence(self, rows: Ints, threshold: Threshold) -> Floats:
-        """How sure the model is of these rows' classes. Called only when there are scores."""
-        self.refuse("score", "gives no one class to each row")
+        """The model's confidence in its answers to these rows. It needs scores."""
+        self.refuse("score", "does not predict one class for each row")
 
     @abstractmethod
     def is_right(self, threshold: Threshold) -> Mask:
-        """Which rows the model gets right."""
+        """Whether the model gets each row right."""
 
     def cell_codes(self, actual: Any, predicted: Any) -> tuple[Any, Any]:
-        """A cell as the user names it, checked for `cell_rows`."""
+        """Convert a cell from the user's labels to the class codes or regression ranges that `cell_rows` takes."""
         classes = self.rows.classes
         row = None if actual is None else classes.code(actual, "actual")
         return row, None if predicted is None else classes.code(predicted, "predicted")
@@ -481,19 +482,18 @@ class Task(ABC):
 
     @abstractmethod
     def row_columns(self, rows: Ints, threshold: Threshold) -> dict[str, Any]:
-        """These rows' `actual` and `predicted` as the user would write them, and their `score` or `error`."""
+        """These rows' `actual` and `predicted` values in the user's labels, and their `score` or `error`."""
 
     def cell_frame(
         self, actual: Any = None, predicted: Any = None, threshold: ThresholdArgument | Threshold = None
     ) -> pd.DataFrame:
-        """A cell's rows of `data`, under their own index, most confident first. Leave a side out for all its cells."""
-        cut = self.resolve(threshold)
-        return self._frame(self.cell_rows(*self.cell_codes(actual, predicted), cut), cut, "rows")
+        """The table that `Evaluation.rows` returns."""
+        validated = self.resolve(threshold)
+        return self._frame(self.cell_rows(*self.cell_codes(actual, predicted), validated), validated, "rows")
 
     def mistakes(self, threshold: ThresholdArgument | Threshold = None) -> pd.DataFrame:
-        """Every row with a wrong answer, in the form of `rows`, most confident first. No answer is no mistake."""
-        cut = self.resolve(threshold)
-        return self._frame(self.wrong_rows(cut), cut, "mistakes")
+        validated = self.resolve(threshold)
+        return self._frame(self.wrong_rows(validated), validated, "mistakes")
 
     def _frame(self, found: Ints, threshold: Threshold, call: str) -> pd.DataFrame:
         if (source := self.rows.source) is None:
@@ -502,16 +502,17 @@ class Task(ABC):
         return frame if source.table.names else frame.assign(**self.row_columns(found, threshold))
 
     def with_listed_rows(self, names: Sequence[Hashable], most: int, cell: tuple[Any, Any] | None = None) -> "Task":
-        """An evaluation that holds in memory the first `most` rows of this cell, or of all, with these columns."""
+        """A task that holds in memory the first `most` rows of this cell, or of every cell, with these columns."""
         return self
 
     def most_listed(self, most: int) -> int:
+        """How many of the requested rows of each cell can be listed."""
         return most
 
     # Derived tasks
 
     def parts(self, kind: str) -> dict[Any, Self]:
-        """Each part at the threshold of the whole, and with its goal. Parts are counted once for all copies."""
+        """The task of each group or fold, with this task's threshold and goal. All copies share their counts."""
         parts = self.cached(kind, lambda: self.count_parts(kind))
         threshold = self.threshold if self.explicit_threshold is None else self.explicit_threshold
         return {name: replace(part, explicit_threshold=threshold, goal=self.goal) for name, part in parts.items()}
@@ -521,35 +522,33 @@ class Task(ABC):
         """Count the rows of each group or fold as a task of their own."""
 
     @abstractmethod
-    def one_vs_rest(self, label: Any) -> "Task":
-        """A binary evaluation of one class against all others."""
+    def one_vs_rest(self, label: Any) -> "Task": ...
 
     def at_prevalence(self, prevalence: float) -> "Task":
-        """A projection of a binary evaluation to where this share of the rows is positive. Their total stays."""
         fix = "Call .one_vs_rest(label) first." if self.labels else ""
         raise input_error("prevalence", "only a binary task has a positive class.", fix)
 
     def at_level(self, depth: int) -> "Task":
-        """The hierarchy summed up to that depth, where the top level is 1. A row keeps its predicted class's branch."""
         self.refuse("at_level", "has no hierarchy", "Pass hierarchy= with several classes.")
 
     # Caching and errors
 
-    def cached(self, key: Hashable, make: Callable[[], T]) -> T:
+    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         if key not in self.cache:
-            self.cache[key] = make()
-        made: T = self.cache[key]
-        return made
+            self.cache[key] = compute()
+        result: T = self.cache[key]
+        return result
 
-    def cached_at(self, key: str, threshold: Hashable, make: Callable[[], T]) -> T:
-        """Like `cached`, for what takes a pass over the rows at each threshold. Only the last is kept."""
-        known = self.cache.get(key)
-        if known is None or known[0] != threshold:
-            known = self.cache[key] = (threshold, make())
-        made: T = known[1]
-        return made
+    def cached_at(self, key: str, threshold: Hashable, compute: Callable[[], T]) -> T:
+        """Like `cached`, for a result that depends on the threshold. Only the latest result is kept."""
+        entry = self.cache.get(key)
+        if entry is None or entry[0] != threshold:
+            entry = self.cache[key] = (threshold, compute())
+        result: T = entry[1]
+        return result
 
     def refuse(self, argument: str, reason: str, fix: str = "See .metrics() and .rows().") -> NoReturn:
+        """Raise the error for a call that this kind of task does not support."""
         raise input_error(argument, f"a {self.kind} task {reason}.", fix)
 
     def require_scores(self, argument: str) -> None:

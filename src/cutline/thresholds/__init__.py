@@ -1,1 +1,1 @@
-"""The kinds of threshold."""
+"""The kinds of threshold, their validation, and how each applies to scores."""

@@ -51,9 +51,9 @@ def _check_zone(zone: Any) -> Zone:
 
 
 def _check_per_label(thresholds: Any, classes: Classes) -> PerLabel:
-    by_code = {classes.code(label, "threshold"): _check_number(one) for label, one in thresholds.items()}
-    if lacking := [name for code, name in enumerate(classes.names) if code not in by_code]:
+    by_code = {classes.code(label, "threshold"): _check_number(value) for label, value in thresholds.items()}
+    if missing := [name for code, name in enumerate(classes.names) if code not in by_code]:
         raise input_error(
-            "threshold", f"there is none for {listed(lacking)}.", "Pass one for each label, or one for all."
+            "threshold", f"there is none for {listed(missing)}.", "Pass one for each label, or one for all."
         )
     return PerLabel(tuple(classes.names), tuple(by_code[code] for code in range(len(classes))))
