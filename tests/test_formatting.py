@@ -16,7 +16,7 @@ from cutline.cli import main
 from cutline.formatting import count_text, percent, stated_percent
 from cutline.metrics.tables import METRICS
 from cutline.page.options import Options
-from cutline.page.wording import amount, limit_text, roughly, value_text
+from cutline.page.wording import amount_text, limit_text, threshold_text, value_text
 from cutline.render.static_html import static_html
 
 TESTS = Path(__file__).parent
@@ -40,7 +40,13 @@ def in_python(case):
         return value_text(STYLES[case["style"]], value, case.get("limits", []))
     if case["format"] == "limit":
         return limit_text(STYLES[case["style"]], value)
-    formats = {"count": count_text} | {one.__name__: one for one in (percent, stated_percent, amount, roughly)}
+    formats = {
+        "count": count_text,
+        "percent": percent,
+        "stated_percent": stated_percent,
+        "amount": amount_text,
+        "roughly": threshold_text,
+    }
     return formats[case["format"]](value)
 
 

@@ -67,10 +67,10 @@ def test_a_thousand_groups_thin_the_stops_and_keep_the_page_small():
     assert len(to_json(content)) < 1e6
 
 
-def test_a_report_of_many_classes_names_its_commonest_mistakes(tmp_path):
+def test_a_report_of_many_classes_names_its_most_common_mistakes(tmp_path):
     actual = [*range(100), 7, 7, 3]
     ev = cl.evaluate(actual, predicted=[*range(100), 9, 9, 4], weight=[1] * 102 + [1.5])
     html = cl.report(ev, tmp_path / "a.html").read_text("utf-8")
-    assert "Its commonest mistake is to take “7” for “9” (2 rows)." in html
+    assert "Its most common mistake is predicting “9” for an actual “7” (2 rows)." in html
     listed = html.partition("Most common mistakes</caption>")[2].partition("</table>")[0]
     assert re.findall(r">([\d.]+)<", listed) == ["7", "9", "2", "3", "4", "1.50"]

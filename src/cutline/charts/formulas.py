@@ -10,7 +10,7 @@ from cutline.charts.terms import bounds_expressions
 from cutline.metrics.metric import Metric
 from cutline.metrics.tables import TABLES
 from cutline.page import schema
-from cutline.page.wording import lower
+from cutline.page.wording import title_in_sentence
 
 
 def expression(formula: Callable[[Any], Any] | None) -> str | None:
@@ -32,7 +32,7 @@ def _describe(metric: Metric) -> schema.Definition:
         "better": metric.better,
         "percent": metric.percent,
         "over": metric.over,
-        "word": lower(metric),
+        "word": title_in_sentence(metric),
         "bounded": metric.span[1] == 1,
         "formula": expression(metric.formula),
         "bounds": None,

@@ -22,7 +22,8 @@ def encode_cell(task: Task, actual: Any, predicted: Any) -> list[int]:
 @singledispatch
 def decode_cell(task: Task, codes: list[int]) -> tuple[Any, ...]:
     """The code −1 stands for a side that is left out, and gives None."""
-    return tuple([*task.labels, NO_ANSWER, None][code] for code in codes)
+    names = [*task.labels, NO_ANSWER]
+    return tuple(None if code == -1 else names[code] for code in codes)
 
 
 @encode_cell.register

@@ -12,7 +12,7 @@ from cutline.decision.wording import (
 )
 from cutline.formatting import join_words
 from cutline.page import schema
-from cutline.page.wording import amount, limit_text, lower, value_text
+from cutline.page.wording import amount_text, limit_text, title_in_sentence, value_text
 from cutline.tasks.binary import Binary
 from cutline.tasks.task import Task
 
@@ -47,7 +47,7 @@ def comparison_facts(comparison: ComparedModels) -> list[str]:
     limits = []
     for requirement in requirements_of(comparison.goal) if comparison.goal else ():
         metric, sign = first.metric_table[requirement.metric], "≥" if requirement.rule == "at_least" else "≤"
-        limits.append(f"{lower(metric)} {sign} {limit_text(metric, requirement.value)}")
+        limits.append(f"{title_in_sentence(metric)} {sign} {limit_text(metric, requirement.value)}")
     if limits:
         facts.append(f"goal: {', '.join(limits)}")
     return facts
@@ -63,12 +63,16 @@ def comparison_summary(comparison: ComparedModels) -> schema.Summary:
         best = scores.max() if primary.better == "higher" else scores.min()
         start = "Among those that meet it, the" if len(passing) < len(table) else "The"
         best_text = value_text(primary, best, first.limits_on(primary.name))
-        lines.append(f"{start} best {lower(primary)} is {best_text}, from {_names(scores.index[scores == best])}.")
+        lines.append(
+            f"{start} best {title_in_sentence(primary)} is {best_text}, from {_names(scores.index[scores == best])}."
+        )
     lowest = []
     for name in comparison.secondary.columns:
         values = passing[name].dropna()
         if len(values) > 1:
-            lowest.append(f"Lowest in {name}: {_names(values.index[values == values.min()])} ({amount(values.min())}).")
+            lowest.append(
+                f"Lowest in {name}: {_names(values.index[values == values.min()])} ({amount_text(values.min())})."
+            )
     if lowest:
         lines.append(" ".join(lowest))
     if comparison.baseline is not None:

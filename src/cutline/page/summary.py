@@ -1,4 +1,4 @@
-"""The few plain sentences that open a report. They hold at the author's threshold, whatever the reader drags."""
+"""The sentences that open a report. They describe the author's threshold, and do not follow the slider."""
 
 import math
 from functools import singledispatch
@@ -22,32 +22,46 @@ from cutline.page import schema
 from cutline.page.goal import watched
 from cutline.page.options import Options
 from cutline.page.privacy import withheld
-from cutline.page.wording import amount, in_text, limit_text, lower, roughly, value_text
+from cutline.page.wording import (
+    amount_text,
+    limit_text,
+    name_in_sentence,
+    threshold_text,
+    title_in_sentence,
+    value_text,
+)
 from cutline.tasks.binary import Binary
 from cutline.tasks.check import failing_groups
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
 from cutline.tasks.task import Task
-from cutline.thresholds.apply import ends
+from cutline.thresholds.apply import ends, is_per_label
 from cutline.thresholds.kinds import in_brief
 
 
 def summary(task: Task, options: Options) -> schema.Summary:
+    lines = [_outcome(task), _cost_sentence(task), _baseline_sentence(task, options), _caveat(task)]
+    return {
+        "verdict": _verdict(task, options),
+        "lines": [line for line in lines if line],
+        "table": _validation_table(task, options),
+    }
+
+
+def _validation_table(task: Task, options: Options) -> list[list[str]] | None:
+    """If the threshold was chosen on other rows, the headline metrics on those rows and on these."""
+    point = task.explicit_threshold
+    if not isinstance(point, OperatingPoint) or task.is_tuned:
+        return None
     values = task.metrics()
-    lines = [outcome(task), _costs(task), _baselines(task, options), _origin(task)]
-    table = None
-    if isinstance(point := task.explicit_threshold, OperatingPoint) and not task.is_tuned:
-        names = [
-            name for name in [*options.headline_of(task), "cost_per_row"] if name in point.metrics and name in values
-        ]
-        metrics = [task.metric_table[name] for name in dict.fromkeys(names)]
-        table = [
-            ["Rows", *(metric.title for metric in metrics)],
-            ["Where it was chosen", *(_value(task, metric.name, point.metrics[metric.name]) for metric in metrics)],
-            ["In this report", *(_value(task, metric.name, values[metric.name]) for metric in metrics)],
-        ]
-    return {"verdict": _verdict(task, options), "lines": [line for line in lines if line], "table": table}
+    wanted = dict.fromkeys([*options.headline_of(task), "cost_per_row"])
+    names = [name for name in wanted if name in point.metrics and name in values]
+    return [
+        ["Rows", *(task.metric_table[name].title for name in names)],
+        ["Where it was chosen", *(_value(task, name, point.metrics[name]) for name in names)],
+        ["In this report", *(_value(task, name, values[name]) for name in names)],
+    ]
 
 
 def _value(task: Task, name: str, value: float) -> str:
@@ -55,84 +69,87 @@ def _value(task: Task, name: str, value: float) -> str:
 
 
 @singledispatch
-def outcome(task: Task) -> str:
+def _outcome(task: Task) -> str:
     """What the model does, in a sentence or two."""
     values = task.metrics()
-    figures = [f"{lower(task.metric_table[name])} is {_value(task, name, values[name])}" for name in task.headline]
+    figures = [
+        f"{title_in_sentence(task.metric_table[name])} is {_value(task, name, values[name])}" for name in task.headline
+    ]
     return f"On these {task.size_text()}, {join_words(figures)}."
 
 
-@outcome.register
+@_outcome.register
 def _(task: Binary) -> str:
-    cells, values = task.matrix(), task.metrics()
+    cells, values, positive = task.matrix(), task.metrics(), name_in_sentence(task.labels[0])
     recall = _value(task, "recall", values["recall"])
     if task.rows.has_no_answer:
-        found = f"It flags {percent(values['recall'])} of the {in_text(task.labels[0])} rows."
-        return f"{_answered(task).capitalize()} {found}"
+        return f"{_answered(task).capitalize()} It flags {percent(values['recall'])} of the {positive} rows."
     if task.has_zone:
-        low, high = map(roughly, ends(task.threshold))
-        found = f"It flags {recall} of the {in_text(task.labels[0])} rows by itself."
-        return f"With scores from {low} up to {high} left for review, {_answered(task)} {found}"
-    start = (
-        "The model" if task.threshold is None else f"At a threshold of {in_brief(task.threshold, roughly)}, the model"
-    )
-    share = "" if math.isnan(values["recall"]) else f" ({recall})"
-    caught = (
-        f"catches {count_text(cells.tp)} of the {count_text(cells.tp + cells.fn)} {in_text(task.labels[0])} rows{share}"
-    )
-    if not cells.tp + cells.fp:
-        return f"{start} flags nothing, and so {caught}."
-    flagged = _value(task, "flagged", values["flagged"])
+        low, high = map(threshold_text, ends(task.threshold))
+        return (
+            f"With scores from {low} up to {high} left for review, {_answered(task)} "
+            f"It flags {recall} of the {positive} rows without review."
+        )
+    caught = f"catches {count_text(cells.tp)} of the {count_text(cells.tp + cells.fn)} {positive} rows"
+    if not math.isnan(values["recall"]):
+        caught += f" ({recall})"
+    flagged = cells.tp + cells.fp
+    if not flagged:
+        return f"{_opening(task)} flags nothing, and so {caught}."
     return (
-        f"{start} {caught}. It flags {flagged} of all rows, and {count_text(cells.fp)} of those "
-        f"{count_text(cells.tp + cells.fp)} ({percent(cells.fp / (cells.tp + cells.fp))}) by mistake."
+        f"{_opening(task)} {caught}. It flags {_value(task, 'flagged', values['flagged'])} of all rows, and "
+        f"{count_text(cells.fp)} of those {count_text(flagged)} ({percent(cells.fp / flagged)}) by mistake."
     )
 
 
-@outcome.register
+@_outcome.register
 def _(task: Multiclass) -> str:
-    pairs = task.pairs(task.threshold)
-    right, total = pairs.count[pairs.actual == pairs.predicted].sum(), pairs.count.sum()
-    accuracy = _value(task, "accuracy", right / total)
-    text = f"The model gets {count_text(right)} of {count_text(total)} rows right ({accuracy})."
     if task.threshold is not None:
-        text = f"At a confidence of {in_brief(task.threshold, roughly)} or more, {_answered(task)}"
+        text = f"At a confidence of {in_brief(task.threshold, threshold_text)} or more, {_answered(task)}"
     elif task.rows.has_no_answer:
         text = _answered(task).capitalize()
-    if (mistakes := task.confusions()).empty:
+    else:
+        pairs = task.pairs(None)
+        right, total = pairs.count[pairs.actual == pairs.predicted].sum(), pairs.count.sum()
+        accuracy = _value(task, "accuracy", right / total)
+        text = f"The model gets {count_text(right)} of {count_text(total)} rows right ({accuracy})."
+    mistakes = task.confusions()
+    if mistakes.empty:
         return text
     actual, predicted, count, *_ = next(mistakes.itertuples(index=False))
-    rows = f"{count_text(count)} row{'' if count == 1 else 's'}"
-    return f"{text} Its commonest mistake is to take {in_text(actual)} for {in_text(predicted)} ({rows})."
+    rows = "1 row" if count == 1 else f"{count_text(count)} rows"
+    mistake = f"predicting {name_in_sentence(predicted)} for an actual {name_in_sentence(actual)}"
+    return f"{text} Its most common mistake is {mistake} ({rows})."
 
 
-@outcome.register
+@_outcome.register
 def _(task: Multilabel) -> str:
-    values, cut = task.metrics(), task.threshold
-    start = (
-        "The"
-        if cut is None
-        else f"At a threshold of {in_brief(cut, roughly)}, the"
-        if ends(cut)
-        else "With a threshold for each label, the"
+    values = task.metrics()
+    recall, precision, exact_match = (
+        _value(task, name, values[name]) for name in ("recall_micro", "precision_micro", "exact_match")
     )
-    text = f"{start} model finds {_value(task, 'recall_micro', values['recall_micro'])} of the labels that apply"
-    text += (
-        ""
-        if math.isnan(values["precision_micro"])
-        else f", and {_value(task, 'precision_micro', values['precision_micro'])} of those that it gives are right"
-    )
-    return f"{text}. {_value(task, 'exact_match', values['exact_match'])} of the rows have every label right."
+    text = f"{_opening(task)} finds {recall} of the labels that apply"
+    if not math.isnan(values["precision_micro"]):
+        text += f", and {precision} of those that it predicts are right"
+    return f"{text}. {exact_match} of the rows have every label right."
 
 
-@outcome.register
+@_outcome.register
 def _(task: Regression) -> str:
-    values, constant = task.metrics(), task.baseline()["mae"]
+    values, baseline = task.metrics(), task.baseline()["mae"]
     error, within = (_value(task, name, values[name]) for name in ("mae", "within_tolerance"))
     return (
-        f"A prediction is off by {error} on average, where always answering the mean is off by "
-        f"{amount(constant)}. {within} are off by no more than {in_brief(task.threshold, roughly)}."
+        f"A prediction is off by {error} on average, compared with {amount_text(baseline)} for always predicting the "
+        f"mean. {within} of the predictions are off by no more than {in_brief(task.threshold, threshold_text)}."
     )
+
+
+def _opening(task: Task) -> str:
+    if task.threshold is None:
+        return "The model"
+    if is_per_label(task.threshold):
+        return "With a threshold for each label, the model"
+    return f"At a threshold of {in_brief(task.threshold, threshold_text)}, the model"
 
 
 def _answered(task: Task) -> str:
@@ -143,13 +160,15 @@ def _answered(task: Task) -> str:
     return f"the model answers {coverage} of the rows, and {precision} of its answers are right."
 
 
-def _costs(task: Task) -> str:
+def _cost_sentence(task: Task) -> str:
     if not task.prices:
         return ""
-    values, constant = task.metrics(), task.baseline()["cost"]
-    saving = constant - values["cost"]
-    against = f"{amount(abs(saving))} {'less' if saving > 0 else 'more'} than" if saving else "the same as"
-    text = f"Its answers cost {_value(task, 'cost', values['cost'])}. That is {against} {_cheapest_answer(task)}."
+    values = task.metrics()
+    saving = task.baseline()["cost"] - values["cost"]
+    difference = "the same as"
+    if saving:
+        difference = f"{amount_text(abs(saving))} {'less' if saving > 0 else 'more'} than"
+    text = f"Its answers cost {_value(task, 'cost', values['cost'])}. That is {difference} {_cheapest_answer(task)}."
     if "amount_caught" in values:
         text += f" It catches {_value(task, 'amount_caught', values['amount_caught'])} of the amount at stake."
     return text
@@ -158,27 +177,30 @@ def _costs(task: Task) -> str:
 def _cheapest_answer(task: Task) -> str:
     if not isinstance(task, Binary) or task.has_zone:
         return "the best constant answer"
-    every, none = task.values_at_each(["cost"], np.array([-np.inf, np.inf]))["cost"]
-    return f"flagging {'every row' if every < none else 'no row'}, the cheaper of the two constant answers"
+    flag_all, flag_none = task.values_at_each(["cost"], np.array([-np.inf, np.inf]))["cost"]
+    return f"flagging {'every row' if flag_all < flag_none else 'no row'}, the cheaper of the two constant answers"
 
 
-def _baselines(task: Task, options: Options) -> str:
-    values, baseline, beaten = task.metrics(), task.baseline(), []
-    metrics = [
-        task.metric_table[name] for name in watched(task, options) if name != "cost"
-    ]  # Costs have their own sentence.
-    for metric in (metric for metric in metrics if metric.better != "zero"):
-        higher, constant = metric.better == "higher", baseline[metric.name]
-        aced = metric.percent and constant == higher  # Flagging every row has a recall of 100%: no model beats that.
-        if not aced and (values[metric.name] - constant) * (1 if higher else -1) < 1e-12:
-            own, other = (_value(task, metric.name, value) for value in (values[metric.name], constant))
-            beaten.append(f"{lower(metric)} ({own} against {other})")
-    return f"It does not beat the best constant answer on {join_words(beaten)}." if beaten else ""
+def _baseline_sentence(task: Task, options: Options) -> str:
+    values, baselines, not_beaten = task.metrics(), task.baseline(), []
+    for name in watched(task, options):
+        metric, value, baseline = task.metric_table[name], values[name], baselines[name]
+        if name == "cost" or metric.better == "zero":  # The cost has its own sentence.
+            continue
+        best_possible, gain = (1, value - baseline) if metric.better == "higher" else (0, baseline - value)
+        # No model can beat a perfect baseline, such as the 100% recall of flagging every row.
+        is_perfect = metric.percent and baseline == best_possible
+        if not is_perfect and gain < 1e-12:
+            not_beaten.append(
+                f"{title_in_sentence(metric)} ({_value(task, name, value)} against {_value(task, name, baseline)})"
+            )
+    return f"It does not beat the best constant answer on {join_words(not_beaten)}." if not_beaten else ""
 
 
-def _origin(task: Task) -> str:
+def _caveat(task: Task) -> str:
+    """Says whether the figures are a projection, or else on which rows the threshold was chosen."""
     if task.projected_prevalence:
-        return projection_sentence(task.projected_prevalence, in_text(task.labels[0]))
+        return projection_sentence(task.projected_prevalence, name_in_sentence(task.labels[0]))
     if task.is_tuned and not task.shares_threshold:
         return tuned_sentence(for_peak_f1=task.is_at_peak_f1)
     return "The threshold was chosen on other rows:" if isinstance(task.explicit_threshold, OperatingPoint) else ""
@@ -206,4 +228,10 @@ def _page_style(task: Task) -> Style:
             _value(task, name, finding.value), limit_text(table[name], limit), _value(task, name, finding.bound)
         )
 
-    return Style(lambda name: table[name].title, lambda name: lower(table[name]), in_text, figures, most_names=6)
+    return Style(
+        lambda name: table[name].title,
+        lambda name: title_in_sentence(table[name]),
+        name_in_sentence,
+        figures,
+        most_names=6,
+    )

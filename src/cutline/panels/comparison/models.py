@@ -6,7 +6,7 @@ from cutline.comparison.comparison import ComparedModels
 from cutline.page import schema
 from cutline.page.comparison import first_model
 from cutline.page.options import Options
-from cutline.page.wording import amount, roughly, value_text
+from cutline.page.wording import amount_text, threshold_text, value_text
 from cutline.panels.panel import Panel, Privacy, Table
 from cutline.thresholds.kinds import encode, in_brief
 
@@ -60,9 +60,9 @@ def static_table(comparison: ComparedModels, options: Options) -> Table:
         columns.append("Goal")
     rows = []
     for name, task in comparison.models.items():
-        row = [name, in_brief(task.threshold, roughly)]
+        row = [name, in_brief(task.threshold, threshold_text)]
         row += [value_text(metric, table[metric.name][name], task.limits_on(metric.name)) for metric in metrics]
-        row += ["" if np.isnan(value) else amount(value) for value in comparison.secondary.loc[name].to_numpy()]
+        row += ["" if np.isnan(value) else amount_text(value) for value in comparison.secondary.loc[name].to_numpy()]
         if first.limited_metrics:
             row.append("met" if table["meets_goal"][name] else "missed")
         rows.append(row)
@@ -74,6 +74,6 @@ PANEL = Panel(
     subject=ComparedModels,
     order=10,
     data=data,
-    at_rows_0=Privacy.UNCHANGED,
+    at_rows_0=Privacy.UNCHANGED,  # A threshold that `compare` chose stays, as the manual says.
     static_table=static_table,
 )

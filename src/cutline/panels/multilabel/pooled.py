@@ -15,5 +15,5 @@ PANEL = slider_panel(
             histogram.scores, histogram.caption, histogram.values, histogram.SIZE, stands_alone=has_shared_threshold
         )
     },
-    rule="A label is predicted when its score is at or above the threshold. All counts are exact.",
+    rule="A label is given when its score is at or above the threshold. All counts are exact.",
 )
