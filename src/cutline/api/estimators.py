@@ -10,10 +10,13 @@ import pandas as pd
 
 from cutline.api.evaluate import evaluate
 from cutline.api.evaluation import Evaluation, unwrap
-from cutline.errors import input_error, nearest, warn
+from cutline.errors import InputError, Message, input_error, listed, nearest, warn
 from cutline.estimators.cross_validation import cross_validate, select_rows
 from cutline.estimators.decision_rule import decision_rule
 from cutline.estimators.models import ModelOutput, run_model, task_of
+from cutline.inputs.aligner import ignored_values
+from cutline.inputs.columns.arrays import as_column
+from cutline.inputs.columns.labels import Classes, EncodedColumn
 from cutline.inputs.task_choice import assumed_positive_warnings
 from cutline.progress import shows_progress
 from cutline.tasks.binary import Binary
@@ -65,7 +68,8 @@ def from_cv(
             a search inside the model. For metrics by group, pass `group`.
         n_jobs: How many folds to fit at once.
         progress: Show a progress bar once the fitting has taken two seconds.
-        options: Those of `evaluate`. `weight` is used in evaluating, not in fitting.
+        options: Those of `evaluate`. `weight` is used in evaluating, not in fitting. Rows that `ignore` or
+            `missing="drop"` leaves out for their label are not fitted on.
 
     >>> import cutline as cl
     >>> from sklearn.linear_model import LogisticRegression
@@ -80,7 +84,7 @@ def from_cv(
         )
     options = _with_data(X, options)
     run = shows_progress(cross_validate) if progress else cross_validate
-    folds = run(model, X, y, cv, groups, n_jobs)
+    folds = run(model, X, y, cv, groups, n_jobs, ignore=options.get("ignore"), missing=options.get("missing", "error"))
     if folds.rows is not None:
         y, options = select_rows(folds.rows, y, options)
     task = _evaluate_output(folds.output, y, options | {"fold": folds.fold}, folds.warnings)
@@ -96,7 +100,12 @@ def _evaluate_output(output: ModelOutput, y: Any, options: dict[str, Any], warni
             # The model's outputs follow the columns of y, whatever order `labels` lists them in.
             index = y.index if isinstance(y, pd.DataFrame) else None
             arguments[name] = pd.DataFrame(arguments[name], index, columns)
-    task = unwrap(evaluate(y, **arguments))
+    try:
+        task = unwrap(evaluate(y, **arguments))
+    except InputError as error:
+        if output.task is None and error.argument in ("actual", "score") and options.get("labels") is None:
+            _refuse_unseen_classes(y, output.classes, options.get("ignore"))
+        raise
     if rule.label_thresholds:
         are_labels = columns and all(task.rows.classes.get(name) is not None for name in columns)
         task = task.at(
@@ -112,6 +121,15 @@ def _evaluate_output(output: ModelOutput, y: Any, options: dict[str, Any], warni
     for message in messages:
         warn(message)
     return replace(task, rows=replace(task.rows, warnings=(*task.rows.warnings, *messages)))
+
+
+def _refuse_unseen_classes(y: Any, fitted_classes: list[Any], ignore: Any) -> None:
+    known = Classes.listed(list(dict.fromkeys([*fitted_classes, *ignored_values(ignore)])))
+    unseen = [label for label in EncodedColumn.of(as_column(y, "actual"), "actual").values if known.get(label) is None]
+    if unseen:
+        problem = f"the model was not fitted on {listed(unseen, 5)}. Its classes are {listed(fitted_classes)}."
+        fix = Message("Fit it on rows of every class, or leave those rows out with {ignore}.")
+        raise input_error("y", problem, fix, value=unseen[0]) from None
 
 
 def _is_table(given: Any) -> bool:

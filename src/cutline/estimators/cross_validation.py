@@ -1,7 +1,7 @@
 """Cross-validation: a model's output on the rows that it was not fitted on. Only this needs scikit-learn."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any
@@ -11,9 +11,12 @@ import pandas as pd
 
 from cutline.errors import counted, input_error
 from cutline.estimators.models import ModelOutput, run_model, task_of
-from cutline.inputs.columns.arrays import Ints, as_array, as_column, to_python
+from cutline.inputs.aligner import ignored_rows, ignored_values
+from cutline.inputs.columns.arrays import Ints, Mask, as_array, as_column, to_python
+from cutline.inputs.columns.labels import EncodedColumn
 from cutline.inputs.columns.table import Table
 from cutline.inputs.label_sets import holds_label_sets
+from cutline.inputs.regression import ignored_numbers
 from cutline.progress import steps
 
 GROUPS = "groups= keeps rows in one fold, and group= gives metrics by group."
@@ -33,7 +36,10 @@ class Folds:
     warnings: list[str]
 
 
-def cross_validate(model: Any, X: Any, y: Any, cv: Any, groups: Any, n_jobs: int | None) -> Folds:
+def cross_validate(
+    model: Any, X: Any, y: Any, cv: Any, groups: Any, n_jobs: int | None, *, ignore: Any, missing: str
+) -> Folds:
+    """Rows that `evaluate` will leave out, by `ignore` or `missing`, are neither fitted on nor predicted."""
     try:
         from sklearn.utils import indexable
         from sklearn.utils.parallel import Parallel, delayed
@@ -41,13 +47,13 @@ def cross_validate(model: Any, X: Any, y: Any, cv: Any, groups: Any, n_jobs: int
         raise ImportError("from_cv() needs scikit-learn: pip install scikit-learn") from None
 
     task = task_of(model, y)
-    targets = _indicator_matrix(y) if task == "multilabel" else _target_vector(y)
+    targets, dropped = _targets(y, task, ignore, missing)
     (X,) = indexable(X)
     groups = None if groups is None else as_column(groups, "groups").to_numpy()
     fit_params = {} if groups is None else dict.fromkeys(_group_parameters(model), groups)
     if groups is not None and not fit_params and (cv is None or isinstance(to_python(cv), int)):
         raise input_error("groups", "a number of folds takes no notice of them.", USE_GROUP_SPLITTER)
-    splits = _split(cv, X, targets, groups, stratified=task is None)
+    splits = _split(cv, X, targets, groups, dropped, stratified=task is None)
     warnings = []
     if groups is not None and (leak := _find_leak(splits, groups)):
         if not fit_params:
@@ -59,14 +65,16 @@ def cross_validate(model: Any, X: Any, y: Any, cv: Any, groups: Any, n_jobs: int
     finished = steps(runs, "fold", total=len(splits))
     outputs, seconds = zip(*finished, strict=True)
 
-    tests = [np.arange(len(targets))[test] for _, test in splits]
-    tested = np.concatenate(tests)
-    order = tested.argsort(kind="stable")
-    fold = np.repeat(np.arange(1, len(splits) + 1), [len(test) for test in tests])
-    pooled = _pool(outputs, [] if task else np.unique(targets).tolist(), order)
+    tested = np.concatenate([test for _, test in splits])
+    # Each dropped row borrows the first output, which `evaluate` never reads, so that it is counted as dropped there.
+    rows = np.append(tested, np.flatnonzero(dropped))
+    order = rows.argsort(kind="stable")
+    sources = np.where(order < len(tested), order, 0)
+    fold = np.repeat(np.arange(1, len(splits) + 1), [len(test) for _, test in splits])
+    pooled = _pool(outputs, [] if task else np.unique(targets).tolist(), sources)
     means = dict(zip(("fit_seconds", "predict_seconds"), np.mean(seconds, axis=0).tolist(), strict=True))
-    uneven = _coverage_warnings(np.bincount(tested, minlength=len(targets)))
-    return Folds(pooled, tested[order] if uneven else None, fold[order], means, warnings + uneven)
+    uneven = _coverage_warnings(np.bincount(rows, minlength=len(targets)))
+    return Folds(pooled, rows[order] if uneven else None, fold[sources], means, warnings + uneven)
 
 
 def select_rows(positions: Ints, y: Any, options: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
@@ -84,10 +92,23 @@ def select_rows(positions: Ints, y: Any, options: dict[str, Any]) -> tuple[Any, 
     return actual.to_numpy() if indexed and not isinstance(y, pd.Series) else actual, options | taken
 
 
-def _target_vector(y: Any) -> Any:
-    """Text stays an array of objects, as in pandas, since some models refuse NumPy's own strings."""
-    targets = np.array(as_column(y, "y").tolist())
-    return targets.astype(object) if targets.dtype.kind == "U" else targets
+def _targets(y: Any, task: str | None, ignore: Any, missing: str) -> tuple[Any, Mask]:
+    """Return the array to fit on, and which rows are dropped. Those hold a valid target, which is never used."""
+    if task == "multilabel":
+        values = _indicator_matrix(y)
+        dropped = pd.isna(values).any(axis=1) & (missing == "drop")
+    else:
+        column = as_column(y, "y")
+        values, dropped = column.to_numpy(object), column.isna().to_numpy() & (missing == "drop")
+        if (ignored := ignored_values(ignore)) and task == "regression":
+            dropped |= ignored_numbers(column, ignored, Table())
+        elif ignored:
+            dropped |= ignored_rows(EncodedColumn.of(column, "y"), ignored, Table())
+    if dropped.all():
+        raise input_error("y", "every row is ignored or lacks a value.", "Pass some rows with a label.")
+    targets = np.array(values[np.where(dropped, dropped.argmin(), np.arange(len(values)))].tolist())
+    # Text stays an array of objects, as in pandas, because some models refuse NumPy's own strings.
+    return targets.astype(object) if targets.dtype.kind == "U" else targets, dropped
 
 
 def _indicator_matrix(y: Any) -> Any:
@@ -96,7 +117,7 @@ def _indicator_matrix(y: Any) -> Any:
         raise input_error(
             "y", "a model is fitted on a 0/1 column for each label.", "Convert it with MultiLabelBinarizer."
         )
-    return np.array(columns.tolist())
+    return columns
 
 
 def _needs_groups(consumer: Any, method: str) -> bool:
@@ -120,13 +141,21 @@ def _group_parameters(model: Any) -> list[str]:
     return ["groups"] if _needs_groups(getattr(model, "cv", None), "split") else []
 
 
-def _split(cv: Any, X: Any, targets: Any, groups: Any, stratified: bool) -> list[Split]:
-    from sklearn.model_selection import check_cv
+def _split(cv: Any, X: Any, targets: Any, groups: Any, dropped: Mask, stratified: bool) -> list[Split]:
+    from sklearn.model_selection import PredefinedSplit, check_cv
+    from sklearn.utils import _safe_indexing
 
     splitter = check_cv(cv, targets, classifier=stratified)
     if groups is None and _needs_groups(splitter, "split"):
         raise input_error("groups", f"{type(splitter).__name__} needs them.", GROUPS)
-    return list(splitter.split(X, targets, groups))
+    positions = np.arange(len(targets))
+    # A list of splits and a PredefinedSplit refer to the positions of all the rows, so they are filtered afterwards.
+    if dropped.any() and not isinstance(cv, Iterable | PredefinedSplit):
+        positions = positions[~dropped]
+        X, targets = _safe_indexing(X, positions), targets[positions]
+        groups = None if groups is None else groups[positions]
+    splits = ((positions[train], positions[test]) for train, test in splitter.split(X, targets, groups))
+    return [(train[~dropped[train]], test[~dropped[test]]) for train, test in splits]
 
 
 def _find_leak(splits: Sequence[Split], groups: Any) -> str | None:
