@@ -11,7 +11,7 @@ from cutline.errors import counted, input_error
 from cutline.estimators.models import USUAL_THRESHOLDS, ModelOutput, ModelThreshold
 from cutline.inputs.columns.arrays import Floats, Mask
 from cutline.inputs.columns.labels import Classes
-from cutline.inputs.probabilities import are_probabilities
+from cutline.inputs.probabilities import are_percentages, are_probabilities
 from cutline.inputs.scores import to_probabilities
 
 UNKNOWN_LABEL = "The model predicts a label that is not among its classes_"
@@ -125,7 +125,7 @@ def _match_predict(
         scores, usual = columns[:, positive], USUAL_THRESHOLDS[method]
         has_two_columns = output.scores[method].ndim == 2
         if has_two_columns:
-            usual = 0.5 if _in_unit_range(columns) else 0.0
+            usual = _usual_threshold_of(columns)
         if logits or (has_two_columns and usual == 0):
             scores = scores - columns[:, 1 - positive]  # This is how `evaluate` reads two columns of margins.
         arguments: dict[str, Any] = {"score": scores}
@@ -193,7 +193,17 @@ def _keeps_default(labels: Sequence[BinaryScores]) -> bool:
     """Whether to leave the threshold to `evaluate`: 0.5 for probabilities, and peak F1 for bare margins."""
     if labels[0].usual_threshold == 0 and all(_in_unit_range(label.scores) for label in labels):
         return False  # These margins would be taken for probabilities.
+    if labels[0].usual_threshold == 50:
+        return False  # Percentages would start at the threshold of peak F1.
     return all(label.follows_usual_threshold() for label in labels)
+
+
+def _usual_threshold_of(columns: Floats) -> float:
+    """The score at which two columns tie, as `evaluate` reads them: as probabilities, percentages or margins."""
+    if _in_unit_range(columns):
+        return 0.5
+    sums = columns.sum(axis=1)
+    return 50.0 if are_percentages(columns.min(), (sums.min(), sums.max())) else 0.0
 
 
 def _in_unit_range(scores: Floats) -> bool:

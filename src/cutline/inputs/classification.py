@@ -20,6 +20,7 @@ from cutline.inputs.diagnostics.nesting import text_list_warning
 from cutline.inputs.diagnostics.scores import sample_of, score_warning
 from cutline.inputs.hierarchy import Tree
 from cutline.inputs.predictions import Predictions
+from cutline.inputs.probabilities import are_percentages
 from cutline.inputs.scores import AS_PREDICTED, ClassColumns, classes_of_columns, columns_by_class, to_probabilities
 from cutline.inputs.task_choice import choose_task
 
@@ -117,6 +118,8 @@ def read_predictions(aligner: ColumnAligner) -> UndecidedRows:
     rows = Predictions(
         classes, False, codes["actual"], codes.get("predicted"), tree=tree, has_no_answer=has_no_answer, **shared
     )
+    if len(scores) == 2 and not arguments.logits:
+        rows = replace(rows, percentages=_are_percentages(scores, labels.columns["actual"], table))
     rows = _with_scores(rows, scores, arguments.logits)
     warnings = _label_warnings(rows, labels, predicted_values, padding_hint, aligner)
     if score_columns:
@@ -171,6 +174,12 @@ def _find_classes(
     if arguments.accepts_unknown and len(classes) == 1 and knows_positive:
         return classes.positive_first(arguments.positive)  # The class that no row has is still a valid answer.
     return classes
+
+
+def _are_percentages(scores: list[Floats], rows: Column, table: Table) -> bool:
+    if max(scores[0][0], scores[1][0]) < 2:  # Probabilities are the usual case, and need no pass over the rows.
+        return False
+    return are_percentages(min(column.min() for column in scores), table.sum_range(scores, rows))
 
 
 def _with_scores(rows: Predictions, columns: list[Floats], logits: bool) -> Predictions:

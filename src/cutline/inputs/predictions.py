@@ -25,6 +25,7 @@ class Predictions(Rows):
     tree: Tree | None = None
     has_no_answer: bool = False  # Whether `predicted` may hold the code of no answer, which is the number of classes.
     margins: bool = False  # Whether `score` is the difference of two columns of margins or logits.
+    percentages: bool = False  # Whether there are two class scores, which add up to 100 in each row.
     from_confidence: bool = False  # Whether `score` was worked out from the confidence in the predicted class.
     default_threshold: float | None = None  # Of a binary task, where the input itself implies one.
 
@@ -56,7 +57,7 @@ class Predictions(Rows):
         if self.class_scores is None:
             return rows
         positives, negatives = self.class_scores[:, int(flip)], self.class_scores[:, int(not flip)]
-        if are_probabilities(self.class_scores.min(), self.class_scores.max()):
+        if self.percentages or are_probabilities(self.class_scores.min(), self.class_scores.max()):
             return replace(rows, score=positives.copy())
         with np.errstate(over="ignore"):
             margin = (positives - negatives).clip(-MAX_MARGIN, MAX_MARGIN)

@@ -31,6 +31,7 @@ class TableSummary(Table):
     weights: Floats  # Their total weight.
     lows: pd.DataFrame  # The extent of each column of numbers.
     highs: pd.DataFrame
+    sums: pd.DataFrame  # The range of the sum of a row's class scores, where a check may need it.
     texts: Mapping[str, Mapping[Any, str]]  # How the engine writes each label, where `label_text` is needed.
 
     def count(self, column: Column) -> int:
@@ -38,6 +39,10 @@ class TableSummary(Table):
 
     def sample(self, column: Column, rows: slice) -> Ints:
         return positions_among(self.sizes[column.index], rows)
+
+    def sum_range(self, scores: Sequence[Floats], rows: Column) -> tuple[float, float]:
+        sums = self.sums.loc[rows.index]
+        return float(sums["min_sum"].min()), float(sums["max_sum"].max())
 
     def place(self, column: Column, position: int) -> str:
         return f"a row of column {column.name!r}"
@@ -75,7 +80,8 @@ def summarise(table: LazyTable, arguments: Arguments, numbers: Sequence[tuple[st
     }
     kind = TextTableSummary if table.head else TableSummary
     sizes, weights = found["size"].to_numpy(np.int64), found["weight"].to_numpy(np.float64, na_value=np.nan)
-    return kind(pd.DataFrame(columns), sizes=sizes, weights=weights, lows=lows, highs=highs, texts=texts)
+    sums = found.filter(["min_sum", "max_sum"])
+    return kind(pd.DataFrame(columns), sizes=sizes, weights=weights, lows=lows, highs=highs, sums=sums, texts=texts)
 
 
 def _fetch_combinations(table: LazyTable, arguments: Arguments, numbers: Sequence[tuple[str, Any]]) -> pd.DataFrame:
@@ -91,6 +97,9 @@ def _fetch_combinations(table: LazyTable, arguments: Arguments, numbers: Sequenc
             weight = nw.col(column).sum()
     if any(isinstance(name, Element) for _, name in numbers):
         values["length"] = nw.col("length")
+    scores = [table.number(name, argument) for argument, name in numbers if argument == "score"]
+    if len(scores) == 2 or (len(scores) > 2 and arguments.logits):
+        values["sum"] = nw.sum_horizontal(*scores)
     ranges = {f"min_{column}": nw.col(column).min() for column in values}
     ranges |= {f"max_{column}": nw.col(column).max() for column in values}
 

@@ -105,6 +105,12 @@ class Table:
         """The positions in `column` that stand for these of the user's rows."""
         return rows
 
+    def sum_range(self, scores: Sequence[Floats], rows: Column) -> tuple[float, float]:
+        """The lowest and the highest sum of one row's scores. `rows` is any column of the same rows."""
+        with np.errstate(over="ignore"):
+            sums = np.sum(scores, axis=0)
+        return float(sums.min()), float(sums.max())
+
     def row_error(self, argument: str, column: Column, bad: Mask, fix: str, detail: str = "") -> InputError:
         """An error about the first bad row: `score: row 17 is 'x' (3 such rows), not a number. Fix it.`"""
         first = int(bad.argmax())
