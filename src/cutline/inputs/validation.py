@@ -77,7 +77,9 @@ def _with_unpacked_predictions(arguments: Arguments, table: Table, is_multilabel
         score, predicted = predicted, None
     if predicted is None and not is_multilabel:
         binary = arguments.asks_for_binary and not free_text
-        score, predicted = with_top_label(actual, score, arguments.labels, table, binary=binary)
+        score, predicted = with_top_label(
+            actual, score, arguments.labels, table, binary=binary, positive=arguments.positive
+        )
     return replace(arguments, score=score, predicted=predicted)
 
 

@@ -72,7 +72,9 @@ def predicts_with_scores(actual: Any, predicted: Any, table: Table, *, multilabe
     return not multilabel or _is_record(cell) or any(isinstance(to_python(one), float) for one in row.values())
 
 
-def with_top_label(actual: Any, score: Any, labels: Any, table: Table, *, binary: bool) -> tuple[Any, Any]:
+def with_top_label(
+    actual: Any, score: Any, labels: Any, table: Table, *, binary: bool, positive: Any
+) -> tuple[Any, Any]:
     """`score` and `predicted`, for rows that each have one class.
 
     Rows that name only their best classes give a predicted label and its confidence, as the other scores are unknown.
@@ -87,6 +89,8 @@ def with_top_label(actual: Any, score: Any, labels: Any, table: Table, *, binary
     if one_column or (len(names) > 1 and all(row is None or len(row) == len(names) for row in rows)):
         return score, None
     tops, confidences = _tops(rows, cells, table)
+    if binary and len(names) == 1 and (confidences < 0.5).any() and _is_positive(*names, positive):
+        return score, None  # The better of two classes never scores under 0.5, so this is one class's score.
     an_id = next(iter(labels), None) if isinstance(labels, Mapping) else _first_label(actual, table)
     if isinstance(to_python(an_id), int | float):
         tops = np.fromiter(map(class_number, tops), object)
@@ -98,6 +102,10 @@ def with_top_label(actual: Any, score: Any, labels: Any, table: Table, *, binary
     if index is None:
         return confidences, tops
     return pd.Series(confidences, index, name=cells.name), pd.Series(tops, index, object, cells.name)
+
+
+def _is_positive(name: Any, positive: Any) -> bool:
+    return bool(class_number(name) == class_number(1 if positive is None else positive))
 
 
 def _tops(rows: list[Any], cells: Column, table: Table) -> tuple[Any, Floats]:
@@ -147,12 +155,21 @@ def _rows(cells: Column, table: Table, argument: str) -> list[Any]:
     if isinstance(first_cell(rows), Mapping):
         rows = [{} if is_sequence(row) and not len(row) else row for row in rows]
         unread |= [not (row is None or isinstance(row, Mapping)) for row in rows]
+        if not unread.any():
+            rows = _without_absent_fields(rows)
     else:
         unread |= [not (row is None or (is_sequence(row) and not any(map(is_sequence, row[:1])))) for row in rows]
     if unread.any():
         fix = "Give every row a list of numbers, or every row its labels, each once with its score."
         raise table.row_error(argument, cells, unread, fix, "which is not one score for each class")
     return rows
+
+
+def _without_absent_fields(rows: list[Any]) -> list[Any]:
+    """A struct column has a null for each class that a row leaves out. If any row is complete, a null is missing."""
+    if not all(any(score is None for score in row.values()) for row in rows if row):
+        return rows
+    return [row and ({name: score for name, score in row.items() if score is not None} or None) for row in rows]
 
 
 def _matrix(rows: list[Any]) -> Any:
