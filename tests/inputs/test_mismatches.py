@@ -115,3 +115,32 @@ def test_the_published_files_raise_no_warning(shared):
         assert warnings_of(actual, data=shared / f"{file}.csv", **options) == [], file
     truth, scores = (ecg.filter(regex=f"^{re.escape(prefix)}_") for prefix in ("true", "score"))
     assert warnings_of(truth, scores) == []
+
+
+@pytest.mark.parametrize(
+    ("actual", "predicted", "words"),
+    [
+        (["a", "b", "c", "-100"], list("abca"), "ignore='-100'"),
+        (["0", "1", "2", "-100"], ["0", "1", "2", "word"], "ignore='-100'"),
+        ([0, 1, 2, -999], [0, 1, 2, 0], "ignore=-999"),
+        ([0, 1, 2, -9999], [0, 1, 2, 0], "ignore=-9999"),
+        (["spam", "not spam"], ["spam", "not_spam"], "'not_spam' and 'not spam'"),
+        (["spam", "not-spam"], ["spam", "not_spam"], "'not_spam' and 'not-spam'"),
+        (["pos", "neg", "neutral"], ["positive", "negative", "neutral"], "'neg' and 'negative'; 'pos' and 'positive'"),
+    ],
+)
+def test_padding_and_other_spellings_are_named(actual, predicted, words):
+    with pytest.warns(cl.CutlineWarning, match=words):
+        cl.evaluate(actual * 30, predicted=predicted * 30)
+
+
+@pytest.mark.parametrize(
+    ("actual", "predicted"),
+    [
+        (["-100", "0", "100"], ["-100", "0", "0"]),
+        (["1-2", "1 2", "-1", "1"], ["1-2", "1 2", "-1", "1"]),
+        (["car", "cart", "dog"], ["car", "carton", "dog"]),
+    ],
+)
+def test_scales_ranges_and_related_words_are_separate_classes(actual, predicted):
+    assert set(cl.evaluate(actual * 30, predicted=predicted * 30).labels) == {*actual, *predicted}

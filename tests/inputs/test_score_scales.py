@@ -34,3 +34,28 @@ def test_the_best_classes_of_each_row_are_read_from_a_struct_with_nulls(tmp_path
     for table in (data, path):
         rows = cl.evaluate("y", "s", data=table).rows(predicted="a")
         assert list(rows["y"]) == ["a", "c"]
+
+
+def test_similarities_that_disagree_with_the_default_threshold_are_warned_of():
+    actual, scores = [0, 0, 1, 1], [[0.3, 0.1], [0.2, 0.1], [0.1, 0.3], [0.2, 0.4]]
+    with pytest.warns(cl.CutlineWarning, match='in 50% of the rows.*task="multiclass"'):
+        assert cl.evaluate(actual, scores).metrics()["accuracy"] == 0.5
+    assert cl.evaluate(actual, scores, task="multiclass").metrics()["accuracy"] == 1
+    assert cl.evaluate(actual, scores, threshold=0.2).metrics()["accuracy"] == 1
+
+
+@engines
+def test_probabilities_that_are_passed_as_logits_are_warned_of(engine):
+    data = engine({"y": [1, 0] * 50, "0": [0.1, 0.9] * 50, "1": [0.9, 0.1] * 50, "cosine": [0.2, 0.3] * 50})
+    for score in ("1", ["0", "1"]):
+        with pytest.warns(cl.CutlineWarning, match="probabilities already"):
+            cl.evaluate("y", score, data=data, logits=True)
+    assert cl.evaluate("y", {0: "cosine", 1: "1"}, data=data, logits=True).metrics()["accuracy"] == 1
+
+
+def test_a_confidence_in_percent_is_told_to_be_divided():
+    actual, confidence = [1, 1, 0, 0] * 50, [99, 80, 90, 70] * 50
+    with pytest.warns(cl.CutlineWarning, match="divide it by 100"):
+        cl.evaluate(actual, confidence)
+    with pytest.raises(cl.InputError, match="divide it by 100"):
+        cl.evaluate(actual, confidence, predicted=actual, positive=1)

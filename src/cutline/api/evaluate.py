@@ -107,6 +107,7 @@ def evaluate(
         ignore=ignore,
         flatten=flatten,
         unknown=unknown,
+        has_threshold=threshold is not None,
         cost_columns=() if goal is None else tuple(cost_columns_of(check_goal(goal))),
     )
     arguments = check_arguments(arguments)

@@ -31,6 +31,7 @@ class Arguments:
     ignore: Any = None
     flatten: bool = False
     unknown: Literal["error", "no_answer"] = "error"
+    has_threshold: bool = False  # Whether the user chose the threshold.
     cost_columns: tuple[str, ...] = ()  # The columns of the table that the goal's costs name.
 
     @property

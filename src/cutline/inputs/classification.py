@@ -17,7 +17,7 @@ from cutline.inputs.columns.limits import check_class_count
 from cutline.inputs.columns.table import Table
 from cutline.inputs.diagnostics import labels as label_checks
 from cutline.inputs.diagnostics.nesting import text_list_warning
-from cutline.inputs.diagnostics.scores import sample_of, score_warning
+from cutline.inputs.diagnostics.scores import probabilities_as_logits, sample_of, score_warning
 from cutline.inputs.hierarchy import Tree
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.probabilities import are_percentages
@@ -124,6 +124,8 @@ def read_predictions(aligner: ColumnAligner) -> UndecidedRows:
     warnings = _label_warnings(rows, labels, predicted_values, padding_hint, aligner)
     if score_columns:
         warnings += score_columns.warnings
+        if arguments.logits:
+            warnings.append(probabilities_as_logits(scores, labels.columns["actual"], table))
     return UndecidedRows(rows, arguments, score_columns, padding_hint, tuple(filter(None, warnings)))
 
 
@@ -258,4 +260,6 @@ def _label_warnings(
     sample = table.sample(column, sample_of(table.count(column)))
     sizes = np.bincount(rows.actual[sample])
     codings = label_checks.different_codings(rows.classes, rows.actual[sample], rows.predicted[sample])
+    if not look_alikes and not none_shared:
+        codings = codings or label_checks.abbreviations(actual, predicted)
     return [*warnings, codings or none_shared or label_checks.free_text(actual, predicted, sizes[sizes > 0].min())]

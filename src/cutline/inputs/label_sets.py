@@ -19,7 +19,7 @@ from cutline.inputs.columns.limits import FIRST_ROWS, check_width
 from cutline.inputs.columns.table import Table
 from cutline.inputs.diagnostics.labels import ENOUGH_ROWS, look_alikes, no_common_label
 from cutline.inputs.diagnostics.nesting import SEQUENCES, are_sequences
-from cutline.inputs.diagnostics.scores import column_order, sample_of, saturation
+from cutline.inputs.diagnostics.scores import column_order, probabilities_as_logits, sample_of, saturation
 from cutline.inputs.indicator_matrix import IndicatorMatrix
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.rows import Rows, Source
@@ -118,6 +118,8 @@ def check_label_sets(arguments: Arguments, table: Table) -> LabelSets:
         return replace(rows, warnings=(SEQUENCES,))
     warnings = [_position_warning(header, order[argument], classes, argument) for argument, header in headers.items()]
     warnings += _warnings(rows, entries, score_columns, arguments)
+    if score_columns and arguments.logits:
+        warnings.append(probabilities_as_logits(scores, score_columns.columns[0], table, multilabel=True))
     return replace(rows, warnings=tuple(filter(None, warnings)))
 
 

@@ -28,11 +28,14 @@ def implied_threshold(score: Floats, flagged: Mask) -> float:
     """The threshold on the positive class's score that gives these predicted labels: 0.5 or 0 where that does."""
     high, low = score[flagged], score[~flagged]
     if not _is_ordered(low, high):
+        fix = Message("Pass {score} or {predicted}, or leave {positive:name} out to keep both as they are.")
+        if score.min() >= 50 and score.max() <= 100:
+            fix = "If it is a confidence in percent, divide it by 100. " + fix
         raise input_error(
             "predicted",
-            "in a binary task the threshold predicts, and none gives these labels. "
+            "in a binary task the threshold makes the predictions, and none gives these labels. "
             "The score is neither that of the positive class nor a confidence from 0.5 to 1 in the predicted class.",
-            Message("Pass {score} or {predicted}, or leave {positive:name} out to keep both as they are."),
+            fix,
         )
     top_cleared, lowest_flagged = float(low.max(initial=-np.inf)), float(high.min(initial=np.inf))
     for usual in (0.5, 0.0):

@@ -9,11 +9,12 @@ import numpy as np
 from cutline.errors import Message, counted, listed, python_or_cli
 from cutline.inputs.columns.arrays import Column, Ints
 from cutline.inputs.columns.labels import Classes, EncodedColumn
-from cutline.inputs.columns.spelling import normalised
+from cutline.inputs.columns.spelling import normalised, read_label
 from cutline.inputs.columns.table import Table
 
 ENOUGH_ROWS = 20  # With fewer, an odd range of scores may be chance.
 TOTALS = {"total", "totals", "grand total"}
+PADDING_NUMBERS = (-100, -999, -9999)
 PADDING_TOKENS = {"<pad>", "[pad]"}
 NON_ANSWERS = {"", "n/a", "no answer", "unknown", "unsure", "not sure"}
 
@@ -40,8 +41,10 @@ def totals_rows(column: Column, encoded: EncodedColumn, table: Table) -> list[st
 
 def padding(actual: Sequence[Any], predicted: Sequence[Any]) -> str | None:
     """Name a label that libraries use for a position that has none."""
-    for value in actual:
-        if _is_padding(value, actual, predicted):
+    # One word among the labels of a file leaves its numbers as text.
+    read_actual, read_predicted = ([_as_number(one) for one in labels] for labels in (actual, predicted))
+    for value, read in zip(actual, read_actual, strict=True):
+        if _is_padding(read, read_actual, read_predicted):
             return f"The actual label {value!r} usually marks padding or an unlabelled row. " + Message(
                 "To leave those rows out, pass {ignore}. If it is a class, list every class with {labels}.",
                 ignore=value,
@@ -49,21 +52,26 @@ def padding(actual: Sequence[Any], predicted: Sequence[Any]) -> str | None:
     return None
 
 
+def _as_number(label: Any) -> Any:
+    return read_label(label) if isinstance(label, str) else label
+
+
 def _is_padding(value: Any, actual: Sequence[Any], predicted: Sequence[Any]) -> bool:
     if isinstance(value, str):
         return normalised(value) in PADDING_TOKENS
-    if value not in (-100, -1, 255) or len(actual) == 1 or not all(isinstance(one, int | float) for one in actual):
+    if value not in (*PADDING_NUMBERS, -1, 255) or len(actual) == 1:
         return False
-    others = [other for other in actual if other != value]
-    low, high = min(others), max(others)
-    if value == -100:
-        return bool(low >= 0 and high != 100)
+    others = [other for other in actual if other != value and isinstance(other, int | float)]
+    if value in PADDING_NUMBERS:
+        return all(other in PADDING_NUMBERS or (other >= 0 and other != -value) for other in others)
+    if not others or len(others) < len(actual) - 1 or value in predicted or min(others) < 0:
+        return False
     # The classes -1, 0 and 1 are a common scale, and 0 and 255 a common binary mask.
-    return bool(value not in predicted and low >= 0 and (high >= 2 if value == -1 else len(others) > 1 and high < 200))
+    return bool(max(others) >= 2 if value == -1 else len(others) > 1 and max(others) < 200)
 
 
 def look_alikes(actual: Sequence[Any], predicted: Sequence[Any], unknown: bool = False) -> str | None:
-    """Name labels that differ only in letter case, spaces or the punctuation around them.
+    """Name labels that differ only in letter case, spaces, the punctuation around them or that between words.
 
     With `unknown`, a predicted value that is no class counts as no answer.
     """
@@ -97,8 +105,26 @@ def look_alikes(actual: Sequence[Any], predicted: Sequence[Any], unknown: bool =
 
 
 def _comparable(value: Any) -> str:
-    text = normalised(value)
+    """A label without its letter case, its surrounding punctuation, and any "_" or "-" between two letters."""
+    text = re.sub(r"(?<=[^\W\d_])[_-](?=[^\W\d_])", " ", normalised(value))
     return text.strip(" \"'`*“”").rstrip(".!") or text
+
+
+def abbreviations(actual: Sequence[Any], predicted: Sequence[Any]) -> str | None:
+    """Name classes that are written in full on one side and shortened on the other, such as "positive" and "pos"."""
+    only_actual, only_predicted = (
+        sorted(label for label in set(own) - set(other) if isinstance(label, str) and label.isalpha())
+        for own, other in ((actual, predicted), (predicted, actual))
+    )
+    if not 2 <= len(only_actual) == len(only_predicted):
+        return None
+    pairs = list(zip(only_actual, only_predicted, strict=True))
+    if not all(max(pair, key=len).casefold().startswith(min(pair, key=len).casefold()) for pair in pairs):
+        return None
+    shown = "; ".join(f"{first!r} and {second!r}" for first, second in pairs[:5])
+    return f"These actual and predicted labels seem to be different codings of the same classes: {shown}. " + Message(
+        "If so, spell them alike. If not, list every class with {labels}."
+    )
 
 
 def free_text(actual: Sequence[Any], predicted: Sequence[Any], rarest: int) -> str | None:

@@ -1,13 +1,14 @@
 """Warnings about scores that probably do not mean what they are read as."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from cutline.errors import Message, Option, listed, python_or_cli
 from cutline.inputs.arguments import Arguments
-from cutline.inputs.columns.arrays import Floats, Ints, Mask
+from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask
 from cutline.inputs.columns.labels import Classes
+from cutline.inputs.columns.table import Table
 from cutline.inputs.diagnostics.labels import ENOUGH_ROWS
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.probabilities import are_probabilities
@@ -33,6 +34,9 @@ def score_warning(
             return saturated
 
     if undecided.class_scores is not None:
+        # The default threshold is in question only where the user has chosen none.
+        if not arguments.has_threshold and (warning := unnormalised_columns(undecided, decided, sample)):
+            return warning
         if columns.names is not None:
             return None
         if arguments.labels is not None:
@@ -53,6 +57,41 @@ def score_warning(
     if isinstance(columns.columns[0].iloc[0], int | np.integer | np.bool_) and np.isin(score, (0, 1)).all():
         return "Every score is 0 or 1, so there is no threshold to choose. " + AS_PREDICTED
     return confidence_as_score(actual == 0, score[sample]) if score.min() >= 0.5 else None
+
+
+def unnormalised_columns(undecided: Predictions, decided: Predictions, sample: slice) -> str | None:
+    """Warn when two columns from 0 to 1, such as similarities, often rank the classes otherwise than 0.5 does."""
+    if not decided.binary or decided.margins or decided.percentages or undecided.predicted is not None:
+        return None
+    assert undecided.class_scores is not None and decided.score is not None
+    positive, sums = decided.score[sample], undecided.class_scores[sample].sum(axis=1)
+    negative = sums - positive
+    differs = ((positive >= 0.5) != (positive > negative)) & ~np.isclose(positive, negative) & (abs(sums - 1) > 0.02)
+    if differs.mean() < 0.1:
+        return None
+    return Message(
+        "The two score columns do not add up to 1, and in {:.0%} of the rows the threshold of 0.5 on the positive "
+        "class's column does not predict the class with the higher score. To predict that class, pass {task}; "
+        "or choose a threshold with {threshold}.",
+        differs.mean(),
+        task="multiclass",
+    )
+
+
+def probabilities_as_logits(
+    scores: Sequence[Floats], rows: Column, table: Table, multilabel: bool = False
+) -> str | None:
+    """Warn when the supposed logits are probabilities already. `rows` is any column of the same rows."""
+    if not all(are_probabilities(column.min(), column.max()) for column in scores):
+        return None
+    if len(scores) > 1 and not multilabel:
+        if not np.allclose(table.sum_range(scores, rows), 1, atol=0.02):
+            return None
+    elif table.count(rows) < ENOUGH_ROWS:
+        return None
+    return Message(
+        "The scores look like probabilities already, so {logits} distorts them. Leave {logits:name} out.", logits=True
+    )
 
 
 def column_order(classes: Classes, scores: Floats, codes: Ints, rows: Ints | None = None) -> str | None:
@@ -124,6 +163,9 @@ def _is_clearly_positive(values: Floats) -> bool:
 
 def confidence_as_score(positive: Mask, score: Floats) -> str | None:
     """Question scores from 0.5 to 1, which is the range of the confidence in the likelier of two classes."""
+    in_percent = score.min() >= 50 and score.max() <= 100
+    if in_percent:
+        score = score / 100
     if len(score) < ENOUGH_ROWS or score.min() < 0.5 or score.min() == score.max():
         return None
     if not are_probabilities(score.min(), score.max()):
@@ -137,6 +179,12 @@ def confidence_as_score(positive: Mask, score: Floats) -> str | None:
     is_separating = len(np.unique(score)) >= ENOUGH_ROWS and distance > 1.2 * score.std()
     if is_calibrated or is_separating:
         return None
+    if in_percent:
+        return Message(
+            "Every score is from 50 to 100, so it may be the confidence in the predicted class in percent, but it is "
+            "read as the score of the positive class. If so, divide it by 100, and pass the model's labels as "
+            "{predicted}, with {positive}."
+        )
     return Message(
         "No score is under 0.5, so the score may be the confidence in the predicted class, where it is read "
         "as the score of the positive class. If so, pass the model's labels as {predicted}, with {positive}."
