@@ -59,3 +59,15 @@ def test_a_confidence_in_percent_is_told_to_be_divided():
         cl.evaluate(actual, confidence)
     with pytest.raises(cl.InputError, match="divide it by 100"):
         cl.evaluate(actual, confidence, predicted=actual, positive=1)
+
+
+@engines
+@pytest.mark.parametrize("reply", [None, "I cannot say."])
+def test_a_row_with_no_answer_needs_no_confidence(engine, reply):
+    data = engine({"y": list("ababa"), "p": ["a", "b", "a", reply, "a"], "s": [0.9, 0.8, 0.7, None, None]})
+    options = {"predicted": "p", "unknown": "no_answer"}
+    assert cl.evaluate("y", "s", data=data.head(4), **options).metrics()["coverage"] == 0.75
+    dropping = cl.evaluate("y", "s", data=data, missing="drop", **options)
+    assert (dropping.dropped, dropping.metrics()["coverage"]) == (1, 0.75)
+    with pytest.raises(cl.InputError, match=r"is missing \(1 such row"):
+        cl.evaluate("y", "s", data=data, **options)

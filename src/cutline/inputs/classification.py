@@ -11,7 +11,7 @@ import numpy as np
 from cutline.errors import InputError, Message, input_error, listed, python_or_cli, with_hint
 from cutline.inputs.aligner import ColumnAligner
 from cutline.inputs.arguments import Arguments
-from cutline.inputs.columns.arrays import Column, Floats, Ints, to_python
+from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask, to_python
 from cutline.inputs.columns.labels import NO_ANSWER, Classes, EncodedColumn, distinct_values, recoded, refuse_fractions
 from cutline.inputs.columns.limits import check_class_count
 from cutline.inputs.columns.table import Table
@@ -97,7 +97,7 @@ def read_predictions(aligner: ColumnAligner) -> UndecidedRows:
         raise input_error("hierarchy", "a binary task has none.", fix)
 
     labels = _add_labels(aligner)
-    score_columns, scores = _add_scores(aligner)
+    score_columns, scores = _add_scores(aligner, labels)
     shared = aligner.finish()
     if (kept := shared["source"].kept) is not None:
         labels, scores = labels.take(kept), [column[kept] for column in scores]
@@ -144,12 +144,34 @@ def _add_labels(aligner: ColumnAligner) -> _LabelColumns:
     return _LabelColumns(columns, encoded)
 
 
-def _add_scores(aligner: ColumnAligner) -> tuple[ClassColumns | None, list[Floats]]:
-    score = aligner.arguments.score
+def _add_scores(aligner: ColumnAligner, labels: _LabelColumns) -> tuple[ClassColumns | None, list[Floats]]:
+    score, table = aligner.arguments.score, aligner.table
     if score is None:
         return None, []
-    given = ClassColumns.of(score, aligner.table, "score")
-    return given, [aligner.add_numbers("score", score, column, AS_PREDICTED) for column in given.columns]
+    given = ClassColumns.of(score, table, "score")
+    if len(given.columns) > 1 or "predicted" not in labels.columns:
+        return given, [aligner.add_numbers("score", score, column, AS_PREDICTED) for column in given.columns]
+
+    # A row with no answer needs no confidence. It gets the lowest one, which no metric reads.
+    (column,) = given.columns
+    aligner.add("score", score, column)
+    confidence = table.numbers(column, "score", AS_PREDICTED)
+    known = np.isfinite(confidence)
+    if known.any() and not known.all():
+        unanswered = _unanswered_rows(labels, aligner.arguments, table)
+        confidence[~known & unanswered] = confidence[known].min()
+    aligner.add("score", score, column, ~np.isfinite(confidence))
+    return given, [confidence]
+
+
+def _unanswered_rows(labels: _LabelColumns, arguments: Arguments, table: Table) -> Mask:
+    if not arguments.accepts_unknown:
+        predicted = labels.encoded["predicted"]
+        return np.array([*(value is NO_ANSWER for value in predicted.values), False])[predicted.codes]
+    actual = labels.encoded["actual"]
+    typed = _LabelColumns({}, {"actual": EncodedColumn(actual.codes, table.labels(actual.values))})
+    classes = _find_classes(typed, None, arguments, table)
+    return np.asarray(_answer_codes(labels.columns["predicted"], classes, table)[0] == len(classes))
 
 
 def _check_labels(labels: _LabelColumns, score_count: int, arguments: Arguments, table: Table) -> _LabelColumns:

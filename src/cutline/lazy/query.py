@@ -171,6 +171,9 @@ def _rows_that_count(query: Query, aligner: ColumnAligner, numbers: Sequence[tup
     frame, table, arguments = query.frame, query.table, aligner.arguments
     if len(kept) < len(query.summary.sizes):
         has_numbers = [is_finite(table.number(name, argument)) for argument, name in numbers]
+        if _has_optional_confidence(query):
+            answers = [value for value, code in query.codes["predicted"].items() if code < len(query.checked.classes)]
+            has_numbers[0] |= ~query.among("predicted", answers).fill_null(False)
         has_labels = [~nw.col(key).is_null() for key in arguments.limited_columns]
         frame = frame.filter(*has_numbers, *has_labels)
     if aligner.ignored is not None:
@@ -178,6 +181,12 @@ def _rows_that_count(query: Query, aligner: ColumnAligner, numbers: Sequence[tup
     if arguments.weight is not None:
         frame = frame.with_columns(weight=table.number(arguments.weight, "weight")).filter(nw.col("weight") > 0)
     return frame
+
+
+def _has_optional_confidence(query: Query) -> bool:
+    """Whether the one score column is a confidence, which a row with no answer may lack."""
+    rows = query.undecided.rows
+    return rows.has_no_answer and rows.score is not None
 
 
 def _score_columns(table: LazyTable, score: Any) -> tuple[LazyTable, Any, list[Any]]:
@@ -222,7 +231,10 @@ def _with_scores(query: Query, scores: list[Any], kept: Ints) -> Query:
     own = tuple(f"s{code}" for code in range(len(scores)))
     columns = {column: query.table.number(name, "score") for column, name in zip(own, scores, strict=True)}
     frame = query.frame.with_columns(**columns)
-    lows, highs = summary.lows[scores].iloc[kept].min().tolist(), summary.highs[scores].iloc[kept].max().tolist()
+    all_lows, all_highs = (ends[scores].iloc[kept] for ends in (summary.lows, summary.highs))
+    lows, highs = all_lows[np.isfinite(all_lows)].min().tolist(), all_highs[np.isfinite(all_highs)].max().tolist()
+    if _has_optional_confidence(query):
+        frame = frame.with_columns(s0=nw.when(is_finite(nw.col("s0"))).then(nw.col("s0")).otherwise(lows[0]))
     if undecided.arguments.logits:
         frame, lows, highs = with_softmax(frame, own), [0.0], [1.0]
 
