@@ -27,6 +27,8 @@ def as_array(values: Any, argument: str) -> Any:
         return values.map(_tensor_to_list) if values.dtype == object and _is_tensor(first_cell(values)) else values
     if isinstance(values, pd.Index | pd.api.extensions.ExtensionArray):
         return pd.Series(values)
+    if hasattr(values, "to_pylist") and hasattr(getattr(values, "type", None), "extension_name"):
+        return pd.Series(values.to_pandas())  # An Arrow array of pandas' periods or intervals.
     series = nw.from_native(values, series_only=True, pass_through=True)
     if isinstance(series, nw.Series) and needs_conversion(series):
         return to_pandas(series)
@@ -65,7 +67,7 @@ def first_cell(values: Any) -> Any:
     """The first value of a column that is not missing. None for a table, a matrix or a column's name."""
     if isinstance(values, str | bytes | Mapping) or len(getattr(values, "shape", [0])) != 1:
         return None
-    if hasattr(values, "head"):  # pandas and Polars.
+    if hasattr(values, "head"):  # pandas, Polars and narwhals.
         values = values.head(FIRST_CELLS).to_list()
     elif hasattr(values, "to_pylist"):
         values = values[:FIRST_CELLS].to_pylist()

@@ -30,6 +30,9 @@ class ArrowType:
     def restore(self, stored: "pd.Series[Any]") -> "pd.Series[Any]":
         if self.time_zone and stored.dtype.kind == "M":
             return pd.to_datetime(stored, utc=True).dt.tz_convert(self.time_zone)
+        if self.extension == "pandas.interval":
+            closed = json.loads(self.metadata)["closed"]
+            return stored.map(lambda ends: pd.Interval(ends["left"], ends["right"], closed), na_action="ignore")
         if stored.dtype.kind != "i" or not (self.duration_unit or self.extension == "pandas.period"):
             return stored
         counts = stored.to_numpy(np.int64, na_value=np.iinfo(np.int64).min)  # That is how NaT is stored.
@@ -41,7 +44,19 @@ class ArrowType:
 
 def needs_conversion(series: "nw.Series[Any]") -> bool:
     """Whether a NumPy array, or a list of Python's own values, would lose something or cannot be made."""
-    return series.dtype.is_temporal() or series.dtype in (nw.Int128, nw.UInt128, nw.Unknown)
+    return is_extension(series) or series.dtype.is_temporal() or series.dtype in (nw.Int128, nw.UInt128)
+
+
+def is_extension(series: "nw.Series[Any]") -> bool:
+    """Whether it has a type that Polars or Arrow only stores, such as pandas' periods and intervals."""
+    return series.dtype == nw.Unknown or _is_arrow_dictionary_of_extensions(series)
+
+
+def _is_arrow_dictionary_of_extensions(series: "nw.Series[Any]") -> bool:
+    """Arrow holds the result of `pd.cut` so."""
+    if not (series.implementation.is_pyarrow() and series.dtype == nw.Categorical):
+        return False
+    return hasattr(series.to_native().type.value_type, "extension_name")
 
 
 def to_pandas(series: "nw.Series[Any]") -> "pd.Series[Any]":
@@ -51,6 +66,10 @@ def to_pandas(series: "nw.Series[Any]") -> "pd.Series[Any]":
         return ArrowType(time_zone=dtype.time_zone).restore(pd.Series(series.to_numpy()))
     if series.implementation.is_polars() and (extension := ArrowType.of_polars(native.dtype)):
         return extension.restore(to_pandas(nw.from_native(native.ext.storage(), series_only=True)))
+    if _is_arrow_dictionary_of_extensions(series):
+        arrow_type = native.type.value_type
+        stored = ArrowType(extension=arrow_type.extension_name, metadata=arrow_type.__arrow_ext_serialize__().decode())
+        return stored.restore(pd.Series(native.to_pylist()))
     if dtype == nw.Unknown and series.implementation.is_pyarrow():
         return pd.Series(native.to_pandas(integer_object_nulls=True))
     if dtype in (nw.Int128, nw.UInt128) or (dtype.is_integer() and series.null_count()):

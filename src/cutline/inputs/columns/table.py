@@ -10,7 +10,7 @@ import pandas as pd
 
 from cutline.errors import InputError, counted, input_error, listed, nearest
 from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask, as_column, to_python
-from cutline.inputs.columns.dtypes import to_pandas
+from cutline.inputs.columns.dtypes import is_extension, to_pandas
 from cutline.inputs.columns.spelling import is_formula_error, matching_name
 
 MAX_SHOWN = 100  # A message cuts a longer value short, such as a row of a thousand scores.
@@ -72,7 +72,11 @@ class Table:
     def native(self, name: Hashable, argument: str) -> Any:
         """A column as the table holds it."""
         name = self.find(name, argument)
-        return self.frame[name] if self.names.count(name) == 1 else self.frame[name].iloc[:, 0]
+        if self.names.count(name) > 1:
+            return self.frame[name].iloc[:, 0]
+        column = self.frame[name]
+        # An interval is stored as a struct, which would otherwise be taken for a set of labels.
+        return to_pandas(column) if isinstance(column, nw.Series) and is_extension(column) else column
 
     def numbers(self, column: Column, argument: str, fix: str = "Fix it.") -> Floats:
         """A copy in float64, with NaN for gaps."""
