@@ -34,5 +34,5 @@ def test_folds_that_are_given_by_position_keep_their_positions(cv):
 def test_a_class_that_the_model_never_saw_is_named(classes):
     fitted_on = np.arange(90) % classes
     model, y = LogisticRegression().fit(X, fitted_on), np.where(KEPT, fitted_on, 7)
-    with pytest.raises(cl.InputError, match="y: the model was not fitted on 7. Its classes are 0, 1"):
+    with pytest.raises(cl.InputError, match=r"y: the model was not fitted on 7\. Its classes are 0, 1"):
         cl.from_estimator(model, X, y)

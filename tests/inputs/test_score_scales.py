@@ -1,5 +1,7 @@
 """Scores that are percentages, similarities or probabilities where something else is expected."""
 
+import math
+
 import polars as pl
 import pytest
 
@@ -8,17 +10,21 @@ import cutline as cl
 engines = pytest.mark.parametrize("engine", [pl.DataFrame, pl.LazyFrame])
 
 
+def scores_of(ev):
+    return sorted(filter(math.isfinite, ev.curve().reset_index()["threshold"]))
+
+
 @engines
 def test_two_columns_of_percentages_keep_the_positive_column(engine):
     data = engine({"y": [0, 0, 1, 1], "0": [90, 70, 40, 30], "1": [10, 30, 60, 70]})
     ev = cl.evaluate("y", ["0", "1"], data=data, threshold=50)
-    assert sorted(ev.rows()["score"]) == [10, 30, 60, 70] and ev.metrics()["accuracy"] == 1
+    assert scores_of(ev) == [10, 30, 60, 70] and ev.metrics()["accuracy"] == 1
 
 
 @engines
 def test_two_columns_are_margins_unless_every_row_adds_up_to_100(engine):
     data = engine({"y": [0, 0, 1, 1], "0": [90, 20, 40, 30], "1": [10, 5, 60, 70]})
-    assert sorted(cl.evaluate("y", ["0", "1"], data=data).rows()["score"]) == [-80, -15, 20, 40]
+    assert scores_of(cl.evaluate("y", ["0", "1"], data=data)) == [-80, -15, 20, 40]
 
 
 def test_records_that_all_name_the_positive_class_are_its_scores():
