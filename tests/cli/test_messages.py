@@ -101,7 +101,7 @@ def test_a_warning_is_one_line_beside_clean_output(run, options, content, words)
         (f"metrics {ON_TAGS} --cost no-answer=1", TAGS, "such as --cost fp=1 --cost fn=20."),
         (f"metrics {ON_TAGS} --actual sea", TAGS, "--actual: two columns are given for one class"),
         ("metrics a.csv --actual sea --actual dog --score p_sea", TAGS, "--score: "),
-        ("metrics a.csv --actual sea --predicted said_sea --predicted said_dog", TAGS, "Repeat that too"),
+        ("metrics a.csv --actual sea --predicted said_sea --predicted said_dog", TAGS, "Repeat --actual too"),
         ("metrics a.csv --actual y --score p --task regression", HOUSES, "numbers as --predicted."),
         ("metrics a.csv --actual y --predicted p --task regression --threshold best", HOUSES, "--at-least within_"),
         ("metrics a.csv --actual y --score s", "y s\n1 0.9\n", "If its delimiter is not ',', pass --delimiter."),

@@ -101,7 +101,7 @@ def test_groups_stay_in_one_fold():
 @pytest.mark.parametrize(
     ("cv", "argument", "message"),
     [
-        (3, "groups", "a number of folds takes no notice of them"),
+        (3, "groups", "they have no effect when cv is a number of folds"),
         (selection.KFold(3), "groups", "fold 1 both trains and tests on 0"),
         (selection.GroupKFold(3), "group", "GroupKFold needs them"),
         (selection.LeaveOneGroupOut(), "group", "LeaveOneGroupOut needs them"),

@@ -126,7 +126,7 @@ FRAME = pd.DataFrame({"y": [0, 1], "score": [0.2, np.nan]}, ["first", "second"])
 @pytest.mark.parametrize(
     ("arguments", "options", "message"),
     [
-        ((Y, S), {}, "positive: say which of 'fraud', 'ok' a high score stands for"),
+        ((Y, S), {}, "positive: the positive class is not known. Say which of 'fraud', 'ok' a high score stands for"),
         ((Y, S), {"positive": "Fraud"}, "positive: 'Fraud' is not a class. The classes are 'fraud', 'ok'. Did you"),
         ((["a", "b", np.nan, "a"],), {"predicted": list("abab")}, "actual: row 2 is missing (1 such row). Fix it, or"),
         (([0, 1, 1], [0.1, np.inf, np.nan]), {}, 'score: row 1 is inf (2 such rows). Fix them, or pass missing="drop"'),

@@ -19,7 +19,7 @@ from .samples import SCORE, fraud, of_fraud, pets
         ({"p": [0.1, None, np.nan]}, {}, r"score: a row of column 'p' is missing \(2 such rows\).*missing=\"drop\""),
         ({"p": [0.1, 0.2, -np.inf]}, {}, "score: a row of column 'p' is -inf"),
         ({"y": [0, None, 1]}, {}, r"actual: a row of column 'y' is missing \(1 such row\)"),
-        ({"y": ["a", "b", "b"]}, {}, "positive: say which of 'a', 'b'"),
+        ({"y": ["a", "b", "b"]}, {}, "positive: the positive class is not known. Say which of 'a', 'b'"),
         ({"y": [0, 2, 2]}, {"labels": [0, 1]}, r"is 2 \(2 such rows\), which is not among labels"),
         ({"w": [1, -2, 0]}, {"weight": "w"}, "is -2 .*cannot be negative"),
         ({"w": [0, 0, 0]}, {"weight": "w"}, "every row is ignored, lacks a value or has a weight of 0"),

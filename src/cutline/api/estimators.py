@@ -1,4 +1,4 @@
-"""Evaluations straight from scikit-learn style models."""
+"""`from_estimator` and `from_cv`, which run a scikit-learn style model and evaluate its output."""
 
 import inspect
 from collections.abc import Sequence
@@ -108,9 +108,8 @@ def _evaluate_output(output: ModelOutput, y: Any, options: dict[str, Any], warni
         raise
     if rule.label_thresholds:
         are_labels = columns and all(task.rows.classes.get(name) is not None for name in columns)
-        task = task.at(
-            dict(zip(columns if columns and are_labels else task.labels, rule.label_thresholds, strict=True))
-        )
+        labels = columns if columns and are_labels else task.labels
+        task = task.at(dict(zip(labels, rule.label_thresholds, strict=True)))
 
     messages = (*warnings, *rule.warnings)
     if isinstance(task, Binary):

@@ -1,4 +1,4 @@
-"""The calls that make an evaluation."""
+"""`evaluate` and `from_counts`, which turn predictions or a confusion matrix into an evaluation."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -50,34 +50,34 @@ def evaluate(
     flatten: bool = False,
     unknown: Literal["error", "no_answer"] = "error",
 ) -> Evaluation:
-    """Check and count a model's predictions.
+    """Evaluate a model's predictions against the true labels or numbers.
 
     Each column is a list, array, Series or tensor; with `data` it may be a column's name.
 
     Args:
         actual: The true labels. For several labels a row: 0/1 columns, a sparse matrix, or collections of labels.
-            Fractions, with numbers as `predicted`, make it a regression.
+            If it holds fractions and there is no `score`, the task is a regression.
         score: One score for each row, or one column for each class: a 2-D array, a table, a list of column
-            names, or `{class: column}`. Named columns are matched by name; others follow `labels`, else
-            sorted order, as `predict_proba` has them. One column may hold each row's vector, its `{class: score}`
+            names, or `{class: column}`. Named columns are matched by name; others follow `labels`, or else
+            sorted order, as in `predict_proba`. One column may hold each row's vector, its `{class: score}`
             or a pipeline's `{"label": ..., "score": ...}` records.
         predicted: Predicted labels, where there are no scores or where `score` is their confidence.
         data: A pandas, Polars or Arrow table, or a file's path. A DuckDB relation, Polars LazyFrame or PySpark
             DataFrame is counted in its own engine.
         positive: The positive class. Needed with one score, unless the labels are booleans, 0/1 or -1/1.
         labels: The classes in order, or `{id: name}`. It is the order of score columns without names too.
-        weight: How much each row counts.
+        weight: Each row's sample weight.
         fold: Each row's cross-validation fold, for `by_fold`.
         group: Each row's region, device or the like, for `by_group`.
-        hierarchy: What parts a class's name into a path, such as "/", or `{child: parent}`.
+        hierarchy: The separator of the levels in a class's name, such as "/", or `{child: parent}`.
         task: "binary", "multiclass", "multilabel" or "regression", where the input allows more than one.
         logits: Apply the sigmoid, or the softmax, to the scores first.
-        missing: "drop" leaves out rows with a gap, and counts them in `.dropped`.
+        missing: "drop" leaves out rows with a missing value, and counts them in `.dropped`.
         threshold: A row is positive when `score >= threshold`. The default is 0.5, or the peak-F1 threshold
             when some score lies outside [0, 1]. Scores in a zone `(low, high)` get no answer; with several
-            classes, nor do rows whose confidence is under the threshold. With several labels it may be
+            classes, rows whose confidence is under the threshold get none. With several labels it may be
             `{label: number}`. In regression it is the tolerance on the absolute error.
-        goal: What the model must reach, and what its answers cost.
+        goal: The limits that the model must meet, and the costs of its predictions.
         name: The page's title.
         ignore: A value of `actual`, or a list of them, such as -100. Those rows are left out, and counted in
             `.dropped`.
@@ -129,7 +129,8 @@ def from_counts(
 ) -> Evaluation:
     """Evaluate a confusion matrix that is already counted.
 
-    `rows` says which way it lies. `labels` names its classes in order, unless it is a labelled DataFrame.
+    `rows` says whether its rows are the "actual" or the "predicted" classes. `labels` names the classes in order,
+    and is not needed for a labelled DataFrame.
 
     >>> import cutline as cl
     >>> cl.from_counts([[1, 4], [1, 94]], rows="actual", labels=["risky", "safe"], positive="risky").matrix().fn

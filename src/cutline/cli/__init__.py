@@ -1,4 +1,4 @@
-"""The `cutline` command: bad input is one line on standard error, and every failure exits with 2."""
+"""The `cutline` command: it reports bad input in one line on standard error, and exits with 2 on any failure."""
 
 import io
 import sys
@@ -15,7 +15,7 @@ from cutline.errors import CutlineWarning, InputError, message_of
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows has no "≥", and few labels' letters.
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows cannot encode "≥" or many letters.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with (
@@ -28,20 +28,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
         error.show()
         return 2
     except click.UsageError as error:
-        _say("error", f"{error.format_message()} See {error.ctx.command_path if error.ctx else 'cutline'} --help.")
+        _print_message(
+            "error", f"{error.format_message()} See {error.ctx.command_path if error.ctx else 'cutline'} --help."
+        )
         return 2
     except InputError as error:
-        _say("error", in_flags(message_of(error)))
+        _print_message("error", in_flags(message_of(error)))
         return 2
     except click.Abort:
         return 130
-    except SystemExit as stop:  # Click exits with 1 on a closed pipe, and Python on a crash. Here 1 is a missed goal.
+    except SystemExit as stop:  # Click exits with 1 on a closed pipe, but here 1 means a missed goal.
         return 2 if stop.code else 0
     except Exception:
         traceback.print_exc()
         return 2
     for message in dict.fromkeys(_text_of(warning.message) for warning in caught or []):
-        _say("warning", in_flags(message))
+        _print_message("warning", in_flags(message))
     return int(status or 0)
 
 
@@ -49,5 +51,5 @@ def _text_of(warning: Warning | str) -> str:
     return message_of(warning) if isinstance(warning, Warning) else warning
 
 
-def _say(kind: str, message: str) -> None:
+def _print_message(kind: str, message: str) -> None:
     print(f"{kind}:", *message.splitlines(), file=sys.stderr)

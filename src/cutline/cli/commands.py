@@ -1,4 +1,4 @@
-"""The commands."""
+"""The commands `metrics`, `report` and `check`."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -22,7 +22,7 @@ from cutline.version import __version__
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(__version__, message="%(prog)s %(version)s")
 def cutline() -> None:
-    """Judge a classifier from a file of its predictions.
+    """Evaluate a model from a file of its predictions.
 
     \b
     Examples:
@@ -34,7 +34,7 @@ def cutline() -> None:
 
 @cutline.command()
 @evaluation_options
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object by metric name. Undefined is null.")
+@click.option("--json", "as_json", is_flag=True, help="Print the metrics as a JSON object, with null for undefined.")
 def metrics(as_json: bool, **options: Any) -> None:
     """Print the confusion matrix and every metric.
 
@@ -53,7 +53,7 @@ def metrics(as_json: bool, **options: Any) -> None:
     if evaluation.is_at_peak_f1:
         warn(
             f"Some scores lie outside [0, 1], so the threshold is {as_python(evaluation.threshold)}, that of peak F1. "
-            "Chosen on these rows, it flatters them. Pass --threshold, or --logits."
+            "It was chosen on these rows, so the metrics are optimistic. Pass --threshold, or --logits."
         )
     picked = options["threshold"] == BEST or (evaluation.is_tuned and evaluation.shares_threshold)
     click.echo(printing.as_json(evaluation, picked) if as_json else printing.as_text(evaluation))
@@ -65,10 +65,12 @@ def metrics(as_json: bool, **options: Any) -> None:
     "-o", "--output", "path", default="report.html", metavar="PATH", help="The file to write. Default: report.html."
 )
 @click.option("--title", help="The heading. Default: the model's name.")
-@click.option("--notes", metavar="MARKDOWN", help="Shown under the heading.")
-@click.option("--column", "columns", multiple=True, metavar="COLUMN", help="Repeat to show beside each listed row.")
-@click.option("--metric", "metrics", multiple=True, metavar="NAME", help="Repeat to choose the headline metrics.")
-@click.option("--rows", type=int, default=100, help="The most rows listed for a cell; 0 lists none. Default: 100.")
+@click.option("--notes", metavar="MARKDOWN", help="Text to show under the heading.")
+@click.option(
+    "--column", "columns", multiple=True, metavar="COLUMN", help="A column to show in listed rows. Repeatable."
+)
+@click.option("--metric", "metrics", multiple=True, metavar="NAME", help="A headline metric. Repeatable.")
+@click.option("--rows", type=int, default=100, help="The most rows to list for a cell; 0 lists none. Default: 100.")
 def report(
     path: str,
     title: str | None,
@@ -78,7 +80,7 @@ def report(
     rows: int,
     **options: Any,
 ) -> None:
-    """Write the live explorer to one offline HTML file, and print its path.
+    """Write the interactive explorer to one offline HTML file, and print its path.
 
     FILE is CSV, TSV, Parquet, JSON Lines or xlsx, gzipped or not. A dash reads CSV from standard input.
 
@@ -103,12 +105,12 @@ def report(
 @cutline.command()
 @evaluation_options
 @click.option("--baseline", metavar="FILE", help="Earlier predictions, with the same columns.")
-@limits_option("--max-drop", "How much worse than the baseline, such as recall=0.01. Repeat it for more.")
+@limits_option("--max-drop", "How far a metric may fall below the baseline, such as recall=0.01. Repeatable.")
 def check(baseline: str | None, max_drop: dict[str, float], **options: Any) -> int:
-    """Hold the predictions to a goal, to earlier ones, or to both.
+    """Check the predictions against a goal, against earlier predictions, or both.
 
     Exits with 0 when every limit is met, 1 when one is missed, and 2 on any failure. It never picks a threshold:
-    both files stand at --threshold, or at 0.5.
+    both files are evaluated at --threshold, or at 0.5.
 
     \b
     Examples:
@@ -123,23 +125,23 @@ def check(baseline: str | None, max_drop: dict[str, float], **options: Any) -> i
     if options["threshold"] == BEST:
         raise input_error(
             "threshold",
-            "the best for these rows would flatter them.",
+            "choosing it on the rows that are checked would make the result optimistic.",
             "Pass a number, such as the one that `cutline metrics --threshold best` finds on other rows.",
         )
     evaluation = evaluation_of(**options)
     verdicts = [verdict_on(evaluation)] if limited else []
     if baseline is not None:
-        verdicts.append(_against(baseline, max_drop, evaluation, options))
+        verdicts.append(_check_against_baseline(baseline, max_drop, evaluation, options))
     click.echo("\n\n".join(map(str, verdicts)))
     return 0 if all(verdicts) else 1
 
 
-def _against(baseline: str, max_drop: dict[str, float], new: Task, options: dict[str, Any]) -> Verdict:
+def _check_against_baseline(baseline: str, max_drop: dict[str, float], new: Task, options: dict[str, Any]) -> Verdict:
     earlier: dict[str, Any] = options | {"file": baseline}
     try:
         old = evaluation_of(**earlier)
     except InputError as error:
         raise with_context("baseline", error) from None
     name = "itself" if baseline == options["file"] else baseline
-    goal = new.goal and replace(new.goal, at_least={}, at_most={})  # The limits have a verdict of their own.
+    goal = new.goal and replace(new.goal, at_least={}, at_most={})  # The limits are checked separately.
     return compare_models({name: old, options["file"]: new}, goal=goal, baseline=name).check(max_drop)

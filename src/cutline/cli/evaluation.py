@@ -1,4 +1,4 @@
-"""The evaluation that a command's file and options describe."""
+"""Build an evaluation from a command's file and options."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -44,7 +44,7 @@ def evaluation_of(file: str, *, delimiter: str | None, encoding: str | None, **o
         except NeedsRows:
             if not Path(file).expanduser().is_file():
                 raise
-            click.echo("cutline: this file cannot be counted where it lies, so it is read into memory…", err=True)
+            click.echo("cutline: this file cannot be counted on disk, so it is read into memory…", err=True)
     preview = partial(check_first_rows, _named_columns(options))
     return _evaluation(read_table(file, delimiter=delimiter, encoding=encoding, preview=preview), **options)
 
@@ -73,19 +73,21 @@ def _evaluation(
     ignore: Sequence[str],
     **others: Any,
 ) -> Task:
-    truth, answers = columns_of(actual, table, "actual"), columns_of(predicted, table, "predicted")
-    several = others["task"] == "multilabel" or (not others["flatten"] and is_multilabel(truth, table))
-    if not several and isinstance(answers, list | dict):
-        raise input_error("predicted", "a column for each label needs the same of --actual.", "Repeat that too.")
-    named = score or positive is not None or labels or costs  # A regression's many values are no classes.
+    actual_columns, predicted_columns = columns_of(actual, table, "actual"), columns_of(predicted, table, "predicted")
+    multilabel = others["task"] == "multilabel" or (not others["flatten"] and is_multilabel(actual_columns, table))
+    if not multilabel and isinstance(predicted_columns, list | dict):
+        raise input_error("predicted", "it has a column for each label, but --actual does not.", "Repeat --actual too.")
+    needs_classes = (
+        score or positive is not None or labels or costs
+    )  # Otherwise it may be a regression, which has no classes.
     ignored = ignored_of(ignore)
-    sides = {"actual": truth, "predicted": answers if others["unknown"] == "error" else None}
-    classes = classes_in(table, several or others["flatten"], ignored, **sides) if named else []
-    given: Any = None
-    if several or len(score) > 1:
-        given = columns_of(score, table, "score")
+    sides = {"actual": actual_columns, "predicted": predicted_columns if others["unknown"] == "error" else None}
+    classes = classes_in(table, multilabel or others["flatten"], ignored, **sides) if needs_classes else []
+    score_columns: Any = None
+    if multilabel or len(score) > 1:
+        score_columns = columns_of(score, table, "score")
     elif score:
-        label, given = class_and_column(score[0], table)
+        label, score_columns = class_and_column(score[0], table)
         if label is not None and positive not in (None, label):
             raise input_error("positive", f"is {positive!r}, but the scores are those of {label!r}.", "Leave it out.")
         positive = positive or label
@@ -98,9 +100,9 @@ def _evaluation(
 
     evaluation = unwrap(
         evaluate(
-            truth,
-            given,
-            predicted=answers,
+            actual_columns,
+            score_columns,
+            predicted=predicted_columns,
             data=table,
             positive=None if positive is None else class_of(positive, classes),
             labels=labels_of(labels, classes) if labels else None,
@@ -113,15 +115,15 @@ def _evaluation(
     if evaluation.dropped and others["missing"] == "drop":
         cause = "an ignored or a missing value" if ignore else "a missing value"
         warn(f"Left out {counted(evaluation.dropped, 'row')} with {cause}.")
-    _warn_of_slips(evaluation, threshold)
+    _warn_of_likely_mistakes(evaluation, threshold)
     return _at_best(evaluation) if threshold == BEST else evaluation
 
 
-def _warn_of_slips(evaluation: Any, threshold: Any) -> None:
-    """What a script's exit status would hide."""
+def _warn_of_likely_mistakes(evaluation: Any, threshold: Any) -> None:
+    """Warn about options that are probably wrong, but that would still give a script a normal exit status."""
     if isinstance(threshold, float) and evaluation.kind != "regression":
         low, high = evaluation.sweep.extent
-        # One of the two may be in per cent.
+        # Either the threshold or the scores may be in percent.
         if threshold > max(high, 1) if are_probabilities(0, high) else threshold < min(low, 1):
             warn(f"The threshold {threshold:g} lies outside the scores, which run from {low:g} to {high:g}.")
     for kind, part in evaluation.rows.parts.items():

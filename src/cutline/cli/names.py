@@ -1,4 +1,4 @@
-"""Classes, columns and cells as options spell them."""
+"""Parse the classes, columns and matrix cells that the flags name."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -20,7 +20,7 @@ UNANSWERED = "no-answer"
 
 
 def columns_of(words: Sequence[str], table: Table, argument: str) -> Any:
-    """One column's name, a list of names, or `{class: column}` where any is given as CLASS=COLUMN."""
+    """Return one column's name, a list of names, or `{class: column}` if any is given as CLASS=COLUMN."""
     pairs = [class_and_column(word, table) for word in words]
     given = {label or table.find(column, argument): column for label, column in pairs}
     if len(given) < len(pairs):
@@ -32,17 +32,17 @@ def columns_of(words: Sequence[str], table: Table, argument: str) -> Any:
 
 def costs_of(words: Sequence[str], table: Table, classes: Sequence[Any]) -> dict[Any, float | str]:
     costs: dict[Any, float | str] = {}
-    whole = (*CELLS, UNANSWERED)
+    keywords = (*CELLS, UNANSWERED)
     for word in words:
         name, price = class_and_column(word, table)
-        if not name or (name not in whole and ("," not in name or name.partition("=")[0] in whole)):
+        if not name or (name not in keywords and ("," not in name or name.partition("=")[0] in keywords)):
             raise input_error(
                 "costs",
                 f"got {word!r}.",
                 "Pass one such as fp=1, fn=COLUMN or ACTUAL,PREDICTED=5, and repeat it for more.",
                 value=word,
             )
-        cell = name if name in whole else _pair(name, classes)
+        cell = name if name in keywords else _pair(name, classes)
         if cell in costs:
             raise input_error("costs", f"{name!r} is there twice.", "State each once.", value=name)
         try:
@@ -73,12 +73,12 @@ def class_and_column(word: str, table: Table) -> tuple[str | None, str]:
 
 
 def is_multilabel(actual: Any, table: Table) -> bool:
-    """A large file's column of lists is found out later, and the file is then read into memory."""
+    """In a large file, a column of lists is detected later, and the file is then read into memory."""
     return isinstance(actual, list | dict) or (not isinstance(table, LazyTable) and holds_label_sets(actual, table))
 
 
 def ignored_of(words: Sequence[str]) -> list[Any]:
-    """Each as text and as the number or boolean that it spells, since a file's labels may be either."""
+    """Return each value both as text and as a number or boolean, because a file's labels may be either."""
     return list(dict.fromkeys(value for word in words for value in (word, read_label(word))))
 
 
@@ -108,11 +108,19 @@ def class_of(word: str, classes: Sequence[Any]) -> Any:
     return word if any(isinstance(label, str) for label in classes) else read_label(word)
 
 
+def _position_of_equals(word: str, classes: Sequence[Any]) -> int:
+    """Where ID ends in ID=NAME, or -1 if there is no name. A class may itself contain an equals sign."""
+    if word in classes:
+        return -1
+    lengths = [len(str(label)) for label in classes if word.startswith(f"{label}=")]
+    return max(lengths) if lengths else word.find("=")
+
+
 def labels_of(words: Sequence[str], classes: Sequence[Any]) -> dict[Any, Any]:
+    """Parse the values of --label into `{id: name}`."""
     labels = {}
     for word in words:
-        starts = [f"{label}=" for label in classes if word.startswith(f"{label}=")]
-        sign = -1 if word in classes else len(max(starts, key=len)) - 1 if starts else word.find("=")
+        sign = _position_of_equals(word, classes)
         label = class_of(word if sign < 0 else word[:sign], classes)
         if label in labels:
             raise input_error("labels", f"{label!r} is there twice.", "Name each class once.", value=label)

@@ -12,7 +12,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 def limits_option(flag: str, text: str) -> Callable[[Command], Command]:
-    """An option to repeat, which gives `{metric: number}`."""
+    """A repeatable option whose value is `{metric: number}`."""
     return click.option(flag, multiple=True, metavar="METRIC=NUMBER", callback=_limits, help=text)
 
 
@@ -24,10 +24,13 @@ def _limits(
         name, _, number = word.rpartition("=")
         if name in limits:
             raise click.BadParameter(f"{name!r} is there twice. State it once.")
+        error = click.BadParameter(f"got {word!r}. Pass one {key}=NUMBER, and repeat the option for more.")
+        if not name or (key == "METRIC" and "=" in name):  # Only a label may contain an equals sign.
+            raise error
         try:
-            limits[name] = float(number if name and (key == "LABEL" or "=" not in name) else "")
+            limits[name] = float(number)
         except ValueError:
-            raise click.BadParameter(f"got {word!r}. Pass one {key}=NUMBER, and repeat the option for more.") from None
+            raise error from None
     return limits
 
 
@@ -45,7 +48,7 @@ def _threshold(context: click.Context, option: click.Parameter, words: Sequence[
     return ends if len(ends) > 1 else ends[0]
 
 
-# An option that is named after an argument of `evaluate` reaches it with no further code.
+# An option that is named after an argument of `evaluate` is passed on to it automatically.
 OPTIONS: list[Any] = [
     click.argument("file"),
     click.option(
@@ -65,51 +68,65 @@ OPTIONS: list[Any] = [
         "--predicted",
         multiple=True,
         metavar="[LABEL=]COLUMN",
-        help="Predicted labels, alone or with --score as their confidence; or predicted numbers. Repeats as --actual.",
+        help="The predicted labels or numbers. With labels, --score is their confidence. Repeat it like --actual.",
     ),
-    click.option("--task", type=click.Choice(TASKS), help="Where the columns allow more than one."),
-    click.option("--hierarchy", metavar="SEPARATOR", help="What parts a class's name into a path, such as /."),
-    click.option("--positive", metavar="CLASS", help="What a high score stands for, unless it is 1 or true."),
-    click.option("--label", "labels", multiple=True, metavar="ID[=NAME]", help="Repeat to order or name the classes."),
-    click.option("--weight", metavar="COLUMN", help="How much each row counts."),
+    click.option("--task", type=click.Choice(TASKS), help="The task. Default: detected from the columns."),
+    click.option("--hierarchy", metavar="SEPARATOR", help="The separator of the levels in a class's name, such as /."),
+    click.option("--positive", metavar="CLASS", help="The class that a high score stands for. Default: 1 or true."),
+    click.option(
+        "--label",
+        "labels",
+        multiple=True,
+        metavar="ID[=NAME]",
+        help="A class, and optionally its display name. Repeat it for every class, in order.",
+    ),
+    click.option("--weight", metavar="COLUMN", help="Each row's sample weight."),
     click.option("--fold", metavar="COLUMN", help="Each row's cross-validation fold."),
-    click.option("--group", metavar="COLUMN", help="Each row's region, device or the like."),
+    click.option("--group", metavar="COLUMN", help="Each row's group, such as its region or device."),
     click.option(
         "--threshold",
         multiple=True,
         callback=_threshold,
         metavar="NUMBER",
-        help="Positive from this score up. Default: 0.5, or peak F1 if a score lies outside [0, 1]. "
+        help="A row is positive if its score is at least this. "
+        "Default: 0.5, or peak F1 if a score lies outside [0, 1]. "
         "LOW:HIGH leaves a zone for review, and LABEL=NUMBER, repeated, gives each label its own. With several "
-        "classes it is the least confidence that is answered, and in a regression the tolerance. "
-        "For metrics and report, 'best' picks the best within the goal.",
+        "classes it is the lowest confidence that gets an answer, and in a regression it is the tolerance. "
+        "For metrics and report, 'best' picks the best threshold that meets the goal.",
     ),
-    limits_option("--at-least", "A goal, such as recall=0.8. Repeat it for more."),
-    limits_option("--at-most", "A goal, such as flagged=0.02. Repeat it for more."),
+    limits_option("--at-least", "A lower limit on a metric, such as recall=0.8. Repeatable."),
+    limits_option("--at-most", "An upper limit on a metric, such as flagged=0.02. Repeatable."),
     click.option(
         "--cost",
         "costs",
         multiple=True,
         metavar="CELL=COST",
-        help="Repeat for tp, fp, fn, tn, no-answer, ACTUAL,PREDICTED or ACTUAL,no-answer. "
+        help="The cost of a cell: tp, fp, fn, tn, no-answer, ACTUAL,PREDICTED or ACTUAL,no-answer. Repeatable. "
         "The cost is a number or a column: fp=1, fn=amount.",
     ),
     click.option("--beta", type=float, metavar="NUMBER", help="How many times more recall matters than precision."),
-    click.option("--confidence", type=float, metavar="SHARE", help="Such as 0.95: a bound must meet the goal."),
+    click.option(
+        "--confidence",
+        type=float,
+        metavar="SHARE",
+        help="A confidence level, such as 0.95. Each metric's confidence bound must then meet its limit.",
+    ),
     click.option("--logits", is_flag=True, help="Apply the sigmoid, or the softmax, to the scores first."),
     click.option(
         "--missing",
         type=click.Choice(["error", "drop"]),
         default="error",
-        help="Stop at a row with a gap (the default), or leave it out.",
+        help="Stop at a row with a missing value (the default), or drop the row.",
     ),
     click.option(
         "--ignore",
         multiple=True,
         metavar="VALUE",
-        help="Leave out the rows with this actual value, such as -100. Repeat it for more.",
+        help="Leave out the rows with this actual value, such as -100. Repeatable.",
     ),
-    click.option("--flatten", is_flag=True, help="Judge each element of a column of lists: tokens, pixels."),
+    click.option(
+        "--flatten", is_flag=True, help="Evaluate each element of a column of lists, such as tokens or pixels."
+    ),
     click.option(
         "--unknown",
         type=click.Choice(["error", "no_answer"]),
@@ -117,13 +134,19 @@ OPTIONS: list[Any] = [
         help="With no_answer, a predicted value that is missing, or is not a class, counts as no answer.",
     ),
     click.option("--name", help="The model's name."),
-    click.option("--delimiter", metavar="CHARACTER", help="Such as ';' or tab. Default: found from the file."),
-    click.option("--encoding", metavar="NAME", help="Such as cp1252. Default: UTF-8, or UTF-16 if marked so."),
+    click.option(
+        "--delimiter", metavar="CHARACTER", help="The delimiter, such as ';' or tab. Default: detected from the file."
+    ),
+    click.option(
+        "--encoding",
+        metavar="NAME",
+        help="The text encoding, such as cp1252. Default: UTF-8, or UTF-16 if the file is marked so.",
+    ),
 ]
 
 
 def evaluation_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Give a command the shared options, which it hands on to `evaluation_of`."""
+    """Give a command the shared options, which it passes to `evaluation_of`."""
     for option in reversed(OPTIONS):
         command = option(command)
     return command

@@ -52,7 +52,7 @@ def cross_validate(
     groups = None if groups is None else as_column(groups, "groups").to_numpy()
     fit_params = {} if groups is None else dict.fromkeys(_group_parameters(model), groups)
     if groups is not None and not fit_params and (cv is None or isinstance(to_python(cv), int)):
-        raise input_error("groups", "a number of folds takes no notice of them.", USE_GROUP_SPLITTER)
+        raise input_error("groups", "they have no effect when cv is a number of folds.", USE_GROUP_SPLITTER)
     splits = _split(cv, X, targets, groups, dropped, stratified=task is None)
     warnings = []
     if groups is not None and (leak := _find_leak(splits, groups)):
@@ -82,7 +82,7 @@ def select_rows(positions: Ints, y: Any, options: dict[str, Any]) -> tuple[Any, 
     from sklearn.utils import _safe_indexing, indexable  # Both are public, despite the underscore.
 
     if isinstance(options["data"], str | PathLike):
-        raise input_error("data", "this splitter does not test each row once, so pass a table, not a file's path.")
+        raise input_error("data", "this splitter does not test each row once.", "Pass a table, not a file's path.")
     by_row = {name: options[name] for name in ("data", "weight", "group") if hasattr(options.get(name), "__len__")}
     taken = {name: _safe_indexing(given, positions) for name, given in by_row.items() if not isinstance(given, str)}
     if holds_label_sets(y, Table()):
@@ -219,7 +219,7 @@ def _coverage_warnings(times_tested: Ints) -> list[str]:
     """Warn about a splitter that does not test each row exactly once."""
     warnings = []
     if never := int((times_tested == 0).sum()):
-        warnings.append(f"The splitter tests no fold on {counted(never, 'row')}, so the figures leave them out.")
+        warnings.append(f"The splitter tests no fold on {counted(never, 'row')}, so the metrics leave them out.")
     if again := int((times_tested > 1).sum()):
         warnings.append(f"The splitter tests {counted(again, 'row')} more than once, so intervals are too narrow.")
     return warnings

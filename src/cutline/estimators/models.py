@@ -16,7 +16,7 @@ from cutline.inputs.columns.table import Table
 from cutline.inputs.label_sets import holds_label_sets
 from cutline.inputs.scalars import is_number
 
-# Each method that gives scores, in order of preference, with the value at which `predict` usually cuts them.
+# Each method that gives scores, in order of preference, with the threshold that `predict` usually applies.
 USUAL_THRESHOLDS = {"predict_proba": 0.5, "decision_function": 0.0}
 
 
@@ -143,7 +143,7 @@ def _is_pairwise(model: Any, scores: dict[str, Any], classes: int, predicted: An
 
 
 def _delegates(model: Any) -> Iterator[Any]:
-    """The model, then the fitted model that it hands `predict` to, and so on inwards."""
+    """The model, then the fitted model that it delegates `predict` to, and so on."""
     frozen = sys.modules.get("sklearn.frozen")
     while hasattr(model, "classes_"):
         if frozen and isinstance(model, frozen.FrozenEstimator):

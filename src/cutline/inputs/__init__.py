@@ -1,1 +1,1 @@
-"""What users pass, turned into checked, integer-coded columns. Every message about bad data starts here."""
+"""Validation of the user's input into frozen records of integer-coded columns, which the rest of cutline trusts."""

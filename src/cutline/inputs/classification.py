@@ -51,7 +51,9 @@ class UndecidedRows:
 
     def score_warning(self, undecided: Predictions, decided: Predictions) -> str | None:
         """Check the scores' values, given the same rows before and after `decide`."""
-        return self.score_columns and score_warning(undecided, decided, self.score_columns, self.arguments)
+        if self.score_columns is None:
+            return None
+        return score_warning(undecided, decided, self.score_columns, self.arguments)
 
     def with_warnings(self, decided: Predictions, about_scores: str | None = None) -> Predictions:
         """Lists that were written as text cause any other warning too, so that warning then stands alone."""

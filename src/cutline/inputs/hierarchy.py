@@ -73,11 +73,11 @@ class Tree:
         return np.asarray((self.nodes >= 0).sum(axis=1))
 
     def shared(self, actual: Ints, predicted: Ints) -> Ints:
-        """How many nodes the paths of each pair of classes have in common."""
+        """For each pair of classes, how many nodes their paths have in common."""
         return np.asarray(sum((level[actual] == level[predicted]) & (level >= 0)[actual] for level in self.nodes.T))
 
     def cut(self, depth: Any) -> tuple["Tree", Classes, Ints]:
-        """The tree down to `depth`, its classes, and the one that each class here falls into."""
+        """Return the tree down to `depth`, its classes, and the new code of each old class."""
         if not isinstance(depth, Integral) or isinstance(depth, bool) or int(depth) < 1:
             raise input_error("depth", f"got {depth!r}.", "Pass a whole number; the top level is 1.", value=depth)
         branches: dict[Path, int] = {}
@@ -96,7 +96,7 @@ def _split(name: Any, separator: str) -> Path:
 
 
 def _parents(hierarchy: Mapping[Any, Any]) -> dict[Any, Any]:
-    """Every node's parent, which is None at the top."""
+    """Map every node to its parent, or to None at the top, and refuse a cycle."""
     parents = {}
     for child, parent in hierarchy.items():
         if not pd.api.types.is_scalar(parent):
@@ -108,20 +108,20 @@ def _parents(hierarchy: Mapping[Any, Any]) -> dict[Any, Any]:
             )
         parents[to_python(child)] = None if pd.isna(parent) else to_python(parent)
     parents = dict.fromkeys(parent for parent in parents.values() if parent is not None) | parents
-    sound = {None}
+    acyclic = {None}
     for node in parents:
-        trail: dict[Any, None] = {}
-        while node not in sound:
-            if node in trail:
-                loop = list(trail)[list(trail).index(node) :]
+        visited: dict[Any, None] = {}
+        while node not in acyclic:
+            if node in visited:
+                loop = list(visited)[list(visited).index(node) :]
                 raise input_error(
                     "hierarchy",
                     f"{node!r} is its own ancestor, by way of {listed(loop)}.",
                     "Break the cycle.",
                     value=node,
                 )
-            trail[node], node = None, parents[node]
-        sound.update(trail)
+            visited[node], node = None, parents[node]
+        acyclic.update(visited)
     return parents
 
 
@@ -143,5 +143,6 @@ def _paths_from_parents(parents: dict[Any, Any], classes: Classes) -> tuple[Path
         paths.append(path[::-1])
     names = {path[-1]: name for path, name in zip(paths, classes.names, strict=True)}
     # A node above all others is the root, unless rows are labelled with it.
-    rooted = list(parents.values()).count(None) == 1 and min(map(len, paths)) > 1
-    return tuple(tuple(names.get(node, node) for node in path[rooted:]) for path in paths)
+    if list(parents.values()).count(None) == 1 and min(map(len, paths)) > 1:
+        paths = [path[1:] for path in paths]
+    return tuple(tuple(names.get(node, node) for node in path) for path in paths)

@@ -1,4 +1,4 @@
-"""Which rows have which labels, as a list of the pairs that are marked. Nothing here grows with rows × labels."""
+"""A sparse 0/1 matrix of which rows have which labels. Its size does not grow with rows × labels."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,7 +17,7 @@ class IndicatorMatrix:
 
     @classmethod
     def of(cls, shape: tuple[int, int], row: Ints, label: Ints) -> "IndicatorMatrix":
-        """From pairs in any order, which may repeat."""
+        """Build it from (row, label) pairs in any order, which may repeat."""
         keys = np.sort(row.astype(np.int64) * shape[1] + label)
         return cls(shape, *np.divmod(keys[np.diff(keys, prepend=-1) > 0], shape[1]))
 
@@ -49,12 +49,12 @@ class IndicatorMatrix:
         return marked
 
     def counts(self, weight: Any) -> Any:
-        """Each label's rows, or their weight."""
+        """Each label's number of rows, or their total weight."""
         return np.bincount(self.label, None if weight is None else weight[self.row], self.shape[1])
 
     def among(self, other: "IndicatorMatrix") -> Mask:
-        """Which of these pairs the other has too."""
-        own, others = (marks.row * self.shape[1] + marks.label for marks in (self, other))
+        """Which of this matrix's entries the other matrix has too."""
+        own, others = (matrix.row * self.shape[1] + matrix.label for matrix in (self, other))
         return np.asarray(np.append(others, -1)[others.searchsorted(own)] == own)
 
     def only(self, kept: Mask) -> "IndicatorMatrix":

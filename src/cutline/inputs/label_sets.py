@@ -44,16 +44,16 @@ ONE_HOT = Message(
 @dataclass(frozen=True, eq=False)
 class LabelSets(Rows):
     actual: IndicatorMatrix
-    predicted: IndicatorMatrix | None  # None when thresholds on the scores decide.
+    predicted: IndicatorMatrix | None  # None when thresholds on the scores make the predictions.
     score: Floats | None  # One column for each label.
 
     def differs(self, other: "LabelSets") -> Mask:
-        codes, marks = self.codes_of(other), other.actual
-        known = marks.only(codes[marks.label] >= 0)
+        codes, matrix = self.codes_of(other), other.actual
+        known = matrix.only(codes[matrix.label] >= 0)
         shared = self.actual.only(
             self.actual.among(IndicatorMatrix.of(self.actual.shape, known.row, codes[known.label]))
         )
-        return np.asarray((shared.sizes != self.actual.sizes) | (shared.sizes != marks.sizes))
+        return np.asarray((shared.sizes != self.actual.sizes) | (shared.sizes != matrix.sizes))
 
     def one_vs_rest(self, code: int) -> Predictions:
         classes = self.classes.take([code]).plus(f"not {self.classes.names[code]}")
@@ -66,13 +66,13 @@ class LabelSets(Rows):
 
 @dataclass(frozen=True, eq=False)
 class _Entries:
-    """One argument's marks, as positions among its columns or, for collections, among its distinct `values`."""
+    """One argument's (row, label) pairs. A label is a position among its columns, or among its distinct `values`."""
 
     row: Ints
     position: Ints
     header: Header | None = None
     values: Sequence[Any] = ()
-    first_rows: Sequence[Any] = ()  # Of collections, as they were given.
+    first_rows: Sequence[Any] = ()  # The first collections, as they were given.
 
 
 def holds_label_sets(given: Any, table: Table) -> bool:
@@ -82,10 +82,12 @@ def holds_label_sets(given: Any, table: Table) -> bool:
         return all(isinstance(one, Collection) for one in given.values()) or bool(table.names)
     if len(getattr(given, "shape", ())) == 2:
         return bool(given.shape[1] > 1)
-    if _lists_columns(given, table):
+    if _names_columns(given, table):
         return len(given) > 1
-    # A list of lists of one is a column.
-    return _nested(given) and not (type(given) is list and all(type(one) is list and len(one) == 1 for one in given))
+    # A list of one-element lists is a single column.
+    return _holds_collections(given) and not (
+        type(given) is list and all(type(one) is list and len(one) == 1 for one in given)
+    )
 
 
 def check_label_sets(arguments: Arguments, table: Table) -> LabelSets:
@@ -180,7 +182,7 @@ def _warnings(
 
 
 def _position_warning(header: Header, order: list[int], classes: Classes, argument: str) -> str | None:
-    """Name a column that was matched by its position, where its name ends in another label."""
+    """Warn about a column that was matched by its position, although its name ends in another label."""
     if header.names is None or order != list(range(len(order))) or any(_is_label(one, classes) for one in header.names):
         return None
     for position, code in enumerate(by_ending(header.names, classes)):
@@ -201,12 +203,12 @@ def _is_collection(value: Any) -> bool:
     return isinstance(value, Sized) and not isinstance(value, str | bytes) and getattr(value, "ndim", 1) > 0
 
 
-def _nested(given: Any) -> bool:
-    given = given.head(100) if isinstance(given, pd.Series) else given  # A categorical unpacks whole to give one row.
+def _holds_collections(given: Any) -> bool:
+    given = given.head(100) if isinstance(given, pd.Series) else given  # Iterating a categorical converts all of it.
     return _is_collection(given) and any(map(_is_collection, islice(given, 100)))
 
 
-def _lists_columns(given: Any, table: Table) -> bool:
+def _names_columns(given: Any, table: Table) -> bool:
     if not (table.names and isinstance(given, list | tuple | pd.Index) and len(given) <= len(table.names) + 1):
         return False
     found = [isinstance(name, str) and table.has(name) for name in given]
@@ -220,7 +222,7 @@ def _read(given: Any, argument: str, aligner: ColumnAligner) -> _Entries:
     if isinstance(given, str | int):
         given = table.native(given, argument)
     is_column = not isinstance(given, Mapping) and len(getattr(given, "shape", ())) != 2
-    if is_column and (_nested(given) or _is_collection(from_text(first_cell(given)))):
+    if is_column and (_holds_collections(given) or _is_collection(from_text(first_cell(given)))):
         return _collections(given, argument, aligner)
     block = ClassColumns.of(given, table, argument)
     header, found = block.header, []
@@ -254,22 +256,22 @@ def _collections(given: Any, argument: str, aligner: ColumnAligner) -> _Entries:
         )
     head = islice(given, FIRST_ROWS) if isinstance(given, list | tuple) else as_cells(given, argument).head(FIRST_ROWS)
     first = chain.from_iterable(filter(_is_collection, map(_labels_of_row, head)))
-    EncodedColumn.of(pd.Series(list(islice(first, 2 * FIRST_ROWS)), dtype=object), argument)  # Refuses IDs at once.
+    EncodedColumn.of(pd.Series(list(islice(first, 2 * FIRST_ROWS)), dtype=object), argument)  # This refuses IDs early.
     column = as_cells(given, argument)
     if isinstance(first_cell(column), str | Mapping):
         column = column.astype(object).map(_labels_of_row)
-    gaps = column.isna().to_numpy()
-    aligner.add(argument, given, column, gaps)
-    rows = column[~gaps].tolist()
+    missing = column.isna().to_numpy()
+    aligner.add(argument, given, column, missing)
+    rows = column[~missing].tolist()
     if not all(map(_is_collection, rows)):
-        lone = ~gaps & ~column.map(_is_collection).to_numpy(bool)
-        raise aligner.table.row_error(argument, column, lone, "Give each row a list or set of labels.")
+        single_values = ~missing & ~column.map(_is_collection).to_numpy(bool)
+        raise aligner.table.row_error(argument, column, single_values, "Give each row a list or set of labels.")
     sizes = np.fromiter(map(len, rows), np.intp)
-    row = np.repeat(np.flatnonzero(~gaps), sizes)
+    row = np.repeat(np.flatnonzero(~missing), sizes)
     encoded = EncodedColumn.of(pd.Series(list(chain.from_iterable(rows)), dtype=object), argument)
     if (encoded.codes < 0).any():
         bad = np.isin(np.arange(len(column)), row[encoded.codes < 0])
-        raise aligner.table.row_error(argument, column, bad, "Take the gap out.", "which holds a gap")
+        raise aligner.table.row_error(argument, column, bad, "Remove that value.", "which holds a missing value")
     refuse_fractions(encoded.values, argument)
     width = int(sizes[0])
     if width > 1 and (sizes == width).all() and set(encoded.values) <= {0, 1} and not isinstance(rows[0], Set):
@@ -297,7 +299,7 @@ def _classes(given: dict[str, _Entries], headers: dict[str, Header], table: Tabl
 
 
 def _order(header: Header, classes: Classes, table: Table, argument: str, by_position: bool) -> list[int]:
-    """Names that do not match the labels, even by their endings, leave only their order to go by."""
+    """Return each label's column. If no name matches a label, the columns may be matched by position."""
     if by_position and all(classes.get(name) is None for name in class_names(header, classes, table)):
         header = Header(header.width)
     return columns_by_class(header, classes, table, argument)

@@ -1,4 +1,4 @@
-"""A bare confusion matrix, as one weighted row for each cell."""
+"""Validate a confusion matrix of counts, and turn each of its cells into one weighted row."""
 
 from dataclasses import replace
 from typing import Any
@@ -24,9 +24,9 @@ def check_matrix(counts: Any, rows: str, labels: Any, positive: Any) -> Predicti
     classes = Classes.listed(labels) if labels is not None else _classes_of(counts)
     values = _numbers(counts)
     if named:
-        down, across = ([classes.code(name, "counts") for name in axis] for axis in counts.axes)
+        row_codes, column_codes = ([classes.code(name, "counts") for name in axis] for axis in counts.axes)
     elif values.shape == (len(classes), len(classes)):
-        down = across = list(range(len(classes)))
+        row_codes = column_codes = list(range(len(classes)))
     else:
         raise input_error(
             "counts",
@@ -35,16 +35,17 @@ def check_matrix(counts: Any, rows: str, labels: Any, positive: Any) -> Predicti
         )
     row, column = values.nonzero()
     weight = values[row, column]
-    sides = np.array(down)[row], np.array(across)[column]
-    actual, predicted = sides if rows == "actual" else sides[::-1]
+    actual, predicted = np.array(row_codes)[row], np.array(column_codes)[column]
+    if rows == "predicted":
+        actual, predicted = predicted, actual
     weight = weight.astype(np.int64) if (weight == weight.round()).all() else weight
     cells = Predictions(classes, False, actual, predicted, weight=weight, squares=weight)  # A count of n is n rows.
-    warnings = _totals_warnings(values, classes.names[down[-1]])
+    warnings = _totals_warnings(values, classes.names[row_codes[-1]])
     return choose_task(replace(cells, warnings=warnings), None, positive)
 
 
 def _totals_warnings(values: Floats, last: Any) -> tuple[str, ...]:
-    """True counts can add up like totals too, so this is no refusal."""
+    """Real counts can add up like totals by chance, so this is only a warning."""
     if values.size <= 4 or not all(np.allclose(one[:-1].sum(axis=0), one[-1], 1e-9, 0) for one in (values, values.T)):
         return ()
     return (

@@ -18,8 +18,8 @@ class Predictions(Rows):
     """Classified rows. Classes are codes into `classes`; when `binary`, code 0 is the positive class."""
 
     actual: Ints
-    predicted: Ints | None = None  # None when a threshold on the score decides.
-    score: Floats | None = None  # Binary: of the positive class. Otherwise: of the predicted class.
+    predicted: Ints | None = None  # None when a threshold on the score makes the predictions.
+    score: Floats | None = None  # That of the positive class if binary, or else that of the predicted class.
     class_scores: Floats | None = None  # One column for each class.
     prevalence: float | None = None  # The share of positives that the weights were scaled to.
     tree: Tree | None = None
@@ -27,7 +27,7 @@ class Predictions(Rows):
     margins: bool = False  # Whether `score` is the difference of two columns of margins or logits.
     percentages: bool = False  # Whether there are two class scores, which add up to 100 in each row.
     from_confidence: bool = False  # Whether `score` was worked out from the confidence in the predicted class.
-    default_threshold: float | None = None  # Of a binary task, where the input itself implies one.
+    default_threshold: float | None = None  # Set if the input of a binary task implies a threshold.
 
     def differs(self, other: "Predictions") -> Mask:
         return np.asarray(self.actual != self.codes_of(other)[other.actual])
@@ -39,13 +39,13 @@ class Predictions(Rows):
         return np.where(self.predicted < len(self.classes), 1 if weight is None else weight, 0)
 
     def rescaled(self, factors: Floats, prevalence: float) -> "Predictions":
-        """With each class's weights multiplied by its factor."""
+        """Multiply each class's weights by its factor."""
         by_row = factors[self.actual]
         squares = None if self.squares is None else self.squares * by_row**2
         return replace(self, weight=self.weighted(by_row), squares=squares, prevalence=prevalence)
 
     def as_binary(self, positive: Any) -> "Predictions":
-        """Two-class predictions with the positive class first."""
+        """Turn predictions of two classes into a binary task, with the positive class first."""
         classes = self.classes.positive_first(positive)
         flip = classes.ids[0] != self.classes.ids[0]
         rows = replace(self, classes=classes, binary=True, actual=self.actual ^ flip, class_scores=None)

@@ -30,10 +30,10 @@ def holds_fractions(column: Column, table: Table) -> bool:
     if column.dtype.kind not in "fO" or isinstance(column.dtype, pd.CategoricalDtype):
         return False
     first = next(iter(column.head(100).dropna()), None)
-    if isinstance(first, str) and table.labels(["1"]) == ["1"]:  # Text is a label, but in a file of nothing else.
+    if isinstance(first, str) and table.labels(["1"]) == ["1"]:  # Text is a label, except in a text file.
         return False
     try:
-        table.numbers(column.head(100), "actual")  # Most labels fail here, and spare a pass over all the rows.
+        table.numbers(column.head(100), "actual")  # Most labels fail here, which saves a full pass.
         values = table.numbers(column, "actual")
     except InputError:
         return False

@@ -1,4 +1,4 @@
-"""What every task's checked rows have, and the way back from them to the user's table."""
+"""The fields that every task's validated rows share, and their link back to the user's table."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
@@ -33,9 +33,9 @@ class Source:
         whole = self._numbers[name]
         values = whole if self.kept is None else whole[self.kept]
         if not np.isfinite(values).all():
-            gaps = ~np.isfinite(whole) & (self.kept is None or np.isin(np.arange(len(whole)), self.kept))
-            fix = Message("Fill the gaps, or pass the goal and {missing} to evaluate().", missing="drop")
-            raise self.table.row_error(f"{argument} {name!r}", self.table.column(name, argument), gaps, fix)
+            missing = ~np.isfinite(whole) & (self.kept is None or np.isin(np.arange(len(whole)), self.kept))
+            fix = Message("Fill in the missing values, or pass the goal and {missing} to evaluate().", missing="drop")
+            raise self.table.row_error(f"{argument} {name!r}", self.table.column(name, argument), missing, fix)
         return values
 
     def take(self, rows: Ints, names: Sequence[Hashable]) -> pd.DataFrame:
@@ -47,7 +47,7 @@ class Source:
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """What the checked input of every task has. Each task adds its own `actual`, `predicted` and `score`."""
+    """The base of every task's validated rows. Each task adds its own `actual`, `predicted` and `score`."""
 
     classes: Classes
     binary: bool
@@ -57,8 +57,8 @@ class Rows:
     warnings: tuple[str, ...] = ()
     squares: Floats | Ints | None = None  # Where a row stands for several: the sum of their squared weights.
     parts: Mapping[str, EncodedColumn] = field(default_factory=dict)  # Each row's "fold" and "group", where given.
-    secondary: Mapping[str, float] = field(default_factory=dict)  # What the model took to run.
-    origin: object = field(default_factory=object)  # Shared by all that is derived from the same input.
+    secondary: Mapping[str, float] = field(default_factory=dict)  # Secondary metrics, such as the time to fit.
+    origin: object = field(default_factory=object)  # Identifies the input that these rows came from.
 
     @property
     def squared(self) -> Floats | Ints | None:
@@ -91,11 +91,11 @@ class Rows:
             yield name, replace(self, **taken, source=self.source and self.source.part(rows), parts={}, warnings=())
 
     def codes_of(self, other: "Rows") -> Ints:
-        """The code here of each of the other's classes, or -1."""
+        """For each class of the other rows, its code in these rows, or -1."""
         return np.array(
             [-1 if (code := self.classes.get(one)) is None else code for one in other.classes.ids], np.int16
         )
 
     def differs(self, other: Any) -> Mask:
-        """Where the truth is not the same in as many other rows."""
+        """Which rows have a different actual value in `other`, which has the same length."""
         raise NotImplementedError

@@ -1,4 +1,4 @@
-"""Single numbers as the user gives them, such as shares."""
+"""Validate single numbers, such as shares."""
 
 import math
 from numbers import Real
@@ -20,5 +20,5 @@ def check_share(share: Any, argument: str, above: float = 0) -> float:
 
 
 def as_percentage(value: Any) -> str:
-    """A sentence that offers 0.8 for 80, or nothing."""
+    """A sentence that suggests 0.8 for 80, or an empty string."""
     return f" For {value:g}%, pass {value / 100:g}." if is_number(value) and 1 < value <= 100 else ""

@@ -1,4 +1,4 @@
-"""Score columns: how they are given, which class each belongs to, and logits."""
+"""Read score columns, match them to their classes, and convert logits to probabilities."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -64,7 +64,7 @@ class ClassColumns:
             raise input_error(
                 argument,
                 f"has shape {array.shape}, where each row needs one value for each class.",
-                Message("If the rows are sequences or masks, pass {flatten} to judge each element.", flatten=True),
+                Message("If the rows are sequences or masks, pass {flatten} to evaluate each element.", flatten=True),
             )
         check_width(array.shape[1] if array.ndim == 2 else 1, argument)
         return cls([as_column(column, argument) for column in (array.T if array.ndim == 2 else [array])])
@@ -79,7 +79,7 @@ def class_names(header: Header, classes: Classes, table: Table) -> list[Any]:
 
 
 def classes_of_columns(header: Header, seen: Classes, table: Table) -> Classes:
-    """The classes, where `labels` does not list them: a column may belong to a class that has no row."""
+    """Find the classes when `labels` is not given. A column may belong to a class that no row has."""
     width = header.width
     if header.names is None:
         numbered = all(type(one) is int and 0 <= one < width for one in seen.ids)
@@ -137,20 +137,20 @@ def per_label(score: Any) -> Any:
         return score
     if len(score[0]) == 1 and score[0].shape[1] != 2:  # A model was called on one row at a time.
         return score
-    for position, block in enumerate(score):
-        if (shape := np.shape(block)) != (len(score[0]), 2):
+    for position, array in enumerate(score):
+        if (shape := np.shape(array)) != (len(score[0]), 2):
             raise input_error(
                 "score",
                 f"array {position} has shape {shape}, where each label needs a column for no and one for yes.",
                 "Pass the model to from_estimator(), which knows each column's class.",
             )
-    return np.column_stack([from_tensor(block)[:, 1] for block in score])
+    return np.column_stack([from_tensor(array)[:, 1] for array in score])
 
 
 def to_probabilities(logits: Floats) -> Floats:
     """The sigmoid of one column, or the softmax across several."""
     if logits.shape[1] == 1:
-        small = np.exp(-np.abs(logits))  # Never overflows.
+        small = np.exp(-np.abs(logits))  # This form never overflows.
         return np.asarray(np.where(logits >= 0, 1, small) / (1 + small))
     powers: Floats = np.exp(logits - logits.max(axis=1, keepdims=True))
     powers /= powers.sum(axis=1, keepdims=True)

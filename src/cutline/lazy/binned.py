@@ -1,4 +1,4 @@
-"""A lazy table counted in its engine, as rows that each stand for many."""
+"""Count a lazy table in its engine, into weighted rows that each represent one bin of scores."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -20,14 +20,14 @@ from cutline.lazy.table import fetch, is_finite
 AUC_ERROR = 1e-4
 DETAIL = 20_000  # There are at most 2.5 times as many bins, before any refining.
 MAX_FETCHED = 3_000_000  # Many classes or groups get wider bins, to stay near this.
-FEW_ROWS = 20_000  # Up to here every distinct score is a bin.
+FEW_ROWS = 20_000  # Up to this many rows, every distinct score has its own bin.
 REFINEMENTS = 4
 MAX_BIN_EDGE = 8e307  # Bins reach no further from 0, so that their span is finite.
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """What a count must give: exact counts at the `cuts`, and the sums of the `amounts` columns."""
+    """What a pass must return: exact counts at the thresholds in `cuts`, and the sums of the `amounts` columns."""
 
     cuts: tuple[float, ...] = ()
     amounts: tuple[str, ...] = ()
@@ -36,12 +36,12 @@ class Plan:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Binned(Predictions):
-    """A row's score is the lowest of its bin, and its weight the sum."""
+    """Each row represents a bin. Its score is the lowest in the bin, and its weight is the bin's total."""
 
     query: Query
     plan: Plan
     found: Any  # A record array of what else the engine returned. Sums are stored as weighted means.
-    pooled: "Binned | None" = None  # The same rows in finer bins, without groups and folds, for the areas.
+    pooled: "Binned | None" = None  # The same rows in finer bins, without groups and folds, for the AUCs.
 
     @property
     def size(self) -> int:
@@ -61,7 +61,7 @@ class Binned(Predictions):
 
     @cached_property
     def sweep(self) -> BinnedSweep:
-        """Of a binary task."""
+        """The counts by threshold of a binary task."""
         assert self.score is not None
         return self.swept(Sweep.of(self.actual == 0, self.score, self.weight))
 
@@ -72,7 +72,7 @@ class Binned(Predictions):
         return self.moments(column)[0]
 
     def moments(self, column: str) -> list[Floats]:
-        """The mean amount by weight; and by squared weight, the means of the amount and of its square."""
+        """The weighted mean amount, then the means of the amount and of its square under squared weights."""
         return [self.found[f"{name}{self.plan.amounts.index(column)}"] for name in ("amount", "first", "second")]
 
     def derive(self, step: Any) -> "Binned":
@@ -82,12 +82,12 @@ class Binned(Predictions):
 
 
 def count(query: Query, plan: Plan, pooled: Binned | None = None) -> Binned:
-    """One pass; for a binary task, more until the AUC's error is small enough, unless `pooled` is known."""
+    """Count in one pass. A binary task gets more until the AUC's error is small enough, unless `pooled` is given."""
     detail = _detail(query)
     rows = _count(query, plan, detail)
     if rows.score is None or not rows.binary or rows.sweep.auc_error_bounds().sum() <= AUC_ERROR:
         return rows
-    if detail < DETAIL and query.checked.parts:  # They have widened the bins, and the whole can do without them.
+    if detail < DETAIL and query.checked.parts:  # Groups or folds have widened the bins.
         return replace(rows, pooled=pooled or count(query.pooled(), Plan()))
     for _ in range(REFINEMENTS):
         plan = replace(plan, refined=(*plan.refined, refinement_key(rows.sweep, DETAIL)))
@@ -100,31 +100,35 @@ def count(query: Query, plan: Plan, pooled: Binned | None = None) -> Binned:
 def aggregate(
     query: Query, frame: Any, bins: Mapping[str, nw.Expr], means: Mapping[str, nw.Expr], plan: Plan, doing: str
 ) -> Binned:
-    """Group by the query's keys and by `bins`. Gives the weighted mean of each of `means` too."""
+    """Group by the query's keys and by `bins`, and also return the weighted mean of each of `means`."""
     weighted, scored = "weight" in query.numbers, "score" in query.numbers
     weight = nw.col("weight") if weighted else nw.lit(1, nw.Float64)
     terms = {name: value * weight for name, value in means.items()}
     squared: dict[str, nw.Expr] = {}
-    gaps = {}
+    missing_counts = {}
     for n, name in enumerate(plan.amounts):
         amount = query.table.number(name, "costs")
-        terms[f"amount{n}"], gaps[f"gaps{n}"] = amount * weight, (~is_finite(amount)).cast(nw.Float64)
+        terms[f"amount{n}"], missing_counts[f"missing_counts{n}"] = (
+            amount * weight,
+            (~is_finite(amount)).cast(nw.Float64),
+        )
         squared |= {f"first{n}": amount * weight * weight, f"second{n}": amount * amount * weight * weight}
-    sums = terms | squared | gaps | ({"weight": weight, "squares": weight * weight} if weighted else {})
+    sums = terms | squared | missing_counts | ({"weight": weight, "squares": weight * weight} if weighted else {})
     ends = {"score": SCORE.min(), "high": SCORE.max()} if scored else {}
-    groups = frame.select(*query.keys, *["score"] * scored, **bins, **sums).group_by(*query.keys, *bins)
+    columns = [*query.keys, "score"] if scored else query.keys
+    groups = frame.select(*columns, **bins, **sums).group_by(*query.keys, *bins)
     totals = groups.agg(size=nw.len(), **ends, **{name: nw.col(name).sum() for name in sums})
     found = query.with_labels(fetch(totals.drop(*bins) if bins else totals, doing))
 
     found["size"] = found["size"].astype(np.int64)
     if found["size"].sum() != query.size:
         raise input_error("data", "the table has changed since it was checked.", "Save or cache it, and evaluate that.")
-    for name, gap in zip(plan.amounts, gaps, strict=True):
-        if missing := int(found[gap].sum()):
+    for name, column in zip(plan.amounts, missing_counts, strict=True):
+        if missing := int(found[column].sum()):
             raise input_error(
                 f"costs {name!r}",
                 f"a row is missing ({counted(missing, 'such row')}).",
-                Message("Fill the gaps, or pass the goal and {missing} to evaluate().", missing="drop"),
+                Message("Fill in the missing values, or pass the goal and {missing} to evaluate().", missing="drop"),
             )
     # Engines return groups in any order, and seeded intervals must not depend on it.
     found = found.sort_values([*ends, *query.keys], ignore_index=True)
@@ -148,7 +152,7 @@ def _count(query: Query, plan: Plan, detail: int) -> Binned:
         low, high = query.extent
         low, high = (0.0, 1.0) if are_probabilities(low, high) else (max(low, -MAX_BIN_EDGE), min(high, MAX_BIN_EDGE))
         frame, bins = with_log_odds_bin(frame, low, high, detail), by_grid(round_scale(low, high, detail // 2))
-        # A sum of rising steps rises wherever one of them does.
+        # Each step is non-decreasing in the score, so their sum changes wherever any one of them does.
         steps = [nw.col("odds"), *plan.refined, *(cut <= SCORE for cut in (0.5, *plan.cuts))]
         bins["bin"] = nw.sum_horizontal(*(step.cast(nw.Int64) for step in steps))
     rows = aggregate(query, frame, bins, {}, plan, f"counting {counted(query.size, 'row')}")

@@ -1,7 +1,7 @@
-"""Ranges of scores: the keys that make an engine part them, and the ranges that came of it.
+"""Bins of scores: the expressions that an engine groups by, and the ranges that it returns.
 
-Nothing trusts the keys' arithmetic. Each bin comes back with its lowest and highest score, and those alone say at
-which thresholds the counts are exact.
+No result depends on how an engine rounds those expressions. Each bin comes back with its lowest and highest score,
+and those alone say at which thresholds the counts are exact.
 """
 
 import math
@@ -20,7 +20,7 @@ SCORE = nw.col("score")
 
 @dataclass(frozen=True, eq=False)
 class Bins:
-    """Ascending, and with no overlap."""
+    """Ranges of scores, in ascending order and with no overlap."""
 
     lows: Floats
     highs: Floats
@@ -37,7 +37,7 @@ class Bins:
         return self.lows < self.highs
 
     def countable(self, thresholds: Any) -> Floats:
-        """Each threshold or, if it would part a bin, that bin's lowest score."""
+        """Return each threshold or, if it would split a bin, that bin's lowest score."""
         below = np.maximum(self.lows.searchsorted(thresholds) - 1, 0)
         inside = (self.lows[below] < thresholds) & (thresholds <= self.highs[below])
         return np.asarray(np.where(inside, self.lows[below], thresholds))
@@ -45,7 +45,7 @@ class Bins:
 
 @dataclass(frozen=True, eq=False)
 class BinnedSweep(Sweep):
-    """Its scores are the lowest of each bin."""
+    """A sweep whose scores are the lowest score of each bin."""
 
     bins: Bins
 
@@ -75,17 +75,17 @@ class BinnedSweep(Sweep):
 
 
 def with_log_odds_bin(frame: Any, low: float, high: float, detail: int) -> Any:
-    """Adds `odds`, which parts the scores into at most 2 × `detail` bins. They narrow toward both ends."""
+    """Add the column `odds`, which splits the scores into at most 2 × `detail` bins that narrow toward both ends."""
     span, odds = (high - low) or 1.0, nw.col("odds")
-    above, below = (((gap / span).clip(1e-300, 1.0)) for gap in (SCORE - low, high - SCORE))
+    above, below = ((distance / span).clip(1e-300, 1.0) for distance in (SCORE - low, high - SCORE))
     frame = frame.with_columns(odds=(above / below).log())
     return frame.with_columns(odds=(odds / (odds.abs() + 8) * detail).floor())
 
 
 def by_grid(scale: float) -> dict[str, nw.Expr]:
-    """Parts at the multiples of 1 / `scale`. A score within rounding of one gets a bin of its own.
+    """Split the scores at the multiples of 1 / `scale`. A score within rounding of one gets a bin of its own.
 
-    That does not go for 0: scaling keeps a sign exactly, and endless tiny scores lie near it.
+    The exception is 0: scaling never changes a sign, and any number of tiny scores may lie near it.
     """
     scaled = SCORE * float(scale)
     multiple = (scaled + 0.5).floor()
@@ -98,11 +98,11 @@ def round_scale(low: float, high: float, most: int) -> float:
 
 
 def refinement_key(sweep: BinnedSweep, count: int) -> nw.Expr:
-    """A key that adds `count` bins where they cut the AUC's error most: in step with the root of each bin's error."""
+    """A key that adds `count` bins where they reduce the AUC's error most, by the square root of each bin's error."""
     shares = np.append(0, np.sqrt(sweep.auc_error_bounds()).cumsum())
-    marks = np.unique(shares.searchsorted(np.linspace(1e-9, 1 - 1e-9, 13) * shares[-1]) - 1)
-    knots = np.column_stack([sweep.bins.lows[marks], sweep.bins.highs[marks]]).ravel()
-    steps = np.diff(np.column_stack([shares[marks], shares[marks + 1]]).ravel()) * count / shares[-1]
+    positions = np.unique(shares.searchsorted(np.linspace(1e-9, 1 - 1e-9, 13) * shares[-1]) - 1)
+    knots = np.column_stack([sweep.bins.lows[positions], sweep.bins.highs[positions]]).ravel()
+    steps = np.diff(np.column_stack([shares[positions], shares[positions + 1]]).ravel()) * count / shares[-1]
     keys = []
     for (low, high), step in zip(pairwise(knots.tolist()), steps.tolist(), strict=True):
         if step and low < high:

@@ -1,4 +1,4 @@
-"""Files too large to read: DuckDB scans them where they lie."""
+"""Open a file that is too large for memory as a lazy table, which DuckDB scans on disk."""
 
 import glob
 from collections.abc import Hashable
@@ -22,7 +22,7 @@ MEMORY = "1GB"  # Past this, DuckDB spills to a temporary folder.
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LargeFile(LazyTable):
-    spill: TemporaryDirectory[str]  # Is removed when the table is.
+    spill: TemporaryDirectory[str]  # It is deleted when the table is garbage collected.
     connection: Any  # Before DuckDB 1.5, a relation does not keep its connection open.
 
     def find(self, name: Hashable, argument: str) -> Hashable:
@@ -35,7 +35,7 @@ class LargeFile(LazyTable):
 
 
 def open_large(file: str, delimiter: str | None, encoding: str | None) -> LargeFile | None:
-    """A pattern of Parquet files, a large one, or a large and regular CSV file. None for any other."""
+    """Open a pattern of Parquet files, a large Parquet file or a large, regular CSV file. Otherwise return None."""
     path = Path(file).expanduser().absolute()
     suffix, exists = path.suffix.lower(), path.is_file()
     if suffix in PARQUET and not exists and glob.escape(file) != file:
@@ -51,15 +51,15 @@ def open_large(file: str, delimiter: str | None, encoding: str | None) -> LargeF
 
 
 def _regular_head(path: Path, delimiter: str | None) -> TextTable | None:
-    """The first rows, if they are UTF-8 under a header on line 1. Semicolons go with decimal commas."""
+    """The first rows, if they are UTF-8 with a header on line 1. Semicolons are excluded: they imply decimal commas."""
     try:
         with path.open(encoding="utf-8-sig") as lines:
             first = lines.readlines(2**18)
         head = read_delimited("".join(first), delimiter)
     except (OSError, UnicodeError, InputError):
         return None
-    whole = head.delimiter and len(head.names) == first[0].count(head.delimiter) + 1
-    return head if whole and head.delimiter != ";" and not head.above and first[0].strip(SPACES + ",") else None
+    is_complete = head.delimiter and len(head.names) == first[0].count(head.delimiter) + 1
+    return head if is_complete and head.delimiter != ";" and not head.above and first[0].strip(SPACES + ",") else None
 
 
 def _scan(files: list[str], head: TextTable | None) -> LargeFile:
@@ -78,14 +78,14 @@ def _scan(files: list[str], head: TextTable | None) -> LargeFile:
             # A query with parameters would be run at once, and its rows kept. Variables leave it lazy.
             names, types = list(map(str, head.names)), {}
             columns, header = {f"c{position}": "VARCHAR" for position in range(len(names))}, "".join(names)
-            given = {"file": literal, "mark": head.delimiter, "names": columns, "spaces": SPACES, "header": header}
+            given = {"file": literal, "delimiter": head.delimiter, "names": columns, "spaces": SPACES, "header": header}
             for name, value in given.items():
                 engine.execute(f"SET VARIABLE {name} = ?", [value])
-            # As in a small file, empty rows go. A failure sends the file to the reader that can name the line.
+            # Empty rows are skipped, as in a small file. On failure the file is read into memory, to name the line.
             relation = engine.sql(f"""
                 SELECT nullif(trim(COLUMNS(*), getvariable('spaces')), '') FROM read_csv(
                     getvariable('file'), {DIALECT}, skip = 1, auto_detect = false, hive_partitioning = false,
-                    delim = getvariable('mark'), columns = getvariable('names')
+                    delim = getvariable('delimiter'), columns = getvariable('names')
                 ) WHERE CASE trim(concat(*COLUMNS(*)), getvariable('spaces'))
                     WHEN '' THEN false WHEN getvariable('header') THEN error('a row repeats the header') ELSE true
                 END""")

@@ -1,4 +1,4 @@
-"""The door for a lazy table: checked arguments as columns in the engine, and the way back from what it returns."""
+"""Validate the arguments for a lazy table, express them as columns in its engine, and decode what it returns."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -25,28 +25,28 @@ from cutline.lazy.vectors import with_elements
 
 @dataclass(frozen=True, eq=False)
 class Query:
-    """`frame` has the rows that count. Beside the user's columns it has those that `keys` and `numbers` name."""
+    """`frame` has the rows that count. It has the user's columns, and those that `keys` and `numbers` name."""
 
     table: LazyTable
     frame: Any
-    keys: tuple[str, ...]  # Of actual, predicted, group and fold.
-    numbers: tuple[str, ...]  # Of score and weight.
+    keys: tuple[str, ...]  # Those that are given of actual, predicted, group and fold.
+    numbers: tuple[str, ...]  # Those that are given of score and weight.
     class_columns: tuple[str, ...]  # With several classes, each one's scores.
     extent: tuple[float, float]  # No score of any class lies outside it.
     size: int  # How many rows count.
     cells: int  # At most this many combinations of the keys occur.
-    checked: Predictions  # The survey's rows.
+    checked: Predictions  # The summary's rows, validated.
     codes: Mapping[str, Mapping[Any, int]]  # The class of each value of actual and predicted.
     summary: TableSummary
-    names: Mapping[str, Any]  # The user's column for each key that is one.
-    undecided: UndecidedRows  # The survey's rows before their task was decided.
-    steps: tuple[Callable[[Any], Any], ...] = ()  # What has been derived from the rows since.
+    names: Mapping[str, Any]  # For each key that is one of the user's columns, its name.
+    undecided: UndecidedRows  # The summary's rows before their task was decided.
+    steps: tuple[Callable[[Any], Any], ...] = ()  # Transformations to apply to any rows that are fetched.
 
     def then(self, step: Callable[[Any], Any]) -> "Query":
         return replace(self, steps=(*self.steps, step))
 
     def of_class(self, code: int) -> "Query":
-        """One class's column against the rest."""
+        """The binary query of one class against the rest, on that class's score column."""
         own = self.among("actual", [value for value, found in self.codes["actual"].items() if found == code])
         frame = self.frame.with_columns(score=nw.col(self.class_columns[code]), actual=(~own).cast(nw.Int32))
         rest = replace(self.checked, predicted=self.checked.actual, class_scores=None).one_vs_rest(code)
@@ -54,11 +54,11 @@ class Query:
         return replace(self, frame=frame, class_columns=(), codes={"actual": {0: 0, 1: 1}}, names=names).by_actual(rest)
 
     def pooled(self) -> "Query":
-        """A binary task without its groups and folds."""
+        """The same binary query without its groups and folds."""
         return self.by_actual(replace(self.checked, parts={}))
 
     def by_actual(self, checked: Predictions) -> "Query":
-        """For a binary task in which the threshold predicts."""
+        """Group by the actual class only, for a binary task in which the threshold makes the predictions."""
         cells = _combinations(checked.actual, parts=checked.parts)
         return replace(self, keys=("actual", *checked.parts), checked=checked, cells=cells)
 
@@ -75,12 +75,12 @@ class Query:
         return nw.col(key).is_in(list(values))
 
     def with_labels(self, found: pd.DataFrame) -> pd.DataFrame:
-        """What the engine returned, with its keys in the types that the survey has."""
+        """Convert the keys that the engine returned to the types that they have in the summary."""
         keys = (key for key in self.keys if key in self.names)
         return found.assign(**{key: self.table.as_labels(found[key], self.names[key]) for key in keys})
 
     def fields(self, found: pd.DataFrame) -> dict[str, Any]:
-        """What `Predictions` needs, but for the weights, from rows or groups of rows that the engine returned."""
+        """The fields of `Predictions` except the weights, from rows or groups of rows that the engine returned."""
         encoded = {key: EncodedColumn.of(found[key], key) for key in self.keys}
         fields: dict[str, Any] = vars(self.checked) | dict.fromkeys(["predicted", "class_scores", "weight"])
         for key, codes in self.codes.items():
@@ -190,7 +190,7 @@ def _has_optional_confidence(query: Query) -> bool:
 
 
 def _score_columns(table: LazyTable, score: Any) -> tuple[LazyTable, Any, list[Any]]:
-    """The table with any elements of vectors, `score` with its names as keys, and each column of scores."""
+    """Return the table with any vectors split up, `score` as a name or a dict, and the score columns."""
     if isinstance(score, list | tuple | pd.Index) and len(score) and isinstance(score[0], str):
         score = {name: name for name in score}
     if score is None or isinstance(score, Mapping):
@@ -200,7 +200,7 @@ def _score_columns(table: LazyTable, score: Any) -> tuple[LazyTable, Any, list[A
 
 
 def _with_predicted_codes(query: Query) -> Query:
-    """Replace the predicted labels with their classes' codes. All that is no class gets the code of no answer."""
+    """Replace the predicted labels with their classes' codes. Anything that is not a class gets the code of no answer."""
     no_answer = len(query.checked.classes)
     values: dict[int, list[Any]] = {}
     for value, code in query.codes["predicted"].items():

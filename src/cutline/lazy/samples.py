@@ -1,4 +1,4 @@
-"""The few rows that come back from a lazy table."""
+"""Fetch a limited number of rows from a lazy table, to list them."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
@@ -20,12 +20,12 @@ PROGRESS_TEXT = "fetching the most confident rows"
 
 
 def of_cell(rows: Binned, inside: Ints, rank: nw.Expr | None, most: int, names: Sequence[Hashable]) -> Predictions:
-    """Of the rows that those `inside` stand for, the `most` that rank highest."""
+    """Fetch the `most` highest-ranking rows from the bins at the positions `inside`."""
     return _as_rows(rows, _top(rows, inside, rank, most, names), names)
 
 
 def of_mistakes(rows: Binned, wrong: Ints, rank: nw.Expr | None, most: int, names: Sequence[Hashable]) -> Predictions:
-    """As `of_cell`, where each actual class has its own predicted classes and range of scores."""
+    """Like `of_cell`, but each actual class has its own predicted classes and range of scores."""
     found = rows.found[wrong]
     codes, values = pd.Series(found["actual"]).factorize()
     cases = [
@@ -37,7 +37,7 @@ def of_mistakes(rows: Binned, wrong: Ints, rank: nw.Expr | None, most: int, name
 
 
 def of_every_cell(rows: Binned, most: int, names: Sequence[Hashable]) -> Predictions:
-    """Each class's highest and lowest scores; with predicted classes, each cell's highest and each class's lowest."""
+    """Fetch each class's highest and lowest scores or, given predictions, each cell's highest and class's lowest."""
     if rows.predicted is None:
         found = []
         for inside in (np.flatnonzero(rows.actual == code) for code in np.unique(rows.actual)):

@@ -1,4 +1,4 @@
-"""The warning about a lazy table's scores, from its counts. The survey has too few of the scores to judge them."""
+"""Check a lazy table's scores from its counts, because its summary has too few scores to check."""
 
 from dataclasses import replace
 
@@ -10,13 +10,13 @@ from cutline.lazy.summary import positions_among
 
 
 def with_score_warning(rows: Binned) -> Binned:
-    """Apply the checks that rows in memory get to evenly spaced rows, each with the lowest score of its bin."""
+    """Run the in-memory checks on evenly spaced rows, each of which has the lowest score of its bin."""
     if rows.score is None:
         return rows
     query, found = rows.query, rows.found
     sample = positions_among(found["size"], sample_of(rows.size))
-    sample[-1] = found["high"].argmax()  # The first has the lowest score already.
-    # A bin that starts at 0 is no sign that all its scores are 0.
+    sample[-1] = found["high"].argmax()  # Include the highest score. The first row has the lowest.
+    # A bin that starts at 0 may hold other scores too, so its highest score represents it.
     score = np.where(found["score"] == 0, found["high"], found["score"])[sample]
     decided = replace(query.checked, actual=rows.actual[sample], score=score, class_scores=None)
 
@@ -24,7 +24,7 @@ def with_score_warning(rows: Binned) -> Binned:
     codes = given.codes_of(rows)
     given = replace(given, actual=codes[decided.actual], score=score)
     if given.class_scores is not None:
-        # Of the class scores, the counts tell at most which is the highest.
+        # The counts show at most which class has the highest score.
         if given.predicted is not None:
             top = decided.actual
         elif rows.predicted is None:

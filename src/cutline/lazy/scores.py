@@ -1,4 +1,4 @@
-"""The score of a lazy table's rows, worked out in its engine by the rules that `predictions.py` applies in memory."""
+"""Compute each row's score in a lazy table's engine, by the same rules as for rows in memory."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,8 +17,8 @@ PROGRESS_TEXT = "comparing the scores with the predicted labels"
 
 
 def with_softmax(frame: Any, columns: Sequence[str]) -> Any:
-    """The softmax of one logit and 0 is the sigmoid."""
-    every = [*columns, *["zero"] * (len(columns) == 1)]
+    """Convert logits to probabilities. The sigmoid of one logit is the softmax of it and 0."""
+    every = [*columns, "zero"] if len(columns) == 1 else columns
     frame = frame.with_columns(zero=nw.lit(0, nw.Float64)).with_columns(top=nw.max_horizontal(*every))
     frame = frame.with_columns(**{own: (nw.col(own) - nw.col("top")).exp() for own in every})
     frame = frame.with_columns(total=nw.sum_horizontal(*every))
@@ -26,7 +26,7 @@ def with_softmax(frame: Any, columns: Sequence[str]) -> Any:
 
 
 def with_top_class(frame: Any, columns: Sequence[str]) -> Any:
-    """Among equal scores, the first class is the answer."""
+    """Add the predicted class and its score. A tie goes to the first class."""
     tops = (nw.when(nw.col(own) == SCORE).then(nw.lit(code)) for code, own in enumerate(columns))
     return frame.with_columns(score=nw.max_horizontal(*columns)).with_columns(predicted=nw.coalesce(*tops))
 
@@ -38,10 +38,10 @@ def with_margin(frame: Any, positive: str, negative: str) -> Any:
 def at_predicted_labels(
     frame: Any, rows: Predictions, may_be_confidence: bool
 ) -> tuple[Any, Predictions, tuple[float, float]]:
-    """Settle a binary task that has both a `score` and the codes of `predicted` labels.
+    """Find the threshold of a binary task that has both a `score` and the codes of `predicted` labels.
 
-    Gives the frame with the positive class's score, `rows` with their threshold, and the extent of that score. The rule
-    needs only each predicted class's lowest and highest score and, where those leave it open, some distinct scores.
+    Return the frame with the positive class's score, `rows` with their threshold, and the range of that score. This
+    needs only each predicted class's lowest and highest score and, if those are ambiguous, some distinct scores.
     """
     ends = fetch(frame.group_by("predicted").agg(low=SCORE.min(), high=SCORE.max()), PROGRESS_TEXT)
     codes = np.tile(ends["predicted"].to_numpy(np.int16), 2)

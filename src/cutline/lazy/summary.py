@@ -1,4 +1,4 @@
-"""The first pass over a lazy table: one row for each kind of row, which then takes the same checks as any table."""
+"""The first pass over a lazy table, which summarises it as a small table that is validated like any other."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -25,11 +25,11 @@ MAX_COMBINATIONS = 1_000_000
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TableSummary(Table):
-    """Rows of one kind have the same labels, and gaps in the same columns."""
+    """One row for each group of rows that have the same labels, and missing values in the same columns."""
 
-    sizes: Ints  # How many rows each stands for.
+    sizes: Ints  # The number of rows in each group.
     weights: Floats  # Their total weight.
-    lows: pd.DataFrame  # The extent of each column of numbers.
+    lows: pd.DataFrame  # The range of each numeric column in each group.
     highs: pd.DataFrame
     sums: pd.DataFrame  # The range of the sum of a row's class scores, where a check may need it.
     texts: Mapping[str, Mapping[Any, str]]  # How the engine writes each label, where `label_text` is needed.
@@ -53,7 +53,7 @@ class TextTableSummary(TextLabels, TableSummary):
 
 
 def positions_among(sizes: Ints, rows: slice) -> Ints:
-    """Which of some groups of rows, of these sizes, each of the `rows` falls into."""
+    """For each of the `rows`, the group that it falls into, given the sizes of consecutive groups."""
     ends = sizes.cumsum()
     return ends.searchsorted(np.arange(*rows.indices(ends[-1])), "right")
 
@@ -124,7 +124,7 @@ def _representative_numbers(table: LazyTable, lows: pd.DataFrame, highs: pd.Data
 
 
 def label_texts(table: LazyTable, labels: Mapping[str, Any]) -> dict[str, nw.Expr]:
-    """The columns actual_text and predicted_text, where rows can be chosen by their labels only as text."""
+    """The columns `actual_text` and `predicted_text`, for labels that the engine can match only as text."""
     texts = {key: table.label_text(labels[key], key) for key in ("actual", "predicted") if key in labels}
     return {f"{key}_text": text for key, text in texts.items() if text is not None}
 
@@ -143,7 +143,7 @@ def _check_first_rows(table: LazyTable, arguments: Arguments) -> None:
 
 
 def _refuse_scores_by_name(table: LazyTable, labels: Mapping[str, Any], free_text: bool) -> None:
-    """In memory, predicted labels may be a pipeline's records as text."""
+    """Refuse a pipeline's records that were written as text, which can be read only in memory."""
     if table.dtype(labels["predicted"], "predicted") != nw.String:
         return
     columns = {key: table.label(labels[key], key) for key in ("actual", "predicted")}
@@ -153,7 +153,7 @@ def _refuse_scores_by_name(table: LazyTable, labels: Mapping[str, Any], free_tex
 
 
 def _refuse_fractions(table: LazyTable, labels: Mapping[str, Any]) -> None:
-    """A look at the first rows spares the engine a grouping by numbers that are all distinct."""
+    """Refuse fractions as labels, before the engine groups by numbers that are all distinct."""
     for argument in sorted(labels.keys() & {"actual", "predicted"}):
         name = labels[argument]
         kind = table.dtype(name, argument)

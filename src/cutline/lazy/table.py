@@ -16,7 +16,7 @@ from cutline.readers.duckdb_reader import reason, to_frame
 
 
 class NeedsRows(InputError):
-    """The engine cannot do this, but the same rows in memory may."""
+    """The lazy engine cannot do this, but it may work once the rows are read into memory."""
 
 
 def needs_rows(argument: str, what: str, columns: str = "the columns that it uses") -> InputError:
@@ -38,15 +38,15 @@ class Element:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LazyTable(Table):
-    """In `frame` the columns are c0, c1 and so on, since engines read a name's dots and quotes each in its own way."""
+    """In `frame` the columns are c0, c1 and so on, because engines differ on dots and quotes in a name."""
 
     header: tuple[str, ...]
-    head: Table | None = None  # Of a text file, the first rows.
+    head: Table | None = None  # The first rows, if the table is a text file.
     types: Mapping[Any, ArrowType] = field(default_factory=dict)  # What the engine's own types leave out.
 
     @classmethod
     def of(cls, data: Any) -> Table:
-        """Any table, lazy or not."""
+        """Wrap the user's table: as a `LazyTable` if it is lazy, and otherwise as a `Table`."""
         # narwhals refuses a pandas table in which a name is repeated.
         frame = data if isinstance(data, pd.DataFrame) else nw.from_native(data, pass_through=True)
         if not isinstance(frame, nw.LazyFrame):
@@ -89,7 +89,7 @@ class LazyTable(Table):
         return self.frame.collect_schema()[self.engine_name(name, argument)]
 
     def label(self, name: Any, argument: str) -> nw.Expr:
-        """A column of labels, in which every gap is null."""
+        """A column of labels, in which every missing value is null."""
         column, kind = nw.col(self.engine_name(name, argument)), self.dtype(name, argument)
         if kind.is_nested() and argument in ("group", "fold"):
             raise input_error(argument, "its rows hold lists or the like.", "Pass one label a row.")
@@ -159,7 +159,7 @@ def _with_vectors_as_structs(frame: Any) -> Any:
 
 @shows_progress
 def fetch(frame: "nw.LazyFrame[Any]", doing: str) -> pd.DataFrame:
-    """Run a query whose answer is small. Nothing leaves the engine any other way."""
+    """Run a query whose result is small. All data leaves the engine through this function."""
     engine = frame.implementation
     try:
         with step(doing):

@@ -1,6 +1,6 @@
-"""CSV and its kin, as cells of text with the line that each row starts on.
+"""Read CSV and other delimited text as cells of text, with the line that each row starts on.
 
-DuckDB finds the delimiter, but does not read the rows: it skips all above a long one, and miscounts lines.
+DuckDB finds the delimiter, but does not read the rows: it skips every row above a long one, and miscounts lines.
 """
 
 import csv
@@ -62,7 +62,7 @@ def _delimiter(text: str) -> str:
         raise input_error(
             "data", "no delimiter was found.", Message("Close any open quote, or {}.", OTHER_DELIMITER)
         ) from error
-    return found if found in sample else ","  # Of a single column, DuckDB names any.
+    return found if found in sample else ","  # For a single column, DuckDB names an arbitrary delimiter.
 
 
 def _records(text: str, first: int, delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:

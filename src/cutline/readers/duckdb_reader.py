@@ -1,4 +1,4 @@
-"""DuckDB as a reader of files."""
+"""Read files with DuckDB, and convert its results to pandas."""
 
 import re
 from collections.abc import Hashable, Iterator
@@ -31,7 +31,7 @@ def in_duckdb(content: bytes) -> Iterator[tuple[Any, str]]:
 
 
 def to_frame(relation: Any) -> pd.DataFrame:
-    """A relation's rows. DuckDB's own conversion rounds wide numbers to floats, so those travel as text."""
+    """A relation's rows. DuckDB's own conversion rounds wide numbers to floats, so those are fetched as text."""
     types = list(map(str, relation.types))
     scales = list(map(_scale_of_wide, types))
     columns = (f"#{n}{'' if scale is None else '::VARCHAR'} AS c{n}" for n, scale in enumerate(scales, 1))
@@ -78,4 +78,5 @@ def parquet_names(schema: pd.DataFrame) -> list[str]:
 
 
 def reason(error: Exception) -> str:
+    """The first line of an engine's error message."""
     return str(error).partition("\n")[0]

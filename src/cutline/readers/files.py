@@ -1,4 +1,4 @@
-"""A file's path, read into a table. The name's ending gives the format."""
+"""Read a file into a table. The file's extension gives its format."""
 
 import gzip
 import io
@@ -24,7 +24,7 @@ from cutline.readers.text_table import HEADER_SEARCH_ROWS, TextTable, header_row
 
 PARQUET = (".parquet", ".pq")
 WORKBOOK = (".xlsx", ".xlsm")
-LONG = 4_000_000  # Bytes.
+LONG = 4_000_000  # A file of more bytes than this is previewed.
 OTHER_ENCODING = python_or_cli(
     'read it with pandas.read_csv(path, encoding="cp1252") or the like and pass the table',
     "name its encoding, such as --encoding cp1252",
@@ -38,7 +38,7 @@ def read_table(
     encoding: str | None = None,
     preview: Callable[[Table], None] = lambda first_rows: None,
 ) -> Table:
-    """Parquet, JSON Lines, xlsx or else delimited text, gzipped or not. "-" is delimited text on standard input.
+    """Read Parquet, JSON Lines, xlsx or delimited text, gzipped or not. "-" is delimited text on standard input.
 
     `preview` may refuse a long file by its first rows, before the wait for the rest.
     """
@@ -56,10 +56,10 @@ def read_table(
         text = _text(content, encoding, most)
         return _json_lines(text) if suffix in (".jsonl", ".ndjson") else read_delimited(text, delimiter)
 
-    # A workbook is zipped, and slow to read: its first rows are looked at sooner, and only as many as show an ID.
+    # A workbook is compressed and slow to read, so it is previewed at a smaller size, and with fewer rows.
     long, most = (LONG // 20, MAX_CLASSES + 2 * HEADER_SEARCH_ROWS) if suffix in WORKBOOK else (LONG, FIRST_ROWS)
     first_rows = None
-    with suppress(InputError):  # The cut may fall inside a quote. Any true fault comes up again in the whole.
+    with suppress(InputError):  # The preview may end inside a quote. A real error recurs on the whole file.
         first_rows = read(most) if len(content) > long else None
     if first_rows:
         preview(first_rows)
@@ -123,7 +123,7 @@ def _json_lines(text: str) -> Table:
             raise input_error("data", f"line {number} is not a JSON object.", "Put one whole object on each line.")
     if not records:
         raise input_error("data", "the file is empty.", "Pass one with a JSON object for each row.")
-    # As objects, whole numbers stay whole beside a null.
+    # With the type object, integers do not become floats in a column that has a null.
     return FileTable(pd.DataFrame(list(records.values()), dtype=object), places=np.array(list(records)), unit="line")
 
 
@@ -133,7 +133,9 @@ def _workbook(content: bytes, most: int | None) -> Table:
             sheet, *others = (sheet.title for sheet in book.book.worksheets if sheet.sheet_state == "visible")
             cells = pd.read_excel(book, sheet, header=None, dtype=object, na_filter=False, nrows=most)
             failed = _formula_errors(book.book[sheet], cells)
-    except Exception as error:  # A damaged workbook fails in zipfile, the XML parser or openpyxl, each in its way.
+    except (
+        Exception
+    ) as error:  # A damaged workbook fails in zipfile, the XML parser or openpyxl, with any kind of error.
         raise input_error("data", f"cannot read the file as a workbook ({error}).", "Save it again as .xlsx.") from None
     cells = cells.fillna("").map(lambda cell: str(cell).strip())
     head = cells.head(HEADER_SEARCH_ROWS).to_numpy().tolist()

@@ -31,17 +31,17 @@ class TextLabels(Table):
         return read_labels(values)
 
     def check_spelling(self, columns: Mapping[str, Column], kind: str = "class") -> None:
-        # The commonest spelling comes first, so that the rare one is blamed.
+        # The most common spelling comes first, so that the error points at the rare one.
         found = [(argument, value) for argument, one in columns.items() for value in one.value_counts().index]
         labels = self.labels([value for _, value in found])
         texts = [label for label in labels if isinstance(label, str)]
         usual = {normalised(text): text for text in reversed(texts)}
         for (argument, value), label in zip(found, labels, strict=True):
-            if (twin := usual.get(normalised(label), label)) != label:
+            if (usual_spelling := usual.get(normalised(label), label)) != label:
                 bad = (columns[argument] == value).to_numpy()
                 other = Message("list every class with {labels}") if kind == "class" else "rename one"
                 fix = Message("Spell them alike, or {}.", other)
-                raise self.row_error(argument, columns[argument], bad, fix, f"but other rows have {twin!r}")
+                raise self.row_error(argument, columns[argument], bad, fix, f"but other rows have {usual_spelling!r}")
         words = {text for text in texts if isinstance(read_label(text), str)}
         if errors := [value for argument, value in found if argument != "predicted" and is_formula_error(value)]:
             warn(
@@ -49,22 +49,22 @@ class TextLabels(Table):
                 "Fix the formula, or leave those cells empty."
             )
         elif len(words) == 1 < len(set(texts)) and normalised(word := words.pop()) in MISSING_NUMBER_WORDS:
-            warn(f"The label {word!r} is counted as a {kind}. If it marks a gap, leave those cells empty.")
+            warn(f"The label {word!r} is counted as a {kind}. If it marks a missing value, leave those cells empty.")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TextTable(TextLabels, FileTable):
-    """Cells of text, where only an empty one is a gap. What a column holds depends on what it is asked for."""
+    """Cells of text, where only an empty one is missing. A column is parsed as numbers or labels when it is used."""
 
     delimiter: str | None = None
     above: Sequence[tuple[int, Sequence[str]]] = ()  # The place and cells of each row that was taken for a title.
-    hint: str = ""  # What else may explain a column that is not found.
-    errors: Mapping[tuple[int, Hashable], str] = field(default_factory=dict)  # Of a workbook, by place and column.
+    hint: str = ""  # Another possible reason why a column is not found.
+    errors: Mapping[tuple[int, Hashable], str] = field(default_factory=dict)  # Formula errors, by row and column.
     _display_columns: dict[Hashable, Column] = field(default_factory=dict)
 
     @classmethod
     def of_cells(cls, cells: pd.DataFrame, places: Ints, unit: str, **others: Any) -> "TextTable":
-        """From a grid whose first row is the header. Empty rows go, and so do empty columns with no name."""
+        """Build it from a grid whose first row is the header. Empty rows and unnamed empty columns are dropped."""
         names, filled = cells.iloc[0].to_numpy(), (cells != "").to_numpy()
         rows, columns = 1 + np.flatnonzero(filled[1:].any(axis=1)), np.flatnonzero(filled.any(axis=0))
         named = np.flatnonzero(filled[0])[-1]
@@ -93,7 +93,7 @@ class TextTable(TextLabels, FileTable):
         if column.name not in self.names or column.dtype.kind != "O":  # Given as an array, beside the file.
             return super().numbers(column, argument, fix)
         texts = column.to_numpy(object, na_value="nan")
-        if self.delimiter != ";":  # Semicolons come from places where 1.234 is a whole number.
+        if self.delimiter != ";":  # Semicolons are used where 1.234 means 1234.
             try:
                 return texts.astype(np.float64)
             except ValueError:
@@ -102,21 +102,23 @@ class TextTable(TextLabels, FileTable):
         return self._formatted_numbers(column, codes, distinct, argument, fix)[codes]
 
     def _formatted_numbers(self, column: Column, codes: Ints, texts: Any, argument: str, fix: str) -> Floats:
-        """A column keeps to one decimal mark, so a single 0,5 settles what its 1,234 means."""
+        """Parse numbers such as 1,234.5 or 50%. A column has one decimal mark, so 0,5 decides what 1,234 is."""
 
         def refusal(bad: Any, detail: str, fix: str) -> InputError:
             return self.row_error(argument, column, np.asarray(bad)[codes], fix, detail)
 
         readings = [[read_number(text, point) for text in texts] for point in ".,"]
-        unread = np.array([[number is None for number in reading] for reading in readings])
-        if unread.all(axis=0).any():
-            raise refusal(unread.all(axis=0), "not a number", fix)
-        if unread.any(axis=1).all():
-            raise refusal(min(unread, key=np.sum), "but other rows have another decimal mark", "Keep to one.")
+        unreadable = np.array([[number is None for number in reading] for reading in readings])
+        if unreadable.all(axis=0).any():
+            raise refusal(unreadable.all(axis=0), "not a number", fix)
+        if unreadable.any(axis=1).all():
+            raise refusal(min(unreadable, key=np.sum), "but other rows have another decimal mark", "Keep to one.")
         values, *other = (np.array(one, np.float64) for one in readings if None not in one)
         known = np.isfinite(values)
-        if other and (unsure := known & (values != other[0])).any():
-            raise refusal(unsure, "which may mark decimals or thousands", "Save it with no thousands, or 4 decimals.")
+        if other and (ambiguous := known & (values != other[0])).any():
+            raise refusal(
+                ambiguous, "which may mark decimals or thousands", "Save it with no thousands, or 4 decimals."
+            )
         percent = np.array([text.endswith("%") for text in texts], bool)
         if percent.any() and (bare := known & ~percent & (values != 0)).any():
             raise refusal(bare, "but other rows are percentages", "Write them all one way.")
@@ -138,7 +140,7 @@ class TextTable(TextLabels, FileTable):
         return frame
 
     def _for_display(self, column: Column) -> Column:
-        """Numbers or booleans where the whole column is that. IDs such as 007 stay text."""
+        """Convert a column to numbers or booleans if all its cells are. IDs such as 007 stay text."""
         texts = column.dropna()
         if all(isinstance(read_label(text), int) for text in texts):
             distinct = texts.unique().tolist()
@@ -148,8 +150,8 @@ class TextTable(TextLabels, FileTable):
             numbers = self.numbers(column, "data")
         except InputError:
             return column
-        codes = np.isnan(numbers).all() or texts.str.fullmatch(r"0\d+|\d{16,}|.*_.*").any()
-        return column if codes else pd.Series(numbers)
+        is_text = np.isnan(numbers).all() or texts.str.fullmatch(r"0\d+|\d{16,}|.*_.*").any()
+        return column if is_text else pd.Series(numbers)
 
 
 def header_row(rows: Sequence[Sequence[str]]) -> int:

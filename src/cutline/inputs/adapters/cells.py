@@ -1,4 +1,4 @@
-"""What other tools put in one cell, as plain lists and dicts: vectors, labels with scores, and either as text."""
+"""Convert one cell of another tool's output to a list or dict: a vector, labels with scores, or either as text."""
 
 import ast
 import json
@@ -22,7 +22,7 @@ _REPLACEMENTS = {"wrapper": "", "missing": "None", "space": ","}
 
 
 def from_text(cell: Any) -> Any:
-    """The list, tuple, set or dict that JSON, Python or NumPy wrote as this text. Any other cell is unchanged."""
+    """Parse a list, tuple, set or dict that JSON, Python or NumPy wrote as text. Any other cell is unchanged."""
     if not (isinstance(cell, str) and _OPENING.match(cell)):
         return cell
     with suppress(ValueError, RecursionError):
@@ -60,13 +60,13 @@ def _spark_vector(cell: Any) -> Any:
     if hasattr(cell, "toArray"):
         return cell.toArray()
     if isinstance(cell, Mapping) and "type" in cell and is_sequence(cell.get("values")):
-        return cell["values"] if cell["type"] == 1 else _dense(cell["size"], cell["indices"], cell["values"])
+        return cell["values"] if cell["type"] == 1 else _dense_vector(cell["size"], cell["indices"], cell["values"])
     if isinstance(cell, tuple) and list(map(type, cell)) == [int, list, list]:
-        return _dense(*cell)
+        return _dense_vector(*cell)
     return None
 
 
-def _dense(size: int, indices: Any, values: Any) -> Floats:
+def _dense_vector(size: int, indices: Any, values: Any) -> Floats:
     vector = np.zeros(int(size))
     vector[np.asarray(indices, np.intp)] = values
     return vector
@@ -75,7 +75,7 @@ def _dense(size: int, indices: Any, values: Any) -> Floats:
 def _zero_shot(cell: Any) -> dict[Any, Any] | None:
     """`{"labels": [...], "scores": [...]}`, from a zero-shot pipeline."""
     if isinstance(cell, Mapping) and is_sequence(cell.get("labels")) and is_sequence(cell.get("scores")):
-        return _named(list(zip(cell["labels"], cell["scores"], strict=True)))
+        return _scores_by_name(list(zip(cell["labels"], cell["scores"], strict=True)))
     return None
 
 
@@ -83,20 +83,20 @@ def _labels_with_scores(cell: Any) -> dict[Any, Any] | None:
     """`{"label": "a", "score": 0.9}` or a list of those, from a classification pipeline."""
     records = cell if is_sequence(cell) else [cell]
     if len(records) and all(isinstance(one, Mapping) and "label" in one and "score" in one for one in records):
-        return _named([(one["label"], one["score"]) for one in records])
+        return _scores_by_name([(one["label"], one["score"]) for one in records])
     return None
 
 
 def _pairs(cell: Any) -> dict[Any, Any] | None:
     """`[("a", 0.9), ("b", 0.1)]`, which is how Arrow holds a map."""
-    return _named(cell) if is_sequence(cell) and len(cell) and all(map(_is_pair, cell)) else None
+    return _scores_by_name(cell) if is_sequence(cell) and len(cell) and all(map(_is_pair, cell)) else None
 
 
 def _is_pair(item: Any) -> bool:
     return is_sequence(item) and len(item) == 2 and isinstance(item[0], str)
 
 
-def _named(pairs: Any) -> dict[Any, Any]:
+def _scores_by_name(pairs: Any) -> dict[Any, Any]:
     row = dict(pairs)
     if len(row) < len(pairs):
         raise ValueError("a label is there twice")

@@ -1,4 +1,4 @@
-"""Column names that hold a class's name and more, such as p_dog, .pred_cat, LABEL_0 or cat_score."""
+"""Match score columns to classes by names such as p_dog, .pred_cat, LABEL_0 or cat_score."""
 
 from collections.abc import Iterator, Sequence
 from os.path import commonprefix
@@ -49,9 +49,9 @@ def _by_ending(names: Sequence[Any], spellings: dict[str, int], classes: Classes
 def _spellings(classes: Classes) -> Iterator[dict[str, int]]:
     """The classes by their names, and then by those names without an affix that they share, such as true_."""
     for labels in (classes.names, classes.ids):
-        worded = all(isinstance(label, str) for label in labels)
+        is_text = all(isinstance(label, str) for label in labels)
         texts = list(map(str, labels))
-        for stems in _stems(texts) if worded and len(texts) > 1 else [texts]:
+        for stems in _stems(texts) if is_text and len(texts) > 1 else [texts]:
             keys = {_key(stem): code for code, stem in enumerate(stems)}
             yield keys if len(keys) == len(stems) else {}
 
@@ -59,14 +59,14 @@ def _spellings(classes: Classes) -> Iterator[dict[str, int]]:
 def _stems(texts: list[str]) -> Iterator[list[str]]:
     """The texts without each prefix and suffix that they share, shortest first. A number is never cut in two."""
     backwards = [text[::-1] for text in texts]
-    for end in _cuts(backwards):
-        for start in _cuts(texts):
+    for end in _prefix_lengths(backwards):
+        for start in _prefix_lengths(texts):
             if all(stems := [text[start : len(text) - end] for text in texts]):
                 yield stems
 
 
-def _cuts(texts: list[str]) -> list[int]:
-    """Where the shared start may end: at its end, or between two kinds of character."""
+def _prefix_lengths(texts: list[str]) -> list[int]:
+    """The lengths that a shared prefix may have: its full length, or up to a change in the kind of character."""
     shared = len(commonprefix(texts))  # noqa: RUF071 - These are not paths.
     cuts = [0]
     for cut in range(1, shared + 1):

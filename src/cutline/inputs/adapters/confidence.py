@@ -1,4 +1,4 @@
-"""One score beside the predicted labels of two classes, as the score of the positive class and its threshold."""
+"""Interpret a score that comes with the predicted labels of two classes, and find the threshold that they imply."""
 
 import math
 
@@ -25,7 +25,7 @@ def is_confidence(score: Floats, flagged: Mask) -> bool:
 
 
 def implied_threshold(score: Floats, flagged: Mask) -> float:
-    """The threshold on the positive class's score that gives these predicted labels: 0.5 or 0 where that does."""
+    """The threshold on the positive class's score that gives these predicted labels: 0.5 or 0 if either one does."""
     high, low = score[flagged], score[~flagged]
     if not _is_ordered(low, high):
         fix = Message("Pass {score} or {predicted}, or leave {positive:name} out to keep both as they are.")
@@ -37,13 +37,13 @@ def implied_threshold(score: Floats, flagged: Mask) -> float:
             "The score is neither that of the positive class nor a confidence from 0.5 to 1 in the predicted class.",
             fix,
         )
-    top_cleared, lowest_flagged = float(low.max(initial=-np.inf)), float(high.min(initial=np.inf))
+    highest_unflagged, lowest_flagged = float(low.max(initial=-np.inf)), float(high.min(initial=np.inf))
     for usual in (0.5, 0.0):
-        if top_cleared < usual <= lowest_flagged:
+        if highest_unflagged < usual <= lowest_flagged:
             return usual
-    return lowest_flagged if len(high) else math.nextafter(top_cleared, math.inf)
+    return lowest_flagged if len(high) else math.nextafter(highest_unflagged, math.inf)
 
 
 def _is_ordered(low: Floats, high: Floats) -> bool:
-    """Rounding may leave both sides with the score at the threshold."""
+    """Whether no low score exceeds a high one. A tie is allowed, because rounding may cause one at the threshold."""
     return bool(low.max(initial=-np.inf) <= high.min(initial=np.inf))

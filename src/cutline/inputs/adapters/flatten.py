@@ -1,4 +1,4 @@
-"""Sequences and masks as one row for each element, indexed by its sequence and its position."""
+"""Flatten sequences and masks to one row for each element, indexed by its sequence and its position."""
 
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
@@ -68,8 +68,8 @@ def flatten_columns(arguments: Mapping[str, Any], table: Table, multilabel: bool
         )
     if not lengths:
         return dict(arguments), table
-    layout = _Layout(lengths[:-1] if multilabel else lengths, table, sequences)
-    index = layout.index()
+    nesting = _Nesting(lengths[:-1] if multilabel else lengths, table, sequences)
+    index = nesting.index()
 
     def flat(given: Any, argument: str) -> Any:
         if isinstance(given, pd.DataFrame) and is_sequence(given.iloc[0, 0]):
@@ -81,33 +81,33 @@ def flatten_columns(arguments: Mapping[str, Any], table: Table, multilabel: bool
         if isinstance(given, str):
             table.find(given, argument)
         values = items if argument == "actual" else _items(values_of(given, table, argument), argument)
-        if len(values) != len(items) and len(values) == len(index):  # Flat already.
+        if len(values) != len(items) and len(values) == len(index):  # It is already flat.
             return given.set_axis(index) if isinstance(given, pd.DataFrame) else _indexed(values, index)
         if argument == "score":
             _refuse_channels_first(values, items)
-        return _indexed(layout.elements(values, argument), index)
+        return _indexed(nesting.elements(values, argument), index)
 
     # A named column of weights or groups is taken from the new table, where it keeps its type.
     named = {argument for argument in PER_SEQUENCE if _is_plain_column(arguments.get(argument), table, argument)}
     found = {name: one if name in named else flat(one, name) for name, one in arguments.items()}
-    frame = None if table.frame is None else _frame(table, layout, index)
-    return found, ElementTable(frame, whole=table, depth=len(layout.lengths))
+    frame = None if table.frame is None else _frame(table, nesting, index)
+    return found, ElementTable(frame, whole=table, depth=len(nesting.lengths))
 
 
 @dataclass(frozen=True, eq=False)
-class _Layout:
+class _Nesting:
     """How `actual` is nested: at each depth, the length of each sequence there."""
 
     lengths: list[Ints]
     table: Table
     sequences: Column
 
-    def owners(self) -> Ints:
-        """The position of the user's row that each element comes from."""
-        owners = np.arange(len(self.sequences))
+    def parent_rows(self) -> Ints:
+        """For each element, the position of the user's row that it comes from."""
+        parent_rows = np.arange(len(self.sequences))
         for lengths in self.lengths:
-            owners = np.repeat(owners, np.abs(lengths))
-        return owners
+            parent_rows = np.repeat(parent_rows, np.abs(lengths))
+        return parent_rows
 
     def index(self) -> pd.MultiIndex:
         outer = self.sequences.index
@@ -132,7 +132,7 @@ class _Layout:
                 "Nest it as actual is nested.",
             )
         for depth, lengths in enumerate(self.lengths):
-            own = _own_lengths(items)
+            own = _item_lengths(items)
             fits = (own == lengths) | (lengths == MISSING)
             if not fits.all():
                 fits |= (own == MISSING) & (argument in PER_SEQUENCE or np.array([is_missing(one) for one in items]))
@@ -179,7 +179,7 @@ def _as_arrays(items: Any) -> Any:
     return np.fromiter((one[()] if getattr(one, "ndim", 1) == 0 else one for one in cells), object)
 
 
-def _own_lengths(items: Any) -> Ints:
+def _item_lengths(items: Any) -> Ints:
     if items.ndim > 1 or items.dtype != object:
         return np.broadcast_to(items.shape[1] if items.ndim > 1 else MISSING, len(items))
     return np.fromiter((len(item) if is_sequence(item) else MISSING for item in items), np.intp, len(items))
@@ -187,10 +187,10 @@ def _own_lengths(items: Any) -> Ints:
 
 def _lengths(items: Any, table: Table, sequences: Column) -> list[Ints]:
     found: list[Ints] = []
-    while ((lengths := _own_lengths(items)) != MISSING).any():
+    while ((lengths := _item_lengths(items)) != MISSING).any():
         if any(not is_missing(item) for item in items[lengths == MISSING]):
             node = next(n for n, item in enumerate(items) if not (is_sequence(item) or is_missing(item)))
-            row = _Layout(found, table, sequences).owners()[node]
+            row = _Nesting(found, table, sequences).parent_rows()[node]
             raise input_error(
                 "actual",
                 f"{table.place(sequences, row)} has the single value {to_python(items[node])!r} where others have a "
@@ -214,7 +214,7 @@ def _children(items: Any, lengths: Ints) -> Any:
         if length
     ]
     if all(type(part) is np.ndarray and part.dtype != object for part in parts):
-        with suppress(ValueError):  # Images of different widths are taken apart one level at a time.
+        with suppress(ValueError):  # Images of different widths are flattened one level at a time.
             return np.concatenate(parts)
     children = np.fromiter(chain.from_iterable(parts), object)
     return children if isinstance(first_cell(children), str | int | float | list) else _as_arrays(children)
@@ -253,15 +253,15 @@ def _is_plain_column(given: Any, table: Table, argument: str) -> bool:
     return table.has(given) and not is_sequence(from_text(first_cell(values_of(given, table, argument))))
 
 
-def _frame(table: Table, layout: _Layout, index: pd.MultiIndex) -> pd.DataFrame:
+def _frame(table: Table, nesting: _Nesting, index: pd.MultiIndex) -> pd.DataFrame:
     """A column that is nested as `actual` is, such as the tokens, gives each element its own value. Others repeat."""
-    whole, owners = table.take(np.arange(len(layout.sequences)), table.names), layout.owners()
+    whole, parent_rows = table.take(np.arange(len(nesting.sequences)), table.names), nesting.parent_rows()
     columns = []
     for name, column in whole.items():
-        expanded = column.take(owners).set_axis(index)
+        expanded = column.take(parent_rows).set_axis(index)
         if is_sequence(from_text(first_cell(column))):
             with suppress(InputError):
-                elements = layout.elements(_items(column, "data"), "data")
+                elements = nesting.elements(_items(column, "data"), "data")
                 cells = elements if elements.ndim == 1 else np.fromiter(elements, object)
                 expanded = pd.Series(cells, index, name=name).infer_objects()
         columns.append(expanded)

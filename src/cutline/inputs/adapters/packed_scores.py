@@ -1,4 +1,4 @@
-"""One column that holds all of each row's scores, unpacked into score columns or a predicted label."""
+"""Unpack a column that holds all of each row's scores into score columns, or into a label and its confidence."""
 
 from collections.abc import Mapping
 from decimal import Decimal
@@ -56,7 +56,7 @@ def unpack(values: Any, table: Table, argument: str) -> tuple[list[Column], list
         detail = f"but the first row has {counted(width, 'score')}"
         raise table.row_error(argument, cells, uneven, "Give every row one score for each class.", detail)
     matrix = _matrix([[np.nan] * width if row is None else row for row in rows])
-    # A text file would take a column of objects under its own name for its cells of text.
+    # A text table would mistake a column of objects that has one of its names for its own text.
     name = None if matrix.dtype == object else cells.name
     return [pd.Series(column, cells.index, matrix.dtype, name) for column in matrix.T], names, warnings
 
@@ -75,7 +75,7 @@ def predicts_with_scores(actual: Any, predicted: Any, table: Table, *, multilabe
 def with_top_label(
     actual: Any, score: Any, labels: Any, table: Table, *, binary: bool, positive: Any
 ) -> tuple[Any, Any]:
-    """`score` and `predicted`, for rows that each have one class.
+    """Return `score` and `predicted`, for rows that each have one class.
 
     Rows that name only their best classes give a predicted label and its confidence, as the other scores are unknown.
     """
@@ -88,11 +88,11 @@ def with_top_label(
     one_column = len(names) == 1 and not _is_record(first_cell(values))  # {"spam": 0.9} is one class's score.
     if one_column or (len(names) > 1 and all(row is None or len(row) == len(names) for row in rows)):
         return score, None
-    tops, confidences = _tops(rows, cells, table)
+    tops, confidences = _top_labels(rows, cells, table)
     if binary and len(names) == 1 and (confidences < 0.5).any() and _is_positive(*names, positive):
         return score, None  # The better of two classes never scores under 0.5, so this is one class's score.
-    an_id = next(iter(labels), None) if isinstance(labels, Mapping) else _first_label(actual, table)
-    if isinstance(to_python(an_id), int | float):
+    example_id = next(iter(labels), None) if isinstance(labels, Mapping) else _first_label(actual, table)
+    if isinstance(to_python(example_id), int | float):
         tops = np.fromiter(map(class_number, tops), object)
     index = cells.index if isinstance(values, pd.Series) else None
     answers = pd.unique(tops[~np.isnan(confidences)])
@@ -108,7 +108,7 @@ def _is_positive(name: Any, positive: Any) -> bool:
     return bool(class_number(name) == class_number(1 if positive is None else positive))
 
 
-def _tops(rows: list[Any], cells: Column, table: Table) -> tuple[Any, Floats]:
+def _top_labels(rows: list[Any], cells: Column, table: Table) -> tuple[Any, Floats]:
     """Each row's best label and its score. Both are missing where one of the row's scores is."""
     tops, confidences = np.full(len(rows), None), np.full(len(rows), np.nan)
     for position, row in enumerate(rows):
@@ -132,7 +132,7 @@ def _by_name(cell: Any) -> Mapping[Any, Any] | None:
     try:
         row = row_of_scores(cell)
     except (ValueError, TypeError, LookupError):
-        return None  # Reading all the rows reports it.
+        return None  # The error is reported later, when all the rows are read.
     return row if isinstance(row, Mapping) else None
 
 
@@ -143,25 +143,25 @@ def _is_record(cell: Any) -> bool:
 
 
 def _rows(cells: Column, table: Table, argument: str) -> list[Any]:
-    """All vectors or all dicts, with None for a missing row."""
+    """Read every cell as a vector, or every cell as a dict. A missing row is None."""
     rows: list[Any] = []
-    unread = np.zeros(len(cells), bool)
+    unreadable = np.zeros(len(cells), bool)
     for position, cell in enumerate(cells):
         try:
             rows.append(None if is_missing(cell) else row_of_scores(cell))
         except (ValueError, TypeError, LookupError):
             rows.append(None)
-            unread[position] = True
+            unreadable[position] = True
     if isinstance(first_cell(rows), Mapping):
         rows = [{} if is_sequence(row) and not len(row) else row for row in rows]
-        unread |= [not (row is None or isinstance(row, Mapping)) for row in rows]
-        if not unread.any():
+        unreadable |= [not (row is None or isinstance(row, Mapping)) for row in rows]
+        if not unreadable.any():
             rows = _without_absent_fields(rows)
     else:
-        unread |= [not (row is None or (is_sequence(row) and not any(map(is_sequence, row[:1])))) for row in rows]
-    if unread.any():
+        unreadable |= [not (row is None or (is_sequence(row) and not any(map(is_sequence, row[:1])))) for row in rows]
+    if unreadable.any():
         fix = "Give every row a list of numbers, or every row its labels, each once with its score."
-        raise table.row_error(argument, cells, unread, fix, "which is not one score for each class")
+        raise table.row_error(argument, cells, unreadable, fix, "which is not one score for each class")
     return rows
 
 
@@ -173,7 +173,7 @@ def _without_absent_fields(rows: list[Any]) -> list[Any]:
 
 
 def _matrix(rows: list[Any]) -> Any:
-    """Numbers if all are. Otherwise objects, so that the check of each column can name the bad row."""
+    """A numeric array if possible. Otherwise an array of objects, so that a later check can name the bad row."""
     try:
         matrix = np.array(rows)
     except ValueError:

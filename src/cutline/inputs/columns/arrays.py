@@ -1,4 +1,4 @@
-"""Lists, arrays, tensors and any library's Series, as the few array types that the rest trusts."""
+"""Convert lists, arrays, tensors and any library's Series to NumPy arrays and pandas Series."""
 
 from collections.abc import Iterable, Mapping, Set
 from itertools import islice
@@ -17,8 +17,8 @@ Ints: TypeAlias = NDArray[np.signedinteger[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 Column: TypeAlias = "pd.Series[Any]"
 
-BATCH = 1 << 15  # Entries at a time, so that the steps of some arithmetic stay in the processor's cache.
-FIRST_CELLS = 1_000  # Among which a column shows what its rows hold.
+BATCH = 1 << 15  # Arithmetic on this many entries at a time stays in the processor's cache.
+FIRST_CELLS = 1_000  # How many cells are inspected to detect what a column holds.
 
 
 def as_array(values: Any, argument: str) -> Any:
@@ -33,7 +33,7 @@ def as_array(values: Any, argument: str) -> Any:
     if isinstance(series, nw.Series) and needs_conversion(series):
         return to_pandas(series)
     if isinstance(series, nw.Series):
-        # Beside a null, NumPy would turn whole numbers into floats.
+        # If there is a null, NumPy would turn integers into floats.
         values = series.to_list() if series.null_count() or series.dtype.is_nested() else series.to_numpy()
     elif hasattr(values, "to_pylist"):
         values = values.to_pylist()
@@ -50,12 +50,12 @@ def as_array(values: Any, argument: str) -> Any:
         items = list(map(_tensor_to_list, items))
     try:
         return np.array(items, dtype=object)
-    except ValueError:  # Arrays that agree in their first dimension only.
+    except ValueError:  # The items are arrays that agree only in their first dimension.
         return np.fromiter(items, object)
 
 
 def as_cells(values: Any, argument: str) -> Column:
-    """One cell for each row, whatever the cell holds."""
+    """A Series with one cell for each row, even if the cells hold lists or arrays."""
     cells = values if isinstance(values, list | tuple) else as_array(values, argument)
     if isinstance(cells, pd.Series):
         return cells
@@ -108,17 +108,10 @@ def as_column(values: Any, argument: str) -> Column:
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
     if array.ndim != 1:
-        nested = (
-            Message(" For sequences or masks, pass {flatten}.", flatten=True)
-            if argument in ("actual", "predicted")
-            else ""
-        )
-        raise input_error(
-            argument,
-            f"needs one value for each row, but has shape {array.shape}.",
-            python_or_cli(f"Pass one column; for one-hot rows, pass {argument}.argmax(axis=1).", "Pass one column.")
-            + nested,
-        )
+        fix = python_or_cli(f"Pass one column; for one-hot rows, pass {argument}.argmax(axis=1).", "Pass one column.")
+        if argument in ("actual", "predicted"):
+            fix += Message(" For sequences or masks, pass {flatten}.", flatten=True)
+        raise input_error(argument, f"needs one value for each row, but has shape {array.shape}.", fix)
     if isinstance(array, pd.Series):
         return array
     return pd.Series(array, dtype=object if array.dtype == object else None, copy=False)
@@ -130,5 +123,5 @@ def batches(length: int, size: int = BATCH) -> list[slice]:
 
 
 def to_python(value: Any) -> Any:
-    """A NumPy scalar as the Python value that it prints as."""
+    """Convert a NumPy scalar to the equivalent Python value. Any other value is unchanged."""
     return value.item() if isinstance(value, np.generic) else value

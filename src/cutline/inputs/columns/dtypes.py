@@ -1,4 +1,4 @@
-"""Other libraries' column types as pandas has them, with no digit, nanosecond or time zone lost."""
+"""Convert other libraries' column types to pandas' types, without losing a digit, a nanosecond or a time zone."""
 
 import json
 from collections.abc import Iterable
@@ -24,7 +24,7 @@ class ArrowType:
 
     @classmethod
     def of_polars(cls, dtype: Any) -> "ArrowType | None":
-        """Of a Polars extension type. None for any other."""
+        """Describe a Polars extension type. Return None for any other type."""
         return cls(extension=dtype.ext_name(), metadata=dtype.ext_metadata()) if hasattr(dtype, "ext_name") else None
 
     def restore(self, stored: "pd.Series[Any]") -> "pd.Series[Any]":
@@ -80,7 +80,7 @@ def to_pandas(series: "nw.Series[Any]") -> "pd.Series[Any]":
 
 
 def integers(values: Iterable[Any]) -> "pd.Series[Any]":
-    """Whole numbers, or their digits, in the first type that holds them all."""
+    """Convert integers, or their text, to the first of int64, uint64 and object that holds them all."""
     numbers = [None if pd.isna(value) else int(value) for value in values]
     known = [number for number in numbers if number is not None]
     low, high = min(known, default=0), max(known, default=0)
@@ -91,7 +91,7 @@ def integers(values: Iterable[Any]) -> "pd.Series[Any]":
 
 
 def decimals(values: Iterable[Any], scale: int) -> "pd.Series[Any]":
-    """Decimals, or their digits: as integers if they have no scale, else as floats unless that would round one."""
+    """Convert decimals, or their text, to integers if the scale is 0, or else to floats unless that would round one."""
     if not scale:
         return integers(values)
     numbers = [None if pd.isna(value) else Decimal(str(value)) for value in values]

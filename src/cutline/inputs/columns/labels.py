@@ -1,4 +1,4 @@
-"""Labels as integer codes, the classes that they stand for, and the positive one."""
+"""Labels encoded as integers, and the classes that the codes stand for."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -39,7 +39,7 @@ NO_ANSWER = NoAnswer.NO_ANSWER
 
 @dataclass(frozen=True, eq=False)
 class EncodedColumn:
-    """A column as positions in a list of its distinct values. A gap is -1."""
+    """A column as positions in a list of its distinct values. A missing value is -1."""
 
     codes: Ints
     values: list[Any]
@@ -57,7 +57,7 @@ class EncodedColumn:
         return EncodedColumn(codes.astype(np.int16), [self.values[code] for code in used])
 
     def relabeled(self, labels: Sequence[Any]) -> "EncodedColumn":
-        """Under a label for each value. Values with equal labels, such as TRUE and true, become one."""
+        """Replace each value with its label. Values with equal labels, such as TRUE and true, are merged."""
         places = {label: code for code, label in enumerate(dict.fromkeys(labels))}
         return EncodedColumn(recoded(self.codes, [places[label] for label in labels]), list(places))
 
@@ -78,7 +78,7 @@ class Classes:
 
     @classmethod
     def listed(cls, labels: Any) -> "Classes":
-        """From the `labels` argument: a list, or `{id: name}`."""
+        """Read the `labels` argument: a list, or `{id: name}`."""
         if not isinstance(labels, Mapping):
             labels = [label for label in as_column(labels, "labels") if label is not NO_ANSWER]
         if len(labels) > MAX_CLASSES:
@@ -91,13 +91,9 @@ class Classes:
             ids, names = tuple(map(to_python, labels)), tuple(map(to_python, labels.values()))
         else:
             ids = names = tuple(map(to_python, labels))
-        if (twice := pd.Series(names, dtype=object).duplicated()).any():
-            raise input_error(
-                "labels",
-                f"{names[int(twice.argmax())]!r} is there twice.",
-                "Name each class once.",
-                value=names[int(twice.argmax())],
-            )
+        if (repeated := pd.Series(names, dtype=object).duplicated()).any():
+            name = names[int(repeated.argmax())]
+            raise input_error("labels", f"{name!r} is there twice.", "Name each class once.", value=name)
         return cls(ids, names)
 
     @classmethod
@@ -119,13 +115,13 @@ class Classes:
 
     @cached_property
     def _codes(self) -> dict[Any, int]:
-        # Headers, flags and JSON keys are always text, so a class answers to its text too. Later keys win.
+        # Headers, flags and JSON keys are always text, so a class is found by its text too. Later keys win.
         whole = (str(int(one)) if isinstance(one, float) and one.is_integer() else one for one in self.ids)
         spellings = [whole, map(str, self.names), map(str, self.ids), self.names, self.ids]
         return {key: code for keys in spellings for code, key in enumerate(keys)}
 
     @cached_property
-    def _places(self) -> dict[Any, int]:
+    def _codes_by_name(self) -> dict[Any, int]:
         return {name: code for code, name in enumerate(self.names)}
 
     def get(self, label: Any) -> int | None:
@@ -133,14 +129,14 @@ class Classes:
 
     def code(self, label: Any, argument: str) -> int:
         """The position of a class, by its name or its id."""
-        code = self._places.get(label, self.get(label)) if isinstance(label, Hashable) else None
+        code = self._codes_by_name.get(label, self.get(label)) if isinstance(label, Hashable) else None
         if code is None:
             known = f"The classes are {listed(self.names)}.{nearest(label, self.names)}"
             raise input_error(argument, f"{label!r} is not a class.", known, value=label)
         return code
 
     def answer_code(self, label: Any, argument: str) -> int:
-        """As `code`, where no answer comes after the last class."""
+        """Like `code`, but NO_ANSWER is allowed, and comes after the last class."""
         return len(self) if label is NO_ANSWER else self.code(label, argument)
 
     def take(self, codes: Sequence[int]) -> "Classes":
@@ -156,21 +152,19 @@ class Classes:
         return (True, False) if pair and all(isinstance(one, bool) for one in self.ids) else pair
 
     def positive_first(self, positive: Any) -> "Classes":
-        """Exactly two classes, the positive one first, even where the data holds only one."""
+        """Return exactly two classes with the positive one first, even if the data holds only one."""
         classes = self
         if pair := self.conventional_pair:
             positive = pair[0] if positive is None else positive
             if len(self) == 1:
                 classes = self.plus(pair[1] if self.ids[0] == pair[0] else pair[0])
         elif positive is None:
-            raise input_error(
-                "positive",
-                Message(
-                    "say which of {} a high score stands for, such as {positive}. A guess could invert every curve.",
-                    listed(self.names),
-                    positive=self.names[0],
-                ),
+            fix = Message(
+                "Say which of {} a high score stands for, such as {positive}. A guess could invert every curve.",
+                listed(self.names),
+                positive=self.names[0],
             )
+            raise input_error("positive", "the positive class is not known.", fix)
         elif len(self) == 1:
             classes = self.plus(positive if self.get(positive) is None else f"not {self.names[0]}")
         first = classes.code(positive, "positive")
@@ -180,13 +174,13 @@ class Classes:
 def distinct_values(column: Column, argument: str) -> tuple[Ints, Any]:
     """Each row's position among the distinct values, or -1 where it is missing; and those values."""
     try:
-        return _by_value(column) or pd.factorize(column)
+        return _factorize_small_integers(column) or pd.factorize(column)
     except TypeError:
         raise input_error(argument, "its rows hold lists or the like.", "Pass one label a row.") from None
 
 
 def refuse_same_spelling(distinct: Sequence[Any], argument: str | None) -> None:
-    """Two values that print alike would be one key in JSON, and look like one on a page."""
+    """Refuse two values that print alike, such as 1 and "1". They would be one key in JSON, and look like one."""
     texts = {value for value in distinct if isinstance(value, str)}
     for value in distinct:
         if not isinstance(value, str) and str(value) in texts:
@@ -201,8 +195,8 @@ def recoded(codes: Ints, new: Any) -> Ints:
     return codes if np.array_equal(new, np.arange(len(new))) else np.asarray(new, np.int16)[codes]
 
 
-def _by_value(column: Column) -> tuple[Ints, Any] | None:
-    """What `factorize` gives, for whole numbers that lie close together. They need no hashing."""
+def _factorize_small_integers(column: Column) -> tuple[Ints, Any] | None:
+    """A faster `factorize` for integers in a small range, which need no hashing. None for any other column."""
     if not (isinstance(column.dtype, np.dtype) and column.dtype.kind in "biu" and len(column) > SAMPLE):
         return None
     array = column.to_numpy()

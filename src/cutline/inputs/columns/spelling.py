@@ -1,4 +1,4 @@
-"""Numbers and labels as text files spell them."""
+"""Parse numbers and labels from text, and compare names that differ only in spelling."""
 
 import re
 import unicodedata
@@ -7,9 +7,9 @@ from decimal import Decimal
 from typing import Any
 
 MISSING_NUMBER_WORDS = {"na", "n/a", "#n/a", "nan", "null", "none"}
-# The errors of Excel, Google Sheets and LibreOffice. Other languages have other words between the same signs.
+# The errors of Excel, Google Sheets and LibreOffice. Other languages use other words in the same pattern.
 _FORMULA_ERROR = re.compile(r"#[¡¿]?[A-ZÀ-ÞЁ-Я][A-ZÀ-ÞЁ-Я0-9/_.]+[!?]|#GETTING_DATA|#NV|#N/D|Err:\d{3}")
-_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00\u200b\u2060\ufeff]")  # Terminal colours, NUL and spaces of no width.
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00\u200b\u2060\ufeff]")  # Terminal colours, NUL and zero-width spaces.
 _WHOLE = re.compile(r"(-?(?:0|[1-9][0-9]{0,17}))(?:[.,]0{1,2})?")
 _GROUPED = {
     point: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{group} \xa0\u202f'’]\d{{3}})+([{point}]\d*)?")
@@ -38,7 +38,7 @@ def is_formula_error(value: object) -> bool:
 
 
 def read_label(text: str) -> Any:
-    """A boolean or a whole number where `text` plainly is one ("007" is not), else the text."""
+    """A boolean or a whole number if `text` clearly is one ("007" is not), or else the text."""
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
     whole = _WHOLE.fullmatch(text)
@@ -46,7 +46,7 @@ def read_label(text: str) -> Any:
 
 
 def read_labels(values: Sequence[Any]) -> list[Any]:
-    """Booleans or whole numbers if all are that, else the text."""
+    """Parse the labels as booleans or as integers if every one of them is. Otherwise keep them as text."""
     labels = [read_label(value) if isinstance(value, str) else value for value in values]
     if all(isinstance(label, bool) for label in labels):
         return labels
@@ -68,7 +68,7 @@ def matching_name(name: Hashable, names: Sequence[Hashable]) -> Any:
 
 
 def matching_names(given: Sequence[Any], names: Sequence[Any]) -> list[Any]:
-    """Each as `matching_name` gives it, unless that name is among those given too."""
+    """Apply `matching_name` to each given name, unless its match is itself among those given."""
     alike: dict[str, set[Any]] = {}
     for name in names:
         alike.setdefault(normalised(name), set()).add(name)

@@ -46,7 +46,7 @@ class Table:
         return isinstance(name, str | int) and name in self.names
 
     def find(self, name: Hashable, argument: str) -> Hashable:
-        """The table's own spelling of a column's name."""
+        """Return a column's name as the table spells it, or raise an error that lists the columns."""
         if self.frame is None:
             raise input_error(argument, f"{name!r} looks like a column name.", "Pass its table as data=.", value=name)
         if name not in self.names:
@@ -79,7 +79,7 @@ class Table:
         return to_pandas(column) if isinstance(column, nw.Series) and is_extension(column) else column
 
     def numbers(self, column: Column, argument: str, fix: str = "Fix it.") -> Floats:
-        """A copy in float64, with NaN for gaps."""
+        """A copy in float64, with NaN for missing values."""
         if column.dtype.kind in "mMc":
             raise input_error(argument, f"holds {column.dtype} values, not plain numbers.", "Convert them.")
         try:
@@ -91,14 +91,14 @@ class Table:
             raise self.row_error(argument, column, bad, fix, detail="not a number") from None
 
     def labels(self, values: Sequence[Any]) -> list[Any]:
-        """The labels that these distinct values stand for: themselves, unless all came as text in a file."""
+        """Interpret distinct values as labels. Only a text file changes them, as when it reads "1" as 1."""
         return list(values)
 
     def check_spelling(self, columns: Mapping[str, Column], kind: str = "class") -> None:
-        """Refuse labels that look like one class, group or fold typed in two ways. Only text files are doubted so."""
+        """Refuse one class, group or fold that is spelt in two ways. Only text files are checked."""
 
     def place(self, column: Column, position: int) -> str:
-        """Where the user finds a row."""
+        """Describe where a row is, for a message."""
         return f"row {to_python(column.index[position])!r}"
 
     def count(self, column: Column) -> int:
@@ -106,7 +106,7 @@ class Table:
         return len(column)
 
     def sample(self, column: Column, rows: slice) -> slice | Ints:
-        """The positions in `column` that stand for these of the user's rows."""
+        """The positions in `column` that represent this slice of the user's rows."""
         return rows
 
     def sum_range(self, scores: Sequence[Floats], rows: Column) -> tuple[float, float]:
@@ -141,9 +141,9 @@ class Table:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class FileTable(Table):
-    """A file's rows, indexed from 0, whose columns answer to any letter case.
+    """A file's rows, indexed from 0, whose columns are found in any letter case.
 
-    `places` holds each one's line or row in the file, and `unit` says which.
+    `places` holds each row's number in the file, and `unit` says whether that is a line or a row.
     """
 
     places: Ints

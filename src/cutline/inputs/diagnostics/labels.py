@@ -12,7 +12,7 @@ from cutline.inputs.columns.labels import Classes, EncodedColumn
 from cutline.inputs.columns.spelling import normalised, read_label
 from cutline.inputs.columns.table import Table
 
-ENOUGH_ROWS = 20  # With fewer, an odd range of scores may be chance.
+ENOUGH_ROWS = 20  # With fewer, an unusual pattern may be due to chance.
 TOTALS = {"total", "totals", "grand total"}
 PADDING_NUMBERS = (-100, -999, -9999)
 PADDING_TOKENS = {"<pad>", "[pad]"}
@@ -40,7 +40,7 @@ def totals_rows(column: Column, encoded: EncodedColumn, table: Table) -> list[st
 
 
 def padding(actual: Sequence[Any], predicted: Sequence[Any]) -> str | None:
-    """Name a label that libraries use for a position that has none."""
+    """Warn about a label that libraries use to mark padding, or a row that has no label."""
     # One word among the labels of a file leaves its numbers as text.
     read_actual, read_predicted = ([_as_number(one) for one in labels] for labels in (actual, predicted))
     for value, read in zip(actual, read_actual, strict=True):
@@ -71,7 +71,7 @@ def _is_padding(value: Any, actual: Sequence[Any], predicted: Sequence[Any]) -> 
 
 
 def look_alikes(actual: Sequence[Any], predicted: Sequence[Any], unknown: bool = False) -> str | None:
-    """Name labels that differ only in letter case, spaces, the punctuation around them or that between words.
+    """Warn about labels that differ only in letter case, spaces or punctuation.
 
     With `unknown`, a predicted value that is no class counts as no answer.
     """
@@ -79,18 +79,18 @@ def look_alikes(actual: Sequence[Any], predicted: Sequence[Any], unknown: bool =
     pairs = []
     has_cased_letters = False  # A task may tell the letter "a" from "A".
     for value in actual:
-        twin = known.setdefault(_comparable(value), value)
-        if twin is not value and len(str(value)) == 1 == len(str(twin)):
+        similar = known.setdefault(_comparable(value), value)
+        if similar is not value and len(str(value)) == 1 == len(str(similar)):
             has_cased_letters = True
-        elif twin is not value:
-            pairs.append((value, twin))
+        elif similar is not value:
+            pairs.append((value, similar))
     is_actual = set(actual)
     for value in predicted:
         if value not in is_actual and _comparable(value) in known and not (has_cased_letters and len(str(value)) == 1):
             pairs.append((value, known[_comparable(value)]))
     if not pairs:
         return None
-    shown = "; ".join(f"{value!r} and {twin!r}" for value, twin in pairs[:5])
+    shown = "; ".join(f"{value!r} and {similar!r}" for value, similar in pairs[:5])
     more = f"; and {len(pairs) - 5:,} more" if len(pairs) > 5 else ""
     other = (
         "An answer that differs counts as no answer."
@@ -111,7 +111,7 @@ def _comparable(value: Any) -> str:
 
 
 def abbreviations(actual: Sequence[Any], predicted: Sequence[Any]) -> str | None:
-    """Name classes that are written in full on one side and shortened on the other, such as "positive" and "pos"."""
+    """Warn about classes that one side writes in full and the other shortens, such as "positive" and "pos"."""
     only_actual, only_predicted = (
         sorted(label for label in set(own) - set(other) if isinstance(label, str) and label.isalpha())
         for own, other in ((actual, predicted), (predicted, actual))
@@ -128,7 +128,7 @@ def abbreviations(actual: Sequence[Any], predicted: Sequence[Any]) -> str | None
 
 
 def free_text(actual: Sequence[Any], predicted: Sequence[Any], rarest: int) -> str | None:
-    """Name predicted text that is no class. `rarest` is how many rows the rarest actual class has."""
+    """Warn about predicted text that is not a class. `rarest` is how many rows the rarest actual class has."""
     known = set(map(_comparable, actual))
     others = [value for value in predicted if isinstance(value, str) and _comparable(value) not in known]
     most_words = max(len(str(value).split()) for value in actual)
@@ -136,7 +136,7 @@ def free_text(actual: Sequence[Any], predicted: Sequence[Any], rarest: int) -> s
         _comparable(value) in NON_ANSWERS or len(value.split()) > most_words + 1 or re.search(r"\n|: |\w[.!?]$", value)
         for value in others
     )
-    # Where every class has several rows, it is no accident of the sample that many answers are none of them.
+    # Where every class has several rows, many unknown answers cannot be classes that the sample missed.
     if not is_prose and not (len(others) >= 5 and rarest >= 5):
         return None
     return (
@@ -163,7 +163,7 @@ def no_common_label(actual: Sequence[Any], predicted: Sequence[Any], classes: Cl
 
 
 def different_codings(classes: Classes, actual: Ints, predicted: Ints) -> str | None:
-    """Name numbers that stand for the same classes in two ways, such as 1 and 2 against 0 and 1."""
+    """Warn about numbers that stand for the same classes in two ways, such as 1 and 2 against 0 and 1."""
     if not all(isinstance(label, int | float) for label in classes.ids):
         return None
     answered = predicted < len(classes)

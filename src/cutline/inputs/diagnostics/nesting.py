@@ -1,4 +1,4 @@
-"""Nested labels that were most likely meant in another way: sequences read as sets, and lists read as text."""
+"""Detect nested labels that were probably misread: sequences that were read as sets, and lists as text."""
 
 import re
 from collections.abc import Iterator, Sequence, Set
@@ -14,10 +14,10 @@ from cutline.inputs.columns.arrays import FIRST_CELLS, as_cells, first_cell, fro
 from cutline.inputs.columns.labels import Classes
 from cutline.inputs.columns.table import Table
 
-TO_FLATTEN = Message("If the rows are sequences or masks, pass {flatten} to judge each element.", flatten=True)
+TO_FLATTEN = Message("If the rows are sequences or masks, pass {flatten} to evaluate each element.", flatten=True)
 SEQUENCES = Message(
     "The rows look like sequences, but each is read as a set of labels, so positions and repeats are "
-    "ignored. To judge each element, pass {flatten}. If they are sets, pass {task}.",
+    "ignored. To evaluate each element, pass {flatten}. If they are sets, pass {task}.",
     flatten=True,
     task="multilabel",
 )

@@ -60,7 +60,7 @@ def score_warning(
 
 
 def unnormalised_columns(undecided: Predictions, decided: Predictions, sample: slice) -> str | None:
-    """Warn when two columns from 0 to 1, such as similarities, often rank the classes otherwise than 0.5 does."""
+    """Warn when two columns from 0 to 1, such as similarities, often disagree with the threshold of 0.5."""
     if not decided.binary or decided.margins or decided.percentages or undecided.predicted is not None:
         return None
     assert undecided.class_scores is not None and decided.score is not None
@@ -95,7 +95,7 @@ def probabilities_as_logits(
 
 
 def column_order(classes: Classes, scores: Floats, codes: Ints, rows: Ints | None = None) -> str | None:
-    """Unnamed columns follow `labels`, which may be meant only as the order to show. Sorted order then fits better.
+    """Warn if unnamed columns fit better in sorted order than in that of `labels`, which may be meant for display.
 
     `codes` are the actual classes: of each row, or of those at `rows`.
     """
@@ -123,7 +123,7 @@ def column_order(classes: Classes, scores: Floats, codes: Ints, rows: Ints | Non
 
 
 def guessed_columns(classes: Classes, actual: Ints, scores: Floats) -> str | None:
-    """Question the classes that score columns without names were taken to stand for."""
+    """Warn if unnamed score columns fit the actual classes better in another order than the assumed one."""
     top, width = scores.argmax(axis=1), len(classes)
     if classes.ids == tuple(range(width)) and actual.min() > 0:
         lead = (top == actual).astype(float) - (top == actual - 1)
@@ -145,9 +145,8 @@ def guessed_columns(classes: Classes, actual: Ints, scores: Floats) -> str | Non
     column = votes.argmax(axis=1)
     if len(set(column)) < width or not _is_clearly_positive((top == column[actual]).astype(float) - (top == actual)):
         return None
-    if np.mean(scores.argmin(axis=1) == actual) > np.mean(
-        top == column[actual]
-    ):  # Inverted, which has its own warning.
+    is_inverted = np.mean(scores.argmin(axis=1) == actual) > np.mean(top == column[actual])
+    if is_inverted:  # That has its own warning.
         return None
     order = [classes.ids[code] for code in column.argsort()]
     return (
@@ -162,7 +161,7 @@ def _is_clearly_positive(values: Floats) -> bool:
 
 
 def confidence_as_score(positive: Mask, score: Floats) -> str | None:
-    """Question scores from 0.5 to 1, which is the range of the confidence in the likelier of two classes."""
+    """Warn about scores from 0.5 to 1, which is the range of the confidence in the more likely of two classes."""
     in_percent = score.min() >= 50 and score.max() <= 100
     if in_percent:
         score = score / 100
@@ -192,7 +191,7 @@ def confidence_as_score(positive: Mask, score: Floats) -> str | None:
 
 
 def saturation(columns: Iterable[tuple[Mask, Floats]]) -> str | None:
-    """Say if logits became exactly 0 or 1 for rows of both classes. Each column comes with its class's rows."""
+    """Warn if logits became exactly 0 or 1 for rows of both classes. Each column comes with its class's rows."""
     for positive, probability in columns:
         pairs = float(np.count_nonzero(positive)) * np.count_nonzero(~positive)
         for end in (1, 0):
@@ -200,7 +199,7 @@ def saturation(columns: Iterable[tuple[Mask, Floats]]) -> str | None:
             if float(np.count_nonzero(at_end)) * np.count_nonzero(~at_end) > 1e-3 * pairs:
                 return Message(
                     "With {logits}, the sigmoid or softmax saturated: rows of different classes all got a score of "
-                    "exactly {}, so their order is lost. Leave {logits:name} out to judge the scores as they are.",
+                    "exactly {}, so their order is lost. Leave {logits:name} out to evaluate the scores as they are.",
                     end,
                     logits=True,
                 )
