@@ -207,7 +207,7 @@ def test_groups_and_folds_are_listed_as_text_and_as_json(run, measure, kind):
     assert {name: values["recall"] for name, values in parts.items()} == {"A": 1, "B": 0}
 
 
-def test_logits_are_squashed(measure):
+def test_logits_become_probabilities(measure):
     assert measure("--score s --logits", "y,s\n1,0.1\n0,-2\n1,-0.1\n")["recall"] == 0.5
 
 

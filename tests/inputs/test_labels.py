@@ -31,7 +31,7 @@ def test_many_whole_numbers_are_counted_as_scikit_learn_counts_them(common, rare
     assert counts.to_numpy() == pytest.approx(confusion_matrix(actual, predicted, sample_weight=weight))
 
 
-def test_among_many_rows_the_first_unlisted_label_is_blamed():
+def test_among_many_rows_the_first_unlisted_label_is_named():
     actual = np.arange(ROWS) % 2
     actual[[3, 8]] = 9, 4
     with pytest.raises(cl.InputError, match="row 3 is 9"):

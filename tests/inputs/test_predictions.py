@@ -71,7 +71,7 @@ def test_ids_are_shown_by_name():
     assert ev.rows("ox", "zebra").index.tolist() == ev.rows(2, 0).index.tolist() == [3]
 
 
-def test_logits_are_squashed_without_overflow():
+def test_logits_become_probabilities_without_overflow():
     logits = np.array([[1000, 0, -1000], [0, 2, 1], [-3, -2, -1], [1, 0, 0.5]])
     several = cl.evaluate([0, 1, 2, 2], logits, logits=True).rows().sort_index()
     assert several["score"].tolist() == pytest.approx(softmax(logits, axis=1).max(axis=1))
@@ -103,9 +103,9 @@ def test_a_numbered_column_of_an_absent_class_is_a_number_too():
     assert ev.labels == [2, 3, 10]
 
 
-@pytest.mark.parametrize("gap", [None, np.nan, pd.NA])
-def test_dropped_rows_are_counted_and_the_rest_keep_their_index(gap):
-    ev = cl.evaluate(["a", "b", gap, "a", "b"], [0.9, np.inf, 0.3, 0.8, 0.1], positive="a", missing="drop")
+@pytest.mark.parametrize("missing_value", [None, np.nan, pd.NA])
+def test_dropped_rows_are_counted_and_the_rest_keep_their_index(missing_value):
+    ev = cl.evaluate(["a", "b", missing_value, "a", "b"], [0.9, np.inf, 0.3, 0.8, 0.1], positive="a", missing="drop")
     assert ev.dropped == 2 and sorted(ev.rows().index) == [0, 3, 4]
 
 
@@ -169,7 +169,7 @@ def test_a_bad_matrix_is_refused(matrix, options, message):
 
 @pytest.mark.parametrize("options", [{}, {"normalize": True}])
 @pytest.mark.parametrize("predicted", ["abbbb", "aaaaa"])
-def test_a_matrix_with_its_totals_is_doubted(predicted, options):
+def test_a_matrix_with_its_totals_is_warned_of(predicted, options):
     counts = pd.crosstab(pd.Series(list("aabbb")), pd.Series(list(predicted)), margins=True, **options)
     with pytest.warns(cl.CutlineWarning, match="sums of the others, but 'All' is counted as a class"):
         cl.from_counts(counts, rows="actual")
@@ -184,7 +184,7 @@ def test_a_warning_points_at_the_users_line():
 
 @pytest.mark.parametrize("score", ["s", ["s", "t"]])
 @pytest.mark.parametrize("engine", [pl.DataFrame, pl.LazyFrame])
-def test_a_few_ids_as_labels_are_blamed_rather_than_the_scores(engine, score):
+def test_a_few_ids_as_labels_are_refused_rather_than_the_scores(engine, score):
     data = engine({"id": range(12), "y": [0, 1, 2, 3] * 3, "s": [0.4] * 12, "t": [0.6] * 12})
     with pytest.raises(cl.InputError, match=r"^actual: has 12 distinct values in 12 rows .* looks like an ID"):
         cl.evaluate("id", score, data=data)

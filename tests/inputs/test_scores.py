@@ -17,7 +17,7 @@ def sample(signal, shares=(0.9, 0.07, 0.03), seed=0):
 
 
 @pytest.mark.parametrize("form", [list, lambda actual: [{one} for one in actual]], ids=["classes", "labels"])
-def test_unnamed_columns_that_fit_sorted_order_better_than_that_of_labels_are_doubted(form):
+def test_unnamed_columns_that_fit_sorted_order_better_than_that_of_labels_are_warned_of(form):
     actual, scores = sample(2)
     with pytest.warns(cl.CutlineWarning, match=r"order of labels \('fox', 'cat', 'dog'\).*sorted order \('cat'"):
         cl.evaluate(form(actual), scores, labels=SHOWN)

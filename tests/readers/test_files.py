@@ -148,7 +148,7 @@ def test_none_and_na_are_classes(save):
     assert cl.evaluate("y", predicted="p", data=save("y,p\nNone,NA\nNA,NA\nx,x\n")).labels == ["NA", "None", "x"]
 
 
-def test_na_among_numbered_classes_is_doubted(save):
+def test_na_among_numbered_classes_is_warned_of(save):
     with pytest.warns(cl.CutlineWarning, match="'NA' is counted as a class"):
         cl.evaluate("y", predicted="p", data=save("y,p\n1,NA\n0,0\n"))
 
@@ -212,12 +212,12 @@ def test_a_file_that_is_not_what_its_name_says_is_refused(save, name):
 
 
 def test_each_format_names_the_place_as_its_users_see_it(save, tmp_path):
-    gap = FRAME.assign(s=[0.9, None, 0.4, 0.2, 0.75])
-    gap.to_excel(tmp_path / "a.xlsx", sheet_name="March", index=False, startrow=2)
-    lines = "\n" + gap.to_json(orient="records", lines=True)
+    incomplete = FRAME.assign(s=[0.9, None, 0.4, 0.2, 0.75])
+    incomplete.to_excel(tmp_path / "a.xlsx", sheet_name="March", index=False, startrow=2)
+    lines = "\n" + incomplete.to_json(orient="records", lines=True)
     assert "sheet 'March', row 5, column 's'" in refusal("y", "s", data=tmp_path / "a.xlsx")
     assert "line 3, column 's'" in refusal("y", "s", data=save(lines, "a.jsonl"))
-    assert "row 2, column 's'" in refusal("y", "s", data=save(gap.to_parquet(), "a.parquet"))
+    assert "row 2, column 's'" in refusal("y", "s", data=save(incomplete.to_parquet(), "a.parquet"))
 
 
 def test_a_stated_delimiter_and_encoding_are_used(save):

@@ -200,7 +200,7 @@ def _score_columns(table: LazyTable, score: Any) -> tuple[LazyTable, Any, list[A
 
 
 def _with_predicted_codes(query: Query) -> Query:
-    """Replace the predicted labels with their classes' codes. Anything that is not a class gets the code of no answer."""
+    """Replace the predicted labels with their classes' codes. Any other value gets the code of no answer."""
     no_answer = len(query.checked.classes)
     values: dict[int, list[Any]] = {}
     for value, code in query.codes["predicted"].items():
