@@ -22,6 +22,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 import cutline as cl
+from cutline.api.evaluation import unwrap
 
 
 def sample(classes=2):
@@ -94,7 +95,7 @@ def test_groups_stay_in_one_fold():
     patients, cv = np.arange(120) % 12, selection.StratifiedGroupKFold(3)
     with parallel_config("threading"):
         ev = cl.from_cv(LogisticRegression(), X, y, cv, groups=patients, n_jobs=2, data=X.assign(patient=patients))
-    assert sum(fold.rows()["patient"].nunique() for fold in ev.parts("fold").values()) == 12
+    assert sum(cl.Evaluation(fold).rows()["patient"].nunique() for fold in unwrap(ev).parts("fold").values()) == 12
 
 
 @pytest.mark.filterwarnings("ignore:The groups parameter is ignored")

@@ -21,6 +21,7 @@ from sklearn.svm import SVC
 from sklearn.utils import all_estimators, assert_all_finite, get_tags
 
 import cutline as cl
+from cutline.api.evaluation import unwrap
 
 pytestmark = pytest.mark.filterwarnings("ignore")  # Small models on few rows do not converge.
 
@@ -146,7 +147,7 @@ def evaluated(call, *arguments, **options):
 def expected_labels(model, X, ev, positive):
     """What `predict` gives, but for the documented tie: at the default, a probability of 0.5 is positive."""
     predicted = np.array(model.predict(X))
-    if ev.threshold != 0.5 or ev.explicit_threshold is not None or not hasattr(model, "predict_proba"):
+    if ev.threshold != 0.5 or unwrap(ev).explicit_threshold is not None or not hasattr(model, "predict_proba"):
         return predicted
     scores = model.predict_proba(X)
     if positive is not None:
@@ -162,7 +163,7 @@ def check_law(ev, messages, parts, positive):
     has_scores = any(hasattr(models[0], name) for name in ("predict_proba", "decision_function"))
     has_slider = "roc_auc" in ev.per_class()
     assert (has_scores and not has_slider) == any("without scores" in message for message in messages)
-    if ev.is_tuned:  # The documented default for bare margins.
+    if unwrap(ev).is_tuned:  # The documented default for bare margins.
         assert not hasattr(models[0], "predict_proba")
         ev = ev.at(0)
     actual = np.concatenate([y for _, _, y in parts])

@@ -1,7 +1,5 @@
 """Scores that are percentages, similarities or probabilities where something else is expected."""
 
-import math
-
 import polars as pl
 import pytest
 
@@ -11,7 +9,7 @@ engines = pytest.mark.parametrize("engine", [pl.DataFrame, pl.LazyFrame])
 
 
 def scores_of(ev):
-    return sorted(filter(math.isfinite, ev.curve().reset_index()["threshold"]))
+    return sorted(ev.curve().reset_index()["threshold"])[:-1]  # The last threshold lies above every score.
 
 
 @engines
