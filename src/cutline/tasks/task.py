@@ -185,7 +185,7 @@ class Task(ABC):
             return True
         # The same rows may have been evaluated again, in which case every metric is the same.
         names = [name for name, metric in self.metric_table.items() if name in point.metrics and not metric.needs]
-        values = self.values(self.resolve(None), names)
+        values = self.values(self.threshold, names)
         return bool(np.allclose(list(values.values()), point.metrics[names], rtol=1e-12, atol=0, equal_nan=True))
 
     @property
@@ -217,15 +217,11 @@ class Task(ABC):
     @property
     def limited_metrics(self) -> list[str]:
         """The metrics that the goal limits."""
-        return limited_metrics_of(self.goal) if self.goal else []
+        return limited_metrics_of(self.goal)
 
     def limits_on(self, metric: str) -> list[float]:
         """The goal's limits on a metric."""
-        return (
-            [requirement.value for requirement in requirements_of(self.goal) if requirement.metric == metric]
-            if self.goal
-            else []
-        )
+        return [limit for name, _, limit in requirements_of(self.goal) if name == metric]
 
     @property
     def prices(self) -> Prices:
@@ -385,7 +381,7 @@ class Task(ABC):
     @property
     def picks_threshold(self) -> bool:
         """Whether a comparison searches for this model's best threshold, if it has no explicit one."""
-        return self.resolve(None) is not None
+        return self.threshold is not None
 
     def best(self, metric: str | None = None, goal: Goal | None = None) -> OperatingPoint:
         if isinstance(metric, Goal):
