@@ -65,6 +65,10 @@ class IndicatorMatrix:
         labels, ends = names[self.label].tolist(), self._ends.tolist()
         return [tuple(labels[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
 
+    def tolist(self) -> list[list[int]]:
+        """Each row's label codes."""
+        return [list(codes) for codes in self.named(np.arange(self.shape[1]))]
+
     @cached_property
     def _ends(self) -> Ints:
         return self.sizes.cumsum()

@@ -24,7 +24,11 @@ class Source:
     _numbers: dict[str, Floats] = field(default_factory=dict)  # Whole columns, which all parts of the rows share.
 
     def part(self, rows: Ints) -> "Source":
-        return replace(self, kept=rows if self.kept is None else self.kept[rows], dropped=0)
+        return replace(self, kept=self.positions(rows), dropped=0)
+
+    def positions(self, rows: Ints) -> Ints:
+        """Where some counted rows are in the user's input."""
+        return rows if self.kept is None else self.kept[rows]
 
     def numbers(self, name: str, argument: str) -> Floats:
         """A column of the user's table, for the counted rows."""
@@ -40,7 +44,7 @@ class Source:
 
     def take(self, rows: Ints, names: Sequence[Hashable]) -> pd.DataFrame:
         """Columns of the user's table for some counted rows, under the user's index."""
-        positions = rows if self.kept is None else self.kept[rows]
+        positions = self.positions(rows)
         frame = self.table.take(positions, names) if names else pd.DataFrame(index=positions)
         return frame.set_axis(self.index[positions])
 
@@ -95,6 +99,11 @@ class Rows:
         return np.array(
             [-1 if (code := self.classes.get(one)) is None else code for one in other.classes.ids], np.int16
         )
+
+    def actual_values(self, rows: Ints) -> list[Any]:
+        """Each of these rows' class code, list of label codes, or actual number."""
+        values: list[Any] = vars(self)["actual"][rows].tolist()
+        return values
 
     def differs(self, other: Any) -> Mask:
         """Which rows have a different actual value in `other`, which has the same length."""

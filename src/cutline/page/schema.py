@@ -227,11 +227,17 @@ class Column(TypedDict):
     values: list[float | str | None]
 
 
+# A row's actual value: its class, its labels in ascending order, or a regression's number.
+RowLabel: TypeAlias = float | list[int]
+
+
 class Listed(TypedDict):
     """The row table: some of the user's rows, by column."""
 
     index: list[int | str]
     indexName: NotRequired[str]
+    ids: NotRequired[Numbers]  # Each row's position in the user's input or, for a lazy table, in this sample of it.
+    labels: NotRequired[list[RowLabel]]
     columns: list[Column]
 
 
@@ -267,6 +273,25 @@ class Lists(Listed):
 
 class KeptLists(Lists):
     most: int  # How many rows it holds of each cell.
+
+
+class Correction(TypedDict):
+    """The label or the note that a reader gave to one row."""
+
+    id: int
+    index: str
+    actual: RowLabel
+    corrected: RowLabel | None
+    note: str
+
+
+class Corrections(TypedDict):
+    """What a page needs to let the reader correct labels. A page without it offers no editor."""
+
+    fingerprint: str  # Of the rows' index and labels. It goes into the corrections file.
+    key: str  # The name under which a browser stores the corrections. It also covers the predictions and the columns.
+    spellings: list[str]  # How the corrections file writes each class.
+    made: list[Correction]
 
 
 class NoRows(TypedDict):
@@ -396,6 +421,7 @@ class PanelData(TypedDict, total=False):
     constants: Counts  # A binary task's counts when every row is flagged, and when none is.
     rows: KeptRows | NoRows
     lists: KeptLists | NoRows
+    corrections: Corrections
     tree: Tree
     residuals: Residuals
     areas: NumbersOrNulls  # Each class's ROC AUC against the rest.
@@ -457,6 +483,7 @@ class Controls(TypedDict):
     selection: Cell | None
     extra: Tally | None  # The counts at a threshold that lies between stops.
     knobs: NotRequired[Knobs | None]  # A playground's sliders.
+    corrections: NotRequired[list[Correction] | None]
 
 
 class Page(TypedDict):

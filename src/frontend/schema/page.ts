@@ -235,10 +235,16 @@ export type Column = {
   values: (number | string | null)[];
 };
 
+/** A row's actual value: its class, its labels in ascending order, or a regression's number. */
+export type RowLabel = number | number[];
+
 /** The row table: some of the user's rows, by column. */
 export type Listed = {
   index: (number | string)[];
   indexName?: string;
+  /** Each row's position in the user's input or, for a lazy table, in this sample of it. */
+  ids?: Numbers;
+  labels?: RowLabel[];
   columns: Column[];
 };
 
@@ -271,6 +277,26 @@ export type Lists = Listed & {
 export type KeptLists = Lists & {
   /** How many rows it holds of each cell. */
   most: number;
+};
+
+/** The label or the note that a reader gave to one row. */
+export type Correction = {
+  id: number;
+  index: string;
+  actual: RowLabel;
+  corrected: RowLabel | null;
+  note: string;
+};
+
+/** What a page needs to let the reader correct labels. A page without it offers no editor. */
+export type Corrections = {
+  /** Of the rows' index and labels. It goes into the corrections file. */
+  fingerprint: string;
+  /** The name under which a browser stores the corrections. It also covers the predictions and the columns. */
+  key: string;
+  /** How the corrections file writes each class. */
+  spellings: string[];
+  made: Correction[];
 };
 
 export type NoRows = {
@@ -405,6 +431,7 @@ export type PanelData = {
   constants?: Counts;
   rows?: KeptRows | NoRows;
   lists?: KeptLists | NoRows;
+  corrections?: Corrections;
   tree?: Tree;
   residuals?: Residuals;
   /** Each class's ROC AUC against the rest. */
@@ -475,6 +502,7 @@ export type Controls = {
   extra: Tally | null;
   /** A playground's sliders. */
   knobs?: Knobs | null;
+  corrections?: Correction[] | null;
 };
 
 export type Page = {

@@ -24,6 +24,8 @@ def row_table(task: Task, positions: Ints, options: Options, leading: Sequence[s
     frame = task.rows.source.take(positions, options.columns)
     return {
         "index": [one if type(one) is int and abs(one) < 2**53 else str(one) for one in frame.index.tolist()],
+        "ids": task.rows.source.positions(positions),
+        "labels": task.rows.actual_values(positions),
         "indexName": ", ".join(str(name) for name in frame.index.names if name is not None),
         "columns": [*leading, *(_column(str(name), values) for name, values in frame.items())],
     }
