@@ -52,7 +52,7 @@ def page_state(
     if state := explorer_state(subject):
         subject, earlier, selection = state
         columns = earlier.columns if columns is None else columns
-        metrics = earlier.metrics if metrics is None else metrics
+        metrics = earlier.aliases.as_given(earlier.metrics) if metrics is None else metrics
     else:
         subject = unwrap_subject(subject)
     if isinstance(subject, ComparedModels):

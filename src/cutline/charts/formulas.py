@@ -10,6 +10,7 @@ from cutline.charts.terms import bounds_expressions
 from cutline.metrics.metric import Metric
 from cutline.metrics.tables import TABLES
 from cutline.page import schema
+from cutline.page.aliases import Aliases
 from cutline.page.wording import title_in_sentence
 
 
@@ -19,8 +20,8 @@ def expression(formula: Callable[[Any], Any] | None) -> str | None:
 
 
 @cache
-def describe_table(name: str) -> list[schema.Definition]:
-    return [_describe(metric) for metric in TABLES[name].values()]
+def describe_table(name: str, aliases: Aliases) -> list[schema.Definition]:
+    return [_describe(aliases.rename(metric)) for metric in TABLES[name].values()]
 
 
 def _describe(metric: Metric) -> schema.Definition:

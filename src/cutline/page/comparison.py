@@ -12,6 +12,7 @@ from cutline.decision.wording import (
 )
 from cutline.formatting import join_words
 from cutline.page import schema
+from cutline.page.options import Options
 from cutline.page.wording import amount_text, limit_text, title_in_sentence, value_text
 from cutline.tasks.binary import Binary
 from cutline.tasks.task import Task
@@ -34,7 +35,7 @@ def tested_pairs(comparison: ComparedModels) -> list[tuple[str, str]]:
     return [pair for pair in pairs if comparison.share_rows(*pair)]
 
 
-def comparison_facts(comparison: ComparedModels) -> list[str]:
+def comparison_facts(comparison: ComparedModels, options: Options) -> list[str]:
     first = first_model(comparison)
     first_name, *other_names = comparison.models
     facts = [f"{len(comparison.models)} models"]
@@ -46,17 +47,18 @@ def comparison_facts(comparison: ComparedModels) -> list[str]:
         facts.append(f"the positive class is {first.labels[0]}")
     limits = []
     for requirement in requirements_of(comparison.goal) if comparison.goal else ():
-        metric, sign = first.metric_table[requirement.metric], "≥" if requirement.rule == "at_least" else "≤"
+        metric = options.aliases.rename(first.metric_table[requirement.metric])
+        sign = "≥" if requirement.rule == "at_least" else "≤"
         limits.append(f"{title_in_sentence(metric)} {sign} {limit_text(metric, requirement.value)}")
     if limits:
         facts.append(f"goal: {', '.join(limits)}")
     return facts
 
 
-def comparison_summary(comparison: ComparedModels) -> schema.Summary:
+def comparison_summary(comparison: ComparedModels, options: Options) -> schema.Summary:
     """Which models meet the goal and, among those, which is best and which is lowest in each secondary metric."""
     table, first = comparison.table(), first_model(comparison)
-    primary, passing = first.metric_table[comparison.primary], table[table["meets_goal"]]
+    primary, passing = options.aliases.rename(first.metric_table[comparison.primary]), table[table["meets_goal"]]
     lines = []
     scores = passing[primary.name].dropna()
     if len(scores):

@@ -7,6 +7,7 @@ from cutline.decision.goals import requirements_of, two_sided_level_of
 from cutline.decision.operating_point import GoalNotMet
 from cutline.errors import InputError
 from cutline.intervals.wilson import z_for
+from cutline.metrics.metric import Metric
 from cutline.page import schema
 from cutline.page.options import Options
 from cutline.tasks.task import Task
@@ -24,6 +25,11 @@ def watched(task: Task, options: Options) -> list[str]:
         return options.headline_of(task)
     objective = [task.objective] if has_own_objective(task) else []
     return list(dict.fromkeys([*task.limited_metrics, *objective]))
+
+
+def is_perfect(metric: Metric, baseline: float) -> bool:
+    """A perfect baseline, such as the 100% recall of flagging every row, says nothing about a model."""
+    return metric.percent and baseline == (1 if metric.better == "higher" else 0)
 
 
 def has_own_objective(task: Task) -> bool:

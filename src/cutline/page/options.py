@@ -7,6 +7,7 @@ from typing import Any
 
 from cutline.errors import Message, input_error
 from cutline.metrics.tables import find_metric
+from cutline.page.aliases import Aliases
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.task import Task
 
@@ -25,6 +26,7 @@ class Options:
     only: tuple[str, ...] = ()  # If any panels are named, the page holds no others.
     without: tuple[str, ...] = ()  # The panels to leave out.
     private: bool = False  # The user passed rows=0, so no number on the page may be a single row's value.
+    aliases: Aliases = Aliases()
 
     def includes(self, panel: str) -> bool:
         return panel not in self.without and (not self.only or panel in self.only)
@@ -46,13 +48,15 @@ class Options:
             fix = f"Pass how many rows to keep for each cell, from 0 to {MAX_ROWS:,}."
             raise input_error("rows", f"got {rows!r}.", fix, value=rows)
         source = task.rows.source
+        metrics = _as_list(metrics)
         if _as_list(columns) and source is None:
             raise input_error("columns", "a matrix of counts has no rows.", Message("Leave {columns:name} out."))
         return cls(
             tuple(dict.fromkeys(source.table.find(name, "columns") for name in _as_list(columns))),
-            tuple(dict.fromkeys(find_metric(name, task.metric_table, "metrics").name for name in _as_list(metrics))),
+            tuple(dict.fromkeys(find_metric(name, task.metric_table, "metrics").name for name in metrics)),
             int(rows),
             private=not rows,
+            aliases=Aliases.used_in(metrics),
         )
 
 

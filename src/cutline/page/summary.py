@@ -19,7 +19,7 @@ from cutline.decision.wording import (
 )
 from cutline.formatting import count_text, join_words, percent
 from cutline.page import schema
-from cutline.page.goal import watched
+from cutline.page.goal import is_perfect, watched
 from cutline.page.options import Options
 from cutline.page.privacy import withheld
 from cutline.page.wording import (
@@ -58,7 +58,7 @@ def _validation_table(task: Task, options: Options) -> list[list[str]] | None:
     wanted = dict.fromkeys([*options.headline_of(task), "cost_per_row"])
     names = [name for name in wanted if name in point.metrics and name in values]
     return [
-        ["Rows", *(task.metric_table[name].title for name in names)],
+        ["Rows", *(options.aliases.rename(task.metric_table[name]).title for name in names)],
         ["Where it was chosen", *(_value(task, name, point.metrics[name]) for name in names)],
         ["In this report", *(_value(task, name, values[name]) for name in names)],
     ]
@@ -184,13 +184,11 @@ def _cheapest_answer(task: Task) -> str:
 def _baseline_sentence(task: Task, options: Options) -> str:
     values, baselines, not_beaten = task.metrics(), task.baseline(), []
     for name in watched(task, options):
-        metric, value, baseline = task.metric_table[name], values[name], baselines[name]
+        metric, value, baseline = options.aliases.rename(task.metric_table[name]), values[name], baselines[name]
         if name == "cost" or metric.better == "zero":  # The cost has its own sentence.
             continue
-        best_possible, gain = (1, value - baseline) if metric.better == "higher" else (0, baseline - value)
-        # No model can beat a perfect baseline, such as the 100% recall of flagging every row.
-        is_perfect = metric.percent and baseline == best_possible
-        if not is_perfect and gain < 1e-12:
+        gain = value - baseline if metric.better == "higher" else baseline - value
+        if not is_perfect(metric, baseline) and gain < 1e-12:
             not_beaten.append(
                 f"{title_in_sentence(metric)} ({_value(task, name, value)} against {_value(task, name, baseline)})"
             )
@@ -211,7 +209,7 @@ def _verdict(task: Task, options: Options) -> schema.SummaryVerdict | None:
         return None
     findings = examine(task, requirements_of(task.goal), task.threshold, 0.95)
     met = all(found.met for found in findings)
-    style = _page_style(task)
+    style = _page_style(task, options)
     sentences = [finding_sentence(found, style) for found in findings if found.met == met]
     if met:
         hidden = withheld(task, "group", options)
@@ -219,8 +217,8 @@ def _verdict(task: Task, options: Options) -> schema.SummaryVerdict | None:
     return {"met": met, "title": goal_sentence(met), "text": " ".join(sentences)}
 
 
-def _page_style(task: Task) -> Style:
-    table = task.metric_table
+def _page_style(task: Task, options: Options) -> Style:
+    table = {name: options.aliases.rename(metric) for name, metric in task.metric_table.items()}
 
     def figures(finding: Finding) -> Figures:
         name, _, limit = finding.requirement

@@ -37,8 +37,12 @@ def page(subject: Subject, options: Options, selection: list[int] | None = None)
     tables = dict.fromkeys(["binary", *(one["table"] for one in subjects)])
     return {
         "format": FORMAT,
-        "tables": {name: describe_table(name) for name in tables},
-        "specs": {name: page_spec(chart.draw) for panel in panels for name, chart in panel.charts.items()},
+        "tables": {name: describe_table(name, options.aliases) for name in tables},
+        "specs": {
+            name: options.aliases.rename_in_spec(page_spec(chart.draw))
+            for panel in panels
+            for name, chart in panel.charts.items()
+        },
         "curves": {
             panel.name: {"title": curve.title, "label": curve.label, "figures": dict(curve.figures)}
             for panel in panels
@@ -53,7 +57,7 @@ def describe(subject: Subject, options: Options) -> schema.Subject:
     panels = panels_for(subject, options)
     names = [panel.name for panel in panels]
     if isinstance(subject, ComparedModels):
-        described = _describe_comparison(subject, names)
+        described = _describe_comparison(subject, names, options)
     else:
         described = _describe_task(subject, names, options)
         if not any(panel.has_slider for panel in panels):
@@ -113,13 +117,13 @@ def _describe_task(task: Task, panel_names: list[str], options: Options) -> sche
     return described
 
 
-def _describe_comparison(comparison: ComparedModels, panel_names: list[str]) -> schema.Subject:
+def _describe_comparison(comparison: ComparedModels, panel_names: list[str], options: Options) -> schema.Subject:
     return {
         "table": first_model(comparison).table_name,
         "title": None,
-        "facts": comparison_facts(comparison),
+        "facts": comparison_facts(comparison, options),
         "doubts": [f"{name}: {warning}" for name, task in comparison.models.items() for warning in task.warnings()],
-        "summary": comparison_summary(comparison),
+        "summary": comparison_summary(comparison, options),
         "classes": [],
         "binary": False,
         "weighted": False,

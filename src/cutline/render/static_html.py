@@ -44,7 +44,7 @@ def static_html(subject: Subject, options: Options, *, titled: bool = True, char
     figures = _charts(subject, options) if charts else []
     tables = _panel_tables(subject, options)
     if isinstance(subject, ComparedModels):
-        lines = [" · ".join(comparison_facts(subject)), *_sentences(comparison_summary(subject))]
+        lines = [" · ".join(comparison_facts(subject, options)), *_sentences(comparison_summary(subject, options))]
         return TEMPLATE.render(lines=lines, tables=tables, charts=figures)
     lines = [" · ".join(facts(subject)), *(f"Warning: {warning}" for warning in subject.warnings())]
     if subject.threshold is not None:
@@ -79,14 +79,14 @@ def _panel_tables(subject: Subject, options: Options) -> list[Table]:
 def _charts(subject: Subject, options: Options) -> list[tuple[str, Markup]]:
     charts = captioned_charts(subject, options)
     try:
-        return [(chart.caption_for(values), _svg(chart, values)) for chart, values in charts]
+        return [(chart.caption_for(values), _svg(chart, values, options)) for chart, values in charts]
     except RendererError as error:
         warn(f"The report has no still charts, which show only where scripts are blocked: {error}. {ADVICE}")
         return []
 
 
-def _svg(chart: Chart[Any], values: ChartValues) -> Markup:
-    spec = dict(page_spec(chart.draw))
+def _svg(chart: Chart[Any], values: ChartValues, options: Options) -> Markup:
+    spec = dict(options.aliases.rename_in_spec(page_spec(chart.draw)))
     spec["width"], spec["height"] = chart.size
     spec["padding"] = {"left": 5, "top": 5, "bottom": 5, "right": 20}  # The reader's font may be wider than ours.
     spec["params"] = [{"name": param["name"], "value": values[param["name"]]} for param in spec["params"]]

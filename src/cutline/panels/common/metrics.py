@@ -1,5 +1,6 @@
 """The headline metrics, each with its interval and its baseline."""
 
+from cutline.page.goal import is_perfect
 from cutline.page.options import Options
 from cutline.page.wording import value_text
 from cutline.panels.panel import Panel, Privacy, Table
@@ -10,11 +11,13 @@ from cutline.tasks.task import Task
 
 
 def metrics_table(task: Task, options: Options) -> Table:
-    values, baseline = task.metrics(), task.baseline()
-    rows = [
-        [metric.title, *(value_text(metric, column[name], task.limits_on(name)) for column in (values, baseline))]
-        for name, metric in task.metric_table.items()
-    ]
+    values, baselines = task.metrics(), task.baseline()
+    rows = []
+    for name, metric in task.metric_table.items():
+        value, baseline = (value_text(metric, column[name], task.limits_on(name)) for column in (values, baselines))
+        rows.append(
+            [options.aliases.rename(metric).title, value, "" if is_perfect(metric, baselines[name]) else baseline]
+        )
     return Table("Metrics", ["Metric", "Value", "Baseline"], rows)
 
 

@@ -54,7 +54,7 @@ def data(comparison: ComparedModels, options: Options) -> schema.PanelData:
 def static_table(comparison: ComparedModels, options: Options) -> Table:
     table, first = comparison.table(), first_model(comparison)
     wanted = dict.fromkeys([comparison.primary, *options.headline_of(first)])
-    metrics = [first.metric_table[name] for name in wanted if name in table]
+    metrics = [options.aliases.rename(first.metric_table[name]) for name in wanted if name in table]
     columns = ["Model", "Threshold", *(metric.title for metric in metrics), *comparison.secondary.columns]
     if first.limited_metrics:
         columns.append("Goal")

@@ -25,11 +25,13 @@ TITLE_OVERFLOW = 66
 
 def data(comparison: ComparedModels, options: Options) -> ComparisonContent:
     table = comparison.table()
-    return ComparisonContent(tradeoffs=[_describe(comparison, table, name) for name in comparison.secondary.columns])
+    return ComparisonContent(
+        tradeoffs=[_describe(comparison, table, name, options) for name in comparison.secondary.columns]
+    )
 
 
-def _describe(comparison: ComparedModels, table: pd.DataFrame, secondary: str) -> schema.Tradeoff:
-    primary = first_model(comparison).metric_table[comparison.primary]
+def _describe(comparison: ComparedModels, table: pd.DataFrame, secondary: str, options: Options) -> schema.Tradeoff:
+    primary = options.aliases.rename(first_model(comparison).metric_table[comparison.primary])
     known = table.dropna(subset=[secondary, primary.name])
     numbers = {name: number for number, name in enumerate(table.index, 1)}
     is_numbered = any(len(str(name).encode()) > MAX_POINT_LABEL for name in known.index)

@@ -17,7 +17,7 @@ def static_table(task: Task, options: Options) -> Table:
     if len(table) > MAX_STATIC_CLASSES:
         table = table.nsmallest(MAX_STATIC_CLASSES, "f1")
         caption = f"The {MAX_STATIC_CLASSES} classes with the lowest F1"
-    metrics = [BINARY[name] for name in ("precision", "recall", "f1")]
+    metrics = [options.aliases.rename(BINARY[name]) for name in ("precision", "recall", "f1")]
     rows = [
         [str(name), count_text(row["support"]), *(value_text(metric, row[metric.name]) for metric in metrics)]
         for name, row in table.iterrows()
