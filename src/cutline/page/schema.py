@@ -231,11 +231,29 @@ class Column(TypedDict):
 RowLabel: TypeAlias = float | list[int]
 
 
+class TopScores(TypedDict):
+    """Each row's highest scores in descending order, and the classes that they are for."""
+
+    classes: Sequence[Numbers] | NDArray[Any]
+    scores: Sequence[Numbers] | NDArray[Any]
+
+
+class AgainstRest(TypedDict):
+    """Some rows of a row table, whether each is of one class (1) or not (0), and its score for that class."""
+
+    code: int
+    rows: Numbers
+    positive: Numbers
+    score: Numbers
+
+
 class Listed(TypedDict):
     """The row table: some of the user's rows, by column."""
 
     index: list[int | str]
     indexName: NotRequired[str]
+    top: NotRequired[TopScores]
+    againstRest: NotRequired[list[AgainstRest]]
     ids: NotRequired[Numbers]  # Each row's position in the user's input or, for a lazy table, in this sample of it.
     labels: NotRequired[list[RowLabel]]
     columns: list[Column]

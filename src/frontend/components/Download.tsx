@@ -1,19 +1,23 @@
 // Saves a table as CSV, or a chart as SVG.
 
+import { count, counted } from "../model/formatting.ts";
+
 interface Props {
   name: string;
   kind: "csv" | "svg";
-  /** Says so if the file is incomplete, as in "only 100 rows". */
+  /** What the button says, in place of the format. */
+  text?: string;
+  /** Says so if the file is incomplete, as in "only 100 of 760 rows". */
   note?: string;
   content(): string | Promise<string>;
 }
 
-export function Download({ name, kind, note = "", content }: Props) {
+export function Download({ name, kind, text, note = "", content }: Props) {
   async function save() {
     const link = document.createElement("a");
     const type = { csv: "text/csv", svg: "image/svg+xml" }[kind];
     link.href = URL.createObjectURL(new Blob([await content()], { type }));
-    link.download = `${`${name} ${note}`.trim().toLowerCase().replace(/[^\p{L}\d]+/gu, "-")}.${kind}`;
+    link.download = `${[fileName(name), fileName(note)].filter(Boolean).join("-")}.${kind}`;
     link.click();
     URL.revokeObjectURL(link.href);
   }
@@ -22,13 +26,24 @@ export function Download({ name, kind, note = "", content }: Props) {
     <button
       type="button"
       class="cl-download"
-      aria-label={`Download as ${format}`}
+      aria-label={`Download ${text ? `${text.toLowerCase()} ` : ""}as ${format}`}
       title={`${name} as ${format}`}
       onClick={save}
     >
-      ↓ {format}
+      ↓ {text ? text + (note && ` (${note})`) : format}
     </button>
   );
+}
+
+/** Keeps letters and digits, and the points within numbers. File systems limit the length of a name. */
+function fileName(text: string): string {
+  const words = text.toLowerCase().replace(/(\d),(\d{3})/g, "$1$2").match(/\d+\.\d+|[\p{L}\p{M}\d]+/gu) ?? [];
+  return [...words.join("-")].slice(0, 80).join("");
+}
+
+/** The note for a file that holds only part of the rows. `total` is null if it is unknown. */
+export function partNote(rows: number, total: number | null): string {
+  return total === null ? `only ${counted(rows, "row")}` : `only ${count(rows)} of ${counted(total, "row")}`;
 }
 
 /** Writes the lines as CSV. The byte order mark tells Excel that it is UTF-8. */

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { count, counted } from "../model/formatting.ts";
+import { count } from "../model/formatting.ts";
 import { csv, Download } from "./Download.tsx";
 import { Memo } from "./Memo.tsx";
 
@@ -26,16 +26,12 @@ interface Props<Row> {
   /** How many rows show until the reader asks for more. */
   limit?: number;
   marked?(row: Row): boolean;
-  /** Replaces the table's own "Showing 10 of 50" line. */
-  more?: ComponentChildren;
-  /** `rows` is only some of the rows, and the download says so. */
-  partial?: boolean;
 }
 
 const collator = new Intl.Collator("en", { numeric: true });
 
 export function Table<Row>(props: Props<Row>) {
-  const { label, rows, footer, sortable, limit = Infinity, marked, more } = props;
+  const { label, rows, footer, sortable, limit = Infinity, marked } = props;
   const columns = props.columns.filter((column) => !column.hidden);
   const lines = () => [
     props.columns.map(({ title }) => title),
@@ -80,14 +76,12 @@ export function Table<Row>(props: Props<Row>) {
         </table>
       </div>
       <div class="cl-under-table">
-        {more ??
-          (shown.length < rows.length && (
-            <More onClick={() => setPages(pages * 5)}>Showing {count(shown.length)} of {count(rows.length)}.</More>
-          ))}
+        {shown.length < rows.length && (
+          <More onClick={() => setPages(pages * 5)}>Showing {count(shown.length)} of {count(rows.length)}.</More>
+        )}
         <Download
           name={label}
           kind="csv"
-          note={props.partial ? `only ${counted(rows.length, "row")}` : ""}
           content={() => csv(lines())}
         />
       </div>
@@ -105,7 +99,7 @@ export function More({ onClick, children }: { onClick?(): void; children: Compon
 }
 
 /** Compares rows by a column. Undefined values come last in both directions. */
-function compareBy<Row>({ value }: Column<Row>, sign: number) {
+export function compareBy<Row>({ value }: Column<Row>, sign: number) {
   const isUndefined = (one: unknown) => one === null || Number.isNaN(one);
   return (first: Row, second: Row) => {
     const [a, b] = [value(first), value(second)];

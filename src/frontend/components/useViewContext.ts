@@ -10,7 +10,7 @@ import { type CountedThreshold, moveThreshold } from "../model/threshold.ts";
 import { withCosts } from "../model/whatIf.ts";
 import type { Cell, Page, Subject } from "../schema/page.ts";
 
-type FromParent = Pick<ViewContext, "selection" | "kernel" | "go" | "select" | "setParameters">;
+type FromParent = Pick<ViewContext, "selection" | "kernel" | "go" | "select" | "setParameters" | "outer">;
 
 export function useViewContext(
   page: Page,
@@ -18,7 +18,13 @@ export function useViewContext(
   counted: CountedThreshold,
   parent: FromParent,
 ): ViewContext {
-  const [local, setLocal] = useState<LocalState>({ tab: null, focus: null, prices: {}, highlighted: null });
+  const [local, setLocal] = useState<LocalState>({
+    tab: null,
+    focus: null,
+    prices: {},
+    highlighted: null,
+    rowSet: null,
+  });
   const change = (update: Partial<LocalState>) => setLocal((before) => ({ ...before, ...update }));
   const whatIf = useMemo(() => withCosts(local.prices), [local.prices]);
 
@@ -32,7 +38,7 @@ export function useViewContext(
     if (parent.selection) setFolded([]);
   }, [String(parent.selection)]);
   useLayoutEffect(() => {
-    if (own.selection) change({ tab: unfolded.lists ? "lists" : "rows" });
+    if (own.selection) change({ rowSet: null });
   }, [String(own.selection)]);
 
   return {
@@ -50,12 +56,16 @@ export function useViewContext(
     }, [subject, counted, whatIf]),
     scan: useMemo(() => scanThresholds(page, subject, whatIf), [subject, whatIf]),
     change,
+    showRows(set) {
+      own.select(set?.kind === "cell" ? set.cell : null);
+      change({ rowSet: set?.kind === "cell" ? null : set });
+    },
     move: (to, handle) => parent.go(moveThreshold(counted.threshold, to, handle)),
     fold(branches) {
       setFolded(branches);
       select(null);
       parent.select(null);
-      change({ focus: null });
+      change({ focus: null, rowSet: null });
     },
   };
 }

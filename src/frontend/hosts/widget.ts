@@ -44,7 +44,7 @@ export function widgetHost(model: Model, connection: Connection): Host {
     },
     subscribe: (listener) => onControlChange(model, listener),
     kernel: {
-      rows: (cell, threshold, count) => connection.ask({ kind: "rows", cell, threshold, count }),
+      rows: (request) => connection.ask({ kind: "rows", ...request }),
       part: (code, threshold) => connection.ask({ kind: "part", code, threshold }),
     },
   };

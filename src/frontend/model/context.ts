@@ -16,9 +16,32 @@ export interface SharedState {
   parameters?: Knobs | null;
 }
 
+/** The rows behind one count on the page. */
+export type RowSet =
+  | { kind: "cell"; cell: Cell }
+  | { kind: "mistakes" }
+  /** All rows of a class, its false positives or its false negatives. */
+  | { kind: "class"; code: number; count: "rows" | "fp" | "fn" }
+  /** A cell of the 2×2 matrix of one class against the rest, at a threshold on that class's score. */
+  | { kind: "rest"; code: number; cell: Cell; threshold: number | null; total: number };
+
+export interface RowSort {
+  key: string | number;
+  descending: boolean;
+}
+
+export interface RowQuery {
+  search: string;
+  sort: RowSort | null;
+  count: number;
+}
+
+/** The first rows that match. `onlyAmong` is the number of rows that were searched, if that is not the whole set. */
+export type FetchedRows = (Rows | Lists) & { matches: number; onlyAmong: number | null };
+
 /** What a widget can ask of Python. */
 export interface Kernel {
-  rows<Answer extends Rows | Lists>(cell: Cell, threshold: ThresholdJson, count: number): Promise<Answer>;
+  rows(request: RowQuery & { set: RowSet; threshold: ThresholdJson }): Promise<FetchedRows>;
   part(code: number, threshold: number | null): Promise<Subject>;
 }
 
@@ -40,6 +63,8 @@ export interface LocalState {
   prices: Fields;
   /** The fields of the formula under the pointer. */
   highlighted: FormulaFields | null;
+  /** The rows that are open while no cell is selected. */
+  rowSet: RowSet | null;
 }
 
 export interface ViewContext extends LocalState {
@@ -53,6 +78,8 @@ export interface ViewContext extends LocalState {
   scan: ThresholdScan;
   selection: Cell | null;
   kernel?: Kernel;
+  /** One class against the rest lists the rows of the evaluation around it. */
+  outer?: { context: ViewContext; set: RowSet | null };
   /** Sets the threshold. If its exact counts cannot be had, the nearest stop is used. */
   go(threshold: Threshold): void;
   /** Moves the slider to a value. In a review zone it moves the given handle, or else the nearer one. */
@@ -61,6 +88,8 @@ export interface ViewContext extends LocalState {
   fold(branches: string[]): void;
   setParameters?(parameters: Knobs): void;
   select(cell: Cell | null): void;
+  /** Opens the rows panel on these rows, or closes it. */
+  showRows(set: RowSet | null): void;
   change(local: Partial<LocalState>): void;
 }
 

@@ -27,3 +27,9 @@ export function rowsOf(rows: Rows, cell: Cell | null, threshold: Threshold, none
   if (rows.predicted || !cell) return found.sort((a, b) => confidence(b) - confidence(a));
   return found.sort((a, b) => (score[b] - score[a]) * (cell[1] ? -1 : 1));
 }
+
+/** The rows that pass a test, with the highest score first. */
+export function rowsWhere({ actual, score }: Rows, test: (row: number) => boolean): number[] {
+  const found = [...actual.keys()].filter(test);
+  return score ? found.sort((a, b) => score[b] - score[a]) : found;
+}

@@ -13,12 +13,10 @@ import { Folds, Groups } from "./common/Breakdown.tsx";
 import { Calibration } from "./common/calibration.tsx";
 import { Costs } from "./common/costs.tsx";
 import { Explain } from "./common/explain/Explain.tsx";
-import { Lists } from "./common/lists.tsx";
 import { matrixSize } from "./common/matrix/Grid.tsx";
 import { Matrix } from "./common/matrix/Matrix.tsx";
 import { Metrics } from "./common/metrics.tsx";
 import { LayoutComponent } from "./common/Nested.tsx";
-import { Rows } from "./common/rows.tsx";
 import { Scores } from "./common/scores/Scores.tsx";
 import { TableAndCharts } from "./common/TableAndCharts.tsx";
 import { Thresholds } from "./common/thresholds.tsx";
@@ -39,6 +37,7 @@ import { Swaps } from "./multilabel/swaps.tsx";
 import { registeredTabs } from "./registry.ts";
 import { ActualByPredicted } from "./regression/heatmap.tsx";
 import { Residuals } from "./regression/residuals.tsx";
+import { Rows } from "./rows/RowsPanel.tsx";
 
 const BANDS = ["top", "main", "charts", "below"] as const;
 
@@ -57,7 +56,7 @@ const VIEWS: Record<string, Placed> = {
   residuals: { View: Residuals, band: "charts" },
   labels: { View: Labels, band: "below" },
   swaps: { View: Swaps, tab: "Missed and added" },
-  lists: { View: Lists, tab: "Rows" },
+  lists: { View: Rows, band: "main" },
   zone: { View: Scores, band: "top" },
   confidence: { View: Scores, band: "top" },
   answers: { View: Answers, band: "below" },
@@ -71,7 +70,7 @@ const VIEWS: Record<string, Placed> = {
   pr: { View: Curve, band: "charts" },
   one_vs_rest: { View: OneVsRest, band: "below" },
   classes: { View: Classes, tab: "Classes" },
-  rows: { View: Rows, tab: "Rows" },
+  rows: { View: Rows, band: "main" },
   costs: { View: Costs, tab: "Costs" },
   groups: { View: Groups, tab: "Groups" },
   folds: { View: Folds, tab: "Folds" },
@@ -102,7 +101,7 @@ function DescribedTab({ context, name }: ViewProps & { name: string }) {
 }
 
 export function Layout({ context }: ViewProps) {
-  const { views, rows } = context.subject;
+  const { views } = context.subject;
   const find = (name: string) => VIEWS[name] ?? describedByPage(context, name);
   const draw = (name: string) => {
     const { View } = find(name);
@@ -113,7 +112,7 @@ export function Layout({ context }: ViewProps) {
     );
   };
   const tabs = views
-    .filter((name) => find(name).tab && !(name === "rows" && "absent" in rows! && !context.selection))
+    .filter((name) => find(name).tab)
     .map((name) => ({
       name,
       title: name === "classes" && context.subject.tally.labels ? "Labels" : find(name).tab!,

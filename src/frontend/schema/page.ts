@@ -238,10 +238,26 @@ export type Column = {
 /** A row's actual value: its class, its labels in ascending order, or a regression's number. */
 export type RowLabel = number | number[];
 
+/** Each row's highest scores in descending order, and the classes that they are for. */
+export type TopScores = {
+  classes: Numbers[];
+  scores: Numbers[];
+};
+
+/** Some rows of a row table, whether each is of one class (1) or not (0), and its score for that class. */
+export type AgainstRest = {
+  code: number;
+  rows: Numbers;
+  positive: Numbers;
+  score: Numbers;
+};
+
 /** The row table: some of the user's rows, by column. */
 export type Listed = {
   index: (number | string)[];
   indexName?: string;
+  top?: TopScores;
+  againstRest?: AgainstRest[];
   /** Each row's position in the user's input or, for a lazy table, in this sample of it. */
   ids?: Numbers;
   labels?: RowLabel[];

@@ -19,6 +19,8 @@ interface Props {
   grows?: boolean;
   /** Called while the pointer drags, with its place in the units of the x and y axes. */
   onDrag?(x: number, y: number, place: Place): void;
+  /** Called on a click, with its place in the same units. */
+  onPick?(x: number, y: number): void;
   /** Draws further elements over the plot. */
   children?(place: Place): ComponentChildren;
 }
@@ -27,7 +29,7 @@ const AXES: Padding = { left: 58, right: 18, top: 8, bottom: 40 };
 /** The padding for a chart with a legend under it. */
 export const WITH_LEGEND: Padding = { left: 40, right: 12, top: 8, bottom: 58 };
 
-export function Chart({ spec, label, feed, height, padding = AXES, grows = false, onDrag, children }: Props) {
+export function Chart({ spec, label, feed, height, padding = AXES, grows = false, onDrag, onPick, children }: Props) {
   const [box, container] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
   const view = useRef<ChartView>(null);
   const touchStart = useRef<PointerEvent | null>(null);
@@ -58,9 +60,12 @@ export function Chart({ spec, label, feed, height, padding = AXES, grows = false
     const isDrag = event.type !== "pointerup" && (!from || sideways);
     if (!isTap && !isDrag) return;
     touchStart.current = null;
-    const { left, top } = element.getBoundingClientRect();
-    const [x, y] = [event.clientX - left - padding.left, event.clientY - top - padding.top];
-    onDrag!(plot.x.invert(x), plot.y.invert(y), place);
+    onDrag!(...pointAt(event), place);
+  }
+
+  function pointAt({ clientX, clientY }: MouseEvent): [number, number] {
+    const { left, top } = box.current!.getBoundingClientRect();
+    return [plot!.x.invert(clientX - left - padding.left), plot!.y.invert(clientY - top - padding.top)];
   }
 
   const place: Place = (axis, value) => plot![axis](value) / (axis === "x" ? plot!.width : height);
@@ -68,10 +73,11 @@ export function Chart({ spec, label, feed, height, padding = AXES, grows = false
     <div class="cl-figure">
       <div
         ref={box}
-        class={onDrag ? "cl-chart cl-drag" : "cl-chart"}
+        class={onDrag || onPick ? "cl-chart cl-drag" : "cl-chart"}
         style={{ height: `${height + padding.top + (plot?.bottom ?? padding.bottom)}px` }}
         role="img"
         aria-label={label}
+        onClick={onPick && ((event) => plot && onPick(...pointAt(event)))}
         onPointerDown={onDrag && drag}
         onPointerMove={onDrag && drag}
         onPointerUp={onDrag && drag}

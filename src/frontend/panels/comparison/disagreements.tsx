@@ -2,10 +2,10 @@
 
 import { useState } from "preact/hooks";
 import { Panel } from "../../components/Panel.tsx";
-import { listedColumns } from "../../components/RowTable.tsx";
 import { Table } from "../../components/Table.tsx";
 import type { ViewProps } from "../../model/context.ts";
 import { count, counted } from "../../model/formatting.ts";
+import { listedColumns } from "../rows/columns.ts";
 
 export function Disagreements({ context: { subject } }: ViewProps) {
   const sides = subject.comparison!.pairs.flatMap((pair) => pair.sides);
@@ -29,7 +29,7 @@ export function Disagreements({ context: { subject } }: ViewProps) {
         </span>
       </div>
       {rows.length > 0 && (
-        <Table key={chosen} label="Disagreements" columns={listedColumns(side.rows, rows)} rows={rows} limit={10} />
+        <Table key={chosen} label="Disagreements" columns={listedColumns(side.rows)} rows={rows} limit={10} />
       )}
     </Panel>
   );

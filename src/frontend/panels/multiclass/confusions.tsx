@@ -6,10 +6,13 @@ import { shares } from "../../model/cells.ts";
 import type { Pair } from "../../model/classes.ts";
 import type { ViewProps } from "../../model/context.ts";
 import { count, counted, inText, percent } from "../../model/formatting.ts";
+import { hasRows } from "../../model/rowSets.ts";
+import { RowsLink } from "../rows/RowsLink.tsx";
 
 export function Confusions(
-  { context: { subject: { classes, rows: kept }, results, focus, selection, select, change } }: ViewProps,
+  { context }: ViewProps,
 ) {
+  const { subject: { classes }, results, focus, selection } = context;
   const share = shares(results, "actual");
   const rows = results.pairs
     .filter(({ actual, predicted }) =>
@@ -17,23 +20,17 @@ export function Confusions(
     )
     .sort((a, b) => b.count - a.count); // Ties stay in the order of their classes.
 
-  function showRows({ actual, predicted }: Pair) {
-    select([actual, predicted]);
-    change({ tab: "rows" });
-  }
-
   const columns: Column<Pair>[] = [
     { title: "Actual", value: (pair) => classes[pair.actual] },
     { title: "Predicted", value: (pair) => classes[pair.predicted] },
     {
       title: "Rows",
       value: (pair) => pair.count,
-      show: (pair) =>
-        "absent" in kept! ? count(pair.count) : (
-          <button type="button" class="cl-link" onClick={() => showRows(pair)}>
-            See {counted(pair.count, "row")}
-          </button>
-        ),
+      show: (pair) => (
+        <RowsLink context={context} set={{ kind: "cell", cell: [pair.actual, pair.predicted] }}>
+          {hasRows(context) ? `See ${counted(pair.count, "row")}` : count(pair.count)}
+        </RowsLink>
+      ),
       numeric: true,
     },
     { title: "Share of the actual class", value: share, show: (pair) => percent(share(pair)), numeric: true },

@@ -11,6 +11,8 @@ import { highlightOf } from "../../model/formulaText.ts";
 import { CELL_FIELDS, metricFunction } from "../../model/results.ts";
 import { labelValue, traitsOf } from "../../model/threshold.ts";
 import type { Cell } from "../../schema/page.ts";
+import { AllMistakes } from "../rows/RowsLink.tsx";
+import { OpenRows } from "../rows/RowsPanel.tsx";
 
 const INITIAL_CARDS = 12;
 const RARE_SHARE = 0.02;
@@ -31,6 +33,7 @@ export function Labels({ context }: ViewProps) {
       view="labels"
       title="Each label"
       hint={lists && `click a count for its rows${nested ? ", or a name for that label’s own slider" : ""}`}
+      tools={<AllMistakes context={context} />}
     >
       {names.length > INITIAL_CARDS && (
         <div class="cl-toolbar">
@@ -50,6 +53,7 @@ export function Labels({ context }: ViewProps) {
       {codes.length > limit && (
         <More onClick={() => setLimit(limit * 4)}>Showing {limit} of {count(codes.length)}.</More>
       )}
+      {lists && <OpenRows context={context} />}
     </Panel>
   );
 }

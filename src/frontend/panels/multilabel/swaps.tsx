@@ -5,14 +5,12 @@ import { type Column, Table } from "../../components/Table.tsx";
 import type { Pair } from "../../model/classes.ts";
 import type { ViewProps } from "../../model/context.ts";
 import { count, counted, percent } from "../../model/formatting.ts";
+import { hasRows } from "../../model/rowSets.ts";
+import { RowsLink } from "../rows/RowsLink.tsx";
 
-export function Swaps({ context: { subject: { classes, lists }, results, selection, select, change } }: ViewProps) {
+export function Swaps({ context }: ViewProps) {
+  const { subject: { classes }, results, selection } = context;
   const rows = results.pairs.filter((pair) => pair.count > 0).sort((a, b) => b.count - a.count);
-
-  function showRows({ actual, predicted }: Pair) {
-    select([actual, predicted]);
-    change({ tab: "lists" });
-  }
 
   const share = (pair: Pair) => pair.count / results.classes[pair.actual].fn;
   const columns: Column<Pair>[] = [
@@ -21,14 +19,11 @@ export function Swaps({ context: { subject: { classes, lists }, results, selecti
     {
       title: "Rows",
       value: (pair) => pair.count,
-      show: (pair) =>
-        lists
-          ? (
-            <button type="button" class="cl-link" onClick={() => showRows(pair)}>
-              See {counted(pair.count, "row")}
-            </button>
-          )
-          : count(pair.count),
+      show: (pair) => (
+        <RowsLink context={context} set={{ kind: "cell", cell: [pair.actual, pair.predicted] }}>
+          {hasRows(context) ? `See ${counted(pair.count, "row")}` : count(pair.count)}
+        </RowsLink>
+      ),
       numeric: true,
     },
     { title: "Share of that label’s misses", value: share, show: (pair) => percent(share(pair)), numeric: true },

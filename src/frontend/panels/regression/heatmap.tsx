@@ -6,6 +6,7 @@ import { Panel } from "../../components/Panel.tsx";
 import type { ViewProps } from "../../model/context.ts";
 import { count } from "../../model/formatting.ts";
 import { upperValue } from "../../model/threshold.ts";
+import { AllMistakes } from "../rows/RowsLink.tsx";
 
 export const PADDING = { left: 62, right: 18, top: 8, bottom: 40 };
 const ARROWS: Record<string, [number, number]> = {
@@ -15,13 +16,20 @@ const ARROWS: Record<string, [number, number]> = {
   ArrowRight: [0, 1],
 };
 
-export function ActualByPredicted({ context: { page, subject, results, selection, select } }: ViewProps) {
+export function ActualByPredicted({ context }: ViewProps) {
+  const { page, subject, results, selection, select } = context;
   const residuals = subject.residuals!;
   const { cells } = residuals;
   const chosen = useMemo(() => cells.filter(({ row, column }) => `${row},${column}` === String(selection)), [
     String(selection),
   ]);
   const choose = (cell?: typeof cells[0]) => select(cell ? [cell.row, cell.column] : null);
+
+  /** A click on the chosen cell releases it. */
+  function pick(x: number, y: number) {
+    const cell = cells.find((cell) => cell.x <= x && x < cell.x2 && cell.y <= y && y < cell.y2);
+    choose(cell === chosen[0] ? undefined : cell);
+  }
 
   /** An arrow key selects the nearest cell in its direction that has rows. */
   function onKeyDown(event: KeyboardEvent) {
@@ -37,15 +45,26 @@ export function ActualByPredicted({ context: { page, subject, results, selection
 
   const descriptions = chosen.map((cell) => `actual ${cell.Actual}, predicted ${cell.Predicted}: ${count(cell.count)}`);
   return (
-    <Panel view="heatmap" title="Actual against predicted" hint={subject.lists && "click a cell for its rows"}>
-      <div tabIndex={0} role="group" aria-label="Heatmap. The arrow keys choose a cell." onKeyDown={onKeyDown}>
+    <Panel
+      view="heatmap"
+      title="Actual against predicted"
+      hint={subject.lists && "click a cell for its rows"}
+      tools={<AllMistakes context={context} />}
+    >
+      <div
+        class="cl-heatmap"
+        tabIndex={0}
+        role="group"
+        aria-label="Heatmap. The arrow keys choose a cell."
+        onKeyDown={onKeyDown}
+      >
         <Chart
           spec={page.specs.heatmap}
           label="Actual against predicted"
           feed={{ ...residuals, chosen, tolerance: upperValue(results.threshold) }}
           height={270}
           padding={PADDING}
-          onDrag={(x, y) => choose(cells.find((cell) => cell.x <= x && x < cell.x2 && cell.y <= y && y < cell.y2))}
+          onPick={pick}
         />
       </div>
       <div class="cl-note" role="status">

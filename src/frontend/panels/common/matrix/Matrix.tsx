@@ -7,7 +7,9 @@ import { Panel, Toggle } from "../../../components/Panel.tsx";
 import { intensities, type Mode, MODES } from "../../../model/cells.ts";
 import type { ViewContext, ViewProps } from "../../../model/context.ts";
 import { type Order, ordered, ORDERS } from "../../../model/order.ts";
+import { hasRows } from "../../../model/rowSets.ts";
 import { traitsOf, upperValue } from "../../../model/threshold.ts";
+import { AllMistakes } from "../../rows/RowsLink.tsx";
 import { Grid } from "./Grid.tsx";
 import { LargeMatrix } from "./LargeMatrix.tsx";
 import { Levels } from "./TreeControls.tsx";
@@ -16,7 +18,7 @@ const MAX_GRID_CLASSES = 24;
 
 export function Matrix({ context }: ViewProps) {
   const { subject, results } = context;
-  const { binary, rows, views, classes } = subject;
+  const { binary, classes } = subject;
   const [mode, setMode] = useState<Mode>("counts");
   const [order, setOrder] = useState<Order>("given");
   const [transposed, setTransposed] = useState(false);
@@ -32,7 +34,7 @@ export function Matrix({ context }: ViewProps) {
   const [down, across] = transposed ? [predicted, actual] : [actual, predicted];
   const View = classes.length > MAX_GRID_CLASSES ? LargeMatrix : Grid;
   const clicks = [
-    views.includes("rows") && !("absent" in rows!) && "a cell for its rows",
+    hasRows(context.outer?.context ?? context) && "a cell for its rows",
     !binary && "a class to compare it with the rest",
   ].filter(Boolean);
   return (
@@ -40,7 +42,12 @@ export function Matrix({ context }: ViewProps) {
       view="matrix"
       title="Confusion matrix"
       hint={clicks.length ? `click ${clicks.join(", or ")}` : null}
-      tools={<Download name="Confusion matrix" kind="csv" content={() => csv(csvLines(context, actual, predicted))} />}
+      tools={
+        <>
+          <Download name="Confusion matrix" kind="csv" content={() => csv(csvLines(context, actual, predicted))} />
+          <AllMistakes context={context} />
+        </>
+      }
     >
       <Memo deps={[mode, order, transposed, mistakesOnly, subject]}>
         <div class={binary ? "cl-toolbar cl-toolbar-below" : "cl-toolbar"}>
