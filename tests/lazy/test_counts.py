@@ -120,7 +120,8 @@ def test_the_widget_counts_between_stops_and_fetches_rows(lazily):
     w.threshold = inside = float(ev.rows.bins.highs[ev.rows.bins.mixed][-1])
     assert w._extra["fields"]["fp"] == exact.matrix(inside).fp
     w.send = sent.append
-    w._answer(None, {"kind": "rows", "id": 1, "threshold": inside, "cell": [0, 1], "count": 7}, [])
+    cell = {"kind": "cell", "cell": [0, 1]}
+    w._answer(None, {"kind": "rows", "id": 1, "threshold": inside, "set": cell, "count": 7}, [])
     assert sent[0]["answer"]["score"] == exact.rows("it's fraud", "ok", inside)[SCORE].head(7).tolist()
     json.dumps(sent)
 

@@ -142,7 +142,8 @@ def test_a_widget_follows_python_and_the_page_and_lists_the_cells_rows(task, var
         assert (w.threshold, w.selection) == (cut, cell)
         expected = ev.rows(*cell, cut).index.tolist()
         assert w.selected_rows.index.tolist() == expected
-        answer = ask(w, monkeypatch, kind="rows", cell=codes, threshold=sent["threshold"], count=5)
+        row_set = {"kind": "cell", "cell": codes}
+        answer = ask(w, monkeypatch, kind="rows", set=row_set, threshold=sent["threshold"], count=5)
         order = answer["lists"][0]["rows"] if "lists" in answer else range(len(answer["index"]))
         assert [answer["index"][row] for row in order] == expected[:5]
     if "nested" in subject:

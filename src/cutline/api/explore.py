@@ -163,7 +163,7 @@ class Explorer(Transient):
         answer: Any
         if request.get("kind") == "rows":
             task = self._at(_decode_threshold(request["threshold"], self))
-            answer = json_ready(fetch_rows(task, request["cell"], request["count"], self._options))
+            answer = json_ready(fetch_rows(task, request, self._options))
         elif request.get("kind") == "part":
             answer = describe_class(self._start, request["code"], self._options, request["threshold"])
         elif request.get("kind") == "sync":  # The page may have missed changes while it was loading.

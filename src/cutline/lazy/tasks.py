@@ -127,8 +127,13 @@ class Lazy(Classifier):
     def mistakes(self, threshold: ThresholdArgument | Threshold = None) -> pd.DataFrame:
         task = self.without_goal_at(threshold)
         task.warn_if_truncated(wrong := task.wrong_rows(task.threshold))
-        sample = samples.of_mistakes(task.rows, wrong, task.row_order(None), MOST_ROWS, task.rows.query.table.names)
-        return task.in_memory(sample).mistakes().reset_index(drop=True)
+        return task.with_first_rows(wrong, task.rows.query.table.names, MOST_ROWS).mistakes().reset_index(drop=True)
+
+    def with_first_rows(self, positions: Ints, names: Sequence[Hashable], most: int) -> Classifier:
+        return self.in_memory(samples.of_mistakes(self.rows, positions, self.row_order(None), most, names))
+
+    def row_count(self, positions: Ints) -> int:
+        return int(self.rows.found["size"][positions].sum())
 
     def with_listed_rows(self, names: Sequence[Hashable], most: int, cell: tuple[Any, Any] | None = None) -> Classifier:
         if cell is None:
@@ -154,7 +159,7 @@ class Lazy(Classifier):
         return min(most, max(MOST_SAMPLED // int(np.count_nonzero(self.pairs(None).count)), 1))
 
     def warn_if_truncated(self, listed: Ints) -> None:
-        if (total := int(self.rows.found["size"][listed].sum())) > MOST_ROWS:
+        if (total := self.row_count(listed)) > MOST_ROWS:
             warn(f"These are the first {MOST_ROWS:,} of {total:,} rows. For all of them, filter the table itself.")
 
 

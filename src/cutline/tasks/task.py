@@ -501,6 +501,14 @@ class Task(ABC):
         """A task that holds in memory the first `most` rows of this cell, or of every cell, with these columns."""
         return self
 
+    def with_first_rows(self, positions: Ints, names: Sequence[Hashable], most: int) -> "Task":
+        """A task that holds in memory the `most` confident of these rows, with these columns."""
+        return self
+
+    def row_count(self, positions: Ints) -> int:
+        """How many of the user's rows these positions stand for."""
+        return len(positions)
+
     def most_listed(self, most: int) -> int:
         """How many of the requested rows of each cell can be listed."""
         return most

@@ -9,6 +9,7 @@ from cutline.page import schema
 from cutline.page.error_grid import cells_of
 from cutline.page.label_counts import swapped
 from cutline.page.options import Options
+from cutline.page.rows.class_scores import add_against_rest, add_top_scores
 from cutline.page.rows.ranking import lowest, lowest_in_each
 from cutline.page.rows.table import row_table, rows_per_cell, rows_that_fit, task_column
 from cutline.tasks.multilabel import Multilabel
@@ -28,16 +29,17 @@ def kept_lists(task: Multilabel | Regression, options: Options) -> schema.KeptLi
     sample = cell_table(task, {ALL_ROWS: np.arange(min(task.rows.size, 20))}, options)
     ranks = np.concatenate([np.arange(len(rows)) for rows in found.values()])
     most = max(rows_per_cell(ranks, rows_that_fit(sample, LIST_ENTRY_BYTES), options.rows), 1)
-    return {**cell_table(task, {cell: rows[:most] for cell, rows in found.items()}, options), "most": most}
+    kept = {cell: rows[:most] for cell, rows in found.items()}
+    table = cell_table(task, kept, options)
+    if isinstance(task, Multilabel):
+        add_against_rest(table, task, np.unique(np.concatenate(list(kept.values()))), most)
+    return {**table, "most": most}
 
 
 def cell_table(task: Multilabel | Regression, found: RowsByCell, options: Options) -> schema.Lists:
     """The table holds each row once, however many cells list it."""
     positions, score = np.unique(np.concatenate([np.zeros(0, int), *found.values()])), task.rows.score
-    columns = task.row_columns(positions, task.threshold)
-    if score is not None:
-        del columns["predicted"]  # It changes with the threshold.
-    leading = [task_column(name.title(), values) for name, values in columns.items()]
+    leading = [task_column(name.title(), values) for name, values in leading_columns(task, positions).items()]
     lists: list[schema.CellList] = [
         {
             "cell": (missed, added),
@@ -47,7 +49,17 @@ def cell_table(task: Multilabel | Regression, found: RowsByCell, options: Option
         }
         for (missed, added), rows in found.items()
     ]
-    return {**row_table(task, positions, options, leading), "lists": lists}
+    table = row_table(task, positions, options, leading)
+    add_top_scores(table, task, positions)
+    return {**table, "lists": lists}
+
+
+def leading_columns(task: Multilabel | Regression, positions: Ints) -> dict[str, Any]:
+    """The columns that come before those that the user named."""
+    columns = task.row_columns(positions, task.threshold)
+    if task.rows.score is not None:
+        del columns["predicted"]  # It changes with the threshold.
+    return columns
 
 
 def _regression_candidates(task: Regression, count: int) -> RowsByCell:

@@ -8,6 +8,7 @@ from cutline.inputs.columns.arrays import Floats, Ints, Mask
 from cutline.inputs.predictions import Predictions
 from cutline.page import schema
 from cutline.page.options import Options
+from cutline.page.rows.class_scores import add_against_rest, add_top_scores
 from cutline.page.rows.ranking import highest_and_lowest, lowest_in_each
 from cutline.page.rows.table import row_table, rows_per_cell, rows_that_fit
 from cutline.page.slider.axis import at_even_ranks
@@ -33,14 +34,18 @@ def kept_rows(task: Task, options: Options) -> schema.KeptRows:
     capacity -= int((ranks[wrong] < most_wrong).sum())
     most_right = most_wrong if rows.predicted is None else rows_per_cell(ranks[~wrong], capacity, options.rows)
     kept = np.unique(found[ranks < np.where(wrong, most_wrong, most_right)])
-    return {"mostWrong": most_wrong, "mostRight": most_right, **class_table(task, kept, options)}
+    table = class_table(task, kept, options)
+    add_against_rest(table, task, kept, options.rows)
+    return {"mostWrong": most_wrong, "mostRight": most_right, **table}
 
 
 def class_table(task: Task, positions: Ints, options: Options) -> schema.Rows:
     rows = task.rows
     assert isinstance(rows, Predictions)
+    table = row_table(task, positions, options)
+    add_top_scores(table, task, positions)
     return {
-        **row_table(task, positions, options),
+        **table,
         "actual": rows.actual[positions],
         "predicted": None if rows.predicted is None else rows.predicted[positions],
         "score": None if rows.score is None else rows.score[positions],

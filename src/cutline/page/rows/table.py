@@ -35,7 +35,7 @@ def task_column(name: str, values: Any) -> schema.Column:
     """One of a task's `row_columns`: numbers, labels, or a set of labels in each row."""
     if values.dtype != object:
         return _column(name, values)
-    return _column(name, [_label_text(one) for one in values])
+    return _column(name, [label_text(one) for one in values])
 
 
 def rows_that_fit(sample: schema.Listed, extra_bytes: int = 0) -> int:
@@ -58,7 +58,7 @@ def _column(name: str, values: Iterable[Any]) -> schema.Column:
     return {"name": name, "numeric": numeric, "values": [_json_value(one) for one in values]}
 
 
-def _label_text(labels: Any) -> str:
+def label_text(labels: Any) -> str:
     if isinstance(labels, tuple):
         return ", ".join(map(str, labels)) or "no label"
     return str(labels)

@@ -1,0 +1,70 @@
+"""What a row table holds of its rows' scores for each class or label."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cutline.inputs.columns.arrays import Floats, Ints, Mask
+from cutline.inputs.predictions import Predictions
+from cutline.page import schema
+from cutline.page.rows.ranking import highest_and_lowest
+from cutline.tasks.multilabel import Multilabel
+from cutline.tasks.task import Task
+
+TOP_SCORES = 3
+MOST_AGAINST_REST = 2_000  # Rows, over all classes.
+
+
+def add_top_scores(table: schema.Listed, task: Task, positions: Ints) -> None:
+    scores = _class_scores(task)
+    if scores is not None:
+        scores = scores[positions]
+        classes = np.argsort(-scores, axis=1, kind="stable")[:, :TOP_SCORES]
+        top = np.take_along_axis(scores, classes, axis=1).tolist()
+        table["top"] = {"classes": classes, "scores": [[_rounded(score) for score in row] for row in top]}
+
+
+def add_against_rest(table: schema.Listed, task: Task, positions: Ints, most: int) -> None:
+    """Lets a page list some of its rows for each cell of each class's own 2×2 matrix."""
+    codes = range(len(task.labels))
+    count = min(most, MOST_AGAINST_REST // (4 * max(len(codes), 1)))
+    if count and (found := against_rest(task, positions, codes, count)):
+        table["againstRest"] = found
+
+
+def against_rest(task: Task, positions: Ints, codes: Sequence[int], count: int) -> list[schema.AgainstRest]:
+    """For each class, the `count` highest and lowest scores among these rows of that class, and among the others."""
+    found: list[schema.AgainstRest] = []
+    for code in codes:
+        if column := class_column(task, code):
+            positive, score = (values[positions] for values in column)
+            ends = [rows for side in (positive, ~positive) for rows in highest_and_lowest(side, score, count)]
+            rows = np.unique(np.concatenate(ends))
+            found.append({"code": code, "rows": rows, "positive": positive[rows].astype(int), "score": score[rows]})
+    return found
+
+
+def class_column(task: Task, code: int) -> tuple[Mask, Floats] | None:
+    """Whether each row is of a class, and its score for it. A label that has no scores gets 1 where it is predicted."""
+    scores = _class_scores(task)
+    if isinstance(task, Multilabel):
+        rows = task.rows
+        if rows.predicted is not None and scores is None:
+            return rows.actual.column(code), rows.predicted.column(code).astype(float)
+        return None if scores is None else (rows.actual.column(code), scores[:, code])
+    if scores is None:
+        return None
+    assert isinstance(task.rows, Predictions)
+    return task.rows.actual == code, scores[:, code]
+
+
+def _class_scores(task: Task) -> Floats | None:
+    if isinstance(task, Multilabel):
+        return task.rows.score
+    return task.rows.class_scores if isinstance(task.rows, Predictions) else None
+
+
+def _rounded(score: float) -> float:
+    """Six digits keep the page small. A score that they would round to 1 stays whole."""
+    rounded = float(f"{score:.6g}")
+    return score if rounded == 1 else rounded
