@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from cutline.breakdown.parts import part_table
+from cutline.corrections.relabel import relabel
 from cutline.counts.confusion_matrix import ConfusionMatrix
 from cutline.decision.goals import Goal
 from cutline.decision.operating_point import OperatingPoint
@@ -156,12 +157,22 @@ class Evaluation:
         return self._task.per_class(threshold)
 
     @shows_progress
-    def rows(self, actual: Any = None, predicted: Any = None, threshold: ThresholdArgument = None) -> pd.DataFrame:
+    def rows(
+        self,
+        actual: Any = None,
+        predicted: Any = None,
+        threshold: ThresholdArgument = None,
+        *,
+        with_predictions: bool = False,
+    ) -> pd.DataFrame:
         """A cell's rows of `data` with their index, most confident first. Leave an argument out to match any class.
 
         Without `data`, the columns are the actual class, the predicted class and the score. Rows whose `predicted`
         is `NO_ANSWER` come least confident first. With several labels a row, these are the rows that miss `actual`
         and wrongly add `predicted`. Regression takes `(low, high)` ranges, and lists the largest errors first.
+
+        `with_predictions` adds `predicted`, and `score` or a regression's `error`, to the columns of `data`. If `data`
+        has other values under such a name, the added column is called `model_predicted` or `model_score`.
 
         >>> import cutline as cl
         >>> cl.evaluate([0, 1, 0, 0], [0.6, 0.7, 0.9, 0.1]).rows(actual=0, predicted=1)
@@ -169,10 +180,10 @@ class Evaluation:
         2       0          1    0.9
         0       0          1    0.6
         """
-        return self._task.cell_frame(actual, predicted, threshold)
+        return self._task.cell_frame(actual, predicted, threshold, with_predictions)
 
     @shows_progress
-    def mistakes(self, threshold: ThresholdArgument = None) -> pd.DataFrame:
+    def mistakes(self, threshold: ThresholdArgument = None, *, with_predictions: bool = False) -> pd.DataFrame:
         """Every row with a wrong answer, as in `rows`, most confident first. No answer is not a mistake.
 
         With several labels a row, those with the most wrong labels come first. In regression they are the rows beyond
@@ -184,7 +195,20 @@ class Evaluation:
         1       1          0    0.1
         0       0          1    0.6
         """
-        return self._task.mistakes(threshold)
+        return self._task.mistakes(threshold, with_predictions)
+
+    @shows_progress
+    def relabel(self, corrections: Any) -> "Evaluation":
+        """A new evaluation with corrected actual labels. All else stays, the threshold and the goal included.
+
+        `corrections` is an explorer's `.corrections`, the path of the file that a report downloads, or
+        `{index: label}`. A label is a class, all of a row's labels, or a regression's number. `data` is not changed.
+
+        >>> import cutline as cl
+        >>> cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.9, 0.8]).relabel({2: 1}).matrix().fp
+        0
+        """
+        return Evaluation(relabel(self._task, corrections))
 
     @shows_progress
     def intervals(self, threshold: ThresholdArgument = None, level: float = 0.95, seed: int = 0) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """Align the arguments' columns row by row, and decide which rows are left out."""
 
+from collections.abc import Hashable, Mapping
 from typing import Any, TypedDict
 
 import numpy as np
@@ -114,7 +115,23 @@ class ColumnAligner:
             problem = "every row is ignored, lacks a value or has a weight of 0."
             raise input_error("actual", problem, "Pass at least one complete row.")
         kept = np.flatnonzero(~left_out) if left_out.any() else None
-        return Source(self.table, self._rows.index, kept, int(np.count_nonzero(dropped)))
+        names = _column_names(self.arguments.actual, self.table)
+        return Source(self.table, self._rows.index, kept, int(np.count_nonzero(dropped)), label_columns=names)
+
+
+def _column_names(given: Any, table: Table) -> tuple[Hashable, ...]:
+    """The table's name for each column that an argument names or was taken from, or None where it has none."""
+    if isinstance(given, Mapping):
+        columns = list(given.values())
+    elif isinstance(given, list | tuple | pd.Index):
+        columns = list(given) if len(given) <= len(table.names) and all(isinstance(one, str) for one in given) else []
+        columns = columns if all(map(table.has, columns)) else []
+    else:
+        columns = list(given.columns) if isinstance(given, pd.DataFrame) else [given]
+    names = (one if isinstance(one, str | int) else getattr(one, "name", None) for one in columns)
+    return tuple(
+        table.find(name, "actual") if table.names.count(name) < 2 and table.has(name) else None for name in names
+    )
 
 
 def ignored_values(ignore: Any) -> list[Any]:

@@ -114,6 +114,7 @@ def check_label_sets(arguments: Arguments, table: Table) -> LabelSets:
         order[argument] = _order(header, classes, table, argument, by_position)
     matrices = {name: _matrix(one, order.get(name), classes, source, name) for name, one in entries.items()}
     score = _score_matrix([scores[position] for position in order["score"]], source, arguments) if scores else None
+    shared["source"] = replace(source, label_order=tuple(order.get("actual", ())))
     rows = LabelSets(classes, False, matrices["actual"], matrices.get("predicted"), score, **shared)
 
     if arguments.task is None and _look_like_sequences(entries):

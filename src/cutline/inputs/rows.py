@@ -1,6 +1,7 @@
 """The fields that every task's validated rows share, and their link back to the user's table."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Self
 
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import Message, input_error
-from cutline.inputs.columns.arrays import Floats, Ints, Mask
+from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask
 from cutline.inputs.columns.labels import Classes, EncodedColumn
 from cutline.inputs.columns.table import Table
 
@@ -22,6 +23,10 @@ class Source:
     kept: Ints | None
     dropped: int
     _numbers: dict[str, Floats] = field(default_factory=dict)  # Whole columns, which all parts of the rows share.
+    _: KW_ONLY
+    label_columns: tuple[Hashable, ...] = ()  # The table's name for each column of `actual`, or None where it has none.
+    label_order: tuple[int, ...] = ()  # If the actual labels came as 0/1 columns or vectors, each label's place there.
+    corrected_cells: Mapping[Hashable, Mapping[int, Any]] = field(default_factory=dict)  # By column and position.
 
     def part(self, rows: Ints) -> "Source":
         return replace(self, kept=self.positions(rows), dropped=0)
@@ -46,7 +51,24 @@ class Source:
         """Columns of the user's table for some counted rows, under the user's index."""
         positions = self.positions(rows)
         frame = self.table.take(positions, names) if names else pd.DataFrame(index=positions)
+        for name in self.corrected_cells.keys() & set(names):
+            frame = frame.copy()
+            frame[name] = _with_cells(frame[name], positions, self.corrected_cells[name])
         return frame.set_axis(self.index[positions])
+
+
+def _with_cells(column: Column, positions: Ints, cells: Mapping[int, Any]) -> Column:
+    """Replace some cells of a column, whose rows are at these positions. It keeps its type if that can hold them."""
+    values = column.to_numpy(object, copy=True)
+    for row in np.flatnonzero(np.isin(positions, list(cells))):
+        values[row] = cells[positions[row]]
+    changed, dtype = pd.Series(values, column.index, object), column.dtype
+    if isinstance(dtype, pd.CategoricalDtype):
+        dtype = pd.CategoricalDtype(list(dict.fromkeys([*dtype.categories, *cells.values()])), dtype.ordered)
+    with suppress(TypeError, ValueError, OverflowError):
+        if dtype.kind == "f" or changed.astype(dtype).astype(object).equals(changed):
+            return changed.astype(dtype)
+    return changed.infer_objects()
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pandas as pd
 from pandas.api.types import is_list_like
 
 from cutline.errors import InputError, Message, input_error
@@ -66,6 +67,8 @@ def _may_be_regression(arguments: Arguments, first_rows: Table) -> bool:
 def _flattened(arguments: Arguments, table: Table) -> tuple[Arguments, Table]:
     columns = arguments.given("actual", "score", "predicted", "weight", "fold", "group")
     flat, table = flatten_columns(columns, table, multilabel=arguments.task == "multilabel")
+    if table.has(arguments.actual) and isinstance(flat["actual"], pd.Series):
+        flat["actual"] = flat["actual"].rename(arguments.actual)  # `relabel` finds the column of labels by this name.
     return replace(arguments, **flat), table
 
 

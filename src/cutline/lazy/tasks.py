@@ -117,17 +117,25 @@ class Lazy(Classifier):
             raise GoalNotMet(f"{miss} {note}", replace(miss.nearest, _binned=True)) from None
 
     def cell_frame(
-        self, actual: Any = None, predicted: Any = None, threshold: ThresholdArgument | Threshold = None
+        self,
+        actual: Any = None,
+        predicted: Any = None,
+        threshold: ThresholdArgument | Threshold = None,
+        with_predictions: bool = False,
     ) -> pd.DataFrame:
         task, cell = self.without_goal_at(threshold), self.cell_codes(actual, predicted)
         task.warn_if_truncated(task.cell_rows(*cell, task.threshold))
         sample: Classifier = task.with_listed_rows(self.rows.query.table.names, MOST_ROWS, cell)
-        return sample.cell_frame(actual, predicted).reset_index(drop=True)
+        return sample.cell_frame(actual, predicted, with_predictions=with_predictions).reset_index(drop=True)
 
-    def mistakes(self, threshold: ThresholdArgument | Threshold = None) -> pd.DataFrame:
+    def mistakes(self, threshold: ThresholdArgument | Threshold = None, with_predictions: bool = False) -> pd.DataFrame:
         task = self.without_goal_at(threshold)
         task.warn_if_truncated(wrong := task.wrong_rows(task.threshold))
-        return task.with_first_rows(wrong, task.rows.query.table.names, MOST_ROWS).mistakes().reset_index(drop=True)
+        return (
+            task.with_first_rows(wrong, task.rows.query.table.names, MOST_ROWS)
+            .mistakes(with_predictions=with_predictions)
+            .reset_index(drop=True)
+        )
 
     def with_first_rows(self, positions: Ints, names: Sequence[Hashable], most: int) -> Classifier:
         return self.in_memory(samples.of_mistakes(self.rows, positions, self.row_order(None), most, names))

@@ -61,6 +61,11 @@ class Task(ABC):
     goal: Goal | None = field(default=None, kw_only=True)
     cache: dict[Hashable, Any] = field(default_factory=dict, kw_only=True)  # All the copies that `at` makes share it.
 
+    @classmethod
+    @abstractmethod
+    def from_rows(cls, rows: Any, name: str | None) -> Self:
+        """Count validated rows, with no threshold or goal."""
+
     # What was evaluated
 
     @property
@@ -481,21 +486,37 @@ class Task(ABC):
         """These rows' `actual` and `predicted` values in the user's labels, and their `score` or `error`."""
 
     def cell_frame(
-        self, actual: Any = None, predicted: Any = None, threshold: ThresholdArgument | Threshold = None
+        self,
+        actual: Any = None,
+        predicted: Any = None,
+        threshold: ThresholdArgument | Threshold = None,
+        with_predictions: bool = False,
     ) -> pd.DataFrame:
         """The table that `Evaluation.rows` returns."""
         validated = self.resolve(threshold)
-        return self._frame(self.cell_rows(*self.cell_codes(actual, predicted), validated), validated, "rows")
+        found = self.cell_rows(*self.cell_codes(actual, predicted), validated)
+        return self._frame(found, validated, "rows", with_predictions)
 
-    def mistakes(self, threshold: ThresholdArgument | Threshold = None) -> pd.DataFrame:
+    def mistakes(self, threshold: ThresholdArgument | Threshold = None, with_predictions: bool = False) -> pd.DataFrame:
         validated = self.resolve(threshold)
-        return self._frame(self.wrong_rows(validated), validated, "mistakes")
+        return self._frame(self.wrong_rows(validated), validated, "mistakes", with_predictions)
 
-    def _frame(self, found: Ints, threshold: Threshold, call: str) -> pd.DataFrame:
+    def _frame(self, found: Ints, threshold: Threshold, call: str, with_predictions: bool) -> pd.DataFrame:
         if (source := self.rows.source) is None:
             raise input_error(call, "a matrix of counts has no rows.", "Pass the labels to evaluate() instead.")
         frame = source.take(found, source.table.names)
-        return frame if source.table.names else frame.assign(**self.row_columns(found, threshold))
+        if not source.table.names:
+            return frame.assign(**self.row_columns(found, threshold))
+        if not with_predictions:
+            return frame
+        added = {}
+        for name, values in self.row_columns(found, threshold).items():
+            # A column of the user's own is never replaced.
+            while name in frame and frame[name].tolist() != values.tolist():
+                name = f"model_{name}"
+            if not name.endswith("actual") and name not in frame:
+                added[name] = values
+        return frame.assign(**added)
 
     def with_listed_rows(self, names: Sequence[Hashable], most: int, cell: tuple[Any, Any] | None = None) -> "Task":
         """A task that holds in memory the first `most` rows of this cell, or of every cell, with these columns."""

@@ -1,0 +1,1 @@
+"""Corrections to the actual labels: reading them, finding their rows, and applying them."""

@@ -1,0 +1,72 @@
+"""Reads corrections from a dict, a table or a file into one form."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cutline.corrections.spelling import read_text
+from cutline.errors import InputError, input_error, listed
+from cutline.inputs.columns.arrays import to_python
+from cutline.inputs.columns.table import Table
+from cutline.readers.files import read_table
+from cutline.readers.text_table import TextTable
+
+FORMS = "Pass an explorer's .corrections, the path of a downloaded corrections file, or {index: label}."
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One correction as it was given. None stands for a field that was left out."""
+
+    row: Any
+    corrected: Any
+    actual: Any = None
+    position: Any = None
+    fingerprint: str | None = None
+    from_file: bool = False  # Whether its values were written as text, which a spreadsheet may have changed.
+
+
+def read_entries(given: Any, are_numbers: bool) -> list[Entry]:
+    """The corrections that change a label. Those with only a note are left out."""
+    if isinstance(given, Mapping | pd.Series):
+        return [Entry(to_python(row), to_python(label)) for row, label in given.items()]
+    if isinstance(given, pd.DataFrame):
+        return _from_table(Table(given), are_numbers)
+    if not isinstance(given, str | PathLike):
+        raise input_error("corrections", f"got a {type(given).__name__}.", FORMS)
+    try:
+        table = read_table(given)
+    except InputError as error:
+        problem = str(error).removeprefix("data: ").removesuffix(error.fix or "").rstrip()
+        raise input_error("corrections", problem, error.fix or "") from None
+    _require(table, "row")
+    return _from_table(table, are_numbers)
+
+
+def _from_table(table: Table, are_numbers: bool) -> list[Entry]:
+    """A table with a column `row` is the downloaded file. Any other lies under the rows' own index."""
+    _require(table, "corrected")
+    size, from_file = len(table.frame), table.has("row")
+
+    def values(name: str, as_numbers: bool = False) -> list[Any]:
+        if not table.has(name):
+            return [None] * size
+        column = table.column(name, "corrections")
+        if as_numbers and isinstance(table, TextTable):
+            column = pd.Series(table.numbers(column, "corrections"))
+        return [None if np.ndim(one) == 0 and pd.isna(one) else to_python(one) for one in column.astype(object)]
+
+    rows = [read_text(str(one)) for one in values("row")] if from_file else table.frame.index.tolist()
+    fingerprints = values("fingerprint") if from_file else [table.frame.attrs.get("fingerprint")] * size
+    labels = [values(name, are_numbers) for name in ("corrected", "actual")]
+    fields = zip(rows, *labels, values("position", as_numbers=True), fingerprints, [from_file] * size, strict=True)
+    return [entry for entry in (Entry(*one) for one in fields) if entry.corrected is not None]
+
+
+def _require(table: Table, name: str) -> None:
+    if not table.has(name):
+        raise input_error("corrections", f"there is no column {name!r}, only {listed(table.names)}.", FORMS)

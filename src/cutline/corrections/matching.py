@@ -1,0 +1,152 @@
+"""Finds the row and the label that each correction names, and refuses any that does not fit these rows."""
+
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property
+from numbers import Real
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from cutline.corrections.entries import Entry
+from cutline.corrections.fingerprint import fingerprint
+from cutline.corrections.spelling import loose_form, may_be_saved_as, read_text
+from cutline.errors import input_error, warn
+from cutline.inputs.adapters.cells import from_text
+from cutline.inputs.columns.arrays import to_python
+from cutline.inputs.label_sets import LabelSets
+from cutline.inputs.regression import RegressionData
+from cutline.tasks.task import Task
+
+Label: TypeAlias = Any  # As in `Rows.actual_values`: a class code, a sorted list of label codes, or a number.
+SAME_EVALUATION = "Apply the corrections to the evaluation that they were made on."
+NUMBER_TOLERANCE = 1e-5  # A spreadsheet may save only the six digits that it shows.
+
+
+def match_entries(task: Task, entries: Sequence[Entry]) -> dict[int, Label]:
+    """The corrected labels, by the row's place among the counted rows."""
+    matcher = _Matcher(task)
+    corrected: dict[int, Label] = {}
+    for entry in entries:
+        row = matcher.row(entry)
+        matcher.check_actual(entry, row)
+        label = matcher.label(entry.corrected, entry)
+        if corrected.setdefault(row, label) != label:
+            both = " and to ".join(repr(named(task, one)) for one in (corrected[row], label))
+            raise input_error("corrections", f"row {entry.row!r} is corrected to {both}.", "Keep one of the two.")
+    if any(entry.fingerprint and entry.fingerprint != fingerprint(task) for entry in entries):
+        warn(
+            "These corrections were made on an evaluation with other rows or labels. They were applied by index, so "
+            "check that each index stands for the same row in both."
+        )
+    return corrected
+
+
+def named(task: Task, label: Label) -> Any:
+    """A label in the user's terms: a class, a tuple of labels, or a number."""
+    names = task.rows.classes.names
+    if isinstance(task.rows, RegressionData):
+        return float(label)
+    return tuple(names[code] for code in label) if isinstance(label, list) else names[label]
+
+
+class _Matcher:
+    def __init__(self, task: Task) -> None:
+        assert task.rows.source is not None
+        self.task, self.source = task, task.rows.source
+
+    def row(self, entry: Entry) -> int:
+        position, kept = self._position(entry), self.source.kept
+        if kept is None:
+            return position
+        row = int(kept.searchsorted(position))
+        if row == len(kept) or kept[row] != position:
+            problem = f"row {entry.row!r} was left out of this evaluation."
+            raise input_error("corrections", problem, "Correct it in the data, and evaluate that again.")
+        return row
+
+    def check_actual(self, entry: Entry, row: int) -> None:
+        if entry.actual is None:
+            return
+        [own], stated = self.task.rows.actual_values(np.array([row])), self.label(entry.actual, entry)
+        if own == stated or (isinstance(own, float) and math.isclose(own, stated, rel_tol=NUMBER_TOLERANCE)):
+            return
+        own, stated = named(self.task, own), named(self.task, stated)
+        problem = f"row {entry.row!r} was {stated!r} when it was corrected, but here it is {own!r}."
+        raise input_error("corrections", problem, SAME_EVALUATION)
+
+    def label(self, given: Any, entry: Entry) -> Label:
+        argument, rows = f"corrections for row {entry.row!r}", self.task.rows
+        if isinstance(rows, RegressionData):
+            if isinstance(given, bool) or not isinstance(given, Real) or not math.isfinite(given):
+                raise input_error(argument, f"got {given!r}.", "Pass a finite number.", value=given)
+            return float(given)
+        if not isinstance(rows, LabelSets):
+            return self._class_in_file(str(given), argument) if entry.from_file else rows.classes.code(given, argument)
+        labels = from_text(given)
+        if not pd.api.types.is_list_like(labels) or isinstance(labels, Mapping):
+            fix = 'Pass all of the row\'s labels as a list, such as ["a", "b"], or [] for none.'
+            raise input_error(argument, f"got {given!r}.", fix, value=given)
+        if entry.from_file:
+            return sorted({self._class_named(str(label), argument) for label in labels})
+        return sorted({rows.classes.code(to_python(label), argument) for label in labels})
+
+    def _position(self, entry: Entry) -> int:
+        """The index finds the row. The stated position only chooses among the rows that the index may stand for."""
+        index = self.source.index
+        found = self._positions_of(entry)
+        if entry.position is not None and entry.position in range(len(index)):
+            position = int(entry.position)
+            is_rewritten = entry.from_file and may_be_saved_as(str(to_python(index[position])), entry.row)
+            # Positions mean nothing in other data, so there only an index that is unique or rewritten will do.
+            is_same_data = entry.fingerprint in (None, fingerprint(self.task))
+            if (position in found or is_rewritten) and (is_same_data or not found):
+                return position
+        if not found:
+            fix = f"Name a row by its index, such as {to_python(index[0])!r}. {SAME_EVALUATION}"
+            raise input_error("corrections", f"there is no row {entry.row!r}.", fix, value=entry.row)
+        if len(found) > 1:
+            problem = f"{len(found):,} rows have the index {entry.row!r}."
+            raise input_error("corrections", problem, "Evaluate a table with a unique index: see .reset_index().")
+        return found[0]
+
+    def _positions_of(self, entry: Entry) -> list[int]:
+        index = self.source.index
+        key = entry.row
+        if entry.from_file:
+            if index.dtype.kind not in "iu" or not key.removeprefix("-").isdecimal():
+                return self._positions_by_text.get(key, [])
+            key = int(key)
+        if isinstance(index, pd.MultiIndex) and not (isinstance(key, tuple) and len(key) == index.nlevels):
+            return []
+        return [position for position in index.get_indexer_for([key]).tolist() if position >= 0]
+
+    @cached_property
+    def _positions_by_text(self) -> dict[str, list[int]]:
+        positions = defaultdict(list)
+        for position, key in enumerate(self.source.index.tolist()):
+            positions[str(key).strip()].append(position)
+        return positions
+
+    def _class_in_file(self, cell: str, argument: str) -> int:
+        text = read_text(cell)
+        alike = self._codes_by_loose_form.get(loose_form(text), [])
+        return alike[0] if len(alike) == 1 else self._class_named(text, argument)
+
+    def _class_named(self, text: str, argument: str) -> int:
+        """A file holds the classes' names, which come before their ids where the two could be confused."""
+        code = self._codes_by_text.get(text)
+        return self.task.rows.classes.code(text, argument) if code is None else code
+
+    @cached_property
+    def _codes_by_text(self) -> dict[str, int]:
+        return {str(name): code for code, name in enumerate(self.task.labels)}
+
+    @cached_property
+    def _codes_by_loose_form(self) -> dict[Hashable, list[int]]:
+        codes = defaultdict(list)
+        for text, code in self._codes_by_text.items():
+            codes[loose_form(text)].append(code)
+        return codes
