@@ -207,7 +207,7 @@ def download():
 
     def saved(view, kind="CSV"):
         with view.page.expect_download() as started:
-            view.get_by_role("button", name=f"Download as {kind}").first.click()
+            view.get_by_role("button", name=re.compile(f"^Download (these rows )?as {kind}")).first.click()
         path = started.value.path()
         return pd.read_csv(path) if kind == "CSV" else path.read_text("utf-8")
 

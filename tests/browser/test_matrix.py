@@ -97,14 +97,15 @@ def test_the_listed_rows_are_pythons_at_any_threshold_despite_ties(open_report, 
     for actual, predicted in np.ndindex(2, 2):
         shown.type(0.5).choose(actual, predicted).press("Show more")
         for threshold in (0.1, 0.45, 0.7):
-            expected = ev.rows(actual, predicted, threshold).index[:25].tolist()
+            expected = ev.rows(actual, predicted, threshold).index.tolist()
             shown.type(threshold).agrees_with(ev)
-            assert [int(row["Row"]) for row in shown.table("rows")] == expected
+            # The rows that are kept for other thresholds may complete a cell.
+            assert [int(row["Row"]) for row in shown.table("rows")] in (expected[:25], expected)
 
 
 def test_the_page_says_when_it_holds_a_sample_or_none_of_a_cells_rows(open_report):
     ev = cl.evaluate([0, 1] * 1_000, np.arange(2_000) / 2_000, threshold=(0.1, 0.9))
-    for rows, words in [(200, "Showing a sample of 10."), (1, "None of them is on this page.")]:
+    for rows, words in [(200, "of the 800 rows, and searches and sorts only those."), (1, "None of them is on this page.")]:
         expect(open_report(ev, rows=rows).choose(1, "no answer").view("rows")).to_contain_text(words)
 
 
@@ -112,7 +113,7 @@ def test_the_page_says_how_many_rows_it_leaves_out(open_report, fraud_report, fr
     shown = open_report(fraud_report).choose("fraud", "ok").press("Show more")
     expected = fraud.rows("fraud", "ok")
     expect(shown.view("rows")).to_contain_text(f"{len(expected):,} false negatives")
-    expect(shown.view("rows")).to_contain_text("Showing the first 100.")
+    expect(shown.view("rows")).to_contain_text(f"This page holds only 100 of the {len(expected):,} rows")
     listed = [(float(row["amount"].replace(",", "")), row["region"]) for row in shown.table("rows")]
     assert listed == list(zip(expected.amount, expected.region, strict=True))[:100]
 
@@ -135,6 +136,8 @@ def test_a_report_holds_the_weakest_classes_against_the_rest_and_says_so(open_re
 def test_a_download_of_some_of_a_cells_rows_says_so(open_report, download):
     ev = cl.evaluate([*"a" * 30, "b", "b"], predicted=[*"b" * 30, "a", "a"])
     shown = open_report(ev, rows=12).choose("a", "b")
-    expect(shown.view("rows").get_by_role("button", name="Download")).to_have_text("↓ CSV, only 12 rows")
+    button = shown.view("rows").get_by_role("button", name="Download these rows")
+    expect(button).to_have_text("↓ These rows (only 12 of 30 rows)")
     assert len(download(shown.view("rows"))) == 12
-    expect(shown.choose("b", "a").view("rows").get_by_role("button", name="Download")).to_have_text("↓ CSV")
+    shown.choose("b", "a")
+    expect(button).to_have_text("↓ These rows")

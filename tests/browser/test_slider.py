@@ -86,7 +86,7 @@ def test_everything_can_be_done_from_the_keyboard(open_report, fraud_report, fra
     reach(shown.cell("fraud", "fraud"))
     keys("ArrowDown", "Enter")
     assert {(row["Actual"], row["Predicted"]) for row in shown.table("rows")} == {("ok", "fraud")}
-    reach(shown.root.get_by_role("tab", name="Rows"))
+    reach(shown.root.get_by_role("tab", selected=True).first)
     keys("End")
     expect(shown.root.get_by_role("tab").last).to_have_attribute("aria-selected", "true")
 
@@ -97,7 +97,7 @@ def test_a_float32_score_just_under_the_line_is_not_flagged(open_report):
     assert shown.threshold == 0.7 and shown.counts()["1", "1"] == 0
     assert math.isnan(shown.numbers()["precision"])
     expect(shown.root.locator("[data-metric=precision]").first).to_have_text("undefined")
-    assert float(shown.table("rows")[0]["Score"]) < 0.7
+    assert float(shown.press("All mistakes").table("rows")[0]["Score"]) < 0.7
     assert shown.type(0.6999999).counts()["1", "1"] == 1
 
 

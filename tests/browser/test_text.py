@@ -75,7 +75,7 @@ def assert_inert(page):
 def downloaded(view):
     """Every cell of every table's CSV in a view. None may be a formula, and an apostrophe is what prevents that."""
     cells = []
-    for button in view.get_by_role("button", name="Download as CSV").all():
+    for button in view.get_by_role("button", name=re.compile("^Download .*as CSV")).all():
         with view.page.expect_download() as started:
             button.click()
         cells += [cell for row in csv.reader(io.StringIO(started.value.path().read_text("utf-8-sig"))) for cell in row]
@@ -116,12 +116,18 @@ def test_a_report_shows_every_name_as_typed_and_downloads_no_formula(reported, o
     elif task != "regression":
         assert {actual for actual, _ in shown.counts()} == {*ev.labels}
         shown.choose(ODD[0], ODD[0])
+    else:
+        shown.press("All mistakes")
     found = tour(shown)
     listing = {"classes": ["Classes"], "hierarchy": ["Classes"], "labels": ["Labels"]}.get(task, [])
-    for tab in ["Groups", "Folds", "Rows", *listing]:
+    for tab in ["Groups", "Folds", *listing]:
         assert all(cells >= {*ODD} for cells in found[tab]), tab
-    first = shown.tab("Rows").table("rows")[0]
+    assert texts(shown.view("rows")) >= {*ODD} and downloaded(shown.view("rows")) >= {*ODD}
+    first = shown.table("rows")[0]
     assert first["kind"] in ODD
+    shown.view("rows").get_by_role("button", name="Open row").first.click()
+    assert texts(shown.view("rows"), "dt") >= {*ODD}
+    assert_inert(shown.page)
     if ev.goal:
         assert f"each row’s {MARKUP}" in found["Costs"][0]
     if task == "hierarchy":

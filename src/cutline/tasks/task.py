@@ -523,7 +523,7 @@ class Task(ABC):
         return self
 
     def with_first_rows(self, positions: Ints, names: Sequence[Hashable], most: int) -> "Task":
-        """A task that holds in memory the `most` confident of these rows, with these columns."""
+        """A task that holds in memory the first `most` of these rows, by confidence, with these columns."""
         return self
 
     def row_count(self, positions: Ints) -> int:

@@ -1,6 +1,11 @@
 // Saves a table as CSV, or a chart as SVG.
 
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
 import { count, counted } from "../model/formatting.ts";
+
+/** The class, label or model that a nested view shows. Its downloads are named after it. */
+export const DownloadScope = createContext("");
 
 interface Props {
   name: string;
@@ -9,14 +14,16 @@ interface Props {
   text?: string;
   /** Says so if the file is incomplete, as in "only 100 of 760 rows". */
   note?: string;
-  content(): string | Promise<string>;
+  content(title: string): string | Promise<string>;
 }
 
-export function Download({ name, kind, text, note = "", content }: Props) {
+export function Download({ name: given, kind, text, note = "", content }: Props) {
+  const scope = useContext(DownloadScope);
+  const name = scope ? `${scope}: ${given}` : given;
   async function save() {
     const link = document.createElement("a");
     const type = { csv: "text/csv", svg: "image/svg+xml" }[kind];
-    link.href = URL.createObjectURL(new Blob([await content()], { type }));
+    link.href = URL.createObjectURL(new Blob([await content(name)], { type }));
     link.download = `${[fileName(name), fileName(note)].filter(Boolean).join("-")}.${kind}`;
     link.click();
     URL.revokeObjectURL(link.href);

@@ -26,6 +26,8 @@ interface Props<Row> {
   /** How many rows show until the reader asks for more. */
   limit?: number;
   marked?(row: Row): boolean;
+  /** The name of the download, if the label says too little, and a note if it holds only part of the rows. */
+  download?: { name: string; note: string };
 }
 
 const collator = new Intl.Collator("en", { numeric: true });
@@ -80,7 +82,8 @@ export function Table<Row>(props: Props<Row>) {
           <More onClick={() => setPages(pages * 5)}>Showing {count(shown.length)} of {count(rows.length)}.</More>
         )}
         <Download
-          name={label}
+          name={props.download?.name ?? label}
+          note={props.download?.note}
           kind="csv"
           content={() => csv(lines())}
         />
@@ -99,11 +102,13 @@ export function More({ onClick, children }: { onClick?(): void; children: Compon
 }
 
 /** Compares rows by a column. Undefined values come last in both directions. */
-export function compareBy<Row>({ value }: Column<Row>, sign: number) {
+export function compareBy<Row>({ value, numeric }: Column<Row>, sign: number) {
   const isUndefined = (one: unknown) => one === null || Number.isNaN(one);
   return (first: Row, second: Row) => {
     const [a, b] = [value(first), value(second)];
     if (isUndefined(a) || isUndefined(b)) return Number(isUndefined(a)) - Number(isUndefined(b));
-    return sign * (typeof a === "number" && typeof b === "number" ? a - b : collator.compare(String(a), String(b)));
+    if (typeof a === "number" && typeof b === "number") return sign * (a - b);
+    // Whole numbers may come as text, to keep the digits of a long ID.
+    return sign * (numeric && Number(a) - Number(b) || collator.compare(String(a), String(b)));
   };
 }

@@ -48,13 +48,14 @@ export function useTimedOut(waiting: boolean): boolean {
 export function useKernelAnswer<T>(
   key: string | null,
   ask: () => Promise<T>,
+  delay = 60,
 ): { answer?: T; last?: T; timedOut: boolean } {
   const [received, setReceived] = useState<{ key: string; answer: T }>();
   useLayoutEffect(() => {
     if (key === null || key === received?.key) return;
     let wanted = true;
     // The delay avoids sending a request for every step of a drag.
-    const timer = setTimeout(() => ask().then((answer) => wanted && setReceived({ key, answer })), 60);
+    const timer = setTimeout(() => ask().then((answer) => wanted && setReceived({ key, answer })), delay);
     return () => {
       wanted = false;
       clearTimeout(timer);

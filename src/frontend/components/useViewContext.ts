@@ -10,7 +10,7 @@ import { type CountedThreshold, moveThreshold } from "../model/threshold.ts";
 import { withCosts } from "../model/whatIf.ts";
 import type { Cell, Page, Subject } from "../schema/page.ts";
 
-type FromParent = Pick<ViewContext, "selection" | "kernel" | "go" | "select" | "setParameters" | "outer">;
+type FromParent = Pick<ViewContext, "selection" | "kernel" | "go" | "select" | "setParameters">;
 
 export function useViewContext(
   page: Page,

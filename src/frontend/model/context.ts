@@ -23,7 +23,9 @@ export type RowSet =
   /** All rows of a class, its false positives or its false negatives. */
   | { kind: "class"; code: number; count: "rows" | "fp" | "fn" }
   /** A cell of the 2×2 matrix of one class against the rest, at a threshold on that class's score. */
-  | { kind: "rest"; code: number; cell: Cell; threshold: number | null; total: number };
+  | { kind: "rest"; code: number; cell: Cell; threshold: number | null; total: number }
+  /** The mistakes that are this many steps apart in a hierarchy. */
+  | { kind: "distance"; steps: number };
 
 export interface RowSort {
   key: string | number;
@@ -41,7 +43,8 @@ export type FetchedRows = (Rows | Lists) & { matches: number; onlyAmong: number 
 
 /** What a widget can ask of Python. */
 export interface Kernel {
-  rows(request: RowQuery & { set: RowSet; threshold: ThresholdJson }): Promise<FetchedRows>;
+  /** For a distance, `cells` names the cells of the matrix that are that far apart. */
+  rows(request: RowQuery & { set: RowSet & { cells?: Cell[] }; threshold: ThresholdJson }): Promise<FetchedRows>;
   part(code: number, threshold: number | null): Promise<Subject>;
 }
 

@@ -5,6 +5,7 @@ import { CELL_NAMES } from "./cells.ts";
 import type { RowSet, ViewContext } from "./context.ts";
 import { counted, inText, roughly } from "./formatting.ts";
 import { sum } from "./formula.ts";
+import { sharedDepth } from "./hierarchy.ts";
 import { predictedAt, rowsOf, rowsWhere } from "./rows.ts";
 import { labelValue, traitsOf, upperValue } from "./threshold.ts";
 
@@ -26,8 +27,17 @@ export interface Held {
 }
 
 /** The open set of rows, or null if the panel is closed. */
-export function openSet({ selection, rowSet }: ViewContext): RowSet | null {
-  return selection ? { kind: "cell", cell: selection } : rowSet;
+export function openSet({ selection, rowSet, results }: ViewContext): RowSet | null {
+  if (selection) return { kind: "cell", cell: selection };
+  if (rowSet?.kind !== "rest") return rowSet;
+  // These are a label's true negatives, which follow its threshold.
+  return { ...rowSet, threshold: labelValue(results.threshold, rowSet.code), total: results.classes[rowSet.code].tn };
+}
+
+/** Tells sets apart, and stays the same while a slider moves. */
+export function setKey(set: RowSet | null): string | null {
+  if (set?.kind === "rest") return `rest ${set.code} ${set.cell}`;
+  return set && JSON.stringify(set);
 }
 
 /** Whether the page has a row table, so that a count can lead to its rows. */
@@ -54,6 +64,10 @@ export function describe(context: ViewContext, set: RowSet): Description {
     }
     const total = sum(results.pairs, (pair) => includes(context, set, pair.actual, pair.predicted) ? pair.count : 0);
     return { title: counted(total, "mistake"), total, order };
+  }
+  if (set.kind === "distance") {
+    const total = sum(results.pairs, (pair) => includes(context, set, pair.actual, pair.predicted) ? pair.count : 0);
+    return { title: `${counted(total, "mistake")} at a distance of ${counted(set.steps, "step")}`, total, order };
   }
   if (set.kind === "class") {
     const { tp, fp, fn } = results.classes[set.code];
@@ -89,8 +103,14 @@ export function describe(context: ViewContext, set: RowSet): Description {
   return rows(total, `: actually ${subject.classes[actual]}, predicted ${subject.classes[predicted]}`);
 }
 
-/** Whether a cell of the confusion matrix belongs to all mistakes, or to one of a class's counts. */
-function includes({ subject }: ViewContext, set: RowSet, actual: number, predicted: number): boolean {
+/** Whether a cell of the confusion matrix belongs to a set that spans several cells. */
+export function includes({ subject }: ViewContext, set: RowSet, actual: number, predicted: number): boolean {
+  if (set.kind === "distance") {
+    const { paths } = subject.tree!;
+    if (!(predicted in paths)) return false;
+    const [from, to] = [paths[actual], paths[predicted]];
+    return from.length + to.length - 2 * sharedDepth(from, to) === set.steps;
+  }
   if (set.kind !== "class") return actual !== predicted && predicted !== subject.classes.length;
   if (set.count === "fp") return predicted === set.code && actual !== set.code;
   return actual === set.code && (set.count === "rows" || predicted !== set.code);
@@ -102,10 +122,10 @@ export function heldRows(context: ViewContext, kept: KeptRows | KeptLists, set: 
   const { threshold } = context.results;
   const none = context.subject.classes.length;
   if (set.kind === "mistakes") return { rows: rowsOf(kept, null, threshold, none), sure: kept.mostWrong };
-  if (set.kind === "class") {
+  if (set.kind !== "cell") {
     const inside = (row: number) => includes(context, set, kept.actual[row], predictedAt(kept, row, threshold, none));
     // Of the rows with no answer, the page holds the least confident, which come last here.
-    const hasUnanswered = set.count !== "fp" && upperValue(threshold) !== null;
+    const hasUnanswered = set.kind === "class" && set.count !== "fp" && upperValue(threshold) !== null;
     return { rows: rowsWhere(kept, inside), sure: hasUnanswered ? 0 : Math.min(kept.mostWrong, kept.mostRight) };
   }
   const [actual, predicted] = set.cell;
@@ -129,14 +149,16 @@ export function listOf({ lists }: Lists, cell: Cell) {
   return lists.find((list) => list.cell[0] === cell[0] && list.cell[1] === cell[1]);
 }
 
-function byError({ results }: ViewContext, kept: KeptLists, set: RowSet): Held {
+function byError({ subject, results }: ViewContext, kept: KeptLists, set: RowSet): Held {
   if (set.kind === "cell") return { rows: listOf(kept, set.cell)?.rows ?? [], sure: kept.most };
   const [actual, predicted, error] = kept.columns.map(({ values }) => (row: number) => Math.abs(values[row] as number));
   // As in Python, an error that passes the tolerance only by the rounding of floats is within it.
   const rounding = (row: number) => Number.EPSILON * (actual(row) + predicted(row));
   const tolerance = upperValue(results.threshold)!;
   const rows = [...kept.index.keys()].filter((row) => error(row) - rounding(row) > tolerance);
-  return { rows: rows.sort((a, b) => error(b) - error(a)), sure: kept.most };
+  rows.sort((a, b) => error(b) - error(a));
+  // Single-precision input has a wider rounding, which only the count knows.
+  return { rows: subject.weighted ? rows : rows.slice(0, results.fields.beyond), sure: kept.most };
 }
 
 /** The rows of a label's cell that are still in it at these thresholds. */
@@ -156,7 +178,7 @@ export function wrongLabels(context: ViewContext, data: Lists): Map<number, Cell
   return found;
 }
 
-function byLabel(context: ViewContext, kept: KeptLists, set: Exclude<RowSet, { kind: "rest" }>): Held {
+function byLabel(context: ViewContext, kept: KeptLists, set: RowSet): Held {
   if (set.kind === "mistakes") {
     const rows = [...wrongLabels(context, kept)].sort(([a, first], [b, second]) =>
       second.length - first.length || a - b
@@ -167,6 +189,7 @@ function byLabel(context: ViewContext, kept: KeptLists, set: Exclude<RowSet, { k
     const cells: Cell[] = [[set.code, set.code], [set.code, -1]];
     return { rows: cells.flatMap((cell) => inLabelCell(context, kept, cell)), sure: 0 };
   }
+  if (set.kind !== "cell") return { rows: [], sure: 0 };
   const list = listOf(kept, set.cell);
   // A pair's list was cut short before the thresholds filtered it, so rows may be missing from its middle.
   const hasHoles = !list || (list.under && list.over && list.rows.length >= kept.most);

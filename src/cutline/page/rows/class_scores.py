@@ -11,6 +11,7 @@ from cutline.page.rows.ranking import highest_and_lowest
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.task import Task
 
+ALL = slice(None)
 TOP_SCORES = 3
 MOST_AGAINST_REST = 2_000  # Rows, over all classes.
 
@@ -36,26 +37,26 @@ def against_rest(task: Task, positions: Ints, codes: Sequence[int], count: int) 
     """For each class, the `count` highest and lowest scores among these rows of that class, and among the others."""
     found: list[schema.AgainstRest] = []
     for code in codes:
-        if column := class_column(task, code):
-            positive, score = (values[positions] for values in column)
+        if column := class_column(task, code, positions):
+            positive, score = column
             ends = [rows for side in (positive, ~positive) for rows in highest_and_lowest(side, score, count)]
             rows = np.unique(np.concatenate(ends))
             found.append({"code": code, "rows": rows, "positive": positive[rows].astype(int), "score": score[rows]})
     return found
 
 
-def class_column(task: Task, code: int) -> tuple[Mask, Floats] | None:
+def class_column(task: Task, code: int, positions: Ints | slice = ALL) -> tuple[Mask, Floats] | None:
     """Whether each row is of a class, and its score for it. A label that has no scores gets 1 where it is predicted."""
     scores = _class_scores(task)
     if isinstance(task, Multilabel):
-        rows = task.rows
-        if rows.predicted is not None and scores is None:
-            return rows.actual.column(code), rows.predicted.column(code).astype(float)
-        return None if scores is None else (rows.actual.column(code), scores[:, code])
+        if scores is not None:
+            return task.rows.actual.column(code)[positions], scores[positions, code]
+        assert task.rows.predicted is not None
+        return task.rows.actual.column(code)[positions], task.rows.predicted.column(code)[positions].astype(float)
     if scores is None:
         return None
     assert isinstance(task.rows, Predictions)
-    return task.rows.actual == code, scores[:, code]
+    return task.rows.actual[positions] == code, scores[positions, code]
 
 
 def _class_scores(task: Task) -> Floats | None:

@@ -57,12 +57,21 @@ def _positions(task: Task, row_set: RowSet) -> Ints:
         return task.wrong_rows(task.threshold)
     if row_set["kind"] == "rest":
         return _against_rest_positions(task, row_set)
+    if row_set["kind"] == "distance":
+        return _mistakes_in_cells(task, row_set["cells"])
     code = row_set["code"]
     if isinstance(task, Multilabel):
         return np.concatenate([task.cell_rows(code, added, task.threshold) for added in (code, None)])
     assert isinstance(task, Classifier)
     positions = task.cell_rows(*((None, code) if row_set["count"] == "fp" else (code, None)), task.threshold)
     return positions if row_set["count"] == "rows" else positions[~task.is_right(task.threshold)[positions]]
+
+
+def _mistakes_in_cells(task: Task, cells: list[list[int]]) -> Ints:
+    assert isinstance(task, Classifier)
+    wrong, size = task.wrong_rows(task.threshold), len(task.labels)
+    codes = task.rows.actual[wrong].astype(np.int64) * size + task.answers(task.threshold)[wrong]
+    return wrong[np.isin(codes, [actual * size + predicted for actual, predicted in cells])]
 
 
 def _against_rest_positions(task: Task, row_set: RowSet) -> Ints:
@@ -111,8 +120,8 @@ def _columns(task: Task, row_set: RowSet, positions: Ints, options: Options) -> 
         columns.update(task.row_columns(positions, task.threshold).items())
     columns.update(enumerate(own))
 
-    if row_set["kind"] == "rest" and (column := class_column(task, row_set["code"])):
-        columns["rest"] = column[1][positions]
+    if row_set["kind"] == "rest" and (column := class_column(task, row_set["code"], positions)):
+        columns["rest"] = column[1]
     elif isinstance(task, Multilabel) and row_set["kind"] == "mistakes":
         columns["wrong"] = _wrong_label_texts(task, positions)
     elif isinstance(task, Multilabel) and row_set["kind"] == "cell" and task.rows.score is not None:

@@ -7,11 +7,14 @@ import { Activity } from "../activity.ts";
 import { Download } from "../Download.tsx";
 import { Memo } from "../Memo.tsx";
 import { Markers, type Place } from "./Markers.tsx";
+import { withTitle } from "./title.ts";
 import { type ChartData, type ChartView, createChartView, type Padding, type Plot } from "./vegaView.ts";
 
 interface Props {
   spec: Spec;
   label: string;
+  /** Lines under the title of the download, for what the page says beside the chart. */
+  notes?: string[];
   feed: ChartData;
   height: number;
   padding?: Padding;
@@ -29,7 +32,9 @@ const AXES: Padding = { left: 58, right: 18, top: 8, bottom: 40 };
 /** The padding for a chart with a legend under it. */
 export const WITH_LEGEND: Padding = { left: 40, right: 12, top: 8, bottom: 58 };
 
-export function Chart({ spec, label, feed, height, padding = AXES, grows = false, onDrag, onPick, children }: Props) {
+export function Chart(
+  { spec, label, notes = [], feed, height, padding = AXES, grows = false, onDrag, onPick, children }: Props,
+) {
   const [box, container] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
   const view = useRef<ChartView>(null);
   const touchStart = useRef<PointerEvent | null>(null);
@@ -93,8 +98,12 @@ export function Chart({ spec, label, feed, height, padding = AXES, grows = false
           )}
         </div>
       </div>
-      <Memo deps={[label]}>
-        <Download name={label} kind="svg" content={() => view.current!.save()} />
+      <Memo deps={[label, notes.join()]}>
+        <Download
+          name={label}
+          kind="svg"
+          content={async (title) => withTitle(await view.current!.save(), title, notes)}
+        />
       </Memo>
     </div>
   );

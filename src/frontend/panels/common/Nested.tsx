@@ -1,13 +1,15 @@
 // An evaluation inside another, such as one class against the rest, with a slider of its own.
 
 import { type ComponentChildren, type ComponentType, createContext } from "preact";
-import { useContext, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { DownloadScope } from "../../components/Download.tsx";
 import { Panel } from "../../components/Panel.tsx";
 import { useViewContext } from "../../components/useViewContext.ts";
 import { Verdict } from "../../components/Verdict.tsx";
-import type { ViewProps } from "../../model/context.ts";
-import { findCounts, nearestCounted, type Threshold, thresholdKey } from "../../model/threshold.ts";
-import type { Page, Subject } from "../../schema/page.ts";
+import type { RowSet, ViewContext, ViewProps } from "../../model/context.ts";
+import { CELL_FIELDS } from "../../model/results.ts";
+import { findCounts, nearestCounted, type Threshold, thresholdKey, upperValue } from "../../model/threshold.ts";
+import type { Cell, Page, Subject } from "../../schema/page.ts";
 
 /** `Layout.tsx` provides its component here. Importing it would be a cycle, because it imports the nested panels. */
 export const LayoutComponent = createContext<ComponentType<ViewProps>>(() => null);
@@ -19,25 +21,50 @@ export function Frame(props: { view: string; title: string; hint: string; childr
   return (
     <div class="cl-nested">
       <div ref={anchor} class="cl-anchor" />
-      <Panel {...props} />
+      <DownloadScope.Provider value={props.title}>
+        <Panel {...props} />
+      </DownloadScope.Provider>
     </div>
   );
 }
 
+interface Props {
+  page: Page;
+  subject: Subject;
+  threshold: Threshold;
+  go(to: Threshold): void;
+  /** For one class against the rest: the evaluation that has the rows, and the class's code in it. */
+  within?: { context: ViewContext; code: number };
+}
+
 /** If the page has no counts for the threshold, it shows the nearest stop and that stop's threshold. */
 export function Nested(
-  { page, subject, threshold, go }: { page: Page; subject: Subject; threshold: Threshold; go(to: Threshold): void },
+  { page, subject: given, threshold, go, within }: Props,
 ) {
+  const listsOuterRows = Boolean(within?.context.subject.rows ?? within?.context.subject.lists);
+  const subject = useMemo(() => listsOuterRows ? { ...given, views: [...given.views, "rows"] } : given, [given]);
+  const [selection, select] = useState<Cell | null>(null);
   const counted = useMemo(
     () => findCounts(subject, nearestCounted(subject, threshold))!,
     [subject, thresholdKey(threshold)],
   );
   const Layout = useContext(LayoutComponent);
-  const context = useViewContext(page, subject, counted, { selection: null, select() {}, go });
+  const own = useViewContext(page, subject, counted, { selection, select, go });
+  const outer = within && { context: within.context, set: selection && outerSet(own, within, selection) };
+  const context = { ...own, outer };
   return (
     <>
       {subject.goal && <Verdict context={context} />}
       <Layout context={context} />
     </>
   );
+}
+
+/** A cell of one class's own matrix, as rows of the evaluation around it. */
+function outerSet({ results }: ViewContext, { context, code }: NonNullable<Props["within"]>, cell: Cell): RowSet {
+  const field = CELL_FIELDS[cell[0]][cell[1]];
+  if (context.subject.tally.labels && field !== "tn") {
+    return { kind: "cell", cell: [cell[0] ? -1 : code, cell[1] ? -1 : code] };
+  }
+  return { kind: "rest", code, cell, threshold: upperValue(results.threshold), total: results.fields[field] };
 }

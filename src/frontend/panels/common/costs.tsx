@@ -13,6 +13,7 @@ import { CELL_FIELDS, metricFunction } from "../../model/results.ts";
 import { thresholdAt } from "../../model/stops.ts";
 import { upperValue } from "../../model/threshold.ts";
 import type { Subject } from "../../schema/page.ts";
+import { RowsLink } from "../rows/RowsLink.tsx";
 import { usePresets } from "./scores/Controls.tsx";
 
 type Price = NonNullable<Subject["prices"]>[number];
@@ -61,7 +62,8 @@ function prices({ prices, constants }: Subject): Price[] {
   return [...prices!, ...unpriced.map((cell) => ({ cell, price: 0 }) as Price)];
 }
 
-function columns({ subject, results, prices: edited, change }: ViewContext): Column<Price>[] {
+function columns(context: ViewContext): Column<Price>[] {
+  const { subject, results, prices: edited, change } = context;
   const { classes, constants: editable, tally: { labels } } = subject;
   const name = ({ cell: [actual, predicted] }: Price) =>
     editable || labels
@@ -73,6 +75,12 @@ function columns({ subject, results, prices: edited, change }: ViewContext): Col
       : results.pairs.find((one) => one.actual === actual && one.predicted === predicted)?.count ?? 0;
   const priceOf = ({ cell: [actual, predicted], price }: Price) =>
     (editable && typeof price === "number" ? edited[FIELDS[actual][predicted]] : null) ?? price;
+
+  /** A multi-label count adds up the labels, so it has no rows of its own. */
+  function rowsCell(one: Price) {
+    if (labels) return count(rows(one));
+    return <RowsLink context={context} set={{ kind: "cell", cell: one.cell }}>{count(rows(one))}</RowsLink>;
+  }
 
   function priceCell(one: Price) {
     const price = priceOf(one);
@@ -87,7 +95,7 @@ function columns({ subject, results, prices: edited, change }: ViewContext): Col
 
   return [
     { title: editable || labels ? "Outcome" : "Actual → predicted", value: name },
-    { title: "Rows", value: rows, show: (one) => count(rows(one)), numeric: true },
+    { title: "Rows", value: rows, show: rowsCell, numeric: true },
     { title: "Cost of each", value: priceOf, show: priceCell, numeric: true },
   ];
 }

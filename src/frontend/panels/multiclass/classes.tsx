@@ -2,21 +2,39 @@
 
 import { Panel } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
-import type { ViewProps } from "../../model/context.ts";
+import type { RowSet, ViewProps } from "../../model/context.ts";
 import { count, counted, percent, valueText } from "../../model/formatting.ts";
 import { sum } from "../../model/formula.ts";
 import { definition, metricFunction } from "../../model/results.ts";
+import { RowsLink } from "../rows/RowsLink.tsx";
 
+const CELLS = ["tp", "fp", "fn"] as const;
 const CLASS_METRICS = ["precision", "recall", "f1"];
 const AVERAGES = { macro: "Macro average", weighted: "Weighted average", micro: "Micro average" };
 
-export function Classes({ context: { page, subject, results, focus, change } }: ViewProps) {
+export function Classes({ context }: ViewProps) {
+  const { page, subject, results, focus, change } = context;
   const { classes, metrics } = results;
   const { areas } = subject;
   const [noun, plural] = subject.tally.labels ? ["label", "labels"] : ["class", "classes"];
   const numberColumn = (title: string, value: (code: number) => number, text: (value: number) => string) => (
     { title, value, show: (code: number) => text(value(code)), numeric: true }
   );
+  const countColumn = (title: string, value: (code: number) => number, set: (code: number) => RowSet) => ({
+    title,
+    value,
+    show: (code: number) => (
+      <RowsLink context={context} set={set(code)} label={`${title} of ${subject.classes[code]}: ${count(value(code))}`}>
+        {count(value(code))}
+      </RowsLink>
+    ),
+    numeric: true,
+  });
+  function rowsOf(code: number, cell: typeof CELLS[number]): RowSet {
+    if (cell === "tp") return { kind: "cell", cell: [code, code] };
+    if (!subject.tally.labels) return { kind: "class", code, count: cell };
+    return { kind: "cell", cell: cell === "fn" ? [code, -1] : [-1, code] };
+  }
   const share = (name: string) => (code: number) => metricFunction(page, name)(classes[code]);
   const columns: Column<number>[] = [
     {
@@ -33,8 +51,14 @@ export function Classes({ context: { page, subject, results, focus, change } }: 
         </button>
       ),
     },
-    numberColumn("Rows", (code) => classes[code].tp + classes[code].fn, count),
-    ...["tp", "fp", "fn"].map((cell) => numberColumn(cell.toUpperCase(), (code) => classes[code][cell], count)),
+    countColumn(
+      "Rows",
+      (code) => classes[code].tp + classes[code].fn,
+      (code) => ({ kind: "class", code, count: "rows" }),
+    ),
+    ...CELLS.map((cell) =>
+      countColumn(cell.toUpperCase(), (code) => classes[code][cell], (code) => rowsOf(code, cell))
+    ),
     ...CLASS_METRICS.map((name) => numberColumn(definition(page, name).title, share(name), percent)),
     ...areas
       ? [numberColumn("ROC AUC", (code) => areas[code] ?? NaN, (area) => valueText(definition(page, "roc_auc"), area))]

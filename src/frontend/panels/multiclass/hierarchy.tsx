@@ -6,8 +6,10 @@ import type { ViewProps } from "../../model/context.ts";
 import { count, counted, percent, sentence } from "../../model/formatting.ts";
 import { sum } from "../../model/formula.ts";
 import { sharedDepth } from "../../model/hierarchy.ts";
+import { RowsLink } from "../rows/RowsLink.tsx";
 
-export function Hierarchy({ context: { subject, results } }: ViewProps) {
+export function Hierarchy({ context }: ViewProps) {
+  const { subject, results } = context;
   const { paths } = subject.tree!;
   const counts = new Map<number, number>();
   for (const { actual, predicted, count } of results.pairs) {
@@ -21,7 +23,12 @@ export function Hierarchy({ context: { subject, results } }: ViewProps) {
     ({ 1: " (parent and child)", 2: " (such as siblings)", 4: " (such as cousins)" })[steps] ?? "";
   const columns: Column<[number, number]>[] = [
     { title: "Distance", value: ([steps]) => steps, show: ([steps]) => counted(steps, "step") + meaning(steps) },
-    { title: "Mistakes", value: ([, rows]) => rows, show: ([, rows]) => count(rows), numeric: true },
+    {
+      title: "Mistakes",
+      value: ([, rows]) => rows,
+      show: ([steps, rows]) => <RowsLink context={context} set={{ kind: "distance", steps }}>{count(rows)}</RowsLink>,
+      numeric: true,
+    },
     {
       title: "Share",
       value: ([, rows]) => rows / total,

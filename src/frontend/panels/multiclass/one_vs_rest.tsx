@@ -20,7 +20,8 @@ export function OneVsRest({ context }: ViewProps) {
   return focus !== null && subject.nested ? <OneClass key={focus} context={context} code={focus} /> : null;
 }
 
-function OneClass({ context: { page, subject, kernel, results, go }, code }: { context: ViewContext; code: number }) {
+function OneClass({ context, code }: { context: ViewContext; code: number }) {
+  const { page, subject, kernel, results, go } = context;
   const kept = subject.nested!.find((part) => part.code === code)?.subject;
   const [own, setOwn] = useState<number | null>(null);
   // A label's slider sets that label's threshold for the whole page. A class's slider affects only this panel.
@@ -49,6 +50,7 @@ function OneClass({ context: { page, subject, kernel, results, go }, code }: { c
           subject={part}
           threshold={threshold === null ? startingThreshold(part) : single(threshold)}
           go={set}
+          within={{ context, code }}
         />
       )}
       {!part && !kernel && (

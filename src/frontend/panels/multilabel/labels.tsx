@@ -5,11 +5,12 @@ import { CellButton } from "../../components/CellButton.tsx";
 import { Panel, Toggle } from "../../components/Panel.tsx";
 import { More } from "../../components/Table.tsx";
 import { CELL_NAMES, mixPercent } from "../../model/cells.ts";
-import type { ViewContext, ViewProps } from "../../model/context.ts";
+import type { RowSet, ViewContext, ViewProps } from "../../model/context.ts";
 import { count, percent, roughly } from "../../model/formatting.ts";
 import { highlightOf } from "../../model/formulaText.ts";
 import { CELL_FIELDS, metricFunction } from "../../model/results.ts";
 import { labelValue, traitsOf } from "../../model/threshold.ts";
+import { openSet, setKey } from "../../model/rowSets.ts";
 import type { Cell } from "../../schema/page.ts";
 import { AllMistakes } from "../rows/RowsLink.tsx";
 import { OpenRows } from "../rows/RowsPanel.tsx";
@@ -59,7 +60,7 @@ export function Labels({ context }: ViewProps) {
 }
 
 function Card({ context, code }: { context: ViewContext; code: number }) {
-  const { page, subject, results, focus, selection, highlighted } = context;
+  const { page, subject, results, focus, highlighted } = context;
   const [name, cells] = [subject.classes[code], results.classes[code]];
   const totals = [cells.positives, cells.negatives];
   const share = totals[0] / (totals[0] + totals[1]);
@@ -70,7 +71,10 @@ function Card({ context, code }: { context: ViewContext; code: number }) {
     const field = CELL_FIELDS[actual][predicted];
     const codes: Cell = [actual ? -1 : code, predicted ? -1 : code];
     const mix = cells[field] ? mixPercent(actual === predicted, cells[field] / totals[actual]) : 0;
-    const selected = String(selection) === String(codes);
+    const set: RowSet = field === "tn"
+      ? { kind: "rest", code, cell: [1, 1], threshold, total: cells.tn }
+      : { kind: "cell", cell: codes };
+    const selected = setKey(openSet(context)) === setKey(set);
     return (
       <div>
         <CellButton
@@ -82,8 +86,7 @@ function Card({ context, code }: { context: ViewContext; code: number }) {
           title={`${CELL_NAMES[actual][predicted]}s`}
           aria-pressed={selected}
           data-lit={highlightOf(highlighted, code === (focus ?? 0) ? [field] : [])}
-          disabled={field === "tn"}
-          onClick={() => context.select(selected ? null : codes)}
+          onClick={() => context.showRows(selected ? null : set)}
         />
       </div>
     );

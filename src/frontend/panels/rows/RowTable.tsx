@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import type { RowSort } from "../../model/context.ts";
-import type { RowColumn } from "./columns.ts";
+import { cellText, type RowColumn } from "./columns.ts";
 
 const LONGEST_FOLDED_TEXT = 160;
 /** A value this short, such as a date or an ID, stays on one line. */
@@ -20,7 +20,6 @@ interface Props {
 
 export function RowTable({ columns, shown, sort, setSort, opened, open }: Props) {
   const align = (column: RowColumn) => column.numeric ? "cl-number" : undefined;
-  const text = (column: RowColumn, row: number) => String((column.show ?? column.value)(row) ?? "");
 
   /** Clicks on a heading go from ascending to descending, and then back to the first order. */
   function sortBy({ key }: RowColumn) {
@@ -62,16 +61,16 @@ export function RowTable({ columns, shown, sort, setSort, opened, open }: Props)
                 <button
                   type="button"
                   class="cl-link"
-                  aria-label={`Open row ${text(columns[0], row)}`}
+                  aria-label={`Open row ${cellText(columns[0], row)}`}
                   aria-expanded={row === opened}
                   onClick={() => open(row)}
                 >
-                  <Text text={text(columns[0], row)} folds={false} />
+                  <Text text={cellText(columns[0], row)} folds={false} />
                 </button>
               </td>
               {columns.slice(1).map((column) => (
                 <td key={column.key} class={align(column)}>
-                  <Text text={text(column, row)} folds />
+                  <Text text={cellText(column, row)} folds />
                 </td>
               ))}
             </tr>
@@ -82,7 +81,7 @@ export function RowTable({ columns, shown, sort, setSort, opened, open }: Props)
   );
 }
 
-function Text({ text, folds }: { text: string; folds: boolean }) {
+export function Text({ text, folds }: { text: string; folds: boolean }) {
   const [expanded, setExpanded] = useState<string | null>(null);
   if (text.length <= LONGEST_UNBROKEN_TEXT) return <span class="cl-nowrap">{text}</span>;
   if (text.length <= LONGEST_FOLDED_TEXT || !folds) return <span class="cl-long-text">{text}</span>;

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import type { RowSet, ViewProps } from "../../model/context.ts";
-import { hasRows, openSet } from "../../model/rowSets.ts";
+import { hasRows, openSet, setKey } from "../../model/rowSets.ts";
 
 export function AllMistakes({ context }: ViewProps) {
   if (!hasRows(context)) return null;
@@ -24,7 +24,7 @@ export function RowsLink(
   { context, set, label, children }: ViewProps & { set: RowSet; label?: string; children: ComponentChildren },
 ) {
   if (!hasRows(context)) return <>{children}</>;
-  const isOpen = JSON.stringify(openSet(context)) === JSON.stringify(set);
+  const isOpen = setKey(openSet(context)) === setKey(set);
   return (
     <button
       type="button"

@@ -7,7 +7,7 @@ import { csv, Download, partNote } from "../../components/Download.tsx";
 import { More } from "../../components/Table.tsx";
 import type { RowSet, RowSort, ViewContext, ViewProps } from "../../model/context.ts";
 import { count, counted } from "../../model/formatting.ts";
-import { describe, type Description, openSet, type RowData } from "../../model/rowSets.ts";
+import { describe, type Description, openSet, type RowData, setKey } from "../../model/rowSets.ts";
 import type { KeptLists, KeptRows } from "../../schema/page.ts";
 import { columnsOf } from "./columns.ts";
 import { OpenRow } from "./OpenRow.tsx";
@@ -40,8 +40,7 @@ interface Props {
 function RowsPanel({ context, set, close }: Omit<Props, "set"> & { set: RowSet | null }) {
   const element = useRef<HTMLElement>(null);
   const opener = useRef<HTMLElement | null>(null);
-  // The threshold is no part of the key, so the search and the order stay while a slider moves.
-  const key = set && JSON.stringify(set.kind === "rest" ? [set.code, set.cell] : set);
+  const key = setKey(set);
   const shownKey = useRef(key);
 
   // The panel comes into view when the reader opens it, but not when the page loads or Python selects a cell.

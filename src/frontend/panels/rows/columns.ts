@@ -16,6 +16,10 @@ export interface RowColumn extends Column<number> {
   isScore?: boolean;
 }
 
+export function cellText({ show, value }: RowColumn, row: number): string {
+  return String((show ?? value)(row) ?? "");
+}
+
 /** `isPartial` says that the table may lack some of a row's wrong labels. */
 export function columnsOf(context: ViewContext, set: RowSet, data: RowData, isPartial: boolean): RowColumn[] {
   const own = ownColumns(data);

@@ -3,10 +3,13 @@
 import { useKernelAnswer } from "../../components/activity.ts";
 import { compareBy } from "../../components/Table.tsx";
 import type { RowQuery, RowSet, ViewContext } from "../../model/context.ts";
-import { heldRows, type RowData } from "../../model/rowSets.ts";
+import { heldRows, includes, type RowData } from "../../model/rowSets.ts";
 import { encodeThreshold } from "../../model/threshold.ts";
-import type { KeptLists, KeptRows } from "../../schema/page.ts";
+import type { Cell, KeptLists, KeptRows } from "../../schema/page.ts";
 import { columnsOf, type RowColumn } from "./columns.ts";
+
+/** A search of many rows takes a while, so it waits for a pause in the typing. In milliseconds. */
+const TYPING_DELAY = 250;
 
 export interface Found {
   /** The page's row table, or one that the kernel sent. */
@@ -39,7 +42,8 @@ export function useRows(
   const asking = Boolean(kernel) && !isComplete && !isEnough;
   const { answer, last, timedOut } = useKernelAnswer(
     asking ? question + query.count : null,
-    async () => ({ question, data: await kernel!.rows(request) }),
+    async () => ({ question, data: await kernel!.rows({ ...request, set: withCells(context, set) }) }),
+    query.search ? TYPING_DELAY : undefined,
   );
   const waiting = asking && !answer && !timedOut;
 
@@ -52,16 +56,24 @@ export function useRows(
   }
   const hasEveryList = "lists" in kept && kept.lists.every(({ rows }) => rows.length < kept.most);
   const columns = columnsOf(context, set, kept, !hasEveryList);
-  const rows = searchAndSort(held.rows, columns, query);
+  // Past a cell's first rows, the page has only a few stray ones, which it holds for other thresholds.
+  const listed = set.kind === "cell" && held.sure && !isComplete ? held.rows.slice(0, held.sure) : held.rows;
+  const rows = searchAndSort(listed, columns, query);
   return {
     data: kept,
     columns,
     rows,
     matches: rows.length,
-    onlyAmong: isComplete ? null : held.rows.length,
+    onlyAmong: isComplete ? null : listed.length,
     waiting,
     timedOut,
   };
+}
+
+function withCells(context: ViewContext, set: RowSet) {
+  if (set.kind !== "distance") return set;
+  const cells = context.results.pairs.map(({ actual, predicted }): Cell => [actual, predicted]);
+  return { ...set, cells: cells.filter((cell) => includes(context, set, ...cell)) };
 }
 
 /** A row matches if a value other than a score contains the text, in any case. */

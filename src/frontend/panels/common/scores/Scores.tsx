@@ -58,6 +58,7 @@ export function Scores({ context }: ViewProps) {
           <Chart
             spec={spec}
             label="Histogram of the scores"
+            notes={names.map((name, i) => `${SIDES[i]}: ${name}`)}
             feed={{ ...sweep, ...markers, bins: slider.bins, rooted: slider.rooted, tallest }}
             height={132}
             padding={PADDING}
