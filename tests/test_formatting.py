@@ -29,7 +29,7 @@ const cases = await new Response(Deno.stdin.readable).json();
 console.log(JSON.stringify(cases.map(({ format, style, value, limits }) => {
   const metric = { percent: style === "percent", bounded: style !== "amount", limits };
   if (style) return text[`${format}Text`](metric, Number(value));
-  return text[format === "stated_percent" ? "statedPercent" : format](Number(value));
+  return text[{ stated_percent: "statedPercent", threshold: "thresholdText" }[format] ?? format](Number(value));
 })));
 """
 
@@ -45,7 +45,7 @@ def in_python(case):
         "percent": percent,
         "stated_percent": stated_percent,
         "amount": amount_text,
-        "roughly": threshold_text,
+        "threshold": threshold_text,
     }
     return formats[case["format"]](value)
 
@@ -68,7 +68,7 @@ def test_both_agree_on_random_numbers_and_keep_each_on_its_side_of_a_limit():
     random, cases = np.random.default_rng(0), []
     for _ in range(500):
         value = float(f"{random.integers(1, 10**5)}e{random.integers(-14, 6)}")
-        cases += [{"format": name, "value": value} for name in ("percent", "count", "amount", "roughly")]
+        cases += [{"format": name, "value": value} for name in ("percent", "count", "amount", "threshold")]
         near = value * (1 + float(random.choice([-1, 1])) * 10 ** random.uniform(-11, -1))
         cases += [{"format": "value", "style": style, "value": near, "limits": [value]} for style in STYLES]
     texts = [in_python(case) for case in cases]

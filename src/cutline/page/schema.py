@@ -157,6 +157,8 @@ class Tally(Counts):
     thresholds: Numbers
     positions: Numbers  # Where each threshold lies on the slider's axis.
     each: NotRequired[Numbers]  # One threshold for each label, in place of `thresholds`.
+    # For each of `thresholds`, or of `each`, a number with fewer digits and the same counts. It is 0 if there is none.
+    shortest: NotRequired[Numbers]
     parts: NotRequired[PartCounts]
 
 
@@ -182,6 +184,7 @@ class Budget(TypedDict):
 
     share: float
     threshold: float
+    missed: NotRequired[bool]  # No threshold reaches the precision, and this one comes nearest.
 
 
 class Half(TypedDict):

@@ -22,6 +22,7 @@ from cutline.page import schema
 from cutline.page.goal import is_perfect, watched
 from cutline.page.options import Options
 from cutline.page.privacy import withheld
+from cutline.page.slider.digits import shown_values, starting_threshold_text
 from cutline.page.wording import (
     amount_text,
     limit_text,
@@ -37,7 +38,6 @@ from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
 from cutline.tasks.task import Task
 from cutline.thresholds.apply import ends, is_per_label
-from cutline.thresholds.kinds import in_brief
 
 
 def summary(task: Task, options: Options) -> schema.Summary:
@@ -85,7 +85,7 @@ def _(task: Binary) -> str:
     if task.rows.has_no_answer:
         return f"{_answered(task).capitalize()} It flags {percent(values['recall'])} of the {positive} rows."
     if task.has_zone:
-        low, high = map(threshold_text, ends(task.threshold))
+        low, high = map(threshold_text, shown_values(task, np.array(ends(task.threshold))))
         return (
             f"With scores from {low} up to {high} left for review, {_answered(task)} "
             f"It flags {recall} of the {positive} rows without review."
@@ -105,7 +105,7 @@ def _(task: Binary) -> str:
 @_outcome.register
 def _(task: Multiclass) -> str:
     if task.threshold is not None:
-        text = f"At a confidence of {in_brief(task.threshold, threshold_text)} or more, {_answered(task)}"
+        text = f"At a confidence of {starting_threshold_text(task)} or more, {_answered(task)}"
     elif task.rows.has_no_answer:
         text = _answered(task).capitalize()
     else:
@@ -140,7 +140,7 @@ def _(task: Regression) -> str:
     error, within = (_value(task, name, values[name]) for name in ("mae", "within_tolerance"))
     return (
         f"A prediction is off by {error} on average, compared with {amount_text(baseline)} for always predicting the "
-        f"mean. {within} of the predictions are off by no more than {in_brief(task.threshold, threshold_text)}."
+        f"mean. {within} of the predictions are off by no more than {starting_threshold_text(task)}."
     )
 
 
@@ -149,7 +149,7 @@ def _opening(task: Task) -> str:
         return "The model"
     if is_per_label(task.threshold):
         return "With a threshold for each label, the model"
-    return f"At a threshold of {in_brief(task.threshold, threshold_text)}, the model"
+    return f"At a threshold of {starting_threshold_text(task)}, the model"
 
 
 def _answered(task: Task) -> str:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any
 
 from cutline.formatting import LIMIT_DIGITS, RELIABLE_DIGITS, beside, fixed, parse, percent, significant
@@ -38,12 +39,12 @@ def amount_text(value: float, extra: int = 0) -> str:
 
 
 def threshold_text(threshold: float) -> str:
-    """Three digits, as in "0.35" or "about 0.545". A number close to 1 gets enough digits to differ from it."""
-    digits = 3
-    while digits < RELIABLE_DIGITS and significant(threshold, digits) == "1":
-        digits += 1
-    text = with_minus(significant(threshold, digits))
-    return text if not math.isfinite(threshold) or parse(text) == threshold else f"about {text}"
+    """A threshold with all of its digits, since rounding could change the counts. `slider/digits.py` shortens one."""
+    text = significant(threshold, RELIABLE_DIGITS)
+    if not math.isfinite(threshold) or parse(text) == threshold:
+        return with_minus(text)
+    exact = Decimal(repr(float(threshold))).normalize()
+    return with_minus(f"{exact:f}" if -6 <= exact.adjusted() < 21 else f"{exact:e}")  # As JavaScript writes it.
 
 
 def with_minus(text: str) -> str:

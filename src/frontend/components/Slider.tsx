@@ -1,9 +1,10 @@
 // The threshold slider, and a text box for numbers.
 
 import { useState } from "preact/hooks";
-import type { ViewProps } from "../model/context.ts";
-import { fieldsAt, firstAtLeast, type Stop, thresholdAt } from "../model/stops.ts";
+import type { ViewContext, ViewProps } from "../model/context.ts";
+import { fieldsAt, firstAtLeast, shownValue, type Stop, thresholdAt } from "../model/stops.ts";
 import type { Handle } from "../model/threshold.ts";
+import type { Tally } from "../schema/page.ts";
 
 /** The slider's track, shaded where the goal is met, and its handles. A review zone has two. */
 export function Sliders({ context }: ViewProps) {
@@ -24,13 +25,22 @@ export function Sliders({ context }: ViewProps) {
   );
 }
 
+interface SliderProps {
+  context: Pick<ViewContext, "subject" | "move">;
+  stop: Stop;
+  handle?: Handle;
+  label?: string;
+  /** The label of a multi-label task whose counts an arrow key has to change. By default, any label's will do. */
+  code?: number;
+}
+
 /** One handle. With a `label`, it is an unstyled second slider for the same threshold. */
-export function Slider(
-  { context: { subject, move }, stop, handle, label }: ViewProps & { stop: Stop; handle?: Handle; label?: string },
-) {
+export function Slider({ context: { subject, move }, stop, handle, label, code }: SliderProps) {
   const { tally } = subject;
   const slider = subject.slider!;
   const [low, high] = slider.axis.domain;
+
+  const countsAt = (from: Tally, index: number) => JSON.stringify(fieldsAt(from.labels?.[code!] ?? from, index));
 
   /** The nearest stop in that direction at which the counts change or, if there is none, the next stop. */
   function nextStop(direction: number): number {
@@ -38,9 +48,9 @@ export function Slider(
     const now = stop.value ?? thresholds[0];
     const here = firstAtLeast(thresholds, now);
     const first = direction > 0 && thresholds[here] !== now ? here : here + direction;
-    const counts = JSON.stringify(fieldsAt(stop.tally, stop.index));
+    const counts = countsAt(stop.tally, stop.index);
     let index = first;
-    while (index in thresholds && JSON.stringify(fieldsAt(tally, index)) === counts) index += direction;
+    while (index in thresholds && countsAt(tally, index) === counts) index += direction;
     return thresholds[index] ?? thresholds[first] ?? now;
   }
 
@@ -67,7 +77,7 @@ export function Slider(
       type="range"
       class={label ? undefined : handle === undefined ? "cl-slider" : "cl-slider cl-thumb"}
       aria-label={label ?? (handle === 0 ? "Low threshold" : "Threshold")}
-      aria-valuetext={String(stop.value ?? "none")}
+      aria-valuetext={stop.value === null ? "none" : String(shownValue(stop.tally, stop.value))}
       min={low}
       max={high}
       step="any"
@@ -81,6 +91,8 @@ export function Slider(
 interface BoxProps {
   label: string;
   value: number | null;
+  /** A shorter number to show for the value, unless the reader typed the value. */
+  shown?: number;
   set(value: number): void;
   /** The value is a percentage, so "30%" means 30 and not 0.3. */
   perCent?: boolean;
@@ -99,16 +111,20 @@ function parseNumber(text: string, perCent?: boolean): number {
 }
 
 /** Applies the typed number on Enter or on losing focus, and then shows the value that is in effect. */
-export function NumberBox({ label, value, set, empty, perCent, valid = Number.isFinite }: BoxProps) {
+export function NumberBox({ label, value, shown, set, empty, perCent, valid = Number.isFinite }: BoxProps) {
   const [draft, setDraft] = useState<string | null>(null);
+  const [applied, setApplied] = useState<number | null>(null);
   const typed = parseNumber(draft ?? "", perCent);
 
   function commit() {
-    if (valid(typed)) set(typed);
+    if (valid(typed)) {
+      set(typed);
+      setApplied(typed);
+    }
     setDraft(null);
   }
 
-  const text = draft ?? String(value ?? "");
+  const text = draft ?? String((value === applied ? value : shown ?? value) ?? "");
   return (
     <input
       class="cl-box"
@@ -116,7 +132,7 @@ export function NumberBox({ label, value, set, empty, perCent, valid = Number.is
       aria-label={label}
       aria-invalid={draft !== null && !valid(typed)}
       placeholder={text ? undefined : empty}
-      {...text.length > 8 && { title: text, style: { "--cl-length": text.length } }}
+      {...text.length > 8 && { style: { "--cl-length": text.length } }}
       value={text}
       onInput={(event) => setDraft(event.currentTarget.value)}
       onChange={commit}

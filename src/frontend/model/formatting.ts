@@ -127,12 +127,10 @@ export function scoreText(score: number, threshold: number | null = null): strin
   return withDecimals(score.toFixed(digits), digits);
 }
 
-/** Gives "0.35" if that is exact, and otherwise "about 0.545". A value near 1 gets the digits to tell it from 1. */
-export function roughly(threshold: number): string {
-  let digits = 3;
-  while (digits < RELIABLE_DIGITS && significant(threshold, digits) === "1") digits++;
-  const text = significant(threshold, digits);
-  return !Number.isFinite(threshold) || parse(text) === threshold ? text : `about ${text}`;
+/** Formats a threshold with all of its digits, since rounding could change the counts. `shownValue` shortens one. */
+export function thresholdText(threshold: number): string {
+  const text = significant(threshold, RELIABLE_DIGITS);
+  return !Number.isFinite(threshold) || parse(text) === threshold ? text : String(threshold).replace(/^-/, "−");
 }
 
 /** Puts a name in quotes for use in a sentence, unless it is one plain word: "174 “8” rows". */

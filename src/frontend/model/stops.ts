@@ -1,6 +1,7 @@
 // Looks up a tally's stops: the thresholds at which the page has exact counts.
 
 import type { Counts, Series, Slider, Subject, Tally } from "../schema/page.ts";
+import { thresholdText } from "./formatting.ts";
 import { type Fields, sum } from "./formula.ts";
 
 /** A place on the slider, and where its exact counts are. */
@@ -68,7 +69,33 @@ export function firstStop({ tally, slider }: Subject): Stop {
 
 /** The stop that has the counts of exactly this value, on the page or in the kernel's `extra`. */
 export function stopAt({ tally, slider }: Subject, value: number, extra: Tally | null = null): Stop | null {
-  return stopInTally(tally, value, slider!.complete) ?? (extra && stopInTally(extra, value, false));
+  const stop = stopInTally(tally, value, slider!.complete) ?? (extra && stopInTally(extra, value, false));
+  if (stop || !value) return stop;
+  // The shorter number that the page shows for a stop has that stop's counts.
+  const index = tally.shortest?.indexOf(value) ?? -1;
+  return index < 0 ? null : { value, position: tally.positions[index], tally, index };
+}
+
+/** The number to show for a threshold: the one with the fewest digits that is known to give the same counts. */
+export function shownValue({ thresholds, shortest }: Tally, value: number): number {
+  const index = firstAtLeast(thresholds, value);
+  return (thresholds[index] === value && shortest?.[index]) || value;
+}
+
+/** One of the subject's stops, for a sentence or a table. */
+export function stopText({ tally }: Subject, value: number): string {
+  return thresholdText(shownValue(tally, value));
+}
+
+/** The number to show for one label's threshold. `current` is the tally that the page's counts come from. */
+export function shownLabelValue(subject: Subject, current: Tally, code: number, value: number): number {
+  const perLabel = [...subject.slider!.counted, current].find(({ each }) => each?.[code] === value);
+  return perLabel?.shortest?.[code] || shownValue(subjectOfLabel(subject, code).tally, value);
+}
+
+/** The subject whose stops a label's threshold moves over: the label's own if the page has it, or else the shared. */
+export function subjectOfLabel(subject: Subject, code: number): Subject {
+  return subject.nested?.find((one) => one.code === code)?.subject ?? subject;
 }
 
 /** If every distinct score is a stop (`complete`), any value has the counts of the next stop up. */

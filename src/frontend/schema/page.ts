@@ -154,6 +154,7 @@ export type Tally = Counts & {
   positions: Numbers;
   /** One threshold for each label, in place of `thresholds`. */
   each?: Numbers;
+  shortest?: Numbers;
   parts?: PartCounts;
 };
 
@@ -178,6 +179,8 @@ export type Jump = {
 export type Budget = {
   share: number;
   threshold: number;
+  /** No threshold reaches the precision, and this one comes nearest. */
+  missed?: boolean;
 };
 
 /** One half of the histogram, and the field that counts its rows from a threshold up. */

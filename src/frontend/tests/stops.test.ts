@@ -1,7 +1,7 @@
 // Tests how stops and their counts are looked up.
 
 import assert from "node:assert/strict";
-import { fieldsAt, firstAtLeast, stopAt, thresholdAt, valueAt } from "../model/stops.ts";
+import { fieldsAt, firstAtLeast, stopAt, stopText, thresholdAt, valueAt } from "../model/stops.ts";
 import { assertClose, sevenRows, sliderOf, tallyOf } from "./fixtures.ts";
 
 Deno.test("the binary search finds the first value that is large enough", () => {
@@ -35,4 +35,12 @@ Deno.test("a value between stops has counts only if every score is a stop, or th
 Deno.test("the pointer picks the nearest stop, or a rounder one within half a pixel", () => {
   const tally = tallyOf([0.1234, 0.4999, 0.5, 0.9], {});
   assert.deepEqual([0, 0.2, 0.4999, 2].map((at) => thresholdAt(tally, sliderOf(), at)), [0.1234, 0.1234, 0.5, 0.9]);
+});
+
+Deno.test("a stop is shown as its shorter number, and typing that number gives the stop's counts", () => {
+  const { subject } = sevenRows();
+  subject.tally = { ...subject.tally, thresholds: [0.2, 0.4, 0.61234, 0.8, 1], shortest: [0, 0, 0.6, 0, 0] };
+  assert.deepEqual([0.4, 0.61234, 0.61].map((value) => stopText(subject, value)), ["0.4", "0.6", "0.61"]);
+  assert.equal(stopAt(subject, 0.6)?.index, 2);
+  assert.equal(stopAt(subject, 0), null);
 });

@@ -9,13 +9,16 @@ from cutline.page import schema
 from cutline.page.counts import max_stops, tally_at_stops, tally_at_threshold
 from cutline.page.options import Options
 from cutline.page.slider.axis import Axis, axis_for
+from cutline.page.slider.digits import shown_label_values, shown_values
 from cutline.page.slider.presets import Presets, presets_for
 from cutline.page.slider.privacy import private_slider
 from cutline.page.slider.stops import choose_stops
 from cutline.page.wording import with_minus
+from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
 from cutline.tasks.task import Task
 from cutline.thresholds.apply import ends, is_per_label
+from cutline.thresholds.kinds import Threshold
 
 
 def slider_data(task: Task, options: Options) -> schema.SliderData:
@@ -26,9 +29,11 @@ def slider_data(task: Task, options: Options) -> schema.SliderData:
         required.append(presets.peak)
     required += [end for jump in presets.jumps for end in ends(jump.threshold)]
     required += [budget["threshold"] for budget in presets.budgets]
-    stops, has_every_score = choose_stops(task.sweep, axis, required, limit)
-    # A tolerance counts the rows at or below it, so the next stop up does not have the same counts.
-    is_complete = has_every_score and not isinstance(task, Regression)
+    is_tolerance = isinstance(task, Regression)
+    stops, is_complete = choose_stops(task.sweep, axis, required, limit, is_tolerance=is_tolerance)
+    if is_tolerance:
+        # The baseline changes between two errors, so the number that the page shows has to be a stop itself.
+        stops = np.union1d(required, shown_values(task, stops))
     return _describe(task, options, axis, presets, stops, is_complete)
 
 
@@ -39,7 +44,25 @@ def private_slider_data(task: Task, options: Options) -> schema.SliderData:
 def extra_stops(task: Task, thresholds: list[float], options: Options) -> schema.Tally:
     """The counts at thresholds that are not among the page's stops."""
     stops = np.unique(thresholds)
-    return tally_at_stops(task.exact_at(thresholds), stops, axis_for(task.sweep).position(stops), options)
+    return _stops_tally(task.exact_at(thresholds), stops, axis_for(task.sweep), options)
+
+
+def _stops_tally(task: Task, stops: Floats, axis: Axis, options: Options) -> schema.Tally:
+    tally = tally_at_stops(task, stops, axis.position(stops), options)
+    tally["shortest"] = _where_shorter(shown_values(task, stops, private=options.private), stops)
+    return tally
+
+
+def _per_label_tally(task: Task, threshold: Threshold, options: Options) -> schema.Tally:
+    assert isinstance(task, Multilabel)
+    tally = tally_at_threshold(task, threshold, options)
+    each = np.array(tally["each"])
+    tally["shortest"] = _where_shorter(shown_label_values(task, each, is_start=threshold == task.threshold), each)
+    return tally
+
+
+def _where_shorter(shown: Floats, thresholds: Floats) -> Floats:
+    return np.where(shown == thresholds, 0, shown)
 
 
 def _describe(
@@ -57,7 +80,7 @@ def _describe(
             "budgets": presets.budgets,
             "name": presets.name,
             "jumps": [jump.describe() for jump in presets.jumps],
-            "counted": [tally_at_threshold(task, one, options) for one in thresholds if is_per_label(one)],
+            "counted": [_per_label_tally(task, one, options) for one in thresholds if is_per_label(one)],
             "halves": [{"name": name, "field": field} for field, name in presets.halves.items()],
             "axis": axis.describe(),
             "complete": is_complete,
@@ -65,7 +88,7 @@ def _describe(
             "tallest": (upper[-1], lower[-1]),
             "rooted": _has_spike(upper) or _has_spike(lower),
         },
-        "tally": tally_at_stops(task, stops, axis.position(stops), options),
+        "tally": _stops_tally(task, stops, axis, options),
     }
 
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import singledispatch
 from typing import Literal
 
+import numpy as np
+
 from cutline.counts.sweep import Sweep
 from cutline.decision.goals import SLACK
 from cutline.inputs.probabilities import are_probabilities
@@ -92,6 +94,9 @@ def _(task: Multiclass, max_stops: int) -> Presets:
         is_reached = values["answer_precision"] >= precision * (1 - SLACK)
         if is_reached.any():  # The lowest such threshold answers the most rows.
             budgets.append({"share": precision, "threshold": float(thresholds[is_reached.argmax()])})
+        elif not np.isnan(values["answer_precision"]).all():
+            nearest = float(thresholds[np.nanargmax(values["answer_precision"])])
+            budgets.append({"share": precision, "threshold": nearest, "missed": True})
     note = "Scores outside 0 to 1 make poor confidences. If they are logits, pass logits=True."
     return Presets(
         "confidence",

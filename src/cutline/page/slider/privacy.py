@@ -43,7 +43,7 @@ def private_slider(task: Task) -> tuple[Axis, Presets, Floats]:
     sweep, axis, presets = task.sweep, _rounded(axis_for(task.sweep)), presets_for(task, 8 * HULL_STOPS)
     jumps = [replace(jump, threshold=_private_threshold(task, jump.threshold)) for jump in presets.jumps]
     budgets: list[schema.Budget] = [
-        {"share": budget["share"], "threshold": _private_value(task, budget["threshold"])} for budget in presets.budgets
+        {**budget, "threshold": _private_value(task, budget["threshold"])} for budget in presets.budgets
     ]
     peak = None if presets.peak is None else _private_value(task, presets.peak)
 

@@ -6,9 +6,10 @@ from cutline.comparison.comparison import ComparedModels
 from cutline.page import schema
 from cutline.page.comparison import first_model
 from cutline.page.options import Options
-from cutline.page.wording import amount_text, threshold_text, value_text
+from cutline.page.slider.digits import starting_threshold_text
+from cutline.page.wording import amount_text, value_text
 from cutline.panels.panel import Panel, Privacy, Table
-from cutline.thresholds.kinds import encode, in_brief
+from cutline.thresholds.kinds import encode
 
 AUC_METRICS = ("roc_auc", "average_precision", "roc_auc_macro")
 
@@ -60,7 +61,7 @@ def static_table(comparison: ComparedModels, options: Options) -> Table:
         columns.append("Goal")
     rows = []
     for name, task in comparison.models.items():
-        row = [name, in_brief(task.threshold, threshold_text)]
+        row = [name, starting_threshold_text(task)]
         row += [value_text(metric, table[metric.name][name], task.limits_on(metric.name)) for metric in metrics]
         row += ["" if np.isnan(value) else amount_text(value) for value in comparison.secondary.loc[name].to_numpy()]
         if first.limited_metrics:

@@ -5,9 +5,10 @@ import { Panel } from "../../components/Panel.tsx";
 import { NumberBox } from "../../components/Slider.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
 import type { ViewProps } from "../../model/context.ts";
-import { inText, percent, roughly, valueText } from "../../model/formatting.ts";
+import { inText, percent, valueText } from "../../model/formatting.ts";
 import { scanThresholds, verdict } from "../../model/goal.ts";
 import { computeResults, type Results } from "../../model/results.ts";
+import { stopText } from "../../model/stops.ts";
 import { atPrevalence } from "../../model/whatIf.ts";
 
 const SHOWN = ["precision", "recall", "f1", "accuracy", "flagged", "cost_per_row"];
@@ -76,7 +77,7 @@ export function Prevalence({ context }: ViewProps) {
         )}
         {cheapest !== null && (
           <div>
-            The cost would be lowest at a threshold of {roughly(cheapest)}.{" "}
+            The cost would be lowest at a threshold of {stopText(context.subject, cheapest)}.{" "}
             <button type="button" class="cl-link" onClick={() => move(cheapest)}>Use this threshold</button>
           </div>
         )}

@@ -8,8 +8,9 @@ import { NumberBox } from "../../components/Slider.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
 import { CELL_NAMES } from "../../model/cells.ts";
 import type { ViewContext, ViewProps } from "../../model/context.ts";
-import { amount, count, roughly, valueText } from "../../model/formatting.ts";
+import { amount, count, valueText } from "../../model/formatting.ts";
 import { CELL_FIELDS, metricFunction } from "../../model/results.ts";
+import { stopText } from "../../model/stops.ts";
 import { thresholdAt } from "../../model/stops.ts";
 import { upperValue } from "../../model/threshold.ts";
 import type { Subject } from "../../schema/page.ts";
@@ -114,7 +115,8 @@ function CostCurve({ context }: ViewProps) {
     const costs = [low, constant > low ? Math.min(high, low + 1.5 * (constant - low)) : high];
     return { costs, constant, cheapest: sweep.stops.filter((stop) => stop.threshold === lowest) };
   }, [sweep.stops]);
-  const hint = lowest !== null && `◇ lowest: ${amount(cost(costData.cheapest[0]))}, at ${roughly(lowest)}`;
+  const hint = lowest !== null &&
+    `◇ lowest: ${amount(cost(costData.cheapest[0]))}, at ${stopText(context.subject, lowest)}`;
   return (
     <Panel view="cost" title="Cost by threshold" hint={hint}>
       <Chart

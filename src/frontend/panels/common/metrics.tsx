@@ -3,10 +3,11 @@
 import { Memo } from "../../components/Memo.tsx";
 import { IntervalText, Panel, Value } from "../../components/Panel.tsx";
 import type { ViewContext, ViewProps } from "../../model/context.ts";
-import { limitText, roughly, sentence, valueText } from "../../model/formatting.ts";
+import { limitText, sentence, valueText } from "../../model/formatting.ts";
 import { formulaFields } from "../../model/formulaText.ts";
 import { checkRequirements, type RequirementCheck } from "../../model/goal.ts";
 import { baselineWarning, type Metric } from "../../model/results.ts";
+import { stopText } from "../../model/stops.ts";
 import { upperValue } from "../../model/threshold.ts";
 
 export function Metrics({ context }: ViewProps) {
@@ -115,7 +116,7 @@ function explanation({ subject, results }: ViewContext, metric: Metric) {
   const peak = results.metrics.peak_f1?.value;
   if (metric.name === "f1" && peak && !Number.isNaN(metric.value)) {
     const at = subject.slider!.peak; // A page without rows may have no stop at the peak.
-    return `Peaks at ${valueText(metric, peak)}${at === null ? "" : `, at a threshold of ${roughly(at)}`}.`;
+    return `Peaks at ${valueText(metric, peak)}${at === null ? "" : `, at a threshold of ${stopText(subject, at)}`}.`;
   }
   return sentence(metric, results.fields, subject.classes);
 }

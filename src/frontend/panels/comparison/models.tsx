@@ -3,8 +3,9 @@
 import { Panel } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
 import type { ViewProps } from "../../model/context.ts";
-import { amount, scoreText, valueText } from "../../model/formatting.ts";
+import { amount, valueText } from "../../model/formatting.ts";
 import { definition, limitsOn } from "../../model/results.ts";
+import { stopText } from "../../model/stops.ts";
 import { decodeThreshold, describeThreshold, thresholdTableValue } from "../../model/threshold.ts";
 import type { Model } from "../../schema/page.ts";
 
@@ -35,6 +36,7 @@ export function Models({ context }: ViewProps) {
     return { title, value, show, numeric: true };
   }
 
+  const subjectOf = (model: Model) => subject.nested!.find(({ code }) => code === models.indexOf(model))!.subject;
   const thresholdOf = (model: Model) => thresholdTableValue(decodeThreshold(model.threshold));
   const textColumn = (title: string, value: (model: Model) => string): Column<Model> => ({ title, value });
   const columns: Column<Model>[] = [
@@ -62,7 +64,7 @@ export function Models({ context }: ViewProps) {
         thresholdOf(model) === null ? "none" : (
           <>
             <small>{THRESHOLD_NOTES[model.chosen]}</small>{" "}
-            {describeThreshold(decodeThreshold(model.threshold), (end) => scoreText(end))}
+            {describeThreshold(decodeThreshold(model.threshold), (end) => stopText(subjectOf(model), end))}
           </>
         ),
       numeric: true,

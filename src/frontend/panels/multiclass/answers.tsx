@@ -5,11 +5,13 @@ import { useSweep } from "../../components/chart/useSweep.ts";
 import { Panel } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
 import type { ViewProps } from "../../model/context.ts";
-import { scoreText, valueText } from "../../model/formatting.ts";
+import { statedPercent, valueText } from "../../model/formatting.ts";
 import type { Fields } from "../../model/formula.ts";
 import { limitsOn, metricFunction } from "../../model/results.ts";
-import { thresholdAt } from "../../model/stops.ts";
+import { stopText, thresholdAt } from "../../model/stops.ts";
 import { upperValue } from "../../model/threshold.ts";
+
+const EITHER = new Intl.ListFormat("en-GB", { type: "disjunction" });
 
 export function Answers({ context }: ViewProps) {
   const { page, subject, results, move } = context;
@@ -18,20 +20,36 @@ export function Answers({ context }: ViewProps) {
   const [coverage, precision] = ["coverage", "answer_precision"].map((name) =>
     metricFunction(page, name, subject.table)
   );
-  const rows = sweep.budgets;
+  const { budgets } = subject.slider!;
+  const missed = budgets.filter((budget) => budget.missed).map(({ share }) => share);
+  // Every precision that cannot be reached has the same nearest miss, so they share the last row.
+  const rows = sweep.budgets.slice(0, budgets.length - missed.length + 1);
   const columns: Column<Fields>[] = [
     {
       title: "Correct answers",
       value: (row) => row.share,
-      show: (row) => (
-        <button type="button" class="cl-link" onClick={() => move(row.threshold)}>
-          At least {+(100 * row.share).toFixed(1)}%
-        </button>
-      ),
+      show(row) {
+        const jump = (text: string) => (
+          <button type="button" class="cl-link" onClick={() => move(row.threshold)}>{text}</button>
+        );
+        if (!missed.includes(row.share)) return jump(`At least ${statedPercent(row.share)}`);
+        const nearest = valueText({ percent: true, bounded: true, limits: missed }, precision(row));
+        return (
+          <>
+            {jump(`Nearest miss: ${nearest}`)}
+            <div class="cl-note">No threshold reaches {EITHER.format(missed.map(statedPercent))}.</div>
+          </>
+        );
+      },
     },
     { title: "Rows answered", value: coverage, show: (row) => <b>{valueText(style, coverage(row))}</b>, numeric: true },
     { title: "Answer precision", value: precision, hidden: true },
-    { title: "Threshold", value: (row) => row.threshold, show: (row) => scoreText(row.threshold), numeric: true },
+    {
+      title: "Threshold",
+      value: (row) => row.threshold,
+      show: (row) => stopText(subject, row.threshold),
+      numeric: true,
+    },
   ];
   return (
     <div class="cl-pair cl-wide-first">

@@ -2,6 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { NO_KERNEL, useKernelAnswer } from "../../components/activity.ts";
+import { snapNote } from "../../components/useSnapNote.ts";
 import type { ViewContext, ViewProps } from "../../model/context.ts";
 import { stopAt } from "../../model/stops.ts";
 import {
@@ -14,6 +15,7 @@ import {
   withLabelValue,
 } from "../../model/threshold.ts";
 import { Frame, Nested } from "../common/Nested.tsx";
+import { LabelSlider } from "../multilabel/LabelSlider.tsx";
 
 export function OneVsRest({ context }: ViewProps) {
   const { subject, focus } = context;
@@ -44,6 +46,8 @@ function OneClass({ context, code }: { context: ViewContext; code: number }) {
   return (
     <Frame view="one_vs_rest" title={isLabel ? name : `${name} against the rest`} hint={hint}>
       {timedOut && <div class="cl-warning">{NO_KERNEL}</div>}
+      {kept && !isCounted && !kernel && <div class="cl-note cl-caution">{snapNote(kept, threshold!)}</div>}
+      {!part && !kernel && isLabel && <LabelSlider context={context} code={code} name="Threshold" />}
       {part && (
         <Nested
           page={page}

@@ -6,9 +6,10 @@ import { Panel, Toggle } from "../../components/Panel.tsx";
 import { More } from "../../components/Table.tsx";
 import { CELL_NAMES, mixPercent } from "../../model/cells.ts";
 import type { RowSet, ViewContext, ViewProps } from "../../model/context.ts";
-import { count, percent, roughly } from "../../model/formatting.ts";
+import { count, percent, thresholdText } from "../../model/formatting.ts";
 import { highlightOf } from "../../model/formulaText.ts";
 import { CELL_FIELDS, metricFunction } from "../../model/results.ts";
+import { shownLabelValue } from "../../model/stops.ts";
 import { labelValue, traitsOf } from "../../model/threshold.ts";
 import { openSet, setKey } from "../../model/rowSets.ts";
 import type { Cell } from "../../schema/page.ts";
@@ -98,7 +99,6 @@ function Card({ context, code }: { context: ViewContext; code: number }) {
         type="button"
         class="cl-link"
         aria-pressed={focus === code}
-        title={name}
         onClick={() => context.change({ focus: focus === code ? null : code })}
       >
         <b>{name}</b>
@@ -114,7 +114,7 @@ function Card({ context, code }: { context: ViewContext; code: number }) {
         {!traitsOf(results.threshold).sharedByLabels && (
           <div>
             <dt>Threshold</dt>
-            <dd title={String(threshold!)}>{roughly(threshold!).replace("about ", "≈ ")}</dd>
+            <dd>{thresholdText(shownLabelValue(subject, results.tally, code, threshold!))}</dd>
           </div>
         )}
       </dl>

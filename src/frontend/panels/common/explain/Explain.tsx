@@ -10,8 +10,10 @@ import { count, counted, percent, valueText } from "../../../model/formatting.ts
 import { type Fields, formula, sum } from "../../../model/formula.ts";
 import { formulaFields, formulaText } from "../../../model/formulaText.ts";
 import { definition } from "../../../model/results.ts";
-import { traitsOf, upperValue } from "../../../model/threshold.ts";
+import { stopText } from "../../../model/stops.ts";
+import { describeThreshold, traitsOf } from "../../../model/threshold.ts";
 import type { Definition } from "../../../schema/page.ts";
+import { LabelSlider } from "../../multilabel/LabelSlider.tsx";
 import { headlineMetrics } from "../metrics.tsx";
 import { Dots } from "./Dots.tsx";
 
@@ -65,10 +67,11 @@ export function Explain({ context }: ViewProps) {
         )}
       </Panel>
       <Panel view="picture" title="Which rows are flagged">
-        {subject.slider && !traitsOf(results.threshold).sendsToReview && (
+        {subject.slider && subject.tally.labels && <LabelSlider context={context} code={code} name="Cut-off" />}
+        {subject.slider && !subject.tally.labels && !traitsOf(results.threshold).sendsToReview && (
           <div class="cl-toolbar cl-field">
             Threshold <Slider context={context} stop={results.stops[0]} label="Cut-off" />{" "}
-            <b class="cl-value">{upperValue(results.threshold)?.toPrecision(3) ?? "none"}</b>
+            <b class="cl-value">{describeThreshold(results.threshold, (value) => stopText(subject, value))}</b>
           </div>
         )}
         <Dots

@@ -3,10 +3,13 @@
 import { useMemo } from "preact/hooks";
 import { Value } from "../../../components/Panel.tsx";
 import { NumberBox } from "../../../components/Slider.tsx";
+import { useSnapNote } from "../../../components/useSnapNote.ts";
 import type { ViewContext, ViewProps } from "../../../model/context.ts";
 import { valueText } from "../../../model/formatting.ts";
+import { shownValue } from "../../../model/stops.ts";
 import {
   decodeThreshold,
+  type Handle,
   lowerValue,
   sameThreshold,
   single,
@@ -43,6 +46,14 @@ export function Controls({ context }: ViewProps) {
   const atPreset = applies && presets.some((preset) => sameThreshold(preset.threshold, threshold));
   const tunedHere = atStart ? subject.tuned : atPreset && name === "Threshold";
   const which = sharedByLabels ? "This threshold was" : "They were";
+  const [snap, noteTyped] = useSnapNote(subject, [low, high]);
+  const shown = (value: number | null) => value === null ? undefined : shownValue(results.stops[0].tally, value);
+
+  function type(to: number, handle: Handle) {
+    if (!context.kernel) noteTyped(to); // A kernel counts any threshold.
+    move(to, handle);
+  }
+
   return (
     <>
       <b class="cl-threshold">{sendsToReview ? "Review zone" : name}</b>
@@ -51,7 +62,7 @@ export function Controls({ context }: ViewProps) {
           {sendsToReview && (
             <>
               <span data-metric="threshold_low" data-value={low}>
-                <NumberBox label="Low threshold value" value={low} set={(to) => move(to, 0)} />
+                <NumberBox label="Low threshold value" value={low} shown={shown(low)} set={(to) => type(to, 0)} />
               </span>
               to
             </>
@@ -61,7 +72,8 @@ export function Controls({ context }: ViewProps) {
               label="Threshold value"
               value={high}
               empty={placeholder}
-              set={(to) => move(to, 1)}
+              shown={shown(high)}
+              set={(to) => type(to, 1)}
               valid={(to) => Number.isFinite(to) && (to >= 0 || name !== "Tolerance")}
             />
           </span>
@@ -88,6 +100,7 @@ export function Controls({ context }: ViewProps) {
         </span>
       </div>
       <div class="cl-note">
+        <span class="cl-caution" aria-live="polite">{snap && `${snap} `}</span>
         {!sharedByLabels && "Each label has its own threshold; the slider sets one for all. "}
         {tunedHere && atStart && !subject.stated && "Some scores lie outside 0 to 1, so the slider starts at peak F1. "}
         {tunedHere ? `${which} picked on these rows, so results on new rows will likely be a little worse.` : note}

@@ -1,0 +1,102 @@
+"""Thresholds that people type are stops, and one that was chosen is shown with the fewest digits."""
+
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+import cutline as cl
+from cutline.api.subjects import unwrap_subject
+from cutline.page.options import Options
+from cutline.render.builder import describe
+
+
+def subject_of(ev, **options):
+    return describe(unwrap_subject(ev), Options(**options))
+
+
+def shown(subject):
+    """The number that the page shows for each stop."""
+    tally = subject["tally"]
+    return {stop: short or stop for stop, short in zip(tally["thresholds"], tally["shortest"], strict=True)}
+
+
+def opening(ev):
+    return subject_of(ev, summary=True, only=("matrix",))["summary"]["lines"][0]
+
+
+@pytest.fixture(scope="module")
+def prices():
+    random = np.random.default_rng(0)
+    actual = random.lognormal(12, 1.2, 20_000)
+    return actual, actual * random.lognormal(0, 0.3, len(actual))
+
+
+def test_tolerances_of_one_or_two_digits_are_stops(prices):
+    actual, predicted = prices
+    stops = subject_of(cl.evaluate(actual, predicted=predicted))["tally"]["thresholds"]
+    assert {digits * 10**power for digits in range(10, 100) for power in range(5)} <= set(stops)
+
+
+@pytest.mark.parametrize(("scale", "typed"), [(1, [0.0035, 0.07, 0.99]), (1e-6, [3.5e-9, 7e-8]), (-300, [-0.25, -17])])
+def test_thresholds_of_one_or_two_digits_are_stops(scale, typed):
+    random = np.random.default_rng(0)
+    score = random.random(10_000)
+    ev = cl.evaluate(random.random(len(score)) < score, abs(scale) * score + min(scale, 0))
+    assert set(typed) <= set(subject_of(ev)["tally"]["thresholds"])
+
+
+@pytest.mark.parametrize("scale", [1, -40, 1e-25, 1e12])
+def test_a_score_is_shown_with_the_fewest_digits_that_flag_the_same_rows(scale):
+    score = np.sort(scale * np.random.default_rng(0).random(200))
+    page = shown(subject_of(cl.evaluate(np.arange(200) >= 100, score)))
+    for below, value in pairwise(score):
+        floors = (float(Context(digits, ROUND_FLOOR).create_decimal(Decimal(value))) for digits in range(1, 17))
+        assert page[value] == next(floor for floor in floors if floor > below)
+
+
+def test_a_tolerance_is_rounded_up_so_that_it_holds_the_same_rows(prices):
+    actual, predicted = prices
+    errors, subject = np.sort(abs(predicted - actual)), subject_of(cl.evaluate(actual, predicted=predicted))
+    value = subject["slider"]["jumps"][1]["threshold"]
+    assert value == pytest.approx(errors[17_999])  # 90% of the rows.
+    ceilings = (float(Context(digits, ROUND_CEILING).create_decimal(Decimal(value))) for digits in range(1, 17))
+    expected = next(ceiling for ceiling in ceilings if ceiling < errors[18_000])
+    assert shown(subject)[value] == expected and expected in shown(subject)
+
+
+@pytest.mark.parametrize(
+    ("below", "chosen", "text"), [(15.04, 15.05, "15.05"), (0.3829, 0.38384217, "0.383"), (0.2, 0.35, "0.35")]
+)
+def test_the_summary_shortens_a_chosen_threshold_without_changing_a_count(below, chosen, text):
+    ev = cl.evaluate([0, 0, 1, 1], [0.1, below, chosen, 2 * chosen])
+    assert ev.best().threshold == chosen
+    assert opening(ev.at(ev.best())).startswith(f"At a threshold of {text}, ")
+
+
+def test_a_typed_threshold_is_shown_as_it_was_typed():
+    ev = cl.evaluate([0, 1], [0.1, 0.9], threshold=0.43215)
+    assert opening(ev).startswith("At a threshold of 0.43215, ")
+    assert shown(subject_of(ev))[0.43215] == 0.43215
+
+
+def test_each_labels_threshold_is_shortened_by_its_own_scores():
+    ev = cl.evaluate(np.array([[0, 0], [1, 1], [1, 0]]), [[0.1, 0.4561], [0.34567, 0.45678], [0.9, 0.2]])
+    (best,) = subject_of(ev)["slider"]["counted"]
+    assert (best["each"], best["shortest"]) == ([0.34567, 0.45678], [0.3, 0.4567])
+
+
+def test_a_page_without_rows_does_not_mark_the_stops_that_are_scores():
+    score = 1000 + np.arange(100)
+    assert not any(subject_of(cl.evaluate(score % 2, score), rows=0, private=True)["tally"]["shortest"])
+
+
+def test_a_precision_that_no_threshold_reaches_has_its_nearest_miss():
+    # The most confident row is wrong and the next nine are right, so 9 of 10 is the best that can be had.
+    actual, confidence = [*"b", *"a" * 9, *"cc"], np.linspace(0.95, 0.4, 12)
+    budgets = subject_of(cl.evaluate(actual, confidence, predicted=["a"] * 12))["slider"]["budgets"]
+    assert [(one["share"], one["threshold"], one.get("missed", False)) for one in budgets[1:]] == [
+        (0.9, confidence[9], False),
+        *((share, confidence[9], True) for share in (0.95, 0.99, 0.999)),
+    ]
