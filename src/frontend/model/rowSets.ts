@@ -3,10 +3,11 @@
 import type { Cell, KeptLists, KeptRows, Lists, Rows } from "../schema/page.ts";
 import { CELL_NAMES } from "./cells.ts";
 import type { RowSet, ViewContext } from "./context.ts";
-import { counted, inText, roughly } from "./formatting.ts";
+import { counted, inText } from "./formatting.ts";
 import { sum } from "./formula.ts";
 import { sharedDepth } from "./hierarchy.ts";
 import { predictedAt, rowsOf, rowsWhere } from "./rows.ts";
+import { stopText, subjectOfLabel } from "./stops.ts";
 import { labelValue, traitsOf, upperValue } from "./threshold.ts";
 
 export type RowData = Rows | Lists;
@@ -79,7 +80,9 @@ export function describe(context: ViewContext, set: RowSet): Description {
     const { code, cell: [actual, predicted], threshold, total } = set;
     const score = threshold === null
       ? `${predicted ? "not " : ""}predicted ${name(code)}`
-      : `with a score for it ${predicted ? "below" : "of at least"} ${roughly(threshold)}`;
+      : `with a score for it ${predicted ? "below" : "of at least"} ${
+        stopText(subjectOfLabel(subject, code), threshold)
+      }`;
     return rows(total, `: ${actual ? "not" : "actually"} ${name(code)}, ${score}`);
   }
 

@@ -42,7 +42,10 @@ function indexColumn({ index, indexName }: Listed): RowColumn[] {
     : [];
 }
 
-function classColumns({ subject: { classes }, results }: ViewContext, data: Rows): RowColumn[] {
+/** Where branches of a hierarchy are folded, each row still shows its own leaf classes. */
+function classColumns({ unfolded, folded, results }: ViewContext, listed: Rows): RowColumn[] {
+  const { classes } = unfolded;
+  const data = folded.length ? unfolded.rows as Rows : listed;
   const predicted = (row: number) => classes[predictedAt(data, row, results.threshold, classes.length)] ?? "no answer";
   return [
     { key: "actual", title: "Actual", value: (row) => classes[data.actual[row]] },
