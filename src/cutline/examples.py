@@ -5,13 +5,14 @@
 'binary'
 """
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from cutline.api.evaluate import evaluate, from_counts
-from cutline.api.evaluation import Evaluation
+from cutline.api.evaluation import Evaluation, unwrap
 
 __all__ = ["animals", "breast_cancer", "contracts", "digits", "fraud", "house_prices", "news", "photo_tags", "tickets"]
 
@@ -62,12 +63,18 @@ def breast_cancer() -> Evaluation:
 def digits() -> Evaluation:
     """1,797 handwritten digits (Alpaydin and Kaynak), scored out of fold. Needs scikit-learn.
 
+    If Pillow is installed, the explorer and reports show each row's picture.
+
     >>> import cutline as cl
     >>> len(cl.examples.digits().labels)
     10
     """
     bunch = _bundled("digits")
-    return evaluate(bunch.target, _out_of_fold(bunch.data, bunch.target), name="Handwritten digits")
+    task = unwrap(evaluate(bunch.target, _out_of_fold(bunch.data, bunch.target), name="Handwritten digits"))
+    assert task.rows.source is not None
+    dark_on_white = (255 - bunch.images * 255 / 16).round().astype(np.uint8)
+    source = replace(task.rows.source, images=dark_on_white)
+    return Evaluation(replace(task, rows=replace(task.rows, source=source)))
 
 
 def fraud(rows: int = 50_000, seed: int = 0) -> Evaluation:

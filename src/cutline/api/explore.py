@@ -19,6 +19,7 @@ from cutline.page.assets import asset
 from cutline.page.codes import decode_cell, encode_cell
 from cutline.page.counts import tally_at_threshold
 from cutline.page.rows.fetch import fetch_rows
+from cutline.page.rows.pictures import fetch_pictures
 from cutline.page.slider.data import extra_stops
 from cutline.panels.panel import Subject
 from cutline.progress import shows_progress
@@ -164,6 +165,8 @@ class Explorer(Transient):
         if request.get("kind") == "rows":
             task = self._at(_decode_threshold(request["threshold"], self))
             answer = json_ready(fetch_rows(task, request, self._options))
+        elif request.get("kind") == "pictures" and self._options.gallery:
+            answer = fetch_pictures(self._options.gallery, request["keys"])
         elif request.get("kind") == "part":
             answer = describe_class(self._start, request["code"], self._options, request["threshold"])
         elif request.get("kind") == "sync":  # The page may have missed changes while it was loading.
@@ -220,6 +223,7 @@ def explore(
     goal: Goal | None = None,
     columns: Any = None,
     metrics: Any = None,
+    images: Any = None,
     **evaluate_options: Any,
 ) -> Explorer:
     """The live explorer. Put it on a cell's last line.
@@ -231,6 +235,8 @@ def explore(
         goal: What the model must reach, and what its mistakes cost.
         columns: The columns of `data` to show beside each listed row.
         metrics: The headline metrics. Those in the goal are always among them.
+        images: A column's name, or one image for each row: paths, PIL images, arrays, tensors or bytes. Each is read
+            when it is first shown. False shows none. It needs Pillow.
 
     >>> import cutline as cl
     >>> cl.explore(cl.examples.fraud(), threshold=0.35, columns=["amount", "region"]).threshold
@@ -242,4 +248,5 @@ def explore(
     elif score is not None or evaluate_options:
         argument = "score" if score is not None else next(iter(evaluate_options))
         raise input_error(argument, "these predictions are already evaluated.", "Pass it to evaluate() instead.")
-    return Explorer(page_state(subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics))
+    state = page_state(subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, images=images)
+    return Explorer(state)

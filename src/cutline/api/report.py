@@ -15,6 +15,7 @@ from cutline.errors import input_error
 from cutline.export.exporter import CutlineExporter
 from cutline.export.rules import rules
 from cutline.export.writer import write_atomically
+from cutline.page.rows.pictures import REPORT_BUDGET
 from cutline.page.schema import Page
 from cutline.progress import shows_progress
 from cutline.render.builder import MIME_TYPE, page, to_json
@@ -34,6 +35,7 @@ def report(
     columns: Any = None,
     metrics: Any = None,
     rows: int = 100,
+    images: Any = None,
 ) -> Path:
     """Write the explorer's views, still live, to one HTML file that needs no network.
 
@@ -48,14 +50,19 @@ def report(
         columns: The columns of `data` to show beside each listed row. No others go into the file.
         metrics: The headline metrics.
         rows: How many rows each cell lists. 0 leaves every row out.
+        images: A column's name, or one image for each row: paths, PIL images, arrays, tensors or bytes. The file holds
+            up to 10 MB of thumbnails, those of mistakes first. False leaves them out. It needs Pillow.
 
     >>> import cutline as cl
     >>> cl.report(cl.examples.news(), getfixture("tmp_path") / "news.html", notes="Week **12**").name
     'news.html'
     """
     target = _check_path(path)
-    parts = page_states(subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, rows=rows)
+    parts = page_states(
+        subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, rows=rows, images=images
+    )
     subjects = [part.evaluation for part in parts if isinstance(part, PageState)]
+    galleries = sum(isinstance(part, PageState) and part.options.gallery is not None for part in parts)
     untitled = "Model comparison" if all(isinstance(one, ComparedModels) for one in subjects) else "Model report"
     heading = str(title or untitled)
     cells = [v4.new_markdown_cell(str(notes))] if notes else []
@@ -63,7 +70,8 @@ def report(
         if isinstance(part, str):
             cells.append(v4.new_markdown_cell(part))
             continue
-        content = page(part.evaluation, replace(part.options, summary=True), part.selection)
+        options = replace(part.options, summary=True, picture_budget=REPORT_BUDGET // max(galleries, 1))
+        content = page(part.evaluation, options, part.selection)
         if len(subjects) == 1 and not title:
             heading = content["subject"]["title"] or heading
         cells.append(_cell(part, content, heading))

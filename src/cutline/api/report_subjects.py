@@ -30,7 +30,8 @@ def page_states(subject: Any, **options: Any) -> list[PageState | str]:
                 else:
                     fitting |= trial
             if len(refusals) == len(kept):
-                raise InputError(f"{option}: {piece!r} fits none of the subjects.{''.join(refusals[:5])}")
+                given = "it" if option == "images" else repr(piece)
+                raise InputError(f"{option}: {given} fits none of the subjects.{''.join(refusals[:5])}")
     return [page_state(item, **kept[place]) if place in kept else item for place, item in enumerate(subject)]
 
 

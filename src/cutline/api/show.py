@@ -1,12 +1,13 @@
 """`show`: the live page as ordinary HTML output."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from cutline.api.subjects import page_state
 from cutline.decision.goals import Goal
 from cutline.export.embed import embed
 from cutline.page.assets import asset
+from cutline.page.rows.pictures import OUTPUT_BUDGET
 from cutline.progress import shows_progress
 from cutline.render.builder import MIME_TYPE, page, to_json
 from cutline.render.static_html import static_html
@@ -53,13 +54,17 @@ def show(
     columns: Any = None,
     metrics: Any = None,
     rows: int = 100,
+    images: Any = None,
 ) -> Output:
     """The explorer's page as ordinary HTML output, which stays live in a notebook that is reopened with no kernel.
 
-    It takes the options of `report`. Nothing comes back to Python.
+    It takes the options of `report`, but holds at most 2 MB of thumbnails. Nothing comes back to Python.
 
     >>> import cutline as cl
     >>> output = cl.show(cl.examples.news())
     """
-    shown = page_state(subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, rows=rows)
-    return Output(to_json(page(*shown)), static_html(shown.evaluation, shown.options), repr(shown.evaluation))
+    shown = page_state(
+        subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, rows=rows, images=images
+    )
+    content = page(shown.evaluation, replace(shown.options, picture_budget=OUTPUT_BUDGET), shown.selection)
+    return Output(to_json(content), static_html(shown.evaluation, shown.options), repr(shown.evaluation))

@@ -46,6 +46,7 @@ def page_state(
     columns: Any = None,
     metrics: Any = None,
     rows: int = 100,
+    images: Any = None,
 ) -> PageState:
     """What to show. An explorer contributes its current state, which the options given here override."""
     selection = None
@@ -53,12 +54,16 @@ def page_state(
         subject, earlier, selection = state
         columns = earlier.columns if columns is None else columns
         metrics = earlier.aliases.as_given(earlier.metrics) if metrics is None else metrics
+        if images is None:
+            images = earlier.gallery.images if earlier.gallery else False
     else:
         subject = unwrap_subject(subject)
     if isinstance(subject, ComparedModels):
         subject = subject.at(threshold, goal)
-        options = [Options.check(task, columns, metrics, rows) for task in subject.models.values()]
+        options = [
+            Options.check(task, columns, metrics, rows).with_images(task, images) for task in subject.models.values()
+        ]
         return PageState(subject, options[0])
     task = subject.at(threshold, goal)
-    checked = Options.check(task, columns, metrics, rows)
+    checked = Options.check(task, columns, metrics, rows).with_images(task, images)
     return PageState(with_private_threshold(task) if checked.private else task, checked, selection)

@@ -13,6 +13,8 @@ from cutline.cli.options import BEST, evaluation_options, limits_option
 from cutline.comparison.comparison import compare_models
 from cutline.decision.verdicts import Verdict
 from cutline.errors import InputError, input_error, warn, with_context
+from cutline.images.argument import NEEDS_PILLOW, Images
+from cutline.images.thumbnail import has_pillow
 from cutline.tasks.check import verdict_on
 from cutline.tasks.task import Task
 from cutline.thresholds.kinds import as_python
@@ -71,6 +73,11 @@ def metrics(as_json: bool, **options: Any) -> None:
 )
 @click.option("--metric", "metrics", multiple=True, metavar="NAME", help="A headline metric. Repeatable.")
 @click.option("--rows", type=int, default=100, help="The most rows to list for a cell; 0 lists none. Default: 100.")
+@click.option(
+    "--images",
+    metavar="COLUMN",
+    help="A column of image paths. A relative path is looked for in FILE's folder, and then in the working directory.",
+)
 def report(
     path: str,
     title: str | None,
@@ -78,6 +85,7 @@ def report(
     columns: tuple[str, ...],
     metrics: tuple[str, ...],
     rows: int,
+    images: str | None,
     **options: Any,
 ) -> None:
     """Write the interactive explorer to one offline HTML file, and print its path.
@@ -87,13 +95,17 @@ def report(
     \b
     Examples:
       cutline report scores.csv --actual label --score p --positive fraud -o fraud.html
-      cutline report pets.csv --actual pet --predicted guess --column photo --title "Pets, week 12"
+      cutline report pets.csv --actual pet --predicted guess --images photo --title "Pets, week 12"
     """
     from cutline.api.report import report as write
 
+    if images is not None and rows and not has_pillow():
+        raise InputError(NEEDS_PILLOW)
     evaluation = evaluation_of(**options)
     source, target = Path(options["file"]).expanduser(), Path(path).expanduser()
     shown: dict[str, Any] = {"columns": list(columns) or None, "metrics": list(metrics) or None}
+    if images is not None:
+        shown["images"] = Images(images, folders=(source.absolute().parent, Path.cwd()))
     try:
         if source.exists() and target.exists() and target.samefile(source):
             raise input_error("path", f"{path!r} is the input file.", "Name another, such as report.html.", value=path)

@@ -22,6 +22,7 @@ class Source:
     index: "pd.Index[Any]"
     kept: Ints | None
     dropped: int
+    images: Any = field(default=None, kw_only=True)  # An example's own images, one for each row of the input.
     _numbers: dict[str, Floats] = field(default_factory=dict)  # Whole columns, which all parts of the rows share.
     _: KW_ONLY
     label_columns: tuple[Hashable, ...] = ()  # The table's name for each column of `actual`, or None where it has none.

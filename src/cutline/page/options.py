@@ -6,6 +6,8 @@ from numbers import Integral
 from typing import Any
 
 from cutline.errors import Message, input_error
+from cutline.images.argument import check_images, holds_image_objects, require_pillow
+from cutline.images.gallery import Gallery
 from cutline.metrics.tables import find_metric
 from cutline.page.aliases import Aliases
 from cutline.tasks.multiclass import Multiclass
@@ -27,6 +29,15 @@ class Options:
     without: tuple[str, ...] = ()  # The panels to leave out.
     private: bool = False  # The user passed rows=0, so no number on the page may be a single row's value.
     aliases: Aliases = Aliases()
+    gallery: Gallery | None = None
+    picture_budget: int = 0  # How many bytes of thumbnails the page may hold.
+
+    @property
+    def needed_columns(self) -> tuple[Hashable, ...]:
+        """The columns to fetch from a lazy table: those that are shown, and that of the images."""
+        if self.gallery is None or self.gallery.images.column in (None, *self.columns):
+            return self.columns
+        return (*self.columns, self.gallery.images.column)
 
     def includes(self, panel: str) -> bool:
         return panel not in self.without and (not self.only or panel in self.only)
@@ -58,6 +69,16 @@ class Options:
             private=not rows,
             aliases=Aliases.used_in(metrics),
         )
+
+    def with_images(self, task: Task, given: Any) -> "Options":
+        """Add the `images` argument. A column of image objects that is shown as pictures is not also listed as text."""
+        source = task.rows.source
+        images = check_images(given, source, self.columns)
+        if images is None or source is None or self.private:
+            return self
+        require_pillow()
+        columns = [name for name in self.columns if name != images.column or not holds_image_objects(source, name)]
+        return replace(self, columns=tuple(columns), gallery=Gallery(images, source))
 
 
 def _as_list(given: Any) -> list[Any]:

@@ -260,6 +260,14 @@ class Listed(TypedDict):
     ids: NotRequired[Numbers]  # Each row's position in the user's input or, for a lazy table, in this sample of it.
     labels: NotRequired[list[RowLabel]]
     columns: list[Column]
+    pictures: NotRequired[list[int]]  # The key of each row's image.
+
+
+class Pictures(TypedDict):
+    """Some images, by their keys."""
+
+    thumbnails: dict[str, str]  # Data URLs.
+    problems: dict[str, str]  # Why an image could not be read.
 
 
 class Rows(Listed):
@@ -513,4 +521,5 @@ class Page(TypedDict):
     specs: dict[str, Spec]
     curves: dict[str, Curve]
     subject: Subject
+    pictures: NotRequired[Pictures]  # A widget's page holds none, and asks the kernel for them.
     state: NotRequired[Controls]  # The exporter adds the controls as they were when the notebook was saved.

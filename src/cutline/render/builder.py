@@ -15,6 +15,7 @@ from cutline.page import goal, schema
 from cutline.page.comparison import comparison_facts, comparison_summary, first_model
 from cutline.page.counts import tally_at_threshold
 from cutline.page.options import Options
+from cutline.page.rows.pictures import held_pictures
 from cutline.page.summary import summary
 from cutline.panels.conditions import has_real_rows
 from cutline.panels.multiclass.one_vs_rest import one_class
@@ -35,7 +36,7 @@ def page(subject: Subject, options: Options, selection: list[int] | None = None)
     subjects = [described, *(nested["subject"] for nested in described.get("nested", []))]
     panels = [all_panels()[name] for name in dict.fromkeys(name for one in subjects for name in one["views"])]
     tables = dict.fromkeys(["binary", *(one["table"] for one in subjects)])
-    return {
+    built: schema.Page = {
         "format": FORMAT,
         "tables": {name: describe_table(name, options.aliases) for name in tables},
         "specs": {
@@ -50,6 +51,9 @@ def page(subject: Subject, options: Options, selection: list[int] | None = None)
         },
         "subject": described,
     }
+    if options.gallery and options.picture_budget:
+        built["pictures"] = held_pictures(described, options.gallery, options.picture_budget)
+    return built
 
 
 def describe(subject: Subject, options: Options) -> schema.Subject:

@@ -265,6 +265,16 @@ export type Listed = {
   ids?: Numbers;
   labels?: RowLabel[];
   columns: Column[];
+  /** The key of each row's image. */
+  pictures?: number[];
+};
+
+/** Some images, by their keys. */
+export type Pictures = {
+  /** Data URLs. */
+  thumbnails: Record<string, string>;
+  /** Why an image could not be read. */
+  problems: Record<string, string>;
 };
 
 /** A row table in which each row's class and score say which cell it is in. */
@@ -530,6 +540,8 @@ export type Page = {
   specs: Record<string, Spec>;
   curves: Record<string, Curve>;
   subject: Subject;
+  /** A widget's page holds none, and asks the kernel for them. */
+  pictures?: Pictures;
   /** The exporter adds the controls as they were when the notebook was saved. */
   state?: Controls;
 };

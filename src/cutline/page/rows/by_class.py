@@ -19,7 +19,7 @@ from cutline.thresholds.apply import is_zone
 def kept_rows(task: Task, options: Options) -> schema.KeptRows:
     """The most confident rows of every cell at any threshold. Mistakes come first in the budget."""
     options = replace(options, rows=task.most_listed(options.rows))
-    task = task.with_listed_rows(options.columns, options.rows)
+    task = task.with_listed_rows(options.needed_columns, options.rows)
     rows = task.rows
     assert isinstance(rows, Predictions)
     if rows.predicted is None:

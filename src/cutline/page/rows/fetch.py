@@ -31,9 +31,9 @@ def fetch_rows(task: Task, request: Mapping[str, Any], options: Options) -> dict
 
     most = MOST_SEARCHED if search or sort else count
     if row_set["kind"] == "cell":
-        listed = task.with_listed_rows(options.columns, most, _cell_codes(task, row_set))
+        listed = task.with_listed_rows(options.needed_columns, most, _cell_codes(task, row_set))
     else:
-        listed = task.with_first_rows(positions, options.columns, most)
+        listed = task.with_first_rows(positions, options.needed_columns, most)
     if listed is not task:
         positions = _positions(listed, row_set)
 

@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cutline.images.thumbnail import is_image_object
 from cutline.inputs.columns.arrays import Ints, to_python
 from cutline.page import schema
 from cutline.page.options import Options
+from cutline.page.rows.pictures import picture_keys
 from cutline.tasks.task import Task
 
 BUDGET = 900_000  # Bytes of JSON.
@@ -22,13 +24,16 @@ def row_table(task: Task, positions: Ints, options: Options, leading: Sequence[s
     """These rows' index, the `leading` columns, and the columns that the user named."""
     assert task.rows.source is not None
     frame = task.rows.source.take(positions, options.columns)
-    return {
+    table: schema.Listed = {
         "index": [one if type(one) is int and abs(one) < 2**53 else str(one) for one in frame.index.tolist()],
         "ids": task.rows.source.positions(positions),
         "labels": task.rows.actual_values(positions),
         "indexName": ", ".join(str(name) for name in frame.index.names if name is not None),
         "columns": [*leading, *(_column(str(name), values) for name, values in frame.items())],
     }
+    if options.gallery:
+        table["pictures"] = picture_keys(task, positions, options)
+    return table
 
 
 def task_column(name: str, values: Any) -> schema.Column:
@@ -67,6 +72,8 @@ def label_text(labels: Any) -> str:
 def _json_value(value: Any) -> float | str | None:
     """Floats stay numbers, for the page to format. All else is text, since JavaScript would round a long ID."""
     value = to_python(value)
+    if is_image_object(value):
+        return "(image)"
     if pd.isna(value) is True:
         return None
     if isinstance(value, float) and math.isfinite(value):
