@@ -22,7 +22,8 @@ from cutline.cli import main
 
 SIZE = 60
 RANDOM = np.random.default_rng(0)
-ACTUAL, SCORE = RANDOM.integers(0, 2, SIZE), RANDOM.random(SIZE)
+ACTUAL = RANDOM.integers(0, 2, SIZE)
+SCORE = 0.85 * RANDOM.random(SIZE) + 0.15 * ACTUAL
 IMAGES = np.arange(SIZE, dtype=np.uint8).repeat(25).reshape(SIZE, 5, 5)  # Each has the shade of its row's position.
 TABLE = pd.DataFrame({"y": ACTUAL, "s": SCORE, "position": np.arange(SIZE)})
 
@@ -101,7 +102,7 @@ def test_each_row_has_its_own_picture(task):
 
 
 def test_the_rows_on_which_models_disagree_have_pictures():
-    models = {"a": cl.evaluate(ACTUAL, SCORE), "b": cl.evaluate(ACTUAL, SCORE[::-1])}
+    models = {"a": cl.evaluate(ACTUAL, SCORE), "b": cl.evaluate(ACTUAL, 0.8 * SCORE[::-1] + 0.2 * ACTUAL)}
     page = page_of(cl.compare(models), images=IMAGES)
     for side in page["subject"]["comparison"]["pairs"][0]["sides"]:
         assert side["count"] and shades(side["rows"], page["pictures"]) == side["rows"]["index"]
