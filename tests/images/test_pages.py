@@ -156,7 +156,7 @@ def test_a_report_of_an_explorer_keeps_its_pictures_unless_told_not_to():
 
 
 def test_a_report_stays_within_its_budget_and_spends_it_on_mistakes(monkeypatch, tmp_path):
-    monkeypatch.setattr(sys.modules["cutline.api.report"], "REPORT_BUDGET", 4_000)
+    monkeypatch.setattr("cutline.api.report.REPORT_BUDGET", 4_000)
     ev, images = TASKS["labels"](), Recording(IMAGES)
     pages = pages_in(cl.report([ev, ev], tmp_path / "report.html", images=images))
     assert len(pages) == 2 and sum(len(json.dumps(page["pictures"])) for page in pages) <= 4_000

@@ -1,5 +1,6 @@
 """Validates the subject and the options that `explore`, `show` and `report` share."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from cutline.api.comparison import Comparison, unwrap_comparison, wrap_comparison
@@ -63,7 +64,8 @@ def page_state(
         options = [
             Options.check(task, columns, metrics, rows).with_images(task, images) for task in subject.models.values()
         ]
-        return PageState(subject, options[0])
+        all_have_images = all(one.gallery for one in options)  # An example's own images may not fit the other models.
+        return PageState(subject, options[0] if all_have_images else replace(options[0], gallery=None))
     task = subject.at(threshold, goal)
     checked = Options.check(task, columns, metrics, rows).with_images(task, images)
     return PageState(with_private_threshold(task) if checked.private else task, checked, selection)

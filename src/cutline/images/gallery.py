@@ -82,7 +82,10 @@ class Gallery:
 
 
 def _item(values: Any, position: int) -> Any:
-    return values[position : position + 1].to_list()[0] if isinstance(values, nw.Series) else values[position]
+    if isinstance(values, nw.Series):
+        return values[position : position + 1].to_list()[0]
+    item = values[position]
+    return item.as_py() if hasattr(item, "as_py") else item  # An Arrow array gives a scalar of its own.
 
 
 def _cell(source: Source, column: Hashable, position: int) -> Any:

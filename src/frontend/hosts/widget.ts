@@ -45,6 +45,7 @@ export function widgetHost(model: Model, connection: Connection): Host {
     subscribe: (listener) => onControlChange(model, listener),
     kernel: {
       rows: (request) => connection.ask({ kind: "rows", ...request }),
+      pictures: (keys) => connection.ask({ kind: "pictures", keys }),
       part: (code, threshold) => connection.ask({ kind: "part", code, threshold }),
     },
   };

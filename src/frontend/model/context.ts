@@ -1,6 +1,6 @@
 // The types of the context that every panel gets, and of the host that the page runs in.
 
-import type { Cell, Knobs, Lists, Page, Rows, Subject, Tally } from "../schema/page.ts";
+import type { Cell, Knobs, Lists, Page, Pictures, Rows, Subject, Tally } from "../schema/page.ts";
 import type { Fields } from "./formula.ts";
 import type { FormulaFields } from "./formulaText.ts";
 import type { ThresholdScan } from "./goal.ts";
@@ -45,6 +45,7 @@ export type FetchedRows = (Rows | Lists) & { matches: number; onlyAmong: number 
 export interface Kernel {
   /** For a distance, `cells` names the cells of the matrix that are that far apart. */
   rows(request: RowQuery & { set: RowSet & { cells?: Cell[] }; threshold: ThresholdJson }): Promise<FetchedRows>;
+  pictures(keys: number[]): Promise<Pictures>;
   part(code: number, threshold: number | null): Promise<Subject>;
 }
 

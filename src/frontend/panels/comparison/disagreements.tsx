@@ -3,18 +3,23 @@
 import { useState } from "preact/hooks";
 import { partNote } from "../../components/Download.tsx";
 import { Panel } from "../../components/Panel.tsx";
-import { Table } from "../../components/Table.tsx";
+import { More, Table } from "../../components/Table.tsx";
 import type { ViewProps } from "../../model/context.ts";
 import { count, counted } from "../../model/formatting.ts";
-import { cellText, listedColumns } from "../rows/columns.ts";
+import type { Listed } from "../../schema/page.ts";
+import { cellText, listedColumns, type RowColumn } from "../rows/columns.ts";
+import { Gallery, GallerySwitch } from "../rows/Gallery.tsx";
+import { hasPictures, LargePicture, rowName } from "../rows/Picture.tsx";
 import { Text } from "../rows/RowTable.tsx";
 import { searchAndSort } from "../rows/useRows.ts";
 
-export function Disagreements({ context: { subject } }: ViewProps) {
-  const sides = subject.comparison!.pairs.flatMap((pair) => pair.sides);
+export function Disagreements({ context }: ViewProps) {
+  const sides = context.subject.comparison!.pairs.flatMap((pair) => pair.sides);
   const [chosen, choose] = useState(0);
   const side = sides[chosen];
   const [typed, setTyped] = useState("");
+  const [asPictures, setAsPictures] = useState(true);
+  const isGallery = asPictures && hasPictures(context, side.rows);
   const search = typed.trim();
   const held = side.rows.index.length;
   const columns = listedColumns(side.rows);
@@ -48,9 +53,11 @@ export function Disagreements({ context: { subject } }: ViewProps) {
             onInput={(event) => setTyped(event.currentTarget.value)}
           />
         )}
+        {held > 0 && hasPictures(context, side.rows) && <GallerySwitch {...{ asPictures, setAsPictures }} />}
       </div>
       {search && !rows.length && <div class="cl-note">No row matches.</div>}
-      {rows.length > 0 && (
+      {rows.length > 0 && isGallery && <Pictures key={chosen} {...{ context, columns, rows }} data={side.rows} />}
+      {rows.length > 0 && !isGallery && (
         <Table
           key={chosen}
           label="Disagreements"
@@ -65,5 +72,37 @@ export function Disagreements({ context: { subject } }: ViewProps) {
         />
       )}
     </Panel>
+  );
+}
+
+function Pictures(
+  { context, data, columns, rows }: ViewProps & { data: Listed; columns: RowColumn[]; rows: number[] },
+) {
+  const [wanted, setWanted] = useState(10);
+  const [opened, setOpened] = useState<number | null>(null);
+  const shown = rows.slice(0, wanted);
+  // The first of the two models is right, so its answer says what the actual label is.
+  const captions = columns.filter(({ title }) => title.endsWith(" says")).slice(0, 2).map(({ key }) => key);
+  const open = (row: number) => setOpened(row === opened ? null : row);
+  return (
+    <>
+      <Gallery {...{ context, data, columns, captions, shown, opened, open }} />
+      {opened !== null && (
+        <div class="cl-open-row cl-open-row-body" role="group" aria-label={rowName(data, opened)}>
+          <LargePicture context={context} data={data} row={opened} />
+          <dl class="cl-row-values">
+            {columns.map((column) => (
+              <div key={column.key}>
+                <dt>{column.title}</dt>
+                <dd>{cellText(column, opened)}</dd>
+              </div>
+            ))}
+          </dl>
+        </div>
+      )}
+      <More onClick={shown.length < rows.length ? () => setWanted(wanted + 100) : undefined}>
+        Showing {count(shown.length)} of {count(rows.length)}.
+      </More>
+    </>
   );
 }

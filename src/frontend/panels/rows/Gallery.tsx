@@ -2,10 +2,10 @@
 
 import { useState } from "preact/hooks";
 import { Toggle } from "../../components/Panel.tsx";
-import type { ViewContext } from "../../model/context.ts";
+import type { RowSet, ViewContext } from "../../model/context.ts";
 import { count } from "../../model/formatting.ts";
 import type { Listed } from "../../schema/page.ts";
-import type { RowColumn } from "./columns.ts";
+import { cellText, type RowColumn } from "./columns.ts";
 import { countLeftOut, Picture, rowName, usePictures } from "./Picture.tsx";
 
 interface Props {
@@ -25,7 +25,6 @@ export function Gallery({ context, data, columns, captions, shown, opened, open 
   const [focused, setFocused] = useState(0);
   const score = columns.find((column) => column.isScore);
   const details = columns.filter(({ key }) => captions.includes(key));
-  const text = ({ show, value }: RowColumn, row: number) => String((show ?? value)(row) ?? "");
   const leftOut = countLeftOut(context, keys);
   return (
     <>
@@ -45,11 +44,11 @@ export function Gallery({ context, data, columns, captions, shown, opened, open 
               onClick={() => open(row)}
             >
               <Picture page={context.page} pictureKey={keys[i]} name={name} absence={absence} />
-              <span>{[hasName && name, score && text(score, row)].filter(Boolean).join(" · ")}</span>
+              <span>{[hasName && name, score && cellText(score, row)].filter(Boolean).join(" · ")}</span>
               {details.map((column) => (
                 <span key={column.key}>
                   {column.key !== "wrong" && `${column.title}: `}
-                  <b>{text(column, row)}</b>
+                  <b>{cellText(column, row)}</b>
                 </span>
               ))}
             </button>
@@ -63,6 +62,14 @@ export function Gallery({ context, data, columns, captions, shown, opened, open 
       )}
     </>
   );
+}
+
+/** The columns that tell this set's rows apart. The panel's title already names the classes of a single cell. */
+export function captionsOf({ subject }: ViewContext, set: RowSet, columns: RowColumn[]): RowColumn["key"][] {
+  if (subject.residuals) return [0, 1]; // The actual and the predicted value.
+  if (set.kind === "cell") return [];
+  if (columns.some(({ key }) => key === "wrong")) return ["wrong"];
+  return ["actual", "predicted"];
 }
 
 function moveFocus(event: KeyboardEvent) {

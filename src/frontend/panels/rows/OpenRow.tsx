@@ -5,6 +5,7 @@ import type { ViewContext } from "../../model/context.ts";
 import { scoreText } from "../../model/formatting.ts";
 import type { RowData } from "../../model/rowSets.ts";
 import type { RowColumn } from "./columns.ts";
+import { LargePicture } from "./Picture.tsx";
 
 interface Props {
   context: ViewContext;
@@ -43,6 +44,7 @@ export function OpenRow({ context, data, row, columns, previous, next, close }: 
         </span>
       </div>
       <div class="cl-open-row-body">
+        <LargePicture context={context} data={data} row={row} />
         <dl class="cl-row-values">
           {columns.filter(({ key }) => key !== "index").map(({ key, title, show, value }) => (
             <div key={key}>

@@ -10,7 +10,9 @@ import { count, counted } from "../../model/formatting.ts";
 import { describe, type Description, openSet, type RowData, setKey } from "../../model/rowSets.ts";
 import type { KeptLists, KeptRows } from "../../schema/page.ts";
 import { columnsOf } from "./columns.ts";
+import { captionsOf, Gallery, type GalleryChoice, GallerySwitch } from "./Gallery.tsx";
 import { OpenRow } from "./OpenRow.tsx";
+import { hasPictures } from "./Picture.tsx";
 import { RowTable } from "./RowTable.tsx";
 import { type Found, useRows } from "./useRows.ts";
 
@@ -42,6 +44,7 @@ function RowsPanel({ context, set, close }: Omit<Props, "set"> & { set: RowSet |
   const opener = useRef<HTMLElement | null>(null);
   const key = setKey(set);
   const shownKey = useRef(key);
+  const [asPictures, setAsPictures] = useState(true);
 
   // The panel comes into view when the reader opens it, but not when the page loads or Python selects a cell.
   useLayoutEffect(() => {
@@ -80,7 +83,14 @@ function RowsPanel({ context, set, close }: Omit<Props, "set"> & { set: RowSet |
             <div class="cl-note">{ABSENT[kept.absent]}</div>
           </>
         )
-        : <Listing key={key} {...{ context, set, kept, description }} close={closeAndReturn} />}
+        : (
+          <Listing
+            key={key}
+            {...{ context, set, kept, description }}
+            choice={{ asPictures, setAsPictures }}
+            close={closeAndReturn}
+          />
+        )}
     </section>
   );
 }
@@ -109,8 +119,14 @@ function Header(props: { title: string; order?: string; close(): void; children?
   );
 }
 
+interface ListingProps extends Props {
+  kept: KeptRows | KeptLists;
+  description: Description;
+  choice: GalleryChoice;
+}
+
 function Listing(
-  { context, set, kept, description, close }: Props & { kept: KeptRows | KeptLists; description: Description },
+  { context, set, kept, description, choice, close }: ListingProps,
 ) {
   const [typed, setTyped] = useState("");
   const [sort, setSort] = useState<RowSort | null>(null);
@@ -160,8 +176,17 @@ function Listing(
           value={typed}
           onInput={(event) => setTyped(event.currentTarget.value)}
         />
+        {hasPictures(context, kept) && <GallerySwitch {...choice} />}
       </Header>
-      {shown.length > 0 && <RowTable {...{ columns, shown, sort, setSort, open }} opened={openedHere} />}
+      {shown.length > 0 && (hasPictures(context, data) && choice.asPictures
+        ? (
+          <Gallery
+            {...{ context, data, columns, shown, open }}
+            captions={captionsOf(context, set, columns)}
+            opened={openedHere}
+          />
+        )
+        : <RowTable {...{ columns, shown, sort, setSort, open }} opened={openedHere} />)}
       {opened && (
         <div onKeyDown={(event) => onEscape(event, closeRow)}>
           <OpenRow
@@ -188,7 +213,10 @@ function Listing(
               text="These rows"
               note={isWhole ? "" : partNote(rows.length, found.onlyAmong === null ? found.matches : wholeSize)}
               content={() =>
-                csv([columns.map(({ title }) => title), ...rows.map((row) => columns.map(({ value }) => value(row)))])}
+                csv([
+                  columns.map(({ title }) => title),
+                  ...rows.map((row) => columns.map(({ value }) => value(row))),
+                ])}
             />
           )}
         </span>
