@@ -7,6 +7,7 @@ import { useHostTheme } from "./hosts/theme.ts";
 import { playgroundSubject, playgroundTally } from "./model/playground.ts";
 import { useViewContext } from "./components/useViewContext.ts";
 import type { Host } from "./model/context.ts";
+import { withChanges } from "./model/settings.ts";
 import {
   addressParameter,
   decodeThreshold,
@@ -50,7 +51,7 @@ export function Explorer(props: Props) {
 
 function Content({ page, host, connection }: Props) {
   const track = useContext(Activity);
-  const [{ threshold: encoded, selection, parameters, extra: counted }, setShared] = useState(host.get);
+  const [{ threshold: encoded, selection, parameters, extra: counted, settings }, setShared] = useState(host.get);
   const threshold = decodeThreshold(encoded);
   const { playground } = page.subject;
   const subject = useMemo(
@@ -82,13 +83,17 @@ function Content({ page, host, connection }: Props) {
   const context = useViewContext(page, subject, shown.current, {
     selection,
     kernel: host.kernel,
+    settings: {
+      get: (name) => settings[name] ?? null,
+      set: (changes) => host.set({ settings: withChanges(host.get().settings, changes) }),
+    },
     select: (cell) => host.set({ selection: cell }),
     setParameters: (parameters) => host.set({ parameters }),
     go: (to) => host.set({ threshold: encodeThreshold(host.kernel || playground ? to : nearestCounted(subject, to)) }),
   });
   return (
     <>
-      <Header context={context} />
+      <Header context={context} link={host.link} />
       {(timedOut || status !== "connected") && (
         <div class="cl-warning" role="status">
           {status === "lost" ? DISCONNECTED : NO_KERNEL} {timedOut

@@ -2,6 +2,7 @@
 
 import { render } from "preact";
 import { Explorer } from "./Explorer.tsx";
+import { type AddressPart, reportAddress } from "./hosts/address.ts";
 import { drawAltair } from "./hosts/altair.ts";
 import { connect } from "./hosts/connection.ts";
 import { documentHost } from "./hosts/document.ts";
@@ -11,13 +12,15 @@ import { type Model, widgetHost } from "./hosts/widget.ts";
 import type { Page } from "./schema/page.ts";
 import { Failure } from "./components/ErrorBoundary.tsx";
 
+let address: ReturnType<typeof reportAddress> | undefined;
+
 /** Only the pages that came with this bundle. Python fills the build in. */
 function drawEmbedded() {
   for (const data of document.querySelectorAll('.cutline-host[data-build="CUTLINE_BUILD"] > script')) {
     const element = data.parentElement!;
     try {
       const page: Page = JSON.parse(data.textContent!);
-      const host = withSavedState(documentHost(page.subject, suffix(element)), page);
+      const host = withSavedState(documentHost(page.subject, addressOf(element)), page);
       watchConnection(
         element,
         (inner, connected) => render(connected ? <Explorer page={page} host={host} /> : null, inner),
@@ -35,9 +38,11 @@ addEventListener("cutline-output", drawEmbedded); // From a later output of `sho
 document.querySelectorAll(".cutline-altair > script").forEach(drawAltair);
 
 /** Only a report owns its address. */
-function suffix(element: Element): string | null {
+function addressOf(element: Element): AddressPart | undefined {
   const place = [...document.querySelectorAll(".cutline-host[data-report]")].indexOf(element);
-  return place < 0 ? null : place ? String(place + 1) : "";
+  if (place < 0) return undefined;
+  address ??= reportAddress();
+  return address(place);
 }
 
 export default {

@@ -142,10 +142,10 @@ def test_an_edited_cost_moves_the_optimum(either):
 
 def test_groups_and_folds_follow_the_slider(either):
     ev, shown = either
-    shown.tab("Groups")
+    shown.tab("Breakdown")
     assert [line["Group"] for line in shown.table("groups") if "▼" in line["Recall"]] == [WEAK]
     assert_parts(shown.slide(0.4, 0.7, steps=1), "groups", ev.by_group(shown.threshold))
-    assert_parts(shown.tab("Folds").slide(0.7, 0.45, steps=1), "folds", ev.by_fold(shown.threshold))
+    assert_parts(shown.tab("Breakdown").slide(0.7, 0.45, steps=1), "folds", ev.by_fold(shown.threshold))
 
 
 @pytest.mark.parametrize("task", ["binary", "multiclass", "regression"])
@@ -158,7 +158,7 @@ def test_the_page_marks_the_groups_that_python_finds_worse(task, keep_open):
         ev = cl.evaluate(logits[:, 0], predicted=random.normal(logits[:, 0], 1 + group / 10), group=group)
     else:
         ev = cl.evaluate(actual, logits, logits=True, group=group, threshold=0.6)
-    shown = keep_open(ev).tab("Groups")
+    shown = keep_open(ev).tab("Breakdown")
     assert 0 < ev.by_group().filter(like="_worse").to_numpy().mean() < 0.5
     for share in (0.3, 0.5, 0.7):
         assert_same_marks(shown.slide(0.4, share, steps=1), "groups", ev.by_group(shown.threshold))
@@ -166,7 +166,7 @@ def test_the_page_marks_the_groups_that_python_finds_worse(task, keep_open):
 
 def test_the_projection_equals_at_prevalence(either):
     ev, shown = either
-    fill(shown.tab("Prevalence"), "Prevalence in per cent", 4)
+    fill(shown.tab("Costs"), "Prevalence in per cent", 4)
     found, rare = dict(marked(shown.root, "projected")), ev.at_prevalence(0.04)
     assert found == pytest.approx(rare.metrics()[list(found)].to_dict()) and "cost_per_row" in found
     expect(shown.view("prevalence")).to_contain_text(f"The goal would be {'met' if rare.check() else 'missed'}")
@@ -175,7 +175,7 @@ def test_the_projection_equals_at_prevalence(either):
 
 def test_review_budgets_and_calibration_equal_pythons(strict, download):
     ev, shown = afresh(*strict)
-    curve, budgets = ev.curve(), download(shown.tab("Gain and lift").view("budgets"))
+    curve, budgets = ev.curve(), download(shown.tab("Curves").view("budgets"))
     assert budgets["Review"].tolist() == [0.01, 0.02, 0.05, 0.1, 0.2]
     for _, line in budgets.iterrows():
         most = curve[curve["flagged"] <= line["Review"]].iloc[0]
@@ -219,7 +219,7 @@ def test_the_address_keeps_the_threshold_and_the_cell(plain):
 
 def test_a_table_downloads_with_names_as_typed_and_a_chart_with_its_colours(plain, download):
     ev, shown = afresh(*plain)
-    table, expected = download(shown.tab("Groups").view("groups")), ev.by_group()
+    table, expected = download(shown.tab("Breakdown").view("groups")), ev.by_group()
     assert table["Group"].tolist() == [name.replace("=1+1", "'=1+1") for name in expected.index]
     columns = table[["Recall", "Recall low", "Recall high"]].to_numpy()
     assert columns == pytest.approx(expected[["recall", "recall_low", "recall_high"]].to_numpy())
@@ -230,7 +230,7 @@ def test_a_table_downloads_with_names_as_typed_and_a_chart_with_its_colours(plai
 def test_a_group_with_no_positives_is_not_said_to_miss_a_recall(open_report):
     goal = cl.Goal(at_least={"recall": 0.5})
     ev = cl.evaluate([1, 1, 0, 0], [0.9, 0.4, 0.2, 0.1], group=["north", "south", "west", "west"], goal=goal)
-    shown = open_report(ev.at(0.5)).tab("Groups")
+    shown = open_report(ev.at(0.5)).tab("Breakdown")
     assert [line["Goal"].split()[-1] for line in shown.table("groups")] == ["met", "missed", "judged"]
     expect(shown.view("verdict")).to_have_text("✓ Meets the goal, but not in south")
     expect(shown.type(0.3).view("verdict")).to_have_text("✓ Meets the goal; west cannot be judged")
@@ -249,15 +249,15 @@ def test_several_classes_have_costs_groups_and_folds(open_report):
     )
     shown = open_report(ev)
     assert "cost_per_row" in shown.tab("Costs").agrees_with(ev)
-    assert_parts(shown.tab("Groups"), "groups", ev.by_group())
-    assert_parts(shown.tab("Folds"), "folds", ev.by_fold())
+    assert_parts(shown.tab("Breakdown"), "groups", ev.by_group())
+    assert_parts(shown.tab("Breakdown"), "folds", ev.by_fold())
 
 
 def test_the_views_for_deciding_are_legible_and_whole_on_a_narrow_dark_page(strict, contrast):
     shown = strict[1]
     shown.page.set_viewport_size({"width": 700, "height": 1000})
     shown.page.emulate_media(color_scheme="dark")
-    for tab in ("Costs", "Groups", "Gain and lift", "Calibration", "Prevalence"):
+    for tab in ("Breakdown", "Costs", "Curves", "Calibration"):
         assert contrast(shown.tab(tab)) >= 4.5, tab
         assert shown.page.evaluate("document.documentElement.scrollWidth") <= 700, tab
 

@@ -26,7 +26,7 @@ def test_a_binary_page_has_the_column_and_no_slider(data, open_report, weight, r
     shown = open_report(ev, rows=rows)
     assert shown.slider.count() == 0
     assert "coverage" in shown.tab("All metrics").agrees_with(ev)
-    shown.tab("Costs").tab("Explain").tab("Groups")
+    shown.tab("Costs").tab("Explain").tab("Breakdown")
     for line, coverage in zip(shown.table("groups"), ev.by_group()["coverage"], strict=False):
         assert f"{coverage:.1%}" in line["Coverage"]
     if rows:
@@ -43,5 +43,5 @@ def test_a_page_of_several_classes_keeps_the_column_at_any_threshold_and_level(d
         shown.type(0.5).agrees_with(ev)
     shown.choose("car", "no answer")
     assert {(line["Actual"], line["Predicted"]) for line in shown.table("rows")} == {("car", "no answer")}
-    shown.tab("Hierarchy").tab("Top confusions").tab("Classes").tab("Explain").tab("All metrics")
+    shown.tab("Classes").tab("Explain").tab("All metrics")
     shown.press("Level 1").agrees_with(ev.at_level(1))

@@ -80,7 +80,7 @@ def test_a_metric_is_one_entry(project, printed, open_report):
 
 
 def test_a_curve_is_one_file(project, printed, open_report, open_file):
-    shown = open_report(project / "binary.html").tab("Error trade-off")
+    shown = open_report(project / "binary.html").tab("Curves")
     numbers = shown.drag(shown.view("det").locator(".cl-plot"), (0.1, 0.1), (0.3, 0.7)).tab("All metrics").numbers()
     # The curve bows towards the origin, and (0.3, 0.3) lies over its bend, where both rates are lower.
     assert max(numbers["fpr"], numbers["fnr"]) < 0.3 and shown.threshold != 0.5

@@ -5,6 +5,12 @@ import { counted, limitText, statedPercent } from "../model/formatting.ts";
 import { breakdownResults, cannotBeJudged, checkRequirements, verdict } from "../model/goal.ts";
 import { STATUS_LINES } from "../schema/statusLines.ts";
 
+const MAX_GROUP_NAMES = 6;
+
+function groupNames(groups: { name: string }[]): string {
+  return groups.length > MAX_GROUP_NAMES ? counted(groups.length, "group") : groups.map(({ name }) => name).join(", ");
+}
+
 function fill(template: string, values: Record<string, string>): string {
   return template.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }
@@ -16,14 +22,15 @@ export function Verdict({ context: { page, subject, results, whatIf } }: ViewPro
   const groups = met ? breakdownResults(page, subject, results, "groups", { names, whatIf }) : [];
   const failing = groups.filter((group) => verdict(goal, group.results) === false);
   const missedGroups = failing.filter((group) => !cannotBeJudged(goal, group.results));
-  const groupNames = (some: typeof groups) =>
-    some.length > 6 ? counted(some.length, "group") : some.map((group) => group.name).join(", ");
-  const limits = found.filter((one) => one.met === met)
-    .map((one) => `${one.reached.word} ${one.rule === "at_least" ? "≥" : "≤"} ${limitText(one.reached, one.value)}`)
-    .join(", ");
-  const stated = goal.confidence
-    ? fill(STATUS_LINES.withConfidence, { limits, confidence: statedPercent(goal.confidence) })
-    : limits;
+  function limitsText(checks: typeof found): string {
+    const limits = checks
+      .map((one) => `${one.reached.word} ${one.rule === "at_least" ? "≥" : "≤"} ${limitText(one.reached, one.value)}`)
+      .join(", ");
+    if (!goal.confidence) return limits;
+    return fill(STATUS_LINES.withConfidence, { limits, confidence: statedPercent(goal.confidence) });
+  }
+
+  const stated = limitsText(found.filter((one) => one.met === met));
   let template = STATUS_LINES.met;
   if (met === null) template = STATUS_LINES.unknown;
   else if (!met) template = STATUS_LINES.missed;
@@ -31,7 +38,18 @@ export function Verdict({ context: { page, subject, results, whatIf } }: ViewPro
   else if (failing.length) template = STATUS_LINES.groupsUnjudged;
   const text = fill(template, { limits: stated, groups: groupNames(missedGroups.length ? missedGroups : failing) });
   const tone = met === false ? "cl-alarm" : !met || failing.length ? "cl-caution" : "cl-good";
+  // The badge's slot has room for the longest verdict, so that one that changes during a drag does not move the slider.
+  const longestNames = (subject.groups ?? []).toSorted((a, b) => b.name.length - a.name.length).slice(
+    0,
+    MAX_GROUP_NAMES,
+  );
+  const longest = [
+    fill(STATUS_LINES.missed, { limits: limitsText(found) }),
+    fill(STATUS_LINES.groupsUnjudged, { groups: groupNames(longestNames) }),
+  ].reduce((a, b) => b.length > a.length ? b : a);
   return (
-    <div class={`cl-verdict ${tone}`} data-view="verdict" data-met={String(met)} title={text} role="status">{text}</div>
+    <div class="cl-verdict-slot" data-longest={longest}>
+      <div class={`cl-verdict ${tone}`} data-view="verdict" data-met={String(met)} role="status">{text}</div>
+    </div>
   );
 }

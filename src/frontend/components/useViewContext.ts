@@ -1,16 +1,17 @@
-// Builds the context that panels get for one evaluation at one threshold, and keeps the state that Python does not
-// share.
+// Builds the context that panels get for one evaluation at one threshold.
 
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { LocalState, ViewContext } from "../model/context.ts";
 import { scanThresholds } from "../model/goal.ts";
 import { fold } from "../model/hierarchy.ts";
+import { branchesText, readBranches, readState, stateChanges } from "../model/localState.ts";
 import { computeResults } from "../model/results.ts";
+import { cellSetting } from "../model/settings.ts";
 import { type CountedThreshold, moveThreshold } from "../model/threshold.ts";
 import { withCosts } from "../model/whatIf.ts";
-import type { Cell, Page, Subject } from "../schema/page.ts";
+import type { Page, Subject } from "../schema/page.ts";
 
-type FromParent = Pick<ViewContext, "selection" | "kernel" | "go" | "select" | "setParameters">;
+type FromParent = Pick<ViewContext, "selection" | "kernel" | "go" | "select" | "setParameters" | "settings">;
 
 export function useViewContext(
   page: Page,
@@ -18,33 +19,35 @@ export function useViewContext(
   counted: CountedThreshold,
   parent: FromParent,
 ): ViewContext {
-  const [local, setLocal] = useState<LocalState>({
-    tab: null,
-    focus: null,
-    prices: {},
-    highlighted: null,
-    rowSet: null,
-  });
-  const change = (update: Partial<LocalState>) => setLocal((before) => ({ ...before, ...update }));
-  const whatIf = useMemo(() => withCosts(local.prices), [local.prices]);
+  const { settings } = parent;
 
   // Folding branches changes the class codes, so the selection and the kernel's rows no longer apply.
-  const [folded, setFolded] = useState<string[]>([]);
-  const [selection, select] = useState<Cell | null>(null);
+  const foldedText = parent.selection ? null : settings.get("fold");
+  const folded = useMemo(() => readBranches(unfolded, foldedText), [unfolded, foldedText]);
   const tree = useMemo(() => folded.length ? fold(page, unfolded, folded) : null, [unfolded, folded]);
   const subject = tree?.subject ?? unfolded;
-  const own = tree ? { selection, select, kernel: undefined } : parent;
+  const own = tree ? { ...cellSetting(settings, "fold.cell", subject), kernel: undefined } : parent;
   useLayoutEffect(() => {
-    if (parent.selection) setFolded([]);
+    // Python can select a cell at any time, and it means the unfolded classes.
+    if (parent.kernel && parent.selection) settings.set({ fold: null, rows: null });
   }, [String(parent.selection)]);
-  useLayoutEffect(() => {
-    if (own.selection) change({ rowSet: null });
-  }, [String(own.selection)]);
+
+  const stored = readState(settings, subject);
+  const rowSet = useMemo(() => stored.rowSet, [JSON.stringify(stored.rowSet)]);
+  const whatIf = useMemo(() => withCosts(stored.prices), [JSON.stringify(stored.prices)]);
+  const [highlighted, setHighlighted] = useState<LocalState["highlighted"]>(null);
+
+  function change({ highlighted, ...update }: Partial<LocalState>) {
+    if (highlighted !== undefined) setHighlighted(highlighted);
+    if (Object.keys(update).length) settings.set(stateChanges(subject, update));
+  }
 
   return {
-    ...local,
+    ...stored,
     ...parent,
     ...own,
+    rowSet,
+    highlighted,
     page,
     subject,
     whatIf,
@@ -56,16 +59,18 @@ export function useViewContext(
     }, [subject, counted, whatIf]),
     scan: useMemo(() => scanThresholds(page, subject, whatIf), [subject, whatIf]),
     change,
+    select(cell) {
+      own.select(cell);
+      if (cell) change({ rowSet: null });
+    },
     showRows(set) {
       own.select(set?.kind === "cell" ? set.cell : null);
-      change({ rowSet: set?.kind === "cell" ? null : set });
+      change({ rowSet: set });
     },
     move: (to, handle) => parent.go(moveThreshold(counted.threshold, to, handle)),
     fold(branches) {
-      setFolded(branches);
-      select(null);
       parent.select(null);
-      change({ focus: null, rowSet: null });
+      settings.set({ fold: branchesText(unfolded, branches), ...stateChanges(subject, { focus: null, rowSet: null }) });
     },
   };
 }

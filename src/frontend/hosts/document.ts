@@ -1,6 +1,7 @@
 // A page in a report or in ordinary HTML output, with no kernel behind it.
 
 import type { Host, SharedState } from "../model/context.ts";
+import { parseCell, parseNumber, type SettingValues } from "../model/settings.ts";
 import {
   addressParameter,
   decodeThreshold,
@@ -10,63 +11,72 @@ import {
   startingThreshold,
   thresholdFromAddress,
 } from "../model/threshold.ts";
-import type { Cell, Subject } from "../schema/page.ts";
+import type { Knobs, Playground, Subject } from "../schema/page.ts";
+import type { AddressPart } from "./address.ts";
 
-/** With a `suffix`, the state is kept in the address: `#threshold=0.4&cell=0,1`, then `threshold2` and so on. */
-export function documentHost(subject: Subject, suffix: string | null): Host {
-  const start = { threshold: subject.threshold, selection: subject.selection ?? null };
+/** A report passes its part of the `address`, which then holds the state. */
+export function documentHost(subject: Subject, address?: AddressPart): Host {
   const changes = new EventTarget();
-  const address = () => new URLSearchParams(location.hash.includes("=") ? location.hash.slice(1) : "");
-  let state: SharedState = start;
-  let timer = 0;
+  let state = stateFromAddress(subject, address?.read() ?? {});
 
-  function load(): SharedState {
-    const parameter = (name: string) => address().get(name + suffix);
-    const cell = parameter("cell")?.split(",").map((text) => Number(text || NaN));
-    const [first, size] = [
-      subject.tally.labels ? -1 : 0,
-      subject.residuals ? subject.residuals.edges.length - 1 : subject.classes.length,
-    ];
-    const fits = (code: number, end: number) => Number.isInteger(code) && code >= first && code < end;
-    const isCell = cell?.length === 2 && fits(cell[0], size) && fits(cell[1], size + +!subject.lists) &&
-      Math.max(...cell) >= 0;
-    const threshold = encodeThreshold(nearestCounted(subject, thresholdFromAddress(subject, parameter)));
-    return {
-      threshold,
-      selection: cell ? (isCell ? cell as Cell : null) : start.selection,
-    };
-  }
-
-  function save() {
-    const params = address();
-    const { selection } = state;
-    const threshold = decodeThreshold(state.threshold);
-    for (const name of ["threshold", "labels", "cell"]) params.delete(name + suffix);
-    if (!sameThreshold(threshold, startingThreshold(subject))) {
-      const { name, text } = addressParameter(threshold);
-      params.set(name + suffix, text);
-    }
-    if (String(selection) !== String(start.selection)) params.set(`cell${suffix}`, String(selection ?? "none"));
-    history.replaceState(null, "", `#${String(params).replaceAll("%2C", ",")}`);
-  }
-
-  function set(change: Partial<SharedState>) {
-    state = { ...state, ...change };
+  address?.onNavigation(() => {
+    state = stateFromAddress(subject, address.read());
     changes.dispatchEvent(new Event("change"));
-    clearTimeout(timer);
-    if (suffix !== null) timer = setTimeout(save, 80); // Browsers limit how often the address may change.
-  }
-
-  if (suffix !== null) {
-    state = load();
-    addEventListener("hashchange", () => location.hash.includes("=") && set(load()));
-  }
+  });
   return {
     get: () => ({ ...state, extra: null }),
-    set,
+    set(change) {
+      const before = addressValues(subject, state);
+      state = { ...state, ...change };
+      const after = addressValues(subject, state);
+      if (JSON.stringify(after) !== JSON.stringify(before)) address?.write(after);
+      changes.dispatchEvent(new Event("change"));
+    },
     subscribe(listener) {
       changes.addEventListener("change", listener);
       return () => changes.removeEventListener("change", listener);
     },
+    link: address?.link,
   };
+}
+
+/** Whatever is missing from the address, or does not suit this evaluation, stays as the author left it. */
+function stateFromAddress(subject: Subject, values: SettingValues): SharedState {
+  const { playground } = subject;
+  const asked = thresholdFromAddress(subject, (name) => values[name] ?? null);
+  // A playground counts any threshold by itself.
+  const isCounted = playground || sameThreshold(asked, startingThreshold(subject));
+  const stateNames = ["threshold", "labels", "cell", ...playground ? ["separation", "prevalence"] : []];
+  return {
+    threshold: encodeThreshold(isCounted ? asked : nearestCounted(subject, asked)),
+    selection: "cell" in values ? parseCell(values.cell, subject) : subject.selection ?? null,
+    parameters: playground && playgroundParameters(playground, values),
+    settings: Object.fromEntries(Object.entries(values).filter(([name]) => !stateNames.includes(name))),
+  };
+}
+
+function playgroundParameters(start: Playground, values: SettingValues): Knobs {
+  const separation = parseNumber(values.separation) ?? NaN;
+  const prevalence = parseNumber(values.prevalence) ?? NaN;
+  const positives = Math.round(prevalence * start.rows);
+  return {
+    separation: separation >= 0 && separation <= 8 ? separation : start.separation,
+    prevalence: positives > 0 && positives < start.rows ? prevalence : start.prevalence,
+  };
+}
+
+/** Only what differs from the author's view goes into the address. */
+function addressValues(subject: Subject, state: SharedState): SettingValues {
+  const values: SettingValues = {};
+  const threshold = decodeThreshold(state.threshold);
+  if (!sameThreshold(threshold, startingThreshold(subject))) {
+    const { name, text } = addressParameter(threshold);
+    values[name] = text;
+  }
+  if (String(state.selection) !== String(subject.selection ?? null)) values.cell = String(state.selection ?? "none");
+  for (const name of ["separation", "prevalence"] as const) {
+    const value = state.parameters?.[name];
+    if (value !== undefined && value !== subject.playground?.[name]) values[name] = String(value);
+  }
+  return { ...values, ...state.settings };
 }

@@ -1,6 +1,7 @@
 // The adapter between the widget's model and the page.
 
 import type { Host } from "../model/context.ts";
+import type { SettingValues } from "../model/settings.ts";
 import type { Controls } from "../schema/page.ts";
 import type { Connection } from "./connection.ts";
 
@@ -32,17 +33,31 @@ export function controls(model: Model): Controls {
 }
 
 export function widgetHost(model: Model, connection: Connection): Host {
+  let settings: SettingValues = {};
+  const settingChanges = new EventTarget();
   return {
     get() {
       const { knobs, ...others } = controls(model);
-      return { ...others, parameters: knobs };
+      return { ...others, parameters: knobs, settings };
     },
-    set(change) {
+    set({ settings: newSettings, ...change }) {
+      if (newSettings) {
+        settings = newSettings;
+        settingChanges.dispatchEvent(new Event("change"));
+      }
+      if (!Object.keys(change).length) return;
       for (const [name, value] of Object.entries(change)) model.set(name === "parameters" ? "_knobs" : name, value);
       model.save_changes();
       connection.check();
     },
-    subscribe: (listener) => onControlChange(model, listener),
+    subscribe(listener) {
+      const unsubscribe = onControlChange(model, listener);
+      settingChanges.addEventListener("change", listener);
+      return () => {
+        unsubscribe();
+        settingChanges.removeEventListener("change", listener);
+      };
+    },
     kernel: {
       rows: (request) => connection.ask({ kind: "rows", ...request }),
       pictures: (keys) => connection.ask({ kind: "pictures", keys }),

@@ -5,15 +5,17 @@ import type { Fields } from "./formula.ts";
 import type { FormulaFields } from "./formulaText.ts";
 import type { ThresholdScan } from "./goal.ts";
 import type { Results } from "./results.ts";
+import type { Settings, SettingValues } from "./settings.ts";
 import type { Handle, Threshold, ThresholdJson } from "./threshold.ts";
 import type { WhatIf } from "./whatIf.ts";
 
-/** The state that the host keeps. A widget shares it with Python, and a report puts it in its address. */
+/** The state that the host keeps. A widget shares all but `settings` with Python, and a report puts it in its address. */
 export interface SharedState {
   threshold: ThresholdJson;
   selection: Cell | null;
   /** Only a playground has these. */
   parameters?: Knobs | null;
+  settings: SettingValues;
 }
 
 /** The rows behind one count on the page. */
@@ -56,13 +58,17 @@ export interface Host {
   /** Returns the function that ends the subscription. */
   subscribe(listener: () => void): () => void;
   kernel?: Kernel;
+  /** The address of the current view. Only a report has one. */
+  link?(): string;
 }
 
-/** The state that is not shared with the host. */
+/** The state that several panels read. All but `highlighted` is kept in the settings. */
 export interface LocalState {
   tab: string | null;
   /** The class, label or model that the reader has chosen. */
   focus: number | null;
+  /** The class or label whose formulas the Explain tab shows. */
+  explained: number;
   /** The costs that the reader has edited, by field name. */
   prices: Fields;
   /** The fields of the formula under the pointer. */
@@ -80,6 +86,8 @@ export interface ViewContext extends LocalState {
   unfolded: Subject;
   whatIf: WhatIf | null;
   scan: ThresholdScan;
+  /** A panel keeps its own choices here, so that they outlast a change of tab and go into a report's address. */
+  settings: Settings;
   selection: Cell | null;
   kernel?: Kernel;
   /** One class against the rest lists the rows of the evaluation around it. */

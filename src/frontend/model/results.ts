@@ -164,11 +164,17 @@ export function bestConstant(
   return values.length ? (metric.better === "higher" ? Math.max : Math.min)(...values) : null;
 }
 
-/** Says so if the metric does not beat its baseline. A perfect baseline, as recall's is, never counts against it. */
-export function baselineWarning({ value, baseline, better, percent }: Metric): string | null {
-  if (baseline === null || better === "zero") return null;
+/** Null if the baseline is undefined, or is perfect and so says nothing, as the 100% recall of flagging every row is. */
+export function informativeBaseline({ baseline, better, percent }: Metric): number | null {
   const perfect = better === "higher" ? 1 : 0;
-  if (percent && baseline === perfect) return null;
+  return Number.isNaN(baseline) || (percent && baseline === perfect) ? null : baseline;
+}
+
+/** Says so if the metric does not beat its baseline. */
+export function baselineWarning(metric: Metric): string | null {
+  const { value, better } = metric;
+  const baseline = informativeBaseline(metric);
+  if (baseline === null || better === "zero") return null;
   const advantage = better === "higher" ? value - baseline : baseline - value;
   if (advantage < -1e-12) return "Worse than the baseline";
   return advantage < 1e-12 ? "No better than the baseline" : null;

@@ -1,5 +1,6 @@
 // The page's title, its verdict, its warnings and, in a report, the author's summary.
 
+import { CopyLink } from "../components/CopyLink.tsx";
 import { Memo } from "../components/Memo.tsx";
 import { Verdict } from "../components/Verdict.tsx";
 import type { ViewProps } from "../model/context.ts";
@@ -7,7 +8,7 @@ import { percent } from "../model/formatting.ts";
 import { sameThreshold, startingThreshold } from "../model/threshold.ts";
 import type { Summary as SummaryData } from "../schema/page.ts";
 
-export function Header({ context }: ViewProps) {
+export function Header({ context, link }: ViewProps & { link?(): string }) {
   const { title, facts, doubts: warnings, summary, goal, projected, classes } = context.subject;
   return (
     <>
@@ -17,6 +18,7 @@ export function Header({ context }: ViewProps) {
           <div class="cl-facts">{facts.join(" · ")}</div>
         </div>
         {goal && !summary && <Verdict context={context} />}
+        {link && <CopyLink link={link} />}
       </div>
       {warnings.map((warning) => <div key={warning} class="cl-warning">{warning}</div>)}
       {projected && (

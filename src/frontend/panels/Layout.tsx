@@ -4,6 +4,7 @@ import type { ComponentType } from "preact";
 import { ErrorBoundary } from "../components/ErrorBoundary.tsx";
 import { Tabs } from "../components/Tabs.tsx";
 import type { ViewContext, ViewProps } from "../model/context.ts";
+import { groupIntoTabs, type TabbedView, type TabName } from "../model/tabs.ts";
 import { Curve } from "./binary/Curve.tsx";
 import { Gain } from "./binary/gain.tsx";
 import { Playground } from "./binary/playground.tsx";
@@ -44,7 +45,9 @@ const BANDS = ["top", "main", "charts", "below"] as const;
 interface Placed {
   View: ComponentType<ViewProps & { name: string }>;
   band?: typeof BANDS[number];
-  tab?: string;
+  tab?: TabName;
+  /** The title of a tab of its own. */
+  title?: string;
 }
 
 const VIEWS: Record<string, Placed> = {
@@ -55,13 +58,13 @@ const VIEWS: Record<string, Placed> = {
   heatmap: { View: ActualByPredicted, band: "main" },
   residuals: { View: Residuals, band: "charts" },
   labels: { View: Labels, band: "below" },
-  swaps: { View: Swaps, tab: "Missed and added" },
+  swaps: { View: Swaps, tab: "labels" },
   lists: { View: Rows, band: "main" },
   zone: { View: Scores, band: "top" },
   confidence: { View: Scores, band: "top" },
   answers: { View: Answers, band: "below" },
-  confusions: { View: Confusions, tab: "Top confusions" },
-  hierarchy: { View: Hierarchy, tab: "Hierarchy" },
+  confusions: { View: Confusions, tab: "classes" },
+  hierarchy: { View: Hierarchy, tab: "classes" },
   matrix: { View: Matrix, band: "main" },
   metrics: { View: Metrics, band: "main" },
   overall: { View: Overall, band: "main" },
@@ -69,30 +72,30 @@ const VIEWS: Record<string, Placed> = {
   roc: { View: Curve, band: "charts" },
   pr: { View: Curve, band: "charts" },
   one_vs_rest: { View: OneVsRest, band: "below" },
-  classes: { View: Classes, tab: "Classes" },
+  classes: { View: Classes, tab: "classes" },
   rows: { View: Rows, band: "main" },
-  costs: { View: Costs, tab: "Costs" },
-  groups: { View: Groups, tab: "Groups" },
-  folds: { View: Folds, tab: "Folds" },
-  gain: { View: Gain, tab: "Gain and lift" },
-  calibration: { View: Calibration, tab: "Calibration" },
-  prevalence: { View: Prevalence, tab: "Prevalence" },
+  costs: { View: Costs, tab: "costs" },
+  groups: { View: Groups, tab: "breakdown" },
+  folds: { View: Folds, tab: "breakdown" },
+  gain: { View: Gain, tab: "curves" },
+  calibration: { View: Calibration, tab: "calibration" },
+  prevalence: { View: Prevalence, tab: "prevalence" },
   models: { View: Models, band: "top" },
   model: { View: OneModel, band: "top" },
   rocs: { View: Rocs, band: "charts" },
   prs: { View: PrecisionRecalls, band: "charts" },
   tradeoff: { View: Tradeoff, band: "below" },
-  tests: { View: Tests, tab: "Paired tests" },
-  disagreements: { View: Disagreements, tab: "Disagreements" },
-  all_metrics: { View: AllMetrics, tab: "All metrics" },
-  explain: { View: Explain, tab: "Explain" },
+  tests: { View: Tests, tab: "tests" },
+  disagreements: { View: Disagreements, tab: "disagreements" },
+  all_metrics: { View: AllMetrics, tab: "metrics" },
+  explain: { View: Explain, tab: "explain" },
   playground: { View: Playground, band: "top" },
 };
 
-/** A panel that is not listed above gets a tab of its own: a table with its charts, or a curve. */
-function describedByPage({ page, subject }: ViewContext, name: string): Placed {
+/** A panel that is not listed above is either a table with its charts, which asks for a tab of its own, or a curve. */
+function describedByPage({ subject }: ViewContext, name: string): Placed {
   const tab = subject.tabs?.[name];
-  return tab ? { View: DescribedTab, tab: tab.title } : { View: Curve, tab: page.curves[name]?.title ?? name };
+  return tab ? { View: DescribedTab, title: tab.title } : { View: Curve, tab: "curves" };
 }
 
 function DescribedTab({ context, name }: ViewProps & { name: string }) {
@@ -111,13 +114,13 @@ export function Layout({ context }: ViewProps) {
       </ErrorBoundary>
     );
   };
-  const tabs = views
-    .filter((name) => find(name).tab)
-    .map((name) => ({
-      name,
-      title: name === "classes" && context.subject.tally.labels ? "Labels" : find(name).tab!,
-      content: draw(name),
-    }));
+  const tabbed = views.flatMap((name): TabbedView[] => {
+    const { tab, title } = find(name);
+    if (tab) return [{ name, tab }];
+    return title === undefined ? [] : [{ name, title }];
+  });
+  const tabs = groupIntoTabs(tabbed).map((tab) => ({ ...tab, content: tab.views.map(draw) }));
+  // A page does not open on a projection, whose figures could be taken for measurements.
   const active = tabs.find(({ name }) => name === context.tab) ?? tabs.find(({ name }) => name !== "prevalence");
   return (
     <LayoutComponent.Provider value={Layout}>

@@ -34,8 +34,13 @@ export function Gain({ context }: ViewProps) {
       ),
     },
     { title: "Threshold", value: (row) => row.threshold, hidden: true },
-    { title: "Recall", value: recall, show: (row) => text("recall", recall(row)), numeric: true },
-    { title: "Precision", value: precision, show: (row) => text("precision", precision(row)), numeric: true },
+    { title: results.metrics.recall.title, value: recall, show: (row) => text("recall", recall(row)), numeric: true },
+    {
+      title: results.metrics.precision.title,
+      value: precision,
+      show: (row) => text("precision", precision(row)),
+      numeric: true,
+    },
     { title: "Lift", value: lift, show: (row) => times(lift(row)), numeric: true },
   ];
   const { fields } = results;

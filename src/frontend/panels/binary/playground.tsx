@@ -14,7 +14,8 @@ const PRESETS = {
 };
 const PREVALENCES = [0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
 
-export function Playground({ context: { page, subject, results, setParameters } }: ViewProps) {
+export function Playground({ context }: ViewProps) {
+  const { page, subject, results, setParameters } = context;
   const { separation, prevalence } = subject.playground!;
   const other = prevalence < 0.15 ? 0.5 : 0.01;
   const projected = computeResults(page, subject, results, { whatIf: atPrevalence(other, null), names: ["precision"] });
@@ -35,41 +36,7 @@ export function Playground({ context: { page, subject, results, setParameters } 
           ))}
         </div>
         <div class="cl-pair">
-          <div class="cl-toolbar cl-field">
-            <span>
-              <b>Separation</b>
-              <small>how far apart the classes’ scores are</small>
-            </span>
-            <input
-              type="range"
-              aria-label="Separation"
-              min={0}
-              max={8}
-              step={0.1}
-              value={separation}
-              onInput={(event) => setParameters!({ prevalence, separation: event.currentTarget.valueAsNumber })}
-            />
-            <b class="cl-value" data-knob="separation" data-value={separation}>{fixed(separation, 1)}</b>
-          </div>
-          <div class="cl-toolbar cl-field">
-            <span>
-              <b>Prevalence</b>
-              <small>how many rows are positive</small>
-            </span>
-            <input
-              type="range"
-              aria-label="Prevalence"
-              aria-valuetext={percent(prevalence)}
-              min={0}
-              max={PREVALENCES.length - 1}
-              value={PREVALENCES.filter((one) => one < prevalence).length}
-              onInput={(event) =>
-                setParameters!({ separation, prevalence: PREVALENCES[event.currentTarget.valueAsNumber] })}
-            />
-            <b class="cl-value" data-knob="prevalence" data-value={prevalence}>
-              {+(prevalence * 100).toPrecision(3)}%
-            </b>
-          </div>
+          <PlaygroundSliders context={context} />
         </div>
         <div class="cl-note">
           Prevalence changes precision, but not the ROC curve. {Number.isNaN(precision)
@@ -82,5 +49,53 @@ export function Playground({ context: { page, subject, results, setParameters } 
         </div>
       </div>
     </Panel>
+  );
+}
+
+/** The Explain tab repeats the sliders beside its dots, under other accessible names, so that both fit one screen. */
+export function PlaygroundSliders({ context, besideDots }: ViewProps & { besideDots?: boolean }) {
+  const { subject, setParameters } = context;
+  const { separation, prevalence } = subject.playground!;
+  const caption = (name: string, meaning: string) =>
+    besideDots ? name : (
+      <span>
+        <b>{name}</b>
+        <small>{meaning}</small>
+      </span>
+    );
+  return (
+    <>
+      <div class="cl-toolbar cl-field">
+        {caption("Separation", "how far apart the classes’ scores are")}
+        <input
+          type="range"
+          aria-label={besideDots ? "Distance between the classes" : "Separation"}
+          min={0}
+          max={8}
+          step={0.1}
+          value={separation}
+          onInput={(event) => setParameters!({ prevalence, separation: event.currentTarget.valueAsNumber })}
+        />
+        <b class="cl-value" data-knob={besideDots ? undefined : "separation"} data-value={separation}>
+          {fixed(separation, 1)}
+        </b>
+      </div>
+      <div class="cl-toolbar cl-field">
+        {caption("Prevalence", "how many rows are positive")}
+        <input
+          type="range"
+          aria-label={besideDots ? "Share of positives" : "Prevalence"}
+          aria-valuetext={percent(prevalence)}
+          min={0}
+          max={PREVALENCES.length - 1}
+          value={PREVALENCES.filter((one) => one < prevalence).length}
+          onInput={(event) =>
+            setParameters!({ separation, prevalence: PREVALENCES[event.currentTarget.valueAsNumber] })}
+        />
+        <b class="cl-value" data-knob={besideDots ? undefined : "prevalence"} data-value={prevalence}>
+          {+(prevalence * 100).toPrecision(3)}%
+        </b>
+      </div>
+    </>
   );
 }

@@ -1,6 +1,6 @@
 // Projects the results to a population in which positives are more or less common than in these rows.
 
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { Panel } from "../../components/Panel.tsx";
 import { NumberBox } from "../../components/Slider.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
@@ -8,6 +8,7 @@ import type { ViewProps } from "../../model/context.ts";
 import { inText, percent, valueText } from "../../model/formatting.ts";
 import { scanThresholds, verdict } from "../../model/goal.ts";
 import { computeResults, type Results } from "../../model/results.ts";
+import { parseNumber } from "../../model/settings.ts";
 import { stopText } from "../../model/stops.ts";
 import { atPrevalence } from "../../model/whatIf.ts";
 
@@ -17,7 +18,9 @@ export function Prevalence({ context }: ViewProps) {
   const { page, subject, results, move } = context;
   const { positives, negatives } = results.fields;
   const measured = positives / (positives + negatives);
-  const [share, setShare] = useState(+(measured / 10).toPrecision(1));
+  const typed = parseNumber(context.settings.get("prevalence")) ?? 0;
+  const share = typed > 0 && typed < 1 ? typed : +(measured / 10).toPrecision(1);
+  const setShare = (value: number) => context.settings.set({ prevalence: String(+value.toPrecision(12)) });
   const whatIf = useMemo(() => atPrevalence(share, context.whatIf), [share, context.whatIf]);
   const cheapest = useMemo(
     () => subject.prices ? scanThresholds(page, { ...subject, goal: null }, whatIf).cheapest(false) : null,
@@ -69,8 +72,9 @@ export function Prevalence({ context }: ViewProps) {
           />
         </div>
         <div class="cl-note">
-          This assumes that each class keeps its distribution of scores, and only the class balance changes. Recall then
-          stays the same, but precision falls as positives become rarer.
+          This assumes that each class keeps its distribution of scores, and only the class balance changes.{" "}
+          {results.metrics.recall.title} then stays the same, but {results.metrics.precision.word}{" "}
+          falls as positives become rarer.
         </div>
         {met !== null && (
           <b class={met ? "cl-good" : "cl-alarm"}>{met ? "✓ The goal would be met." : "✕ The goal would be missed."}</b>

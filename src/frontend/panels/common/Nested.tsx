@@ -1,13 +1,14 @@
 // An evaluation inside another, such as one class against the rest, with a slider of its own.
 
 import { type ComponentChildren, type ComponentType, createContext } from "preact";
-import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useContext, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { DownloadScope } from "../../components/Download.tsx";
 import { Panel } from "../../components/Panel.tsx";
 import { useViewContext } from "../../components/useViewContext.ts";
 import { Verdict } from "../../components/Verdict.tsx";
 import type { RowSet, ViewContext, ViewProps } from "../../model/context.ts";
 import { CELL_FIELDS } from "../../model/results.ts";
+import { cellSetting, type Settings } from "../../model/settings.ts";
 import { findCounts, nearestCounted, type Threshold, thresholdKey, upperValue } from "../../model/threshold.ts";
 import type { Cell, Page, Subject } from "../../schema/page.ts";
 
@@ -31,6 +32,7 @@ export function Frame(props: { view: string; title: string; hint: string; childr
 interface Props {
   page: Page;
   subject: Subject;
+  settings: Settings;
   threshold: Threshold;
   go(to: Threshold): void;
   /** For one class against the rest: the evaluation that has the rows, and the class's code in it. */
@@ -39,17 +41,17 @@ interface Props {
 
 /** If the page has no counts for the threshold, it shows the nearest stop and that stop's threshold. */
 export function Nested(
-  { page, subject: given, threshold, go, within }: Props,
+  { page, subject: given, settings, threshold, go, within }: Props,
 ) {
   const listsOuterRows = Boolean(within?.context.subject.rows ?? within?.context.subject.lists);
   const subject = useMemo(() => listsOuterRows ? { ...given, views: [...given.views, "rows"] } : given, [given]);
-  const [selection, select] = useState<Cell | null>(null);
+  const { selection, select } = cellSetting(settings, "cell", subject);
   const counted = useMemo(
     () => findCounts(subject, nearestCounted(subject, threshold))!,
     [subject, thresholdKey(threshold)],
   );
   const Layout = useContext(LayoutComponent);
-  const own = useViewContext(page, subject, counted, { selection, select, go });
+  const own = useViewContext(page, subject, counted, { selection, select, go, settings });
   const outer = within && { context: within.context, set: selection && outerSet(own, within, selection) };
   const context = { ...own, outer };
   return (

@@ -4,7 +4,7 @@ import { IntervalText, Panel, Value } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
 import type { ViewProps } from "../../model/context.ts";
 import { sentence, valueText } from "../../model/formatting.ts";
-import type { Metric } from "../../model/results.ts";
+import { informativeBaseline, type Metric } from "../../model/results.ts";
 
 export function AllMetrics({ context: { subject, results } }: ViewProps) {
   const columns: Column<Metric>[] = [
@@ -25,7 +25,12 @@ export function AllMetrics({ context: { subject, results } }: ViewProps) {
       show: (m) => m.interval() && <IntervalText metric={m} />,
       numeric: true,
     },
-    { title: "Baseline", value: (m) => m.baseline, show: (m) => valueText(m, m.baseline), numeric: true },
+    {
+      title: "Baseline",
+      value: informativeBaseline,
+      show: (m) => informativeBaseline(m) === null ? "" : valueText(m, m.baseline),
+      numeric: true,
+    },
     { title: "Meaning", value: (m) => sentence(m, results.fields, subject.classes) },
   ];
   return (

@@ -6,7 +6,7 @@ import type { ViewContext, ViewProps } from "../../model/context.ts";
 import { limitText, sentence, valueText } from "../../model/formatting.ts";
 import { formulaFields } from "../../model/formulaText.ts";
 import { checkRequirements, type RequirementCheck } from "../../model/goal.ts";
-import { baselineWarning, type Metric } from "../../model/results.ts";
+import { baselineWarning, informativeBaseline, type Metric } from "../../model/results.ts";
 import { stopText } from "../../model/stops.ts";
 import { upperValue } from "../../model/threshold.ts";
 
@@ -58,13 +58,15 @@ function MetricRow({ context, metric, limits }: { context: ViewContext; metric: 
     }
   }
 
+  const baseline = informativeBaseline(metric);
+  const sentenceHasBaseline = context.subject.watched.includes(metric.name) && baselineWarning(metric);
   return (
     <div class="cl-metric">
       <b onPointerEnter={highlight} onPointerLeave={() => context.change({ highlighted: null })}>{metric.title}</b>
       <Value metric={metric} />
       <span class="cl-bar" style={{ visibility: metric.bounded ? undefined : "hidden" }}>
         <span style={{ clipPath: `inset(0 ${barPercent(1 - (metric.value || 0))} 0 0 round 4px)` }} />
-        {metric.baseline !== null && <i class="cl-tick" style={{ left: barPercent(metric.baseline) }} />}
+        {baseline !== null && <i class="cl-tick" style={{ left: barPercent(baseline) }} />}
         {limits.map((one) => <i key={one.rule} class="cl-tick cl-limit" style={{ left: barPercent(one.value) }} />)}
       </span>
       <span class="cl-aside">
@@ -76,9 +78,7 @@ function MetricRow({ context, metric, limits }: { context: ViewContext; metric: 
           {limits.map((one) => [" ", <Limit key={one.rule} {...one} />])}
         </span>
         <span title="The score of the best constant answer">
-          {metric.name === "recall" && metric.baseline === 1
-            ? "flag all: 100%"
-            : `baseline ${valueText(metric, metric.baseline)}`}
+          {baseline !== null && !sentenceHasBaseline && `baseline ${valueText(metric, baseline)}`}
         </span>
       </span>
     </div>

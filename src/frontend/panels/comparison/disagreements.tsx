@@ -6,6 +6,7 @@ import { Panel } from "../../components/Panel.tsx";
 import { More, Table } from "../../components/Table.tsx";
 import type { ViewProps } from "../../model/context.ts";
 import { count, counted } from "../../model/formatting.ts";
+import { parseIndex } from "../../model/settings.ts";
 import type { Listed } from "../../schema/page.ts";
 import { cellText, listedColumns, type RowColumn } from "../rows/columns.ts";
 import { Gallery, GallerySwitch } from "../rows/Gallery.tsx";
@@ -15,9 +16,11 @@ import { searchAndSort } from "../rows/useRows.ts";
 
 export function Disagreements({ context }: ViewProps) {
   const sides = context.subject.comparison!.pairs.flatMap((pair) => pair.sides);
-  const [chosen, choose] = useState(0);
+  const { settings } = context;
+  const chosen = parseIndex(settings.get("pair"), sides.length) ?? 0;
   const side = sides[chosen];
-  const [typed, setTyped] = useState("");
+  const typed = settings.get("search") ?? "";
+  const setTyped = (text: string) => settings.set({ search: text || null });
   const [asPictures, setAsPictures] = useState(true);
   const isGallery = asPictures && hasPictures(context, side.rows);
   const search = typed.trim();
@@ -35,7 +38,7 @@ export function Disagreements({ context }: ViewProps) {
           class="cl-box"
           aria-label="Which models"
           value={chosen}
-          onChange={(event) => choose(+event.currentTarget.value)}
+          onChange={(event) => settings.set({ pair: event.currentTarget.value })}
         >
           {sides.map(({ right, wrong }, i) => <option key={i} value={i}>{right} is right, {wrong} is wrong</option>)}
         </select>

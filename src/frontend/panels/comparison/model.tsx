@@ -1,13 +1,21 @@
 // One model of a comparison, with a slider of its own.
 
-import { useState } from "preact/hooks";
 import type { ViewProps } from "../../model/context.ts";
-import { nearestCounted, startingThreshold } from "../../model/threshold.ts";
-import type { Page, Subject } from "../../schema/page.ts";
+import { nestedSettings } from "../../model/settings.ts";
+import { addressParameter, nearestCounted, type Threshold, thresholdFromAddress } from "../../model/threshold.ts";
 import { Frame, Nested } from "../common/Nested.tsx";
 
-export function OneModel({ context: { page, subject, focus } }: ViewProps) {
+export function OneModel({ context }: ViewProps) {
+  const { page, subject, focus } = context;
   if (focus === null) return null;
+  const model = subject.nested![focus].subject;
+  const settings = nestedSettings(context.settings, "model");
+
+  function go(to: Threshold) {
+    const { name, text } = addressParameter(nearestCounted(model, to));
+    settings.set({ threshold: null, labels: null, [name]: text });
+  }
+
   return (
     <Frame
       key={focus}
@@ -15,19 +23,13 @@ export function OneModel({ context: { page, subject, focus } }: ViewProps) {
       title={subject.comparison!.models[focus].name}
       hint="moving this slider does not change the table above"
     >
-      <Model page={page} subject={subject.nested![focus].subject} />
+      <Nested
+        page={page}
+        subject={model}
+        settings={settings}
+        threshold={thresholdFromAddress(model, settings.get)}
+        go={go}
+      />
     </Frame>
-  );
-}
-
-function Model({ page, subject }: { page: Page; subject: Subject }) {
-  const [threshold, setThreshold] = useState(startingThreshold(subject));
-  return (
-    <Nested
-      page={page}
-      subject={subject}
-      threshold={threshold}
-      go={(to) => setThreshold(nearestCounted(subject, to))}
-    />
   );
 }

@@ -1,9 +1,9 @@
 // The chosen class or label against the rest, with a slider of its own.
 
-import { useState } from "preact/hooks";
 import { NO_KERNEL, useKernelAnswer } from "../../components/activity.ts";
 import { snapNote } from "../../components/useSnapNote.ts";
 import type { ViewContext, ViewProps } from "../../model/context.ts";
+import { nestedSettings, parseNumber } from "../../model/settings.ts";
 import { stopAt } from "../../model/stops.ts";
 import {
   labelValue,
@@ -25,7 +25,9 @@ export function OneVsRest({ context }: ViewProps) {
 function OneClass({ context, code }: { context: ViewContext; code: number }) {
   const { page, subject, kernel, results, go } = context;
   const kept = subject.nested!.find((part) => part.code === code)?.subject;
-  const [own, setOwn] = useState<number | null>(null);
+  const settings = nestedSettings(context.settings, "class");
+  const own = parseNumber(settings.get("threshold"));
+  const setOwn = (value: number) => settings.set({ threshold: String(value) });
   // A label's slider sets that label's threshold for the whole page. A class's slider affects only this panel.
   const isLabel = Boolean(subject.tally.labels);
   const threshold = isLabel ? labelValue(results.threshold, code) : own;
@@ -52,6 +54,7 @@ function OneClass({ context, code }: { context: ViewContext; code: number }) {
         <Nested
           page={page}
           subject={part}
+          settings={settings}
           threshold={threshold === null ? startingThreshold(part) : single(threshold)}
           go={set}
           within={{ context, code }}

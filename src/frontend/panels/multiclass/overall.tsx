@@ -3,7 +3,7 @@
 import { Panel } from "../../components/Panel.tsx";
 import type { ViewProps } from "../../model/context.ts";
 import { count, percent } from "../../model/formatting.ts";
-import { metricFunction } from "../../model/results.ts";
+import { definition, metricFunction } from "../../model/results.ts";
 import { Metrics } from "../common/metrics.tsx";
 
 export function Overall({ context }: ViewProps) {
@@ -22,8 +22,8 @@ function Focus({ context: { page, subject, results, focus, change } }: ViewProps
   const clear = <button type="button" class="cl-link" onClick={() => change({ focus: null })}>Clear</button>;
   return (
     <Panel view="class" title={subject.classes[focus!]} hint="against the rest" tools={clear}>
-      <div>Precision = TP / (TP + FP) = {tp} / ({tp} + {fp}) = {result("precision")}</div>
-      <div>Recall = TP / (TP + FN) = {tp} / ({tp} + {fn}) = {result("recall")}</div>
+      <div>{definition(page, "precision").title} = TP / (TP + FP) = {tp} / ({tp} + {fp}) = {result("precision")}</div>
+      <div>{definition(page, "recall").title} = TP / (TP + FN) = {tp} / ({tp} + {fn}) = {result("recall")}</div>
     </Panel>
   );
 }

@@ -8,7 +8,7 @@ import { CELL_NAMES, mixPercent } from "../../model/cells.ts";
 import type { RowSet, ViewContext, ViewProps } from "../../model/context.ts";
 import { count, percent, thresholdText } from "../../model/formatting.ts";
 import { highlightOf } from "../../model/formulaText.ts";
-import { CELL_FIELDS, metricFunction } from "../../model/results.ts";
+import { CELL_FIELDS, definition, metricFunction } from "../../model/results.ts";
 import { shownLabelValue } from "../../model/stops.ts";
 import { labelValue, traitsOf } from "../../model/threshold.ts";
 import { openSet, setKey } from "../../model/rowSets.ts";
@@ -86,7 +86,7 @@ function Card({ context, code }: { context: ViewContext; code: number }) {
           aria-label={`actual ${sides[actual]}, predicted ${sides[predicted]}: ${count(cells[field])}`}
           title={`${CELL_NAMES[actual][predicted]}s`}
           aria-pressed={selected}
-          data-lit={highlightOf(highlighted, code === (focus ?? 0) ? [field] : [])}
+          data-lit={highlightOf(highlighted, code === context.explained ? [field] : [])}
           onClick={() => context.showRows(selected ? null : set)}
         />
       </div>
@@ -105,9 +105,9 @@ function Card({ context, code }: { context: ViewContext; code: number }) {
       </button>
       <div class="cl-label-matrix">{cell(0, 0)}{cell(0, 1)}{cell(1, 0)}{cell(1, 1)}</div>
       <dl>
-        {[["precision", "Precision"], ["recall", "Recall"], ["f1", "F1"]].map(([metric, title]) => (
+        {["precision", "recall", "f1"].map((metric) => (
           <div key={metric}>
-            <dt>{title}</dt>
+            <dt>{definition(page, metric).title}</dt>
             <dd>{percent(metricFunction(page, metric)(cells))}</dd>
           </div>
         ))}

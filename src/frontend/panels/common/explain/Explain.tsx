@@ -10,9 +10,11 @@ import { count, counted, percent, valueText } from "../../../model/formatting.ts
 import { type Fields, formula, sum } from "../../../model/formula.ts";
 import { formulaFields, formulaText } from "../../../model/formulaText.ts";
 import { definition } from "../../../model/results.ts";
+import { choiceSetting } from "../../../model/settings.ts";
 import { stopText } from "../../../model/stops.ts";
 import { describeThreshold, traitsOf } from "../../../model/threshold.ts";
 import type { Definition } from "../../../schema/page.ts";
+import { PlaygroundSliders } from "../../binary/playground.tsx";
 import { LabelSlider } from "../../multilabel/LabelSlider.tsx";
 import { headlineMetrics } from "../metrics.tsx";
 import { Dots } from "./Dots.tsx";
@@ -24,10 +26,9 @@ const fieldName = (field: string) =>
   /^(tp|fp|fn|tn)$/.test(field) ? field.toUpperCase() : field.replace("open_", "unanswered_").replaceAll("_", " ");
 
 export function Explain({ context }: ViewProps) {
-  const { page, subject, results, focus, change, highlighted } = context;
+  const { page, subject, results, explained: code, change, highlighted } = context;
   const [all, setAll] = useState(false);
   useLayoutEffect(() => () => change({ highlighted: null }), []);
-  const code = focus ?? 0;
   const name = subject.classes[code];
   const headline = headlineMetrics(context);
   const withFormulas = Object.values(results.metrics).filter((metric) =>
@@ -51,7 +52,7 @@ export function Explain({ context }: ViewProps) {
                 class="cl-button"
                 aria-label="Class to explain"
                 value={code}
-                onChange={(event) => change({ focus: +event.currentTarget.value })}
+                onChange={(event) => change({ explained: +event.currentTarget.value })}
               >
                 {subject.classes.map((one, i) => <option key={i} value={i}>{one}</option>)}
               </select>{" "}
@@ -74,6 +75,7 @@ export function Explain({ context }: ViewProps) {
             <b class="cl-value">{describeThreshold(results.threshold, (value) => stopText(subject, value))}</b>
           </div>
         )}
+        {subject.playground && <PlaygroundSliders context={context} besideDots />}
         <Dots
           cells={subject.binary ? results.fields : results.classes[code]}
           names={subject.binary ? subject.classes : [name, `not ${name}`]}
@@ -114,8 +116,8 @@ function Formula(
   );
 }
 
-function Averages({ context: { page, results: { classes, metrics } } }: ViewProps) {
-  const [name, setName] = useState(AVERAGED[0]);
+function Averages({ context: { page, settings, results: { classes, metrics } } }: ViewProps) {
+  const [name, setName] = choiceSetting(settings, "average", AVERAGED);
   const metric = definition(page, name);
   const value = (cells: Fields) => percent(formula(metric.formula!)(cells) || 0);
   const terms = (weight: (cells: Fields) => number, text: (cells: Fields) => string) => {

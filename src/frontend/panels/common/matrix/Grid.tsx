@@ -8,7 +8,7 @@ import type { Pair } from "../../../model/classes.ts";
 import type { ViewContext } from "../../../model/context.ts";
 import { count, percent, valueText } from "../../../model/formatting.ts";
 import { highlightOf } from "../../../model/formulaText.ts";
-import { CELL_FIELDS, limitsOn, metricFunction } from "../../../model/results.ts";
+import { CELL_FIELDS, definition, limitsOn, metricFunction } from "../../../model/results.ts";
 import { traitsOf } from "../../../model/threshold.ts";
 import { Branch, leafName } from "./TreeControls.tsx";
 
@@ -56,7 +56,7 @@ export function Grid({ context, mode, intensity, transposed, mistakesOnly, down,
   );
   const share = shares(results, mode);
   const sides = transposed ? ["Predicted", "Actual"] : ["Actual", "Predicted"];
-  const margins = transposed ? ["Precision", "Recall"] : ["Recall", "Precision"];
+  const margins = transposed ? ["precision", "recall"] : ["recall", "precision"];
   const size = binary ? "cl-two" : `cl-${matrixSize(context)}`;
   const digits = Math.max(
     mode === "all" ? 5 : mode === "counts" ? 3 : 4,
@@ -81,7 +81,7 @@ export function Grid({ context, mode, intensity, transposed, mistakesOnly, down,
   }
 
   function margin(code: number, side: number) {
-    const value = code === none ? NaN : metricFunction(page, margins[side].toLowerCase())(results.classes[code]);
+    const value = code === none ? NaN : metricFunction(page, margins[side])(results.classes[code]);
     return <td key={code} class="cl-margin">{Number.isNaN(value) ? "–" : percent(value, 0)}</td>;
   }
 
@@ -106,7 +106,7 @@ export function Grid({ context, mode, intensity, transposed, mistakesOnly, down,
   /** The formula fields that this cell counts towards. */
   function fieldsOf({ actual, predicted }: Pair): string[] {
     if (binary) return [CELL_FIELDS[actual][predicted]];
-    const positive = focus ?? 0;
+    const positive = context.explained;
     const own = CELL_FIELDS[actual === positive ? 0 : 1][predicted === positive ? 0 : 1];
     return [own, "total", actual === predicted ? "right" : predicted === none ? "unanswered" : "wrong"];
   }
@@ -169,7 +169,7 @@ export function Grid({ context, mode, intensity, transposed, mistakesOnly, down,
                 )}
               </td>
               {across.map((code, i) => <th key={i} scope="col">{heading(code, 1)}</th>)}
-              {!binary && <th scope="col" class="cl-margin">{margins[0]}</th>}
+              {!binary && <th scope="col" class="cl-margin">{definition(page, margins[0]).title}</th>}
             </tr>
           </thead>
         </Memo>
@@ -189,7 +189,7 @@ export function Grid({ context, mode, intensity, transposed, mistakesOnly, down,
         {!binary && (
           <tfoot>
             <tr>
-              <th scope="row">{margins[1]}</th>
+              <th scope="row">{definition(page, margins[1]).title}</th>
               {across.map((code) => margin(code, 1))}
             </tr>
           </tfoot>

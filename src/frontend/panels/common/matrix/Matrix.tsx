@@ -1,6 +1,6 @@
 // The confusion matrix, and the controls for how it is shown.
 
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { csv, Download } from "../../../components/Download.tsx";
 import { Memo } from "../../../components/Memo.tsx";
 import { Panel, Toggle } from "../../../components/Panel.tsx";
@@ -8,6 +8,8 @@ import { intensities, type Mode, MODES } from "../../../model/cells.ts";
 import type { ViewContext, ViewProps } from "../../../model/context.ts";
 import { type Order, ordered, ORDERS } from "../../../model/order.ts";
 import { hasRows } from "../../../model/rowSets.ts";
+import { definition } from "../../../model/results.ts";
+import { choiceSetting, switchSetting } from "../../../model/settings.ts";
 import { traitsOf, upperValue } from "../../../model/threshold.ts";
 import { AllMistakes } from "../../rows/RowsLink.tsx";
 import { Grid } from "./Grid.tsx";
@@ -17,12 +19,12 @@ import { Levels } from "./TreeControls.tsx";
 const MAX_GRID_CLASSES = 24;
 
 export function Matrix({ context }: ViewProps) {
-  const { subject, results } = context;
+  const { subject, results, settings } = context;
   const { binary, classes } = subject;
-  const [mode, setMode] = useState<Mode>("counts");
-  const [order, setOrder] = useState<Order>("given");
-  const [transposed, setTransposed] = useState(false);
-  const [mistakesOnly, setMistakesOnly] = useState(false);
+  const [mode, setMode] = choiceSetting(settings, "show", Object.keys(MODES) as Mode[]);
+  const [order, setOrder] = choiceSetting(settings, "order", Object.keys(ORDERS) as Order[]);
+  const [transposed, setTransposed] = switchSetting(settings, "transpose");
+  const [mistakesOnly, setMistakesOnly] = switchSetting(settings, "mistakes_only");
   // The order is computed only when it is chosen, so that classes do not move during a drag.
   const actual = useMemo(() => ordered(subject, results, order), [subject, order]);
   const hasNoAnswerColumn = subject.noAnswer ||
@@ -71,7 +73,11 @@ export function Matrix({ context }: ViewProps) {
               value={order}
               onChange={(event) => setOrder(event.currentTarget.value as Order)}
             >
-              {Object.entries(ORDERS).map(([name, title]) => <option key={name} value={name}>{title}</option>)}
+              {Object.entries(ORDERS).map(([name, title]) => (
+                <option key={name} value={name}>
+                  {title.replace("recall", definition(context.page, "recall").word)}
+                </option>
+              ))}
             </select>
           )}
           {subject.tree && <Levels context={context} />}

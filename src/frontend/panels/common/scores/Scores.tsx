@@ -1,12 +1,13 @@
 // The score histogram, with the slider under it.
 
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { Chart } from "../../../components/chart/Chart.tsx";
 import { useSweep } from "../../../components/chart/useSweep.ts";
 import { Panel } from "../../../components/Panel.tsx";
 import { Sliders } from "../../../components/Slider.tsx";
 import type { ViewProps } from "../../../model/context.ts";
 import type { Fields } from "../../../model/formula.ts";
+import { switchSetting } from "../../../model/settings.ts";
 import { thresholdAt } from "../../../model/stops.ts";
 import { traitsOf } from "../../../model/threshold.ts";
 import type { Bin } from "../../../schema/page.ts";
@@ -25,7 +26,7 @@ const AXIS_NOTES = { linear: "", log: "Log axis. ", rank: "Scores are spaced by 
 export function Scores({ context }: ViewProps) {
   const { page, subject, move } = context;
   const slider = subject.slider!;
-  const [oneScale, setOneScale] = useState(false);
+  const [oneScale, setOneScale] = switchSetting(context.settings, "one_scale");
   const [above, below] = slider.tallest;
   const tallest = useMemo(() => oneScale ? Array(2).fill(Math.max(above, below)) : slider.tallest, [slider, oneScale]);
   const sweep = useSweep(context);
