@@ -105,7 +105,10 @@ def test_the_listed_rows_are_pythons_at_any_threshold_despite_ties(open_report, 
 
 def test_the_page_says_when_it_holds_a_sample_or_none_of_a_cells_rows(open_report):
     ev = cl.evaluate([0, 1] * 1_000, np.arange(2_000) / 2_000, threshold=(0.1, 0.9))
-    for rows, words in [(200, "of the 800 rows, and searches and sorts only those."), (1, "None of them is on this page.")]:
+    for rows, words in [
+        (200, "of the 800 rows, and searches and sorts only those."),
+        (1, "None of them is on this page."),
+    ]:
         expect(open_report(ev, rows=rows).choose(1, "no answer").view("rows")).to_contain_text(words)
 
 

@@ -32,6 +32,16 @@ def test_a_drag_and_a_click_reach_python_and_python_moves_the_page(lab, fraud):
     assert listed(shown) == fraud.rows("ok", "fraud", 0.62).index[:10].tolist()
 
 
+def test_the_kernel_searches_and_sorts_the_rows_that_the_page_does_not_hold(lab, fraud):
+    shown = lab.show("cl.explore(fraud, columns=['amount', 'region'])").choose("ok", "ok")
+    rows = fraud.rows("ok", "ok").query("region == 'West'")
+    shown.root.get_by_role("searchbox", name="Search rows").press_sequentially("west")
+    expect(shown.view("rows")).to_contain_text(f"Showing 10 of {len(rows):,} matches.")
+    assert listed(shown.ready()) == rows.index[:10].tolist()
+    largest = rows["amount"].sort_values(ascending=False, kind="stable")
+    assert listed(shown.press("amount").press("amount")) == largest.index[:10].tolist()
+
+
 def test_the_kernel_counts_a_threshold_between_stops_exactly(lab, fraud):
     shown = lab.show("w = cl.explore(fraud)\nw")
     for typed in (0.1234567, 0.0765432, 0.1234567):
