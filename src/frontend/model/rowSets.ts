@@ -43,13 +43,13 @@ export function setKey(set: RowSet | null): string | null {
 
 /** Whether the page has a row table, so that a count can lead to its rows. */
 export function hasRows({ subject }: ViewContext): boolean {
-  const table = subject.rows ?? subject.lists;
+  const table = subject.lists ?? subject.rows;
   return Boolean(table && !("absent" in table));
 }
 
 export function describe(context: ViewContext, set: RowSet): Description {
   const { subject, results } = context;
-  const table = subject.rows;
+  const table = subject.lists ? null : subject.rows;
   const isScored = table && !("absent" in table) ? Boolean(table.score) : Boolean(subject.slider);
   const order = subject.residuals ? "largest errors first" : isScored ? "most confident first" : "";
   const rows = (total: number | null, which: string) => (

@@ -43,7 +43,7 @@ interface Props {
 export function Nested(
   { page, subject: given, settings, threshold, go, within }: Props,
 ) {
-  const listsOuterRows = Boolean(within?.context.subject.rows ?? within?.context.subject.lists);
+  const listsOuterRows = within?.context.subject.views.some((view) => view === "rows" || view === "lists");
   const subject = useMemo(() => listsOuterRows ? { ...given, views: [...given.views, "rows"] } : given, [given]);
   const { selection, select } = cellSetting(settings, "cell", subject);
   const counted = useMemo(

@@ -59,7 +59,7 @@ function RowsPanel({ context, set, close }: Omit<Props, "set"> & { set: RowSet |
   }, [key]);
 
   if (!set) return null;
-  const kept = (context.subject.rows ?? context.subject.lists)!;
+  const kept = (context.subject.lists ?? context.subject.rows)!;
   const description = describe(context, set);
 
   function closeAndReturn() {
