@@ -5,10 +5,12 @@ import { Explorer } from "./Explorer.tsx";
 import { type AddressPart, reportAddress } from "./hosts/address.ts";
 import { drawAltair } from "./hosts/altair.ts";
 import { connect } from "./hosts/connection.ts";
+import { documentCorrections, widgetCorrections } from "./hosts/corrections.ts";
 import { documentHost } from "./hosts/document.ts";
 import { watchConnection } from "./hosts/lifecycle.ts";
 import { withSavedState } from "./hosts/saved.ts";
 import { type Model, widgetHost } from "./hosts/widget.ts";
+import { WithCorrections } from "./panels/corrections/Corrections.tsx";
 import type { Page } from "./schema/page.ts";
 import { Failure } from "./components/ErrorBoundary.tsx";
 
@@ -21,10 +23,12 @@ function drawEmbedded() {
     try {
       const page: Page = JSON.parse(data.textContent!);
       const host = withSavedState(documentHost(page.subject, addressOf(element)), page);
-      watchConnection(
-        element,
-        (inner, connected) => render(connected ? <Explorer page={page} host={host} /> : null, inner),
+      const explorer = (
+        <WithCorrections subject={page.subject} store={documentCorrections(page, element)}>
+          <Explorer page={page} host={host} />
+        </WithCorrections>
       );
+      watchConnection(element, (inner, connected) => render(connected ? explorer : null, inner));
     } catch (error) {
       data.remove();
       const above = element.insertBefore(document.createElement("div"), element.firstChild);
@@ -51,8 +55,11 @@ export default {
     const connection = connect(model, closed.signal);
     const draw = () => {
       render(null, el);
+      const page: Page = JSON.parse(model.get("_page"));
       render(
-        <Explorer page={JSON.parse(model.get("_page"))} host={widgetHost(model, connection)} connection={connection} />,
+        <WithCorrections subject={page.subject} store={widgetCorrections(page, model, connection)}>
+          <Explorer page={page} host={widgetHost(model, connection)} connection={connection} />
+        </WithCorrections>,
         el,
       );
     };

@@ -15,9 +15,11 @@ from cutline.comparison.comparison import ComparedModels
 from cutline.decision.goals import Goal
 from cutline.decision.operating_point import OperatingPoint
 from cutline.errors import InputError, input_error, with_context
+from cutline.page import schema
 from cutline.page.assets import asset
 from cutline.page.codes import decode_cell, encode_cell
 from cutline.page.counts import tally_at_threshold
+from cutline.page.rows.corrections import COLUMNS, corrections_table
 from cutline.page.rows.fetch import fetch_rows
 from cutline.page.rows.pictures import fetch_pictures
 from cutline.page.slider.data import extra_stops
@@ -32,7 +34,7 @@ from cutline.widget.bundle import LOADER, bundle
 from cutline.widget.lifetime import Transient, jupyter_shell
 from cutline.widget.snapshot import Snapshot
 
-CONTROLS = ("threshold", "selection", "_extra", "_knobs")  # Only a playground has the last.
+CONTROLS = ("threshold", "selection", "_extra", "_corrections", "_knobs")  # Only a playground has the last.
 
 
 def _to_codes(selection: Any, explorer: "Explorer") -> list[int] | None:
@@ -74,6 +76,7 @@ class Explorer(Transient):
     _bundle = traitlets.Any().tag(sync=True, **ipywidgets.widget_serialization)
     _page = traitlets.Unicode().tag(sync=True)
     _extra = traitlets.Any().tag(sync=True)  # The counts at a threshold that is not among the page's stops.
+    _corrections = traitlets.List[schema.Correction]().tag(sync=True)
     # The page changes this when its controls come to rest. A message could overtake their last change; a trait cannot.
     _pause = traitlets.Float().tag(sync=True)
     _snapshot: Snapshot | None = None
@@ -85,6 +88,7 @@ class Explorer(Transient):
         first = self._draw(subject)
         threshold = None if isinstance(subject, ComparedModels) else to_value(subject.threshold)
         super().__init__(_bundle=bundle(), _page=first, threshold=threshold, selection=_to_labels(selection, self))
+        self._corrections = list(self._options.corrections)
         self.on_msg(self._answer)
 
     @property
@@ -111,8 +115,23 @@ class Explorer(Transient):
         return task.cell_frame().iloc[:0] if self.selection is None else task.cell_frame(*self.selection)
 
     @property
+    def corrections(self) -> pd.DataFrame:
+        """The labels and notes given in the page, under the rows' index: `actual`, `corrected` and `note`.
+
+        A row with only a note has no `corrected`. If the index has repeats, a column `position` tells the rows apart.
+
+        >>> import cutline as cl
+        >>> w = cl.explore([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9])
+        >>> fixed = w.evaluation.relabel(w.corrections)
+        """
+        if isinstance(self._first, ComparedModels):
+            return pd.DataFrame(columns=COLUMNS)
+        return corrections_table(self._first, self._corrections)
+
+    @property
     def _shown(self) -> PageState:
-        return PageState(self._now, self._options, _to_codes(self.selection, self))
+        options = replace(self._options, corrections=tuple(self._corrections))
+        return PageState(self._now, options, _to_codes(self.selection, self))
 
     @property
     def _start(self) -> Task:
@@ -209,7 +228,7 @@ class Explorer(Transient):
             self._snapshot = snapshot
             snapshot.publish(update=False)
             return data | {"text/plain": ""}, metadata | {"cutline": {"has_snapshot": True}}
-        moved = self._now is not self._first or self.selection
+        moved = self._now is not self._first or self.selection or self._corrections != list(self._options.corrections)
         current = to_json(page(*self._shown)) if moved else self._page
         return data | {MIME_TYPE: current, "text/html": snapshot.tables, "text/plain": snapshot.text}, metadata
 

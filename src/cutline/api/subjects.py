@@ -8,6 +8,7 @@ from cutline.api.evaluation import Evaluation, unwrap
 from cutline.comparison.comparison import ComparedModels
 from cutline.decision.goals import Goal
 from cutline.errors import input_error
+from cutline.page import schema
 from cutline.page.options import Options
 from cutline.page.slider.privacy import with_private_threshold
 from cutline.panels.panel import Subject
@@ -51,8 +52,10 @@ def page_state(
 ) -> PageState:
     """What to show. An explorer contributes its current state, which the options given here override."""
     selection = None
+    corrections: tuple[schema.Correction, ...] = ()
     if state := explorer_state(subject):
         subject, earlier, selection = state
+        corrections = earlier.corrections
         columns = earlier.columns if columns is None else columns
         metrics = earlier.aliases.as_given(earlier.metrics) if metrics is None else metrics
         if images is None:
@@ -68,4 +71,5 @@ def page_state(
         return PageState(subject, options[0] if all_have_images else replace(options[0], gallery=None))
     task = subject.at(threshold, goal)
     checked = Options.check(task, columns, metrics, rows).with_images(task, images)
+    checked = replace(checked, corrections=corrections)
     return PageState(with_private_threshold(task) if checked.private else task, checked, selection)

@@ -15,6 +15,7 @@ from cutline.inputs.columns.table import Table
 from cutline.readers.files import read_table
 from cutline.readers.text_table import TextTable
 
+OTHER_COLUMNS = ("actual", "corrected", "note", "position", "fingerprint")
 FORMS = "Pass an explorer's .corrections, the path of a downloaded corrections file, or {index: label}."
 
 
@@ -35,7 +36,7 @@ def read_entries(given: Any, are_numbers: bool) -> list[Entry]:
     if isinstance(given, Mapping | pd.Series):
         return [Entry(to_python(row), to_python(label)) for row, label in given.items()]
     if isinstance(given, pd.DataFrame):
-        return _from_table(Table(given), are_numbers)
+        return _from_table(Table(given), "row" if "row" in given else None, are_numbers)
     if not isinstance(given, str | PathLike):
         raise input_error("corrections", f"got a {type(given).__name__}.", FORMS)
     try:
@@ -43,14 +44,16 @@ def read_entries(given: Any, are_numbers: bool) -> list[Entry]:
     except InputError as error:
         problem = str(error).removeprefix("data: ").removesuffix(error.fix or "").rstrip()
         raise input_error("corrections", problem, error.fix or "") from None
-    _require(table, "row")
-    return _from_table(table, are_numbers)
+    first = str(table.names[0])  # `DataFrame.to_csv` writes the index there.
+    row_column = "row" if table.has("row") or first in OTHER_COLUMNS else first
+    _require(table, row_column)
+    return _from_table(table, row_column, are_numbers)
 
 
-def _from_table(table: Table, are_numbers: bool) -> list[Entry]:
-    """A table with a column `row` is the downloaded file. Any other lies under the rows' own index."""
+def _from_table(table: Table, row_column: str | None, are_numbers: bool) -> list[Entry]:
+    """In a file, a column holds the rows' index as text. Any other table lies under that index."""
     _require(table, "corrected")
-    size, from_file = len(table.frame), table.has("row")
+    size, from_file = len(table.frame), row_column is not None
 
     def values(name: str, as_numbers: bool = False) -> list[Any]:
         if not table.has(name):
@@ -60,7 +63,7 @@ def _from_table(table: Table, are_numbers: bool) -> list[Entry]:
             column = pd.Series(table.numbers(column, "corrections"))
         return [None if np.ndim(one) == 0 and pd.isna(one) else to_python(one) for one in column.astype(object)]
 
-    rows = [read_text(str(one)) for one in values("row")] if from_file else table.frame.index.tolist()
+    rows = [read_text(str(one)) for one in values(row_column)] if row_column is not None else table.frame.index.tolist()
     fingerprints = values("fingerprint") if from_file else [table.frame.attrs.get("fingerprint")] * size
     labels = [values(name, are_numbers) for name in ("corrected", "actual")]
     fields = zip(rows, *labels, values("position", as_numbers=True), fingerprints, [from_file] * size, strict=True)

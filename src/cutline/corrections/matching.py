@@ -117,7 +117,7 @@ class _Matcher:
         key = entry.row
         if entry.from_file:
             if index.dtype.kind not in "iu" or not key.removeprefix("-").isdecimal():
-                return self._positions_by_text.get(key, [])
+                return self._positions_by_text.get(key.strip(), [])
             key = int(key)
         if isinstance(index, pd.MultiIndex) and not (isinstance(key, tuple) and len(key) == index.nlevels):
             return []

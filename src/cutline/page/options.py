@@ -9,6 +9,7 @@ from cutline.errors import Message, input_error
 from cutline.images.argument import check_images, holds_image_objects, require_pillow
 from cutline.images.gallery import Gallery
 from cutline.metrics.tables import find_metric
+from cutline.page import schema
 from cutline.page.aliases import Aliases
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.task import Task
@@ -25,6 +26,7 @@ class Options:
     rows: int = 100
     stops: int = MAX_STOPS
     summary: bool = False
+    corrections: tuple[schema.Correction, ...] = ()  # Those that were made in an explorer.
     only: tuple[str, ...] = ()  # If any panels are named, the page holds no others.
     without: tuple[str, ...] = ()  # The panels to leave out.
     private: bool = False  # The user passed rows=0, so no number on the page may be a single row's value.

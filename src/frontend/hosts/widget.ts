@@ -18,7 +18,7 @@ export interface Model {
 
 /** Calls `listener` whenever the page or Python changes a control. Returns the function that unsubscribes. */
 export function onControlChange(model: Model, listener: () => void): () => void {
-  const events = ["change:threshold", "change:selection", "change:_extra", "change:_knobs"];
+  const events = ["change:threshold", "change:selection", "change:_extra", "change:_knobs", "change:_corrections"];
   events.forEach((event) => model.on(event, listener));
   return () => events.forEach((event) => model.off(event, listener));
 }
@@ -29,6 +29,7 @@ export function controls(model: Model): Controls {
     selection: model.get("selection"),
     extra: model.get("_extra"),
     knobs: model.get("_knobs"),
+    corrections: model.get("_corrections"),
   };
 }
 

@@ -5,13 +5,17 @@ from dataclasses import replace
 from cutline.page import schema
 from cutline.page.options import Options
 from cutline.page.rows.by_cell import kept_lists
+from cutline.page.rows.corrections import describe_corrections
 from cutline.panels.panel import Panel
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
 
 
 def data(task: Multilabel | Regression, options: Options) -> schema.PanelData:
-    return {"lists": kept_lists(task, options) if options.rows else {"absent": "withheld"}}
+    return {
+        "lists": kept_lists(task, options) if options.rows else {"absent": "withheld"},
+        **describe_corrections(task, options),
+    }
 
 
 PANEL: Panel[Multilabel | Regression] = Panel(

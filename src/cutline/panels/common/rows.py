@@ -5,6 +5,7 @@ from dataclasses import replace
 from cutline.page import schema
 from cutline.page.options import Options
 from cutline.page.rows.by_class import kept_rows
+from cutline.page.rows.corrections import describe_corrections
 from cutline.panels.conditions import has_real_rows
 from cutline.panels.panel import Panel
 from cutline.tasks.binary import Binary
@@ -15,7 +16,10 @@ from cutline.tasks.task import Task
 def data(task: Task, options: Options) -> schema.PanelData:
     if task.rows.source is None:
         return {"rows": {"absent": "counts"}}
-    return {"rows": kept_rows(task, options) if options.rows else {"absent": "withheld"}}
+    return {
+        "rows": kept_rows(task, options) if options.rows else {"absent": "withheld"},
+        **describe_corrections(task, options),
+    }
 
 
 PANEL: Panel[Task] = Panel(

@@ -5,6 +5,7 @@ import { Toggle } from "../../components/Panel.tsx";
 import type { RowSet, ViewContext } from "../../model/context.ts";
 import { count } from "../../model/formatting.ts";
 import type { Listed } from "../../schema/page.ts";
+import { CorrectionMark } from "../corrections/Corrections.tsx";
 import { cellText, type RowColumn } from "./columns.ts";
 import { countLeftOut, Picture, rowName, usePictures } from "./Picture.tsx";
 
@@ -51,6 +52,7 @@ export function Gallery({ context, data, columns, captions, shown, opened, open 
                   <b>{cellText(column, row)}</b>
                 </span>
               ))}
+              <CorrectionMark data={data} row={row} />
             </button>
           );
         })}

@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { ViewContext } from "../../model/context.ts";
 import { scoreText } from "../../model/formatting.ts";
 import type { RowData } from "../../model/rowSets.ts";
+import { LabelEditor } from "../corrections/LabelEditor.tsx";
 import type { RowColumn } from "./columns.ts";
 import { LargePicture } from "./Picture.tsx";
 
@@ -55,6 +56,7 @@ export function OpenRow({ context, data, row, columns, previous, next, close }: 
         </dl>
         <TopScores context={context} data={data} row={row} />
       </div>
+      <LabelEditor context={context} data={data} row={row} />
     </div>
   );
 }

@@ -2,6 +2,8 @@
 
 import { useState } from "preact/hooks";
 import type { RowSort } from "../../model/context.ts";
+import type { Listed } from "../../schema/page.ts";
+import { CorrectionMark } from "../corrections/Corrections.tsx";
 import { cellText, type RowColumn } from "./columns.ts";
 
 const LONGEST_FOLDED_TEXT = 160;
@@ -9,6 +11,7 @@ const LONGEST_FOLDED_TEXT = 160;
 const LONGEST_UNBROKEN_TEXT = 32;
 
 interface Props {
+  data: Listed;
   columns: RowColumn[];
   shown: number[];
   sort: RowSort | null;
@@ -18,7 +21,7 @@ interface Props {
   open(row: number): void;
 }
 
-export function RowTable({ columns, shown, sort, setSort, opened, open }: Props) {
+export function RowTable({ data, columns, shown, sort, setSort, opened, open }: Props) {
   const align = (column: RowColumn) => column.numeric ? "cl-number" : undefined;
 
   /** Clicks on a heading go from ascending to descending, and then back to the first order. */
@@ -68,9 +71,10 @@ export function RowTable({ columns, shown, sort, setSort, opened, open }: Props)
                   <Text text={cellText(columns[0], row)} folds={false} />
                 </button>
               </td>
-              {columns.slice(1).map((column) => (
+              {columns.slice(1).map((column, place) => (
                 <td key={column.key} class={align(column)}>
                   <Text text={cellText(column, row)} folds />
+                  {place === 0 && <CorrectionMark data={data} row={row} />}
                 </td>
               ))}
             </tr>

@@ -9,6 +9,7 @@ import type { RowSet, RowSort, ViewContext, ViewProps } from "../../model/contex
 import { count, counted } from "../../model/formatting.ts";
 import { describe, type Description, openSet, type RowData, setKey } from "../../model/rowSets.ts";
 import type { KeptLists, KeptRows } from "../../schema/page.ts";
+import { CorrectionCount, StorageWarning } from "../corrections/Corrections.tsx";
 import { columnsOf } from "./columns.ts";
 import { captionsOf, Gallery, type GalleryChoice, GallerySwitch } from "./Gallery.tsx";
 import { OpenRow } from "./OpenRow.tsx";
@@ -186,7 +187,7 @@ function Listing(
             opened={openedHere}
           />
         )
-        : <RowTable {...{ columns, shown, sort, setSort, open }} opened={openedHere} />)}
+        : <RowTable {...{ data, columns, shown, sort, setSort, open }} opened={openedHere} />)}
       {opened && (
         <div onKeyDown={(event) => onEscape(event, closeRow)}>
           <OpenRow
@@ -199,6 +200,7 @@ function Listing(
           />
         </div>
       )}
+      <StorageWarning />
       <div class="cl-rows-footer">
         <More onClick={hasMore ? () => setWanted(wanted === INITIAL_ROWS ? 100 : wanted + 200) : undefined}>
           <span aria-live={search || sort ? "polite" : "off"}>
@@ -206,6 +208,7 @@ function Listing(
           </span>
         </More>
         <span class="cl-rows-downloads">
+          <CorrectionCount />
           {rows.length > 0 && (
             <Download
               name={search ? `${description.title} matching ${search}` : description.title}

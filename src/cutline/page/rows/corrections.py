@@ -1,0 +1,63 @@
+"""What a page needs to let its reader correct labels, and those corrections as a table."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cutline.corrections.fingerprint import can_be_corrected, digest, fingerprint, sample_rows
+from cutline.corrections.matching import named
+from cutline.corrections.spelling import spellings
+from cutline.page import schema
+from cutline.page.options import Options
+from cutline.tasks.task import Task
+
+COLUMNS = ["actual", "corrected", "note"]
+
+
+def describe_corrections(task: Task, options: Options) -> schema.PanelData:
+    """A page that lists no rows gets nothing, not even the fingerprint."""
+    if not options.rows or not can_be_corrected(task):
+        return {}
+    return {
+        "corrections": {
+            "fingerprint": fingerprint(task),
+            "key": _storage_key(task, options),
+            "spellings": spellings(task.labels),
+            "made": list(options.corrections),
+        }
+    }
+
+
+def corrections_table(task: Task, made: Sequence[schema.Correction]) -> pd.DataFrame:
+    """The table that `Explorer.corrections` returns."""
+    source = task.rows.source
+    if source is None or not can_be_corrected(task):
+        return pd.DataFrame(columns=COLUMNS)
+
+    def name(label: schema.RowLabel | None) -> Any:
+        return None if label is None else named(task, label)
+
+    positions = np.array([one["id"] for one in made], int)
+    lines = [(name(one["actual"]), name(one["corrected"]), one["note"]) for one in made]
+    table = pd.DataFrame(lines, source.index[positions], COLUMNS, dtype=object).infer_objects()
+    if not source.index.is_unique:
+        table["position"] = positions
+    table.attrs["fingerprint"] = fingerprint(task)
+    return table
+
+
+def _storage_key(task: Task, options: Options) -> str:
+    """Other data can have the same index and labels, so the key also covers the predictions and the shown columns.
+
+    It covers the order of the classes too, because a stored correction names a class by its code.
+    """
+    rows, sample = task.rows, sample_rows(task)
+    assert rows.source is not None
+    predictions = task.row_columns(sample, task.threshold)["predicted"].tolist() if rows.score is None else None
+    scores = None if rows.score is None else rows.score[sample]
+    cells = rows.source.take(sample, options.columns).to_numpy(object).ravel()
+    # The text of any other object may hold its address in memory, which differs from run to run.
+    shown = [cell for cell in cells if isinstance(cell, str | int | float)]
+    return digest(fingerprint(task), rows.source.kept, task.name, task.labels, predictions, scores, shown)
