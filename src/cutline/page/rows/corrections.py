@@ -41,7 +41,10 @@ def corrections_table(task: Task, made: Sequence[schema.Correction]) -> pd.DataF
 
     positions = np.array([one["id"] for one in made], int)
     lines = [(name(one["actual"]), name(one["corrected"]), one["note"]) for one in made]
-    table = pd.DataFrame(lines, source.index[positions], COLUMNS, dtype=object).infer_objects()
+    table = pd.DataFrame(lines, source.index[positions], COLUMNS, dtype=object)
+    # Beside a row that has only a note, pandas would turn the class 7 into 7.0.
+    if not task.labels or table["corrected"].notna().all():
+        table = table.infer_objects()
     if not source.index.is_unique:
         table["position"] = positions
     table.attrs["fingerprint"] = fingerprint(task)
