@@ -180,9 +180,13 @@ def test_downloads_say_what_they_hold(open_report, evaluations, download):
 
 def test_disagreements_are_searched_and_their_download_says_that_it_is_a_part(open_report, data):
     actual = data.animal == "cat"
-    models = {"own": cl.evaluate(actual, "cat", data=data), "other": cl.evaluate(actual, 0.5 * data.cat, data=data)}
+    own = cl.evaluate(actual, "cat", data=data)
+    models = {"own": own.at(0.5), "other": own.at(1.0)}
     total = (actual & (data.cat >= 0.5)).sum()
     shown = open_report(cl.compare(models), rows=20, columns=["text"]).tab("Disagreements")
+    shown.root.get_by_label("Which models").select_option(label="own is right, other is wrong")
     assert file_name(shown.view("disagreements")) == f"own-is-right-other-is-wrong-only-20-of-{total}-rows.csv"
     found = search(shown, "a.*b").table("disagreements")
     assert found and all(int(row["Row"]) % 3 == 0 for row in found)
+    model = shown.press("own").part("model").choose(True, False)
+    assert listed(model) == models["own"].rows(True, False, model.threshold).index[:10].tolist()

@@ -31,6 +31,7 @@ class Options:
     without: tuple[str, ...] = ()  # The panels to leave out.
     private: bool = False  # The user passed rows=0, so no number on the page may be a single row's value.
     aliases: Aliases = Aliases()
+    row_tables: int = 1  # How many row tables share the page's budget for rows.
     gallery: Gallery | None = None
     picture_budget: int = 0  # How many bytes of thumbnails the page may hold.
 

@@ -28,7 +28,8 @@ def kept_lists(task: Multilabel | Regression, options: Options) -> schema.KeptLi
         found = _label_candidates(task, options.rows)
     sample = cell_table(task, {ALL_ROWS: np.arange(min(task.rows.size, 20))}, options)
     ranks = np.concatenate([np.arange(len(rows)) for rows in found.values()])
-    most = max(rows_per_cell(ranks, rows_that_fit(sample, LIST_ENTRY_BYTES), options.rows), 1)
+    capacity = rows_that_fit(sample, LIST_ENTRY_BYTES) // options.row_tables
+    most = max(rows_per_cell(ranks, capacity, options.rows), 1)
     kept = {cell: rows[:most] for cell, rows in found.items()}
     table = cell_table(task, kept, options)
     if isinstance(task, Multilabel):

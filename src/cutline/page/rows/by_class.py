@@ -29,13 +29,14 @@ def kept_rows(task: Task, options: Options) -> schema.KeptRows:
     else:
         found, ranks, wrong = _predicted_candidates(rows, rows.predicted, options.rows)
 
-    capacity = rows_that_fit(class_table(task, found[:: len(found) // 50 + 1], options))
+    capacity = rows_that_fit(class_table(task, found[:: len(found) // 50 + 1], options)) // options.row_tables
     most_wrong = rows_per_cell(ranks[wrong], capacity, options.rows)
     capacity -= int((ranks[wrong] < most_wrong).sum())
     most_right = most_wrong if rows.predicted is None else rows_per_cell(ranks[~wrong], capacity, options.rows)
     kept = np.unique(found[ranks < np.where(wrong, most_wrong, most_right)])
     table = class_table(task, kept, options)
-    add_against_rest(table, task, kept, options.rows)
+    if options.includes("one_vs_rest"):
+        add_against_rest(table, task, kept, options.rows)
     return {"mostWrong": most_wrong, "mostRight": most_right, **table}
 
 

@@ -7,17 +7,20 @@ from cutline.comparison.comparison import ComparedModels
 from cutline.page.options import MIN_NESTED_STOPS, Options
 from cutline.panels.panel import Nested, Panel, Privacy
 
+MAX_ROWS = 10  # For each cell.
+
 
 def each_model(comparison: ComparedModels, options: Options) -> Iterator[Nested]:
-    """The models share the page's budget of stops, and leave out their largest panels."""
+    """The models share the page's budget of stops and half of that for rows, and leave out their largest panel."""
     reduced = replace(
         options,
-        columns=(),
-        rows=0,
+        rows=min(options.rows, MAX_ROWS),
+        row_tables=2 * len(comparison.models),
+        gallery=None,
         summary=False,
         stops=max(options.stops // len(comparison.models), MIN_NESTED_STOPS),
         only=(),
-        without=("rows", "lists", "one_vs_rest"),
+        without=("one_vs_rest",),
     )
     for code, task in enumerate(comparison.models.values()):
         yield Nested(code, task, reduced)
