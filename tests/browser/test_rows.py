@@ -132,6 +132,14 @@ def test_a_labels_true_negatives_and_its_own_matrix_lead_to_their_rows(open_repo
     assert listed(part) == data.dog[data.animal == "dog"].nsmallest(10).index.tolist()
 
 
+def test_a_distance_in_a_hierarchy_leads_to_its_mistakes(open_report, data):
+    ev = cl.evaluate("animal", CLASSES, data=data, hierarchy={"cat": "pets", "dog": "pets", "fox": "wild"})
+    siblings = data.query("animal != guess and animal != 'fox' and guess != 'fox'").index.tolist()
+    shown = open_report(ev).tab("Hierarchy")
+    shown.view("distances").get_by_role("button", name=str(len(siblings)), exact=True).first.click()
+    assert sorted(all_listed(shown)) == siblings
+
+
 def test_a_row_opens_by_keyboard_with_all_its_columns_and_its_top_scores(open_report, evaluations, reports):
     shown = open_report(reports["classes"]).choose("cat", "dog")
     first, second = (row for _, row in evaluations["classes"].rows("cat", "dog")[:2].iterrows())

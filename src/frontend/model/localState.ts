@@ -62,6 +62,7 @@ function readPrices(settings: Settings, { prices, constants }: Subject): Fields 
 function rowSetText(set: RowSet | null): string | null {
   if (set?.kind === "class") return `${set.code},${set.count}`;
   if (set?.kind === "rest") return `${set.code},tn`;
+  if (set?.kind === "distance") return `${set.steps},steps`;
   return set?.kind === "mistakes" ? "mistakes" : null;
 }
 
@@ -69,6 +70,10 @@ function readRowSet(text: string | null, subject: Subject): RowSet | null {
   if (text === null) return null;
   if (text === "mistakes") return { kind: "mistakes" };
   const [codeText, countText] = text.split(",");
+  if (countText === "steps") {
+    const steps = parseIndex(codeText, Infinity);
+    return steps && subject.tree ? { kind: "distance", steps } : null;
+  }
   const code = subject.residuals ? null : parseIndex(codeText, subject.classes.length);
   if (code !== null && countText === "tn" && subject.tally.labels) {
     return { kind: "rest", code, cell: [1, 1], threshold: null, total: 0 }; // `openSet` fills in the last two.
