@@ -94,6 +94,4 @@ def test_a_compared_model_of_several_classes_opens_with_tabs_that_work(open_repo
     models = {"sharp": cl.evaluate(actual, predicted=actual), "blunt": cl.evaluate(actual, predicted=[*"abb" * 4])}
     blunt = open_report(cl.compare(models)).press("blunt").part("model")
     assert [line["TP"] for line in blunt.tab("Classes").table("classes")] == ["4", "4", "0"]
-    assert [(line["Actual"], line["Predicted"]) for line in blunt.table("confusions")] == [
-        ("c", "b")
-    ]
+    assert [(line["Actual"], line["Predicted"]) for line in blunt.table("confusions")] == [("c", "b")]

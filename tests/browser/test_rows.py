@@ -135,7 +135,7 @@ def test_a_labels_true_negatives_and_its_own_matrix_lead_to_their_rows(open_repo
 def test_a_distance_in_a_hierarchy_leads_to_its_mistakes(open_report, data):
     ev = cl.evaluate("animal", CLASSES, data=data, hierarchy={"cat": "pets", "dog": "pets", "fox": "wild"})
     siblings = data.query("animal != guess and animal != 'fox' and guess != 'fox'").index.tolist()
-    shown = open_report(ev).tab("Hierarchy")
+    shown = open_report(ev).tab("Classes")
     shown.view("distances").get_by_role("button", name=str(len(siblings)), exact=True).first.click()
     assert sorted(all_listed(shown)) == siblings
 

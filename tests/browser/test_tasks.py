@@ -77,7 +77,9 @@ def test_both_thumbs_of_a_zone_move_and_push_each_other(open_report):
     shown.slide(0.7, 0.85).agrees_with(ev)
     zone = shown.threshold
     assert zone == pytest.approx((0.1, 0.85), abs=0.02)
-    assert by_part(shown.tab("Breakdown"), "groups", "coverage") == pytest.approx(ev.by_group(zone)["coverage"].tolist())
+    assert by_part(shown.tab("Breakdown"), "groups", "coverage") == pytest.approx(
+        ev.by_group(zone)["coverage"].tolist()
+    )
     for cell in [("Class1", NONE), ("Class1", "Class2"), ("Class2", "Class1")]:
         assert listed(shown.choose(*cell)) == ev.rows(*cell, zone).index[:10].tolist()
     assert reloaded(shown, "cell=1,0").threshold == zone

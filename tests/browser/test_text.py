@@ -109,9 +109,7 @@ def test_a_report_shows_every_name_as_typed_and_downloads_no_formula(reported, o
     shown = open_report(path)
     assert shown.page.title() == TITLE == shown.page.get_by_role("heading", level=1).text_content()
     if task == "labels":
-        assert {*shown.view("labels").locator(".cl-card > button").evaluate_all("all => all.map(e => e.title)")} < {
-            *ODD
-        }
+        assert set() < texts(shown.view("labels"), ".cl-card > button") < {*ODD}
         shown.choose(ODD[0], f"not {ODD[0]}")
     elif task != "regression":
         assert {actual for actual, _ in shown.counts()} == {*ev.labels}

@@ -17,8 +17,8 @@ COLUMNS = ["actual", "corrected", "note"]
 
 
 def describe_corrections(task: Task, options: Options) -> schema.PanelData:
-    """A page that lists no rows gets nothing, not even the fingerprint."""
-    if not options.rows or not can_be_corrected(task):
+    """A page that lists no rows gets nothing, not even the fingerprint. Nor does one model of a comparison."""
+    if not options.rows or options.row_tables > 1 or not can_be_corrected(task):
         return {}
     return {
         "corrections": {
