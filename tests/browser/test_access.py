@@ -41,33 +41,7 @@ SUBJECTS = {
     "comparison": models,
     "playground": cl.playground,
 }
-# Text that an ancestor cuts off with no way to scroll to it and no ellipsis, or that lies on other text.
-UNREADABLE = """root => {
-    const words = [], walk = document.createTreeWalker(root, NodeFilter.SHOW_TEXT), range = new Range();
-    const faults = [];
-    while (walk.nextNode()) {
-        const node = walk.currentNode, text = node.data.trim();
-        if (!text || !node.parentElement.checkVisibility({opacityProperty: true})) continue;
-        range.selectNode(node);
-        for (let {left, right, top, bottom} of range.getClientRects()) {
-            for (let e = node.parentElement; e && left < right; e = e.parentElement) {
-                const {overflowX, textOverflow, contain} = getComputedStyle(e), box = e.getBoundingClientRect();
-                if (overflowX === "visible" && contain !== "strict" && e.parentElement) continue;
-                const cut = left < box.left - 1 || right > box.right + 1;
-                if (cut && overflowX !== "auto" && textOverflow !== "ellipsis") faults.push(`cut off: ${text}`);
-                [left, right] = [Math.max(left, box.left), Math.min(right, box.right)];
-                [top, bottom] = [Math.max(top, box.top), Math.min(bottom, box.bottom)];
-            }
-            words.push({node, text, left, right, top, bottom});
-        }
-    }
-    words.forEach((a, i) => words.slice(0, i).forEach(b => {
-        const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
-        const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
-        if (a.node !== b.node && across > 1 && down > 5) faults.push(`${a.text} lies on ${b.text}`);
-    }));
-    return faults;
-}"""
+UNREADABLE = Path(__file__).with_name("unreadable.js").read_text("utf-8")
 
 
 @pytest.fixture(scope="session")

@@ -69,8 +69,11 @@ export function Table<Row>(props: Props<Row>) {
             {/* Rows are keyed by position, because during a drag it is quicker to change text than to replace rows. */}
             {shown.map((row, i) => (
               <tr key={i} class={marked?.(row) ? "cl-marked" : undefined}>
-                {columns.map((column, j) => <td key={j} class={align(column)}>{(column.show ?? column.value)(row)}
-                </td>)}
+                {columns.map((column, j) => (
+                  <td key={j} class={align(column) ?? unbrokenClass(column.value(row))}>
+                    {(column.show ?? column.value)(row)}
+                  </td>
+                ))}
               </tr>
             ))}
           </tbody>
@@ -90,6 +93,11 @@ export function Table<Row>(props: Props<Row>) {
       </div>
     </>
   );
+}
+
+/** Marks text that has a run of characters too long for a column on paper. */
+export function unbrokenClass(value: string | number | null): string | undefined {
+  return /\S{30}/.test(String(value)) ? "cl-unbroken" : undefined;
 }
 
 export function More({ onClick, children }: { onClick?(): void; children: ComponentChildren }) {

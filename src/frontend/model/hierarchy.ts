@@ -30,6 +30,19 @@ export function branchesAt(paths: string[][], depth: number): string[] {
   return [...new Set(paths.filter((path) => path.length > depth).map((path) => keyOf(path.slice(0, depth))))];
 }
 
+/** The folded branches without those that hide these paths. */
+export function unfoldedTo(folded: string[], paths: string[][]): string[] {
+  const ancestors = new Set(paths.flatMap((path) => path.map((_, depth) => keyOf(path.slice(0, depth + 1)))));
+  return folded.filter((key) => !ancestors.has(key));
+}
+
+/** How two classes are related. Unlike the number of steps between them, this does not change when others fold. */
+export function relation(first: string[], second: string[]): string {
+  const depth = sharedDepth(first, second);
+  if (depth === Math.min(first.length, second.length)) return "one lies under the other";
+  return depth ? `same branch at level ${depth}` : "different branches at level 1";
+}
+
 /** The class codes in depth-first order. Branches are ordered by their first class. */
 export function treeOrder(paths: string[][]): number[] {
   const first = new Map<string, number>();

@@ -1,6 +1,7 @@
-// The orders in which a matrix can list its classes.
+// The orders in which a matrix can list its classes, and where to look among many of them.
 
 import type { Subject } from "../schema/page.ts";
+import type { Pair } from "./classes.ts";
 import { treeOrder } from "./hierarchy.ts";
 import type { Results } from "./results.ts";
 
@@ -36,4 +37,37 @@ function byConfusion({ pairs, classes }: Results): number[] {
     for (const code of joined) runs[code] = joined;
   }
   return [...new Set(runs)].sort((a, b) => b.length - a.length).flat();
+}
+
+/**
+ * The first row and column of a window on a large matrix. It is the first window along the diagonal that holds half as
+ * many rows as the fullest or, if one cell holds more than the fullest, the window around that cell.
+ */
+export function openingCorner(pairs: Pair[], order: number[], size: number): number[] {
+  const places = new Map(order.map((code, place) => [code, place]));
+  const totals = order.map(() => 0);
+  let largest = { count: 0, corner: [0, 0] };
+  for (const { actual, predicted, count } of pairs) {
+    const cell = [actual, predicted].map((code) => places.get(code) ?? order.length); // "No answer" comes last.
+    if (count > largest.count) largest = { count, corner: cell.map((place) => Math.max(place - size / 2, 0)) };
+    const [first, last] = [Math.max(Math.max(...cell) - size + 1, 0), Math.min(...cell)];
+    for (let start = first; start <= last; start++) totals[start] += count;
+  }
+  const fullest = Math.max(...totals);
+  if (largest.count > fullest) return largest.corner;
+  const start = totals.findIndex((total) => total >= fullest / 2);
+  return [start, start];
+}
+
+/** The name that a search means: the same text, or else one that ends in it as a word, or else one that contains it. */
+export function findName(names: string[], search: string): string | undefined {
+  const text = search.trim().toLowerCase();
+  if (!text) return undefined;
+  if (names.includes(search)) return search;
+  const tests = [
+    (name: string) => name === text,
+    (name: string) => name.endsWith(text) && !/[\p{L}\p{N}_]$/u.test(name.slice(0, -text.length)),
+    (name: string) => name.includes(text),
+  ];
+  return tests.flatMap((test) => names.filter((name) => test(name.toLowerCase())))[0];
 }

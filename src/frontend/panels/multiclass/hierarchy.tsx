@@ -5,22 +5,23 @@ import { type Column, Table } from "../../components/Table.tsx";
 import type { ViewProps } from "../../model/context.ts";
 import { count, counted, percent, sentence } from "../../model/formatting.ts";
 import { sum } from "../../model/formula.ts";
-import { sharedDepth } from "../../model/hierarchy.ts";
+import { relation, sharedDepth } from "../../model/hierarchy.ts";
 import { RowsLink } from "../rows/RowsLink.tsx";
 
 export function Hierarchy({ context }: ViewProps) {
   const { subject, results } = context;
   const { paths } = subject.tree!;
   const counts = new Map<number, number>();
+  const relations = new Map<number, Set<string>>();
   for (const { actual, predicted, count } of results.pairs) {
     if (actual === predicted || !(predicted in paths)) continue;
     const steps = paths[actual].length + paths[predicted].length - 2 * sharedDepth(paths[actual], paths[predicted]);
     counts.set(steps, count + (counts.get(steps) ?? 0));
+    relations.set(steps, (relations.get(steps) ?? new Set()).add(relation(paths[actual], paths[predicted])));
   }
   const rows = [...counts].sort(([a], [b]) => a - b);
   const total = sum(rows, ([, count]) => count);
-  const meaning = (steps: number) =>
-    ({ 1: " (parent and child)", 2: " (such as siblings)", 4: " (such as cousins)" })[steps] ?? "";
+  const meaning = (steps: number) => ` (${[...relations.get(steps)!].sort().join(", or ")})`;
   const columns: Column<[number, number]>[] = [
     { title: "Distance", value: ([steps]) => steps, show: ([steps]) => counted(steps, "step") + meaning(steps) },
     {

@@ -4,6 +4,7 @@ import { useMemo, useState } from "preact/hooks";
 import { CellButton } from "../../components/CellButton.tsx";
 import { Panel, Toggle } from "../../components/Panel.tsx";
 import { More } from "../../components/Table.tsx";
+import { Wrappable } from "../../components/words.tsx";
 import { CELL_NAMES, mixPercent } from "../../model/cells.ts";
 import type { RowSet, ViewContext, ViewProps } from "../../model/context.ts";
 import { count, percent, thresholdText } from "../../model/formatting.ts";
@@ -101,7 +102,9 @@ function Card({ context, code }: { context: ViewContext; code: number }) {
         aria-pressed={focus === code}
         onClick={() => context.change({ focus: focus === code ? null : code })}
       >
-        <b>{name}</b>
+        <b>
+          <Wrappable>{name}</Wrappable>
+        </b>
       </button>
       <div class="cl-label-matrix">{cell(0, 0)}{cell(0, 1)}{cell(1, 0)}{cell(1, 1)}</div>
       <dl>

@@ -3,6 +3,7 @@
 import { useState } from "preact/hooks";
 import { CellButton } from "../../../components/CellButton.tsx";
 import { Memo } from "../../../components/Memo.tsx";
+import { widestWord, Wrappable } from "../../../components/words.tsx";
 import { CELL_METRICS, CELL_NAMES, mixPercent, type Mode, shares } from "../../../model/cells.ts";
 import type { Pair } from "../../../model/classes.ts";
 import type { ViewContext } from "../../../model/context.ts";
@@ -33,6 +34,11 @@ const ARROWS: Record<string, [number, number]> = {
   ArrowRight: [0, 1],
 };
 
+/** A longer name does not fit in the caption inside a cell. */
+const MAX_CAPTION_NAME_LENGTH = 12;
+/** The widths of a matrix, in pixels, below which `matrix.css` can rotate its headings. */
+const ROTATION_WIDTHS = [400, 550, 700];
+
 /** The size class of the matrix, which decides how much of the page's width it takes. */
 export function matrixSize({ subject: { binary, classes, views, noAnswer }, results }: ViewContext) {
   if (!views.includes("matrix")) return undefined;
@@ -57,25 +63,31 @@ export function Grid({ context, mode, intensity, transposed, mistakesOnly, down,
   const share = shares(results, mode);
   const sides = transposed ? ["Predicted", "Actual"] : ["Actual", "Predicted"];
   const margins = transposed ? ["precision", "recall"] : ["recall", "precision"];
-  const size = binary ? "cl-two" : `cl-${matrixSize(context)}`;
+  const size = binary ? "cl-two" : `cl-${matrixSize(context)}${subject.tree ? " cl-tree" : ""}`;
   const digits = Math.max(
     mode === "all" ? 5 : mode === "counts" ? 3 : 4,
     ...[...counts.values()].map((one) => count(one).length),
   );
-  const longest = Math.max(...[...down, ...across].map((code) => code === none ? 0 : leafName(subject, code).length));
-  // Long headings are rotated: very long ones always, and the others only on a narrow screen.
-  let headingClass = "";
-  if (!binary && longest > Math.max(62 / across.length, 3)) headingClass = "cl-rotated";
-  else if (!binary && (longest > 24 / across.length || across.includes(none))) headingClass = "cl-rotated-if-narrow";
-  const wrapped = subject.tree ? "" : " cl-wrapped";
+  const [rowNames, columnNames] = [down, across].map((codes) =>
+    codes.map((code) => code === none ? "No answer" : leafName(subject, code))
+  );
+  const longest = Math.max(...[...rowNames, ...columnNames].map((name) => name.length));
+  const columnWord = widestWord(columnNames);
+  // A hierarchy's row heading also names the branches above, beside a button to fold or unfold.
+  const headingWidth = subject.tree
+    ? widestWord(down.flatMap((code) => subject.tree!.paths[code] ?? [])) + 26
+    : widestWord([...rowNames, ...binary ? ["Predicted"] : margins.map((name) => definition(page, name).title)]) + 10;
+  const headingClass = binary
+    ? ""
+    : rotationClass(across.length, longest, columnWord, subject.tree ? 180 : headingWidth);
 
   function heading(code: number, side: number) {
     if (code === none) return <span class="cl-none">No answer</span>;
-    if (binary) return `${sides[side] === "Actual" ? "Actually" : "Predicted"} ${names[code]}`;
+    if (binary) return <Wrappable>{`${sides[side] === "Actual" ? "Actually" : "Predicted"} ${names[code]}`}</Wrappable>;
     const choose = () => context.change({ focus: focus === code ? null : code });
     return (
       <button type="button" title={names[code]} tabIndex={-1} aria-pressed={focus === code} onClick={choose}>
-        {leafName(subject, code)}
+        <Wrappable>{leafName(subject, code)}</Wrappable>
       </button>
     );
   }
@@ -97,10 +109,12 @@ export function Grid({ context, mode, intensity, transposed, mistakesOnly, down,
   function captions({ actual, predicted }: Pair, other: string) {
     const ofActual = /^\p{L}/u.test(names[actual]) ? names[actual] : `actual ${names[actual]}`;
     const whole = { counts: ofActual, actual: ofActual, predicted: `predicted ${names[predicted]}`, all: "all" };
+    const fits = classes.every((name) => name.length <= MAX_CAPTION_NAME_LENGTH);
+    const unnamed = { counts: "actual", actual: "actual", predicted: "predicted", all: "all" };
     const kind = predicted === none
       ? (traitsOf(results.threshold).sendsToReview ? "for review" : "unanswered")
       : `${CELL_NAMES[actual][predicted]}s`;
-    return { above: kind[0].toUpperCase() + kind.slice(1), below: `${other} of ${whole[mode]}` };
+    return { above: kind[0].toUpperCase() + kind.slice(1), below: `${other} of ${(fits ? whole : unnamed)[mode]}` };
   }
 
   /** The formula fields that this cell counts towards. */
@@ -153,10 +167,16 @@ export function Grid({ context, mode, intensity, transposed, mistakesOnly, down,
     else pan?.(rows, columns);
   }
 
-  const style = { "--cl-classes": across.length, "--cl-digits": digits, "--cl-longest": subject.tree ? 30 : longest };
+  const style = {
+    "--cl-classes": across.length,
+    "--cl-digits": digits,
+    "--cl-longest": longest,
+    "--cl-heading": `${headingWidth}px`,
+    "--cl-word": `${columnWord}px`,
+  };
   return (
-    <div class="cl-scroll">
-      <table class={`cl-grid ${size} ${headingClass}${wrapped}${pan ? " cl-window" : ""}`} style={style}>
+    <div class="cl-scroll cl-matrix">
+      <table class={`cl-grid ${size} ${headingClass}${pan ? " cl-window" : ""}`} style={style}>
         <Memo deps={[subject, focus, transposed, String(across)]}>
           <thead>
             <tr>
@@ -197,4 +217,13 @@ export function Grid({ context, mode, intensity, transposed, mistakesOnly, down,
       </table>
     </div>
   );
+}
+
+/** Column headings are rotated if they are long, and wherever the matrix is too narrow for their words. */
+function rotationClass(columns: number, longest: number, wordWidth: number, headingWidth: number): string {
+  if (wordWidth <= 26 && longest <= 3) return ""; // The narrowest column holds it.
+  const rowHeadings = Math.max(headingWidth, 84, Math.min(longest * 7 + 10, 170));
+  const needed = rowHeadings + columns * (wordWidth + 5) + 64;
+  const width = ROTATION_WIDTHS.find((one) => one >= needed);
+  return width === undefined || longest > 62 / columns ? "cl-rotated" : `cl-rotated-under-${width}`;
 }

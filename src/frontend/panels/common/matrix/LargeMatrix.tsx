@@ -1,59 +1,56 @@
-// A matrix of many classes: an overview of all cells, a window that shows their counts, and a search for any cell.
+// A matrix of many classes: an overview of all cells, and a window that shows their counts.
 
-import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { openingCorner } from "../../../model/order.ts";
 import { Grid, type GridProps } from "./Grid.tsx";
 import { clampStart, Overview, WINDOW } from "./Overview.tsx";
+import type { Target } from "./window.ts";
 
-export function LargeMatrix(props: GridProps) {
+export function LargeMatrix({ target, ...props }: GridProps & { target: Target | null }) {
   const { context, transposed, down, across } = props;
-  const { subject: { classes }, selection, focus } = context;
-  const [[row, column], setCorner] = useState([0, 0]);
-  const [list] = useState(() => `cutline-${Math.random()}`); // The id must differ between the explorers on a page.
+  const { selection, focus, results } = context;
+  const element = useRef<HTMLDivElement>(null);
+
+  function opening(): number[] {
+    const corner = openingCorner(results.pairs, transposed ? across : down, WINDOW);
+    return transposed ? corner.toReversed() : corner;
+  }
+
+  const [[row, column], setCorner] = useState(opening);
   const place = (row: number, column: number) =>
     setCorner([clampStart(row, WINDOW, down.length), clampStart(column, WINDOW, across.length)]);
   const [top, left] = [clampStart(row, WINDOW, down.length), clampStart(column, WINDOW, across.length)];
 
-  /** Moves the window only if the cell lies outside it. */
-  function reveal(cell: number[] | null) {
-    if (!cell) return;
-    const [rowCode, columnCode] = transposed ? cell.toReversed() : cell;
-    const [y, x] = [down.indexOf(rowCode), across.indexOf(columnCode)];
-    if (y < top || y >= top + WINDOW || x < left || x >= left + WINDOW) place(y - WINDOW / 2, x - WINDOW / 2);
+  /** Moves the window only if some of these classes lie outside it. If they do not fit, it shows the first. */
+  function reveal(actual: number[], predicted: number[]) {
+    const ys = (transposed ? predicted : actual).map((code) => down.indexOf(code));
+    const xs = (transposed ? actual : predicted).map((code) => across.indexOf(code));
+    const isInside = (places: number[], start: number) => places.every((one) => one >= start && one < start + WINDOW);
+    if (isInside(ys, top) && isInside(xs, left)) return;
+    const [y, x] = [ys, xs].map((places) => {
+      const [first, last] = [Math.min(...places), Math.max(...places)];
+      return Math.min(first, Math.ceil((first + last - WINDOW) / 2));
+    });
+    place(y, x);
   }
 
-  useLayoutEffect(() => reveal(focus === null ? null : [focus, focus]), [focus, down[0], down.at(-2)]);
-  useLayoutEffect(() => reveal(selection), [String(selection), transposed, down[0], down.at(-2)]);
-
-  function searchBox(label: string, found: (code: number) => void) {
-    function search({ currentTarget: box }: { currentTarget: HTMLInputElement }) {
-      const text = box.value.trim().toLowerCase();
-      const near = classes.findIndex((name) => name.toLowerCase() === text);
-      const code = [classes.indexOf(box.value), near, classes.findIndex((name) => name.toLowerCase().includes(text))]
-        .find((code) => code >= 0);
-      box.setAttribute("aria-invalid", String(code === undefined));
-      if (text && code !== undefined) found(code);
-    }
-    return (
-      <input
-        type="search"
-        class="cl-box cl-search"
-        list={list}
-        aria-label={label}
-        placeholder={label}
-        onChange={search}
-      />
-    );
-  }
+  useLayoutEffect(() => {
+    if (focus !== null && selection?.[0] !== focus) reveal([focus], [focus]);
+  }, [focus, down[0], down.at(-2)]);
+  useLayoutEffect(() => {
+    if (selection) reveal([selection[0]], [selection[1]]);
+  }, [String(selection), transposed, down[0], down.at(-2)]);
+  useLayoutEffect(() => {
+    if (!target) return;
+    if (target.actual.length) reveal(target.actual, target.predicted);
+    else setCorner(opening());
+    if (target.isBranch) element.current!.scrollIntoView({ block: "nearest" });
+  }, [target]);
 
   return (
     <div class="cl-large-matrix">
       <Overview {...props} top={top} left={left} centre={(y, x) => place(y - WINDOW / 2, x - WINDOW / 2)} />
-      <div class="cl-panel">
-        <div class="cl-toolbar">
-          {searchBox("Find a class", (code) => context.change({ focus: code }))}
-          {focus !== null && searchBox("… predicted as", (code) => context.select([focus, code]))}
-          <Names id={list} names={classes} />
-        </div>
+      <div ref={element} class="cl-panel">
         <Grid
           {...props}
           down={down.slice(top, top + WINDOW)}
@@ -63,8 +60,4 @@ export function LargeMatrix(props: GridProps) {
       </div>
     </div>
   );
-}
-
-function Names({ id, names }: { id: string; names: string[] }) {
-  return useMemo(() => <datalist id={id}>{names.map((name) => <option key={name} value={name} />)}</datalist>, [names]);
 }

@@ -12,9 +12,11 @@ import { definition } from "../../../model/results.ts";
 import { choiceSetting, switchSetting } from "../../../model/settings.ts";
 import { traitsOf, upperValue } from "../../../model/threshold.ts";
 import { AllMistakes } from "../../rows/RowsLink.tsx";
+import { ClassSearch } from "./ClassSearch.tsx";
 import { Grid } from "./Grid.tsx";
 import { LargeMatrix } from "./LargeMatrix.tsx";
 import { Levels } from "./TreeControls.tsx";
+import { useTarget } from "./window.ts";
 
 const MAX_GRID_CLASSES = 24;
 
@@ -34,6 +36,7 @@ export function Matrix({ context }: ViewProps) {
     hasNoAnswerColumn,
   ]);
   const [down, across] = transposed ? [predicted, actual] : [actual, predicted];
+  const [target, show] = useTarget(subject);
   const View = classes.length > MAX_GRID_CLASSES ? LargeMatrix : Grid;
   const clicks = [
     hasRows(context.outer?.context ?? context) && "a cell for its rows",
@@ -51,8 +54,8 @@ export function Matrix({ context }: ViewProps) {
         </>
       }
     >
-      <Memo deps={[mode, order, transposed, mistakesOnly, subject]}>
-        <div class={binary ? "cl-toolbar cl-toolbar-below" : "cl-toolbar"}>
+      <div class={binary ? "cl-toolbar cl-toolbar-below" : "cl-toolbar"}>
+        <Memo deps={[mode, order, transposed, mistakesOnly, subject]}>
           <span class="cl-choice" role="group" aria-label="Show">
             {Object.entries(MODES).map(([name, title]) => (
               <Toggle
@@ -81,10 +84,11 @@ export function Matrix({ context }: ViewProps) {
             </select>
           )}
           {subject.tree && <Levels context={context} />}
-        </div>
-      </Memo>
+        </Memo>
+        {context.unfolded.classes.length > MAX_GRID_CLASSES && <ClassSearch context={context} show={show} />}
+      </div>
       <View
-        {...{ context, mode, transposed, mistakesOnly, down, across }}
+        {...{ context, mode, transposed, mistakesOnly, down, across, target }}
         intensity={intensities(results, mode, binary)}
       />
     </Panel>

@@ -1,6 +1,7 @@
 // Draws every cell of a large matrix on a canvas that zooms and pans. A frame marks the window that shows the counts.
 
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { Wrappable } from "../../../components/words.tsx";
 import type { Pair } from "../../../model/classes.ts";
 import { count } from "../../../model/formatting.ts";
 import type { GridProps } from "./Grid.tsx";
@@ -141,7 +142,8 @@ export function Overview(
         {pointed
           ? (
             <>
-              <b>{count(pointed.count)}</b> × {classes[pointed.actual]} → {classes[pointed.predicted] ?? "no answer"}
+              <b>{count(pointed.count)}</b> ×{" "}
+              <Wrappable>{`${classes[pointed.actual]} → ${classes[pointed.predicted] ?? "no answer"}`}</Wrappable>
             </>
           )
           : "Click the map to move the frame; drag to pan."}

@@ -2,6 +2,7 @@
 
 import type { RenderableProps } from "preact";
 import { Toggle } from "../../../components/Panel.tsx";
+import { Wrappable } from "../../../components/words.tsx";
 import type { ViewContext, ViewProps } from "../../../model/context.ts";
 import { branchesAt, keyOf, sharedDepth } from "../../../model/hierarchy.ts";
 import type { Subject } from "../../../schema/page.ts";
@@ -55,22 +56,24 @@ export function Branch(
             title={`Fold ${branch.join(" / ")}`}
             onClick={() => fold([...folded, keyOf(branch)])}
           >
-            ▾ {branch.at(-1)}
+            ▾&nbsp;<Wrappable>{branch.at(-1)!}</Wrappable>
           </button>
         ))}
       </span>
-      {children}
-      {folded.includes(keyOf(path)) && (
-        <button
-          type="button"
-          class="cl-link cl-unfold"
-          aria-label={`Unfold ${path.at(-1)}`}
-          title="Unfold"
-          onClick={unfold}
-        >
-          ▸
-        </button>
-      )}
+      <span class="cl-leaf">
+        {children}
+        {folded.includes(keyOf(path)) && (
+          <button
+            type="button"
+            class="cl-link cl-unfold"
+            aria-label={`Unfold ${path.at(-1)}`}
+            title="Unfold"
+            onClick={unfold}
+          >
+            ▸
+          </button>
+        )}
+      </span>
     </span>
   );
 }

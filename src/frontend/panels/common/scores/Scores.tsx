@@ -5,6 +5,7 @@ import { Chart } from "../../../components/chart/Chart.tsx";
 import { useSweep } from "../../../components/chart/useSweep.ts";
 import { Panel } from "../../../components/Panel.tsx";
 import { Sliders } from "../../../components/Slider.tsx";
+import { widestWord } from "../../../components/words.tsx";
 import type { ViewProps } from "../../../model/context.ts";
 import type { Fields } from "../../../model/formula.ts";
 import { switchSetting } from "../../../model/settings.ts";
@@ -20,6 +21,8 @@ import { Controls } from "./Controls.tsx";
 const PADDING = { left: 10, right: 10, top: 2, bottom: 40 };
 /** If the name of either half is longer than this, both names are shown above the chart instead of beside it. */
 const MAX_SIDE_NAME_LENGTH = 26;
+/** The same applies if a word is wider than this many pixels, which is what a phone has beside the chart. */
+const MAX_SIDE_WORD_WIDTH = 72;
 const SIDES = ["Above the line", "Below the line"];
 const AXIS_NOTES = { linear: "", log: "Log axis. ", rank: "Scores are spaced by rank. " };
 
@@ -49,7 +52,8 @@ export function Scores({ context }: ViewProps) {
   const cuts = (half: number) =>
     sweep.marker.map((stop) => ({ position: stop.position, above: stop[slider.halves[half].field] }));
   const names = slider.halves.map(({ name }) => name);
-  const namesAbove = names.some((name) => name.length > MAX_SIDE_NAME_LENGTH);
+  const namesAbove = names.some((name) => name.length > MAX_SIDE_NAME_LENGTH) ||
+    widestWord(names) > MAX_SIDE_WORD_WIDTH;
   return (
     <Panel view="scores">
       {namesAbove && <div class="cl-half-names">{names.map((name, i) => <div key={i}>{SIDES[i]}: {name}</div>)}</div>}
