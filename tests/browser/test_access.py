@@ -29,6 +29,18 @@ def many_classes():
     return cl.evaluate(actual, predicted=np.where(np.arange(600) % 7, actual, (actual * 3) % 40))
 
 
+def long_words():
+    random = np.random.default_rng(0)
+    actual = random.choice(["malignant", "benign"], 300)
+    return cl.evaluate(actual, random.normal(actual == "malignant"), positive="malignant", threshold=(0.2, 0.8))
+
+
+def long_branches():
+    branches = ["aquatic_mammals", "household_electrical_devices", "large_omnivores_and_herbivores"]
+    leaves = [f"{branch}/{leaf}" for branch in branches for leaf in ("caterpillar", "pickup_truck", "television")]
+    return cl.evaluate(leaves * 2, predicted=leaves + leaves[::-1], hierarchy="/")
+
+
 SUBJECTS = {
     "binary": lambda: cl.examples.fraud(2000).at(0.3, GOAL),
     "zone": lambda: cl.examples.fraud(2000).at((0.2, 0.6)),
@@ -53,6 +65,11 @@ def axe():
 @pytest.fixture(scope="module", params=SUBJECTS)
 def report(request, write_report):
     return write_report(SUBJECTS[request.param]())
+
+
+@pytest.fixture(scope="module", params=[long_words, long_branches])
+def report_with_long_words(request, write_report):
+    return write_report(request.param())
 
 
 def every_tab(shown):
@@ -80,6 +97,24 @@ def test_no_text_is_cut_off_or_covered_on_a_phone_or_on_paper(report, open_repor
     shown.page.emulate_media(media=media)
     assert every_tab(shown).page.evaluate("document.documentElement.scrollWidth") <= width
     assert not shown.root.evaluate(UNREADABLE)
+
+
+@pytest.mark.parametrize(("width", "media"), [(PHONE, "screen"), (A4, "print")])
+def test_long_words_stay_whole_on_a_phone_and_on_paper(report_with_long_words, open_report, width, media):
+    shown = open_report(report_with_long_words, width=width)
+    shown.page.emulate_media(media=media)
+    assert not every_tab(shown).root.evaluate(UNREADABLE)
+
+
+def test_the_check_finds_broken_and_shortened_words(browser):
+    page = browser.new_page()
+    page.set_content(
+        """<p style="width: 3ch; overflow-wrap: anywhere">malignant</p>
+        <p style="width: 3ch; overflow: hidden; text-overflow: ellipsis">aquatic</p><p>whole words</p>"""
+    )
+    faults = page.locator("body").evaluate(UNREADABLE)
+    page.close()
+    assert {"broken: malignant", "cut off: aquatic"} <= set(faults) and "whole" not in str(faults)
 
 
 def test_the_tab_key_reaches_every_control_and_shows_where_it_is(report, open_report):

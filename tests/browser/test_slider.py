@@ -46,9 +46,12 @@ def test_a_typed_threshold_snaps_to_a_stop_and_nonsense_changes_nothing(open_rep
     shown = open_report(fraud_report)
     stop = shown.type(0.1234567).threshold
     assert stop != 0.1234567 and stop == pytest.approx(0.1234567, abs=0.001)
-    assert float(shown.box.input_value()) == stop
+    text, counts = shown.box.input_value(), shown.counts()
+    expect(shown.view("scores")).to_contain_text(f"no counts at 0.1234567, so it shows the nearest stop, {text}.")
     shown.agrees_with(fraud)
     assert shown.type("30%").threshold == 0.3
+    expect(shown.view("scores")).not_to_contain_text("nearest stop")
+    assert shown.type(text).threshold == float(text) and shown.counts() == counts
     assert shown.type("0,35").threshold == 0.35
     for nonsense in ("", "half", "NaN", "Infinity"):
         assert shown.type(nonsense).threshold == 0.35

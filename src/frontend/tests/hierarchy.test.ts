@@ -1,7 +1,16 @@
 // Tests a hierarchy of classes, and folding its branches.
 
 import assert from "node:assert/strict";
-import { branchesAt, fold, keyOf, nodeFields, sharedDepth, treeOrder } from "../model/hierarchy.ts";
+import {
+  branchesAt,
+  fold,
+  keyOf,
+  nodeFields,
+  relation,
+  sharedDepth,
+  treeOrder,
+  unfoldedTo,
+} from "../model/hierarchy.ts";
 import { assertClose, matrixPage, pairsOf, resultsOf } from "./fixtures.ts";
 
 const PATHS = [["mammal", "cat"], ["bird", "owl"], ["mammal", "dog"]];
@@ -38,4 +47,15 @@ Deno.test("folding a branch adds up its cells, and finds the new baseline", () =
   assertClose(metrics.accuracy.baseline, 9 / 15);
   // Always predicting the owl shares two nodes with each of 6 rows, which beats one node with each of 9 mammals.
   assertClose(metrics.hierarchical_recall.baseline, 12 / 21);
+});
+
+Deno.test("unfolding to a leaf opens only the branches above it", () => {
+  assert.deepEqual(unfoldedTo([keyOf(["mammal"]), keyOf(["bird"])], [PATHS[2]]), [keyOf(["bird"])]);
+});
+
+Deno.test("two classes are related in the same words whether or not they are folded", () => {
+  assert.equal(relation(PATHS[0], PATHS[1]), relation(["mammal"], ["bird"]));
+  assert.equal(relation(PATHS[0], PATHS[1]), "different branches at level 1");
+  assert.equal(relation(PATHS[0], PATHS[2]), "same branch at level 1");
+  assert.equal(relation(["mammal"], PATHS[2]), "one lies under the other");
 });

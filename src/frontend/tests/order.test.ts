@@ -1,7 +1,7 @@
 // Tests the orders of a matrix's classes.
 
 import assert from "node:assert/strict";
-import { type Order, ordered } from "../model/order.ts";
+import { findName, openingCorner, type Order, ordered } from "../model/order.ts";
 import { matrixPage, resultsOf } from "./fixtures.ts";
 
 const page = matrixPage(
@@ -27,4 +27,20 @@ Deno.test("classes that are confused with each other are neighbours", () => {
   const distance = (first: number, second: number) => Math.abs(order.indexOf(first) - order.indexOf(second));
   assert.deepEqual(order.toSorted(), [0, 1, 2, 3, 4]);
   assert.deepEqual([distance(0, 3), distance(2, 4)], [1, 1]);
+});
+
+Deno.test("a window opens at the top left, unless the rows are elsewhere", () => {
+  const order = [...Array(26).keys()];
+  const diagonal = (codes: number[]) => codes.map((code) => ({ actual: code, predicted: code, count: 10 }));
+  assert.deepEqual(openingCorner(diagonal(order), order, 12), [0, 0]);
+  // Classes 16 to 25 have rows, and the window from 9 to 20 is the first that holds five of the ten.
+  assert.deepEqual(openingCorner(diagonal(order.slice(16)), order, 12), [9, 9]);
+  assert.deepEqual(openingCorner([{ actual: 1, predicted: 20, count: 3 }], order, 12), [0, 14]);
+});
+
+Deno.test("a search prefers the whole name, then its last word, then any part", () => {
+  const names = ["vehicles/trainer", "vehicles/train", "Train", "fish/ray"];
+  const found = ["train", "RAY", "cles", " ", "owl"].map((text) => findName(names, text));
+  assert.deepEqual(found, ["Train", "fish/ray", "vehicles/trainer", undefined, undefined]);
+  assert.equal(findName(names.slice(0, 2), "train"), "vehicles/train");
 });
