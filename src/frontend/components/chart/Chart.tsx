@@ -88,7 +88,7 @@ export function Chart(
         onPointerUp={onDrag && drag}
       >
         {/* Assistive technology sees the chart as one image. Its numbers are shown beside it as text. */}
-        <div class="cl-picture" aria-hidden="true">
+        <div class="cl-drawing" aria-hidden="true">
           <div ref={container} />
           {plot?.spec === spec && (
             <div class="cl-plot" style={{ inset: plot.inset }}>
