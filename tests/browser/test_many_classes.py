@@ -33,7 +33,7 @@ def test_the_window_the_list_and_the_rows_follow_the_search(tree):
     assert {row["Actual"] for row in shown.table("rows")} == {"branch_m/leaf_m1"}
     expect(shown.view("confusions")).to_contain_text("with “branch_m/leaf_m1”")
 
-    shown.view("matrix").locator("canvas").click(position={"x": 3, "y": 400})  # Far from every cell that has rows.
+    shown.view("matrix").locator("canvas").click(position={"x": 300, "y": 3})  # Far from every cell that has rows.
     assert "branch_m/leaf_m1" not in row_classes(shown.ready())
     shown.root.get_by_label(first).press("Enter")
     assert shown.ready().counts()["branch_m/leaf_m1", "branch_m/leaf_m2"] == 1

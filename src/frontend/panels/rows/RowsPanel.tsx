@@ -54,8 +54,8 @@ function RowsPanel({ context, set, close }: Omit<Props, "set"> & { set: RowSet |
     shownKey.current = key;
     if (!panel || !hasChanged || !panel.closest(".cutline")!.matches(":hover, :focus-within")) return;
     opener.current = document.activeElement as HTMLElement | null;
-    // A matrix keeps the focus for its arrow keys.
-    if (!opener.current?.closest(".cl-grid, .cl-heatmap")) panel.focus({ preventScroll: true });
+    // A matrix keeps the focus for its arrow keys, and the search for a class keeps it for typing.
+    if (!opener.current?.closest(".cl-grid, .cl-heatmap, .cl-search")) panel.focus({ preventScroll: true });
     panel.scrollIntoView({ block: "nearest" });
   }, [key]);
 
