@@ -7,6 +7,7 @@ import pytest
 from scipy.stats import binomtest
 
 import cutline as cl
+from cutline.api.evaluation import unwrap
 
 
 def ends(table, name):
@@ -123,7 +124,8 @@ for operation in ("add", "sub", "mul", "truediv", "pow"):
     "ev", [binary(np.random.default_rng(0), 50, True), several(np.random.default_rng(0), 50, True)]
 )
 def test_every_formula_is_plain_arithmetic_on_one_record(ev):
-    record = SimpleNamespace(**dict.fromkeys([*ev.fields(ev.threshold), "z"], Arithmetic()))
-    for metric in ev.metric_table.values():
+    task = unwrap(ev)
+    record = SimpleNamespace(**dict.fromkeys([*task.fields(task.threshold), "z"], Arithmetic()))
+    for metric in task.metric_table.values():
         results = [metric.formula(record)] if metric.formula and not metric.over else []
         assert all(isinstance(one, Arithmetic) for one in [*results, *(metric.bounds(record) if metric.bounds else [])])

@@ -13,6 +13,7 @@ from pandas.testing import assert_frame_equal, assert_series_equal
 from sklearn.metrics import roc_auc_score
 
 import cutline as cl
+from cutline.api.evaluation import unwrap
 from cutline.api.subjects import unwrap_subject
 from cutline.lazy import binned
 from cutline.page.options import Options
@@ -41,7 +42,7 @@ def test_a_threshold_costs_one_pass_unless_it_is_round_or_stated(lazily, fetched
     for threshold in (None, 0.5, *(np.arange(101) / 100), ev.best()):
         ev.matrix(threshold)
     assert len(fetched) == 2
-    inside = ev.rows.bins.highs[ev.rows.bins.mixed][0]
+    inside = unwrap(ev).rows.bins.highs[unwrap(ev).rows.bins.mixed][0]
     assert ev.matrix(inside).fp == ((frame[SCORE] >= inside) & (frame[LABEL] == "ok")).sum()
     ev.metrics(inside)
     assert len(fetched) == 3
@@ -78,13 +79,13 @@ def test_many_groups_leave_the_whole_auc_within_its_bound(lazily, monkeypatch, f
     ev, exact = of_fraud(frame, lazily(frame), group="shop")
     passes = len(fetched)
     assert passes > 2 and fetched[1] < 10_000
-    inside = float(ev.rows.bins.highs[ev.rows.bins.mixed][3])
+    inside = float(unwrap(ev).rows.bins.highs[unwrap(ev).rows.bins.mixed][3])
     for derive in (lambda one: one, lambda one: one.at(inside), lambda one: one.at_prevalence(0.4)):
         ours, theirs = derive(ev), derive(exact)
         assert abs(ours.metrics()["roc_auc"] - theirs.metrics()["roc_auc"]) <= ours.auc_error <= 1e-4
         assert ours.metrics()["average_precision"] == pytest.approx(theirs.metrics()["average_precision"], abs=1e-3)
     assert len(fetched) == passes + 1
-    stated = float(re.search(r"\((.*) in a group\)", ev.facts()[-1])[1])
+    stated = float(re.search(r"\((.*) in a group\)", unwrap(ev).facts()[-1])[1])
     assert 1e-4 < (ev.by_group()["roc_auc"] - exact.by_group()["roc_auc"]).abs().max() <= stated
     frame = pets().assign(shop=np.arange(ROWS) % 50)
     assert_same(*both(frame, lazily(frame), "pet", ["pet/cat", "pet/dog", "wild/fox"], group="shop"))
@@ -117,7 +118,7 @@ def test_the_widget_counts_between_stops_and_fetches_rows(lazily):
     frame = fraud()
     ev, exact = of_fraud(frame, lazily(frame))
     w, sent = cl.explore(ev), []
-    w.threshold = inside = float(ev.rows.bins.highs[ev.rows.bins.mixed][-1])
+    w.threshold = inside = float(unwrap(ev).rows.bins.highs[unwrap(ev).rows.bins.mixed][-1])
     assert w._extra["fields"]["fp"] == exact.matrix(inside).fp
     w.send = sent.append
     w._answer(None, {"kind": "rows", "id": 1, "threshold": inside, "cell": [0, 1], "count": 7}, [])
@@ -141,7 +142,7 @@ def test_each_way_to_give_classes_agrees_with_memory(options, lazily):
     assert_same(ev, exact)
     assert_same(ev.one_vs_rest("pet/cat"), exact.one_vs_rest("pet/cat"))
     assert len(ev.rows("pet/cat", "pet/dog")) == len(exact.rows("pet/cat", "pet/dog"))
-    assert page(unwrap_subject(ev), Options())["subject"]["facts"][0] == exact.facts()[0]
+    assert page(unwrap_subject(ev), Options())["subject"]["facts"][0] == unwrap(exact).facts()[0]
     if "hierarchy" in options:
         assert_same(ev.at_level(1), exact.at_level(1))
 
@@ -164,7 +165,7 @@ def test_every_call_that_takes_a_threshold_counts_exactly_there(threshold):
     frame = fraud()
     frame.loc[:9, SCORE] = 0.0123456 + np.arange(-5, 5) * 1e-12  # One bin, which the threshold parts.
     ev, exact = of_fraud(frame, duckdb.from_df(frame), group=GROUP, fold=GROUP, goal=cl.Goal({"recall": 0.5}))
-    assert ev.rows.bins.countable(0.0123456) != 0.0123456
+    assert unwrap(ev).rows.bins.countable(0.0123456) != 0.0123456
     compared = {
         "at": lambda found: found.matrix().counts,
         "matrix": lambda found: found.counts,

@@ -9,6 +9,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import cutline as cl
+from cutline.api.evaluation import unwrap
 from cutline.api.subjects import unwrap_subject
 from cutline.page.options import Options
 from cutline.render.builder import page
@@ -41,8 +42,8 @@ def test_every_engine_gives_the_counts_of_pandas(engine, opened):
     frame, goal = fraud(gaps=True), cl.Goal(at_least={"recall": 0.6}, costs={"fp": 2, "fn": AMOUNT})
     ev, exact = of_fraud(frame, opened(engine, frame), weight=WEIGHT, group=GROUP, goal=goal, missing="drop")
     assert ev.dropped == exact.dropped == 13
-    assert ev.facts()[:3] == exact.facts()
-    edges = ev.rows.bins
+    assert unwrap(ev).facts()[:3] == unwrap(exact).facts()
+    edges = unwrap(ev).rows.bins
     inside = float(edges.highs[edges.mixed][len(edges.highs[edges.mixed]) // 2])
     for threshold in (None, 0.29, 0.07, inside, (0.01, inside)):
         assert_same(ev, exact, threshold)

@@ -7,6 +7,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import cutline as cl
+from cutline.api.evaluation import unwrap
 
 
 def model(rows, classes, signal, seed=0):
@@ -50,23 +51,23 @@ def test_a_lazy_table_warns_from_its_matrix_alone(monkeypatch):
     accuracy = np.mean(scores.argmax(axis=1) == actual)
     with pytest.warns(cl.CutlineWarning, match=rf"Accuracy is {accuracy:.3g}, below chance \(0.333\)"):
         lazy(actual, scores)
-    assert not lazy(*model(300, 3, 0)).warnings()
+    assert not unwrap(lazy(*model(300, 3, 0))).warnings()
 
 
 @pytest.mark.parametrize("rows", [6, 30, 300])
 def test_noise_does_not_warn_even_where_all_labels_are_copies(rows):
     for seed in range(40):
         actual, scores = model(rows, 3, 0, seed)
-        assert not cl.evaluate(actual, scores).warnings()
-        assert not cl.evaluate(np.tile(actual[:, None] == 0, 8), np.tile(scores[:, :1], 8)).warnings()
+        assert not unwrap(cl.evaluate(actual, scores)).warnings()
+        assert not unwrap(cl.evaluate(np.tile(actual[:, None] == 0, 8), np.tile(scores[:, :1], 8))).warnings()
 
 
 def test_a_handful_of_rows_or_constant_scores_do_not_warn():
-    assert not cl.evaluate([0, 1, 2], 1 - np.eye(3)).warnings()
-    assert not cl.evaluate(np.arange(300) % 3, np.full((300, 3), 1 / 3)).warnings()
+    assert not unwrap(cl.evaluate([0, 1, 2], 1 - np.eye(3))).warnings()
+    assert not unwrap(cl.evaluate(np.arange(300) % 3, np.full((300, 3), 1 / 3))).warnings()
 
 
 def test_weights_that_make_the_auc_good_do_not_warn():
     (actual, bad), (_, good) = model(300, 3, -2), model(30, 3, 3)
     weight = [1] * 300 + [1_000] * 30
-    assert not cl.evaluate(np.append(actual, actual[:30]), np.vstack([bad, good]), weight=weight).warnings()
+    assert not unwrap(cl.evaluate(np.append(actual, actual[:30]), np.vstack([bad, good]), weight=weight)).warnings()

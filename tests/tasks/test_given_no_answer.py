@@ -82,7 +82,9 @@ def test_binary_labels_are_counted_as_the_review_zone_that_gives_them(data, weig
         pd.testing.assert_frame_equal(ours.intervals(), theirs.intervals().loc[names])
         pd.testing.assert_series_equal(ours.baseline(), theirs.baseline()[names])
         pd.testing.assert_frame_equal(groups := ours.by_group(), theirs.by_group()[groups.columns])
-        pd.testing.assert_frame_equal(folds := ours.by_fold(), theirs.by_fold()[folds.columns])
+        # Scores add two AUC columns to the page's table of folds, and the `_worse` test corrects for their number.
+        folds = ours.by_fold().filter(regex="(?<!_worse)$")
+        pd.testing.assert_frame_equal(folds, theirs.by_fold()[folds.columns])
 
 
 @pytest.mark.parametrize("weight", [None, "weight"])

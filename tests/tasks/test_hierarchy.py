@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import cutline as cl
+from cutline.api.evaluation import unwrap
 
 PATHS = ["a", "a/x", "a/y", "a/y/x", "b/x", "c"]
 NAMES = ["hierarchical_precision", "hierarchical_recall", "hierarchical_f1"]
@@ -57,7 +58,7 @@ def test_an_uneven_tree_agrees_with_sets_of_ancestors(seed):
 def test_a_map_gives_paths_without_the_root(root):
     parents = {"cat": "pet", "dog": "pet", "car": None} | root
     ev = cl.evaluate(["cat", "dog", "car"], predicted=["dog", "pet", "car"], hierarchy=parents)
-    assert ev.class_paths == (("car",), ("pet", "cat"), ("pet", "dog"), ("pet",))
+    assert unwrap(ev).class_paths == (("car",), ("pet", "cat"), ("pet", "dog"), ("pet",))
     assert ev.metrics()[NAMES[:2]].tolist() == [3 / 4, 3 / 5]
     assert ev.at_level(1).labels == ["car", "pet"]
 

@@ -9,6 +9,8 @@ from scipy import sparse
 from sklearn import metrics as sk
 
 import cutline as cl
+from cutline.api.evaluation import unwrap
+from cutline.thresholds.kinds import Single
 
 ECG = {"1dAVb": 0.124, "RBBB": 0.07, "LBBB": 0.05, "SB": 0.278, "AF": 0.390, "ST": 0.174}
 COSTS = cl.Goal(costs={"fp": 1, "fn": 3, "tp": -0.5})
@@ -76,10 +78,10 @@ def test_metrics_agree_with_scikit_learn(sample):
 def test_the_curve_and_the_shared_best_equal_a_fresh_count_at_each_threshold(sample):
     ev = cl.evaluate(*sample[:2], weight=sample[2], goal=COSTS)
     curve = ev.curve().set_index("threshold")
-    fields = pd.DataFrame(ev.fields(curve.index.to_numpy()), curve.index)
+    fields = pd.DataFrame(unwrap(ev).fields_at_each(curve.index.to_numpy()), curve.index)
     fresh = pd.DataFrame({threshold: ev.metrics(threshold) for threshold in curve.index}).T
-    assert curve[ev.threshold_metrics].to_numpy() == same(fresh[ev.threshold_metrics].to_numpy())
-    assert fields.loc[0.4].to_dict() == same(ev.fields(0.4))
+    assert curve[unwrap(ev).threshold_metrics].to_numpy() == same(fresh[unwrap(ev).threshold_metrics].to_numpy())
+    assert fields.loc[0.4].to_dict() == same(unwrap(ev).fields(Single(0.4)))
     for name in ("f1_micro", "f1_macro", "precision_weighted", "f1_samples", "exact_match"):
         assert ev.best(name).threshold == fresh.index[fresh[name] >= fresh[name].max() - 1e-12].max()
 
@@ -95,7 +97,7 @@ def test_best_gives_each_label_its_own_threshold(sample):
     assert ev.check(cl.Goal({"recall_macro": 0.95}), point)
     with pytest.raises(cl.GoalNotMet, match="The goal is missed for 0, 1, 2"):
         ev.best(goal=cl.Goal({"recall": 1, "precision": 1}))
-    with pytest.raises(cl.InputError, match="f1 is of one label, but recall_macro is of all"):
+    with pytest.raises(cl.InputError, match="f1 applies to one label, but recall_macro applies to all"):
         ev.best("f1", cl.Goal({"recall_macro": 0.9}))
 
 
@@ -196,7 +198,7 @@ def test_one_hot_rows_are_doubted():
         (np.eye(2), {"score": sparse.eye_array(2)}, "leaves scores out"),
         (np.eye(2), {"score": np.eye(2), "threshold": {0: 0.5}}, "there is none for 1"),
         (np.eye(2), {"score": np.eye(2), "positive": 1}, "positive: a multilabel task takes none"),
-        (np.eye(2), {"score": np.eye(2), "goal": cl.Goal(costs={(0, 1): 1})}, "prices every label alike"),
+        (np.eye(2), {"score": np.eye(2), "goal": cl.Goal(costs={(0, 1): 1})}, "has the same costs for every label"),
         ([{"a"}, None], {"predicted": [{"a"}, set()]}, "actual: row 1 is missing"),
         ([{"a"}, "ab"], {"predicted": [{"a"}, set()]}, "row 1 is 'ab'.*list or set"),
         ([{"a"}, {"z"}], {"predicted": [{"a"}, set()], "labels": ["a"]}, "row 1 holds 'z'"),

@@ -7,10 +7,12 @@ import pytest
 from sklearn import metrics as sk
 
 import cutline as cl
+from cutline.api.evaluation import Evaluation, unwrap
 from cutline.inputs.columns.labels import Classes
 from cutline.inputs.predictions import Predictions
 from cutline.metrics.tables import TABLES
 from cutline.tasks.multiclass import Multiclass
+from cutline.thresholds.kinds import Single
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:sklearn")
 PARENTS = {0: "a", 1: "a", 2: "b", 3: 2}
@@ -83,10 +85,10 @@ def test_no_answer_is_one_more_predicted_class_to_scikit_learn(data, threshold):
 def test_the_curve_and_its_fields_equal_a_fresh_count_at_each_threshold(data):
     ev = several(data, hierarchy=PARENTS, goal=cl.Goal(costs=COSTS))
     curve = ev.curve().set_index("threshold")
-    fields = pd.DataFrame(ev.fields(curve.index.to_numpy()), curve.index)
+    fields = pd.DataFrame(unwrap(ev).fields_at_each(curve.index.to_numpy()), curve.index)
     for threshold in curve.index:
-        assert curve.loc[threshold, ev.threshold_metrics].to_dict() == same(ev.metrics(threshold).to_dict())
-        assert fields.loc[threshold].to_dict() == same(ev.fields(threshold))
+        assert curve.loc[threshold, unwrap(ev).threshold_metrics].to_dict() == same(ev.metrics(threshold).to_dict())
+        assert fields.loc[threshold].to_dict() == same(unwrap(ev).fields(Single(threshold)))
 
 
 def test_best_is_the_highest_of_the_best_scores(data):
@@ -133,7 +135,7 @@ def test_rows_that_were_counted_beforehand_give_the_same_numbers(data):
     rows = Predictions(
         Classes.listed(range(4)), False, *columns, weight=cells.w.to_numpy(), squares=cells.w2.to_numpy()
     )
-    counted, ev = Multiclass.from_rows(rows, None), several(data)
+    counted, ev = Evaluation(Multiclass.from_rows(rows, None)), several(data)
     pd.testing.assert_frame_equal(counted.curve(), ev.curve(), check_dtype=False)
     bounded = ["coverage", "answer_precision", "f1_micro"]
     pd.testing.assert_frame_equal(counted.intervals(0.4).loc[bounded], ev.intervals(0.4).loc[bounded])

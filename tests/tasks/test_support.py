@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import cutline as cl
+from cutline.api.evaluation import unwrap
 
 ACTUAL, NOISE = np.arange(60) % 3, np.random.default_rng(0).random((60, 3))
 PARTS = {"group": np.arange(60) % 2, "fold": np.arange(60) // 30}
@@ -20,7 +21,7 @@ TASKS = {
 }
 CALLS = {
     "best": lambda ev: ev.best(goal=None if ev.labels else cl.Goal({"within_tolerance": 0.5})),
-    "check": lambda ev: ev.check(cl.Goal({ev.threshold_metrics[0]: 0.1})),
+    "check": lambda ev: ev.check(cl.Goal({unwrap(ev).threshold_metrics[0]: 0.1})),
     "one_vs_rest": lambda ev: ev.one_vs_rest((ev.labels or [0])[0]),
     "at_level": lambda ev: ev.at_level(1),
     "at_prevalence": lambda ev: ev.at_prevalence(0.1),
@@ -64,7 +65,7 @@ def test_the_table_lists_every_method():
 @pytest.mark.parametrize("task", TASKS)
 def test_reset_gives_back_the_default_threshold_and_no_goal(task):
     ev = TASKS[task]()
-    cleared = ev.at(0.25, cl.Goal({ev.threshold_metrics[0]: 0.1})).reset()
+    cleared = ev.at(0.25, cl.Goal({unwrap(ev).threshold_metrics[0]: 0.1})).reset()
     default = {"multiclass": None, "regression": 0.2}.get(ev.task, 0.5)  # The median error is 0.28.
     assert (cleared.threshold, cleared.goal) == (default, None)
 
