@@ -89,7 +89,7 @@ def with_top_label(
     if one_column or (len(names) > 1 and all(row is None or len(row) == len(names) for row in rows)):
         return score, None
     tops, confidences = _top_labels(rows, cells, table)
-    if binary and len(names) == 1 and (confidences < 0.5).any() and _is_positive(*names, positive):
+    if binary and len(names) == 1 and (confidences < 0.5).any() and _is_positive(next(iter(names)), positive):
         return score, None  # The better of two classes never scores under 0.5, so this is one class's score.
     example_id = next(iter(labels), None) if isinstance(labels, Mapping) else _first_label(actual, table)
     if isinstance(to_python(example_id), int | float):
