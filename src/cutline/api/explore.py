@@ -1,7 +1,7 @@
 """The page as an ipywidget, which also answers what only the kernel can."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import ipywidgets
 import pandas as pd
@@ -66,7 +66,7 @@ class Explorer(Transient):
     _esm = LOADER
     _css = asset("cutline.css")
 
-    threshold: Any = traitlets.TraitType(None).tag(  # `traitlets.Any` would let None skip the check.
+    threshold = cast(Any, traitlets.TraitType)(None).tag(  # `traitlets.Any` would let None skip the check.
         sync=True, to_json=lambda value, _: encode(from_value(value)), from_json=_decode_threshold
     )
     selection = traitlets.Any().tag(sync=True, to_json=_to_codes, from_json=_to_labels)
