@@ -31,6 +31,8 @@ from cutline.lazy.large_files import open_large
 from cutline.lazy.table import NeedsRows
 from cutline.readers.files import read_table
 from cutline.tasks.task import Task
+from cutline.thresholds.apply import ends
+from cutline.thresholds.validation import with_labels
 
 
 def evaluation_of(file: str, *, delimiter: str | None, encoding: str | None, **options: Any) -> Task:
@@ -92,8 +94,7 @@ def _evaluation(
             raise input_error("positive", f"is {positive!r}, but the scores are those of {label!r}.", "Leave it out.")
         positive = positive or label
 
-    if isinstance(threshold, dict):
-        threshold = {class_of(label, classes): number for label, number in threshold.items()}
+    threshold = with_labels(threshold, lambda label: class_of(label, classes))
     goal = None
     if at_least or at_most or costs or beta is not None:
         goal = Goal(at_least, at_most, costs_of(costs, table, classes), 1 if beta is None else beta, confidence)
@@ -115,13 +116,15 @@ def _evaluation(
     if evaluation.dropped and others["missing"] == "drop":
         cause = "an ignored or a missing value" if ignore else "a missing value"
         warn(f"Left out {counted(evaluation.dropped, 'row')} with {cause}.")
-    _warn_of_likely_mistakes(evaluation, threshold)
+    _warn_of_likely_mistakes(evaluation)
     return _at_best(evaluation) if threshold == BEST else evaluation
 
 
-def _warn_of_likely_mistakes(evaluation: Any, threshold: Any) -> None:
+def _warn_of_likely_mistakes(evaluation: Task) -> None:
     """Warn about options that are probably wrong, but that would still give a script a normal exit status."""
-    if isinstance(threshold, float) and evaluation.kind != "regression":
+    given = [] if evaluation.explicit_threshold is None else ends(evaluation.threshold)
+    if len(given) == 1 and evaluation.kind != "regression":
+        threshold = given[0]
         low, high = evaluation.sweep.extent
         # Either the threshold or the scores may be in percent.
         if threshold > max(high, 1) if are_probabilities(0, high) else threshold < min(low, 1):

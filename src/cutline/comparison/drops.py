@@ -29,10 +29,10 @@ def verdict_on_drops(
     findings: list[tuple[str, Finding]] = []
     for name, reached in values.items():
         intervals = models[name].intervals_around(reached, models[name].threshold, 0.95)
-        findings += [(name, Finding(one, reached[one.metric], *intervals[one.metric])) for one in limits]
-    lines = [drop_sentence(all(one.met for _, one in findings), baseline)]
+        findings += [(name, Finding(limit, reached[limit.metric], *intervals[limit.metric])) for limit in limits]
+    lines = [drop_sentence(all(finding.met for _, finding in findings), baseline)]
     # The limit comes from the baseline's value, which is uncertain too, so the text leaves out the model's interval.
-    lines += [f"{name!r} {finding_line(Finding(one.requirement, one.value))}" for name, one in findings]
+    lines += [f"{name!r} {finding_line(Finding(finding.requirement, finding.value))}" for name, finding in findings]
     if tuned := [name for name, task in models.items() if task.explicit_threshold is not None and task.is_tuned]:
         lines.append(tuned_sentence(f"For {listed(tuned)}, the threshold was"))
     if "cost" in drops:

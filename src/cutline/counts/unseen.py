@@ -39,14 +39,14 @@ class Unseen:
         sides = ("right", "wrong", "unanswered", "right_wrong", "wrong_unanswered")
         if not self.weights.any():
             return {f"unseen_{side}": 0.0 for side in sides}
-        cuts = np.finfo(np.float64).min if thresholds is None else thresholds
+        at = np.finfo(np.float64).min if thresholds is None else thresholds
         right, wrong, lowest = self._limits
         heaviest = (
-            self._heaviest_below(right, cuts),
-            self._heaviest_below(wrong, cuts),
-            self._heaviest_from(lowest, cuts),
-            self._heaviest_below(np.maximum(right, wrong), cuts),
-            self._heaviest_from(np.where(wrong > -np.inf, -np.inf, lowest), cuts),
+            self._heaviest_below(right, at),
+            self._heaviest_below(wrong, at),
+            self._heaviest_from(lowest, at),
+            self._heaviest_below(np.maximum(right, wrong), at),
+            self._heaviest_from(np.where(wrong > -np.inf, -np.inf, lowest), at),
         )
         return {f"unseen_{side}": weight for side, weight in zip(sides, heaviest, strict=True)}
 

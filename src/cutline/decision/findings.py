@@ -37,12 +37,15 @@ def examine(
     Intervals are at the goal's confidence if it has one, and otherwise at `level`, if given.
     """
     goal = task.goal or Goal()
-    names = [find_metric(one.metric, task.metric_table, one.rule).name for one in requirements]
+    names = [find_metric(requirement.metric, task.metric_table, requirement.rule).name for requirement in requirements]
     values, level = task.values(threshold, names), two_sided_level_of(goal) or level
     if level is None:
-        return [Finding(one, values[one.metric]) for one in requirements]
+        return [Finding(requirement, values[requirement.metric]) for requirement in requirements]
     found = task.intervals_around(values, threshold, level)
-    return [Finding(one, values[one.metric], *found[one.metric], goal.confidence) for one in requirements]
+    return [
+        Finding(requirement, values[requirement.metric], *found[requirement.metric], goal.confidence)
+        for requirement in requirements
+    ]
 
 
 class FailingGroups(NamedTuple):
@@ -63,4 +66,6 @@ class FailingGroups(NamedTuple):
     @property
     def undefined(self) -> list[str]:
         """The metrics for which the unjudged groups have no value."""
-        return list(dict.fromkeys(one.requirement.metric for name in self.unjudged for one in self.failed[name]))
+        return list(
+            dict.fromkeys(finding.requirement.metric for name in self.unjudged for finding in self.failed[name])
+        )

@@ -45,6 +45,9 @@ class Verdict:
 
 def finding_table(findings: Sequence[tuple[str | None, Finding]]) -> pd.DataFrame:
     """Build `Verdict.table` from pairs of a model's name and a finding."""
-    lines = [(model, *one.requirement, one.value, one.low, one.high, one.met) for model, one in findings]
+    lines = [
+        (model, *finding.requirement, finding.value, finding.low, finding.high, finding.met)
+        for model, finding in findings
+    ]
     columns = ["model", "metric", "rule", "limit", "value", "low", "high", "met"]
     return pd.DataFrame(lines, columns=columns).set_index("metric")

@@ -33,18 +33,18 @@ def resample(sums: Any, squares: Any, random: np.random.Generator, times: int | 
     return draws
 
 
-def resample_cells(record: Mapping[str, Any], names: Sequence[str], seed: int) -> dict[str, Floats]:
+def resample_cells(fields: Mapping[str, Any], names: Sequence[str], seed: int) -> dict[str, Floats]:
     """Draws of a binary matrix, whose cells `names` lists row by row.
 
     An empty cell gets half a row of its actual class: a mistake that was not observed can still happen.
     """
-    random, (sums, sums2) = np.random.default_rng(seed), _matrix(record, names)
+    random, (sums, sums2) = np.random.default_rng(seed), _matrix(fields, names)
     totals = sums.sum(axis=1, keepdims=True)
     unit = sums2.sum(axis=1, keepdims=True) / np.where(totals > 0, totals, 1)
-    if needs_prior(record, names):
+    if needs_prior(fields, names):
         weight = np.where(sums > 0, sums2 / np.where(sums > 0, sums, 1), unit)
         draws = weight * random.gamma(sums / np.where(weight > 0, weight, 1) + 0.5, size=(RESAMPLES, *sums.shape))
-        if "projected" in record:  # A stated prevalence is the same in every resample.
+        if "projected" in fields:  # A stated prevalence is the same in every resample.
             draws *= totals / draws.sum(axis=2, keepdims=True)
     else:
         sums, sums2 = np.where(sums > 0, sums, unit / 2), np.where(sums > 0, sums2, unit**2 / 2)
@@ -52,18 +52,18 @@ def resample_cells(record: Mapping[str, Any], names: Sequence[str], seed: int) -
     return dict(zip(names, draws.reshape(RESAMPLES, -1).T, strict=True))
 
 
-def needs_prior(record: Mapping[str, Any], names: Sequence[str]) -> bool:
+def needs_prior(fields: Mapping[str, Any], names: Sequence[str]) -> bool:
     """Whether `resample_cells` uses the Bayesian bootstrap, in which Jeffreys' prior adds half a row to every cell.
 
     When the classes have different weights, a few heavy rows can decide a metric, and ordinary resamples of so few
     rows vary too little.
     """
-    sums, sums2 = _matrix(record, names)
-    return "projected" in record or bool(record["positive_weight"] and (sums**2 <= FEW_ROWS * sums2).any())
+    sums, sums2 = _matrix(fields, names)
+    return "projected" in fields or bool(fields["positive_weight"] and (sums**2 <= FEW_ROWS * sums2).any())
 
 
-def _matrix(record: Mapping[str, Any], names: Sequence[str]) -> list[Floats]:
-    return [np.array([record[name + end] for name in names], np.float64).reshape(2, -1) for end in ("", "2")]
+def _matrix(fields: Mapping[str, Any], names: Sequence[str]) -> list[Floats]:
+    return [np.array([fields[name + end] for name in names], np.float64).reshape(2, -1) for end in ("", "2")]
 
 
 def resample_pairs(pairs: Pairs, seed: int) -> Iterator[Pairs]:

@@ -48,7 +48,7 @@ def larger(x: Any, y: Any) -> Any:
 
 
 def sum_of(c: Any, fields: str, suffix: str = "") -> Any:
-    """The sum of some fields of a record: `sum_of(c, "tp tn")`."""
+    """The sum of the named fields, as in `sum_of(c, "tp tn")`."""
     return reduce(add, (getattr(c, name + suffix) for name in fields.split()))
 
 

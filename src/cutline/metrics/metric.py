@@ -67,25 +67,25 @@ class Metric:
         with np.errstate(divide="ignore", invalid="ignore"):
             return self.formula(_InFloats(counts))
 
-    def interval(self, record: Mapping[str, Any], z: float) -> tuple[Any, Any]:
-        bounds = self.projected if self.method(record) == METHOD else self.bounds
+    def interval(self, fields: Mapping[str, Any], z: float) -> tuple[Any, Any]:
+        bounds = self.projected if self.method(fields) == METHOD else self.bounds
         assert bounds
         with np.errstate(divide="ignore", invalid="ignore"):
-            return bounds(_InFloats({**record, "z": z}))
+            return bounds(_InFloats({**fields, "z": z}))
 
-    def method(self, record: Mapping[str, Any]) -> str:
+    def method(self, fields: Mapping[str, Any]) -> str:
         """The name of the method that `interval` uses."""
-        return METHOD if self.projected and "projected" in record else "Wilson"
+        return METHOD if self.projected and "projected" in fields else "Wilson"
 
 
 class _InFloats:
-    """Reads a record's fields in float64, where products cannot overflow and 0/0 is NaN."""
+    """Gives a formula its fields in float64, where products cannot overflow and 0/0 is NaN."""
 
-    def __init__(self, record: Any) -> None:
-        self._record = record if isinstance(record, Mapping) else vars(record)
+    def __init__(self, fields: Any) -> None:
+        self._fields = fields if isinstance(fields, Mapping) else vars(fields)
 
     def __getattr__(self, field: str) -> Any:
-        return np.asarray(self._record[field], np.float64)
+        return np.asarray(self._fields[field], np.float64)
 
 
 def by_name(*metrics: Metric) -> dict[str, Metric]:

@@ -75,12 +75,12 @@ class _AsBinary:
     An unanswered negative counts as a true negative, so that the intervals see every row of its class.
     """
 
-    def __init__(self, record: Any) -> None:
-        self._record = record
+    def __init__(self, fields: Any) -> None:
+        self._fields = fields
 
     def __getattr__(self, field: str) -> Any:
         cells = {"fn": "fn open_positives", "tn": "tn open_negatives"}.get(field.removesuffix("2"))
-        return sum_of(self._record, cells, field[2:]) if cells else getattr(self._record, field)
+        return sum_of(self._fields, cells, field[2:]) if cells else getattr(self._fields, field)
 
 
 def _from_binary(metric: Metric) -> Metric:

@@ -319,8 +319,8 @@ class Binary(Classifier):
 
     def resample_by_cell(self, threshold: Threshold, seed: int) -> tuple[Floats, Floats] | None:
         """An empty cell whose cost is a column takes the mean amount of its actual class."""
-        rows, record, names = self.rows, self.fields(threshold), self.cell_names(threshold)
-        if not needs_prior(record, names):
+        rows, fields, names = self.rows, self.fields(threshold), self.cell_names(threshold)
+        if not needs_prior(fields, names):
             return None
         answers, means = self.answers(threshold), np.zeros((2, len(names) // 2))
         for (actual, predicted), price in self.prices.items():
@@ -334,5 +334,5 @@ class Binary(Classifier):
                 means[actual, predicted] = np.average(rows.amounts(price)[inside], weights=weights)
             else:
                 means[actual, predicted] = price
-        cells = np.array(list(resample_cells(record, names, seed).values()))
+        cells = np.array(list(resample_cells(fields, names, seed).values()))
         return means.ravel() @ cells / cells.sum(axis=0), means[rows.actual, answers]

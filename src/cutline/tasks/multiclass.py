@@ -184,7 +184,7 @@ class Multiclass(Classifier):
     def metric_uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
         with_formula = [name for name in names if MULTICLASS[name].formula]
         draws = (
-            [self._values_from_pairs(with_formula, one) for one in resample_pairs(self.pairs(threshold), seed)]
+            [self._values_from_pairs(with_formula, pairs) for pairs in resample_pairs(self.pairs(threshold), seed)]
             if with_formula
             else []
         )

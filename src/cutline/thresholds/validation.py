@@ -1,6 +1,6 @@
 """Validate the user's `threshold` argument. Each task calls the function for the kinds that it takes."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -29,6 +29,13 @@ def numbers_in(threshold: Any) -> list[float]:
     """The valid numbers in an argument that is not validated yet, for a lazy table to count at in its first pass."""
     candidates = threshold if isinstance(threshold, tuple | list) else [threshold]
     return [float(candidate) for candidate in candidates if is_number(candidate)]
+
+
+def with_labels(threshold: Any, convert: Callable[[Any], Any]) -> Any:
+    """Convert each label in an argument that is not validated yet. The command line has them all as text."""
+    if isinstance(threshold, Mapping):
+        return {convert(label): value for label, value in threshold.items()}
+    return threshold
 
 
 def _check_number(threshold: Any) -> float:
