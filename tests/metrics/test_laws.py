@@ -143,7 +143,8 @@ def test_the_manual_defines_every_metric():
 def test_a_matrix_gives_the_metrics_of_its_rows(classes):
     data = rows(0)
     data = data[data["actual"] < classes]
-    ev = cl.evaluate(data["actual"], data[list(range(classes))], weight=data["weight"])
+    scores = data[list(range(classes))]
+    ev = cl.evaluate(data["actual"], scores.div(scores.sum(axis=1), axis=0), weight=data["weight"])
     again = cl.from_counts(ev.matrix().counts.T, rows="predicted").metrics()
     assert again.to_numpy() == same(ev.metrics()[again.index].to_numpy())
 
