@@ -28,3 +28,8 @@ def test_unnamed_columns_that_fit_sorted_order_better_than_that_of_labels_are_wa
 def test_scores_that_say_nothing_raise_no_warning_about_their_order():
     for seed in range(20):
         assert not unwrap(cl.evaluate(*sample(0, seed=seed), labels=SHOWN)).warnings()
+
+
+def test_two_models_given_as_two_score_columns_are_pointed_to_compare():
+    with pytest.raises(cl.InputError, match=r"different models' scores, evaluate each and pass them to compare\(\)"):
+        cl.evaluate(["a", "b"], {"boosted": [0.2, 0.9], "logistic": [0.3, 0.8]}, positive="b")

@@ -110,6 +110,9 @@ def columns_by_class(header: Header, classes: Classes, table: Table, argument: s
             fix = Message("Pass {} to match them.", columns_by_name(argument))
             if isinstance(name, str) and all(str(one).startswith("LABEL_") for one in header.names):
                 fix = Message("Pass {labels} with the name of each class under its number.")
+            elif argument == "score" and all(code is None for code in codes):
+                compare = python_or_cli("evaluate each and pass them to compare().", "run the command once for each.")
+                fix = fix + " If the columns are different models' scores, " + compare
             raise input_error(
                 argument,
                 f"class {name!r} needs one column named after it, but the columns are {listed(header.names)}.",
