@@ -61,3 +61,18 @@ def test_an_export_that_runs_out_of_space_leaves_the_earlier_file_and_no_other(e
 def test_the_file_goes_where_nbconverts_options_say(tmp_path):
     convert(tmp_path, v4.new_markdown_cell("text"), "--output-dir=site/new", "--output=other", check=True)
     assert [path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.html")] == ["site/new/other.html"]
+
+
+@pytest.mark.parametrize("name", ["model.h5", "preds.csv.bz2", "preds.7z", "preds.csv", "weights.v2", "preds.001"])
+def test_a_report_does_not_overwrite_another_kind_of_file(tmp_path, name):
+    (path := tmp_path / name).write_text("precious")
+    with pytest.raises(cl.InputError, match=r"path: .*\.html"):
+        cl.report(cl.evaluate([0, 1], predicted=[0, 1]), path)
+    assert path.read_text() == "precious"
+
+
+@pytest.mark.parametrize("name", ["report.v2", "model-1.5"])
+def test_a_name_that_ends_in_a_version_can_be_written_and_written_again(tmp_path, name):
+    for title in ("First run", "Second run"):
+        path = cl.report(cl.evaluate([0, 1], predicted=[0, 1]), tmp_path / name, title=title)
+        assert title in path.read_text("utf-8")

@@ -1,6 +1,7 @@
 """A report: a notebook built in memory, exported to one file."""
 
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,8 @@ from cutline.render.builder import MIME_TYPE, page, to_json
 from cutline.render.static_html import static_html
 from cutline.tasks.task import ThresholdArgument
 
+VERSION_SUFFIX = re.compile(r"\.v?[^a-z]+")  # The end of "report.v2" or "model-1.5", which is no file type.
+
 
 @shows_progress
 def report(
@@ -40,7 +43,7 @@ def report(
     Args:
         subject: An evaluation, a comparison, or an explorer as it stands; or a list of those and of Markdown
             strings. In a list, each option applies to the subjects that it fits.
-        path: The file to write. An earlier one is replaced only once the new one is whole.
+        path: The file to write. An earlier one is replaced only once the new one is complete.
         title: The heading; by default the evaluation's name.
         notes: Markdown, shown under the heading.
         threshold: Where the slider starts.
@@ -93,10 +96,26 @@ def _check_path(path: Any) -> Path:
         raise input_error(
             "path", f"{str(target)!r} is a folder.", f"Name a file, such as {str(target / 'report.html')!r}."
         )
-    if target.suffix[1:].isalpha() and target.suffix.lower() not in (".html", ".htm"):  # It may be the user's data.
-        raise input_error(
-            "path", f"a report is HTML, not {target.suffix}.", f"Name it {target.with_suffix('.html').name!r}."
-        )
+    _check_suffix(target)
     if not target.parent.is_dir():
         raise input_error("path", f"there is no folder {str(target.parent)!r}.", "Create it first.")
     return target
+
+
+def _check_suffix(target: Path) -> None:
+    """Refuse a name that may belong to the user's data or model."""
+    suffix = target.suffix.lower()
+    if suffix in ("", ".html", ".htm"):
+        return
+    if not VERSION_SUFFIX.fullmatch(suffix):
+        fix = f"Name it {target.with_suffix('.html').name!r}."
+        raise input_error("path", f"a report is HTML, not {target.suffix}.", fix)
+    if target.is_file() and not _holds_html(target):
+        fix = f"Name the report {target.name + '.html'!r}."
+        raise input_error("path", f"{str(target)!r} already exists, and is not a report.", fix)
+
+
+def _holds_html(path: Path) -> bool:
+    doctype = b"<!doctype html"
+    with path.open("rb") as file:
+        return file.read(len(doctype)).lower() == doctype
