@@ -162,3 +162,14 @@ def test_the_summary_names_a_small_group_that_misses_the_goal_without_its_figure
     ev = cl.evaluate(actual, predicted=predicted, task="regression", group=groups, goal=cl.Goal(at_most={"mae": 500}))
     listing, private = (cl.report(ev, tmp_path / "a.html", rows=rows).read_text("utf-8") for rows in (1, 0))
     assert "(mean absolute error 7,777" in listing and "(mean absolute error) misses the goal" in private
+
+
+@pytest.mark.parametrize("lazy", [False, True])
+@pytest.mark.parametrize("weight", [None, "w"])
+def test_a_small_calibration_bin_is_drawn_at_its_midpoint(weight, lazy):
+    data = pd.DataFrame({"y": [0, 1] * 6 + [1], "s": [0.11, 0.11, 0.12, 0.12, 0.13, 0.13] * 2 + [0.87], "w": 50.0})
+    data["s"] += np.append(np.arange(12) / 100_000, 0)
+    ev = cl.evaluate("y", "s", data=duckdb.from_df(data) if lazy else data, weight=weight)
+    bins = json.loads(sent(ev))["subject"]["calibration"]["reliability"]
+    assert [one["score"] for one in bins] == [0.12, 0.85]
+    assert "87" not in bins[1]["Score"]

@@ -4,11 +4,14 @@ from dataclasses import replace
 from typing import Any
 
 import altair as alt
+import numpy as np
+import pandas as pd
 
 from cutline.charts.feed import Feed
 from cutline.charts.marks import DOT, GUIDE, fixed_row, share_x, share_y
 from cutline.charts.palette import RIGHT
 from cutline.formatting import count_text, percent
+from cutline.inputs.predictions import Predictions
 from cutline.metrics.calibration import Calibration
 from cutline.page import schema
 from cutline.page.options import Options
@@ -16,6 +19,8 @@ from cutline.panels.conditions import has_one_threshold, has_real_rows
 from cutline.panels.panel import Chart, Panel
 from cutline.tasks.binary import Binary
 from cutline.tasks.multiclass import Multiclass
+
+MIN_ROWS = 10  # With `rows=0`, a bin needs this many rows to show its mean score.
 
 
 def applies(task: Binary | Multiclass) -> bool:
@@ -25,19 +30,34 @@ def applies(task: Binary | Multiclass) -> bool:
 
 
 def data(task: Binary | Multiclass, options: Options) -> schema.PanelData:
-    return _describe(task.calibration())
+    calibration = task.calibration()
+    return _describe(calibration, calibration.bins["score"].map(percent))
 
 
 def private_data(task: Binary | Multiclass, options: Options) -> schema.PanelData:
-    """Mean scores are rounded, because the mean of a bin with one row is that row's score."""
+    """A small bin is drawn at its midpoint, because its mean may be one row's score. The other means are rounded."""
     calibration = task.calibration()
-    return _describe(replace(calibration, bins=calibration.bins.round({"score": 2})))
+    bins = calibration.bins
+    is_small = _row_counts(task.rows, bins) < MIN_ROWS
+    scores = bins["score"].mask(is_small, (bins["start"] + bins["end"]) / 2).round(2)
+    ranges = bins["start"].map(percent) + " to " + bins["end"].map(percent)
+    return _describe(replace(calibration, bins=bins.assign(score=scores)), scores.map(percent).mask(is_small, ranges))
 
 
-def _describe(calibration: Calibration) -> schema.PanelData:
+def _row_counts(rows: Predictions, bins: pd.DataFrame) -> Any:
+    """How many rows each bin holds. For a lazy table with weights, this is a lower bound."""
+    if not rows.has_weights:
+        return bins["count"].to_numpy()
+    weight = rows.if_answered(rows.weight)
+    assert rows.score is not None
+    scores = rows.score if weight is None else rows.score[weight > 0]
+    return np.histogram(scores.clip(0, 1), [*bins["start"], 1])[0]
+
+
+def _describe(calibration: Calibration, score_texts: "pd.Series[Any]") -> schema.PanelData:
     bins = calibration.bins
     with_tooltips = bins.assign(
-        Rows=bins["count"].map(count_text), Score=bins["score"].map(percent), Observed=bins["observed"].map(percent)
+        Rows=bins["count"].map(count_text), Score=score_texts, Observed=bins["observed"].map(percent)
     )
     return {
         "calibration": {
