@@ -68,3 +68,11 @@ def test_a_list_takes_comparisons_and_a_goal(report):
     page = report([both, NEWS, SCORED], goal=cl.Goal(costs={"fp": 1, "fn": 5}), metrics="cost")
     assert ["cost" in subject["headline"] for subject in subjects(page)[1:]] == [False, True]
     assert page.caption.text == "Models"
+
+
+def test_a_comparisons_warnings_also_show_without_scripts(report):
+    with pytest.warns(cl.CutlineWarning):
+        backwards = cl.evaluate([0, 1] * 20, [0.8, 0.2] * 20)
+    page = report(cl.compare({"good": cl.evaluate([0, 1] * 20, [0.2, 0.8] * 20), "backwards": backwards}))
+    (warning,) = subjects(page)[0]["doubts"]
+    assert warning.startswith("backwards: ") and f"Warning: {warning}" in page.select_one(".cutline-plain").text

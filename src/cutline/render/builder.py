@@ -82,13 +82,20 @@ def facts(task: Task) -> list[str]:
     return [*task.facts(), f"{counted(task.dropped, 'row')} left out as ignored or incomplete"]
 
 
+def warnings_of(subject: Subject) -> list[str]:
+    """The warnings that a page repeats. In a comparison, each starts with its model's name."""
+    if isinstance(subject, ComparedModels):
+        return [f"{name}: {warning}" for name, task in subject.models.items() for warning in task.warnings()]
+    return subject.warnings()
+
+
 def _describe_task(task: Task, panel_names: list[str], options: Options) -> schema.Subject:
     headline, withholding = options.headlines(task)
     described: schema.Subject = {
         "table": task.table_name,
         "title": None if task.name is None else str(task.name),
         "facts": facts(task),
-        "doubts": task.warnings(),
+        "doubts": warnings_of(task),
         "summary": summary(task, options) if options.summary and has_real_rows(task) else None,
         "classes": [str(name) for name in task.labels],
         "binary": task.rows.binary,
@@ -118,7 +125,7 @@ def _describe_comparison(comparison: ComparedModels, panel_names: list[str]) -> 
         "table": first_model(comparison).table_name,
         "title": None,
         "facts": comparison_facts(comparison),
-        "doubts": [f"{name}: {warning}" for name, task in comparison.models.items() for warning in task.warnings()],
+        "doubts": warnings_of(comparison),
         "summary": comparison_summary(comparison),
         "classes": [],
         "binary": False,

@@ -16,7 +16,7 @@ from cutline.page.options import Options
 from cutline.page.summary import summary
 from cutline.panels.panel import Chart, Subject, TabContent, Table
 from cutline.panels.registry import panels_for
-from cutline.render.builder import facts
+from cutline.render.builder import facts, warnings_of
 from cutline.render.charts import captioned_charts
 from cutline.thresholds.kinds import as_python
 
@@ -43,10 +43,11 @@ def static_html(subject: Subject, options: Options, *, titled: bool = True, char
     """A report passes `charts`, which adds still charts and the opening summary."""
     figures = _charts(subject, options) if charts else []
     tables = _panel_tables(subject, options)
+    warnings = [f"Warning: {warning}" for warning in warnings_of(subject)]
     if isinstance(subject, ComparedModels):
-        lines = [" · ".join(comparison_facts(subject)), *_sentences(comparison_summary(subject))]
+        lines = [" · ".join(comparison_facts(subject)), *warnings, *_sentences(comparison_summary(subject))]
         return TEMPLATE.render(lines=lines, tables=tables, charts=figures)
-    lines = [" · ".join(facts(subject)), *(f"Warning: {warning}" for warning in subject.warnings())]
+    lines = [" · ".join(facts(subject)), *warnings]
     if subject.threshold is not None:
         lines.append(f"Threshold: {as_python(subject.threshold)}{subject.threshold_note}")
     if charts or subject.goal:
