@@ -171,6 +171,15 @@ def with_context(argument: str, error: InputError) -> InputError:
     return extended
 
 
+def without_prefix(argument: str, error: InputError) -> InputError:
+    """Copy an error, and leave this argument's name off the start of its message."""
+    first, *others = parts_of(message_of(error))
+    shortened = copy(error)
+    if first == Subject(argument):
+        shortened.args = (joined(*others),)
+    return shortened
+
+
 def with_hint(error: InputError, hint: str) -> InputError:
     """Copy an error, and add a likely cause to its fix."""
     extended = copy(error)

@@ -45,7 +45,8 @@ def test_each_option_goes_to_the_subjects_that_it_fits(report):
         ([NEWS, CONTRACTS], {"threshold": 0.5}, "threshold: 0.5 fits none of the subjects"),
         ([NEWS, SCORED], {"columns": ["town", "twon"]}, r"(?s)columns: 'twon' fits none.*subject\[0\].*subject\[1\]"),
         ([NEWS, SCORED], {"metrics": "nope"}, "metrics: 'nope' fits none"),
-        ([NEWS], {"rows": -1}, "rows: -1 fits none"),
+        ([NEWS], {"rows": -1}, "^rows: got -1"),
+        ([NEWS], {"rows": None}, "^rows: got None"),
         (["text", NEWS, 3], {}, r"subject\[2\]: got a"),
         ([], {}, "subject: the list holds nothing"),
     ],
@@ -76,3 +77,12 @@ def test_a_comparisons_warnings_also_show_without_scripts(report):
     page = report(cl.compare({"good": cl.evaluate([0, 1] * 20, [0.2, 0.8] * 20), "backwards": backwards}))
     (warning,) = subjects(page)[0]["doubts"]
     assert warning.startswith("backwards: ") and f"Warning: {warning}" in page.select_one(".cutline-plain").text
+
+
+def test_an_error_about_a_list_keeps_its_fields(report):
+    with pytest.raises(cl.InputError) as wrong_item:
+        report([NEWS, 3])
+    assert wrong_item.value.argument == "subject" and wrong_item.value.fix.startswith("Pass the result of")
+    with pytest.raises(cl.InputError) as wrong_option:
+        report([NEWS, SCORED], metrics=["nope"])
+    assert (wrong_option.value.argument, wrong_option.value.value) == ("metrics", "nope")

@@ -1,42 +1,61 @@
-"""A report's list of subjects, each under the options that fit it."""
+"""Applies a report's options to a list of subjects. Each subject gets the options that fit it."""
 
 from collections.abc import Iterable
 from typing import Any
 
 from cutline.api.subjects import PageState, page_state
-from cutline.errors import InputError
+from cutline.errors import InputError, input_error, joined, message_of, with_context, without_prefix
 
-BY_NAME = ("columns", "metrics")
+LISTS_OF_NAMES = ("columns", "metrics")  # Each name in these options is tried separately.
+MAX_REASONS = 5
 
 
-def page_states(subject: Any, **options: Any) -> list[PageState | str]:
-    """Options are tried in the order given, so one that widens another's choice must come before it."""
+def page_states(subject: Any, *, rows: int, **options: Any) -> list[PageState | str]:
+    """Options are tried in the order given, so a goal must come before the metrics that it makes available.
+
+    `rows` limits what the report reveals, so it applies to every subject.
+    """
     if not isinstance(subject, list | tuple):
-        return [page_state(subject, **options)]
-    kept: dict[int, dict[str, Any]] = {place: {} for place, item in enumerate(subject) if not isinstance(item, str)}
+        return [page_state(subject, rows=rows, **options)]
+    kept: dict[int, dict[str, Any]] = {
+        place: {"rows": rows} for place, item in enumerate(subject) if not isinstance(item, str)
+    }
     if not kept:
-        raise InputError("subject: the list holds nothing to evaluate. Add the result of evaluate() or explore().")
-    for place in kept:
-        if refusal := _refusal(subject[place], {}):
-            raise InputError(f"subject[{place}]: {refusal.removeprefix('subject: ')}")
+        fix = "Add the result of evaluate() or explore()."
+        raise input_error("subject", "the list holds nothing to evaluate.", fix)
+    for place, fitting in kept.items():
+        if error := _error_from(subject[place], fitting):
+            raise error if error.argument == "rows" else _in_subject(place, "subject", error)
     for option, value in options.items():
-        names = list(value) if option in BY_NAME and isinstance(value, Iterable) and not isinstance(value, str) else []
+        is_list = option in LISTS_OF_NAMES and isinstance(value, Iterable) and not isinstance(value, str)
+        names = list(value) if is_list else []
         for piece in names or ([] if value is None else [value]):
-            refusals = []
+            errors = []
             for place, fitting in kept.items():
                 trial = {option: [*fitting.get(option, []), piece] if names else piece}
-                if refusal := _refusal(subject[place], fitting | trial):
-                    refusals.append(f"\n  subject[{place}]: {refusal.removeprefix(f'{option}: ')}")
+                if error := _error_from(subject[place], fitting | trial):
+                    errors.append(_in_subject(place, option, error))
                 else:
                     fitting |= trial
-            if len(refusals) == len(kept):
-                raise InputError(f"{option}: {piece!r} fits none of the subjects.{''.join(refusals[:5])}")
+            if len(errors) == len(kept):
+                raise _fits_none(option, piece, errors)
     return [page_state(item, **kept[place]) if place in kept else item for place, item in enumerate(subject)]
 
 
-def _refusal(subject: Any, options: dict[str, Any]) -> str | None:
+def _error_from(subject: Any, options: dict[str, Any]) -> InputError | None:
     try:
         page_state(subject, **options)
     except InputError as error:
-        return str(error)
+        return error
     return None
+
+
+def _in_subject(place: int, argument: str, error: InputError) -> InputError:
+    return with_context(f"subject[{place}]", without_prefix(argument, error))
+
+
+def _fits_none(option: str, value: Any, errors: list[InputError]) -> InputError:
+    reasons = [joined("\n  ", message_of(error)) for error in errors[:MAX_REASONS]]
+    combined = input_error(option, joined(f"{value!r} fits none of the subjects.", *reasons), value=value)
+    combined.fix = errors[0].fix  # The message already gives it, among the reasons.
+    return combined
