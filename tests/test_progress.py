@@ -99,3 +99,17 @@ def test_the_bar_fills_as_a_generator_does_its_work(monkeypatch):
     assert validate() == [1, 2, 3, 4]
     third = next(line for line in terminal.getvalue().split("\r") if "cutline: validate, fold 3 of 4" in line)
     assert third.split("|")[1] == "#" * 10 + " " * 10
+
+
+def test_changing_the_threshold_starts_no_thread(monkeypatch):
+    ev, started = cl.evaluate([0, 1], [0.2, 0.8]), []
+    monkeypatch.setattr(threading.Thread, "start", started.append)
+    assert ev.at(0.7).reset().threshold == 0.5 and not started
+
+
+def test_a_call_works_where_no_thread_can_start(monkeypatch):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    assert cl.evaluate([0, 1], [0.2, 0.8]).matrix().tp == 1

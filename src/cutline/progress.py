@@ -36,17 +36,15 @@ def shows_progress(call: Callable[P, T]) -> Callable[P, T]:
         if _stack.get(None):
             return call(*args, **kwargs)
         stack, finished = [_Step(call.__name__.strip("_"))], threading.Event()
-        # tqdm redraws only when it is called, and a sort or a query cannot call it, so a thread does.
-        # The context tells ipykernel which cell the output belongs to.
-        thread = threading.Thread(target=copy_context().run, args=(_refresh, stack, finished), daemon=True)
-        thread.start()
+        thread = _start_refreshing(stack, finished)
         token = _stack.set(stack)
         try:
             return call(*args, **kwargs)
         finally:
             _stack.reset(token)
             finished.set()
-            thread.join()
+            if thread:
+                thread.join()
 
     return wrapper
 
@@ -112,6 +110,17 @@ class _NotebookBar(_TerminalBar):
             self.handle.update(bundle, raw=True)
         elif bundle:
             self.handle = display(bundle, raw=True, display_id=True)
+
+
+def _start_refreshing(stack: list[_Step], finished: threading.Event) -> threading.Thread | None:
+    """tqdm redraws only when it is called, and a sort or a query cannot call it, so a thread does."""
+    # The context tells ipykernel which cell the output belongs to.
+    thread = threading.Thread(target=copy_context().run, args=(_refresh, stack, finished), daemon=True)
+    try:
+        thread.start()
+    except RuntimeError:  # A `ulimit` allows no more threads. The call can still run, without showing progress.
+        return None
+    return thread
 
 
 def _refresh(stack: list[_Step], finished: threading.Event) -> None:

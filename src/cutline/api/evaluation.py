@@ -100,7 +100,6 @@ class Evaluation:
         """
         return self._task.auc_error
 
-    @shows_progress
     def at(self, threshold: ThresholdArgument = None, goal: Goal | None = None) -> "Evaluation":
         """A copy with another threshold or goal. It shares the counts, so it costs nothing.
 
@@ -112,7 +111,6 @@ class Evaluation:
         """
         return self._with(self._task.at(threshold, goal))
 
-    @shows_progress
     def reset(self) -> "Evaluation":
         """A copy with the default threshold and no goal.
 
