@@ -99,3 +99,8 @@ def test_a_long_page_has_a_table_of_contents(export):
 def test_a_short_page_has_none_and_takes_its_files_name(export):
     page = export("## One", "## Two")
     assert not page.nav and page.h1.text == "saved"
+
+
+def test_the_title_is_found_below_a_cell_without_headings(export):
+    page = export("[Open in Colab](https://example.org/my.ipynb)", "# Churn\nText")
+    assert page.title.text == "Churn" and [h1.text for h1 in page.select("h1")] == ["Churn"]

@@ -83,10 +83,13 @@ def _extract_title(nb: Any, outline: Outline) -> Any:
     """Remove and return the notebook's first heading if it is an h1, so that it can go above the table of contents."""
     if not outline.headings or outline.headings[0].level != 1:
         return None
-    cell = next(cell for cell in nb.cells if cell.cell_type == "markdown" and cell.metadata.html.source.strip())
-    soup = parse(cell.metadata.html.source)
-    if title := soup.select_one("h1"):
-        title.extract()
-        cell.metadata.html.source = str(soup)
-        del outline.headings[0]
-    return title
+    for cell in nb.cells:
+        if cell.cell_type != "markdown":
+            continue
+        soup = parse(cell.metadata.html.source)
+        if title := soup.select_one("h1"):  # A cell without headings, such as Colab's badge, may come first.
+            title.extract()
+            cell.metadata.html.source = str(soup)
+            del outline.headings[0]
+            return title
+    return None
