@@ -11,6 +11,7 @@ from bs4 import BeautifulSoup
 
 import cutline as cl
 from cutline.charts import svg
+from cutline.render import static_html
 
 FORKS = """
 import multiprocessing
@@ -96,3 +97,14 @@ def test_one_child_serves_every_thread_and_is_replaced_if_it_dies():
     first.kill()
     first.wait()
     assert "again" in svg.to_svg(word("again"))
+
+
+def test_an_invalid_spec_costs_only_its_own_chart(monkeypatch, tmp_path):
+    ev = cl.evaluate([0, 1], [0.2, 0.9])
+    complete = read(cl.report(ev, tmp_path / "complete.html"))
+    invalid = [{"mark": "no such mark"}]
+    monkeypatch.setattr(static_html, "to_svg", lambda spec: svg.to_svg(invalid.pop() if invalid else spec))
+    with pytest.warns(cl.CutlineWarning, match="is left out") as caught:
+        page = read(cl.report(ev, tmp_path / "report.html"))
+    assert page.select("figcaption") == complete.select("figcaption")[1:] != []
+    assert len(caught) == 1 and "ulimit" not in str(caught[0].message)

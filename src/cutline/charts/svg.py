@@ -15,8 +15,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from cutline.errors import warn
+
 TIMEOUT = 60.0  # Seconds for one chart.
-ADVICE = "If `ulimit -v` limits virtual memory here, lift that limit to get them."
 SCRIPT = Path(__file__).with_name("svg_worker.py")
 
 
@@ -88,3 +89,10 @@ def to_svg(spec: dict[str, Any]) -> str:
     if "error" in answer:
         raise InvalidSpecError(f"vl-convert refused a chart ({answer['error'].strip()})")
     return str(answer["svg"])
+
+
+def warn_of_no_still_charts(document: str, error: RendererError) -> None:
+    warn(
+        f"The {document} has no still charts, which show only where scripts are blocked: {error}. "
+        "If `ulimit -v` limits virtual memory here, lift that limit to get them."
+    )

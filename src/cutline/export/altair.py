@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from html import escape
 from typing import Any
 
-from cutline.charts.svg import ADVICE, InvalidSpecError, RendererError, to_svg
-from cutline.errors import warn
+from cutline.charts.svg import InvalidSpecError, RendererError, to_svg, warn_of_no_still_charts
 from cutline.export.offline import data_uri, note, omitted
 from cutline.render.builder import json_ready, to_json
 
@@ -46,7 +45,7 @@ def chart_html(spec: dict[str, Any]) -> str:
     except InvalidSpecError:
         return note("This chart could not be drawn: its specification is not valid Vega-Lite.", "Fix the chart.")
     except RendererError as error:
-        warn(f"The export has no still charts, which show only where scripts are blocked: {error}. {ADVICE}")
+        warn_of_no_still_charts("export", error)
         still = '<img alt="This chart needs scripts.">'
     return f'<div class="cutline-altair"><script type="application/json">{to_json(spec)}</script>{still}</div>'
 

@@ -7,7 +7,7 @@ import jinja2
 from markupsafe import Markup
 
 from cutline.charts.feed import ChartValues, page_spec
-from cutline.charts.svg import ADVICE, RendererError, to_svg
+from cutline.charts.svg import InvalidSpecError, RendererError, to_svg, warn_of_no_still_charts
 from cutline.comparison.comparison import ComparedModels
 from cutline.errors import warn
 from cutline.page import schema
@@ -78,12 +78,17 @@ def _panel_tables(subject: Subject, options: Options) -> list[Table]:
 
 
 def _charts(subject: Subject, options: Options) -> list[tuple[str, Markup]]:
-    charts = captioned_charts(subject, options)
-    try:
-        return [(chart.caption_for(values), _svg(chart, values)) for chart, values in charts]
-    except RendererError as error:
-        warn(f"The report has no still charts, which show only where scripts are blocked: {error}. {ADVICE}")
-        return []
+    figures = []
+    for chart, values in captioned_charts(subject, options):
+        caption = chart.caption_for(values)
+        try:
+            figures.append((caption, _svg(chart, values)))
+        except InvalidSpecError as error:
+            warn(f"The still chart {caption!r}, which shows only where scripts are blocked, is left out: {error}.")
+        except RendererError as error:
+            warn_of_no_still_charts("report", error)
+            return []
+    return figures
 
 
 def _svg(chart: Chart[Any], values: ChartValues) -> Markup:
