@@ -30,7 +30,12 @@ class Feed:
 class LiveFeed(Feed):
     """Named data sets and parameters, which the page fills."""
 
+    def __init__(self) -> None:
+        super().__init__({})
+        self.data_sets: set[str] = set()
+
     def chart(self, name: str) -> Any:
+        self.data_sets.add(name)
         return alt.Chart(alt.NamedData(name))
 
     def __getitem__(self, name: str) -> str:
@@ -38,12 +43,21 @@ class LiveFeed(Feed):
         return name
 
 
-@cache
 def page_spec(draw: Callable[[Feed], Any]) -> dict[str, Any]:
     """A spec that holds no data, so it is built once for all pages. Its colours are the page's CSS variables."""
-    feed = LiveFeed({})
+    return _draw_live(draw)[0]
+
+
+def data_set_names(draw: Callable[[Feed], Any]) -> set[str]:
+    """The data sets that the chart's `page_spec` reads."""
+    return _draw_live(draw)[1]
+
+
+@cache
+def _draw_live(draw: Callable[[Feed], Any]) -> tuple[dict[str, Any], set[str]]:
+    feed = LiveFeed()
     with debug_mode(False):  # Validating each part would take a second. The tests validate the whole spec.
         # Setting `top_level` to False keeps the user's Altair theme out of the spec.
         spec = draw(feed).to_dict(validate=False, context={"top_level": False, "pre_transform": False})
     spec |= {"config": CONFIG, "params": [{"name": name} for name in feed.values]}
-    return dict(json.loads(themed(json.dumps(spec))))
+    return dict(json.loads(themed(json.dumps(spec)))), feed.data_sets

@@ -1,12 +1,11 @@
 """A page's starting state as HTML without scripts, for mail previews and viewers that have no widgets."""
 
-import json
 from typing import Any
 
 import jinja2
 from markupsafe import Markup
 
-from cutline.charts.feed import ChartValues, page_spec
+from cutline.charts.feed import ChartValues, data_set_names, page_spec
 from cutline.charts.svg import InvalidSpecError, RendererError, to_svg, warn_of_no_still_charts
 from cutline.comparison.comparison import ComparedModels
 from cutline.errors import warn
@@ -96,5 +95,5 @@ def _svg(chart: Chart[Any], values: ChartValues) -> Markup:
     spec["width"], spec["height"] = chart.size
     spec["padding"] = {"left": 5, "top": 5, "bottom": 5, "right": 20}  # The reader's font may be wider than ours.
     spec["params"] = [{"name": param["name"], "value": values[param["name"]]} for param in spec["params"]]
-    spec["datasets"] = {name: rows for name, rows in values.items() if f'{{"name": "{name}"}}' in json.dumps(spec)}
+    spec["datasets"] = {name: rows for name, rows in values.items() if name in data_set_names(chart.draw)}
     return Markup(to_svg(spec | {"background": None}))
