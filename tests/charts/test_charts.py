@@ -6,7 +6,7 @@ import pytest
 import vl_convert
 
 import cutline as cl
-from cutline.charts.feed import page_spec
+from cutline.charts.feed import _draw_live, page_spec
 from cutline.panels.registry import all_panels
 
 ODD = ['say "hi"', "a[0]"]
@@ -80,7 +80,7 @@ def test_a_dense_matrix_passes_altairs_row_limit_and_leaves_its_settings_alone()
 
 def test_the_users_altair_theme_stays_out_of_the_page():
     with alt.theme.enable("dark"):
-        assert page_spec.__wrapped__(all_panels()["roc"].charts["roc"].draw).keys() <= {
+        assert _draw_live.__wrapped__(all_panels()["roc"].charts["roc"].draw)[0].keys() <= {
             "layer",
             "config",
             "params",

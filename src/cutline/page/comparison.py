@@ -1,4 +1,4 @@
-"""The heading and the summary of a comparison's page, and the pairs of models that it tests."""
+"""The heading, the summary and the models of a comparison's page, and the pairs of models that it tests."""
 
 from collections.abc import Iterable
 from itertools import combinations
@@ -12,16 +12,55 @@ from cutline.decision.wording import (
 )
 from cutline.formatting import join_words
 from cutline.page import schema
+from cutline.page.options import Options
 from cutline.page.wording import amount_text, limit_text, title_in_sentence, value_text
 from cutline.tasks.binary import Binary
 from cutline.tasks.task import Task
+from cutline.thresholds.kinds import encode
 
 MAX_MODELS_FOR_ALL_PAIRS = 6
+AUC_METRICS = ("roc_auc", "average_precision", "roc_auc_macro")
 
 
 def first_model(comparison: ComparedModels) -> Task:
     """It stands for all the models in what they share: the kind of task, the classes and the goal."""
     return next(iter(comparison.models.values()))
+
+
+def describe_models(comparison: ComparedModels, options: Options) -> schema.Comparison:
+    """The page's `comparison`, with empty lists for its panels to fill."""
+    table, first = comparison.table(), first_model(comparison)
+    wanted = dict.fromkeys([comparison.primary, *options.headline_of(first), *AUC_METRICS])
+    metrics = [name for name in wanted if name in table]
+    return {
+        "primary": comparison.primary,
+        "metrics": metrics,
+        "baseline": comparison.baseline,
+        "tested": first.tested_metric,
+        "limited": bool(first.limited_metrics),
+        "secondary": [str(name) for name in comparison.secondary.columns],
+        "models": [
+            {
+                "name": str(name),
+                "chosen": row["chosen"],
+                "meets_goal": row["meets_goal"],
+                "beats_baseline": row["beats_baseline"],
+                "pareto": row["pareto"],
+                "threshold": encode(comparison.models[str(name)].threshold),
+                "secondary": list(row[comparison.secondary.columns]),
+                "values": {metric: row[metric] for metric in metrics},
+            }
+            for name, row in table.iterrows()
+        ],
+        "thresholds": [
+            {"model": name, **task.values(task.threshold, ["fpr", "recall", "precision"])}
+            for name, task in comparison.models.items()
+            if task.rows.binary
+        ],
+        "pairs": [],
+        "curves": [],
+        "tradeoffs": [],
+    }
 
 
 def tested_pairs(comparison: ComparedModels) -> list[tuple[str, str]]:

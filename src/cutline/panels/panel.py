@@ -117,6 +117,7 @@ class Panel(Generic[S]):
     data: Callable[[S, Options], Content] | None = None
     nested: Callable[[S, Options], Iterable[Nested]] | None = None
     has_slider: bool = False  # Its data holds the slider's stops, which other panels' charts read.
+    shares_data: bool = False  # Another panel's charts read its data, although it has no slider.
     charts: Mapping[str, Chart[S]] = field(default_factory=dict)
     # Charts for `cl.chart` alone, where the page draws the same thing without Vega.
     altair_charts: Mapping[str, Callable[[S], alt.LayerChart]] = field(default_factory=dict)

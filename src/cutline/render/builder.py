@@ -12,7 +12,7 @@ from cutline.charts.formulas import describe_table
 from cutline.comparison.comparison import ComparedModels
 from cutline.errors import counted
 from cutline.page import goal, schema
-from cutline.page.comparison import comparison_facts, comparison_summary, first_model
+from cutline.page.comparison import comparison_facts, comparison_summary, describe_models, first_model
 from cutline.page.counts import tally_at_threshold
 from cutline.page.options import Options
 from cutline.page.summary import summary
@@ -53,7 +53,7 @@ def describe(subject: Subject, options: Options) -> schema.Subject:
     panels = panels_for(subject, options)
     names = [panel.name for panel in panels]
     if isinstance(subject, ComparedModels):
-        described = _describe_comparison(subject, names)
+        described = _describe_comparison(subject, names, options)
     else:
         described = _describe_task(subject, names, options)
         if not any(panel.has_slider for panel in panels):
@@ -120,7 +120,7 @@ def _describe_task(task: Task, panel_names: list[str], options: Options) -> sche
     return described
 
 
-def _describe_comparison(comparison: ComparedModels, panel_names: list[str]) -> schema.Subject:
+def _describe_comparison(comparison: ComparedModels, panel_names: list[str], options: Options) -> schema.Subject:
     return {
         "table": first_model(comparison).table_name,
         "title": None,
@@ -137,6 +137,7 @@ def _describe_comparison(comparison: ComparedModels, panel_names: list[str]) -> 
         "threshold": None,
         "stated": False,
         "tally": {"thresholds": [], "positions": []},
+        "comparison": describe_models(comparison, options),
     }
 
 

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import altair as alt
 
 from cutline.charts.feed import ChartValues, Feed
-from cutline.comparison.comparison import ComparedModels
 from cutline.page import schema
 from cutline.page.options import Options
 from cutline.panels.panel import Chart, Panel, Subject
@@ -42,7 +41,7 @@ def altair_chart(subject: Subject, name: str) -> alt.LayerChart | alt.HConcatCha
         if name in panel.altair_charts:
             return panel.altair_charts[name](subject)
     found = _standalone_charts(subject, panels)[name]
-    described = describe(subject, Options(rows=0, without=tuple(panel.name for panel in panels if panel.nested)))
+    described = _describe_for([found], subject, Options(rows=0))
     width, height = found.chart.size
     copies: list[alt.LayerChart] = [
         found.chart.draw(Feed(values)).properties(width=width, height=height)
@@ -57,11 +56,15 @@ def captioned_charts(subject: Subject, options: Options) -> list[tuple[Chart[Any
     charts = [found for found in _standalone_charts(subject, panels).values() if found.chart.caption]
     if not charts:
         return []
-    needed = [found.panel.name for found in charts] + [panel.name for panel in panels if panel.has_slider]
-    if isinstance(subject, ComparedModels):
-        needed.append("models")  # The other panels add their data to its record.
-    described = describe(subject, replace(options, stops=STATIC_STOPS, summary=False, only=tuple(needed)))
+    described = _describe_for(charts, subject, replace(options, stops=STATIC_STOPS))
     return [(found.chart, values) for found in charts for values in found.values(subject, described)]
+
+
+def _describe_for(charts: Sequence[PanelChart], subject: Subject, options: Options) -> schema.Subject:
+    """Build only the parts of the page that these charts read."""
+    shared = [panel.name for panel in panels_for(subject, options) if panel.has_slider or panel.shares_data]
+    needed = (*(found.panel.name for found in charts), *shared)
+    return describe(subject, replace(options, summary=False, only=needed))
 
 
 def _standalone_charts(subject: Subject, panels: Sequence[Panel[Any]]) -> dict[str, PanelChart]:

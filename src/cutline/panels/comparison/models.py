@@ -3,52 +3,11 @@
 import numpy as np
 
 from cutline.comparison.comparison import ComparedModels
-from cutline.page import schema
 from cutline.page.comparison import first_model
 from cutline.page.options import Options
 from cutline.page.wording import amount_text, threshold_text, value_text
 from cutline.panels.panel import Panel, Privacy, Table
-from cutline.thresholds.kinds import encode, in_brief
-
-AUC_METRICS = ("roc_auc", "average_precision", "roc_auc_macro")
-
-
-def data(comparison: ComparedModels, options: Options) -> schema.PanelData:
-    """The page's `comparison`, whose empty lists the other panels of this folder fill."""
-    table, first = comparison.table(), first_model(comparison)
-    wanted = dict.fromkeys([comparison.primary, *options.headline_of(first), *AUC_METRICS])
-    metrics = [name for name in wanted if name in table]
-    return {
-        "comparison": {
-            "primary": comparison.primary,
-            "metrics": metrics,
-            "baseline": comparison.baseline,
-            "tested": first.tested_metric,
-            "limited": bool(first.limited_metrics),
-            "secondary": [str(name) for name in comparison.secondary.columns],
-            "models": [
-                {
-                    "name": str(name),
-                    "chosen": row["chosen"],
-                    "meets_goal": row["meets_goal"],
-                    "beats_baseline": row["beats_baseline"],
-                    "pareto": row["pareto"],
-                    "threshold": encode(comparison.models[str(name)].threshold),
-                    "secondary": list(row[comparison.secondary.columns]),
-                    "values": {metric: row[metric] for metric in metrics},
-                }
-                for name, row in table.iterrows()
-            ],
-            "thresholds": [
-                {"model": name, **task.values(task.threshold, ["fpr", "recall", "precision"])}
-                for name, task in comparison.models.items()
-                if task.rows.binary
-            ],
-            "pairs": [],
-            "curves": [],
-            "tradeoffs": [],
-        }
-    }
+from cutline.thresholds.kinds import in_brief
 
 
 def static_table(comparison: ComparedModels, options: Options) -> Table:
@@ -73,7 +32,6 @@ PANEL = Panel(
     name="models",
     subject=ComparedModels,
     order=10,
-    data=data,
     at_rows_0=Privacy.UNCHANGED,  # A threshold that `compare` chose stays, as the manual says.
     static_table=static_table,
 )

@@ -50,6 +50,7 @@ PANEL = Panel(
     applies=any_model_has_curves,
     order=20,
     data=data,
+    shares_data=True,
     at_rows_0=Privacy.UNCHANGED,  # The points hold rates, and no thresholds.
     charts={"roc_overlay": Chart(draw, "ROC", overlays.values, public_name="roc")},
 )

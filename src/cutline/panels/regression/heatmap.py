@@ -25,6 +25,7 @@ PANEL = Panel(
     subject=Regression,
     order=20,
     data=lambda task, options: {"residuals": describe_grids(task)},
+    shares_data=True,
     at_rows_0=Privacy.UNCHANGED,  # The bins have round edges, so none is a row's value.
     charts={"heatmap": Chart(draw, "Actual against predicted, with the tolerance", error_grid.values)},
 )
