@@ -17,6 +17,8 @@ MAX_MARGIN = 1e308  # A masked logit is the lowest float, and a threshold must s
 class Predictions(Rows):
     """Classified rows. Classes are codes into `classes`; when `binary`, code 0 is the positive class."""
 
+    PER_ROW = (*Rows.PER_ROW, "class_scores")
+
     actual: Ints
     predicted: Ints | None = None  # None when a threshold on the score makes the predictions.
     score: Floats | None = None  # That of the positive class if binary, or else that of the predicted class.

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -47,10 +47,14 @@ class Source:
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """The base of every task's validated rows. Each task adds its own `actual`, `predicted` and `score`."""
+    """The base of every task's validated rows. Each task gives `actual` a type, and adds `predicted` and `score`."""
+
+    # The fields that hold one entry for each row, or None.
+    PER_ROW: ClassVar[tuple[str, ...]] = ("actual", "predicted", "score", "weight", "squares")
 
     classes: Classes
     binary: bool
+    actual: Any
     _: KW_ONLY
     weight: Floats | Ints | None = None
     source: Source | None = None  # None for a bare matrix, where each row is a cell and its weight the count.
@@ -68,7 +72,7 @@ class Rows:
     @property
     def size(self) -> int:
         """How many of the user's rows these are."""
-        return len(vars(self)["actual"])
+        return len(self.actual)
 
     @property
     def has_weights(self) -> bool:
@@ -85,7 +89,7 @@ class Rows:
 
     def split(self, kind: str) -> Iterator[tuple[Any, Self]]:
         """The rows of each fold, or of each group."""
-        columns = {name: values for name, values in vars(self).items() if hasattr(values, "shape")}
+        columns = {name: values for name in self.PER_ROW if (values := getattr(self, name)) is not None}
         for name, rows in (self.parts[kind].positions() if kind in self.parts else {}).items():
             taken: dict[str, Any] = {column: values[rows] for column, values in columns.items()}
             yield name, replace(self, **taken, source=self.source and self.source.part(rows), parts={}, warnings=())

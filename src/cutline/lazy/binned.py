@@ -38,6 +38,8 @@ class Plan:
 class Binned(Predictions):
     """Each row represents a bin. Its score is the lowest in the bin, and its weight is the bin's total."""
 
+    PER_ROW = (*Predictions.PER_ROW, "found")
+
     query: Query
     plan: Plan
     found: Any  # A record array of what else the engine returned. Sums are stored as weighted means.
