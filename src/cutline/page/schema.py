@@ -10,6 +10,8 @@ from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
 from numpy.typing import NDArray
 
+from cutline.thresholds.kinds import EncodedThreshold
+
 Numbers: TypeAlias = Sequence[float] | NDArray[Any]
 NumbersOrNulls: TypeAlias = Sequence[float | None] | NDArray[Any]
 # A Vega-Lite spec that holds no data. The names of the data sets and parameters that it reads are part of the format.
@@ -19,14 +21,6 @@ DataSet: TypeAlias = Sequence[dict[Any, Any]]
 # The actual and the predicted class, where the code of no answer is the number of classes. In a multi-label task, the
 # missed and the added label, or −1 for any. In a regression, the row and the column of the heatmap.
 Cell: TypeAlias = tuple[int, int]
-
-
-class LabelThresholds(TypedDict):
-    each: list[float]
-
-
-# One threshold, the two ends of a review zone, one threshold for each label, or none.
-Cut: TypeAlias = float | tuple[float, float] | LabelThresholds | None
 
 
 class Bounds(TypedDict):
@@ -172,7 +166,7 @@ class Jump(TypedDict):
     """A threshold that the slider offers to go to."""
 
     title: str
-    threshold: Cut
+    threshold: EncodedThreshold
     metric: NotRequired[str]  # What it is the best threshold for, where edited costs would move it.
     within: NotRequired[bool]  # Whether it is the best among those that meet the goal.
 
@@ -319,7 +313,7 @@ class Playground(Knobs):
 
 class Model(TypedDict):
     name: str
-    threshold: Cut
+    threshold: EncodedThreshold
     chosen: Literal["stated", "best", "nearest miss", "shared", "none"]
     meets_goal: bool
     beats_baseline: bool
@@ -436,7 +430,7 @@ class Subject(PanelData):
     summary: Summary | None
     projected: NotRequired[float | None]  # The share of positives that the weights were scaled to.
     tuned: NotRequired[bool]  # Whether the starting threshold was picked on these rows.
-    threshold: Cut
+    threshold: EncodedThreshold
     stated: bool  # Whether the user gave the starting threshold.
     selection: NotRequired[Cell | None]
     tally: Tally
@@ -453,7 +447,7 @@ class Curve(TypedDict):
 class Controls(TypedDict):
     """The state of an explorer's controls."""
 
-    threshold: Cut
+    threshold: EncodedThreshold
     selection: Cell | None
     extra: Tally | None  # The counts at a threshold that lies between stops.
     knobs: NotRequired[Knobs | None]  # A playground's sliders.

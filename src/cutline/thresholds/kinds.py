@@ -40,7 +40,7 @@ class LabelThresholds(TypedDict):
 Threshold: TypeAlias = Single | Zone | PerLabel | None
 # A threshold as the public interface returns it.
 ThresholdValue: TypeAlias = float | tuple[float, float] | dict[Any, float] | None
-# A threshold in the page's JSON.
+# A threshold in the page's JSON: one number, the two ends of a review zone, one number for each label, or none.
 EncodedThreshold: TypeAlias = float | tuple[float, float] | LabelThresholds | None
 
 

@@ -1,12 +1,14 @@
 """Writes page.ts and statusLines.ts from their Python sources. Run `make format`, or this file, after a change."""
 
 import ast
+import inspect
 import json
 import subprocess
 import textwrap
 from pathlib import Path
 
 from cutline.decision.wording import STATUS_LINES
+from cutline.thresholds import kinds
 
 TARGET = Path(__file__).with_name("page.ts")
 STATUS_TARGET = TARGET.with_name("statusLines.ts")
@@ -15,6 +17,7 @@ HEADER = """// Generated from src/cutline/page/schema.py by generate.py. Do not 
 
 import type { Spec } from "./spec.ts";
 """
+THRESHOLD_TYPES = ("LabelThresholds", "EncodedThreshold")  # The schema takes these from thresholds/kinds.py.
 NAMES = {"str": "string", "int": "number", "float": "number", "bool": "boolean", "object": "unknown"}
 
 
@@ -74,18 +77,31 @@ def object_type(node: ast.ClassDef, lines: list[str]) -> str:
     return f"{comment(ast.get_docstring(node))}export type {node.name} = {inherited}{{\n{''.join(fields)}}}\n"
 
 
-def typescript(source: str) -> str:
-    lines, parts = source.splitlines(), [HEADER]
+def declaration(node: ast.stmt, lines: list[str]) -> str:
+    match node:
+        case ast.ClassDef():
+            return object_type(node, lines)
+        case ast.AnnAssign(ast.Name(name), _, ast.expr() as value) if name != "Spec":  # spec.ts describes a Spec.
+            return f"{comment_above(node, lines)}export type {name} = {type_of(value)};\n"
+        case ast.Assign([ast.Name(name)], ast.Call(ast.Name("TypedDict"), [_, ast.Dict(keys, values)])):
+            fields = (field(ast.literal_eval(key), one) for key, one in zip(keys, values, strict=True) if key)
+            return f"{comment_above(node, lines)}export type {name} = {{\n{''.join(fields)}}}\n"
+    return ""
+
+
+def threshold_declarations() -> list[str]:
+    source, found = inspect.getsource(kinds), []
     for node in ast.parse(source).body:
         match node:
-            case ast.ClassDef():
-                parts.append(object_type(node, lines))
-            case ast.AnnAssign(ast.Name(name), _, ast.expr() as value) if name != "Spec":  # spec.ts describes a Spec.
-                parts.append(f"{comment_above(node, lines)}export type {name} = {type_of(value)};\n")
-            case ast.Assign([ast.Name(name)], ast.Call(ast.Name("TypedDict"), [_, ast.Dict(keys, values)])):
-                fields = (field(ast.literal_eval(key), one) for key, one in zip(keys, values, strict=True) if key)
-                parts.append(f"{comment_above(node, lines)}export type {name} = {{\n{''.join(fields)}}}\n")
-    return format_typescript("\n".join(parts))
+            case ast.ClassDef(name) | ast.AnnAssign(ast.Name(name)) if name in THRESHOLD_TYPES:
+                found.append(declaration(node, source.splitlines()))
+    return found
+
+
+def typescript(source: str) -> str:
+    lines = source.splitlines()
+    declarations = [declaration(node, lines) for node in ast.parse(source).body]
+    return format_typescript("\n".join([HEADER, *threshold_declarations(), *declarations]))
 
 
 def status_lines() -> str:

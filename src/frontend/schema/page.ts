@@ -2,6 +2,13 @@
 
 import type { Spec } from "./spec.ts";
 
+export type LabelThresholds = {
+  each: number[];
+};
+
+/** A threshold in the page's JSON: one number, the two ends of a review zone, one number for each label, or none. */
+export type EncodedThreshold = number | [number, number] | LabelThresholds | null;
+
 export type Numbers = number[];
 
 export type NumbersOrNulls = (number | null)[];
@@ -14,13 +21,6 @@ export type DataSet = object[];
  * task, the missed and the added label, or −1 for any. In a regression, the row and the column of the heatmap.
  */
 export type Cell = [number, number];
-
-export type LabelThresholds = {
-  each: number[];
-};
-
-/** One threshold, the two ends of a review zone, one threshold for each label, or none. */
-export type Cut = number | [number, number] | LabelThresholds | null;
 
 /** The two ends of an interval as formulas, which also read `z`. */
 export type Bounds = {
@@ -167,7 +167,7 @@ export type Part = {
 /** A threshold that the slider offers to go to. */
 export type Jump = {
   title: string;
-  threshold: Cut;
+  threshold: EncodedThreshold;
   /** What it is the best threshold for, where edited costs would move it. */
   metric?: string;
   /** Whether it is the best among those that meet the goal. */
@@ -327,7 +327,7 @@ export type Playground = Knobs & {
 
 export type Model = {
   name: string;
-  threshold: Cut;
+  threshold: EncodedThreshold;
   chosen: "stated" | "best" | "nearest miss" | "shared" | "none";
   meets_goal: boolean;
   beats_baseline: boolean;
@@ -452,7 +452,7 @@ export type Subject = PanelData & {
   projected?: number | null;
   /** Whether the starting threshold was picked on these rows. */
   tuned?: boolean;
-  threshold: Cut;
+  threshold: EncodedThreshold;
   /** Whether the user gave the starting threshold. */
   stated: boolean;
   selection?: Cell | null;
@@ -469,7 +469,7 @@ export type Curve = {
 
 /** The state of an explorer's controls. */
 export type Controls = {
-  threshold: Cut;
+  threshold: EncodedThreshold;
   selection: Cell | null;
   /** The counts at a threshold that lies between stops. */
   extra: Tally | null;
