@@ -1,6 +1,7 @@
 """The build hook: bundles the front end, gathers its libraries' licences and ships the templates."""
 
 import json
+import shutil
 import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,6 +22,8 @@ class Frontend(BuildHookInterface):  # type: ignore[type-arg]
             entry = Path(folder, "entry.js")
             entry.write_text(entry_module(), "utf-8")
             subprocess.run(["deno", *bundle, "--config=deno.json", entry], cwd=FRONTEND, check=True)
+        for loader in FRONTEND.glob("hosts/*Loader.js"):
+            shutil.copyfile(loader, STATIC / loader.name)
         sheets = [path.read_text("utf-8") for path in sorted(FRONTEND.glob("styles/*.css"))]
         (STATIC / "cutline.css").write_text("".join(sheets), "utf-8")
         (STATIC / "licences.txt").write_text(licences(), "utf-8")

@@ -27,7 +27,7 @@ from cutline.render.static_html import static_html
 from cutline.tasks.task import Task, ThresholdArgument
 from cutline.thresholds.apply import ends, is_per_label
 from cutline.thresholds.kinds import ThresholdValue, decode, encode, from_value, to_value
-from cutline.widget.bundle import LOADER, bundle
+from cutline.widget.bundle import bundle
 from cutline.widget.lifetime import Transient, jupyter_shell
 from cutline.widget.snapshot import Snapshot
 
@@ -63,7 +63,7 @@ class Explorer(Transient):
     [1]
     """
 
-    _esm = LOADER
+    _esm = asset("widgetLoader.js")
     _css = asset("cutline.css")
 
     threshold = cast(Any, traitlets.TraitType)(None).tag(  # `traitlets.Any` would let None skip the check.

@@ -12,17 +12,6 @@ from cutline.render.builder import MIME_TYPE, page, to_json
 from cutline.render.static_html import static_html
 from cutline.tasks.task import ThresholdArgument
 
-# A browser never frees a module, so a notebook runs the bundle once however many outputs bring it.
-LOADER = """
-const started = globalThis.cutlineStarted ??= new Set();
-for (const { text } of document.querySelectorAll("script.cutline-bundle")) {
-  if (started.has(text)) continue;
-  started.add(text);
-  document.head.append(Object.assign(document.createElement("script"), { type: "module", text }));
-}
-dispatchEvent(new Event("cutline-output"));
-"""
-
 
 @dataclass(frozen=True, repr=False)
 class Output:
@@ -38,7 +27,8 @@ class Output:
     def _repr_html_(self) -> str:
         script = f'<script type="text/plain" class="cutline-bundle">{asset("cutline.js")}</script>'
         host = embed(self._page, self._plain)
-        return f'<style>{asset("cutline.css")}</style>{host}{script}<script type="module">{LOADER}</script>'
+        loader = f'<script type="module">{asset("outputLoader.js")}</script>'
+        return f"<style>{asset('cutline.css')}</style>{host}{script}{loader}"
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, str]:
         return {MIME_TYPE: self._page, "text/html": self._repr_html_(), "text/plain": self._text}

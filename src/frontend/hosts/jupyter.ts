@@ -29,6 +29,16 @@ export interface JupyterModel extends Pick<Model, "on" | "off"> {
   };
 }
 
+/** The parts of a model that widgetLoader.js uses. */
+export interface LoaderModel extends Pick<Model, "on"> {
+  get(name: string): string;
+  set(name: string, value: string, options: { silent: boolean }): void;
+  widget_manager: {
+    get_model(id: string): Promise<LoaderModel>;
+    create_view(model: LoaderModel): Promise<{ el: HTMLElement }>;
+  };
+}
+
 /** Null in a host that has a model of its own kind, as marimo does. */
 export async function jupyterModel(model: Model): Promise<JupyterModel | null> {
   const found = await model.widget_manager.get_model(model.get("_id")) as JupyterModel;
