@@ -11,6 +11,11 @@ from cutline.metrics.metric import Metric
 from cutline.metrics.optima import last_best
 from cutline.metrics.tables import find_metric
 
+SHORTFALL_TOLERANCE = 1e-12  # Shortfalls within this relative distance differ only by rounding error, and are tied.
+# `last_best` ties values within 1e-13 of the scale that it is given. This share of the largest cost narrows that to
+# about 30 times the cost's floating-point precision, so that one huge cost does not hide real differences.
+COST_SCALE = 1 / 16
+
 
 def search(task: MetricSource, metric: Metric, thresholds: Floats) -> float | None:
     """Return the best of the ascending `thresholds` that meets the goal, or else the one that comes closest.
@@ -47,9 +52,9 @@ def search(task: MetricSource, metric: Metric, thresholds: Floats) -> float | No
                 requirement.worse(*task.bounds_at_each(limited, candidates, z)) if z else reached[requirement.metric]
             )
     least = shortfall.min()
-    nearest = np.flatnonzero(shortfall <= least * (1 + 1e-12))
+    nearest = np.flatnonzero(shortfall <= least * (1 + SHORTFALL_TOLERANCE))
     # A cost is a sum of terms that may cancel, so its rounding error scales with the largest cost, not the best one.
-    scale = np.abs(values).max(where=np.isfinite(values), initial=0) / 16 if metric.needs == "costs" else 0
+    scale = np.abs(values).max(where=np.isfinite(values), initial=0) * COST_SCALE if metric.needs == "costs" else 0
     best = last_best(metric.merit(values[nearest]), scale)
     if best is None and not least:
         return None
