@@ -6,7 +6,7 @@ import { drawAltair } from "./hosts/altair.ts";
 import { connect } from "./hosts/connection.ts";
 import { documentHost } from "./hosts/document.ts";
 import { watchConnection } from "./hosts/lifecycle.ts";
-import { withSavedState } from "./hosts/saved.ts";
+import { withSavedState } from "./hosts/exportedState.ts";
 import { type Model, widgetHost } from "./hosts/widget.ts";
 import type { Page } from "./schema/page.ts";
 import { Failure } from "./components/ErrorBoundary.tsx";

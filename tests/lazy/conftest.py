@@ -4,7 +4,7 @@ import duckdb
 import polars as pl
 import pytest
 
-from cutline.lazy import binned, samples, summary, table
+from cutline.lazy import counting, samples, summary, table
 
 
 @pytest.fixture
@@ -36,6 +36,6 @@ def fetched(monkeypatch):
         sizes.extend([len(found)] * (doing != "reading the first rows"))
         return found
 
-    for module in (summary, binned, samples):
+    for module in (summary, counting, samples):
         monkeypatch.setattr(module, "fetch", fetch)
     return sizes

@@ -15,7 +15,7 @@ from sklearn.metrics import roc_auc_score
 import cutline as cl
 from cutline.api.evaluation import unwrap
 from cutline.api.subjects import unwrap_subject
-from cutline.lazy import binned
+from cutline.lazy import counting
 from cutline.page.options import Options
 from cutline.render.builder import page
 
@@ -74,7 +74,7 @@ def test_the_auc_lies_within_its_bound_for_any_shape_of_scores(shape, lazily):
 
 
 def test_many_groups_leave_the_whole_auc_within_its_bound(lazily, monkeypatch, fetched):
-    monkeypatch.setattr(binned, "MAX_FETCHED", 10_000)  # As if the table had millions of rows.
+    monkeypatch.setattr(counting, "MAX_FETCHED", 10_000)  # As if the table had millions of rows.
     frame = fraud().assign(shop=np.arange(ROWS) % 50)
     ev, exact = of_fraud(frame, lazily(frame), group="shop")
     passes = len(fetched)

@@ -10,7 +10,7 @@ import pytest
 
 import cutline as cl
 from cutline.api.subjects import unwrap_subject
-from cutline.lazy import binned
+from cutline.lazy import counting
 from cutline.page.options import Options
 from cutline.render.builder import page
 
@@ -21,7 +21,7 @@ ROWS = 600
 
 @pytest.fixture(autouse=True)
 def _small_tables_are_binned(monkeypatch):
-    monkeypatch.setattr(binned, "FEW_ROWS", 100)
+    monkeypatch.setattr(counting, "FEW_ROWS", 100)
 
 
 def outputs():

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cutline.comparison import paired
+from cutline.comparison import paired_tests
 from cutline.comparison.drops import verdict_on_drops
 from cutline.comparison.validation import (
     Chosen,
@@ -67,12 +67,12 @@ class ComparedModels:
 
     def test(self, first: str, second: str, level: float = 0.95, *, label: Any = None) -> "pd.Series[float]":
         a, b = (task if label is None else task.one_vs_rest(label) for task in self._pair(first, second))
-        return pd.Series(paired.paired_test(a, b, check_share(level, "level")), dtype=float)
+        return pd.Series(paired_tests.paired_test(a, b, check_share(level, "level")), dtype=float)
 
     def disagreements(self, first: str, second: str) -> pd.DataFrame:
         if first == second:
             raise input_error("second", f"got {first!r} twice.", "Name two models.", value=first)
-        return paired.disagreeing_rows(dict(zip((first, second), self._pair(first, second), strict=True)))
+        return paired_tests.disagreeing_rows(dict(zip((first, second), self._pair(first, second), strict=True)))
 
     def check(self, max_drop: Mapping[str, float]) -> Verdict:
         if self.baseline is None or len(self.models) < 2:
@@ -123,11 +123,11 @@ class ComparedModels:
 
     def share_rows(self, first: str, second: str) -> bool:
         if (first, second) not in self._unpaired:
-            self._unpaired[first, second] = paired.why_unpaired(self.models[first], self.models[second])
+            self._unpaired[first, second] = paired_tests.why_unpaired(self.models[first], self.models[second])
         return self._unpaired[first, second] is None
 
     def only_right(self, first: str, second: str) -> tuple[Ints, Ints]:
-        return paired.only_right(*self._pair(first, second))
+        return paired_tests.only_right(*self._pair(first, second))
 
     def _pair(self, first: str, second: str) -> tuple[Task, Task]:
         pair = (

@@ -8,7 +8,7 @@ from cutline.errors import input_error, listed, python_or_cli
 from cutline.inputs.columns.arrays import Floats, batches
 from cutline.intervals.wilson import z_for
 from cutline.metrics.metric import Metric
-from cutline.metrics.optima import last_best
+from cutline.metrics.peak_f1_and_equal_error import last_best
 from cutline.metrics.tables import find_metric
 
 SHORTFALL_TOLERANCE = 1e-12  # Shortfalls within this relative distance differ only by rounding error, and are tied.

@@ -12,8 +12,8 @@ from cutline.inputs.columns.arrays import Ints, to_python
 from cutline.inputs.columns.table import Table
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.rows import Source
-from cutline.lazy.binned import Binned
 from cutline.lazy.bins import SCORE
+from cutline.lazy.counting import Binned
 from cutline.lazy.table import fetch
 
 PROGRESS_TEXT = "fetching the most confident rows"

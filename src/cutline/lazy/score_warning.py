@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from cutline.inputs.diagnostics.scores import sample_of
-from cutline.lazy.binned import Binned
+from cutline.lazy.counting import Binned
 from cutline.lazy.summary import positions_among
 
 

@@ -19,9 +19,9 @@ from cutline.inputs.predictions import Predictions
 from cutline.inputs.probabilities import are_probabilities
 from cutline.inputs.scalars import check_share
 from cutline.intervals.methods import Uncertainty, Unknown
-from cutline.lazy import aggregates, samples
-from cutline.lazy.binned import AUC_ERROR, Binned, Plan, count
+from cutline.lazy import calibration_and_costs, samples
 from cutline.lazy.bins import SCORE, BinnedSweep
+from cutline.lazy.counting import AUC_ERROR, Binned, Plan, count
 from cutline.lazy.query import Query
 from cutline.lazy.score_warning import with_score_warning
 from cutline.lazy.table import needs_rows
@@ -101,10 +101,10 @@ class Lazy(Classifier):
         return table
 
     def calibrate(self, bins: int) -> Calibration:
-        return aggregates.calibration(self.rows, bins)
+        return calibration_and_costs.calibration(self.rows, bins)
 
     def uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
-        own = aggregates.amount_uncertainties(self, self.rows, threshold, seed)
+        own = calibration_and_costs.amount_uncertainties(self, self.rows, threshold, seed)
         return super().uncertainties([name for name in names if name not in own], threshold, seed) | own
 
     def best(self, metric: str | None = None, goal: Goal | None = None) -> OperatingPoint:

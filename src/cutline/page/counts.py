@@ -9,9 +9,9 @@ from cutline.decision.goals import cost_columns_of
 from cutline.inputs.columns.arrays import Floats
 from cutline.metrics.metric import Metric
 from cutline.page import schema
+from cutline.page.breakdown_privacy import withheld, without_private_costs
 from cutline.page.label_counts import swapped, swaps_at
 from cutline.page.options import Options
-from cutline.page.privacy import withheld, without_private_costs
 from cutline.tasks.binary import Binary
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel

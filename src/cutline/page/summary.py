@@ -19,9 +19,9 @@ from cutline.decision.wording import (
 )
 from cutline.formatting import count_text, join_words, percent
 from cutline.page import schema
+from cutline.page.breakdown_privacy import withheld
 from cutline.page.goal import watched
 from cutline.page.options import Options
-from cutline.page.privacy import withheld
 from cutline.page.wording import (
     amount_text,
     limit_text,

@@ -27,7 +27,7 @@ from cutline.intervals.methods import Resampled, Uncertainty
 from cutline.metrics.binary import BINARY
 from cutline.metrics.calibration import Calibration
 from cutline.metrics.metric import Metric
-from cutline.metrics.optima import BALANCE, equal_error_threshold
+from cutline.metrics.peak_f1_and_equal_error import BALANCE, equal_error_threshold
 from cutline.metrics.tables import find_metric
 from cutline.metrics.zone import GRID, ZONE, zone_fields
 from cutline.tasks.binary_curve import LABEL_THRESHOLD, LABEL_ZONE, ScoreCurve

@@ -15,8 +15,9 @@ from cutline.inputs.predictions import Predictions
 from cutline.intervals.bootstrap import HEAVIER, resample, unseen_negative
 from cutline.intervals.delong import delong_error
 from cutline.intervals.methods import Normal, Resampled, Share, Uncertainty
-from cutline.metrics import auc, optima
+from cutline.metrics import auc
 from cutline.metrics.binary import BINARY
+from cutline.metrics.peak_f1_and_equal_error import peak_f1_threshold
 from cutline.thresholds.kinds import Single, Zone
 
 # Predicted labels are counted as scores with a threshold of 0.5. No answer gets a score in a zone below that.
@@ -51,7 +52,7 @@ class ScoreCurve:
 
     @cached_property
     def peak_f1_threshold(self) -> float:
-        return optima.peak_f1_threshold(self.sweep)
+        return peak_f1_threshold(self.sweep)
 
     @cached_property
     def metrics(self) -> dict[str, float]:

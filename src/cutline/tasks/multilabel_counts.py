@@ -20,7 +20,7 @@ from cutline.inputs.probabilities import are_probabilities
 from cutline.intervals.bootstrap import resample_bundles
 from cutline.intervals.delong import standard_error
 from cutline.metrics.averages import auc_influences
-from cutline.metrics.optima import peak_f1_threshold
+from cutline.metrics.peak_f1_and_equal_error import peak_f1_threshold
 from cutline.progress import steps
 from cutline.tasks.binary import Binary
 

@@ -10,7 +10,7 @@ from cutline.counts.sweep import Sweep
 from cutline.decision.goals import SLACK
 from cutline.inputs.probabilities import are_probabilities
 from cutline.metrics.binary import BINARY
-from cutline.metrics.optima import equal_error_threshold, last_best
+from cutline.metrics.peak_f1_and_equal_error import equal_error_threshold, last_best
 from cutline.page import schema
 from cutline.page.goal import has_own_objective, optimum, optimum_without_limits
 from cutline.page.slider.axis import at_even_ranks

@@ -1,7 +1,7 @@
 """The metrics of each group."""
 
 from cutline.page.breakdown import describe_parts
-from cutline.page.privacy import withheld
+from cutline.page.breakdown_privacy import withheld
 from cutline.panels.panel import Panel
 from cutline.tasks.task import Task
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from cutline.decision.costs import CELLS, row_costs
 from cutline.intervals.methods import Normal, Share, Uncertainty
-from cutline.lazy.binned import Binned, Plan, aggregate
 from cutline.lazy.bins import SCORE, by_grid
+from cutline.lazy.counting import Binned, Plan, aggregate
 from cutline.metrics.calibration import Calibration, calibrate, check_calibration
 from cutline.tasks.classifier import Classifier
 from cutline.thresholds.kinds import Threshold
