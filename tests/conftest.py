@@ -11,7 +11,7 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def _patient(monkeypatch):
     """What a test sees on standard error must not depend on how busy the machine is."""
-    monkeypatch.setattr("cutline.progress.PATIENCE", 3_600)
+    monkeypatch.setattr("cutline.progress.DELAY", 3_600)
 
 
 @pytest.fixture(scope="session")

@@ -34,7 +34,7 @@ class Terminal(io.StringIO):
 def impatient(monkeypatch):
     terminal = Terminal()
     monkeypatch.setattr("sys.stderr", terminal)
-    monkeypatch.setattr(progress, "PATIENCE", 0)
+    monkeypatch.setattr(progress, "DELAY", 0)
     monkeypatch.setattr(progress, "TICK", 0.01)
     return terminal
 

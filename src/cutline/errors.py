@@ -37,7 +37,7 @@ class Option:
 
 
 @dataclass(frozen=True)
-class Subject:
+class ArgumentPrefix:
     """The argument that an error is about, which starts its message: `score: ` or `costs 'amount': `."""
 
     name: str
@@ -58,7 +58,7 @@ class Alternatives:
         return self.python
 
 
-Part: TypeAlias = str | Option | Subject | Alternatives
+Part: TypeAlias = str | Option | ArgumentPrefix | Alternatives
 
 
 class Message(str):
@@ -150,7 +150,7 @@ def input_error(
 ) -> InputError:
     """Make the error `argument: problem fix`. A key may follow the argument's name, as in `costs 'amount'`."""
     name, _, key = argument.partition(" ")
-    error = kind(joined(Subject(name, key), problem, " " if fix else "", fix))
+    error = kind(joined(ArgumentPrefix(name, key), problem, " " if fix else "", fix))
     error.argument, error.fix = name, fix or None
     # Any other object may be large, or may stop the error from being pickled.
     error.value = value if isinstance(value, str | Number) else None
@@ -166,7 +166,7 @@ def with_context(argument: str, error: InputError) -> InputError:
     """Copy an error, and start its message with where it arose, such as `model 'svm'`."""
     name, _, key = argument.partition(" ")
     extended = copy(error)
-    extended.args = (joined(Subject(name, key), message_of(error)),)
+    extended.args = (joined(ArgumentPrefix(name, key), message_of(error)),)
     extended.argument = error.argument or name
     return extended
 
@@ -175,7 +175,7 @@ def without_prefix(argument: str, error: InputError) -> InputError:
     """Copy an error, and leave this argument's name off the start of its message."""
     first, *others = parts_of(message_of(error))
     shortened = copy(error)
-    if first == Subject(argument):
+    if first == ArgumentPrefix(argument):
         shortened.args = (joined(*others),)
     return shortened
 

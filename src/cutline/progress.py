@@ -15,7 +15,7 @@ from tqdm import tqdm
 P = ParamSpec("P")
 T = TypeVar("T")
 
-PATIENCE = 2.0  # Seconds before anything is shown.
+DELAY = 2.0  # Seconds before anything is shown.
 TICK, LOG_TICK = 0.5, 15.0  # Seconds between updates. A log keeps every line, so it gets few.
 
 
@@ -29,7 +29,7 @@ _stack: ContextVar[list[_Step]] = ContextVar("stack")  # The outermost call, the
 
 
 def shows_progress(call: Callable[P, T]) -> Callable[P, T]:
-    """Show the call's name, its present steps and the time, once it has run for `PATIENCE` seconds."""
+    """Show the call's name, its present steps and the time, once it has run for `DELAY` seconds."""
 
     @wraps(call)
     def wrapper(*args: P.args, **kwargs: P.kwargs) -> T:
@@ -125,7 +125,7 @@ def _start_refreshing(stack: list[_Step], finished: threading.Event) -> threadin
 
 def _refresh(stack: list[_Step], finished: threading.Event) -> None:
     start = time.monotonic()
-    if finished.wait(PATIENCE):
+    if finished.wait(DELAY):
         return
     bar: _TerminalBar
     if not _in_notebook():

@@ -18,7 +18,7 @@ QUIET = [
     "--disable-quic",
     "--no-first-run",
 ]
-MOST_IN_GRID, WINDOW = 24, 12  # A larger matrix is a map, with a window on its counts.
+MAX_IN_GRID, WINDOW = 24, 12  # A larger matrix is a map, with a window on its counts.
 PATIENCE = 30_000  # Milliseconds.
 expect.set_options(timeout=PATIENCE)
 
@@ -110,7 +110,7 @@ class Shown:
         """Asserts that every number and cell on show is Python's at the threshold on show, and returns the numbers."""
         ev, counts = ev.at(self.threshold), self.counts()
         cells = {(str(actual), str(predicted)): n for (actual, predicted), n in ev.matrix().counts.stack().items()}
-        if len(ev.labels) > MOST_IN_GRID:
+        if len(ev.labels) > MAX_IN_GRID:
             assert len(counts) == WINDOW**2
             cells = {cell: cells[cell] for cell in counts}
         assert counts == pytest.approx(cells, rel=0, abs=0.00501)  # Sums of weights show two decimals.

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterable
 
 from cutline.cli.commands import cutline
-from cutline.errors import Alternatives, Option, Part, Subject, parts_of
+from cutline.errors import Alternatives, ArgumentPrefix, Option, Part, parts_of
 
 MAX_LISTED = 12
 # Each flag, by the name of the Python argument that it sets.
@@ -22,10 +22,10 @@ def in_flags(message: str) -> str:
 
 def _part_in_flags(part: Part) -> str:
     match part:
-        case Subject("data"):  # The file is the command's one argument, and needs no name.
+        case ArgumentPrefix("data"):  # The file is the command's one argument, and needs no name.
             return ""
-        case Subject(name, key):
-            return str(Subject(FLAGS.get(name, name), key))
+        case ArgumentPrefix(name, key):
+            return str(ArgumentPrefix(FLAGS.get(name, name), key))
         case Alternatives(_, command_line):
             return in_flags(command_line)
         case Option(name, value) if name in FLAGS:

@@ -59,7 +59,7 @@ class FailingGroups(NamedTuple):
     unjudged: list[Any]  # The groups that fail only because of undefined metrics.
 
     @property
-    def missing(self) -> list[Any]:
+    def below_limit(self) -> list[Any]:
         """The groups that miss a limit."""
         return [name for name in self.failed if name not in self.unjudged]
 

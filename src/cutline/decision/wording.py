@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from cutline.decision.findings import FailingGroups, Finding
 from cutline.formatting import beside, join_words, parse, side, significant, stated_percent
 
-MOST_GROUPS_IN_DETAIL = 3
+MAX_GROUPS_IN_DETAIL = 3
 # The page's status line follows the slider without Python. `src/frontend/schema/generate.py` copies these templates
 # into the front end, which fills them in.
 STATUS_LINES = {
@@ -85,10 +85,10 @@ def group_sentences(groups: FailingGroups, style: Style = PYTHON, hidden: Sequen
         return f"The {'group' if len(names) == 1 else 'groups'} {join_words(names, style.most_names)}"
 
     sentences = []
-    if missing := groups.missing:
-        names = [style.name(group) for group in missing]
-        if len(missing) <= MOST_GROUPS_IN_DETAIL:
-            names = [f"{style.name(group)} ({', '.join(map(describe, groups.failed[group]))})" for group in missing]
+    if below_limit := groups.below_limit:
+        names = [style.name(group) for group in below_limit]
+        if len(below_limit) <= MAX_GROUPS_IN_DETAIL:
+            names = [f"{style.name(group)} ({', '.join(map(describe, groups.failed[group]))})" for group in below_limit]
         sentences.append(f"{subject(names)} {'misses' if len(names) == 1 else 'miss'} the goal.")
     if groups.unjudged:
         names = [style.name(group) for group in groups.unjudged]

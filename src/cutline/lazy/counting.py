@@ -27,9 +27,9 @@ MAX_BIN_EDGE = 8e307  # Bins reach no further from 0, so that their span is fini
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """What a pass must return: exact counts at the thresholds in `cuts`, and the sums of the `amounts` columns."""
+    """What a pass must return: exact counts at the `thresholds`, and the sums of the `amounts` columns."""
 
-    cuts: tuple[float, ...] = ()
+    thresholds: tuple[float, ...] = ()
     amounts: tuple[str, ...] = ()
     refined: tuple[nw.Expr, ...] = ()
 
@@ -155,7 +155,7 @@ def _count(query: Query, plan: Plan, detail: int) -> Binned:
         low, high = (0.0, 1.0) if are_probabilities(low, high) else (max(low, -MAX_BIN_EDGE), min(high, MAX_BIN_EDGE))
         frame, bins = with_log_odds_bin(frame, low, high, detail), by_grid(round_scale(low, high, detail // 2))
         # Each step is non-decreasing in the score, so their sum changes wherever any one of them does.
-        steps = [nw.col("odds"), *plan.refined, *(cut <= SCORE for cut in (0.5, *plan.cuts))]
+        steps = [nw.col("odds"), *plan.refined, *(threshold <= SCORE for threshold in (0.5, *plan.thresholds))]
         bins["bin"] = nw.sum_horizontal(*(step.cast(nw.Int64) for step in steps))
     rows = aggregate(query, frame, bins, {}, plan, f"counting {counted(query.size, 'row')}")
     if rows.score is None:

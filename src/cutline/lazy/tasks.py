@@ -39,8 +39,8 @@ from cutline.thresholds.apply import ends
 from cutline.thresholds.kinds import Threshold
 from cutline.thresholds.validation import numbers_in
 
-MOST_ROWS = 10_000  # The most rows that `rows` and `mistakes` return.
-MOST_SAMPLED = 100_000  # The most rows that are fetched for a page to choose from.
+MAX_ROWS = 10_000  # The most rows that `rows` and `mistakes` return.
+MAX_SAMPLED = 100_000  # The most rows that are fetched for a page to choose from.
 
 
 def count_lazily(query: Query, threshold: Any, amounts: Sequence[str], name: str | None) -> "Lazy":
@@ -81,7 +81,7 @@ class Lazy(Classifier):
         amounts = tuple(name for name in amounts if name not in plan.amounts)
         if not thresholds and not amounts:
             return self
-        extended = replace(plan, cuts=plan.cuts + thresholds, amounts=plan.amounts + amounts)
+        extended = replace(plan, thresholds=plan.thresholds + thresholds, amounts=plan.amounts + amounts)
         recounted = self.cached_at(
             "recount",
             (thresholds, amounts),
@@ -121,13 +121,13 @@ class Lazy(Classifier):
     ) -> pd.DataFrame:
         task, cell = self.without_goal_at(threshold), self.cell_codes(actual, predicted)
         task.warn_if_truncated(task.cell_rows(*cell, task.threshold))
-        sample: Classifier = task.with_listed_rows(self.rows.query.table.names, MOST_ROWS, cell)
+        sample: Classifier = task.with_listed_rows(self.rows.query.table.names, MAX_ROWS, cell)
         return sample.cell_frame(actual, predicted).reset_index(drop=True)
 
     def mistakes(self, threshold: ThresholdArgument | Threshold = None) -> pd.DataFrame:
         task = self.without_goal_at(threshold)
         task.warn_if_truncated(wrong := task.wrong_rows(task.threshold))
-        sample = samples.of_mistakes(task.rows, wrong, task.row_order(None), MOST_ROWS, task.rows.query.table.names)
+        sample = samples.of_mistakes(task.rows, wrong, task.row_order(None), MAX_ROWS, task.rows.query.table.names)
         return task.in_memory(sample).mistakes().reset_index(drop=True)
 
     def with_listed_rows(self, names: Sequence[Hashable], most: int, cell: tuple[Any, Any] | None = None) -> Classifier:
@@ -151,11 +151,11 @@ class Lazy(Classifier):
         return confidence * (-1 if predicted == len(self.labels) else 1)
 
     def most_listed(self, most: int) -> int:
-        return min(most, max(MOST_SAMPLED // int(np.count_nonzero(self.pairs(None).count)), 1))
+        return min(most, max(MAX_SAMPLED // int(np.count_nonzero(self.pairs(None).count)), 1))
 
     def warn_if_truncated(self, listed: Ints) -> None:
-        if (total := int(self.rows.found["size"][listed].sum())) > MOST_ROWS:
-            warn(f"These are the first {MOST_ROWS:,} of {total:,} rows. For all of them, filter the table itself.")
+        if (total := int(self.rows.found["size"][listed].sum())) > MAX_ROWS:
+            warn(f"These are the first {MAX_ROWS:,} of {total:,} rows. For all of them, filter the table itself.")
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -15,7 +15,7 @@ from cutline.inputs.predictions import Predictions
 from cutline.inputs.probabilities import are_probabilities
 from cutline.intervals.wilson import wilson, z_for
 
-MOST_BINS = 1_000
+MAX_BINS = 1_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,8 +45,8 @@ class Calibration:
 
 
 def check_calibration(scores: Floats | None, bins: int) -> None:
-    if not (isinstance(bins, Integral) and 1 <= int(bins) <= MOST_BINS):
-        raise input_error("bins", f"got {bins!r}.", f"Pass a whole number from 1 to {MOST_BINS:,}.", value=bins)
+    if not (isinstance(bins, Integral) and 1 <= int(bins) <= MAX_BINS):
+        raise input_error("bins", f"got {bins!r}.", f"Pass a whole number from 1 to {MAX_BINS:,}.", value=bins)
     if scores is None:
         raise input_error("calibration", "predicted labels have no probabilities.", "Evaluate the model's scores.")
     if not are_probabilities(scores.min(), scores.max()):

@@ -2,9 +2,9 @@
 
 type LifecycleElement = HTMLElement & { follow?(connected: boolean): void };
 
-if (!customElements.get("cutline-tether")) {
+if (!customElements.get("cutline-lifecycle")) {
   customElements.define(
-    "cutline-tether",
+    "cutline-lifecycle",
     class extends HTMLElement {
       connectedCallback(this: LifecycleElement) {
         this.follow?.(true);
@@ -18,7 +18,7 @@ if (!customElements.get("cutline-tether")) {
 
 /** Fills `element` with a new one, and calls `follow` whenever that enters or leaves the document. */
 export function watchConnection(element: Element, follow: (inner: HTMLElement, connected: boolean) => void) {
-  const inner: LifecycleElement = document.createElement("cutline-tether");
+  const inner: LifecycleElement = document.createElement("cutline-lifecycle");
   inner.style.display = "block";
   inner.follow = (connected) => follow(inner, connected);
   element.replaceChildren(inner);

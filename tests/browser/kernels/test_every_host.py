@@ -45,7 +45,7 @@ def appears(widget):
 
 
 def wait_for_explorers(notebook):
-    assert appears(notebook.page.locator("[data-cutline]:not(cutline-tether > *)").nth(1)), notebook.account()
+    assert appears(notebook.page.locator("[data-cutline]:not(cutline-lifecycle > *)").nth(1)), notebook.account()
 
 
 @pytest.fixture(scope="module", params=["JupyterLab", "Notebook", "Voila", "marimo"])
