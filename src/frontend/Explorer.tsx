@@ -1,4 +1,4 @@
-// One page: its state, its heading and its views.
+// The root component of a page. It holds the page's state, and draws the header and the panels.
 
 import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Connection, useConnectionStatus } from "./hosts/connection.ts";
@@ -28,7 +28,7 @@ const DISCONNECTED = "Disconnected from Python: the kernel has stopped or restar
 interface Props {
   page: Page;
   host: Host;
-  /** Only a widget has one. */
+  /** The connection to Python, which only a widget has. */
   connection?: Connection;
 }
 
@@ -57,7 +57,7 @@ function Content({ page, host, connection }: Props) {
     () => playground ? playgroundSubject(page, parameters ?? playground) : page.subject,
     [parameters?.separation, parameters?.prevalence],
   );
-  // A playground counts any threshold by itself.
+  // A playground computes the counts at any threshold in the browser, without the kernel.
   const extra = useMemo(
     () => playground ? playgroundTally(playground.rows, subject.playground!, [upperValue(threshold)!]) : counted,
     [subject, counted, playground && encoded],
@@ -69,7 +69,7 @@ function Content({ page, host, connection }: Props) {
     return host.subscribe(() => [untilDrawn(), setShared(host.get())]);
   }, [host]);
 
-  // While the kernel counts a threshold between stops, the page stays whole at the one before.
+  // While the kernel counts a threshold between stops, the whole page keeps showing the previous threshold.
   const exact = useMemo(
     () => findCounts(subject, threshold, extra),
     [subject, thresholdKey(threshold), extra],

@@ -1,4 +1,4 @@
-// The bundle's entry: an anywidget module that also draws any page embedded in the document.
+// The bundle's entry point: an anywidget module that also draws any page embedded in the document.
 
 import { render } from "preact";
 import { Explorer } from "./Explorer.tsx";
@@ -11,7 +11,7 @@ import { type Model, widgetHost } from "./hosts/widget.ts";
 import type { Page } from "./schema/page.ts";
 import { Failure } from "./components/ErrorBoundary.tsx";
 
-/** Only the pages that came with this bundle. Python fills the build in. */
+/** Draws the pages that were written with this bundle. Python replaces the placeholder with the bundle's checksum. */
 function drawEmbedded() {
   for (const data of document.querySelectorAll('.cutline-host[data-build="CUTLINE_BUILD"] > script')) {
     const element = data.parentElement!;
@@ -31,13 +31,14 @@ function drawEmbedded() {
 }
 
 drawEmbedded();
-addEventListener("cutline-output", drawEmbedded); // From a later output of `show`.
+addEventListener("cutline-output", drawEmbedded); // Each later output of `show` fires this event.
 document.querySelectorAll(".cutline-altair > script").forEach(drawAltair);
 
-/** Only a report owns its address. */
+/** The suffix of this page's URL parameters. It is null outside a report, where the URL belongs to the notebook. */
 function suffix(element: Element): string | null {
   const place = [...document.querySelectorAll(".cutline-host[data-report]")].indexOf(element);
-  return place < 0 ? null : place ? String(place + 1) : "";
+  if (place < 0) return null;
+  return place === 0 ? "" : String(place + 1);
 }
 
 export default {
@@ -53,6 +54,10 @@ export default {
     };
     draw();
     model.on("change:_page", draw);
-    return () => [closed.abort(), model.off("change:_page", draw), render(null, el)];
+    return () => {
+      closed.abort();
+      model.off("change:_page", draw);
+      render(null, el);
+    };
   },
 };

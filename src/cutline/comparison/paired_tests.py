@@ -1,4 +1,4 @@
-"""Paired comparisons of two models on the same rows: their disagreements, and significance tests."""
+"""Paired tests of two models on the same rows, such as DeLong's and McNemar's, and the rows where they disagree."""
 
 import math
 

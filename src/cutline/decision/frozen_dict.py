@@ -10,7 +10,7 @@ class FrozenDict(dict[K, V]):
     """Unlike a mapping proxy, it can be pickled, copied and written as JSON. `frozen | other` is a plain dict."""
 
     def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
-        raise TypeError("This cannot be changed. Build a new dict from it, as in goal.at_least | {'f1': 0.5}.")
+        raise TypeError("This dict cannot be changed. Copy it with dict(...), and change the copy.")
 
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 

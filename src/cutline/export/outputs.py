@@ -19,7 +19,7 @@ IMAGE_TYPES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/w
 # Colab adds the second to any string or number.
 PLAIN_TYPES = ("text/plain", "application/vnd.google.colaboratory.intrinsic+json")
 NO_STATE = (
-    "The notebook does not hold its contents. To get in the explorers and outputs inside it, export with --execute, "
+    "The notebook does not hold its contents. To include the explorers and outputs inside it, export with --execute, "
     "or turn on Settings > Save Widget State Automatically in Jupyter, run the cell and save."
 )
 NEEDS_KERNEL = "It needs a running kernel. Print or display its value instead."

@@ -1,4 +1,4 @@
-"""The rules that a report's footer states, since tools disagree on them."""
+"""The conventions that a report's footer states, because tools disagree on them."""
 
 from cutline.comparison.comparison import ComparedModels
 from cutline.page.options import Options
@@ -14,7 +14,7 @@ ALWAYS = [
 
 def rules(subject: Subject) -> list[str]:
     if isinstance(subject, ComparedModels):
-        own = "A model with no threshold of its own stands at its best within the goal."
+        own = "A model with no threshold of its own is shown at the best threshold that meets the goal."
         return list(dict.fromkeys([own, *(rule for task in subject.models.values() for rule in rules(task))]))
     weighted = ["Counts are sums of weights."] if subject.rows.has_weights else []
     return [*(panel.rule for panel in panels_for(subject, Options()) if panel.rule), *weighted, *ALWAYS]

@@ -1,4 +1,4 @@
-// Draws a notebook's own Altair chart in an export, in place of its still picture.
+// Draws a notebook's own Altair chart in an export, in place of its static image.
 
 import { parse, View } from "vega";
 import { expressionInterpreter } from "vega-interpreter";
@@ -45,6 +45,6 @@ export async function drawAltair(data: Element) {
     still.remove();
   } catch (error) {
     container.remove();
-    console.warn("cutline keeps a chart as a still picture:", error);
+    console.warn("cutline keeps a chart as a static image:", error);
   }
 }

@@ -1,4 +1,4 @@
-// A widget's connection to Python: requests, catching up after a slow start, and whether Python still answers.
+// A widget's connection to Python: it sends requests, and tracks whether Python still answers them.
 
 import { useLayoutEffect, useState } from "preact/hooks";
 import { jupyterModel, onKernelLost, restoreMessages } from "./jupyter.ts";
@@ -16,7 +16,7 @@ export interface Connection {
   /** Fires "change" when the status changes. */
   events: EventTarget;
   ask<T>(request: object): Promise<T>;
-  /** Checks that Python still answers, once the calls to this pause. */
+  /** Checks that Python still answers. Calls in quick succession lead to one check. */
   check(): void;
 }
 

@@ -1,4 +1,4 @@
-// A page in a report or in ordinary HTML output, with no kernel behind it.
+// The host for a page that has no kernel: one in a report, or in ordinary HTML output.
 
 import type { Host, SharedState } from "../model/context.ts";
 import {
@@ -12,7 +12,7 @@ import {
 } from "../model/threshold.ts";
 import type { Cell, Subject } from "../schema/page.ts";
 
-/** With a `suffix`, the state is kept in the address: `#threshold=0.4&cell=0,1`, then `threshold2` and so on. */
+/** With a `suffix`, the state is kept in the URL, as in `#threshold=0.4&cell=0,1` or `#threshold2=0.4`. */
 export function documentHost(subject: Subject, suffix: string | null): Host {
   const start = { threshold: subject.threshold, selection: subject.selection ?? null };
   const changes = new EventTarget();
@@ -54,7 +54,7 @@ export function documentHost(subject: Subject, suffix: string | null): Host {
     state = { ...state, ...change };
     changes.dispatchEvent(new Event("change"));
     clearTimeout(timer);
-    if (suffix !== null) timer = setTimeout(save, 80); // Browsers limit how often the address may change.
+    if (suffix !== null) timer = setTimeout(save, 80); // Browsers limit how often the URL may change.
   }
 
   if (suffix !== null) {

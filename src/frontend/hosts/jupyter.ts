@@ -39,7 +39,7 @@ export interface LoaderModel extends Pick<Model, "on"> {
   };
 }
 
-/** Null in a host that has a model of its own kind, as marimo does. */
+/** Returns Jupyter's model, or null in a host such as marimo, which has its own kind of model. */
 export async function jupyterModel(model: Model): Promise<JupyterModel | null> {
   const found = await model.widget_manager.get_model(model.get("_id")) as JupyterModel;
   return "comm_live" in found ? found : null;

@@ -1,7 +1,7 @@
-// Keeps the keys that the explorer uses from the notebook around it. All others, such as Ctrl+S, pass through.
+// Stops the key presses that the explorer uses from reaching the notebook. All others, such as Ctrl+S, pass through.
 
 const NAVIGATION = /^(Arrow|Page|Home$|End$)/;
-const TEXT_EDITING = /^([acvxyz]|Backspace|Delete|Home|End|Arrow.*)$/i; // With Ctrl or Cmd.
+const TEXT_EDITING = /^([acvxyz]|Backspace|Delete|Home|End|Arrow.*)$/i; // These edit text when Ctrl or Cmd is held.
 const TEXT_FIELD = "textarea, select, input:not([type=range], [type=checkbox], [type=radio])";
 
 function isUsed(event: KeyboardEvent): boolean {

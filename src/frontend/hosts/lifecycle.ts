@@ -1,4 +1,4 @@
-// Ties a page's life to its place in the document, so that a notebook cell which is run again leaves nothing behind.
+// Reports when a page enters or leaves the document, so that it can be cleaned up when its cell is run again.
 
 type LifecycleElement = HTMLElement & { follow?(connected: boolean): void };
 
@@ -16,7 +16,7 @@ if (!customElements.get("cutline-lifecycle")) {
   );
 }
 
-/** Fills `element` with a new one, and calls `follow` whenever that enters or leaves the document. */
+/** Gives `element` a new child, and calls `follow` whenever that child enters or leaves the document. */
 export function watchConnection(element: Element, follow: (inner: HTMLElement, connected: boolean) => void) {
   const inner: LifecycleElement = document.createElement("cutline-lifecycle");
   inner.style.display = "block";

@@ -1,4 +1,4 @@
-// The page's part in the snapshot, the output that a notebook saves beside an explorer. See widget/snapshot.py.
+// Keeps the snapshot up to date. That is the output which a notebook saves beside an explorer: see widget/snapshot.py.
 
 import type { JupyterModel, Output } from "./jupyter.ts";
 import { type Model, onControlChange } from "./widget.ts";
@@ -6,7 +6,7 @@ import { type Model, onControlChange } from "./widget.ts";
 const PAGE_TYPE = "application/vnd.cutline.page";
 const PAUSE = 150;
 
-/** Hides the snapshot while this view exists, and has it updated whenever the controls come to rest. */
+/** Hides the snapshot while this view exists, and asks Python to update it when the controls stop changing. */
 export function maintainSnapshot(model: Model, jupyter: JupyterModel, signal: AbortSignal) {
   const id = model.get<string>("_id");
   const selector = `.cutline-snapshot[data-explorer="${id}"]`;

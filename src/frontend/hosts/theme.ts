@@ -1,10 +1,11 @@
-// Follows the background that the page really sits on, which need not be the host's own theme.
+// Chooses light or dark colours from the background behind the page, which may differ from the host's theme.
 
 import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 
-function behind(element: Element | null): [number, number, number] | null {
-  const pixel = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true })!; // Reads any CSS colour syntax.
+function backgroundColour(element: Element | null): [number, number, number] | null {
+  // A canvas converts any CSS colour syntax to RGB.
+  const pixel = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true })!;
   for (; element; element = element.parentElement ?? (element.getRootNode() as ShadowRoot).host) {
     pixel.clearRect(0, 0, 1, 1);
     pixel.fillStyle = getComputedStyle(element).backgroundColor;
@@ -15,28 +16,32 @@ function behind(element: Element | null): [number, number, number] | null {
   return null;
 }
 
-function follow(root: HTMLElement) {
+function applyTheme(root: HTMLElement) {
   const parent = root.parentElement;
   if (!parent?.isConnected) return;
-  const paper = behind(parent);
-  // With no background at all, light text means a dark canvas.
-  const [red, green, blue] = paper ?? getComputedStyle(parent).color.match(/[\d.]+/g)!.map((part) => 255 - +part);
+  const background = backgroundColour(parent);
+  // If no ancestor has a background, assume that it is the opposite of the text's colour.
+  const [red, green, blue] = background ?? getComputedStyle(parent).color.match(/[\d.]+/g)!.map((part) => 255 - +part);
   root.dataset.theme = 0.3 * red + 0.59 * green + 0.11 * blue < 128 ? "dark" : "light";
-  root.style.setProperty("--cl-host", paper && `rgb(${paper})`);
+  root.style.setProperty("--cl-host", background && `rgb(${background})`);
 }
 
 export function useHostTheme(root: RefObject<HTMLElement | null>) {
   useLayoutEffect(() => {
     const element = root.current!;
-    const update = () => follow(element);
+    const update = () => applyTheme(element);
     const stop = new AbortController();
     const [attributes, size] = [new MutationObserver(update), new ResizeObserver(update)];
     attributes.observe(document.documentElement, { attributes: true });
     attributes.observe(document.body, { attributes: true });
     size.observe(element); // Fires when the element is first put into the document.
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", update, stop);
-    document.addEventListener("load", update, { capture: true, signal: stop.signal }); // A theme's style sheet.
+    document.addEventListener("load", update, { capture: true, signal: stop.signal }); // A style sheet may load late.
     update();
-    return () => [stop.abort(), attributes.disconnect(), size.disconnect()];
+    return () => {
+      stop.abort();
+      attributes.disconnect();
+      size.disconnect();
+    };
   }, []);
 }
