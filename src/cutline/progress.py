@@ -15,7 +15,7 @@ from tqdm import tqdm
 P = ParamSpec("P")
 T = TypeVar("T")
 
-PATIENCE = 2.0  # Seconds before anything is shown.
+DELAY = 2.0  # Seconds before anything is shown.
 TICK, LOG_TICK = 0.5, 15.0  # Seconds between updates. A log keeps every line, so it gets few.
 
 
@@ -29,24 +29,22 @@ _stack: ContextVar[list[_Step]] = ContextVar("stack")  # The outermost call, the
 
 
 def shows_progress(call: Callable[P, T]) -> Callable[P, T]:
-    """Show the call's name, its present steps and the time, once it has run for `PATIENCE` seconds."""
+    """Show the call's name, its present steps and the time, once it has run for `DELAY` seconds."""
 
     @wraps(call)
     def wrapper(*args: P.args, **kwargs: P.kwargs) -> T:
         if _stack.get(None):
             return call(*args, **kwargs)
         stack, finished = [_Step(call.__name__.strip("_"))], threading.Event()
-        # tqdm redraws only when it is called, and a sort or a query cannot call it, so a thread does.
-        # The context tells ipykernel which cell the output belongs to.
-        thread = threading.Thread(target=copy_context().run, args=(_refresh, stack, finished), daemon=True)
-        thread.start()
+        thread = _start_refreshing(stack, finished)
         token = _stack.set(stack)
         try:
             return call(*args, **kwargs)
         finally:
             _stack.reset(token)
             finished.set()
-            thread.join()
+            if thread:
+                thread.join()
 
     return wrapper
 
@@ -114,9 +112,20 @@ class _NotebookBar(_TerminalBar):
             self.handle = display(bundle, raw=True, display_id=True)
 
 
+def _start_refreshing(stack: list[_Step], finished: threading.Event) -> threading.Thread | None:
+    """tqdm redraws only when it is called, and a sort or a query cannot call it, so a thread does."""
+    # The context tells ipykernel which cell the output belongs to.
+    thread = threading.Thread(target=copy_context().run, args=(_refresh, stack, finished), daemon=True)
+    try:
+        thread.start()
+    except RuntimeError:  # A `ulimit` allows no more threads. The call can still run, without showing progress.
+        return None
+    return thread
+
+
 def _refresh(stack: list[_Step], finished: threading.Event) -> None:
     start = time.monotonic()
-    if finished.wait(PATIENCE):
+    if finished.wait(DELAY):
         return
     bar: _TerminalBar
     if not _in_notebook():

@@ -1,4 +1,4 @@
-// The bundle's entry: an anywidget module that also draws any page embedded in the document.
+// The bundle's entry point: an anywidget module that also draws any page embedded in the document.
 
 import { render } from "preact";
 import { Explorer } from "./Explorer.tsx";
@@ -8,7 +8,7 @@ import { connect } from "./hosts/connection.ts";
 import { documentCorrections, widgetCorrections } from "./hosts/corrections.ts";
 import { documentHost } from "./hosts/document.ts";
 import { watchConnection } from "./hosts/lifecycle.ts";
-import { withSavedState } from "./hosts/saved.ts";
+import { withSavedState } from "./hosts/exportedState.ts";
 import { type Model, widgetHost } from "./hosts/widget.ts";
 import { WithCorrections } from "./panels/corrections/Corrections.tsx";
 import type { Page } from "./schema/page.ts";
@@ -16,7 +16,7 @@ import { Failure } from "./components/ErrorBoundary.tsx";
 
 let address: ReturnType<typeof reportAddress> | undefined;
 
-/** Only the pages that came with this bundle. Python fills the build in. */
+/** Draws the pages that were written with this bundle. Python replaces the placeholder with the bundle's checksum. */
 function drawEmbedded() {
   for (const data of document.querySelectorAll('.cutline-host[data-build="CUTLINE_BUILD"] > script')) {
     const element = data.parentElement!;
@@ -38,7 +38,7 @@ function drawEmbedded() {
 }
 
 drawEmbedded();
-addEventListener("cutline-output", drawEmbedded); // From a later output of `show`.
+addEventListener("cutline-output", drawEmbedded); // Each later output of `show` fires this event.
 document.querySelectorAll(".cutline-altair > script").forEach(drawAltair);
 
 /** Only a report owns its address. */
@@ -65,6 +65,10 @@ export default {
     };
     draw();
     model.on("change:_page", draw);
-    return () => [closed.abort(), model.off("change:_page", draw), render(null, el)];
+    return () => {
+      closed.abort();
+      model.off("change:_page", draw);
+      render(null, el);
+    };
   },
 };

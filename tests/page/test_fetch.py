@@ -108,7 +108,7 @@ def test_a_regressions_mistakes_are_beyond_the_tolerance_and_sort_by_their_error
 
 @pytest.mark.parametrize("most", [50, 10_000])
 def test_a_lazy_table_says_when_it_searched_only_its_first_rows(data, monkeypatch, most):
-    monkeypatch.setattr(fetch, "MOST_SEARCHED", most)
+    monkeypatch.setattr(fetch, "MAX_SEARCHED", most)
     ev, wrong = classes(duckdb.from_df(data)), classes(data).mistakes()
     assert fetched(ev, MISTAKES, count=3)["matches"] == len(wrong)
     answer = fetched(ev, MISTAKES, "(a.*b)")

@@ -19,9 +19,9 @@ from cutline.inputs.predictions import Predictions
 from cutline.inputs.probabilities import are_probabilities
 from cutline.inputs.scalars import check_share
 from cutline.intervals.methods import Uncertainty, Unknown
-from cutline.lazy import aggregates, samples
-from cutline.lazy.binned import AUC_ERROR, Binned, Plan, count
+from cutline.lazy import calibration_and_costs, samples
 from cutline.lazy.bins import SCORE, BinnedSweep
+from cutline.lazy.counting import AUC_ERROR, Binned, Plan, count
 from cutline.lazy.query import Query
 from cutline.lazy.score_warning import with_score_warning
 from cutline.lazy.table import needs_rows
@@ -39,8 +39,8 @@ from cutline.thresholds.apply import ends
 from cutline.thresholds.kinds import Threshold
 from cutline.thresholds.validation import numbers_in
 
-MOST_ROWS = 10_000  # The most rows that `rows` and `mistakes` return.
-MOST_SAMPLED = 100_000  # The most rows that are fetched for a page to choose from.
+MAX_ROWS = 10_000  # The most rows that `rows` and `mistakes` return.
+MAX_SAMPLED = 100_000  # The most rows that are fetched for a page to choose from.
 
 
 def count_lazily(query: Query, threshold: Any, amounts: Sequence[str], name: str | None) -> "Lazy":
@@ -81,7 +81,7 @@ class Lazy(Classifier):
         amounts = tuple(name for name in amounts if name not in plan.amounts)
         if not thresholds and not amounts:
             return self
-        extended = replace(plan, cuts=plan.cuts + thresholds, amounts=plan.amounts + amounts)
+        extended = replace(plan, thresholds=plan.thresholds + thresholds, amounts=plan.amounts + amounts)
         recounted = self.cached_at(
             "recount",
             (thresholds, amounts),
@@ -101,10 +101,10 @@ class Lazy(Classifier):
         return table
 
     def calibrate(self, bins: int) -> Calibration:
-        return aggregates.calibration(self.rows, bins)
+        return calibration_and_costs.calibration(self.rows, bins)
 
     def uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
-        own = aggregates.amount_uncertainties(self, self.rows, threshold, seed)
+        own = calibration_and_costs.amount_uncertainties(self, self.rows, threshold, seed)
         return super().uncertainties([name for name in names if name not in own], threshold, seed) | own
 
     def best(self, metric: str | None = None, goal: Goal | None = None) -> OperatingPoint:
@@ -125,14 +125,14 @@ class Lazy(Classifier):
     ) -> pd.DataFrame:
         task, cell = self.without_goal_at(threshold), self.cell_codes(actual, predicted)
         task.warn_if_truncated(task.cell_rows(*cell, task.threshold))
-        sample: Classifier = task.with_listed_rows(self.rows.query.table.names, MOST_ROWS, cell)
+        sample: Classifier = task.with_listed_rows(self.rows.query.table.names, MAX_ROWS, cell)
         return sample.cell_frame(actual, predicted, with_predictions=with_predictions).reset_index(drop=True)
 
     def mistakes(self, threshold: ThresholdArgument | Threshold = None, with_predictions: bool = False) -> pd.DataFrame:
         task = self.without_goal_at(threshold)
         task.warn_if_truncated(wrong := task.wrong_rows(task.threshold))
         return (
-            task.with_first_rows(wrong, task.rows.query.table.names, MOST_ROWS)
+            task.with_first_rows(wrong, task.rows.query.table.names, MAX_ROWS)
             .mistakes(with_predictions=with_predictions)
             .reset_index(drop=True)
         )
@@ -164,11 +164,11 @@ class Lazy(Classifier):
         return confidence * (-1 if predicted == len(self.labels) else 1)
 
     def most_listed(self, most: int) -> int:
-        return min(most, max(MOST_SAMPLED // int(np.count_nonzero(self.pairs(None).count)), 1))
+        return min(most, max(MAX_SAMPLED // int(np.count_nonzero(self.pairs(None).count)), 1))
 
     def warn_if_truncated(self, listed: Ints) -> None:
-        if (total := self.row_count(listed)) > MOST_ROWS:
-            warn(f"These are the first {MOST_ROWS:,} of {total:,} rows. For all of them, filter the table itself.")
+        if (total := self.row_count(listed)) > MAX_ROWS:
+            warn(f"These are the first {MAX_ROWS:,} of {total:,} rows. For all of them, filter the table itself.")
 
 
 @dataclass(frozen=True, eq=False, repr=False)

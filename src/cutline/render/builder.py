@@ -12,7 +12,7 @@ from cutline.charts.formulas import describe_table
 from cutline.comparison.comparison import ComparedModels
 from cutline.errors import counted
 from cutline.page import goal, schema
-from cutline.page.comparison import comparison_facts, comparison_summary, first_model
+from cutline.page.comparison import comparison_facts, comparison_summary, describe_models, first_model
 from cutline.page.counts import tally_at_threshold
 from cutline.page.options import Options
 from cutline.page.rows.pictures import held_pictures
@@ -90,13 +90,20 @@ def facts(task: Task) -> list[str]:
     return [*task.facts(), f"{counted(task.dropped, 'row')} left out as ignored or incomplete"]
 
 
+def warnings_of(subject: Subject) -> list[str]:
+    """The warnings that a page repeats. In a comparison, each starts with its model's name."""
+    if isinstance(subject, ComparedModels):
+        return [f"{name}: {warning}" for name, task in subject.models.items() for warning in task.warnings()]
+    return subject.warnings()
+
+
 def _describe_task(task: Task, panel_names: list[str], options: Options) -> schema.Subject:
     headline, withholding = options.headlines(task)
     described: schema.Subject = {
         "table": task.table_name,
         "title": None if task.name is None else str(task.name),
         "facts": facts(task),
-        "doubts": task.warnings(),
+        "doubts": warnings_of(task),
         "summary": summary(task, options) if options.summary and has_real_rows(task) else None,
         "classes": [str(name) for name in task.labels],
         "binary": task.rows.binary,
@@ -126,7 +133,7 @@ def _describe_comparison(comparison: ComparedModels, panel_names: list[str], opt
         "table": first_model(comparison).table_name,
         "title": None,
         "facts": comparison_facts(comparison, options),
-        "doubts": [f"{name}: {warning}" for name, task in comparison.models.items() for warning in task.warnings()],
+        "doubts": warnings_of(comparison),
         "summary": comparison_summary(comparison, options),
         "classes": [],
         "binary": False,
@@ -138,6 +145,7 @@ def _describe_comparison(comparison: ComparedModels, panel_names: list[str], opt
         "threshold": None,
         "stated": False,
         "tally": {"thresholds": [], "positions": []},
+        "comparison": describe_models(comparison, options),
     }
 
 

@@ -1,13 +1,12 @@
 """A page's starting state as HTML without scripts, for mail previews and viewers that have no widgets."""
 
-import json
 from typing import Any
 
 import jinja2
 from markupsafe import Markup
 
-from cutline.charts.feed import ChartValues, page_spec
-from cutline.charts.svg import ADVICE, RendererError, to_svg
+from cutline.charts.feed import ChartValues, data_set_names, page_spec
+from cutline.charts.svg import InvalidSpecError, RendererError, to_svg, warn_of_no_still_charts
 from cutline.comparison.comparison import ComparedModels
 from cutline.errors import warn
 from cutline.page import schema
@@ -16,7 +15,7 @@ from cutline.page.options import Options
 from cutline.page.summary import summary
 from cutline.panels.panel import Chart, Subject, TabContent, Table
 from cutline.panels.registry import panels_for
-from cutline.render.builder import facts
+from cutline.render.builder import facts, warnings_of
 from cutline.render.charts import captioned_charts
 from cutline.thresholds.kinds import as_python
 
@@ -43,10 +42,15 @@ def static_html(subject: Subject, options: Options, *, titled: bool = True, char
     """A report passes `charts`, which adds still charts and the opening summary."""
     figures = _charts(subject, options) if charts else []
     tables = _panel_tables(subject, options)
+    warnings = [f"Warning: {warning}" for warning in warnings_of(subject)]
     if isinstance(subject, ComparedModels):
-        lines = [" · ".join(comparison_facts(subject, options)), *_sentences(comparison_summary(subject, options))]
+        lines = [
+            " · ".join(comparison_facts(subject, options)),
+            *warnings,
+            *_sentences(comparison_summary(subject, options)),
+        ]
         return TEMPLATE.render(lines=lines, tables=tables, charts=figures)
-    lines = [" · ".join(facts(subject)), *(f"Warning: {warning}" for warning in subject.warnings())]
+    lines = [" · ".join(facts(subject)), *warnings]
     if subject.threshold is not None:
         lines.append(f"Threshold: {as_python(subject.threshold)}{subject.threshold_note}")
     if charts or subject.goal:
@@ -77,12 +81,17 @@ def _panel_tables(subject: Subject, options: Options) -> list[Table]:
 
 
 def _charts(subject: Subject, options: Options) -> list[tuple[str, Markup]]:
-    charts = captioned_charts(subject, options)
-    try:
-        return [(chart.caption_for(values), _svg(chart, values, options)) for chart, values in charts]
-    except RendererError as error:
-        warn(f"The report has no still charts, which show only where scripts are blocked: {error}. {ADVICE}")
-        return []
+    figures = []
+    for chart, values in captioned_charts(subject, options):
+        caption = chart.caption_for(values)
+        try:
+            figures.append((caption, _svg(chart, values, options)))
+        except InvalidSpecError as error:
+            warn(f"The still chart {caption!r}, which shows only where scripts are blocked, is left out: {error}.")
+        except RendererError as error:
+            warn_of_no_still_charts("report", error)
+            return []
+    return figures
 
 
 def _svg(chart: Chart[Any], values: ChartValues, options: Options) -> Markup:
@@ -90,5 +99,5 @@ def _svg(chart: Chart[Any], values: ChartValues, options: Options) -> Markup:
     spec["width"], spec["height"] = chart.size
     spec["padding"] = {"left": 5, "top": 5, "bottom": 5, "right": 20}  # The reader's font may be wider than ours.
     spec["params"] = [{"name": param["name"], "value": values[param["name"]]} for param in spec["params"]]
-    spec["datasets"] = {name: rows for name, rows in values.items() if f'{{"name": "{name}"}}' in json.dumps(spec)}
+    spec["datasets"] = {name: rows for name, rows in values.items() if name in data_set_names(chart.draw)}
     return Markup(to_svg(spec | {"background": None}))

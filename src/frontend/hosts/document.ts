@@ -1,4 +1,4 @@
-// A page in a report or in ordinary HTML output, with no kernel behind it.
+// The host for a page that has no kernel: one in a report, or in ordinary HTML output.
 
 import type { Host, SharedState } from "../model/context.ts";
 import { parseCell, parseNumber, type SettingValues } from "../model/settings.ts";

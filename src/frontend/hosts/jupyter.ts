@@ -29,7 +29,17 @@ export interface JupyterModel extends Pick<Model, "on" | "off"> {
   };
 }
 
-/** Null in a host that has a model of its own kind, as marimo does. */
+/** The parts of a model that widgetLoader.js uses. */
+export interface LoaderModel extends Pick<Model, "on"> {
+  get(name: string): string;
+  set(name: string, value: string, options: { silent: boolean }): void;
+  widget_manager: {
+    get_model(id: string): Promise<LoaderModel>;
+    create_view(model: LoaderModel): Promise<{ el: HTMLElement }>;
+  };
+}
+
+/** Returns Jupyter's model, or null in a host such as marimo, which has its own kind of model. */
 export async function jupyterModel(model: Model): Promise<JupyterModel | null> {
   const found = await model.widget_manager.get_model(model.get("_id")) as JupyterModel;
   return "comm_live" in found ? found : null;

@@ -1,10 +1,10 @@
-// Ties a page's life to its place in the document, so that a notebook cell which is run again leaves nothing behind.
+// Reports when a page enters or leaves the document, so that it can be cleaned up when its cell is run again.
 
 type LifecycleElement = HTMLElement & { follow?(connected: boolean): void };
 
-if (!customElements.get("cutline-tether")) {
+if (!customElements.get("cutline-lifecycle")) {
   customElements.define(
-    "cutline-tether",
+    "cutline-lifecycle",
     class extends HTMLElement {
       connectedCallback(this: LifecycleElement) {
         this.follow?.(true);
@@ -16,9 +16,9 @@ if (!customElements.get("cutline-tether")) {
   );
 }
 
-/** Fills `element` with a new one, and calls `follow` whenever that enters or leaves the document. */
+/** Gives `element` a new child, and calls `follow` whenever that child enters or leaves the document. */
 export function watchConnection(element: Element, follow: (inner: HTMLElement, connected: boolean) => void) {
-  const inner: LifecycleElement = document.createElement("cutline-tether");
+  const inner: LifecycleElement = document.createElement("cutline-lifecycle");
   inner.style.display = "block";
   inner.follow = (connected) => follow(inner, connected);
   element.replaceChildren(inner);

@@ -13,7 +13,7 @@ from cutline.tasks.task import Task
 
 ALL = slice(None)
 TOP_SCORES = 3
-MOST_AGAINST_REST = 2_000  # Rows, over all classes.
+MAX_AGAINST_REST = 2_000  # Rows, over all classes.
 
 
 def add_top_scores(table: schema.Listed, task: Task, positions: Ints) -> None:
@@ -28,7 +28,7 @@ def add_top_scores(table: schema.Listed, task: Task, positions: Ints) -> None:
 def add_against_rest(table: schema.Listed, task: Task, positions: Ints, most: int) -> None:
     """Lets a page list some of its rows for each cell of each class's own 2×2 matrix."""
     codes = range(len(task.labels))
-    count = min(most, MOST_AGAINST_REST // (4 * max(len(codes), 1)))
+    count = min(most, MAX_AGAINST_REST // (4 * max(len(codes), 1)))
     if count and (found := against_rest(task, positions, codes, count)):
         table["againstRest"] = found
 

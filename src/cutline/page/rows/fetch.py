@@ -17,7 +17,7 @@ from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
 from cutline.tasks.task import Task
 
-MOST_SEARCHED = 10_000  # The most rows that are fetched from a lazy table, to search or sort them.
+MAX_SEARCHED = 10_000  # The most rows that are fetched from a lazy table, to search or sort them.
 
 RowSet = Mapping[str, Any]  # As the type of this name in the front end's model/context.ts.
 
@@ -29,7 +29,7 @@ def fetch_rows(task: Task, request: Mapping[str, Any], options: Options) -> dict
     positions = _positions(task, row_set)
     matches, only_among = task.row_count(positions), None
 
-    most = MOST_SEARCHED if search or sort else count
+    most = MAX_SEARCHED if search or sort else count
     if row_set["kind"] == "cell":
         listed = task.with_listed_rows(options.needed_columns, most, _cell_codes(task, row_set))
     else:
