@@ -63,7 +63,8 @@ def _positions(task: Task, row_set: RowSet) -> Ints:
     if isinstance(task, Multilabel):
         return np.concatenate([task.cell_rows(code, added, task.threshold) for added in (code, None)])
     assert isinstance(task, Classifier)
-    positions = task.cell_rows(*((None, code) if row_set["count"] == "fp" else (code, None)), task.threshold)
+    actual, predicted = (None, code) if row_set["count"] == "fp" else (code, None)
+    positions = task.cell_rows(actual, predicted, task.threshold)
     return positions if row_set["count"] == "rows" else positions[~task.is_right(task.threshold)[positions]]
 
 
