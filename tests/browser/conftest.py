@@ -3,7 +3,11 @@
 import math
 import re
 import shutil
+import subprocess
+import sys
 from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -11,6 +15,7 @@ from playwright.sync_api import expect, sync_playwright
 
 import cutline as cl
 
+NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -150,6 +155,20 @@ def explorer_in():
 def write_report(tmp_path_factory):
     """`cl.report` without the path. Charts take seconds to write, so share a file through a module's fixture."""
     return lambda subject, **options: cl.report(subject, tmp_path_factory.mktemp("report") / "report.html", **options)
+
+
+@pytest.fixture(scope="session")
+def exported_notebook(tmp_path_factory):
+    """`exported_notebook(name)` runs one of the project's notebooks, once for the session, and gives its HTML file."""
+
+    @cache
+    def exported(name):
+        path = shutil.copytree(NOTEBOOKS, tmp_path_factory.mktemp("export") / "notebooks") / name
+        command = [sys.executable, "-m", "nbconvert", "--to", "cutline", "--execute", "--no-input", path]
+        subprocess.run(command, check=True)
+        return path.with_suffix(".html")
+
+    return exported
 
 
 @contextmanager

@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -66,8 +65,8 @@ def export(tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in NOTEBOOKS.glob("*.ipynb")))
-def test_each_notebook_runs_and_its_export_is_live_offline(name, tmp_path, open_file, explorer_in):
-    page = open_file(convert(shutil.copytree(NOTEBOOKS, tmp_path / "notebooks") / name, "--no-input"))
+def test_each_notebook_runs_and_its_export_is_live_offline(name, exported_notebook, open_file, explorer_in):
+    page = open_file(exported_notebook(name))
     assert not page.locator(".absent, .unread, pre.error, .output > pre.code").all_inner_texts()
     assert not page.locator("a[href$='.ipynb']").count()
     explorers = [explorer_in(page, nth) for nth in range(page.locator(".cutline-host").count())]

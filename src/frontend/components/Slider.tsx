@@ -67,7 +67,7 @@ export function Slider({ context: { subject, move }, stop, handle, label, code }
       Home: () => tally.thresholds[0],
       End: () => tally.thresholds.at(-1)!,
     }[event.key];
-    if (!to) return;
+    if (!to || event.altKey || event.metaKey) return; // With those keys, an arrow means Back or Forward.
     event.preventDefault();
     move(to(), handle);
   }

@@ -13,12 +13,10 @@ export function Header({ context, link }: ViewProps & { link?(): string }) {
   return (
     <>
       <div class="cl-header">
-        <div>
-          {title && <div class="cl-title" role="heading" aria-level={2}>{title}</div>}
-          <div class="cl-facts">{facts.join(" · ")}</div>
-        </div>
-        {goal && !summary && <Verdict context={context} />}
+        {title && <div class="cl-title" role="heading" aria-level={2}>{title}</div>}
+        <div class="cl-facts">{facts.join(" · ")}</div>
         {link && <CopyLink link={link} />}
+        {goal && !summary && <Verdict context={context} />}
       </div>
       {warnings.map((warning) => <div key={warning} class="cl-warning">{warning}</div>)}
       {projected && (

@@ -34,7 +34,7 @@ export function Curve({ context, name }: ViewProps & { name: string }) {
   ));
   return (
     <Panel view={name} title={title} hint={hint}>
-      <Chart spec={spec} label={label} feed={feed} height={200} onDrag={point && drag} />
+      <Chart spec={spec} label={label} feed={feed} height={180} onDrag={point && drag} />
     </Panel>
   );
 }

@@ -8,7 +8,7 @@ import { formulaFields } from "../../model/formulaText.ts";
 import { checkRequirements, type RequirementCheck } from "../../model/goal.ts";
 import { baselineWarning, informativeBaseline, type Metric } from "../../model/results.ts";
 import { stopText } from "../../model/stops.ts";
-import { upperValue } from "../../model/threshold.ts";
+import { startingThreshold, upperValue } from "../../model/threshold.ts";
 
 export function Metrics({ context }: ViewProps) {
   const { subject, results } = context;
@@ -42,8 +42,10 @@ export function Metrics({ context }: ViewProps) {
   );
 }
 
+/** A page that starts with some rows unanswered keeps those metrics under "Answer all", so they can be compared. */
 export function headlineMetrics({ subject, results }: ViewContext): string[] {
-  return upperValue(results.threshold) !== null && subject.withholding || subject.headline;
+  const withholds = [results.threshold, startingThreshold(subject)].some((threshold) => upperValue(threshold) !== null);
+  return withholds && subject.withholding || subject.headline;
 }
 
 /** A value from 0 to 1 as a CSS percentage. */

@@ -16,7 +16,7 @@ export function Thresholds({ context }: ViewProps) {
         spec={page.specs.thresholds}
         label="Precision, recall and F1 by threshold"
         feed={traitsOf(context.results.threshold).sharedByLabels ? sweep : { ...sweep, marker: [] }}
-        height={200}
+        height={180}
         padding={WITH_LEGEND}
         onDrag={(x) =>
           move(thresholdAt(subject.tally, subject.slider!, x))}

@@ -40,7 +40,7 @@ export function Matrix({ context }: ViewProps) {
   const View = classes.length > MAX_GRID_CLASSES ? LargeMatrix : Grid;
   const clicks = [
     hasRows(context.outer?.context ?? context) && "a cell for its rows",
-    !binary && "a class to compare it with the rest",
+    !binary && "a class for its metrics",
   ].filter(Boolean);
   return (
     <Panel

@@ -19,6 +19,7 @@ import {
   upperValue,
 } from "../../../model/threshold.ts";
 import type { Jump } from "../../../schema/page.ts";
+import { headlineMetrics } from "../metrics.tsx";
 
 type Preset = Omit<Jump, "threshold"> & { threshold: Threshold };
 
@@ -41,6 +42,8 @@ export function Controls({ context }: ViewProps) {
   const [low, high] = [lowerValue(threshold), upperValue(threshold)];
   const { aside, note, name } = subject.slider!;
   const presets = usePresets(context);
+  // The share is left out where it would repeat a headline metric.
+  const showsShare = aside !== null && !headlineMetrics(context).includes(aside[1]);
   const atStart = sameThreshold(threshold, startingThreshold(subject));
   const applies = high !== null || !sharedByLabels;
   const atPreset = applies && presets.some((preset) => sameThreshold(preset.threshold, threshold));
@@ -94,8 +97,8 @@ export function Controls({ context }: ViewProps) {
           </span>
         )}
         <span class="cl-aside">
-          {aside && `${aside[0]} ${valueText(metrics[aside[1]], metrics[aside[1]].value)} of rows`}
-          {metrics.cost && (aside ? " · costs " : "Costs ")}
+          {showsShare && `${aside[0]} ${valueText(metrics[aside[1]], metrics[aside[1]].value)} of rows`}
+          {metrics.cost && (showsShare ? " · costs " : "Costs ")}
           {metrics.cost && <Value metric={metrics.cost} />}
         </span>
       </div>
