@@ -40,7 +40,7 @@ def answers(tickets, threshold):
     rows = tickets.at(0).rows()
     answered, right = rows["score"] >= threshold, rows["actual"] == rows["predicted"]
     shares = {"coverage": answered.mean(), "precision": right[answered].mean(), "accuracy": (right & answered).mean()}
-    return SimpleNamespace(rows=len(rows), passed=(~answered).sum(), **shares)
+    return SimpleNamespace(rows=len(rows), answered=answered.sum(), **shares)
 
 
 def lesson_1(contracts, knobs):
@@ -154,7 +154,7 @@ def lesson_5(tickets, photos):
         f"{tickets.threshold}, coverage is {start.coverage:.1%} and answer precision is {start.precision:.1%}",
         "a threshold of 0.9 cost",
         f"rises to {strict.precision:.1%}, but coverage falls to {strict.coverage:.1%}",
-        f"sort {strict.passed} tickets",
+        f"answers only {strict.answered} tickets",
         f"{every.precision:.1%}, the same as the accuracy",
         f"{len(actual):,} made-up photos, only {actual[:, rainbow].sum()} show",
         f"{photos.threshold}, micro F1 is as high as {f1['micro']:.1%}",

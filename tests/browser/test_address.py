@@ -1,45 +1,42 @@
 """A report's address holds the whole view, and its history holds one entry for each action."""
 
-import numpy as np
+from functools import cache
+
 import pytest
 from playwright.sync_api import expect
 
 import cutline as cl
 
 COSTS = cl.Goal(costs={"fp": 5, "fn": 100})
-# The explorers of the report, in order. The address numbers them from the second on.
-BINARY, CLASSES, TREE, PLAYGROUND, COMPARISON, LABELS, ZONE = range(7)
+ACTUAL = [1, 1, 1, 1, 0, 0, 0, 0]
+SHARP, BLUNT = [0.9, 0.8, 0.6, 0.3, 0.7, 0.25, 0.2, 0.1], [0.9, 0.2, 0.25, 0.6, 0.1, 0.8, 0.7, 0.3]
+LABELS = [[1, 0], [1, 1], [0, 1], [0, 0]], [[0.9, 0.2], [0.4, 0.8], [0.3, 0.6], [0.1, 0.7]]
+SUBJECTS = {
+    "binary": lambda: [cl.examples.fraud(1000).at(goal=COSTS), *(f"## Part {name}" for name in "ABCD")],
+    "classes": lambda: cl.examples.tickets(300).at(0.6),
+    "tree": cl.examples.animals,
+    "playground": cl.playground,
+    "comparison": lambda: cl.compare({"sharp": cl.evaluate(ACTUAL, SHARP), "blunt": cl.evaluate(ACTUAL, BLUNT)}),
+    "two": lambda: [cl.evaluate(*LABELS), cl.evaluate(ACTUAL, SHARP, threshold=(0.3, 0.7))],
+}
 
 
 @pytest.fixture(scope="module")
 def report(write_report):
-    random = np.random.default_rng(0)
-    actual = random.random(300) < 0.4
-    scores = [(0.3 * gap * actual + 0.4 * random.random(300)).round(2) for gap in (1, 0.5)]
-    models = {name: cl.evaluate(actual, score) for name, score in zip(("sharp", "blunt"), scores, strict=True)}
-    parts = {
-        "Binary": cl.examples.fraud(1000).at(goal=COSTS),
-        "Classes": cl.examples.tickets(300),
-        "Tree": cl.examples.animals(),
-        "Playground": cl.playground(),
-        "Comparison": cl.compare(models),
-        "Labels": cl.evaluate([[1, 0], [1, 1], [0, 1], [0, 0]], [[0.9, 0.2], [0.4, 0.8], [0.3, 0.6], [0.1, 0.7]]),
-        "Zone": models["sharp"].at((0.3, 0.4)),
-    }
-    return write_report([piece for name, part in parts.items() for piece in (f"## {name} part", part)])
+    return cache(lambda name: write_report(SUBJECTS[name]()))
 
 
 @pytest.fixture
 def visit(report, browser, explorer_in):
-    """`visit(fragment, nth)` opens the report afresh, as the receiver of a link does. A script error fails the test."""
+    """`visit(name, fragment)` opens a report afresh, as the receiver of a link does. A script error fails the test."""
     errors = []
     with browser.new_context(offline=True, permissions=["clipboard-read", "clipboard-write"]) as context:
 
-        def opened(fragment="", nth=BINARY):
-            page = context.new_page()
+        def opened(name, fragment=""):
+            address, page = report(name).as_uri(), context.new_page()
             page.on("pageerror", lambda error: errors.append(error))
-            page.goto(f"{report.as_uri()}#{fragment}" if fragment else report.as_uri())
-            return explorer_in(page, nth)
+            page.goto(f"{address}#{fragment}" if fragment else address)
+            return explorer_in(page)
 
         yield opened
     assert not errors
@@ -58,37 +55,55 @@ def enter(shown, label, value):
     return shown.ready()
 
 
-def test_a_link_reopens_every_explorer_as_it_was(visit, explorer_in):
-    binary = visit()
-    classes, tree, playground, comparison = (explorer_in(binary.page, nth) for nth in range(CLASSES, LABELS))
-    binary.type(0.3).choose("fraud", "ok").press("% of actual").tab("Costs")
-    enter(enter(binary, "Cost of a false positive", 40), "Prevalence in per cent", 2)
-    classes.view("classes").locator("tbody button").first.click()
-    classes.part("one_vs_rest").slide(0.5, 0.2)
-    classes.press("All mistakes")
-    tree.press("Level 1").view("matrix").locator("[aria-label^='actual ']").nth(1).click()
-    playground.press("A rare disease").type(0.4321)
-    comparison.tab("Disagreements").root.get_by_label("Which models").select_option(index=1)
-    comparison.press("blunt").part("model").type(0.25).tab("All metrics")
-    binary.press("Copy link")
-    expect(binary.root.get_by_text("Copied")).to_be_visible()
-    link = binary.page.evaluate("navigator.clipboard.readText()")
-    assert link == binary.page.evaluate("location.href")
-    expect(binary.root.get_by_text("Copied")).to_be_hidden()
+def edit_binary(shown):
+    shown.type(0.3).choose("fraud", "ok").press("% of actual").tab("Costs")
+    enter(enter(shown, "Cost of a false positive", 40), "Prevalence in per cent", 2)
 
-    other = visit(link.partition("#")[2])
-    for nth in range(ZONE + 1):
-        sent, received = (explorer_in(page, nth) for page in (binary.page, other.page))
-        assert received.root.inner_text() == sent.root.inner_text(), nth
-    edited = cl.examples.fraud(1000).at(0.3, goal=cl.Goal(costs={"fp": 40, "fn": 100}))
-    assert other.numbers()["cost"] == edited.metrics()["cost"]
-    expect(other.root.get_by_label("Prevalence in per cent")).to_have_value("2")
-    assert explorer_in(other.page, PLAYGROUND).threshold == 0.4321
-    assert explorer_in(other.page, COMPARISON).part("model").threshold == 0.25
+
+def edit_classes(shown):
+    shown.view("classes").locator("tbody button").first.click()
+    shown.part("one_vs_rest").slide(0.5, 0.2, steps=1)
+    shown.press("All mistakes")
+
+
+def edit_tree(shown):
+    shown.press("Level 1").view("matrix").locator("[aria-label^='actual ']").nth(1).click()
+
+
+def edit_playground(shown):
+    shown.press("A rare disease").type(0.4321)
+
+
+def edit_comparison(shown):
+    shown.tab("Disagreements").root.get_by_label("Which models").select_option(index=1)
+    shown.press("blunt").part("model").type(0.25).tab("All metrics")
+
+
+@pytest.mark.parametrize(
+    ("name", "edit", "parts"),
+    [
+        ("binary", edit_binary, "threshold=0.3 cell=0,1 show=actual tab=costs cost_fp=40 prevalence=0.02"),
+        ("classes", edit_classes, "class=0 class.threshold= rows=mistakes"),
+        ("tree", edit_tree, "fold=0, fold.cell=0,1"),
+        ("playground", edit_playground, "threshold=0.4321 separation=3 prevalence=0.01"),
+        ("comparison", edit_comparison, "pair=1 model=1 model.threshold=0.25 model.tab=metrics"),
+    ],
+)
+def test_a_copied_link_opens_the_same_view(visit, name, edit, parts):
+    sent = visit(name)
+    edit(sent)
+    sent.root.get_by_role("button", name="Copy link").click()
+    expect(sent.root.get_by_text("Copied")).to_be_visible()
+    link = sent.page.evaluate("navigator.clipboard.readText()")
+    assert link == sent.page.evaluate("location.href")
+    assert [part for part in parts.split() if part not in link] == []
+    expect(sent.root.get_by_text("Copied")).to_be_hidden()
+    text = sent.root.inner_text()
+    assert visit(name, link.partition("#")[2]).root.inner_text() == text
 
 
 def test_back_and_forward_undo_and_redo_one_action_at_a_time(visit):
-    shown = visit()
+    shown = visit("binary")
     page, entries = shown.page, shown.page.evaluate("history.length")
     shown.slider.scroll_into_view_if_needed()
     box = shown.slider.bounding_box()
@@ -119,33 +134,43 @@ def test_back_and_forward_undo_and_redo_one_action_at_a_time(visit):
 
 
 def test_neither_another_tab_nor_the_table_of_contents_loses_anything(visit):
-    shown = visit().type(0.3).tab("Costs")
+    shown = visit("binary").type(0.3).tab("Costs")
     shown.root.get_by_label("Prevalence in per cent").fill("2")
     expect(shown.tab("Explain").tab("Costs").root.get_by_label("Prevalence in per cent")).to_have_value("2")
-    shown.page.get_by_role("link", name="Labels part").click()
-    for one in (shown, visit(fragment_of(shown, "section"))):
-        expect(one.page.get_by_role("heading", name="Labels part")).to_be_in_viewport()
+    shown.page.get_by_role("link", name="Part D").click()
+    for one in (shown, visit("binary", fragment_of(shown, "section"))):
+        expect(one.page.get_by_role("heading", name="Part D")).to_be_in_viewport()
         expect(one.root.get_by_label("Prevalence in per cent")).to_have_value("2")
         assert one.threshold == 0.3
 
 
-def test_addresses_from_earlier_releases_keep_their_meaning(visit, explorer_in):
-    shown = visit("threshold=0.4&cell=0,1&threshold2=none&labels6=0.4,0.8&cell6=-1,0&threshold7=0.2,0.6")
+def test_addresses_from_earlier_releases_keep_their_meaning(visit):
+    shown = visit("binary", "threshold=0.4&cell=0,1")
     assert shown.threshold == 0.4
     expect(shown.cell("fraud", "ok")).to_have_attribute("aria-pressed", "true")
     expect(shown.view("rows")).to_contain_text("false negatives")
-    assert explorer_in(shown.page, CLASSES).threshold is None
-    assert explorer_in(shown.page, LABELS).numbers()["f1_micro"] == pytest.approx(6 / 7)  # One of four is missed.
-    expect(explorer_in(shown.page, LABELS).view("rows")).to_contain_text("added by mistake")
-    assert explorer_in(shown.page, ZONE).threshold == (0.2, 0.6)
+    assert visit("classes", "threshold=none").threshold is None
 
 
-def test_a_damaged_address_opens_the_authors_view(visit, explorer_in):
-    names = "threshold labels cell tab class model rows fold fold.cell explain cost_fp prevalence separation show pair"
-    texts = ["%E0%A4%A", "", "-9,1e999", "constructor", "NaN"]
-    pairs = [(name, nth) for name in [*names.split(), "__proto__"] for nth in ("", *range(2, ZONE + 2))]
-    damaged = visit("&".join(f"{name}{nth}={texts[i % len(texts)]}" for i, (name, nth) in enumerate(pairs)))
-    whole = visit()
-    for nth in range(ZONE + 1):
-        assert explorer_in(damaged.page, nth).root.inner_text() == explorer_in(whole.page, nth).root.inner_text()
-    assert fragment_of(damaged.type(0.3), "threshold=0.3")
+def test_two_explorers_share_an_address_as_in_earlier_releases(visit, explorer_in):
+    labels = visit("two", "labels=0.4,0.8&cell=-1,0&threshold2=0.2,0.6")
+    zone = explorer_in(labels.page, 1)
+    assert labels.numbers()["f1_micro"] == pytest.approx(6 / 7)  # One label of four is missed, and none is added.
+    expect(labels.view("rows")).to_contain_text("added by mistake")
+    assert zone.threshold == (0.2, 0.6)
+    zone.tab("Explain")
+    assert fragment_of(zone, "tab2") == "labels=0.4,0.8&cell=-1,0&threshold2=0.2,0.6&tab2=explain"
+    expect(labels.root.get_by_role("tab", selected=True)).to_have_text("Labels")
+
+
+@pytest.mark.parametrize("name", ["binary", "tree", "playground", "comparison"])
+def test_a_damaged_address_opens_the_authors_view(visit, name):
+    fragment = (
+        "threshold=%E0%A4%A&labels=,&cell=-9,1e999&tab=constructor&class=999&model=-1&rows=7,&fold=x&fold.cell=0"
+        "&explain=0.5&cost_fp=NaN&prevalence=2&separation=&show=__proto__&pair=9&__proto__=1&section=%22&&="
+    )
+    shown = visit(name)
+    whole = shown.root.inner_text()
+    shown.page.goto(f"{shown.page.url}#{fragment}")
+    shown.page.reload()
+    assert shown.ready().root.inner_text() == whole

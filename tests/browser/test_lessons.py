@@ -69,14 +69,13 @@ def lesson_4(news, tickets):
 
 
 def lesson_5(tickets, photos):
-    # The number of tickets to sort is the sum of a column, which the page states as those that it leaves out.
     yield seen(tickets.type(0.9))
     expect(tickets.press("Answer all").view("metrics").locator("[data-metric=answer_precision]")).to_have_text("85.3%")
     yield seen(tickets)
     yield seen(photos)
     yield seen(photos.type(0.1))
     cards = photos.press("Best for each label").view("labels").locator(".cl-card").all_inner_texts()
-    assert "rainbow" in min(cards, key=lambda card: float(re.findall(FIGURE, card)[-1]))
+    assert "rainbow" in min(cards, key=lambda card: float(re.search(r"Threshold\D*([\d.]+)", card)[1]))
     yield seen(photos)
 
 
