@@ -1,7 +1,7 @@
 """What a page should hold, validated against the evaluation."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from numbers import Integral
 from typing import Any
 
@@ -30,7 +30,7 @@ class Options:
     only: tuple[str, ...] = ()  # If any panels are named, the page holds no others.
     without: tuple[str, ...] = ()  # The panels to leave out.
     private: bool = False  # The user passed rows=0, so no number on the page may be a single row's value.
-    aliases: Aliases = Aliases()
+    aliases: Aliases = field(default_factory=Aliases)
     row_tables: int = 1  # How many row tables share the page's budget for rows.
     gallery: Gallery | None = None
     picture_budget: int = 0  # How many bytes of thumbnails the page may hold.

@@ -39,7 +39,7 @@ export function Matrix({ context }: ViewProps) {
   const [target, show] = useTarget(subject);
   const View = classes.length > MAX_GRID_CLASSES ? LargeMatrix : Grid;
   const clicks = [
-    hasRows(context.outer?.context ?? context) && "a cell for its rows",
+    hasRows(context.outer?.context ?? context) && "a cell for rows",
     !binary && "a class for its metrics",
   ].filter(Boolean);
   return (
