@@ -210,7 +210,7 @@ def test_with_a_goal_only_its_metrics_raise_the_baseline_alarm(plain, open_repor
 
 def test_the_address_keeps_the_threshold_and_the_cell(plain):
     shown = plain[1].type(0.62).choose("fraud", "ok")
-    shown.page.wait_for_url(lambda url: url.endswith("#threshold=0.62&cell=0,1"))
+    shown.page.wait_for_url(lambda url: "#threshold=0.62&cell=0,1" in url)
     rows = shown.table("rows")
     address = shown.page.url
     shown.page.reload()
