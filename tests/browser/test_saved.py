@@ -44,7 +44,7 @@ def test_a_saved_notebook_exports_with_every_view_live(version, tmp_path, open_f
             shown.metrics_agree_with(as_saved(names["ev"].at(shown.threshold), names["data"]))
 
     binary, _, classes, labels, *_ = (explorer_in(page, nth) for nth in range(5))
-    assert [row["amount"] for row in binary.type(0.5).choose(1, 0).table("rows")] == ["40"]
+    assert [row["amount"] for row in binary.type(0.5).choose(1, 0).table("rows")] == ["40.0"]
     assert "roc_auc" in classes.press("fish").part("one_vs_rest").numbers()
     assert "roc_auc" in labels.press("large").part("one_vs_rest").numbers()
     assert "roc_auc" in explorer_in(page, 7).press("score").part("model").numbers()
