@@ -175,7 +175,7 @@ export function Grid({ context, mode, intensity, transposed, mistakesOnly, down,
     "--cl-word": `${columnWord}px`,
   };
   return (
-    <div class="cl-scroll cl-matrix">
+    <div class={`cl-scroll cl-matrix${binary ? "" : " cl-shaded"}`}>
       <table class={`cl-grid ${size} ${headingClass}${pan ? " cl-window" : ""}`} style={style}>
         <Memo deps={[subject, focus, transposed, String(across)]}>
           <thead>
