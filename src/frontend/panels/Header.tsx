@@ -3,6 +3,7 @@
 import { CopyLink } from "../components/CopyLink.tsx";
 import { Memo } from "../components/Memo.tsx";
 import { Verdict } from "../components/Verdict.tsx";
+import { Wrappable } from "../components/words.tsx";
 import type { ViewProps } from "../model/context.ts";
 import { percent } from "../model/formatting.ts";
 import { sameThreshold, startingThreshold } from "../model/threshold.ts";
@@ -47,7 +48,11 @@ function Summary({ verdict, lines, table }: SummaryData) {
           <b class={verdict.met ? "cl-good" : "cl-alarm"}>{verdict.met ? "✓" : "✕"} {verdict.title}</b> {verdict.text}
         </div>
       )}
-      {lines.map((line) => <div key={line}>{line}</div>)}
+      {lines.map((line) => (
+        <div key={line}>
+          <Wrappable>{line}</Wrappable>
+        </div>
+      ))}
       {table && (
         <table class="cl-table">
           <thead>

@@ -52,7 +52,7 @@ def _short_numbers(sweep: Sweep, axis: Axis) -> Floats:
     powers, integers = (grid.ravel() for grid in np.meshgrid(decades - 1, np.arange(10.0, 100), indexing="ij"))
     sizes = decimals(integers, powers)[np.argsort(integers % 10 != 0, kind="stable")]
     numbers = np.append(0.0, np.column_stack([sizes, -sizes]))
-    return numbers[(axis.knots[0] <= numbers) & (numbers <= axis.knots[-1])]
+    return np.asarray(numbers[(axis.knots[0] <= numbers) & (numbers <= axis.knots[-1])])
 
 
 def upper_hull(x: Floats, y: Floats) -> Ints:
