@@ -193,6 +193,12 @@ def test_unreadable_images_get_placeholders_and_one_warning_and_no_address_is_fe
     assert "gone.png" not in json.dumps(page) and "127.0.0.1" not in json.dumps(page)
 
 
+def test_a_report_of_several_evaluations_warns_once(tmp_path):
+    with pytest.warns(cl.CutlineWarning, match="row 0: no image") as caught:
+        cl.report([TASKS["labels"]()] * 2, tmp_path / "report.html", images=[None, *IMAGES[1:]])
+    assert len(caught) == 1
+
+
 def test_a_widget_warns_once_even_if_the_sequence_itself_fails():
     images = Recording(IMAGES)
     w = cl.explore(ACTUAL, SCORE, images=images)

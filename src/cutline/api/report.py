@@ -16,6 +16,7 @@ from cutline.errors import input_error
 from cutline.export.exporter import CutlineExporter
 from cutline.export.rules import rules
 from cutline.export.writer import write_atomically
+from cutline.images.gallery import warn_of_failures
 from cutline.page.rows.pictures import REPORT_BUDGET
 from cutline.page.schema import Page
 from cutline.progress import shows_progress
@@ -65,7 +66,7 @@ def report(
         subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, rows=rows, images=images
     )
     subjects = [part.evaluation for part in parts if isinstance(part, PageState)]
-    galleries = sum(isinstance(part, PageState) and part.options.gallery is not None for part in parts)
+    galleries = [part.options.gallery for part in parts if isinstance(part, PageState) and part.options.gallery]
     untitled = "Model comparison" if all(isinstance(one, ComparedModels) for one in subjects) else "Model report"
     heading = str(title or untitled)
     cells = [v4.new_markdown_cell(str(notes))] if notes else []
@@ -73,11 +74,12 @@ def report(
         if isinstance(part, str):
             cells.append(v4.new_markdown_cell(part))
             continue
-        options = replace(part.options, summary=True, picture_budget=REPORT_BUDGET // max(galleries, 1))
+        options = replace(part.options, summary=True, picture_budget=REPORT_BUDGET // max(len(galleries), 1))
         content = page(part.evaluation, options, part.selection)
         if len(subjects) == 1 and not title:
             heading = content["subject"]["title"] or heading
         cells.append(_cell(part, content, heading))
+    warn_of_failures(galleries)
     notebook = v4.new_notebook(cells=cells, metadata={"title": heading})
     stated = list(dict.fromkeys(rule for one in subjects for rule in rules(one)))
     html, _ = CutlineExporter(exclude_input=True).from_notebook_node(notebook, {"report": {"rules": stated}})

@@ -6,6 +6,7 @@ from typing import Any
 from cutline.api.subjects import page_state
 from cutline.decision.goals import Goal
 from cutline.export.embed import embed
+from cutline.images.gallery import warn_of_failures
 from cutline.page.assets import asset
 from cutline.page.rows.pictures import OUTPUT_BUDGET
 from cutline.progress import shows_progress
@@ -57,4 +58,5 @@ def show(
         subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, rows=rows, images=images
     )
     content = page(shown.evaluation, replace(shown.options, picture_budget=OUTPUT_BUDGET), shown.selection)
+    warn_of_failures([shown.options.gallery])
     return Output(to_json(content), static_html(shown.evaluation, shown.options), repr(shown.evaluation))

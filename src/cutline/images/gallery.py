@@ -28,11 +28,11 @@ class Gallery:
     def __init__(self, images: Images, source: Source) -> None:
         self.images = images
         self.priorities: dict[int, tuple[bool, int]] = {}  # A report holds the thumbnails with the lowest of these.
+        self.failures: dict[int, str] = {}
+        self.has_warned = False
         self._is_lazy = is_lazy(source)
         self._keys: dict[Hashable, int] = {}
         self._entries: list[Entry] = []
-        self._failures: dict[int, str] = {}
-        self._has_warned = False
 
     def keys(self, source: Source, rows: Ints) -> list[int]:
         """The keys of these counted rows. A row keeps its key, however often it is listed."""
@@ -62,23 +62,26 @@ class Gallery:
         try:
             cell = read()
         except Exception as error:  # A lazily indexed sequence runs the user's own code.
-            self._failures[key] = f"{place}: {error!r}"
+            self.failures[key] = f"{place}: {error!r}"
             raise UnreadableImage("could not be loaded") from error
         try:
             return thumbnail(cell, self.images.folders)
         except UnreadableImage as error:
-            self._failures[key] = f"{place}{_description(cell)}: {error}"
+            self.failures[key] = f"{place}{_description(cell)}: {error}"
             raise
-
-    def warn_of_failures(self) -> None:
-        """Warns at most once in the life of the page."""
-        if self._failures and not self._has_warned:
-            self._has_warned = True
-            first = next(iter(self._failures.values()))
-            warn(f"The page shows a placeholder for {counted(len(self._failures), 'image')}. The first is {first}.")
 
     def known(self, keys: Iterable[Any]) -> list[int]:
         return [key for key in keys if type(key) is int and 0 <= key < len(self._entries)]
+
+
+def warn_of_failures(galleries: Iterable[Gallery | None]) -> None:
+    """One warning for all the pages of a report. A widget warns only the first time that an image fails."""
+    failed = [gallery for gallery in galleries if gallery and gallery.failures and not gallery.has_warned]
+    for gallery in failed:
+        gallery.has_warned = True
+    if failed:
+        count, first = sum(len(gallery.failures) for gallery in failed), next(iter(failed[0].failures.values()))
+        warn(f"The page shows a placeholder for {counted(count, 'image')}. The first is {first}.")
 
 
 def _item(values: Any, position: int) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from cutline.images.gallery import Gallery
+from cutline.images.gallery import Gallery, warn_of_failures
 from cutline.images.thumbnail import UnreadableImage
 from cutline.inputs.columns.arrays import Ints
 from cutline.page import schema
@@ -42,7 +42,9 @@ def held_pictures(subject: schema.Subject, gallery: Gallery, budget: int) -> sch
 
 
 def fetch_pictures(gallery: Gallery, keys: Iterable[Any]) -> schema.Pictures:
-    return _read(gallery, gallery.known(keys), float("inf"))
+    pictures = _read(gallery, gallery.known(keys), float("inf"))
+    warn_of_failures([gallery])
+    return pictures
 
 
 def _ranks(task: Task, positions: Ints) -> Ints:
@@ -72,5 +74,4 @@ def _read(gallery: Gallery, keys: list[int], budget: float) -> schema.Pictures:
             if budget < 0:
                 break
             group[str(key)] = text
-    gallery.warn_of_failures()
     return pictures
