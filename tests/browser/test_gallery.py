@@ -102,6 +102,6 @@ def test_every_other_task_has_a_gallery(write_report, open_file, explorer_in):
     for nth, ev in enumerate([tags, prices]):
         pictured = shades(gallery(all_mistakes(explorer_in(page, nth))))
         assert len(pictured) == 10 and set(pictured) <= set(ev.mistakes().index)
-    models = explorer_in(page, 2)
+    models = explorer_in(page, 2).tab("Disagreements")
     names = gallery(models).locator("img").evaluate_all("images => images.map(image => image.alt)")
     assert names and names == [f"Picture of row {shade}" for shade in shades(gallery(models))]

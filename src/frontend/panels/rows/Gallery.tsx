@@ -3,7 +3,8 @@
 import { useState } from "preact/hooks";
 import { Toggle } from "../../components/Panel.tsx";
 import type { RowSet, ViewContext } from "../../model/context.ts";
-import { count } from "../../model/formatting.ts";
+import { count, fixed } from "../../model/formatting.ts";
+import { upperValue } from "../../model/threshold.ts";
 import type { Listed } from "../../schema/page.ts";
 import { CorrectionMark } from "../corrections/Corrections.tsx";
 import { cellText, type RowColumn } from "./columns.ts";
@@ -45,7 +46,7 @@ export function Gallery({ context, data, columns, captions, shown, opened, open 
               onClick={() => open(row)}
             >
               <Picture page={context.page} pictureKey={keys[i]} name={name} absence={absence} />
-              <span>{[hasName && name, score && cellText(score, row)].filter(Boolean).join(" · ")}</span>
+              <span>{[hasName && name, score && shortScore(context, score, row)].filter(Boolean).join(" · ")}</span>
               {details.map((column) => (
                 <span key={column.key}>
                   {column.key !== "wrong" && `${column.title}: `}
@@ -64,6 +65,13 @@ export function Gallery({ context, data, columns, captions, shown, opened, open 
       )}
     </>
   );
+}
+
+/** A probability has two decimals, unless it is so near the threshold that rounding could take it across. */
+function shortScore({ results }: ViewContext, column: RowColumn, row: number): string {
+  const score = column.value(row) as number;
+  const isNear = Math.abs(score - (upperValue(results.threshold) ?? Infinity)) < 0.005;
+  return score < 0 || score > 1 || isNear ? cellText(column, row) : fixed(score, 2);
 }
 
 /** The columns that tell this set's rows apart. The panel's title already names the classes of a single cell. */
