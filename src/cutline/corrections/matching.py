@@ -97,7 +97,7 @@ class _Matcher:
         """The index finds the row. The stated position only chooses among the rows that the index may stand for."""
         index = self.source.index
         found = self._positions_of(entry)
-        if entry.position is not None and entry.position in range(len(index)):
+        if isinstance(entry.position, int | float) and 0 <= entry.position < len(index):
             position = int(entry.position)
             is_rewritten = entry.from_file and may_be_saved_as(str(to_python(index[position])), entry.row)
             # Positions mean nothing in other data, so there only an index that is unique or rewritten will do.
@@ -121,7 +121,13 @@ class _Matcher:
             key = int(key)
         if isinstance(index, pd.MultiIndex) and not (isinstance(key, tuple) and len(key) == index.nlevels):
             return []
-        return [position for position in index.get_indexer_for([key]).tolist() if position >= 0]
+        try:
+            found = index.get_loc(key)  # Unlike `get_indexer_for`, it makes no pass over a unique index.
+        except (KeyError, TypeError, pd.errors.InvalidIndexError):
+            return []
+        if isinstance(found, int | np.integer):
+            return [int(found)]
+        return [int(position) for position in np.arange(len(index))[found]]
 
     @cached_property
     def _positions_by_text(self) -> dict[str, list[int]]:
