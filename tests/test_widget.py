@@ -101,3 +101,11 @@ def test_a_script_with_an_explorer_ends_without_a_traceback():
         "Traceback"
         not in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stderr
     )
+
+
+def test_a_request_that_fails_is_answered_with_the_error(monkeypatch):
+    w, sent = cl.explore(cl.examples.news()), []
+    monkeypatch.setattr(w, "send", sent.append)
+    with pytest.raises(IndexError):
+        w._answer(w, {"kind": "part", "id": 7, "code": 99, "threshold": None}, [])
+    assert sent == [{"id": 7, "error": "IndexError: list index out of range"}]

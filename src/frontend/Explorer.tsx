@@ -94,7 +94,8 @@ function Content({ page, host, connection }: Props) {
   return (
     <>
       <Header context={context} link={host.link} />
-      {(timedOut || status !== "connected") && (
+      {status === "failed" && <div class="cl-warning" role="status">Python could not answer. {connection!.error}</div>}
+      {status !== "failed" && (timedOut || status !== "connected") && (
         <div class="cl-warning" role="status">
           {status === "lost" ? DISCONNECTED : NO_KERNEL} {timedOut
             ? `Only Python can count the threshold ${addressParameter(threshold).text}, so the page stays at ${

@@ -15,7 +15,6 @@ from cutline.comparison.comparison import ComparedModels
 from cutline.decision.goals import Goal
 from cutline.decision.operating_point import OperatingPoint
 from cutline.errors import InputError, input_error, with_context
-from cutline.page import schema
 from cutline.page.assets import asset
 from cutline.page.codes import decode_cell, encode_cell
 from cutline.page.counts import tally_at_threshold
@@ -69,6 +68,7 @@ class Explorer(Transient):
     _esm = asset("widgetLoader.js")
     _css = asset("cutline.css")
 
+    # The casts stand in for type arguments, which traitlets 5.7 does not take.
     threshold = cast(Any, traitlets.TraitType)(None).tag(  # `traitlets.Any` would let None skip the check.
         sync=True, to_json=lambda value, _: encode(from_value(value)), from_json=_decode_threshold
     )
@@ -76,7 +76,7 @@ class Explorer(Transient):
     _bundle = traitlets.Any().tag(sync=True, **ipywidgets.widget_serialization)
     _page = traitlets.Unicode().tag(sync=True)
     _extra = traitlets.Any().tag(sync=True)  # The counts at a threshold that is not among the page's stops.
-    _corrections = traitlets.List[schema.Correction]().tag(sync=True)
+    _corrections = cast(Any, traitlets.List)().tag(sync=True)
     # The page changes this when its controls come to rest. A message could overtake their last change; a trait cannot.
     _pause = traitlets.Float().tag(sync=True)
     _snapshot: Snapshot | None = None
@@ -92,7 +92,7 @@ class Explorer(Transient):
         self.on_msg(self._answer)
 
     @property
-    def evaluation(self) -> Any:
+    def evaluation(self) -> Evaluation | Comparison:
         """The evaluation at the present threshold, or the comparison that is shown.
 
         >>> import cutline as cl
@@ -180,23 +180,28 @@ class Explorer(Transient):
             self._extra = json_ready(extra_stops(self._start, between, self._options))
 
     def _answer(self, _: Any, request: dict[str, Any], buffers: Any) -> None:
-        answer: Any
-        if request.get("kind") == "rows":
-            task = self._at(_decode_threshold(request["threshold"], self))
-            answer = json_ready(fetch_rows(task, request, self._options))
-        elif request.get("kind") == "pictures" and self._options.gallery:
-            answer = fetch_pictures(self._options.gallery, request["keys"])
-        elif request.get("kind") == "part":
-            answer = describe_class(self._start, request["code"], self._options, request["threshold"])
-        elif request.get("kind") == "sync":  # The page may have missed changes while it was loading.
-            if request["state"] != self._controls():
-                self.send_state(["_page", *filter(self.has_trait, CONTROLS)])
-            answer = None
-        elif request.get("kind") == "ping":
-            answer = None
-        else:
+        if "kind" not in request:  # It is one of anywidget's own messages.
             return
+        try:
+            answer = self._answer_to(request)
+        except Exception as error:
+            self.send({"id": request["id"], "error": f"{type(error).__name__}: {error}"})
+            raise
         self.send({"id": request["id"], "answer": answer})
+
+    def _answer_to(self, request: dict[str, Any]) -> Any:
+        """The answer is None to a request that only checks the connection."""
+        match request["kind"]:
+            case "rows":
+                task = self._at(_decode_threshold(request["threshold"], self))
+                return json_ready(fetch_rows(task, request, self._options))
+            case "pictures" if self._options.gallery:
+                return fetch_pictures(self._options.gallery, request["keys"])
+            case "part":
+                return describe_class(self._start, request["code"], self._options, request["threshold"])
+            case "sync" if request["state"] != self._controls():  # The page missed changes while it was loading.
+                self.send_state(["_page", *filter(self.has_trait, CONTROLS)])
+        return None
 
     def _controls(self) -> dict[str, Any]:
         """The state of the page's controls, as the front end names and encodes it."""

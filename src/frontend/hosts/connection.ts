@@ -9,10 +9,12 @@ const PING_DELAY = 200;
 const PING_TIMEOUT = 4000;
 
 /** A kernel that is "unresponsive" may only be busy. One that is "lost" no longer has this explorer. */
-type Status = "connected" | "unresponsive" | "lost";
+type Status = "connected" | "unresponsive" | "lost" | "failed";
 
 export interface Connection {
   status: Status;
+  /** What Python raised, where the status is "failed". */
+  error?: string;
   /** Fires "change" when the status changes. */
   events: EventTarget;
   ask<T>(request: object): Promise<T>;
@@ -41,10 +43,11 @@ export function connect(model: Model, signal: AbortSignal): Connection {
     return new Promise((resolve) => waiting.set(id, resolve));
   }
 
-  function receive({ id, answer }: { id: number; answer: never }) {
-    waiting.get(id)?.(answer);
+  function receive({ id, answer, error }: { id: number; answer: never; error?: string }) {
+    if (error === undefined) waiting.get(id)?.(answer);
     waiting.delete(id);
-    setStatus("connected");
+    connection.error = error ?? connection.error;
+    setStatus(error === undefined ? "connected" : "failed");
   }
 
   function check() {
