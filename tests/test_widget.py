@@ -90,7 +90,7 @@ def test_an_explorer_is_not_made_directly(w):
         cl.Explorer(w.evaluation)
 
 
-def test_an_explorer_adds_four_public_names_to_a_widgets(w):
+def test_an_explorer_adds_five_public_names_to_a_widgets(w):
     added = {name for name in {*dir(w), *dir(cl.playground())} - set(dir(anywidget.AnyWidget())) if name[0] != "_"}
     assert added == {"threshold", "selection", "selected_rows", "evaluation"}
 
