@@ -92,7 +92,7 @@ def test_an_explorer_is_not_made_directly(w):
 
 def test_an_explorer_adds_five_public_names_to_a_widgets(w):
     added = {name for name in {*dir(w), *dir(cl.playground())} - set(dir(anywidget.AnyWidget())) if name[0] != "_"}
-    assert added == {"threshold", "selection", "selected_rows", "evaluation"}
+    assert added == {"threshold", "selection", "selected_rows", "evaluation", "corrections"}
 
 
 def test_a_script_with_an_explorer_ends_without_a_traceback():
