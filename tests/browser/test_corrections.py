@@ -69,6 +69,9 @@ def test_corrections_survive_a_reload_and_apply_in_python(report, open_file, exp
     assert pd.read_csv(file)["note"][1] == '\'=SUM(A1); "odd", <b>Zoë</b>'
     fixed = codes().relabel(file).rows().set_index("text")["y"]
     assert fixed.to_dict() == {"a": "=1+1", "b": "7", "c": "=1+1", "d": "7", "e": "007"}
+    rows.press("Escape")
+    expect(rows).to_have_count(0)
+    expect(shown.root.get_by_role("button", name="Download corrections")).to_be_visible()
 
 
 def test_two_tabs_share_their_corrections_and_an_undo(report, open_file, explorer_in):

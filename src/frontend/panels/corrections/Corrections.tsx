@@ -68,6 +68,16 @@ export function CorrectionCount() {
   );
 }
 
+/** Keeps the count and the download on the page while no rows are open. */
+export function CorrectionReminder() {
+  if (!useContext(Corrections)?.made.size) return null;
+  return (
+    <div class="cl-rows-downloads">
+      <CorrectionCount />
+    </div>
+  );
+}
+
 export function StorageWarning() {
   if (!useContext(Corrections)?.store.isAtRisk()) return null;
   return (

@@ -58,7 +58,10 @@ export function LabelEditor({ context, data, row }: { context: ViewContext; data
         onInput={(event) => store.save([{ ...correction, note: event.currentTarget.value }])}
       />
       {!isEmpty(correction) && <button type="button" class="cl-button" onClick={undo}>Undo</button>}
-      <span class="cl-note cl-label-hint">The page's figures stay those of the original labels.</span>
+      <span class="cl-note cl-label-hint">
+        {context.kernel ? "" : "Corrections stay in this browser, not in the file: download them to pass them on. "}
+        The page’s figures stay those of the original labels.
+      </span>
     </div>
   );
 }

@@ -9,7 +9,7 @@ import type { RowSet, RowSort, ViewContext, ViewProps } from "../../model/contex
 import { count, counted } from "../../model/formatting.ts";
 import { describe, type Description, openSet, type RowData, setKey } from "../../model/rowSets.ts";
 import type { KeptLists, KeptRows } from "../../schema/page.ts";
-import { CorrectionCount, StorageWarning } from "../corrections/Corrections.tsx";
+import { CorrectionCount, CorrectionReminder, StorageWarning } from "../corrections/Corrections.tsx";
 import { columnsOf } from "./columns.ts";
 import { captionsOf, Gallery, type GalleryChoice, GallerySwitch } from "./Gallery.tsx";
 import { OpenRow } from "./OpenRow.tsx";
@@ -31,7 +31,13 @@ export function Rows({ context }: ViewProps) {
 }
 
 export function OpenRows({ context }: ViewProps) {
-  return <RowsPanel context={context} set={openSet(context)} close={() => context.showRows(null)} />;
+  const set = openSet(context);
+  return (
+    <>
+      <RowsPanel context={context} set={set} close={() => context.showRows(null)} />
+      {!set && <CorrectionReminder />}
+    </>
+  );
 }
 
 interface Props {
@@ -246,13 +252,14 @@ function status(
   const sentences = [];
   if (matches) {
     sentences.push(`Showing ${count(shown)} of ${search ? counted(matches, "match", "matches") : count(matches)}.`);
-  } else if (search) sentences.push("No row matches.");
+  } else if (search) sentences.push(onlyAmong === null ? "No row matches." : "No row matches among those searched.");
   else if (onlyAmong === null) sentences.push("There are no such rows.");
   if (timedOut) sentences.push(NO_KERNEL);
   if (onlyAmong === 0) sentences.push("None of them is on this page.");
   else if (onlyAmong !== null) {
     const holder = isFromPage ? "This page holds" : "From a lazy table, Python fetches";
     sentences.push(`${holder} only ${count(onlyAmong)}${ofAll} rows, and searches and sorts only those.`);
+    if (search && isFromPage && !kernel) sentences.push("A report that is written with a larger “rows” holds more.");
   }
   return sentences.join(" ");
 }
