@@ -1,4 +1,5 @@
 import json
+import logging
 import subprocess
 import sys
 
@@ -11,6 +12,7 @@ from ipywidgets.embed import dependency_state
 from nbformat import v4
 
 import cutline as cl
+from cutline.export.exporter import CutlineExporter
 from cutline.page.assets import asset
 from cutline.render.builder import FORMAT, MIME_TYPE
 
@@ -172,3 +174,9 @@ def test_tabs_and_output_widgets_are_unpacked_from_the_saved_widget_state(export
     page = export(tabs._repr_mimebundle_(), metadata={"widgets": saved})
     parts = ["explorer" if part.select(".cutline-host") else part.text.strip() for part in page.select(".output")]
     assert parts == ["<First>", "printed", "explorer", "Second", "explorer"]
+
+
+def test_a_notebook_that_was_never_run_gets_a_warning(caplog):
+    exporter = CutlineExporter(log=logging.getLogger("export"))
+    exporter.from_notebook_node(v4.new_notebook(cells=[v4.new_code_cell("cl.explore(ev)")]))
+    assert "Export it with --execute" in caplog.text

@@ -65,6 +65,9 @@ class Render(Preprocessor):
             if not report:
                 for message in notes_in([html["source"], *html["outputs"]]):
                     self.log.warning("Cell %d: %s", number, message)
+        code_cells = [cell for cell in nb.cells if cell.cell_type == "code"]
+        if code_cells and not any(cell.outputs or cell.execution_count for cell in code_cells):
+            self.log.warning("No cell of this notebook has been run, so it has no explorer. Export it with --execute.")
         h1 = None if report else _extract_title(nb, outline)
         title = nb.metadata.get("title") or (h1 and h1.get_text()) or resources["metadata"].get("name", "Notebook")
         contents = [heading for heading in outline.headings if heading.level <= 3]
