@@ -1,5 +1,6 @@
 """Thresholds that people type are stops, and one that was chosen is shown with the fewest digits."""
 
+import json
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from itertools import pairwise
 
@@ -9,7 +10,10 @@ import pytest
 import cutline as cl
 from cutline.api.subjects import unwrap_subject
 from cutline.page.options import Options
-from cutline.render.builder import describe
+from cutline.page.slider.privacy import with_private_threshold
+from cutline.page.summary import summary
+from cutline.panels.comparison.models import static_table
+from cutline.render.builder import MIME_TYPE, describe
 
 
 def subject_of(ev, **options):
@@ -100,3 +104,20 @@ def test_a_precision_that_no_threshold_reaches_has_its_nearest_miss():
         (0.9, confidence[9], False),
         *((share, confidence[9], True) for share in (0.95, 0.99, 0.999)),
     ]
+
+
+def test_a_page_without_rows_never_shortens_a_threshold_to_a_score():
+    ev = cl.evaluate([0, 0, 1, 1], [-3, 0.412, 0.413, 7])
+    page = json.loads(cl.show(ev, rows=0)._repr_mimebundle_()[MIME_TYPE])["subject"]
+    assert shown(page)[0.4125] == 0.4125
+    moved, private = with_private_threshold(unwrap_subject(ev)), Options(rows=0, private=True)
+    assert summary(moved, private)["lines"][0].startswith("At a threshold of 0.4125, ")
+    chosen = ev.at(moved.explicit_threshold)
+    models = static_table(unwrap_subject(cl.compare({"a": chosen, "b": chosen})), private)
+    assert [row[1] for row in models.rows] == ["0.4125", "0.4125"]
+
+
+def test_a_page_without_rows_never_shortens_a_labels_threshold_to_a_score():
+    ev = cl.evaluate(np.array([[0, 0], [1, 1], [1, 0]]), [[0.412, 0.1], [0.413, 0.9], [0.9, 0.2]])
+    (best,) = subject_of(ev, rows=0, private=True)["slider"]["counted"]
+    assert (best["each"][0], best["shortest"][0]) == (0.4125, 0)

@@ -41,7 +41,7 @@ from cutline.thresholds.apply import ends, is_per_label
 
 
 def summary(task: Task, options: Options) -> schema.Summary:
-    lines = [_outcome(task), _cost_sentence(task), _baseline_sentence(task, options), _caveat(task)]
+    lines = [_outcome(task, options.private), _cost_sentence(task), _baseline_sentence(task, options), _caveat(task)]
     return {
         "verdict": _verdict(task, options),
         "lines": [line for line in lines if line],
@@ -69,7 +69,7 @@ def _value(task: Task, name: str, value: float) -> str:
 
 
 @singledispatch
-def _outcome(task: Task) -> str:
+def _outcome(task: Task, private: bool) -> str:
     """What the model does, in a sentence or two."""
     values = task.metrics()
     figures = [
@@ -79,13 +79,13 @@ def _outcome(task: Task) -> str:
 
 
 @_outcome.register
-def _(task: Binary) -> str:
+def _(task: Binary, private: bool) -> str:
     cells, values, positive = task.matrix(), task.metrics(), name_in_sentence(task.labels[0])
     recall = _value(task, "recall", values["recall"])
     if task.rows.has_no_answer:
         return f"{_answered(task).capitalize()} It flags {percent(values['recall'])} of the {positive} rows."
     if task.has_zone:
-        low, high = map(threshold_text, shown_values(task, np.array(ends(task.threshold))))
+        low, high = map(threshold_text, shown_values(task, np.array(ends(task.threshold)), private=private))
         return (
             f"With scores from {low} up to {high} left for review, {_answered(task)} "
             f"It flags {recall} of the {positive} rows without review."
@@ -95,17 +95,18 @@ def _(task: Binary) -> str:
         caught += f" ({recall})"
     flagged = cells.tp + cells.fp
     if not flagged:
-        return f"{_opening(task)} flags nothing, and so {caught}."
+        return f"{_opening(task, private)} flags nothing, and so {caught}."
     return (
-        f"{_opening(task)} {caught}. It flags {_value(task, 'flagged', values['flagged'])} of all rows, and "
+        f"{_opening(task, private)} {caught}. "
+        f"It flags {_value(task, 'flagged', values['flagged'])} of all rows, and "
         f"{count_text(cells.fp)} of those {count_text(flagged)} ({percent(cells.fp / flagged)}) by mistake."
     )
 
 
 @_outcome.register
-def _(task: Multiclass) -> str:
+def _(task: Multiclass, private: bool) -> str:
     if task.threshold is not None:
-        text = f"At a confidence of {starting_threshold_text(task)} or more, {_answered(task)}"
+        text = f"At a confidence of {starting_threshold_text(task, private=private)} or more, {_answered(task)}"
     elif task.rows.has_no_answer:
         text = _answered(task).capitalize()
     else:
@@ -123,33 +124,34 @@ def _(task: Multiclass) -> str:
 
 
 @_outcome.register
-def _(task: Multilabel) -> str:
+def _(task: Multilabel, private: bool) -> str:
     values = task.metrics()
     recall, precision, exact_match = (
         _value(task, name, values[name]) for name in ("recall_micro", "precision_micro", "exact_match")
     )
-    text = f"{_opening(task)} finds {recall} of the labels that apply"
+    text = f"{_opening(task, private)} finds {recall} of the labels that apply"
     if not math.isnan(values["precision_micro"]):
         text += f", and {precision} of those that it predicts are right"
     return f"{text}. {exact_match} of the rows have every label right."
 
 
 @_outcome.register
-def _(task: Regression) -> str:
+def _(task: Regression, private: bool) -> str:
     values, baseline = task.metrics(), task.baseline()["mae"]
     error, within = (_value(task, name, values[name]) for name in ("mae", "within_tolerance"))
+    tolerance = starting_threshold_text(task, private=private)
     return (
         f"A prediction is off by {error} on average, compared with {amount_text(baseline)} for always predicting the "
-        f"mean. {within} of the predictions are off by no more than {starting_threshold_text(task)}."
+        f"mean. {within} of the predictions are off by no more than {tolerance}."
     )
 
 
-def _opening(task: Task) -> str:
+def _opening(task: Task, private: bool) -> str:
     if task.threshold is None:
         return "The model"
     if is_per_label(task.threshold):
         return "With a threshold for each label, the model"
-    return f"At a threshold of {starting_threshold_text(task)}, the model"
+    return f"At a threshold of {starting_threshold_text(task, private=private)}, the model"
 
 
 def _answered(task: Task) -> str:

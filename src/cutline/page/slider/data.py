@@ -57,7 +57,8 @@ def _per_label_tally(task: Task, threshold: Threshold, options: Options) -> sche
     assert isinstance(task, Multilabel)
     tally = tally_at_threshold(task, threshold, options)
     each = np.array(tally["each"])
-    tally["shortest"] = _where_shorter(shown_label_values(task, each, is_start=threshold == task.threshold), each)
+    shown = shown_label_values(task, each, is_start=threshold == task.threshold, private=options.private)
+    tally["shortest"] = _where_shorter(shown, each)
     return tally
 
 

@@ -28,28 +28,33 @@ def shown_values(task: Task, thresholds: Floats, *, private: bool = False) -> Fl
     is_chosen = np.zeros(len(thresholds), bool) if private else _is_score(sweep, thresholds)
     is_chosen[is_start] = ~_was_typed(task, thresholds[is_start])
     shown = thresholds.astype(float)
-    shown[is_chosen] = shortest(sweep, thresholds[is_chosen], is_tolerance=isinstance(task, Regression))
+    shown[is_chosen] = shortest(
+        sweep, thresholds[is_chosen], is_tolerance=isinstance(task, Regression), private=private
+    )
     return shown
 
 
-def shown_label_values(task: Multilabel, thresholds: Floats, *, is_start: bool) -> Floats:
+def shown_label_values(task: Multilabel, thresholds: Floats, *, is_start: bool, private: bool) -> Floats:
     """The number to show for each label's own threshold."""
     shown = thresholds.astype(float)
     is_typed = _was_typed(task, thresholds) & is_start
     for code in np.flatnonzero(~is_typed):
-        shown[code] = shortest(task.counts.binary(int(code)).sweep, thresholds[[code]])[0]
+        shown[code] = shortest(task.counts.binary(int(code)).sweep, thresholds[[code]], private=private)[0]
     return shown
 
 
-def starting_threshold_text(task: Task) -> str:
+def starting_threshold_text(task: Task, *, private: bool) -> str:
     """The task's threshold, for a sentence or a table."""
-    return in_brief(task.threshold, lambda value: threshold_text(shown_values(task, np.array([value]))[0]))
+    return in_brief(
+        task.threshold, lambda value: threshold_text(shown_values(task, np.array([value]), private=private)[0])
+    )
 
 
-def shortest(sweep: Sweep, thresholds: Floats, *, is_tolerance: bool = False) -> Floats:
+def shortest(sweep: Sweep, thresholds: Floats, *, is_tolerance: bool = False, private: bool = False) -> Floats:
     """For each threshold, the nearest of the numbers with the fewest significant digits that divide the rows alike.
 
     A threshold flags the scores that equal it, but a tolerance counts the errors that equal it with those below.
+    With `private`, no threshold is shortened to a row's score.
     """
     found = thresholds.astype(float)
     pending = np.flatnonzero(~_has_digits(found, SHORT_DIGITS))
@@ -60,6 +65,8 @@ def shortest(sweep: Sweep, thresholds: Floats, *, is_tolerance: bool = False) ->
             candidates = _rounded(found[pending], digits, far_side=far_side)
             is_same = _scores_below(sweep, candidates, inclusive=is_tolerance) == ranks[pending]
             is_same &= sweep.countable(candidates) == candidates
+            if private:
+                is_same &= ~_is_score(sweep, candidates)
             found[pending[is_same]] = candidates[is_same]
             pending = pending[~is_same]
         if not len(pending):

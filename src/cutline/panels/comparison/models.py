@@ -19,7 +19,7 @@ def static_table(comparison: ComparedModels, options: Options) -> Table:
         columns.append("Goal")
     rows = []
     for name, task in comparison.models.items():
-        row = [name, starting_threshold_text(task)]
+        row = [name, starting_threshold_text(task, private=options.private)]
         row += [value_text(metric, table[metric.name][name], task.limits_on(metric.name)) for metric in metrics]
         row += ["" if np.isnan(value) else amount_text(value) for value in comparison.secondary.loc[name].to_numpy()]
         if first.limited_metrics:
