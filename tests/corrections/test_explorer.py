@@ -7,6 +7,9 @@ import polars as pl
 import pytest
 
 import cutline as cl
+from cutline.api.subjects import unwrap_subject
+from cutline.page.options import Options
+from cutline.page.rows.corrections import describe_corrections
 from cutline.render.builder import MIME_TYPE
 
 SCORE = [0.2, 0.6, 0.7]
@@ -68,3 +71,29 @@ def test_a_page_without_rows_of_its_own_offers_no_editor():
     ):
         assert "corrections" not in json.loads(page_of(subject))["subject"]
         assert cl.explore(subject).corrections.shape == (0, 3)
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        pd.MultiIndex.from_arrays([["a", "a", "a"], [7, 8, 0]]),
+        pd.MultiIndex.from_arrays([["a", "a", "a"], [7, 8, 0]], names=["row", "position"]),
+        pd.MultiIndex.from_arrays([["007"] * 3, pd.to_datetime(["2024-03-01"] * 3)], names=["shop", "day"]),
+        pd.date_range("2024-03-01", periods=3),
+        pd.to_datetime(["2024-03-01"] * 3),
+    ],
+)
+def test_the_saved_table_applies_under_an_index_of_dates_or_of_several_levels(index, tmp_path):
+    ev = cl.evaluate(pd.Series([1, 0, 1], index), SCORE)
+    corrected(ev, 0, 1).corrections.to_csv(tmp_path / "saved.csv")
+    fixed = ev.relabel(tmp_path / "saved.csv").rows()
+    assert fixed.sort_values("score")["actual"].tolist() == [1, 0, 0]
+
+
+def test_the_storage_key_covers_the_index_and_the_prediction_of_every_row():
+    def key(index="r1", score=0.5, predicted="a"):
+        actual = pd.Series(["a", "b"] * 2500, ["r0", index, *(f"r{n}" for n in range(2, 5000))])
+        ev = cl.evaluate(actual, [0.5, score, *[0.7] * 4998], predicted=["a", predicted, *["b"] * 4998])
+        return describe_corrections(unwrap_subject(ev), Options())["corrections"]["key"]
+
+    assert len({key(), key(), key(index="other"), key(score=0.6), key(predicted="b")}) == 4

@@ -10,6 +10,8 @@ import pytest
 from pandas.testing import assert_frame_equal, assert_series_equal
 
 import cutline as cl
+from cutline.api.subjects import unwrap_subject
+from cutline.corrections.fingerprint import fingerprint
 from cutline.corrections.spelling import spellings
 
 SAVED = Path(__file__).parents[1] / "saved" / "corrections.csv"
@@ -28,6 +30,12 @@ def file(tmp_path):
 def animals(index=("a", "b", "c", "d")):
     data = pd.DataFrame({"y": ["cat", "dog", "=bird", "cat"], "guess": ["dog", "dog", "cat", "=bird"]}, list(index))
     return cl.evaluate("y", predicted="guess", data=data)
+
+
+def download(ev, line, separator=","):
+    """A file with one line, and the fingerprint that this evaluation's page would give it."""
+    header = HEADER.replace("\n", ",fingerprint\n").replace(",", separator)
+    return f"{header}{line}{separator}{fingerprint(unwrap_subject(ev))}\n"
 
 
 def column(ev, name="y"):
@@ -100,11 +108,11 @@ def test_the_saved_file_still_applies_as_a_path_and_as_a_table():
 
 def test_a_file_that_a_spreadsheet_saved_again_still_applies(file):
     ev = cl.evaluate(pd.Series(["007", "12", "x"], ["01", "02", "03"]), predicted=["007", "007", "x"])
-    assert column(ev.relabel(file(HEADER.replace(",", ";") + "2;12;7;;1\n")), "actual") == ["007", "007", "x"]
+    assert column(ev.relabel(file(download(ev, "2;12;7;;1", ";"))), "actual") == ["007", "007", "x"]
     ev = cl.evaluate(pd.Series([True, False], pd.to_datetime(["2024-03-01", "2024-03-02"])), [0.9, 0.8])
-    assert ev.relabel(file(HEADER + "02/03/2024 00:00,FALSE,TRUE,,1\n")).matrix().tp == 2
+    assert ev.relabel(file(download(ev, "02/03/2024 00:00,FALSE,TRUE,,1"))).matrix().tp == 2
     ev = cl.evaluate(pd.Series([1 / 3, 2.5], [123456789012345678, 123456789012345679]), predicted=[0.5, 2.5])
-    assert ev.relabel(file(HEADER.replace(",", ";") + "1,23457E+17;0,333333;0,5;;0\n")).metrics()["mae"] == 0
+    assert ev.relabel(file(download(ev, "1,23457E+17;0,333333;0,5;;0", ";"))).metrics()["mae"] == 0
 
 
 def test_classes_that_a_spreadsheet_would_confuse_are_written_as_json_strings(file):
@@ -182,3 +190,16 @@ def test_with_predictions_adds_columns_and_replaces_none(table):
     assert list(ev.mistakes()) == list(data)
     ev = cl.evaluate("y", "score", data=table({"y": data["y"], "score": data["p"]}))
     assert list(ev.mistakes(with_predictions=True)) == ["y", "score", "predicted"]
+
+
+def test_a_rewritten_index_never_leads_to_a_neighbour(file):
+    times = pd.date_range("2024-03-01 09:00", periods=5, freq="10s")
+    ev, later = (cl.evaluate(pd.Series([0, 0, 0, 1], part), [0.1, 0.2, 0.3, 0.9]) for part in (times[:4], times[1:]))
+    line = "01/03/2024 09:00,0,1,,1"
+    assert column(ev.relabel(file(download(ev, line))), "actual") == [0, 1, 0, 1]
+    with pytest.raises(cl.InputError, match="there is no row"):
+        later.relabel(file(download(ev, line)))
+    with pytest.raises(cl.InputError, match="there is no row"):
+        ev.relabel(file(download(ev, "01/03/2024 17:30,0,1,,1")))
+    with pytest.raises(cl.InputError, match="Write the index as it is"):
+        later.relabel(file(HEADER + line))

@@ -1,7 +1,7 @@
 """Reads corrections from a dict, a table or a file into one form."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any
 
@@ -31,12 +31,13 @@ class Entry:
     from_file: bool = False  # Whether its values were written as text, which a spreadsheet may have changed.
 
 
-def read_entries(given: Any, are_numbers: bool) -> list[Entry]:
-    """The corrections that change a label. Those with only a note are left out."""
+def read_entries(given: Any, are_numbers: bool, levels: int) -> list[Entry]:
+    """The corrections that change a label. Those with only a note are left out. The index has this many `levels`."""
     if isinstance(given, Mapping | pd.Series):
         return [Entry(to_python(row), to_python(label)) for row, label in given.items()]
     if isinstance(given, pd.DataFrame):
-        return _from_table(Table(given), "row" if "row" in given else None, are_numbers)
+        table = Table(given)
+        return _from_table(table, _row_texts(table, "row") if "row" in given else None, are_numbers)
     if not isinstance(given, str | PathLike):
         raise input_error("corrections", f"got a {type(given).__name__}.", FORMS)
     try:
@@ -44,16 +45,28 @@ def read_entries(given: Any, are_numbers: bool) -> list[Entry]:
     except InputError as error:
         problem = str(error).removeprefix("data: ").removesuffix(error.fix or "").rstrip()
         raise input_error("corrections", problem, error.fix or "") from None
+    if levels > 1 and isinstance(table, TextTable) and table.names[levels : levels + 2] == ["actual", "corrected"]:
+        # `DataFrame.to_csv` writes each level of a MultiIndex in a column of its own.
+        cells = table.frame.iloc[:, :levels].to_numpy(object)
+        keys = [tuple(str(cell).strip() for cell in line) for line in cells]
+        return _from_table(replace(table, frame=table.frame.iloc[:, levels:]), keys, are_numbers)
     first = str(table.names[0])  # `DataFrame.to_csv` writes the index there.
     row_column = "row" if table.has("row") or first in OTHER_COLUMNS else first
     _require(table, row_column)
-    return _from_table(table, row_column, are_numbers)
+    return _from_table(table, _row_texts(table, row_column), are_numbers)
 
 
-def _from_table(table: Table, row_column: str | None, are_numbers: bool) -> list[Entry]:
-    """In a file, a column holds the rows' index as text. Any other table lies under that index."""
+def _row_texts(table: Table, name: str) -> list[str]:
+    return [
+        read_text(str(None if pd.isna(one) is True else to_python(one)))
+        for one in table.column(name, "corrections").astype(object)
+    ]
+
+
+def _from_table(table: Table, keys: list[Any] | None, are_numbers: bool) -> list[Entry]:
+    """`keys` is the rows' index as a file's text has it. Any other table lies under that index."""
     _require(table, "corrected")
-    size, from_file = len(table.frame), row_column is not None
+    size, from_file = len(table.frame), keys is not None
 
     def values(name: str, as_numbers: bool = False) -> list[Any]:
         if not table.has(name):
@@ -63,7 +76,7 @@ def _from_table(table: Table, row_column: str | None, are_numbers: bool) -> list
             column = pd.Series(table.numbers(column, "corrections"))
         return [None if np.ndim(one) == 0 and pd.isna(one) else to_python(one) for one in column.astype(object)]
 
-    rows = [read_text(str(one)) for one in values(row_column)] if row_column is not None else table.frame.index.tolist()
+    rows = table.frame.index.tolist() if keys is None else keys
     fingerprints = values("fingerprint") if from_file else [table.frame.attrs.get("fingerprint")] * size
     labels = [values(name, are_numbers) for name in ("corrected", "actual")]
     fields = zip(rows, *labels, values("position", as_numbers=True), fingerprints, [from_file] * size, strict=True)

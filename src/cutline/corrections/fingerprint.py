@@ -8,7 +8,6 @@ import numpy as np
 from cutline.inputs.columns.arrays import Ints
 from cutline.inputs.label_sets import LabelSets
 from cutline.inputs.predictions import Predictions
-from cutline.lazy.table import LazyTable
 from cutline.tasks.task import Task
 
 SAMPLE = 2_000
@@ -16,7 +15,7 @@ SAMPLE = 2_000
 
 def can_be_corrected(task: Task) -> bool:
     """A matrix of counts has no rows, and the rows of a lazy table have no identity."""
-    return task.rows.source is not None and not isinstance(task.rows.source.table, LazyTable)
+    return task.rows.source is not None and not task.rows.source.is_lazy
 
 
 def fingerprint(task: Task) -> str:

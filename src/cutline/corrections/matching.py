@@ -99,11 +99,17 @@ class _Matcher:
         found = self._positions_of(entry)
         if isinstance(entry.position, int | float) and 0 <= entry.position < len(index):
             position = int(entry.position)
-            is_rewritten = entry.from_file and may_be_saved_as(str(to_python(index[position])), entry.row)
-            # Positions mean nothing in other data, so there only an index that is unique or rewritten will do.
-            is_same_data = entry.fingerprint in (None, fingerprint(self.task))
-            if (position in found or is_rewritten) and (is_same_data or not found):
+            # Positions mean nothing in other data. Without a fingerprint, the index there must match exactly.
+            is_same_data = entry.fingerprint == fingerprint(self.task)
+            if position in found and (is_same_data or entry.fingerprint is None):
                 return position
+            own = str(to_python(index[position]))
+            if entry.from_file and isinstance(entry.row, str) and may_be_saved_as(own, entry.row):
+                if is_same_data:
+                    return position
+                if entry.fingerprint is None:
+                    problem = f"row {entry.row!r} may be {own!r} as a spreadsheet rewrote it, or another row."
+                    raise input_error("corrections", problem, "Write the index as it is in the data.")
         if not found:
             fix = f"Name a row by its index, such as {to_python(index[0])!r}. {SAME_EVALUATION}"
             raise input_error("corrections", f"there is no row {entry.row!r}.", fix, value=entry.row)
@@ -115,6 +121,8 @@ class _Matcher:
     def _positions_of(self, entry: Entry) -> list[int]:
         index = self.source.index
         key = entry.row
+        if entry.from_file and isinstance(key, tuple):
+            return self._positions_by_levels.get(key, [])
         if entry.from_file:
             if index.dtype.kind not in "iu" or not key.removeprefix("-").isdecimal():
                 return self._positions_by_text.get(key.strip(), [])
@@ -132,8 +140,20 @@ class _Matcher:
     @cached_property
     def _positions_by_text(self) -> dict[str, list[int]]:
         positions = defaultdict(list)
-        for position, key in enumerate(self.source.index.tolist()):
+        index = self.source.index
+        for position, key in enumerate(index.tolist()):
             positions[str(key).strip()].append(position)
+        if isinstance(index, pd.DatetimeIndex) and index.tz is None and index.is_normalized:
+            positions.update({text[:10]: found for text, found in positions.items()})  # `to_csv` writes only the date.
+        return positions
+
+    @cached_property
+    def _positions_by_levels(self) -> dict[tuple[str, ...], list[int]]:
+        index, positions = self.source.index, defaultdict(list)
+        # `astype` writes dates as `to_csv` does, which leaves out a time of midnight.
+        levels = [index.get_level_values(level).astype(str) for level in range(index.nlevels)]
+        for position, key in enumerate(zip(*levels, strict=True)):
+            positions[tuple(str(part).strip() for part in key)].append(position)
         return positions
 
     def _class_in_file(self, cell: str, argument: str) -> int:

@@ -25,7 +25,8 @@ from cutline.thresholds.apply import single_value
 def relabel(task: Task, corrections: Any) -> Task:
     _check_can_relabel(task)
     rows: Any = task.rows
-    labels = match_entries(task, read_entries(corrections, are_numbers=isinstance(rows, RegressionData)))
+    entries = read_entries(corrections, are_numbers=isinstance(rows, RegressionData), levels=rows.source.index.nlevels)
+    labels = match_entries(task, entries)
     corrected = replace(rows, actual=_with_labels(rows.actual, labels), source=_corrected_source(rows, labels))
     settings = {one.name: getattr(task, one.name) for one in fields(Task) if one.name not in ("rows", "cache")}
     counted: Task = replace(task.from_rows(corrected, task.name), **settings)

@@ -53,6 +53,12 @@ def may_be_saved_as(text: str, cell: str) -> bool:
         return math.isclose(own, saved, rel_tol=0.01)
     if _ISO_DATE.match(text):
         with warnings.catch_warnings(action="ignore"), suppress(ValueError):
-            dates = [pd.to_datetime(cell, dayfirst=day_first).date() for day_first in (False, True)]
-            return pd.Timestamp(text).date() in dates
+            moment = pd.Timestamp(text).tz_localize(None)
+            # A spreadsheet may drop the seconds or the whole time, but it never writes another time.
+            forms = (
+                [moment, moment.round("s"), moment.floor("s"), moment.floor("min")]
+                if ":" in cell
+                else [moment.floor("D")]
+            )
+            return any(pd.to_datetime(cell, dayfirst=first).tz_localize(None) in forms for first in (False, True))
     return own == saved

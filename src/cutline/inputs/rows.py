@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, ClassVar, Self
 
+import narwhals as nw
 import numpy as np
 import pandas as pd
 
@@ -28,6 +29,10 @@ class Source:
     label_columns: tuple[Hashable, ...] = ()  # The table's name for each column of `actual`, or None where it has none.
     label_order: tuple[int, ...] = ()  # If the actual labels came as 0/1 columns or vectors, each label's place there.
     corrected_cells: Mapping[Hashable, Mapping[int, Any]] = field(default_factory=dict)  # By column and position.
+
+    @property
+    def is_lazy(self) -> bool:
+        return isinstance(self.table.frame, nw.LazyFrame)
 
     def part(self, rows: Ints) -> "Source":
         return replace(self, kept=self.positions(rows), dropped=0)

@@ -1,6 +1,8 @@
 """What a page needs to let its reader correct labels, and those corrections as a table."""
 
 from collections.abc import Sequence
+from datetime import date
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,7 @@ import pandas as pd
 from cutline.corrections.fingerprint import can_be_corrected, digest, fingerprint, sample_rows
 from cutline.corrections.matching import named
 from cutline.corrections.spelling import spellings
+from cutline.inputs.indicator_matrix import IndicatorMatrix
 from cutline.page import schema
 from cutline.page.options import Options
 from cutline.tasks.task import Task
@@ -56,11 +59,23 @@ def _storage_key(task: Task, options: Options) -> str:
 
     It covers the order of the classes too, because a stored correction names a class by its code.
     """
-    rows, sample = task.rows, sample_rows(task)
-    assert rows.source is not None
-    predictions = task.row_columns(sample, task.threshold)["predicted"].tolist() if rows.score is None else None
-    scores = None if rows.score is None else rows.score[sample]
-    cells = rows.source.take(sample, options.columns).to_numpy(object).ravel()
+    rows: Any = task.rows
+    predicted = rows.predicted
+    predictions = [predicted.row, predicted.label] if isinstance(predicted, IndicatorMatrix) else [predicted]
+    cells = rows.source.take(sample_rows(task), options.columns).to_numpy(object).ravel()
     # The text of any other object may hold its address in memory, which differs from run to run.
-    shown = [cell for cell in cells if isinstance(cell, str | int | float)]
-    return digest(fingerprint(task), rows.source.kept, task.name, task.labels, predictions, scores, shown)
+    shown = [cell for cell in cells if isinstance(cell, str | Number | date)]
+    index = _index_parts(rows.source.index)
+    return digest(fingerprint(task), *index, rows.source.kept, task.name, task.labels, *predictions, rows.score, shown)
+
+
+def _index_parts(index: "pd.Index[Any]") -> list[Any]:
+    """The whole index, in a form that is quick to hash."""
+    if isinstance(index, pd.RangeIndex):
+        return [index.start, index.stop, index.step]
+    if isinstance(index, pd.MultiIndex):
+        return [*index.codes, *(part for level in index.levels for part in _index_parts(level))]
+    if isinstance(index, pd.DatetimeIndex):
+        return [index.tz_localize(None).to_numpy()]
+    values = index.to_numpy()
+    return [list(map(str, values)) if values.dtype == object else values]
