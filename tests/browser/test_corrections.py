@@ -162,4 +162,11 @@ def test_a_number_is_corrected(open_report, tmp_path):
     expect(box).to_have_attribute("aria-invalid", "true")
     box.fill("")
     box.press_sequentially("-20.25")
+    for typo in ("12,5", "12x"):
+        box.fill(typo)
+        expect(box).to_have_attribute("aria-invalid", "true")
+        marks(rows).to_have_text(["label → -20.25"])
+    box.fill("")
+    marks(rows).to_have_count(0)
+    box.fill("-20.25")
     assert ev.relabel(downloaded(rows, tmp_path)).metrics()["mae"] == 0

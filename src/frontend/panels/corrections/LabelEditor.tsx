@@ -144,7 +144,7 @@ function LabelSet(props: { classes: string[]; label: number[]; likely: number[];
   );
 }
 
-/** It saves at each key, so it keeps the text as typed until the focus leaves. */
+/** It saves at each key, so it keeps the text as typed until the focus leaves. A typo changes nothing. */
 function NumberBox({ value, setValue }: { value: number; setValue(value: number | null): void }) {
   const [typed, setTyped] = useState<string | null>(null);
   const read = (text: string) => text.trim() && Number.isFinite(Number(text)) ? Number(text) : null;
@@ -156,7 +156,7 @@ function NumberBox({ value, setValue }: { value: number; setValue(value: number 
       value={typed ?? String(value)}
       onInput={({ currentTarget: { value: text } }) => {
         setTyped(text);
-        setValue(read(text));
+        if (!text.trim() || read(text) !== null) setValue(read(text));
       }}
       onBlur={() => setTyped(null)}
     />
