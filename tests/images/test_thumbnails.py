@@ -117,3 +117,12 @@ def test_a_photo_is_turned_upright_and_shrunk_and_loses_its_metadata(size, expec
 def test_an_unreadable_image_says_why(cell, problem):
     with pytest.raises(UnreadableImage, match=f"^{problem}$"):
         content(cell)
+
+
+@pytest.mark.parametrize("start", ["//", "\\\\", "/\\", "\\/", " //"])
+def test_a_network_path_counts_as_a_web_address(start):
+    # With no folder to look in, only the text is read.
+    with pytest.raises(UnreadableImage, match="a web address"):
+        thumbnail(f"{start}host.invalid/share/a.png", [])
+    with pytest.raises(UnreadableImage, match="file not found"):
+        thumbnail("/pictures//a.png", [])

@@ -50,11 +50,7 @@ def require_pillow() -> None:
 
 
 def holds_image_objects(source: Source, column: Hashable) -> bool:
-    return not is_lazy(source) and is_image_object(first_cell(source.table.native(column, "columns")))
-
-
-def is_lazy(source: Source) -> bool:
-    return isinstance(source.table.frame, nw.LazyFrame)
+    return not source.is_lazy and is_image_object(first_cell(source.table.native(column, "columns")))
 
 
 def _default_images(source: Source, columns: Sequence[Hashable]) -> Images | None:
@@ -67,7 +63,7 @@ def _checked_values(values: Any, source: Source) -> Any:
     is_indexed = isinstance(values, Sized) and hasattr(values, "__getitem__")
     if not is_indexed or isinstance(values, bytes | os.PathLike | Mapping | Set) or hasattr(values, "columns"):
         raise input_error("images", f"got a {type(values).__name__}.", FORMS)
-    if is_lazy(source):
+    if source.is_lazy:
         raise input_error("images", "a lazy table's rows have no order.", "Pass the name of one of its columns.")
     if len(values) != len(source.index):
         problem = f"has {len(values):,} rows, but actual has {len(source.index):,}."

@@ -9,7 +9,7 @@ import narwhals as nw
 import numpy as np
 
 from cutline.errors import counted, warn
-from cutline.images.argument import Images, is_lazy
+from cutline.images.argument import Images
 from cutline.images.thumbnail import UnreadableImage, thumbnail
 from cutline.inputs.columns.arrays import Ints
 from cutline.inputs.rows import Source
@@ -30,13 +30,13 @@ class Gallery:
         self.priorities: dict[int, tuple[bool, int]] = {}  # A report holds the thumbnails with the lowest of these.
         self.failures: dict[int, str] = {}
         self.has_warned = False
-        self._is_lazy = is_lazy(source)
+        self._is_lazy = source.is_lazy
         self._keys: dict[Hashable, int] = {}
         self._entries: list[Entry] = []
 
     def keys(self, source: Source, rows: Ints) -> list[int]:
         """The keys of these counted rows. A row keeps its key, however often it is listed."""
-        positions = rows if source.kept is None else source.kept[rows]
+        positions = source.positions(rows)
         labels, column = source.index[positions].tolist(), self.images.column
         keys = []
         for label, position in zip(labels, positions.tolist(), strict=True):
@@ -46,7 +46,7 @@ class Gallery:
                 read = partial(_item, self.images.values, position)
             elif self._is_lazy:  # Each query gives a new sample, in which a row has another position.
                 cell = _cell(source, column, position)
-                identity, read = _fingerprint(cell), partial(_item, [cell], 0)
+                identity, read = _hashable(cell), partial(_item, [cell], 0)
             else:
                 identity, read = (source.table, position), partial(_cell, source, column, position)
             if identity not in self._keys:
@@ -96,12 +96,12 @@ def _cell(source: Source, column: Hashable, position: int) -> Any:
     return _item(values if isinstance(values, nw.Series) else values.array, position)
 
 
-def _fingerprint(cell: Any) -> Hashable:
+def _hashable(cell: Any) -> Hashable:
     """A value that is equal for equal cells."""
     if isinstance(cell, dict):
-        return tuple(map(_fingerprint, cell.values()))
+        return tuple(map(_hashable, cell.values()))
     if isinstance(cell, list | np.ndarray):
-        return tuple(map(_fingerprint, cell))
+        return tuple(map(_hashable, cell))
     return bytes(cell) if isinstance(cell, bytearray) else cell
 
 

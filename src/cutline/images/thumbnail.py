@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 LONGEST_SIDE = 320
 LONGEST_EXACT_SIDE = 64  # An image up to this size keeps its exact pixels as a PNG, which the page enlarges crisply.
-WEB_ADDRESS = re.compile(r"\s*[a-z][a-z0-9+.-]+://", re.IGNORECASE)
+# Two leading slashes or backslashes start a network path, and Windows would connect to its host.
+WEB_ADDRESS = re.compile(r"\s*([a-z][a-z0-9+.-]+://|[/\\]{2})", re.IGNORECASE)
 SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\x00", b"MM\x00*")
 
 
