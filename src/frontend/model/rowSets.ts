@@ -171,9 +171,15 @@ function inLabelCell({ results }: ViewContext, data: Lists, cell: Cell): number[
   return rows.filter((_, i) => (!under || under[i] < missed) && (!over || over[i] >= added));
 }
 
-/** Each row's missed and added labels, as far as the table's lists show them. */
+const lastWrongLabels = new WeakMap<Lists, { threshold: unknown; found: Map<number, Cell[]> }>();
+
+/** Each row's missed and added labels, as far as the table's lists show them. They are found once for each move. */
 export function wrongLabels(context: ViewContext, data: Lists): Map<number, Cell[]> {
+  const { threshold } = context.results;
+  const last = lastWrongLabels.get(data);
+  if (last && last.threshold === threshold) return last.found;
   const found = new Map<number, Cell[]>();
+  lastWrongLabels.set(data, { threshold, found });
   for (const { cell } of data.lists) {
     if ((cell[0] < 0) === (cell[1] < 0)) continue;
     for (const row of inLabelCell(context, data, cell)) found.set(row, [...found.get(row) ?? [], cell]);

@@ -6,7 +6,7 @@ import { scoreText } from "../../model/formatting.ts";
 import type { RowData } from "../../model/rowSets.ts";
 import { LabelEditor } from "../corrections/LabelEditor.tsx";
 import type { RowColumn } from "./columns.ts";
-import { LargePicture } from "./Picture.tsx";
+import { LargePicture, rowName } from "./Picture.tsx";
 
 interface Props {
   context: ViewContext;
@@ -25,7 +25,7 @@ export function OpenRow({ context, data, row, columns, previous, next, close }: 
     if (!element.current!.contains(document.activeElement)) element.current!.focus({ preventScroll: true });
     element.current!.scrollIntoView({ block: "nearest" });
   }, [data, row]);
-  const title = data.index[row] === "" ? "Row" : `${data.indexName || "Row"} ${data.index[row]}`;
+  const title = rowName(data, row, { asTitle: true });
   return (
     <div ref={element} class="cl-open-row" role="group" aria-label={title} tabIndex={-1}>
       <div class="cl-rows-header">

@@ -7,9 +7,13 @@ import type { Listed, Page, Pictures } from "../../schema/page.ts";
 
 /** The kernel reads this many images for one request, so that a long gallery fills in from the top. */
 const BATCH = 20;
+/** A request that is unanswered after this long may have been lost, so its pictures can be asked for again. */
+const REQUEST_LIFE_MS = 4000;
+
+type Requests = Map<number, { sent: number; answered: Promise<void> }>;
 
 interface Store extends Pictures {
-  requests: Map<number, Promise<void>>;
+  requests: Requests;
   /** An image's element is kept, so the browser does not decode it again when the slider brings its row back. */
   elements: Map<string, HTMLImageElement>;
 }
@@ -28,21 +32,33 @@ export function hasPictures({ page, kernel }: ViewContext, data: Listed): boolea
   return Boolean(data.pictures && (page.pictures || kernel));
 }
 
+/** Asks for the pictures that are not on their way, and resolves as soon as any of `keys` has come. */
+export function requestPictures(
+  requests: Requests,
+  keys: number[],
+  ask: (keys: number[]) => Promise<void>,
+  now = Date.now(),
+): Promise<void> {
+  const unrequested = keys.filter((key) => now - (requests.get(key)?.sent ?? -Infinity) > REQUEST_LIFE_MS);
+  if (unrequested.length) {
+    const request = { sent: now, answered: ask(unrequested) };
+    unrequested.forEach((key) => requests.set(key, request));
+  }
+  return Promise.race(keys.map((key) => requests.get(key)!.answered));
+}
+
 /** Fetches the pictures that a widget lacks, and returns what a placeholder should say until they come. */
 export function usePictures({ page, kernel }: ViewContext, keys: number[]): string {
   const { thumbnails, problems, requests } = storeOf(page);
   const missing = keys.filter((key) => !(key in thumbnails || key in problems)).slice(0, BATCH);
 
-  function fetchMissing() {
-    const unrequested = missing.filter((key) => !requests.has(key));
-    if (unrequested.length) {
-      const request = kernel!.pictures(unrequested).then((answer) => {
-        Object.assign(thumbnails, answer.thumbnails);
-        Object.assign(problems, answer.problems);
-      });
-      unrequested.forEach((key) => requests.set(key, request));
-    }
-    return Promise.all(missing.map((key) => requests.get(key)));
+  async function fetchMissing() {
+    await requestPictures(requests, missing, async (unrequested) => {
+      const answer = await kernel!.pictures(unrequested);
+      Object.assign(thumbnails, answer.thumbnails);
+      Object.assign(problems, answer.problems);
+    });
+    return true;
   }
 
   const { timedOut } = useKernelAnswer(kernel && missing.length ? missing.join() : null, fetchMissing);
@@ -85,8 +101,9 @@ export function Picture({ page, pictureKey, name, absence, large }: Props) {
   );
 }
 
-export function rowName({ index, indexName }: Listed, row: number): string {
-  return index[row] === "" ? "a row" : `${indexName || "row"} ${index[row]}`;
+export function rowName({ index, indexName }: Listed, row: number, { asTitle = false } = {}): string {
+  if (index[row] === "") return asTitle ? "Row" : "a row";
+  return `${indexName || (asTitle ? "Row" : "row")} ${index[row]}`;
 }
 
 /** The larger view, in the open row. */

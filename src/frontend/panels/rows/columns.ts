@@ -61,10 +61,18 @@ function topScore({ results }: ViewContext, { score }: Rows): RowColumn[] {
   return score ? [scoreColumn("score", "Score", (row) => score[row], upperValue(results.threshold))] : [];
 }
 
+const placesInList = new WeakMap<number[], Map<number, number>>();
+
+/** Like `rows.indexOf(row)`, but it goes through each list only once. */
+export function placeIn(rows: number[], row: number): number {
+  if (!placesInList.has(rows)) placesInList.set(rows, new Map(rows.map((one, place) => [one, place])));
+  return placesInList.get(rows)!.get(row) ?? -1;
+}
+
 function restScores({ subject }: ViewContext, set: RowSet & { kind: "rest" }, data: RowData): RowColumn[] {
   const scores = data.againstRest?.find((one) => one.code === set.code);
   if (!scores || set.threshold === null) return [];
-  const value = (row: number) => scores.score[scores.rows.indexOf(row)];
+  const value = (row: number) => scores.score[placeIn(scores.rows, row)];
   return [scoreColumn("rest", `Score for ${subject.classes[set.code]}`, value, set.threshold)];
 }
 
@@ -83,7 +91,7 @@ function labelColumns(context: ViewContext, set: RowSet, data: Lists, isPartial:
   return (["under", "over"] as const).flatMap((key, side) => {
     const [scores, code] = [list[key], list.cell[side]];
     if (!scores) return [];
-    const value = (row: number) => scores[list.rows.indexOf(row)];
+    const value = (row: number) => scores[placeIn(list.rows, row)];
     return [scoreColumn(key, `Score for ${classes[code]}`, value, labelValue(results.threshold, code))];
   });
 }
