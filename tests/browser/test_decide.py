@@ -106,8 +106,9 @@ def test_the_verdict_and_the_intervals_follow_a_drag(either):
 
 def test_a_goal_met_by_luck_is_marked_and_fails_only_under_confidence(either):
     ev, shown = either
-    curve = ev.curve()
-    shown.type(curve["threshold"][curve["recall"] >= 0.7].max())
+    curve, stops = ev.curve(), describe(unwrap_subject(ev), Options())["tally"]["thresholds"]
+    highest = curve["threshold"][curve["recall"] >= 0.7].max()
+    shown.type(max(stop for stop in stops if stop <= highest))  # With groups and folds, not every score is a stop.
     assert shown.view("verdict").get_attribute("data-met") == ("false" if ev.goal.confidence else "true")
     words = "bound is" if ev.goal.confidence else "interval reaches"
     low = ev.check(threshold=shown.threshold).table["low"]["recall"]

@@ -78,7 +78,7 @@ def test_with_scripts_off_a_report_shows_its_starting_state(open_file, fraud_rep
 
 
 def test_a_printout_holds_every_tab_at_the_present_threshold_in_dark_ink(open_report, fraud_report, fraud):
-    shown = open_report(fraud_report, width=1400, color_scheme="dark").type(0.35)
+    shown = open_report(fraud_report, width=1400, color_scheme="dark").type(0.35).choose("fraud", "ok")
     shown.root.evaluate(
         """root => addEventListener("beforeprint", () => {
             window.printed = [root.innerText, [...root.querySelectorAll("svg")].map(svg => svg.width.baseVal.value)];
