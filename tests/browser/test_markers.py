@@ -55,7 +55,7 @@ def test_a_drag_changes_nothing_in_the_pictures_under_the_markers(even):
         return even.root.locator("svg").evaluate_all("all => all.map(svg => svg.outerHTML)")
 
     before, start = pictures(), even.type(0.5).threshold
-    assert even.slide(0.5, 0.8).threshold > start and len(before) == 4
+    assert even.slide(0.5, 0.8).threshold > start and len(before) == 6  # With gain and lift, in the open tab.
     assert pictures() == before
 
 

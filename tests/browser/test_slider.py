@@ -121,6 +121,7 @@ def test_the_slider_parts_close_scores(open_report):
     [("Log axis", lambda z: 10 ** (z - 6)), ("spaced by rank", lambda z: 1 - 10 ** (-z - 6))],
     ids=["log", "rank"],
 )
+@pytest.mark.filterwarnings("ignore:No score is under 0.5")  # Scores that crowd against 1 look like confidences.
 def test_crowded_scores_are_spread_along_the_slider(open_report, note, squash):
     actual = np.arange(6000) % 2
     ev = cl.evaluate(actual, squash(np.random.default_rng(0).normal(actual, 1.2)))

@@ -69,7 +69,9 @@ def texts(scope, selector="th, td"):
 
 def assert_inert(page):
     assert page.evaluate("[typeof ran, ({}).x, Object.keys(Object.prototype).length]") == ["undefined", None, 0]
-    assert not page.locator("img[src=x]").count() and not page.locator("b:text-is('x')").count()
+    assert not page.locator("img[src=x]").count()
+    # Parsed as markup, "<b>x" would start a bold element with that letter. No name itself starts with it.
+    assert not [text for text in page.locator("b").all_text_contents() if text.startswith("x")]
 
 
 def downloaded(view):
