@@ -25,6 +25,7 @@ CALLS = {
     "one_vs_rest": lambda ev: ev.one_vs_rest((ev.labels or [0])[0]),
     "at_level": lambda ev: ev.at_level(1),
     "at_prevalence": lambda ev: ev.at_prevalence(0.1),
+    "relabel": lambda ev: ev.relabel({0: [1] if ev.task == "multilabel" else 1}),
     "compare": lambda ev: (
         (both := cl.compare({"a": ev, "b": ev})).table(),
         both.test("a", "b"),
