@@ -4,7 +4,7 @@ import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/h
 import { type Connection, useConnectionStatus } from "./hosts/connection.ts";
 import { keepOwnKeys } from "./hosts/keys.ts";
 import { useHostTheme } from "./hosts/theme.ts";
-import { playgroundSubject, playgroundTally } from "./model/playground.ts";
+import { playgroundSubject, playgroundTally } from "./model/teaching/playground.ts";
 import { useViewContext } from "./components/useViewContext.ts";
 import type { Host } from "./model/context.ts";
 import { withChanges } from "./model/settings.ts";

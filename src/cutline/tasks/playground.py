@@ -1,4 +1,7 @@
-"""The playground's synthetic rows. `src/frontend/model/playground.ts` computes the same counts in closed form."""
+"""The playground's synthetic rows.
+
+`src/frontend/model/teaching/playground.ts` computes the same counts in closed form.
+"""
 
 from dataclasses import dataclass, fields
 from statistics import NormalDist

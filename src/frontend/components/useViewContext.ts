@@ -8,7 +8,7 @@ import { branchesText, readBranches, readState, stateChanges } from "../model/lo
 import { computeResults } from "../model/results.ts";
 import { cellSetting } from "../model/settings.ts";
 import { type CountedThreshold, moveThreshold } from "../model/threshold.ts";
-import { withCosts } from "../model/whatIf.ts";
+import { withCosts } from "../model/teaching/whatIf.ts";
 import type { Page, Subject } from "../schema/page.ts";
 
 type FromParent = Pick<ViewContext, "selection" | "kernel" | "go" | "select" | "setParameters" | "settings">;

@@ -1,6 +1,6 @@
 // Keeps corrections: a report in the browser's storage, and a widget in its model.
 
-import { byRow, type CorrectionStore, isEmpty } from "../model/corrections.ts";
+import { byRow, type CorrectionStore, isEmpty } from "../model/rows/corrections.ts";
 import type { Correction, Page } from "../schema/page.ts";
 
 /** The part of a widget's model that holds the corrections. */

@@ -1,7 +1,7 @@
 // The names of a confusion matrix's cells, their shares, and how strongly they are coloured.
 
 import type { Pair } from "./classes.ts";
-import { sum } from "./formula.ts";
+import { sum } from "./teaching/formula.ts";
 import type { Results } from "./results.ts";
 
 export const MODES = { counts: "Counts", actual: "% of actual", predicted: "% of predicted", all: "% of all" };

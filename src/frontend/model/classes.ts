@@ -1,7 +1,7 @@
 // Computes each class's counts from the cells of a confusion matrix, and averages metrics over the classes.
 
 import type { Counts, Definition } from "../schema/page.ts";
-import { type Fields, formula, sum } from "./formula.ts";
+import { type Fields, formula, sum } from "./teaching/formula.ts";
 
 export interface Pair {
   actual: number;

@@ -1,13 +1,13 @@
 // The types of the context that every panel gets, and of the host that the page runs in.
 
 import type { Cell, Knobs, Lists, Page, Pictures, Rows, Subject, Tally } from "../schema/page.ts";
-import type { Fields } from "./formula.ts";
-import type { FormulaFields } from "./formulaText.ts";
+import type { Fields } from "./teaching/formula.ts";
+import type { FormulaFields } from "./teaching/formulaText.ts";
 import type { ThresholdScan } from "./goal.ts";
 import type { Results } from "./results.ts";
 import type { Settings, SettingValues } from "./settings.ts";
 import type { Handle, Threshold, ThresholdJson } from "./threshold.ts";
-import type { WhatIf } from "./whatIf.ts";
+import type { WhatIf } from "./teaching/whatIf.ts";
 
 /** The state that the host keeps. A widget shares all but `settings` with Python, and a report puts it in its address. */
 export interface SharedState {

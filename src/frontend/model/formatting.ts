@@ -1,7 +1,7 @@
 // Formats numbers and sentences for the page. Python formats them alike, and `tests/formatting.json` tests both.
 
 import type { Definition } from "../schema/page.ts";
-import { type Fields, sum } from "./formula.ts";
+import { type Fields, sum } from "./teaching/formula.ts";
 import type { Metric } from "./results.ts";
 
 /**

@@ -2,7 +2,7 @@
 
 import type { Page, Subject, Tally } from "../schema/page.ts";
 import { evaluate, type Pair, perClass, totals } from "./classes.ts";
-import { type Fields, sum } from "./formula.ts";
+import { type Fields, sum } from "./teaching/formula.ts";
 import { decodeThreshold, upperValue } from "./threshold.ts";
 
 /** Where branches are folded, a tally keeps the one that it was merged from. */

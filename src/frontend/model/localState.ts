@@ -2,7 +2,7 @@
 
 import type { Subject } from "../schema/page.ts";
 import type { LocalState, RowSet } from "./context.ts";
-import type { Fields } from "./formula.ts";
+import type { Fields } from "./teaching/formula.ts";
 import { branchesAt } from "./hierarchy.ts";
 import { CELL_FIELDS } from "./results.ts";
 import { focusName, parseIndex, parseNumber, type SettingChanges, type Settings } from "./settings.ts";

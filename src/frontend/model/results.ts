@@ -2,8 +2,8 @@
 
 import type { Counts, Definition, Interval, Known, Page, Subject, Tally } from "../schema/page.ts";
 import { evaluate, type Pair, pairsAt, perClass, totals } from "./classes.ts";
-import { type Fields, formula } from "./formula.ts";
-import { formulaFields } from "./formulaText.ts";
+import { type Fields, formula } from "./teaching/formula.ts";
+import { formulaFields } from "./teaching/formulaText.ts";
 import { nodeFields } from "./hierarchy.ts";
 import { fieldsAt, valueAt } from "./stops.ts";
 import { countedFields, type CountedThreshold, sameThreshold, startingThreshold, traitsOf } from "./threshold.ts";

@@ -2,7 +2,7 @@
 
 import type { Counts, Series, Slider, Subject, Tally } from "../schema/page.ts";
 import { thresholdText } from "./formatting.ts";
-import { type Fields, sum } from "./formula.ts";
+import { type Fields, sum } from "./teaching/formula.ts";
 
 /** A place on the slider, and where its exact counts are. */
 export interface Stop {

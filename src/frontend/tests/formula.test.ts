@@ -1,8 +1,8 @@
 // Tests how formulas are evaluated and written out.
 
 import assert from "node:assert/strict";
-import { formula } from "../model/formula.ts";
-import { formulaFields, formulaText, highlightOf } from "../model/formulaText.ts";
+import { formula } from "../model/teaching/formula.ts";
+import { formulaFields, formulaText, highlightOf } from "../model/teaching/formulaText.ts";
 import { expression, F1, PRECISION } from "./fixtures.ts";
 
 const run = (text: string, fields = {}) => formula(expression(text))(fields);

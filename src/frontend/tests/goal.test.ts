@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { breakdownResults, cannotBeJudged, checkRequirements, scanThresholds, verdict } from "../model/goal.ts";
 import { single } from "../model/threshold.ts";
-import { withCosts } from "../model/whatIf.ts";
+import { withCosts } from "../model/teaching/whatIf.ts";
 import type { Goal } from "../schema/page.ts";
 import { assertClose, resultsOf, sevenRows } from "./fixtures.ts";
 

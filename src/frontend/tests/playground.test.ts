@@ -1,7 +1,7 @@
 // Tests the playground's closed forms against values of the normal distribution function Φ.
 
 import assert from "node:assert/strict";
-import { playgroundSubject, playgroundTally } from "../model/playground.ts";
+import { playgroundSubject, playgroundTally } from "../model/teaching/playground.ts";
 import { fieldsAt } from "../model/stops.ts";
 import { assertClose, sevenRows } from "./fixtures.ts";
 

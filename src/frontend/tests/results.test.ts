@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { baselineWarning, bestConstant, definition } from "../model/results.ts";
 import { single } from "../model/threshold.ts";
-import { atPrevalence, withCosts } from "../model/whatIf.ts";
+import { atPrevalence, withCosts } from "../model/teaching/whatIf.ts";
 import { assertClose, matrixPage, pageOf, pairsOf, resultsOf, sevenRows, tallyOf } from "./fixtures.ts";
 
 const countsPage = (fields: Record<string, number>) => pageOf("binary", { tally: tallyOf([], { fields }) });

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import type { ViewContext } from "../model/context.ts";
-import { rowsOf } from "../model/rows.ts";
-import { wrongLabels } from "../model/rowSets.ts";
+import { rowsOf } from "../model/rows/rows.ts";
+import { wrongLabels } from "../model/rows/rowSets.ts";
 import { single, type Threshold } from "../model/threshold.ts";
 import { placeIn } from "../panels/rows/columns.ts";
 import { requestPictures, rowName } from "../panels/rows/Picture.tsx";

@@ -1,7 +1,7 @@
 // Draws the marks that follow the threshold over a chart, from the layers of its spec.
 // They are the CSS backgrounds of one element, because moving them inside Vega's SVG would repaint every curve.
 
-import { type Fields, formula } from "../../model/formula.ts";
+import { type Fields, formula } from "../../model/teaching/formula.ts";
 import type { Layer } from "../../schema/spec.ts";
 
 /** The data sets and parameters that the page draws itself, and so does not send to Vega. */

@@ -2,7 +2,7 @@
 
 import { useMemo } from "preact/hooks";
 import type { ViewContext } from "../../model/context.ts";
-import type { Fields } from "../../model/formula.ts";
+import type { Fields } from "../../model/teaching/formula.ts";
 import type { FoldedTally } from "../../model/hierarchy.ts";
 import { fieldsAt } from "../../model/stops.ts";
 

@@ -7,7 +7,7 @@ import { Panel } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
 import type { ViewProps } from "../../model/context.ts";
 import { fixed, percent, valueText } from "../../model/formatting.ts";
-import type { Fields } from "../../model/formula.ts";
+import type { Fields } from "../../model/teaching/formula.ts";
 import { metricFunction } from "../../model/results.ts";
 import { upperValue } from "../../model/threshold.ts";
 

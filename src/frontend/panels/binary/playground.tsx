@@ -4,7 +4,7 @@ import { Panel, Toggle } from "../../components/Panel.tsx";
 import type { ViewProps } from "../../model/context.ts";
 import { fixed, percent } from "../../model/formatting.ts";
 import { computeResults } from "../../model/results.ts";
-import { atPrevalence } from "../../model/whatIf.ts";
+import { atPrevalence } from "../../model/teaching/whatIf.ts";
 
 const PRESETS = {
   "A rare disease": { separation: 3, prevalence: 0.01 },

@@ -10,7 +10,7 @@ import { scanThresholds, verdict } from "../../model/goal.ts";
 import { computeResults, type Results } from "../../model/results.ts";
 import { parseNumber } from "../../model/settings.ts";
 import { stopText } from "../../model/stops.ts";
-import { atPrevalence } from "../../model/whatIf.ts";
+import { atPrevalence } from "../../model/teaching/whatIf.ts";
 
 const SHOWN = ["precision", "recall", "f1", "accuracy", "flagged", "cost_per_row"];
 

@@ -4,7 +4,7 @@ import { Panel } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
 import type { ViewContext, ViewProps } from "../../model/context.ts";
 import { count, valueText } from "../../model/formatting.ts";
-import { sum } from "../../model/formula.ts";
+import { sum } from "../../model/teaching/formula.ts";
 import { breakdownResults, cannotBeJudged, verdict } from "../../model/goal.ts";
 import type { Metric } from "../../model/results.ts";
 import { barPercent, headlineMetrics } from "./metrics.tsx";

@@ -4,7 +4,7 @@ import { Memo } from "../../components/Memo.tsx";
 import { IntervalText, Panel, Value } from "../../components/Panel.tsx";
 import type { ViewContext, ViewProps } from "../../model/context.ts";
 import { limitText, sentence, valueText } from "../../model/formatting.ts";
-import { formulaFields } from "../../model/formulaText.ts";
+import { formulaFields } from "../../model/teaching/formulaText.ts";
 import { checkRequirements, type RequirementCheck } from "../../model/goal.ts";
 import { baselineWarning, informativeBaseline, type Metric } from "../../model/results.ts";
 import { stopText } from "../../model/stops.ts";

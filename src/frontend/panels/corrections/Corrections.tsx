@@ -3,7 +3,7 @@
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { csv, Download } from "../../components/Download.tsx";
-import { type CorrectionStore, fileLines, labelText } from "../../model/corrections.ts";
+import { type CorrectionStore, fileLines, labelText } from "../../model/rows/corrections.ts";
 import { counted } from "../../model/formatting.ts";
 import type { Correction, Listed, Subject } from "../../schema/page.ts";
 

@@ -2,9 +2,9 @@
 
 import { useContext, useRef, useState } from "preact/hooks";
 import type { ViewContext } from "../../model/context.ts";
-import { isEmpty, withLabel } from "../../model/corrections.ts";
-import { predictedAt } from "../../model/rows.ts";
-import type { RowData } from "../../model/rowSets.ts";
+import { isEmpty, withLabel } from "../../model/rows/corrections.ts";
+import { predictedAt } from "../../model/rows/rows.ts";
+import type { RowData } from "../../model/rows/rowSets.ts";
 import type { RowLabel } from "../../schema/page.ts";
 import { Corrections } from "./Corrections.tsx";
 

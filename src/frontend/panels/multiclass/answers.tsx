@@ -6,7 +6,7 @@ import { Panel } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
 import type { ViewProps } from "../../model/context.ts";
 import { statedPercent, valueText } from "../../model/formatting.ts";
-import type { Fields } from "../../model/formula.ts";
+import type { Fields } from "../../model/teaching/formula.ts";
 import { limitsOn, metricFunction } from "../../model/results.ts";
 import { stopText, thresholdAt } from "../../model/stops.ts";
 import { upperValue } from "../../model/threshold.ts";

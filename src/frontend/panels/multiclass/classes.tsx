@@ -4,7 +4,7 @@ import { Panel } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
 import type { RowSet, ViewProps } from "../../model/context.ts";
 import { count, counted, percent, valueText } from "../../model/formatting.ts";
-import { sum } from "../../model/formula.ts";
+import { sum } from "../../model/teaching/formula.ts";
 import { definition, metricFunction } from "../../model/results.ts";
 import { RowsLink } from "../rows/RowsLink.tsx";
 

@@ -6,7 +6,7 @@ import { shares } from "../../model/cells.ts";
 import type { Pair } from "../../model/classes.ts";
 import type { ViewProps } from "../../model/context.ts";
 import { count, counted, inText, percent } from "../../model/formatting.ts";
-import { hasRows } from "../../model/rowSets.ts";
+import { hasRows } from "../../model/rows/rowSets.ts";
 import { RowsLink } from "../rows/RowsLink.tsx";
 
 export function Confusions(

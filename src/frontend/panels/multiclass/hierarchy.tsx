@@ -4,7 +4,7 @@ import { Panel, Value } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
 import type { ViewProps } from "../../model/context.ts";
 import { count, counted, percent, sentence } from "../../model/formatting.ts";
-import { sum } from "../../model/formula.ts";
+import { sum } from "../../model/teaching/formula.ts";
 import { relation, sharedDepth } from "../../model/hierarchy.ts";
 import { RowsLink } from "../rows/RowsLink.tsx";
 

@@ -5,7 +5,7 @@ import { type Column, Table } from "../../components/Table.tsx";
 import type { Pair } from "../../model/classes.ts";
 import type { ViewProps } from "../../model/context.ts";
 import { count, counted, percent } from "../../model/formatting.ts";
-import { hasRows } from "../../model/rowSets.ts";
+import { hasRows } from "../../model/rows/rowSets.ts";
 import { RowsLink } from "../rows/RowsLink.tsx";
 
 export function Swaps({ context }: ViewProps) {

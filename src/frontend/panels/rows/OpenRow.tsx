@@ -3,7 +3,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { ViewContext } from "../../model/context.ts";
 import { scoreText } from "../../model/formatting.ts";
-import type { RowData } from "../../model/rowSets.ts";
+import type { RowData } from "../../model/rows/rowSets.ts";
 import { LabelEditor } from "../corrections/LabelEditor.tsx";
 import type { RowColumn } from "./columns.ts";
 import { LargePicture, rowName } from "./Picture.tsx";

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import type { RowSet, ViewProps } from "../../model/context.ts";
-import { hasRows, openSet, setKey } from "../../model/rowSets.ts";
+import { hasRows, openSet, setKey } from "../../model/rows/rowSets.ts";
 
 export function AllMistakes({ context }: ViewProps) {
   if (!hasRows(context)) return null;

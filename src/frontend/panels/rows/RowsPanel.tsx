@@ -7,7 +7,7 @@ import { csv, Download, partNote } from "../../components/Download.tsx";
 import { More } from "../../components/Table.tsx";
 import type { RowSet, RowSort, ViewContext, ViewProps } from "../../model/context.ts";
 import { count, counted } from "../../model/formatting.ts";
-import { describe, type Description, openSet, type RowData, setKey } from "../../model/rowSets.ts";
+import { describe, type Description, openSet, type RowData, setKey } from "../../model/rows/rowSets.ts";
 import type { KeptLists, KeptRows } from "../../schema/page.ts";
 import { CorrectionCount, CorrectionReminder, StorageWarning } from "../corrections/Corrections.tsx";
 import { columnsOf } from "./columns.ts";

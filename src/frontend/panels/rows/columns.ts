@@ -3,8 +3,8 @@
 import type { Column } from "../../components/Table.tsx";
 import type { RowSet, ViewContext } from "../../model/context.ts";
 import { fixed, scoreText } from "../../model/formatting.ts";
-import { predictedAt } from "../../model/rows.ts";
-import { listOf, type RowData, wrongLabels } from "../../model/rowSets.ts";
+import { predictedAt } from "../../model/rows/rows.ts";
+import { listOf, type RowData, wrongLabels } from "../../model/rows/rowSets.ts";
 import { labelValue, upperValue } from "../../model/threshold.ts";
 import type { Listed, Lists, Rows } from "../../schema/page.ts";
 

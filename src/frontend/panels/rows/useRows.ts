@@ -3,7 +3,7 @@
 import { useKernelAnswer } from "../../components/activity.ts";
 import { compareBy } from "../../components/Table.tsx";
 import type { RowQuery, RowSet, ViewContext } from "../../model/context.ts";
-import { heldRows, includes, type RowData } from "../../model/rowSets.ts";
+import { heldRows, includes, type RowData } from "../../model/rows/rowSets.ts";
 import { encodeThreshold } from "../../model/threshold.ts";
 import type { Cell, KeptLists, KeptRows } from "../../schema/page.ts";
 import { columnsOf, type RowColumn } from "./columns.ts";

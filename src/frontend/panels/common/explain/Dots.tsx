@@ -1,8 +1,8 @@
 // Draws the rows as dots, coloured by their cell of the confusion matrix.
 
 import { count, counted, inText } from "../../../model/formatting.ts";
-import { type Fields, sum } from "../../../model/formula.ts";
-import { type FormulaFields, highlightOf } from "../../../model/formulaText.ts";
+import { type Fields, sum } from "../../../model/teaching/formula.ts";
+import { type FormulaFields, highlightOf } from "../../../model/teaching/formulaText.ts";
 
 const DOTS_PER_LINE = 32;
 const MAX_DOTS = 600;

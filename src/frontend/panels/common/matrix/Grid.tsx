@@ -8,7 +8,7 @@ import { CELL_METRICS, CELL_NAMES, mixPercent, type Mode, shares } from "../../.
 import type { Pair } from "../../../model/classes.ts";
 import type { ViewContext } from "../../../model/context.ts";
 import { count, percent, valueText } from "../../../model/formatting.ts";
-import { highlightOf } from "../../../model/formulaText.ts";
+import { highlightOf } from "../../../model/teaching/formulaText.ts";
 import { CELL_FIELDS, definition, limitsOn, metricFunction } from "../../../model/results.ts";
 import { traitsOf } from "../../../model/threshold.ts";
 import { Branch, leafName } from "./TreeControls.tsx";

@@ -7,7 +7,7 @@ import { Panel, Toggle } from "../../../components/Panel.tsx";
 import { intensities, type Mode, MODES } from "../../../model/cells.ts";
 import type { ViewContext, ViewProps } from "../../../model/context.ts";
 import { type Order, ordered, ORDERS } from "../../../model/order.ts";
-import { hasRows } from "../../../model/rowSets.ts";
+import { hasRows } from "../../../model/rows/rowSets.ts";
 import { definition } from "../../../model/results.ts";
 import { choiceSetting, switchSetting } from "../../../model/settings.ts";
 import { traitsOf, upperValue } from "../../../model/threshold.ts";

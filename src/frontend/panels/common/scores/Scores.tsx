@@ -7,7 +7,7 @@ import { Panel } from "../../../components/Panel.tsx";
 import { Sliders } from "../../../components/Slider.tsx";
 import { widestWord } from "../../../components/words.tsx";
 import type { ViewProps } from "../../../model/context.ts";
-import type { Fields } from "../../../model/formula.ts";
+import type { Fields } from "../../../model/teaching/formula.ts";
 import { switchSetting } from "../../../model/settings.ts";
 import { thresholdAt } from "../../../model/stops.ts";
 import { traitsOf } from "../../../model/threshold.ts";

@@ -1,14 +1,14 @@
 // The sets of rows that a reader can open: what each is called, how large it is, and which of its rows the page holds.
 
-import type { Cell, KeptLists, KeptRows, Lists, Rows } from "../schema/page.ts";
-import { CELL_NAMES } from "./cells.ts";
-import type { RowSet, ViewContext } from "./context.ts";
-import { counted, inText } from "./formatting.ts";
-import { sum } from "./formula.ts";
-import { sharedDepth } from "./hierarchy.ts";
+import type { Cell, KeptLists, KeptRows, Lists, Rows } from "../../schema/page.ts";
+import { CELL_NAMES } from "../cells.ts";
+import type { RowSet, ViewContext } from "../context.ts";
+import { counted, inText } from "../formatting.ts";
+import { sum } from "../teaching/formula.ts";
+import { sharedDepth } from "../hierarchy.ts";
 import { predictedAt, rowsOf, rowsWhere } from "./rows.ts";
-import { stopText, subjectOfLabel } from "./stops.ts";
-import { labelValue, traitsOf, upperValue } from "./threshold.ts";
+import { stopText, subjectOfLabel } from "../stops.ts";
+import { labelValue, traitsOf, upperValue } from "../threshold.ts";
 
 export type RowData = Rows | Lists;
 

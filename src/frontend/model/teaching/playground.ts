@@ -3,11 +3,11 @@
 // A score is the sigmoid of a normal variable with standard deviation 1, whose mean is +separation / 2 for positives
 // and −separation / 2 for negatives. Each count is the expected count, rounded to whole rows.
 
-import type { Knobs, Page, Subject, Tally } from "../schema/page.ts";
-import { count, percent } from "./formatting.ts";
+import type { Knobs, Page, Subject, Tally } from "../../schema/page.ts";
+import { count, percent } from "../formatting.ts";
 import { sum } from "./formula.ts";
-import { bestConstant, definition, metricFunction } from "./results.ts";
-import { fieldsAt } from "./stops.ts";
+import { bestConstant, definition, metricFunction } from "../results.ts";
+import { fieldsAt } from "../stops.ts";
 
 const [STOPS, BINS] = [1000, 50];
 

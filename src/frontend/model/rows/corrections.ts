@@ -1,6 +1,6 @@
 // The labels and notes that a reader gives to rows, and the file in which they are downloaded.
 
-import type { Correction, RowLabel, Subject } from "../schema/page.ts";
+import type { Correction, RowLabel, Subject } from "../../schema/page.ts";
 
 /** Where a page keeps its corrections. */
 export interface CorrectionStore {

@@ -1,7 +1,7 @@
 // Finds the page's rows that lie in a cell at this threshold, in the order in which Python lists them.
 
-import type { Cell, Rows } from "../schema/page.ts";
-import { lowerValue, type Threshold, upperValue } from "./threshold.ts";
+import type { Cell, Rows } from "../../schema/page.ts";
+import { lowerValue, type Threshold, upperValue } from "../threshold.ts";
 
 /** The class that is predicted for a row at this threshold. `none` is the code of "no answer". */
 export function predictedAt({ predicted, score }: Rows, row: number, threshold: Threshold, none: number): number {
