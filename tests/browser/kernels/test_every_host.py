@@ -118,8 +118,12 @@ def test_the_page_follows_the_hosts_theme(notebook, host, contrast, explorer_in)
             page.goto(f"{page.url.split('?')[0]}?theme={theme}")
             wait_for_explorers(notebook)
         else:
-            notebook.command("apputils:change-theme", theme=f"JupyterLab {theme.title()}")
+            name = f"JupyterLab {theme.title()}"
+            notebook.command("apputils:change-theme", theme=name)
+            # Jupyter sets this name once the theme has loaded, and then hides its whole window for one frame.
+            expect(page.locator("body")).to_have_attribute("data-jp-theme-name", name)
         shown = explorer_in(page)
+        expect(shown.root).to_be_visible()
         expect(shown.root).to_have_css("color-scheme", theme)
         expect(page.locator("#jupyterlab-splash")).to_have_count(0)
         assert contrast(shown) >= 4.5
