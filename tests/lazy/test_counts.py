@@ -96,7 +96,7 @@ def test_a_page_holds_true_counts_and_the_most_confident_rows(lazily):
     ev, exact = of_fraud(frame, lazily(frame), group=GROUP)
     ours, theirs = (page(unwrap_subject(one), Options(columns=(AMOUNT,), rows=20))["subject"] for one in (ev, exact))
     assert not ours["weighted"] and ours["facts"][0] == "30,000 rows"
-    assert [one["rows"] for one in ours["groups"]] == frame[GROUP].value_counts().sort_index().tolist()
+    assert [one["rows"] for one in ours["breakdowns"][0]["parts"]] == frame[GROUP].value_counts().sort_index().tolist()
     assert sorted(ours["rows"]["score"]) == sorted(theirs["rows"]["score"])
     assert ours["slider"]["axis"] == theirs["slider"]["axis"]
     assert 0.07 in ours["tally"]["thresholds"] and "best of the bins" in repr(ev.best()) and ev.curve().attrs["binned"]

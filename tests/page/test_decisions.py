@@ -45,7 +45,7 @@ def test_an_explorer_keeps_its_goal_and_counts_groups_between_stops():
     assert w.evaluation.check()
     w.set_state({"threshold": 0.612345})
     assert not w.evaluation.check() and w.evaluation.metrics()["cost"] == 21
-    assert [group["fields"]["tp"] for group in w._extra["parts"]["groups"]] == [0, 1]
+    assert [group["fields"]["tp"] for group in w._extra["parts"]["breakdowns"][0]] == [0, 1]
     assert saved(w)["threshold"] == 0.612345 and saved(w)["goal"]["requirements"][0]["metric"] == "recall"
 
 
@@ -63,7 +63,7 @@ def test_a_thousand_groups_thin_the_stops_and_keep_the_page_small():
     score = (random.random(50_000) + actual / 2) / 1.5
     ev = cl.evaluate(actual, score, group=np.arange(50_000) % 1000, goal=GOAL)
     content = page(unwrap_subject(ev), Options(summary=True))
-    assert len(content["subject"]["groups"]) == 1000 and len(content["subject"]["tally"]["thresholds"]) >= 100
+    assert len(content["subject"]["breakdowns"][0]["parts"]) == 1000 and len(content["subject"]["tally"]["thresholds"]) >= 100
     assert len(to_json(content)) < 1e6
 
 

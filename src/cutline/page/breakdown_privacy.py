@@ -1,5 +1,6 @@
-"""What a page with `rows=0` leaves out of its groups and folds."""
+"""What a page with `rows=0` leaves out of its groups, periods, slices and folds."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from cutline.decision.goals import cost_columns_of
@@ -18,11 +19,11 @@ def without_private_costs(task: Task, options: Options) -> Task:
     return task
 
 
-def withheld(task: Task, kind: str, options: Options) -> list[str]:
-    """The metrics to leave out of all groups, or all folds. One missing value would follow from the rest."""
+def withheld(task: Task, parts: Iterable[Task], options: Options) -> list[str]:
+    """The metrics to leave out of all parts of a breakdown. One missing value would follow from the rest."""
     kept = set(without_private_costs(task, options).metric_table)
     if options.private and isinstance(task, Regression):
         kept = set(task.threshold_metrics)
-        if all(part.rows.size >= MIN_ROWS for part in task.parts(kind).values()):
+        if all(part.rows.size >= MIN_ROWS for part in parts):
             kept |= set(options.headline_of(task))
     return [name for name in task.metric_table if name not in kept]

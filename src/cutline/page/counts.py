@@ -9,7 +9,8 @@ from cutline.decision.goals import cost_columns_of
 from cutline.inputs.columns.arrays import Floats
 from cutline.metrics.metric import Metric
 from cutline.page import schema
-from cutline.page.breakdown_privacy import withheld, without_private_costs
+from cutline.page.breakdown_privacy import withheld
+from cutline.page.breakdowns.listing import Breakdown, breakdowns_of
 from cutline.page.label_counts import swapped, swaps_at
 from cutline.page.options import Options
 from cutline.tasks.binary import Binary
@@ -41,10 +42,10 @@ def tally_at_threshold(task: Task, threshold: Threshold, options: Options) -> sc
 
 
 def max_stops(task: Task, options: Options) -> int:
-    """How many stops fit in the budget. Every group, fold and cell is counted at each stop."""
+    """How many stops fit in the budget. Every part of a breakdown, and every cell, is counted at each stop."""
     is_weighted = task.rows.weight is not None
     number_bytes = 19 if is_weighted else 6
-    parts = sum(len(task.parts(kind)) for kind in ("group", "fold") if _shows_parts(task, kind, options))
+    parts = sum(len(breakdown.parts) for breakdown in breakdowns_of(task, options))
     part_bytes = 4 * number_bytes if is_weighted else 2 * number_bytes
     if task.goal and cost_columns_of(task.goal):
         part_bytes += 38
@@ -81,7 +82,7 @@ def series(values: Any) -> schema.Series:
 
 
 def _tally(task: Task, at: Floats | Threshold, options: Options, tally: schema.Tally) -> schema.Tally:
-    """`tally` with the counts of the whole task, and those of each group and fold."""
+    """`tally` with the counts of the whole task, and those of each part of its breakdowns."""
     tally = {**tally, **counts(task, at, task.limited_metrics)}
     if isinstance(task, Multiclass):
         tally["pairs"] = _pairs_at_stops(task, at) if isinstance(at, np.ndarray) else _pairs(task)
@@ -92,22 +93,15 @@ def _tally(task: Task, at: Floats | Threshold, options: Options, tally: schema.T
         tally["fields"] |= {side: series(count) for side, count in task.beyond_by_side(at).items()}
         tally["baselines"] = _regression_baselines(task, at)
     tally["parts"] = {}
-    if _shows_parts(task, "group", options):
-        tally["parts"]["groups"] = _part_counts(task, "group", at, options)
-    if _shows_parts(task, "fold", options):
-        tally["parts"]["folds"] = _part_counts(task, "fold", at, options)
+    if breakdowns := breakdowns_of(task, options):
+        tally["parts"]["breakdowns"] = [_part_counts(task, breakdown, at, options) for breakdown in breakdowns]
     return tally
 
 
-def _shows_parts(task: Task, kind: str, options: Options) -> bool:
-    return kind in task.rows.parts and options.includes(f"{kind}s")
-
-
-def _part_counts(task: Task, kind: str, at: Floats | Threshold, options: Options) -> list[schema.Counts]:
+def _part_counts(task: Task, breakdown: Breakdown, at: Floats | Threshold, options: Options) -> list[schema.Counts]:
     headline, withholding = options.headlines(task)
-    parts = without_private_costs(task, options).parts(kind).values()
-    described = [counts(part, at, headline + withholding) for part in parts]
-    if hidden := withheld(task, kind, options):
+    described = [counts(part, at, headline + withholding) for part in breakdown.parts.values()]
+    if hidden := withheld(task, breakdown.parts.values(), options):
         for part in described:
             part["withheld"] = hidden
     return described

@@ -141,7 +141,8 @@ class Counts(TypedDict, total=False):
 
 
 class PartCounts(TypedDict, total=False):
-    groups: list[Counts]
+    breakdowns: list[list[Counts]]  # For each of the subject's breakdowns, the counts of each part.
+    groups: list[Counts]  # Older pages have `groups` and `folds` in place of `breakdowns`.
     folds: list[Counts]
 
 
@@ -157,11 +158,19 @@ class Tally(Counts):
 
 
 class Part(TypedDict):
-    """A group or a fold."""
+    """A group, a period, a slice or a fold."""
 
     name: str
     rows: int
     known: Known
+
+
+class Breakdown(TypedDict):
+    """One way to divide the rows. Only slices may overlap, or leave rows out."""
+
+    kind: Literal["slices", "group", "time", "fold"]
+    title: str
+    parts: list[Part]
 
 
 class Jump(TypedDict):
@@ -450,7 +459,8 @@ class PanelData(TypedDict, total=False):
     areas: NumbersOrNulls  # Each class's ROC AUC against the rest.
     nested: list[Nested]
     prices: list[Price]
-    groups: list[Part]
+    breakdowns: list[Breakdown]
+    groups: list[Part]  # Older pages have `groups` and `folds` in place of `breakdowns`.
     folds: list[Part]
     calibration: Calibration
     comparison: Comparison

@@ -214,7 +214,7 @@ def _verdict(task: Task, options: Options) -> schema.SummaryVerdict | None:
     style = _page_style(task, options)
     sentences = [finding_sentence(found, style) for found in findings if found.met == met]
     if met:
-        hidden = withheld(task, "group", options)
+        hidden = withheld(task, task.parts("group").values(), options)
         sentences += group_sentences(failing_groups(task, hidden), style, hidden)
     return {"met": met, "title": goal_sentence(met), "text": " ".join(sentences)}
 

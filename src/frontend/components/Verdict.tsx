@@ -1,8 +1,9 @@
 // Whether the goal is met at the current threshold.
 
+import { breakdownsOf, partResults } from "../model/breakdowns.ts";
 import type { ViewProps } from "../model/context.ts";
 import { counted, limitText, statedPercent } from "../model/formatting.ts";
-import { breakdownResults, cannotBeJudged, checkRequirements, verdict } from "../model/goal.ts";
+import { cannotBeJudged, checkRequirements, verdict } from "../model/goal.ts";
 import { STATUS_LINES } from "../schema/statusLines.ts";
 
 const MAX_GROUP_NAMES = 6;
@@ -19,7 +20,8 @@ export function Verdict({ context: { page, subject, results, whatIf } }: ViewPro
   const goal = subject.goal!;
   const [found, met] = [checkRequirements(goal, results), verdict(goal, results)];
   const names = goal.requirements.map((one) => one.metric);
-  const groups = met ? breakdownResults(page, subject, results, "groups", { names, whatIf }) : [];
+  const byGroup = breakdownsOf(subject).findLast(({ kind }) => kind === "group");
+  const groups = met && byGroup ? partResults(page, subject, results, byGroup, { names, whatIf }) : [];
   const failing = groups.filter((group) => verdict(goal, group.results) === false);
   const missedGroups = failing.filter((group) => !cannotBeJudged(goal, group.results));
   function limitsText(checks: typeof found): string {
@@ -39,7 +41,7 @@ export function Verdict({ context: { page, subject, results, whatIf } }: ViewPro
   const text = fill(template, { limits: stated, groups: groupNames(missedGroups.length ? missedGroups : failing) });
   const tone = met === false ? "cl-alarm" : !met || failing.length ? "cl-caution" : "cl-good";
   // The badge's slot has room for the longest verdict, so that one that changes during a drag does not move the slider.
-  const longestNames = (subject.groups ?? []).toSorted((a, b) => b.name.length - a.name.length).slice(
+  const longestNames = (byGroup?.parts ?? []).toSorted((a, b) => b.name.length - a.name.length).slice(
     0,
     MAX_GROUP_NAMES,
   );

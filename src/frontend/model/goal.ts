@@ -46,24 +46,6 @@ export function cannotBeJudged(goal: Goal, results: Results): boolean {
   return failed.length > 0 && failed.every((check) => Number.isNaN(check.reached.value));
 }
 
-/** The results of each group or fold at this threshold. */
-export function breakdownResults(
-  page: Page,
-  subject: Subject,
-  counted: CountedThreshold,
-  kind: "groups" | "folds",
-  options: ResultOptions,
-) {
-  return (counted.stops.at(-1)!.tally.parts && subject[kind] || []).map((part, i) => ({
-    ...part,
-    results: computeResults(page, subject, counted, {
-      ...options,
-      pick: (tally) => tally.parts![kind]![i],
-      known: part.known,
-    }),
-  }));
-}
-
 export interface ThresholdScan {
   /** The ranges of the slider's axis in which the goal is met. */
   met: { start: number; end: number }[];

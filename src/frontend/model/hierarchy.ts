@@ -114,7 +114,7 @@ export function fold(page: Page, whole: Subject, branches: string[]) {
       };
     }),
     rows: "absent" in rows! ? rows : { ...rows!, actual: recode(rows!.actual), predicted: recode(rows!.predicted!) },
-    ...{ known: {}, goal: null, prices: undefined, areas: undefined, nested: undefined, groups: undefined },
+    ...{ known: {}, goal: null, prices: undefined, areas: undefined, nested: undefined, breakdowns: [] },
   };
   return { subject, merge };
 }

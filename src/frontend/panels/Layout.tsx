@@ -10,7 +10,7 @@ import { Gain } from "./binary/gain.tsx";
 import { Playground } from "./binary/playground.tsx";
 import { Prevalence } from "./binary/prevalence.tsx";
 import { AllMetrics } from "./common/all_metrics.tsx";
-import { Folds, Groups } from "./common/Breakdown.tsx";
+import { Breakdown } from "./common/Breakdown.tsx";
 import { Calibration } from "./common/calibration.tsx";
 import { Costs } from "./common/costs.tsx";
 import { Explain } from "./common/explain/Explain.tsx";
@@ -75,8 +75,7 @@ const VIEWS: Record<string, Placed> = {
   classes: { View: Classes, tab: "classes" },
   rows: { View: Rows, band: "main" },
   costs: { View: Costs, tab: "costs" },
-  groups: { View: Groups, tab: "breakdown" },
-  folds: { View: Folds, tab: "breakdown" },
+  breakdown: { View: Breakdown, tab: "breakdown" },
   gain: { View: Gain, tab: "curves" },
   calibration: { View: Calibration, tab: "calibration" },
   prevalence: { View: Prevalence, tab: "prevalence" },
@@ -92,6 +91,8 @@ const VIEWS: Record<string, Placed> = {
   playground: { View: Playground, band: "top" },
 };
 
+const RENAMED: Record<string, string> = { groups: "breakdown", folds: "breakdown" };
+
 /** A panel that is not listed above is either a table with its charts, which asks for a tab of its own, or a curve. */
 function describedByPage({ subject }: ViewContext, name: string): Placed {
   const tab = subject.tabs?.[name];
@@ -104,7 +105,8 @@ function DescribedTab({ context, name }: ViewProps & { name: string }) {
 }
 
 export function Layout({ context }: ViewProps) {
-  const { views } = context.subject;
+  // Older pages list the groups and the folds as two views.
+  const views = [...new Set(context.subject.views.map((name) => RENAMED[name] ?? name))];
   const find = (name: string) => VIEWS[name] ?? describedByPage(context, name);
   const draw = (name: string) => {
     const { View } = find(name);

@@ -143,6 +143,9 @@ export type Counts = {
 };
 
 export type PartCounts = {
+  /** For each of the subject's breakdowns, the counts of each part. */
+  breakdowns?: Counts[][];
+  /** Older pages have `groups` and `folds` in place of `breakdowns`. */
   groups?: Counts[];
   folds?: Counts[];
 };
@@ -158,11 +161,18 @@ export type Tally = Counts & {
   parts?: PartCounts;
 };
 
-/** A group or a fold. */
+/** A group, a period, a slice or a fold. */
 export type Part = {
   name: string;
   rows: number;
   known: Known;
+};
+
+/** One way to divide the rows. Only slices may overlap, or leave rows out. */
+export type Breakdown = {
+  kind: "slices" | "group" | "time" | "fold";
+  title: string;
+  parts: Part[];
 };
 
 /** A threshold that the slider offers to go to. */
@@ -467,6 +477,8 @@ export type PanelData = {
   areas?: NumbersOrNulls;
   nested?: Nested[];
   prices?: Price[];
+  breakdowns?: Breakdown[];
+  /** Older pages have `groups` and `folds` in place of `breakdowns`. */
   groups?: Part[];
   folds?: Part[];
   calibration?: Calibration;

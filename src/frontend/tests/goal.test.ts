@@ -1,7 +1,8 @@
 // Tests the verdict on a goal, and the scan over all thresholds.
 
 import assert from "node:assert/strict";
-import { breakdownResults, cannotBeJudged, checkRequirements, scanThresholds, verdict } from "../model/goal.ts";
+import { breakdownsOf, partResults } from "../model/breakdowns.ts";
+import { cannotBeJudged, checkRequirements, scanThresholds, verdict } from "../model/goal.ts";
 import { single } from "../model/threshold.ts";
 import { withCosts } from "../model/teaching/whatIf.ts";
 import type { Goal } from "../schema/page.ts";
@@ -45,7 +46,7 @@ Deno.test("each group has its own results, and one with no positives cannot be j
       { fields: { positives: 0, negatives: 2, tp: 0, fp: [2, 0, 0, 0, 0] } },
     ],
   };
-  const groups = breakdownResults(page, page.subject, resultsOf(page), "groups", {});
+  const groups = partResults(page, page.subject, resultsOf(page), breakdownsOf(page.subject)[0], {});
   assert.deepEqual(groups.map(({ results }) => results.metrics.accuracy.value), [3 / 5, 1]);
   assert.deepEqual(groups.map(({ results }) => cannotBeJudged(atLeast("recall", 0.9), results)), [false, true]);
 });

@@ -5,26 +5,33 @@ import { type Column, Table } from "../../components/Table.tsx";
 import type { ViewContext, ViewProps } from "../../model/context.ts";
 import { count, valueText } from "../../model/formatting.ts";
 import { sum } from "../../model/teaching/formula.ts";
-import { breakdownResults, cannotBeJudged, verdict } from "../../model/goal.ts";
+import { breakdownsOf, type PageBreakdown, type PartResults, partResults } from "../../model/breakdowns.ts";
+import { cannotBeJudged, verdict } from "../../model/goal.ts";
 import type { Metric } from "../../model/results.ts";
 import { barPercent, headlineMetrics } from "./metrics.tsx";
 
-type Row = ReturnType<typeof breakdownResults>[number];
+type Row = PartResults;
 const AUC_METRICS = ["roc_auc", "average_precision", "roc_auc_macro"];
 
-export const Groups = ({ context }: ViewProps) => <Breakdown context={context} kind="groups" noun="Group" />;
-export const Folds = ({ context }: ViewProps) => <Breakdown context={context} kind="folds" noun="Fold" />;
+export function Breakdown({ context }: ViewProps) {
+  return (
+    <div data-view="breakdown">
+      {breakdownsOf(context.subject).map((one) => <Parts key={one.index} context={context} breakdown={one} />)}
+    </div>
+  );
+}
 
-function Breakdown({ context, kind, noun }: { context: ViewContext; kind: "groups" | "folds"; noun: string }) {
+function Parts({ context, breakdown }: { context: ViewContext; breakdown: PageBreakdown }) {
+  const [kind, noun] = breakdown.kind === "fold" ? ["folds", "Fold"] : ["groups", "Group"];
   const { page, subject, results: overall, whatIf } = context;
   const { goal } = subject;
   const extras = [...kind === "folds" ? AUC_METRICS : AUC_METRICS.slice(0, 1), "cost_per_row"];
-  const withheld = overall.tally.parts?.[kind]?.[0].withheld ?? [];
+  const withheld = breakdown.countsIn(overall.tally)?.[0].withheld ?? [];
   const names = [
     ...new Set([...goal?.requirements.map((one) => one.metric) ?? [], ...headlineMetrics(context), ...extras]),
   ]
     .filter((name) => name in overall.metrics && !withheld.includes(name));
-  const rows = breakdownResults(page, subject, overall, kind, { names, whatIf });
+  const rows = partResults(page, subject, overall, breakdown, { names, whatIf });
   // With many comparisons, some look bad by chance. This z keeps the chance of any false alarm in the table under 5%.
   const z = Math.sqrt(2 * Math.log(10 * rows.length * names.length));
   if (!rows.length) {

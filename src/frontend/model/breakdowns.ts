@@ -1,0 +1,47 @@
+// Reads a page's breakdowns: its groups, periods, slices and folds, which are all named sets of rows.
+
+import type { Breakdown, Counts, Page, Part, Subject, Tally } from "../schema/page.ts";
+import { computeResults, type ResultOptions, type Results } from "./results.ts";
+import type { CountedThreshold } from "./threshold.ts";
+
+export interface PageBreakdown extends Breakdown {
+  /** Its position among the page's breakdowns. */
+  index: number;
+  /** The counts of each part, if this tally has them. */
+  countsIn(tally: Tally): Counts[] | undefined;
+}
+
+export interface PartResults extends Part {
+  /** Its position among the breakdown's parts. */
+  index: number;
+  results: Results;
+}
+
+/** Pages that were saved before `breakdowns` existed hold `groups` and `folds` instead. */
+export function breakdownsOf(subject: Subject): PageBreakdown[] {
+  if (subject.breakdowns) {
+    return subject.breakdowns.map((one, index) => (
+      { ...one, index, countsIn: (tally) => tally.parts?.breakdowns?.[index] }
+    ));
+  }
+  return ([["group", "groups"], ["fold", "folds"]] as const)
+    .filter(([, key]) => subject[key])
+    .map(([kind, key], index) => (
+      { kind, title: kind, parts: subject[key]!, index, countsIn: (tally) => tally.parts?.[key] }
+    ));
+}
+
+/** The results of each part at this threshold. There are none if the page lacks the parts' counts there. */
+export function partResults(
+  page: Page,
+  subject: Subject,
+  counted: CountedThreshold,
+  breakdown: PageBreakdown,
+  options: ResultOptions,
+): PartResults[] {
+  if (!counted.stops.every(({ tally }) => breakdown.countsIn(tally))) return [];
+  return breakdown.parts.map((part, index) => {
+    const pick = (tally: Tally) => breakdown.countsIn(tally)![index];
+    return { ...part, index, results: computeResults(page, subject, counted, { ...options, pick, known: part.known }) };
+  });
+}
