@@ -48,6 +48,7 @@ def at_threshold(actual, flagged, weight):
         "lr_positive": recall[0] / (1 - recall[1]),
         "lr_negative": (1 - recall[0]) / recall[1],
         "flagged": np.average(flagged, weights=weight),
+        "youden": sk.balanced_accuracy_score(actual, flagged, adjusted=True, **options),
     }
 
 
@@ -56,7 +57,9 @@ def test_binary_metrics(sample, threshold):
     actual, score, weight = sample[0], sample[1][:, 1], sample[2]
     fpr, tpr, _ = sk.roc_curve(actual, score, sample_weight=weight, drop_intermediate=False)
     precision, recall, _ = sk.precision_recall_curve(actual, score, sample_weight=weight)
+    harm = threshold / (1 - threshold) if threshold < 1 else math.nan
     expected = at_threshold(actual, (score >= threshold) * 1, weight) | {
+        "net_benefit": np.average((score >= threshold) * np.where(actual, 1, -harm), weights=weight),
         "roc_auc": sk.roc_auc_score(actual, score, sample_weight=weight),
         "average_precision": sk.average_precision_score(actual, score, sample_weight=weight),
         "eer": np.interp(1, fpr + tpr, fpr),

@@ -115,7 +115,10 @@ def test_best_finds_the_best_of_the_curve(table):
     ev = evaluate(table, rows(0), weight="weight")
     curve = ev.curve()
     for name, metric in TABLES[table].items():
-        if metric.formula and not (table == "multilabel" and name in TABLES["binary"]):  # Those go label by label.
+        if name == "net_benefit":
+            with pytest.raises(cl.InputError, match="the lowest would always win"):
+                ev.best(name)
+        elif metric.formula and not (table == "multilabel" and name in TABLES["binary"]):  # Those go label by label.
             values = curve[name].abs() if metric.better == "zero" else curve[name]
             place = values.idxmax() if metric.better == "higher" else values.idxmin()
             assert ev.best(name).value == same(curve[name][place]), name

@@ -191,6 +191,7 @@ def test_a_zone_prices_each_of_its_six_cells(data):
 def test_an_empty_zone_is_a_plain_threshold(data):
     _, ev = zoned(data, goal=cl.Goal(costs={"fp": 1, "fn": "amount"}, beta=2))
     plain = ev.metrics(0.4)
+    plain = plain.drop("net_benefit")  # It reads the odds of one threshold, and a zone has two.
     assert ev.metrics((0.4, 0.4))[plain.index].to_dict() == same(plain.to_dict())
     assert ev.baseline()[plain.index].to_dict() == same(ev.at(0.4).baseline().to_dict())
     assert ev.best().threshold == ev.at(0.4).best().threshold

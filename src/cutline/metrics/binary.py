@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+import numpy as np
+
 from cutline.intervals.projected import across_classes, of_all_rows, projected_f1
 from cutline.intervals.wilson import f1_bounds, share_bounds
 from cutline.metrics.metric import Metric, by_name
@@ -23,6 +25,12 @@ def priced(c: Any) -> Any:
 
 def cost(c: Any) -> Any:
     return priced(c) + c.row_cost_positives + c.row_cost_negatives
+
+
+def odds(threshold: Any) -> Any:
+    """How many true positives one false positive is worth to someone who acts from this probability up."""
+    probability = np.where((threshold >= 0) & (threshold < 1), threshold, np.nan)
+    return probability / (1 - probability)
 
 
 BINARY = by_name(
@@ -208,5 +216,24 @@ BINARY = by_name(
         "The share of the {positive} rows’ total amount that is caught.",
         "No {positive} row has an amount.",
         needs="amounts",
+    ),
+    Metric(
+        "youden",
+        "Youden’s J",
+        lambda c: c.tp / (c.tp + c.fn) - c.fp / (c.fp + c.tn),
+        "Recall minus the false positive rate: 1 is perfect, 0 is chance.",
+        ONE_CLASS,
+        percent=False,
+        span=(-1, 1),
+    ),
+    Metric(
+        "net_benefit",
+        "Net benefit",
+        lambda c: (c.tp - c.fp * c.odds) / total(c),
+        "True positives per row, minus false positives per row weighted by the odds of the threshold.",
+        "The threshold must be at least 0 and below 1.",
+        percent=False,
+        span=(-math.inf, 1),
+        needs="probabilities",
     ),
 )

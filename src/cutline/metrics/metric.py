@@ -31,7 +31,7 @@ class Metric:
     percent: bool = True  # Whether it is a proportion, and is shown as a percentage.
     over: Literal["macro", "weighted", "micro", "actual"] | None = None  # How it is averaged over classes.
     span: tuple[float, float] = (0, 1)  # The lowest and highest values that it can take.
-    needs: Literal["goal", "costs", "amounts", "confidence", "hierarchy"] | None = None
+    needs: Literal["goal", "costs", "amounts", "confidence", "hierarchy", "probabilities"] | None = None
     # The Wilson interval, as a formula that also reads `z` and the sums of squared weights.
     bounds: Bounds | None = None
     of_means: Callable[[Any], Any] | None = None  # In regression, a formula on the means in `residuals._terms`.

@@ -30,6 +30,7 @@ NEEDS = {
         "--threshold LOW:HIGH, or --unknown no_answer",
     ),
     "hierarchy": python_or_cli("hierarchy= in evaluate()", "--hierarchy"),
+    "probabilities": "a binary task with scores from 0 to 1 and a single threshold",
 }
 COSTS_BY_CLASS = python_or_cli(
     "a goal with costs, such as Goal(costs={(actual, predicted): cost})", "costs, such as --cost ACTUAL,PREDICTED=COST"

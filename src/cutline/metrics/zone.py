@@ -132,6 +132,7 @@ _REDEFINED = by_name(
         "It predicts {positive} for PART of all WHOLE rows.",
         of_all_rows("tp fp", CLASSES),
     ),
+    _with_formula("youden", lambda c: c.tp / sum_of(c, POSITIVES) - c.fp / sum_of(c, NEGATIVES)),
     _with_formula("cost", _cost),
     _with_formula("cost_per_row", lambda c: _cost(c) / sum_of(c, ALL)),
 )

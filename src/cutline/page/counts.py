@@ -114,6 +114,7 @@ def _fields(task: Task, at: Floats | Threshold) -> dict[str, Any]:
 def _binary_fields(task: Binary, at: Floats | Threshold) -> dict[str, Any]:
     """Each class's total replaces `fn` and `tn`, which follow from it unless a row can have no answer."""
     fields, all_flagged = _fields(task, at), task.fields(Single(-np.inf))
+    del fields["odds"]  # The page works them out, since a typed threshold can share its counts with a stop.
     for suffix in ("", "2"):
         if not task.rows.has_no_answer:
             del fields[f"fn{suffix}"], fields[f"tn{suffix}"]

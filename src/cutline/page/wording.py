@@ -59,5 +59,5 @@ def name_in_sentence(name: Any) -> str:
 
 def title_in_sentence(metric: Metric) -> str:
     """A metric's title inside a sentence. Initials and people's names keep their capitals."""
-    keeps_capital = re.match(r"[A-Z][A-Z\d²-]|Matthews|Cohen|Hamming", metric.title)
+    keeps_capital = re.match(r"[A-Z][A-Z\d²-]|Matthews|Cohen|Hamming|Youden", metric.title)
     return metric.title if keeps_capital else metric.title[0].lower() + metric.title[1:]

@@ -24,7 +24,7 @@ from cutline.inputs.scalars import check_share
 from cutline.intervals.bootstrap import needs_prior, resample_cells
 from cutline.intervals.delong import influence
 from cutline.intervals.methods import Resampled, Uncertainty
-from cutline.metrics.binary import BINARY
+from cutline.metrics.binary import BINARY, odds
 from cutline.metrics.calibration import Calibration
 from cutline.metrics.metric import Metric
 from cutline.metrics.peak_f1_and_equal_error import BALANCE, equal_error_threshold
@@ -136,6 +136,8 @@ class Binary(Classifier):
             return isinstance(self.prices.get(CELLS["fn"]), str)
         if metric.needs == "goal":
             return self.goal is not None
+        if metric.needs == "probabilities":
+            return self.has_scores and self.has_probabilities
         return bool(metric.formula) or self.has_scores
 
     @property
@@ -162,9 +164,10 @@ class Binary(Classifier):
                 assert_never(threshold)
 
     def _fields(self, threshold_value: float | Floats, squares: bool) -> dict[str, Any]:
-        fields = self.sweep.at(threshold_value).counts()
+        cells = self.sweep.at(threshold_value).counts()
+        fields = cells | {"odds": odds(threshold_value)}
         if squares:
-            sums = fields if self.rows.weight is None else self.score_curve.squares.at(threshold_value).counts()
+            sums = cells if self.rows.weight is None else self.score_curve.squares.at(threshold_value).counts()
             fields |= {f"{name}2": cell for name, cell in sums.items()}
             fields["positive_weight"], fields["negative_weight"] = self._class_weights
             if self.projected_prevalence:
@@ -207,6 +210,8 @@ class Binary(Classifier):
         answers = self.fields_at_each(np.array([-np.inf, np.inf]), squares=False)
         if self.has_zone:
             answers = zone_fields(answers, answers)
+        elif "net_benefit" in self.metric_table:  # The constant answers are judged at this task's threshold.
+            answers["odds"] = self.fields(self.threshold, squares=False)["odds"]
         values = {name: metric.best_of(metric(answers)) for name, metric in self.metric_table.items() if metric.formula}
         chance = 0.5 if all(totals) else math.nan
         precision = values["precision"] if totals[0] else math.nan
@@ -252,6 +257,16 @@ class Binary(Classifier):
         if self.prices:
             return "cost"
         return "fbeta" if self.goal and self.goal.beta != 1 else "f1"
+
+    def find_threshold_metric(self, name: str) -> Metric:
+        metric = super().find_threshold_metric(name)
+        if "odds" in metric.reads:
+            raise input_error(
+                "metric",
+                f"{metric.name} takes the threshold as the price of a false positive, so the lowest would always win.",
+                "State the threshold that fits your costs, or choose it by 'cost' or 'youden'.",
+            )
+        return metric
 
     def search_best(self, metric: str | None) -> OperatingPoint:
         self.require_scores("best")

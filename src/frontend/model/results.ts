@@ -98,6 +98,7 @@ export function computeResults(
     const baselineByStop = counts.baselines?.[name];
     let currentBaseline = baseline;
     if (baselineByStop !== undefined) currentBaseline = valueAt(baselineByStop, stop.index);
+    else if (name === "net_benefit") currentBaseline = Math.max(formula(metric.formula!)(allFlagged(fields)), 0);
     else if (whatIf && metric.formula) currentBaseline = bestConstant(metric, subject.constants!, whatIf);
     let value: number | undefined;
     metrics[name] = {
@@ -151,6 +152,11 @@ function cellsOf(fields: Fields): Pair[] {
   return CELL_FIELDS.flatMap((row, actual) =>
     row.filter((cell) => cell in fields).map((cell, predicted) => ({ actual, predicted, count: fields[cell] }))
   );
+}
+
+/** The counts if every row were flagged. */
+export function allFlagged(fields: Fields): Fields {
+  return { ...fields, tp: fields.tp + fields.fn, fp: fields.fp + fields.tn, fn: 0, tn: 0 };
 }
 
 /** A binary task's baseline: the better of flagging every row and flagging none. `constants` has the counts of both. */

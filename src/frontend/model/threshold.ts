@@ -250,14 +250,20 @@ export function nearestCounted(subject: Subject, threshold: Threshold): Threshol
   }
 }
 
+/** What net benefit charges for a false positive at this threshold. */
+export function odds(threshold: number): number {
+  return threshold >= 0 && threshold < 1 ? threshold / (1 - threshold) : NaN;
+}
+
 /** The counts that formulas read at this threshold. `select` picks a tally's own counts, a group's or a fold's. */
 export function countedFields({ threshold, stops }: CountedThreshold, select: (tally: Tally) => Counts): Fields {
   const fields = stops.map(({ tally, index }) => fieldsAt(select(tally), index));
   switch (threshold.kind) {
     case "none":
-    case "single":
     case "perLabel":
       return fields[0];
+    case "single":
+      return Object.assign(fields[0], { odds: odds(threshold.value) });
     case "zone":
       return zoneFields(fields[0], fields[1]);
   }
