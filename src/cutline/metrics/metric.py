@@ -34,7 +34,7 @@ class Metric:
     needs: Literal["goal", "costs", "amounts", "confidence", "hierarchy", "probabilities"] | None = None
     # The Wilson interval, as a formula that also reads `z` and the sums of squared weights.
     bounds: Bounds | None = None
-    of_means: Callable[[Any], Any] | None = None  # In regression, a formula on the means in `residuals._terms`.
+    of_means: Callable[[Any], Any] | None = None  # In regression, a formula on the means of `error_terms`.
     projected: Bounds | None = None  # Its bounds at a stated prevalence, where they differ.
 
     @classmethod

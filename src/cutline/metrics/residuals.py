@@ -62,8 +62,8 @@ class Errors:
     @cached_property
     def metrics(self) -> dict[str, float]:
         rows = self.rows
-        each = _terms(rows.actual, rows.predicted, rows.weight)
-        values = _of_means({name: np.average(term, weights=rows.weight) for name, term in each.items()})
+        each = error_terms(rows.actual, rows.predicted, rows.weight)
+        values = of_means({name: np.average(term, weights=rows.weight) for name, term in each.items()})
         values |= {"median_ae": quantile(self.ranked, 0.5), "max_error": self.ranked.scores[-1]}
         return {name: float(value) for name, value in values.items()}
 
@@ -71,8 +71,8 @@ class Errors:
         rows = self.rows
         bundle, times = resample_bundles(len(rows.actual), seed)
         total = times @ np.bincount(bundle, rows.weight)
-        each = _terms(rows.actual, rows.predicted, rows.weight)
-        draws = _of_means(
+        each = error_terms(rows.actual, rows.predicted, rows.weight)
+        draws = of_means(
             {name: times @ np.bincount(bundle, rows.weighted(term)) / total for name, term in each.items()}
         )
         shares = resample_median(self.ranked.total**2 / self.squares.total, seed)
@@ -85,7 +85,7 @@ def _storage_error(values: Floats, single: bool) -> Floats:
     return np.where(values == np.rint(values), 0, np.ldexp(0.5, np.frexp(values)[1] - digits))
 
 
-def _terms(actual: Floats, predicted: Any, weight: Any) -> dict[str, Floats]:
+def error_terms(actual: Floats, predicted: Any, weight: Any) -> dict[str, Floats]:
     """The per-row terms of the means that a metric's `of_means` formula reads."""
     error = predicted - actual
     shifted = actual - actual[0]  # This is exactly 0 if all the values are equal.
@@ -100,7 +100,7 @@ def _terms(actual: Floats, predicted: Any, weight: Any) -> dict[str, Floats]:
     }
 
 
-def _of_means(means: Mapping[str, Any]) -> dict[str, Any]:
+def of_means(means: Mapping[str, Any]) -> dict[str, Any]:
     record = SimpleNamespace(**means)
     return {name: metric.of_means(record) for name, metric in REGRESSION.items() if metric.of_means}
 

@@ -152,16 +152,20 @@ def resample_curve(
             totals = side.sum(axis=1, keepdims=True)
             side *= totals[0] / np.where(totals > 0, totals, 1)
     tp, fp = (np.pad(side.cumsum(axis=1), [(0, 0), (1, 0)]) for side in (positives, negatives))
-    cells = Cells(tp, fp, tp[:, -1:] - tp, fp[:, -1:] - fp)
+    binned = curve_metrics_of(Cells(tp, fp, tp[:, -1:] - tp, fp[:, -1:] - fp))
+    # The first row is the original data. Subtracting it removes the error that the binning alone causes.
+    return {name: values[1:] - values[0] + exact[name] for name, values in binned.items()}
+
+
+def curve_metrics_of(cells: Cells) -> dict[str, Floats]:
+    """The metrics of one curve in each row of the counts, which run from flagging nothing to flagging every row."""
     tpr, fpr, precision, f1 = (BINARY[name](cells) for name in ("recall", "fpr", "precision", "f1"))
-    binned = {
+    return {
         "roc_auc": np.asarray(np.trapezoid(tpr, fpr)),
         "average_precision": (np.diff(tpr) * np.nan_to_num(precision[:, 1:])).sum(axis=1),
         "eer": np.array([np.interp(1, x + y, x) for x, y in zip(fpr, tpr, strict=True)]),
         "peak_f1": np.fmax.reduce(f1, axis=1),
     }
-    # The first row is the original data. Subtracting it removes the error that the binning alone causes.
-    return {name: values[1:] - values[0] + exact[name] for name, values in binned.items()}
 
 
 def _bin_edges(scores: Floats) -> Floats:
