@@ -1,6 +1,7 @@
 """`evaluate` and `from_counts`, which turn predictions or a confusion matrix into an evaluation."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from os import PathLike
 from typing import Any, Literal
@@ -9,6 +10,7 @@ from cutline.api.evaluation import Evaluation
 from cutline.decision.goals import Goal, check_goal, cost_columns_of
 from cutline.errors import warn
 from cutline.inputs.arguments import Arguments, check_arguments
+from cutline.inputs.columns.groups import group_columns
 from cutline.inputs.columns.table import Table
 from cutline.inputs.label_sets import LabelSets
 from cutline.inputs.matrices import check_matrix
@@ -49,6 +51,7 @@ def evaluate(
     ignore: Any = None,
     flatten: bool = False,
     unknown: Literal["error", "no_answer"] = "error",
+    time: Any = None,
 ) -> Evaluation:
     """Evaluate a model's predictions against the true labels or numbers.
 
@@ -68,7 +71,8 @@ def evaluate(
         labels: The classes in order, or `{id: name}`. It is the order of score columns without names too.
         weight: Each row's sample weight.
         fold: Each row's cross-validation fold, for `by_fold`.
-        group: Each row's region, device or the like, for `by_group`.
+        group: Each row's region, device or the like, for `by_group` and `gaps`. Several columns are a list of names, a
+            table or `{name: column}`. Rows with no value form the group "(missing)", unless `missing="drop"`.
         hierarchy: The separator of the levels in a class's name, such as "/", or `{child: parent}`.
         task: "binary", "multiclass", "multilabel" or "regression", where the input allows more than one.
         logits: Apply the sigmoid, or the softmax, to the scores first.
@@ -85,6 +89,7 @@ def evaluate(
             one more axis, the last.
         unknown: "no_answer" counts a predicted value that is missing, or is not a class, as no answer. The classes
             are `labels`, or else those in `actual`.
+        time: Each row's date, for `by_time`: dates, timestamps, periods, or text such as "2024-01-31".
 
     >>> import cutline as cl
     >>> ev = cl.evaluate(["ok", "fraud", "ok", "fraud"], [0.2, 0.6, 0.6, 0.9], positive="fraud")
@@ -98,6 +103,7 @@ def evaluate(
         weight=weight,
         fold=fold,
         group=group,
+        time=time,
         positive=positive,
         labels=labels,
         hierarchy=hierarchy,
@@ -112,6 +118,7 @@ def evaluate(
     )
     arguments = check_arguments(arguments)
     table = _open_table(data, arguments)
+    arguments = replace(arguments, group=group_columns(group, table, flatten))
     if isinstance(table, LazyTable):
         counted: Task = count_lazily(check_query(arguments, table), threshold, arguments.cost_columns, name)
     else:

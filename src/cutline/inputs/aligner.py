@@ -9,8 +9,12 @@ import pandas as pd
 from cutline.errors import Message, input_error
 from cutline.inputs.arguments import Arguments
 from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask, as_column, to_python
+from cutline.inputs.columns.dates import read_days
+from cutline.inputs.columns.groups import as_labels, group_names, with_missing_value
 from cutline.inputs.columns.labels import Classes, EncodedColumn, refuse_same_spelling
 from cutline.inputs.columns.limits import check_parts
+from cutline.inputs.columns.parts import assemble, is_group
+from cutline.inputs.columns.periods import encode_days
 from cutline.inputs.columns.row_index import RowIndex
 from cutline.inputs.columns.table import Table
 from cutline.inputs.rows import Source
@@ -70,17 +74,20 @@ class ColumnAligner:
         return values
 
     def finish(self) -> SharedFields:
-        """Add the weights, folds, groups and costs, and return them for the rows that count."""
+        """Add the weights, folds, groups, dates and costs, and return them for the rows that count."""
         arguments = self.arguments
         weight = None if arguments.weight is None else self._add_weights(to_python(arguments.weight))
-        columns = {kind: self._add_part(kind, to_python(given)) for kind, given in arguments.parts.items()}
+        columns = {key: self._add_part(key, to_python(one)) for key, one in arguments.parts.items() if key != "time"}
+        days = None if arguments.time is None else self._add_days(to_python(arguments.time))
         for name in arguments.cost_columns:
             self.add_numbers(f"costs {name!r}", name, self.table.column(name, "costs"))
         source = self._source(weight)
         if weight is not None and source.kept is not None:
             weight = weight[source.kept]
         parts = {kind: self._kept_part(kind, *column, source.kept) for kind, column in columns.items()}
-        return {"source": source, "weight": weight, "parts": parts}
+        if days is not None:
+            parts["time"] = encode_days(days if source.kept is None else days[source.kept])
+        return {"source": source, "weight": weight, "parts": assemble(parts, group_names(arguments.group))}
 
     def _add_weights(self, given: Any) -> Floats:
         column = self.table.column(given, "weight")
@@ -93,15 +100,23 @@ class ColumnAligner:
         column = self.table.column(given, kind)
         encoded = EncodedColumn.of(column, kind)
         check_parts(encoded.values, kind)
+        if is_group(kind) and self.arguments.missing != "drop":
+            encoded = with_missing_value(encoded)
         self.add(kind, given, column, encoded.codes < 0)
         return column, encoded
+
+    def _add_days(self, given: Any) -> Any:
+        column = self.table.column(given, "time")
+        days = read_days(column, self.table)
+        self.add("time", given, column, np.isnat(days))
+        return days
 
     def _kept_part(self, kind: str, column: Column, encoded: EncodedColumn, kept: Ints | None) -> EncodedColumn:
         """The groups or the folds of the rows that count."""
         if kept is not None:
             column, encoded = column.iloc[kept], encoded.take(kept)
-        self.table.check_spelling({kind: column}, kind)
-        encoded = encoded.relabeled(self.table.labels(encoded.values))
+        self.table.check_spelling({kind: column}, kind.partition(" ")[0])
+        encoded = as_labels(encoded, self.table)
         refuse_same_spelling(encoded.values, kind)
         return encoded
 

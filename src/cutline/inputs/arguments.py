@@ -7,6 +7,7 @@ from typing import Any, Literal
 from cutline.errors import Message, input_error, listed
 from cutline.inputs.columns.arrays import to_python
 from cutline.inputs.columns.limits import check_nodes
+from cutline.inputs.columns.parts import is_group
 
 TASKS = ("binary", "multiclass", "multilabel", "regression")
 
@@ -21,7 +22,8 @@ class Arguments:
     _: KW_ONLY
     weight: Any = None
     fold: Any = None
-    group: Any = None
+    group: Any = None  # Once the table is open, several columns are `{name: column}`.
+    time: Any = None
     positive: Any = None
     labels: Any = None
     hierarchy: str | Mapping[Any, Any] | None = None
@@ -45,18 +47,31 @@ class Arguments:
 
     @property
     def parts(self) -> dict[str, Any]:
-        """The fold and group columns that were given."""
-        return self.given("fold", "group")
+        """The fold, group and time columns that were given. Several groups are "group 1", "group 2" and so on."""
+        if not isinstance(self.group, Mapping):
+            return self.given("fold", "group", "time")
+        columns = list(self.group.values())
+        groups = {f"group {n}": one for n, one in enumerate(columns, 1)} if len(columns) > 1 else {"group": columns[0]}
+        return self.given("fold") | groups | self.given("time")
 
     @property
     def label_columns(self) -> dict[str, Any]:
         """The columns that hold labels, as opposed to numbers."""
-        return self.given("actual", "predicted", "fold", "group")
+        return self.given("actual", "predicted") | self.parts
 
     @property
     def limited_columns(self) -> dict[str, Any]:
-        """The label columns whose number of distinct values is limited. Free text may have any number."""
-        return self.given("actual", "fold", "group") if self.accepts_unknown else self.label_columns
+        """The label columns whose number of distinct values is limited. Free text and dates may have any number."""
+        return {key: column for key, column in self._known_columns.items() if key != "time"}
+
+    @property
+    def required_columns(self) -> list[str]:
+        """The label columns without which a row cannot be counted."""
+        return [key for key in self._known_columns if self.missing == "drop" or not is_group(key)]
+
+    @property
+    def _known_columns(self) -> dict[str, Any]:
+        return self.given("actual") | self.parts if self.accepts_unknown else self.label_columns
 
     def given(self, *names: str) -> dict[str, Any]:
         """Those of the named arguments that are not None."""

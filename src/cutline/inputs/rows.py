@@ -11,7 +11,8 @@ import pandas as pd
 
 from cutline.errors import Message, input_error
 from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask
-from cutline.inputs.columns.labels import Classes, EncodedColumn
+from cutline.inputs.columns.labels import Classes
+from cutline.inputs.columns.parts import Parts, part_column
 from cutline.inputs.columns.table import Table
 
 
@@ -92,7 +93,7 @@ class Rows:
     source: Source | None = None  # None for a bare matrix, where each row is a cell and its weight the count.
     warnings: tuple[str, ...] = ()
     squares: Floats | Ints | None = None  # Where a row stands for several: the sum of their squared weights.
-    parts: Mapping[str, EncodedColumn] = field(default_factory=dict)  # Each row's "fold" and "group", where given.
+    parts: Parts = field(default_factory=dict)  # Each row's "fold", "group" and "time", where given.
     secondary: Mapping[str, float] = field(default_factory=dict)  # Secondary metrics, such as the time to fit.
     origin: object = field(default_factory=object)  # Identifies the input that these rows came from.
 
@@ -120,9 +121,10 @@ class Rows:
         return self.source.numbers(column, "costs")
 
     def split(self, kind: str) -> Iterator[tuple[Any, Self]]:
-        """The rows of each fold, or of each group."""
+        """The rows of each fold, group or period. `columns/parts.py` lists the kinds."""
+        parts = part_column(self.parts, kind, self.size)
         columns = {name: values for name in self.PER_ROW if (values := getattr(self, name)) is not None}
-        for name, rows in (self.parts[kind].positions() if kind in self.parts else {}).items():
+        for name, rows in (parts.positions() if parts else {}).items():
             taken: dict[str, Any] = {column: values[rows] for column, values in columns.items()}
             yield name, replace(self, **taken, source=self.source and self.source.part(rows), parts={}, warnings=())
 

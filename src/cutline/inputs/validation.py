@@ -42,6 +42,8 @@ def check_rows(arguments: Arguments, table: Table) -> Predictions | LabelSets | 
 
 def check_first_rows(arguments: Arguments, first_rows: Table) -> None:
     """Refuse a column of IDs by the first rows of a long file, before the wait for the rest."""
+    if isinstance(arguments.group, list | tuple) and all(map(first_rows.has, arguments.group)):
+        arguments = replace(arguments, group={name: name for name in arguments.group} or None)
     named = {argument: name for argument, name in arguments.limited_columns.items() if first_rows.has(name)}
     if _may_be_regression(arguments, first_rows):
         named = {argument: name for argument, name in named.items() if argument in arguments.parts}
@@ -65,7 +67,7 @@ def _may_be_regression(arguments: Arguments, first_rows: Table) -> bool:
 
 
 def _flattened(arguments: Arguments, table: Table) -> tuple[Arguments, Table]:
-    columns = arguments.given("actual", "score", "predicted", "weight", "fold", "group")
+    columns = arguments.given("actual", "score", "predicted", "weight", "fold", "group", "time")
     flat, table = flatten_columns(columns, table, multilabel=arguments.task == "multilabel")
     if table.has(arguments.actual) and isinstance(flat["actual"], pd.Series):
         flat["actual"] = flat["actual"].rename(arguments.actual)  # `relabel` finds the column of labels by this name.

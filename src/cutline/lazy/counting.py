@@ -89,7 +89,7 @@ def count(query: Query, plan: Plan, pooled: Binned | None = None) -> Binned:
     rows = _count(query, plan, detail)
     if rows.score is None or not rows.binary or rows.sweep.auc_error_bounds().sum() <= AUC_ERROR:
         return rows
-    if detail < DETAIL and query.checked.parts:  # Groups or folds have widened the bins.
+    if detail < DETAIL and query.checked.parts:  # Groups, folds or days have widened the bins.
         return replace(rows, pooled=pooled or count(query.pooled(), Plan()))
     for _ in range(REFINEMENTS):
         plan = replace(plan, refined=(*plan.refined, refinement_key(rows.sweep, DETAIL)))
@@ -137,7 +137,7 @@ def aggregate(
     weights, squares = (found[name if weighted else "size"].to_numpy() for name in ("weight", "squares"))
     found = found.assign(**{n: found[n] / weights for n in terms}, **{n: found[n] / squares for n in squared})
     fields: dict[str, Any] = query.fields(found) | {"weight": weights, "squares": squares}
-    kept = found.drop(columns=list(query.checked.parts)).to_records(index=False)
+    kept = found.drop(columns=list(query.part_keys)).to_records(index=False)
     rows: Binned = query.derived(Binned(**fields, query=query, plan=plan, found=kept))
     return rows
 

@@ -12,13 +12,18 @@ from cutline.errors import input_error
 from cutline.inputs.aligner import ColumnAligner
 from cutline.inputs.arguments import Arguments, check_unknown
 from cutline.inputs.classification import UndecidedRows, read_predictions
-from cutline.inputs.columns.arrays import Ints, to_python
+from cutline.inputs.columns.arrays import Column, Ints, to_python
+from cutline.inputs.columns.dates import read_days
+from cutline.inputs.columns.groups import as_labels, group_names, with_missing_value
 from cutline.inputs.columns.labels import EncodedColumn
+from cutline.inputs.columns.parts import assemble
+from cutline.inputs.columns.periods import encode_days
+from cutline.inputs.columns.table import Table
 from cutline.inputs.predictions import MAX_MARGIN, Predictions
 from cutline.inputs.rows import Source
 from cutline.inputs.scores import columns_by_class
 from cutline.lazy.scores import at_predicted_labels, with_margin, with_softmax, with_top_class
-from cutline.lazy.summary import TableSummary, label_texts, summarise
+from cutline.lazy.summary import TableSummary, label_keys, label_texts, summarise
 from cutline.lazy.table import LazyTable, is_finite, needs_rows
 from cutline.lazy.vectors import with_elements
 
@@ -29,7 +34,7 @@ class Query:
 
     table: LazyTable
     frame: Any
-    keys: tuple[str, ...]  # Those that are given of actual, predicted, group and fold.
+    keys: tuple[str, ...]  # Those that are given of actual, predicted, fold, the groups and time.
     numbers: tuple[str, ...]  # Those that are given of score and weight.
     class_columns: tuple[str, ...]  # With several classes, each one's scores.
     extent: tuple[float, float]  # No score of any class lies outside it.
@@ -42,6 +47,11 @@ class Query:
     undecided: UndecidedRows  # The summary's rows before their task was decided.
     steps: tuple[Callable[[Any], Any], ...] = ()  # Transformations to apply to any rows that are fetched.
 
+    @property
+    def part_keys(self) -> tuple[str, ...]:
+        """The keys of the folds, the groups and the dates."""
+        return tuple(key for key in self.keys if key in self.undecided.arguments.parts)
+
     def then(self, step: Callable[[Any], Any]) -> "Query":
         return replace(self, steps=(*self.steps, step))
 
@@ -50,17 +60,17 @@ class Query:
         own = self.among("actual", [value for value, found in self.codes["actual"].items() if found == code])
         frame = self.frame.with_columns(score=nw.col(self.class_columns[code]), actual=(~own).cast(nw.Int32))
         rest = replace(self.checked, predicted=self.checked.actual, class_scores=None).one_vs_rest(code)
-        names = {kind: self.names[kind] for kind in rest.parts}
+        names = {kind: self.names[kind] for kind in self.part_keys}
         return replace(self, frame=frame, class_columns=(), codes={"actual": {0: 0, 1: 1}}, names=names).by_actual(rest)
 
     def pooled(self) -> "Query":
-        """The same binary query without its groups and folds."""
-        return self.by_actual(replace(self.checked, parts={}))
+        """The same binary query without its groups, folds and dates."""
+        return replace(self, keys=()).by_actual(replace(self.checked, parts={}))
 
     def by_actual(self, checked: Predictions) -> "Query":
         """Group by the actual class only, for a binary task in which the threshold makes the predictions."""
         cells = _combinations(checked.actual, parts=checked.parts)
-        return replace(self, keys=("actual", *checked.parts), checked=checked, cells=cells)
+        return replace(self, keys=("actual", *self.part_keys), checked=checked, cells=cells)
 
     def pick(self, key: str) -> nw.Expr:
         """Each row's score for its actual, or its predicted, class. With no answer, it is the highest."""
@@ -81,16 +91,25 @@ class Query:
 
     def fields(self, found: pd.DataFrame) -> dict[str, Any]:
         """The fields of `Predictions` except the weights, from rows or groups of rows that the engine returned."""
-        encoded = {key: EncodedColumn.of(found[key], key) for key in self.keys}
+        encoded = {key: EncodedColumn.of(found[key], key) for key in self.keys if key != "time"}
         fields: dict[str, Any] = vars(self.checked) | dict.fromkeys(["predicted", "class_scores", "weight"])
         for key, codes in self.codes.items():
             if (encoded[key].codes < 0).any() or not codes.keys() >= set(encoded[key].values):
                 raise input_error(key, "the table has changed since it was checked.", "Evaluate it again.")
             fields[key] = np.array([codes[value] for value in encoded[key].values], np.int16)[encoded[key].codes]
-        parts = {kind: encoded[kind].relabeled(self.summary.labels(encoded[kind].values)) for kind in fields["parts"]}
+        columns = {
+            key: self._days(found[key]) if key == "time" else as_labels(with_missing_value(encoded[key]), self.summary)
+            for key in self.part_keys
+        }
+        parts = assemble(columns, group_names(self.undecided.arguments.group))
         score = found["score"].to_numpy(np.float64) if "score" in self.numbers else None
         source = replace(fields["source"], index=pd.RangeIndex(len(found)))
         return fields | {"score": score, "parts": parts, "source": source}
+
+    def _days(self, dates: Column) -> EncodedColumn:
+        """Read some of the dates beside all of them, since another may show whether the day or the month is first."""
+        every = self.summary.frame[self.names["time"]].dropna().drop_duplicates()
+        return encode_days(read_days(pd.concat([every, dates], ignore_index=True), Table())[len(every) :])
 
     def derived(self, rows: Any) -> Any:
         for step in self.steps:
@@ -146,13 +165,13 @@ def _query_of_labels(table: LazyTable, summary: TableSummary, undecided: Undecid
     for key, name in arguments.given("actual", "predicted").items():
         values = map(to_python, summary.frame[name].iloc[kept])
         codes[key] = dict(zip(values, getattr(checked, key).tolist(), strict=True))
-    frame = table.frame.with_columns(**{key: table.label(name, key) for key, name in names.items()})
+    frame = table.frame.with_columns(**label_keys(table, names))
     if texts := label_texts(table, names):
         frame = frame.with_columns(**texts)
     return Query(
         table=table,
         frame=frame,
-        keys=(*codes, *checked.parts),
+        keys=(*codes, *arguments.parts),
         numbers=tuple(arguments.given("score", "weight")),
         class_columns=(),
         extent=(0.0, 1.0),
@@ -174,7 +193,7 @@ def _rows_that_count(query: Query, aligner: ColumnAligner, numbers: Sequence[tup
         if _has_optional_confidence(query):
             answers = [value for value, code in query.codes["predicted"].items() if code < len(query.checked.classes)]
             has_numbers[0] |= ~query.among("predicted", answers).fill_null(False)
-        has_labels = [~nw.col(key).is_null() for key in arguments.limited_columns]
+        has_labels = [~nw.col(key).is_null() for key in arguments.required_columns]
         frame = frame.filter(*has_numbers, *has_labels)
     if aligner.ignored is not None:
         frame = frame.filter(query.among("actual", list(query.codes["actual"])))
@@ -242,7 +261,7 @@ def _with_scores(query: Query, scores: list[Any], kept: Ints) -> Query:
         query = replace(query, class_columns=own, extent=(min(lows), max(highs)), cells=query.cells * len(own))
         if "predicted" not in query.codes:
             codes = {**query.codes, "predicted": {code: code for code in range(len(own))}}
-            return replace(query, frame=with_top_class(frame, own), codes=codes, keys=(*codes, *checked.parts))
+            return replace(query, frame=with_top_class(frame, own), codes=codes, keys=(*codes, *query.part_keys))
         return replace(query, frame=frame.with_columns(score=query.pick("predicted")))
     if checked.margins:
         frame = with_margin(frame, *own)

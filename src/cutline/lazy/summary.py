@@ -87,7 +87,7 @@ def summarise(table: LazyTable, arguments: Arguments, numbers: Sequence[tuple[st
 def _fetch_combinations(table: LazyTable, arguments: Arguments, numbers: Sequence[tuple[str, Any]]) -> pd.DataFrame:
     """Group the rows by their labels and by which numbers are valid. The largest group comes first."""
     labels = arguments.label_columns
-    keys = {argument: table.label(name, argument) for argument, name in labels.items()} | label_texts(table, labels)
+    keys = label_keys(table, labels) | label_texts(table, labels)
     values = {f"n{n}": table.number(name, argument) for n, (argument, name) in enumerate(numbers)}
     states = {f"finite_{column}": is_finite(nw.col(column)) for column in values}
     weight = nw.len()
@@ -121,6 +121,14 @@ def _representative_numbers(table: LazyTable, lows: pd.DataFrame, highs: pd.Data
     numbers = lows.where((lows < -ROUNDING) | (highs < 0), highs)
     integers = [name for name in numbers if table.dtype(name, "data").is_integer() and numbers[name].notna().all()]
     return dict(numbers.astype(dict.fromkeys(integers, np.int64)).items())
+
+
+def label_keys(table: LazyTable, labels: Mapping[str, Any]) -> dict[str, nw.Expr]:
+    """The columns to group by. Timestamps are cut to their day, unless the same column is a label too."""
+    keys = {argument: table.label(name, argument) for argument, name in labels.items()}
+    if "time" in labels and list(labels.values()).count(labels["time"]) == 1:
+        keys["time"] = table.day(labels["time"])
+    return keys
 
 
 def label_texts(table: LazyTable, labels: Mapping[str, Any]) -> dict[str, nw.Expr]:

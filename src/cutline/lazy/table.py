@@ -9,6 +9,7 @@ import pandas as pd
 
 from cutline.errors import InputError, input_error
 from cutline.inputs.columns.arrays import Column
+from cutline.inputs.columns.dates import TIME_OF_DAY
 from cutline.inputs.columns.dtypes import ArrowType, decimals, to_pandas
 from cutline.inputs.columns.table import Table
 from cutline.progress import shows_progress, step
@@ -91,13 +92,24 @@ class LazyTable(Table):
     def label(self, name: Any, argument: str) -> nw.Expr:
         """A column of labels, in which every missing value is null."""
         column, kind = nw.col(self.engine_name(name, argument)), self.dtype(name, argument)
-        if kind.is_nested() and argument in ("group", "fold"):
+        if kind.is_nested() and argument.partition(" ")[0] in ("group", "fold", "time"):
             raise input_error(argument, "its rows hold lists or the like.", "Pass one label a row.")
         if kind.is_nested():
             raise needs_rows(argument, "a multi-label task", "the labels and scores")
         if isinstance(kind, nw.Categorical | nw.Enum):
             return column.cast(nw.String)
         return column.cast(nw.Float64).fill_nan(None) if kind.is_float() else column
+
+    def day(self, name: Any) -> nw.Expr:
+        """A column of dates without the time of day, so that the engine has few distinct values to group by."""
+        column, kind = self.label(name, "time"), self.dtype(name, "time")
+        if kind in (nw.String, nw.Categorical, nw.Enum):
+            return column.str.replace_all(TIME_OF_DAY, "")
+        if not isinstance(kind, nw.Datetime):
+            return column
+        if self.types.get(self.find(name, "time"), ArrowType()).time_zone:
+            raise needs_rows("time", "finding the day in the file's own time zone")
+        return column.dt.date()
 
     def label_text(self, name: Any, argument: str) -> nw.Expr | None:
         """The labels as the engine writes them, if their type is one whose values cannot be sent back to it exactly."""

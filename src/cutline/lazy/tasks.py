@@ -62,7 +62,7 @@ class Lazy(Classifier):
         parts = [part for kind in self.rows.parts for part in self.parts(kind).values()]
         whole, worst = self.auc_error, max((part.auc_error for part in parts), default=0)
         if worst > max(whole, AUC_ERROR):
-            within = f"{_rounded_up(worst)} in a {' or '.join(self.rows.parts)}"
+            within = f"{_rounded_up(worst)} in a {' or '.join(self.rows.parts).replace('time', 'period')}"
             return [*facts, f"ROC AUC within {_rounded_up(whole)} of exact ({within})"]
         return [*facts, f"ROC AUC within {_rounded_up(max(whole, worst))} of exact"] if whole or worst else facts
 

@@ -537,7 +537,10 @@ class Task(ABC):
     # Derived tasks
 
     def parts(self, kind: str) -> dict[Any, Self]:
-        """The task of each group or fold, with this task's threshold and goal. All copies share their counts."""
+        """The task of each group, fold or period, with this task's threshold and goal. All copies share their counts.
+
+        `inputs/columns/parts.py` lists the kinds.
+        """
         parts = self.cached(kind, lambda: self.count_parts(kind))
         threshold = self.threshold if self.explicit_threshold is None else self.explicit_threshold
         return {name: replace(part, explicit_threshold=threshold, goal=self.goal) for name, part in parts.items()}

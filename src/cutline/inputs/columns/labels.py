@@ -14,6 +14,7 @@ from cutline.inputs.columns.arrays import Column, Ints, as_column, to_python
 from cutline.inputs.columns.limits import FIRST_ROWS, MAX_CLASSES, check_distinct
 
 SAMPLE = 10_000
+MISSING_GROUP = "(missing)"  # The group of the rows that have no value in a group column.
 
 
 class NoAnswer(Enum):
@@ -37,12 +38,22 @@ class NoAnswer(Enum):
 NO_ANSWER = NoAnswer.NO_ANSWER
 
 
+class Combination(tuple[Any, ...]):
+    """One value from each of several group columns. As text it reads "north, phone"."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return ", ".join(map(str, self))
+
+
 @dataclass(frozen=True, eq=False)
 class EncodedColumn:
     """A column as positions in a list of its distinct values. A missing value is -1."""
 
     codes: Ints
     values: list[Any]
+    names: tuple[Hashable, ...] = ()  # For groups, the name of each column. With several, a value is a `Combination`.
 
     @classmethod
     def of(cls, column: Column, argument: str) -> "EncodedColumn":
@@ -54,7 +65,7 @@ class EncodedColumn:
 
     def take(self, positions: Ints) -> "EncodedColumn":
         codes, used = pd.factorize(self.codes[positions])
-        return EncodedColumn(codes.astype(np.int16), [self.values[code] for code in used])
+        return EncodedColumn(codes.astype(self.codes.dtype), [self.values[code] for code in used], self.names)
 
     def relabeled(self, labels: Sequence[Any]) -> "EncodedColumn":
         """Replace each value with its label. Values with equal labels, such as TRUE and true, are merged."""
@@ -66,7 +77,15 @@ class EncodedColumn:
         order = self.codes.argsort(kind="stable")  # A radix sort: one pass for any number of values.
         ends = np.bincount(self.codes).cumsum()
         rows = dict(zip(self.values, np.split(order, ends[:-1]), strict=True))
-        return {value: rows[value] for value in _in_order(self.values)}
+        return {value: rows[value] for value in self.sorted_values()}
+
+    def sorted_values(self) -> list[Any]:
+        """The values in order, with "(missing)" last. Combinations are sorted by each column in turn."""
+        if len(self.names) < 2:
+            return _missing_last(self.values)
+        columns = (_missing_last(list(dict.fromkeys(column))) for column in zip(*self.values, strict=True))
+        ranks = [{value: rank for rank, value in enumerate(column)} for column in columns]
+        return sorted(self.values, key=lambda values: [rank[one] for rank, one in zip(ranks, values, strict=True)])
 
 
 @dataclass(frozen=True)
@@ -219,6 +238,11 @@ def _in_order(values: list[Any]) -> list[Any]:
         return sorted(values, key=lambda value: value.value if isinstance(value, Enum) else value)
     except TypeError:
         return sorted(values, key=str)
+
+
+def _missing_last(values: list[Any]) -> list[Any]:
+    known = [value for value in values if value != MISSING_GROUP]
+    return _in_order(known) if len(known) == len(values) else [*_in_order(known), MISSING_GROUP]
 
 
 def refuse_fractions(values: Iterable[Any], argument: str) -> None:

@@ -14,7 +14,7 @@ FIRST_ROWS = 20_000  # This many rows are enough to recognise an ID, before any 
 
 def id_error(argument: str, problem: str) -> InputError:
     """The error for a column that has too many distinct values to hold labels."""
-    noun = {"group": "groups", "fold": "folds"}.get(argument, "labels")
+    noun = {"group": "groups", "fold": "folds"}.get(argument.partition(" ")[0], "labels")
     return input_error(argument, problem, f"It looks like an ID, a score or an amount: pass the {noun} themselves.")
 
 
