@@ -107,7 +107,7 @@ def result_lines():
             yield from (f"column {task} {call} {name}" for name in table if name not in {*of_metrics, "ms"})
         yield from (
             f"json {task} {key}"
-            for key in json.loads(as_json(unwrap_subject(ev), picked=True))
+            for key in json.loads(as_json(unwrap_subject(ev), picked=True, extra={}))
             if key not in of_metrics
         )
         yield from (f"chart {task} {view}" for view in chart_names(unwrap_subject(ev)))

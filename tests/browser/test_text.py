@@ -198,7 +198,7 @@ def test_a_widget_shows_every_name_as_typed(browser, explorer_in):
 )
 def test_a_chart_draws_names_as_typed(subject, view, expected):
     svg = BeautifulSoup(vl_convert.vegalite_to_svg(cl.chart(subject(), view).to_dict()), "html.parser")
-    assert {text.get_text() for text in svg.select("text")} >= {*expected}
+    assert {text.get_text().partition(": AUC")[0] for text in svg.select("text")} >= {*expected}
 
 
 @pytest.mark.parametrize("large", [False, True])

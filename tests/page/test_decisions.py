@@ -63,7 +63,10 @@ def test_a_thousand_groups_thin_the_stops_and_keep_the_page_small():
     score = (random.random(50_000) + actual / 2) / 1.5
     ev = cl.evaluate(actual, score, group=np.arange(50_000) % 1000, goal=GOAL)
     content = page(unwrap_subject(ev), Options(summary=True))
-    assert len(content["subject"]["breakdowns"][0]["parts"]) == 1000 and len(content["subject"]["tally"]["thresholds"]) >= 100
+    assert (
+        len(content["subject"]["breakdowns"][0]["parts"]) == 1000
+        and len(content["subject"]["tally"]["thresholds"]) >= 100
+    )
     assert len(to_json(content)) < 1e6
 
 

@@ -70,7 +70,10 @@ def classes(count):
 @pytest.mark.parametrize(
     ("subject", "names"),
     [
-        (BINARY, "scores matrix metrics thresholds roc pr rows gain calibration prevalence all_metrics explain"),
+        (
+            BINARY,
+            "scores matrix metrics thresholds roc pr rows gain net_benefit calibration prevalence all_metrics explain",
+        ),
         (BINARY.at((0.3, 0.7)), "zone matrix metrics thresholds roc pr rows all_metrics explain"),
         (cl.evaluate([0, 1], predicted=[0, 1]), "matrix metrics rows prevalence explain all_metrics"),
         (classes(24), "matrix overall one_vs_rest classes confusions rows all_metrics explain"),

@@ -193,7 +193,7 @@ def test_an_empty_zone_is_a_plain_threshold(data):
     plain = ev.metrics(0.4)
     plain = plain.drop("net_benefit")  # It reads the odds of one threshold, and a zone has two.
     assert ev.metrics((0.4, 0.4))[plain.index].to_dict() == same(plain.to_dict())
-    assert ev.baseline()[plain.index].to_dict() == same(ev.at(0.4).baseline().to_dict())
+    assert ev.baseline()[plain.index].to_dict() == same(ev.at(0.4).baseline()[plain.index].to_dict())
     assert ev.best().threshold == ev.at(0.4).best().threshold
 
 

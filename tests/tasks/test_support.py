@@ -23,6 +23,8 @@ CALLS = {
     "best": lambda ev: ev.best(goal=None if ev.labels else cl.Goal({"within_tolerance": 0.5})),
     "check": lambda ev: ev.check(cl.Goal({unwrap(ev).threshold_metrics[0]: 0.1})),
     "one_vs_rest": lambda ev: ev.one_vs_rest((ev.labels or [0])[0]),
+    "top_k": lambda ev: ev.top_k(2),
+    "partial_auc": lambda ev: ev.partial_auc(0.2),
     "at_level": lambda ev: ev.at_level(1),
     "at_prevalence": lambda ev: ev.at_prevalence(0.1),
     "relabel": lambda ev: ev.relabel({0: [1] if ev.task == "multilabel" else 1}),

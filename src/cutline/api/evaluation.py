@@ -13,6 +13,7 @@ from cutline.decision.operating_point import OperatingPoint
 from cutline.decision.verdicts import Verdict
 from cutline.metrics.calibration import Calibration
 from cutline.progress import shows_progress
+from cutline.tasks import ranking
 from cutline.tasks.check import verdict_on
 from cutline.tasks.task import Task, ThresholdArgument
 from cutline.thresholds.kinds import ThresholdValue, to_value
@@ -252,6 +253,28 @@ class Evaluation:
         {'mean': 1.0, 'count': 1.0}
         """
         return part_table(self._task.at(threshold), "fold")
+
+    @shows_progress
+    def top_k(self, k: int) -> float:
+        """The share of rows whose actual class is among their `k` highest scores, as in scikit-learn.
+
+        >>> import cutline as cl
+        >>> cl.evaluate([0, 1, 2], [[0.5, 0.3, 0.2], [0.5, 0.3, 0.2], [0.5, 0.3, 0.2]]).top_k(2)
+        0.6666666666666666
+        """
+        return ranking.top_k(self._task, k)
+
+    @shows_progress
+    def partial_auc(self, max_fpr: float) -> float:
+        """The area under the ROC curve up to this false positive rate, scaled so that chance is 0.5 and perfect is 1.
+
+        With several labels a row, it is the mean over the labels for which it is defined.
+
+        >>> import cutline as cl
+        >>> cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.7, 0.9]).partial_auc(0.5)
+        0.6666666666666666
+        """
+        return ranking.partial_auc(self._task, max_fpr)
 
     @shows_progress
     def calibration(self, bins: int = 10) -> Calibration:

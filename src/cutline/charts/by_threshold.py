@@ -18,7 +18,7 @@ def precision_recall_f1(feed: Feed) -> Any:
 
 def metric_lines(feed: Feed, colours: dict[str, str], table: dict[str, Metric]) -> Any:
     """One line for each metric in `colours`, with its own dash pattern. The last is solid, and its peak is marked."""
-    formulas = {table[name].title: expression(table[name].formula) for name in colours}
+    formulas = {feed.title(table[name]): expression(table[name].formula) for name in colours}
     titles, x = list(formulas), score_x(feed)
     columns = alt.ExprRef("width < 400 ? 2 : 4") if len(titles) > 3 else 3
     legend = alt.Legend(

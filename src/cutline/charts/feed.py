@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -9,15 +10,30 @@ import altair as alt
 from altair.utils.schemapi import debug_mode
 
 from cutline.charts.palette import CONFIG, themed
+from cutline.metrics.metric import Metric
+from cutline.page.aliases import Aliases
 
 ChartValues: TypeAlias = dict[str, Any]  # A chart's data sets and parameters, by name.
+
+
+@dataclass(frozen=True)
+class Style:
+    """What the user asked of a chart that stands alone."""
+
+    aliases: Aliases = field(default_factory=Aliases)
+    band: bool = False  # Whether a ROC curve has its confidence band.
 
 
 class Feed:
     """Inline data and literal values, so that charts from different evaluations can be combined."""
 
-    def __init__(self, values: ChartValues) -> None:
+    def __init__(self, values: ChartValues, aliases: Aliases | None = None) -> None:
         self.values = values
+        self.aliases = aliases or Aliases()
+
+    def title(self, metric: Metric) -> str:
+        """The metric's title in the user's words. A live page's specs are shared, so it renames them afterwards."""
+        return self.aliases.rename(metric).title
 
     def chart(self, name: str) -> Any:
         return alt.Chart({"values": self.values[name]})

@@ -54,5 +54,17 @@ def share_y(field: str, title: str | None = None) -> alt.Y:
     return alt.Y(f"{field}:Q", scale=UNIT, axis=_share_axis(title))
 
 
+def roc_axes(feed: Feed) -> dict[str, Any]:
+    recall = feed.title(BINARY["recall"])
+    # Those who say sensitivity write the other axis in terms of specificity.
+    across = "1 − specificity" if recall == "Sensitivity" else "False positive rate"
+    return {"x": share_x("fpr", across), "y": share_y("recall", recall)}
+
+
+def precision_recall_axes(feed: Feed) -> dict[str, Any]:
+    recall, precision = feed.title(BINARY["recall"]), feed.title(BINARY["precision"])
+    return {"x": share_x("recall", recall), "y": share_y("precision", precision)}
+
+
 def _share_axis(title: str | None) -> alt.Axis:
     return alt.Axis(title=title, format="%", values=[0, 0.25, 0.5, 0.75, 1])

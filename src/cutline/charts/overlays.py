@@ -12,7 +12,7 @@ from cutline.comparison.comparison import ComparedModels
 from cutline.page import schema
 
 
-def model_curves(feed: Feed, axes: dict[str, Any], interpolate: Any) -> list[Any]:
+def model_curves(feed: Feed, axes: dict[str, Any], interpolate: Any, clip: bool = False) -> list[Any]:
     """Each model's line, and a dot at its threshold."""
     legend = alt.Legend(
         title=None,
@@ -28,8 +28,8 @@ def model_curves(feed: Feed, axes: dict[str, Any], interpolate: Any) -> list[Any
     )
     colour = alt.Color("model:N", scale=alt.Scale(range=MODELS), sort=None, legend=legend)
     dash = alt.StrokeDash("model:N", scale=alt.Scale(range=DASHES), sort=None, legend=legend)
-    curves = feed.chart("curves").mark_line(interpolate=interpolate)
-    dots = feed.chart("thresholds").mark_circle(size=DOT["size"], opacity=1)
+    curves = feed.chart("curves").mark_line(interpolate=interpolate, clip=clip)
+    dots = feed.chart("thresholds").mark_circle(size=DOT["size"], opacity=1, clip=clip)
     return [
         curves.encode(**axes, color=colour, strokeDash=dash, order="step:Q"),
         # A circle has no stroke, but Vega-Lite joins the two legends only if both scales read the same data.

@@ -1,4 +1,4 @@
-"""The commands `metrics`, `report` and `check`."""
+"""The commands `metrics`, `report`, `chart` and `check`."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +16,7 @@ from cutline.errors import InputError, input_error, warn, with_context
 from cutline.images.argument import NEEDS_PILLOW, Images
 from cutline.images.thumbnail import has_pillow
 from cutline.tasks.check import verdict_on
+from cutline.tasks.ranking import partial_auc, top_k
 from cutline.tasks.task import Task
 from cutline.thresholds.kinds import as_python
 from cutline.version import __version__
@@ -37,7 +38,9 @@ def cutline() -> None:
 @cutline.command()
 @evaluation_options
 @click.option("--json", "as_json", is_flag=True, help="Print the metrics as a JSON object, with null for undefined.")
-def metrics(as_json: bool, **options: Any) -> None:
+@click.option("--top-k", "k", type=int, metavar="K", help="Add top_k, the accuracy among the K highest scores.")
+@click.option("--max-fpr", type=float, metavar="SHARE", help="Add partial_auc, up to this false positive rate.")
+def metrics(as_json: bool, k: int | None, max_fpr: float | None, **options: Any) -> None:
     """Print the confusion matrix and every metric.
 
     FILE is CSV, TSV, Parquet, JSON Lines or xlsx, gzipped or not. A dash reads CSV from standard input.
@@ -58,7 +61,12 @@ def metrics(as_json: bool, **options: Any) -> None:
             "It was chosen on these rows, so the metrics are optimistic. Pass --threshold, or --logits."
         )
     picked = options["threshold"] == BEST or (evaluation.is_tuned and evaluation.shares_threshold)
-    click.echo(printing.as_json(evaluation, picked) if as_json else printing.as_text(evaluation))
+    extra = {}
+    if k is not None:
+        extra["top_k"] = top_k(evaluation, k)
+    if max_fpr is not None:
+        extra["partial_auc"] = partial_auc(evaluation, max_fpr)
+    click.echo(printing.as_json(evaluation, picked, extra) if as_json else printing.as_text(evaluation, extra))
 
 
 @cutline.command()
@@ -112,6 +120,37 @@ def report(
         click.echo(write(Evaluation(evaluation), target, title=title, notes=notes, rows=rows, **shown))
     except OSError as error:
         raise input_error("path", f"cannot write {path!r} ({error.strerror}).", "Name another file.") from None
+
+
+@cutline.command()
+@evaluation_options
+@click.option("--view", default="roc", metavar="NAME", help="The chart, such as pr or net_benefit. Default: roc.")
+@click.option("-o", "--output", "path", metavar="PATH", help="The SVG file to write. Default: the view's name.")
+@click.option("--metric", "metrics", multiple=True, metavar="NAME", help="Your word for an axis, such as sensitivity.")
+@click.option("--band", is_flag=True, help="Draw a ROC curve's 95% confidence band.")
+def chart(view: str, path: str | None, metrics: tuple[str, ...], band: bool, **options: Any) -> None:
+    """Write one chart to an SVG file, and print its path.
+
+    \b
+    Examples:
+      cutline chart scores.csv --actual label --score p --positive fraud --metric sensitivity --band -o roc.svg
+      cutline chart scores.csv --actual label --score p --positive fraud --view net_benefit
+    """
+    from cutline.api.chart import chart as draw
+    from cutline.charts.svg import RendererError, to_svg
+    from cutline.export.writer import write_atomically
+
+    target = Path(path or f"{view}.svg").expanduser()
+    if target.suffix.lower() != ".svg":
+        raise input_error("path", f"{path!r} is not an SVG file.", "Name one such as roc.svg.", value=path)
+    drawn = draw(Evaluation(evaluation_of(**options)), view, metrics=metrics, band=band)
+    try:
+        write_atomically(target, to_svg(drawn.to_dict(validate=False)))
+    except RendererError as error:
+        raise InputError(f"The chart could not be drawn: {error}.") from None
+    except OSError as error:
+        raise input_error("path", f"cannot write {str(target)!r} ({error.strerror}).", "Name another file.") from None
+    click.echo(target)
 
 
 @cutline.command()

@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
@@ -13,18 +14,20 @@ from cutline.tasks.task import Task
 from cutline.thresholds.kinds import as_option, to_value
 
 
-def as_json(evaluation: Task, picked: bool) -> str:
-    def finite(values: "pd.Series[float]") -> dict[Any, Any]:
+def as_json(evaluation: Task, picked: bool, extra: Mapping[str, float]) -> str:
+    def finite(values: "pd.Series[float] | Mapping[str, float]") -> dict[Any, Any]:
         return {name: value if math.isfinite(value) else None for name, value in values.items()}
 
-    found = finite(evaluation.metrics()) | ({"threshold": to_value(evaluation.threshold)} if picked else {})
+    found = (
+        finite(evaluation.metrics()) | finite(extra) | ({"threshold": to_value(evaluation.threshold)} if picked else {})
+    )
     for kind in evaluation.rows.parts:
         found[f"{kind}s"] = {str(name): finite(part.metrics()) for name, part in evaluation.parts(kind).items()}
     return json.dumps(found, indent=2, allow_nan=False)
 
 
-def as_text(evaluation: Task) -> str:
-    values = evaluation.metrics().items()
+def as_text(evaluation: Task, extra: Mapping[str, float]) -> str:
+    values = [*evaluation.metrics().items(), *extra.items()]
     lines = [[str(name), terminal_text(value, evaluation.limits_on(str(name)))] for name, value in values]
     threshold = None if evaluation.threshold is None else f"threshold {as_option(evaluation.threshold)}"
     if evaluation.is_at_peak_f1:

@@ -1,4 +1,4 @@
-"""The metrics that do not depend on a threshold: ROC AUC, average precision and the equal error rate."""
+"""The metrics that do not depend on a threshold: ROC AUC and its part, average precision and the equal error rate."""
 
 import math
 from bisect import bisect_right
@@ -6,6 +6,7 @@ from bisect import bisect_right
 import numpy as np
 
 from cutline.counts.sweep import Sweep
+from cutline.inputs.columns.arrays import Floats
 
 
 def roc_auc(sweep: Sweep) -> float:
@@ -15,6 +16,29 @@ def roc_auc(sweep: Sweep) -> float:
     corners = sweep.corners
     outscored = sweep.negatives.total - (corners.fp + corners.fp_above) / 2  # A tied pair counts half.
     return min(float((-np.diff(corners.tp, append=0) * outscored).sum() / pairs), 1.0)
+
+
+def roc_points(sweep: Sweep) -> tuple[Floats, Floats]:
+    """The false positive rate and the recall at the corners of the ROC curve, from (0, 0) to (1, 1)."""
+    corners = sweep.corners
+    # From the highest threshold down, the line runs flat to each corner, and then climbs through its ties.
+    fp = np.column_stack([corners.fp, corners.fp_above]).ravel()[::-1]
+    tp = np.column_stack([corners.tp, np.append(corners.tp[1:], 0)]).ravel()[::-1]
+    return np.concatenate([[0], fp / sweep.negatives.total, [1]]), np.concatenate(
+        [[0], tp / sweep.positives.total, [1]]
+    )
+
+
+def partial_auc(sweep: Sweep, max_fpr: float) -> float:
+    """The area up to this false positive rate, scaled by McClish's correction so that chance is 0.5 and perfect 1."""
+    if not (sweep.positives.total and sweep.negatives.total):
+        return math.nan
+    fpr, recall = roc_points(sweep)
+    inside = fpr.searchsorted(max_fpr)
+    last = np.interp(max_fpr, fpr[inside - 1 : inside + 1], recall[inside - 1 : inside + 1])
+    area = np.trapezoid(np.append(recall[:inside], last), np.append(fpr[:inside], max_fpr))
+    chance = max_fpr**2 / 2
+    return float((1 + (area - chance) / (max_fpr - chance)) / 2)
 
 
 def average_precision(sweep: Sweep) -> float:

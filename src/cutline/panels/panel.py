@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 import altair as alt
 
-from cutline.charts.feed import ChartValues, Feed
+from cutline.charts.feed import ChartValues, Feed, Style
 from cutline.comparison.comparison import ComparedModels
 from cutline.page import schema
 from cutline.page.options import Options
@@ -119,8 +119,8 @@ class Panel(Generic[S]):
     has_slider: bool = False  # Its data holds the slider's stops, which other panels' charts read.
     shares_data: bool = False  # Another panel's charts read its data, although it has no slider.
     charts: Mapping[str, Chart[S]] = field(default_factory=dict)
-    # Charts for `cl.chart` alone, where the page draws the same thing without Vega.
-    altair_charts: Mapping[str, Callable[[S], alt.LayerChart]] = field(default_factory=dict)
+    # Charts for `cl.chart` alone. One replaces the chart of the same name in `charts`, if there is one.
+    altair_charts: Mapping[str, Callable[[S, Style], alt.LayerChart]] = field(default_factory=dict)
     static_table: Callable[[S, Options], Table] | None = None  # For the page without scripts. A tab needs none.
     rule: str = ""  # A convention on which tools disagree, for a report's footer.
 

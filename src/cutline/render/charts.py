@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import altair as alt
 
-from cutline.charts.feed import ChartValues, Feed
+from cutline.charts.feed import ChartValues, Feed, Style
 from cutline.page import schema
 from cutline.page.options import Options
 from cutline.panels.panel import Chart, Panel, Subject
@@ -31,20 +31,21 @@ class PanelChart(NamedTuple):
 def chart_names(subject: Subject) -> list[str]:
     """The names that `cl.chart` accepts for this subject."""
     panels = panels_for(subject, Options())
-    return [*(name for panel in panels for name in panel.altair_charts), *_standalone_charts(subject, panels)]
+    own = [name for panel in panels for name in panel.altair_charts]
+    return list(dict.fromkeys([*own, *_standalone_charts(subject, panels)]))
 
 
-def altair_chart(subject: Subject, name: str) -> alt.LayerChart | alt.HConcatChart:
+def altair_chart(subject: Subject, name: str, style: Style) -> alt.LayerChart | alt.HConcatChart:
     """The chart of this name with its data inline."""
     panels = panels_for(subject, Options())
     for panel in panels:
         if name in panel.altair_charts:
-            return panel.altair_charts[name](subject)
+            return panel.altair_charts[name](subject, style)
     found = _standalone_charts(subject, panels)[name]
     described = _describe_for([found], subject, Options(rows=0))
     width, height = found.chart.size
     copies: list[alt.LayerChart] = [
-        found.chart.draw(Feed(values)).properties(width=width, height=height)
+        found.chart.draw(Feed(values, style.aliases)).properties(width=width, height=height)
         for values in found.values(subject, described)
     ]
     return copies[0] if len(copies) == 1 else alt.HConcatChart(hconcat=copies)

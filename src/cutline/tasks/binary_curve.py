@@ -40,6 +40,10 @@ class ScoreCurve:
         score = LABEL_SCORES[rows.predicted] if rows.score is None else rows.score
         return cls(rows, score, Sweep.of(rows.actual == 0, score, rows.weight))
 
+    @property
+    def finest(self) -> Sweep:
+        return self.finer or self.sweep
+
     @cached_property
     def squares(self) -> Sweep:
         """The sums of squared weights."""
@@ -48,7 +52,7 @@ class ScoreCurve:
 
     @cached_property
     def roc_auc(self) -> float:
-        return auc.roc_auc(self.finer or self.sweep)
+        return auc.roc_auc(self.finest)
 
     @cached_property
     def peak_f1_threshold(self) -> float:
@@ -58,8 +62,8 @@ class ScoreCurve:
     def metrics(self) -> dict[str, float]:
         return {
             "roc_auc": self.roc_auc,
-            "average_precision": auc.average_precision(self.finer or self.sweep),
-            "eer": auc.eer(self.finer or self.sweep),
+            "average_precision": auc.average_precision(self.finest),
+            "eer": auc.eer(self.finest),
             "peak_f1": float(BINARY["f1"](self.sweep.at(self.peak_f1_threshold))),
         }
 
@@ -104,10 +108,22 @@ class ScoreCurve:
         if name == "roc_auc" and (known := self._auc_uncertainty):
             return known
         if seed not in self._draws:
-            self._draws[seed] = resample_curve(
-                self.sweep, self.squares, self.metrics, seed, self.rows.prevalence is not None
-            )
+            self._draws[seed] = resample_curve(self._resampled_bins(seed), self.metrics)
         return Resampled(self._draws[seed][name])
+
+    def recall_band(self, rates: Floats, level: float) -> tuple[Floats, Floats]:
+        """A pointwise bootstrap interval of the recall at each of these false positive rates."""
+        cells = self._resampled_bins(0)
+        curves = zip(BINARY["fpr"](cells)[1:], BINARY["recall"](cells)[1:], strict=True)
+        draws = np.array([np.interp(rates, fpr, recall) for fpr, recall in curves])
+        defined = draws[~np.isnan(draws).any(axis=1)]  # A resample may lack one of the classes.
+        if not len(defined):
+            return np.full_like(rates, np.nan), np.full_like(rates, np.nan)
+        low, high = np.quantile(defined, [(1 - level) / 2, (1 + level) / 2], axis=0)
+        return low, high
+
+    def _resampled_bins(self, seed: int) -> Cells:
+        return resample_bins(self.sweep, self.squares, seed, self.rows.prevalence is not None)
 
     @cached_property
     def _auc_uncertainty(self) -> Uncertainty | None:
@@ -136,10 +152,8 @@ class ScoreCurve:
         return Ranked.in_order(side.scores, values[side.rows])
 
 
-def resample_curve(
-    sweep: Sweep, squares: Sweep, exact: dict[str, float], seed: int, projected: bool
-) -> dict[str, Floats]:
-    """Bootstrap the metrics of the whole curve, from each class's counts in at most 600 bins of scores."""
+def resample_bins(sweep: Sweep, squares: Sweep, seed: int, projected: bool) -> Cells:
+    """The cells at the edges of at most 600 bins of scores: a row for the original data, and one for each resample."""
     edges = np.unique(np.concatenate([_bin_edges(side.scores) for side in (sweep.positives, sweep.negatives)]))[::-1]
     sums, sums2 = (np.diff([c.tp, c.fp], prepend=0).ravel() for c in (sweep.at(edges), squares.at(edges)))
     random = np.random.default_rng(seed)
@@ -152,7 +166,12 @@ def resample_curve(
             totals = side.sum(axis=1, keepdims=True)
             side *= totals[0] / np.where(totals > 0, totals, 1)
     tp, fp = (np.pad(side.cumsum(axis=1), [(0, 0), (1, 0)]) for side in (positives, negatives))
-    binned = curve_metrics_of(Cells(tp, fp, tp[:, -1:] - tp, fp[:, -1:] - fp))
+    return Cells(tp, fp, tp[:, -1:] - tp, fp[:, -1:] - fp)
+
+
+def resample_curve(cells: Cells, exact: dict[str, float]) -> dict[str, Floats]:
+    """Draws of the metrics of the whole curve, from the cells of `resample_bins`."""
+    binned = curve_metrics_of(cells)
     # The first row is the original data. Subtracting it removes the error that the binning alone causes.
     return {name: values[1:] - values[0] + exact[name] for name, values in binned.items()}
 

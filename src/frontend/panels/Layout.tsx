@@ -7,6 +7,7 @@ import type { ViewContext, ViewProps } from "../model/context.ts";
 import { groupIntoTabs, type TabbedView, type TabName } from "../model/tabs.ts";
 import { Curve } from "./binary/Curve.tsx";
 import { Gain } from "./binary/gain.tsx";
+import { NetBenefit } from "./binary/net_benefit.tsx";
 import { Playground } from "./binary/playground.tsx";
 import { Prevalence } from "./binary/prevalence.tsx";
 import { AllMetrics } from "./common/all_metrics.tsx";
@@ -77,6 +78,7 @@ const VIEWS: Record<string, Placed> = {
   costs: { View: Costs, tab: "costs" },
   breakdown: { View: Breakdown, tab: "breakdown" },
   gain: { View: Gain, tab: "curves" },
+  net_benefit: { View: NetBenefit, tab: "curves" },
   calibration: { View: Calibration, tab: "calibration" },
   prevalence: { View: Prevalence, tab: "prevalence" },
   models: { View: Models, band: "top" },

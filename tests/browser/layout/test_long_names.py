@@ -61,7 +61,7 @@ def test_a_chart_that_stands_alone_holds_each_whole_name(compared):
     classes = cl.evaluate(NAMES, predicted=NAMES)
     for subject, view, times in [(compared, "roc", 1), (compared, "tradeoff", 1), (classes, "matrix", 2)]:
         svg = BeautifulSoup(vl_convert.vegalite_to_svg(cl.chart(subject, view).to_dict()), "html.parser")
-        texts = [text.get_text() for text in svg.select("text") if text.get("opacity") != "0"]
+        texts = [text.get_text().partition(": AUC")[0] for text in svg.select("text") if text.get("opacity") != "0"]
         assert [texts.count(name) for name in NAMES] == [times] * len(NAMES)
 
 

@@ -5,13 +5,13 @@ from typing import Any
 import altair as alt
 
 from cutline.charts.feed import Feed
-from cutline.charts.marks import DOT, GUIDE, share_x, share_y, with_metrics
+from cutline.charts.marks import DOT, GUIDE, precision_recall_axes, with_metrics
 from cutline.charts.palette import INK, RIGHT
 from cutline.panels.curve import curve_panel
 
 
 def draw(feed: Feed) -> Any:
-    axes = {"x": share_x("recall", "Recall"), "y": share_y("precision", "Precision")}
+    axes = precision_recall_axes(feed)
     first_stop = feed.chart("stops").transform_window(nth="row_number()").transform_filter("datum.nth == 1")
     chance = first_stop.transform_calculate(
         recall="0", precision="(datum.tp + datum.fn) / (datum.tp + datum.fp + datum.fn + datum.tn)"

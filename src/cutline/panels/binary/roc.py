@@ -1,17 +1,19 @@
 """The ROC curve."""
 
+from dataclasses import replace
 from typing import Any
 
 import altair as alt
 
 from cutline.charts.feed import Feed
-from cutline.charts.marks import DOT, GUIDE, fixed_row, share_x, share_y, with_metrics
+from cutline.charts.figures import roc
+from cutline.charts.marks import DOT, GUIDE, fixed_row, roc_axes, with_metrics
 from cutline.charts.palette import INK, RIGHT
 from cutline.panels.curve import curve_panel
 
 
 def draw(feed: Feed) -> Any:
-    axes = {"x": share_x("fpr", "False positive rate"), "y": share_y("recall", "Recall")}
+    axes = roc_axes(feed)
     line_ends = {"x2": "x2:Q", "y2": "y2:Q"}
     return alt.layer(
         fixed_row(fpr=0, recall=0, x2=1, y2=1).mark_rule(**GUIDE).encode(**axes, **line_ends),
@@ -23,7 +25,7 @@ def draw(feed: Feed) -> Any:
     )
 
 
-PANEL = curve_panel(
+_LIVE = curve_panel(
     "roc",
     draw,
     order=50,
@@ -32,3 +34,4 @@ PANEL = curve_panel(
     figures={"AUC": "roc_auc", "EER": "eer"},
     rule="ROC AUC is the trapezoid area, so a tied pair counts half.",
 )
+PANEL = replace(_LIVE, altair_charts={"roc": roc.one_model})

@@ -1,6 +1,6 @@
 """The confusion matrix. The page draws it as a table of buttons, and `cl.chart` as a heatmap."""
 
-from cutline.charts.heatmap import confusion_heatmap
+from cutline.charts.figures.heatmap import confusion_heatmap
 from cutline.formatting import count_text
 from cutline.page.options import Options
 from cutline.panels.panel import Panel, Privacy, Table
@@ -28,6 +28,6 @@ PANEL: Panel[Classifier] = Panel(
     subject=(Binary, Multiclass),
     order=20,
     at_rows_0=Privacy.UNCHANGED,
-    altair_charts={"matrix": confusion_heatmap},
+    altair_charts={"matrix": lambda task, style: confusion_heatmap(task)},
     static_table=static_table,
 )

@@ -6,14 +6,14 @@ import altair as alt
 
 from cutline.charts import overlays
 from cutline.charts.feed import Feed
-from cutline.charts.marks import share_x, share_y
+from cutline.charts.marks import precision_recall_axes
 from cutline.comparison.comparison import ComparedModels
 from cutline.panels.comparison.rocs import any_model_has_curves
 from cutline.panels.panel import Chart, Panel, Privacy
 
 
 def draw(feed: Feed) -> Any:
-    axes = {"x": share_x("recall", "Recall"), "y": share_y("precision", "Precision")}
+    axes = precision_recall_axes(feed)
     return alt.layer(*overlays.model_curves(feed, axes, "step-after"))
 
 

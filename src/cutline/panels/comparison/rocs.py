@@ -6,10 +6,12 @@ import altair as alt
 import pandas as pd
 
 from cutline.charts import overlays
-from cutline.charts.feed import Feed
-from cutline.charts.marks import GUIDE, fixed_row, share_x, share_y
+from cutline.charts.feed import Feed, Style
+from cutline.charts.figures import decision_curve, roc
+from cutline.charts.marks import GUIDE, fixed_row, roc_axes
 from cutline.comparison.comparison import ComparedModels
 from cutline.metrics.binary import BINARY
+from cutline.metrics.tables import find_metric
 from cutline.page.options import Options
 from cutline.page.slider.axis import axis_for
 from cutline.page.slider.stops import choose_stops
@@ -39,9 +41,23 @@ def data(comparison: ComparedModels, options: Options) -> ComparisonContent:
 
 
 def draw(feed: Feed) -> Any:
-    axes = {"x": share_x("fpr", "False positive rate"), "y": share_y("recall", "Recall")}
+    axes = roc_axes(feed)
     chance = fixed_row(fpr=0, recall=0, end=1).mark_rule(**GUIDE).encode(**axes, x2="end:Q", y2="end:Q")
     return alt.layer(chance, *overlays.model_curves(feed, axes, "linear"))
+
+
+def roc_for_print(comparison: ComparedModels, style: Style) -> alt.LayerChart:
+    models = {name: task for name, task in comparison.models.items() if isinstance(task, Binary) and task.has_scores}
+    return roc.several_models(models, style)
+
+
+def decision_curves(comparison: ComparedModels, style: Style) -> alt.LayerChart:
+    models = {}
+    for name, task in comparison.models.items():
+        find_metric("net_benefit", task.metric_table, f"view, for the model {name!r}")
+        assert isinstance(task, Binary)
+        models[name] = task
+    return decision_curve.several_models(models)
 
 
 PANEL = Panel(
@@ -53,4 +69,5 @@ PANEL = Panel(
     shares_data=True,
     at_rows_0=Privacy.UNCHANGED,  # The points hold rates, and no thresholds.
     charts={"roc_overlay": Chart(draw, "ROC", overlays.values, public_name="roc")},
+    altair_charts={"roc": roc_for_print, "net_benefit": decision_curves},
 )

@@ -1,0 +1,1 @@
+"""The figures that `cl.chart` builds from a task itself, and not from the data of its page."""
