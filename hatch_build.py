@@ -1,8 +1,9 @@
-"""The build hook: bundles the front end, gathers its libraries' licences and ships the templates."""
+"""The build hook: bundles the front end, writes the charts' specs, gathers licences and ships the templates."""
 
 import json
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -27,6 +28,7 @@ class Frontend(BuildHookInterface):  # type: ignore[type-arg]
         sheets = [path.read_text("utf-8") for path in sorted(FRONTEND.glob("styles/*.css"))]
         (STATIC / "cutline.css").write_text("".join(sheets), "utf-8")
         (STATIC / "licences.txt").write_text(licences(), "utf-8")
+        write_specs()
         if version != "editable":  # An editable install reads the checkout's templates.
             build_data["force_include"][str(ROOT / "templates")] = "cutline/templates"
 
@@ -36,6 +38,14 @@ def entry_module() -> str:
     imports = [f'import "{path.resolve().as_uri()}";' for path in sorted(FRONTEND.glob("panels/*/*.tsx"))]
     main = (FRONTEND / "main.tsx").resolve().as_uri()
     return "\n".join([*imports, f'export * from "{main}";', f'export {{ default }} from "{main}";'])
+
+
+def write_specs() -> None:
+    """Imports the package from its source, which is why the build requires some of its dependencies."""
+    sys.path.insert(0, str(ROOT / "src"))
+    from cutline.render import specs
+
+    specs.write_specs()
 
 
 def licences() -> str:

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import altair as alt
 import numpy as np
@@ -6,16 +8,28 @@ import pytest
 import vl_convert
 
 import cutline as cl
-from cutline.charts.feed import _draw_live, page_spec
+from cutline.charts.feed import draw_live
 from cutline.panels.registry import all_panels
+from cutline.render.specs import live_chart
 
 ODD = ['say "hi"', "a[0]"]
 SMALL = cl.evaluate([*ODD, *ODD], [0.6, 0.2, 0.9, 0.6], positive=ODD[0])
 
 
-@pytest.mark.parametrize("build", [chart.draw for panel in all_panels().values() for chart in panel.charts.values()])
-def test_every_spec_of_the_page_fits_altairs_schema(build):
-    alt.Root.validate(page_spec(build))
+@pytest.mark.parametrize(("panel", "name"), [(panel, name) for panel in all_panels().values() for name in panel.charts])
+def test_every_spec_of_the_page_fits_altairs_schema(panel, name):
+    alt.Root.validate(live_chart(panel, name).spec)
+
+
+def test_pages_and_reports_do_not_load_altair(tmp_path):
+    code = """if True:
+        import sys, cutline as cl
+        fraud = cl.examples.fraud(300)
+        subjects = [fraud, cl.examples.tickets(99), cl.examples.photo_tags(99), cl.examples.house_prices(99)]
+        subjects.append(cl.compare({"a": fraud, "b": fraud}))
+        cl.explore(fraud), cl.playground(), cl.report(subjects, "a.html")
+        sys.exit("altair" in sys.modules)"""
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
 
 
 def drawn_marks(ev, view, threshold, kind):
@@ -80,7 +94,7 @@ def test_a_dense_matrix_passes_altairs_row_limit_and_leaves_its_settings_alone()
 
 def test_the_users_altair_theme_stays_out_of_the_page():
     with alt.theme.enable("dark"):
-        assert _draw_live.__wrapped__(all_panels()["roc"].charts["roc"].draw)[0].keys() <= {
+        assert draw_live.__wrapped__(all_panels()["roc"].charts["roc"].draw).spec.keys() <= {
             "layer",
             "config",
             "params",

@@ -1,12 +1,13 @@
 """`chart`: one view as a plain Altair chart."""
 
-from collections.abc import Sequence
+from __future__ import annotations
 
-import altair as alt
+from collections.abc import Sequence
 
 from cutline.api.comparison import Comparison
 from cutline.api.evaluation import Evaluation
 from cutline.api.subjects import unwrap_subject
+from cutline.charts.deferred import alt
 from cutline.charts.feed import Style
 from cutline.comparison.comparison import ComparedModels
 from cutline.errors import Message, input_error, listed, nearest

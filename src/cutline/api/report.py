@@ -10,6 +10,7 @@ from nbformat import v4
 
 from cutline.api.report_subjects import page_states
 from cutline.api.subjects import PageState
+from cutline.charts.svg import start_renderer
 from cutline.comparison.comparison import ComparedModels
 from cutline.decision.goals import Goal
 from cutline.errors import input_error
@@ -65,6 +66,7 @@ def report(
     parts = page_states(
         subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, rows=rows, images=images
     )
+    start_renderer()
     subjects = [part.evaluation for part in parts if isinstance(part, PageState)]
     galleries = [part.options.gallery for part in parts if isinstance(part, PageState) and part.options.gallery]
     untitled = "Model comparison" if all(isinstance(one, ComparedModels) for one in subjects) else "Model report"

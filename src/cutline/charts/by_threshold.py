@@ -2,8 +2,7 @@
 
 from typing import Any
 
-import altair as alt
-
+from cutline.charts.deferred import alt
 from cutline.charts.feed import Feed
 from cutline.charts.formulas import expression
 from cutline.charts.marks import DASHES, DOT, PEAK, goal_band, score_x, share_y

@@ -4,11 +4,9 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-import altair as alt
-from altair.utils.schemapi import debug_mode
-
+from cutline.charts.deferred import alt
 from cutline.charts.palette import CONFIG, themed
 from cutline.metrics.metric import Metric
 from cutline.page.aliases import Aliases
@@ -59,21 +57,18 @@ class LiveFeed(Feed):
         return name
 
 
-def page_spec(draw: Callable[[Feed], Any]) -> dict[str, Any]:
-    """A spec that holds no data, so it is built once for all pages. Its colours are the page's CSS variables."""
-    return _draw_live(draw)[0]
-
-
-def data_set_names(draw: Callable[[Feed], Any]) -> set[str]:
-    """The data sets that the chart's `page_spec` reads."""
-    return _draw_live(draw)[1]
+class LiveChart(NamedTuple):
+    spec: dict[str, Any]  # It holds no data, and its colours are the page's CSS variables.
+    data_sets: list[str]  # The names of those that the spec reads.
 
 
 @cache
-def _draw_live(draw: Callable[[Feed], Any]) -> tuple[dict[str, Any], set[str]]:
+def draw_live(draw: Callable[[Feed], Any]) -> LiveChart:
+    from altair.utils.schemapi import debug_mode
+
     feed = LiveFeed()
     with debug_mode(False):  # Validating each part would take a second. The tests validate the whole spec.
         # Setting `top_level` to False keeps the user's Altair theme out of the spec.
         spec = draw(feed).to_dict(validate=False, context={"top_level": False, "pre_transform": False})
     spec |= {"config": CONFIG, "params": [{"name": name} for name in feed.values]}
-    return dict(json.loads(themed(json.dumps(spec)))), feed.data_sets
+    return LiveChart(json.loads(themed(json.dumps(spec))), sorted(feed.data_sets))

@@ -4,9 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-import altair as alt
-
-from cutline.charts.terms import bounds_expressions
+from cutline.charts.terms import bounds_expressions, formula_expression
 from cutline.metrics.metric import Metric
 from cutline.metrics.tables import TABLES
 from cutline.page import schema
@@ -16,7 +14,7 @@ from cutline.page.wording import title_in_sentence
 
 def expression(formula: Callable[[Any], Any] | None) -> str | None:
     """A formula as a Vega expression on `datum`."""
-    return None if formula is None else str(formula(alt.datum))
+    return None if formula is None else formula_expression(formula)
 
 
 @cache

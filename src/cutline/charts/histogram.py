@@ -3,8 +3,7 @@
 from itertools import pairwise
 from typing import Any
 
-import altair as alt
-
+from cutline.charts.deferred import alt
 from cutline.charts.feed import ChartValues, Feed, LiveFeed
 from cutline.charts.marks import score_x
 from cutline.charts.palette import INK, RIGHT, WRONG
@@ -14,7 +13,6 @@ from cutline.tasks.task import Task
 
 SIZE = (720, 150)
 CELL_NAMES = ["false negatives", "true positives", "true negatives", "false positives"]
-Y = alt.Y("y:Q", scale=alt.Scale(domain=[-1.32, 1.32], nice=False), axis=None)
 
 
 def scores(feed: Feed) -> Any:
@@ -43,7 +41,9 @@ def draw(feed: Feed, colours: list[tuple[str, str]], corner_names: list[str]) ->
     layers = [
         bars.transform_filter(f"datum.{start} < datum.{end}")
         .mark_rect(color=alt.ExprRef(f"datum.side > 0 ? '{above}' : '{below}'"))
-        .encode(x=score_x(feed, start, **axis), x2=f"{end}:Q", y=Y, y2=alt.datum(0), tooltip=["Scores:N", "Rows:N"])
+        .encode(
+            x=score_x(feed, start, **axis), x2=f"{end}:Q", y=_height(), y2=alt.datum(0), tooltip=["Scores:N", "Rows:N"]
+        )
         for (start, end), (above, below) in zip(pairwise(edges), colours, strict=True)
     ]
     lower, upper = (feed.chart(name).encode(x=score_x(feed, **axis)) for name in ("lower", "upper"))
@@ -57,7 +57,7 @@ def draw(feed: Feed, colours: list[tuple[str, str]], corner_names: list[str]) ->
     ]
     if is_live:
         return alt.layer(*layers, usermeta={"colours": colours})  # The page colours the bars itself.
-    half_names = feed.chart("halves").mark_text(x=-10, align="right", fontSize=12).encode(y=Y, text="name:N")
+    half_names = feed.chart("halves").mark_text(x=-10, align="right", fontSize=12).encode(y=_height(), text="name:N")
     note = alt.Title(_scale_note(feed.values), fontWeight="normal", fontSize=11, anchor="end")
     return alt.layer(*layers, half_names, title=note)
 
@@ -101,4 +101,8 @@ def _corner_label(feed: Feed, marker: Any, text: str, x_sign: int, y_sign: int) 
     space = f"abs(datum.position - {feed['domain']}[{end}]) / span({feed['domain']})"
     opacity = alt.ExprRef(f"{space} > 0.15 ? 1 : 0")
     label = marker.mark_text(text=text, fontSize=12, align=align, dx=7 * x_sign, opacity=opacity)
-    return label.transform_calculate(y=str(1.19 * y_sign)).encode(y=Y)
+    return label.transform_calculate(y=str(1.19 * y_sign)).encode(y=_height())
+
+
+def _height() -> Any:
+    return alt.Y("y:Q", scale=alt.Scale(domain=[-1.32, 1.32], nice=False), axis=None)

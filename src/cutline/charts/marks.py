@@ -1,9 +1,10 @@
 """The axes and marks that charts are built from."""
 
+from __future__ import annotations
+
 from typing import Any
 
-import altair as alt
-
+from cutline.charts.deferred import alt
 from cutline.charts.feed import Feed
 from cutline.charts.formulas import expression
 from cutline.charts.palette import FAINT, GOOD, INK, PAPER
@@ -11,7 +12,6 @@ from cutline.metrics.binary import BINARY
 
 # An axis label such as 1,200 or 45k.
 SHORT_NUMBER = "abs(datum.value) >= 1e4 ? replace(format(datum.value, '~s'), 'G', 'B') : format(datum.value, ',~r')"
-UNIT = alt.Scale(domain=[0, 1])
 # Each line has its own dash pattern, so that colour is not the only way to tell them apart.
 DASHES = [[1, 0], [7, 2], [2, 2], [9, 2, 2, 2], [4, 4], [9, 2, 2, 2, 2, 2]]
 DOT: dict[str, Any] = {"filled": True, "size": 110, "opacity": 1, "stroke": PAPER, "strokeWidth": 1.5}
@@ -47,11 +47,11 @@ def goal_band(feed: Feed) -> Any:
 
 
 def share_x(field: str, title: str) -> alt.X:
-    return alt.X(f"{field}:Q", scale=UNIT, axis=_share_axis(title))
+    return alt.X(f"{field}:Q", scale=alt.Scale(domain=[0, 1]), axis=_share_axis(title))
 
 
 def share_y(field: str, title: str | None = None) -> alt.Y:
-    return alt.Y(f"{field}:Q", scale=UNIT, axis=_share_axis(title))
+    return alt.Y(f"{field}:Q", scale=alt.Scale(domain=[0, 1]), axis=_share_axis(title))
 
 
 def roc_axes(feed: Feed) -> dict[str, Any]:

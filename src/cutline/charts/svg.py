@@ -37,7 +37,7 @@ class _Renderer:
         self.lock = threading.Lock()
         self.child: subprocess.Popen[bytes] | None = None
 
-    def ask(self, request: bytes) -> bytes:
+    def start(self) -> subprocess.Popen[bytes]:
         if self.child is None or self.child.poll() is not None:
             self.stop()
             self.child = subprocess.Popen(
@@ -47,7 +47,10 @@ class _Renderer:
                 stderr=subprocess.DEVNULL,
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, filter(None, sys.path)))},
             )
-        child = self.child
+        return self.child
+
+    def ask(self, request: bytes) -> bytes:
+        child = self.start()
         assert child.stdin and child.stdout
         timer = threading.Timer(TIMEOUT, child.kill)
         timer.start()
@@ -74,6 +77,12 @@ _renderer = _Renderer()
 atexit.register(_renderer.stop)
 if sys.platform != "win32":
     os.register_at_fork(after_in_child=_renderer.reset)  # A forked process must not share its parent's pipes.
+
+
+def start_renderer() -> None:
+    """Let the engine start while this process does other work. If it cannot, `to_svg` will say so."""
+    with _renderer.lock, suppress(OSError):
+        _renderer.start()
 
 
 def to_svg(spec: dict[str, Any]) -> str:

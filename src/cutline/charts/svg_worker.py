@@ -12,6 +12,8 @@ if __name__ == "__main__":
 
     import vl_convert
 
+    # This starts the engine before the first request arrives.
+    vl_convert.vegalite_to_svg({"data": {"values": [{}]}, "mark": "text", "encoding": {"text": {"value": "0"}}})
     for line in os.fdopen(0, "rb"):
         try:
             answer = {"svg": vl_convert.vegalite_to_svg(json.loads(line), config={"aria": False}, allowed_base_urls=[])}

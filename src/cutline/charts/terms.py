@@ -1,4 +1,4 @@
-"""An interval's bounds as Vega expressions, in which a term that is used twice is written once."""
+"""Formulas as Vega expressions. In an interval's bounds, a term that is used twice is written once."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -26,12 +26,22 @@ class Term:
     __truediv__, __rtruediv__ = _operator("({0}/{1})"), _operator("({1}/{0})")
     __pow__, __rpow__ = _operator("pow({0},{1})"), _operator("pow({1},{0})")
 
+    def __neg__(self) -> "Term":
+        return Term("(-{0})", (self,))
+
+    def __str__(self) -> str:
+        return self.template.format(*self.operands)
+
 
 class _Record:
     """Stands in for the counts, so that a formula builds terms instead of numbers."""
 
     def __getattr__(self, field: str) -> Term:
         return Term(f"datum.{field}")
+
+
+def formula_expression(formula: Callable[[Any], Any]) -> str:
+    return str(formula(_Record()))
 
 
 def bounds_expressions(bounds: Bounds) -> schema.Bounds:

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from cutline.api.evaluation import Evaluation
+from cutline.charts.svg import RendererError, start_renderer, to_svg
 from cutline.cli import printing
 from cutline.cli.evaluation import evaluation_of
 from cutline.cli.options import BEST, evaluation_options, limits_option
@@ -105,11 +106,12 @@ def report(
       cutline report scores.csv --actual label --score p --positive fraud -o fraud.html
       cutline report pets.csv --actual pet --predicted guess --images photo --title "Pets, week 12"
     """
-    from cutline.api.report import report as write
-
     if images is not None and rows and not has_pillow():
         raise InputError(NEEDS_PILLOW)
     evaluation = evaluation_of(**options)
+    start_renderer()  # It is ready by the time that nbconvert has been imported.
+    from cutline.api.report import report as write
+
     source, target = Path(options["file"]).expanduser(), Path(path).expanduser()
     shown: dict[str, Any] = {"columns": list(columns) or None, "metrics": list(metrics) or None}
     if images is not None:
@@ -137,7 +139,6 @@ def chart(view: str, path: str | None, metrics: tuple[str, ...], band: bool, **o
       cutline chart scores.csv --actual label --score p --positive fraud --view net_benefit
     """
     from cutline.api.chart import chart as draw
-    from cutline.charts.svg import RendererError, to_svg
     from cutline.export.writer import write_atomically
 
     target = Path(path or f"{view}.svg").expanduser()

@@ -16,7 +16,7 @@ from cutline.intervals.wilson import Bounds, share, share_bounds
 class Metric:
     """One entry of a metric table.
 
-    A formula uses only `+ - * / **`, so that it runs on NumPy arrays, and on `alt.datum` to give the expression
+    A formula uses only `+ - * / **`, so that it runs on NumPy arrays, and on symbols to give the expression
     that the browser runs. A metric with no formula does not depend on the threshold.
 
     In `sentence` and `undefined`, `{positive}` and `{negative}` stand for the classes, and `{tp + fp}` for a count.

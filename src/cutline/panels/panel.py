@@ -1,12 +1,13 @@
 """The record that defines a panel, and its parts."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
-import altair as alt
-
+from cutline.charts.deferred import alt
 from cutline.charts.feed import ChartValues, Feed, Style
 from cutline.comparison.comparison import ComparedModels
 from cutline.page import schema

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from cutline.charts.feed import page_spec
 from cutline.charts.formulas import describe_table
 from cutline.comparison.comparison import ComparedModels
 from cutline.errors import counted
@@ -22,6 +21,7 @@ from cutline.panels.multiclass.one_vs_rest import one_class
 from cutline.panels.panel import ComparisonContent, Number, Panel, Subject, TabContent
 from cutline.panels.registry import all_panels, panels_for
 from cutline.progress import steps
+from cutline.render.specs import live_chart
 from cutline.tasks.classifier import Classifier
 from cutline.tasks.task import Task
 from cutline.thresholds.kinds import encode
@@ -40,9 +40,9 @@ def page(subject: Subject, options: Options, selection: list[int] | None = None)
         "format": FORMAT,
         "tables": {name: describe_table(name, options.aliases) for name in tables},
         "specs": {
-            name: options.aliases.rename_in_spec(page_spec(chart.draw))
+            name: options.aliases.rename_in_spec(live_chart(panel, name).spec)
             for panel in panels
-            for name, chart in panel.charts.items()
+            for name in panel.charts
         },
         "curves": {
             panel.name: {"title": curve.title, "label": curve.label, "figures": dict(curve.figures)}

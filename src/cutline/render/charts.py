@@ -1,11 +1,12 @@
 """The panels' charts outside the live page: for `cl.chart`, and for the page without scripts."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-import altair as alt
-
+from cutline.charts.deferred import alt
 from cutline.charts.feed import ChartValues, Feed, Style
 from cutline.page import schema
 from cutline.page.options import Options
@@ -18,7 +19,11 @@ STATIC_STOPS = 300
 
 class PanelChart(NamedTuple):
     panel: Panel[Any]
-    chart: Chart[Any]
+    name: str
+
+    @property
+    def chart(self) -> Chart[Any]:
+        return self.panel.charts[self.name]
 
     def values(self, subject: Subject, described: schema.Subject) -> list[ChartValues]:
         """The data of each copy of the chart. Most charts have one."""
@@ -51,14 +56,14 @@ def altair_chart(subject: Subject, name: str, style: Style) -> alt.LayerChart | 
     return copies[0] if len(copies) == 1 else alt.HConcatChart(hconcat=copies)
 
 
-def captioned_charts(subject: Subject, options: Options) -> list[tuple[Chart[Any], ChartValues]]:
+def captioned_charts(subject: Subject, options: Options) -> list[tuple[PanelChart, ChartValues]]:
     """The charts of the page without scripts, each with its data."""
     panels = panels_for(subject, options)
     charts = [found for found in _standalone_charts(subject, panels).values() if found.chart.caption]
     if not charts:
         return []
     described = _describe_for(charts, subject, replace(options, stops=STATIC_STOPS))
-    return [(found.chart, values) for found in charts for values in found.values(subject, described)]
+    return [(found, values) for found in charts for values in found.values(subject, described)]
 
 
 def _describe_for(charts: Sequence[PanelChart], subject: Subject, options: Options) -> schema.Subject:
@@ -70,7 +75,7 @@ def _describe_for(charts: Sequence[PanelChart], subject: Subject, options: Optio
 
 def _standalone_charts(subject: Subject, panels: Sequence[Panel[Any]]) -> dict[str, PanelChart]:
     return {
-        chart.public_name or name: PanelChart(panel, chart)
+        chart.public_name or name: PanelChart(panel, name)
         for panel in panels
         for name, chart in panel.charts.items()
         if chart.stands_alone(subject)

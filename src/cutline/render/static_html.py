@@ -1,11 +1,9 @@
 """A page's starting state as HTML without scripts, for mail previews and viewers that have no widgets."""
 
-from typing import Any
-
 import jinja2
 from markupsafe import Markup
 
-from cutline.charts.feed import ChartValues, data_set_names, page_spec
+from cutline.charts.feed import ChartValues
 from cutline.charts.svg import InvalidSpecError, RendererError, to_svg, warn_of_no_still_charts
 from cutline.comparison.comparison import ComparedModels
 from cutline.errors import warn
@@ -13,10 +11,11 @@ from cutline.page import schema
 from cutline.page.comparison import comparison_facts, comparison_summary
 from cutline.page.options import Options
 from cutline.page.summary import summary
-from cutline.panels.panel import Chart, Subject, TabContent, Table
+from cutline.panels.panel import Subject, TabContent, Table
 from cutline.panels.registry import panels_for
 from cutline.render.builder import facts, warnings_of
-from cutline.render.charts import captioned_charts
+from cutline.render.charts import PanelChart, captioned_charts
+from cutline.render.specs import live_chart
 from cutline.thresholds.kinds import as_python
 
 TEMPLATE = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string("""\
@@ -82,10 +81,10 @@ def _panel_tables(subject: Subject, options: Options) -> list[Table]:
 
 def _charts(subject: Subject, options: Options) -> list[tuple[str, Markup]]:
     figures = []
-    for chart, values in captioned_charts(subject, options):
-        caption = chart.caption_for(values)
+    for found, values in captioned_charts(subject, options):
+        caption = found.chart.caption_for(values)
         try:
-            figures.append((caption, _svg(chart, values, options)))
+            figures.append((caption, _svg(found, values, options)))
         except InvalidSpecError as error:
             warn(f"The still chart {caption!r}, which shows only where scripts are blocked, is left out: {error}.")
         except RendererError as error:
@@ -94,10 +93,11 @@ def _charts(subject: Subject, options: Options) -> list[tuple[str, Markup]]:
     return figures
 
 
-def _svg(chart: Chart[Any], values: ChartValues, options: Options) -> Markup:
-    spec = dict(options.aliases.rename_in_spec(page_spec(chart.draw)))
-    spec["width"], spec["height"] = chart.size
+def _svg(found: PanelChart, values: ChartValues, options: Options) -> Markup:
+    live = live_chart(found.panel, found.name)
+    spec = dict(options.aliases.rename_in_spec(live.spec))
+    spec["width"], spec["height"] = found.chart.size
     spec["padding"] = {"left": 5, "top": 5, "bottom": 5, "right": 20}  # The reader's font may be wider than ours.
     spec["params"] = [{"name": param["name"], "value": values[param["name"]]} for param in spec["params"]]
-    spec["datasets"] = {name: rows for name, rows in values.items() if name in data_set_names(chart.draw)}
+    spec["datasets"] = {name: rows for name, rows in values.items() if name in live.data_sets}
     return Markup(to_svg(spec | {"background": None}))

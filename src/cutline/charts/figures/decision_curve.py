@@ -1,13 +1,15 @@
 """The parts of a decision curve that one model and a comparison share. `net_benefit.tsx` builds the same data."""
 
+from __future__ import annotations
+
 import math
 from typing import Any
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from cutline.charts import overlays
+from cutline.charts.deferred import alt
 from cutline.charts.feed import ChartValues, Feed
 from cutline.charts.formulas import expression
 from cutline.charts.marks import GUIDE, fixed_row, share_x

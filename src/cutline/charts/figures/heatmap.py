@@ -1,10 +1,12 @@
 """The confusion matrix as an Altair chart. The page draws its own, whose cells are buttons."""
 
+from __future__ import annotations
+
 from typing import Any
 
-import altair as alt
 import numpy as np
 
+from cutline.charts.deferred import alt
 from cutline.charts.palette import INK, PAPER, RIGHT, WRONG
 from cutline.charts.wrapping import CHARACTER_WIDTH
 from cutline.formatting import count_text

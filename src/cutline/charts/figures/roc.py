@@ -1,12 +1,14 @@
 """The ROC curve as a figure for print: square, through every corner, and with its AUC and confidence interval."""
 
+from __future__ import annotations
+
 from typing import Any
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from cutline.charts import overlays
+from cutline.charts.deferred import alt
 from cutline.charts.feed import Feed, Style
 from cutline.charts.marks import DOT, GUIDE, fixed_row, roc_axes
 from cutline.charts.palette import INK, MODELS, RIGHT

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-import altair as alt
 import numpy as np
 
+from cutline.charts.deferred import alt
 from cutline.charts.feed import ChartValues, Feed
 from cutline.charts.marks import DOT, GUIDE, fixed_row, share_y, with_metrics
 from cutline.charts.palette import INK, RIGHT
@@ -14,16 +14,15 @@ from cutline.panels.conditions import has_one_threshold, has_real_rows
 from cutline.panels.panel import Chart, Panel, Privacy
 from cutline.tasks.binary import Binary
 
-# A square-root axis gives more space to the top few per cent, where review budgets lie.
-REVIEWED = alt.X(
-    "flagged:Q",
-    scale=alt.Scale(type="sqrt", domain=[0, 1]),
-    axis=alt.Axis(title="Rows reviewed, highest scores first", format="%", values=[0.01, 0.05, 0.2, 0.5, 1]),
-)
+
+def reviewed_x() -> Any:
+    """A square-root axis gives more space to the top few per cent, where review budgets lie."""
+    axis = alt.Axis(title="Rows reviewed, highest scores first", format="%", values=[0.01, 0.05, 0.2, 0.5, 1])
+    return alt.X("flagged:Q", scale=alt.Scale(type="sqrt", domain=[0, 1]), axis=axis)
 
 
 def draw_gain(feed: Feed) -> Any:
-    axes = {"x": REVIEWED, "y": share_y("recall", "Positives caught")}
+    axes = {"x": reviewed_x(), "y": share_y("recall", "Positives caught")}
     chance = alt.Chart(alt.sequence(0, 41)).transform_calculate(
         flagged="pow(datum.data / 40, 2)", recall="datum.flagged"
     )
@@ -43,7 +42,7 @@ def draw_lift(feed: Feed) -> Any:
 
     def with_lift(data_set: str) -> Any:
         shares = with_metrics(feed.chart(data_set), "flagged", "recall")
-        return shares.transform_calculate(lift="datum.recall / datum.flagged").encode(x=REVIEWED, y=y)
+        return shares.transform_calculate(lift="datum.recall / datum.flagged").encode(x=reviewed_x(), y=y)
 
     return alt.layer(
         fixed_row(lift=1).mark_rule(**GUIDE).encode(y=y),

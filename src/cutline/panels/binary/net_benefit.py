@@ -2,8 +2,7 @@
 
 from typing import Any
 
-import altair as alt
-
+from cutline.charts.deferred import alt
 from cutline.charts.feed import ChartValues, Feed
 from cutline.charts.figures import decision_curve
 from cutline.charts.marks import DOT

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-import altair as alt
-
+from cutline.charts.deferred import alt
 from cutline.charts.feed import Feed
 from cutline.charts.marks import DOT, GUIDE, precision_recall_axes, with_metrics
 from cutline.charts.palette import INK, RIGHT

@@ -3,8 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-import altair as alt
-
+from cutline.charts.deferred import alt
 from cutline.charts.feed import Feed
 from cutline.charts.figures import roc
 from cutline.charts.marks import DOT, GUIDE, fixed_row, roc_axes, with_metrics

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
+from cutline.charts.deferred import alt
 from cutline.charts.feed import Feed
 from cutline.charts.marks import DOT, GUIDE, fixed_row, share_x, share_y
 from cutline.charts.palette import RIGHT

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-import altair as alt
 import numpy as np
 
+from cutline.charts.deferred import alt
 from cutline.charts.feed import ChartValues, Feed
 from cutline.charts.marks import DOT, GUIDE, PEAK, SHORT_NUMBER, fixed_row, goal_band, score_x, with_metrics
 from cutline.charts.palette import INK, RIGHT

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-import altair as alt
-
 from cutline.charts import overlays
+from cutline.charts.deferred import alt
 from cutline.charts.feed import Feed
 from cutline.charts.marks import precision_recall_axes
 from cutline.comparison.comparison import ComparedModels

@@ -1,11 +1,13 @@
 """The models' ROC curves in one chart."""
 
+from __future__ import annotations
+
 from typing import Any
 
-import altair as alt
 import pandas as pd
 
 from cutline.charts import overlays
+from cutline.charts.deferred import alt
 from cutline.charts.feed import Feed, Style
 from cutline.charts.figures import decision_curve, roc
 from cutline.charts.marks import GUIDE, fixed_row, roc_axes

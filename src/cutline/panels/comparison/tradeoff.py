@@ -1,12 +1,14 @@
 """The primary metric against each secondary metric, with the Pareto front of the models that meet the goal."""
 
+from __future__ import annotations
+
 import math
 from typing import Any
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
+from cutline.charts.deferred import alt
 from cutline.charts.feed import ChartValues, Feed
 from cutline.charts.marks import DOT, SHORT_NUMBER
 from cutline.charts.palette import FAINT, INK, MUTED, RIGHT

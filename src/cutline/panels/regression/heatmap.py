@@ -2,9 +2,8 @@
 
 from typing import Any
 
-import altair as alt
-
 from cutline.charts import error_grid
+from cutline.charts.deferred import alt
 from cutline.charts.feed import Feed
 from cutline.charts.palette import INK
 from cutline.page.error_grid import describe_grids

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-import altair as alt
-
 from cutline.charts import error_grid
+from cutline.charts.deferred import alt
 from cutline.charts.feed import Feed
 from cutline.panels.panel import Chart, Panel, Privacy
 from cutline.tasks.regression import Regression
