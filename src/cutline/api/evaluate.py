@@ -52,6 +52,7 @@ def evaluate(
     flatten: bool = False,
     unknown: Literal["error", "no_answer"] = "error",
     time: Any = None,
+    cluster: Any = None,
 ) -> Evaluation:
     """Evaluate a model's predictions against the true labels or numbers.
 
@@ -90,6 +91,8 @@ def evaluate(
         unknown: "no_answer" counts a predicted value that is missing, or is not a class, as no answer. The classes
             are `labels`, or else those in `actual`.
         time: Each row's date, for `by_time`: dates, timestamps, periods, or text such as "2024-01-31".
+        cluster: Each row's patient, customer or the like, where one has several rows. Intervals, tests and verdicts
+            then treat the cluster as the independent unit. The metrics themselves still count rows.
 
     >>> import cutline as cl
     >>> ev = cl.evaluate(["ok", "fraud", "ok", "fraud"], [0.2, 0.6, 0.6, 0.9], positive="fraud")
@@ -104,6 +107,7 @@ def evaluate(
         fold=fold,
         group=group,
         time=time,
+        cluster=cluster,
         positive=positive,
         labels=labels,
         hierarchy=hierarchy,

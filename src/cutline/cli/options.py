@@ -81,6 +81,11 @@ OPTIONS: list[Any] = [
         help="A class, and optionally its display name. Repeat it for every class, in order.",
     ),
     click.option("--weight", metavar="COLUMN", help="Each row's sample weight."),
+    click.option(
+        "--cluster",
+        metavar="COLUMN",
+        help="Each row's patient, customer or the like. Intervals and verdicts treat it as the independent unit.",
+    ),
     click.option("--fold", metavar="COLUMN", help="Each row's cross-validation fold."),
     click.option("--group", metavar="COLUMN", help="Each row's group, such as its region or device."),
     click.option(

@@ -83,7 +83,9 @@ def select_rows(positions: Ints, y: Any, options: dict[str, Any]) -> tuple[Any, 
 
     if isinstance(options["data"], str | PathLike):
         raise input_error("data", "this splitter does not test each row once.", "Pass a table, not a file's path.")
-    by_row = {name: options[name] for name in ("data", "weight", "group") if hasattr(options.get(name), "__len__")}
+    by_row = {
+        name: options[name] for name in ("data", "weight", "group", "cluster") if hasattr(options.get(name), "__len__")
+    }
     taken = {name: _safe_indexing(given, positions) for name, given in by_row.items() if not isinstance(given, str)}
     if holds_label_sets(y, Table()):
         return _safe_indexing(indexable(y)[0], positions), options | taken

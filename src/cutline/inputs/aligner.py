@@ -11,7 +11,7 @@ from cutline.inputs.arguments import Arguments
 from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask, as_column, to_python
 from cutline.inputs.columns.dates import read_days
 from cutline.inputs.columns.groups import as_labels, group_names, with_missing_value
-from cutline.inputs.columns.labels import Classes, EncodedColumn, refuse_same_spelling
+from cutline.inputs.columns.labels import Classes, EncodedColumn, distinct_values, refuse_same_spelling
 from cutline.inputs.columns.limits import check_parts
 from cutline.inputs.columns.parts import assemble, is_group
 from cutline.inputs.columns.periods import encode_days
@@ -25,6 +25,8 @@ class SharedFields(TypedDict):
 
     source: Source
     weight: Floats | None
+    cluster: Ints | None
+    cluster_column: Hashable
     parts: dict[str, EncodedColumn]
 
 
@@ -74,11 +76,12 @@ class ColumnAligner:
         return values
 
     def finish(self) -> SharedFields:
-        """Add the weights, folds, groups, dates and costs, and return them for the rows that count."""
+        """Add the weights, folds, groups, dates, clusters and costs, and return them for the rows that count."""
         arguments = self.arguments
         weight = None if arguments.weight is None else self._add_weights(to_python(arguments.weight))
         columns = {key: self._add_part(key, to_python(one)) for key, one in arguments.parts.items() if key != "time"}
         days = None if arguments.time is None else self._add_days(to_python(arguments.time))
+        cluster, cluster_column = self._add_clusters(to_python(arguments.cluster))
         for name in arguments.cost_columns:
             self.add_numbers(f"costs {name!r}", name, self.table.column(name, "costs"))
         source = self._source(weight)
@@ -87,7 +90,29 @@ class ColumnAligner:
         parts = {kind: self._kept_part(kind, *column, source.kept) for kind, column in columns.items()}
         if days is not None:
             parts["time"] = encode_days(days if source.kept is None else days[source.kept])
-        return {"source": source, "weight": weight, "parts": assemble(parts, group_names(arguments.group))}
+        if cluster is not None and source.kept is not None:
+            cluster = pd.factorize(cluster[source.kept])[0]
+        return {
+            "source": source,
+            "weight": weight,
+            "cluster": cluster,
+            "cluster_column": cluster_column,
+            "parts": assemble(parts, group_names(arguments.group)),
+        }
+
+    def _add_clusters(self, given: Any) -> tuple[Ints | None, Hashable]:
+        """Each row's cluster, and the column's name. Unlike groups, clusters may be as many as the rows."""
+        if given is None:
+            return None, None
+        names = given if isinstance(given, list | tuple) and len(given) <= len(self.table.names) else ()
+        if names and all(isinstance(name, str) and self.table.has(name) for name in names):
+            fix = "Pass the column of the largest unit, such as the hospital and not its patients."
+            raise input_error("cluster", "it takes one column, not a list of them.", fix)
+        column = self.table.column(given, "cluster")
+        codes, _ = distinct_values(column, "cluster")
+        self.add("cluster", given, column, codes < 0)
+        name = self.table.find(given, "cluster") if isinstance(given, str | int) else getattr(given, "name", None)
+        return pd.factorize(codes)[0], name
 
     def _add_weights(self, given: Any) -> Floats:
         column = self.table.column(given, "weight")

@@ -24,6 +24,7 @@ class Arguments:
     fold: Any = None
     group: Any = None  # Once the table is open, several columns are `{name: column}`.
     time: Any = None
+    cluster: Any = None
     positive: Any = None
     labels: Any = None
     hierarchy: str | Mapping[Any, Any] | None = None

@@ -59,7 +59,8 @@ class LabelSets(Rows):
         classes = self.classes.take([code]).plus(f"not {self.classes.names[code]}")
         actual = (~self.actual.column(code)).view(np.int8)
         predicted = None if self.predicted is None else (~self.predicted.column(code)).view(np.int8)
-        common = {name: getattr(self, name) for name in ("weight", "source", "parts", "secondary", "origin")}
+        shared = ("weight", "cluster", "cluster_column", "source", "parts", "secondary", "origin")
+        common = {name: getattr(self, name) for name in shared}
         score = None if self.score is None else self.score[:, code]
         return Predictions(classes, True, actual, predicted, score, **common)
 

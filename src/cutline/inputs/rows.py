@@ -83,7 +83,7 @@ class Rows:
     """The base of every task's validated rows. Each task gives `actual` a type, and adds `predicted` and `score`."""
 
     # The fields that hold one entry for each row, or None.
-    PER_ROW: ClassVar[tuple[str, ...]] = ("actual", "predicted", "score", "weight", "squares")
+    PER_ROW: ClassVar[tuple[str, ...]] = ("actual", "predicted", "score", "weight", "squares", "cluster")
 
     classes: Classes
     binary: bool
@@ -93,6 +93,8 @@ class Rows:
     source: Source | None = None  # None for a bare matrix, where each row is a cell and its weight the count.
     warnings: tuple[str, ...] = ()
     squares: Floats | Ints | None = None  # Where a row stands for several: the sum of their squared weights.
+    cluster: Ints | None = None  # Each row's cluster as a code. The user's own values are not kept.
+    cluster_column: Hashable = None  # The name of the column that the clusters came from, if it has one.
     parts: Parts = field(default_factory=dict)  # Each row's "fold", "group" and "time", where given.
     secondary: Mapping[str, float] = field(default_factory=dict)  # Secondary metrics, such as the time to fit.
     origin: object = field(default_factory=object)  # Identifies the input that these rows came from.

@@ -67,7 +67,7 @@ def _may_be_regression(arguments: Arguments, first_rows: Table) -> bool:
 
 
 def _flattened(arguments: Arguments, table: Table) -> tuple[Arguments, Table]:
-    columns = arguments.given("actual", "score", "predicted", "weight", "fold", "group", "time")
+    columns = arguments.given("actual", "score", "predicted", "weight", "fold", "group", "time", "cluster")
     flat, table = flatten_columns(columns, table, multilabel=arguments.task == "multilabel")
     if table.has(arguments.actual) and isinstance(flat["actual"], pd.Series):
         flat["actual"] = flat["actual"].rename(arguments.actual)  # `relabel` finds the column of labels by this name.

@@ -9,6 +9,7 @@ import pandas as pd
 
 from cutline.counts.pairs import Pairs
 from cutline.inputs.columns.arrays import Floats, Ints
+from cutline.intervals.clusters import renumbered
 from cutline.progress import steps
 
 RESAMPLES = 2_000
@@ -110,12 +111,16 @@ def resample_mean(values: Floats, weight: Any, squares: Any, seed: int) -> Float
     return np.asarray(draws @ means / draws.sum(axis=1))
 
 
-def resample_bundles(rows: int, seed: int) -> tuple[Ints, Floats]:
+def resample_bundles(rows: int, seed: int, cluster: Ints | None = None) -> tuple[Ints, Floats]:
     """Assign the rows to bundles, and count how often each resample draws each bundle.
 
     This serves metrics that are sums over rows. The assignment is random, so the bundles' sums vary as the rows do.
-    With up to `BUNDLES` rows, each row is its own bundle.
+    With up to `BUNDLES` rows, each row is its own bundle. The rows of a cluster stay together.
     """
+    if cluster is not None:
+        codes = renumbered(cluster)
+        bundle, times = resample_bundles(int(codes.max()) + 1, seed)
+        return bundle[codes], times
     random, bundles = np.random.default_rng(seed), min(rows, BUNDLES)
     return random.permutation(rows) % bundles, resample(np.ones(bundles), np.ones(bundles), random)
 

@@ -148,6 +148,8 @@ def check_query(arguments: Arguments, table: LazyTable) -> Query:
 def _refuse_unsupported(arguments: Arguments) -> None:
     if arguments.flatten:
         raise needs_rows("flatten", "taking each element as a row")
+    if arguments.cluster is not None:
+        raise needs_rows("cluster", "resampling whole clusters", "the label, score and cluster columns")
     check_unknown(arguments)
     if arguments.task == "regression":
         raise needs_rows("data", "a regression")

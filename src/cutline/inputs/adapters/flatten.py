@@ -26,7 +26,7 @@ from cutline.inputs.columns.arrays import (
 from cutline.inputs.columns.row_index import RowIndex
 from cutline.inputs.columns.table import Table
 
-PER_SEQUENCE = ("weight", "group", "fold", "time")  # One value of these may stand for all of a sequence.
+PER_SEQUENCE = ("weight", "group", "fold", "time", "cluster")  # One value of these may stand for a whole sequence.
 MISSING = -1  # The length of a sequence that is missing. It becomes one row, whose values are missing.
 
 
