@@ -9,7 +9,7 @@ import rapidstats.metrics as rapid
 import samples
 from samples import MILLION
 from sklearn import metrics as sk
-from timing import Line, spell, timed, timed_afresh
+from timing import Line, spell, timed
 
 import cutline as cl
 
@@ -68,8 +68,6 @@ def page() -> Iterator[Line]:
     known = json.loads(explorer._page)["subject"]["known"]
     ours = seconds, [known[name]["value"] for name in ("roc_auc", "average_precision")]
     yield _against("`explore` to a built page, 1M rows", ours, "scikit-learn's ROC and PR curves", by_sklearn, 1, 3)
-    first = timed_afresh("cl.explore(*rows)", f"import cutline as cl, samples; rows = samples.binary({MILLION})")
-    yield Line("the first page of a process", "with loading Altair and the widgets", first, " s")
 
 
 def _per_class(work: str, actual: Any, predicted: Any, must: float, aim: float) -> Line:

@@ -26,5 +26,24 @@ def texts(rows: int) -> pd.DataFrame:
     return pd.DataFrame({"actual": names[actual], "predicted": names[predicted]})
 
 
+def labels(rows: int, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Labels of 0 and 1 in int8, each on 5% of the rows, and their probabilities in float64."""
+    random = np.random.default_rng(0)
+    tags = (random.random((rows, count)) < 0.05).astype(np.int8)
+    return tags, 1 / (1 + np.exp(-random.normal(3 * tags - 3)))
+
+
+def groups(rows: int, count: int) -> np.ndarray:
+    return np.random.default_rng(2).integers(count, size=rows)
+
+
+def models(rows: int, count: int) -> tuple[np.ndarray, list[np.ndarray]]:
+    """The labels of `binary`, and the probabilities of models that are partly alike."""
+    random = np.random.default_rng(3)
+    actual, score = binary(rows)
+    logit = np.log(score / (1 - score))
+    return actual, [1 / (1 + np.exp(-random.normal(logit, 0.3 + i / 50))) for i in range(count)]
+
+
 def noise(*shape: int) -> np.ndarray:
     return np.random.default_rng(1).random(shape)

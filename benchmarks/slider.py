@@ -1,16 +1,14 @@
-"""How long one move of the slider takes in Chromium, with every view of a report on screen."""
+"""How long one move of the slider takes in Chromium, with every view of a report on screen and a cell's rows open."""
 
-import shutil
 import tempfile
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import sync_playwright
+from browser import chromium
 
 import cutline as cl
 
 MOVES, RUNS = 200, 5
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 # A move starts at the top of a frame and ends with the first task after it: scripts, style, layout and paint.
 DRAG = """async (moves) => {
   const slider = document.querySelector("input[type=range]");
@@ -49,12 +47,14 @@ def measure() -> dict[str, list[float]]:
     """The 95th percentile of a move in each run, in milliseconds."""
     subjects = {"1k rows": lambda: binary(1_000), "10M rows": lambda: binary(10_000_000), "1,000 classes": many_classes}
     results = {}
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         for name, make in subjects.items():
             page = browser.new_page(viewport={"width": 1200, "height": 1900})
             page.goto(cl.report(make(), Path(folder) / "report.html").as_uri())
             page.wait_for_selector("[data-cutline=ready]")
+            if name.endswith("rows"):  # The false positives' rows change with every move.
+                page.get_by_label("actual False, predicted True:").first.click()
+                page.wait_for_selector("[data-cutline=ready] [data-view=rows] tbody tr")
             results[name] = [float(np.percentile(page.evaluate(DRAG, MOVES), 95)) for _ in range(RUNS)]
             page.close()
     return results

@@ -3,6 +3,7 @@
 import argparse
 import os
 import platform
+import statistics
 import sys
 import tempfile
 import tracemalloc
@@ -10,9 +11,11 @@ from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
 
+import first_call
 import peers
 import samples
 import scaling
+import wide
 from samples import MILLION
 from slider import measure
 from timing import Line, spell, timed_afresh
@@ -24,9 +27,9 @@ def slider() -> Iterator[Line]:
     for name, runs in measure().items():
         limits = (50, 16) if "classes" in name else (16, 8)
         yield Line(
-            f"one slider move, {name}",
+            f"one slider move, {name}" + (", with the rows open" if name.endswith("rows") else ""),
             f"95th percentile; {max(runs):.1f} ms in the worst run",
-            min(runs),
+            statistics.median(runs),
             " ms",
             *limits,
         )
@@ -69,7 +72,12 @@ def imports() -> Iterator[Line]:
 
 PARTS = {
     part.__name__: part
-    for part in (peers.binary, peers.classes, peers.text, peers.page, slider, size, memory, imports, scaling.growth)
+    for part in (
+        *(peers.binary, peers.classes, peers.text, peers.page),
+        *(first_call.first, first_call.opening, imports),
+        *(wide.imagenet, wide.labels, wide.groups, wide.models),
+        *(slider, size, memory, scaling.growth),
+    )
 }
 
 
