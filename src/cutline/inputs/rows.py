@@ -11,7 +11,7 @@ import pandas as pd
 
 from cutline.errors import Message, input_error
 from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask
-from cutline.inputs.columns.labels import Classes
+from cutline.inputs.columns.labels import Classes, EncodedColumn
 from cutline.inputs.columns.parts import Parts, part_column
 from cutline.inputs.columns.table import Table
 
@@ -96,6 +96,7 @@ class Rows:
     cluster: Ints | None = None  # Each row's cluster as a code. The user's own values are not kept.
     cluster_column: Hashable = None  # The name of the column that the clusters came from, if it has one.
     parts: Parts = field(default_factory=dict)  # Each row's "fold", "group" and "time", where given.
+    outer_groups: EncodedColumn | None = None  # A part has no `parts`, but its thresholds may depend on the group.
     secondary: Mapping[str, float] = field(default_factory=dict)  # Secondary metrics, such as the time to fit.
     origin: object = field(default_factory=object)  # Identifies the input that these rows came from.
 
@@ -103,6 +104,11 @@ class Rows:
     def squared(self) -> Floats | Ints | None:
         """What each row adds to the sum of squared weights, or None when all weigh 1."""
         return self.squares if self.squares is not None or self.weight is None else self.weight**2
+
+    @property
+    def groups(self) -> EncodedColumn | None:
+        """Each row's group. In a part, the column's values include the groups that have no row there."""
+        return self.parts.get("group", self.outer_groups)
 
     @property
     def size(self) -> int:
@@ -128,6 +134,7 @@ class Rows:
         columns = {name: values for name in self.PER_ROW if (values := getattr(self, name)) is not None}
         for name, rows in (parts.positions() if parts else {}).items():
             taken: dict[str, Any] = {column: values[rows] for column, values in columns.items()}
+            taken["outer_groups"] = self.groups and replace(self.groups, codes=self.groups.codes[rows])
             yield name, replace(self, **taken, source=self.source and self.source.part(rows), parts={}, warnings=())
 
     def codes_of(self, other: "Rows") -> Ints:

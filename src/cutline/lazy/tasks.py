@@ -35,7 +35,7 @@ from cutline.tasks.hierarchy import at_level
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multiclass_counts import MulticlassCounts
 from cutline.tasks.task import ThresholdArgument
-from cutline.thresholds.apply import ends
+from cutline.thresholds.apply import all_values
 from cutline.thresholds.kinds import Threshold
 from cutline.thresholds.validation import numbers_in
 
@@ -71,7 +71,7 @@ class Lazy(Classifier):
         return self.rows.score is not None and bool(self.rows.bins.mixed.any())
 
     def at(self, threshold: ThresholdArgument | Threshold = None, goal: Goal | None = None) -> Self:
-        thresholds = [] if threshold is None else ends(self.resolve(threshold))
+        thresholds = [] if threshold is None else all_values(self.resolve(threshold))
         task = self.exact_at(thresholds, [] if goal is None else cost_columns_of(check_goal(goal)))
         return super(Lazy, task).at(threshold, goal)
 
@@ -160,7 +160,7 @@ class Lazy(Classifier):
             return None
         if self.rows.binary and predicted in (0, 1):
             return SCORE * (1 - 2 * predicted)
-        confidence = (SCORE - float(np.mean(ends(self.threshold)))).abs() if self.rows.binary else SCORE
+        confidence = (SCORE - float(np.mean(all_values(self.threshold)))).abs() if self.rows.binary else SCORE
         return confidence * (-1 if predicted == len(self.labels) else 1)
 
     def most_listed(self, most: int) -> int:

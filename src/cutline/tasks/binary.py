@@ -30,12 +30,12 @@ from cutline.metrics.metric import Metric
 from cutline.metrics.peak_f1_and_equal_error import BALANCE, equal_error_threshold
 from cutline.metrics.tables import find_metric
 from cutline.metrics.zone import GRID, ZONE, zone_fields
-from cutline.tasks.binary_curve import LABEL_THRESHOLD, LABEL_ZONE, ScoreCurve
+from cutline.tasks.binary_curve import LABEL_SCORES, LABEL_THRESHOLD, LABEL_ZONE, ScoreCurve
 from cutline.tasks.classifier import Classifier
 from cutline.tasks.task import ThresholdArgument
-from cutline.thresholds.apply import binary_answers, ends, is_zone, unsupported
-from cutline.thresholds.kinds import PerLabel, Single, Threshold, Zone
-from cutline.thresholds.validation import check_single_or_zone
+from cutline.thresholds.apply import binary_answers, ends, is_zone, row_thresholds, unsupported
+from cutline.thresholds.kinds import PerClass, PerGroup, PerLabel, Single, Threshold, Zone, from_value, to_value
+from cutline.thresholds.validation import check_per_group, check_single_or_zone, is_mapping
 
 SEARCHABLE_METRICS = BINARY | {BALANCE.name: BALANCE}
 
@@ -62,6 +62,8 @@ class Binary(Classifier):
         )
         if self.has_zone and self.has_scores:
             rule = f"predicted {positive} when score ≥ high, no answer when low ≤ score < high"
+        if isinstance(self.threshold, PerGroup):
+            rule = f"predicted {positive} when score ≥ its group’s threshold"
         rules = [rule]
         if self.rows.margins:
             rules.append(f"score is the column of {positive} minus that of {self.labels[1]}")
@@ -75,7 +77,7 @@ class Binary(Classifier):
     def has_zone(self) -> bool:
         """Whether rows can be unanswered, through a review zone or through the predicted labels."""
         explicit = self.explicit_threshold
-        return self.withholds(None if isinstance(explicit, OperatingPoint) else explicit)
+        return self.withholds(from_value(explicit.threshold) if isinstance(explicit, OperatingPoint) else explicit)
 
     def warnings(self) -> list[str]:
         warnings = super().warnings()
@@ -93,11 +95,19 @@ class Binary(Classifier):
                     f"it was chosen for the positive class {positive!r}, but here that is {self.labels[0]!r}.",
                     Message("Pass the same {positive} for both."),
                 )
+        stated = self.explicit_threshold if threshold is None else threshold
+        if isinstance(stated, PerGroup | OperatingPoint):
+            by_group = stated.threshold if isinstance(stated, OperatingPoint) else to_value(stated)
+            if is_mapping(by_group):  # It may come from other rows, which had more groups.
+                self.require_scores("threshold")
+                return check_per_group(by_group, self.rows.groups, allow_absent=True)
         return super().resolve(threshold)
 
     def validate_threshold(self, threshold: Any) -> Threshold:
         self.require_scores("threshold")
-        return check_single_or_zone(threshold)
+        return (
+            check_per_group(threshold, self.rows.groups) if is_mapping(threshold) else check_single_or_zone(threshold)
+        )
 
     def default_threshold(self) -> Single | None:
         if not self.has_scores:
@@ -137,7 +147,7 @@ class Binary(Classifier):
         if metric.needs == "goal":
             return self.goal is not None
         if metric.needs == "probabilities":
-            return self.has_scores and self.has_probabilities
+            return self.has_scores and self.has_probabilities and not isinstance(self.threshold, PerGroup)
         return bool(metric.formula) or self.has_scores
 
     @property
@@ -158,10 +168,22 @@ class Binary(Classifier):
                 return self._fields(value, squares)
             case Zone(low, high):
                 return zone_fields(self._fields(low, squares), self._fields(high, squares))
-            case PerLabel():
+            case PerGroup():
+                return self._decided(threshold).fields(LABEL_THRESHOLD, squares) | {"odds": math.nan}
+            case PerLabel() | PerClass():
                 raise unsupported(threshold)
             case _:
                 assert_never(threshold)
+
+    def _decided(self, threshold: PerGroup) -> Self:
+        """The same rows with their answers as scores, so that one threshold gives the counts of all the groups'."""
+
+        def curve() -> ScoreCurve:
+            score = LABEL_SCORES[self.answers(threshold)]
+            return ScoreCurve(self.rows, score, Sweep.of(self.rows.actual == 0, score, self.rows.weight))
+
+        decided = self.cached_at("decided", threshold, curve)
+        return replace(self, score_curve=decided, cache={"class weights": self._class_weights})
 
     def _fields(self, threshold_value: float | Floats, squares: bool) -> dict[str, Any]:
         cells = self.sweep.at(threshold_value).counts()
@@ -231,11 +253,12 @@ class Binary(Classifier):
     def metric_uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
         fields, table = self.fields(threshold), self.metric_table
         draws = fields | resample_cells(fields, self.cell_names(threshold), seed)
-        threshold_value = max(ends(threshold or LABEL_THRESHOLD))
+        curve = self._decided(threshold).score_curve if isinstance(threshold, PerGroup) else self.score_curve
+        threshold_value = max(ends(threshold) or ends(LABEL_THRESHOLD))
 
         def uncertainty(metric: Metric) -> Uncertainty:
             if metric.needs == "amounts":
-                return self.score_curve.amount_uncertainty(str(self.prices[CELLS["fn"]]), threshold_value)
+                return curve.amount_uncertainty(str(self.prices[CELLS["fn"]]), threshold_value)
             return Resampled(metric(draws)) if metric.formula else self.score_curve.uncertainty(metric.name, seed)
 
         return {name: uncertainty(table[name]) for name in names}
@@ -284,15 +307,26 @@ class Binary(Classifier):
     def answers(self, threshold: Threshold) -> Ints:
         if self.rows.predicted is not None:
             return self.rows.predicted
-        return binary_answers(threshold, self.score_curve.score)
+        return binary_answers(threshold, self.score_curve.score, self.rows.groups)
 
     def confidence(self, rows: Ints, threshold: Threshold) -> Floats:
-        score, middle = self.score_curve.score[rows], float(np.mean(ends(threshold)))
+        score = self.score_curve.score[rows]
+        if isinstance(threshold, PerGroup):
+            middle: float | Floats = row_thresholds(threshold, self.rows.groups)[rows]
+        else:
+            middle = float(np.mean(ends(threshold)))
         flagged = score >= middle
         # Within one cell, subtracting the threshold could turn close scores into ties.
         if flagged.all() or not flagged.any():
             return np.where(flagged, score, -score)
         return np.abs(score - middle)
+
+    def parts(self, kind: str) -> dict[Any, Self]:
+        parts, threshold = super().parts(kind), self.threshold
+        if kind != "group" or not isinstance(threshold, PerGroup):
+            return parts
+        own = dict(zip(threshold.groups, threshold.values, strict=True))
+        return {name: replace(part, explicit_threshold=Single(own[name])) for name, part in parts.items()}
 
     def one_vs_rest(self, label: Any) -> "Binary":
         if self.rows.classes.code(label, "label") == 0:

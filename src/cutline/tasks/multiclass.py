@@ -28,9 +28,9 @@ from cutline.tasks.binary import Binary
 from cutline.tasks.classifier import Classifier
 from cutline.tasks.hierarchy import at_level, best_constant_node
 from cutline.tasks.multiclass_counts import MulticlassCounts
-from cutline.thresholds.apply import single_value
-from cutline.thresholds.kinds import Single, Threshold
-from cutline.thresholds.validation import check_single
+from cutline.thresholds.apply import class_answers, single_value
+from cutline.thresholds.kinds import PerClass, Single, Threshold
+from cutline.thresholds.validation import check_single_or_per_class
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -58,7 +58,9 @@ class Multiclass(Classifier):
             facts.append(f"{levels} levels")
         if not self.has_scores:
             facts.append("no scores given, so there is no threshold")
-        if self.explicit_threshold is not None:
+        if isinstance(self.threshold, PerClass):
+            facts.append("answered when confidence ≥ the top class’s threshold")
+        elif self.explicit_threshold is not None:
             facts.append("answered when confidence ≥ threshold")
         return facts
 
@@ -73,9 +75,9 @@ class Multiclass(Classifier):
             self.rows.class_scores, actual_of, lambda: self.curve_metrics()["roc_auc_macro"], "class"
         )
 
-    def validate_threshold(self, threshold: Any) -> Single:
+    def validate_threshold(self, threshold: Any) -> Single | PerClass:
         self.require_scores("threshold")
-        return check_single(threshold)
+        return check_single_or_per_class(threshold, self.rows.classes)
 
     def default_threshold(self) -> None:
         return None
@@ -104,7 +106,10 @@ class Multiclass(Classifier):
         return ("right", "wrong", "unanswered", "total") if self.withholds(self.threshold) else ("right", "total")
 
     def fields(self, threshold: Threshold) -> dict[str, Any]:
-        unseen = self._unseen(None if threshold is None else single_value(threshold))
+        if isinstance(threshold, PerClass):
+            unseen = Unseen(replace(self.rows, predicted=self.answers(threshold)), self._class_weights).fields(None)
+        else:
+            unseen = self._unseen(None if threshold is None else single_value(threshold))
         fields = totals(self.pairs(threshold), self.rows.tree) | unseen
         return fields | ({"cost": self._cost(threshold)} if self.prices else {})
 
@@ -237,7 +242,7 @@ class Multiclass(Classifier):
     def answers(self, threshold: Threshold) -> Ints:
         if threshold is None:
             return self.counts.top
-        return np.where(self.counts.score >= single_value(threshold), self.counts.top, len(self.rows.classes))
+        return class_answers(threshold, self.counts.top, self.counts.score, len(self.rows.classes))
 
     def confidence(self, rows: Ints, threshold: Threshold) -> Floats:
         return self.counts.score[rows]
@@ -248,5 +253,7 @@ class Multiclass(Classifier):
 
     def at_level(self, depth: int) -> "Multiclass":
         rows = at_level(self.rows, depth)
+        if isinstance(self.threshold, PerClass):
+            raise input_error("at_level", "the thresholds are those of classes that it merges.", "Call .reset() first.")
         goal = None if self.goal and self.goal.costs else self.goal  # The costs name classes that no longer exist.
         return replace(self, rows=rows, counts=MulticlassCounts(rows), cache={}, goal=goal)

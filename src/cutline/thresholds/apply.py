@@ -5,13 +5,14 @@ from typing import assert_never
 import numpy as np
 
 from cutline.inputs.columns.arrays import Floats, Ints
-from cutline.thresholds.kinds import PerLabel, Single, Threshold, Zone
+from cutline.inputs.columns.labels import EncodedColumn
+from cutline.thresholds.kinds import PerClass, PerGroup, PerLabel, Single, Threshold, Zone
 
 
 def ends(threshold: Threshold) -> list[float]:
     """The positions that the threshold has on the shared score axis: none, one, or the two of a review zone."""
     match threshold:
-        case None | PerLabel():
+        case None | PerLabel() | PerGroup() | PerClass():
             return []
         case Single(value):
             return [value]
@@ -21,21 +22,32 @@ def ends(threshold: Threshold) -> list[float]:
             assert_never(threshold)
 
 
+def all_values(threshold: Threshold) -> list[float]:
+    """Every number in the threshold. A lazy table must be counted at each."""
+    match threshold:
+        case PerLabel(_, values) | PerGroup(_, values) | PerClass(_, values):
+            return list(values)
+        case None | Single() | Zone():
+            return ends(threshold)
+        case _:
+            assert_never(threshold)
+
+
 def is_zone(threshold: Threshold) -> bool:
     """Whether the threshold leaves a range of scores without an answer."""
     match threshold:
         case Zone():
             return True
-        case None | Single() | PerLabel():
+        case None | Single() | PerLabel() | PerGroup() | PerClass():
             return False
         case _:
             assert_never(threshold)
 
 
 def is_per_label(threshold: Threshold) -> bool:
-    """Whether the threshold varies by label, and so has no position on the shared score axis."""
+    """Whether the threshold varies by label, group or class, and so has no position on the shared score axis."""
     match threshold:
-        case PerLabel():
+        case PerLabel() | PerGroup() | PerClass():
             return True
         case None | Single() | Zone():
             return False
@@ -48,20 +60,44 @@ def single_value(threshold: Threshold) -> float:
     match threshold:
         case Single(value):
             return value
-        case None | Zone() | PerLabel():
+        case None | Zone() | PerLabel() | PerGroup() | PerClass():
             raise unsupported(threshold)
         case _:
             assert_never(threshold)
 
 
-def binary_answers(threshold: Threshold, score: Floats) -> Ints:
-    """Each row's answer: 0 for positive, 1 for negative, and 2 for no answer."""
+def binary_answers(threshold: Threshold, score: Floats, groups: EncodedColumn | None = None) -> Ints:
+    """Each row's answer: 0 for positive, 1 for negative, and 2 for no answer. Only `PerGroup` reads `groups`."""
     match threshold:
         case Single(value):
             return np.asarray(score < value).view(np.int8)
         case Zone(low, high):
             return np.asarray(2 * (score < high).view(np.int8) - (score < low).view(np.int8))
-        case None | PerLabel():
+        case PerGroup():
+            return np.asarray(score < row_thresholds(threshold, groups)).view(np.int8)
+        case None | PerLabel() | PerClass():
+            raise unsupported(threshold)
+        case _:
+            assert_never(threshold)
+
+
+def row_thresholds(threshold: PerGroup, groups: EncodedColumn | None) -> Floats:
+    """The threshold of each row's group. `check_per_group` has made sure that each group has one."""
+    assert groups is not None
+    by_group = dict(zip(threshold.groups, threshold.values, strict=True))
+    return np.array([by_group[group] for group in groups.values])[groups.codes]
+
+
+def class_answers(threshold: Threshold, top: Ints, confidence: Floats, classes: int) -> Ints:
+    """Each row's answer in a multi-class task: the code of its top class, or `classes` for no answer."""
+    match threshold:
+        case None:
+            return top
+        case Single(value):
+            return np.where(confidence >= value, top, classes)
+        case PerClass(_, values):  # A row that the model left unanswered has no top class, and stays unanswered.
+            return np.where(confidence >= np.append(values, np.inf)[top], top, classes)
+        case Zone() | PerLabel() | PerGroup():
             raise unsupported(threshold)
         case _:
             assert_never(threshold)
@@ -76,7 +112,7 @@ def label_thresholds(threshold: Threshold, labels: int) -> Floats | None:
             return np.full(labels, value, np.float64)
         case PerLabel(_, values):
             return np.array(values)
-        case Zone():
+        case Zone() | PerGroup() | PerClass():
             raise unsupported(threshold)
         case _:
             assert_never(threshold)

@@ -32,15 +32,31 @@ class PerLabel:
     values: tuple[float, ...]
 
 
+@dataclass(frozen=True)
+class PerGroup:
+    """One threshold on the score for each group of a binary task, in the order of the groups."""
+
+    groups: tuple[Any, ...]
+    values: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class PerClass:
+    """One threshold for each class. A row is answered when its top score reaches the threshold of its top class."""
+
+    classes: tuple[Any, ...]
+    values: tuple[float, ...]
+
+
 class LabelThresholds(TypedDict):
     each: list[float]
 
 
 # None means that there is no threshold: every row keeps the answer that the model gave it.
-Threshold: TypeAlias = Single | Zone | PerLabel | None
+Threshold: TypeAlias = Single | Zone | PerLabel | PerGroup | PerClass | None
 # A threshold as the public interface returns it.
 ThresholdValue: TypeAlias = float | tuple[float, float] | dict[Any, float] | None
-# A threshold in the page's JSON: one number, the two ends of a review zone, one number for each label, or none.
+# A threshold in the page's JSON: one number, a review zone's two ends, one for each label, group or class, or none.
 EncodedThreshold: TypeAlias = float | tuple[float, float] | LabelThresholds | None
 
 
@@ -52,14 +68,17 @@ def to_value(threshold: Threshold) -> ThresholdValue:
             return value
         case Zone(low, high):
             return low, high
-        case PerLabel(labels, values):
-            return dict(zip(labels, values, strict=True))
+        case PerLabel(names, values) | PerGroup(names, values) | PerClass(names, values):
+            return dict(zip(names, values, strict=True))
         case _:
             assert_never(threshold)
 
 
 def from_value(value: ThresholdValue) -> Threshold:
-    """The inverse of `to_value`. It validates nothing, so a user's argument goes through `Task.resolve` instead."""
+    """The inverse of `to_value`. It validates nothing, so a user's argument goes through `Task.resolve` instead.
+
+    A dict does not say what its keys are, and becomes a `PerLabel`. `Task.resolve` turns that into the task's own kind.
+    """
     match value:
         case None:
             return None
@@ -81,13 +100,14 @@ def encode(threshold: Threshold) -> EncodedThreshold:
             return value
         case Zone(low, high):
             return low, high
-        case PerLabel(_, values):
+        case PerLabel(_, values) | PerGroup(_, values) | PerClass(_, values):
             return {"each": list(values)}
         case _:
             assert_never(threshold)
 
 
-def decode(encoded: EncodedThreshold, labels: Sequence[Any]) -> Threshold:
+def decode(encoded: EncodedThreshold, names: Sequence[Any]) -> Threshold:
+    """The inverse of `encode`, given the labels, groups or classes. As in `from_value`, each gives a `PerLabel`."""
     match encoded:
         case None:
             return None
@@ -96,7 +116,7 @@ def decode(encoded: EncodedThreshold, labels: Sequence[Any]) -> Threshold:
         case (low, high):  # It arrives as a list, as JSON has no tuples.
             return Zone(low, high)
         case dict():
-            return PerLabel(tuple(labels), tuple(encoded["each"]))
+            return PerLabel(tuple(names), tuple(encoded["each"]))
         case _:
             assert_never(encoded)
 
@@ -115,8 +135,8 @@ def as_option(threshold: Threshold) -> str:
             return repr(value)
         case Zone(low, high):
             return f"{low!r}:{high!r}"
-        case PerLabel(labels, values):
-            return " ".join(f"{label}={value!r}" for label, value in zip(labels, values, strict=True))
+        case PerLabel(names, values) | PerGroup(names, values) | PerClass(names, values):
+            return " ".join(f"{name}={value!r}" for name, value in zip(names, values, strict=True))
         case _:
             assert_never(threshold)
 
@@ -132,5 +152,9 @@ def in_brief(threshold: Threshold, write_number: Callable[[float], str]) -> str:
             return f"{write_number(low)} to {write_number(high)}"
         case PerLabel():
             return "per label"
+        case PerGroup():
+            return "per group"
+        case PerClass():
+            return "per class"
         case _:
             assert_never(threshold)

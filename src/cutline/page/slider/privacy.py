@@ -23,7 +23,7 @@ from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
 from cutline.tasks.task import Task
 from cutline.thresholds.apply import ends, single_value
-from cutline.thresholds.kinds import PerLabel, Single, Threshold, Zone
+from cutline.thresholds.kinds import PerClass, PerGroup, PerLabel, Single, Threshold, Zone
 
 ROUND_STOPS = 100
 HULL_STOPS = 50
@@ -90,6 +90,8 @@ def _private_threshold(task: Task, threshold: Threshold) -> Threshold:
             assert isinstance(task, Multilabel)
             sweeps = (task.counts.binary(code).sweep for code in range(len(labels)))
             return PerLabel(labels, tuple(map(_between_scores, sweeps, values)))
+        case PerGroup(_, values) | PerClass(_, values):
+            return replace(threshold, values=tuple(_between_scores(task.sweep, value) for value in values))
         case _:
             assert_never(threshold)
 
