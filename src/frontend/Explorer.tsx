@@ -5,7 +5,7 @@ import { type Connection, useConnectionStatus } from "./hosts/connection.ts";
 import { keepOwnKeys } from "./hosts/keys.ts";
 import { useHostTheme } from "./hosts/theme.ts";
 import { playgroundSubject, playgroundTally } from "./model/teaching/playground.ts";
-import { useViewContext } from "./components/useViewContext.ts";
+import { useFocusedContext } from "./components/useFocusedContext.ts";
 import type { Host } from "./model/context.ts";
 import { withChanges } from "./model/settings.ts";
 import {
@@ -21,6 +21,7 @@ import {
 import type { Page } from "./schema/page.ts";
 import { Activity, activity, NO_KERNEL, useTimedOut } from "./components/activity.ts";
 import { ErrorBoundary } from "./components/ErrorBoundary.tsx";
+import { Focused } from "./panels/focus/Focused.tsx";
 import { Header } from "./panels/Header.tsx";
 import { Layout } from "./panels/Layout.tsx";
 
@@ -51,7 +52,9 @@ export function Explorer(props: Props) {
 
 function Content({ page, host, connection }: Props) {
   const track = useContext(Activity);
-  const [{ threshold: encoded, selection, parameters, extra: counted, settings }, setShared] = useState(host.get);
+  const [{ threshold: encoded, selection, parameters, extra: counted, settings, place, part }, setShared] = useState(
+    host.get,
+  );
   const threshold = decodeThreshold(encoded);
   const { playground } = page.subject;
   const subject = useMemo(
@@ -80,7 +83,10 @@ function Content({ page, host, connection }: Props) {
   const timedOut = useTimedOut(!exact);
   const status = useConnectionStatus(connection);
 
-  const context = useViewContext(page, subject, shown.current, {
+  const context = useFocusedContext(page, subject, shown.current, {
+    place: place ?? null,
+    fetched: part,
+    setPlace: (place) => host.set({ place }),
     selection,
     kernel: host.kernel,
     settings: {
@@ -104,7 +110,9 @@ function Content({ page, host, connection }: Props) {
             : "The slider still works, but Python does not see the changes."}
         </div>
       )}
-      <Layout context={context} />
+      <Focused context={context}>
+        <Layout context={context} />
+      </Focused>
     </>
   );
 }

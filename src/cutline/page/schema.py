@@ -155,6 +155,7 @@ class Tally(Counts):
     # For each of `thresholds`, or of `each`, a number with fewer digits and the same counts. It is 0 if there is none.
     shortest: NotRequired[Numbers]
     parts: NotRequired[PartCounts]
+    focus: NotRequired[dict[str, Counts]]  # Between stops, the `counts` of each `PartPage`, by its place.
 
 
 class Part(TypedDict):
@@ -468,6 +469,43 @@ class PanelData(TypedDict, total=False):
     tabs: dict[str, TabData]  # By the panel's name.
 
 
+class PartFields(PanelData):
+    """The fields of a subject that are one part's own."""
+
+    facts: list[str]
+    views: list[str]
+    metrics: list[Baseline]
+    known: Known
+    goal: Goal | None
+
+
+class PartPage(TypedDict):
+    """What the page needs, beyond its breakdown's counts, to show one part as it shows all rows."""
+
+    place: str  # The positions of its breakdown and of the part, such as "0,3".
+    own: PartFields
+    counts: Counts  # At the slider's stops.
+    counted: list[Counts]  # For each of the slider's `counted`.
+    histogram: list[Numbers]  # For each half, the rows from each edge of the `bars` up.
+    rooted: bool
+    peak: float | None  # The stop, if any, at which its F1 is the highest that any threshold gives.
+    grids: list[Numbers]  # A regression's count for each of the `cells` and of the `errors` of all rows.
+
+
+class Bar(TypedDict):
+    left: float
+    right: float
+    Scores: str
+
+
+class Focus(TypedDict):
+    """The parts that a reader can focus the page on without a kernel, and the bars that their histograms share."""
+
+    parts: list[PartPage]
+    bars: list[Bar]
+    withheld: list[int]  # The breakdowns whose parts are too small to be shown at `rows=0`.
+
+
 class SliderData(PanelData):
     """A slider brings the counts at its stops."""
 
@@ -498,6 +536,7 @@ class Subject(PanelData):
     threshold: EncodedThreshold
     stated: bool  # Whether the user gave the starting threshold.
     selection: NotRequired[Cell | None]
+    focus: NotRequired[Focus]
     tally: Tally
 
 
@@ -517,6 +556,8 @@ class Controls(TypedDict):
     extra: Tally | None  # The counts at a threshold that lies between stops.
     knobs: NotRequired[Knobs | None]  # A playground's sliders.
     corrections: NotRequired[list[Correction] | None]
+    place: NotRequired[str | None]  # Of the part that the page is focused on.
+    part: NotRequired[PartPage | None]  # That part, if the page does not hold it.
 
 
 class Page(TypedDict):

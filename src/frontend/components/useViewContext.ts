@@ -11,13 +11,14 @@ import { type CountedThreshold, moveThreshold } from "../model/threshold.ts";
 import { withCosts } from "../model/teaching/whatIf.ts";
 import type { Page, Subject } from "../schema/page.ts";
 
-type FromParent = Pick<ViewContext, "selection" | "kernel" | "go" | "select" | "setParameters" | "settings">;
+export type FromParent = Pick<ViewContext, "selection" | "kernel" | "go" | "select" | "setParameters" | "settings">;
+type Focusing = Pick<ViewContext, "part" | "canShowPart" | "showPart">;
 
 export function useViewContext(
   page: Page,
   unfolded: Subject,
   counted: CountedThreshold,
-  parent: FromParent,
+  parent: FromParent & Focusing,
 ): ViewContext {
   const { settings } = parent;
 

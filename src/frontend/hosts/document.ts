@@ -46,10 +46,11 @@ function stateFromAddress(subject: Subject, values: SettingValues): SharedState 
   const asked = thresholdFromAddress(subject, (name) => values[name] ?? null);
   // A playground counts any threshold by itself.
   const isCounted = playground || sameThreshold(asked, startingThreshold(subject));
-  const stateNames = ["threshold", "labels", "cell", ...playground ? ["separation", "prevalence"] : []];
+  const stateNames = ["threshold", "labels", "cell", "part", ...playground ? ["separation", "prevalence"] : []];
   return {
     threshold: encodeThreshold(isCounted ? asked : nearestCounted(subject, asked)),
     selection: "cell" in values ? parseCell(values.cell, subject) : subject.selection ?? null,
+    place: values.part ?? null,
     parameters: playground && playgroundParameters(playground, values),
     settings: Object.fromEntries(Object.entries(values).filter(([name]) => !stateNames.includes(name))),
   };
@@ -74,6 +75,7 @@ function addressValues(subject: Subject, state: SharedState): SettingValues {
     values[name] = text;
   }
   if (String(state.selection) !== String(subject.selection ?? null)) values.cell = String(state.selection ?? "none");
+  if (state.place) values.part = state.place;
   for (const name of ["separation", "prevalence"] as const) {
     const value = state.parameters?.[name];
     if (value !== undefined && value !== subject.playground?.[name]) values[name] = String(value);

@@ -5,7 +5,7 @@ import type { Page } from "../schema/page.ts";
 
 export function withSavedState(host: Host, { state }: Page): Host {
   if (!state) return host;
-  const { threshold, selection, extra, knobs } = state;
-  host.set({ threshold, selection, parameters: knobs });
-  return { ...host, get: () => ({ ...host.get(), extra }) };
+  const { threshold, selection, extra, knobs, place, part } = state;
+  host.set({ threshold, selection, parameters: knobs, place });
+  return { ...host, get: () => ({ ...host.get(), extra, part }) };
 }

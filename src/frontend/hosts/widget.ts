@@ -16,9 +16,13 @@ export interface Model {
   widget_manager: { get_model(id: string): Promise<unknown> };
 }
 
+/** The names in Python of the state that is not public there. */
+const TRAITS: Record<string, string> = { parameters: "_knobs", place: "_place" };
+
 /** Calls `listener` whenever the page or Python changes a control. Returns the function that unsubscribes. */
 export function onControlChange(model: Model, listener: () => void): () => void {
-  const events = ["change:threshold", "change:selection", "change:_extra", "change:_knobs", "change:_corrections"];
+  const events = ["threshold", "selection", "_extra", "_knobs", "_corrections", "_place", "_part"]
+    .map((trait) => `change:${trait}`);
   events.forEach((event) => model.on(event, listener));
   return () => events.forEach((event) => model.off(event, listener));
 }
@@ -30,6 +34,8 @@ export function controls(model: Model): Controls {
     extra: model.get("_extra"),
     knobs: model.get("_knobs"),
     corrections: model.get("_corrections"),
+    place: model.get("_place"),
+    part: model.get("_part"),
   };
 }
 
@@ -47,7 +53,7 @@ export function widgetHost(model: Model, connection: Connection): Host {
         settingChanges.dispatchEvent(new Event("change"));
       }
       if (!Object.keys(change).length) return;
-      for (const [name, value] of Object.entries(change)) model.set(name === "parameters" ? "_knobs" : name, value);
+      for (const [name, value] of Object.entries(change)) model.set(TRAITS[name] ?? name, value);
       model.save_changes();
       connection.check();
     },

@@ -1,6 +1,6 @@
 // The types of the context that every panel gets, and of the host that the page runs in.
 
-import type { Cell, Knobs, Lists, Page, Pictures, Rows, Subject, Tally } from "../schema/page.ts";
+import type { Cell, Knobs, Lists, Page, PartPage, Pictures, Rows, Subject, Tally } from "../schema/page.ts";
 import type { Fields } from "./teaching/formula.ts";
 import type { FormulaFields } from "./teaching/formulaText.ts";
 import type { ThresholdScan } from "./goal.ts";
@@ -15,7 +15,21 @@ export interface SharedState {
   selection: Cell | null;
   /** Only a playground has these. */
   parameters?: Knobs | null;
+  /** The place of the part that the page is focused on, as text. */
+  place?: string | null;
   settings: SettingValues;
+}
+
+/** The position of a breakdown among the page's, and that of a part within it. */
+export type Place = [breakdown: number, part: number];
+
+/** The group, period, slice or fold that the page is focused on. */
+export interface FocusedPart {
+  place: Place;
+  /** Such as "race = Asian". */
+  name: string;
+  /** The page has no counts for it at the chosen threshold, and shows the nearest that it has. */
+  snapped: boolean;
 }
 
 /** The rows behind one count on the page. */
@@ -46,14 +60,16 @@ export type FetchedRows = (Rows | Lists) & { matches: number; onlyAmong: number 
 /** What a widget can ask of Python. */
 export interface Kernel {
   /** For a distance, `cells` names the cells of the matrix that are that far apart. */
-  rows(request: RowQuery & { set: RowSet & { cells?: Cell[] }; threshold: ThresholdJson }): Promise<FetchedRows>;
+  rows(
+    request: RowQuery & { set: RowSet & { cells?: Cell[] }; threshold: ThresholdJson; place?: string },
+  ): Promise<FetchedRows>;
   pictures(keys: number[]): Promise<Pictures>;
   part(code: number, threshold: number | null): Promise<Subject>;
 }
 
 /** Where a page runs: in a widget, or in an HTML document. */
 export interface Host {
-  get(): SharedState & { extra: Tally | null };
+  get(): SharedState & { extra: Tally | null; part?: PartPage | null };
   set(change: Partial<SharedState>): void;
   /** Returns the function that ends the subscription. */
   subscribe(listener: () => void): () => void;
@@ -92,6 +108,13 @@ export interface ViewContext extends LocalState {
   kernel?: Kernel;
   /** One class against the rest lists the rows of the evaluation around it. */
   outer?: { context: ViewContext; set: RowSet | null };
+  /** While this is set, `subject` and `results` are the part's own. */
+  part: FocusedPart | null;
+  /** While the page is focused on a part, the context of all rows at the same threshold. */
+  whole?: ViewContext;
+  canShowPart(place: Place): boolean;
+  /** Focuses the page on a part, or on all rows again. It can also open some of the part's rows. */
+  showPart(place: Place | null, rows?: RowSet): void;
   /** Sets the threshold. If its exact counts cannot be had, the nearest stop is used. */
   go(threshold: Threshold): void;
   /** Moves the slider to a value. In a review zone it moves the given handle, or else the nearer one. */

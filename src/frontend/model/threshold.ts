@@ -250,6 +250,12 @@ export function nearestCounted(subject: Subject, threshold: Threshold): Threshol
   }
 }
 
+/** Like `nearestCounted`, but each label's threshold moves to the nearest stop of the shared slider. */
+export function nearestOnSlider(subject: Subject, threshold: Threshold): Threshold {
+  if (threshold.kind !== "perLabel") return nearestCounted(subject, threshold);
+  return { kind: "perLabel", values: threshold.values.map((value) => nearestValue(subject, value)) };
+}
+
 /** What net benefit charges for a false positive at this threshold. */
 export function odds(threshold: number): number {
   return threshold >= 0 && threshold < 1 ? threshold / (1 - threshold) : NaN;

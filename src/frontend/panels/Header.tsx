@@ -10,19 +10,23 @@ import { sameThreshold, startingThreshold } from "../model/threshold.ts";
 import type { Summary as SummaryData } from "../schema/page.ts";
 
 export function Header({ context, link }: ViewProps & { link?(): string }) {
-  const { title, facts, doubts: warnings, summary, goal, projected, classes } = context.subject;
+  const { title, facts, doubts: warnings, projected, classes, ...subject } = (context.whole ?? context).subject;
+  // A part's facts and verdict stand in its own label.
+  const [summary, goal] = context.part ? [null, null] : [subject.summary, subject.goal];
+  const scope = context.part ? "All rows: " : "";
   return (
     <>
       <div class="cl-header">
         {title && <div class="cl-title" role="heading" aria-level={2}>{title}</div>}
-        <div class="cl-facts">{facts.join(" · ")}</div>
+        <div class="cl-facts">{scope + facts.join(" · ")}</div>
         {link && <CopyLink link={link} />}
         {goal && !summary && <Verdict context={context} />}
       </div>
-      {warnings.map((warning) => <div key={warning} class="cl-warning">{warning}</div>)}
+      {warnings.map((warning) => <div key={warning} class="cl-warning">{scope + warning}</div>)}
       {projected && (
         <div class="cl-warning">
-          <b>A projection.</b> Counts are scaled so that {percent(projected)} of rows are {classes[0]}.
+          <b>A projection.</b> Counts are scaled so that {percent(projected)} of {context.part && "all "}rows are{" "}
+          {classes[0]}.
         </div>
       )}
       {summary && (
@@ -30,7 +34,7 @@ export function Header({ context, link }: ViewProps & { link?(): string }) {
           <Summary {...summary} />
         </Memo>
       )}
-      {summary && (context.subject.slider || (context.subject.prices && context.subject.constants)) && (
+      {subject.summary && (context.subject.slider || (context.subject.prices && context.subject.constants)) && (
         <div class="cl-header cl-whatif">
           <WhatIfNotice context={context} />
           {goal && <Verdict context={context} />}

@@ -28,6 +28,7 @@ import { Models } from "./comparison/models.tsx";
 import { PrecisionRecalls, Rocs } from "./comparison/overlays.tsx";
 import { Tests } from "./comparison/tests.tsx";
 import { Tradeoff } from "./comparison/tradeoff.tsx";
+import { AllRows } from "./focus/Focused.tsx";
 import { Answers } from "./multiclass/answers.tsx";
 import { Classes } from "./multiclass/classes.tsx";
 import { Confusions } from "./multiclass/confusions.tsx";
@@ -112,9 +113,14 @@ export function Layout({ context }: ViewProps) {
   const find = (name: string) => VIEWS[name] ?? describedByPage(context, name);
   const draw = (name: string) => {
     const { View } = find(name);
+    const ofAllRows = name === "breakdown";
+    // The other views start afresh for each part, so that none keeps anything of the last one.
+    const key = ofAllRows ? name : `${name} ${context.part?.place}`;
     return (
-      <ErrorBoundary key={name} state={context.results} what={`the view “${name}”`}>
-        <View context={context} name={name} />
+      <ErrorBoundary key={key} state={context.results} what={`the view “${name}”`}>
+        {ofAllRows
+          ? <AllRows context={context}>{(whole) => <View context={whole} name={name} />}</AllRows>
+          : <View context={context} name={name} />}
       </ErrorBoundary>
     );
   };

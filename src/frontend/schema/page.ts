@@ -6,7 +6,10 @@ export type LabelThresholds = {
   each: number[];
 };
 
-/** A threshold in the page's JSON: one number, the two ends of a review zone, one number for each label, or none. */
+/**
+ * A threshold in the page's JSON: one number, a review zone's two ends, one for each label, group or class, or
+ * none.
+ */
 export type EncodedThreshold = number | [number, number] | LabelThresholds | null;
 
 export type Numbers = number[];
@@ -159,6 +162,8 @@ export type Tally = Counts & {
   each?: Numbers;
   shortest?: Numbers;
   parts?: PartCounts;
+  /** Between stops, the `counts` of each `PartPage`, by its place. */
+  focus?: Record<string, Counts>;
 };
 
 /** A group, a period, a slice or a fold. */
@@ -488,6 +493,47 @@ export type PanelData = {
   tabs?: Record<string, TabData>;
 };
 
+/** The fields of a subject that are one part's own. */
+export type PartFields = PanelData & {
+  facts: string[];
+  views: string[];
+  metrics: Baseline[];
+  known: Known;
+  goal: Goal | null;
+};
+
+/** What the page needs, beyond its breakdown's counts, to show one part as it shows all rows. */
+export type PartPage = {
+  /** The positions of its breakdown and of the part, such as "0,3". */
+  place: string;
+  own: PartFields;
+  /** At the slider's stops. */
+  counts: Counts;
+  /** For each of the slider's `counted`. */
+  counted: Counts[];
+  /** For each half, the rows from each edge of the `bars` up. */
+  histogram: Numbers[];
+  rooted: boolean;
+  /** The stop, if any, at which its F1 is the highest that any threshold gives. */
+  peak: number | null;
+  /** A regression's count for each of the `cells` and of the `errors` of all rows. */
+  grids: Numbers[];
+};
+
+export type Bar = {
+  left: number;
+  right: number;
+  Scores: string;
+};
+
+/** The parts that a reader can focus the page on without a kernel, and the bars that their histograms share. */
+export type Focus = {
+  parts: PartPage[];
+  bars: Bar[];
+  /** The breakdowns whose parts are too small to be shown at `rows=0`. */
+  withheld: number[];
+};
+
 /** A slider brings the counts at its stops. */
 export type SliderData = PanelData & {
   tally: Tally;
@@ -524,6 +570,7 @@ export type Subject = PanelData & {
   /** Whether the user gave the starting threshold. */
   stated: boolean;
   selection?: Cell | null;
+  focus?: Focus;
   tally: Tally;
 };
 
@@ -544,6 +591,10 @@ export type Controls = {
   /** A playground's sliders. */
   knobs?: Knobs | null;
   corrections?: Correction[] | null;
+  /** Of the part that the page is focused on. */
+  place?: string | null;
+  /** That part, if the page does not hold it. */
+  part?: PartPage | null;
 };
 
 export type Page = {

@@ -46,7 +46,7 @@ export function Gain({ context }: ViewProps) {
   const { fields } = results;
   return (
     <div class="cl-band cl-charts">
-      <Panel view="budgets" title="Review budgets">
+      <Panel view="budgets" title="Review budgets" hint={context.part && "the top of all rows, and what it finds here"}>
         <Table
           label="Review budgets"
           columns={columns}

@@ -4,13 +4,14 @@ import { type ComponentChildren, type ComponentType, createContext } from "preac
 import { useContext, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { DownloadScope } from "../../components/Download.tsx";
 import { Panel } from "../../components/Panel.tsx";
-import { useViewContext } from "../../components/useViewContext.ts";
+import { useFocusedContext } from "../../components/useFocusedContext.ts";
 import { Verdict } from "../../components/Verdict.tsx";
 import type { RowSet, ViewContext, ViewProps } from "../../model/context.ts";
 import { CELL_FIELDS } from "../../model/results.ts";
 import { cellSetting, type Settings } from "../../model/settings.ts";
 import { findCounts, nearestCounted, type Threshold, thresholdKey, upperValue } from "../../model/threshold.ts";
 import type { Cell, Page, Subject } from "../../schema/page.ts";
+import { Focused } from "../focus/Focused.tsx";
 
 /** `Layout.tsx` provides its component here. Importing it would be a cycle, because it imports the nested panels. */
 export const LayoutComponent = createContext<ComponentType<ViewProps>>(() => null);
@@ -51,13 +52,19 @@ export function Nested(
     [subject, thresholdKey(threshold)],
   );
   const Layout = useContext(LayoutComponent);
-  const own = useViewContext(page, subject, counted, { selection, select, go, settings });
+  const own = useFocusedContext(page, subject, counted, {
+    ...{ selection, select, go, settings },
+    place: settings.get("part"),
+    setPlace: (place) => settings.set({ part: place }),
+  });
   const outer = within && { context: within.context, set: selection && outerSet(own, within, selection) };
   const context = { ...own, outer };
   return (
     <>
-      {subject.goal && <Verdict context={context} />}
-      <Layout context={context} />
+      {subject.goal && !context.part && <Verdict context={context} />}
+      <Focused context={context}>
+        <Layout context={context} />
+      </Focused>
     </>
   );
 }

@@ -116,7 +116,9 @@ function CostCurve({ context }: ViewProps) {
     return { costs, constant, cheapest: sweep.stops.filter((stop) => stop.threshold === lowest) };
   }, [sweep.stops]);
   const hint = lowest !== null &&
-    `◇ lowest: ${amount(cost(costData.cheapest[0]))}, at ${stopText(context.subject, lowest)}`;
+    `◇ ${context.part ? "where all rows cost least" : "lowest"}: ${amount(cost(costData.cheapest[0]))}, at ${
+      stopText(context.subject, lowest)
+    }`;
   return (
     <Panel view="cost" title="Cost by threshold" hint={hint}>
       <Chart

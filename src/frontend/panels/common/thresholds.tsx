@@ -11,15 +11,18 @@ export function Thresholds({ context }: ViewProps) {
   const { page, subject, move } = context;
   const sweep = useSweep(context);
   return (
-    <Panel view="thresholds" title={`${subject.binary ? "Metrics" : "Micro averages"} by threshold`} hint="◇ peak F1">
+    <Panel
+      view="thresholds"
+      title={`${subject.binary ? "Metrics" : "Micro averages"} by threshold`}
+      hint={sweep.peak.length > 0 && "◇ peak F1"}
+    >
       <Chart
         spec={page.specs.thresholds}
         label="Precision, recall and F1 by threshold"
         feed={traitsOf(context.results.threshold).sharedByLabels ? sweep : { ...sweep, marker: [] }}
         height={180}
         padding={WITH_LEGEND}
-        onDrag={(x) =>
-          move(thresholdAt(subject.tally, subject.slider!, x))}
+        onDrag={(x) => move(thresholdAt(subject.tally, subject.slider!, x))}
       />
     </Panel>
   );

@@ -52,8 +52,8 @@ export function Answers({ context }: ViewProps) {
     },
   ];
   return (
-    <div class="cl-pair cl-wide-first">
-      <Panel view="answers" title="Answers by confidence" hint="◇ peak answer F1">
+    <div class={context.part ? "cl-pair" : "cl-pair cl-wide-first"}>
+      <Panel view="answers" title="Answers by confidence" hint={sweep.peak.length > 0 && "◇ peak answer F1"}>
         <Chart
           spec={page.specs.answers}
           label="Coverage, answer precision, answer recall and answer F1 by threshold"
@@ -63,18 +63,20 @@ export function Answers({ context }: ViewProps) {
           onDrag={(x) => move(thresholdAt(subject.tally, subject.slider!, x))}
         />
       </Panel>
-      <Panel view="automation" title="How much can be automated?">
-        {rows.length
-          ? (
-            <Table
-              label="Automation"
-              columns={columns}
-              rows={rows}
-              marked={(row) => row.threshold === upperValue(results.threshold)}
-            />
-          )
-          : <div class="cl-note">No threshold makes 80% of the answers correct.</div>}
-      </Panel>
+      {!context.part && (
+        <Panel view="automation" title="How much can be automated?">
+          {rows.length
+            ? (
+              <Table
+                label="Automation"
+                columns={columns}
+                rows={rows}
+                marked={(row) => row.threshold === upperValue(results.threshold)}
+              />
+            )
+            : <div class="cl-note">No threshold makes 80% of the answers correct.</div>}
+        </Panel>
+      )}
     </div>
   );
 }

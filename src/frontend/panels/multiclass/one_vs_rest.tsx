@@ -19,7 +19,16 @@ import { LabelSlider } from "../multilabel/LabelSlider.tsx";
 
 export function OneVsRest({ context }: ViewProps) {
   const { subject, focus } = context;
+  if (focus !== null && context.whole?.subject.nested) return <WithinPart context={context} code={focus} />;
   return focus !== null && subject.nested ? <OneClass key={focus} context={context} code={focus} /> : null;
+}
+
+function WithinPart({ context, code }: { context: ViewContext; code: number }) {
+  return (
+    <div class="cl-note" data-view="one_vs_rest">
+      The curves of {context.subject.classes[code]} against the rest are shown only for all rows.
+    </div>
+  );
 }
 
 function OneClass({ context, code }: { context: ViewContext; code: number }) {

@@ -23,8 +23,9 @@ import { headlineMetrics } from "../metrics.tsx";
 
 type Preset = Omit<Jump, "threshold"> & { threshold: Threshold };
 
-/** The preset thresholds. If the reader has edited the costs, those that depend on costs are found again. */
-export function usePresets({ subject, whatIf, scan }: ViewContext): Preset[] {
+/** The preset thresholds, of all rows. If the reader has edited the costs, those that depend on costs are found again. */
+export function usePresets(context: ViewContext): Preset[] {
+  const { subject, whatIf, scan } = context.whole ?? context;
   return useMemo(() =>
     (subject.slider?.jumps ?? []).flatMap((preset) => {
       if (!whatIf || preset.metric !== "cost") return [{ ...preset, threshold: decodeThreshold(preset.threshold) }];
@@ -83,7 +84,7 @@ export function Controls({ context }: ViewProps) {
         </span>
         {presets.length > 0 && (
           <span class="cl-jumps">
-            Jump to
+            {context.part ? "For all rows, jump to" : "Jump to"}
             {presets.map((preset) => (
               <button
                 key={preset.title}
@@ -106,7 +107,11 @@ export function Controls({ context }: ViewProps) {
         <span class="cl-caution" aria-live="polite">{snap && `${snap} `}</span>
         {!sharedByLabels && "Each label has its own threshold; the slider sets one for all. "}
         {tunedHere && atStart && !subject.stated && "Some scores lie outside 0 to 1, so the slider starts at peak F1. "}
-        {tunedHere ? `${which} picked on these rows, so results on new rows will likely be a little worse.` : note}
+        {tunedHere
+          ? `${which} picked on ${
+            context.part ? "all" : "these"
+          } rows, so results on new rows will likely be a little worse.`
+          : note}
       </div>
     </>
   );
