@@ -4,10 +4,12 @@ import numpy as np
 import pandas as pd
 
 from cutline.charts.feed import ChartValues
-from cutline.decision.goals import requirements_of, two_sided_level_of
+from cutline.decision.goals import has_limits
+from cutline.decision.search import shortfalls
 from cutline.inputs.columns.arrays import Floats, Mask
-from cutline.intervals.wilson import z_for
+from cutline.metrics.tables import METRICS
 from cutline.page import schema
+from cutline.tasks.check import failures
 from cutline.tasks.task import Task
 from cutline.thresholds.apply import ends
 
@@ -42,21 +44,12 @@ def sweep_values(task: Task, described: schema.Subject) -> ChartValues:
 def _meets_goal(task: Task, thresholds: Floats) -> Mask:
     """Where the goal's limits are met. It is false throughout without limits, or where a bound needs resampling."""
     nowhere = np.zeros(len(thresholds), bool)
-    if task.goal is None or not requirements_of(task.goal):
+    table, confidence = task.metric_table, task.goal and task.goal.confidence
+    if not has_limits(task.goal) or (confidence and not all(table[name].bounds for name in task.limited_metrics)):
         return nowhere
-    met, level = ~nowhere, two_sided_level_of(task.goal)
-    for requirement in requirements_of(task.goal):
-        metric = task.metric_table[requirement.metric]
-        if level and not metric.bounds:
-            return nowhere
-        if level:
-            reached = requirement.worse(*task.bounds_at_each(metric, thresholds, z_for(level)))
-        elif metric.formula:
-            reached = task.values_at_each([metric.name], thresholds)[metric.name]
-        else:
-            reached = task.curve_metrics()[metric.name]
-        met &= requirement.shortfall(reached) == 0
-    return met
+    if any(not METRICS[found.requirement.metric].formula for found in failures(task)):
+        return nowhere
+    return np.asarray(shortfalls(task, thresholds) == 0)
 
 
 def _runs(mask: Mask) -> list[tuple[int, int]]:

@@ -1,6 +1,5 @@
 """The commands `metrics`, `report`, `chart` and `check`."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ from cutline.cli import printing
 from cutline.cli.evaluation import evaluation_of
 from cutline.cli.options import BEST, evaluation_options, limits_option
 from cutline.comparison.comparison import compare_models
+from cutline.decision.goals import without_limits
 from cutline.decision.verdicts import Verdict
 from cutline.errors import InputError, input_error, warn, with_context
 from cutline.images.argument import NEEDS_PILLOW, Images
@@ -169,11 +169,11 @@ def check(baseline: str | None, max_drop: dict[str, float], **options: Any) -> i
       cutline check new.csv --actual label --score p --threshold 0.3 --at-least recall=0.8 --at-most flagged=0.1
       cutline check new.csv --actual label --score p --baseline old.csv --max-drop recall=0.01
     """
-    limited = options["at_least"] or options["at_most"]
+    limited = options["at_least"] or options["at_most"] or options["max_gap"]
     if (baseline is None) == bool(max_drop):
         raise click.UsageError("Options '--baseline' and '--max-drop' need each other.")
     if not limited and not max_drop:
-        raise click.UsageError("Missing option '--at-least', '--at-most' or '--baseline'.")
+        raise click.UsageError("Missing option '--at-least', '--at-most', '--max-gap' or '--baseline'.")
     if options["threshold"] == BEST:
         raise input_error(
             "threshold",
@@ -195,5 +195,5 @@ def _check_against_baseline(baseline: str, max_drop: dict[str, float], new: Task
     except InputError as error:
         raise with_context("baseline", error) from None
     name = "itself" if baseline == options["file"] else baseline
-    goal = new.goal and replace(new.goal, at_least={}, at_most={})  # The limits are checked separately.
+    goal = without_limits(new.goal)  # The limits are checked separately.
     return compare_models({name: old, options["file"]: new}, goal=goal, baseline=name).check(max_drop)

@@ -20,7 +20,7 @@ from cutline.cli.names import (
     labels_of,
 )
 from cutline.cli.options import BEST
-from cutline.decision.goals import Goal
+from cutline.decision.goals import Each, Goal
 from cutline.decision.operating_point import GoalNotMet
 from cutline.errors import counted, input_error, warn
 from cutline.inputs.arguments import Arguments
@@ -38,8 +38,12 @@ from cutline.thresholds.validation import with_labels
 def evaluation_of(file: str, *, delimiter: str | None, encoding: str | None, **options: Any) -> Task:
     if not options["score"] and not options["predicted"]:
         raise click.UsageError("Missing option '--score' or '--predicted'.")
-    if options["confidence"] is not None and not (options["at_least"] or options["at_most"]):
-        raise click.UsageError("Option '--confidence' needs '--at-least' or '--at-most'.")
+    if options["confidence"] is not None and not (options["at_least"] or options["at_most"] or options["max_gap"]):
+        raise click.UsageError("Option '--confidence' needs '--at-least', '--at-most' or '--max-gap'.")
+    if options["each"] and not (options["at_least"] or options["at_most"]):
+        raise click.UsageError("Option '--each' needs '--at-least' or '--at-most'.")
+    groups = options["group"]
+    options["group"] = {name: name for name in groups} if len(groups) > 1 else next(iter(groups), None)
     if large := open_large(file, delimiter, encoding):
         try:
             return _evaluation(large, **options)
@@ -69,6 +73,8 @@ def _evaluation(
     threshold: Any,
     at_least: dict[str, float],
     at_most: dict[str, float],
+    max_gap: dict[str, float],
+    each: Each | None,
     costs: Sequence[str],
     beta: float | None,
     confidence: float | None,
@@ -96,8 +102,10 @@ def _evaluation(
 
     threshold = with_labels(threshold, lambda label: class_of(label, classes))
     goal = None
-    if at_least or at_most or costs or beta is not None:
-        goal = Goal(at_least, at_most, costs_of(costs, table, classes), 1 if beta is None else beta, confidence)
+    if at_least or at_most or max_gap or costs or beta is not None:
+        goal = Goal(
+            at_least, at_most, costs_of(costs, table, classes), 1 if beta is None else beta, confidence, max_gap, each
+        )
 
     evaluation = unwrap(
         evaluate(
@@ -130,7 +138,7 @@ def _warn_of_likely_mistakes(evaluation: Task) -> None:
         if threshold > max(high, 1) if are_probabilities(0, high) else threshold < min(low, 1):
             warn(f"The threshold {threshold:g} lies outside the scores, which run from {low:g} to {high:g}.")
     for kind, part in evaluation.rows.parts.items():
-        if len(part.values) > max(evaluation.rows.size / 2, 20):
+        if kind != "time" and len(part.values) > max(evaluation.rows.size / 2, 20):
             warn(f"There are {counted(len(part.values), kind)}, most with one row or two. Is --{kind} an ID?")
 
 

@@ -87,7 +87,13 @@ OPTIONS: list[Any] = [
         help="Each row's patient, customer or the like. Intervals and verdicts treat it as the independent unit.",
     ),
     click.option("--fold", metavar="COLUMN", help="Each row's cross-validation fold."),
-    click.option("--group", metavar="COLUMN", help="Each row's group, such as its region or device."),
+    click.option(
+        "--group",
+        multiple=True,
+        metavar="COLUMN",
+        help="Each row's group, such as its region or device. Repeat it to cross several columns.",
+    ),
+    click.option("--time", metavar="COLUMN", help="Each row's date, such as 2024-01-31."),
     click.option(
         "--threshold",
         multiple=True,
@@ -101,6 +107,14 @@ OPTIONS: list[Any] = [
     ),
     limits_option("--at-least", "A lower limit on a metric, such as recall=0.8. Repeatable."),
     limits_option("--at-most", "An upper limit on a metric, such as flagged=0.02. Repeatable."),
+    limits_option(
+        "--max-gap", "A limit on the highest group's value minus the lowest's, such as fpr=0.05. Repeatable."
+    ),
+    click.option(
+        "--each",
+        type=click.Choice(["group", "class"]),
+        help="Require --at-least and --at-most of each group or each class, and not just of all rows together.",
+    ),
     click.option(
         "--cost",
         "costs",

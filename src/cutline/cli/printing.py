@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from cutline.decision.goals import requirements_of
+from cutline.decision.goals import has_limits
 from cutline.formatting import aligned, terminal_text
 from cutline.tasks.check import verdict_on
 from cutline.tasks.task import Task
@@ -37,7 +37,7 @@ def as_text(evaluation: Task, extra: Mapping[str, float]) -> str:
     heading = "\n".join(filter(None, [evaluation.name, ", ".join(evaluation.facts()), threshold]))
     matrix = [str(evaluation.matrix())] if 0 < len(evaluation.labels) <= 50 else []
     parts = [_part_table(evaluation, kind) for kind in evaluation.rows.parts]
-    limited = evaluation.goal and requirements_of(evaluation.goal)
+    limited = has_limits(evaluation.goal)
     verdict = [str(verdict_on(evaluation.at(evaluation.explicit_threshold or evaluation.threshold)))] if limited else []
     return "\n\n".join([heading, *matrix, aligned(lines), *parts, *verdict])
 

@@ -2,24 +2,31 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from cutline.decision.costs import check_costs
 from cutline.decision.frozen_dict import FrozenDict
-from cutline.errors import input_error
+from cutline.errors import input_error, listed
 from cutline.inputs.scalars import as_percentage, check_share, is_number
 from cutline.metrics.metric import Metric
 from cutline.metrics.tables import METRICS, find_metric
 
 SLACK = 1e-12  # The relative tolerance on a limit. A value that equals the limit can still miss it by rounding error.
+WHOLE_ONLY = ("flagged", "cost")  # A review budget and a total cost limit all rows together, and never a group.
+# The metrics that each class has against the rest. A limit on one of their averages applies to each class too.
+CLASS_METRICS = ("precision", "recall", "f1", "specificity", "fpr", "fnr", "npv")
+OF_ONE_CLASS = {f"{name}{over}": name for name in CLASS_METRICS for over in ("", "_macro", "_micro", "_weighted")}
+OF_ONE_CLASS |= {"answer_precision": "precision", "balanced_accuracy": "recall"}
+
+Each: TypeAlias = Literal["group", "class"]
 
 
 class Requirement(NamedTuple):
     metric: str
-    rule: Literal["at_least", "at_most"]
+    rule: Literal["at_least", "at_most", "max_gap"]
     value: float
 
     def shortfall(self, reached: Any) -> Any:
@@ -45,6 +52,9 @@ class Goal:
             Gains are negative; other cells cost nothing.
         beta: How many times more recall matters than precision, in `fbeta`.
         confidence: At 0.95, each metric's one-sided 95% bound must meet its limit, not just its value.
+        max_gap: Upper limits on the highest group's value minus the lowest's, such as `{"fpr": 0.05}`.
+        each: "group" or "class": each one must meet `at_least` and `at_most`, and not just all rows together.
+            `flagged` and `cost` still limit only the whole.
 
     >>> import cutline as cl
     >>> goal = cl.Goal(at_least={"recall": 1}, costs={"fp": 1, "fn": 20})
@@ -52,6 +62,9 @@ class Goal:
     OperatingPoint(threshold=0.6, cost=1)
     >>> goal.at_least, goal.at_most, goal.costs, goal.beta, goal.confidence
     ({'recall': 1.0}, {}, {'fp': 1, 'fn': 20}, 1, None)
+    >>> fair = cl.Goal(at_least={"recall": 0.8}, each="group", max_gap={"fpr": 0.05})
+    >>> fair.each, fair.max_gap
+    ('group', {'fpr': 0.05})
     """
 
     at_least: Mapping[str, float] = field(default_factory=dict, hash=False)
@@ -59,11 +72,15 @@ class Goal:
     costs: Mapping[Any, float | str] | None = field(default=None, hash=False)
     beta: float = 1
     confidence: float | None = None
+    max_gap: Mapping[str, float] = field(default_factory=dict, hash=False)
+    each: Each | None = None
 
     def __post_init__(self) -> None:
         for rule in ("at_least", "at_most"):
             object.__setattr__(self, rule, FrozenDict(_check_limits(getattr(self, rule), rule)))
         object.__setattr__(self, "costs", check_costs(self.costs))
+        object.__setattr__(self, "max_gap", FrozenDict(_check_gaps(self.max_gap)))
+        _check_each(self)
         if not (is_number(self.beta) and self.beta > 0):
             raise input_error(
                 "beta",
@@ -92,7 +109,53 @@ class Goal:
 
 
 def requirements_of(goal: Goal | None) -> tuple[Requirement, ...]:
-    """Each limit as `(metric, "at_least" or "at_most", value)`."""
+    """The limits on all rows together, each as `(metric, "at_least" or "at_most", value)`."""
+    if goal and goal.each == "class":
+        return tuple(limit for limit in _stated_limits(goal) if limit.metric not in CLASS_METRICS)
+    return _stated_limits(goal)
+
+
+def group_requirements_of(goal: Goal | None) -> tuple[Requirement, ...]:
+    """The limits by which one group is judged."""
+    return tuple(limit for limit in requirements_of(goal) if limit.metric not in WHOLE_ONLY)
+
+
+def class_requirements_of(goal: Goal | None) -> tuple[Requirement, ...]:
+    """The limits that each class must meet against the rest."""
+    if goal is None or goal.each != "class":
+        return ()
+    limits = (limit for limit in _stated_limits(goal) if limit.metric in OF_ONE_CLASS)
+    return tuple(dict.fromkeys(limit._replace(metric=OF_ONE_CLASS[limit.metric]) for limit in limits))
+
+
+def gap_requirements_of(goal: Goal | None) -> tuple[Requirement, ...]:
+    """The limits on the gaps between groups."""
+    return tuple(Requirement(name, "max_gap", value) for name, value in (goal.max_gap if goal else {}).items())
+
+
+def has_limits(goal: Goal | None) -> bool:
+    """Whether there is anything to check. Costs and a beta only say what to optimise."""
+    return goal is not None and bool(goal.at_least or goal.at_most or goal.max_gap)
+
+
+def without_limits(goal: Goal | None) -> Goal | None:
+    return goal and replace(goal, at_least={}, at_most={}, max_gap={}, each=None)
+
+
+def goal_of_parts(goal: Goal | None, kind: str) -> Goal | None:
+    """The goal of one group, period or fold. A fold is a sample of all rows, so it keeps every limit on them."""
+    if goal is None:
+        return None
+    each = "class" if goal.each == "class" else None
+    left_out = () if kind == "fold" else WHOLE_ONLY
+    at_least, at_most = (
+        {name: limit for name, limit in limits.items() if name not in left_out}
+        for limits in (goal.at_least, goal.at_most)
+    )
+    return replace(goal, at_least=at_least, at_most=at_most, max_gap={}, each=each)
+
+
+def _stated_limits(goal: Goal | None) -> tuple[Requirement, ...]:
     if goal is None:
         return ()
     return (
@@ -102,8 +165,8 @@ def requirements_of(goal: Goal | None) -> tuple[Requirement, ...]:
 
 
 def limited_metrics_of(goal: Goal | None) -> list[str]:
-    """The metrics that have a limit."""
-    return list(dict.fromkeys(requirement.metric for requirement in requirements_of(goal)))
+    """The metrics that have a limit on all rows together, or on their gap."""
+    return list(dict.fromkeys(limit.metric for limit in (*requirements_of(goal), *gap_requirements_of(goal))))
 
 
 def cost_columns_of(goal: Goal | None) -> list[str]:
@@ -136,6 +199,27 @@ def check_numbers_by_metric(numbers: Any, table: Mapping[str, Metric], argument:
             raise input_error(argument, f"{given} is {number!r}.", "Pass a finite number.")
         checked[name] = float(number)
     return checked
+
+
+def _check_gaps(limits: Any) -> dict[str, float]:
+    checked = check_numbers_by_metric({} if limits is None else limits, METRICS, "max_gap")
+    for name, limit in checked.items():
+        if name == "cost":
+            raise input_error("max_gap", "a total cost grows with the size of a group.", "Limit cost_per_row instead.")
+        low, high = METRICS[name].span
+        if not 0 <= limit <= high - low:
+            fix = as_percentage(limit).strip() or "Pass a limit in that range."
+            problem = f"a gap in {name} runs from 0 to {high - low:g}, and cannot be {limit:g}."
+            raise input_error("max_gap", problem, fix, value=limit)
+    return checked
+
+
+def _check_each(goal: Goal) -> None:
+    if goal.each is not None and not (isinstance(goal.each, str) and goal.each in ("group", "class")):
+        raise input_error("each", f"got {goal.each!r}.", 'Pass "group" or "class", or leave it out.', value=goal.each)
+    if goal.each == "class" and not class_requirements_of(goal) and (others := group_requirements_of(goal)):
+        problem = f"a single class has no {others[0].metric}."
+        raise input_error("each", problem, f"Limit one of {listed(CLASS_METRICS)}.", value=goal.each)
 
 
 def _check_limits(limits: Any, rule: str) -> dict[str, float]:

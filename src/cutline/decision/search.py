@@ -1,20 +1,38 @@
 """Search for the best threshold that meets a goal. A tie goes to the highest threshold."""
 
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeAlias
+
 import numpy as np
 
-from cutline.decision.goals import Goal, requirements_of, two_sided_level_of
+from cutline.decision.gaps import gap_of
+from cutline.decision.goals import (
+    Goal,
+    Requirement,
+    class_requirements_of,
+    gap_requirements_of,
+    group_requirements_of,
+    requirements_of,
+    two_sided_level_of,
+)
 from cutline.decision.source import MetricSource
 from cutline.errors import input_error, listed, python_or_cli
-from cutline.inputs.columns.arrays import Floats, batches
+from cutline.inputs.columns.arrays import BATCH, Floats, batches
+from cutline.intervals.extremes import Estimates, highest_gap
 from cutline.intervals.wilson import z_for
+from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric
 from cutline.metrics.peak_f1_and_equal_error import last_best
 from cutline.metrics.tables import find_metric
+from cutline.progress import steps
 
 SHORTFALL_TOLERANCE = 1e-12  # Shortfalls within this relative distance differ only by rounding error, and are tied.
 # `last_best` ties values within 1e-13 of the scale that it is given. This share of the largest cost narrows that to
 # about 30 times the cost's floating-point precision, so that one huge cost does not hide real differences.
 COST_SCALE = 1 / 16
+MAX_GROUP_VALUES = 1 << 23  # The most values of all groups that are held at once.
+
+Limits: TypeAlias = list[tuple[Requirement, Metric]]
 
 
 def search(task: MetricSource, metric: Metric, thresholds: Floats) -> float | None:
@@ -22,15 +40,45 @@ def search(task: MetricSource, metric: Metric, thresholds: Floats) -> float | No
 
     The result is None if the metric is undefined wherever the goal is met.
     """
-    goal, table = task.goal or Goal(), task.metric_table
-    limits = (
-        (requirement, find_metric(requirement.metric, table, requirement.rule)) for requirement in requirements_of(goal)
+    shortfall = shortfalls(task, thresholds)
+    values = np.concatenate(
+        [task.values_at_each([metric.name], thresholds[batch])[metric.name] for batch in batches(len(thresholds))]
     )
-    threshold_limits = [(requirement, limited) for requirement, limited in limits if limited.formula]
+    least = shortfall.min()
+    nearest = np.flatnonzero(shortfall <= least * (1 + SHORTFALL_TOLERANCE))
+    # A cost is a sum of terms that may cancel, so its rounding error scales with the largest cost, not the best one.
+    scale = np.abs(values).max(where=np.isfinite(values), initial=0) * COST_SCALE if metric.needs == "costs" else 0
+    best = last_best(metric.merit(values[nearest]), scale)
+    if best is None and not least:
+        return None
+    return float(thresholds[nearest[-1 if best is None else best]])
+
+
+def shortfalls(task: MetricSource, thresholds: Floats) -> Floats:
+    """By how much each threshold misses those limits of the goal that depend on it. It is 0 where they are met."""
+    goal = task.goal or Goal()
     level = two_sided_level_of(goal)
     z = None if level is None else z_for(level)
-    for _, limited in threshold_limits:
-        if z and not limited.bounds:
+    total = _shortfalls(task, _threshold_limits(task, requirements_of(goal), z), thresholds, z)
+    if goal.each == "group" and (limits := _threshold_limits(task, group_requirements_of(goal), z)):
+        total += _summed(_shortfalls(part, limits, thresholds, z) for part in steps(_groups(task), "group"))
+    if limits := [(requirement, BINARY[requirement.metric]) for requirement in class_requirements_of(goal)]:
+        total += _summed(_shortfalls(one, limits, own, z) for one, own in task.classes_at_each(thresholds))
+    for requirement, metric in _threshold_limits(task, gap_requirements_of(goal), z):
+        total += requirement.shortfall(_gaps(_groups(task), metric, thresholds, z))
+    return total
+
+
+def _groups(task: MetricSource) -> list[MetricSource]:
+    return list(task.parts("group").values())
+
+
+def _threshold_limits(task: MetricSource, requirements: Iterable[Requirement], z: float | None) -> Limits:
+    """The requirements that depend on the threshold, each with its metric."""
+    table = task.metric_table
+    limits = [(requirement, find_metric(requirement.metric, table, requirement.rule)) for requirement in requirements]
+    for _, limited in limits:
+        if z and limited.formula and not limited.bounds:
             raise input_error(
                 "confidence",
                 f"{limited.name} has no bound that can be computed at every threshold. "
@@ -40,22 +88,35 @@ def search(task: MetricSource, metric: Metric, thresholds: Floats) -> float | No
                     "Choose the threshold without --confidence, and then pass both to `cutline check`.",
                 ),
             )
-    values, shortfall = np.empty(len(thresholds)), np.zeros(len(thresholds))
-    for batch in batches(len(thresholds)):
+    return [(requirement, limited) for requirement, limited in limits if limited.formula]
+
+
+def _shortfalls(task: MetricSource, limits: Limits, thresholds: Floats, z: float | None) -> Floats:
+    total = np.zeros(len(thresholds))
+    for batch in batches(len(thresholds)) if limits else ():
         candidates = thresholds[batch]
-        reached = task.values_at_each(
-            {metric.name, *(requirement.metric for requirement, _ in threshold_limits)}, candidates
-        )
-        values[batch] = reached[metric.name]
-        for requirement, limited in threshold_limits:
-            shortfall[batch] += requirement.shortfall(
-                requirement.worse(*task.bounds_at_each(limited, candidates, z)) if z else reached[requirement.metric]
+        reached = {} if z else task.values_at_each({limited.name for _, limited in limits}, candidates)
+        for requirement, limited in limits:
+            total[batch] += requirement.shortfall(
+                requirement.worse(*task.bounds_at_each(limited, candidates, z)) if z else reached[limited.name]
             )
-    least = shortfall.min()
-    nearest = np.flatnonzero(shortfall <= least * (1 + SHORTFALL_TOLERANCE))
-    # A cost is a sum of terms that may cancel, so its rounding error scales with the largest cost, not the best one.
-    scale = np.abs(values).max(where=np.isfinite(values), initial=0) * COST_SCALE if metric.needs == "costs" else 0
-    best = last_best(metric.merit(values[nearest]), scale)
-    if best is None and not least:
-        return None
-    return float(thresholds[nearest[-1 if best is None else best]])
+    return total
+
+
+def _summed(by_part: Iterable[Floats]) -> Any:
+    """Add up the groups' or classes' shortfalls. One that is undefined throughout leaves the others to decide."""
+    return sum(np.ones_like(own) if np.isinf(own).all() else own for own in by_part)
+
+
+def _gaps(groups: Sequence[MetricSource], metric: Metric, thresholds: Floats, z: float | None) -> Floats:
+    """The gap between the groups at each threshold or, given `z`, its upper bound."""
+
+    def at_each(candidates: Floats) -> Any:
+        values = np.array([group.values_at_each([metric.name], candidates)[metric.name] for group in groups])
+        if not z:
+            return gap_of(values)
+        low, high = np.array([group.bounds_at_each(metric, candidates, z) for group in groups]).swapaxes(0, 1)
+        return highest_gap(Estimates(values, np.fmax(low, metric.span[0]), np.fmin(high, metric.span[1])))
+
+    size = min(BATCH, MAX_GROUP_VALUES // len(groups))
+    return np.concatenate([at_each(thresholds[batch]) for batch in steps(batches(len(thresholds), size), "batch")])

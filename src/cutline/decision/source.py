@@ -1,10 +1,12 @@
 """What the threshold search and the check of a goal need from a task. `Task` implements it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Protocol
 
+from cutline.counts.cells import Cells
 from cutline.decision.goals import Goal
 from cutline.inputs.columns.arrays import Floats
+from cutline.inputs.rows import Rows
 from cutline.intervals.methods import Interval
 from cutline.metrics.metric import Metric
 from cutline.thresholds.kinds import Threshold
@@ -16,6 +18,25 @@ class MetricSource(Protocol):
 
     @property
     def metric_table(self) -> dict[str, Metric]: ...
+
+    @property
+    def rows(self) -> Rows: ...
+
+    @property
+    def labels(self) -> list[Any]: ...
+
+    @property
+    def threshold(self) -> Threshold: ...
+
+    def parts(self, kind: str) -> Mapping[Any, "MetricSource"]: ...
+
+    def class_cells(self, threshold: Threshold) -> Cells: ...
+
+    def class_against_rest(self, label: Any) -> "MetricSource": ...
+
+    def classes_at_each(self, thresholds: Floats) -> Iterator[tuple["MetricSource", Floats]]: ...
+
+    def fields(self, threshold: Threshold) -> dict[str, Any]: ...
 
     def values(self, threshold: Threshold, names: Iterable[str]) -> dict[str, float]: ...
 

@@ -14,10 +14,11 @@ class Verdict:
     """True when every requirement is met. Printing it gives the reasons.
 
     Attributes:
-        table: One row for each requirement, by metric: the `model`'s name, the `rule` ("at_least" or "at_most"), the
-            `limit`, the `value` with its interval from `low` to `high`, and whether it is `met`.
-        groups: If the goal is met overall, the groups that miss a limit or in which its metric is undefined. They do
-            not make the verdict false.
+        table: One row for each requirement, by metric: the `model`'s name, the `rule` ("at_least", "at_most" or
+            "max_gap"), the `limit`, the `value` with its interval from `low` to `high`, and whether it is `met`.
+            With `each`, a limit has one more row for the worst group or class, which the column `worst` names.
+        groups: The groups that miss a limit, worst first, and then those in which its metric is undefined. They make
+            the verdict false only if the goal has `each="group"`.
 
     >>> import cutline as cl
     >>> verdict = cl.examples.contracts().check(cl.Goal(at_least={"recall": 0.8}))
@@ -50,4 +51,7 @@ def finding_table(findings: Sequence[tuple[str | None, Finding]]) -> pd.DataFram
         for model, finding in findings
     ]
     columns = ["model", "metric", "rule", "limit", "value", "low", "high", "met"]
-    return pd.DataFrame(lines, columns=columns).set_index("metric")
+    table = pd.DataFrame(lines, columns=columns)
+    if any(finding.scope for _, finding in findings):
+        table["worst"] = pd.Series([finding.part if finding.scope else None for _, finding in findings], dtype=object)
+    return table.set_index("metric")

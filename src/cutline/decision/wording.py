@@ -1,13 +1,14 @@
 """The sentences of a verdict, for `check`, for a comparison's `max_drop`, and for the page."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
 from cutline.decision.findings import FailingGroups, Finding
 from cutline.formatting import beside, join_words, parse, side, significant, stated_percent
 
-MAX_GROUPS_IN_DETAIL = 3
+MAX_GROUPS_IN_DETAIL = 3  # Only the worst are named with their values.
+PLURALS = {"group": "groups", "class": "classes"}
 # The page's status line follows the slider without Python. `src/frontend/schema/generate.py` copies these templates
 # into the front end, which fills them in.
 STATUS_LINES = {
@@ -56,10 +57,27 @@ def drop_sentence(met: bool, baseline: str) -> str:
     return f"{'No' if met else 'A'} model falls too far behind {baseline!r}."
 
 
-def finding_sentence(finding: Finding, style: Style = PYTHON) -> str:
+def finding_sentence(finding: Finding, style: Style = PYTHON, hidden: Collection[str] = ()) -> str:
+    """The groups' values of `hidden` metrics are left out."""
     metric, rule, _ = finding.requirement
     value, limit, bound = style.figures(finding)
-    text = f"{style.metric_title(metric)} is {value}, and must be {rule.replace('_', ' ')} {limit}"
+    title, demand = style.metric_title(metric), f"must be {rule.replace('_', ' ')} {limit}"
+    if rule == "max_gap":
+        demand = f"must differ by at most {limit}"
+        if metric in hidden:
+            return f"{title} {demand} between groups, and {'does' if finding.met else 'does not'}."
+        if math.isnan(finding.value):
+            return f"{title} {demand} between groups, but is defined in fewer than two."
+        lowest, highest = map(style.name, finding.part)
+        between = "groups" if lowest == highest else f"the groups {lowest} (lowest) and {highest} (highest)"
+        text = f"{title} differs by {value} between {between}, and {demand}"
+    elif finding.scope == "group" and metric in hidden:
+        return f"{title} {demand} in each group, and {'is' if finding.met else 'is not'}."
+    elif finding.scope:
+        where = f"in the {'' if math.isnan(finding.value) else 'worst '}{finding.scope} {style.name(finding.part)}"
+        text = f"{title} is {value} {where}, and {demand} in each {finding.scope}"
+    else:
+        text = f"{title} is {value}, and {demand}"
     if finding.confidence and not math.isnan(finding.value):
         if math.isnan(finding.bound):
             bound = finding.method  # It says why there is no interval.
@@ -74,21 +92,26 @@ def finding_line(finding: Finding) -> str:
     return f"{'met' if finding.met else 'missed'}: {finding_sentence(finding)}"
 
 
-def group_sentences(groups: FailingGroups, style: Style = PYTHON, hidden: Sequence[str] = ()) -> list[str]:
-    """Name the groups that miss the goal or cannot be judged. The values of `hidden` metrics are left out."""
+def group_sentences(
+    groups: FailingGroups, style: Style = PYTHON, hidden: Sequence[str] = (), noun: str = "group"
+) -> list[str]:
+    """Name the groups or classes that miss the goal or cannot be judged. `hidden` metrics' values are left out."""
 
     def describe(finding: Finding) -> str:
         word = style.metric_word(finding.requirement.metric)
-        return word if finding.requirement.metric in hidden else f"{word} {style.figures(finding).value}"
+        if finding.requirement.metric in hidden:
+            return word
+        where = f" for {style.name(finding.part)}" if finding.scope == "class" and noun == "group" else ""
+        return f"{word} {style.figures(finding).value}{where}"
 
     def subject(names: list[str]) -> str:
-        return f"The {'group' if len(names) == 1 else 'groups'} {join_words(names, style.most_names)}"
+        return f"The {noun if len(names) == 1 else PLURALS[noun]} {join_words(names, style.most_names)}"
 
     sentences = []
     if below_limit := groups.below_limit:
         names = [style.name(group) for group in below_limit]
-        if len(below_limit) <= MAX_GROUPS_IN_DETAIL:
-            names = [f"{style.name(group)} ({', '.join(map(describe, groups.failed[group]))})" for group in below_limit]
+        for place, group in enumerate(below_limit[:MAX_GROUPS_IN_DETAIL]):
+            names[place] += f" ({', '.join(map(describe, groups.failed[group]))})"
         sentences.append(f"{subject(names)} {'misses' if len(names) == 1 else 'miss'} the goal.")
     if groups.unjudged:
         names = [style.name(group) for group in groups.unjudged]

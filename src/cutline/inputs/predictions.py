@@ -65,6 +65,14 @@ class Predictions(Rows):
             margin = (positives - negatives).clip(-MAX_MARGIN, MAX_MARGIN)
         return replace(rows, score=margin, margins=True, default_threshold=0.0)
 
+    def answered_against_rest(self, code: int, answers: Ints) -> "Predictions":
+        """One class against the rest, where these answers are the predictions."""
+        return replace(self, predicted=answers, class_scores=None).one_vs_rest(code)
+
+    def scored_against_rest(self, code: int, score: Floats) -> "Predictions":
+        """One class against the rest, where a threshold on this score makes the predictions."""
+        return replace(self.answered_against_rest(code, self.actual), predicted=None, score=score)
+
     def one_vs_rest(self, code: int) -> "Predictions":
         """One class against the rest: on its own column of scores, or else on the predicted labels."""
         classes = self.classes.take([code]).plus(f"not {self.classes.names[code]}")

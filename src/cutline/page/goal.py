@@ -1,9 +1,8 @@
 """The goal as the page needs it, and the values and intervals that the browser cannot compute."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
-from cutline.decision.goals import requirements_of, two_sided_level_of
+from cutline.decision.goals import requirements_of, two_sided_level_of, without_limits
 from cutline.decision.operating_point import GoalNotMet
 from cutline.errors import InputError
 from cutline.intervals.wilson import z_for
@@ -82,5 +81,4 @@ def optimum(task: Task) -> Optimum:
 
 
 def optimum_without_limits(task: Task) -> Optimum:
-    goal = task.goal and replace(task.goal, at_least={}, at_most={})
-    return optimum(task.at(goal=goal))
+    return optimum(task.at(goal=without_limits(task.goal)))

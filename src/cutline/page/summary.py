@@ -5,8 +5,8 @@ from functools import singledispatch
 
 import numpy as np
 
-from cutline.decision.findings import Finding, examine
-from cutline.decision.goals import requirements_of
+from cutline.decision.findings import Finding, examine_goal
+from cutline.decision.goals import has_limits
 from cutline.decision.operating_point import OperatingPoint
 from cutline.decision.wording import (
     Figures,
@@ -32,7 +32,7 @@ from cutline.page.wording import (
     value_text,
 )
 from cutline.tasks.binary import Binary
-from cutline.tasks.check import failing_groups
+from cutline.tasks.check import failing_classes, failing_groups
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
@@ -207,15 +207,15 @@ def _caveat(task: Task) -> str:
 
 
 def _verdict(task: Task, options: Options) -> schema.SummaryVerdict | None:
-    if task.goal is None or not requirements_of(task.goal):
+    if not has_limits(task.goal):
         return None
-    findings = examine(task, requirements_of(task.goal), task.threshold, 0.95)
+    findings = examine_goal(task, 0.95)
     met = all(found.met for found in findings)
     style = _page_style(task, options)
-    sentences = [finding_sentence(found, style) for found in findings if found.met == met]
-    if met:
-        hidden = withheld(task, task.parts("group").values(), options)
-        sentences += group_sentences(failing_groups(task, hidden), style, hidden)
+    hidden = withheld(task, task.parts("group").values(), options)
+    sentences = [finding_sentence(found, style, hidden) for found in findings if found.met == met]
+    sentences += group_sentences(failing_classes(task), style, noun="class")
+    sentences += group_sentences(failing_groups(task, hidden), style, hidden)
     return {"met": met, "title": goal_sentence(met), "text": " ".join(sentences)}
 
 

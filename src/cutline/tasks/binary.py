@@ -1,7 +1,7 @@
 """Binary classification, by a threshold on one score or from predicted labels, with an optional review zone."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Self, assert_never
 
@@ -12,7 +12,7 @@ from cutline.counts.confusion_matrix import is_binary
 from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
 from cutline.decision.costs import CELLS, OPEN_CELLS
-from cutline.decision.goals import Goal, requirements_of
+from cutline.decision.goals import has_limits
 from cutline.decision.operating_point import OperatingPoint
 from cutline.decision.search import search
 from cutline.errors import Message, input_error
@@ -339,6 +339,15 @@ class Binary(Classifier):
             )
         return Binary.from_rows(self.rows.as_binary(label), self.name)
 
+    def class_against_rest(self, label: Any) -> "Binary":
+        code = self.rows.classes.code(label, "label")
+        return Binary.from_rows(self.rows.answered_against_rest(code, self.answers(self.threshold)), str(label))
+
+    def classes_at_each(self, thresholds: Floats) -> Iterator[tuple["Binary", Floats]]:
+        yield self, thresholds
+        negative = Binary.from_rows(self.rows.scored_against_rest(1, -self.score_curve.score), None)
+        yield negative, np.nextafter(-thresholds, np.inf)  # A score that equals the threshold is not negative.
+
     def at_prevalence(self, prevalence: float) -> "Binary":
         share = check_share(prevalence, "prevalence")
         factors = self._factors(share)
@@ -359,10 +368,9 @@ class Binary(Classifier):
         return np.asarray(np.array([share, 1 - share]) * totals.sum() / totals)
 
     def best_threshold(self, metric: Metric) -> float | None:
-        goal = self.goal or Goal()
-        if metric is BINARY["f1"] and not requirements_of(goal):
+        if metric is BINARY["f1"] and not has_limits(self.goal):
             return self.score_curve.peak_f1_threshold
-        if metric is BALANCE and not requirements_of(goal):
+        if metric is BALANCE and not has_limits(self.goal):
             return equal_error_threshold(self.sweep)
         return search(self, metric, self.sweep.thresholds())
 

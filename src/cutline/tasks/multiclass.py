@@ -1,6 +1,6 @@
 """Multi-class classification. A row whose confidence is below the threshold gets no answer."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -10,7 +10,7 @@ import pandas as pd
 from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
 from cutline.counts.unseen import Unseen
-from cutline.decision.goals import requirements_of
+from cutline.decision.goals import has_limits
 from cutline.decision.operating_point import OperatingPoint
 from cutline.decision.search import search
 from cutline.errors import counted, input_error
@@ -228,7 +228,7 @@ class Multiclass(Classifier):
     def _default_search_metric(self) -> str:
         if self.objective == "f1_macro":
             return "answer_precision" if self.goal and "coverage" in self.goal.at_least else "answer_f1"
-        if self.goal and not (self.picks_threshold or requirements_of(self.goal)):
+        if self.goal and not (self.picks_threshold or has_limits(self.goal)):
             raise input_error(
                 "costs", "giving no answer is free, so it would always win.", "Give (actual, cl.NO_ANSWER) a cost."
             )
@@ -250,6 +250,15 @@ class Multiclass(Classifier):
     def one_vs_rest(self, label: Any) -> Binary:
         code = self.rows.classes.code(label, "label")
         return Binary.from_rows(self.rows.one_vs_rest(code), f"{self.labels[code]} against the rest")
+
+    def class_against_rest(self, label: Any) -> Binary:
+        code = self.rows.classes.code(label, "label")
+        return Binary.from_rows(self.rows.answered_against_rest(code, self.answers(self.threshold)), str(label))
+
+    def classes_at_each(self, thresholds: Floats) -> Iterator[tuple[Binary, Floats]]:
+        for code in range(len(self.labels)):
+            score = np.where(self.counts.top == code, self.counts.score, -np.inf)
+            yield Binary.from_rows(self.rows.scored_against_rest(code, score), None), thresholds
 
     def at_level(self, depth: int) -> "Multiclass":
         rows = at_level(self.rows, depth)

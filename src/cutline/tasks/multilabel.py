@@ -208,12 +208,14 @@ class Multilabel(Task):
     def _best_per_label(self, metric: str | None, goal: Goal | None) -> OperatingPoint:
         task = replace(self, goal=Goal(costs=goal.costs) if goal and goal.costs else None)
         priced = bool(task.prices)
+        required = goal is not None and goal.each == "class"
+        goal = replace(goal, each=None) if goal and required else goal  # Each label gets the limits as its own.
         points, missed = {}, []
         thresholds: dict[Any, float] = {}
         for code, label in enumerate(task.labels):
             binary = task.counts.binary(code).at(goal=goal)
             name = find_metric(metric or binary.objective, binary.metric_table, "metric").name
-            if not binary.sweep.positives.total and not priced:  # Every flag would be a false positive.
+            if not binary.sweep.positives.total and not (priced or required):  # Every flag would be a false positive.
                 thresholds[label] = binary.sweep.flag_nothing
                 continue
             try:

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Integral
 from typing import Any, ClassVar, Literal, NoReturn, Self, TypeAlias, TypeVar
@@ -15,8 +15,16 @@ from cutline.counts.confusion_matrix import ConfusionMatrix
 from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
 from cutline.decision.costs import Prices
-from cutline.decision.findings import examine
-from cutline.decision.goals import Goal, check_goal, cost_columns_of, limited_metrics_of, requirements_of
+from cutline.decision.findings import examine_goal
+from cutline.decision.goals import (
+    Goal,
+    check_goal,
+    cost_columns_of,
+    gap_requirements_of,
+    goal_of_parts,
+    limited_metrics_of,
+    requirements_of,
+)
 from cutline.decision.operating_point import GoalNotMet, OperatingPoint, was_chosen_on
 from cutline.decision.wording import finding_sentence
 from cutline.errors import Message, counted, input_error, python_or_cli
@@ -35,7 +43,7 @@ from cutline.metrics.metric import Metric
 from cutline.metrics.tables import TABLES, find_metric
 from cutline.tasks.below_chance import BelowChance
 from cutline.thresholds.apply import is_per_label
-from cutline.thresholds.kinds import Single, Threshold, as_python, to_value
+from cutline.thresholds.kinds import Threshold, as_python, to_value
 
 T = TypeVar("T")
 # What a user may pass as `threshold`. None stands for the evaluation's own.
@@ -210,8 +218,13 @@ class Task(ABC):
         table = self.metric_table
         for column in cost_columns_of(goal):
             self.rows.amounts(column)
-        for name, rule, _ in requirements_of(goal):
+        for name, rule, _ in (*requirements_of(goal), *gap_requirements_of(goal)):
             find_metric(name, table, rule)
+        if (goal.max_gap or goal.each == "group") and "group" not in self.rows.parts:
+            fix = Message("Pass {group}{}.", python_or_cli(" to evaluate()", ""))
+            raise input_error("max_gap" if goal.max_gap else "each", "these rows have no groups.", fix)
+        if goal.each == "class" and not self.labels:
+            self.refuse("each", "has no classes", "Leave it out.")
         if goal.beta != 1 and "fbeta" not in table:
             raise input_error(
                 "beta",
@@ -408,7 +421,7 @@ class Task(ABC):
         values = self.metrics(threshold)
         matrix = self.matrix(threshold) if self.labels else None
         point = OperatingPoint(threshold, metric, float(values[metric]), matrix, values, self.rows.origin)
-        findings = examine(self, requirements_of(self.goal), Single(threshold)) if self.goal else []
+        findings = examine_goal(self.at(threshold))
         if missed := [finding_sentence(found) for found in findings if not found.met]:
             raise GoalNotMet(
                 f"No threshold meets the goal. The nearest miss is at {threshold!r}: {' '.join(missed)}", point
@@ -543,7 +556,8 @@ class Task(ABC):
         """
         parts = self.cached(kind, lambda: self.count_parts(kind))
         threshold = self.threshold if self.explicit_threshold is None else self.explicit_threshold
-        return {name: replace(part, explicit_threshold=threshold, goal=self.goal) for name, part in parts.items()}
+        goal = goal_of_parts(self.goal, kind)
+        return {name: replace(part, explicit_threshold=threshold, goal=goal) for name, part in parts.items()}
 
     @abstractmethod
     def count_parts(self, kind: str) -> dict[Any, Self]:
@@ -551,6 +565,14 @@ class Task(ABC):
 
     @abstractmethod
     def one_vs_rest(self, label: Any) -> "Task": ...
+
+    def class_against_rest(self, label: Any) -> "Task":
+        """One class as a binary task that has the counts of `per_class`."""
+        return self.one_vs_rest(label)
+
+    def classes_at_each(self, thresholds: Floats) -> Iterator[tuple["Task", Floats]]:
+        """Each class as a binary task, with the thresholds at which it has the counts of `per_class` at these."""
+        return ((self.one_vs_rest(label), thresholds) for label in self.labels)
 
     def at_prevalence(self, prevalence: float) -> "Task":
         fix = "Call .one_vs_rest(label) first." if self.labels else ""

@@ -1,5 +1,6 @@
 """Rows by day, and by the week, month, quarter or year that each day lies in."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -35,9 +36,8 @@ def period_counts(days: EncodedColumn) -> dict[str, int]:
 def default_period(days: EncodedColumn, rows: int) -> str:
     """The shortest period that gives a readable trend, but not one that is shorter than the dates' own steps."""
     counts = period_counts(days)
-    periods = list(counts)
     # Dates that are a month apart give as many days as months, and are called months.
-    distinct = [period for period, longer in zip(periods, periods[1:], strict=False) if counts[period] > counts[longer]]
+    distinct = [period for period, longer in pairwise(counts) if counts[period] > counts[longer]]
     candidates = [*distinct, "year"] if counts["day"] > 1 else ["day"]
     most = min(MOST_PERIODS, rows // FEWEST_ROWS)
     several = [period for period in candidates if counts[period] > 1] or candidates

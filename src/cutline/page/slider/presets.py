@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from cutline.counts.sweep import Sweep
-from cutline.decision.goals import SLACK
+from cutline.decision.goals import SLACK, has_limits
 from cutline.inputs.probabilities import are_probabilities
 from cutline.metrics.binary import BINARY
 from cutline.metrics.peak_f1_and_equal_error import equal_error_threshold, last_best
@@ -112,10 +112,10 @@ def _(task: Multiclass, max_stops: int) -> Presets:
 @presets_for.register
 def _(task: Multilabel, max_stops: int) -> Presets:
     peak = task.counts.peak_f1_threshold
-    has_only_costs = task.prices and not task.limited_metrics
+    has_only_costs = task.prices and not has_limits(task.goal)
     per_label = optimum(task if has_only_costs else replace(task, goal=None))
     jumps = [Jump("Peak micro F1", Single(peak)), Jump("Best for each label", per_label.threshold)]
-    if task.limited_metrics:
+    if has_limits(task.goal):
         threshold, meets_goal = optimum(task)
         if threshold is not None:
             jumps.append(Jump(_goal_title(meets_goal), threshold))
@@ -135,7 +135,7 @@ def _goal_jumps(task: Task) -> list[Jump]:
     if has_own_objective(task):
         title = "Lowest cost" if task.prices else "Peak F-beta"
         jumps.append(Jump(title, optimum_without_limits(task).threshold, task.objective))
-    if task.limited_metrics:
+    if has_limits(task.goal):
         threshold, meets_goal = optimum(task)
         jumps.append(Jump(_goal_title(meets_goal), threshold, task.objective, within_goal=True))
     return [jump for jump in jumps if jump.threshold is not None]

@@ -1,0 +1,152 @@
+"""The gap in a metric between groups: the highest group's value minus the lowest's."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cutline.decision.source import MetricSource
+from cutline.inputs.columns.arrays import Floats
+from cutline.intervals import extremes
+from cutline.intervals.extremes import Estimates
+from cutline.intervals.methods import Interval, no_interval
+from cutline.intervals.student import t_for
+from cutline.intervals.wilson import z_for
+from cutline.metrics.metric import Metric
+from cutline.progress import steps
+
+METHOD = "MOVER"
+RESAMPLED_LEVEL = 0.95  # Resamples cannot reach far into the tails, so other levels are scaled from this one.
+
+
+@dataclass(frozen=True, eq=False)
+class PartValues:
+    """Some metrics in each of several groups or periods, with their intervals at any level."""
+
+    parts: Mapping[Any, MetricSource]
+    metrics: Sequence[Metric]
+
+    @cached_property
+    def _values(self) -> list[dict[str, float]]:
+        names = [metric.name for metric in self.metrics]
+        return [part.values(part.threshold, names) for part in self.parts.values()]
+
+    @cached_property
+    def _fields(self) -> list[dict[str, Any]]:
+        return [part.fields(part.threshold) for part in self.parts.values()]
+
+    @cached_property
+    def _resampled(self) -> list[dict[str, Interval]]:
+        names = [metric.name for metric in self.metrics if not metric.bounds]
+        return [
+            part.intervals_around({name: values[name] for name in names}, part.threshold, RESAMPLED_LEVEL)
+            for part, values in zip(steps(self.parts.values(), "group"), self._values, strict=True)
+        ]
+
+    def values(self, metric: Metric) -> Floats:
+        return np.array([values[metric.name] for values in self._values])
+
+    def estimates(self, metric: Metric, level: float) -> Estimates:
+        """Each part's interval. One that has none could have any value."""
+        value = self.values(metric)
+        if metric.bounds:
+            low, high = self._bounds(metric, z_for(level))
+        else:
+            low, high = np.array([found[metric.name][:2] for found in self._resampled]).T
+            scale = np.array([t_for(level, max(part.rows.size - 1, 1)) for part in self.parts.values()])
+            with np.errstate(invalid="ignore"):
+                low, high = (value + (end - value) * scale / z_for(RESAMPLED_LEVEL) for end in (low, high))
+        return Estimates(value, np.fmax(low, metric.span[0]), np.fmin(high, metric.span[1]))
+
+    def cautious_estimates(self, metric: Metric, level: float) -> Estimates:
+        """The same for the very high levels that a correction for many comparisons needs."""
+        usual = self.estimates(metric, level)
+        if not metric.bounds:
+            return usual
+        likely = extremes.likelihood_interval(usual.value, self.effective_sizes(metric), z_for(level))
+        return Estimates(usual.value, np.fmin(usual.low, likely.low), np.fmax(usual.high, likely.high))
+
+    def effective_sizes(self, metric: Metric) -> Floats:
+        """For a proportion, the number of independent rows that each part's value rests on."""
+        return extremes.effective_sizes(Estimates(self.values(metric), *self._bounds(metric, 1)))
+
+    def _bounds(self, metric: Metric, z: float) -> tuple[Floats, Floats]:
+        low, high = np.array([metric.interval(fields, z) for fields in self._fields]).T
+        return low, high
+
+
+@dataclass(frozen=True, eq=False)
+class Gap:
+    """One metric's gap among the groups in which it is defined. With fewer than two of them, the gap is undefined."""
+
+    groups: PartValues
+    metric: Metric
+    _known: dict[float, tuple[Estimates, Estimates]] = field(default_factory=dict)
+
+    @cached_property
+    def _all(self) -> Floats:
+        return self.groups.values(self.metric)
+
+    @property
+    def is_defined(self) -> bool:
+        return np.count_nonzero(~np.isnan(self._all)) > 1
+
+    @property
+    def ends(self) -> tuple[Any, Any]:
+        """The names of the lowest and the highest group."""
+        if not self.is_defined:
+            return None, None
+        names = list(self.groups.parts)
+        return names[np.nanargmin(self._all)], names[np.nanargmax(self._all)]
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        """The lowest and the highest value."""
+        return (float(np.nanmin(self._all)), float(np.nanmax(self._all))) if self.is_defined else (math.nan, math.nan)
+
+    @property
+    def value(self) -> float:
+        return float(gap_of(self._all))
+
+    @property
+    def ratio(self) -> float:
+        """The lowest value over the highest. It means nothing if a value is negative."""
+        lowest, highest = self.extent
+        return lowest / highest if lowest >= 0 and highest > 0 else math.nan
+
+    def interval(self, level: float) -> Interval:
+        if not math.isfinite(self.value):
+            return no_interval("the gap is not a finite number")
+        usual, corrected = self._estimates(level)
+        widest = self.metric.span[1] - self.metric.span[0]
+        return Interval(extremes.lowest_gap(corrected), min(float(extremes.highest_gap(usual)), widest), METHOD)
+
+    def ratio_interval(self, level: float) -> tuple[float, float]:
+        if not (math.isfinite(self.value) and math.isfinite(self.ratio)):
+            return math.nan, math.nan
+        usual, corrected = self._estimates(level)
+        return extremes.lowest_ratio(usual), extremes.highest_ratio(corrected)
+
+    def _estimates(self, level: float) -> tuple[Estimates, Estimates]:
+        """The defined groups' intervals at this level, and at the level that allows for picking two of them."""
+        if level not in self._known:
+            defined = ~np.isnan(self._all)
+            usual = corrected = self.groups.estimates(self.metric, level)
+            if (count := np.count_nonzero(defined)) > 2:
+                corrected = self.groups.cautious_estimates(self.metric, extremes.level_for_every_pair(level, count))
+            self._known[level] = _among(usual, defined), _among(corrected, defined)
+        return self._known[level]
+
+
+def gap_of(values: Floats) -> Any:
+    """The gap along the first axis, which holds the groups."""
+    with np.errstate(invalid="ignore"):
+        gap = np.fmax.reduce(values) - np.fmin.reduce(values)
+    return np.where(np.count_nonzero(~np.isnan(values), axis=0) > 1, gap, np.nan)
+
+
+def _among(estimates: Estimates, kept: Any) -> Estimates:
+    return Estimates(*(column[kept] for column in estimates))
