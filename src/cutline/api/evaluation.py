@@ -5,12 +5,15 @@ from typing import Any
 
 import pandas as pd
 
+from cutline.breakdown.gaps import gap_table
 from cutline.breakdown.parts import part_table
+from cutline.breakdown.time import time_table
 from cutline.corrections.relabel import relabel
 from cutline.counts.confusion_matrix import ConfusionMatrix
 from cutline.decision.goals import Goal
 from cutline.decision.operating_point import OperatingPoint
 from cutline.decision.verdicts import Verdict
+from cutline.inputs.columns.parts import group_kind, time_kind
 from cutline.metrics.calibration import Calibration
 from cutline.progress import shows_progress
 from cutline.tasks import ranking
@@ -230,18 +233,51 @@ class Evaluation:
         return verdict_on(self._task.at(threshold, goal))
 
     @shows_progress
-    def by_group(self, threshold: ThresholdArgument = None) -> pd.DataFrame:
+    def by_group(self, threshold: ThresholdArgument = None, *, by: Any = None) -> pd.DataFrame:
         """One row for each group: counts, metrics, 95% Wilson bounds such as `recall_low`, and `meets_goal`.
 
         A column such as `recall_worse` says whether the group is significantly worse than all rows together, after a
         correction for the number of comparisons. Each headline or goal metric that has bounds has one.
+
+        With several group columns, the groups are their combinations, under a MultiIndex. `by` names one column.
 
         >>> import cutline as cl
         >>> ev = cl.evaluate([1, 1, 1, 0], [0.9, 0.2, 0.7, 0.1], group=["north", "north", "south", "south"])
         >>> ev.by_group()["recall"].to_dict()
         {'north': 0.5, 'south': 1.0}
         """
-        return part_table(self._task.at(threshold), "group")
+        return part_table(self._task.at(threshold), group_kind(self._task.rows.parts, by))
+
+    @shows_progress
+    def gaps(self, threshold: ThresholdArgument = None, *, by: Any = None) -> pd.DataFrame:
+        """For each metric, the `lowest` and the `highest` of the groups of `by_group`, and how far apart they are.
+
+        `gap` is their difference, with a 95% interval from `low` to `high` that allows for the two having been picked
+        from many. `ratio` is the lowest value over the highest, from `ratio_low` to `ratio_high`. `minimum` and
+        `maximum` are the values themselves. A group in which a metric is undefined is left out of that metric's gap.
+
+        >>> import cutline as cl
+        >>> ev = cl.evaluate([1, 1, 1, 0], [0.9, 0.2, 0.7, 0.1], group=["north", "north", "south", "south"])
+        >>> ev.gaps().loc["recall", ["lowest", "highest", "gap", "ratio"]].to_dict()
+        {'lowest': 'north', 'highest': 'south', 'gap': 0.5, 'ratio': 0.5}
+        """
+        return gap_table(self._task.at(threshold), group_kind(self._task.rows.parts, by))
+
+    @shows_progress
+    def by_time(self, threshold: ThresholdArgument = None, *, period: str | None = None) -> pd.DataFrame:
+        """Like `by_group`, for each "day", "week", "month", "quarter" or "year" that has rows, oldest first.
+
+        The default period is the shortest that gives at most 36 periods, of 30 rows on average. `prevalence` is the
+        share of positives, and `psi` the drift of the scores from the first period. A column such as `recall_worse`
+        says whether the period is clearly worse than all earlier ones together, and `worse` whether any does.
+
+        >>> import cutline as cl
+        >>> days = ["2024-01-05", "2024-01-20", "2024-02-03", "2024-02-29"]
+        >>> cl.evaluate([1, 0, 1, 1], [0.9, 0.2, 0.7, 0.1], time=days).by_time(period="month")["recall"].tolist()
+        [1.0, 0.5]
+        """
+        rows = self._task.rows
+        return time_table(self._task.at(threshold), time_kind(rows.parts, rows.size, period))
 
     @shows_progress
     def by_fold(self, threshold: ThresholdArgument = None) -> pd.DataFrame:

@@ -1,1 +1,1 @@
-"""Metrics by group and by fold."""
+"""Metrics by group, period, fold and slice."""

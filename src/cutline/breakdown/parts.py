@@ -1,12 +1,14 @@
-"""The tables of metrics by group and by fold. A part is one group or one fold."""
+"""The tables of metrics by group and by fold. A part is one group, fold or period."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
 from cutline.errors import input_error
 from cutline.intervals.wilson import z_for
+from cutline.metrics.metric import Metric
 from cutline.progress import steps
 from cutline.tasks.check import meets_goal
 from cutline.tasks.task import Task
@@ -19,12 +21,29 @@ EXTRA_METRICS = {
 
 
 def part_table(task: Task, kind: str) -> pd.DataFrame:
-    """One row for each part. `kind` is "group" or "fold"."""
-    if not (parts := task.parts(kind)):
+    """One row for each group or fold, with the flags of those that are worse than all rows together."""
+    if not task.parts(kind):
         raise input_error(kind, f"these rows have no {kind}s.", f"Pass {kind}= to evaluate().")
-    index = pd.Index(list(parts), name=kind, tupleize_cols=False)
-    table = pd.DataFrame([_row(part) for part in steps(parts.values(), kind)], index)
+    table = metrics_by_part(task, kind)
     return table.assign(**{f"{name}_worse": flags for name, flags in significantly_worse(task, kind).items()})
+
+
+def metrics_by_part(task: Task, kind: str) -> pd.DataFrame:
+    """Each part's counts, metrics, Wilson bounds and verdict."""
+    parts, noun = task.parts(kind), kind.partition(":")[0].replace("time", "period")
+    return pd.DataFrame(
+        [_row(part, task.metric_table) for part in steps(parts.values(), noun)], _index(task, kind, list(parts))
+    )
+
+
+def _index(task: Task, kind: str, names: list[Any]) -> "pd.Index[Any]":
+    source, _, position = kind.partition(":")
+    columns = task.rows.parts[source].names
+    if len(columns) > 1 and not position:
+        return pd.MultiIndex.from_tuples(list(map(tuple, names)), names=columns)
+    title = columns[int(position)] if len(columns) > 1 else source.replace("time", "period")
+    index: pd.Index[Any] = pd.Index(names, name=title, tupleize_cols=False)
+    return index
 
 
 def significantly_worse(task: Task, kind: str) -> dict[str, list[bool]]:
@@ -35,7 +54,11 @@ def significantly_worse(task: Task, kind: str) -> dict[str, list[bool]]:
     z² = 2 ln(10 n) keeps the chance of any false alarm near or under 5%. The page marks the same values with ▼.
     """
     table, parts = task.metric_table, task.parts(kind).values()
-    shown = [name for name in dict.fromkeys([*task.headline_with_goal(), *EXTRA_METRICS[kind]]) if name in table]
+    shown = [
+        name
+        for name in dict.fromkeys([*task.headline_with_goal(), *EXTRA_METRICS[kind.partition(":")[0]]])
+        if name in table
+    ]
     z = math.sqrt(2 * math.log(10 * len(parts) * len(shown)))
     overall = task.values(task.threshold, [name for name in shown if table[name].bounds])
     flags: dict[str, list[bool]] = {name: [] for name in overall}
@@ -47,11 +70,11 @@ def significantly_worse(task: Task, kind: str) -> dict[str, list[bool]]:
     return flags
 
 
-def _row(part: Task) -> dict[str, Any]:
+def _row(part: Task, table: Mapping[str, Metric]) -> dict[str, Any]:
     fields = part.fields(part.threshold)
     row = {"rows": part.rows.size} | {name: fields[name] for name in part.count_fields}
-    row |= part.values(part.threshold)
-    for name, metric in part.metric_table.items():
+    row |= part.values(part.threshold, table)
+    for name, metric in table.items():
         if metric.bounds:
             row[f"{name}_low"], row[f"{name}_high"] = metric.interval(fields, z_for(0.95))
     if part.goal:

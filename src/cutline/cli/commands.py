@@ -8,6 +8,7 @@ import click
 from cutline.api.evaluation import Evaluation
 from cutline.charts.svg import RendererError, start_renderer, to_svg
 from cutline.cli import printing
+from cutline.cli.breakdowns import Breakdowns
 from cutline.cli.evaluation import evaluation_of
 from cutline.cli.options import BEST, evaluation_options, limits_option
 from cutline.comparison.comparison import compare_models
@@ -16,6 +17,7 @@ from cutline.decision.verdicts import Verdict
 from cutline.errors import InputError, input_error, warn, with_context
 from cutline.images.argument import NEEDS_PILLOW, Images
 from cutline.images.thumbnail import has_pillow
+from cutline.inputs.columns.periods import FREQUENCIES
 from cutline.tasks.check import verdict_on
 from cutline.tasks.ranking import partial_auc, top_k
 from cutline.tasks.task import Task
@@ -41,7 +43,11 @@ def cutline() -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print the metrics as a JSON object, with null for undefined.")
 @click.option("--top-k", "k", type=int, metavar="K", help="Add top_k, the accuracy among the K highest scores.")
 @click.option("--max-fpr", type=float, metavar="SHARE", help="Add partial_auc, up to this false positive rate.")
-def metrics(as_json: bool, k: int | None, max_fpr: float | None, **options: Any) -> None:
+@click.option("--by", metavar="COLUMN", help="List the groups of only this one of several --group columns.")
+@click.option("--period", type=click.Choice(list(FREQUENCIES)), help="The period for --time. Default: from the dates.")
+def metrics(
+    as_json: bool, by: str | None, period: str | None, k: int | None, max_fpr: float | None, **options: Any
+) -> None:
     """Print the confusion matrix and every metric.
 
     FILE is CSV, TSV, Parquet, JSON Lines or xlsx, gzipped or not. A dash reads CSV from standard input.
@@ -67,7 +73,11 @@ def metrics(as_json: bool, k: int | None, max_fpr: float | None, **options: Any)
         extra["top_k"] = top_k(evaluation, k)
     if max_fpr is not None:
         extra["partial_auc"] = partial_auc(evaluation, max_fpr)
-    click.echo(printing.as_json(evaluation, picked, extra) if as_json else printing.as_text(evaluation, extra))
+    breakdowns = Breakdowns(evaluation, by, period)
+    if as_json:
+        click.echo(printing.as_json(evaluation, picked, extra, breakdowns))
+    else:
+        click.echo(printing.as_text(evaluation, extra, breakdowns))
 
 
 @cutline.command()

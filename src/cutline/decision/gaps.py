@@ -49,14 +49,18 @@ class PartValues:
     def values(self, metric: Metric) -> Floats:
         return np.array([values[metric.name] for values in self._values])
 
+    def resampled(self, metric: Metric) -> list[Interval]:
+        """Each part's 95% interval, for a metric that is not a proportion."""
+        return [intervals[metric.name] for intervals in self._resampled]
+
     def estimates(self, metric: Metric, level: float) -> Estimates:
         """Each part's interval. One that has none could have any value."""
         value = self.values(metric)
         if metric.bounds:
             low, high = self._bounds(metric, z_for(level))
         else:
-            low, high = np.array([found[metric.name][:2] for found in self._resampled]).T
-            scale = np.array([t_for(level, max(part.rows.size - 1, 1)) for part in self.parts.values()])
+            low, high = np.array([interval[:2] for interval in self.resampled(metric)]).T
+            scale = np.array([t_for(level, _freedom(part.rows.size)) for part in self.parts.values()])
             with np.errstate(invalid="ignore"):
                 low, high = (value + (end - value) * scale / z_for(RESAMPLED_LEVEL) for end in (low, high))
         return Estimates(value, np.fmax(low, metric.span[0]), np.fmin(high, metric.span[1]))
@@ -146,6 +150,11 @@ def gap_of(values: Floats) -> Any:
     with np.errstate(invalid="ignore"):
         gap = np.fmax.reduce(values) - np.fmin.reduce(values)
     return np.where(np.count_nonzero(~np.isnan(values), axis=0) > 1, gap, np.nan)
+
+
+def _freedom(rows: int) -> int:
+    """The degrees of freedom, rounded down to a few values, since Student's quantile is slow to compute."""
+    return int(2 ** (math.floor(4 * math.log2(max(rows - 1, 1))) / 4))
 
 
 def _among(estimates: Estimates, kept: Any) -> Estimates:

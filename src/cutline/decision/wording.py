@@ -102,7 +102,10 @@ def group_sentences(
         if finding.requirement.metric in hidden:
             return word
         where = f" for {style.name(finding.part)}" if finding.scope == "class" and noun == "group" else ""
-        return f"{word} {style.figures(finding).value}{where}"
+        value, _, bound = style.figures(finding)
+        if not (finding.requirement.shortfall(finding.value) or math.isnan(finding.bound)):
+            value += f" with a bound of {bound}"
+        return f"{word} {value}{where}"
 
     def subject(names: list[str]) -> str:
         return f"The {noun if len(names) == 1 else PLURALS[noun]} {join_words(names, style.most_names)}"

@@ -1,7 +1,7 @@
 """Cross-validation: a model's output on the rows that it was not fitted on. Only this needs scikit-learn."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any
@@ -13,6 +13,7 @@ from cutline.errors import counted, input_error
 from cutline.estimators.models import ModelOutput, run_model, task_of
 from cutline.inputs.aligner import ignored_rows, ignored_values
 from cutline.inputs.columns.arrays import Ints, Mask, as_array, as_column, to_python
+from cutline.inputs.columns.groups import group_columns
 from cutline.inputs.columns.labels import EncodedColumn
 from cutline.inputs.columns.table import Table
 from cutline.inputs.label_sets import holds_label_sets
@@ -83,10 +84,15 @@ def select_rows(positions: Ints, y: Any, options: dict[str, Any]) -> tuple[Any, 
 
     if isinstance(options["data"], str | PathLike):
         raise input_error("data", "this splitter does not test each row once.", "Pass a table, not a file's path.")
-    by_row = {
-        name: options[name] for name in ("data", "weight", "group", "cluster") if hasattr(options.get(name), "__len__")
-    }
-    taken = {name: _safe_indexing(given, positions) for name, given in by_row.items() if not isinstance(given, str)}
+
+    def take(given: Any) -> Any:
+        if isinstance(given, Mapping):
+            return {name: take(column) for name, column in given.items()}
+        return given if isinstance(given, str) or not hasattr(given, "__len__") else _safe_indexing(given, positions)
+
+    if options.get("group") is not None:
+        options = options | {"group": group_columns(options["group"], Table.of(options["data"]))}
+    taken = {name: take(options[name]) for name in ("data", "weight", "group", "time", "cluster") if name in options}
     if holds_label_sets(y, Table()):
         return _safe_indexing(indexable(y)[0], positions), options | taken
     actual = as_column(y, "y").iloc[positions]

@@ -18,6 +18,7 @@ from cutline.decision.wording import (
     tuned_sentence,
 )
 from cutline.formatting import count_text, join_words, percent
+from cutline.metrics.tables import METRICS
 from cutline.page import schema
 from cutline.page.breakdown_privacy import withheld
 from cutline.page.goal import is_perfect, watched
@@ -220,13 +221,13 @@ def _verdict(task: Task, options: Options) -> schema.SummaryVerdict | None:
 
 
 def _page_style(task: Task, options: Options) -> Style:
-    table = {name: options.aliases.rename(metric) for name, metric in task.metric_table.items()}
+    table = {name: options.aliases.rename(metric) for name, metric in (METRICS | task.metric_table).items()}
 
     def figures(finding: Finding) -> Figures:
         name, _, limit = finding.requirement
-        return Figures(
-            _value(task, name, finding.value), limit_text(table[name], limit), _value(task, name, finding.bound)
-        )
+        limits = [*task.limits_on(name), limit]
+        value, bound = (value_text(table[name], number, limits) for number in (finding.value, finding.bound))
+        return Figures(value, limit_text(table[name], limit), bound)
 
     return Style(
         lambda name: table[name].title,

@@ -1,0 +1,143 @@
+"""The table of metrics by period, with the drift of the scores and the periods that are worse than those before."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cutline.breakdown.parts import metrics_by_part
+from cutline.decision.gaps import PartValues
+from cutline.decision.goals import WHOLE_ONLY
+from cutline.inputs.columns.arrays import Floats, Mask
+from cutline.inputs.label_sets import LabelSets
+from cutline.inputs.regression import RegressionData
+from cutline.intervals.extremes import Estimates, likelihood_interval
+from cutline.intervals.wilson import z_for
+from cutline.metrics.metric import Metric
+from cutline.tasks.task import Task
+
+# Beside the proportions, these get an interval and a test. Their values in short and in long periods are comparable.
+RESAMPLED_METRICS = ("roc_auc", "mae", "cost_per_row")
+FALSE_ALARMS = 0.05  # The chance that a model which never changes has any period marked as worse.
+LEAST_CHANGE = 0.1  # With many rows any change is significant, so the error must also grow by this share of itself.
+LEAST_SHARE = 1e-4  # PSI counts an empty bin as this share of the rows, since it takes the logarithm.
+
+
+def time_table(task: Task, kind: str) -> pd.DataFrame:
+    """One row for each period. `kind` is one such as "time:month"."""
+    table, periods = metrics_by_part(task, kind), _period_values(task, kind)
+    for metric in periods.metrics:
+        if not metric.bounds:
+            low, high = zip(*(interval[:2] for interval in periods.resampled(metric)), strict=True)
+            table[f"{metric.name}_low"], table[f"{metric.name}_high"] = low, high
+    if task.kind in ("binary", "multilabel"):
+        shares = pd.DataFrame(list(map(_positive_shares, task.parts(kind).values())), table.index)
+        table[shares.columns] = shares
+    table["psi"] = stability_indexes(task, kind)
+    flags = {f"{name}_worse": worse for name, worse in _worse_than_before(periods).items()}
+    return table.assign(**flags, worse=np.any(list(flags.values()), axis=0))
+
+
+def _positive_shares(period: Task) -> dict[str, float]:
+    """The shares that are positive and that are flagged: of the rows or, with several labels a row, of all labels."""
+    cells = period.class_cells(period.threshold)
+    tp, fp, fn, tn = (cell[0] if period.kind == "binary" else cell.sum() for cell in cells.counts().values())
+    return {"prevalence": (tp + fn) / (tp + fp + fn + tn), "flagged": (tp + fp) / (tp + fp + fn + tn)}
+
+
+def worse_than_before(task: Task, kind: str) -> dict[str, list[bool]]:
+    """For each metric that is tested, whether each period is clearly worse than all the earlier ones together."""
+    return _worse_than_before(_period_values(task, kind))
+
+
+def _period_values(task: Task, kind: str) -> PartValues:
+    table = task.metric_table
+    shown = [name for name in task.headline_with_goal() if table[name].bounds and name not in WHOLE_ONLY]
+    return PartValues(task.parts(kind), [table[name] for name in [*shown, *RESAMPLED_METRICS] if name in table])
+
+
+def _worse_than_before(periods: PartValues) -> dict[str, list[bool]]:
+    # The tests are one-sided, and Bonferroni's correction shares the false alarms among them.
+    level = 1 - 2 * FALSE_ALARMS / (max(len(periods.parts) - 1, 1) * len(periods.metrics))
+    return {metric.name: _is_worse(periods, metric, level).tolist() for metric in periods.metrics}
+
+
+def _is_worse(periods: PartValues, metric: Metric, level: float) -> Mask:
+    own = periods.cautious_estimates(metric, level)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        before = _earlier_shares(periods, metric, level) if metric.bounds else _earlier_means(periods, own)
+        better, worse = (before, own) if metric.better == "higher" else (own, before)
+        margin = np.hypot(better.value - better.low, worse.high - worse.value)
+        error = 1 - before.value if metric.better == "higher" else np.abs(before.value)
+        return np.asarray(better.value - worse.value > np.maximum(margin, LEAST_CHANGE * error))
+
+
+def _earlier_shares(periods: PartValues, metric: Metric, level: float) -> Estimates:
+    """For each period, the proportion in all earlier periods together."""
+    sizes = periods.effective_sizes(metric)
+    size = _sum_before(sizes)
+    return likelihood_interval(_sum_before(sizes * periods.values(metric)) / size, size, z_for(level))
+
+
+def _earlier_means(periods: PartValues, own: Estimates) -> Estimates:
+    """For each period, the mean by rows of the earlier values that have an interval."""
+    rows = np.where(np.isfinite(own.high - own.low), [part.rows.size for part in periods.parts.values()], np.nan)
+    size = _sum_before(rows)
+    value = _sum_before(rows * own.value) / size
+    down, up = (np.sqrt(_sum_before((rows * (end - own.value)) ** 2)) / size for end in (own.low, own.high))
+    return Estimates(value, value - down, value + up)
+
+
+def _sum_before(values: Floats) -> Floats:
+    return np.append(0, np.nancumsum(values)[:-1])
+
+
+def stability_indexes(task: Task, kind: str) -> list[float]:
+    """Each period's population stability index (PSI) against the first period."""
+    return task.cached(("psi", kind), lambda: _stability_indexes(list(task.parts(kind).values())))
+
+
+def _stability_indexes(periods: list[Task]) -> list[float]:
+    first = periods[0]
+    if first.has_scores or isinstance(first.rows, RegressionData):
+        edges = _deciles(*_outputs(first))
+        counts = [_counts_between(edges, *_outputs(period)) for period in periods]
+    else:
+        counts = list(map(_predicted_counts, periods))
+    totals = np.sum(counts, axis=1, keepdims=True)
+    shares = np.divide(counts, totals, out=np.zeros(np.shape(counts)), where=totals > 0)
+    shares[shares == 0] = LEAST_SHARE
+    indexes: list[float] = ((shares - shares[0]) * np.log(shares / shares[0])).sum(axis=1).tolist()
+    return indexes
+
+
+def _outputs(period: Task) -> tuple[Floats, Floats]:
+    """The scores, confidences or predicted numbers, and the weight of each."""
+    rows = period.rows
+    values: Any = rows.predicted if isinstance(rows, RegressionData) else rows.score
+    weights = rows.weighted(np.ones(len(values)))
+    return values.ravel(), weights.repeat(values.size // len(values))
+
+
+def _deciles(values: Floats, weights: Floats) -> Floats:
+    """The distinct deciles. They are NumPy's, with a whole weight taken as that many rows."""
+    order = values.argsort()
+    values, ends = values[order], (weights[order] / min(weights.min(), 1)).cumsum()
+    ranks = (ends[-1] - 1) * np.arange(1, 10) / 10
+    below, above = (values[ends[:-1].searchsorted(np.floor(ranks) + step, "right")] for step in (0, 1))
+    edges = np.where(below == above, below, below * (1 - ranks % 1) + above * (ranks % 1))
+    # Where a tenth of the rows share the lowest value, they get a bin of their own.
+    return np.unique(np.where(edges == values[0], np.nextafter(edges, np.inf), edges))
+
+
+def _counts_between(edges: Floats, values: Floats, weights: Floats) -> Any:
+    return np.bincount(edges.searchsorted(values, "right"), weights, len(edges) + 1)
+
+
+def _predicted_counts(period: Task) -> Any:
+    """Without scores, the bins are the predicted classes and no answer, or each label as given and as not given."""
+    cells = period.class_cells(period.threshold)
+    if isinstance(period.rows, LabelSets):
+        return np.concatenate([cells.tp + cells.fp, cells.fn + cells.tn])
+    pairs = period.pairs(period.threshold)
+    return np.bincount(pairs.predicted, pairs.count, pairs.size + 1)
