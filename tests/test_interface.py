@@ -13,6 +13,7 @@ import traitlets
 
 import cutline as cl
 from cutline.api.subjects import unwrap_subject
+from cutline.cli.breakdowns import Breakdowns
 from cutline.cli.commands import cutline as command
 from cutline.cli.printing import as_json
 from cutline.metrics.tables import ALIASES, TABLES
@@ -107,7 +108,9 @@ def result_lines():
             yield from (f"column {task} {call} {name}" for name in table if name not in {*of_metrics, "ms"})
         yield from (
             f"json {task} {key}"
-            for key in json.loads(as_json(unwrap_subject(ev), picked=True, extra={}))
+            for key in json.loads(
+                as_json(unwrap_subject(ev), picked=True, extra={}, breakdowns=Breakdowns(unwrap_subject(ev)))
+            )
             if key not in of_metrics
         )
         yield from (f"chart {task} {view}" for view in chart_names(unwrap_subject(ev)))
