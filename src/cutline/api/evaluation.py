@@ -7,7 +7,9 @@ import pandas as pd
 
 from cutline.breakdown.gaps import gap_table
 from cutline.breakdown.parts import part_table
+from cutline.breakdown.slices.search import find_slices, slice_table
 from cutline.breakdown.time import time_table
+from cutline.breakdown.where import where
 from cutline.corrections.relabel import relabel
 from cutline.counts.confusion_matrix import ConfusionMatrix
 from cutline.decision.goals import Goal
@@ -311,6 +313,38 @@ class Evaluation:
         0.6666666666666666
         """
         return ranking.partial_auc(self._task, max_fpr)
+
+    @shows_progress
+    def where(self, condition: Any) -> "Evaluation":
+        """An evaluation of some of the rows, at the same threshold and with the same goal and classes.
+
+        `condition` is a pandas query on the columns of `data`, or a boolean mask with one value for each row.
+
+        >>> import cutline as cl, pandas as pd
+        >>> data = pd.DataFrame({"sick": [1, 1, 1, 0], "risk": [0.9, 0.2, 0.7, 0.1], "age": [71, 35, 64, 80]})
+        >>> float(cl.evaluate("sick", "risk", data=data).where("age > 60").metrics()["recall"])
+        1.0
+        """
+        return Evaluation(where(self._task, condition))
+
+    @shows_progress
+    def slices(
+        self, by: Any = None, *, metric: str | None = None, threshold: ThresholdArgument = None, top: int = 10
+    ) -> pd.DataFrame:
+        """The sets of rows on which a metric is clearly worse, worst first. It is empty if nothing stands out.
+
+        It searches the columns `by` of `data`, alone and in pairs. The default is all columns but IDs and those that
+        give away the label or the score. The default metric is accuracy, exact match or MAE. Each slice's `query`
+        selects its rows in `where`, and its `p_value` is corrected for the number of slices that were tried.
+
+        >>> import cutline as cl, pandas as pd
+        >>> data = pd.DataFrame({"shop": ["web"] * 900 + ["phone"] * 100, "paid": [0, 1] * 500})
+        >>> data["guess"] = data["paid"].where(data["shop"] == "web", 1)
+        >>> cl.evaluate("paid", predicted="guess", data=data).slices()[["slice", "rows", "value", "overall"]]
+                  slice  rows  value  overall
+        0  shop = phone   100    0.5     0.95
+        """
+        return slice_table(find_slices(self._task.at(threshold), by, metric, top))
 
     @shows_progress
     def calibration(self, bins: int = 10) -> Calibration:

@@ -156,7 +156,17 @@ class ColumnAligner:
             raise input_error("actual", problem, "Pass at least one complete row.")
         kept = np.flatnonzero(~left_out) if left_out.any() else None
         names = _column_names(self.arguments.actual, self.table)
-        return Source(self.table, self._rows.index, kept, int(np.count_nonzero(dropped)), label_columns=names)
+        used = used_columns(self.arguments, self.table)
+        count = int(np.count_nonzero(dropped))
+        return Source(self.table, self._rows.index, kept, count, label_columns=names, used_columns=used)
+
+
+def used_columns(arguments: Arguments, table: Table) -> dict[Hashable, str]:
+    """The table's columns that hold the labels, scores, weights, folds and clusters, each with its argument."""
+    given = arguments.given("cluster", "fold", "weight", "predicted", "score", "actual")
+    return {
+        name: argument for argument, one in given.items() for name in _column_names(one, table) if name is not None
+    }
 
 
 def _column_names(given: Any, table: Table) -> tuple[Hashable, ...]:

@@ -28,6 +28,7 @@ class Source:
     _numbers: dict[str, Floats] = field(default_factory=dict)  # Whole columns, which all parts of the rows share.
     _: KW_ONLY
     label_columns: tuple[Hashable, ...] = ()  # The table's name for each column of `actual`, or None where it has none.
+    used_columns: Mapping[Hashable, str] = field(default_factory=dict)  # The argument that each column was given as.
     label_order: tuple[int, ...] = ()  # If the actual labels came as 0/1 columns or vectors, each label's place there.
     corrected_cells: Mapping[Hashable, Mapping[int, Any]] = field(default_factory=dict)  # By column and position.
 
@@ -136,6 +137,12 @@ class Rows:
             taken: dict[str, Any] = {column: values[rows] for column, values in columns.items()}
             taken["outer_groups"] = self.groups and replace(self.groups, codes=self.groups.codes[rows])
             yield name, replace(self, **taken, source=self.source and self.source.part(rows), parts={}, warnings=())
+
+    def take(self, rows: Ints) -> Self:
+        """Some of the rows, with their folds, groups and dates."""
+        taken = {name: values[rows] for name in self.PER_ROW if (values := getattr(self, name)) is not None}
+        parts = {kind: column.take(rows) for kind, column in self.parts.items()}
+        return replace(self, **taken, source=self.source and self.source.part(rows), parts=parts, warnings=())
 
     def codes_of(self, other: "Rows") -> Ints:
         """For each class of the other rows, its code in these rows, or -1."""

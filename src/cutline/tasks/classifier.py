@@ -140,9 +140,9 @@ class Classifier(Task):
         return columns if self.rows.score is None else columns | {"score": self.rows.score[rows]}
 
     def count_parts(self, kind: str) -> dict[Any, Self]:
-        return {name: self._part_from_rows(rows, str(name)) for name, rows in self.rows.split(kind)}
+        return {name: self.part_from_rows(rows, str(name)) for name, rows in self.rows.split(kind)}
 
-    def _part_from_rows(self, rows: Predictions, name: str) -> Self:
+    def part_from_rows(self, rows: Predictions, name: str | None) -> Self:
         """A projected prevalence is known only for all rows together. In a part, it is still an estimate."""
         part = self.from_rows(replace(rows, prevalence=None), name)
         part.cached("class weights", lambda: class_weights(rows, self._class_weights))

@@ -559,6 +559,10 @@ class Task(ABC):
         goal = goal_of_parts(self.goal, kind)
         return {name: replace(part, explicit_threshold=threshold, goal=goal) for name, part in parts.items()}
 
+    def part_from_rows(self, rows: Any, name: str | None) -> Self:
+        """Count some of this task's rows as a task of their own, with no threshold or goal."""
+        return self.from_rows(rows, name)
+
     @abstractmethod
     def count_parts(self, kind: str) -> dict[Any, Self]:
         """Count the rows of each group or fold as a task of their own."""

@@ -1,0 +1,179 @@
+"""Find a task's weak slices, in memory or in a sample of a lazy table, and measure each one."""
+
+import math
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cutline.breakdown.slices.columns import ColumnScreen, holds_collections
+from cutline.breakdown.slices.features import Feature, features_of
+from cutline.breakdown.slices.losses import Losses, row_losses, slice_metric
+from cutline.breakdown.slices.scan import Rule, Scan
+from cutline.breakdown.slices.significance import MIN_UNITS, Sum, p_value, row_terms, z_score
+from cutline.breakdown.where import read_column, source_of, task_of_rows, where
+from cutline.decision.goals import cost_columns_of
+from cutline.errors import Message, input_error
+from cutline.inputs.aligner import used_columns
+from cutline.inputs.columns.arrays import to_python
+from cutline.lazy.counting import Binned
+from cutline.lazy.subsets import can_be_compared, sample
+from cutline.lazy.tasks import Lazy
+from cutline.metrics.metric import Metric
+from cutline.progress import steps
+from cutline.tasks.task import Task
+
+FIGURES = ("rows", "value", "low", "high", "overall", "share_of_mistakes", "p_value")
+UNUSABLE = "it holds lists or the like"
+
+
+@dataclass(frozen=True, eq=False)
+class Slice:
+    conditions: tuple[str, ...]
+    query: str
+    task: Task
+    rows: int
+    support: int  # The rows in the metric's denominator, such as the positives for recall.
+    value: float
+    low: float
+    high: float
+    share_of_mistakes: float
+    p_value: float
+
+    @property
+    def text(self) -> str:
+        return " and ".join(self.conditions)
+
+
+@dataclass(frozen=True, eq=False)
+class Slices:
+    found: tuple[Slice, ...]  # The worst first.
+    metric: str
+    overall: float
+    columns: tuple[Hashable, ...]  # Those that were searched.
+    skipped: Mapping[Hashable, str] = field(default_factory=dict)  # Why each of the other columns was not.
+
+
+def find_slices(
+    task: Task, by: Any = None, metric: str | None = None, top: int = 10, *, private: bool = False
+) -> Slices:
+    """Search at the task's threshold. With `private`, no cut is a value that only a few rows have."""
+    if isinstance(top, bool) or not isinstance(top, Integral) or top < 1:
+        raise input_error("top", f"got {top!r}.", "Pass a whole number of 1 or more.", value=top)
+    names, chosen = _named_columns(task, by), slice_metric(task, metric)
+    key = (names, chosen.name, top, private, task.threshold, task.explicit_threshold is None, task.goal, task.name)
+    return task.cached_at("slices", key, lambda: _search(task, names, chosen, top, private))
+
+
+def slice_table(slices: Slices) -> pd.DataFrame:
+    """The table that `Evaluation.slices` returns."""
+    records = [vars(one) | {"slice": one.text, "overall": slices.overall} for one in slices.found]
+    types: dict[str, Any] = {"slice": str, "query": str} | dict.fromkeys(FIGURES, float) | {"rows": int}
+    table = pd.DataFrame(records, columns=list(types)).astype(types)
+    table.attrs = {"metric": slices.metric, "columns": list(slices.columns), "skipped": dict(slices.skipped)}
+    return table
+
+
+def _named_columns(task: Task, by: Any) -> tuple[Hashable, ...] | None:
+    table = source_of(task, "slices").table
+    if not table.names:
+        raise input_error("slices", "there are no columns to search.", Message("Pass a table as {data} to evaluate()."))
+    if by is None:
+        return None
+    given = [to_python(one) for one in by] if pd.api.types.is_list_like(by) else [by]
+    if not given or not all(isinstance(one, Hashable) and not isinstance(one, bool) for one in given):
+        raise input_error("by", f"got {by!r:.60}.", "Pass the names of columns, or leave it out.")
+    return tuple(dict.fromkeys(table.find(name, "by") for name in given))
+
+
+def _search(task: Task, named: tuple[Hashable, ...] | None, metric: Metric, top: int, private: bool) -> Slices:
+    skipped = _unusable_columns(task) if named else _unusable_columns(task) | _input_columns(task)
+    names = [name for name in named or source_of(task, "slices").table.names if name not in skipped]
+    searched = _in_memory(task, names)
+    losses, screen, source = row_losses(searched, metric), ColumnScreen(searched), source_of(searched, "slices")
+    features: list[Feature] = []
+    for name in steps(names, "column"):
+        column = read_column(source, name)
+        if reason := UNUSABLE if holds_collections(column) else None if named else screen.reason_to_skip(name, column):
+            skipped[name] = reason
+        elif len(losses.rows) >= 2 * MIN_UNITS:
+            features += features_of(name, column.iloc[losses.rows], private)
+    for name in named or ():
+        if name in skipped:
+            raise input_error("by", f"{name!r} cannot be searched, because {skipped[name]}.", "Leave it out.", value=name)
+    found = islice(_measured(task, metric, Scan(losses, features)), top) if features else ()
+    overall = task.values(task.threshold, [metric.name])[metric.name]
+    ordered = tuple(one for _, one in sorted(found, key=lambda pair: -pair[0]))
+    return Slices(ordered, metric.name, overall, tuple(name for name in names if name not in skipped), {} if named else skipped)
+
+
+def _input_columns(task: Task) -> dict[Hashable, str]:
+    rows = task.rows
+    if isinstance(rows, Binned):
+        used = used_columns(rows.query.undecided.arguments, rows.query.table)
+    else:
+        used = dict(source_of(task, "slices").used_columns)
+    return {name: f"it is the {argument} column" for name, argument in used.items()}
+
+
+def _unusable_columns(task: Task) -> dict[Hashable, str]:
+    table = source_of(task, "slices").table
+    texts = [str(name) for name in table.names]
+    reasons = {name: "two columns have that name" for name in table.names if texts.count(str(name)) > 1}
+    if isinstance(task.rows, Binned):
+        lazy = task.rows.query.table
+        unusable = [name for name in lazy.names if name not in reasons and not can_be_compared(lazy, name)]
+        reasons |= dict.fromkeys(unusable, "a lazy table's column of its type cannot be queried")
+    return reasons
+
+
+def _in_memory(task: Task, names: list[Hashable]) -> Task:
+    """The task itself or, for a lazy table, that of a sample with these columns."""
+    if not isinstance(task, Lazy):
+        return task
+    costs = cost_columns_of(task.goal) if task.goal else []
+    return replace(task.in_memory(sample(task.rows, list(dict.fromkeys([*names, *costs])))), goal=task.goal)
+
+
+def _measured(task: Task, metric: Metric, scan: Scan) -> Iterator[tuple[float, Slice]]:
+    """Each slice, after its z-score. One from a lazy table's sample must pass the test again on the exact counts."""
+    whole = row_losses(task, metric) if isinstance(task, Lazy) else scan.losses
+    for rule, found_z in scan.weak_slices():
+        conditions = [condition for _, condition in _in_order(rule, scan)]
+        query = " and ".join(condition.query for condition in conditions)
+        part, z = where(task, query), found_z
+        own = row_losses(part, metric)
+        if isinstance(task, Lazy):
+            inside, total = (row_terms(losses).sum(axis=1) for losses in (own, whole))
+            z = float(z_score(inside, total - inside, whole.is_proportion))
+            if z < scan.critical:
+                continue
+        values = part.values(part.threshold, [metric.name])
+        low, high, _ = part.intervals_around(values, part.threshold, 0.95)[metric.name]
+        yield z, Slice(
+            conditions=tuple(condition.text for condition in conditions),
+            query=query,
+            task=part,
+            rows=part.rows.size,
+            support=len(own.rows) if own.sizes is None else int(own.sizes.sum()),
+            value=values[metric.name],
+            low=low,
+            high=high,
+            share_of_mistakes=_total_loss(part, own) / (_total_loss(task, whole) or math.nan),
+            p_value=p_value(z, scan.tried),
+        )
+
+
+def _in_order(rule: Rule, scan: Scan) -> Rule:
+    """A value comes before a cut, and the lower end of a range before the upper."""
+    return tuple(sorted(rule, key=lambda term: (term[1].side is not None, scan.features.index(term[0]), str(term[1].side))))
+
+
+def _total_loss(task: Task, losses: Losses) -> float:
+    """A negative cost is a gain, and is not counted among the mistakes."""
+    weight = 1 if task.rows.weight is None else task.rows.weight[losses.rows]
+    return float((weight * np.maximum(losses.loss, 0)).sum())

@@ -1,0 +1,95 @@
+"""Read and write pandas query strings, so that any column's name and any text in them stays data."""
+
+import ast
+import inspect
+import keyword
+import re
+from collections.abc import Hashable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import cutline.errors
+from cutline.errors import InputError, input_error
+from cutline.inputs.columns.table import Table
+
+EXAMPLE = """Write it as for DataFrame.query, such as "age > 60 and `home town` == 'Oslo'"."""
+TOKEN = re.compile(
+    r"""(?P<text>[rRbBuU]{0,2}(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'))
+    | `(?P<quoted>(?:[^`]|``)*)`
+    | @(?P<variable>[^\W\d]\w*)
+    | (?P<name>(?<![\w.])[^\W\d]\w*+(?!\s*(?:\(|=[^=])))
+    | (?P<operator>[&|\n])""",
+    re.VERBOSE | re.DOTALL,
+)
+OPERATORS = {"&": " and ", "|": " or ", "\n": " "}  # In a query, & and | have the precedence of `and` and `or`.
+CONSTANTS = ("inf", "Inf")  # pandas defines these in every query.
+
+
+@dataclass(frozen=True, eq=False)
+class ParsedQuery:
+    """A query in which each column, string and `@variable` has been replaced by a generated name."""
+
+    text: str
+    expression: str
+    columns: dict[str, Hashable]
+    values: dict[str, Any]
+
+    def in_users_terms(self, message: str) -> str:
+        """Replace the generated names in an error's message."""
+        terms = self.columns | self.values
+        return re.sub(r"term_\d+", lambda match: str(terms.get(match[0], match[0])), message)
+
+
+def parse_query(text: str, table: Table, index_names: tuple[Hashable, ...] = ()) -> ParsedQuery:
+    """pandas' own parser misreads some names in backticks and some strings, so it is given neither."""
+    columns: dict[str, Hashable] = {}
+    values: dict[str, Any] = {}
+    by_text = {str(name): name for name in sorted(table.names, key=lambda name: isinstance(name, str))}
+
+    def replace(match: re.Match[str]) -> str:
+        generated = f"term_{match.start()}"
+        if match["operator"]:
+            return OPERATORS[match["operator"]]
+        if match["text"]:
+            values[generated] = ast.literal_eval(match["text"])
+        elif match["variable"]:
+            values[generated] = _callers_variable(match["variable"])
+        elif match["name"] and keyword.iskeyword(match["name"]):
+            return match["name"]
+        else:
+            name = match["name"] or match["quoted"].replace("``", "`")
+            if name not in by_text and name in (*index_names, *CONSTANTS):
+                return match[0]
+            columns[generated] = table.find(by_text.get(name, name), "condition")
+        return f" {generated} "
+
+    try:
+        expression = TOKEN.sub(replace, text).strip()
+        ast.parse(expression, mode="eval")
+    except SyntaxError as error:
+        raise bad_query(text, error.msg) from None
+    return ParsedQuery(text, expression, columns, values)
+
+
+def bad_query(text: str, reason: str) -> InputError:
+    return input_error("condition", f"cannot evaluate {text!r} ({reason}).", EXAMPLE, value=text)
+
+
+def quoted_name(name: Hashable) -> str:
+    """A column's name as a query writes it."""
+    text = str(name)
+    if text.isascii() and text.isidentifier() and not keyword.iskeyword(text):
+        return text
+    return "`" + text.replace("`", "``") + "`"
+
+
+def _callers_variable(name: str) -> Any:
+    """The value of `@name` in the user's code, which is the nearest frame outside cutline."""
+    package, frame = str(Path(cutline.errors.__file__).parent), inspect.currentframe()
+    while frame and frame.f_code.co_filename.startswith(package):
+        frame = frame.f_back
+    for scope in (frame.f_locals, frame.f_globals) if frame else ():
+        if name in scope:
+            return scope[name]
+    raise input_error("condition", f"there is no variable {name!r}.", "Define it, or write its value.", value=name)

@@ -1,0 +1,140 @@
+"""Translate a pandas query into a lazy engine's expression that selects the same rows."""
+
+import ast
+import operator
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from datetime import date
+from functools import reduce
+from itertools import pairwise
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+import pandas as pd
+
+from cutline.errors import InputError
+from cutline.inputs.columns.arrays import to_python
+from cutline.inputs.columns.dtypes import ArrowType
+from cutline.inputs.query_text import ParsedQuery, bad_query
+from cutline.lazy.table import LazyTable, needs_rows
+
+COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Eq: operator.eq,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
+ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+}
+
+
+def typed_column(table: LazyTable, name: Hashable) -> nw.Expr:
+    """A column in which every missing value is null. That of a text file gets the type of its first rows."""
+    column = table.label(name, "condition")
+    kind = table.head.take(np.arange(0), [name])[name].dtype.kind if table.head else None
+    if kind == "b":
+        return column.str.to_lowercase() == "true"
+    if kind in ("i", "u", "f") or isinstance(table.dtype(name, "condition"), nw.Decimal):
+        return column.cast(nw.Float64).fill_nan(None)
+    return column
+
+
+def engine_condition(query: ParsedQuery, table: LazyTable) -> nw.Expr:
+    return _Translator(query, table).condition(ast.parse(query.expression, mode="eval").body)
+
+
+@dataclass(frozen=True)
+class _Translator:
+    query: ParsedQuery
+    table: LazyTable
+
+    def condition(self, node: ast.expr) -> nw.Expr:
+        """An expression that is never null. As in pandas, a comparison with a missing value is false."""
+        match node:
+            case ast.BoolOp(op, values):
+                return reduce(operator.and_ if isinstance(op, ast.And) else operator.or_, map(self.condition, values))
+            case ast.UnaryOp(ast.Not() | ast.Invert(), operand):
+                return ~self.condition(operand)
+            case ast.Compare(left, ops, comparators):
+                sides = zip(ops, pairwise([left, *comparators]), strict=True)
+                return reduce(operator.and_, (self.comparison(op, *pair) for op, pair in sides))
+            case ast.Call(ast.Attribute(column, "isna" | "isnull"), [], []):
+                return self.column(column).is_null()
+            case ast.Call(ast.Attribute(column, "notna" | "notnull"), [], []):
+                return ~self.column(column).is_null()
+            case ast.Call(ast.Attribute(column, "isin"), [values], []):
+                return self.comparison(ast.In(), column, values)
+            case ast.Call(ast.Attribute(column, "between"), [low, high], []):
+                return self.comparison(ast.GtE(), column, low) & self.comparison(ast.LtE(), column, high)
+            case ast.Name():
+                return self.column(node).fill_null(False)
+        raise self.unsupported()
+
+    def comparison(self, op: ast.cmpop, left: ast.expr, right: ast.expr) -> nw.Expr:
+        if isinstance(op, ast.NotEq | ast.NotIn):
+            return ~self.comparison(ast.Eq() if isinstance(op, ast.NotEq) else ast.In(), left, right)
+        first, second = self.term(left), self.term(right)
+        if isinstance(op, ast.In | ast.Eq) and isinstance(second, list):
+            values = [self.literal(value, left) for value in second]
+            return self.column(left).is_in(values).fill_null(False) if values else self.column(left).is_null() & False
+        if type(op) not in COMPARISONS or not any(isinstance(side, nw.Expr) for side in (first, second)):
+            raise self.unsupported()
+        first = first if isinstance(first, nw.Expr) else nw.lit(self.literal(first, right))
+        second = second if isinstance(second, nw.Expr) else nw.lit(self.literal(second, left))
+        compared: nw.Expr = COMPARISONS[type(op)](first, second)
+        return compared.fill_null(False)
+
+    def column(self, node: ast.expr) -> nw.Expr:
+        if not isinstance(term := self.term(node), nw.Expr):
+            raise self.unsupported()
+        return term
+
+    def term(self, node: ast.expr) -> Any:
+        """An expression, a Python value, or a list of values."""
+        match node:
+            case ast.Name(name) if name in self.query.columns:
+                return typed_column(self.table, self.query.columns[name])
+            case ast.Name(name) if name in self.query.values:
+                value = self.query.values[name]
+                return list(map(to_python, value)) if pd.api.types.is_list_like(value) else to_python(value)
+            case ast.Constant(value) if value is not None:
+                return value
+            case ast.List(items) | ast.Tuple(items):
+                return [self.term(item) for item in items]
+            case ast.UnaryOp(ast.USub(), operand):
+                return self.term(operand) * -1
+            case ast.BinOp(left, op, right) if type(op) in ARITHMETIC:
+                return ARITHMETIC[type(op)](self.term(left), self.term(right))
+            case ast.Call(ast.Attribute(ast.Attribute(column, "str"), "len"), [], []):
+                return self.column(column).str.len_chars()
+        raise self.unsupported()
+
+    def literal(self, value: Any, other: ast.expr) -> Any:
+        """Convert a value to the type of the column that it is compared with, as pandas does."""
+        if not isinstance(other, ast.Name) or other.id not in self.query.columns:
+            return value
+        name = self.query.columns[other.id]
+        dtype = self.table.dtype(name, "condition")
+        if dtype == nw.Float32 and isinstance(value, int | float):
+            return float(np.float32(value))
+        if dtype not in (nw.Date, nw.Datetime) or not isinstance(value, str | date):
+            return value
+        try:
+            moment = pd.Timestamp(value)
+        except ValueError:
+            raise bad_query(self.query.text, f"{value!r} is not a date") from None
+        if dtype == nw.Date:
+            return moment.date() if moment == moment.normalize() else moment.to_pydatetime()
+        if dtype.time_zone:
+            zone = self.table.types.get(name, ArrowType()).time_zone or dtype.time_zone
+            moment = (moment if moment.tz else moment.tz_localize(zone)).tz_convert(dtype.time_zone)
+        return moment.to_pydatetime()
+
+    def unsupported(self) -> InputError:
+        return needs_rows("condition", f"the query {self.query.text!r}")
