@@ -112,7 +112,11 @@ def _given_mask(source: Source, given: Any) -> Mask:
     if (kind := infer_dtype(column)) != "boolean":
         raise input_error("condition", f"holds {kind} values.", "Pass True or False for each row.")
     has_own_index = isinstance(source.table.frame, pd.DataFrame) or not isinstance(source.index, pd.RangeIndex)
-    if isinstance(given, pd.Series) and has_own_index and not given.index.equals(source.index if is_of_input else index):
+    if (
+        isinstance(given, pd.Series)
+        and has_own_index
+        and not given.index.equals(source.index if is_of_input else index)
+    ):
         raise input_error(
             "condition",
             "its index differs from that of the rows, so they may not pair up.",

@@ -164,9 +164,7 @@ class ColumnAligner:
 def used_columns(arguments: Arguments, table: Table) -> dict[Hashable, str]:
     """The table's columns that hold the labels, scores, weights, folds and clusters, each with its argument."""
     given = arguments.given("cluster", "fold", "weight", "predicted", "score", "actual")
-    return {
-        name: argument for argument, one in given.items() for name in _column_names(one, table) if name is not None
-    }
+    return {name: argument for argument, one in given.items() for name in _column_names(one, table) if name is not None}
 
 
 def _column_names(given: Any, table: Table) -> tuple[Hashable, ...]:

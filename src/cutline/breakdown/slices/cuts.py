@@ -53,7 +53,9 @@ def searched_cuts(cuts: list[Cut]) -> set[int]:
     for position, cut in enumerate(cuts):
         ranges.setdefault(int(SEARCHED.searchsorted(cut.share)), []).append(position)
     return {
-        max(positions, key=lambda one: (cuts[one].roundness, -abs(cuts[one].share - SEARCHED[end - 1 : end + 1].mean())))
+        max(
+            positions, key=lambda one: (cuts[one].roundness, -abs(cuts[one].share - SEARCHED[end - 1 : end + 1].mean()))
+        )
         for end, positions in ranges.items()
     }
 

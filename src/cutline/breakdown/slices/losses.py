@@ -39,7 +39,7 @@ class Losses:
     rows: Ints
     loss: Floats
     exposure: Floats
-    weight: Any  # None if all rows weigh the same.
+    weight: Any  # None if every row weighs 1.
     squares: Any  # The squared weights.
     sizes: Any  # For a lazy table, how many rows each entry stands for. Otherwise None.
     cluster: Ints | None
@@ -66,8 +66,6 @@ def row_losses(task: Task, metric: Metric) -> Losses:
     is_proportion = bool(metric.percent and (exposure == 1).all() and ((loss == 0) | (loss == 1)).all())
     weight, squares = (None if one is None else one[kept].astype(np.float64) for one in (rows.weight, rows.squared))
     sizes = rows.found["size"][kept] if isinstance(rows, Binned) else None
-    if sizes is None and weight is not None and (weight == weight[:1]).all():
-        weight = squares = None
     cluster = None if rows.cluster is None or not len(kept) else renumbered(rows.cluster[kept])
     return Losses(kept, loss, exposure, weight, squares, sizes, cluster, is_proportion)
 
@@ -104,7 +102,9 @@ def _of_classes(task: Multiclass, metric: Metric, answers: Ints) -> tuple[Any, A
     actual, tree = task.rows.actual, task.tree
     if tree and metric.needs == "hierarchy":
         shared = tree.shared(actual, answers)
-        return _of_counts(metric.name.split("_")[1], shared, tree.depths[answers] - shared, tree.depths[actual] - shared)
+        return _of_counts(
+            metric.name.split("_")[1], shared, tree.depths[answers] - shared, tree.depths[actual] - shared
+        )
     right, unanswered = answers == actual, answers == len(task.labels)
     if metric.over == "micro":
         return _of_counts(metric.name.split("_")[0], right, ~right & ~unanswered, ~right)

@@ -11,12 +11,12 @@ import numpy as np
 
 from cutline.breakdown.slices.features import Condition, Feature
 from cutline.breakdown.slices.losses import Losses
-from cutline.breakdown.slices.significance import Sum, cluster_sums, row_terms, z_score
+from cutline.breakdown.slices.significance import Sum, cluster_sums, row_terms, severity, z_score
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
 
 ALPHA = 0.05  # The chance that pure noise lists any slice.
 MAX_PAIRED = 40  # Of more features, only those with the weakest slices of their own are paired.
-MAX_OVERLAP = 2 / 3  # A slice is a near-duplicate if more of its rows than this are in listed slices.
+MAX_OVERLAP = 2 / 3  # A slice is a near-duplicate if more of its mistakes than this are in listed slices.
 MAX_EXAMINED = 60  # The most candidates that are examined row by row for one place in the list.
 ROUNDING_SLACK = 3  # A rounder cut is preferred if its z² is within this of the best, which is about a 90% interval.
 
@@ -53,7 +53,10 @@ class Scan:
             yield rule, self._z(inside, self._all_rows)
             listed.add(_shape(rule))
             removed = self._counter(np.flatnonzero(inside & remaining))
-            sums = [one - removed.sums(block.features)[:, *block.conditions] for block, one in zip(blocks, sums, strict=True)]
+            sums = [
+                one - removed.sums(block.features)[:, *block.conditions]
+                for block, one in zip(blocks, sums, strict=True)
+            ]
             remaining &= ~inside
 
     def mask(self, rule: Rule) -> Mask:
@@ -109,11 +112,12 @@ class Scan:
         return blocks, sums
 
     def _next_rule(self, blocks: list[Block], sums: list[Floats], remaining: Mask, listed: set[Any]) -> Rule | None:
-        """The candidate with the most evidence among the remaining rows, once it is refined and simplified."""
-        z = self._z_of_sums(np.concatenate(sums, axis=1), self.terms @ remaining)
+        """The most severe candidate among the remaining rows, once it is refined and simplified."""
+        inside, total = np.concatenate(sums, axis=1), self.terms @ remaining
+        z = self._z_of_sums(inside, total)
         starts = np.cumsum([0, *(one.shape[1] for one in sums)])
         examined = set[Any]()
-        for position in np.argsort(-z, kind="stable"):
+        for position in np.argsort(-severity(z, inside, total) * (z >= self.critical), kind="stable"):
             if z[position] < self.critical or len(examined) == MAX_EXAMINED:
                 break
             block = int(starts.searchsorted(position, "right")) - 1
@@ -131,8 +135,8 @@ class Scan:
         return None
 
     def _is_new(self, rule: Rule, remaining: Mask, listed: set[Any]) -> bool:
-        inside = self.mask(rule)
-        if _shape(rule) in listed or np.count_nonzero(inside & ~remaining) > MAX_OVERLAP * np.count_nonzero(inside):
+        inside, mistakes = self.mask(rule), np.maximum(self.terms[Sum.LOSS], 0)
+        if _shape(rule) in listed or mistakes @ (inside & ~remaining) > MAX_OVERLAP * (mistakes @ inside):
             return False
         return min(self._z(inside, remaining), self._z(inside, self._all_rows)) >= self.critical
 

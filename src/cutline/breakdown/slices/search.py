@@ -14,8 +14,8 @@ from cutline.breakdown.slices.columns import ColumnScreen, holds_collections
 from cutline.breakdown.slices.features import Feature, features_of
 from cutline.breakdown.slices.losses import Losses, row_losses, slice_metric
 from cutline.breakdown.slices.scan import Rule, Scan
-from cutline.breakdown.slices.significance import MIN_UNITS, Sum, p_value, row_terms, z_score
-from cutline.breakdown.where import read_column, source_of, task_of_rows, where
+from cutline.breakdown.slices.significance import MIN_UNITS, Sum, p_value, row_terms, severity, z_score
+from cutline.breakdown.where import read_column, source_of, where
 from cutline.decision.goals import cost_columns_of
 from cutline.errors import Message, input_error
 from cutline.inputs.aligner import used_columns
@@ -104,11 +104,15 @@ def _search(task: Task, named: tuple[Hashable, ...] | None, metric: Metric, top:
             features += features_of(name, column.iloc[losses.rows], private)
     for name in named or ():
         if name in skipped:
-            raise input_error("by", f"{name!r} cannot be searched, because {skipped[name]}.", "Leave it out.", value=name)
+            raise input_error(
+                "by", f"{name!r} cannot be searched, because {skipped[name]}.", "Leave it out.", value=name
+            )
     found = islice(_measured(task, metric, Scan(losses, features)), top) if features else ()
     overall = task.values(task.threshold, [metric.name])[metric.name]
     ordered = tuple(one for _, one in sorted(found, key=lambda pair: -pair[0]))
-    return Slices(ordered, metric.name, overall, tuple(name for name in names if name not in skipped), {} if named else skipped)
+    return Slices(
+        ordered, metric.name, overall, tuple(name for name in names if name not in skipped), {} if named else skipped
+    )
 
 
 def _input_columns(task: Task) -> dict[Hashable, str]:
@@ -140,40 +144,43 @@ def _in_memory(task: Task, names: list[Hashable]) -> Task:
 
 
 def _measured(task: Task, metric: Metric, scan: Scan) -> Iterator[tuple[float, Slice]]:
-    """Each slice, after its z-score. One from a lazy table's sample must pass the test again on the exact counts."""
+    """Each slice, after its severity. One from a lazy table's sample must pass the test again on the exact counts."""
     whole = row_losses(task, metric) if isinstance(task, Lazy) else scan.losses
+    total = row_terms(whole).sum(axis=1)
     for rule, found_z in scan.weak_slices():
         conditions = [condition for _, condition in _in_order(rule, scan)]
         query = " and ".join(condition.query for condition in conditions)
         part, z = where(task, query), found_z
         own = row_losses(part, metric)
+        inside = row_terms(own).sum(axis=1)
         if isinstance(task, Lazy):
-            inside, total = (row_terms(losses).sum(axis=1) for losses in (own, whole))
             z = float(z_score(inside, total - inside, whole.is_proportion))
             if z < scan.critical:
                 continue
         values = part.values(part.threshold, [metric.name])
         low, high, _ = part.intervals_around(values, part.threshold, 0.95)[metric.name]
-        yield z, Slice(
+        measured = Slice(
             conditions=tuple(condition.text for condition in conditions),
             query=query,
             task=part,
             rows=part.rows.size,
-            support=len(own.rows) if own.sizes is None else int(own.sizes.sum()),
+            support=int(inside[Sum.UNITS]),
             value=values[metric.name],
             low=low,
             high=high,
-            share_of_mistakes=_total_loss(part, own) / (_total_loss(task, whole) or math.nan),
+            share_of_mistakes=_total_loss(own) / (_total_loss(whole) or math.nan),
             p_value=p_value(z, scan.tried),
         )
+        yield float(severity(z, inside, total)), measured
 
 
 def _in_order(rule: Rule, scan: Scan) -> Rule:
     """A value comes before a cut, and the lower end of a range before the upper."""
-    return tuple(sorted(rule, key=lambda term: (term[1].side is not None, scan.features.index(term[0]), str(term[1].side))))
+    return tuple(
+        sorted(rule, key=lambda term: (term[1].side is not None, scan.features.index(term[0]), str(term[1].side)))
+    )
 
 
-def _total_loss(task: Task, losses: Losses) -> float:
+def _total_loss(losses: Losses) -> float:
     """A negative cost is a gain, and is not counted among the mistakes."""
-    weight = 1 if task.rows.weight is None else task.rows.weight[losses.rows]
-    return float((weight * np.maximum(losses.loss, 0)).sum())
+    return float(np.maximum(row_terms(losses)[Sum.LOSS], 0).sum())

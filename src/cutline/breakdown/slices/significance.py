@@ -10,7 +10,8 @@ from cutline.breakdown.slices.losses import Losses
 from cutline.inputs.columns.arrays import Floats, Mask
 
 MIN_UNITS = 10  # A slice, and the rows that it is compared with, need this many rows, or clusters.
-MIN_RATIO = 1.25  # A slice matters if it has this many times the loss rate of the other rows.
+MIN_RATIO = 1.25  # A slice matters if it has this many times the loss rate of the other rows,
+MIN_RATIO_TO_ALL = 1.1  # and this many times that of all rows, which a slice of nearly all rows cannot have.
 
 
 class Sum(IntEnum):
@@ -53,7 +54,6 @@ def z_score(inside: Floats, outside: Floats, is_proportion: bool, *, clustered: 
         both = inside + outside
         if is_proportion:
             z = _likelihood_ratio(inside, outside, both, clustered)
-            matters = (rate >= MIN_RATIO * other) | (MIN_RATIO * (1 - rate) <= 1 - other)
         else:
             pooled = _residual_squares(both) / both[Sum.EXPOSURE_SQUARED]
             variance = sum(
@@ -62,7 +62,8 @@ def z_score(inside: Floats, outside: Floats, is_proportion: bool, *, clustered: 
             )
             # Losses that are equal but for rounding have no variance, and must not be told apart.
             z = (rate - other) / np.sqrt(variance + (1e-9 * other) ** 2)
-            matters = rate - other >= (MIN_RATIO - 1) * np.abs(other)
+        matters = _is_worse(rate, other, MIN_RATIO, is_proportion)
+        matters &= _is_worse(rate, _rate(both), MIN_RATIO_TO_ALL, is_proportion)
         units = np.minimum(inside[Sum.UNITS], outside[Sum.UNITS])
         if clustered or not is_proportion:  # The variance is estimated, so this is Student's t. Convert it.
             z = np.sqrt((units - 1.5) * np.log1p(z**2 / (units - 1)))
@@ -72,6 +73,20 @@ def z_score(inside: Floats, outside: Floats, is_proportion: bool, *, clustered: 
 def p_value(z: float, tried: int) -> float:
     """The one-sided p-value, with Bonferroni's correction for the number of slices that were tried."""
     return min(1.0, tried * math.erfc(z / math.sqrt(2)) / 2)
+
+
+def severity(z: Any, inside: Floats, total: Floats) -> Any:
+    """How far a slice lies above all rows together, in standard errors. It orders the list.
+
+    `z` compares it with the other rows only, and so is as high for nearly all rows as for the few that are easy.
+    """
+    return z * np.sqrt(np.maximum(1 - inside[Sum.EXPOSURE] / total[Sum.EXPOSURE], 0))
+
+
+def _is_worse(rate: Any, other: Any, ratio: float, is_proportion: bool) -> Any:
+    """Where most rows are wrong, a proportion cannot rise by the ratio, but the share that is right can fall by it."""
+    is_higher = rate - other >= (ratio - 1) * np.abs(other)
+    return is_higher | (ratio * (1 - rate) <= 1 - other) if is_proportion else is_higher
 
 
 def _rate(sums: Floats) -> Any:
