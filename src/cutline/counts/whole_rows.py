@@ -27,17 +27,18 @@ class WholeRows:
         return constant + steps.at_least(thresholds)
 
     @cached_property
-    def _limits(self) -> tuple[Floats, Floats]:
+    def limits(self) -> tuple[Floats, Floats]:
+        """For each row, the thresholds at which a falling one makes it an exact match, and then spoils that."""
         lowest = self.score.min(axis=1, where=self.actual, initial=np.inf)
         return lowest, np.minimum(lowest, self.score.max(axis=1, where=~self.actual, initial=-np.inf))
 
     @cached_property
     def _exact(self) -> list[Ranked]:
-        return [Ranked.of(limit, self.weight, np.arange(len(limit))) for limit in self._limits]
+        return [Ranked.of(limit, self.weight, np.arange(len(limit))) for limit in self.limits]
 
     @cached_property
     def _exact_squares(self) -> list[Ranked]:
-        return [Ranked.of(limit, self.squares, np.arange(len(limit))) for limit in self._limits]
+        return [Ranked.of(limit, self.squares, np.arange(len(limit))) for limit in self.limits]
 
     @cached_property
     def _row_f1(self) -> tuple[Ranked, Any]:

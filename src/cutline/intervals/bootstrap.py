@@ -9,7 +9,9 @@ import pandas as pd
 
 from cutline.counts.pairs import Pairs
 from cutline.inputs.columns.arrays import Floats, Ints
-from cutline.intervals.clusters import renumbered
+from cutline.inputs.rows import Rows
+from cutline.intervals.clusters import ClusteredCells, renumbered, sum_by_cluster
+from cutline.intervals.design_effect import CLUSTERED, product
 from cutline.progress import steps
 
 RESAMPLES = 2_000
@@ -34,19 +36,39 @@ def resample(sums: Any, squares: Any, random: np.random.Generator, times: int | 
     return draws
 
 
-def resample_cells(fields: Mapping[str, Any], names: Sequence[str], seed: int) -> dict[str, Floats]:
+def resample_clusters(clusters: ClusteredCells, random: np.random.Generator, times: int | None = None) -> Floats:
+    """Like `resample`, but whole clusters are drawn."""
+    units = np.ones(clusters.units)
+    draws = resample(np.append(clusters.sums, units), np.append(clusters.squares, units), random, times)
+    pooled, drawn = np.hsplit(draws, [len(clusters.sums)])
+    return np.asarray(pooled + clusters.cells_of_units(drawn))
+
+
+def resample_cells(
+    fields: Mapping[str, Any], names: Sequence[str], seed: int, clusters: ClusteredCells | None = None
+) -> dict[str, Floats]:
     """Draws of a binary matrix, whose cells `names` lists row by row.
 
-    An empty cell gets half a row of its actual class: a mistake that was not observed can still happen.
+    An empty cell gets half a row, or half a cluster, of its actual class: a mistake that was not observed can still
+    happen.
     """
     random, (sums, sums2) = np.random.default_rng(seed), _matrix(fields, names)
     totals = sums.sum(axis=1, keepdims=True)
     unit = sums2.sum(axis=1, keepdims=True) / np.where(totals > 0, totals, 1)
     if needs_prior(fields, names):
         weight = np.where(sums > 0, sums2 / np.where(sums > 0, sums, 1), unit)
+        if clusters:
+            sums, sums2 = clusters.sums.reshape(2, -1), clusters.squares.reshape(2, -1)
+            weight = np.where(sums > 0, sums2 / np.where(sums > 0, sums, 1), weight)
         draws = weight * random.gamma(sums / np.where(weight > 0, weight, 1) + 0.5, size=(RESAMPLES, *sums.shape))
+        if clusters:
+            draws += clusters.cells_of_units(random.gamma(1, size=(RESAMPLES, clusters.units))).reshape(draws.shape)
         if "projected" in fields:  # A stated prevalence is the same in every resample.
             draws *= totals / draws.sum(axis=2, keepdims=True)
+    elif clusters:
+        unseen = np.where(sums > 0, 0, unit).ravel()
+        wider = replace(clusters, sums=clusters.sums + unseen / 2, squares=clusters.squares + unseen**2 / 2)
+        draws = resample_clusters(wider, random)
     else:
         sums, sums2 = np.where(sums > 0, sums, unit / 2), np.where(sums > 0, sums2, unit**2 / 2)
         draws = resample(sums.ravel(), sums2.ravel(), random)
@@ -64,13 +86,17 @@ def needs_prior(fields: Mapping[str, Any], names: Sequence[str]) -> bool:
 
 
 def _matrix(fields: Mapping[str, Any], names: Sequence[str]) -> list[Floats]:
-    return [np.array([fields[name + end] for name in names], np.float64).reshape(2, -1) for end in ("", "2")]
+    """Each cell's weight, and the sum of the squared weights of its rows or of its clusters."""
+    squares = [product(fields, name, name) if CLUSTERED in fields else fields[f"{name}2"] for name in names]
+    return [np.array(cells, np.float64).reshape(2, -1) for cells in ([fields[name] for name in names], squares)]
 
 
-def resample_pairs(pairs: Pairs, seed: int) -> Iterator[Pairs]:
+def resample_pairs(pairs: Pairs, seed: int, clusters: ClusteredCells | None = None) -> Iterator[Pairs]:
     """Yield resampled matrices, one in each row of `count`, in batches that stay small for any number of classes."""
     random = np.random.default_rng(seed)
     actual, predicted, weight, share = _unseen_mistakes(pairs)
+    if clusters:
+        weight = weight * clusters.all_squares / pairs.squares.sum()
     wider = replace(
         pairs,
         actual=np.append(pairs.actual, actual),
@@ -79,7 +105,11 @@ def resample_pairs(pairs: Pairs, seed: int) -> Iterator[Pairs]:
     )
     batch = max(1, 1_000_000 // max(len(pairs.count), pairs.size))
     for done in steps(range(0, RESAMPLES, batch), "batch of resamples"):
-        draws = resample(pairs.count, pairs.squares, random, min(batch, RESAMPLES - done))
+        times = min(batch, RESAMPLES - done)
+        if clusters:
+            draws = resample_clusters(clusters, random, times)
+        else:
+            draws = resample(pairs.count, pairs.squares, random, times)
         unseen = weight * random.gamma(share / 2, size=(len(draws), len(actual)))
         yield replace(wider, count=np.hstack([draws, unseen]))
 
@@ -109,6 +139,18 @@ def resample_mean(values: Floats, weight: Any, squares: Any, seed: int) -> Float
     means = np.bincount(cell, values if weight is None else values * weight) / sums
     draws = resample(sums, np.bincount(cell, squares), np.random.default_rng(seed))
     return np.asarray(draws @ means / draws.sum(axis=1))
+
+
+def resample_row_mean(values: Floats, rows: Rows, seed: int, cell: Any = None) -> Floats:
+    """Draws of the mean of a value for each row, by rows or by whole clusters.
+
+    If the values are those of each row's `cell`, the clusters are taken in the cells' order, as counted rows are.
+    """
+    if rows.cluster is None:
+        return resample_mean(values, rows.weight, rows.squared, seed)
+    sizes, sums = (sum_by_cluster(terms, rows.cluster) for terms in (rows.weight, rows.weighted(values)))
+    order = slice(None) if cell is None else (sum_by_cluster(rows.weighted(cell), rows.cluster) / sizes).argsort()
+    return resample_mean((sums / sizes)[order], sizes[order], sizes[order] ** 2, seed)
 
 
 def resample_bundles(rows: int, seed: int, cluster: Ints | None = None) -> tuple[Ints, Floats]:

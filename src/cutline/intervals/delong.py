@@ -7,7 +7,9 @@ import numpy as np
 
 from cutline.counts.ranked import Ranked
 from cutline.counts.sweep import Sweep
-from cutline.inputs.columns.arrays import Floats, Mask, batches
+from cutline.inputs.columns.arrays import Floats, Ints, Mask, batches
+from cutline.inputs.rows import Rows
+from cutline.intervals.clusters import sum_by_cluster
 
 
 def delong_error(sweep: Sweep) -> float:
@@ -18,7 +20,7 @@ def delong_error(sweep: Sweep) -> float:
     return math.sqrt(sum(_variance(side.scores, other) / side.total for side, other in (sides, sides[::-1])))
 
 
-def influence(positive: Mask, score: Floats, weight: Any) -> Floats:
+def influence(positive: Mask, score: Floats, weight: Any, cluster: Ints | None = None) -> Floats:
     """The change in the AUC per unit of each row's weight. Pass it, or a sum of several, to `standard_error`."""
     row_influence = np.zeros(len(score))
     if positive.all() or not positive.any():
@@ -31,6 +33,9 @@ def influence(positive: Mask, score: Floats, weight: Any) -> Floats:
     for rows, own, placement in zip(orders, weights, placements, strict=True):
         # Without weights this is DeLong's estimate, with its n − 1.
         pairs = len(rows) * (len(rows) - 1) if own is None else 2 * own[1:] @ own.cumsum()[:-1]
+        if cluster is not None:  # Only pairs from two clusters count, which gives Obuchowski's (1997) estimate.
+            sizes = sum_by_cluster(own, cluster[rows])
+            pairs = 2 * sizes[1:] @ sizes.cumsum()[:-1]
         row_influence[rows] = (placement - np.average(placement, weights=own)) / math.sqrt(pairs) if pairs else math.nan
     return row_influence
 
@@ -38,6 +43,13 @@ def influence(positive: Mask, score: Floats, weight: Any) -> Floats:
 def standard_error(row_influence: Floats, squares: Any) -> float:
     error = math.sqrt(np.sum(row_influence**2 if squares is None else row_influence**2 * squares))
     return 0 if error < 1e-14 else error  # If all placements are equal, only a rounding residue is left.
+
+
+def standard_error_of(rows: Rows, row_influence: Floats) -> float:
+    """The `standard_error` of these rows, or of their clusters if they have any."""
+    if rows.cluster is None:
+        return standard_error(row_influence, rows.squared)
+    return standard_error(sum_by_cluster(rows.weighted(row_influence), rows.cluster), None)
 
 
 def _variance(scores: Floats, other: Ranked) -> float:

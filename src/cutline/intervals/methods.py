@@ -1,12 +1,14 @@
 """The kinds of uncertainty that a metric can have. Each gives an interval around a value, and names its method."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from cutline.inputs.columns.arrays import Floats
+from cutline.intervals.design_effect import clustered_z
 from cutline.intervals.wilson import wilson, z_for
 
 
@@ -18,6 +20,11 @@ class Interval(NamedTuple):
 
 def no_interval(reason: str) -> Interval:
     return Interval(math.nan, math.nan, f"none: {reason}")
+
+
+def by_cluster(interval: Interval) -> Interval:
+    """Say in the method's name that the cluster was the unit."""
+    return interval if interval.method.startswith("none") else interval._replace(method=f"{interval.method} by cluster")
 
 
 @dataclass(frozen=True)
@@ -38,22 +45,29 @@ class Share:
 
     sums: tuple[float, float, float, float]
     method: str = "Wilson"
+    products: Mapping[str, Any] | None = None  # For rows in clusters, the `cell_products` of the cells "a" and "b".
 
     def around(self, value: float, level: float) -> Interval:
         a, b, a2, b2 = np.array(self.sums, np.float64)
         if min(a, b) < 0:
             return no_interval("with negative amounts this is not a proportion")
-        return Interval(*wilson(a, b, a2, b2, z_for(level)), self.method)
+        z = z_for(level)
+        if self.products:
+            z = clustered_z({"a": a, "b": b, "a2": a2, "b2": b2, **self.products}, ["a"], ["b"], z)
+        return Interval(*wilson(a, b, a2, b2, z), self.method)
 
 
 @dataclass(frozen=True, eq=False)
 class Resampled:
     draws: Floats
+    expansion: float = 1  # Read the percentiles of a critical value that is this many times larger.
 
     def around(self, value: float, level: float) -> Interval:
         draws = self.draws[~np.isnan(self.draws)]
         if len(draws) < len(self.draws) / 2:
             return no_interval("undefined in most resamples")
+        if self.expansion != 1:
+            level = math.erf(self.expansion * z_for(level) / math.sqrt(2))
         low, middle, high = np.quantile(draws, [(1 - level) / 2, 0.5, (1 + level) / 2], method="nearest")
         if math.isclose(low, high, rel_tol=1e-12):
             return no_interval("the resamples show no variation")

@@ -8,7 +8,7 @@ import numpy as np
 
 from cutline.counts.cells import Cells
 from cutline.counts.stack import Stack
-from cutline.inputs.columns.arrays import Floats, Mask
+from cutline.inputs.columns.arrays import Floats, Ints, Mask
 from cutline.intervals.delong import influence
 from cutline.intervals.methods import Normal, Resampled, Uncertainty
 from cutline.metrics.binary import BINARY
@@ -100,7 +100,7 @@ def _auc_weights(aucs: Floats, classes: Cells) -> dict[str, Any]:
 
 
 def auc_influences(
-    columns: Iterable[tuple[Mask, Floats]], aucs: Floats, classes: Cells, weight: Any
+    columns: Iterable[tuple[Mask, Floats]], aucs: Floats, classes: Cells, weight: Any, cluster: Ints | None = None
 ) -> dict[str, Floats]:
     """Each row's influence on the macro and the weighted AUC. `columns` gives each class's positives and scores."""
     weights = _auc_weights(aucs, classes)
@@ -110,7 +110,8 @@ def auc_influences(
     own = _ratio((aucs - aucs @ shares["weighted"]) * defined, weights["weighted"].sum())
     sums: dict[str, Any] = {"macro": 0.0, "weighted": 0.0}
     for code, (positive, score) in enumerate(columns):
-        row_influence = np.nan_to_num(influence(positive, score, weight))  # A class with one row has no variance.
+        # A class with one row, or in one cluster, has no variance.
+        row_influence = np.nan_to_num(influence(positive, score, weight, cluster))
         sums["macro"] += shares["macro"][code] * row_influence
         sums["weighted"] += shares["weighted"][code] * row_influence + own[code] * positive
     return sums

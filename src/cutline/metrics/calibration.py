@@ -13,6 +13,7 @@ from cutline.formatting import significant
 from cutline.inputs.columns.arrays import Floats, batches
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.probabilities import are_probabilities
+from cutline.intervals.design_effect import clustered_z
 from cutline.intervals.wilson import wilson, z_for
 
 MAX_BINS = 1_000
@@ -71,7 +72,7 @@ def calibrate(rows: Predictions, bins: int) -> Calibration:
     # Working in batches keeps the intermediate arrays small.
     by_batch = (_sums(rows, batch, edges) for batch in batches(len(rows.actual)))
     sums, squares, score_sums, losses = (np.sum(terms, axis=0) for terms in zip(*by_batch, strict=True))
-    table = _reliability(edges, sums, squares, score_sums, _outcome_weights(rows))
+    table = _reliability(edges, sums, squares, score_sums, _outcome_weights(rows), _critical_values(rows, edges))
     ece = np.average((table["observed"] - table["score"]).abs(), weights=table["count"])
     brier, log_loss = losses / sums.sum()
     return Calibration(table, float(brier), float(log_loss), float(ece))
@@ -104,11 +105,28 @@ def _outcome_weights(rows: Predictions) -> tuple[float, float]:
     return (weights[0], weights[1]) if rows.binary else (weights.max(), weights.max())
 
 
+def _critical_values(rows: Predictions, edges: Floats) -> Floats:
+    """Each bin's critical value for a 95% interval, which is larger if the rows are in clusters."""
+    bins, z = len(edges) - 1, z_for(0.95)
+    if rows.cluster is None:
+        return np.full(bins, z)
+    assert rows.score is not None
+    happened = rows.actual == (0 if rows.binary else rows.predicted)
+    place = edges[1:-1].searchsorted(rows.score, "right")
+    entry, keys = pd.factorize(rows.cluster * bins + place)
+    weights = {"yes": rows.weighted(1.0 * happened), "no": rows.weighted(1.0 * ~happened)}
+    sums = {name: np.bincount(entry, weight) for name, weight in weights.items()}
+    fields = {f"{a}_by_{b}": np.bincount(keys % bins, sums[a] * sums[b], bins) for a in sums for b in sums}
+    for name, weight in weights.items():
+        fields |= {name: np.bincount(place, weight, bins), f"{name}2": np.bincount(place, weight**2, bins)}
+    return np.asarray(clustered_z(fields, ["yes"], ["no"], z))
+
+
 def _reliability(
-    edges: Floats, sums: Any, squares: Any, score_sums: Floats, weights: tuple[float, float]
+    edges: Floats, sums: Any, squares: Any, score_sums: Floats, weights: tuple[float, float], z: Floats
 ) -> pd.DataFrame:
     used = np.flatnonzero(sums.any(axis=1))
     (no, yes), (no2, yes2), count = sums[used].T * 1.0, squares[used].T * 1.0, sums[used].sum(axis=1)
-    low, high = wilson(yes, no, yes2, no2, z_for(0.95), ((yes == 0) * weights[0], (no == 0) * weights[1]))
+    low, high = wilson(yes, no, yes2, no2, z[used], ((yes == 0) * weights[0], (no == 0) * weights[1]))
     ranges = {"start": edges[used], "end": edges[used + 1], "count": count}
     return pd.DataFrame(ranges | {"score": score_sums[used] / count, "observed": yes / count, "low": low, "high": high})

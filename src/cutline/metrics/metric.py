@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from cutline.intervals.design_effect import CLUSTERED, clustered_z, projected_z
 from cutline.intervals.projected import METHOD
 from cutline.intervals.wilson import Bounds, share, share_bounds
 
@@ -52,6 +53,18 @@ class Metric:
             self(fields)
         return frozenset(fields)
 
+    @cached_property
+    def sides(self) -> tuple[list[str], list[str]]:
+        """For a metric with `bounds`, the cells whose rows raise it, and those whose rows lower it."""
+        assert self.bounds
+        read: defaultdict[str, float] = defaultdict(float)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            self.bounds(_InFloats(read))
+            # With all the rows in one cell the bounds are near 1, near 0, or undefined if the cell plays no part.
+            cells = [name for name in read if f"{name}2" in read]
+            lows = {name: self.bounds(_InFloats(read | {name: 100, f"{name}2": 100, "z": 1}))[0] for name in cells}
+        return [name for name in cells if lows[name] > 0.5], [name for name in cells if lows[name] < 0.5]
+
     def merit(self, values: Any) -> Any:
         """Transform the metric's values so that higher is better."""
         if self.better == "zero":
@@ -71,6 +84,8 @@ class Metric:
         bounds = self.projected if self.method(fields) == METHOD else self.bounds
         assert bounds
         with np.errstate(divide="ignore", invalid="ignore"):
+            if CLUSTERED in fields:
+                z = (clustered_z if bounds is self.bounds else projected_z)(fields, *self.sides, z)
             return bounds(_InFloats({**fields, "z": z}))
 
     def method(self, fields: Mapping[str, Any]) -> str:

@@ -12,6 +12,7 @@ from cutline.counts.ranked import Ranked
 from cutline.inputs.columns.arrays import Floats
 from cutline.inputs.regression import RegressionData
 from cutline.intervals.bootstrap import resample_bundles, resample_median
+from cutline.intervals.clusters import design_effect
 from cutline.metrics.regression import REGRESSION
 
 
@@ -69,13 +70,17 @@ class Errors:
 
     def draws(self, seed: int) -> dict[str, Floats]:
         rows = self.rows
-        bundle, times = resample_bundles(len(rows.actual), seed)
+        bundle, times = resample_bundles(len(rows.actual), seed, rows.cluster)
         total = times @ np.bincount(bundle, rows.weight)
         each = error_terms(rows.actual, rows.predicted, rows.weight)
         draws = of_means(
             {name: times @ np.bincount(bundle, rows.weighted(term)) / total for name, term in each.items()}
         )
-        shares = resample_median(self.ranked.total**2 / self.squares.total, seed)
+        size = self.ranked.total**2 / self.squares.total
+        if rows.cluster is not None:
+            side = np.sign(self.absolute - self.metrics["median_ae"])
+            size /= design_effect(rows.weighted(side - np.average(side, weights=rows.weight)), rows.cluster)
+        shares = resample_median(size, seed)
         return draws | {"median_ae": quantile(self.ranked, shares)}
 
 

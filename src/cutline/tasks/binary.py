@@ -23,6 +23,7 @@ from cutline.inputs.probabilities import are_probabilities
 from cutline.inputs.scalars import check_share
 from cutline.intervals.bootstrap import needs_prior, resample_cells
 from cutline.intervals.delong import influence
+from cutline.intervals.design_effect import cell_products
 from cutline.intervals.methods import Resampled, Uncertainty
 from cutline.metrics.binary import BINARY, odds
 from cutline.metrics.calibration import Calibration
@@ -161,9 +162,17 @@ class Binary(Classifier):
         return (*CELLS, *(OPEN_CELLS if self.has_zone else ()))
 
     def fields(self, threshold: Threshold, squares: bool = True) -> dict[str, Any]:
+        fields, rows = self._fields_by_kind(threshold, squares), self.rows
+        if not squares or rows.cluster is None:
+            return fields
+        names = self.cell_names(threshold)
+        cell = rows.actual * (len(names) // 2) + self.answers(threshold)
+        return fields | cell_products(names, cell, rows.weight, rows.cluster)
+
+    def _fields_by_kind(self, threshold: Threshold, squares: bool) -> dict[str, Any]:
         match threshold:
             case None:
-                return self.fields(LABEL_ZONE if self.rows.has_no_answer else LABEL_THRESHOLD, squares)
+                return self._fields_by_kind(LABEL_ZONE if self.rows.has_no_answer else LABEL_THRESHOLD, squares)
             case Single(value):
                 return self._fields(value, squares)
             case Zone(low, high):
@@ -200,7 +209,10 @@ class Binary(Classifier):
         return fields
 
     def fields_at_each(self, thresholds: Floats, squares: bool = True) -> dict[str, Any]:
-        return self._fields(thresholds, squares)
+        fields = self._fields(thresholds, squares)
+        return (
+            fields | self.score_curve.products.at(thresholds) if squares and self.rows.cluster is not None else fields
+        )
 
     def values_at(self, names: Iterable[str], threshold: Threshold) -> dict[str, Any]:
         fields, table = self.fields(threshold, squares=False), ZONE if self.withholds(threshold) else SEARCHABLE_METRICS
@@ -252,7 +264,7 @@ class Binary(Classifier):
 
     def metric_uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
         fields, table = self.fields(threshold), self.metric_table
-        draws = fields | resample_cells(fields, self.cell_names(threshold), seed)
+        draws = fields | resample_cells(fields, self.cell_names(threshold), seed, self.clustered_cells(threshold))
         curve = self._decided(threshold).score_curve if isinstance(threshold, PerGroup) else self.score_curve
         threshold_value = max(ends(threshold) or ends(LABEL_THRESHOLD))
 
@@ -272,7 +284,7 @@ class Binary(Classifier):
         if rows.score is None:
             return None
         return self.score_curve.roc_auc, self.cached(
-            "influence", lambda: influence(rows.actual == 0, self.score_curve.score, rows.weight)
+            "influence", lambda: influence(rows.actual == 0, self.score_curve.score, rows.weight, rows.cluster)
         )
 
     @property
@@ -391,5 +403,5 @@ class Binary(Classifier):
                 means[actual, predicted] = np.average(rows.amounts(price)[inside], weights=weights)
             else:
                 means[actual, predicted] = price
-        cells = np.array(list(resample_cells(fields, names, seed).values()))
+        cells = np.array(list(resample_cells(fields, names, seed, self.clustered_cells(threshold)).values()))
         return means.ravel() @ cells / cells.sum(axis=0), means[rows.actual, answers]

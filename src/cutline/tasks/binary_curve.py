@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from cutline.counts.cells import Cells
 from cutline.counts.ranked import Ranked
@@ -12,8 +13,10 @@ from cutline.counts.sweep import Sweep
 from cutline.decision.costs import CELLS, OPEN_CELLS, Prices
 from cutline.inputs.columns.arrays import Floats
 from cutline.inputs.predictions import Predictions
-from cutline.intervals.bootstrap import HEAVIER, resample, unseen_negative
-from cutline.intervals.delong import delong_error
+from cutline.intervals.bootstrap import HEAVIER, resample, resample_clusters, unseen_negative
+from cutline.intervals.clusters import ClusteredCells, effective_clusters
+from cutline.intervals.delong import delong_error, influence, standard_error_of
+from cutline.intervals.design_effect import ProductSweep, cell_products
 from cutline.intervals.methods import Normal, Resampled, Share, Uncertainty
 from cutline.metrics import auc
 from cutline.metrics.binary import BINARY
@@ -49,6 +52,16 @@ class ScoreCurve:
         """The sums of squared weights."""
         squared = self.rows.squared
         return self.sweep if squared is None else Sweep(self._ranked_sums(0, squared), self._ranked_sums(1, squared))
+
+    @cached_property
+    def products(self) -> ProductSweep:
+        """The products of the cells' counts within clusters, which the rows must have."""
+        rows = self.rows
+        assert rows.cluster is not None
+        flagged = 2 * rows.actual
+        return ProductSweep.of(
+            ("tp", "fn", "fp", "tn"), flagged + 1, [(self.score, flagged)], rows.weight, rows.cluster
+        )
 
     @cached_property
     def roc_auc(self) -> float:
@@ -101,7 +114,10 @@ class ScoreCurve:
         amounts, caught = rows.amounts(column), self.score[positive] >= threshold
         squares = amounts**2 * (1 if (squared := rows.squared) is None else squared)
         (b, a), (b2, a2) = (np.bincount(caught, sums[positive], 2) for sums in (rows.weighted(amounts), squares))
-        return Share((a, b, a2, b2))
+        if rows.cluster is None:
+            return Share((a, b, a2, b2))
+        products = cell_products(("b", "a"), caught, rows.weighted(amounts)[positive], rows.cluster[positive])
+        return Share((a, b, a2, b2), products=products)
 
     def uncertainty(self, name: str, seed: int) -> Uncertainty:
         """The uncertainty of one of `metrics`."""
@@ -123,20 +139,29 @@ class ScoreCurve:
         return low, high
 
     def _resampled_bins(self, seed: int) -> Cells:
-        return resample_bins(self.sweep, self.squares, seed, self.rows.prevalence is not None)
+        return resample_bins(self.sweep, self.squares, seed, self.rows.prevalence is not None, self.rows)
 
     @cached_property
     def _auc_uncertainty(self) -> Uncertainty | None:
         value = self.roc_auc
         if self.rows.weight is not None and 1e-12 < value < 1 - 1e-12:
             return None
-        if self.rows.weight is None and (error := delong_error(self.sweep)) > 0:
+        if self.rows.weight is None and (error := self._delong_error()) > 0:
             return Normal(error, "DeLong")
         # The rows show no variance. Pairs that share no row are independent, and the smaller class limits their number.
         sums, squares = self.sweep.at(-np.inf), self.squares.at(-np.inf)
         pairs = min(sums.tp**2 / squares.tp, sums.fp**2 / squares.fp)
+        if (cluster := self.rows.cluster) is not None:
+            weight, positive = self.rows.weighted(np.ones(len(cluster))), self.rows.actual == 0
+            pairs = min(effective_clusters(weight[own], cluster[own]) for own in (positive, ~positive))
         right, wrong = value * pairs, (1 - value) * pairs
         return Share((right, wrong, right, wrong), "Wilson on disjoint pairs")
+
+    def _delong_error(self) -> float:
+        rows = self.rows
+        if rows.cluster is None:
+            return delong_error(self.sweep)
+        return standard_error_of(rows, influence(rows.actual == 0, self.score, None, rows.cluster))
 
     def _amounts(self, actual: int, column: str) -> Ranked:
         if (actual, column) not in self._ranked:
@@ -152,12 +177,24 @@ class ScoreCurve:
         return Ranked.in_order(side.scores, values[side.rows])
 
 
-def resample_bins(sweep: Sweep, squares: Sweep, seed: int, projected: bool) -> Cells:
-    """The cells at the edges of at most 600 bins of scores: a row for the original data, and one for each resample."""
-    edges = np.unique(np.concatenate([_bin_edges(side.scores) for side in (sweep.positives, sweep.negatives)]))[::-1]
+def resample_bins(sweep: Sweep, squares: Sweep, seed: int, projected: bool, rows: Predictions | None = None) -> Cells:
+    """The cells at the edges of at most 600 bins of scores: a row for the original data, and one for each resample.
+
+    If `rows` have clusters, whole clusters are drawn.
+    """
+    has_clusters = rows is not None and rows.cluster is not None
+    scores = _scores_by_cluster(rows) if rows and has_clusters else [sweep.positives.scores, sweep.negatives.scores]
+    edges = np.unique(np.concatenate([_bin_edges(side) for side in scores]))[::-1]
     sums, sums2 = (np.diff([c.tp, c.fp], prepend=0).ravel() for c in (sweep.at(edges), squares.at(edges)))
     random = np.random.default_rng(seed)
-    positives, negatives = np.hsplit(np.vstack([sums, resample(sums, sums2, random)]), 2)
+    if rows and rows.cluster is not None:
+        assert rows.score is not None
+        cell = rows.actual.astype(np.intp) * len(edges) + (-edges).searchsorted(-rows.score)
+        clusters = ClusteredCells.of(cell, len(sums), rows.weight, rows.cluster)
+        draws, sums2 = resample_clusters(clusters, random), sums2 * (clusters.all_squares / sums2.sum())
+    else:
+        draws = resample(sums, sums2, random)
+    positives, negatives = np.hsplit(np.vstack([sums, draws]), 2)
     weights = sums2.reshape(2, -1).sum(axis=1) / np.maximum(sums.reshape(2, -1).sum(axis=1), np.finfo(float).tiny)
     if weights[0] and weights[1] > HEAVIER * weights[0]:
         negatives[1:] += unseen_negative(positives[0], negatives[0], random) * weights[1]
@@ -185,6 +222,12 @@ def curve_metrics_of(cells: Cells) -> dict[str, Floats]:
         "eer": np.array([np.interp(1, x + y, x) for x, y in zip(fpr, tpr, strict=True)]),
         "peak_f1": np.fmax.reduce(f1, axis=1),
     }
+
+
+def _scores_by_cluster(rows: Predictions) -> list[Floats]:
+    """Each class's sorted scores, in which a score that is repeated within a cluster appears once."""
+    distinct = pd.DataFrame({"actual": rows.actual, "score": rows.score, "cluster": rows.cluster}).drop_duplicates()
+    return [np.sort(distinct["score"][distinct["actual"] == code].to_numpy()) for code in (0, 1)]
 
 
 def _bin_edges(scores: Floats) -> Floats:

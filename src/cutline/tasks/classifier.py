@@ -14,7 +14,8 @@ from cutline.decision.goals import cost_columns_of
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
 from cutline.inputs.columns.labels import NO_ANSWER
 from cutline.inputs.predictions import Predictions
-from cutline.intervals.bootstrap import resample_mean
+from cutline.intervals.bootstrap import resample_mean, resample_row_mean
+from cutline.intervals.clusters import ClusteredCells
 from cutline.intervals.methods import Resampled, Uncertainty, Unknown
 from cutline.metrics.calibration import Calibration, calibrate
 from cutline.tasks.task import Task
@@ -58,14 +59,34 @@ class Classifier(Task):
 
     def cost_uncertainties(self, threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
         """Resample the cost per row. The total cost is that times the number of rows."""
-        if (by_cell := self.resample_by_cell(threshold, seed)) is None:
+        rows, has_amounts = self.rows, bool(self.goal and cost_columns_of(self.goal))
+        by_cell = self.resample_by_cell(threshold, seed)
+        if by_cell is None and rows.cluster is not None:
+            costs = row_costs(rows, self.prices, self.answers(threshold))
+            cell = None if has_amounts else self.cell_of_rows(threshold)
+            return self.cost_uncertainties_from(threshold, resample_row_mean(costs, rows, seed, cell))
+        if by_cell is None:
             return self.cost_uncertainties_from(threshold, resample_mean(*self._cost_items(threshold), seed))
         draws, means = by_cell
-        rows = self.rows
-        if self.goal and cost_columns_of(self.goal):
+        if has_amounts:
             within = row_costs(rows, self.prices, self.answers(threshold)) - means
-            draws = draws + resample_mean(within, rows.weight, rows.squared, seed + 1)
+            draws = draws + resample_row_mean(within, rows, seed + 1)
         return self.cost_uncertainties_from(threshold, draws)
+
+    def cell_of_rows(self, threshold: Threshold) -> Ints:
+        """Each row's position among the cells of `pairs`."""
+        pairs = self.pairs(threshold)
+        cells = self.rows.actual.astype(np.intp) * (pairs.size + 1) + self.answers(threshold)
+        return np.searchsorted(pairs.actual * (pairs.size + 1) + pairs.predicted, cells)
+
+    def clustered_cells(self, threshold: Threshold) -> ClusteredCells | None:
+        """How the clusters fall into the cells of `pairs`, if the rows have clusters."""
+        rows = self.rows
+        if rows.cluster is None:
+            return None
+        return ClusteredCells.of(
+            self.cell_of_rows(threshold), len(self.pairs(threshold).count), rows.weight, rows.cluster
+        )
 
     def resample_by_cell(self, threshold: Threshold, seed: int) -> tuple[Floats, Floats] | None:
         """Resample the cost per row with each cell at its mean cost. Return the draws, and that mean for each row.

@@ -111,6 +111,8 @@ class Multiclass(Classifier):
         else:
             unseen = self._unseen(None if threshold is None else single_value(threshold))
         fields = totals(self.pairs(threshold), self.rows.tree) | unseen
+        if self.rows.cluster is not None:
+            fields |= self.counts.products(self.answers(threshold))
         return fields | ({"cost": self._cost(threshold)} if self.prices else {})
 
     def _unseen(self, thresholds: float | Floats | None) -> dict[str, Any]:
@@ -189,7 +191,10 @@ class Multiclass(Classifier):
     def metric_uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
         with_formula = [name for name in names if MULTICLASS[name].formula]
         draws = (
-            [self._values_from_pairs(with_formula, pairs) for pairs in resample_pairs(self.pairs(threshold), seed)]
+            [
+                self._values_from_pairs(with_formula, pairs)
+                for pairs in resample_pairs(self.pairs(threshold), seed, self.clustered_cells(threshold))
+            ]
             if with_formula
             else []
         )

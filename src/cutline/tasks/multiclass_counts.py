@@ -14,11 +14,15 @@ from cutline.decision.costs import Prices, row_costs
 from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.probabilities import are_probabilities
-from cutline.intervals.delong import standard_error
+from cutline.intervals.delong import standard_error_of
+from cutline.intervals.design_effect import ProductSweep, cell_products
 from cutline.metrics.auc import roc_auc
 from cutline.metrics.averages import auc_influences
 from cutline.metrics.multiclass import totals
 from cutline.progress import steps
+
+ANSWER_CELLS = ("right", "wrong", "unanswered")
+UNANSWERED = ANSWER_CELLS.index("unanswered")
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,10 +71,10 @@ class MulticlassCounts:
         rows = self.rows
         assert rows.class_scores is not None and self.aucs is not None
         columns = ((rows.actual == code, score) for code, score in enumerate(rows.class_scores.T))
-        return auc_influences(columns, self.aucs, self.pairs.per_class(), rows.weight)
+        return auc_influences(columns, self.aucs, self.pairs.per_class(), rows.weight, rows.cluster)
 
     def auc_standard_error(self, over: str) -> float:
-        return standard_error(self.influences[over], self.rows.squared)
+        return standard_error_of(self.rows, self.influences[over])
 
     @cached_property
     def sweep(self) -> Sweep:
@@ -103,7 +107,21 @@ class MulticlassCounts:
             cells = sweep.at(thresholds)
             unanswered = cells.fn + cells.tn + self.totals[f"unanswered{suffix}"]
             fields |= {f"right{suffix}": cells.tp, f"wrong{suffix}": cells.fp, f"unanswered{suffix}": unanswered}
-        return fields
+        return fields | self._product_sweep.at(thresholds) if squares and self.rows.cluster is not None else fields
+
+    def products(self, answers: Ints) -> dict[str, Any]:
+        """The products of the right, wrong and unanswered counts within clusters, which the rows must have."""
+        assert self.rows.cluster is not None
+        return cell_products(ANSWER_CELLS, self._answer_cells(answers), self.rows.weight, self.rows.cluster)
+
+    @cached_property
+    def _product_sweep(self) -> ProductSweep:
+        assert self.rows.cluster is not None
+        moves = [(self.score, self._answer_cells(self.top))]
+        return ProductSweep.of(ANSWER_CELLS, UNANSWERED, moves, self.rows.weight, self.rows.cluster)
+
+    def _answer_cells(self, answers: Ints) -> Ints:
+        return np.where(answers == len(self.rows.classes), UNANSWERED, answers != self.rows.actual)
 
     def chance_fields(self, thresholds: Floats) -> dict[str, Any]:
         cells, total = self.sweep.at(thresholds), float(self.totals["total"])

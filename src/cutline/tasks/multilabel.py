@@ -118,6 +118,8 @@ class Multilabel(Task):
         fields = self._fields_read_by(MULTILABEL.values(), thresholds)
         exact = self.counts.whole_rows.exact(thresholds, squared=True)
         total = self.counts.total if (squared := self.rows.squared) is None else squared.sum()
+        if self.rows.cluster is not None:
+            fields |= self.counts.products.at(thresholds)
         return fields | {"exact2": exact, "inexact2": np.maximum(total - exact, 0)}
 
     def _fields_read_by(self, metrics: Iterable[Metric], thresholds: Floats) -> dict[str, Any]:

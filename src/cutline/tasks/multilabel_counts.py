@@ -18,7 +18,8 @@ from cutline.inputs.indicator_matrix import IndicatorMatrix
 from cutline.inputs.label_sets import LabelSets
 from cutline.inputs.probabilities import are_probabilities
 from cutline.intervals.bootstrap import resample_bundles
-from cutline.intervals.delong import standard_error
+from cutline.intervals.delong import standard_error_of
+from cutline.intervals.design_effect import ProductSweep, cell_products
 from cutline.metrics.averages import auc_influences
 from cutline.metrics.peak_f1_and_equal_error import peak_f1_threshold
 from cutline.progress import steps
@@ -67,11 +68,13 @@ class MultilabelCounts:
         fields = {name: cell.sum() for name, cell in outcome.cells.counts().items()}
         for suffix, weight in {"": rows.weight, "2": rows.squared}.items():
             fields[f"inexact{suffix}"], fields[f"exact{suffix}"] = np.bincount(outcome.exact, weight, 2)
+        if rows.cluster is not None:
+            fields |= cell_products(("inexact", "exact"), outcome.exact, rows.weight, rows.cluster)
         return fields | {"total": self.total, "row_f1": rows.weighted(outcome.row_f1).sum()}
 
     def resample(self, outcome: Outcome, seed: int) -> Iterator[tuple[Cells, dict[str, Any]]]:
         """Yield batches of resampled counts and fields. Whole rows are drawn, because a row's labels are correlated."""
-        bundle, times = resample_bundles(len(self.rows.actual), seed)
+        bundle, times = resample_bundles(len(self.rows.actual), seed, self.rows.cluster)
         by_row = [np.bincount(bundle, values) for values in (self.rows.weight, self.rows.weighted(outcome.row_f1))]
         sums = [*outcome.bundled(bundle, times.shape[1]), *by_row]
         for batch in np.array_split(times, 1 + len(self.rows.classes) // 500):
@@ -111,11 +114,15 @@ class MultilabelCounts:
     def influences(self) -> dict[str, Floats]:
         assert self.aucs is not None
         return auc_influences(
-            zip(self._dense.T, self.score.T, strict=True), self.aucs, self.no_labels.cells, self.rows.weight
+            zip(self._dense.T, self.score.T, strict=True),
+            self.aucs,
+            self.no_labels.cells,
+            self.rows.weight,
+            self.rows.cluster,
         )
 
     def auc_standard_error(self, over: str) -> float:
-        return standard_error(self.influences[over], self.rows.squared)
+        return standard_error_of(self.rows, self.influences[over])
 
     @cached_property
     def sweep(self) -> Sweep:
@@ -137,6 +144,14 @@ class MultilabelCounts:
     @cached_property
     def whole_rows(self) -> WholeRows:
         return WholeRows(self._dense, self.score, self.rows.weight, self.rows.squared)
+
+    @cached_property
+    def products(self) -> ProductSweep:
+        """The products of the exact and inexact counts within clusters, which the rows must have."""
+        assert self.rows.cluster is not None
+        all_found, with_false_label = self.whole_rows.limits
+        moves = [(all_found, 1), (with_false_label, 0)]
+        return ProductSweep.of(("inexact", "exact"), 0, moves, self.rows.weight, self.rows.cluster)
 
     @cached_property
     def _dense(self) -> Mask:

@@ -16,6 +16,8 @@ from cutline.decision.search import search
 from cutline.errors import input_error, python_or_cli
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
 from cutline.inputs.regression import RegressionData
+from cutline.intervals.clusters import count_clusters
+from cutline.intervals.design_effect import ProductSweep
 from cutline.intervals.methods import Resampled, Uncertainty, Unknown
 from cutline.metrics.metric import Metric
 from cutline.metrics.regression import REGRESSION, round_near
@@ -86,7 +88,16 @@ class Regression(Task):
         for suffix, ranked in {"": self.errors.counts, "2": self.errors.squares}.items():
             beyond = ranked.above(tolerance)
             fields |= {f"within{suffix}": ranked.total - beyond, f"beyond{suffix}": beyond}
-        return fields
+        return fields if self.rows.cluster is None else fields | self._products.at(-tolerance)
+
+    @property
+    def _products(self) -> ProductSweep:
+        """The products of the two counts within clusters. The errors are negated, since a row is within from above."""
+        rows, cluster = self.rows, self.rows.cluster
+        assert cluster is not None
+        return self.cached(
+            "products", lambda: ProductSweep.of(self.count_fields, 1, [(-self.errors.least, 0)], rows.weight, cluster)
+        )
 
     def fields_at_each(self, thresholds: Floats) -> dict[str, Any]:
         return self._fields(thresholds)
@@ -137,8 +148,9 @@ class Regression(Task):
         return {name: Resampled(draws[name]) if name in draws else unknown for name in names}
 
     def influence(self) -> tuple[float, Floats]:
-        mae, rows = self.curve_metrics()["mae"], len(self.rows.actual)
-        unbiased = math.sqrt(rows / (rows - 1)) if rows > 1 else math.nan
+        mae, cluster = self.curve_metrics()["mae"], self.rows.cluster
+        units = len(self.rows.actual) if cluster is None else count_clusters(cluster)
+        unbiased = math.sqrt(units / (units - 1)) if units > 1 else math.nan
         return mae, (self.errors.absolute - mae) * (unbiased / self.errors.ranked.total)
 
     def search_best(self, metric: str | None) -> OperatingPoint:

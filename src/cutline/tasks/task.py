@@ -35,7 +35,9 @@ from cutline.inputs.label_sets import LabelSets
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.regression import RegressionData
 from cutline.inputs.scalars import check_share
-from cutline.intervals.methods import Interval, Uncertainty, no_interval
+from cutline.intervals.clusters import count_clusters
+from cutline.intervals.few_clusters import few_clusters_warnings, with_student
+from cutline.intervals.methods import Interval, Uncertainty, by_cluster, no_interval
 from cutline.intervals.wilson import z_for
 from cutline.metrics.binary import BINARY
 from cutline.metrics.calibration import Calibration
@@ -121,7 +123,8 @@ class Task(ABC):
         if rows.source is None and rows.weight is not None:
             total = rows.weight.sum().item()
             return "1 row" if total == 1 else f"{count_text(total)} rows"
-        return counted(rows.size, "weighted row" if rows.has_weights else "row")
+        size = counted(rows.size, "weighted row" if rows.has_weights else "row")
+        return size if rows.cluster is None else f"{size} in {counted(count_clusters(rows.cluster), 'cluster')}"
 
     @abstractmethod
     def facts(self) -> list[str]:
@@ -129,7 +132,8 @@ class Task(ABC):
 
     def warnings(self) -> list[str]:
         """The warnings that Python issues and the page repeats."""
-        warnings, found = list(self.rows.warnings), self.cached("below chance", self._below_chance)
+        warnings = [*self.rows.warnings, *few_clusters_warnings(self.rows)]
+        found = self.cached("below chance", self._below_chance)
         return found.added_to(warnings) if found else warnings
 
     def _below_chance(self) -> BelowChance | None:
@@ -364,7 +368,7 @@ class Task(ABC):
         """The confidence interval around each value: from the metric's `bounds`, or else from `uncertainties`."""
         table, fields = self.metric_table, self.fields(threshold)
         others = [name for name, value in values.items() if not (table[name].bounds or math.isnan(value))]
-        uncertainties = self.uncertainties(others, threshold, seed) if others else {}
+        uncertainties = with_student(self.uncertainties(others, threshold, seed), self.rows, level) if others else {}
 
         def around(name: str, value: float) -> Interval:
             if math.isnan(value):
@@ -374,7 +378,8 @@ class Task(ABC):
                 low, high, method = (*metric.interval(fields, z_for(level)), metric.method(fields))
             else:
                 low, high, method = uncertainties[name].around(value, level)
-            return Interval(float(max(low, metric.span[0])), float(min(high, metric.span[1])), method)
+            interval = Interval(float(max(low, metric.span[0])), float(min(high, metric.span[1])), method)
+            return interval if self.rows.cluster is None else by_cluster(interval)
 
         return {name: around(name, value) for name, value in values.items()}
 

@@ -1,0 +1,54 @@
+"""The allowance for a variance that is estimated from few clusters, and the warning about very few."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from cutline.errors import counted
+from cutline.inputs.rows import Rows
+from cutline.intervals.clusters import count_clusters, effective_clusters, has_varied_cluster
+from cutline.intervals.methods import Normal, Resampled, Uncertainty, Unknown
+from cutline.intervals.student import t_for
+from cutline.intervals.wilson import z_for
+
+FEW = 10
+FEWEST_TO_RESAMPLE = 5  # With fewer, even the whole range of the resamples misses the truth more than 1 time in 10.
+
+
+def few_clusters_warnings(rows: Rows) -> list[str]:
+    if rows.cluster is None or (clusters := count_clusters(rows.cluster)) >= FEW:
+        return []
+    return [
+        f"The rows are in only {counted(clusters, 'cluster')}, so their intervals are wide and rough. "
+        "To compare a few sites or regions, make them groups instead."
+    ]
+
+
+def with_student(uncertainties: dict[str, Uncertainty], rows: Rows, level: float) -> dict[str, Uncertainty]:
+    """Use Student's t for a standard error, and the expanded percentile interval for resamples (Hesterberg, 2015).
+
+    Clusters of identical rows are left as they are, so that they have the intervals that single rows would have.
+    """
+    if rows.cluster is None or not has_varied_cluster(rows):
+        return uncertainties
+    # The variance of a binary task's metrics rests mostly on its rarer class.
+    classes = [rows.actual == 0, rows.actual != 0] if rows.binary else [np.ones(rows.size, bool)]
+    clusters = min(
+        effective_clusters(None if rows.weight is None else rows.weight[own], rows.cluster[own])
+        for own in classes
+        if own.any()
+    )
+    freedom, can_resample = max(clusters - 1, 1), count_clusters(rows.cluster) >= FEWEST_TO_RESAMPLE
+    factor = t_for(level, freedom) / z_for(level)
+
+    def widened(uncertainty: Uncertainty) -> Uncertainty:
+        if isinstance(uncertainty, Normal):
+            return replace(uncertainty, error=uncertainty.error * factor)
+        if not isinstance(uncertainty, Resampled):
+            return uncertainty
+        if not can_resample:
+            return Unknown(f"fewer than {FEWEST_TO_RESAMPLE} clusters are too few to resample")
+        return replace(uncertainty, expansion=factor * math.sqrt(1 + 1 / freedom))
+
+    return {name: widened(uncertainty) for name, uncertainty in uncertainties.items()}
