@@ -39,6 +39,7 @@ def _describe(metric: Metric) -> schema.Definition:
     if metric.bounds:
         expressions = bounds_expressions(metric.bounds)
         definition["bounds"], definition["steps"] = expressions["bounds"], expressions["steps"]
+        definition["sides"] = metric.sides
     if metric.projected:
         definition["projected"] = bounds_expressions(metric.projected)
     return definition

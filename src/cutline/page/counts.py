@@ -24,6 +24,7 @@ from cutline.thresholds.kinds import Single, Threshold
 # The bytes of JSON for the counts that grow with both the stops and the number of classes, groups or folds.
 BUDGET = 700_000
 MIN_STOPS = 100
+CLUSTER_PRODUCTS = 10  # The pairs of a binary task's four cells.
 # These fields are long numbers, and the browser can compute them from the matrix.
 DERIVED_FIELDS = ("chance", "actual_spread", "predicted_spread")
 
@@ -49,6 +50,8 @@ def max_stops(task: Task, options: Options) -> int:
     part_bytes = 4 * number_bytes if is_weighted else 2 * number_bytes
     if task.goal and cost_columns_of(task.goal):
         part_bytes += 38
+    if task.rows.cluster is not None:  # The whole task has the products within clusters too.
+        parts, part_bytes = parts + 1, part_bytes + CLUSTER_PRODUCTS * (number_bytes + 2)
     if isinstance(task, Multilabel):
         numbers = 2 * len(task.labels) + len(swapped(task)) / 2 + 20 * parts
         return max(int(BUDGET / (numbers * number_bytes)), MIN_STOPS)

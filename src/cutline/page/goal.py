@@ -10,7 +10,7 @@ from cutline.metrics.metric import Metric
 from cutline.page import schema
 from cutline.page.options import Options
 from cutline.tasks.task import Task
-from cutline.thresholds.kinds import Threshold, from_value
+from cutline.thresholds.kinds import Single, Threshold, from_value
 
 
 class Optimum(NamedTuple):
@@ -62,7 +62,10 @@ def describe_metrics(task: Task, with_intervals: list[str]) -> schema.Known:
 
 def _intervals(task: Task, names: list[str], level: float) -> dict[str, schema.Interval]:
     table = task.metric_table
-    values = task.values(task.threshold, [name for name in names if not table[name].bounds])
+    needed = [name for name in names if not table[name].bounds]
+    if task.rows.cluster is not None and (task.projected_prevalence or not isinstance(task.threshold, Single | None)):
+        needed += [name for name in table if table[name].bounds]  # The page can work out only some of these.
+    values = task.values(task.threshold, needed)
     if not values:
         return {}
     return {

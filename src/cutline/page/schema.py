@@ -39,6 +39,7 @@ class Definition(TypedDict):
     formula: str | None
     bounds: tuple[str, str] | None  # The two ends of Wilson's interval, which also read `z`.
     steps: NotRequired[list[str]]  # Terms that `bounds` reads as `s0`, `s1` and so on. Each may read those before it.
+    sides: NotRequired[tuple[list[str], list[str]]]  # With `bounds`: the cells that raise it, and those that lower it.
     projected: NotRequired[Bounds]  # The bounds at a stated prevalence, where they differ.
     bounded: bool  # Whether the metric is at most 1.
     sentence: str
@@ -521,6 +522,7 @@ class Subject(PanelData):
     doubts: list[str]  # The warnings about its input.
     classes: list[str]
     binary: bool
+    clustered: NotRequired[bool]  # The rows are in clusters, so counts have products within them, such as `tp_by_fp`.
     noAnswer: NotRequired[bool]  # The given labels may hold no answer, so the matrix always has that column.
     weighted: bool
     views: list[str]

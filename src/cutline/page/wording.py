@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from cutline.formatting import LIMIT_DIGITS, RELIABLE_DIGITS, beside, fixed, parse, percent, significant
+from cutline.inputs.rows import Rows
 from cutline.metrics.metric import Metric
 
 
@@ -61,3 +62,11 @@ def title_in_sentence(metric: Metric) -> str:
     """A metric's title inside a sentence. Initials and people's names keep their capitals."""
     keeps_capital = re.match(r"[A-Z][A-Z\d²-]|Matthews|Cohen|Hamming|Youden", metric.title)
     return metric.title if keeps_capital else metric.title[0].lower() + metric.title[1:]
+
+
+def cluster_facts(rows: Rows) -> list[str]:
+    """The fact that names the unit of the intervals, if it is not the row."""
+    if rows.cluster is None:
+        return []
+    column = "" if rows.cluster_column is None else f" ({rows.cluster_column})"
+    return [f"intervals treat each cluster{column} as one unit"]

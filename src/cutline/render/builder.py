@@ -15,6 +15,7 @@ from cutline.page.comparison import comparison_facts, comparison_summary, descri
 from cutline.page.counts import tally_at_threshold
 from cutline.page.options import Options
 from cutline.page.rows.pictures import held_pictures
+from cutline.page.wording import cluster_facts
 from cutline.page.summary import summary
 from cutline.panels.conditions import has_real_rows
 from cutline.panels.multiclass.one_vs_rest import one_class
@@ -85,9 +86,8 @@ def describe_class(task: Task, code: int, options: Options, threshold: float | N
 
 
 def facts(task: Task) -> list[str]:
-    if not task.dropped:
-        return task.facts()
-    return [*task.facts(), f"{counted(task.dropped, 'row')} left out as ignored or incomplete"]
+    dropped = [f"{counted(task.dropped, 'row')} left out as ignored or incomplete"] if task.dropped else []
+    return [*task.facts(), *cluster_facts(task.rows), *dropped]
 
 
 def warnings_of(subject: Subject) -> list[str]:
@@ -121,6 +121,8 @@ def _describe_task(task: Task, panel_names: list[str], options: Options) -> sche
         "tuned": task.is_tuned and not task.shares_threshold,
         "tally": {"thresholds": [], "positions": []},
     }
+    if task.rows.cluster is not None:
+        described["clustered"] = True
     if withholding:
         described["withholding"] = withholding
     if isinstance(task, Classifier) and task.rows.has_no_answer:

@@ -43,6 +43,7 @@ const SHARED = [
   "binary",
   "noAnswer",
   "weighted",
+  "clustered",
   "tuned",
   "threshold",
   "stated",

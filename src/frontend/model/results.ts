@@ -2,6 +2,7 @@
 
 import type { Counts, Definition, Interval, Known, Page, Subject, Tally } from "../schema/page.ts";
 import { evaluate, type Pair, pairsAt, perClass, totals } from "./classes.ts";
+import { clusteredZ, clusteredZoneZ } from "./clusters.ts";
 import { type Fields, formula } from "./teaching/formula.ts";
 import { formulaFields } from "./teaching/formulaText.ts";
 import { nodeFields } from "./hierarchy.ts";
@@ -118,13 +119,26 @@ export function computeResults(
           return known[name]?.[z ? "bound" : "interval"] ?? null;
         }
         const projected = fields.projected ? metric.projected : undefined;
-        const [low, high] = boundsOf(projected ?? metric, { z: z ?? Z95, ...DEFAULT_UNSEEN_WEIGHTS, ...fields });
-        const method = projected ? "MOVER from Wilson" : "Wilson";
+        let critical = z ?? Z95;
+        if (subject.clustered) critical = projected ? NaN : withClusters(counted, pick, metric, critical);
+        if (Number.isNaN(critical) && !Number.isNaN(this.value)) {
+          if (!atStart || (z && z !== subject.goal?.z)) return null;
+          return known[name]?.[z ? "bound" : "interval"] ?? null;
+        }
+        const [low, high] = boundsOf(projected ?? metric, { z: critical, ...DEFAULT_UNSEEN_WEIGHTS, ...fields });
+        const method = (projected ? "MOVER from Wilson" : "Wilson") + (subject.clustered ? " by cluster" : "");
         return Number.isNaN(low) && !Number.isNaN(this.value) ? null : { low, high, method };
       },
     };
   }
   return { threshold, stops, tally: stop.tally, fields, pairs, classes, metrics };
+}
+
+/** The critical value for rows in clusters. It is NaN if the counts at this threshold do not give it. */
+function withClusters({ threshold, stops }: CountedThreshold, pick: (tally: Tally) => Counts, metric: Definition, z: number) {
+  const ends = stops.map(({ tally, index }) => fieldsAt(pick(tally), index));
+  if (traitsOf(threshold).sendsToReview) return clusteredZoneZ(ends, metric.sides!, z);
+  return ends.length === 1 ? clusteredZ(ends[0], metric.sides!, z) : NaN;
 }
 
 function boundsOf({ bounds, steps = [] }: Pick<Definition, "bounds" | "steps">, inputs: Fields): number[] {
