@@ -135,7 +135,12 @@ export function computeResults(
 }
 
 /** The critical value for rows in clusters. It is NaN if the counts at this threshold do not give it. */
-function withClusters({ threshold, stops }: CountedThreshold, pick: (tally: Tally) => Counts, metric: Definition, z: number) {
+function withClusters(
+  { threshold, stops }: CountedThreshold,
+  pick: (tally: Tally) => Counts,
+  metric: Definition,
+  z: number,
+) {
   const ends = stops.map(({ tally, index }) => fieldsAt(pick(tally), index));
   if (traitsOf(threshold).sendsToReview) return clusteredZoneZ(ends, metric.sides!, z);
   return ends.length === 1 ? clusteredZ(ends[0], metric.sides!, z) : NaN;

@@ -42,6 +42,8 @@ export type Definition = {
   bounds: [string, string] | null;
   /** Terms that `bounds` reads as `s0`, `s1` and so on. Each may read those before it. */
   steps?: string[];
+  /** With `bounds`: the cells that raise it, and those that lower it. */
+  sides?: [string[], string[]];
   /** The bounds at a stated prevalence, where they differ. */
   projected?: Bounds;
   /** Whether the metric is at most 1. */
@@ -549,6 +551,8 @@ export type Subject = PanelData & {
   doubts: string[];
   classes: string[];
   binary: boolean;
+  /** The rows are in clusters, so counts have products within them, such as `tp_by_fp`. */
+  clustered?: boolean;
   /** The given labels may hold no answer, so the matrix always has that column. */
   noAnswer?: boolean;
   weighted: boolean;

@@ -40,7 +40,7 @@ def intervals_equal_pythons(shown, ev):
 
 
 def test_intervals_and_the_goals_bound_follow_the_slider(open_report):
-    goal = cl.Goal(at_least={"recall": 0.7}, confidence=0.95)
+    goal = cl.Goal(at_least={"recall": 0.9}, confidence=0.95)
     ev = evaluate(weight="weight", goal=goal)
     shown = open_report(ev)
     expect(shown.root).to_contain_text("300 weighted rows in 40 clusters")
@@ -54,14 +54,14 @@ def test_intervals_and_the_goals_bound_follow_the_slider(open_report):
 
 def test_several_classes_follow_the_slider(open_report):
     ev = evaluate("kind", ["p0", "p1", "p2"], threshold=0.5)
-    shown = open_report(ev, views=["confidence", "overall", "metrics"])
+    shown = open_report(ev)
     assert intervals_equal_pythons(shown, ev) >= {"coverage", "accuracy", "f1_macro"}
     assert intervals_equal_pythons(shown.type(0.7), ev.at(0.7)) >= {"coverage", "accuracy"}
 
 
 def test_a_zones_coverage_has_an_interval_only_at_the_start(open_report):
     ev = evaluate(threshold=(0.3, 0.6))
-    shown = open_report(ev, views=["zone", "metrics"])
+    shown = open_report(ev)
     assert intervals_equal_pythons(shown, ev) == {"precision", "recall", "npv", "coverage"}
     assert intervals_equal_pythons(shown.type(0.7), ev.at((0.3, 0.7))) == {"precision", "recall", "npv"}
     expect(shown.view("metrics")).to_contain_text("unavailable")
@@ -69,6 +69,6 @@ def test_a_zones_coverage_has_an_interval_only_at_the_start(open_report):
 
 def test_a_projections_precision_has_an_interval_only_at_the_start(open_report):
     ev = evaluate().at_prevalence(0.05)
-    shown = open_report(ev, views=["scores", "metrics"])
+    shown = open_report(ev)
     assert intervals_equal_pythons(shown, ev) == {"precision", "recall", "f1", "accuracy"}
     assert intervals_equal_pythons(shown.type(0.7), ev.at(0.7)) == {"recall"}
