@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any, cast
 
 import ipywidgets
+import numpy as np
 import pandas as pd
 import traitlets
 
@@ -25,15 +26,24 @@ from cutline.page.slider.data import extra_stops
 from cutline.panels.panel import Subject
 from cutline.progress import shows_progress
 from cutline.render.builder import MIME_TYPE, describe_class, json_ready, page, to_json
+from cutline.render.focus import PartPages, counts_between_stops, part_at
 from cutline.render.static_html import static_html
 from cutline.tasks.task import Task, ThresholdArgument
 from cutline.thresholds.apply import ends, is_per_label
-from cutline.thresholds.kinds import ThresholdValue, decode, encode, from_value, to_value
+from cutline.thresholds.kinds import Threshold, ThresholdValue, decode, encode, from_value, to_value
 from cutline.widget.bundle import bundle
 from cutline.widget.lifetime import Transient, jupyter_shell
 from cutline.widget.snapshot import Snapshot
 
-CONTROLS = ("threshold", "selection", "_extra", "_corrections", "_knobs")  # Only a playground has the last.
+CONTROLS = (
+    "threshold",
+    "selection",
+    "_extra",
+    "_corrections",
+    "_place",
+    "_part",
+    "_knobs",
+)  # Only a playground has the last.
 
 
 def _to_codes(selection: Any, explorer: "Explorer") -> list[int] | None:
@@ -77,6 +87,8 @@ class Explorer(Transient):
     _page = traitlets.Unicode().tag(sync=True)
     _extra = traitlets.Any().tag(sync=True)  # The counts at a threshold that is not among the page's stops.
     _corrections = cast(Any, traitlets.List)().tag(sync=True)
+    _place = traitlets.Unicode(None, allow_none=True).tag(sync=True)  # Of the part that the page is focused on.
+    _part = traitlets.Any().tag(sync=True)  # That part, if the page does not hold it.
     # The page changes this when its controls come to rest. A message could overtake their last change; a trait cannot.
     _pause = traitlets.Float().tag(sync=True)
     _snapshot: Snapshot | None = None
@@ -105,13 +117,15 @@ class Explorer(Transient):
     def selected_rows(self) -> pd.DataFrame:
         """All rows of the selected cell, most confident first; none while no cell is selected.
 
+        While the page is focused on a group, a period or a slice, they are only its rows.
+
         >>> import cutline as cl
         >>> w = cl.explore([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9])
         >>> w.selection = (1, 1)
         >>> w.selected_rows["score"].to_dict()
         {3: 0.9, 1: 0.6}
         """
-        task = self._at(self.threshold)
+        task = self._within(self._at(self.threshold), self._place)
         return task.cell_frame().iloc[:0] if self.selection is None else task.cell_frame(*self.selection)
 
     @property
@@ -141,11 +155,19 @@ class Explorer(Transient):
 
     def _draw(self, subject: Subject) -> str:
         self._first = self._now = subject
-        drawn = page(subject, self._options)
+        drawn = page(subject, replace(self._options, live=True))
+        self._described = drawn["subject"]
         self._stops = set(drawn["subject"]["tally"]["thresholds"])
         jumps = drawn["subject"].get("slider", {}).get("jumps", [])
         self._picked = [jump["threshold"] for jump in jumps if isinstance(jump["threshold"], float)]
         return to_json(drawn)
+
+    def _within(self, task: Task, place: str | None) -> Task:
+        return task if place is None else part_at(task, self._options, place)
+
+    @property
+    def _held_places(self) -> list[str]:
+        return [part["place"] for part in self._described["focus"]["parts"]] if "focus" in self._described else []
 
     def _at(self, threshold: ThresholdArgument) -> Task:
         """None answers every row where that is the default, and otherwise goes back to the start."""
@@ -173,11 +195,37 @@ class Explorer(Transient):
     def _follow_threshold(self, change: dict[str, Any]) -> None:
         threshold = from_value(change["new"])
         if isinstance(self._now, Task) and self._now.table_name != self._start.table_name:  # To or from a review zone.
-            self._page = self._draw(self._now)
-        elif is_per_label(threshold):
-            self._extra = json_ready(tally_at_threshold(self._start, threshold, self._options))
+            with self.hold_sync():
+                self._page = self._draw(self._now)
+                self._fetch_part()
+        else:
+            self._count_between_stops(threshold)
+
+    @traitlets.observe("_place")
+    def _follow_place(self, _: Any) -> None:
+        with self.hold_sync():
+            self._fetch_part()
+            if self._part:
+                self._count_between_stops(from_value(self.threshold))
+
+    def _fetch_part(self) -> None:
+        if self._place is None or self._place in self._held_places:
+            self._part = None
+        else:
+            self._part = json_ready(PartPages(self._start, self._described, self._options).fetched(self._place))
+
+    def _count_between_stops(self, threshold: Threshold) -> None:
+        task, options = self._start, self._options
+        places = [*self._held_places, *([self._place] if self._part and self._place else [])]
+        if is_per_label(threshold):
+            extra = tally_at_threshold(task, threshold, options)
+            extra["focus"] = counts_between_stops(task, options, places, threshold)
         elif between := [end for end in ends(threshold) if end not in self._stops]:
-            self._extra = json_ready(extra_stops(self._start, between, self._options))
+            extra = extra_stops(task, between, options)
+            extra["focus"] = counts_between_stops(task.exact_at(between), options, places, np.unique(between))
+        else:
+            return
+        self._extra = json_ready(extra)
 
     def _answer(self, _: Any, request: dict[str, Any], buffers: Any) -> None:
         if "kind" not in request:  # It is one of anywidget's own messages.
@@ -194,7 +242,7 @@ class Explorer(Transient):
         match request["kind"]:
             case "rows":
                 task = self._at(_decode_threshold(request["threshold"], self))
-                return json_ready(fetch_rows(task, request, self._options))
+                return json_ready(fetch_rows(self._within(task, request.get("place")), request, self._options))
             case "pictures" if self._options.gallery:
                 return fetch_pictures(self._options.gallery, request["keys"])
             case "part":

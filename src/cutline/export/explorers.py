@@ -20,7 +20,7 @@ class RestoreExplorers(Preprocessor):
         explorers = {model_id: state for model_id, state in widgets.items() if "_bundle" in state and "_page" in state}
         for state in explorers.values():
             controls = {name: state.get(name) for name in ("threshold", "selection")}
-            controls |= {name: state.get(f"_{name}") for name in ("extra", "knobs", "corrections")}
+            controls |= {name: state.get(f"_{name}") for name in ("extra", "knobs", "corrections", "place", "part")}
             state["_page"] = _with_state(state["_page"], controls)
         for parent in (*nb.cells, *widgets.values()):
             if isinstance(parent.get("outputs"), list):  # A code cell or an `Output` widget.

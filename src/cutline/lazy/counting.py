@@ -44,6 +44,7 @@ class Binned(Predictions):
     plan: Plan
     found: Any  # A record array of what else the engine returned. Sums are stored as weighted means.
     pooled: "Binned | None" = None  # The same rows in finer bins, without groups and folds, for the AUCs.
+    part: tuple[str, Any] | None = None  # For one part, its kind and its name. `query` still has all rows.
 
     @property
     def size(self) -> int:
@@ -68,7 +69,8 @@ class Binned(Predictions):
         return self.swept(Sweep.of(self.actual == 0, self.score, self.weight))
 
     def split(self, kind: str) -> Iterator[tuple[Any, Self]]:
-        return Predictions.split(replace(self, pooled=None), kind)
+        for name, rows in Predictions.split(replace(self, pooled=None), kind):
+            yield name, replace(rows, part=(kind, name))
 
     def amounts(self, column: str) -> Floats:
         return self.moments(column)[0]

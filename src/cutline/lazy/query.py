@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import narwhals as nw
@@ -24,7 +25,7 @@ from cutline.inputs.rows import Source
 from cutline.inputs.scores import columns_by_class
 from cutline.lazy.scores import at_predicted_labels, with_margin, with_softmax, with_top_class
 from cutline.lazy.summary import TableSummary, label_keys, label_texts, summarise
-from cutline.lazy.table import LazyTable, is_finite, needs_rows
+from cutline.lazy.table import LazyTable, fetch, is_finite, needs_rows
 from cutline.lazy.vectors import with_elements
 
 
@@ -91,20 +92,32 @@ class Query:
 
     def fields(self, found: pd.DataFrame) -> dict[str, Any]:
         """The fields of `Predictions` except the weights, from rows or groups of rows that the engine returned."""
-        encoded = {key: EncodedColumn.of(found[key], key) for key in self.keys if key != "time"}
+        encoded = {key: EncodedColumn.of(found[key], key) for key in self.keys if key not in self.part_keys}
         fields: dict[str, Any] = vars(self.checked) | dict.fromkeys(["predicted", "class_scores", "weight"])
         for key, codes in self.codes.items():
             if (encoded[key].codes < 0).any() or not codes.keys() >= set(encoded[key].values):
                 raise input_error(key, "the table has changed since it was checked.", "Evaluate it again.")
             fields[key] = np.array([codes[value] for value in encoded[key].values], np.int16)[encoded[key].codes]
-        columns = {
-            key: self._days(found[key]) if key == "time" else as_labels(with_missing_value(encoded[key]), self.summary)
-            for key in self.part_keys
-        }
-        parts = assemble(columns, group_names(self.undecided.arguments.group))
         score = found["score"].to_numpy(np.float64) if "score" in self.numbers else None
         source = replace(fields["source"], index=pd.RangeIndex(len(found)))
-        return fields | {"score": score, "parts": parts, "source": source}
+        return fields | {"score": score, "parts": self.parts_of(found), "source": source}
+
+    def parts_of(self, found: pd.DataFrame) -> dict[str, EncodedColumn]:
+        """The fold, the group and the day of each row that the engine returned."""
+        columns = {
+            key: self._days(found[key])
+            if key == "time"
+            else as_labels(with_missing_value(EncodedColumn.of(found[key], key)), self.summary)
+            for key in self.part_keys
+        }
+        return assemble(columns, group_names(self.undecided.arguments.group))
+
+    @cached_property
+    def part_values(self) -> pd.DataFrame:
+        """The combinations of the `part_keys` that occur, and each value as the engine writes it, in `{key}_text`."""
+        texts = {f"{key}_text": nw.col(key).cast(nw.String) for key in self.part_keys}
+        found = fetch(self.frame.select(*self.part_keys).unique().with_columns(**texts), "listing the groups")
+        return found.assign(**{key: self.table.as_labels(found[key], self.names[key]) for key in self.part_keys})
 
     def _days(self, dates: Column) -> EncodedColumn:
         """Read some of the dates beside all of them, since another may show whether the day or the month is first."""

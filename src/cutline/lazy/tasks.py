@@ -22,6 +22,7 @@ from cutline.intervals.methods import Uncertainty, Unknown
 from cutline.lazy import calibration_and_costs, samples
 from cutline.lazy.bins import SCORE, BinnedSweep
 from cutline.lazy.counting import AUC_ERROR, Binned, Plan, count
+from cutline.lazy.parts import with_own_frame
 from cutline.lazy.query import Query
 from cutline.lazy.score_warning import with_score_warning
 from cutline.lazy.table import needs_rows
@@ -138,16 +139,18 @@ class Lazy(Classifier):
         )
 
     def with_first_rows(self, positions: Ints, names: Sequence[Hashable], most: int) -> Classifier:
-        return self.in_memory(samples.of_mistakes(self.rows, positions, self.row_order(None), most, names))
+        return self.in_memory(
+            samples.of_mistakes(with_own_frame(self.rows), positions, self.row_order(None), most, names)
+        )
 
     def row_count(self, positions: Ints) -> int:
         return int(self.rows.found["size"][positions].sum())
 
     def with_listed_rows(self, names: Sequence[Hashable], most: int, cell: tuple[Any, Any] | None = None) -> Classifier:
         if cell is None:
-            return self.in_memory(samples.of_every_cell(self.rows, most, names))
+            return self.in_memory(samples.of_every_cell(with_own_frame(self.rows), most, names))
         inside = self.cell_rows(*cell, self.threshold)
-        return self.in_memory(samples.of_cell(self.rows, inside, self.row_order(cell[1]), most, names))
+        return self.in_memory(samples.of_cell(with_own_frame(self.rows), inside, self.row_order(cell[1]), most, names))
 
     def in_memory(self, sample: Predictions) -> Classifier:
         return replace(

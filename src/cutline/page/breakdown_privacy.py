@@ -27,3 +27,8 @@ def withheld(task: Task, parts: Iterable[Task], options: Options) -> list[str]:
         if all(part.rows.size >= MIN_ROWS for part in parts):
             kept |= set(options.headline_of(task))
     return [name for name in task.metric_table if name not in kept]
+
+
+def can_be_focused(parts: Iterable[Task], options: Options) -> bool:
+    """A regression's heatmap would place a small part's rows, and so would those of all the other parts together."""
+    return not options.private or all(not isinstance(part, Regression) or part.rows.size >= MIN_ROWS for part in parts)

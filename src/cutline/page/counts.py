@@ -74,6 +74,28 @@ def counts(task: Task, at: Floats | Threshold, metrics: list[str]) -> schema.Cou
     return {"fields": _as_series(task, fields), "values": {name: series(value) for name, value in values.items()}}
 
 
+def focus_counts(part: Task, at: Floats | Threshold, options: Options) -> schema.Counts:
+    """What a page that is focused on a part needs, beyond the counts that its breakdown holds."""
+    found = _cell_counts(part, at)
+    if options.private:  # The errors of predicting a part's mean would say where its actual values lie.
+        found.pop("baselines", None)
+    return found
+
+
+def _cell_counts(task: Task, at: Floats | Threshold) -> schema.Counts:
+    """The counts by class, by label or by the side of the error."""
+    if isinstance(task, Multiclass):
+        return {"pairs": _pairs_at_stops(task, at) if isinstance(at, np.ndarray) else _pairs(task)}
+    if isinstance(task, Multilabel):
+        labels, swaps = _label_counts(task, at)
+        return {"labels": labels, "swaps": swaps}
+    if isinstance(task, Regression):
+        assert isinstance(at, np.ndarray)  # A regression always has a slider.
+        sides = {side: series(count) for side, count in task.beyond_by_side(at).items()}
+        return {"fields": sides, "baselines": _regression_baselines(task, at)}
+    return {}
+
+
 def series(values: Any) -> schema.Series:
     """A number at each stop, in the shortest form: one number for all stops, only the changes, or the whole list."""
     array: Floats = np.atleast_1d(values)
@@ -86,15 +108,8 @@ def series(values: Any) -> schema.Series:
 
 def _tally(task: Task, at: Floats | Threshold, options: Options, tally: schema.Tally) -> schema.Tally:
     """`tally` with the counts of the whole task, and those of each part of its breakdowns."""
-    tally = {**tally, **counts(task, at, task.limited_metrics)}
-    if isinstance(task, Multiclass):
-        tally["pairs"] = _pairs_at_stops(task, at) if isinstance(at, np.ndarray) else _pairs(task)
-    elif isinstance(task, Multilabel):
-        tally["labels"], tally["swaps"] = _label_counts(task, at)
-    elif isinstance(task, Regression):
-        assert isinstance(at, np.ndarray)  # A regression always has a slider.
-        tally["fields"] |= {side: series(count) for side, count in task.beyond_by_side(at).items()}
-        tally["baselines"] = _regression_baselines(task, at)
+    own, cells = counts(task, at, task.limited_metrics), _cell_counts(task, at)
+    tally = {**tally, **own, **cells, "fields": own["fields"] | cells.get("fields", {})}
     tally["parts"] = {}
     if breakdowns := breakdowns_of(task, options):
         tally["parts"]["breakdowns"] = [_part_counts(task, breakdown, at, options) for breakdown in breakdowns]

@@ -1,5 +1,6 @@
 """Bins a regression's rows into two grids: actual against predicted values, and errors against predicted values."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,7 +36,7 @@ def cells_of(task: Regression) -> tuple[Ints, Ints]:
 def describe_grids(task: Regression) -> schema.Residuals:
     actual, predicted = cells_of(task)
     errors = task.rows.predicted - task.rows.actual
-    value_edges, error_edges = _value_edges(task), _choose_edges(errors, centred=True)
+    value_edges, error_edges = _value_edges(task), _error_edges(task)
     return {
         "cells": _describe_cells(task, predicted, actual, value_edges, "Actual"),
         "errors": _describe_cells(task, predicted, _bins(error_edges.true, errors), error_edges, "Error"),
@@ -44,6 +45,29 @@ def describe_grids(task: Regression) -> schema.Residuals:
         "edges": value_edges.true,
         "clipped": not all(np.array_equal(edges.drawn, edges.true) for edges in (value_edges, error_edges)),
     }
+
+
+def on_grid_of(part: Regression, whole: Regression) -> Regression:
+    """A part whose cells are those of all rows."""
+    return replace(part, cache={**part.cache, "edges": _value_edges(whole), "error edges": _error_edges(whole)})
+
+
+def grid_counts(part: Regression, whole: Regression) -> list[schema.Numbers]:
+    """The part's count for each of the `cells`, and each of the `errors`, that `describe_grids` gives for all rows."""
+    occupied = whole.cached("occupied cells", lambda: [np.flatnonzero(counts) for counts in _dense_counts(whole)])
+    return [counts[cells] for counts, cells in zip(_dense_counts(on_grid_of(part, whole)), occupied, strict=True)]
+
+
+def _dense_counts(task: Regression) -> list[Any]:
+    (actual, predicted), width = cells_of(task), len(grid_edges(task)) - 1
+    error_edges = _error_edges(task).true
+    errors = _bins(error_edges, task.rows.predicted - task.rows.actual)
+    size = width * max(width, len(error_edges) - 1)
+    return [np.bincount(y * width + predicted, task.rows.weight, size) for y in (actual, errors)]
+
+
+def _error_edges(task: Regression) -> Edges:
+    return task.cached("error edges", lambda: _choose_edges(task.rows.predicted - task.rows.actual, centred=True))
 
 
 def _value_edges(task: Regression) -> Edges:

@@ -32,6 +32,7 @@ class Options:
     private: bool = False  # The user passed rows=0, so no number on the page may be a single row's value.
     aliases: Aliases = field(default_factory=Aliases)
     row_tables: int = 1  # How many row tables share the page's budget for rows.
+    live: bool = False  # The page is a widget's, so the kernel can send what it lacks.
     gallery: Gallery | None = None
     picture_budget: int = 0  # How many bytes of thumbnails the page may hold.
 

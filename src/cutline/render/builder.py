@@ -22,6 +22,7 @@ from cutline.panels.multiclass.one_vs_rest import one_class
 from cutline.panels.panel import ComparisonContent, Number, Panel, Subject, TabContent
 from cutline.panels.registry import all_panels, panels_for
 from cutline.progress import steps
+from cutline.render.focus import PartPages
 from cutline.render.specs import live_chart
 from cutline.tasks.classifier import Classifier
 from cutline.tasks.task import Task
@@ -74,6 +75,8 @@ def describe(subject: Subject, options: Options) -> schema.Subject:
             inner_options = replace(inner.options, private=options.private)  # No panel can opt out of privacy.
             nested.append({"code": inner.code, "subject": describe(inner.task, inner_options)})
     ready: schema.Subject = json_ready(described)
+    if ready.get("breakdowns") and isinstance(subject, Task):
+        ready["focus"] = json_ready(PartPages(subject, ready, options).held())
     if nested:
         ready["nested"] = nested
     return ready

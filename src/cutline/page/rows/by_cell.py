@@ -22,10 +22,7 @@ LIST_ENTRY_BYTES = 45  # A row's position and its two scores in a cell's list.
 
 def kept_lists(task: Multilabel | Regression, options: Options) -> schema.KeptLists:
     """The first rows of every cell at any threshold."""
-    if isinstance(task, Regression):
-        found = _regression_candidates(task, options.rows)
-    else:
-        found = _label_candidates(task, options.rows)
+    found = candidates(task, options.rows)
     sample = cell_table(task, {ALL_ROWS: np.arange(min(task.rows.size, 20))}, options)
     ranks = np.concatenate([np.arange(len(rows)) for rows in found.values()])
     capacity = rows_that_fit(sample, LIST_ENTRY_BYTES) // options.row_tables
@@ -61,6 +58,19 @@ def leading_columns(task: Multilabel | Regression, positions: Ints) -> dict[str,
     if task.rows.score is not None:
         del columns["predicted"]  # It changes with the threshold.
     return columns
+
+
+def candidates(task: Multilabel | Regression, count: int) -> RowsByCell:
+    """The first `count` rows of each cell."""
+    return _regression_candidates(task, count) if isinstance(task, Regression) else _label_candidates(task, count)
+
+
+def wrong_label_lists(task: Multilabel, positions: Ints) -> RowsByCell:
+    """These rows, under each label that they miss and each that they add."""
+    outcome = task.outcome(task.threshold)
+    missed, added = outcome.missed[positions], outcome.added[positions]
+    lists = {(code, -1): positions[missed.rows_of(code)] for code in np.unique(missed.label).tolist()}
+    return lists | {(-1, code): positions[added.rows_of(code)] for code in np.unique(added.label).tolist()}
 
 
 def _regression_candidates(task: Regression, count: int) -> RowsByCell:

@@ -8,7 +8,7 @@ import numpy as np
 from cutline.inputs.columns.arrays import Ints
 from cutline.page.codes import decode_cell
 from cutline.page.options import Options
-from cutline.page.rows.by_cell import ALL_ROWS, RowsByCell, cell_table, leading_columns
+from cutline.page.rows.by_cell import ALL_ROWS, RowsByCell, cell_table, leading_columns, wrong_label_lists
 from cutline.page.rows.by_class import class_table
 from cutline.page.rows.class_scores import against_rest, class_column
 from cutline.page.rows.search import Columns, search_and_sort
@@ -93,20 +93,13 @@ def _table(task: Task, row_set: RowSet, positions: Ints, options: Options) -> Ma
         missed, added = row_set["cell"] if row_set["kind"] == "cell" else ALL_ROWS
         lists: RowsByCell = {(missed, added): positions}
         if isinstance(task, Multilabel) and row_set["kind"] == "mistakes":
-            lists |= _wrong_label_lists(task, positions)
+            lists |= wrong_label_lists(task, positions)
         table, positions = cell_table(task, lists, options), np.sort(positions)
     else:
         table = class_table(task, positions, options)
     if row_set["kind"] == "rest":
         return {**table, "againstRest": against_rest(task, positions, [row_set["code"]], len(positions))}
     return table
-
-
-def _wrong_label_lists(task: Multilabel, positions: Ints) -> RowsByCell:
-    outcome = task.outcome(task.threshold)
-    missed, added = outcome.missed[positions], outcome.added[positions]
-    lists = {(code, -1): positions[missed.rows_of(code)] for code in np.unique(missed.label).tolist()}
-    return lists | {(-1, code): positions[added.rows_of(code)] for code in np.unique(added.label).tolist()}
 
 
 def _columns(task: Task, row_set: RowSet, positions: Ints, options: Options) -> Columns:

@@ -37,6 +37,8 @@ def held_pictures(subject: schema.Subject, gallery: Gallery, budget: int) -> sch
     pairs = subject["comparison"]["pairs"] if "comparison" in subject else []
     tables: list[Any] = [subject.get("rows"), subject.get("lists")]
     tables += [side["rows"] for pair in pairs for side in pair["sides"]]
+    parts = [part["own"] for part in subject["focus"]["parts"]] if "focus" in subject else []
+    tables += [table for own in parts for table in (own.get("rows"), own.get("lists"))]
     keys = {key for table in tables if table for key in table.get("pictures", [])}
     return _read(gallery, sorted(keys, key=lambda key: (gallery.priorities[key], key)), budget)
 

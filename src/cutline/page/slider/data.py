@@ -87,29 +87,39 @@ def _describe(
             "complete": is_complete,
             "bins": bars,
             "tallest": (upper[-1], lower[-1]),
-            "rooted": _has_spike(upper) or _has_spike(lower),
+            "rooted": has_spike(upper) or has_spike(lower),
         },
         "tally": _stops_tally(task, stops, axis, options),
+    }
+
+
+def bar_edges(sweep: Sweep, axis: Axis, bars: int) -> tuple[Floats, Floats]:
+    """The scores at the edges of a histogram's bars, and their positions on the axis."""
+    edges = axis.evenly_spaced(bars)
+    return sweep.countable(edges), axis.position(edges)
+
+
+def describe_bar(edges: Floats, positions: Floats, index: int) -> schema.Bar:
+    margin = (positions[1] - positions[0]) * 0.05
+    return {
+        "left": positions[index] + margin,
+        "right": positions[index + 1] - margin,
+        "Scores": " to ".join(with_minus(significant(edge, 4)) for edge in edges[index : index + 2]),
     }
 
 
 def _bars(sweep: Sweep, axis: Axis) -> list[schema.Bin]:
     """The histogram's bars that hold any rows. `side` is 1 for the positives and −1 for the negatives."""
     rows = len(sweep.positives.scores) + len(sweep.negatives.scores)
-    edges = axis.evenly_spaced(100 if rows > 20_000 else 50)
-    positions = axis.position(edges)
-    margin = (positions[1] - positions[0]) * 0.05
-    edges = sweep.countable(edges)
+    edges, positions = bar_edges(sweep, axis, 100 if rows > 20_000 else 50)
     # The outer bars are open-ended, so that they include the top score and the zeros that a log axis cannot show.
     cells = sweep.at(np.concatenate([[-np.inf], edges[1:-1], [np.inf]]))
     return [
         {
             "side": side,
-            "left": positions[i] + margin,
-            "right": positions[i + 1] - margin,
+            **describe_bar(edges, positions, i),
             "from": counts[i],
             "beyond": counts[i + 1],
-            "Scores": " to ".join(with_minus(significant(edge, 4)) for edge in edges[i : i + 2]),
             "Rows": count_text(counts[i] - counts[i + 1]),
         }
         for side, counts in ((1, cells.tp), (-1, cells.fp))
@@ -121,6 +131,6 @@ def _sorted_heights(bars: list[schema.Bin], side: int) -> list[float]:
     return sorted(bar["from"] - bar["beyond"] for bar in bars if bar["side"] == side) or [0]
 
 
-def _has_spike(sorted_heights: list[float]) -> bool:
+def has_spike(sorted_heights: list[float]) -> bool:
     """Whether the tallest bar would flatten the others, so that the histogram needs a square-root scale."""
     return len(sorted_heights) > 5 and bool(sorted_heights[-1] > 6 * sorted_heights[-4])
