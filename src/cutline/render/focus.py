@@ -20,6 +20,7 @@ from cutline.page.slider.of_part import Edges, describe_bars, histogram, peak_st
 from cutline.panels.panel import Panel
 from cutline.panels.registry import all_panels
 from cutline.progress import steps
+from cutline.tasks.binary import Binary
 from cutline.tasks.regression import Regression
 from cutline.tasks.task import Task
 from cutline.thresholds.apply import is_per_label
@@ -27,6 +28,8 @@ from cutline.thresholds.kinds import Threshold, decode
 
 MAX_PARTS = 100
 BUDGET = 1_500_000  # Bytes of JSON for all parts together, without their rows.
+# Outside a binary task, resampling takes most of a part's time, so only this many get the intervals that need it.
+MAX_RESAMPLED_PARTS = 10
 MAX_LAZY_PARTS = 12  # The parts of a lazy table whose rows a page holds. Each takes queries of its own.
 
 # A part keeps the panels that need only counts, and these. Any other would show numbers of all rows, and is left out.
@@ -67,7 +70,8 @@ class PartPages:
         sharing = max(options.row_tables // 2, 1)  # The models of a comparison share the limits.
         hidden = [b for b, one in enumerate(self._breakdowns) if not can_be_focused(one.parts.values(), options)]
         for breakdown, index in steps(self._by_priority(hidden)[: MAX_PARTS // sharing], "part"):
-            page = self._page(breakdown, index)
+            resample = isinstance(self.task, Binary) or len(pages) < MAX_RESAMPLED_PARTS // sharing
+            page = self._page(breakdown, index, resample)
             size += len(json.dumps(page, default=lambda value: value.tolist(), separators=(",", ":")))
             if size > BUDGET // sharing:
                 break
@@ -83,7 +87,7 @@ class PartPages:
     def fetched(self, place: str) -> schema.PartPage:
         """One more part, for a widget. It has a few rows, for a notebook that is exported while it is shown."""
         breakdown, index = map(int, place.split(","))
-        page = self._page(breakdown, index)
+        page = self._page(breakdown, index, resample=True)
         if not self._is_lazy:
             self._add_rows(page, self._parts[breakdown][index], MAX_PARTS)
         return page
@@ -114,12 +118,12 @@ class PartPages:
                 ranked += [(rank, breakdown, index) for rank, index in enumerate(order)]
         return [(breakdown, index) for _, breakdown, index in sorted(ranked)]
 
-    def _page(self, breakdown: int, index: int) -> schema.PartPage:
+    def _page(self, breakdown: int, index: int, resample: bool) -> schema.PartPage:
         part, options = self._parts[breakdown][index], self.options
         slider, stops = self.described.get("slider"), np.array(self.described["tally"]["thresholds"])
         page: schema.PartPage = {
             "place": f"{breakdown},{index}",
-            "own": self._own_fields(part, withheld(self.task, self._parts[breakdown], options)),
+            "own": self._own_fields(part, withheld(self.task, self._parts[breakdown], options), resample),
             "counts": focus_counts(part, stops if slider else None, options),
             "counted": [focus_counts(part, threshold, options) for threshold in self._counted_thresholds],
             "histogram": [],
@@ -143,12 +147,12 @@ class PartPages:
         thresholds = (decode(one, self.task.labels) for one in encoded if isinstance(one, dict))
         return [threshold for threshold in thresholds if is_per_label(threshold)]
 
-    def _own_fields(self, part: Task, hidden: list[str]) -> schema.PartFields:
+    def _own_fields(self, part: Task, hidden: list[str], resample: bool) -> schema.PartFields:
         """With `rows=0`, the part has no number that depends on its rows' scores or errors beyond the breakdown's."""
         options, table = self.options, part.metric_table
         names = [name for name in self.task.metric_table if name in table]
         hides_errors = options.private and isinstance(part, Regression)
-        headline = [] if hides_errors else [name for name in self.described["headline"] if name in table]
+        headline = [name for name in self.described["headline"] if name in table and resample and not hides_errors]
         baselines, limits = part.baseline(), goal.describe_goal(part)
         if limits:
             limits["requirements"] = [one for one in limits["requirements"] if one["metric"] in names]
