@@ -19,6 +19,7 @@ from cutline.inputs.columns.parts import group_kind, time_kind
 from cutline.metrics.calibration import Calibration
 from cutline.progress import shows_progress
 from cutline.tasks import ranking
+from cutline.search.best import find_best
 from cutline.tasks.check import verdict_on
 from cutline.tasks.task import Task, ThresholdArgument
 from cutline.thresholds.kinds import ThresholdValue, to_value
@@ -406,7 +407,9 @@ class Evaluation:
         return self._task.curve()
 
     @shows_progress
-    def best(self, metric: str | None = None, goal: Goal | None = None) -> OperatingPoint:
+    def best(
+        self, metric: str | None = None, goal: Goal | None = None, *, each: str | None = None, zone: bool = False
+    ) -> OperatingPoint:
         """The best threshold that meets the goal. A tie goes to the highest. If none meets it, raise GoalNotMet.
 
         The default metric is the cost if the goal has costs, else F-beta. With several classes it is the coverage
@@ -414,11 +417,15 @@ class Evaluation:
         for each label, and others a shared one. It tries every distinct score or, for a lazy table, the lowest score
         of each bin.
 
+        `each="group"` (binary) or `each="class"` (multi-class) gives each its own best threshold within the goal's
+        limits, as a dict. `zone=True` finds a review zone, `(low, high)`: the cheapest if the goal has costs, or else
+        the one that meets the goal with the fewest rows in it.
+
         >>> import cutline as cl
         >>> cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).best("precision").threshold
         0.9
         """
-        return self._task.best(metric, goal)
+        return find_best(self._task, metric, goal, each, zone)
 
     @shows_progress
     def one_vs_rest(self, label: Any) -> "Evaluation":

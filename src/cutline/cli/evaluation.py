@@ -20,7 +20,7 @@ from cutline.cli.names import (
     labels_of,
 )
 from cutline.cli.options import BEST
-from cutline.decision.goals import Each, Goal
+from cutline.decision.goals import Each, Goal, without_limits
 from cutline.decision.operating_point import GoalNotMet
 from cutline.errors import counted, input_error, warn
 from cutline.inputs.arguments import Arguments
@@ -30,6 +30,7 @@ from cutline.inputs.validation import check_first_rows
 from cutline.lazy.large_files import open_large
 from cutline.lazy.table import NeedsRows
 from cutline.readers.files import read_table
+from cutline.search.best import find_best, goal_for_classes
 from cutline.tasks.task import Task
 from cutline.thresholds.apply import ends
 from cutline.thresholds.validation import with_labels
@@ -41,7 +42,9 @@ def evaluation_of(file: str, *, delimiter: str | None, encoding: str | None, **o
     if options["confidence"] is not None and not (options["at_least"] or options["at_most"] or options["max_gap"]):
         raise click.UsageError("Option '--confidence' needs '--at-least', '--at-most' or '--max-gap'.")
     if options["each"] and not (options["at_least"] or options["at_most"]):
-        raise click.UsageError("Option '--each' needs '--at-least' or '--at-most'.")
+        raise click.UsageError("Option '--each' needs '--at-least' or '--at-most'. See also '--best-each'.")
+    if (options["best_each"] or options["zone"]) and options["threshold"] != BEST:
+        raise click.UsageError(f"Option '{'--zone' if options['zone'] else '--best-each'}' needs '--threshold best'.")
     groups = options["group"]
     options["group"] = {name: name for name in groups} if len(groups) > 1 else next(iter(groups), None)
     if large := open_large(file, delimiter, encoding):
@@ -75,6 +78,8 @@ def _evaluation(
     at_most: dict[str, float],
     max_gap: dict[str, float],
     each: Each | None,
+    best_each: Each | None,
+    zone: bool,
     costs: Sequence[str],
     beta: float | None,
     confidence: float | None,
@@ -100,7 +105,8 @@ def _evaluation(
             raise input_error("positive", f"is {positive!r}, but the scores are those of {label!r}.", "Leave it out.")
         positive = positive or label
 
-    threshold = with_labels(threshold, lambda label: class_of(label, classes))
+    if multilabel or len(classes) > 2:  # In a binary task the names are those of groups, which are matched as text.
+        threshold = with_labels(threshold, lambda label: class_of(label, classes))
     goal = None
     if at_least or at_most or max_gap or costs or beta is not None:
         goal = Goal(
@@ -116,7 +122,8 @@ def _evaluation(
             positive=None if positive is None else class_of(positive, classes),
             labels=labels_of(labels, classes) if labels else None,
             threshold=None if threshold == BEST else threshold,
-            goal=goal,
+            # Some limits, such as one on the coverage, fit the task only once it has its zone or its thresholds.
+            goal=without_limits(goal) if zone or best_each else goal,
             ignore=ignored or None,
             **others,
         )
@@ -125,7 +132,7 @@ def _evaluation(
         cause = "an ignored or a missing value" if ignore else "a missing value"
         warn(f"Left out {counted(evaluation.dropped, 'row')} with {cause}.")
     _warn_of_likely_mistakes(evaluation)
-    return _at_best(evaluation) if threshold == BEST else evaluation
+    return _at_best(evaluation, goal, best_each, zone) if threshold == BEST else evaluation
 
 
 def _warn_of_likely_mistakes(evaluation: Task) -> None:
@@ -142,9 +149,11 @@ def _warn_of_likely_mistakes(evaluation: Task) -> None:
             warn(f"There are {counted(len(part.values), kind)}, most with one row or two. Is --{kind} an ID?")
 
 
-def _at_best(evaluation: Task) -> Task:
+def _at_best(evaluation: Task, goal: Goal | None, each: Each | None, zone: bool) -> Task:
+    if each == "class" and evaluation.kind == "multiclass":
+        goal = goal_for_classes(goal)
     try:
-        return evaluation.at(evaluation.best())
+        return evaluation.at(find_best(evaluation, None, goal, each, zone), goal)
     except GoalNotMet as miss:
         warn(str(miss))
-        return evaluation.at(miss.nearest)
+        return evaluation.at(miss.nearest, goal)

@@ -101,10 +101,16 @@ OPTIONS: list[Any] = [
         metavar="NUMBER",
         help="A row is positive if its score is at least this. "
         "Default: 0.5, or peak F1 if a score lies outside [0, 1]. "
-        "LOW:HIGH leaves a zone for review, and LABEL=NUMBER, repeated, gives each label its own. With several "
-        "classes it is the lowest confidence that gets an answer, and in a regression it is the tolerance. "
+        "LOW:HIGH leaves a zone for review, and NAME=NUMBER, repeated, gives each label, group or class its own. "
+        "With several classes it is the lowest confidence that gets an answer, and in a regression the tolerance. "
         "For metrics and report, 'best' picks the best threshold that meets the goal.",
     ),
+    click.option(
+        "--best-each",
+        type=click.Choice(["group", "class"]),
+        help="With --threshold best, pick a threshold for each group or for each class.",
+    ),
+    click.option("--zone", is_flag=True, help="With --threshold best, pick the cheapest or narrowest review zone."),
     limits_option("--at-least", "A lower limit on a metric, such as recall=0.8. Repeatable."),
     limits_option("--at-most", "An upper limit on a metric, such as flagged=0.02. Repeatable."),
     limits_option(

@@ -14,7 +14,7 @@ class OperatingPoint:
     """A chosen threshold, with its results on the rows it was chosen on. Any `threshold` argument accepts it.
 
     Attributes:
-        threshold: A number or, for several labels, `{label: number}`.
+        threshold: A number, a review zone `(low, high)`, or a dict with a number for each label, group or class.
         metric: The name of the metric that it was chosen for.
         value: That metric's value at the threshold.
         matrix: The confusion matrix at the threshold, or None in regression.

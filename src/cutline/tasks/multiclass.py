@@ -226,11 +226,11 @@ class Multiclass(Classifier):
 
     def search_best(self, metric: str | None) -> OperatingPoint:
         self.require_scores("best")
-        chosen = self.find_threshold_metric(metric or self._default_search_metric)
+        chosen = self.find_threshold_metric(metric or self.default_search_metric)
         return self.operating_point(chosen.name, search(self, chosen, self.sweep.thresholds()))
 
     @property
-    def _default_search_metric(self) -> str:
+    def default_search_metric(self) -> str:
         if self.objective == "f1_macro":
             return "answer_precision" if self.goal and "coverage" in self.goal.at_least else "answer_f1"
         if self.goal and not (self.picks_threshold or has_limits(self.goal)):
