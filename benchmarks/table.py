@@ -15,6 +15,7 @@ import first_call
 import peers
 import samples
 import scaling
+import slices
 import wide
 from samples import MILLION
 from slider import measure
@@ -76,6 +77,7 @@ PARTS = {
         *(peers.binary, peers.classes, peers.text, peers.page),
         *(first_call.first, first_call.opening, imports),
         *(wide.imagenet, wide.labels, wide.groups, wide.models),
+        slices.slices,
         *(slider, size, memory, scaling.growth),
     )
 }
@@ -87,7 +89,8 @@ def main() -> int:
     names = parser.parse_args().rows or list(PARTS)
     if unknown := [name for name in names if name not in PARTS]:
         parser.error(f"there is no row {unknown[0]!r}. The rows are {', '.join(PARTS)}.")
-    libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "pandas", "scikit-learn", "rapidstats"))
+    packages = ("numpy", "pandas", "scikit-learn", "rapidstats", "sliceline")
+    libraries = ", ".join(f"{name} {version(name)}" for name in packages)
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, {libraries}\n")
     print("| Work | Measured | Result | Must reach | Aim |\n|---|---|---|---|---|")
     missed = False

@@ -14,7 +14,18 @@ import pandas as pd
 from cutline.api.evaluate import evaluate, from_counts
 from cutline.api.evaluation import Evaluation, unwrap
 
-__all__ = ["animals", "breast_cancer", "contracts", "digits", "fraud", "house_prices", "news", "photo_tags", "tickets"]
+__all__ = [
+    "animals",
+    "breast_cancer",
+    "contracts",
+    "digits",
+    "fraud",
+    "house_prices",
+    "loans",
+    "news",
+    "photo_tags",
+    "tickets",
+]
 
 
 def __dir__() -> list[str]:
@@ -97,6 +108,40 @@ def fraud(rows: int = 50_000, seed: int = 0) -> Evaluation:
         }
     )
     return evaluate("status", "score", data=data, positive="fraud", group="region", name="Card fraud")
+
+
+def loans(rows: int = 20_000, seed: int = 0) -> Evaluation:
+    """Synthetic loans from two years. The model is 87% right, but has blind spots and gets worse at the end.
+
+    It is weak on self-employed applicants who came through a broker, and where the income is missing. It flags young
+    applicants too readily, and in the last three months it misses more defaults.
+
+    >>> import cutline as cl
+    >>> cl.examples.loans().slices()["slice"][0]
+    'employment = self-employed and channel = broker'
+    """
+    random = np.random.default_rng(seed)
+    age = (19 + random.gamma(3, 7.5, rows)).clip(max=85).astype(int)
+    income = random.lognormal(10.7, 0.45, rows).round(-2)
+    data = pd.DataFrame(
+        {
+            "loan_id": np.arange(rows) + 100_000,
+            "date": pd.Timestamp("2024-01-01") + pd.to_timedelta(np.sort(random.integers(731, size=rows)), "D"),
+            "age": age,
+            "age_band": np.select([age <= 30, age <= 50], ["30 or under", "31 to 50"], "over 50"),
+            "sex": random.choice(["female", "male"], rows),
+            "employment": random.choice(["employed", "self-employed", "other"], rows, p=[0.65, 0.2, 0.15]),
+            "channel": random.choice(["branch", "web", "broker"], rows, p=[0.35, 0.4, 0.25]),
+            "income": np.where(random.random(rows) < 0.05, np.nan, income),
+            "amount": random.lognormal(9, 0.7, rows).round(-2),
+        }
+    )
+    defaults = random.random(rows) < 0.3
+    is_blind_spot = (data["employment"] == "self-employed") & (data["channel"] == "broker")
+    signal = np.select([is_blind_spot, data["income"].isna(), data["date"] >= "2025-10-01"], [0.9, 2.2, 2.9], 3.9)
+    logit = random.normal(-2.55 + 0.9 * (age <= 30) + signal * defaults, 1.45)
+    data = data.assign(outcome=np.where(defaults, "default", "repaid"), score=1 / (1 + np.exp(-logit)))
+    return evaluate("outcome", "score", data=data, positive="default", name="Loan defaults")
 
 
 def tickets(rows: int = 5_000, seed: int = 0) -> Evaluation:

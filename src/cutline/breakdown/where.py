@@ -1,5 +1,6 @@
 """Select some of a task's rows, by a pandas query or a boolean mask, as a task of their own."""
 
+import ast
 from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
@@ -8,7 +9,6 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from cutline.decision.operating_point import OperatingPoint
 from cutline.errors import InputError, input_error
 from cutline.inputs.columns.arrays import Column, Ints, Mask, as_column
 from cutline.inputs.query_text import ParsedQuery, bad_query, parse_query
@@ -18,8 +18,7 @@ from cutline.lazy.counting import Binned
 from cutline.lazy.subsets import rows_where
 from cutline.lazy.table import NeedsRows
 from cutline.tasks.task import Task
-from cutline.thresholds.apply import single_value
-from cutline.thresholds.kinds import Threshold
+from cutline.thresholds.apply import ends
 
 
 def where(task: Task, condition: Any) -> Task:
@@ -57,17 +56,9 @@ def read_column(source: Source, name: Hashable) -> Column:
 
 
 def _like_whole(whole: Task, part: Task) -> Task:
-    return replace(part, explicit_threshold=_inherited_threshold(whole), goal=whole.goal)
-
-
-def _inherited_threshold(task: Task) -> Threshold | OperatingPoint:
-    """If the default threshold was picked on the rows, their subset must know that, so that `check` refuses it."""
-    if task.explicit_threshold is not None:
-        return task.explicit_threshold
-    if task.threshold is None or not task.is_tuned:
-        return task.threshold
-    without_goal, value = replace(task, goal=None), single_value(task.threshold)
-    return task.cached("default point", lambda: without_goal.operating_point(task.headline[0], value))
+    """A default threshold is passed on as a default, so that `check` still refuses one that was picked on the rows."""
+    part.cache["default"] = whole.cached("default", whole.default_threshold)
+    return replace(part, explicit_threshold=whole.explicit_threshold, goal=whole.goal)
 
 
 def _in_engine(task: Task, rows: Binned, condition: Any) -> Task:
@@ -75,11 +66,11 @@ def _in_engine(task: Task, rows: Binned, condition: Any) -> Task:
         problem = "the rows of a lazy table have no order for a mask to follow."
         raise input_error("condition", problem, 'Pass a query, such as "age > 60".', kind=NeedsRows)
     table = rows.query.table
-    selected = rows_where(rows, engine_condition(parse_query(condition, table), table))
+    thresholds = [end for one in (task.threshold, task.default_threshold()) if one for end in ends(one)]
+    selected = rows_where(rows, engine_condition(parse_query(condition, table), table), thresholds)
     if selected is None:
         raise _no_rows(condition)
-    # The subset has its own bins, so the default threshold of the whole may need another count.
-    return _like_whole(task, task.part_from_rows(selected, task.name)).at(_inherited_threshold(task))
+    return _like_whole(task, task.part_from_rows(selected, task.name))
 
 
 def _query_mask(source: Source, text: str) -> Mask:
@@ -94,9 +85,26 @@ def _query_mask(source: Source, text: str) -> Mask:
 
 def _evaluate(query: ParsedQuery, frame: pd.DataFrame) -> Any:
     try:
-        return frame.eval(query.expression, engine="python", resolvers=[query.values])
+        return frame.eval(query.expression, engine="python", resolvers=[query.values | _dates(query, frame)])
     except Exception as error:  # A query can call any method of a column.
         raise bad_query(query.text, query.in_users_terms(str(error))) from None
+
+
+def _dates(query: ParsedQuery, frame: pd.DataFrame) -> dict[str, Any]:
+    """Read each text that is compared with a column of dates as a date in that column's time zone.
+
+    pandas finds no date equal to a text, and refuses a text without an offset beside a time zone.
+    """
+    dates = {}
+    for node in ast.walk(ast.parse(query.expression, mode="eval")):
+        if not isinstance(node, ast.Compare):
+            continue
+        terms = [side.id for side in (node.left, *node.comparators) if isinstance(side, ast.Name)]
+        for column in (frame[term] for term in terms if term in frame and frame[term].dtype.kind == "M"):
+            for term in (term for term in terms if isinstance(query.values.get(term), str)):
+                moment = pd.Timestamp(query.values[term])
+                dates[term] = moment if moment.tz else moment.tz_localize(column.dt.tz)
+    return dates
 
 
 def _given_mask(source: Source, given: Any) -> Mask:

@@ -32,6 +32,7 @@ class Plan:
     thresholds: tuple[float, ...] = ()
     amounts: tuple[str, ...] = ()
     refined: tuple[nw.Expr, ...] = ()
+    detail: int | None = None  # Set to count some of a table's rows in the bins of all its rows.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -87,7 +88,7 @@ class Binned(Predictions):
 
 def count(query: Query, plan: Plan, pooled: Binned | None = None) -> Binned:
     """Count in one pass. A binary task gets more until the AUC's error is small enough, unless `pooled` is given."""
-    detail = _detail(query)
+    detail = detail_of(query, plan)
     rows = _count(query, plan, detail)
     if rows.score is None or not rows.binary or rows.sweep.auc_error_bounds().sum() <= AUC_ERROR:
         return rows
@@ -144,7 +145,9 @@ def aggregate(
     return rows
 
 
-def _detail(query: Query) -> int:
+def detail_of(query: Query, plan: Plan) -> int:
+    if plan.detail:
+        return plan.detail
     return DETAIL if query.size <= MAX_FETCHED else int(np.clip(MAX_FETCHED / query.cells / 2.5, 20, DETAIL))
 
 

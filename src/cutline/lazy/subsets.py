@@ -13,7 +13,7 @@ from cutline.inputs.columns.table import Table
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.rows import Source
 from cutline.lazy.conditions import typed_column
-from cutline.lazy.counting import Binned, count
+from cutline.lazy.counting import Binned, count, detail_of
 from cutline.lazy.table import LazyTable, fetch
 
 SAMPLE_ROWS = 200_000
@@ -21,8 +21,8 @@ RARE_CLASS_ROWS = 20_000  # A binary task's rare class is sampled at a higher ra
 HASHES = 1_000_003  # Each row gets a pseudo-random whole number below this.
 
 
-def rows_where(rows: Binned, condition: nw.Expr) -> Binned | None:
-    """Count the rows that meet a condition. Return None if there are none."""
+def rows_where(rows: Binned, condition: nw.Expr, thresholds: Sequence[float]) -> Binned | None:
+    """Count the rows that meet a condition, exactly at these thresholds. Return None if there are none."""
     query, source = rows.query, rows.query.checked.source
     assert source is not None
     frame = query.frame.filter(condition)
@@ -33,7 +33,9 @@ def rows_where(rows: Binned, condition: nw.Expr) -> Binned | None:
     selected = replace(query, frame=frame, size=size, checked=checked)
     if rows.prevalence is not None:  # It holds for all rows together, and is only an estimate for some of them.
         selected = selected.then(lambda rows: replace(rows, prevalence=None))
-    return count(selected, replace(rows.plan, refined=()))
+    # No bin may straddle an edge of the whole's bins, since a page counts both at the same thresholds.
+    plan = replace(rows.plan, thresholds=(*rows.plan.thresholds, *thresholds), detail=detail_of(query, rows.plan))
+    return count(selected, plan)
 
 
 def can_be_compared(table: LazyTable, name: Hashable) -> bool:

@@ -15,8 +15,8 @@ from cutline.page.comparison import comparison_facts, comparison_summary, descri
 from cutline.page.counts import tally_at_threshold
 from cutline.page.options import Options
 from cutline.page.rows.pictures import held_pictures
-from cutline.page.wording import cluster_facts
 from cutline.page.summary import summary
+from cutline.page.wording import cluster_facts
 from cutline.panels.conditions import has_real_rows
 from cutline.panels.multiclass.one_vs_rest import one_class
 from cutline.panels.panel import ComparisonContent, Number, Panel, Subject, TabContent

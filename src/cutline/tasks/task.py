@@ -160,7 +160,7 @@ class Task(ABC):
         """Validate a threshold argument. None gives the explicit threshold, or else the default."""
         threshold = self.explicit_threshold if threshold is None else threshold
         if threshold is None:
-            return self.default_threshold()
+            return self.cached("default", self.default_threshold)
         if isinstance(threshold, OperatingPoint):
             return self.validate_threshold(threshold.threshold)
         if isinstance(threshold, Threshold):  # It may come from another task, so it is validated again.

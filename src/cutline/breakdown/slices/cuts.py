@@ -35,7 +35,7 @@ def find_cuts(ordered: Any, private: bool, min_rows: int) -> list[Cut]:
     for low, high in dict.fromkeys(zip(bounds[:-1], limits, strict=True)):
         if low == high:
             continue
-        value, roundness = _round_date(low, high) if is_date else _round_number(low.item(), high.item())
+        value, roundness = _round_date(low, high) if is_date else _round_number(_as_written(low), _as_written(high))
         typed = np.array(value).astype(ordered.dtype)
         first, last = (int(ordered.searchsorted(typed, side)) for side in ("left", "right"))
         below = first if is_date else last
@@ -64,6 +64,11 @@ def date_text(moment: pd.Timestamp) -> str:
     """A date as it is read, without a time of day if that is midnight."""
     local = moment.tz_localize(None)
     return local.date().isoformat() if local == local.normalize() else local.isoformat(" ").removesuffix(":00")
+
+
+def _as_written(number: Any) -> float:
+    """A Python number with the shortest digits of a NumPy one, so that a float32 0.1 is 0.1."""
+    return float(str(number)) if number.dtype.kind == "f" else int(number)
 
 
 def _round_number(low: float, high: float) -> tuple[float, float]:

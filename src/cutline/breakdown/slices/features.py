@@ -80,14 +80,18 @@ Coded = tuple[Ints, list[Condition], int]  # Each row's bin, the conditions, and
 def _of_numbers(label: str, term: str, column: Column, private: bool, with_values: bool = True) -> Coded:
     missing = column.isna().to_numpy()
     values = (column[~missing] if missing.any() else column).to_numpy()
-    ordered = np.sort(values[np.isfinite(values)])
-    if not len(ordered):
+    finite = np.isfinite(values)
+    if not finite.any():
         return missing.astype(np.intp), [], 2
+    ordered = np.sort(values)
+    if not finite.all():  # A cut beyond every finite value sets the infinite ones apart.
+        beyond = min(10 * float(np.abs(values[finite]).max()) + 1, float(np.finfo(values.dtype).max))
+        ordered = ordered.clip(-beyond, beyond)
     cuts = find_cuts(ordered, private, MIN_UNITS)
     # pandas compares a number with a column in the column's own type, which matters for float32.
     edges = np.array([cut.value for cut in cuts]).astype(values.dtype)
     distinct = ordered[np.append(True, ordered[1:] != ordered[:-1])]
-    are_codes = with_values and len(distinct) <= MAX_CODES and len(ordered) == len(values) and not (distinct % 1).any()
+    are_codes = with_values and len(distinct) <= MAX_CODES and finite.all() and not (distinct % 1).any()
     tops = distinct if are_codes else edges  # The highest value of each bin.
     size = len(tops) + 2
     codes = np.full(len(column), size - 1)
@@ -96,7 +100,8 @@ def _of_numbers(label: str, term: str, column: Column, private: bool, with_value
     if not are_codes or len(distinct) > 2:
         texts = [(f"{cut.value:,}" if abs(cut.value) >= 10_000 else f"{cut.value}", repr(cut.value)) for cut in cuts]
         conditions = _sides(label, term, cuts, texts, tops.searchsorted(edges, "right"), size, are_dates=False)
-    if are_codes:
+    # A code, such as a shop's number, has few values or nearly consecutive ones. An amount has neither.
+    if are_codes and (len(distinct) <= 30 or float(distinct[-1]) - float(distinct[0]) < 2 * len(distinct)):
         for code, value in enumerate(map(int, distinct)):
             conditions.append(Condition(f"{label} = {value}", f"{term} == {value}", np.arange(size) == code))
     return codes, conditions, size

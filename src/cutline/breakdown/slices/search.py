@@ -16,7 +16,7 @@ from cutline.breakdown.slices.losses import Losses, row_losses, slice_metric
 from cutline.breakdown.slices.scan import Rule, Scan
 from cutline.breakdown.slices.significance import MIN_UNITS, Sum, p_value, row_terms, severity, z_score
 from cutline.breakdown.where import read_column, source_of, where
-from cutline.decision.goals import cost_columns_of
+from cutline.decision.goals import cost_columns_of, goal_of_parts
 from cutline.errors import Message, input_error
 from cutline.inputs.aligner import used_columns
 from cutline.inputs.columns.arrays import to_python
@@ -162,7 +162,7 @@ def _measured(task: Task, metric: Metric, scan: Scan) -> Iterator[tuple[float, S
         measured = Slice(
             conditions=tuple(condition.text for condition in conditions),
             query=query,
-            task=part,
+            task=replace(part, goal=goal_of_parts(task.goal, "slice")),
             rows=part.rows.size,
             support=int(inside[Sum.UNITS]),
             value=values[metric.name],
