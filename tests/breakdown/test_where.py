@@ -41,6 +41,12 @@ def test_a_mask_may_be_any_column_of_booleans(mask):
     assert sorted(cl.evaluate("y", "p", data=DATA).where(mask).rows().index) == sorted(DATA.index[OLD])
 
 
+def test_a_date_is_read_in_the_time_zone_of_its_column():
+    data = DATA.assign(day=pd.date_range("2024-01-01", periods=300, tz="Asia/Tokyo"))
+    ev = cl.evaluate("y", "p", data=data)
+    assert [len(ev.where(f"day {sign} '2024-01-11'").rows()) for sign in ("<", "==")] == [10, 1]
+
+
 def test_a_mask_covers_the_input_or_the_rows_that_are_left():
     data = DATA.assign(p=DATA["p"].where(DATA["member"]))
     ev, expected = cl.evaluate("y", "p", data=data, missing="drop"), sorted(DATA.index[OLD & DATA["member"]])

@@ -32,7 +32,7 @@ QUERIES = [
     "`home ``town``` != 'Oslo' and not size <= 0.1",
     "day == '2024-02-03'",
     "size.isna() | (30 < age <= 40) & ~member",
-    "moment >= '2024-06-01' and day < '2024-09-01'",
+    "moment >= '2024-06-01 00:00+05:30' and day < '2024-09-01'",
     "`home ``town```.str.len() > 4 or age * 2 < 50 or age in [70, 71]",
 ]
 

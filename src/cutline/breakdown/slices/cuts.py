@@ -52,10 +52,9 @@ def searched_cuts(cuts: list[Cut]) -> set[int]:
     ranges: dict[int, list[int]] = {}
     for position, cut in enumerate(cuts):
         ranges.setdefault(int(SEARCHED.searchsorted(cut.share)), []).append(position)
+    middles = ((SEARCHED[:-1] + SEARCHED[1:]) / 2).tolist()
     return {
-        max(
-            positions, key=lambda one: (cuts[one].roundness, -abs(cuts[one].share - SEARCHED[end - 1 : end + 1].mean()))
-        )
+        max(positions, key=lambda one: (cuts[one].roundness, -abs(cuts[one].share - middles[end - 1])))
         for end, positions in ranges.items()
     }
 

@@ -101,7 +101,9 @@ def _search(task: Task, named: tuple[Hashable, ...] | None, metric: Metric, top:
         if reason := UNUSABLE if holds_collections(column) else None if named else screen.reason_to_skip(name, column):
             skipped[name] = reason
         elif len(losses.rows) >= 2 * MIN_UNITS:
-            features += features_of(name, column.iloc[losses.rows], private)
+            features += features_of(
+                name, column if len(losses.rows) == len(column) else column.iloc[losses.rows], private
+            )
     for name in named or ():
         if name in skipped:
             raise input_error(

@@ -133,7 +133,7 @@ class Table:
 
     def take(self, positions: Ints, names: Sequence[Hashable]) -> pd.DataFrame:
         if isinstance(self.frame, pd.DataFrame):
-            frame: pd.DataFrame = self.frame.take(positions)[list(dict.fromkeys(names))]
+            frame: pd.DataFrame = self.frame[list(dict.fromkeys(names))].take(positions)
             return frame.loc[:, ~frame.columns.duplicated()] if frame.shape[1] > len(names) else frame
         columns = {name: to_pandas(self.frame[name][positions]).array for name in names}
         return pd.DataFrame(columns, index=positions)
