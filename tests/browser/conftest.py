@@ -111,6 +111,34 @@ class Shown:
         )
         return [dict(zip(rows[0], row, strict=True)) for row in rows[1:]]
 
+    def break_down(self, by=None, metric=None):
+        """Opens the Breakdown tab, and chooses the rows' division and the metric."""
+        view = self.tab("Breakdown").view("breakdown")
+        if by:
+            view.get_by_role("group", name="Break down by").get_by_role("button", name=by, exact=True).click()
+        if metric:
+            view.get_by_role("combobox", name="Metric").select_option(metric)
+        return self.ready()
+
+    def parts(self):
+        """The Breakdown tab's table under the parts' names: the unrounded `value`, and whether it is marked `worse`."""
+        lines = (
+            self.view("breakdown")
+            .locator("[data-part]")
+            .evaluate_all(
+                "all => all.map(e => [e.closest('tr').cells[0].textContent, +e.dataset.value, e.textContent.includes('▼')])"
+            )
+        )
+        return pd.DataFrame(lines, columns=["name", "value", "worse"]).set_index("name")
+
+    def parts_agree_with(self, expected, metric):
+        """Asserts that this metric's values and marks are those of a table such as `by_group` gives."""
+        found, expected = self.break_down(metric=metric).parts(), expected.rename(index=str)
+        assert found["value"].to_dict() == pytest.approx(expected[metric].to_dict(), rel=1e-9, nan_ok=True)
+        marked = expected.index[expected[f"{metric}_worse"]] if f"{metric}_worse" in expected else []
+        assert set(found.index[found["worse"]]) == set(marked)
+        return found
+
     def agrees_with(self, ev):
         """Asserts that every number and cell on show is Python's at the threshold on show, and returns the numbers."""
         ev, counts = ev.at(self.threshold), self.counts()

@@ -122,7 +122,7 @@ def test_a_report_shows_every_name_as_typed_and_downloads_no_formula(reported, o
     listing = {"classes": ["Classes"], "hierarchy": ["Classes"], "labels": ["Labels"]}.get(task, [])
     for tab in ["Breakdown", *listing]:
         assert all(cells >= {*ODD} for cells in found[tab]), tab
-    assert texts(shown.tab("Breakdown").view("groups")) >= {*ODD} <= texts(shown.view("folds"))
+    assert texts(shown.break_down().view("breakdown")) >= {*ODD} <= texts(shown.break_down("fold").view("breakdown"))
     assert texts(shown.view("rows")) >= {*ODD} and downloaded(shown.view("rows")) >= {*ODD}
     first = shown.table("rows")[0]
     assert first["kind"] in ODD
@@ -182,7 +182,7 @@ def test_a_widget_shows_every_name_as_typed(browser, explorer_in):
             [asset("cutline.js"), w.get_state(["_page", "threshold", "selection", "_extra"])],
         )
         shown = explorer_in(page)
-        assert {actual for actual, _ in shown.counts()} == {*ODD} <= texts(shown.tab("Breakdown").view("groups"))
+        assert {actual for actual, _ in shown.counts()} == {*ODD} <= texts(shown.break_down().view("breakdown"))
         expect(shown.root).to_contain_text(TITLE)
         assert_inert(page)
 

@@ -296,6 +296,7 @@ def explore(
     columns: Any = None,
     metrics: Any = None,
     images: Any = None,
+    slices: Any = None,
     **evaluate_options: Any,
 ) -> Explorer:
     """The live explorer. Put it on a cell's last line.
@@ -309,6 +310,8 @@ def explore(
         metrics: The headline metrics. Those in the goal are always among them.
         images: A column's name, or one image for each row: paths, PIL images, arrays, tensors or bytes. Each is read
             when it is first shown. False shows none. It needs Pillow.
+        slices: True, or the columns of `data` to search, adds the slices in which the model is clearly worse to the
+            Breakdown tab. They reveal values of those columns.
 
     >>> import cutline as cl
     >>> cl.explore(cl.examples.fraud(), threshold=0.35, columns=["amount", "region"]).threshold
@@ -320,5 +323,7 @@ def explore(
     elif score is not None or evaluate_options:
         argument = "score" if score is not None else next(iter(evaluate_options))
         raise input_error(argument, "these predictions are already evaluated.", "Pass it to evaluate() instead.")
-    state = page_state(subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, images=images)
+    state = page_state(
+        subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, images=images, slices=slices
+    )
     return Explorer(state)

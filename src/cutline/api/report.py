@@ -41,6 +41,7 @@ def report(
     metrics: Any = None,
     rows: int = 100,
     images: Any = None,
+    slices: Any = None,
 ) -> Path:
     """Write the explorer's views, still live, to one HTML file that needs no network.
 
@@ -57,6 +58,8 @@ def report(
         rows: How many rows each cell lists. 0 leaves every row out.
         images: A column's name, or one image for each row: paths, PIL images, arrays, tensors or bytes. The file holds
             up to 10 MB of thumbnails, those of mistakes first. False leaves them out. It needs Pillow.
+        slices: True, or the columns of `data` to search, adds the slices in which the model is clearly worse to the
+            Breakdown tab. They reveal values of those columns.
 
     >>> import cutline as cl
     >>> cl.report(cl.examples.news(), getfixture("tmp_path") / "news.html", notes="Week **12**").name
@@ -64,7 +67,14 @@ def report(
     """
     target = _check_path(path)
     parts = page_states(
-        subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, rows=rows, images=images
+        subject,
+        threshold=threshold,
+        goal=goal,
+        columns=columns,
+        metrics=metrics,
+        rows=rows,
+        images=images,
+        slices=slices,
     )
     start_renderer()
     subjects = [part.evaluation for part in parts if isinstance(part, PageState)]

@@ -46,6 +46,7 @@ def show(
     metrics: Any = None,
     rows: int = 100,
     images: Any = None,
+    slices: Any = None,
 ) -> Output:
     """The explorer's page as ordinary HTML output, which stays live in a notebook that is reopened with no kernel.
 
@@ -55,7 +56,14 @@ def show(
     >>> output = cl.show(cl.examples.news())
     """
     shown = page_state(
-        subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, rows=rows, images=images
+        subject,
+        threshold=threshold,
+        goal=goal,
+        columns=columns,
+        metrics=metrics,
+        rows=rows,
+        images=images,
+        slices=slices,
     )
     content = page(shown.evaluation, replace(shown.options, picture_budget=OUTPUT_BUDGET), shown.selection)
     warn_of_failures([shown.options.gallery])

@@ -49,6 +49,7 @@ def page_state(
     metrics: Any = None,
     rows: int = 100,
     images: Any = None,
+    slices: Any = None,
 ) -> PageState:
     """What to show. An explorer contributes its current state, which the options given here override."""
     selection = None
@@ -60,16 +61,22 @@ def page_state(
         metrics = earlier.aliases.as_given(earlier.metrics) if metrics is None else metrics
         if images is None:
             images = earlier.gallery.images if earlier.gallery else False
+        if slices is None and earlier.slices and rows:  # A report without rows reveals no column unless it is asked to.
+            slices = earlier.slices.columns or True
     else:
         subject = unwrap_subject(subject)
     if isinstance(subject, ComparedModels):
         subject = subject.at(threshold, goal)
         options = [
-            Options.check(task, columns, metrics, rows).with_images(task, images) for task in subject.models.values()
+            Options.check(task, columns, metrics, rows).with_images(task, images).with_slices(task, slices)
+            for task in subject.models.values()
         ]
         all_have_images = all(one.gallery for one in options)  # An example's own images may not fit the other models.
-        return PageState(subject, options[0] if all_have_images else replace(options[0], gallery=None))
+        shared = replace(options[0], slices=options[0].slices and replace(options[0].slices, found=None))
+        return PageState(subject, shared if all_have_images else replace(shared, gallery=None))
     task = subject.at(threshold, goal)
     checked = Options.check(task, columns, metrics, rows).with_images(task, images)
     checked = replace(checked, corrections=corrections)
-    return PageState(with_private_threshold(task) if checked.private else task, checked, selection)
+    if checked.private:
+        task = with_private_threshold(task)
+    return PageState(task, checked.with_slices(task, slices), selection)

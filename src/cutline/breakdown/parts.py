@@ -13,7 +13,8 @@ from cutline.progress import steps
 from cutline.tasks.check import meets_goal
 from cutline.tasks.task import Task
 
-# The metrics that the page's table has beside the headline ones, where the task has them.
+ERROR_RATES = ("fpr", "fnr", "specificity")
+# Beside the headline metrics, the correction for many comparisons counts these, where the task has them.
 EXTRA_METRICS = {
     "group": ("roc_auc", "cost_per_row"),
     "fold": ("roc_auc", "average_precision", "roc_auc_macro", "cost_per_row"),
@@ -47,22 +48,31 @@ def _index(task: Task, kind: str, names: list[Any]) -> "pd.Index[Any]":
 
 
 def significantly_worse(task: Task, kind: str) -> dict[str, list[bool]]:
-    """For each headline metric with Wilson bounds, whether each part is significantly worse than all rows together.
+    """For each metric that is tested, whether each part is significantly worse than all rows together."""
+    parts = task.parts(kind)
+    return worse_than_overall(task, parts, critical_value(task, kind.partition(":")[0], len(parts)))
 
-    A part is worse if its whole interval lies on the worse side of the overall value. Among many comparisons some look
-    bad by chance, so the interval widens with their number n: by the Gaussian tail bound and Bonferroni's correction,
-    z² = 2 ln(10 n) keeps the chance of any false alarm near or under 5%. The page marks the same values with ▼.
+
+def critical_value(task: Task, kind: str, parts: int) -> float:
+    """Among many comparisons some look bad by chance, so the interval widens with their number n.
+
+    By the Gaussian tail bound and Bonferroni's correction, z² = 2 ln(10 n) keeps the chance of any false alarm near or
+    under 5%.
     """
-    table, parts = task.metric_table, task.parts(kind).values()
-    shown = [
-        name
-        for name in dict.fromkeys([*task.headline_with_goal(), *EXTRA_METRICS[kind.partition(":")[0]]])
-        if name in table
-    ]
-    z = math.sqrt(2 * math.log(10 * len(parts) * len(shown)))
-    overall = task.values(task.threshold, [name for name in shown if table[name].bounds])
+    counted = {*task.headline_with_goal(), *EXTRA_METRICS[kind]} & task.metric_table.keys()
+    return math.sqrt(2 * math.log(10 * max(parts, 1) * len(counted)))
+
+
+def worse_than_overall(task: Task, parts: Mapping[Any, Task], z: float) -> dict[str, list[bool]]:
+    """Whether each part's whole interval lies on the worse side of the overall value. The page marks those with ▼.
+
+    It tests the headline metrics that have Wilson bounds, and the error rates of a binary task.
+    """
+    table = task.metric_table
+    names = dict.fromkeys([*task.headline_with_goal(), *ERROR_RATES])
+    overall = task.values(task.threshold, [name for name in names if name in table and table[name].bounds])
     flags: dict[str, list[bool]] = {name: [] for name in overall}
-    for part in parts:
+    for part in parts.values():
         fields = part.fields(part.threshold)
         for name, value in overall.items():
             low, high = table[name].interval(fields, z)

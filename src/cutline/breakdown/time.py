@@ -56,9 +56,18 @@ def _period_values(task: Task, kind: str) -> PartValues:
     return PartValues(task.parts(kind), [table[name] for name in [*shown, *RESAMPLED_METRICS] if name in table])
 
 
+def period_critical_value(task: Task, kind: str) -> float:
+    """The z at which `worse_than_before` tests a proportion."""
+    return z_for(_level(_period_values(task, kind)))
+
+
+def _level(periods: PartValues) -> float:
+    """The tests are one-sided, and Bonferroni's correction shares the false alarms among them."""
+    return 1 - 2 * FALSE_ALARMS / (max(len(periods.parts) - 1, 1) * len(periods.metrics))
+
+
 def _worse_than_before(periods: PartValues) -> dict[str, list[bool]]:
-    # The tests are one-sided, and Bonferroni's correction shares the false alarms among them.
-    level = 1 - 2 * FALSE_ALARMS / (max(len(periods.parts) - 1, 1) * len(periods.metrics))
+    level = _level(periods)
     return {metric.name: _is_worse(periods, metric, level).tolist() for metric in periods.metrics}
 
 

@@ -97,6 +97,10 @@ def metrics(
     metavar="COLUMN",
     help="A column of image paths. A relative path is looked for in FILE's folder, and then in the working directory.",
 )
+@click.option("--slices", is_flag=True, help="Search the other columns for slices in which the model is clearly worse.")
+@click.option(
+    "--slice-by", multiple=True, metavar="COLUMN", help="Search only this column for such slices. Repeatable."
+)
 def report(
     path: str,
     title: str | None,
@@ -105,6 +109,8 @@ def report(
     metrics: tuple[str, ...],
     rows: int,
     images: str | None,
+    slices: bool,
+    slice_by: tuple[str, ...],
     **options: Any,
 ) -> None:
     """Write the interactive explorer to one offline HTML file, and print its path.
@@ -124,6 +130,7 @@ def report(
 
     source, target = Path(options["file"]).expanduser(), Path(path).expanduser()
     shown: dict[str, Any] = {"columns": list(columns) or None, "metrics": list(metrics) or None}
+    shown["slices"] = list(slice_by) or slices
     if images is not None:
         shown["images"] = Images(images, folders=(source.absolute().parent, Path.cwd()))
     try:

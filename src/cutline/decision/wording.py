@@ -17,6 +17,8 @@ STATUS_LINES = {
     "unknown": "? This page cannot check {limits} here",
     "groupsMiss": "✓ Meets the goal, but not in {groups}",
     "groupsUnjudged": "✓ Meets the goal; {groups} cannot be judged",
+    "gap": "gap in {limit}",
+    "inParts": "{limit} in {parts}",
     "withConfidence": "{limits} with {confidence} confidence",
 }
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import pairwise
 
 from cutline.decision.goals import cost_columns_of
 from cutline.page.options import Options
@@ -24,7 +25,7 @@ def withheld(task: Task, parts: Iterable[Task], options: Options) -> list[str]:
     kept = set(without_private_costs(task, options).metric_table)
     if options.private and isinstance(task, Regression):
         kept = set(task.threshold_metrics)
-        if all(part.rows.size >= MIN_ROWS for part in parts):
+        if _are_large_enough([part.rows.size for part in parts], task.rows.size):
             kept |= set(options.headline_of(task))
     return [name for name in task.metric_table if name not in kept]
 
@@ -32,3 +33,10 @@ def withheld(task: Task, parts: Iterable[Task], options: Options) -> list[str]:
 def can_be_focused(parts: Iterable[Task], options: Options) -> bool:
     """A regression's heatmap would place a small part's rows, and so would those of all the other parts together."""
     return not options.private or all(not isinstance(part, Regression) or part.rows.size >= MIN_ROWS for part in parts)
+
+
+def _are_large_enough(sizes: list[int], total: int) -> bool:
+    """Slices overlap, so one taken from another, or from all rows, must not leave only a few rows either."""
+    if sum(sizes) != total:
+        sizes = [larger - smaller for smaller, larger in pairwise(sorted({0, *sizes, total}))]
+    return all(size >= MIN_ROWS for size in sizes)

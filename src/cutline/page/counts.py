@@ -118,7 +118,10 @@ def _tally(task: Task, at: Floats | Threshold, options: Options, tally: schema.T
 
 def _part_counts(task: Task, breakdown: Breakdown, at: Floats | Threshold, options: Options) -> list[schema.Counts]:
     headline, withholding = options.headlines(task)
-    described = [counts(part, at, headline + withholding) for part in breakdown.parts.values()]
+    parts = list(breakdown.parts.values())
+    if breakdown.kind == "slices" and isinstance(at, np.ndarray):  # A slice of a lazy table has bins of its own.
+        parts = [part.exact_at(at.tolist()) for part in parts]
+    described = [counts(part, at, headline + withholding) for part in parts]
     if hidden := withheld(task, breakdown.parts.values(), options):
         for part in described:
             part["withheld"] = hidden

@@ -1,8 +1,18 @@
 """The goal as the page needs it, and the values and intervals that the browser cannot compute."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from cutline.decision.goals import requirements_of, two_sided_level_of, without_limits
+from cutline.decision.goals import (
+    Requirement,
+    class_requirements_of,
+    gap_requirements_of,
+    group_requirements_of,
+    has_limits,
+    requirements_of,
+    two_sided_level_of,
+    without_limits,
+)
 from cutline.decision.operating_point import GoalNotMet
 from cutline.errors import InputError
 from cutline.intervals.wilson import z_for
@@ -37,15 +47,29 @@ def has_own_objective(task: Task) -> bool:
 
 
 def describe_goal(task: Task) -> schema.Goal | None:
-    if task.goal is None or not requirements_of(task.goal):
+    goal = task.goal
+    if goal is None or not has_limits(goal):
         return None
-    return {
-        "requirements": [
-            {"metric": metric, "rule": rule, "value": value} for metric, rule, value in requirements_of(task.goal)
-        ],
-        "confidence": task.goal.confidence,
-        "z": z_for(two_sided_level_of(task.goal) or 0.95),
+    described: schema.Goal = {
+        "requirements": _describe_limits(requirements_of(goal)),
+        "confidence": goal.confidence,
+        "z": z_for(two_sided_level_of(goal) or 0.95),
+        "ofGroups": _describe_limits(group_requirements_of(goal)),
+        "gaps": _describe_limits(gap_requirements_of(goal)),
     }
+    if goal.each:
+        described["each"] = goal.each
+    if goal.each == "class":
+        described["ofClasses"] = _describe_limits(class_requirements_of(goal))
+        described["plainCounts"] = not task.rows.has_weights and task.rows.cluster is None
+    return described
+
+
+def _describe_limits(limits: Iterable[Requirement]) -> list[schema.Requirement]:
+    return [
+        {"metric": metric, "rule": "at_least" if rule == "at_least" else "at_most", "value": value}
+        for metric, rule, value in limits
+    ]
 
 
 def describe_metrics(task: Task, with_intervals: list[str]) -> schema.Known:

@@ -5,7 +5,11 @@ from dataclasses import dataclass, field, replace
 from numbers import Integral
 from typing import Any
 
-from cutline.errors import Message, input_error
+import numpy as np
+
+from cutline.breakdown.slices.search import Slices, find_slices
+from cutline.decision.goals import group_requirements_of
+from cutline.errors import InputError, Message, input_error, with_context, without_prefix
 from cutline.images.argument import check_images, holds_image_objects, require_pillow
 from cutline.images.gallery import Gallery
 from cutline.metrics.tables import find_metric
@@ -17,6 +21,12 @@ from cutline.tasks.task import Task
 MAX_ROWS = 10_000
 MAX_STOPS = 4_000
 MIN_NESTED_STOPS = 300  # For one class or one model, which shares the page's stops with the others.
+
+
+@dataclass(frozen=True)
+class SliceRequest:
+    columns: tuple[Hashable, ...] | None  # None asks for all that suit.
+    found: Slices | None = None  # They stay the same when the threshold moves. Compared models each have their own.
 
 
 @dataclass(frozen=True)
@@ -35,6 +45,7 @@ class Options:
     live: bool = False  # The page is a widget's, so the kernel can send what it lacks.
     gallery: Gallery | None = None
     picture_budget: int = 0  # How many bytes of thumbnails the page may hold.
+    slices: SliceRequest | None = None
 
     @property
     def needed_columns(self) -> tuple[Hashable, ...]:
@@ -83,6 +94,32 @@ class Options:
         require_pillow()
         columns = [name for name in self.columns if name != images.column or not holds_image_objects(source, name)]
         return replace(self, columns=tuple(columns), gallery=Gallery(images, source))
+
+    def with_slices(self, task: Task, given: Any) -> "Options":
+        """Add the `slices` argument, and search the task at its threshold."""
+        is_switch = isinstance(given, bool | np.bool_)
+        if given is None or (is_switch and not given):
+            return self
+        request = SliceRequest(None if is_switch else tuple(_as_list(given)))
+        if request.columns == ():
+            raise input_error("slices", "got no columns.", "Pass True, or the names of the columns to search.")
+        try:
+            return replace(self, slices=replace(request, found=replace(self, slices=request).search_slices(task)))
+        except InputError as error:
+            if error.argument != "by":
+                raise
+            raise with_context("slices", without_prefix("by", error)) from None
+
+    def search_slices(self, task: Task) -> Slices | None:
+        """The weak slices, if they were asked for, by the first proportion that was chosen or that the goal limits."""
+        if self.slices is None or self.slices.found:
+            return self.slices and self.slices.found
+        wanted, table = (
+            [*self.metrics, *(limit.metric for limit in group_requirements_of(task.goal))],
+            task.metric_table,
+        )
+        usable = (name for name in wanted if name == "mae" or (table[name].bounds and name != "flagged"))
+        return find_slices(task, self.slices.columns, next(usable, None), private=self.private)
 
 
 def _as_list(given: Any) -> list[Any]:

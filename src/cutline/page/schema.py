@@ -81,6 +81,11 @@ class Goal(TypedDict):
     requirements: list[Requirement]
     confidence: float | None
     z: float
+    each: NotRequired[Literal["group", "class"]]  # Each of these must meet its limits, as well as all rows.
+    ofGroups: NotRequired[list[Requirement]]  # The limits by which a group, a period or a slice is judged.
+    ofClasses: NotRequired[list[Requirement]]  # The limits on each class against the rest, by the binary table.
+    gaps: NotRequired[list[Requirement]]  # The limits on the gaps between groups.
+    plainCounts: NotRequired[bool]  # Rows have no weights or clusters, so a class's bounds follow from the matrix.
 
 
 class Price(TypedDict):
@@ -165,6 +170,10 @@ class Part(TypedDict):
     name: str
     rows: int
     known: Known
+    conditions: NotRequired[list[str]]  # A slice's one or two conditions.
+    psi: NotRequired[float | None]  # A period's population stability index against the first period.
+    # The metrics in which it is clearly worse at the starting threshold, by a test that the page cannot repeat.
+    worse: NotRequired[list[str]]
 
 
 class Breakdown(TypedDict):
@@ -173,6 +182,10 @@ class Breakdown(TypedDict):
     kind: Literal["slices", "group", "time", "fold"]
     title: str
     parts: list[Part]
+    metric: NotRequired[str]  # The one to show first.
+    tested: NotRequired[list[str]]  # The metrics in which a part can be marked as clearly worse.
+    z: NotRequired[float]  # The critical value of those tests.
+    searched: NotRequired[int]  # How many columns were searched for slices.
 
 
 class Jump(TypedDict):

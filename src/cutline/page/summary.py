@@ -21,6 +21,7 @@ from cutline.formatting import count_text, join_words, percent
 from cutline.metrics.tables import METRICS
 from cutline.page import schema
 from cutline.page.breakdown_privacy import withheld
+from cutline.page.breakdowns.findings import finding_sentences
 from cutline.page.goal import is_perfect, watched
 from cutline.page.options import Options
 from cutline.page.slider.digits import shown_values, starting_threshold_text
@@ -42,7 +43,8 @@ from cutline.thresholds.apply import ends, is_per_label
 
 
 def summary(task: Task, options: Options) -> schema.Summary:
-    lines = [_outcome(task, options.private), _cost_sentence(task), _baseline_sentence(task, options), _caveat(task)]
+    lines = [_outcome(task, options.private), _cost_sentence(task), _baseline_sentence(task, options)]
+    lines += [*finding_sentences(task, options), _caveat(task)]
     return {
         "verdict": _verdict(task, options),
         "lines": [line for line in lines if line],

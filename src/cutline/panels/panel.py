@@ -88,6 +88,10 @@ def always(subject: object) -> bool:
     return True
 
 
+def never(options: Options) -> bool:
+    return False
+
+
 @dataclass(frozen=True)
 class Chart(Generic[S]):
     draw: Callable[[Feed], Any]
@@ -111,6 +115,7 @@ class Panel(Generic[S]):
     name: str  # The name of its module. Saved pages hold it, so it never changes.
     subject: type[S] | tuple[type[S], ...]
     applies: Callable[[S], bool] = always  # Called only for instances of `subject`.
+    asked_for: Callable[[Options], bool] = never  # Whether the options add it where it does not apply by itself.
     order: int | Callable[[S], int]  # Lower numbers come first.
     # What it shows at `rows=0`. A function is called in place of `data`.
     at_rows_0: Privacy | Callable[[S, Options], Content]
@@ -123,6 +128,8 @@ class Panel(Generic[S]):
     # Charts for `cl.chart` alone. One replaces the chart of the same name in `charts`, if there is one.
     altair_charts: Mapping[str, Callable[[S, Style], alt.LayerChart]] = field(default_factory=dict)
     static_table: Callable[[S, Options], Table] | None = None  # For the page without scripts. A tab needs none.
+    # Any number of such tables. The function must apply the same rule at `rows=0` as `at_rows_0` does.
+    static_tables: Callable[[S, Options], list[Table]] | None = None
     rule: str = ""  # A convention on which tools disagree, for a report's footer.
 
     # With either of these, the front end needs no code for the panel.

@@ -32,6 +32,6 @@ def panels_for(subject: Subject, options: Options) -> list[Panel[Any]]:
         if isinstance(subject, panel.subject)
         and options.includes(panel.name)
         and not (options.private and panel.at_rows_0 is Privacy.HIDDEN)
-        and panel.applies(subject)
+        and (panel.applies(subject) or panel.asked_for(options))
     ]
     return sorted(shown, key=lambda panel: panel.position(subject))

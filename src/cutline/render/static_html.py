@@ -72,6 +72,8 @@ def _panel_tables(subject: Subject, options: Options) -> list[Table]:
     for panel in panels_for(subject, options):
         if panel.static_table:
             tables.append(panel.static_table(subject, options))
+        elif panel.static_tables:
+            tables += panel.static_tables(subject, options)
         elif panel.tab:
             content = panel.content(subject, options)
             assert isinstance(content, TabContent)

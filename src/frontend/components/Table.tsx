@@ -14,6 +14,8 @@ export interface Column<Row> {
   numeric?: boolean;
   /** The column is in the download, but is not shown. */
   hidden?: boolean;
+  /** The reader cannot sort by it, because it only draws another column. */
+  unsorted?: boolean;
 }
 
 interface Props<Row> {
@@ -28,6 +30,8 @@ interface Props<Row> {
   marked?(row: Row): boolean;
   /** The name of the download, if the label says too little, and a note if it holds only part of the rows. */
   download?: { name: string; note: string };
+  /** The lines of the download, where they are not the table's columns. */
+  lines?(sorted: Row[]): (string | number | null)[][];
 }
 
 const collator = new Intl.Collator("en", { numeric: true });
@@ -35,10 +39,11 @@ const collator = new Intl.Collator("en", { numeric: true });
 export function Table<Row>(props: Props<Row>) {
   const { label, rows, footer, sortable, limit = Infinity, marked } = props;
   const columns = props.columns.filter((column) => !column.hidden);
-  const lines = () => [
-    props.columns.map(({ title }) => title),
-    ...sorted.map((row) => props.columns.map(({ value }) => value(row))),
-  ];
+  const lines = () =>
+    props.lines?.(sorted) ?? [
+      props.columns.map(({ title }) => title),
+      ...sorted.map((row) => props.columns.map(({ value }) => value(row))),
+    ];
   const [order, setOrder] = useState<{ column: number; sign: number } | null>(null);
   const [pages, setPages] = useState(1);
   const sorted = order && columns[order.column] ? rows.toSorted(compareBy(columns[order.column], order.sign)) : rows;
@@ -59,7 +64,9 @@ export function Table<Row>(props: Props<Row>) {
                     class={align(column)}
                     aria-sort={order?.column === i ? (order.sign > 0 ? "ascending" : "descending") : undefined}
                   >
-                    {sortable ? <button type="button" onClick={() => sort(i)}>{column.title}</button> : column.title}
+                    {sortable && !column.unsorted
+                      ? <button type="button" onClick={() => sort(i)}>{column.title}</button>
+                      : column.title}
                   </th>
                 ))}
               </tr>

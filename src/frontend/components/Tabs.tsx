@@ -1,6 +1,6 @@
 // Tabs that can be used from the keyboard. When the page is printed, every tab is shown.
 
-import type { ComponentChildren } from "preact";
+import { type ComponentChildren, createContext } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Memo } from "./Memo.tsx";
 
@@ -9,6 +9,9 @@ interface Props {
   active: string;
   choose(name: string): void;
 }
+
+/** Whether the tabs are being drawn for a printout, which has no controls. */
+export const Printing = createContext(false);
 
 export function Tabs({ tabs, active, choose }: Props) {
   const printing = usePrinting();
@@ -42,7 +45,9 @@ export function Tabs({ tabs, active, choose }: Props) {
         </div>
       </Memo>
       {tabs.filter(({ name }) => printing || name === active).map(({ name, title, content }) => (
-        <div key={name} role="tabpanel" aria-label={title}>{content}</div>
+        <div key={name} role="tabpanel" aria-label={title}>
+          <Printing.Provider value={printing}>{content}</Printing.Provider>
+        </div>
       ))}
     </div>
   );

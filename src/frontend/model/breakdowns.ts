@@ -17,6 +17,8 @@ export interface PartResults extends Part {
   results: Results;
 }
 
+export const PART_NOUNS = { slices: "slice", group: "group", time: "period", fold: "fold" };
+
 /** Pages that were saved before `breakdowns` existed hold `groups` and `folds` instead. */
 export function breakdownsOf(subject: Subject): PageBreakdown[] {
   if (subject.breakdowns) {
@@ -29,6 +31,11 @@ export function breakdownsOf(subject: Subject): PageBreakdown[] {
     .map(([kind, key], index) => (
       { kind, title: kind, parts: subject[key]!, index, countsIn: (tally) => tally.parts?.[key] }
     ));
+}
+
+/** The groups that a goal judges: those of the one group column, or the combinations of several. */
+export function groupsOf(subject: Subject): PageBreakdown | undefined {
+  return breakdownsOf(subject).findLast(({ kind }) => kind === "group");
 }
 
 /** The results of each part at this threshold. There are none if the page lacks the parts' counts there. */

@@ -1,7 +1,10 @@
 // Checks results against the goal, and finds the stops that meet it and the stop with the lowest cost.
 
-import type { Goal, Page, Requirement, Subject, Tally } from "../schema/page.ts";
-import { computeResults, type Metric, type ResultOptions, type Results } from "./results.ts";
+import type { Breakdown, Goal, Page, Requirement, Subject, Tally } from "../schema/page.ts";
+import { groupsOf, partResults } from "./breakdowns.ts";
+import { gapBound, gapOf } from "./gaps.ts";
+import { computeResults, definition, type Metric, type ResultOptions, type Results, wilsonBounds } from "./results.ts";
+import { type Fields, formula } from "./teaching/formula.ts";
 import { type CountedThreshold, single, startingThreshold, traitsOf } from "./threshold.ts";
 
 export interface RequirementCheck extends Requirement {
@@ -33,9 +36,13 @@ export function checkRequirements({ requirements, confidence, z }: Goal, { metri
   });
 }
 
-/** Whether every requirement is met. It is null if none fails but some cannot be checked. */
+/** Whether these rows together meet every limit. It is null if none fails but some cannot be checked. */
 export function verdict(goal: Goal, results: Results): boolean | null {
-  const all = checkRequirements(goal, results).map((check) => check.met);
+  return allMet(checkRequirements(goal, results));
+}
+
+export function allMet(checks: { met: boolean | null }[]): boolean | null {
+  const all = checks.map((check) => check.met);
   if (all.includes(false)) return false;
   return all.includes(null) ? null : true;
 }
@@ -44,6 +51,87 @@ export function verdict(goal: Goal, results: Results): boolean | null {
 export function cannotBeJudged(goal: Goal, results: Results): boolean {
   const failed = checkRequirements(goal, results).filter((check) => check.met === false);
   return failed.length > 0 && failed.every((check) => Number.isNaN(check.reached.value));
+}
+
+export function goalStatus(goal: Goal, results: Results): "met" | "missed" | "unknown" | "cannot be judged" {
+  const met = verdict(goal, results);
+  if (met === false) return cannotBeJudged(goal, results) ? "cannot be judged" : "missed";
+  return met ? "met" : "unknown";
+}
+
+/** The goal of one part. A review budget and a total cost limit only all rows together, of which a fold is a sample. */
+export function groupGoal(goal: Goal, kind: Breakdown["kind"]): Goal {
+  return kind === "fold" ? goal : { ...goal, requirements: goal.ofGroups ?? goal.requirements };
+}
+
+/** A limit on each group, on each class, or on the gap between groups. */
+export interface PartCheck extends Requirement {
+  scope: "group" | "class" | "gap";
+  met: boolean | null;
+  /** The names of the groups or classes that miss it. */
+  failing: string[];
+}
+
+export function limitsParts({ each, gaps = [] }: Goal): boolean {
+  return Boolean(each) || gaps.length > 0;
+}
+
+/** Checks what the goal asks beyond its limits on all rows together. */
+export function partChecks(
+  page: Page,
+  subject: Subject,
+  results: Results,
+  whatIf: ResultOptions["whatIf"],
+): PartCheck[] {
+  const goal = subject.goal!;
+  const { gaps = [], ofClasses = [] } = goal;
+  const ofGroups = goal.each === "group" ? goal.ofGroups! : [];
+  const names = [...ofGroups, ...gaps].map(({ metric }) => metric);
+  const byGroup = names.length ? groupsOf(subject) : undefined;
+  const groups = byGroup ? partResults(page, subject, results, byGroup, { names, whatIf }) : [];
+
+  function ofEach(scope: "group" | "class", limit: Requirement, parts: { name: string; met: boolean | null }[]) {
+    const failing = parts.filter(({ met }) => met === false).map(({ name }) => name);
+    return { ...limit, scope, failing, met: parts.length ? allMet(parts) : null };
+  }
+
+  const groupMeets = (limit: Requirement) =>
+    groups.map(({ name, results }) => ({ name, met: verdict({ ...goal, requirements: [limit] }, results) }));
+  const classMeets = (limit: Requirement) =>
+    results.classes.map((fields, code) => ({
+      name: subject.classes[code],
+      met: checkClass(page, goal, limit, fields),
+    }));
+  return [
+    ...ofGroups.map((limit) => ofEach("group", limit, groupMeets(limit))),
+    ...ofClasses.map((limit) => ofEach("class", limit, classMeets(limit))),
+    ...gaps.map((limit): PartCheck => {
+      const metrics = groups.map((group) => group.results.metrics[limit.metric]);
+      return { ...limit, scope: "gap", failing: [], met: checkGap(goal, limit, metrics) };
+    }),
+  ];
+}
+
+function checkClass(
+  page: Page,
+  { confidence, z, plainCounts }: Goal,
+  limit: Requirement,
+  cells: Fields,
+): boolean | null {
+  const metric = definition(page, limit.metric);
+  const valueMeets = meetsLimit(limit, formula(metric.formula!)(cells));
+  if (!valueMeets || !confidence) return valueMeets;
+  if (!plainCounts) return null;
+  const [low, high] = wilsonBounds(metric, cells, z);
+  return meetsLimit(limit, limit.rule === "at_least" ? low : high);
+}
+
+function checkGap({ confidence, z }: Goal, limit: Requirement, groups: Metric[]): boolean | null {
+  if (!groups.length || groups.some((metric) => metric.unavailable)) return null;
+  const valueMeets = meetsLimit(limit, gapOf(groups)?.value ?? NaN);
+  if (!valueMeets || !confidence) return valueMeets;
+  const bound = gapBound(groups, z);
+  return bound === null ? null : meetsLimit(limit, bound);
 }
 
 export interface ThresholdScan {
@@ -61,12 +149,17 @@ export function scanThresholds(page: Page, subject: Subject, whatIf: ResultOptio
   ];
   // Python sends the averages over classes that a goal needs, so no matrix has to be built at each stop.
   const pick = ({ fields, values }: Tally) => ({ fields, values });
-  const scannable = names.length > 0 && !traitsOf(startingThreshold(subject)).sendsToReview;
+  const scannable = (names.length > 0 || goal) && !traitsOf(startingThreshold(subject)).sendsToReview;
   const stops = (scannable ? tally.thresholds : []).map((threshold, index) => {
     const position = tally.positions[index];
     const counted = { threshold: single(threshold), stops: [{ value: threshold, position, tally, index }] };
     const results = computeResults(page, subject, counted, { names, whatIf, pick });
-    return { threshold, position, met: goal && verdict(goal, results), cost: results.metrics.cost?.value };
+    let met = goal && verdict(goal, results);
+    if (met && limitsParts(goal!)) {
+      const withClasses = goal!.each === "class" ? computeResults(page, subject, counted, { names, whatIf }) : results;
+      met = allMet(partChecks(page, subject, withClasses, whatIf));
+    }
+    return { threshold, position, met, cost: results.metrics.cost?.value };
   });
   const met: ThresholdScan["met"] = [];
   stops.forEach((stop, i) => {

@@ -146,6 +146,11 @@ function withClusters(
   return ends.length === 1 ? clusteredZ(ends[0], metric.sides!, z) : NaN;
 }
 
+/** A binary metric's Wilson bounds from four cells that count independent rows. */
+export function wilsonBounds(metric: Definition, cells: Fields, z: number): number[] {
+  return boundsOf(metric, { z, ...DEFAULT_UNSEEN_WEIGHTS, ...fieldsAt({ fields: cells }, 0) });
+}
+
 function boundsOf({ bounds, steps = [] }: Pick<Definition, "bounds" | "steps">, inputs: Fields): number[] {
   steps.forEach((step, i) => inputs[`s${i}`] = formula(step)(inputs));
   return bounds!.map((end) => formula(end)(inputs));
@@ -161,7 +166,7 @@ function swapsAt({ swaps = [] }: Counts, index: number): Pair[] {
   return swaps.map(({ cell: [actual, predicted], count }) => ({ actual, predicted, count: valueAt(count, index) }));
 }
 
-function lacksFields(expression: string, fields: Fields): boolean {
+export function lacksFields(expression: string, fields: Fields): boolean {
   const { numerator, denominator } = formulaFields(expression);
   return ![...numerator, ...denominator].every((field) => field in fields);
 }

@@ -11,7 +11,7 @@ import { NetBenefit } from "./binary/net_benefit.tsx";
 import { Playground } from "./binary/playground.tsx";
 import { Prevalence } from "./binary/prevalence.tsx";
 import { AllMetrics } from "./common/all_metrics.tsx";
-import { Breakdown } from "./common/Breakdown.tsx";
+import { Breakdown } from "./common/breakdown/Breakdown.tsx";
 import { Calibration } from "./common/calibration.tsx";
 import { Costs } from "./common/costs.tsx";
 import { Explain } from "./common/explain/Explain.tsx";

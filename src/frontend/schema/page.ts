@@ -86,6 +86,16 @@ export type Goal = {
   requirements: Requirement[];
   confidence: number | null;
   z: number;
+  /** Each of these must meet its limits, as well as all rows. */
+  each?: "group" | "class";
+  /** The limits by which a group, a period or a slice is judged. */
+  ofGroups?: Requirement[];
+  /** The limits on each class against the rest, by the binary table. */
+  ofClasses?: Requirement[];
+  /** The limits on the gaps between groups. */
+  gaps?: Requirement[];
+  /** Rows have no weights or clusters, so a class's bounds follow from the matrix. */
+  plainCounts?: boolean;
 };
 
 export type Price = {
@@ -173,6 +183,11 @@ export type Part = {
   name: string;
   rows: number;
   known: Known;
+  /** A slice's one or two conditions. */
+  conditions?: string[];
+  /** A period's population stability index against the first period. */
+  psi?: number | null;
+  worse?: string[];
 };
 
 /** One way to divide the rows. Only slices may overlap, or leave rows out. */
@@ -180,6 +195,14 @@ export type Breakdown = {
   kind: "slices" | "group" | "time" | "fold";
   title: string;
   parts: Part[];
+  /** The one to show first. */
+  metric?: string;
+  /** The metrics in which a part can be marked as clearly worse. */
+  tested?: string[];
+  /** The critical value of those tests. */
+  z?: number;
+  /** How many columns were searched for slices. */
+  searched?: number;
 };
 
 /** A threshold that the slider offers to go to. */

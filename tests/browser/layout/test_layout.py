@@ -47,7 +47,7 @@ def classes(keep_open):
         (
             "binary",
             {
-                "Breakdown": ["groups", "folds"],
+                "Breakdown": ["breakdown"],
                 "Costs": ["costs", "prevalence"],
                 "Curves": ["gain", "lift"],
                 "Calibration": ["calibration"],
@@ -59,7 +59,7 @@ def classes(keep_open):
             "classes",
             {
                 "Classes": ["classes", "confusions", "hierarchy"],
-                "Breakdown": ["groups", "folds"],
+                "Breakdown": ["breakdown"],
                 "Costs": ["costs"],
                 "Calibration": ["calibration"],
                 "All metrics": ["all_metrics"],

@@ -14,5 +14,5 @@ def test_a_report_with_no_rows_has_exact_costs_at_its_stops_and_none_by_group(op
         assert shown.threshold == pytest.approx(share, abs=0.05)
     cheapest = ev.best(goal=cl.Goal(costs=goal.costs)).metrics["cost"]
     assert shown.press("Lowest cost").agrees_with(ev)["cost"] == pytest.approx(cheapest)
-    headings = shown.tab("Breakdown").table("groups")[0]
+    headings = shown.break_down().view("breakdown").get_by_role("option").all_inner_texts()
     assert "Recall" in headings and not any("cost" in heading.lower() for heading in headings)

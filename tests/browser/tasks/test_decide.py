@@ -67,23 +67,12 @@ def fill(shown, label, value):
     shown.ready()
 
 
-def assert_parts(shown, view, expected):
-    names = [next(iter(line.values())) for line in shown.table(view)]
-    found = marked(shown.view(view), "part")
-    metrics = list(dict(found))
-    assert names == [str(name) for name in expected.index] and len(metrics) >= 4
-    assert [value for _, value in found] == pytest.approx(expected[metrics].to_numpy().ravel(), rel=1e-9, nan_ok=True)
-    assert [line["Goal"] == "met" for line in shown.table(view)] == expected["meets_goal"].tolist()
-    assert_same_marks(shown, view, expected)
-
-
-def assert_same_marks(shown, view, expected):
-    """The values that the page marks with ▼ are those whose `_worse` column is true."""
-    cells = shown.view(view).locator("[data-part]").evaluate_all("all => all.map(e => [e.dataset.part, e.textContent])")
-    rows = expected.to_dict("records")
-    metrics = list(dict(cells))
-    assert ["▼" in text for _, text in cells] == [row.get(f"{name}_worse", False) for row in rows for name in metrics]
-    assert {column.removesuffix("_worse") for column in expected if column.endswith("_worse")} <= set(metrics)
+def assert_parts(shown, by, expected, metrics=("recall", "fpr", "precision", "roc_auc", "cost_per_row")):
+    shown.break_down(by)
+    for metric in metrics:
+        found = shown.parts_agree_with(expected, metric)
+    met = expected["meets_goal"].rename(index=str)[found.index]
+    assert [line["Goal"] == "met" for line in shown.table("breakdown")] == met.tolist()
 
 
 def test_the_verdict_and_the_intervals_follow_a_drag(either):
@@ -143,10 +132,11 @@ def test_an_edited_cost_moves_the_optimum(either):
 
 def test_groups_and_folds_follow_the_slider(either):
     ev, shown = either
-    shown.tab("Breakdown")
-    assert [line["Group"] for line in shown.table("groups") if "▼" in line["Recall"]] == [WEAK]
-    assert_parts(shown.slide(0.4, 0.7, steps=1), "groups", ev.by_group(shown.threshold))
-    assert_parts(shown.tab("Breakdown").slide(0.7, 0.45, steps=1), "folds", ev.by_fold(shown.threshold))
+    assert shown.break_down("shop", "recall").parts().query("worse").index.tolist() == [WEAK]
+    assert_parts(shown.slide(0.4, 0.7, steps=1), "shop", ev.by_group(shown.threshold))
+    assert_parts(shown.slide(0.7, 0.45, steps=1), "fold", folds := ev.by_fold(shown.threshold))
+    footer = shown.break_down(metric="recall").view("breakdown").locator("tfoot")
+    expect(footer).to_have_text(f"Mean of the folds{folds['recall'].mean():.1%}")
 
 
 @pytest.mark.parametrize("task", ["binary", "multiclass", "regression"])
@@ -162,7 +152,9 @@ def test_the_page_marks_the_groups_that_python_finds_worse(task, keep_open):
     shown = keep_open(ev).tab("Breakdown")
     assert 0 < ev.by_group().filter(like="_worse").to_numpy().mean() < 0.5
     for share in (0.3, 0.5, 0.7):
-        assert_same_marks(shown.slide(0.4, share, steps=1), "groups", ev.by_group(shown.threshold))
+        expected = ev.by_group(shown.slide(0.4, share, steps=1).threshold)
+        for column in expected.filter(like="_worse"):
+            shown.parts_agree_with(expected, column.removesuffix("_worse"))
 
 
 def test_the_projection_equals_at_prevalence(either):
@@ -220,7 +212,9 @@ def test_the_address_keeps_the_threshold_and_the_cell(plain):
 
 def test_a_table_downloads_with_names_as_typed_and_a_chart_with_its_colours(plain, download):
     ev, shown = afresh(*plain)
-    table, expected = download(shown.tab("Breakdown").view("groups")), ev.by_group()
+    table, expected = download(shown.break_down("shop", "f1").view("breakdown")), ev.by_group()
+    expected = expected.loc[shown.parts().index]
+    assert table["Matthews correlation"].tolist() == pytest.approx(expected["mcc"].tolist())
     assert table["Group"].tolist() == [name.replace("=1+1", "'=1+1") for name in expected.index]
     columns = table[["Recall", "Recall low", "Recall high"]].to_numpy()
     assert columns == pytest.approx(expected[["recall", "recall_low", "recall_high"]].to_numpy())
@@ -232,7 +226,7 @@ def test_a_group_with_no_positives_is_not_said_to_miss_a_recall(open_report):
     goal = cl.Goal(at_least={"recall": 0.5})
     ev = cl.evaluate([1, 1, 0, 0], [0.9, 0.4, 0.2, 0.1], group=["north", "south", "west", "west"], goal=goal)
     shown = open_report(ev.at(0.5)).tab("Breakdown")
-    assert [line["Goal"].split()[-1] for line in shown.table("groups")] == ["met", "missed", "judged"]
+    assert [line["Goal"].split()[-1] for line in shown.table("breakdown")] == ["missed", "met", "judged"]
     expect(shown.view("verdict")).to_have_text("✓ Meets the goal, but not in south")
     expect(shown.type(0.3).view("verdict")).to_have_text("✓ Meets the goal; west cannot be judged")
 
@@ -250,8 +244,8 @@ def test_several_classes_have_costs_groups_and_folds(open_report):
     )
     shown = open_report(ev)
     assert "cost_per_row" in shown.tab("Costs").agrees_with(ev)
-    assert_parts(shown.tab("Breakdown"), "groups", ev.by_group())
-    assert_parts(shown.tab("Breakdown"), "folds", ev.by_fold())
+    assert_parts(shown, "group", ev.by_group(), ["accuracy", "f1_macro", "cost_per_row"])
+    assert_parts(shown, "fold", ev.by_fold(), ["accuracy", "recall_macro", "cost_per_row"])
 
 
 def test_the_views_for_deciding_are_legible_and_whole_on_a_narrow_dark_page(strict, contrast):

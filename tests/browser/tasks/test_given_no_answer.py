@@ -26,9 +26,7 @@ def test_a_binary_page_has_the_column_and_no_slider(data, open_report, weight, r
     shown = open_report(ev, rows=rows)
     assert shown.slider.count() == 0
     assert "coverage" in shown.tab("All metrics").agrees_with(ev)
-    shown.tab("Costs").tab("Explain").tab("Breakdown")
-    for line, coverage in zip(shown.table("groups"), ev.by_group()["coverage"], strict=False):
-        assert f"{coverage:.1%}" in line["Coverage"]
+    shown.tab("Costs").tab("Explain").parts_agree_with(ev.by_group(), "coverage")
     if rows:
         shown.choose("car", "no answer")
         assert {(line["Actual"], line["Predicted"]) for line in shown.table("rows")} == {("car", "no answer")}

@@ -16,7 +16,9 @@ def test_a_near_miss_reads_as_one_in_the_metrics_the_matrix_and_the_groups(open_
     shown = open_report(catching(1999, group=["north"] * 2550 + ["south"] * 50))
     expect(shown.view("metrics").locator("[data-metric=recall]")).to_have_text("79.96%")
     expect(shown.view("matrix")).to_contain_text("79.96% of")
-    expect(shown.tab("Breakdown").view("groups").locator("[data-part=recall]").first).to_have_text("79.96%")
+    expect(shown.break_down(metric="recall").view("breakdown").locator("[data-part=recall]").first).to_have_text(
+        "79.96%"
+    )
 
 
 def test_models_on_either_side_of_the_limit_read_so(open_report):

@@ -27,8 +27,9 @@ def listed(shown):
     return [int(row["Row"]) for row in shown.table("rows")]
 
 
-def by_part(shown, view, metric):
-    return shown.view(view).locator(f"[data-part={metric}]").evaluate_all("all => all.map(e => +e.dataset.value)")
+def by_part(shown, metric):
+    """The values of the groups or folds, in the order of their names."""
+    return shown.break_down(metric=metric).parts()["value"].sort_index().tolist()
 
 
 def reloaded(shown, part):
@@ -57,7 +58,7 @@ def test_no_answer_follows_the_slider_in_the_matrix_the_folds_and_the_rows(open_
     for share in (0.55, 0.8):
         assert 0 < shown.slide(0.1, share).agrees_with(ev)["coverage"] < 1
     now = ev.at(shown.threshold)
-    assert by_part(shown.tab("Breakdown"), "folds", "coverage") == pytest.approx(now.by_fold()["coverage"].tolist())
+    assert by_part(shown, "coverage") == pytest.approx(now.by_fold()["coverage"].tolist())
     for cell in [("F", NONE), ("F", "VF"), ("L", "L")]:
         assert listed(shown.choose(*cell)) == now.rows(*cell).index[:10].tolist()
     point = ev.best(goal=cl.Goal({"answer_precision": 0.95}))
@@ -77,9 +78,7 @@ def test_both_thumbs_of_a_zone_move_and_push_each_other(open_report):
     shown.slide(0.7, 0.85).agrees_with(ev)
     zone = shown.threshold
     assert zone == pytest.approx((0.1, 0.85), abs=0.02)
-    assert by_part(shown.tab("Breakdown"), "groups", "coverage") == pytest.approx(
-        ev.by_group(zone)["coverage"].tolist()
-    )
+    assert by_part(shown, "coverage") == pytest.approx(ev.by_group(zone)["coverage"].tolist())
     for cell in [("Class1", NONE), ("Class1", "Class2"), ("Class2", "Class1")]:
         assert listed(shown.choose(*cell)) == ev.rows(*cell, zone).index[:10].tolist()
     assert reloaded(shown, "cell=1,0").threshold == zone
@@ -223,7 +222,7 @@ def test_a_tolerance_moves_its_share_and_baseline_and_a_cell_lists_its_rows(open
         within = np.average(abs(data.price - np.average(data.price, weights=data.w)) <= now.threshold, weights=data.w)
         expect(shown.view("metrics")).to_contain_text(f"baseline {within:.1%}")
     shares = now.by_group()["within_tolerance"].tolist()
-    assert by_part(shown.tab("Breakdown"), "groups", "within_tolerance") == pytest.approx(shares)
+    assert by_part(shown, "within_tolerance") == pytest.approx(shares)
 
     shown.view("heatmap").get_by_role("group").press("ArrowUp")
     fullest = shown.ready().view("heatmap").get_by_role("status").inner_text()

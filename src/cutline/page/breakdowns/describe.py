@@ -1,25 +1,51 @@
-"""The names of each breakdown's parts, and those of their metrics that do not depend on the threshold."""
+"""What a page says of each breakdown and its parts, apart from their counts at the slider's stops."""
 
 from collections.abc import Collection
 
+from cutline.breakdown.time import stability_indexes
 from cutline.page import schema
 from cutline.page.breakdown_privacy import withheld
 from cutline.page.breakdowns.listing import Breakdown, breakdowns_of
+from cutline.page.breakdowns.marks import marks_of
 from cutline.page.goal import describe_metrics
 from cutline.page.options import Options
 from cutline.tasks.task import Task
+
+MAX_PARTS_WITH_INTERVALS = 60  # For the intervals that take a pass over each part's rows.
 
 
 def describe_breakdowns(task: Task, options: Options) -> schema.PanelData:
     return {"breakdowns": [_describe(task, breakdown, options) for breakdown in breakdowns_of(task, options)]}
 
 
+def metrics_with_intervals(task: Task, breakdown: Breakdown) -> list[str]:
+    """The metrics that do not depend on the threshold, and whose intervals the parts have."""
+    if len(breakdown.parts) > MAX_PARTS_WITH_INTERVALS:
+        return []
+    return [name for name in ("roc_auc", "mae") if name in task.metric_table]
+
+
 def _describe(task: Task, breakdown: Breakdown, options: Options) -> schema.Breakdown:
-    hidden = withheld(task, breakdown.parts.values(), options)
-    parts = [_describe_part(str(name), part, hidden) for name, part in breakdown.parts.items()]
-    return {"kind": breakdown.kind, "title": breakdown.title, "parts": parts}
+    hidden, marks = withheld(task, breakdown.parts.values(), options), marks_of(task, breakdown, options)
+    with_intervals = [name for name in metrics_with_intervals(task, breakdown) if name not in hidden]
+    parts = [_describe_part(str(name), part, with_intervals, hidden) for name, part in breakdown.parts.items()]
+    described: schema.Breakdown = {"kind": breakdown.kind, "title": breakdown.title, "parts": parts}
+    described["metric"], described["z"], described["tested"] = marks.metric, marks.z, list(marks.worse)
+    for name, flags in marks.worse.items():
+        if not task.metric_table[name].bounds or (breakdown.search and name == breakdown.search.metric):
+            for part, is_worse in zip(parts, flags, strict=True):
+                if is_worse:
+                    part.setdefault("worse", []).append(name)
+    if breakdown.search:
+        described["searched"] = len(breakdown.search.columns)
+        for part, found in zip(parts, breakdown.search.found, strict=True):
+            part["conditions"] = list(found.conditions)
+    if breakdown.kind == "time":
+        for part, index in zip(parts, stability_indexes(task, breakdown.source), strict=True):
+            part["psi"] = index
+    return described
 
 
-def _describe_part(name: str, part: Task, hidden: Collection[str]) -> schema.Part:
-    known = {metric: known for metric, known in describe_metrics(part, []).items() if metric not in hidden}
-    return {"name": name, "rows": part.rows.size, "known": known}
+def _describe_part(name: str, part: Task, with_intervals: list[str], hidden: Collection[str]) -> schema.Part:
+    known = describe_metrics(part, with_intervals)
+    return {"name": name, "rows": part.rows.size, "known": {key: known[key] for key in known if key not in hidden}}

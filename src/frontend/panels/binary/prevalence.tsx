@@ -6,7 +6,7 @@ import { NumberBox } from "../../components/Slider.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
 import type { ViewProps } from "../../model/context.ts";
 import { inText, percent, valueText } from "../../model/formatting.ts";
-import { scanThresholds, verdict } from "../../model/goal.ts";
+import { limitsParts, scanThresholds, verdict } from "../../model/goal.ts";
 import { computeResults, type Results } from "../../model/results.ts";
 import { parseNumber } from "../../model/settings.ts";
 import { stopText } from "../../model/stops.ts";
@@ -47,7 +47,8 @@ export function Prevalence({ context }: ViewProps) {
   ];
   // These two metrics depend on the prevalence and on the whole curve, so the page cannot project them.
   const unknown = subject.goal?.requirements.some((one) => ["average_precision", "peak_f1"].includes(one.metric));
-  const met = subject.goal && !unknown ? verdict(subject.goal, projected) : null;
+  // Nor does it project each group or class.
+  const met = subject.goal && !unknown && !limitsParts(subject.goal) ? verdict(subject.goal, projected) : null;
   return (
     <div class="cl-pair" data-view="prevalence">
       <Panel view="projection" title={`What if ${positive} is rarer?`} hint="a projection, not a measurement">

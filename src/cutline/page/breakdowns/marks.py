@@ -1,0 +1,48 @@
+"""Which metric a breakdown shows unasked, and which of its parts are clearly worse at the starting threshold."""
+
+from typing import NamedTuple
+
+from cutline.breakdown.parts import critical_value, worse_than_overall
+from cutline.breakdown.standouts import candidate_metrics, most_different_metric
+from cutline.breakdown.time import period_critical_value, worse_than_before
+from cutline.decision.goals import gap_requirements_of
+from cutline.page.breakdown_privacy import withheld
+from cutline.page.breakdowns.listing import Breakdown
+from cutline.page.options import Options
+from cutline.tasks.task import Task
+
+
+class Marks(NamedTuple):
+    metric: str
+    z: float  # The critical value of the tests, which the page repeats at other thresholds.
+    worse: dict[str, list[bool]]  # For each metric that is tested, whether each part is clearly worse.
+
+
+def marks_of(task: Task, breakdown: Breakdown, options: Options) -> Marks:
+    hidden = withheld(task, breakdown.parts.values(), options)
+    key = (task.threshold, repr(task.goal), tuple(hidden), breakdown.search)
+    return task.cached_at(f"marks of {breakdown.source}", key, lambda: _marks(task, breakdown, hidden))
+
+
+def _marks(task: Task, breakdown: Breakdown, hidden: list[str]) -> Marks:
+    if breakdown.kind == "time":
+        return _marks_of_periods(task, breakdown, hidden)
+    z = critical_value(task, "fold" if breakdown.kind == "fold" else "group", len(breakdown.parts))
+    worse = worse_than_overall(task, breakdown.parts, z)
+    if (
+        breakdown.search and breakdown.search.metric not in hidden
+    ):  # The search has tested its own metric more strictly.
+        searched = breakdown.search.metric
+        return Marks(searched, z, worse | {searched: [True] * len(breakdown.parts)})
+    limited = [limit.metric for limit in gap_requirements_of(task.goal) if limit.metric not in hidden]
+    if breakdown.kind == "group" and len(limited) == 1:
+        return Marks(limited[0], z, worse)
+    return Marks(most_different_metric(task, breakdown.parts), z, worse)
+
+
+def _marks_of_periods(task: Task, breakdown: Breakdown, hidden: list[str]) -> Marks:
+    """The metric is one in which a period is worse, if there is one. The goal's metrics come first."""
+    worse = {name: flags for name, flags in worse_than_before(task, breakdown.source).items() if name not in hidden}
+    names = [name for name in (*candidate_metrics(task), *worse) if name in worse]
+    metric = max(names, key=lambda name: any(worse[name]))
+    return Marks(metric, period_critical_value(task, breakdown.source), worse)

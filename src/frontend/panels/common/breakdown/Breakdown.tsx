@@ -1,0 +1,140 @@
+// The panel `breakdown`: one metric in each group, period, slice or fold, against its value in all rows.
+
+import { useContext, useMemo } from "preact/hooks";
+import { Memo } from "../../../components/Memo.tsx";
+import { Panel } from "../../../components/Panel.tsx";
+import { Printing } from "../../../components/Tabs.tsx";
+import { breakdownsOf, type PageBreakdown, partResults } from "../../../model/breakdowns.ts";
+import type { ViewContext, ViewProps } from "../../../model/context.ts";
+import { groupGoal } from "../../../model/goal.ts";
+import {
+  criticalValue,
+  isTested,
+  isWorseThan,
+  partMetrics,
+  type PartRow,
+  worstFirst,
+} from "../../../model/partTable.ts";
+import { worseThanBefore } from "../../../model/periods.ts";
+import { parseIndex } from "../../../model/settings.ts";
+import { sameThreshold, startingThreshold } from "../../../model/threshold.ts";
+import { FocusLimit } from "../../focus/PartButton.tsx";
+import { headlineMetrics } from "../metrics.tsx";
+import { Finding, Footnote } from "./Finding.tsx";
+import { PartTable } from "./PartTable.tsx";
+import { Trend } from "./Trend.tsx";
+
+export function Breakdown({ context }: ViewProps) {
+  const { page, subject, settings, results } = context;
+  const breakdowns = useMemo(() => breakdownsOf(subject), [subject]);
+  const metrics = useMemo(() => breakdowns.map((one) => partMetrics(page, subject, one)), [breakdowns]);
+  const printing = useContext(Printing);
+  const chosen = breakdowns[parseIndex(settings.get("by"), breakdowns.length) ?? 0];
+
+  // Python picks the metric that differs most at the starting threshold, so a drag never changes it.
+  function metricOf({ index, metric }: PageBreakdown): string {
+    const wanted = [settings.get("metric"), metric, ...subject.watched, ...headlineMetrics(context), ...metrics[index]];
+    return wanted.find((name) => metrics[index].includes(name!))!;
+  }
+
+  if (printing) {
+    return (
+      <div class="cl-stack cl-breakdown" data-view="breakdown">
+        {breakdowns.map((one) => (
+          <Panel key={one.index} view="parts" title={one.kind === "slices" ? one.title : `By ${one.title}`}>
+            <Parts context={context} breakdown={one} name={metricOf(one)} names={metrics[one.index]} />
+          </Panel>
+        ))}
+      </div>
+    );
+  }
+  const [name, names] = [metricOf(chosen), metrics[chosen.index]];
+  return (
+    <div class="cl-panel cl-breakdown" data-view="breakdown">
+      <div class="cl-toolbar">
+        <div class="cl-chips" role="group" aria-label="Break down by">
+          <span aria-hidden="true">By</span>
+          {breakdowns.map(({ index, title }) => (
+            <button
+              key={index}
+              type="button"
+              class="cl-button"
+              aria-pressed={index === chosen.index}
+              onClick={() => settings.set({ by: index ? String(index) : null })}
+            >
+              {title}
+            </button>
+          ))}
+        </div>
+        {names.length > 0 && (
+          <label>
+            <span aria-hidden="true">Metric</span>
+            <select
+              class="cl-button"
+              aria-label="Metric"
+              value={name}
+              onChange={(event) => settings.set({ metric: event.currentTarget.value })}
+            >
+              <Memo deps={[names]}>
+                {names.map((one) => <option key={one} value={one}>{results.metrics[one].title}</option>)}
+              </Memo>
+            </select>
+          </label>
+        )}
+      </div>
+      <Parts key={chosen.index} context={context} breakdown={chosen} name={name} names={names} />
+    </div>
+  );
+}
+
+interface Props {
+  context: ViewContext;
+  breakdown: PageBreakdown;
+  /** The metric that is shown. */
+  name: string;
+  /** All the metrics that the parts have. */
+  names: string[];
+}
+
+function Parts({ context, breakdown, name, names }: Props) {
+  const { page, subject, results, whatIf } = context;
+  const rows = useMemo(() => rowsOf(context, breakdown, name), [page, subject, results, whatIf, breakdown, name]);
+  if (!breakdown.parts.length) {
+    return (
+      <>
+        <div data-finding>No slice stands out: the model is not clearly worse in any slice that was tried.</div>
+        <Footnote context={context} breakdown={breakdown} />
+      </>
+    );
+  }
+  if (!rows.length) return <div class="cl-aside">Unavailable: the page has no breakdown at these thresholds.</div>;
+  // The search ranks its slices by more than their values, and the page keeps that order.
+  const ordered = breakdown.kind === "slices" && name === breakdown.metric ? rows : worstFirst(rows);
+  return (
+    <>
+      <Finding context={context} breakdown={breakdown} rows={ordered} />
+      {breakdown.kind === "time" && <Trend context={context} breakdown={breakdown} rows={rows} />}
+      <PartTable context={context} breakdown={breakdown} rows={ordered} names={names} />
+      <Footnote context={context} breakdown={breakdown} hasMarks={rows.some((row) => row.isWorse)} />
+      <FocusLimit context={context} breakdown={breakdown.index} />
+    </>
+  );
+}
+
+function rowsOf({ page, subject, results, whatIf }: ViewContext, breakdown: PageBreakdown, name: string): PartRow[] {
+  const limited = subject.goal ? groupGoal(subject.goal, breakdown.kind).requirements.map((one) => one.metric) : [];
+  const names = [name, ...limited, ...breakdown.kind === "time" ? ["flagged", "coverage"] : []];
+  const parts = partResults(page, subject, results, breakdown, { names, whatIf });
+  const [metrics, z] = [parts.map((part) => part.results.metrics[name]), criticalValue(breakdown)];
+  const overall = results.metrics[name];
+  let isWorse = metrics.map(() => false);
+  if (isTested(breakdown, overall)) {
+    isWorse = breakdown.kind === "time"
+      ? worseThanBefore(metrics, z)
+      : metrics.map((metric) => isWorseThan(overall.value, metric, z));
+  }
+  const pythonsHold = !overall.formula || !whatIf && sameThreshold(results.threshold, startingThreshold(subject));
+  return parts.map((part, i) => (
+    { ...part, metric: metrics[i], isWorse: isWorse[i] || pythonsHold && !!part.worse?.includes(name) }
+  ));
+}

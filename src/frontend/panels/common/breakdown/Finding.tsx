@@ -1,0 +1,92 @@
+// The sentence above the Breakdown tab's table, and the note under it.
+
+import { groupsOf, type PageBreakdown, PART_NOUNS } from "../../../model/breakdowns.ts";
+import type { ViewContext } from "../../../model/context.ts";
+import { counted, inText, limitText, thresholdText, valueText } from "../../../model/formatting.ts";
+import { gapOf } from "../../../model/gaps.ts";
+import { isTested, type PartRow } from "../../../model/partTable.ts";
+import type { Metric } from "../../../model/results.ts";
+import { shownValue } from "../../../model/stops.ts";
+import { startingThreshold, upperValue } from "../../../model/threshold.ts";
+
+const MAX_NAMES = 3;
+
+interface Props {
+  context: ViewContext;
+  breakdown: PageBreakdown;
+}
+
+export function Finding({ context, breakdown, rows }: Props & { rows: PartRow[] }) {
+  const overall = context.results.metrics[rows[0].metric.name];
+  return (
+    <div class="cl-finding" data-finding>
+      {overall.title} is {valueText(overall, overall.value)} overall. {worseSentence(breakdown, overall, rows)}{" "}
+      {breakdown.kind === "group" && <Gap context={context} breakdown={breakdown} rows={rows} />}{" "}
+      {context.canShowPart([breakdown.index, rows[0].index]) && (
+        <span class="cl-aside cl-invitation">
+          Click a {PART_NOUNS[breakdown.kind]} to see the whole page for its rows.
+        </span>
+      )}
+    </div>
+  );
+}
+
+function worseSentence(breakdown: PageBreakdown, overall: Metric, rows: PartRow[]): string {
+  const { kind } = breakdown;
+  const [noun, worse] = [PART_NOUNS[kind], rows.filter((row) => row.isWorse)];
+  const than = kind === "time" ? " than the periods before it" : "";
+  const isKnown = isTested(breakdown, overall) && rows.length > 1 && rows.some(({ metric }) => metric.interval());
+  if (!worse.length) return isKnown ? `No ${noun} is clearly worse${than}.` : "";
+  const clearly = `It is clearly ${overall.better === "higher" ? "lower" : "higher"}`;
+  let where = `${worse.length} of the ${counted(rows.length, noun)}`;
+  if (kind === "slices" && worse.length === rows.length) where = rows.length > 1 ? "these slices" : "this slice";
+  else if (kind !== "slices" && worse.length <= MAX_NAMES) {
+    const names = worse.map(({ name }) => kind === "time" ? name : inText(name));
+    where = (kind === "fold" ? "fold " : "") + new Intl.ListFormat("en-GB").format(names);
+  }
+  return `${clearly} ${kind === "group" ? "for" : "in"} ${where}${
+    kind === "time" ? " than in the periods before" : ""
+  }.`;
+}
+
+function Gap({ context: { subject }, breakdown, rows }: Props & { rows: PartRow[] }) {
+  const gap = gapOf(rows.map((row) => row.metric));
+  if (!gap?.value) return null;
+  const [lowest, highest] = [rows[gap.lowest], rows[gap.highest]];
+  const { name, percent, bounded } = lowest.metric;
+  const isLimited = breakdown.index === groupsOf(subject)!.index;
+  const limit = isLimited ? subject.goal?.gaps?.find((one) => one.metric === name)?.value : undefined;
+  const text = valueText({ percent, bounded, limits: limit === undefined ? [] : [limit] }, gap.value);
+  return (
+    <>
+      The gap from {inText(lowest.name)} to {inText(highest.name)} is{" "}
+      <span data-gap={name} data-value={gap.value}>{text.replace("%", " points")}</span>
+      {limit !== undefined && `, and the goal allows ${limitText(lowest.metric, limit).replace("%", "")}`}.
+    </>
+  );
+}
+
+export function Footnote({ context, breakdown, hasMarks }: Props & { hasMarks?: boolean }) {
+  const { kind } = breakdown;
+  const than = kind === "time" ? "that of the periods before" : "that of all rows";
+  const marks = `▼ marks a value that is worse than ${than} by more than chance, given the number of ${
+    PART_NOUNS[kind]
+  }s.`;
+  const sentences = kind === "slices"
+    ? [searchNote(context, breakdown)]
+    : [kind === "fold" && "The spread over folds is not a confidence interval.", hasMarks && marks];
+  return <div class="cl-note cl-footnote">{sentences.filter(Boolean).join(" ")}</div>;
+}
+
+function searchNote({ subject, results }: ViewContext, { parts, searched = 0, metric }: PageBreakdown): string {
+  const start = upperValue(startingThreshold(subject));
+  const { word, formula } = results.metrics[metric!];
+  const at = start === null || !formula
+    ? ""
+    : ` at the ${subject.slider!.name.toLowerCase()} ${thresholdText(shownValue(subject.tally, start))}`;
+  return `Searched ${counted(searched, "column")}${
+    searched > 1 ? ", alone and in pairs," : ""
+  } for worse ${word}${at}. ` +
+    "Only differences too large to be chance, given the size of the search, are listed." +
+    (parts.length > 1 ? " Slices may overlap." : "");
+}
