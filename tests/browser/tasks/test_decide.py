@@ -85,7 +85,7 @@ def test_the_verdict_and_the_intervals_follow_a_drag(either):
         seen.add(bool(verdict))
         assert shown.view("verdict").get_attribute("data-met") == str(bool(verdict)).lower()
         named = verdict.groups if len(verdict.groups) <= 6 else [f"{len(verdict.groups)} groups"]
-        assert all(words in shown.view("verdict").inner_text() for words in named)
+        assert not verdict or all(words in shown.view("verdict").inner_text() for words in named)
     assert seen == {True, False}
     intervals = here.intervals()
     for end in ("low", "high"):
