@@ -129,3 +129,20 @@ def test_every_formula_is_plain_arithmetic_on_one_record(ev):
     for metric in task.metric_table.values():
         results = [metric.formula(record)] if metric.formula and not metric.over else []
         assert all(isinstance(one, Arithmetic) for one in [*results, *(metric.bounds(record) if metric.bounds else [])])
+
+
+def test_the_few_resamples_of_a_large_matrix_cover_about_95_times_in_100():
+    """Each of 150 classes is right 7 times in 10, and is otherwise mistaken for any other."""
+    random, classes, rows = np.random.default_rng(0), 150, 5_000
+    truth = pd.Series({"precision_macro": 0.7, "recall_macro": 0.7, "f1_macro": 0.7})
+    truth["kappa"] = truth["mcc"] = (0.7 - 1 / classes) / (1 - 1 / classes)
+    covered = []
+    for _ in range(150):
+        actual = random.integers(classes, size=rows)
+        mistaken = (actual + random.integers(1, classes, rows)) % classes
+        ev = cl.evaluate(actual, predicted=np.where(random.random(rows) < 0.7, actual, mistaken))
+        assert len(ev.confusions()) > 1_000
+        table = ev.intervals().loc[truth.index]
+        covered.append(truth.between(table["low"], table["high"]))
+    rates = pd.DataFrame(covered).mean()
+    assert rates.between(0.9, 0.995).all(), rates

@@ -209,3 +209,16 @@ def test_one_hot_rows_are_doubted():
 def test_bad_input_is_named(actual, options, message):
     with pytest.raises(cl.InputError, match=message):
         cl.evaluate(actual, **options)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("count", [5, 500], ids=["few thresholds", "many thresholds"])
+def test_f1_by_row_at_many_thresholds_at_once_equals_its_definition(count, weighted):
+    random = np.random.default_rng(0)
+    tags, scores = random.random((300, 4)) < 0.3, random.integers(11, size=(300, 4)) / 10
+    weight, thresholds = random.random(300) if weighted else None, random.integers(12, size=count) / 10
+    given = scores >= thresholds[:, None, None]
+    sizes = tags.sum(axis=1) + given.sum(axis=2)
+    by_row = np.where(sizes == 0, 1, 2 * (given & tags).sum(axis=2) / np.maximum(sizes, 1))
+    found = unwrap(cl.evaluate(tags, scores, weight=weight)).values_at_each(["f1_samples"], thresholds)
+    assert found["f1_samples"] == pytest.approx(np.average(by_row, axis=1, weights=weight))

@@ -46,6 +46,8 @@ class Pairs:
     def per_class(self) -> Cells:
         """Each class's one-vs-rest counts."""
         cells = self._sums(self.count)
+        if self.count.ndim == 2 or self.count.dtype.kind != "f":  # Counts are exact, and a resample need not be.
+            return cells
         # Subtracting sums of weights leaves a rounding residue, which would turn 0/0 into a number.
         return replace(cells, tn=cells.tn * (self._sums(np.sign(self.count)).tn > 0))
 

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from cutline.counts.ranked import Ranked
-from cutline.inputs.columns.arrays import Floats, Mask
+from cutline.inputs.columns.arrays import Floats, Ints, Mask, row_batches
+
+FEW_THRESHOLDS_A_LABEL = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,8 +26,35 @@ class WholeRows:
         return np.maximum(all_found.at_least(thresholds) - with_false_label.at_least(thresholds), 0)
 
     def row_f1(self, thresholds: Floats) -> Any:
+        """The sum of the rows' F1 at each threshold."""
+        if len(thresholds) <= FEW_THRESHOLDS_A_LABEL * self.score.shape[1]:
+            order = thresholds.argsort()
+            sums = sum(self._row_f1_of_batch(batch, thresholds[order]) for batch in row_batches(*self.score.shape))
+            return np.asarray(sums)[order.argsort()]
         steps, constant = self._row_f1
         return constant + steps.at_least(thresholds)
+
+    def _row_f1_of_batch(self, batch: slice, ascending: Floats) -> Floats:
+        """Count each row's labels at each threshold. With few thresholds, that beats sorting all the scores."""
+        score, steps = np.array(self.score[batch], order="C"), len(ascending) + 1
+        row, label = np.divmod(np.flatnonzero(self.actual[batch]), score.shape[1])
+
+        def passing(rows: Ints, scores: Floats) -> Any:
+            """For each threshold from the highest down, and each row, how many of these scores reach it."""
+            places = (steps - 1 - ascending.searchsorted(scores, "right")) * len(score) + rows
+            counts = np.bincount(places.ravel(), minlength=steps * len(score)).reshape(steps, -1)[:-1].astype(float)
+            for higher, lower in pairwise(counts):
+                lower += higher
+            return counts
+
+        found = passing(row, score[row, label])
+        score.sort(axis=1)  # Sorted scores are searched several times as fast.
+        true = np.bincount(row, minlength=len(score))
+        sizes = passing(np.arange(len(score))[:, None], score)
+        weight = np.ones(len(score)) if self.weight is None else self.weight[batch]
+        both_empty = (sizes[:, true == 0] == 0) @ weight[true == 0]
+        sizes += np.maximum(true, 1)  # A row with no true label has found none, whatever it is divided by.
+        return np.asarray(2 * (np.divide(found, sizes, out=found) @ weight) + both_empty)[::-1]
 
     @cached_property
     def limits(self) -> tuple[Floats, Floats]:

@@ -18,6 +18,7 @@ from cutline.inputs.columns.periods import encode_days
 from cutline.inputs.columns.row_index import RowIndex
 from cutline.inputs.columns.table import Table
 from cutline.inputs.rows import Source
+from cutline.inputs.scores import ClassColumns
 
 
 class SharedFields(TypedDict):
@@ -74,6 +75,16 @@ class ColumnAligner:
         values = self.table.numbers(column, argument, fix)
         self.add(argument, given, column, ~np.isfinite(values))
         return values
+
+    def add_scores(self, given: Any, scores: ClassColumns, fix: str = "Fix it.") -> list[Floats]:
+        """Add the score columns. Many columns of floats are not copied yet, so pass the result to `as_matrix`."""
+        columns = scores.columns
+        if len(columns) <= 2 or not all(column.dtype in (np.float16, np.float32, np.float64) for column in columns):
+            return [self.add_numbers("score", given, column, fix) for column in columns]
+        is_complete = scores.array is not None and np.isfinite(scores.array).all()
+        for column in columns:
+            self.add("score", given, column, None if is_complete else ~np.isfinite(column.to_numpy()))
+        return [column.to_numpy() for column in columns]
 
     def finish(self) -> SharedFields:
         """Add the weights, folds, groups, dates, clusters and costs, and return them for the rows that count."""

@@ -11,7 +11,7 @@ import numpy as np
 from cutline.errors import InputError, Message, input_error, listed, python_or_cli, with_hint
 from cutline.inputs.aligner import ColumnAligner
 from cutline.inputs.arguments import Arguments
-from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask, to_python
+from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask, as_matrix, to_python
 from cutline.inputs.columns.labels import NO_ANSWER, Classes, EncodedColumn, distinct_values, recoded, refuse_fractions
 from cutline.inputs.columns.limits import check_class_count
 from cutline.inputs.columns.table import Table
@@ -152,7 +152,7 @@ def _add_scores(aligner: ColumnAligner, labels: _LabelColumns) -> tuple[ClassCol
         return None, []
     given = ClassColumns.of(score, table, "score")
     if len(given.columns) > 1 or "predicted" not in labels.columns:
-        return given, [aligner.add_numbers("score", score, column, AS_PREDICTED) for column in given.columns]
+        return given, aligner.add_scores(score, given, AS_PREDICTED)
 
     # A row with no answer needs no confidence. It gets the lowest one, which no metric reads.
     (column,) = given.columns
@@ -211,7 +211,7 @@ def _are_percentages(scores: list[Floats], rows: Column, table: Table) -> bool:
 def _with_scores(rows: Predictions, columns: list[Floats], logits: bool) -> Predictions:
     if not columns:
         return rows
-    scores = columns[0][:, None] if len(columns) == 1 else np.array(columns).T
+    scores = columns[0][:, None] if len(columns) == 1 else as_matrix(columns)
     if logits:
         scores = to_probabilities(scores)
     return replace(rows, score=scores[:, 0]) if len(columns) == 1 else replace(rows, class_scores=scores)

@@ -23,8 +23,8 @@ class IndicatorMatrix:
 
     @classmethod
     def where(cls, dense: Mask) -> "IndicatorMatrix":
-        row, label = dense.nonzero()
-        return cls((len(dense), dense.shape[1]), row, label)
+        label, row = np.divmod(np.flatnonzero(dense.T), len(dense))  # Scores are stored label by label.
+        return cls.of((len(dense), dense.shape[1]), row, label)
 
     def __len__(self) -> int:
         return self.shape[0]

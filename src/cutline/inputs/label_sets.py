@@ -13,7 +13,7 @@ from cutline.inputs.adapters.cells import from_text
 from cutline.inputs.adapters.column_names import by_ending
 from cutline.inputs.aligner import ColumnAligner
 from cutline.inputs.arguments import Arguments
-from cutline.inputs.columns.arrays import FIRST_CELLS, Floats, Ints, Mask, as_cells, first_cell, from_tensor
+from cutline.inputs.columns.arrays import FIRST_CELLS, Floats, Ints, Mask, as_cells, as_matrix, first_cell, from_tensor
 from cutline.inputs.columns.labels import Classes, EncodedColumn, refuse_fractions
 from cutline.inputs.columns.limits import FIRST_ROWS, check_width
 from cutline.inputs.columns.table import Table
@@ -100,7 +100,7 @@ def check_label_sets(arguments: Arguments, table: Table) -> LabelSets:
     if arguments.score is not None:
         score_columns = ClassColumns.of(per_label(arguments.score), table, "score")
         headers["score"] = score_columns.header
-        scores = [aligner.add_numbers("score", arguments.score, column) for column in score_columns.columns]
+        scores = aligner.add_scores(arguments.score, score_columns)
     shared = aligner.finish()
     source = shared["source"]
 
@@ -146,11 +146,11 @@ def _matrix(
 
 
 def _score_matrix(columns: list[Floats], source: Source, arguments: Arguments) -> Floats:
-    if source.kept is not None:
-        columns = [column[source.kept] for column in columns]
+    matrix = as_matrix(columns, source.kept)
     if arguments.logits:
-        columns = [to_probabilities(column[:, None])[:, 0] for column in columns]
-    return np.array(columns).T
+        for column in matrix.T:
+            column[:] = to_probabilities(column[:, None])[:, 0]
+    return matrix
 
 
 def _look_like_sequences(entries: Mapping[str, _Entries]) -> bool:
@@ -228,6 +228,10 @@ def _read(given: Any, argument: str, aligner: ColumnAligner) -> _Entries:
         return _collections(given, argument, aligner)
     block = ClassColumns.of(given, table, argument)
     header, found = block.header, []
+    array = block.array
+    if array is not None and array.dtype.kind in "biuf" and ((marked := array == 1) | (array == 0)).all():
+        aligner.add(argument, given, block.columns[0])
+        return _Entries(*np.divmod(np.flatnonzero(marked), header.width), header)
     for column in block.columns:
         values = aligner.add_numbers(
             argument, given, column, "Pass 0/1 columns, or a list or set of labels in each row."

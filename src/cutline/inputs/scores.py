@@ -34,6 +34,7 @@ class ClassColumns:
     columns: list[Column]
     names: list[Any] | None = None
     warnings: tuple[str, ...] = ()
+    array: Any = None  # The NumPy matrix that the columns are views of, if they came as one.
 
     @property
     def header(self) -> Header:
@@ -67,7 +68,9 @@ class ClassColumns:
                 Message("If the rows are sequences or masks, pass {flatten} to evaluate each element.", flatten=True),
             )
         check_width(array.shape[1] if array.ndim == 2 else 1, argument)
-        return cls([as_column(column, argument) for column in (array.T if array.ndim == 2 else [array])])
+        if array.ndim != 2:
+            return cls([as_column(array, argument)])
+        return cls([as_column(column, argument) for column in array.T], array=array)
 
 
 def class_names(header: Header, classes: Classes, table: Table) -> list[Any]:
@@ -151,10 +154,11 @@ def per_label(score: Any) -> Any:
 
 
 def to_probabilities(logits: Floats) -> Floats:
-    """The sigmoid of one column, or the softmax across several."""
+    """The sigmoid of one column, or the softmax across several, which overwrites them to save memory."""
     if logits.shape[1] == 1:
         small = np.exp(-np.abs(logits))  # This form never overflows.
         return np.asarray(np.where(logits >= 0, 1, small) / (1 + small))
-    powers: Floats = np.exp(logits - logits.max(axis=1, keepdims=True))
+    powers: Floats = np.subtract(logits, logits.max(axis=1, keepdims=True), out=logits)
+    np.exp(powers, out=powers)
     powers /= powers.sum(axis=1, keepdims=True)
     return powers

@@ -12,9 +12,11 @@ from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.inputs.rows import Rows
 from cutline.intervals.clusters import ClusteredCells, renumbered, sum_by_cluster
 from cutline.intervals.design_effect import CLUSTERED, product
+from cutline.intervals.methods import FEW_RESAMPLES
 from cutline.progress import steps
 
 RESAMPLES = 2_000
+MANY_CELLS = 1_000  # A sum over more cells than this is close to normal, so a few resamples describe it.
 BUNDLES = 1_000
 FEW_ROWS = 10  # A cell with at most this many effective rows counts as small.
 HEAVIER = 2  # Unobserved rows are drawn for a class that is this many times heavier than another.
@@ -104,8 +106,9 @@ def resample_pairs(pairs: Pairs, seed: int, clusters: ClusteredCells | None = No
         squares=np.append(pairs.squares, np.zeros(len(actual))),
     )
     batch = max(1, 1_000_000 // max(len(pairs.count), pairs.size))
-    for done in steps(range(0, RESAMPLES, batch), "batch of resamples"):
-        times = min(batch, RESAMPLES - done)
+    total = FEW_RESAMPLES if len(pairs.count) > MANY_CELLS and not clusters else RESAMPLES
+    for done in steps(range(0, total, batch), "batch of resamples"):
+        times = min(batch, total - done)
         if clusters:
             draws = resample_clusters(clusters, random, times)
         else:

@@ -9,7 +9,10 @@ import numpy as np
 
 from cutline.inputs.columns.arrays import Floats
 from cutline.intervals.design_effect import clustered_z
+from cutline.intervals.student import t_for
 from cutline.intervals.wilson import wilson, z_for
+
+FEW_RESAMPLES = 100  # These are too few for percentiles, so their mean and standard deviation are used.
 
 
 class Interval(NamedTuple):
@@ -68,7 +71,11 @@ class Resampled:
             return no_interval("undefined in most resamples")
         if self.expansion != 1:
             level = math.erf(self.expansion * z_for(level) / math.sqrt(2))
-        low, middle, high = np.quantile(draws, [(1 - level) / 2, 0.5, (1 + level) / 2], method="nearest")
+        if len(self.draws) > FEW_RESAMPLES:
+            low, middle, high = np.quantile(draws, [(1 - level) / 2, 0.5, (1 + level) / 2], method="nearest")
+        else:
+            middle, margin = draws.mean(), t_for(level, len(draws) - 1) * draws.std(ddof=1)
+            low, high = middle - margin, middle + margin
         if math.isclose(low, high, rel_tol=1e-12):
             return no_interval("the resamples show no variation")
         # A maximum, or a mean over small classes, is biased, and its resamples have twice that bias. The interval

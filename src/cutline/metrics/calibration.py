@@ -10,7 +10,7 @@ import pandas as pd
 from cutline.counts.unseen import class_weights
 from cutline.errors import Message, input_error
 from cutline.formatting import significant
-from cutline.inputs.columns.arrays import Floats, batches
+from cutline.inputs.columns.arrays import Floats, batches, row_batches
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.probabilities import are_probabilities
 from cutline.intervals.design_effect import clustered_z
@@ -70,7 +70,8 @@ def calibrate(rows: Predictions, bins: int) -> Calibration:
         )
     edges = np.arange(bins + 1) / bins
     # Working in batches keeps the intermediate arrays small.
-    by_batch = (_sums(rows, batch, edges) for batch in batches(len(rows.actual)))
+    by_rows = batches(len(rows.actual)) if rows.class_scores is None else row_batches(*rows.class_scores.shape)
+    by_batch = (_sums(rows, batch, edges) for batch in by_rows)
     sums, squares, score_sums, losses = (np.sum(terms, axis=0) for terms in zip(*by_batch, strict=True))
     table = _reliability(edges, sums, squares, score_sums, _outcome_weights(rows), _critical_values(rows, edges))
     ece = np.average((table["observed"] - table["score"]).abs(), weights=table["count"])

@@ -187,6 +187,8 @@ def _describe_tab(panel: Panel[Any], content: TabContent) -> schema.TabData:
 
 def json_ready(value: Any) -> Any:
     """Convert to plain lists, dicts and numbers. NaN and infinity, which JSON lacks, become None."""
+    if type(value) in (str, int, bool):  # Most values are, and a page can hold a million.
+        return value
     if isinstance(value, np.ndarray | np.generic):
         is_finite = value.dtype.kind in "biu" or (value.dtype.kind == "f" and np.isfinite(value).all())
         return value.tolist() if is_finite else json_ready(value.tolist())

@@ -128,8 +128,8 @@ class MultilabelCounts:
     def sweep(self) -> Sweep:
         """The scores of all labels, pooled."""
         weight: Any = self.rows.weight
-        weight = None if weight is None else np.broadcast_to(weight[:, None], self.score.shape)
-        return Sweep.of(self._dense, self.score, weight)
+        weight = None if weight is None else np.tile(weight, self.score.shape[1])
+        return Sweep.of(self._dense.ravel("F"), self.score.ravel("F"), weight)
 
     @cached_property
     def peak_f1_threshold(self) -> float:

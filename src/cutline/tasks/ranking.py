@@ -7,15 +7,13 @@ from typing import Any
 import numpy as np
 
 from cutline.errors import input_error
-from cutline.inputs.columns.arrays import batches
+from cutline.inputs.columns.arrays import row_batches
 from cutline.inputs.scalars import as_percentage, is_number
 from cutline.metrics import auc
 from cutline.tasks.binary import Binary
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.task import Task
-
-ROWS_IN_BATCH = 4_096
 
 
 def top_k(task: Task, k: Any) -> float:
@@ -32,7 +30,7 @@ def top_k(task: Task, k: Any) -> float:
             raise input_error("top_k", "it needs each row's class scores, and a lazy table is only counted.", fix)
         raise input_error("top_k", "it needs a score for each class.", "Evaluate the model's class scores.")
     codes, found = np.arange(len(rows.classes)), np.empty(rows.size, bool)
-    for batch in batches(rows.size, ROWS_IN_BATCH):
+    for batch in row_batches(*rows.class_scores.shape):
         scores, actual = rows.class_scores[batch], rows.actual[batch, None]
         own = np.take_along_axis(scores, actual, axis=1)
         ahead = (scores > own) | ((scores == own) & (codes > actual))  # As in scikit-learn, the later class wins a tie.

@@ -1,6 +1,6 @@
 """Convert lists, arrays, tensors and any library's Series to NumPy arrays and pandas Series."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import islice
 from typing import Any, TypeAlias
 
@@ -17,6 +17,7 @@ Ints: TypeAlias = NDArray[np.signedinteger[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 Column: TypeAlias = "pd.Series[Any]"
 
+CELLS_IN_BATCH = 2**19
 BATCH = 1 << 15  # Arithmetic on this many entries at a time stays in the processor's cache.
 FIRST_CELLS = 1_000  # How many cells are inspected to detect what a column holds.
 
@@ -120,6 +121,25 @@ def as_column(values: Any, argument: str) -> Column:
 def batches(length: int, size: int = BATCH) -> list[slice]:
     """Slices that cover an array. An empty array has one too."""
     return [slice(start, start + size) for start in range(0, length or 1, size)]
+
+
+def row_batches(rows: int, columns: int) -> list[slice]:
+    """Slices of a matrix's rows that each fit in the CPU cache."""
+    return batches(rows, max(CELLS_IN_BATCH // columns, 256))
+
+
+def as_matrix(columns: Sequence[Any], rows: Ints | None = None) -> Floats:
+    """A float64 copy of these rows of the columns, in which each column is contiguous.
+
+    The columns may be views into one matrix of rows. Copying in batches then reads each part of it only once.
+    """
+    size = len(columns[0] if rows is None else rows)
+    copy = np.empty((len(columns), size))
+    for batch in row_batches(size, len(columns)):
+        taken = batch if rows is None else rows[batch]
+        for target, column in zip(copy[:, batch], columns, strict=True):
+            target[:] = column[taken]
+    return copy.T
 
 
 def to_python(value: Any) -> Any:
