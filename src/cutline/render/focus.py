@@ -31,6 +31,7 @@ BUDGET = 1_500_000  # Bytes of JSON for all parts together, without their rows.
 # Outside a binary task, resampling takes most of a part's time, so only this many get the intervals that need it.
 MAX_RESAMPLED_PARTS = 10
 MAX_LAZY_PARTS = 12  # The parts of a lazy table whose rows a page holds. Each takes queries of its own.
+FETCHED_SHARE = 20  # A part that a widget fetches has this many times fewer rows than a page may hold.
 
 # A part keeps the panels that need only counts, and these. Any other would show numbers of all rows, and is left out.
 DESCRIBED_AGAIN = ("costs", "prevalence", "one_vs_rest", "calibration")
@@ -89,7 +90,7 @@ class PartPages:
         breakdown, index = map(int, place.split(","))
         page = self._page(breakdown, index, resample=True)
         if not self._is_lazy:
-            self._add_rows(page, self._parts[breakdown][index], MAX_PARTS)
+            self._add_rows(page, self._parts[breakdown][index], FETCHED_SHARE)
         return page
 
     @cached_property
