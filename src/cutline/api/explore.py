@@ -198,7 +198,7 @@ class Explorer(Transient):
             with self.hold_sync():
                 self._page = self._draw(self._now)
                 self._fetch_part()
-        else:
+        elif threshold is not None:
             self._count_between_stops(threshold)
 
     @traitlets.observe("_place")

@@ -30,9 +30,11 @@ def withheld(task: Task, parts: Iterable[Task], options: Options) -> list[str]:
     return [name for name in task.metric_table if name not in kept]
 
 
-def can_be_focused(parts: Iterable[Task], options: Options) -> bool:
+def can_be_focused(task: Task, parts: Iterable[Task], options: Options) -> bool:
     """A regression's heatmap would place a small part's rows, and so would those of all the other parts together."""
-    return not options.private or all(not isinstance(part, Regression) or part.rows.size >= MIN_ROWS for part in parts)
+    if options.private and isinstance(task, Regression):
+        return _are_large_enough([part.rows.size for part in parts], task.rows.size)
+    return True
 
 
 def _are_large_enough(sizes: list[int], total: int) -> bool:

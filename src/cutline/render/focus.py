@@ -11,12 +11,13 @@ import numpy as np
 from cutline.inputs.columns.arrays import Floats
 from cutline.page import goal, schema
 from cutline.page.breakdown_privacy import can_be_focused, withheld
-from cutline.page.breakdowns.listing import Breakdown, breakdowns_of
+from cutline.page.breakdowns.listing import breakdowns_of
 from cutline.page.counts import focus_counts
 from cutline.page.error_grid import grid_counts, on_grid_of
 from cutline.page.options import Options
 from cutline.page.rows.of_part import part_rows
 from cutline.page.slider.of_part import Edges, describe_bars, histogram, peak_stop, shared_edges
+from cutline.page.wording import cluster_facts
 from cutline.panels.panel import Panel
 from cutline.panels.registry import all_panels
 from cutline.progress import steps
@@ -27,6 +28,7 @@ from cutline.thresholds.apply import is_per_label
 from cutline.thresholds.kinds import Threshold, decode
 
 MAX_PARTS = 100
+MAX_OF_MANY = 10  # Of a breakdown that has more than MAX_PARTS parts, whose own counts already fill much of a page.
 BUDGET = 1_500_000  # Bytes of JSON for all parts together, without their rows.
 # Outside a binary task, resampling takes most of a part's time, so only this many get the intervals that need it.
 MAX_RESAMPLED_PARTS = 10
@@ -69,7 +71,7 @@ class PartPages:
         """As many parts as fit, with some rows of each."""
         options, pages, size = self.options, [], 0
         sharing = max(options.row_tables // 2, 1)  # The models of a comparison share the limits.
-        hidden = [b for b, one in enumerate(self._breakdowns) if not can_be_focused(one.parts.values(), options)]
+        hidden = [index for index, parts in enumerate(self._parts) if not can_be_focused(self.task, parts, options)]
         for breakdown, index in steps(self._by_priority(hidden)[: MAX_PARTS // sharing], "part"):
             resample = isinstance(self.task, Binary) or len(pages) < MAX_RESAMPLED_PARTS // sharing
             page = self._page(breakdown, index, resample)
@@ -94,12 +96,8 @@ class PartPages:
         return page
 
     @cached_property
-    def _breakdowns(self) -> list[Breakdown]:
-        return breakdowns_of(self.task, self.options)
-
-    @cached_property
     def _parts(self) -> list[list[Task]]:
-        return [list(breakdown.parts.values()) for breakdown in self._breakdowns]
+        return [list(breakdown.parts.values()) for breakdown in breakdowns_of(self.task, self.options)]
 
     @cached_property
     def _edges(self) -> Edges:
@@ -116,6 +114,7 @@ class PartPages:
             if breakdown not in hidden:
                 mistakes = [part.rows.weighted(1.0 - part.is_right(part.threshold)).sum() for part in parts]
                 order = np.argsort(np.negative(mistakes), kind="stable").tolist()
+                order = order[:MAX_OF_MANY] if len(order) > MAX_PARTS else order
                 ranked += [(rank, breakdown, index) for rank, index in enumerate(order)]
         return [(breakdown, index) for _, breakdown, index in sorted(ranked)]
 
@@ -159,7 +158,7 @@ class PartPages:
             limits["requirements"] = [one for one in limits["requirements"] if one["metric"] in names]
         panels = [panel for name in self.described["views"] if self._shows(panel := all_panels()[name], part)]
         own: Any = {
-            "facts": part.facts(),
+            "facts": [*part.facts(), *cluster_facts(part.rows)],
             "views": [panel.name for panel in panels],
             "metrics": [{"name": name, "baseline": None if hides_errors else baselines[name]} for name in names],
             "known": {name: one for name, one in goal.describe_metrics(part, headline).items() if name not in hidden},

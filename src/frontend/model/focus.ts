@@ -41,6 +41,7 @@ const SHARED = [
   "title",
   "classes",
   "binary",
+  "clustered",
   "noAnswer",
   "weighted",
   "clustered",
