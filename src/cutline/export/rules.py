@@ -16,5 +16,5 @@ def rules(subject: Subject) -> list[str]:
     if isinstance(subject, ComparedModels):
         own = "A model with no threshold of its own is shown at the best threshold that meets the goal."
         return list(dict.fromkeys([own, *(rule for task in subject.models.values() for rule in rules(task))]))
-    weighted = ["Counts are sums of weights."] if subject.rows.has_weights else []
+    weighted = ["Counts are sums of weights."] if subject.has_weighted_counts else []
     return [*(panel.rule for panel in panels_for(subject, Options()) if panel.rule), *weighted, *ALWAYS]

@@ -93,15 +93,16 @@ def _(task: Binary, private: bool) -> str:
             f"With scores from {low} up to {high} left for review, {_answered(task)} "
             f"It flags {recall} of the {positive} rows without review."
         )
-    caught = f"catches {count_text(cells.tp)} of the {count_text(cells.tp + cells.fn)} {positive} rows"
+    caught = f"catches {count_text(cells.tp)} of the {count_text(cells.tp + cells.fn)} {_weighted(task)}{positive} rows"
     if not math.isnan(values["recall"]):
         caught += f" ({recall})"
     flagged = cells.tp + cells.fp
     if not flagged:
         return f"{_opening(task, private)} flags nothing, and so {caught}."
+    by_weight = " by weight" if task.has_weighted_counts else ""
     return (
         f"{_opening(task, private)} {caught}. "
-        f"It flags {_value(task, 'flagged', values['flagged'])} of all rows, and "
+        f"It flags {_value(task, 'flagged', values['flagged'])} of all rows{by_weight}, and "
         f"{count_text(cells.fp)} of those {count_text(flagged)} ({percent(cells.fp / flagged)}) by mistake."
     )
 
@@ -116,12 +117,12 @@ def _(task: Multiclass, private: bool) -> str:
         pairs = task.pairs(None)
         right, total = pairs.count[pairs.actual == pairs.predicted].sum(), pairs.count.sum()
         accuracy = _value(task, "accuracy", right / total)
-        text = f"The model gets {count_text(right)} of {count_text(total)} rows right ({accuracy})."
+        text = f"The model gets {count_text(right)} of {count_text(total)} {_weighted(task)}rows right ({accuracy})."
     mistakes = task.confusions()
     if mistakes.empty:
         return text
     actual, predicted, count, *_ = next(mistakes.itertuples(index=False))
-    rows = "1 row" if count == 1 else f"{count_text(count)} rows"
+    rows = f"{count_text(count)} {_weighted(task)}{'row' if count == 1 else 'rows'}"
     mistake = f"predicting {name_in_sentence(predicted)} for an actual {name_in_sentence(actual)}"
     return f"{text} Its most common mistake is {mistake} ({rows})."
 
@@ -147,6 +148,11 @@ def _(task: Regression, private: bool) -> str:
         f"A prediction is off by {error} on average, compared with {amount_text(baseline)} for always predicting the "
         f"mean. {within} of the predictions are off by no more than {tolerance}."
     )
+
+
+def _weighted(task: Task) -> str:
+    """The word that goes between a count and its noun, if the count is a sum of weights."""
+    return "weighted " if task.has_weighted_counts else ""
 
 
 def _opening(task: Task, private: bool) -> str:

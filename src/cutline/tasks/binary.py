@@ -72,6 +72,8 @@ class Binary(Classifier):
             rules.append(f"score is the confidence where {positive} was predicted, else 1 minus it")
         if self.projected_prevalence:
             return [self.size_text(), f"projected to {stated_percent(self.projected_prevalence)} {positive}", *rules]
+        if self.has_weighted_counts:
+            return [self.size_text(), f"{share} actually {positive} by weight", *rules]
         return [self.size_text(), f"{count_text(positives)} actually {positive} ({share})", *rules]
 
     @property

@@ -114,6 +114,11 @@ class Task(ABC):
         return None
 
     @property
+    def has_weighted_counts(self) -> bool:
+        """Whether counts are sums of weights, as they are in a projection too, and not numbers of rows."""
+        return self.rows.has_weights or self.projected_prevalence is not None
+
+    @property
     def auc_error(self) -> float:
         return 0.0
 
@@ -121,7 +126,7 @@ class Task(ABC):
         """The number of rows in words, such as "1,000 weighted rows"."""
         rows = self.rows
         if rows.source is None and rows.weight is not None:
-            total = rows.weight.sum().item()
+            total = float(f"{rows.weight.sum():.15g}")  # A projection keeps the total, but for rounding error.
             return "1 row" if total == 1 else f"{count_text(total)} rows"
         size = counted(rows.size, "weighted row" if rows.has_weights else "row")
         return size if rows.cluster is None else f"{size} in {counted(count_clusters(rows.cluster), 'cluster')}"

@@ -1,5 +1,6 @@
 // Formats numbers and sentences for the page. Python formats them alike, and `tests/formatting.json` tests both.
 
+import type { Subject } from "../schema/page.ts";
 import type { Definition } from "../schema/page.ts";
 import { type Fields, sum } from "./teaching/formula.ts";
 import type { Metric } from "./results.ts";
@@ -138,14 +139,30 @@ export function inText(name: string): string {
   return /^\p{L}[\p{L}-]*$/u.test(name) ? name : `“${name}”`;
 }
 
+type Weighting = Pick<Subject, "weighted" | "projected">;
+
+/** Whether counts are sums of weights, as they are in a projection too, and not numbers of rows. */
+export function hasWeightedCounts({ weighted, projected }: Weighting): boolean {
+  return weighted || Boolean(projected);
+}
+
+/** The noun for what a subject's counts count. */
+export function rowNoun(subject: Weighting): string {
+  return hasWeightedCounts(subject) ? "weighted row" : "row";
+}
+
+/** Matches the first count in a sentence that a noun follows: the second one in "{tp} of the {tp + fn} rows". */
+const COUNT_BEFORE_NOUN = /\{(?!positive|negative)[^}]+\}(?! of )/;
+
 /** The metric's plain sentence with the counts filled in, or why it has no value. */
-export function sentence(metric: Metric, fields: Fields, classes: string[]): string {
+export function sentence(metric: Metric, fields: Fields, subject: Weighting & Pick<Subject, "classes">): string {
   if (metric.unavailable) {
     return "This metric is computed from whole rows, and the page has it only at some thresholds.";
   }
-  const template = Number.isNaN(metric.value) ? metric.undefined : metric.sentence;
+  let template = Number.isNaN(metric.value) ? metric.undefined : metric.sentence;
+  if (hasWeightedCounts(subject)) template = template.replace(COUNT_BEFORE_NOUN, "$& weighted");
   return template.replace(/\{(.+?)\}/g, (_, key: string) => {
-    if (key === "positive" || key === "negative") return inText(classes[key === "positive" ? 0 : 1]);
+    if (key === "positive" || key === "negative") return inText(subject.classes[key === "positive" ? 0 : 1]);
     return count(sum(key.split(" + "), (name) => fields[name]));
   });
 }

@@ -45,6 +45,9 @@ Deno.test("a name is quoted unless it is one plain word", () => {
 Deno.test("a metric's sentence has the counts and classes filled in, or says why it is undefined", () => {
   const { metrics, fields } = resultsOf(sevenRows());
   const recall = { ...metrics.recall, sentence: "{tp} of {tp + fn} are {positive}.", undefined: "All are {negative}." };
-  assert.equal(sentence(recall, fields, ["spam", "0"]), "2 of 3 are spam.");
-  assert.equal(sentence({ ...recall, value: NaN }, fields, ["spam", "0"]), "All are “0”.");
+  const subject = { classes: ["spam", "0"], weighted: false };
+  assert.equal(sentence(recall, fields, subject), "2 of 3 are spam.");
+  const caught = { ...recall, sentence: "It catches {tp} of the {tp + fn} {positive} rows." };
+  assert.equal(sentence(caught, fields, { ...subject, projected: 0.1 }), "It catches 2 of the 3 weighted spam rows.");
+  assert.equal(sentence({ ...recall, value: NaN }, fields, subject), "All are “0”.");
 });

@@ -14,13 +14,14 @@ MAX_STATIC_MISTAKES = 20
 
 def static_table(task: Classifier, options: Options) -> Table:
     """The whole matrix or, where that is too large to read, its largest cells off the diagonal."""
+    note = " (weighted counts)" if task.has_weighted_counts else ""
     if len(task.labels) <= MAX_STATIC_CLASSES:
         counts = task.matrix().counts
         rows = [[str(name), *map(count_text, row)] for name, row in zip(counts.index, counts.to_numpy(), strict=True)]
-        return Table("Confusion matrix", ["Actual ↓ Predicted →", *map(str, counts.columns)], rows)
+        return Table(f"Confusion matrix{note}", ["Actual ↓ Predicted →", *map(str, counts.columns)], rows)
     mistakes = task.confusions().head(MAX_STATIC_MISTAKES).itertuples(index=False)
     rows = [[str(actual), str(predicted), count_text(count)] for actual, predicted, count, *_ in mistakes]
-    return Table("Most common mistakes", ["Actual", "Predicted", "Rows"], rows)
+    return Table(f"Most common mistakes{note}", ["Actual", "Predicted", "Rows"], rows)
 
 
 PANEL: Panel[Classifier] = Panel(

@@ -3,7 +3,7 @@
 import type { Cell, KeptLists, KeptRows, Lists, Rows } from "../../schema/page.ts";
 import { CELL_NAMES } from "../cells.ts";
 import type { RowSet, ViewContext } from "../context.ts";
-import { counted, inText } from "../formatting.ts";
+import { counted, hasWeightedCounts, inText } from "../formatting.ts";
 import { sum } from "../teaching/formula.ts";
 import { sharedDepth } from "../hierarchy.ts";
 import { predictedAt, rowsOf, rowsWhere } from "./rows.ts";
@@ -48,6 +48,12 @@ export function hasRows({ subject }: ViewContext): boolean {
 }
 
 export function describe(context: ViewContext, set: RowSet): Description {
+  const description = describeByCount(context, set);
+  if (!hasWeightedCounts(context.subject) || description.total === null) return description;
+  return { ...description, title: `${description.title} (weighted count)` };
+}
+
+function describeByCount(context: ViewContext, set: RowSet): Description {
   const { subject, results } = context;
   const table = subject.lists ? null : subject.rows;
   const isScored = table && !("absent" in table) ? Boolean(table.score) : Boolean(subject.slider);

@@ -31,7 +31,7 @@ export function AllMetrics({ context: { subject, results } }: ViewProps) {
       show: (m) => informativeBaseline(m) === null ? "" : valueText(m, m.baseline),
       numeric: true,
     },
-    { title: "Meaning", value: (m) => sentence(m, results.fields, subject.classes) },
+    { title: "Meaning", value: (m) => sentence(m, results.fields, subject) },
   ];
   return (
     <Panel view="all_metrics" title="All metrics" hint="the baseline is the score of the best constant answer">

@@ -8,7 +8,7 @@ import { NumberBox } from "../../components/Slider.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
 import { CELL_NAMES } from "../../model/cells.ts";
 import type { ViewContext, ViewProps } from "../../model/context.ts";
-import { amount, count, valueText } from "../../model/formatting.ts";
+import { amount, count, hasWeightedCounts, valueText } from "../../model/formatting.ts";
 import { CELL_FIELDS, metricFunction } from "../../model/results.ts";
 import { stopText } from "../../model/stops.ts";
 import { thresholdAt } from "../../model/stops.ts";
@@ -96,7 +96,7 @@ function columns(context: ViewContext): Column<Price>[] {
 
   return [
     { title: editable || labels ? "Outcome" : "Actual → predicted", value: name },
-    { title: "Rows", value: rows, show: rowsCell, numeric: true },
+    { title: hasWeightedCounts(context.subject) ? "Weighted rows" : "Rows", value: rows, show: rowsCell, numeric: true },
     { title: "Cost of each", value: priceOf, show: priceCell, numeric: true },
   ];
 }

@@ -120,5 +120,5 @@ function explanation({ subject, results }: ViewContext, metric: Metric) {
     const at = subject.slider!.peak; // A page without rows may have no stop at the peak.
     return `Peaks at ${valueText(metric, peak)}${at === null ? "" : `, at a threshold of ${stopText(subject, at)}`}.`;
   }
-  return sentence(metric, results.fields, subject.classes);
+  return sentence(metric, results.fields, subject);
 }

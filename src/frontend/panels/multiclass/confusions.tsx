@@ -5,7 +5,7 @@ import { type Column, Table } from "../../components/Table.tsx";
 import { shares } from "../../model/cells.ts";
 import type { Pair } from "../../model/classes.ts";
 import type { ViewProps } from "../../model/context.ts";
-import { count, counted, inText, percent } from "../../model/formatting.ts";
+import { count, counted, inText, percent, rowNoun } from "../../model/formatting.ts";
 import { hasRows } from "../../model/rows/rowSets.ts";
 import { RowsLink } from "../rows/RowsLink.tsx";
 
@@ -28,7 +28,7 @@ export function Confusions(
       value: (pair) => pair.count,
       show: (pair) => (
         <RowsLink context={context} set={{ kind: "cell", cell: [pair.actual, pair.predicted] }}>
-          {hasRows(context) ? `See ${counted(pair.count, "row")}` : count(pair.count)}
+          {hasRows(context) ? `See ${counted(pair.count, rowNoun(context.subject))}` : count(pair.count)}
         </RowsLink>
       ),
       numeric: true,

@@ -56,7 +56,7 @@ export function Hierarchy({ context }: ViewProps) {
             <b>
               <Value metric={metric} />
             </b>
-            <div class="cl-note">{sentence(metric, results.fields, subject.classes)}</div>
+            <div class="cl-note">{sentence(metric, results.fields, subject)}</div>
           </div>
         ))}
       </Panel>

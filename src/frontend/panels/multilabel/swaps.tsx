@@ -4,7 +4,7 @@ import { Panel } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
 import type { Pair } from "../../model/classes.ts";
 import type { ViewProps } from "../../model/context.ts";
-import { count, counted, percent } from "../../model/formatting.ts";
+import { count, counted, percent, rowNoun } from "../../model/formatting.ts";
 import { hasRows } from "../../model/rows/rowSets.ts";
 import { RowsLink } from "../rows/RowsLink.tsx";
 
@@ -21,7 +21,7 @@ export function Swaps({ context }: ViewProps) {
       value: (pair) => pair.count,
       show: (pair) => (
         <RowsLink context={context} set={{ kind: "cell", cell: [pair.actual, pair.predicted] }}>
-          {hasRows(context) ? `See ${counted(pair.count, "row")}` : count(pair.count)}
+          {hasRows(context) ? `See ${counted(pair.count, rowNoun(context.subject))}` : count(pair.count)}
         </RowsLink>
       ),
       numeric: true,

@@ -38,7 +38,7 @@ function circles(from: number, to: number): string {
 }
 
 export function Dots(
-  { cells, names, highlighted }: { cells: Fields; names: string[]; highlighted: FormulaFields | null },
+  { cells, names, noun, highlighted }: { cells: Fields; names: string[]; noun: string; highlighted: FormulaFields | null },
 ) {
   const halves = KINDS.map((kinds) => kinds.filter(({ field }) => field in cells));
   const rows = (kinds: typeof KINDS[0]) => sum(kinds, ({ field }) => cells[field]);
@@ -52,7 +52,7 @@ export function Dots(
         return (
           <div key={code}>
             <div>
-              <b>Actually {inText(names[code])}</b> <span class="cl-aside">· {counted(rows(kinds), "row")}</span>
+              <b>Actually {inText(names[code])}</b> <span class="cl-aside">· {counted(rows(kinds), noun)}</span>
             </div>
             <svg viewBox={`0 0 ${DOTS_PER_LINE * DOT_SPACING} ${lines * DOT_SPACING}`} aria-hidden="true">
               {kinds.map(({ field, style }, i) => (
@@ -79,7 +79,7 @@ export function Dots(
         );
       })}
       <div class="cl-note">
-        A dot is {unit === 1 ? "one row" : `about ${count(unit)} rows`}. Filled dots are flagged.
+        A dot is {unit === 1 ? `one ${noun}` : `about ${count(unit)} ${noun}s`}. Filled dots are flagged.
       </div>
     </div>
   );

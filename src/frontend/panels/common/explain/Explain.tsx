@@ -6,7 +6,7 @@ import { Slider } from "../../../components/Slider.tsx";
 import { More } from "../../../components/Table.tsx";
 import { WEIGHTS } from "../../../model/classes.ts";
 import type { ViewContext, ViewProps } from "../../../model/context.ts";
-import { count, counted, percent, valueText } from "../../../model/formatting.ts";
+import { count, counted, rowNoun, percent, valueText } from "../../../model/formatting.ts";
 import { type Fields, formula, sum } from "../../../model/teaching/formula.ts";
 import { formulaFields, formulaText } from "../../../model/teaching/formulaText.ts";
 import { definition } from "../../../model/results.ts";
@@ -77,6 +77,7 @@ export function Explain({ context }: ViewProps) {
         )}
         {subject.playground && <PlaygroundSliders context={context} besideDots />}
         <Dots
+          noun={rowNoun(subject)}
           cells={subject.binary ? results.fields : results.classes[code]}
           names={subject.binary ? subject.classes : [name, `not ${name}`]}
           highlighted={highlighted}

@@ -6,6 +6,7 @@ import { Memo } from "../../../components/Memo.tsx";
 import { Panel, Toggle } from "../../../components/Panel.tsx";
 import { intensities, type Mode, MODES } from "../../../model/cells.ts";
 import type { ViewContext, ViewProps } from "../../../model/context.ts";
+import { hasWeightedCounts } from "../../../model/formatting.ts";
 import { type Order, ordered, ORDERS } from "../../../model/order.ts";
 import { hasRows } from "../../../model/rows/rowSets.ts";
 import { definition } from "../../../model/results.ts";
@@ -42,11 +43,12 @@ export function Matrix({ context }: ViewProps) {
     hasRows(context.outer?.context ?? context) && "a cell for rows",
     !binary && "a class for its metrics",
   ].filter(Boolean);
+  const hints = [hasWeightedCounts(subject) && "weighted counts", clicks.length && `click ${clicks.join(", or ")}`];
   return (
     <Panel
       view="matrix"
       title="Confusion matrix"
-      hint={clicks.length ? `click ${clicks.join(", or ")}` : null}
+      hint={hints.filter(Boolean).join(" · ") || null}
       tools={
         <>
           <Download name="Confusion matrix" kind="csv" content={() => csv(csvLines(context, actual, predicted))} />
