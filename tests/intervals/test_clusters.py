@@ -127,7 +127,7 @@ def test_best_meets_a_goal_with_the_confidence_of_each_row_once(task, metric, li
 def test_check_misses_a_goal_that_the_repeated_rows_alone_would_meet():
     once, repeated = both("binary")
     independent = cl.evaluate(data=FOUR_TIMES, **BINARY)
-    limit = (once.intervals(0.9).loc["recall", "low"] + independent.intervals(0.9).loc["recall", "low"]) / 2
+    limit = (once.intervals(level=0.9).loc["recall", "low"] + independent.intervals(level=0.9).loc["recall", "low"]) / 2
     goal = cl.Goal(at_least={"recall": limit}, confidence=0.95)
     assert [bool(ev.check(goal)) for ev in (once, repeated, independent)] == [False, False, True]
 
@@ -259,7 +259,7 @@ def test_from_cv_takes_clusters_even_if_it_tests_only_some_rows():
 
 def test_the_command_line_takes_clusters(tmp_path):
     FOUR_TIMES.to_csv(tmp_path / "visits.csv", index=False)
-    limit = cl.evaluate(data=ONCE, **BINARY).intervals(0.9).loc["recall", "low"] + 0.001
+    limit = cl.evaluate(data=ONCE, **BINARY).intervals(level=0.9).loc["recall", "low"] + 0.001
     words = f"--actual sick --score score --at-least recall={limit} --confidence 0.95".split()
     flags = [[], ["--cluster", "patient"]]
     assert [main(["check", str(tmp_path / "visits.csv"), *words, *more]) for more in flags] == [0, 1]

@@ -96,7 +96,12 @@ function columns(context: ViewContext): Column<Price>[] {
 
   return [
     { title: editable || labels ? "Outcome" : "Actual → predicted", value: name },
-    { title: hasWeightedCounts(context.subject) ? "Weighted rows" : "Rows", value: rows, show: rowsCell, numeric: true },
+    {
+      title: hasWeightedCounts(context.subject) ? "Weighted rows" : "Rows",
+      value: rows,
+      show: rowsCell,
+      numeric: true,
+    },
     { title: "Cost of each", value: priceOf, show: priceCell, numeric: true },
   ];
 }

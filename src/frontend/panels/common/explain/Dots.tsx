@@ -38,7 +38,12 @@ function circles(from: number, to: number): string {
 }
 
 export function Dots(
-  { cells, names, noun, highlighted }: { cells: Fields; names: string[]; noun: string; highlighted: FormulaFields | null },
+  { cells, names, noun, highlighted }: {
+    cells: Fields;
+    names: string[];
+    noun: string;
+    highlighted: FormulaFields | null;
+  },
 ) {
   const halves = KINDS.map((kinds) => kinds.filter(({ field }) => field in cells));
   const rows = (kinds: typeof KINDS[0]) => sum(kinds, ({ field }) => cells[field]);

@@ -6,7 +6,7 @@ import { Slider } from "../../../components/Slider.tsx";
 import { More } from "../../../components/Table.tsx";
 import { WEIGHTS } from "../../../model/classes.ts";
 import type { ViewContext, ViewProps } from "../../../model/context.ts";
-import { count, counted, rowNoun, percent, valueText } from "../../../model/formatting.ts";
+import { count, counted, percent, rowNoun, valueText } from "../../../model/formatting.ts";
 import { type Fields, formula, sum } from "../../../model/teaching/formula.ts";
 import { formulaFields, formulaText } from "../../../model/teaching/formulaText.ts";
 import { definition } from "../../../model/results.ts";
