@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from cutline import examples
 from cutline.api.comparison import Comparison, compare
+from cutline.api.decision import Decision, load_decision
 from cutline.api.estimators import from_cv, from_estimator
 from cutline.api.evaluate import evaluate, from_counts
 from cutline.api.evaluation import Evaluation
@@ -50,6 +51,7 @@ __all__ = [
     "Comparison",
     "ConfusionMatrix",
     "CutlineWarning",
+    "Decision",
     "Evaluation",
     "Explorer",
     "Goal",
@@ -66,6 +68,7 @@ __all__ = [
     "from_counts",
     "from_cv",
     "from_estimator",
+    "load_decision",
     "playground",
     "report",
     "show",

@@ -23,6 +23,7 @@ CALLS = {
     "best": lambda ev: ev.best(goal=None if ev.labels else cl.Goal({"within_tolerance": 0.5})),
     "check": lambda ev: ev.check(cl.Goal({unwrap(ev).threshold_metrics[0]: 0.1})),
     "one_vs_rest": lambda ev: ev.one_vs_rest((ev.labels or [0])[0]),
+    "save_decision": lambda ev: cl.load_decision(ev.save_decision("decision.json")),
     "top_k": lambda ev: ev.top_k(2),
     "partial_auc": lambda ev: ev.partial_auc(0.2),
     "at_level": lambda ev: ev.at_level(1),
@@ -51,7 +52,8 @@ def table():
 
 
 @pytest.mark.parametrize(("call", "task", "supported"), list(table()))
-def test_a_call_works_or_gives_one_clear_error(call, task, supported):
+def test_a_call_works_or_gives_one_clear_error(call, task, supported, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     ev, run = TASKS[task](), CALLS.get(call, lambda ev: getattr(ev, call)())
     if supported:
         assert run(ev) is not None

@@ -6,8 +6,10 @@ from functools import partial
 from os import PathLike
 from typing import Any, Literal
 
+from cutline.api.decision import Decision, record_from
 from cutline.api.evaluation import Evaluation
 from cutline.decision.goals import Goal, check_goal, cost_columns_of
+from cutline.decision_file.arguments import apply_decision, decided_arguments, decided_goal, explained_by
 from cutline.errors import warn
 from cutline.inputs.arguments import Arguments, check_arguments
 from cutline.inputs.columns.groups import group_columns
@@ -53,6 +55,7 @@ def evaluate(
     unknown: Literal["error", "no_answer"] = "error",
     time: Any = None,
     cluster: Any = None,
+    decision: Decision | str | PathLike[str] | None = None,
 ) -> Evaluation:
     """Evaluate a model's predictions against the true labels or numbers.
 
@@ -93,12 +96,17 @@ def evaluate(
         time: Each row's date, for `by_time`: dates, timestamps, periods, or text such as "2024-01-31".
         cluster: Each row's patient, customer or the like, where one has several rows. Intervals, tests and verdicts
             then treat the cluster as the independent unit. The metrics themselves still count rows.
+        decision: A decision file's path, or the result of `load_decision`. It supplies the task, the classes, the
+            threshold and the goal, and says whether the scores are logits. `goal` may add limits to it.
 
     >>> import cutline as cl
     >>> ev = cl.evaluate(["ok", "fraud", "ok", "fraud"], [0.2, 0.6, 0.6, 0.9], positive="fraud")
     >>> float(ev.metrics()["roc_auc"])
     0.875
     """
+    record = None if decision is None else record_from(decision)
+    if record:
+        goal = decided_goal(record, goal)
     arguments = Arguments(
         actual,
         score,
@@ -120,14 +128,12 @@ def evaluate(
         has_threshold=threshold is not None,
         cost_columns=() if goal is None else tuple(cost_columns_of(check_goal(goal))),
     )
-    arguments = check_arguments(arguments)
-    table = _open_table(data, arguments)
-    arguments = replace(arguments, group=group_columns(group, table, flatten))
-    if isinstance(table, LazyTable):
-        counted: Task = count_lazily(check_query(arguments, table), threshold, arguments.cost_columns, name)
-    else:
-        counted = _count(check_rows(arguments, table), name)
-    return _with_warnings(counted).at(threshold, goal)
+    if record is None:
+        return _with_warnings(_count_rows(arguments, data, threshold, name)).at(threshold, goal)
+    arguments = decided_arguments(record, arguments)
+    with explained_by(record):
+        counted = _count_rows(arguments, data, record.threshold, record.name if name is None else name)
+    return _with_warnings(apply_decision(counted, record, threshold, goal))
 
 
 def from_counts(
@@ -148,6 +154,15 @@ def from_counts(
     4
     """
     return _with_warnings(_count(check_matrix(counts, rows, labels, positive), name))
+
+
+def _count_rows(arguments: Arguments, data: Any, threshold: ThresholdArgument, name: str | None) -> Task:
+    arguments = check_arguments(arguments)
+    table = _open_table(data, arguments)
+    arguments = replace(arguments, group=group_columns(arguments.group, table, arguments.flatten))
+    if isinstance(table, LazyTable):
+        return count_lazily(check_query(arguments, table), threshold, arguments.cost_columns, name)
+    return _count(check_rows(arguments, table), name)
 
 
 def _open_table(data: Any, arguments: Arguments) -> Table:

@@ -1,6 +1,8 @@
 """`Evaluation`, which documents the public calls and leaves the work to its task."""
 
 from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -15,6 +17,8 @@ from cutline.counts.confusion_matrix import ConfusionMatrix
 from cutline.decision.goals import Goal
 from cutline.decision.operating_point import OperatingPoint
 from cutline.decision.verdicts import Verdict
+from cutline.decision_file.capture import record_of
+from cutline.decision_file.writing import write_decision
 from cutline.inputs.columns.parts import group_kind, time_kind
 from cutline.metrics.calibration import Calibration
 from cutline.progress import shows_progress
@@ -129,7 +133,7 @@ class Evaluation:
         >>> ev.reset().at(ev.threshold).threshold  # This clears only the goal.
         0.7
         """
-        return Evaluation(replace(self._task, explicit_threshold=None, goal=None))
+        return Evaluation(replace(self._task, explicit_threshold=None, goal=None, decision=None))
 
     @shows_progress
     def matrix(self, threshold: ThresholdArgument = None) -> ConfusionMatrix:
@@ -448,6 +452,20 @@ class Evaluation:
         0.95
         """
         return self._task.baseline()
+
+    @shows_progress
+    def save_decision(self, path: str | PathLike[str]) -> Path:
+        """Write the threshold, classes, goal and metrics to a JSON file, with the date and a fingerprint of the rows.
+
+        `load_decision` reads it, and `evaluate(decision=)` tests new rows against it. An earlier file is replaced only
+        once the new one is complete.
+
+        >>> import cutline as cl
+        >>> ev = cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9])
+        >>> cl.load_decision(ev.at(ev.best()).save_decision(getfixture("tmp_path") / "decision.json")).threshold
+        0.6
+        """
+        return write_decision(record_of(self._task), path)
 
     def __repr__(self) -> str:
         return repr(self._task)

@@ -10,14 +10,15 @@ from nbformat import v4
 
 from cutline.api.report_subjects import page_states
 from cutline.api.subjects import PageState
+from cutline.atomic import write_atomically
 from cutline.charts.svg import start_renderer
 from cutline.comparison.comparison import ComparedModels
 from cutline.decision.goals import Goal
 from cutline.errors import input_error
 from cutline.export.exporter import CutlineExporter
 from cutline.export.rules import rules
-from cutline.export.writer import write_atomically
 from cutline.images.gallery import warn_of_failures
+from cutline.page.provenance import footer_sentences
 from cutline.page.rows.pictures import REPORT_BUDGET
 from cutline.page.schema import Page
 from cutline.progress import shows_progress
@@ -94,7 +95,8 @@ def report(
     warn_of_failures(galleries)
     notebook = v4.new_notebook(cells=cells, metadata={"title": heading})
     stated = list(dict.fromkeys(rule for one in subjects for rule in rules(one)))
-    html, _ = CutlineExporter(exclude_input=True).from_notebook_node(notebook, {"report": {"rules": stated}})
+    footer = {"rules": stated, "provenance": footer_sentences(subjects)}
+    html, _ = CutlineExporter(exclude_input=True).from_notebook_node(notebook, {"report": footer})
     write_atomically(target, html)
     return target
 

@@ -9,11 +9,14 @@ from cutline.api.evaluation import Evaluation
 from cutline.charts.svg import RendererError, start_renderer, to_svg
 from cutline.cli import printing
 from cutline.cli.breakdowns import Breakdowns
+from cutline.cli.check_output import check_json, check_text
 from cutline.cli.evaluation import evaluation_of
 from cutline.cli.options import BEST, evaluation_options, limits_option
 from cutline.comparison.comparison import compare_models
-from cutline.decision.goals import without_limits
+from cutline.decision.goals import has_limits, without_limits
 from cutline.decision.verdicts import Verdict
+from cutline.decision_file.capture import record_of
+from cutline.decision_file.writing import write_decision
 from cutline.errors import InputError, input_error, warn, with_context
 from cutline.images.argument import NEEDS_PILLOW, Images
 from cutline.images.thumbnail import has_pillow
@@ -45,8 +48,17 @@ def cutline() -> None:
 @click.option("--max-fpr", type=float, metavar="SHARE", help="Add partial_auc, up to this false positive rate.")
 @click.option("--by", metavar="COLUMN", help="List the groups of only this one of several --group columns.")
 @click.option("--period", type=click.Choice(list(FREQUENCIES)), help="The period for --time. Default: from the dates.")
+@click.option(
+    "--save-decision", metavar="PATH", help="Write the threshold, classes, goal and metrics to this JSON file."
+)
 def metrics(
-    as_json: bool, by: str | None, period: str | None, k: int | None, max_fpr: float | None, **options: Any
+    save_decision: str | None,
+    as_json: bool,
+    by: str | None,
+    period: str | None,
+    k: int | None,
+    max_fpr: float | None,
+    **options: Any,
 ) -> None:
     """Print the confusion matrix and every metric.
 
@@ -56,6 +68,7 @@ def metrics(
     Examples:
       cutline metrics scores.csv --actual label --score p --positive fraud --threshold 0.3
       cutline metrics scores.csv --actual label --score p --cost fp=1 --cost fn=amount --threshold best
+      cutline metrics scores.csv --actual label --score p --at-least recall=0.8 --threshold best --save-decision d.json
       cutline metrics pets.parquet --actual pet --score cat --score dog --score fox=p_fox
       cutline metrics pets.csv --actual pet --predicted guess --hierarchy / --json
       cutline metrics photos.csv --actual sea --actual dog --score sea=p_sea --score dog=p_dog --threshold best
@@ -74,6 +87,9 @@ def metrics(
     if max_fpr is not None:
         extra["partial_auc"] = partial_auc(evaluation, max_fpr)
     breakdowns = Breakdowns(evaluation, by, period)
+    if save_decision is not None:
+        _refuse_input_file(save_decision, options["file"], "save_decision", "decision.json")
+        write_decision(record_of(evaluation), save_decision, "save_decision")
     if as_json:
         click.echo(printing.as_json(evaluation, picked, extra, breakdowns))
     else:
@@ -134,8 +150,7 @@ def report(
     if images is not None:
         shown["images"] = Images(images, folders=(source.absolute().parent, Path.cwd()))
     try:
-        if source.exists() and target.exists() and target.samefile(source):
-            raise input_error("path", f"{path!r} is the input file.", "Name another, such as report.html.", value=path)
+        _refuse_input_file(path, options["file"], "path", "report.html")
         click.echo(write(Evaluation(evaluation), target, title=title, notes=notes, rows=rows, **shown))
     except OSError as error:
         raise input_error("path", f"cannot write {path!r} ({error.strerror}).", "Name another file.") from None
@@ -156,7 +171,7 @@ def chart(view: str, path: str | None, metrics: tuple[str, ...], band: bool, **o
       cutline chart scores.csv --actual label --score p --positive fraud --view net_benefit
     """
     from cutline.api.chart import chart as draw
-    from cutline.export.writer import write_atomically
+    from cutline.atomic import write_atomically
 
     target = Path(path or f"{view}.svg").expanduser()
     if target.suffix.lower() != ".svg":
@@ -175,22 +190,30 @@ def chart(view: str, path: str | None, metrics: tuple[str, ...], band: bool, **o
 @evaluation_options
 @click.option("--baseline", metavar="FILE", help="Earlier predictions, with the same columns.")
 @limits_option("--max-drop", "How far a metric may fall below the baseline, such as recall=0.01. Repeatable.")
-def check(baseline: str | None, max_drop: dict[str, float], **options: Any) -> int:
-    """Check the predictions against a goal, against earlier predictions, or both.
+@click.option("--json", "as_json", is_flag=True, help="Print the result as a JSON object, with null for undefined.")
+def check(as_json: bool, baseline: str | None, max_drop: dict[str, float], **options: Any) -> int:
+    """Check the predictions against a goal or a decision file, against earlier predictions, or both.
 
     Exits with 0 when every limit is met, 1 when one is missed, and 2 on any failure. It never picks a threshold:
-    both files are evaluated at --threshold, or at 0.5.
+    both files are evaluated at the decision's, at --threshold, or at 0.5.
 
     \b
     Examples:
       cutline check new.csv --actual label --score p --threshold 0.3 --at-least recall=0.8 --at-most flagged=0.1
+      cutline check new.csv --actual label --score p --decision decision.json --json
       cutline check new.csv --actual label --score p --baseline old.csv --max-drop recall=0.01
     """
-    limited = options["at_least"] or options["at_most"] or options["max_gap"]
+    decision = options["decision"]
+    limited = (
+        options["at_least"] or options["at_most"] or options["max_gap"] or (decision and has_limits(decision.goal))
+    )
     if (baseline is None) == bool(max_drop):
         raise click.UsageError("Options '--baseline' and '--max-drop' need each other.")
+    if decision and not limited and not max_drop:
+        fix = "Add one such as --at-least recall=0.8, here or where the decision is saved."
+        raise input_error("decision", "its goal has no limit to check.", fix)
     if not limited and not max_drop:
-        raise click.UsageError("Missing option '--at-least', '--at-most', '--max-gap' or '--baseline'.")
+        raise click.UsageError("Missing option '--at-least', '--at-most', '--max-gap', '--decision' or '--baseline'.")
     if options["threshold"] == BEST:
         raise input_error(
             "threshold",
@@ -201,8 +224,14 @@ def check(baseline: str | None, max_drop: dict[str, float], **options: Any) -> i
     verdicts = [verdict_on(evaluation)] if limited else []
     if baseline is not None:
         verdicts.append(_check_against_baseline(baseline, max_drop, evaluation, options))
-    click.echo("\n\n".join(map(str, verdicts)))
+    click.echo(check_json(evaluation, verdicts) if as_json else check_text(evaluation, verdicts))
     return 0 if all(verdicts) else 1
+
+
+def _refuse_input_file(path: str, file: str, argument: str, example: str) -> None:
+    source, target = Path(file).expanduser(), Path(path).expanduser()
+    if source.exists() and target.exists() and target.samefile(source):
+        raise input_error(argument, f"{path!r} is the input file.", f"Name another, such as {example}.", value=path)
 
 
 def _check_against_baseline(baseline: str, max_drop: dict[str, float], new: Task, options: dict[str, Any]) -> Verdict:

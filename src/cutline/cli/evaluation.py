@@ -39,9 +39,12 @@ from cutline.thresholds.validation import with_labels
 def evaluation_of(file: str, *, delimiter: str | None, encoding: str | None, **options: Any) -> Task:
     if not options["score"] and not options["predicted"]:
         raise click.UsageError("Missing option '--score' or '--predicted'.")
-    if options["confidence"] is not None and not (options["at_least"] or options["at_most"] or options["max_gap"]):
+    if options["decision"] and options["threshold"] == BEST:
+        raise input_error("threshold", "the decision already has one.", "Leave it out, or leave out --decision.")
+    has_limits = options["at_least"] or options["at_most"]
+    if options["confidence"] is not None and not (has_limits or options["max_gap"]):
         raise click.UsageError("Option '--confidence' needs '--at-least', '--at-most' or '--max-gap'.")
-    if options["each"] and not (options["at_least"] or options["at_most"]):
+    if options["each"] and not has_limits:
         raise click.UsageError("Option '--each' needs '--at-least' or '--at-most'. See also '--best-each'.")
     if (options["best_each"] or options["zone"]) and options["threshold"] != BEST:
         raise click.UsageError(f"Option '{'--zone' if options['zone'] else '--best-each'}' needs '--threshold best'.")

@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 import click
 
+from cutline.api.decision import Decision
+from cutline.decision_file.reading import read_decision
 from cutline.inputs.arguments import TASKS
 
 BEST = "best"
@@ -157,6 +159,12 @@ OPTIONS: list[Any] = [
         type=click.Choice(["error", "no_answer"]),
         default="error",
         help="With no_answer, a predicted value that is missing, or is not a class, counts as no answer.",
+    ),
+    click.option(
+        "--decision",
+        metavar="FILE",
+        callback=lambda context, option, path: None if path is None else Decision(read_decision(path, "decision")),
+        help="A file that --save-decision wrote. It supplies the task, the classes, the threshold and the goal.",
     ),
     click.option("--name", help="The model's name."),
     click.option(

@@ -26,7 +26,7 @@ def as_text(evaluation: Task, extra: Mapping[str, float], breakdowns: Breakdowns
         threshold = f"{threshold}{evaluation.threshold_note}"
     elif evaluation.is_tuned:
         threshold = f"{threshold}, picked on these rows"
-    heading = "\n".join(filter(None, [evaluation.name, ", ".join(evaluation.facts()), threshold]))
+    heading = "\n".join(filter(None, [evaluation.name, ", ".join(evaluation.all_facts()), threshold]))
     matrix = [str(evaluation.matrix())] if 0 < len(evaluation.labels) <= 50 else []
     parts = breakdowns.as_text()
     limited = has_limits(evaluation.goal)

@@ -1,22 +1,11 @@
-"""Writes an HTML file atomically, so that a failed export leaves the earlier file as it was."""
+"""Makes nbconvert write its file atomically, so that a failed export leaves the earlier file as it was."""
 
-import uuid
 from pathlib import Path
 from typing import Any
 
 from nbconvert.writers.files import FilesWriter
 
-
-def write_atomically(target: Path, html: str) -> None:
-    target = target.resolve()  # Writes through a link, and leaves it a link.
-    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
-    try:
-        draft.write_bytes(html.encode())
-        if target.exists():
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+from cutline.atomic import write_atomically
 
 
 class AtomicWriter(FilesWriter):

@@ -213,7 +213,7 @@ def _with_scores(rows: Predictions, columns: list[Floats], logits: bool) -> Pred
         return rows
     scores = columns[0][:, None] if len(columns) == 1 else as_matrix(columns)
     if logits:
-        scores = to_probabilities(scores)
+        rows, scores = replace(rows, from_logits=True), to_probabilities(scores)
     return replace(rows, score=scores[:, 0]) if len(columns) == 1 else replace(rows, class_scores=scores)
 
 

@@ -117,6 +117,7 @@ def check_label_sets(arguments: Arguments, table: Table) -> LabelSets:
     score = _score_matrix([scores[position] for position in order["score"]], source, arguments) if scores else None
     shared["source"] = replace(source, label_order=tuple(order.get("actual", ())))
     rows = LabelSets(classes, False, matrices["actual"], matrices.get("predicted"), score, **shared)
+    rows = replace(rows, from_logits=bool(arguments.logits))
 
     if arguments.task is None and _look_like_sequences(entries):
         return replace(rows, warnings=(SEQUENCES,))

@@ -6,11 +6,18 @@ from typing import Any
 import numpy as np
 
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
+from cutline.inputs.columns.labels import Classes
 from cutline.inputs.hierarchy import Tree
 from cutline.inputs.probabilities import are_probabilities
 from cutline.inputs.rows import Rows
 
 MAX_MARGIN = 1e308  # A masked logit is the lowest float, and a threshold must still fit beyond every score.
+
+
+def margins_of(positives: Floats, negatives: Floats) -> Floats:
+    """The score of a binary task that has a column of margins or logits for each class."""
+    with np.errstate(over="ignore"):
+        return (positives - negatives).clip(-MAX_MARGIN, MAX_MARGIN)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +36,7 @@ class Predictions(Rows):
     margins: bool = False  # Whether `score` is the difference of two columns of margins or logits.
     percentages: bool = False  # Whether there are two class scores, which add up to 100 in each row.
     from_confidence: bool = False  # Whether `score` was worked out from the confidence in the predicted class.
+    positive_column: int = 0  # Which of two score columns without names is that of the positive class.
     default_threshold: float | None = None  # Set if the input of a binary task implies a threshold.
 
     def differs(self, other: "Predictions") -> Mask:
@@ -51,6 +59,8 @@ class Predictions(Rows):
         classes = self.classes.positive_first(positive)
         flip = classes.ids[0] != self.classes.ids[0]
         rows = replace(self, classes=classes, binary=True, actual=self.actual ^ flip, class_scores=None)
+        given = self.classes if len(self.classes) == 2 else Classes.found(classes.ids)
+        rows = replace(rows, positive_column=given.ids.index(classes.ids[0]))
         if self.predicted is not None:
             predicted = self.predicted ^ flip
             if self.has_no_answer:
@@ -61,9 +71,7 @@ class Predictions(Rows):
         positives, negatives = self.class_scores[:, int(flip)], self.class_scores[:, int(not flip)]
         if self.percentages or are_probabilities(self.class_scores.min(), self.class_scores.max()):
             return replace(rows, score=positives.copy())
-        with np.errstate(over="ignore"):
-            margin = (positives - negatives).clip(-MAX_MARGIN, MAX_MARGIN)
-        return replace(rows, score=margin, margins=True, default_threshold=0.0)
+        return replace(rows, score=margins_of(positives, negatives), margins=True, default_threshold=0.0)
 
     def answered_against_rest(self, code: int, answers: Ints) -> "Predictions":
         """One class against the rest, where these answers are the predictions."""
@@ -77,7 +85,7 @@ class Predictions(Rows):
         """One class against the rest: on its own column of scores, or else on the predicted labels."""
         classes = self.classes.take([code]).plus(f"not {self.classes.names[code]}")
         rest = replace(self, classes=classes, binary=True, actual=(self.actual != code).view(np.int8), tree=None)
-        rest = replace(rest, has_no_answer=False)
+        rest = replace(rest, from_logits=False, has_no_answer=False)
         if self.class_scores is None:
             return replace(rest, predicted=np.asarray(self.predicted != code).view(np.int8), score=None)
         return replace(rest, predicted=None, score=self.class_scores[:, code].copy(), class_scores=None)

@@ -99,6 +99,7 @@ class Rows:
     parts: Parts = field(default_factory=dict)  # Each row's "fold", "group" and "time", where given.
     outer_groups: EncodedColumn | None = None  # A part has no `parts`, but its thresholds may depend on the group.
     secondary: Mapping[str, float] = field(default_factory=dict)  # Secondary metrics, such as the time to fit.
+    from_logits: bool = False  # Whether the scores are the sigmoid or the softmax of those that were given.
     origin: object = field(default_factory=object)  # Identifies the input that these rows came from.
 
     @property

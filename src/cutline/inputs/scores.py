@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any, NamedTuple
 
 import narwhals as nw
@@ -160,5 +161,6 @@ def to_probabilities(logits: Floats) -> Floats:
         return np.asarray(np.where(logits >= 0, 1, small) / (1 + small))
     powers: Floats = np.subtract(logits, logits.max(axis=1, keepdims=True), out=logits)
     np.exp(powers, out=powers)
-    powers /= powers.sum(axis=1, keepdims=True)
+    # NumPy would sum a single row in another order, and give it other last digits than it has among many.
+    powers /= reduce(np.add, powers.T)[:, None]
     return powers

@@ -88,9 +88,8 @@ class Lazy(Classifier):
             (thresholds, amounts),
             lambda: self.from_rows(count(rows.query, extended, rows.pooled), self.name),
         )
-        return replace(
-            self._carry_over(recounted), name=self.name, explicit_threshold=self.explicit_threshold, goal=self.goal
-        )
+        carried = replace(self._carry_over(recounted), name=self.name, decision=self.decision)
+        return replace(carried, explicit_threshold=self.explicit_threshold, goal=self.goal)
 
     @abstractmethod
     def _carry_over(self, recounted: Self) -> Self:

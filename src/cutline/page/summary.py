@@ -24,6 +24,7 @@ from cutline.page.breakdown_privacy import withheld
 from cutline.page.breakdowns.findings import finding_sentences
 from cutline.page.goal import is_perfect, watched
 from cutline.page.options import Options
+from cutline.page.provenance import decision_sentence, metric_rows, then_and_now
 from cutline.page.slider.digits import shown_values, starting_threshold_text
 from cutline.page.wording import (
     amount_text,
@@ -54,17 +55,13 @@ def summary(task: Task, options: Options) -> schema.Summary:
 
 def _validation_table(task: Task, options: Options) -> list[list[str]] | None:
     """If the threshold was chosen on other rows, the headline metrics on those rows and on these."""
+    if task.decision and not task.decision.is_on_same_rows:
+        return then_and_now(task, task.decision.record, options)
     point = task.explicit_threshold
     if not isinstance(point, OperatingPoint) or task.is_tuned:
         return None
-    values = task.metrics()
-    wanted = dict.fromkeys([*options.headline_of(task), "cost_per_row"])
-    names = [name for name in wanted if name in point.metrics and name in values]
-    return [
-        ["Rows", *(options.aliases.rename(task.metric_table[name]).title for name in names)],
-        ["Where it was chosen", *(_value(task, name, point.metrics[name]) for name in names)],
-        ["In this report", *(_value(task, name, values[name]) for name in names)],
-    ]
+    chosen = {str(name): value for name, value in point.metrics.items()}
+    return metric_rows(task, options, {"Where it was chosen": chosen, "In this report": task.values(task.threshold)})
 
 
 def _value(task: Task, name: str, value: float) -> str:
@@ -210,6 +207,8 @@ def _caveat(task: Task) -> str:
     """Says whether the figures are a projection, or else on which rows the threshold was chosen."""
     if task.projected_prevalence:
         return projection_sentence(task.projected_prevalence, name_in_sentence(task.labels[0]))
+    if task.decision:
+        return decision_sentence(task)
     if task.is_tuned and not task.shares_threshold:
         return tuned_sentence(for_peak_f1=task.is_at_peak_f1)
     return "The threshold was chosen on other rows:" if isinstance(task.explicit_threshold, OperatingPoint) else ""

@@ -91,7 +91,7 @@ def describe_class(task: Task, code: int, options: Options, threshold: float | N
 def facts(task: Task) -> list[str]:
     dropped = [f"{counted(task.dropped, 'row')} left out as ignored or incomplete"] if task.dropped else []
     weights = ["counts are sums of weights"] if task.has_weighted_counts else []
-    return [*task.facts(), *weights, *cluster_facts(task.rows), *dropped]
+    return [*task.all_facts(), *weights, *cluster_facts(task.rows), *dropped]
 
 
 def warnings_of(subject: Subject) -> list[str]:

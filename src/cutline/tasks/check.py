@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from cutline.decision.findings import FailingGroups, Finding, examine_classes, examine_goal
 from cutline.decision.goals import class_requirements_of, has_limits
+from cutline.decision.record import same_rows_sentence
 from cutline.decision.verdicts import Verdict, finding_table
 from cutline.decision.wording import finding_line, goal_sentence, group_sentences, projection_sentence, tuned_sentence
 from cutline.errors import Message, input_error, python_or_cli
@@ -24,7 +25,9 @@ def verdict_on(task: Task) -> Verdict:
     threshold = "" if task.threshold is None else as_python(task.threshold) + task.threshold_note
     lines = [goal_sentence(met, threshold), *map(finding_line, findings)]
     lines += [*group_sentences(failing_classes(task), noun="class"), *group_sentences(groups)]
-    if met and task.explicit_threshold is not None and task.is_tuned:
+    if task.decision and task.decision.is_on_same_rows:
+        lines.append(same_rows_sentence())
+    elif met and task.explicit_threshold is not None and task.is_tuned:
         lines.append(tuned_sentence())
     if task.projected_prevalence:
         lines.append(projection_sentence(task.projected_prevalence, "positives"))

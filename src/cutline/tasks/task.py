@@ -26,6 +26,7 @@ from cutline.decision.goals import (
     requirements_of,
 )
 from cutline.decision.operating_point import GoalNotMet, OperatingPoint, was_chosen_on
+from cutline.decision.record import AppliedDecision
 from cutline.decision.wording import finding_sentence
 from cutline.errors import Message, counted, input_error, python_or_cli
 from cutline.formatting import aligned, count_text, terminal_text
@@ -69,6 +70,7 @@ class Task(ABC):
     name: str | None
     explicit_threshold: Threshold | OperatingPoint  # None if the user gave none. `threshold` is the one in force.
     goal: Goal | None = field(default=None, kw_only=True)
+    decision: AppliedDecision | None = field(default=None, kw_only=True)  # The file that the rows are tested against.
     cache: dict[Hashable, Any] = field(default_factory=dict, kw_only=True)  # All the copies that `at` makes share it.
 
     @classmethod
@@ -135,6 +137,10 @@ class Task(ABC):
     def facts(self) -> list[str]:
         """Short phrases that describe the rows and the decision rule."""
 
+    def all_facts(self) -> list[str]:
+        """The `facts`, and the saved decision that the rows are tested against."""
+        return [*self.facts(), self.decision.fact] if self.decision else self.facts()
+
     def warnings(self) -> list[str]:
         """The warnings that Python issues and the page repeats."""
         warnings = [*self.rows.warnings, *few_clusters_warnings(self.rows)]
@@ -149,7 +155,7 @@ class Task(ABC):
         values = self.metrics()
         lines = [[name, terminal_text(values[name], self.limits_on(name))] for name in self.headline]
         heading = [self.name] if self.name else []
-        heading.append(", ".join(self.facts()))
+        heading.append(", ".join(self.all_facts()))
         if self.threshold is not None and not is_per_label(self.threshold):
             heading.append(f"threshold {as_python(self.threshold)}{self.threshold_note}")
         matrix = [str(self.matrix())] if 0 < len(self.labels) <= 20 else []
@@ -202,7 +208,7 @@ class Task(ABC):
     def is_tuned(self) -> bool:
         """Whether the threshold was chosen on these same rows."""
         if not isinstance(point := self.explicit_threshold, OperatingPoint):
-            return False
+            return self.decision is not None and self.decision.is_tuned_at(to_value(self.threshold))
         if was_chosen_on(point, self.rows.origin):
             return True
         # The same rows may have been evaluated again, in which case every metric is the same.

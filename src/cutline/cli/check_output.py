@@ -1,0 +1,56 @@
+"""What `cutline check` prints."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from cutline.decision.record import AppliedDecision
+from cutline.decision.verdicts import Verdict
+from cutline.decision_file.labels import encode_label
+from cutline.formatting import aligned, terminal_text
+from cutline.tasks.task import Task
+from cutline.thresholds.kinds import to_value
+
+
+def check_text(task: Task, verdicts: Sequence[Verdict]) -> str:
+    tables = [_then_and_now(task, task.decision)] if task.decision else []
+    return "\n\n".join([*map(str, verdicts), *tables])
+
+
+def check_json(task: Task, verdicts: Sequence[Verdict]) -> str:
+    threshold = to_value(task.threshold)
+    found: dict[str, Any] = {
+        "met": all(verdicts),
+        "threshold": {str(key): one for key, one in threshold.items()} if isinstance(threshold, dict) else threshold,
+        "limits": [_in_json(line) for one in verdicts for line in one.table.reset_index().to_dict("records")],
+        "groups": [encode_label(group) for one in verdicts for group in one.groups],
+        "metrics": _in_json(task.values(task.threshold)),
+    }
+    if task.decision:
+        source = task.decision.record.source
+        found["decision"] = {
+            "date": source.date.isoformat(),
+            "rows": source.rows,
+            "fingerprint": source.fingerprint,
+            "same_rows": task.decision.is_on_same_rows,
+            "metrics": _in_json(source.metrics),
+            "expected": _in_json(source.expected),
+        }
+    return json.dumps(found, indent=2, allow_nan=False, default=str)
+
+
+def _in_json(values: Mapping[Any, Any]) -> dict[Any, Any]:
+    return {key: None if isinstance(one, float) and not math.isfinite(one) else one for key, one in values.items()}
+
+
+def _then_and_now(task: Task, decision: AppliedDecision) -> str:
+    source = decision.record.source
+    columns = {f"then ({source.date})": source.metrics, "expected": source.expected, "now": task.values(task.threshold)}
+    columns = {title: values for title, values in columns.items() if values}
+    names = [name for name in dict.fromkeys([*task.headline_with_goal(), "cost_per_row"]) if name in columns["now"]]
+    lines = [
+        [name, *(terminal_text(one[name], task.limits_on(name)) if name in one else "" for one in columns.values())]
+        for name in names
+    ]
+    return aligned([["", *columns], *lines])

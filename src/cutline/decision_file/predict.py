@@ -1,0 +1,137 @@
+"""Apply a decision to scores that have no actual labels, by the same steps that `evaluate` takes."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cutline.decision.record import DecisionRecord
+from cutline.decision_file.arguments import explained_by, positive_code, saved_threshold
+from cutline.decision_file.scales import warn_of_scale
+from cutline.errors import input_error
+from cutline.inputs.columns.arrays import Floats, Ints, to_python
+from cutline.inputs.columns.groups import as_labels, crossed, group_columns, group_names, with_missing_value
+from cutline.inputs.columns.labels import NO_ANSWER, EncodedColumn
+from cutline.inputs.columns.row_index import RowIndex
+from cutline.inputs.columns.table import Table
+from cutline.inputs.predictions import margins_of
+from cutline.inputs.probabilities import are_probabilities
+from cutline.inputs.scores import ClassColumns, Header, class_names, columns_by_class, per_label, to_probabilities
+from cutline.thresholds.apply import binary_answers, class_answers, is_zone, label_thresholds
+from cutline.thresholds.kinds import PerGroup
+from cutline.thresholds.validation import check_per_group, check_single_or_per_class, check_single_or_per_label
+
+
+def predict(record: DecisionRecord, score: Any, group: Any) -> Any:
+    _check_applies(record)
+    if record.task == "binary" and isinstance(to_python(score), Real):
+        groups = dict(enumerate([one] for one in group)) if isinstance(group, tuple) else [group]
+        return to_python(predict(record, [score], None if group is None else groups)[0])
+    rows = RowIndex(Table())
+    scores = _read_scores(record, score, rows)
+    if record.task == "multilabel":
+        return _label_sets(record, scores, rows)
+    if record.task == "binary":
+        return _binary(record, scores, group, rows)
+    return _multiclass(record, scores)
+
+
+def _check_applies(record: DecisionRecord) -> None:
+    test = "To test new rows against it, pass it to evaluate() as decision=."
+    if record.task == "regression":
+        raise input_error("predict", "a regression's tolerance judges errors, and predicts nothing.", test)
+    if record.has_given_labels:
+        raise input_error("predict", "the decision was made on the model's own labels, which scores do not give.", test)
+
+
+def _read_scores(record: DecisionRecord, score: Any, rows: RowIndex) -> Floats:
+    """One column for each of the decision's classes or, in a binary task, possibly just the positive class's."""
+    table, classes, is_multilabel = Table(), record.classes, record.task == "multilabel"
+    if score is None or isinstance(score, str | Real):
+        raise input_error("score", f"got {score!r:.60}.", "Pass the scores themselves, with one entry for each row.")
+    if isinstance(score, list | tuple) and not score:
+        score = np.empty((0, len(classes)))
+    given = ClassColumns.of(per_label(score) if is_multilabel else score, table, "score")
+    columns, header = given.columns, given.header
+    if is_multilabel and all(classes.get(name) is None for name in class_names(header, classes, table)):
+        header = Header(header.width)
+    if len(columns) > 1 or record.task != "binary":
+        with explained_by(record):
+            columns = [columns[place] for place in columns_by_class(header, classes, table)]
+    numbers = []
+    for column in columns:
+        rows.check("score", score, len(column))
+        numbers.append(table.numbers(column, "score"))
+        if (missing := ~np.isfinite(numbers[-1])).any():
+            raise table.row_error("score", column, missing, "Fix it, or leave that row out.")
+    return np.array(numbers).T
+
+
+def _binary(record: DecisionRecord, scores: Floats, group: Any, rows: RowIndex) -> Any:
+    positive = positive_code(record, record.classes)
+    if record.scale == "logits":
+        scores = to_probabilities(scores)
+    if scores.shape[1] == 1:
+        score = scores[:, 0]
+    elif record.scale == "margins":
+        score = margins_of(scores[:, positive], scores[:, 1 - positive])
+    elif record.scale == "percentages" or (record.scale != "numbers" and are_probabilities(*_extent(scores))):
+        score = scores[:, positive]
+    else:
+        problem = f"its two columns are not on the scale of the {record.scale} that the decision was made on."
+        raise input_error("score", problem, "Pass the same kind of scores that the decision was made on.")
+    warn_of_scale(record.scale, *_extent(score), rows=len(score))
+    threshold, groups = saved_threshold(record), None
+    if isinstance(threshold, PerGroup):
+        groups = _read_groups(group, rows)
+        threshold = check_per_group(record.threshold, groups, allow_absent=True)
+    names = record.classes.take([positive, 1 - positive]).names
+    return _named(names, binary_answers(threshold, score, groups), may_withhold=is_zone(threshold))
+
+
+def _read_groups(group: Any, rows: RowIndex) -> EncodedColumn:
+    if group is None:
+        raise input_error("group", "the decision has a threshold for each group.", "Pass each row's group.")
+    table = Table()
+    given = group_columns(group, table)
+    columns = []
+    for values in given.values() if isinstance(given, dict) else [given]:
+        column = table.column(values, "group")
+        rows.check("group", values, len(column))
+        columns.append(as_labels(with_missing_value(EncodedColumn.of(column, "group")), table))
+    return crossed(columns, group_names(given))
+
+
+def _multiclass(record: DecisionRecord, scores: Floats) -> Any:
+    classes, threshold = record.classes, None
+    if record.scale == "logits":
+        scores = to_probabilities(scores)
+    confidence = scores.max(axis=1)
+    if record.threshold is not None:
+        threshold = check_single_or_per_class(record.threshold, classes)
+        warn_of_scale(record.scale, *_extent(confidence), rows=len(scores))
+    answers = class_answers(threshold, scores.argmax(axis=1), confidence, len(classes))
+    return _named(classes.names, answers, may_withhold=threshold is not None)
+
+
+def _label_sets(record: DecisionRecord, scores: Floats, rows: RowIndex) -> pd.DataFrame:
+    classes = record.classes
+    if record.scale == "logits":
+        scores = np.array([to_probabilities(column[:, None])[:, 0] for column in scores.T]).T
+    warn_of_scale(record.scale, *_extent(scores), rows=len(scores))
+    thresholds = label_thresholds(check_single_or_per_label(record.threshold, classes), len(classes))
+    assert thresholds is not None
+    return pd.DataFrame(scores >= thresholds, rows.index, pd.Index(list(classes.names), tupleize_cols=False))
+
+
+def _extent(scores: Floats) -> tuple[float, float]:
+    return (float(scores.min()), float(scores.max())) if scores.size else (0.0, 0.0)
+
+
+def _named(names: tuple[Any, ...], answers: Ints, *, may_withhold: bool) -> Any:
+    """The array's type depends on the decision only, never on which answers these rows happen to get."""
+    choices = pd.Index([*names, NO_ANSWER] if may_withhold else list(names), tupleize_cols=False)
+    return choices.to_numpy(None if len(set(map(type, names))) == 1 and choices.dtype.kind in "biuf" else object)[
+        answers
+    ]
