@@ -43,7 +43,7 @@ PICTURES = {
     "getting-started-explorer": Picture("getting-started.md", "validation", view("scores"), MATRIX_AND_METRICS),
     "getting-started-report": Picture("getting-started.md", "decision.html", "h1", view("scores")),
     "choose-a-threshold": Picture("guides/choose-a-threshold.md", "ev", TABS, TABS, tab="Costs"),
-    "find-failures": Picture("guides/find-failures.md", "ev", TABS, TABS, tab="Breakdown"),
+    "find-failures": Picture("guides/find-failures.md", "explorer", TABS, TABS, tab="Breakdown"),
     "read-the-mistakes": Picture("guides/read-the-mistakes.md", "digits.html", MATRIX_AND_METRICS, view("rows")),
     "compare-models": Picture("guides/compare-models.md", "comparison", view("models"), CURVES),
     "send-to-review": Picture("guides/send-to-review.md", "ev", ".cl-top", MATRIX_AND_METRICS),

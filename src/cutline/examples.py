@@ -139,7 +139,7 @@ def loans(rows: int = 20_000, seed: int = 0) -> Evaluation:
     defaults = random.random(rows) < 0.3
     is_blind_spot = (data["employment"] == "self-employed") & (data["channel"] == "broker")
     signal = np.select([is_blind_spot, data["income"].isna(), data["date"] >= "2025-10-01"], [0.9, 2.2, 2.9], 3.9)
-    logit = random.normal(-2.55 + np.where(defaults, signal, 1.0 * (age <= 30)), 1.6)
+    logit = random.normal(-2.55 + np.where(defaults, signal, 1.0 * (age <= 30)), 1.55)
     data = data.assign(outcome=np.where(defaults, "default", "repaid"), score=1 / (1 + np.exp(-logit)))
     return evaluate("outcome", "score", data=data, positive="default", name="Loan defaults")
 
