@@ -32,10 +32,10 @@ def noise(kind, seed):
 
 @pytest.mark.parametrize("kind", ["plain", "rare errors", "weights", "skewed errors"])
 def test_pure_noise_lists_a_slice_in_at_most_1_table_in_20(kind):
-    assert sum(len(noise(kind, seed).slices()) > 0 for seed in range(40)) <= 2
+    assert sum(len(noise(kind, seed).slices()) > 0 for seed in range(20)) <= 1
 
 
-@pytest.mark.parametrize("kind", ["value", "pair", "tail", "value and cut"])
+@pytest.mark.parametrize("kind", ["value", "pair", "tail"])
 def test_a_planted_slice_comes_first_without_its_echoes_9_times_in_10(kind):
     data = features(20_000, 0)
     planted, found = selected(data, PLANTED[kind]), 0

@@ -14,6 +14,7 @@ from cutline.api.subjects import unwrap_subject
 from cutline.page.options import Options
 from cutline.render.builder import page
 
+from . import slice_samples
 from .samples import AMOUNT, GROUP, OF_CURVE, SCORE, WEIGHT, assert_same, both, fraud, of_fraud, pets
 
 
@@ -97,3 +98,7 @@ def test_spark_counts_its_own_vectors_and_keeps_its_types(spark):
 
     answers = cl.evaluate("id", predicted="id", data=table, ignore=big, labels=[big, big + 1], unknown="no_answer")
     assert answers.dropped == 3 and len(answers.rows(big + 1, big + 1)) == 2
+
+
+def test_spark_finds_slices_in_a_sample_and_counts_them_in_all_rows(opened, monkeypatch):
+    slice_samples.check_sampled_slices(opened("spark", slice_samples.DATA), monkeypatch)

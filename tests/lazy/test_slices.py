@@ -5,36 +5,8 @@ import pandas as pd
 import pytest
 
 import cutline as cl
-from cutline.lazy import subsets
 
-
-def table(rows=6_000):
-    random = np.random.default_rng(0)
-    data = pd.DataFrame(
-        {
-            "home `town`": random.choice(["O'Hare", "Oslo", "Lima", None], rows, p=[0.1, 0.4, 0.4, 0.1]),
-            "size": random.choice([0.05, 0.1, 0.3, np.nan], rows, p=[0.05, 0.05, 0.8, 0.1]).astype(np.float32),
-            "moment": pd.Timestamp("2024-01-01", tz="Asia/Kolkata")
-            + pd.to_timedelta(random.integers(9_600, size=rows), "h"),
-            "day": (pd.Timestamp("2024-01-01") + pd.to_timedelta(random.integers(400, size=rows), "D")).date,
-            "age": random.integers(18, 90, rows),
-            "member": random.random(rows) < 0.3,
-            "y": random.random(rows) < 0.2,
-        }
-    )
-    weak = (data["home `town`"] == "O'Hare") | (data["size"] <= 0.1) | (data["moment"] >= "2025-01-01")
-    flagged = data["y"] ^ (random.random(rows) < np.where(weak, 0.8, 0.02))
-    return data.assign(p=(flagged + random.random(rows)) / 2)
-
-
-DATA = table()
-QUERIES = [
-    "`home ``town``` != 'Oslo' and not size <= 0.1",
-    "day == '2024-02-03'",
-    "size.isna() | (30 < age <= 40) & ~member",
-    "moment >= '2024-06-01 00:00+05:30' and day < '2024-09-01'",
-    "`home ``town```.str.len() > 4 or age * 2 < 50 or age in [70, 71]",
-]
+from .slice_samples import DATA, QUERIES, check_sampled_slices, with_weak_slices
 
 
 @pytest.mark.parametrize("query", QUERIES)
@@ -45,22 +17,12 @@ def test_a_query_selects_the_same_rows_as_in_memory(lazily, query):
     assert lazy.mistakes()["p"].tolist() == eager.mistakes()["p"].tolist()
 
 
-@pytest.mark.parametrize("engine", ["duckdb", "polars", "spark"])
-def test_slices_are_found_in_a_sample_and_counted_in_all_rows(opened, engine, monkeypatch):
-    monkeypatch.setattr(subsets, "SAMPLE_ROWS", 3_000)
-    monkeypatch.setattr(subsets, "RARE_CLASS_ROWS", 900)
-    found = cl.evaluate("y", "p", data=opened(engine, DATA)).slices()
-    assert {text.split()[0] for text in found["slice"]} == {"home", "size", "moment"}
-    eager = cl.evaluate("y", "p", data=DATA)
-    for one in found.to_dict("records"):
-        rows = eager.where(one["query"]).rows()
-        wrong = (rows["y"] != (rows["p"] >= 0.5)).sum()
-        expected = [len(rows), 1 - wrong / len(rows), wrong / len(eager.mistakes())]
-        assert [one["rows"], one["value"], one["share_of_mistakes"]] == pytest.approx(expected)
+def test_slices_are_found_in_a_sample_and_counted_in_all_rows(lazily, monkeypatch):
+    check_sampled_slices(lazily(DATA), monkeypatch)
 
 
 def test_binned_scores_are_exact_at_the_default_threshold_of_the_whole(lazily):
-    data = table(45_000).assign(p=lambda data: 10 * data["p"])
+    data = with_weak_slices(45_000).assign(p=lambda data: 10 * data["p"])
     ev = cl.evaluate("y", "p", data=lazily(data))
     part = ev.where("age > 25")
     assert part.threshold == ev.threshold
