@@ -1,0 +1,149 @@
+"""The Breakdown tab, and goals for groups and classes in the status line, against Python's numbers."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import cutline as cl
+
+
+def orders(rows=6000):
+    """Recall is poor in region 27 and in October, and above all in small orders from the app."""
+    random = np.random.default_rng(0)
+    data = pd.DataFrame(
+        {
+            "late": random.random(rows) < 0.4,
+            "region": [f"region {code:02}" for code in random.integers(31, size=rows)],
+            "channel": random.choice(["app", "shop", "web"], rows),
+            "items": random.integers(1, 11, rows),
+            "day": pd.Timestamp("2024-01-01") + pd.to_timedelta(random.integers(365, size=rows), "D"),
+        }
+    )
+    is_weak = (data["channel"] == "app") & (data["items"] <= 3)
+    signal = 3 - 2 * is_weak - 2 * (data["region"] == "region 27") - 1.2 * (data["day"].dt.month == 10)
+    return data.assign(score=(1 / (1 + np.exp(-random.normal(data["late"] * signal - 1.5)))).round(3))
+
+
+@pytest.fixture(scope="module")
+def whole(keep_open):
+    goal = cl.Goal(at_least={"recall": 0.85}, at_most={"flagged": 0.5})
+    ev = cl.evaluate("late", "score", data=orders(), group="region", time="day", goal=goal)
+    return ev, keep_open(ev, slices=["channel", "items"])
+
+
+def finding(shown):
+    return shown.view("breakdown").locator("[data-finding]")
+
+
+def test_compas_by_race_shows_the_gap_in_false_positive_rates_unasked(shared, open_report):
+    """The rates are ProPublica's."""
+    data = pd.read_csv(shared / "compas.csv")
+    ev = cl.evaluate("two_year_recid", "decile_score", data=data, group="race", threshold=5)
+    shown = open_report(ev)
+    said = "False positive rate differs by race: it is 44.8% for African-American, against 23.5% for Caucasian."
+    expect(shown.view("summary")).to_contain_text(said)
+    first = shown.table("breakdown")[0]
+    assert (first["Group"], first["Negatives"], first["False positive rate"]) == ("African-American", "1,795", "▼ 44.8%")
+    assert first["False alarms"] == "See 805 false alarms"
+    assert shown.parts()["value"][["African-American", "Caucasian"]].tolist() == pytest.approx([0.4485, 0.2345], abs=5e-5)
+    for threshold in (5, 2, 9):  # At 9 recall differs more, and the tab keeps its metric all the same.
+        gap = shown.type(threshold).view("breakdown").locator("[data-gap=fpr]").get_attribute("data-value")
+        assert float(gap) == pytest.approx(ev.gaps(threshold).loc["fpr", "gap"])
+
+
+def test_a_weak_region_among_many_is_named_and_listed_first(whole):
+    ev, shown = whole
+    shown.type(0.5).break_down("region", "recall")
+    assert not ev.check() and shown.table("breakdown")[0]["Group"] == "region 27"
+    expect(finding(shown)).to_contain_text("It is clearly lower for “region 27”.")
+    expect(shown.view("summary")).to_contain_text("region 27")
+
+
+def test_a_review_budget_limits_no_group(whole):
+    ev, shown = whole
+    expected = ev.by_group(shown.type(0.35).threshold)
+    assert ((expected["flagged"] > 0.5) & (expected["recall"] >= 0.85)).any()
+    for line in shown.break_down("region", "recall").table("breakdown"):
+        assert (line["Goal"] == "met") == (expected.loc[line["Group"], "recall"] >= 0.85)
+
+
+def test_slices_are_pythons_and_follow_the_slider(whole):
+    ev, shown = whole
+    found = ev.slices(["channel", "items"], metric="recall").set_index("slice")
+    parts = shown.type(0.5).break_down("Weak slices", "recall").parts()
+    assert parts.index.tolist() == found.index.tolist() and parts["worse"].all()
+    assert found.index[0] == "channel = app and items ≤ 3"
+    expect(shown.root.get_by_role("button", name=found.index[0], exact=True)).to_be_visible()
+    assert shown.table("breakdown")[0]["Share of misses"] == f"{found['share_of_mistakes'].iloc[0]:.0%}"
+    moved = [ev.where(query).metrics(0.7)["recall"] for query in found["query"]]
+    assert shown.type(0.7).parts()["value"].tolist() == pytest.approx(moved)
+
+
+def test_the_trend_marks_the_periods_that_python_finds_worse(whole, download):
+    ev, shown = whole
+    expect(finding(shown.type(0.5).break_down("month", "recall"))).to_contain_text("clearly lower in 2024-10 than")
+    expect(shown.view("trend")).to_contain_text("goal 85%")
+    shown.press("Show more")
+    for threshold in (0.05, 0.2, 0.8):
+        expected = ev.by_time(shown.type(threshold).threshold)
+        for metric in ("recall", "precision", "accuracy", "roc_auc"):
+            shown.parts_agree_with(expected, metric)
+    table = download(shown.view("breakdown")).set_index("Period").sort_index()
+    assert table["PSI"].tolist() == pytest.approx(expected["psi"].tolist())
+    for view in ("trend_positives", "trend_flagged", "trend_psi"):
+        expect(shown.view(view).locator(".mark-symbol path")).to_have_count(12)
+
+
+def test_the_address_keeps_the_breakdown_and_the_metric(whole):
+    shown = whole[1].break_down("region", "npv")
+    shown.page.wait_for_url(lambda url: "by=1" in url and "metric=npv" in url)
+    before = shown.table("breakdown")
+    shown.page.reload()
+    assert shown.ready().table("breakdown") == before and "Negative predictive value" in before[0]
+
+
+def test_a_printout_has_every_breakdown(whole):
+    shown = whole[1].tab("All metrics")
+    shown.page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    headings = shown.root.locator("[data-view=parts] > .cl-heading")
+    expect(headings).to_have_text(["Weak slices", "By region", "By month"])
+    shown.ready().page.evaluate("dispatchEvent(new Event('afterprint'))")
+    expect(headings).to_have_count(0)
+
+
+def test_the_tab_says_when_no_slice_stands_out(open_report):
+    random = np.random.default_rng(0)
+    data = pd.DataFrame({"y": random.random(500) < 0.5, "p": random.random(500), "age": random.integers(18, 80, 500)})
+    shown = open_report(cl.evaluate("y", "p", data=data), slices=True)
+    expect(finding(shown.break_down())).to_contain_text("No slice stands out")
+
+
+def statuses_follow_check(shown, ev, thresholds):
+    seen = []
+    for threshold in thresholds:
+        seen.append(bool(ev.at(threshold).check()))
+        expect(shown.type(threshold).view("verdict")).to_have_attribute("data-met", str(seen[-1]).lower())
+    assert set(seen) == {True, False}
+
+
+@pytest.mark.parametrize("confidence", [None, 0.9])
+def test_the_status_line_follows_limits_on_a_gap_and_on_each_group(confidence, open_report):
+    goal = cl.Goal(at_least={"recall": 0.9}, max_gap={"fpr": 0.04}, each="group", confidence=confidence)
+    ev = cl.evaluate("late", "score", data=orders(), group="channel", goal=goal)
+    shown = open_report(ev)
+    statuses_follow_check(shown, ev, (0.01, 0.03, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35))
+    assert ev.metrics(0.3)["recall"] > 0.91 > 0.9 > ev.by_group(0.3).loc["app", "recall"]
+    expect(shown.type(0.3).view("verdict")).to_contain_text("✕ Misses the goal: recall ≥ 90% in app")
+
+
+@pytest.mark.parametrize("confidence", [None, 0.9])
+def test_the_status_line_follows_a_limit_on_each_class(confidence, open_report):
+    random = np.random.default_rng(0)
+    actual = random.integers(3, size=900)
+    logits = random.normal(np.eye(3)[actual] * [3, 3, 2])
+    goal = cl.Goal(at_least={"recall": 0.7}, each="class", confidence=confidence)
+    ev = cl.evaluate(actual, logits, logits=True, goal=goal, threshold=0.5)
+    shown = open_report(ev)
+    statuses_follow_check(shown, ev, (0.4, 0.55, 0.58, 0.6, 0.62, 0.65, 0.7))
+    expect(shown.view("verdict")).to_contain_text("recall ≥ 70% in 2")

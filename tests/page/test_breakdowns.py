@@ -1,0 +1,147 @@
+"""What a page holds of groups, periods and slices, and what its summary says of them."""
+
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+
+import cutline as cl
+from cutline.api.subjects import page_state
+from cutline.page.breakdowns.findings import finding_sentences
+from cutline.page.breakdowns.listing import breakdowns_of
+from cutline.page.breakdowns.marks import marks_of
+from cutline.render.builder import describe, to_json
+from cutline.render.static_html import static_html
+
+
+def described(ev, **options):
+    return describe(*page_state(ev, **options)[:2])
+
+
+def findings(ev, **options):
+    return finding_sentences(*page_state(ev, **options)[:2])
+
+
+def from_cells(**groups):
+    """Each group's true positives, false negatives, false positives and true negatives."""
+    cells = [(1, 1), (1, 0), (0, 1), (0, 0)]
+    rows = [(*cell, name) for name, counts in groups.items() for cell, n in zip(cells, counts, strict=True) for _ in range(n)]
+    actual, predicted, group = zip(*rows, strict=True)
+    return cl.evaluate(list(actual), predicted=list(predicted), group=list(group))
+
+
+def first_metric(ev):
+    task, options, _ = page_state(ev)
+    return marks_of(task, breakdowns_of(task, options)[0], options).metric
+
+
+@pytest.fixture(scope="module")
+def loans():
+    """The model is at chance where `income` is over 80,000. No two rows have the same income."""
+    random = np.random.default_rng(0)
+    income, repaid = random.uniform(1e4, 1e5, 3000).round(2), random.random(3000) < 0.5
+    score = 1 / (1 + np.exp(-random.normal((repaid - 0.5) * np.where(income > 8e4, 0, 4))))
+    other = {"branch": random.choice(["north", "south"], 3000), "sex": random.choice(["f", "m"], 3000)}
+    days = pd.Timestamp("2024-01-01") + pd.to_timedelta(random.integers(365, size=3000), "D")
+    return pd.DataFrame({"repaid": repaid, "score": score, "income": income, "day": days, **other})
+
+
+def test_a_difference_in_prevalence_alone_is_no_finding():
+    """Both groups have a recall of 80% and a false positive rate of 10%, while precision is 89% and 30%."""
+    assert findings(from_cells(a=(800, 200, 100, 900), b=(80, 20, 190, 1710))) == []
+
+
+def test_tiny_groups_do_not_choose_the_metric():
+    tiny = {f"tiny {n}": (0, 3, 0, 3) for n in range(10)}
+    ev = from_cells(a=(900, 100, 100, 900), b=(900, 100, 200, 800), **tiny)
+    assert first_metric(ev) == "fpr"
+    assert findings(ev) == ["False positive rate differs by group: it is 20.0% for b, against 10.0% for a."]
+    assert first_metric(from_cells(a=(900, 100, 100, 900), b=(800, 200, 100, 900))) == "recall"
+
+
+def test_a_significant_but_small_difference_is_no_finding():
+    ev = from_cells(a=(24_000, 16_000, 10, 10), b=(23_000, 17_000, 10, 10))
+    assert ev.by_group()["recall_worse"].any() and findings(ev) == []
+
+
+def test_a_page_holds_slices_only_when_asked(loans):
+    ev = cl.evaluate("repaid", "score", data=loans, group=["branch", "sex"], time="day", fold=np.arange(3000) % 2)
+    assert "income" not in to_json(plain := described(ev)) and findings(ev) == []
+    assert [one["title"] for one in plain["breakdowns"]] == ["branch", "sex", "branch × sex", "month", "fold"]
+    first, (sentence,) = ev.slices().iloc[0], findings(ev, slices=True)
+    assert f"{first['value']:.1%} in the {first['rows']} rows where {first['slice']}, against" in sentence
+    html = static_html(*page_state(ev, slices=True)[:2])
+    assert all(f"<caption>{caption}" in html for caption in ("Weak slices", "By branch × sex", "By month", "By fold"))
+    assert f"▼ {first['value']:.1%}</td><td>{first['low']:.1%} to {first['high']:.1%}" in html
+
+
+def test_an_explorer_keeps_its_slices_between_stops_and_a_report_without_rows_drops_them(loans):
+    ev = cl.evaluate("repaid", "score", data=loans)
+    w = cl.explore(ev, slices=["income"])
+    w.threshold = 0.6123456
+    (slices,) = w._extra["parts"]["breakdowns"]
+    assert [one["fields"]["tp"] for one in slices] == [ev.where(q).matrix(w.threshold).tp for q in ev.slices()["query"]]
+    assert "breakdowns" in described(w) and "breakdowns" not in described(w, rows=0)
+
+
+def test_each_compared_model_has_its_own_slices(loans):
+    fair = loans.assign(score=np.where(loans["repaid"], 0.9, 0.1))
+    models = {name: cl.evaluate("repaid", "score", data=data) for name, data in {"a": loans, "b": fair}.items()}
+    nested = described(cl.compare(models), slices=True)["nested"]
+    assert [bool(one["subject"]["breakdowns"][0]["parts"]) for one in nested] == [True, False]
+
+
+def test_a_lazy_tables_slices_are_exact_at_the_stops(loans):
+    rows = pd.concat([loans] * 4, ignore_index=True).assign(score=lambda d: d["score"] * (1 - d.index / 1e6))
+    ev = cl.evaluate("repaid", "score", data=pl.from_pandas(rows).lazy())
+    tally = described(ev, slices=["income"])["tally"]
+    scores = rows.query(ev.slices("income")["query"][0]).query("repaid")["score"]
+    tp, stops = tally["parts"]["breakdowns"][0][0]["fields"]["tp"], np.array(tally["thresholds"])
+    if isinstance(tp, dict):
+        tp = np.repeat(tp["value"], np.diff([*tp["at"], len(stops)])).tolist()
+    assert tp == (scores.to_numpy()[:, None] >= stops).sum(axis=0).tolist()
+
+
+@pytest.mark.parametrize(
+    ("slices", "message"), [(["incom"], "slices: .*'incom'.*income"), ([], "slices: got no columns"), (1.5, "slices: ")]
+)
+def test_slices_that_cannot_be_searched_are_refused(loans, slices, message):
+    with pytest.raises(cl.InputError, match=message):
+        cl.show(cl.evaluate("repaid", "score", data=loans), slices=slices)
+
+
+def test_without_rows_a_slices_cut_is_no_rows_value(loans):
+    (slices,) = described(cl.evaluate("repaid", "score", data=loans), slices=["income"], rows=0)["breakdowns"]
+    cuts = [float(text.replace(",", "")) for part in slices["parts"] for text in re.findall(r"\d[\d,.]*", part["name"])]
+    assert cuts and not loans["income"].isin(cuts).any()
+
+
+def test_without_rows_small_periods_and_crossed_groups_of_a_regression_have_only_counts():
+    random = np.random.default_rng(0)
+    data = pd.DataFrame({"y": random.normal(size=200), "p": random.normal(size=200), "a": np.arange(200) < 100})
+    data = data.assign(b=np.arange(200) < 101, day=pd.to_datetime(["2024-01-05"] * 199 + ["2024-02-05"]))
+    ev = cl.evaluate("y", predicted="p", data=data, group=["a", "b"], time="day")
+    alone, _, crossed, periods = described(ev, rows=0)["breakdowns"]
+    assert all("mae" in part["known"] for part in alone["parts"])
+    for small in (crossed, periods):
+        assert small["metric"] == "within_tolerance" and not any(part["known"] for part in small["parts"])
+
+
+@pytest.mark.parametrize("task", ["multiclass", "multilabel", "regression"])
+def test_every_task_names_a_worse_period(task):
+    random, month = np.random.default_rng(0), np.arange(1800) % 6 + 1
+    noise = np.where(month == 5, 3, 0.6)[:, None] * random.normal(size=(1800, 3))
+    labels = np.eye(3)[random.integers(3, size=1800)]
+    given = {"time": [f"2024-0{one}-01" for one in month]}
+    if task == "regression":
+        ev = cl.evaluate(noise[:, 0] + month / 7, predicted=noise[:, 0] + month / 7 + noise[:, 1], **given)
+    else:
+        actual = labels.argmax(axis=1) if task == "multiclass" else labels.astype(int)
+        ev = cl.evaluate(actual, 4 * labels - 2 + noise, logits=True, task=task, **given)
+    (sentence,) = findings(ev)
+    assert "in 2024-05" in sentence and ev.by_time()["worse"].tolist() == [False] * 4 + [True, False]
+    periods = cl.chart(ev, "trend").to_dict()
+    assert json.dumps(periods).count('"worse": true') >= 1
