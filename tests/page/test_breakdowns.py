@@ -28,7 +28,12 @@ def findings(ev, **options):
 def from_cells(**groups):
     """Each group's true positives, false negatives, false positives and true negatives."""
     cells = [(1, 1), (1, 0), (0, 1), (0, 0)]
-    rows = [(*cell, name) for name, counts in groups.items() for cell, n in zip(cells, counts, strict=True) for _ in range(n)]
+    rows = [
+        (*cell, name)
+        for name, counts in groups.items()
+        for cell, n in zip(cells, counts, strict=True)
+        for _ in range(n)
+    ]
     actual, predicted, group = zip(*rows, strict=True)
     return cl.evaluate(list(actual), predicted=list(predicted), group=list(group))
 

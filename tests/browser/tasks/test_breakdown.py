@@ -44,10 +44,16 @@ def test_compas_by_race_shows_the_gap_in_false_positive_rates_unasked(shared, op
     said = "False positive rate differs by race: it is 44.8% for African-American, against 23.5% for Caucasian."
     expect(shown.view("summary")).to_contain_text(said)
     first = shown.table("breakdown")[0]
-    assert (first["Group"], first["Negatives"], first["False positive rate"]) == ("African-American", "1,795", "▼ 44.8%")
+    assert (first["Group"], first["Negatives"], first["False positive rate"]) == (
+        "African-American",
+        "1,795",
+        "▼ 44.8%",
+    )
     assert first["False alarms"] == "See 805 false alarms"
-    assert shown.parts()["value"][["African-American", "Caucasian"]].tolist() == pytest.approx([0.4485, 0.2345], abs=5e-5)
-    for threshold in (5, 2, 9):  # At 9 recall differs more, and the tab keeps its metric all the same.
+    assert shown.parts()["value"][["African-American", "Caucasian"]].tolist() == pytest.approx(
+        [0.4485, 0.2345], abs=5e-5
+    )
+    for threshold in (5, 2, 9):  # The tab keeps its metric as the threshold moves.
         gap = shown.type(threshold).view("breakdown").locator("[data-gap=fpr]").get_attribute("data-value")
         assert float(gap) == pytest.approx(ev.gaps(threshold).loc["fpr", "gap"])
 

@@ -125,6 +125,7 @@ function rowsOf({ page, subject, results, whatIf }: ViewContext, breakdown: Page
   const limited = subject.goal ? groupGoal(subject.goal, breakdown.kind).requirements.map((one) => one.metric) : [];
   const names = [name, ...limited, ...breakdown.kind === "time" ? ["flagged", "coverage"] : []];
   const parts = partResults(page, subject, results, breakdown, { names, whatIf });
+  if (!parts.length) return [];
   const [metrics, z] = [parts.map((part) => part.results.metrics[name]), criticalValue(breakdown)];
   const overall = results.metrics[name];
   let isWorse = metrics.map(() => false);
