@@ -21,6 +21,7 @@ TASKS = {
 }
 CALLS = {
     "best": lambda ev: ev.best(goal=None if ev.labels else cl.Goal({"within_tolerance": 0.5})),
+    "stability": lambda ev: ev.stability(goal=None if ev.labels else cl.Goal({"within_tolerance": 0.5})),
     "check": lambda ev: ev.check(cl.Goal({unwrap(ev).threshold_metrics[0]: 0.1})),
     "one_vs_rest": lambda ev: ev.one_vs_rest((ev.labels or [0])[0]),
     "save_decision": lambda ev: cl.load_decision(ev.save_decision("decision.json")),

@@ -22,8 +22,9 @@ from cutline.decision_file.writing import write_decision
 from cutline.inputs.columns.parts import group_kind, time_kind
 from cutline.metrics.calibration import Calibration
 from cutline.progress import shows_progress
-from cutline.tasks import ranking
 from cutline.search.best import find_best
+from cutline.stability.table import stability_table
+from cutline.tasks import ranking
 from cutline.tasks.check import verdict_on
 from cutline.tasks.task import Task, ThresholdArgument
 from cutline.thresholds.kinds import ThresholdValue, to_value
@@ -430,6 +431,24 @@ class Evaluation:
         0.9
         """
         return find_best(self._task, metric, goal, each, zone)
+
+    @shows_progress
+    def stability(self, metric: str | None = None, goal: Goal | None = None, seed: int = 0) -> pd.DataFrame:
+        """Repeat `best` on 200 resamples, and measure each threshold on the rows that its resample left out.
+
+        The first row is the threshold, and the others are the metrics that depend on it. `value` is that of `best` on
+        all rows, `low` and `high` hold 95% of the resamples, and `expected` is the figure to expect on new rows.
+        `.attrs["goal_met"]` is the share of the resamples whose left-out rows meet the goal's limits. With no metric
+        or goal, an evaluation that stands at a result of its own `best` repeats that search.
+
+        >>> import cutline as cl, numpy as np
+        >>> actual = np.arange(200) % 2
+        >>> ev = cl.evaluate(actual, actual + np.random.default_rng(0).normal(size=200))
+        >>> f1 = ev.stability("f1").loc["f1"]
+        >>> bool(f1["low"] < f1["expected"] < f1["value"])
+        True
+        """
+        return stability_table(self._task, metric, goal, seed)
 
     @shows_progress
     def one_vs_rest(self, label: Any) -> "Evaluation":

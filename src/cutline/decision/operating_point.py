@@ -1,12 +1,21 @@
 """A chosen threshold with its metrics, and the error that is raised when no threshold meets the goal."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import pandas as pd
 
 from cutline.counts.confusion_matrix import ConfusionMatrix
+from cutline.decision.goals import Goal
 from cutline.formatting import significant
 from cutline.thresholds.kinds import ThresholdValue
+
+
+class Choice(NamedTuple):
+    """The arguments with which `best` chose a threshold, so that resamples can repeat the search."""
+
+    metric: str | None  # None only for a search with several thresholds, which then takes its own default.
+    goal: Goal | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,6 +44,7 @@ class OperatingPoint:
     metrics: "pd.Series[float]"
     _origin: object = None  # It identifies the rows that the threshold was chosen on.
     _binned: bool = False  # Whether the search tried only the edges of a lazy table's bins.
+    _choice: Choice | None = None
 
     def __repr__(self) -> str:
         among = ", the best of the bins" if self._binned else ""
@@ -62,6 +72,10 @@ class GoalNotMet(ValueError):
 
     def __str__(self) -> str:
         return str(self.args[0])
+
+
+def choice_of(point: OperatingPoint) -> Choice | None:
+    return point._choice  # noqa: SLF001
 
 
 def was_chosen_on(point: OperatingPoint, origin: object) -> bool:

@@ -8,6 +8,7 @@ from cutline.decision.record import DecisionRecord, Provenance, Scale
 from cutline.decision_file.fingerprint import rows_fingerprint
 from cutline.inputs.predictions import Predictions
 from cutline.lazy.tasks import Lazy
+from cutline.stability.own import own_stability
 from cutline.tasks.binary import Binary
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
@@ -26,7 +27,7 @@ def record_of(task: Task) -> DecisionRecord:
         is_tuned=task.threshold is not None and task.is_tuned,
         prevalence=task.projected_prevalence,
         metrics=task.values(task.threshold),
-        expected={},
+        expected=_expected(task),
     )
     return DecisionRecord(
         name=None if task.name is None else str(task.name),
@@ -39,6 +40,12 @@ def record_of(task: Task) -> DecisionRecord:
         goal=task.goal,
         source=source,
     )
+
+
+def _expected(task: Task) -> dict[str, float]:
+    if (found := own_stability(task)) is None:
+        return {}
+    return {name: float(found.table["expected"][name]) for name in task.metric_table if name in found.table.index}
 
 
 def scale_of(task: Task) -> Scale:

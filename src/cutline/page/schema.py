@@ -225,6 +225,16 @@ Bin = TypedDict(
 )
 
 
+class ThresholdRange(TypedDict):
+    """Where 95% of resamples put a threshold that was picked on the page's own rows."""
+
+    low: float
+    high: float
+    start: float  # The positions of the two ends on the slider's axis.
+    end: float
+    note: str
+
+
 class Slider(TypedDict):
     chart: str  # The name of the histogram's spec.
     halves: list[Half]
@@ -239,6 +249,7 @@ class Slider(TypedDict):
     budgets: list[Budget]
     bins: list[Bin]
     tallest: tuple[float, float]
+    range: NotRequired[ThresholdRange | None]
     rooted: bool  # Whether the bars are as tall as the square roots of their counts.
 
 

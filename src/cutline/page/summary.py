@@ -26,6 +26,7 @@ from cutline.page.goal import is_perfect, watched
 from cutline.page.options import Options
 from cutline.page.provenance import decision_sentence, metric_rows, then_and_now
 from cutline.page.slider.digits import shown_values, starting_threshold_text
+from cutline.page.slider.stability import stability_sentences
 from cutline.page.wording import (
     amount_text,
     limit_text,
@@ -45,7 +46,7 @@ from cutline.thresholds.apply import ends, is_per_label
 
 def summary(task: Task, options: Options) -> schema.Summary:
     lines = [_outcome(task, options.private), _cost_sentence(task), _baseline_sentence(task, options)]
-    lines += [*finding_sentences(task, options), _caveat(task)]
+    lines += [*finding_sentences(task, options), _caveat(task, options)]
     return {
         "verdict": _verdict(task, options),
         "lines": [line for line in lines if line],
@@ -203,12 +204,14 @@ def _baseline_sentence(task: Task, options: Options) -> str:
     return f"It does not beat the best constant answer on {join_words(not_beaten)}." if not_beaten else ""
 
 
-def _caveat(task: Task) -> str:
+def _caveat(task: Task, options: Options) -> str:
     """Says whether the figures are a projection, or else on which rows the threshold was chosen."""
     if task.projected_prevalence:
         return projection_sentence(task.projected_prevalence, name_in_sentence(task.labels[0]))
     if task.decision:
         return decision_sentence(task)
+    if sentences := stability_sentences(task, options):
+        return sentences
     if task.is_tuned and not task.shares_threshold:
         return tuned_sentence(for_peak_f1=task.is_at_peak_f1)
     return "The threshold was chosen on other rows:" if isinstance(task.explicit_threshold, OperatingPoint) else ""

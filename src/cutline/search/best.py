@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from cutline.decision.goals import Goal, check_goal
-from cutline.decision.operating_point import GoalNotMet, OperatingPoint
+from cutline.decision.operating_point import Choice, GoalNotMet, OperatingPoint
 from cutline.decision.wording import finding_sentence
 from cutline.errors import Message, input_error, listed
 from cutline.metrics.binary import BINARY
@@ -83,7 +83,7 @@ def _opening(kind: str, missed: list[Any]) -> str:
 def _measured(task: Task, metric: str, threshold: Threshold, opening: str, missed: list[Any]) -> OperatingPoint:
     """Raise GoalNotMet if some groups or classes miss their limits, or all rows together miss theirs."""
     task = task.at(threshold)
-    values = task.metrics()
+    values, choice = task.metrics(), Choice(metric, task.goal)
     if metric not in values:  # It is a metric of one class against the rest.
         cells = task.class_cells(task.threshold)
         value = float(np.nan_to_num(BINARY[metric](cells))[cells.tp + cells.fp + cells.fn > 0].mean())
@@ -91,7 +91,7 @@ def _measured(task: Task, metric: str, threshold: Threshold, opening: str, misse
     else:
         value = float(values[metric])
     point = OperatingPoint(
-        to_value(threshold), metric, value, task.matrix(), values, task.rows.origin, task.sweep.binned
+        to_value(threshold), metric, value, task.matrix(), values, task.rows.origin, task.sweep.binned, choice
     )
     sentences = [finding_sentence(found) for found in failures(task)]
     if missed and sentences:

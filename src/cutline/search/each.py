@@ -13,7 +13,6 @@ from cutline.inputs.columns.arrays import Floats
 from cutline.inputs.columns.labels import EncodedColumn
 from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric
-from cutline.metrics.peak_f1_and_equal_error import BALANCE
 from cutline.metrics.tables import METRICS, find_metric
 from cutline.progress import steps
 from cutline.search.joint import Choices, choose
@@ -29,7 +28,7 @@ OF_ANSWERS = ("coverage", "answer_precision", "answer_recall", "answer_f1", "acc
 def best_per_group(task: Binary, metric: str | None) -> tuple[str, PerGroup, list[Any]]:
     """The metric that was optimised, the thresholds, and the groups in which no threshold meets the limits."""
     name = find_metric(metric or task.objective, task.metric_table, "metric").name
-    chosen = {"peak_f1": BINARY["f1"], "eer": BALANCE}.get(name) or task.find_threshold_metric(name)
+    chosen = task.searched_metric(name)
     groups = task.parts("group")
     choices = [_group_choices(part, chosen) for part in steps(groups.values(), "group")]
     missed = [group for group, own in zip(groups, choices, strict=True) if not own.meets_limits]

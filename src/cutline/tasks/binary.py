@@ -309,8 +309,11 @@ class Binary(Classifier):
         self.require_scores("best")
         task = self.without_zone
         name = find_metric(metric or task.objective, task.metric_table, "metric").name
-        chosen = {"peak_f1": BINARY["f1"], "eer": BALANCE}.get(name) or task.find_threshold_metric(name)
-        return task.operating_point(name, task.best_threshold(chosen))
+        return task.operating_point(name, task.best_threshold(task.searched_metric(name)))
+
+    def searched_metric(self, name: str) -> Metric:
+        """The metric whose optimum `best` looks for. Two metrics of the whole curve stand for a point on it."""
+        return {"peak_f1": BINARY["f1"], "eer": BALANCE}.get(name) or self.find_threshold_metric(name)
 
     def pairs(self, threshold: Threshold) -> Pairs:
         fields, names = self.fields(threshold), self.cell_names(threshold)

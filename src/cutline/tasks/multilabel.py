@@ -14,7 +14,7 @@ from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
 from cutline.decision.costs import CELLS, Prices
 from cutline.decision.goals import Goal, check_goal, limited_metrics_of
-from cutline.decision.operating_point import GoalNotMet, OperatingPoint
+from cutline.decision.operating_point import Choice, GoalNotMet, OperatingPoint
 from cutline.decision.search import search
 from cutline.errors import InputError, counted, input_error, listed, python_or_cli, with_context
 from cutline.formatting import significant
@@ -209,7 +209,7 @@ class Multilabel(Task):
 
     def _best_per_label(self, metric: str | None, goal: Goal | None) -> OperatingPoint:
         task = replace(self, goal=Goal(costs=goal.costs) if goal and goal.costs else None)
-        priced = bool(task.prices)
+        priced, choice = bool(task.prices), Choice(metric and find_metric(metric, METRICS, "metric").name, goal)
         required = goal is not None and goal.each == "class"
         goal = replace(goal, each=None) if goal and required else goal  # Each label gets the limits as its own.
         points, missed = {}, []
@@ -232,6 +232,7 @@ class Multilabel(Task):
         name = name if name in values else f"{name}_macro"
         value = values[name] if name in values else np.mean([point.value for point in points.values()] or np.nan)
         point = OperatingPoint(thresholds, name, float(value), task.matrix(thresholds), values, task.rows.origin)
+        point = replace(point, _choice=choice)
         if missed:
             labels = listed(label for label, _ in missed)
             raise GoalNotMet(f"The goal is missed for {labels}. For {missed[0][0]!r}: {missed[0][1]}", point)
@@ -291,7 +292,8 @@ class Multilabel(Task):
         binary = self.counts.binary(code)
         threshold = None if thresholds is None else Single(float(thresholds[code]))
         if self.is_at_peak_f1:  # The label's evaluation must know that its threshold was picked on these rows.
-            return replace(binary, explicit_threshold=binary.operating_point("f1", single_value(threshold)), goal=goal)
+            point = replace(binary.operating_point("f1", single_value(threshold)), _choice=None)
+            return replace(binary, explicit_threshold=point, goal=goal)
         return replace(binary, explicit_threshold=threshold, goal=goal)
 
 

@@ -25,7 +25,7 @@ from cutline.decision.goals import (
     limited_metrics_of,
     requirements_of,
 )
-from cutline.decision.operating_point import GoalNotMet, OperatingPoint, was_chosen_on
+from cutline.decision.operating_point import Choice, GoalNotMet, OperatingPoint, was_chosen_on
 from cutline.decision.record import AppliedDecision
 from cutline.decision.wording import finding_sentence
 from cutline.errors import Message, counted, input_error, python_or_cli
@@ -209,9 +209,10 @@ class Task(ABC):
         """Whether the threshold was chosen on these same rows."""
         if not isinstance(point := self.explicit_threshold, OperatingPoint):
             return self.decision is not None and self.decision.is_tuned_at(to_value(self.threshold))
-        if was_chosen_on(point, self.rows.origin):
-            return True
-        # The same rows may have been evaluated again, in which case every metric is the same.
+        return was_chosen_on(point, self.rows.origin) or self.measures_as(point)
+
+    def measures_as(self, point: OperatingPoint) -> bool:
+        """Whether every metric is the same as where the threshold was chosen, as it is on the same rows."""
         names = [name for name, metric in self.metric_table.items() if name in point.metrics and not metric.needs]
         values = self.values(self.threshold, names)
         return bool(np.allclose(list(values.values()), point.metrics[names], rtol=1e-12, atol=0, equal_nan=True))
@@ -426,7 +427,7 @@ class Task(ABC):
     def search_best(self, metric: str | None) -> OperatingPoint:
         """Search for the best threshold under this task's own goal."""
 
-    def operating_point(self, metric: str, threshold: float | None) -> OperatingPoint:
+    def operating_point(self, metric: str, threshold: float | None, *, choice: Choice | None = None) -> OperatingPoint:
         """Measure a threshold that a search found. Raise GoalNotMet if it is only the nearest miss."""
         if threshold is None:
             raise input_error(
@@ -437,6 +438,7 @@ class Task(ABC):
         values = self.metrics(threshold)
         matrix = self.matrix(threshold) if self.labels else None
         point = OperatingPoint(threshold, metric, float(values[metric]), matrix, values, self.rows.origin)
+        point = replace(point, _choice=choice or Choice(metric, self.goal))
         findings = examine_goal(self.at(threshold))
         if missed := [finding_sentence(found) for found in findings if not found.met]:
             raise GoalNotMet(

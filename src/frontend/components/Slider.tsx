@@ -10,6 +10,7 @@ import type { Tally } from "../schema/page.ts";
 export function Sliders({ context }: ViewProps) {
   const { results, scan } = context;
   const [low, high] = context.subject.slider!.axis.domain;
+  const { range } = context.subject.slider!;
   const railPercent = (position: number) => `${100 * (position - low) / (high - low)}%`;
   return (
     <>
@@ -17,6 +18,15 @@ export function Sliders({ context }: ViewProps) {
         {scan.met.map(({ start, end }) => (
           <i key={start} style={{ left: railPercent(start), width: railPercent(low + end - start) }} />
         ))}
+        {range && (
+          <span
+            class="cl-range"
+            data-view="threshold_range"
+            data-low={range.low}
+            data-high={range.high}
+            style={{ left: railPercent(range.start), width: railPercent(low + range.end - range.start) }}
+          />
+        )}
       </div>
       {results.stops.map((stop, i, stops) => (
         <Slider key={i} context={context} stop={stop} handle={stops.length > 1 ? i as Handle : undefined} />

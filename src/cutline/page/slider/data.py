@@ -12,6 +12,7 @@ from cutline.page.slider.axis import Axis, axis_for
 from cutline.page.slider.digits import shown_label_values, shown_values
 from cutline.page.slider.presets import Presets, presets_for
 from cutline.page.slider.privacy import private_slider
+from cutline.page.slider.stability import slider_range
 from cutline.page.slider.stops import choose_stops
 from cutline.page.wording import with_minus
 from cutline.tasks.multilabel import Multilabel
@@ -87,6 +88,7 @@ def _describe(
             "complete": is_complete,
             "bins": bars,
             "tallest": (upper[-1], lower[-1]),
+            "range": slider_range(task, axis, options),
             "rooted": has_spike(upper) or has_spike(lower),
         },
         "tally": _stops_tally(task, stops, axis, options),

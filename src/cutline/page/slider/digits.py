@@ -25,7 +25,7 @@ def shown_values(task: Task, thresholds: Floats, *, private: bool = False) -> Fl
     """
     sweep = task.sweep
     is_start = np.isin(thresholds, ends(task.threshold))
-    is_chosen = np.zeros(len(thresholds), bool) if private else _is_score(sweep, thresholds)
+    is_chosen = np.zeros(len(thresholds), bool) if private else is_score(sweep, thresholds)
     is_chosen[is_start] = ~_was_typed(task, thresholds[is_start])
     shown = thresholds.astype(float)
     shown[is_chosen] = shortest(
@@ -66,7 +66,7 @@ def shortest(sweep: Sweep, thresholds: Floats, *, is_tolerance: bool = False, pr
             is_same = _scores_below(sweep, candidates, inclusive=is_tolerance) == ranks[pending]
             is_same &= sweep.countable(candidates) == candidates
             if private:
-                is_same &= ~_is_score(sweep, candidates)
+                is_same &= ~is_score(sweep, candidates)
             found[pending[is_same]] = candidates[is_same]
             pending = pending[~is_same]
         if not len(pending):
@@ -110,7 +110,7 @@ def _scores_below(sweep: Sweep, thresholds: Floats, *, inclusive: bool) -> Float
     return np.asarray(positives + negatives)
 
 
-def _is_score(sweep: Sweep, thresholds: Floats) -> Mask:
+def is_score(sweep: Sweep, thresholds: Floats) -> Mask:
     """Whether each threshold is a row's score, or the float just above the highest."""
     ties = _scores_below(sweep, thresholds, inclusive=True) - _scores_below(sweep, thresholds, inclusive=False)
     return np.asarray((ties > 0) | (thresholds == sweep.flag_nothing))
