@@ -21,6 +21,7 @@ from cutline.errors import InputError, input_error, warn, with_context
 from cutline.images.argument import NEEDS_PILLOW, Images
 from cutline.images.thumbnail import has_pillow
 from cutline.inputs.columns.periods import FREQUENCIES
+from cutline.stability.table import stability_table
 from cutline.tasks.check import verdict_on
 from cutline.tasks.ranking import partial_auc, top_k
 from cutline.tasks.task import Task
@@ -51,7 +52,13 @@ def cutline() -> None:
 @click.option(
     "--save-decision", metavar="PATH", help="Write the threshold, classes, goal and metrics to this JSON file."
 )
+@click.option(
+    "--stability",
+    is_flag=True,
+    help="With --threshold best, add the range of the threshold over resamples, and the metrics to expect on new rows.",
+)
 def metrics(
+    stability: bool,
     save_decision: str | None,
     as_json: bool,
     by: str | None,
@@ -74,6 +81,8 @@ def metrics(
       cutline metrics photos.csv --actual sea --actual dog --score sea=p_sea --score dog=p_dog --threshold best
       cutline metrics houses.csv --actual price --predicted estimate --task regression --threshold 25
     """
+    if stability and options["threshold"] != BEST:
+        raise click.UsageError("Option '--stability' needs '--threshold best'.")
     evaluation = evaluation_of(**options)
     if evaluation.is_at_peak_f1:
         warn(
@@ -87,13 +96,14 @@ def metrics(
     if max_fpr is not None:
         extra["partial_auc"] = partial_auc(evaluation, max_fpr)
     breakdowns = Breakdowns(evaluation, by, period)
+    resampled = stability_table(evaluation, None, None, 0) if stability else None
     if save_decision is not None:
         _refuse_input_file(save_decision, options["file"], "save_decision", "decision.json")
         write_decision(record_of(evaluation), save_decision, "save_decision")
     if as_json:
-        click.echo(printing.as_json(evaluation, picked, extra, breakdowns))
+        click.echo(printing.as_json(evaluation, picked, extra, breakdowns, resampled))
     else:
-        click.echo(printing.as_text(evaluation, extra, breakdowns))
+        click.echo(printing.as_text(evaluation, extra, breakdowns, resampled))
 
 
 @cutline.command()

@@ -131,6 +131,10 @@ def tuned_sentence(subject: str = "The threshold was", *, for_peak_f1: bool = Fa
     return f"{subject} picked on these rows{purpose}, so results on new rows will likely be a little worse."
 
 
+def goal_met_sentence(share: float) -> str:
+    return f"The rows that a resample left out met the goal {share:.0%} of the time."
+
+
 def projection_sentence(prevalence: float, positive: str) -> str:
     return f"These figures are a projection to {stated_percent(prevalence)} {positive}, not a measurement."
 

@@ -10,7 +10,7 @@ import type { Tally } from "../schema/page.ts";
 export function Sliders({ context }: ViewProps) {
   const { results, scan } = context;
   const [low, high] = context.subject.slider!.axis.domain;
-  const { range } = context.subject.slider!;
+  const range = context.part ? null : context.subject.slider!.range;
   const railPercent = (position: number) => `${100 * (position - low) / (high - low)}%`;
   return (
     <>

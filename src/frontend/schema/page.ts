@@ -250,6 +250,16 @@ export type Bin = {
   Rows: string;
 };
 
+/** Where 95% of resamples put a threshold that was picked on the page's own rows. */
+export type ThresholdRange = {
+  low: number;
+  high: number;
+  /** The positions of the two ends on the slider's axis. */
+  start: number;
+  end: number;
+  note: string;
+};
+
 export type Slider = {
   /** The name of the histogram's spec. */
   chart: string;
@@ -268,6 +278,7 @@ export type Slider = {
   budgets: Budget[];
   bins: Bin[];
   tallest: [number, number];
+  range?: ThresholdRange | null;
   /** Whether the bars are as tall as the square roots of their counts. */
   rooted: boolean;
 };

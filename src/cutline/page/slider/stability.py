@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from cutline.decision.wording import goal_met_sentence
 from cutline.formatting import join_words
 from cutline.page import schema
 from cutline.page.options import Options
@@ -22,9 +23,12 @@ def slider_range(task: Task, axis: Axis, options: Options) -> schema.ThresholdRa
     if (found := own_stability(task)) is None or "threshold" not in found.table.index:
         return None
     low, high = _rounded_range(task, found, options)
-    note = f"This {_noun(task)} was picked on these rows. {_range_sentence(task, found, options, ' (the bracket)')}"
+    moves = "and 95% of resamples agree"
+    if not _is_fixed(found):
+        moves = f"and 95% of resamples put it from {threshold_text(low)} to {threshold_text(high)}"
+    note = f"It was picked on these rows, {moves}."
     if not options.summary:
-        note += f" {_expected_sentence(task, found, options)}"
+        note += f" {_expected_sentence(task, found, options, 1)}"
     start, end = axis.position(np.array([low, high])).tolist()
     return {"low": low, "high": high, "start": start, "end": end, "note": note}
 
@@ -38,9 +42,9 @@ def stability_sentences(task: Task, options: Options) -> str | None:
         opening = f"The {_noun(task)} was picked on these rows{purpose}. {_range_sentence(task, found, options)}"
     else:
         opening = "The thresholds were picked on these rows."
-    text = f"{opening} {_expected_sentence(task, found, options)}"
+    text = f"{opening} {_expected_sentence(task, found, options, MAX_FIGURES)}"
     if not math.isnan(found.goal_met):
-        text += f" The rows that a resample left out met the goal {found.goal_met:.0%} of the time."
+        text += f" {goal_met_sentence(found.goal_met)}"
     return text
 
 
@@ -48,18 +52,22 @@ def _noun(task: Task) -> str:
     return "tolerance" if task.kind == "regression" else "threshold"
 
 
-def _range_sentence(task: Task, found: Stability, options: Options, where: str = "") -> str:
-    if found.table["low"]["threshold"] == found.table["high"]["threshold"]:
+def _is_fixed(found: Stability) -> bool:
+    return bool(found.table["low"]["threshold"] == found.table["high"]["threshold"])
+
+
+def _range_sentence(task: Task, found: Stability, options: Options) -> str:
+    if _is_fixed(found):
         return "It is the same in 95% of resamples."
     low, high = map(threshold_text, _rounded_range(task, found, options))
-    return f"In 95% of resamples it lies from {low} to {high}{where}."
+    return f"In 95% of resamples it lies from {low} to {high}."
 
 
-def _expected_sentence(task: Task, found: Stability, options: Options) -> str:
+def _expected_sentence(task: Task, found: Stability, options: Options, most: int) -> str:
     """The metrics that the choice was about come first, then the headline."""
     table, expected = task.metric_table, found.table["expected"]
-    wanted = dict.fromkeys([*task.limited_metrics, str(found.metric), *options.headline_of(task)])
-    names = [name for name in wanted if name in table and name in expected][:MAX_FIGURES]
+    wanted = dict.fromkeys([str(found.metric), *task.limited_metrics, *options.headline_of(task)])
+    names = [name for name in wanted if name in table and name in expected][:most]
     figures = [
         f"{title_in_sentence(options.aliases.rename(table[name]))} "
         + value_text(table[name], expected[name], task.limits_on(name))

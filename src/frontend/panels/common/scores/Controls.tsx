@@ -49,6 +49,7 @@ export function Controls({ context }: ViewProps) {
   const applies = high !== null || !sharedByLabels;
   const atPreset = applies && presets.some((preset) => sameThreshold(preset.threshold, threshold));
   const tunedHere = atStart ? subject.tuned : atPreset && name === "Threshold";
+  const range = context.part ? null : subject.slider!.range;
   const which = sharedByLabels ? "This threshold was" : "They were";
   const [snap, noteTyped] = useSnapNote(subject, [low, high]);
   const shown = (value: number | null) => value === null ? undefined : shownValue(results.stops[0].tally, value);
@@ -107,10 +108,14 @@ export function Controls({ context }: ViewProps) {
         <span class="cl-caution" aria-live="polite">{snap && `${snap} `}</span>
         {!sharedByLabels && "Each label has its own threshold; the slider sets one for all. "}
         {tunedHere && atStart && !subject.stated && "Some scores lie outside 0 to 1, so the slider starts at peak F1. "}
-        {tunedHere
+        {range && atStart
+          ? range.note
+          : tunedHere
           ? `${which} picked on ${
             context.part ? "all" : "these"
           } rows, so results on new rows will likely be a little worse.`
+          : range && !note
+          ? `The bracket shows where 95% of resamples put the starting ${name.toLowerCase()}.`
           : note}
       </div>
     </>
