@@ -29,8 +29,8 @@ from cutline.render.builder import MIME_TYPE, describe_class, json_ready, page, 
 from cutline.render.focus import PartPages, counts_between_stops, part_at
 from cutline.render.static_html import static_html
 from cutline.tasks.task import Task, ThresholdArgument
-from cutline.thresholds.apply import ends, is_per_label
-from cutline.thresholds.kinds import Threshold, ThresholdValue, decode, encode, from_value, to_value
+from cutline.thresholds.apply import all_values, ends, is_per_label
+from cutline.thresholds.kinds import PerClass, PerGroup, Threshold, ThresholdValue, decode, encode, from_value, to_value
 from cutline.widget.bundle import bundle
 from cutline.widget.lifetime import Transient, jupyter_shell
 from cutline.widget.snapshot import Snapshot
@@ -59,8 +59,13 @@ def _to_labels(codes: list[int] | None, explorer: "Explorer") -> tuple[Any, ...]
     return None if codes is None else decode_cell(explorer._start, codes)
 
 
+def _validated(value: ThresholdValue, explorer: "Explorer") -> Threshold:
+    """Only the task knows whether a dict is by label, by group or by class."""
+    return explorer._start.resolve(value) if isinstance(value, dict) else from_value(value)
+
+
 def _decode_threshold(encoded: Any, explorer: "Explorer") -> ThresholdValue:
-    return None if encoded is None else to_value(decode(encoded, explorer._start.labels))
+    return None if encoded is None else to_value(decode(encoded, explorer._start.labels, explorer._start.rows.groups))
 
 
 class Explorer(Transient):
@@ -80,7 +85,7 @@ class Explorer(Transient):
 
     # The casts stand in for type arguments, which traitlets 5.7 does not take.
     threshold = cast(Any, traitlets.TraitType)(None).tag(  # `traitlets.Any` would let None skip the check.
-        sync=True, to_json=lambda value, _: encode(from_value(value)), from_json=_decode_threshold
+        sync=True, to_json=lambda value, explorer: encode(_validated(value, explorer)), from_json=_decode_threshold
     )
     selection = traitlets.Any().tag(sync=True, to_json=_to_codes, from_json=_to_labels)
     _bundle = traitlets.Any().tag(sync=True, **ipywidgets.widget_serialization)
@@ -193,8 +198,10 @@ class Explorer(Transient):
 
     @traitlets.observe("threshold")
     def _follow_threshold(self, change: dict[str, Any]) -> None:
-        threshold = from_value(change["new"])
-        if isinstance(self._now, Task) and self._now.table_name != self._start.table_name:  # To or from a review zone.
+        threshold = _validated(change["new"], self)
+        # A page has the sliders of a review zone, or of each group or class, only if it was drawn with them.
+        lacks_sliders = isinstance(threshold, PerGroup | PerClass) and "each" not in self._described
+        if lacks_sliders or (isinstance(self._now, Task) and self._now.table_name != self._start.table_name):
             with self.hold_sync():
                 self._page = self._draw(self._now)
                 self._fetch_part()
@@ -206,7 +213,7 @@ class Explorer(Transient):
         with self.hold_sync():
             self._fetch_part()
             if self._part:
-                self._count_between_stops(from_value(self.threshold))
+                self._count_between_stops(_validated(self.threshold, self))
 
     def _fetch_part(self) -> None:
         if self._place is None or self._place in self._held_places:
@@ -218,6 +225,7 @@ class Explorer(Transient):
         task, options = self._start, self._options
         places = [*self._held_places, *([self._place] if self._part and self._place else [])]
         if is_per_label(threshold):
+            task = task.exact_at(all_values(threshold))
             extra = tally_at_threshold(task, threshold, options)
             extra["focus"] = counts_between_stops(task, options, places, threshold)
         elif between := [end for end in ends(threshold) if end not in self._stops]:

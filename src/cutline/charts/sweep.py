@@ -1,5 +1,7 @@
 """The data of the charts that follow the slider. `useSweep.ts` builds the same data on the live page."""
 
+import math
+
 import numpy as np
 import pandas as pd
 
@@ -12,6 +14,7 @@ from cutline.page import schema
 from cutline.tasks.check import failures
 from cutline.tasks.task import Task
 from cutline.thresholds.apply import ends
+from cutline.thresholds.kinds import PerClass, PerGroup
 
 
 def stop_thresholds(described: schema.Subject) -> Floats:
@@ -31,6 +34,8 @@ def sweep_values(task: Task, described: schema.Subject) -> ChartValues:
     fields = {upper_half["field"]: flagged.tp, lower_half["field"]: flagged.fp} | task.fields_at_each(thresholds)
     stops = pd.DataFrame({"threshold": thresholds, "position": positions, **fields}).to_dict("records")
     marker = [stops[thresholds.searchsorted(end)] for end in ends(task.threshold)] or stops[:1]
+    if isinstance(task.threshold, PerGroup | PerClass):  # It is a point of a curve, but has no place on the score axis.
+        marker = [{**marker[0], **task.fields(task.threshold), "position": math.nan}]
     met = _runs(_meets_goal(task, thresholds)) if len(marker) == 1 else []
     return {
         **slider["axis"],

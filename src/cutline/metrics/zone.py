@@ -33,7 +33,7 @@ def zone_fields(low: Mapping[str, Any], high: Mapping[str, Any]) -> dict[str, An
             f"open_negatives{end}": low[f"fp{end}"] - high[f"fp{end}"],
         }
     if "row_cost_zone" in high:
-        fields["row_cost_zone"] = low["row_cost_zone"] - high["row_cost_zone"]
+        fields |= {name: low[name] - high[name] for name in high if name.startswith("row_cost_zone")}
     return fields
 
 

@@ -6,20 +6,21 @@ import numpy as np
 import pandas as pd
 
 from cutline.decision.goals import cost_columns_of
-from cutline.inputs.columns.arrays import Floats
+from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.metrics.metric import Metric
 from cutline.page import schema
-from cutline.page.breakdown_privacy import withheld
+from cutline.page.breakdown_privacy import withheld, without_private_costs
 from cutline.page.breakdowns.listing import Breakdown, breakdowns_of
 from cutline.page.label_counts import swapped, swaps_at
 from cutline.page.options import Options
+from cutline.search.each import rows_by_top_class
 from cutline.tasks.binary import Binary
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
 from cutline.tasks.task import Task
-from cutline.thresholds.apply import label_thresholds
-from cutline.thresholds.kinds import Single, Threshold
+from cutline.thresholds.apply import all_values
+from cutline.thresholds.kinds import PerClass, PerGroup, Single, Threshold
 
 # The bytes of JSON for the counts that grow with both the stops and the number of classes, groups or folds.
 BUDGET = 700_000
@@ -34,11 +35,10 @@ def tally_at_stops(task: Task, stops: Floats, positions: Floats, options: Option
 
 
 def tally_at_threshold(task: Task, threshold: Threshold, options: Options) -> schema.Tally:
-    """The counts at a threshold that has no place on the slider: one for each label, or none at all."""
+    """The counts at a threshold that has no place on the slider: one for each label, group or class, or none at all."""
     tally = _tally(task, threshold, options, {"thresholds": [], "positions": []})
-    each = label_thresholds(threshold, len(task.labels))
-    if each is not None:
-        tally["each"] = each
+    if threshold is not None:
+        tally["each"] = np.array(all_values(threshold))
     return tally
 
 
@@ -47,6 +47,8 @@ def max_stops(task: Task, options: Options) -> int:
     is_weighted = task.rows.weight is not None
     number_bytes = 19 if is_weighted else 6
     parts = sum(len(breakdown.parts) for breakdown in breakdowns_of(task, options))
+    if isinstance(task.threshold, PerGroup | PerClass):
+        parts += len(task.threshold.values)
     part_bytes = 4 * number_bytes if is_weighted else 2 * number_bytes
     if task.goal and cost_columns_of(task.goal):
         part_bytes += 38
@@ -85,7 +87,7 @@ def focus_counts(part: Task, at: Floats | Threshold, options: Options) -> schema
 def _cell_counts(task: Task, at: Floats | Threshold) -> schema.Counts:
     """The counts by class, by label or by the side of the error."""
     if isinstance(task, Multiclass):
-        return {"pairs": _pairs_at_stops(task, at) if isinstance(at, np.ndarray) else _pairs(task)}
+        return {"pairs": _pairs_at_stops(task, at) if isinstance(at, np.ndarray) else _pairs(task, at)}
     if isinstance(task, Multilabel):
         labels, swaps = _label_counts(task, at)
         return {"labels": labels, "swaps": swaps}
@@ -110,10 +112,40 @@ def _tally(task: Task, at: Floats | Threshold, options: Options, tally: schema.T
     """`tally` with the counts of the whole task, and those of each part of its breakdowns."""
     own, cells = counts(task, at, task.limited_metrics), _cell_counts(task, at)
     tally = {**tally, **own, **cells, "fields": own["fields"] | cells.get("fields", {})}
+    if isinstance(task.threshold, PerGroup | PerClass):
+        tally["byEach"] = _counts_of_each(task, at, options)
     tally["parts"] = {}
     if breakdowns := breakdowns_of(task, options):
         tally["parts"]["breakdowns"] = [_part_counts(task, breakdown, at, options) for breakdown in breakdowns]
     return tally
+
+
+def _counts_of_each(task: Task, at: Floats | Threshold, options: Options) -> list[schema.Counts]:
+    """The counts of the rows that each group's or class's threshold applies to."""
+    public = without_private_costs(task, options)
+    if isinstance(public, Multiclass):
+        parts = rows_by_top_class(public)
+        empty: schema.Counts = {"fields": dict.fromkeys(("right", "wrong", "unanswered", "total"), 0)}
+        described = [
+            _answer_counts(parts[code], at) if code in parts else {**empty} for code in range(len(task.labels) + 1)
+        ]
+    else:
+        described = [counts(part, at, []) for part in public.parts("group").values()]
+    if hidden := withheld(task, [], options):
+        for part in described:
+            part["withheld"] = hidden
+    return described
+
+
+def _answer_counts(task: Multiclass, at: Floats | Threshold) -> schema.Counts:
+    """The rows have one top class, so only its threshold matters."""
+    if not isinstance(at, np.ndarray):
+        at = np.array([[*all_values(at), np.inf][task.counts.top[0]]])
+    fields = task.counts.answer_fields(at, squares=True)
+    del fields["actual_spread"]
+    if task.prices:
+        fields["cost"] = task.counts.cost(task.prices, at)
+    return {"fields": _as_series(task, fields)}
 
 
 def _part_counts(task: Task, breakdown: Breakdown, at: Floats | Threshold, options: Options) -> list[schema.Counts]:
@@ -154,17 +186,22 @@ def _needs_more_than_fields(metric: Metric) -> bool:
     return metric.formula is not None and (bool(metric.over) or not metric.reads.isdisjoint(DERIVED_FIELDS))
 
 
-def _pairs(task: Multiclass) -> schema.PairCounts:
+def _pairs(task: Multiclass, threshold: Threshold) -> schema.PairCounts:
+    if threshold is not None:  # It is counted like a slider with one stop, so that each entry keeps its top class.
+        return _pairs_until(task, (task.answers(threshold) < len(task.labels)).astype(np.intp), 1)
     pairs = task.pairs(None)
     return {"actual": pairs.actual, "predicted": pairs.predicted, "count": pairs.count}
 
 
 def _pairs_at_stops(task: Multiclass, stops: Floats) -> schema.PairCounts:
     """Rows are counted by actual class, predicted class and the first stop at which they get no answer."""
+    return _pairs_until(task, stops.searchsorted(task.counts.score, "right"), len(stops))
+
+
+def _pairs_until(task: Multiclass, first_unanswered: Ints, stops: int) -> schema.PairCounts:
     rows, size = task.rows, len(task.labels)
-    assert rows.score is not None and rows.predicted is not None
-    shape = (size, size + 1, len(stops) + 1)
-    row_keys = np.ravel_multi_index((rows.actual, rows.predicted, stops.searchsorted(rows.score, "right")), shape)
+    shape = (size, size + 1, stops + 1)
+    row_keys = np.ravel_multi_index((rows.actual, task.counts.top, first_unanswered), shape)
     entries, keys = pd.factorize(row_keys)
     order = keys.argsort()
     actual, predicted, until = np.unravel_index(keys[order], shape)

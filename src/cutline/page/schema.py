@@ -157,10 +157,12 @@ class Tally(Counts):
 
     thresholds: Numbers
     positions: Numbers  # Where each threshold lies on the slider's axis.
-    each: NotRequired[Numbers]  # One threshold for each label, in place of `thresholds`.
+    each: NotRequired[Numbers]  # One threshold for each label, group or class, in place of `thresholds`.
     # For each of `thresholds`, or of `each`, a number with fewer digits and the same counts. It is 0 if there is none.
     shortest: NotRequired[Numbers]
     parts: NotRequired[PartCounts]
+    # With the subject's `each`, the counts of each group, or of the rows of each top class and then of those with none.
+    byEach: NotRequired[list[Counts]]
     focus: NotRequired[dict[str, Counts]]  # Between stops, the `counts` of each `PartPage`, by its place.
 
 
@@ -305,6 +307,7 @@ class Rows(Listed):
     actual: Numbers
     predicted: Numbers | None
     score: Numbers | None
+    each: NotRequired[Numbers]  # With a threshold for each group or class, the position of each row's own.
 
 
 class KeptRows(Rows):
@@ -472,10 +475,19 @@ class TabData(TypedDict):
     values: dict[str, object]  # The data sets and parameters that the charts read.
 
 
+class Each(TypedDict):
+    """The groups or classes that have thresholds of their own."""
+
+    by: Literal["group", "class"]
+    names: list[str]
+    members: list[list[Numbers] | None]  # For each breakdown whose parts consist of whole groups, each part's groups.
+
+
 class PanelData(TypedDict, total=False):
     """The fields that panels add to a subject."""
 
     slider: Slider
+    each: Each
     constants: Counts  # A binary task's counts when every row is flagged, and when none is.
     rows: KeptRows | NoRows
     lists: KeptLists | NoRows

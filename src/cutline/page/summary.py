@@ -107,7 +107,9 @@ def _(task: Binary, private: bool) -> str:
 
 @_outcome.register
 def _(task: Multiclass, private: bool) -> str:
-    if task.threshold is not None:
+    if is_per_label(task.threshold):
+        text = f"With a threshold for each class, {_answered(task)}"
+    elif task.threshold is not None:
         text = f"At a confidence of {starting_threshold_text(task, private=private)} or more, {_answered(task)}"
     elif task.rows.has_no_answer:
         text = _answered(task).capitalize()
@@ -157,7 +159,8 @@ def _opening(task: Task, private: bool) -> str:
     if task.threshold is None:
         return "The model"
     if is_per_label(task.threshold):
-        return "With a threshold for each label, the model"
+        each = {"binary": "group", "multiclass": "class"}.get(task.kind, "label")
+        return f"With a threshold for each {each}, the model"
     return f"At a threshold of {starting_threshold_text(task, private=private)}, the model"
 
 

@@ -21,7 +21,7 @@ def has_one_threshold(task: Task) -> bool:
 
 
 def has_shared_threshold(task: Task) -> bool:
-    """Whether all labels share a threshold, so that a chart has one to mark."""
+    """Whether all labels, groups or classes share a threshold, so that a chart has one to mark."""
     return not is_per_label(task.threshold)
 
 

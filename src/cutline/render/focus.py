@@ -144,7 +144,7 @@ class PartPages:
         if "slider" not in self.described:
             return []
         encoded = [self.described["threshold"], *(jump["threshold"] for jump in self.described["slider"]["jumps"])]
-        thresholds = (decode(one, self.task.labels) for one in encoded if isinstance(one, dict))
+        thresholds = (decode(one, self.task.labels, self.task.rows.groups) for one in encoded if isinstance(one, dict))
         return [threshold for threshold in thresholds if is_per_label(threshold)]
 
     def _own_fields(self, part: Task, hidden: list[str], resample: bool) -> schema.PartFields:

@@ -57,7 +57,7 @@ def best_per_class(task: Multiclass, metric: str | None) -> tuple[str, PerClass,
     else:
         fix = f"Pass one of {listed([*OF_ANSWERS, 'precision', 'recall', 'f1'], 10)}."
         raise input_error("metric", f"one class has no {name} of its own.", fix, value=name)
-    by_top_class = _by_top_class(task)
+    by_top_class = rows_by_top_class(task)
     codes = [code for code in by_top_class if code < len(task.labels)]
     choices = [_class_choices(task, code, by_top_class[code], chosen) for code in steps(codes, "class")]
     # Nothing is known about the answers of a class that is never the top one, so it gets none.
@@ -67,10 +67,15 @@ def best_per_class(task: Multiclass, metric: str | None) -> tuple[str, PerClass,
     return name, PerClass(tuple(task.labels), tuple(values.values())), missed
 
 
-def _by_top_class(task: Multiclass) -> dict[int, Multiclass]:
-    top = task.counts.top
-    column = EncodedColumn(top, list(range(len(task.labels) + 1))).take(np.arange(len(top)))
-    return replace(task, rows=replace(task.rows, parts={"group": column}), cache={}).parts("group")
+def rows_by_top_class(task: Multiclass) -> dict[int, Multiclass]:
+    """The task of each top class's rows, by its code. The code after the last class has the rows without one."""
+
+    def grouped() -> Multiclass:
+        top = task.counts.top
+        column = EncodedColumn(top, list(range(len(task.labels) + 1))).take(np.arange(len(top)))
+        return replace(task, rows=replace(task.rows, parts={"group": column}), cache={}, explicit_threshold=None)
+
+    return replace(task.cached("by top class", grouped), goal=task.goal).parts("group")
 
 
 def _class_choices(task: Multiclass, code: int, answers: Multiclass, metric: Metric) -> Choices:

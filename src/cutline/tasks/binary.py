@@ -99,6 +99,9 @@ class Binary(Classifier):
                     Message("Pass the same {positive} for both."),
                 )
         stated = self.explicit_threshold if threshold is None else threshold
+        outer = self.rows.outer_groups
+        if isinstance(stated, PerGroup) and outer and set(stated.groups) == set(outer.values):
+            return stated
         if isinstance(stated, PerGroup | OperatingPoint):
             by_group = stated.threshold if isinstance(stated, OperatingPoint) else to_value(stated)
             if is_mapping(by_group):  # It may come from other rows, which had more groups.
@@ -339,11 +342,11 @@ class Binary(Classifier):
         return np.abs(score - middle)
 
     def parts(self, kind: str) -> dict[Any, Self]:
+        """Thresholds by group are validated once, and not again by each part."""
         parts, threshold = super().parts(kind), self.threshold
-        if kind != "group" or not isinstance(threshold, PerGroup):
+        if not isinstance(threshold, PerGroup):
             return parts
-        own = dict(zip(threshold.groups, threshold.values, strict=True))
-        return {name: replace(part, explicit_threshold=Single(own[name])) for name, part in parts.items()}
+        return {name: replace(part, explicit_threshold=threshold) for name, part in parts.items()}
 
     def one_vs_rest(self, label: Any) -> "Binary":
         if self.rows.classes.code(label, "label") == 0:

@@ -98,14 +98,16 @@ class ScoreCurve:
 
     def zone_cost_fields(self, prices: Prices, threshold: Any) -> dict[str, Any]:
         """`row_cost_zone` is the change in the amounts if the rows at or above go from negative to unanswered."""
-        fields: dict[str, Any] = {"row_cost_zone": 0.0}
+        # The positives' share of it is kept too, so that the page can project each class to another prevalence.
+        fields: dict[str, Any] = {"row_cost_zone": 0.0, "row_cost_zone_positives": 0.0}
         for name, cell in OPEN_CELLS.items():
             price = prices.get(cell, 0)
             fields[f"price_{name}"] = 0.0 if isinstance(price, str) else float(price)
         for (actual, predicted), price in prices.items():
             if predicted and isinstance(price, str):
                 amounts = self._amounts(actual, price).at_least(threshold)
-                fields["row_cost_zone"] = fields["row_cost_zone"] + (-amounts if predicted == 1 else amounts)
+                for name in ("row_cost_zone",) if actual else ("row_cost_zone", "row_cost_zone_positives"):
+                    fields[name] = fields[name] + (-amounts if predicted == 1 else amounts)
         return fields
 
     def amount_uncertainty(self, column: str, threshold: float) -> Uncertainty:

@@ -83,9 +83,14 @@ def binary_answers(threshold: Threshold, score: Floats, groups: EncodedColumn | 
 
 def row_thresholds(threshold: PerGroup, groups: EncodedColumn | None) -> Floats:
     """The threshold of each row's group. `check_per_group` has made sure that each group has one."""
+    return np.array(threshold.values)[group_positions(threshold, groups)]
+
+
+def group_positions(threshold: PerGroup, groups: EncodedColumn | None) -> Ints:
+    """The position of each row's group among the threshold's groups."""
     assert groups is not None
-    by_group = dict(zip(threshold.groups, threshold.values, strict=True))
-    return np.array([by_group[group] for group in groups.values])[groups.codes]
+    positions = {group: position for position, group in enumerate(threshold.groups)}
+    return np.array([positions[group] for group in groups.values])[groups.codes]
 
 
 def class_answers(threshold: Threshold, top: Ints, confidence: Floats, classes: int) -> Ints:

@@ -6,7 +6,9 @@ An array of candidate thresholds is not a `Threshold`: it has the type `Floats`,
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias, TypedDict, assert_never
+from typing import Any, Literal, NotRequired, TypeAlias, TypedDict, assert_never
+
+from cutline.inputs.columns.labels import EncodedColumn
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class PerClass:
 
 class LabelThresholds(TypedDict):
     each: list[float]
+    by: NotRequired[Literal["group", "class"]]  # Without it, there is one for each label.
 
 
 # None means that there is no threshold: every row keeps the answer that the model gave it.
@@ -100,14 +103,17 @@ def encode(threshold: Threshold) -> EncodedThreshold:
             return value
         case Zone(low, high):
             return low, high
-        case PerLabel(_, values) | PerGroup(_, values) | PerClass(_, values):
+        case PerLabel(_, values):
             return {"each": list(values)}
+        case PerGroup(_, values):
+            return {"each": list(values), "by": "group"}
+        case PerClass(_, values):
+            return {"each": list(values), "by": "class"}
         case _:
             assert_never(threshold)
 
 
-def decode(encoded: EncodedThreshold, names: Sequence[Any]) -> Threshold:
-    """The inverse of `encode`, given the labels, groups or classes. As in `from_value`, each gives a `PerLabel`."""
+def decode(encoded: EncodedThreshold, labels: Sequence[Any], groups: EncodedColumn | None = None) -> Threshold:
     match encoded:
         case None:
             return None
@@ -116,7 +122,10 @@ def decode(encoded: EncodedThreshold, names: Sequence[Any]) -> Threshold:
         case (low, high):  # It arrives as a list, as JSON has no tuples.
             return Zone(low, high)
         case dict():
-            return PerLabel(tuple(names), tuple(encoded["each"]))
+            values = tuple(encoded["each"])
+            if encoded.get("by") == "group" and groups:
+                return PerGroup(tuple(groups.sorted_values()), values)
+            return PerClass(tuple(labels), values) if "by" in encoded else PerLabel(tuple(labels), values)
         case _:
             assert_never(encoded)
 

@@ -40,7 +40,7 @@ interface SliderProps {
   stop: Stop;
   handle?: Handle;
   label?: string;
-  /** The label of a multi-label task whose counts an arrow key has to change. By default, any label's will do. */
+  /** The label, group or class whose counts an arrow key has to change. By default, any counts will do. */
   code?: number;
 }
 
@@ -50,7 +50,8 @@ export function Slider({ context: { subject, move }, stop, handle, label, code }
   const slider = subject.slider!;
   const [low, high] = slider.axis.domain;
 
-  const countsAt = (from: Tally, index: number) => JSON.stringify(fieldsAt(from.labels?.[code!] ?? from, index));
+  const countsAt = (from: Tally, index: number) =>
+    JSON.stringify(fieldsAt((from.labels ?? from.byEach)?.[code!] ?? from, index));
 
   /** The nearest stop in that direction at which the counts change or, if there is none, the next stop. */
   function nextStop(direction: number): number {

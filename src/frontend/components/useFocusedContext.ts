@@ -7,7 +7,7 @@ import { scanThresholds } from "../model/goal.ts";
 import { stateChanges } from "../model/localState.ts";
 import { computeResults } from "../model/results.ts";
 import { type CountedThreshold, findCounts, nearestOnSlider, sameThreshold } from "../model/threshold.ts";
-import type { Page, PartPage, Subject } from "../schema/page.ts";
+import type { Page, PartPage, Subject, Tally } from "../schema/page.ts";
 import { useTimedOut } from "./activity.ts";
 import { type FromParent, useViewContext } from "./useViewContext.ts";
 
@@ -60,7 +60,10 @@ export function useFocusedContext(
 
 /** The part's counts at the same threshold. Only a label's own slider has stops at which no part is counted. */
 function countsOfPart(part: Subject, place: Place, { threshold, stops }: CountedThreshold): CountedThreshold {
-  const between = stops.map(({ tally }) => tally).find((tally) => tally.focus?.[String(place)]);
-  const extra = between ? partTally(between, place, between.focus![String(place)]) : null;
+  // With a threshold for each group, a breakdown's own counts are all that its parts need.
+  const added = (tally: Tally) =>
+    tally.focus?.[String(place)] ?? (part.binary && tally.each && tally.parts?.breakdowns?.[place[0]] && {});
+  const between = stops.map(({ tally }) => tally).find(added);
+  const extra = between ? partTally(between, place, added(between) || {}) : null;
   return findCounts(part, threshold, extra) ?? findCounts(part, nearestOnSlider(part, threshold))!;
 }

@@ -10,7 +10,7 @@ import { focusName, parseIndex, parseNumber, type SettingChanges, type Settings 
 /** The pointer's highlight is no part of the view. */
 export type StoredState = Omit<LocalState, "highlighted">;
 
-const PRICED_CELLS = [[0, 0], [0, 1], [1, 0], [1, 1]];
+const PRICED_CELLS = [[0, 0], [0, 1], [1, 0], [1, 1], [0, 2], [1, 2]];
 const CLASS_COUNTS = ["rows", "fp", "fn"] as const;
 
 export function readState(settings: Settings, subject: Subject): StoredState {
@@ -45,13 +45,15 @@ export function stateChanges(subject: Subject, update: Partial<StoredState>): Se
 }
 
 /** Only the costs that the Costs tab lets the reader edit. */
-function readPrices(settings: Settings, { prices, constants }: Subject): Fields {
+function readPrices(settings: Settings, { prices, constants, table }: Subject): Fields {
   const edited: Fields = {};
   if (!prices || !constants) return edited;
   for (const [actual, predicted] of PRICED_CELLS) {
     const field = CELL_FIELDS[actual][predicted];
     const given = prices.find(({ cell }) => cell[0] === actual && cell[1] === predicted);
-    const isEditable = given ? typeof given.price === "number" : actual !== predicted;
+    const isEditable = given
+      ? typeof given.price === "number"
+      : actual !== predicted && (predicted < 2 || table === "zone");
     const price = parseNumber(settings.get(`cost_${field}`));
     if (isEditable && price !== null) edited[`price_${field}`] = price;
   }

@@ -6,7 +6,7 @@ import { clusteredZ, clusteredZoneZ } from "./clusters.ts";
 import { type Fields, formula } from "./teaching/formula.ts";
 import { formulaFields } from "./teaching/formulaText.ts";
 import { nodeFields } from "./hierarchy.ts";
-import { fieldsAt, valueAt } from "./stops.ts";
+import { fieldsAt, valueAt, zoneFields } from "./stops.ts";
 import { countedFields, type CountedThreshold, sameThreshold, startingThreshold, traitsOf } from "./threshold.ts";
 
 export interface Metric extends Definition {
@@ -189,7 +189,8 @@ export function bestConstant(
   constants: Counts,
   whatIf = (fields: Fields) => fields,
 ): number | null {
-  const predictions = [0, 1].map((index) => whatIf(fieldsAt(constants, index)));
+  const predictions = [0, 1].map((index) => fieldsAt(constants, index))
+    .map((fields) => whatIf(zoneFields(fields, fields))); // A review zone's formulas read its cells too, here empty.
   const values = predictions.map(formula(metric.formula!)).filter((value) => !Number.isNaN(value));
   return values.length ? (metric.better === "higher" ? Math.max : Math.min)(...values) : null;
 }

@@ -52,7 +52,8 @@ export function fieldsAt(counts: Counts, index: number): Fields {
 
 /** A review zone's counts, from the counts at its two ends. */
 export function zoneFields(low: Fields, high: Fields): Fields {
-  const fields: Fields = { ...high, row_cost_zone: low.row_cost_zone - high.row_cost_zone };
+  const fields: Fields = { ...high };
+  for (const name of ["row_cost_zone", "row_cost_zone_positives"]) fields[name] = low[name] - high[name];
   for (const suffix of ["", "2"]) {
     fields[`fn${suffix}`] = low[`fn${suffix}`];
     fields[`tn${suffix}`] = low[`tn${suffix}`];
@@ -90,7 +91,8 @@ export function stopText({ tally }: Subject, value: number): string {
 /** The number to show for one label's threshold. `current` is the tally that the page's counts come from. */
 export function shownLabelValue(subject: Subject, current: Tally, code: number, value: number): number {
   const perLabel = [...subject.slider!.counted, current].find(({ each }) => each?.[code] === value);
-  return perLabel?.shortest?.[code] || shownValue(subjectOfLabel(subject, code).tally, value);
+  return perLabel?.shortest?.[code] ||
+    shownValue((subject.each ? subject : subjectOfLabel(subject, code)).tally, value);
 }
 
 /** The subject whose stops a label's threshold moves over: the label's own if the page has it, or else the shared. */

@@ -4,6 +4,7 @@
 // switch and table here that has to handle it.
 
 import type { Counts, Subject, Tally } from "../schema/page.ts";
+import { tallyOfEach } from "./each.ts";
 import type { Fields } from "./teaching/formula.ts";
 import { fieldsAt, firstStop, nearestValue, type Stop, stopAt, tallyPerLabel, zoneFields } from "./stops.ts";
 
@@ -11,7 +12,9 @@ export type Threshold =
   | { kind: "none" }
   | { kind: "single"; value: number }
   | { kind: "zone"; low: number; high: number }
-  | { kind: "perLabel"; values: number[] };
+  | { kind: "perLabel" | "perGroup" | "perClass"; values: number[] };
+
+const EACH_KINDS = { label: "perLabel", group: "perGroup", class: "perClass" } as const;
 
 /** A threshold as the page's JSON and the widget's model hold it. */
 export type ThresholdJson = Subject["threshold"];
@@ -26,7 +29,7 @@ export interface CountedThreshold {
 interface Traits {
   /** Rows that score between its two ends get no answer, and go to review. */
   sendsToReview: boolean;
-  /** It applies to all labels alike, so the slider and the charts can mark it and the page has whole-row counts. */
+  /** It applies to all labels, groups or classes alike, so the slider and the charts can mark it. */
   sharedByLabels: boolean;
   /** What the number box shows while the threshold is not one number. */
   placeholder: string;
@@ -37,6 +40,8 @@ const TRAITS: Record<Threshold["kind"], Traits> = {
   single: { sendsToReview: false, sharedByLabels: true, placeholder: "none" },
   zone: { sendsToReview: true, sharedByLabels: true, placeholder: "none" },
   perLabel: { sendsToReview: false, sharedByLabels: false, placeholder: "per label" },
+  perGroup: { sendsToReview: false, sharedByLabels: false, placeholder: "per group" },
+  perClass: { sendsToReview: false, sharedByLabels: false, placeholder: "per class" },
 };
 
 export function traitsOf(threshold: Threshold): Traits {
@@ -51,7 +56,7 @@ export function decodeThreshold(json: ThresholdJson): Threshold {
   if (json === null) return { kind: "none" };
   if (typeof json === "number") return single(json);
   if (Array.isArray(json)) return { kind: "zone", low: json[0], high: json[1] };
-  return { kind: "perLabel", values: json.each };
+  return { kind: EACH_KINDS[json.by ?? "label"], values: json.each };
 }
 
 export function encodeThreshold(threshold: Threshold): ThresholdJson {
@@ -64,6 +69,10 @@ export function encodeThreshold(threshold: Threshold): ThresholdJson {
       return [threshold.low, threshold.high];
     case "perLabel":
       return { each: threshold.values };
+    case "perGroup":
+      return { each: threshold.values, by: "group" };
+    case "perClass":
+      return { each: threshold.values, by: "class" };
   }
 }
 
@@ -86,6 +95,8 @@ export function upperValue(threshold: Threshold): number | null {
   switch (threshold.kind) {
     case "none":
     case "perLabel":
+    case "perGroup":
+    case "perClass":
       return null;
     case "single":
       return threshold.value;
@@ -99,6 +110,8 @@ export function lowerValue(threshold: Threshold): number | null {
   switch (threshold.kind) {
     case "none":
     case "perLabel":
+    case "perGroup":
+    case "perClass":
       return null;
     case "single":
       return threshold.value;
@@ -107,7 +120,7 @@ export function lowerValue(threshold: Threshold): number | null {
   }
 }
 
-/** The threshold that applies to one label of a multi-label task. */
+/** The threshold that applies to one label, group or class. */
 export function labelValue(threshold: Threshold, code: number): number | null {
   switch (threshold.kind) {
     case "none":
@@ -116,6 +129,8 @@ export function labelValue(threshold: Threshold, code: number): number | null {
     case "single":
       return threshold.value;
     case "perLabel":
+    case "perGroup":
+    case "perClass":
       return threshold.values[code];
   }
 }
@@ -124,6 +139,16 @@ export function labelValue(threshold: Threshold, code: number): number | null {
 export function withLabelValue(threshold: Threshold, labelCount: number, code: number, value: number): Threshold {
   const values = Array.from({ length: labelCount }, (_, other) => labelValue(threshold, other)!);
   return { kind: "perLabel", values: values.with(code, value) };
+}
+
+/** Sets one group's or class's threshold among the `values` of all. */
+export function withOwnValue(by: "group" | "class", values: number[], code: number, value: number): Threshold {
+  return { kind: EACH_KINDS[by], values: values.with(code, value) };
+}
+
+/** Whether some score is too low for an answer or a flag. */
+export function hasThreshold(threshold: Threshold): boolean {
+  return threshold.kind !== "none";
 }
 
 /** Which of a review zone's two handles is meant: 0 for the lower, 1 for the upper. */
@@ -135,6 +160,8 @@ export function moveThreshold(threshold: Threshold, to: number, handle?: Handle)
     case "none":
     case "single":
     case "perLabel":
+    case "perGroup":
+    case "perClass":
       return single(to);
     case "zone": {
       const { low, high } = threshold;
@@ -155,7 +182,9 @@ export function describeThreshold(threshold: Threshold, format: (value: number) 
     case "zone":
       return `${format(threshold.low)} to ${format(threshold.high)}`;
     case "perLabel":
-      return "per label";
+    case "perGroup":
+    case "perClass":
+      return traitsOf(threshold).placeholder;
   }
 }
 
@@ -168,12 +197,14 @@ export function thresholdTableValue(threshold: Threshold): number | string | nul
       return threshold.value;
     case "zone":
     case "perLabel":
+    case "perGroup":
+    case "perClass":
       return describeThreshold(threshold, String);
   }
 }
 
 /** The parameter that holds the threshold in a report's address. Its text is every number, separated by commas. */
-export function addressParameter(threshold: Threshold): { name: "threshold" | "labels"; text: string } {
+export function addressParameter(threshold: Threshold): { name: "threshold" | "labels" | "thresholds"; text: string } {
   switch (threshold.kind) {
     case "none":
       return { name: "threshold", text: "none" };
@@ -183,6 +214,9 @@ export function addressParameter(threshold: Threshold): { name: "threshold" | "l
       return { name: "threshold", text: `${threshold.low},${threshold.high}` };
     case "perLabel":
       return { name: "labels", text: threshold.values.join(",") };
+    case "perGroup":
+    case "perClass":
+      return { name: "thresholds", text: threshold.values.join(",") };
   }
 }
 
@@ -196,11 +230,15 @@ export function thresholdFromAddress(subject: Subject, parameter: (name: string)
 
   const values = subject.tally.labels && numbers("labels", subject.classes.length);
   if (values) return { kind: "perLabel", values };
+  const own = subject.each && numbers("thresholds", subject.each.names.length);
+  if (own) return { kind: EACH_KINDS[subject.each!.by], values: own };
   if (subject.withholding && parameter("threshold") === "none") return { kind: "none" };
   switch (start.kind) {
     case "none":
     case "single":
-    case "perLabel": {
+    case "perLabel":
+    case "perGroup":
+    case "perClass": {
       const value = numbers("threshold", 1);
       return value ? single(value[0]) : start;
     }
@@ -229,8 +267,10 @@ export function findCounts(
       const high = stopAt(subject, threshold.high, extra);
       return low && high && { threshold, stops: [low, high] };
     }
-    case "perLabel": {
-      const tally = tallyPerLabel(subject, threshold.values, extra);
+    case "perLabel":
+    case "perGroup":
+    case "perClass": {
+      const tally = (threshold.kind === "perLabel" ? tallyPerLabel : tallyOfEach)(subject, threshold.values, extra);
       return tally && { threshold, stops: [{ ...firstStop(subject), tally }] };
     }
   }
@@ -246,6 +286,8 @@ export function nearestCounted(subject: Subject, threshold: Threshold): Threshol
     case "zone":
       return { kind: "zone", low: nearestValue(subject, threshold.low), high: nearestValue(subject, threshold.high) };
     case "perLabel":
+    case "perGroup":
+    case "perClass":
       return findCounts(subject, threshold) ? threshold : startingThreshold(subject);
   }
 }
@@ -267,6 +309,8 @@ export function countedFields({ threshold, stops }: CountedThreshold, select: (t
   switch (threshold.kind) {
     case "none":
     case "perLabel":
+    case "perGroup":
+    case "perClass":
       return fields[0];
     case "single":
       return Object.assign(fields[0], { odds: odds(threshold.value) });

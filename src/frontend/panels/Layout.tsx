@@ -14,6 +14,7 @@ import { AllMetrics } from "./common/all_metrics.tsx";
 import { Breakdown } from "./common/breakdown/Breakdown.tsx";
 import { Calibration } from "./common/calibration.tsx";
 import { Costs } from "./common/costs.tsx";
+import { Each } from "./common/each.tsx";
 import { Explain } from "./common/explain/Explain.tsx";
 import { matrixSize } from "./common/matrix/Grid.tsx";
 import { Matrix } from "./common/matrix/Matrix.tsx";
@@ -54,6 +55,7 @@ interface Placed {
 
 const VIEWS: Record<string, Placed> = {
   scores: { View: Scores, band: "top" },
+  each: { View: Each, band: "top" },
   pooled: { View: Scores, band: "top" },
   tolerance: { View: Scores, band: "top" },
   micro: { View: Thresholds, band: "main" },

@@ -4,6 +4,8 @@ import type { Spec } from "./spec.ts";
 
 export type LabelThresholds = {
   each: number[];
+  /** Without it, there is one for each label. */
+  by?: "group" | "class";
 };
 
 /**
@@ -170,10 +172,11 @@ export type Tally = Counts & {
   thresholds: Numbers;
   /** Where each threshold lies on the slider's axis. */
   positions: Numbers;
-  /** One threshold for each label, in place of `thresholds`. */
+  /** One threshold for each label, group or class, in place of `thresholds`. */
   each?: Numbers;
   shortest?: Numbers;
   parts?: PartCounts;
+  byEach?: Counts[];
   /** Between stops, the `counts` of each `PartPage`, by its place. */
   focus?: Record<string, Counts>;
 };
@@ -333,6 +336,8 @@ export type Rows = Listed & {
   actual: Numbers;
   predicted: Numbers | null;
   score: Numbers | null;
+  /** With a threshold for each group or class, the position of each row's own. */
+  each?: Numbers;
 };
 
 /** It holds at least the first `mostWrong` rows of each cell of mistakes, and `mostRight` of the other cells. */
@@ -504,9 +509,18 @@ export type TabData = {
   values: Record<string, unknown>;
 };
 
+/** The groups or classes that have thresholds of their own. */
+export type Each = {
+  by: "group" | "class";
+  names: string[];
+  /** For each breakdown whose parts consist of whole groups, each part's groups. */
+  members: (Numbers[] | null)[];
+};
+
 /** The fields that panels add to a subject. */
 export type PanelData = {
   slider?: Slider;
+  each?: Each;
   /** A binary task's counts when every row is flagged, and when none is. */
   constants?: Counts;
   rows?: KeptRows | NoRows;

@@ -13,21 +13,31 @@ from cutline.page.rows.ranking import highest_and_lowest, lowest_in_each
 from cutline.page.rows.table import row_table, rows_per_cell, rows_that_fit
 from cutline.page.slider.axis import at_even_ranks
 from cutline.tasks.task import Task
-from cutline.thresholds.apply import is_zone
+from cutline.thresholds.apply import group_positions, is_zone
+from cutline.thresholds.kinds import PerClass, PerGroup
 
 
 def kept_rows(task: Task, options: Options) -> schema.KeptRows:
     """The most confident rows of every cell at any threshold. Mistakes come first in the budget."""
     options = replace(options, rows=task.most_listed(options.rows))
+    # A lazy table lists the first rows of all groups together, so a group's own first rows may be missing.
+    is_sample = isinstance(task.threshold, PerGroup | PerClass) and bool(task.rows.source and task.rows.source.is_lazy)
     task = task.with_listed_rows(options.needed_columns, options.rows)
     rows = task.rows
     assert isinstance(rows, Predictions)
     if rows.predicted is None:
         assert rows.score is not None
-        found, ranks = _binary_candidates(rows.actual, rows.score, options.rows, is_zone(task.threshold))
+        if isinstance(task.threshold, PerGroup):
+            cells = 2 * group_positions(task.threshold, rows.groups) + rows.actual
+            sides = [lowest_in_each(cells, score, options.rows) for score in (rows.score, -rows.score)]
+            found, ranks = map(np.concatenate, zip(*sides, strict=True))
+        else:
+            found, ranks = _binary_candidates(rows.actual, rows.score, options.rows, is_zone(task.threshold))
         wrong = np.ones(len(found), bool)  # Any of them is a mistake at some threshold.
     else:
-        found, ranks, wrong = _predicted_candidates(rows, rows.predicted, options.rows)
+        found, ranks, wrong = _predicted_candidates(
+            rows, rows.predicted, options.rows, isinstance(task.threshold, PerClass)
+        )
 
     capacity = rows_that_fit(class_table(task, found[:: len(found) // 50 + 1], options)) // options.row_tables
     most_wrong = rows_per_cell(ranks[wrong], capacity, options.rows)
@@ -37,6 +47,8 @@ def kept_rows(task: Task, options: Options) -> schema.KeptRows:
     table = class_table(task, kept, options)
     if options.includes("one_vs_rest"):
         add_against_rest(table, task, kept, options.rows)
+    if is_sample:
+        most_wrong = most_right = 0
     return {"mostWrong": most_wrong, "mostRight": most_right, **table}
 
 
@@ -45,12 +57,17 @@ def class_table(task: Task, positions: Ints, options: Options) -> schema.Rows:
     assert isinstance(rows, Predictions)
     table = row_table(task, positions, options)
     add_top_scores(table, task, positions)
-    return {
+    found: schema.Rows = {
         **table,
         "actual": rows.actual[positions],
         "predicted": None if rows.predicted is None else rows.predicted[positions],
         "score": None if rows.score is None else rows.score[positions],
     }
+    if isinstance(task.threshold, PerGroup):
+        found["each"] = group_positions(task.threshold, rows.groups)[positions]
+    elif isinstance(task.threshold, PerClass) and rows.predicted is not None:
+        found["each"] = rows.predicted[positions]  # The page recodes `predicted` when it folds a hierarchy.
+    return found
 
 
 def _binary_candidates(actual: Ints, score: Floats, count: int, has_zone: bool) -> tuple[Ints, Ints]:
@@ -63,7 +80,7 @@ def _binary_candidates(actual: Ints, score: Floats, count: int, has_zone: bool) 
     return np.concatenate(lists), np.concatenate([np.arange(len(one)) for one in lists])
 
 
-def _predicted_candidates(rows: Predictions, predicted: Ints, count: int) -> tuple[Ints, Ints, Mask]:
+def _predicted_candidates(rows: Predictions, predicted: Ints, count: int, by_class: bool) -> tuple[Ints, Ints, Mask]:
     """Positions, their ranks within their cells, and which of them are kept as mistakes."""
     cells = rows.actual.astype(np.int32) * (len(rows.classes) + 1) + predicted
     found, ranks = lowest_in_each(cells, None if rows.score is None else -rows.score, count)
@@ -71,5 +88,6 @@ def _predicted_candidates(rows: Predictions, predicted: Ints, count: int) -> tup
     if rows.score is None:
         return found, ranks, wrong
     # A cell of rows with no answer lists its class's least confident rows first.
-    least, least_ranks = lowest_in_each(rows.actual, rows.score, count)
+    # With a threshold for each class, those may have any top class.
+    least, least_ranks = lowest_in_each(cells if by_class else rows.actual, rows.score, count)
     return np.append(found, least), np.append(ranks, least_ranks), np.append(wrong, np.ones(len(least), bool))

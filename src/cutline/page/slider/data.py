@@ -15,7 +15,6 @@ from cutline.page.slider.privacy import private_slider
 from cutline.page.slider.stability import slider_range
 from cutline.page.slider.stops import choose_stops
 from cutline.page.wording import with_minus
-from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
 from cutline.tasks.task import Task
 from cutline.thresholds.apply import ends, is_per_label
@@ -55,7 +54,6 @@ def _stops_tally(task: Task, stops: Floats, axis: Axis, options: Options) -> sch
 
 
 def _per_label_tally(task: Task, threshold: Threshold, options: Options) -> schema.Tally:
-    assert isinstance(task, Multilabel)
     tally = tally_at_threshold(task, threshold, options)
     each = np.array(tally["each"])
     shown = shown_label_values(task, each, is_start=threshold == task.threshold, private=options.private)

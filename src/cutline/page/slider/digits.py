@@ -7,6 +7,8 @@ from cutline.decision.operating_point import OperatingPoint
 from cutline.formatting import RELIABLE_DIGITS
 from cutline.inputs.columns.arrays import Floats, Mask
 from cutline.page.wording import threshold_text
+from cutline.search.each import rows_by_top_class
+from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
 from cutline.tasks.task import Task
@@ -34,13 +36,23 @@ def shown_values(task: Task, thresholds: Floats, *, private: bool = False) -> Fl
     return shown
 
 
-def shown_label_values(task: Multilabel, thresholds: Floats, *, is_start: bool, private: bool) -> Floats:
-    """The number to show for each label's own threshold."""
+def shown_label_values(task: Task, thresholds: Floats, *, is_start: bool, private: bool) -> Floats:
+    """The number to show for each label's, group's or class's own threshold."""
     shown = thresholds.astype(float)
     is_typed = _was_typed(task, thresholds) & is_start
-    for code in np.flatnonzero(~is_typed):
-        shown[code] = shortest(task.counts.binary(int(code)).sweep, thresholds[[code]], private=private)[0]
+    sweeps = _own_sweeps(task)
+    for code in np.flatnonzero(~is_typed).tolist():
+        shown[code] = shortest(sweeps.get(code, task.sweep), thresholds[[code]], private=private)[0]
     return shown
+
+
+def _own_sweeps(task: Task) -> dict[int, Sweep]:
+    """The scores that each of several thresholds divides, by its position."""
+    if isinstance(task, Multilabel):
+        return {code: task.counts.binary(code).sweep for code in range(len(task.labels))}
+    if isinstance(task, Multiclass):
+        return {code: part.sweep for code, part in rows_by_top_class(task).items()}
+    return {code: part.sweep for code, part in enumerate(task.parts("group").values())}
 
 
 def starting_threshold_text(task: Task, *, private: bool) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 
 from cutline.counts.ranked import Ranked
 from cutline.counts.sweep import Sweep
-from cutline.inputs.columns.arrays import Floats
+from cutline.inputs.columns.arrays import Floats, Mask
 from cutline.inputs.predictions import Predictions
 from cutline.lazy.bins import BinnedSweep
 from cutline.page import schema
@@ -65,6 +65,8 @@ def private_slider(task: Task) -> tuple[Axis, Presets, Floats]:
     if peak is not None:
         candidates.append(peak)
     candidates += [_private_value(task, float(score)) for score in at_scores]
+    if isinstance(task.threshold, PerGroup | PerClass):
+        candidates = _apart_from_start(task, candidates)
     stops = _select_stops(_scores_with_amounts(task), ends(task.threshold), candidates)
 
     reachable = replace(
@@ -145,13 +147,24 @@ def _shortest_between(below: float, above: float) -> float:
     return next((float(text) for text in texts if below < float(text) < above), float(above))
 
 
-def _scores_with_amounts(task: Task) -> list[Ranked]:
+def _apart_from_start(task: Task, candidates: list[float]) -> list[float]:
+    """The stops whose totals differ by no amount, or by several, from those at each group's or class's threshold."""
+    stops, answers = np.array(candidates), task.answers(task.threshold)
+    is_reached = answers == 0 if task.rows.binary else answers < len(task.labels)
+    is_safe = np.ones(len(stops), bool)
+    for reached, others in zip(*(_scores_with_amounts(task, rows) for rows in (is_reached, ~is_reached)), strict=True):
+        changed = reached.total - reached.at_least(stops) + others.at_least(stops)
+        is_safe &= (changed == 0) | (changed >= MIN_AMOUNTS)
+    return list(stops[is_safe].tolist())
+
+
+def _scores_with_amounts(task: Task, among: Mask | bool = True) -> list[Ranked]:
     """For each cost that is a column, the scores at which one of its amounts enters or leaves the total."""
     rows, found = task.rows, []
     for (actual, predicted), price in task.prices.items():
         if isinstance(price, str):
             assert isinstance(rows, Predictions) and rows.score is not None
-            has_amount = (rows.actual == actual) & (rows.amounts(price) != 0)
+            has_amount = (rows.actual == actual) & (rows.amounts(price) != 0) & among
             if not rows.binary:  # A row that never has an answer stays in its cell at every threshold.
                 assert rows.predicted is not None
                 no_answer = len(rows.classes)

@@ -18,7 +18,7 @@ def data(task: Binary, options: Options) -> schema.PanelData:
 PANEL = Panel(
     name="prevalence",
     subject=Binary,
-    applies=lambda task: has_real_rows(task) and not task.has_zone,
+    applies=has_real_rows,
     order=190,
     data=data,
     at_rows_0=Privacy.UNCHANGED,

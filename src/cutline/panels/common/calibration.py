@@ -15,7 +15,7 @@ from cutline.inputs.predictions import Predictions
 from cutline.metrics.calibration import Calibration
 from cutline.page import schema
 from cutline.page.options import Options
-from cutline.panels.conditions import has_one_threshold, has_real_rows
+from cutline.panels.conditions import has_curves, has_real_rows
 from cutline.panels.panel import Chart, Panel
 from cutline.tasks.binary import Binary
 from cutline.tasks.multiclass import Multiclass
@@ -25,7 +25,7 @@ MIN_ROWS = 10  # With `rows=0`, a bin needs this many rows to show its mean scor
 
 def applies(task: Binary | Multiclass) -> bool:
     if isinstance(task, Binary):
-        return has_one_threshold(task) and has_real_rows(task) and task.has_probabilities
+        return has_curves(task) and has_real_rows(task) and task.has_probabilities
     return bool(task.counts.probabilities and task.counts.pairs.answered)
 
 

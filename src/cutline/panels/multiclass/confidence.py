@@ -5,7 +5,7 @@ from typing import Any
 from cutline.charts import histogram
 from cutline.charts.feed import Feed
 from cutline.charts.palette import FAINT, RIGHT, WRONG
-from cutline.panels.conditions import has_scores
+from cutline.panels.conditions import has_scores, has_shared_threshold
 from cutline.panels.panel import Chart
 from cutline.panels.slider import slider_panel
 from cutline.tasks.multiclass import Multiclass
@@ -20,6 +20,6 @@ PANEL = slider_panel(
     "confidence",
     subject=Multiclass,
     applies=has_scores,
-    charts={"confidence": Chart(draw, values=histogram.values, size=histogram.SIZE)},
+    charts={"confidence": Chart(draw, values=histogram.values, size=histogram.SIZE, stands_alone=has_shared_threshold)},
     rule="A row is answered when its confidence is at or above the threshold; otherwise it counts as a miss.",
 )

@@ -8,7 +8,7 @@ import { sum } from "../teaching/formula.ts";
 import { sharedDepth } from "../hierarchy.ts";
 import { predictedAt, rowsOf, rowsWhere } from "./rows.ts";
 import { stopText, subjectOfLabel } from "../stops.ts";
-import { labelValue, traitsOf, upperValue } from "../threshold.ts";
+import { hasThreshold, labelValue, traitsOf, upperValue } from "../threshold.ts";
 
 export type RowData = Rows | Lists;
 
@@ -134,7 +134,7 @@ export function heldRows(context: ViewContext, kept: KeptRows | KeptLists, set: 
   if (set.kind !== "cell") {
     const inside = (row: number) => includes(context, set, kept.actual[row], predictedAt(kept, row, threshold, none));
     // Of the rows with no answer, the page holds the least confident, which come last here.
-    const hasUnanswered = set.kind === "class" && set.count !== "fp" && upperValue(threshold) !== null;
+    const hasUnanswered = set.kind === "class" && set.count !== "fp" && hasThreshold(threshold);
     return { rows: rowsWhere(kept, inside), sure: hasUnanswered ? 0 : Math.min(kept.mostWrong, kept.mostRight) };
   }
   const [actual, predicted] = set.cell;

@@ -6,26 +6,23 @@ import { NumberBox } from "../../components/Slider.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
 import type { ViewProps } from "../../model/context.ts";
 import { inText, percent, valueText } from "../../model/formatting.ts";
-import { limitsParts, scanThresholds, verdict } from "../../model/goal.ts";
+import { limitsParts, verdict } from "../../model/goal.ts";
 import { computeResults, type Results } from "../../model/results.ts";
 import { parseNumber } from "../../model/settings.ts";
-import { stopText } from "../../model/stops.ts";
 import { atPrevalence } from "../../model/teaching/whatIf.ts";
+import { Cheapest } from "../common/Cheapest.tsx";
 
 const SHOWN = ["precision", "recall", "f1", "accuracy", "flagged", "cost_per_row"];
+const SHOWN_FOR_ZONE = ["precision", "recall", "npv", "coverage", "flagged", "cost_per_row"];
 
 export function Prevalence({ context }: ViewProps) {
-  const { page, subject, results, move } = context;
+  const { page, subject, results } = context;
   const { positives, negatives } = results.fields;
   const measured = positives / (positives + negatives);
   const typed = parseNumber(context.settings.get("prevalence")) ?? 0;
   const share = typed > 0 && typed < 1 ? typed : +(measured / 10).toPrecision(1);
   const setShare = (value: number) => context.settings.set({ prevalence: String(+value.toPrecision(12)) });
   const whatIf = useMemo(() => atPrevalence(share, context.whatIf), [share, context.whatIf]);
-  const cheapest = useMemo(
-    () => subject.prices ? scanThresholds(page, { ...subject, goal: null }, whatIf).cheapest(false) : null,
-    [whatIf],
-  );
   const positive = inText(subject.classes[0]);
   if (!positives || !negatives) return <Panel view="prevalence" hint="A projection needs rows of both classes." />;
 
@@ -40,6 +37,7 @@ export function Prevalence({ context }: ViewProps) {
     ),
     numeric: true,
   });
+  const shown = subject.table === "zone" ? SHOWN_FOR_ZONE : SHOWN;
   const columns = [
     { title: "Metric", value: (name: string) => results.metrics[name].title },
     column(`Here, at ${percent(measured)}`, results, "data-measured"),
@@ -80,15 +78,10 @@ export function Prevalence({ context }: ViewProps) {
         {met !== null && (
           <b class={met ? "cl-good" : "cl-alarm"}>{met ? "✓ The goal would be met." : "✕ The goal would be missed."}</b>
         )}
-        {cheapest !== null && (
-          <div>
-            The cost would be lowest at a threshold of {stopText(context.subject, cheapest)}.{" "}
-            <button type="button" class="cl-link" onClick={() => move(cheapest)}>Use this threshold</button>
-          </div>
-        )}
+        <Cheapest context={context} whatIf={whatIf} />
       </Panel>
       <Panel view="projected">
-        <Table label="Projection" columns={columns} rows={SHOWN.filter((name) => name in results.metrics)} />
+        <Table label="Projection" columns={columns} rows={shown.filter((name) => name in results.metrics)} />
       </Panel>
     </div>
   );

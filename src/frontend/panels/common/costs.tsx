@@ -12,9 +12,10 @@ import { amount, count, hasWeightedCounts, valueText } from "../../model/formatt
 import { CELL_FIELDS, metricFunction } from "../../model/results.ts";
 import { stopText } from "../../model/stops.ts";
 import { thresholdAt } from "../../model/stops.ts";
-import { upperValue } from "../../model/threshold.ts";
+import { traitsOf, upperValue } from "../../model/threshold.ts";
 import type { Subject } from "../../schema/page.ts";
 import { RowsLink } from "../rows/RowsLink.tsx";
+import { Cheapest } from "./Cheapest.tsx";
 import { usePresets } from "./scores/Controls.tsx";
 
 type Price = NonNullable<Subject["prices"]>[number];
@@ -26,6 +27,9 @@ export function Costs({ context }: ViewProps) {
   const reset = whatIf && (
     <button type="button" class="cl-link" onClick={() => change({ prices: {} })}>Reset the costs</button>
   );
+  if (cost.unavailable) {
+    return <Panel view="costs" hint="Unavailable: the page has no total of the amounts at these thresholds." />;
+  }
   return (
     <div class="cl-pair" data-view="costs">
       <Panel view="prices" title="Costs" hint={subject.constants && "edit one to see what changes"} tools={reset}>
@@ -49,6 +53,7 @@ export function Costs({ context }: ViewProps) {
           )}
         </div>
         <Table label="Costs" columns={columns(context)} rows={prices(subject)} limit={12} />
+        {subject.views.includes("zone") && <Cheapest context={context} whatIf={whatIf} />}
       </Panel>
       {subject.views.includes("scores") && <CostCurve context={context} />}
     </div>
@@ -56,10 +61,9 @@ export function Costs({ context }: ViewProps) {
 }
 
 /** The author's costs, and a cost of 0 for each kind of mistake that has none, so that the reader can edit it. */
-function prices({ prices, constants }: Subject): Price[] {
-  const unpriced = (constants ? [[1, 0], [0, 1]] : []).filter((cell) =>
-    !prices!.some((one) => `${one.cell}` === `${cell}`)
-  );
+function prices({ prices, constants, table }: Subject): Price[] {
+  const mistakes = table === "zone" ? [[1, 0], [0, 1], [0, 2], [1, 2]] : [[1, 0], [0, 1]];
+  const unpriced = (constants ? mistakes : []).filter((cell) => !prices!.some((one) => `${one.cell}` === `${cell}`));
   return [...prices!, ...unpriced.map((cell) => ({ cell, price: 0 }) as Price)];
 }
 
@@ -91,7 +95,13 @@ function columns(context: ViewContext): Column<Price>[] {
       const { [FIELDS[one.cell[0]][one.cell[1]]]: _, ...others } = edited;
       change({ prices: to === one.price ? others : { ...others, [FIELDS[one.cell[0]][one.cell[1]]]: to } });
     };
-    return <NumberBox label={`Cost of a ${name(one).toLowerCase()}`} value={price} set={set} />;
+    return (
+      <NumberBox
+        label={`Cost of ${one.cell[1] === 2 ? "an" : "a"} ${name(one).toLowerCase()}`}
+        value={price}
+        set={set}
+      />
+    );
   }
 
   return [
@@ -129,7 +139,7 @@ function CostCurve({ context }: ViewProps) {
       <Chart
         spec={page.specs.cost}
         label="Cost by threshold"
-        feed={{ ...sweep, ...costData }}
+        feed={{ ...sweep, ...costData, ...!traitsOf(results.threshold).sharedByLabels && { marker: [] } }}
         height={200}
         onDrag={(x) => move(thresholdAt(subject.tally, subject.slider!, x))}
       />

@@ -8,7 +8,7 @@ import { formulaFields } from "../../model/teaching/formulaText.ts";
 import { checkRequirements, type RequirementCheck } from "../../model/goal.ts";
 import { baselineWarning, informativeBaseline, type Metric } from "../../model/results.ts";
 import { stopText } from "../../model/stops.ts";
-import { startingThreshold, upperValue } from "../../model/threshold.ts";
+import { hasThreshold, startingThreshold, upperValue } from "../../model/threshold.ts";
 
 export function Metrics({ context }: ViewProps) {
   const { subject, results } = context;
@@ -44,7 +44,7 @@ export function Metrics({ context }: ViewProps) {
 
 /** A page that starts with some rows unanswered keeps those metrics under "Answer all", so they can be compared. */
 export function headlineMetrics({ subject, results }: ViewContext): string[] {
-  const withholds = [results.threshold, startingThreshold(subject)].some((threshold) => upperValue(threshold) !== null);
+  const withholds = [results.threshold, startingThreshold(subject)].some(hasThreshold);
   return withholds && subject.withholding || subject.headline;
 }
 

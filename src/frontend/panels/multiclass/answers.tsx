@@ -9,7 +9,7 @@ import { statedPercent, valueText } from "../../model/formatting.ts";
 import type { Fields } from "../../model/teaching/formula.ts";
 import { limitsOn, metricFunction } from "../../model/results.ts";
 import { stopText, thresholdAt } from "../../model/stops.ts";
-import { upperValue } from "../../model/threshold.ts";
+import { traitsOf, upperValue } from "../../model/threshold.ts";
 
 const EITHER = new Intl.ListFormat("en-GB", { type: "disjunction" });
 
@@ -57,7 +57,7 @@ export function Answers({ context }: ViewProps) {
         <Chart
           spec={page.specs.answers}
           label="Coverage, answer precision, answer recall and answer F1 by threshold"
-          feed={sweep}
+          feed={traitsOf(results.threshold).sharedByLabels ? sweep : { ...sweep, marker: [] }}
           height={200}
           padding={{ ...WITH_LEGEND, bottom: 72 }} // The legend can take two lines.
           onDrag={(x) => move(thresholdAt(subject.tally, subject.slider!, x))}

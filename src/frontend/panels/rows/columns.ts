@@ -3,9 +3,9 @@
 import type { Column } from "../../components/Table.tsx";
 import type { RowSet, ViewContext } from "../../model/context.ts";
 import { fixed, scoreText } from "../../model/formatting.ts";
-import { predictedAt } from "../../model/rows/rows.ts";
+import { predictedAt, thresholdOfRow } from "../../model/rows/rows.ts";
 import { listOf, type RowData, wrongLabels } from "../../model/rows/rowSets.ts";
-import { labelValue, upperValue } from "../../model/threshold.ts";
+import { labelValue } from "../../model/threshold.ts";
 import type { Listed, Lists, Rows } from "../../schema/page.ts";
 
 export interface RowColumn extends Column<number> {
@@ -57,8 +57,11 @@ function scoreColumn(key: string, title: string, value: (row: number) => number,
   return { key, title, value, show: (row) => scoreText(value(row), threshold), numeric: true, isScore: true };
 }
 
-function topScore({ results }: ViewContext, { score }: Rows): RowColumn[] {
-  return score ? [scoreColumn("score", "Score", (row) => score[row], upperValue(results.threshold))] : [];
+function topScore({ results }: ViewContext, rows: Rows): RowColumn[] {
+  const { score } = rows;
+  if (!score) return [];
+  const show = (row: number) => scoreText(score[row], thresholdOfRow(rows, row, results.threshold));
+  return [{ ...scoreColumn("score", "Score", (row) => score[row], null), show }];
 }
 
 const placesInList = new WeakMap<number[], Map<number, number>>();

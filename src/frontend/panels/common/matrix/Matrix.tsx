@@ -11,7 +11,7 @@ import { type Order, ordered, ORDERS } from "../../../model/order.ts";
 import { hasRows } from "../../../model/rows/rowSets.ts";
 import { definition } from "../../../model/results.ts";
 import { choiceSetting, switchSetting } from "../../../model/settings.ts";
-import { traitsOf, upperValue } from "../../../model/threshold.ts";
+import { hasThreshold, traitsOf } from "../../../model/threshold.ts";
 import { AllMistakes } from "../../rows/RowsLink.tsx";
 import { ClassSearch } from "./ClassSearch.tsx";
 import { Grid } from "./Grid.tsx";
@@ -31,7 +31,7 @@ export function Matrix({ context }: ViewProps) {
   // The order is computed only when it is chosen, so that classes do not move during a drag.
   const actual = useMemo(() => ordered(subject, results, order), [subject, order]);
   const hasNoAnswerColumn = subject.noAnswer ||
-    (binary ? traitsOf(results.threshold).sendsToReview : upperValue(results.threshold) !== null);
+    (binary ? traitsOf(results.threshold).sendsToReview : hasThreshold(results.threshold));
   const predicted = useMemo(() => hasNoAnswerColumn ? [...actual, classes.length] : actual, [
     actual,
     hasNoAnswerColumn,

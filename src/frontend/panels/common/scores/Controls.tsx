@@ -106,7 +106,8 @@ export function Controls({ context }: ViewProps) {
       </div>
       <div class="cl-note">
         <span class="cl-caution" aria-live="polite">{snap && `${snap} `}</span>
-        {!sharedByLabels && "Each label has its own threshold; the slider sets one for all. "}
+        {!sharedByLabels &&
+          `Each ${placeholder.replace("per ", "")} has its own threshold; the slider sets one for all. `}
         {tunedHere && atStart && !subject.stated && "Some scores lie outside 0 to 1, so the slider starts at peak F1. "}
         {range && atStart
           ? range.note
