@@ -46,7 +46,14 @@ function stateFromAddress(subject: Subject, values: SettingValues): SharedState 
   const asked = thresholdFromAddress(subject, (name) => values[name] ?? null);
   // A playground counts any threshold by itself.
   const isCounted = playground || sameThreshold(asked, startingThreshold(subject));
-  const stateNames = ["threshold", "labels", "thresholds", "cell", "part", ...playground ? ["separation", "prevalence"] : []];
+  const stateNames = [
+    "threshold",
+    "labels",
+    "thresholds",
+    "cell",
+    "part",
+    ...playground ? ["separation", "prevalence"] : [],
+  ];
   return {
     threshold: encodeThreshold(isCounted ? asked : nearestCounted(subject, asked)),
     selection: "cell" in values ? parseCell(values.cell, subject) : subject.selection ?? null,
