@@ -131,7 +131,7 @@ def test_max_drop_says_which_models_it_judges_at_their_default():
     old, new = cl.evaluate([0, 1], [0.1, 0.9], threshold=0.8), cl.evaluate([0, 1], [0.1, 0.3])
     c = cl.compare({"old": old, "new": new}, baseline="old")
     assert c.table()["recall"].tolist() == [1, 1]
-    assert str(c.check(max_drop={"recall": 0})).splitlines()[1:] == [
+    assert str(c.check(max_drop={"recall": 0})).splitlines()[1:3] == [
         "'new' missed: recall is 0, and must be at least 1.",
         "'new' states no threshold, so it is judged at 0.5, not at its best.",
     ]

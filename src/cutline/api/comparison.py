@@ -41,6 +41,23 @@ class Comparison:
     secondary: pd.DataFrame
     _compared: ComparedModels
 
+    @property
+    @shows_progress
+    def recommended(self) -> str | None:
+        """The name of the model that the summary says to choose, or None if no model meets the goal.
+
+        It is the best on the primary metric among those that meet the goal, unless its lead could be chance over one
+        that costs less to run.
+
+        >>> import cutline as cl
+        >>> y = [0, 1] * 50
+        >>> big, small = cl.evaluate(y, predicted=y[:90] + [0] * 10), cl.evaluate(y, predicted=[0] * 12 + y[12:])
+        >>> watts = {"big": {"watts": 40}, "small": {"watts": 5}}
+        >>> cl.compare({"big": big, "small": small}, secondary=watts).recommended
+        'small'
+        """
+        return self._compared.lead.recommended
+
     @shows_progress
     def table(self) -> pd.DataFrame:
         """One row for each model: its threshold, metrics, secondary metrics, and the columns below.
@@ -56,6 +73,32 @@ class Comparison:
         {'loose': True, 'strict': False}
         """
         return self._compared.table()
+
+    @shows_progress
+    def difference(
+        self, first: str, second: str, metric: str | None = None, level: float = 0.95, seed: int = 0
+    ) -> pd.Series:
+        """The first model's metric minus the second's, and whether that could be chance.
+
+        The result has `value`, the interval `low` to `high`, `p_value`, whether the rows are `paired`, and the
+        `method`. The interval excludes 0 exactly when `p_value` is below 1 − `level`. It is for one comparison, planned
+        in advance: to make several, raise `level`.
+
+        Args:
+            first: A model's name.
+            second: Another model's name.
+            metric: Any metric that both models have. By default `primary`, the one that ranks them.
+            level: The confidence level of the interval.
+            seed: The seed of the bootstrap. A threshold that was picked on these rows is picked again in each resample.
+
+        >>> import cutline as cl
+        >>> y = [0, 1] * 50
+        >>> a, b = cl.evaluate(y, predicted=y[:90] + [0] * 10), cl.evaluate(y, predicted=[0] * 12 + y[12:])
+        >>> found = cl.compare({"a": a, "b": b}).difference("a", "b", "accuracy")
+        >>> round(found["value"], 2), found["p_value"] < 0.05, found["paired"], found["method"]
+        (0.01, False, True, 'bootstrap')
+        """
+        return self._compared.difference_series(first, second, metric, level, seed)
 
     @shows_progress
     def test(self, first: str, second: str, level: float = 0.95, *, label: Any = None) -> "pd.Series[float]":
@@ -89,13 +132,14 @@ class Comparison:
         """True when no model is worse than the baseline model by more than `max_drop`, which is absolute, by metric.
 
         It never picks a threshold: a model that states none is judged at its default, not at its best. A model that
-        misses the comparison's goal is named in the text, but does not make the verdict false.
+        misses the comparison's goal is named in the text, but does not make the verdict false. The text also says
+        whether each difference could be chance.
 
         >>> import cutline as cl
         >>> old, new = cl.evaluate([0, 1, 1], predicted=[0, 1, 1]), cl.evaluate([0, 1, 1], predicted=[0, 1, 0])
-        >>> cl.compare({"old": old, "new": new}, baseline="old").check(max_drop={"recall": 0.01})
-        A model falls too far behind 'old'.
-        'new' missed: recall is 0.5, and must be at least 0.99.
+        >>> verdict = cl.compare({"old": old, "new": new}, baseline="old").check(max_drop={"recall": 0.01})
+        >>> bool(verdict), str(verdict).splitlines()[1]
+        (False, "'new' missed: recall is 0.5, and must be at least 0.99.")
         """
         return self._compared.check(max_drop)
 

@@ -10,6 +10,7 @@ from cutline.charts.svg import RendererError, start_renderer, to_svg
 from cutline.cli import printing
 from cutline.cli.breakdowns import Breakdowns
 from cutline.cli.check_output import check_json, check_text
+from cutline.cli.compare import compare
 from cutline.cli.evaluation import evaluation_of
 from cutline.cli.options import BEST, evaluation_options, limits_option
 from cutline.comparison.comparison import compare_models
@@ -40,6 +41,9 @@ def cutline() -> None:
       cutline report scores.csv --actual label --score p --positive fraud -o report.html
       cutline check scores.csv --actual label --score p --positive fraud --at-least recall=0.8
     """
+
+
+cutline.add_command(compare)
 
 
 @cutline.command()

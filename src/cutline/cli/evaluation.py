@@ -36,7 +36,9 @@ from cutline.thresholds.apply import ends
 from cutline.thresholds.validation import with_labels
 
 
-def evaluation_of(file: str, *, delimiter: str | None, encoding: str | None, **options: Any) -> Task:
+def evaluation_of(
+    file: str, *, delimiter: str | None, encoding: str | None, table: Table | None = None, **options: Any
+) -> Task:
     if not options["score"] and not options["predicted"]:
         raise click.UsageError("Missing option '--score' or '--predicted'.")
     if options["decision"] and options["threshold"] == BEST:
@@ -50,6 +52,8 @@ def evaluation_of(file: str, *, delimiter: str | None, encoding: str | None, **o
         raise click.UsageError(f"Option '{'--zone' if options['zone'] else '--best-each'}' needs '--threshold best'.")
     groups = options["group"]
     options["group"] = {name: name for name in groups} if len(groups) > 1 else next(iter(groups), None)
+    if table is not None:  # The file has been read already.
+        return _evaluation(table, **options)
     if large := open_large(file, delimiter, encoding):
         try:
             return _evaluation(large, **options)

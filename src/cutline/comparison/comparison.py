@@ -1,30 +1,38 @@
 """Several models, each at its own threshold, against one goal."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from cutline.comparison import paired_tests
-from cutline.comparison.drops import verdict_on_drops
+from cutline.comparison.difference import Difference, Estimate, difference_between, estimate
+from cutline.comparison.drops import size_warnings, verdict_on_drops
+from cutline.comparison.lead import Lead, find_lead
 from cutline.comparison.validation import (
     Chosen,
+    check_clusters,
     check_models,
     check_name,
     choose_threshold,
     secondary_table,
 )
+from cutline.comparison.wording import IN_PYTHON, ComparisonStyle, Conclusion, conclude, group_notes
 from cutline.decision.frozen_dict import FrozenDict
 from cutline.decision.goals import SLACK, Goal, check_goal, limited_metrics_of
 from cutline.decision.verdicts import Verdict
 from cutline.decision.wording import finding_sentence
-from cutline.errors import InputError, input_error, with_context
+from cutline.errors import InputError, input_error, warn, with_context
 from cutline.inputs.columns.arrays import Ints
 from cutline.inputs.scalars import check_share
+from cutline.lazy.table import NeedsRows, needs_rows
 from cutline.metrics.answers import answer_metrics
-from cutline.metrics.tables import METRICS
+from cutline.metrics.metric import Metric
+from cutline.metrics.tables import METRICS, find_metric
 from cutline.tasks.check import failures, meets_goal
 from cutline.tasks.task import Task
 from cutline.thresholds.kinds import as_python, to_value
@@ -41,6 +49,7 @@ class ComparedModels:
     secondary: pd.DataFrame
     _chosen: dict[str, Chosen]
     _unpaired: dict[tuple[str, str], str | None] = field(default_factory=dict)
+    _estimates: dict[Hashable, Estimate] = field(default_factory=dict)
 
     def table(self) -> pd.DataFrame:
         models = self.models.values()
@@ -64,6 +73,61 @@ class ComparedModels:
         better = _clearly_less(points[:, None], points[None, :]).any(axis=2)
         dominated = (better & ~better.T)[meets].any(axis=0)
         return table.join(self.secondary).assign(meets_goal=meets, beats_baseline=beats, pareto=meets & ~dominated)
+
+    def difference_series(self, first: str, second: str, metric: str | None, level: float, seed: int) -> pd.Series:
+        level = check_share(level, "level")
+        if not isinstance(seed, Integral) or seed < 0:
+            raise input_error("seed", f"got {seed!r}.", "Pass a whole number of 0 or more.", value=seed)
+        found = self.difference(first, second, metric, int(seed))
+        name = find_metric(self.primary if metric is None else metric, METRICS, "metric").name
+        if name == "cost":
+            for text in size_warnings({first: self.models[first], second: self.models[second]}, second, "Compare"):
+                warn(text)
+        return found.as_series(level, name)
+
+    def difference(self, first: str, second: str, metric: str | None = None, seed: int = 0) -> Difference:
+        names = check_name(first, self.models, "first"), check_name(second, self.models, "second")
+        a, b = (self.models[name] for name in names)
+        for name in names:
+            try:
+                chosen = find_metric(
+                    self.primary if metric is None else metric, self.models[name].metric_table, "metric"
+                )
+            except InputError as error:
+                raise with_context(f"model {name!r}", error) from None
+        paired = self.share_rows(first, second)
+        if not paired and paired_tests.may_share_lazy_rows(a, b):
+            raise needs_rows("models", "pairing two models", "the labels and both models' predictions")
+        estimates = (self._estimate(name, chosen.name, seed) for name in names)
+        clustered = a.rows.cluster is not None or b.rows.cluster is not None
+        return difference_between(*estimates, paired=paired, clustered=clustered)
+
+    def _estimate(self, name: str, metric: str, seed: int) -> Estimate:
+        if (key := (name, metric, seed)) not in self._estimates:
+            self._estimates[key] = estimate(self.models[name], self.models[name].metric_table[metric], seed)
+        return self._estimates[key]
+
+    def difference_or_reason(self, first: str, second: str, metric: str | None = None) -> Difference:
+        """Like `difference`, but where lazy tables cannot be tested, the result has no interval and says why."""
+        try:
+            return self.difference(first, second, metric)
+        except NeedsRows:
+            name = metric or self.primary
+            tasks = self.models[first], self.models[second]
+            reason = "none: the rows of a lazy table must be collected first"
+            a, b = (Estimate(task.values(task.threshold, [name])[name], reason) for task in tasks)
+            return difference_between(a, b, paired=False, clustered=False)
+
+    @cached_property
+    def lead(self) -> Lead:
+        return find_lead(self.table(), self.primary_metric, self.secondary, self.baseline, self.difference_or_reason)
+
+    @property
+    def primary_metric(self) -> Metric:
+        return next(iter(self.models.values())).metric_table[self.primary]
+
+    def conclusion(self, style: ComparisonStyle = IN_PYTHON) -> Conclusion:
+        return conclude(self.models, self.lead, self.primary_metric, self.table(), self.secondary, self.baseline, style)
 
     def test(self, first: str, second: str, level: float = 0.95, *, label: Any = None) -> "pd.Series[float]":
         a, b = (task if label is None else task.one_vs_rest(label) for task in self._pair(first, second))
@@ -93,7 +157,9 @@ class ComparedModels:
                 where = " at every threshold" if self._chosen[name] == "nearest miss" else ""
                 reasons = " ".join(map(finding_sentence, missed))
                 notes.append(f"{name!r} misses the goal{where}, which max_drop does not check: {reasons}")
-        return verdict_on_drops(models, self.baseline, max_drop, notes)
+        notes += group_notes({name: task for name, task in self.models.items() if meets_goal(task)}, IN_PYTHON)
+        judged = replace(self, models=models, _estimates={})
+        return verdict_on_drops(models, self.baseline, max_drop, notes, judged.difference_or_reason)
 
     def __repr__(self) -> str:
         limited = limited_metrics_of(self.goal) if self.goal else []
@@ -107,7 +173,10 @@ class ComparedModels:
             "beats_baseline",
             "pareto",
         ]
-        return self.table()[list(dict.fromkeys(shown))].to_string()
+        table = self.table()[list(dict.fromkeys(shown))]
+        if self.baseline is None:
+            table = table.rename(columns={"beats_baseline": "beats_constant_answer"})
+        return "\n".join([table.to_string(), "", *self.conclusion().sentences])
 
     def at(self, threshold: Any, goal: Goal | None) -> "ComparedModels":
         """Return a copy with another goal. Models without an explicit threshold get their best one for that goal."""
@@ -156,6 +225,7 @@ def compare_models(
 ) -> ComparedModels:
     """Validate the models, and choose the threshold of each."""
     check_models(models)
+    check_clusters(models)
     if goal is None:
         goals = {task.goal for task in models.values() if task.goal}
         if len(goals) > 1:

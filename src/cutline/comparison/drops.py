@@ -1,8 +1,10 @@
 """Whether any model falls too far behind the baseline model."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
+from cutline.comparison.difference import Difference
+from cutline.comparison.wording import IN_PYTHON, difference_sentence
 from cutline.decision.findings import Finding
 from cutline.decision.goals import Requirement, check_numbers_by_metric
 from cutline.decision.verdicts import Verdict, finding_table
@@ -16,7 +18,11 @@ from cutline.tasks.task import Task
 
 
 def verdict_on_drops(
-    models: Mapping[str, Task], baseline: str, max_drop: Mapping[str, float], notes: list[str]
+    models: Mapping[str, Task],
+    baseline: str,
+    max_drop: Mapping[str, float],
+    notes: list[str],
+    difference: Callable[[str, str, str], Difference],
 ) -> Verdict:
     for task in models.values():  # Every model must have each metric.
         drops = check_numbers_by_metric(max_drop, task.metric_table, "max_drop")
@@ -36,18 +42,26 @@ def verdict_on_drops(
     if tuned := [name for name, task in models.items() if task.explicit_threshold is not None and task.is_tuned]:
         lines.append(tuned_sentence(f"For {listed(tuned)}, the threshold was"))
     if "cost" in drops:
-        lines += _size_warnings(models, baseline)
-    return Verdict(finding_table(findings), (), (*lines, *notes))
+        lines += size_warnings(models, baseline, "Limit")
+    chances = []
+    for name, finding in findings:
+        metric = models[name].metric_table[finding.requirement.metric]
+        found = difference(name, baseline, metric.name).among(len(findings))
+        if found.value and not math.isnan(found.p_value):
+            chances.append(difference_sentence(models[name], metric, name, baseline, found, IN_PYTHON))
+    if chances and len(findings) > 1:
+        chances.append(f"The test allows for the {len(findings)} comparisons.")
+    return Verdict(finding_table(findings), (), (*lines, *notes, *chances))
 
 
-def _size_warnings(models: Mapping[str, Task], baseline: str) -> list[str]:
+def size_warnings(models: Mapping[str, Task], baseline: str, verb: str) -> list[str]:
     """Warn if the models have different numbers of rows, because fewer rows have a lower total cost."""
     totals = {
         name: task.rows.size if task.rows.weight is None else task.rows.weight.sum() for name, task in models.items()
     }
     return [
         f"The cost is a total, and {name!r} has {count_text(total)} rows where {baseline!r} has "
-        f"{count_text(totals[baseline])}. Limit cost_per_row instead."
+        f"{count_text(totals[baseline])}. {verb} cost_per_row instead."
         for name, total in totals.items()
         if not math.isclose(total, totals[baseline])
     ]

@@ -8,8 +8,9 @@ import pandas as pd
 from cutline.errors import counted
 from cutline.inputs.columns.arrays import Ints
 from cutline.inputs.rows import Rows, Source
-from cutline.intervals.delong import standard_error
-from cutline.intervals.wilson import z_for
+from cutline.intervals.clusters import effective_clusters, sum_by_cluster
+from cutline.intervals.delong import standard_error_of
+from cutline.intervals.student import t_for, two_sided_p
 from cutline.lazy.table import LazyTable
 from cutline.tasks.task import Task
 
@@ -34,6 +35,16 @@ def why_unpaired(first: Task, second: Task) -> str | None:
     return None
 
 
+def may_share_lazy_rows(first: Task, second: Task) -> bool:
+    """Whether a lazy table could hold the same rows as the other model's, as it has as many of each class."""
+    sources = first.rows.source, second.rows.source
+    if not all(sources) or not any(source and source.is_lazy for source in sources):
+        return False
+    supports = (np.sort(task.pairs(task.threshold).support) for task in (first, second))
+    a, b = (support[support > 0] for support in supports)
+    return first.rows.size == second.rows.size and len(a) == len(b) and bool(np.allclose(a, b, 1e-9, 0))
+
+
 def only_right(first: Task, second: Task) -> tuple[Ints, Ints]:
     """The positions of the rows that only the first gets right, and of those that only the second does."""
     a, b = (task.is_right(task.threshold) for task in (first, second))
@@ -41,25 +52,22 @@ def only_right(first: Task, second: Task) -> tuple[Ints, Ints]:
 
 
 def paired_test(first: Task, second: Task, level: float) -> dict[str, float]:
+    """With clusters, each one's terms are summed first, so that the cluster is the unit."""
     rows, difference, error = first.rows, math.nan, math.nan
+    freedom = math.inf if rows.cluster is None else effective_clusters(rows.weight, rows.cluster) - 1
     if (a := first.influence()) and (b := second.influence()):
-        difference, error = a[0] - b[0], standard_error(a[1] - b[1], rows.squared)
+        difference, error = a[0] - b[0], standard_error_of(rows, a[1] - b[1]) if freedom >= 1 else math.nan
     z = _z(difference, error)
-    margin = math.nan if difference and not error else z_for(level) * error
-    wins, losses = only_right(first, second)
-    net_wins, variance = float(len(wins) - len(losses)), float(len(wins) + len(losses))
-    if rows.weight is not None and (squares := rows.squared) is not None:
-        net_wins, variance = (
-            rows.weight[wins].sum() - rows.weight[losses].sum(),
-            squares[wins].sum() + squares[losses].sum(),
-        )
+    margin = math.nan if difference and not error else t_for(level, max(freedom, 1)) * error
+    outcomes = first.is_right(first.threshold).astype(np.float64) - second.is_right(second.threshold)
+    net_wins = sum_by_cluster(rows.weighted(outcomes), rows.cluster)
     return {
         f"{first.tested_metric}_difference": difference,
         "low": difference - margin,
         "high": difference + margin,
         "z": z,
-        "p_value": _two_sided(z),
-        "mcnemar_p": _two_sided(_z(net_wins, math.sqrt(variance))),
+        "p_value": two_sided_p(z, max(freedom, 1)),
+        "mcnemar_p": two_sided_p(_z(net_wins.sum(), math.sqrt(net_wins @ net_wins))),
     }
 
 
@@ -86,7 +94,3 @@ def _z(difference: float, error: float) -> float:
     if error == 0:
         return 0 if abs(difference) < 1e-12 else math.nan
     return difference / error
-
-
-def _two_sided(z: float) -> float:
-    return math.erfc(abs(z) / math.sqrt(2))

@@ -1,13 +1,17 @@
 """Validate the arguments of `compare`, and choose each model's threshold."""
 
 from collections.abc import Mapping
+from itertools import combinations
 from typing import Any, Literal, TypeAlias
 
+import numpy as np
 import pandas as pd
 
+from cutline.comparison.paired_tests import why_unpaired
 from cutline.decision.operating_point import GoalNotMet
 from cutline.errors import Message, input_error, listed, nearest
 from cutline.inputs.scalars import is_number
+from cutline.intervals.clusters import renumbered
 from cutline.metrics.tables import METRICS
 from cutline.tasks.task import Task
 
@@ -38,6 +42,20 @@ def check_models(models: Mapping[str, Task]) -> None:
                 f"the positive class of {name!r} is {task.labels[0]!r}, but that of {first_name!r} is "
                 f"{first.labels[0]!r}.",
                 Message("Pass the same {positive} for all."),
+            )
+
+
+def check_clusters(models: Mapping[str, Task]) -> None:
+    """A paired test has one set of clusters for both models."""
+    for (first_name, first), (name, task) in combinations(models.items(), 2):
+        a, b = first.rows.cluster, task.rows.cluster
+        is_same = a is b if a is None or b is None else np.array_equal(renumbered(a), renumbered(b))
+        if not is_same and why_unpaired(first, task) is None:
+            raise input_error(
+                "models",
+                f"{first_name!r} and {name!r} are on the same rows, but do not have the same clusters.",
+                Message("Pass the same {cluster} for all."),
+                value=name,
             )
 
 

@@ -1,24 +1,29 @@
 """The heading, the summary and the models of a comparison's page, and the pairs of models that it tests."""
 
-from collections.abc import Iterable
+import math
 from itertools import combinations
-
-import pandas as pd
+from typing import Any
 
 from cutline.comparison.comparison import ComparedModels
-from cutline.decision.goals import requirements_of
-from cutline.decision.wording import (
-    tuned_sentence,
-)
-from cutline.formatting import join_words
+from cutline.comparison.lead import LEVEL, could_be_chance, is_significant
+from cutline.comparison.wording import ComparisonStyle, interval_text, signed_text, unit_text
+from cutline.decision.findings import Finding
+from cutline.decision.goals import gap_requirements_of, has_limits, requirements_of
+from cutline.decision.wording import Style
+from cutline.errors import counted
+from cutline.formatting import join_words, stated_percent
 from cutline.page import schema
+from cutline.page.breakdown_privacy import withheld
 from cutline.page.options import Options
-from cutline.page.wording import amount_text, limit_text, title_in_sentence, value_text
+from cutline.page.summary import page_style
+from cutline.page.wording import amount_text, cluster_facts, limit_text, title_in_sentence, value_text
 from cutline.tasks.binary import Binary
+from cutline.tasks.check import failing_groups, failures
 from cutline.tasks.task import Task
 from cutline.thresholds.kinds import encode
 
 MAX_MODELS_FOR_ALL_PAIRS = 6
+MAX_GROUP_NAMES = 2
 AUC_METRICS = ("roc_auc", "average_precision", "roc_auc_macro")
 
 
@@ -37,7 +42,8 @@ def describe_models(comparison: ComparedModels, options: Options) -> schema.Comp
         "metrics": metrics,
         "baseline": comparison.baseline,
         "tested": first.tested_metric,
-        "limited": bool(first.limited_metrics),
+        "limited": has_limits(comparison.goal),
+        "leader": comparison.lead.leader,
         "secondary": [str(name) for name in comparison.secondary.columns],
         "models": [
             {
@@ -49,6 +55,9 @@ def describe_models(comparison: ComparedModels, options: Options) -> schema.Comp
                 "threshold": encode(comparison.models[str(name)].threshold),
                 "secondary": list(row[comparison.secondary.columns]),
                 "values": {metric: row[metric] for metric in metrics},
+                "status": goal_status(comparison.models[str(name)], options),
+                "against": against_leader(comparison, str(name), options),
+                "beats": beats_baseline_text(comparison, str(name), row["beats_baseline"]),
             }
             for name, row in table.iterrows()
         ],
@@ -81,6 +90,7 @@ def comparison_facts(comparison: ComparedModels, options: Options) -> list[str]:
         facts.append(f"the same {first.size_text()}")
     else:
         facts.append("not known to share their rows")
+    facts += cluster_facts(first.rows)
     if isinstance(first, Binary) and first.has_scores:
         facts.append(f"the positive class is {first.labels[0]}")
     limits = []
@@ -88,49 +98,96 @@ def comparison_facts(comparison: ComparedModels, options: Options) -> list[str]:
         metric = options.aliases.rename(first.metric_table[requirement.metric])
         sign = "≥" if requirement.rule == "at_least" else "≤"
         limits.append(f"{title_in_sentence(metric)} {sign} {limit_text(metric, requirement.value)}")
-    if limits:
-        facts.append(f"goal: {', '.join(limits)}")
+    goal = comparison.goal
+    if goal and goal.each and limits:
+        limits[-1] += f" in each {goal.each}"
+    for requirement in gap_requirements_of(goal):
+        metric = options.aliases.rename(first.metric_table[requirement.metric])
+        limits.append(f"gap in {title_in_sentence(metric)} ≤ {limit_text(metric, requirement.value)}")
+    if goal and limits:
+        confidence = f" with {stated_percent(goal.confidence)} confidence" if goal.confidence else ""
+        facts.append(f"goal: {', '.join(limits)}{confidence}")
     return facts
 
 
 def comparison_summary(comparison: ComparedModels, options: Options) -> schema.Summary:
-    """Which models meet the goal and, among those, which is best and which is lowest in each secondary metric."""
-    table, first = comparison.table(), first_model(comparison)
-    primary, passing = options.aliases.rename(first.metric_table[comparison.primary]), table[table["meets_goal"]]
-    lines = []
-    scores = passing[primary.name].dropna()
-    if len(scores):
-        best = scores.max() if primary.better == "higher" else scores.min()
-        start = "Among those that meet it, the" if len(passing) < len(table) else "The"
-        best_text = value_text(primary, best, first.limits_on(primary.name))
-        lines.append(
-            f"{start} best {title_in_sentence(primary)} is {best_text}, from {_names(scores.index[scores == best])}."
-        )
-    lowest = []
-    for name in comparison.secondary.columns:
-        values = passing[name].dropna()
-        if len(values) > 1:
-            lowest.append(
-                f"Lowest in {name}: {_names(values.index[values == values.min()])} ({amount_text(values.min())})."
-            )
-    if lowest:
-        lines.append(" ".join(lowest))
-    if comparison.baseline is not None:
-        winners = _names(table.index[table["beats_baseline"]]) or "no model"
-        lines.append(f"The baseline, “{comparison.baseline}”, is beaten by {winners}.")
-    if any(task.is_tuned and not task.shares_threshold for task in comparison.models.values()):
-        lines.append(tuned_sentence("Thresholds were"))
-    return {"verdict": _verdict(table) if first.limited_metrics else None, "lines": lines, "table": None}
+    """Which models meet the goal, which to choose, and how sure that is."""
+    style = comparison_style(options)
+    met, title, misses, lines = comparison.conclusion(style)
+    summary: schema.Summary = {
+        "verdict": {"met": met, "title": title, "text": misses} if title else None,
+        "lines": lines,
+        "table": None,
+    }
+    if (recommended := comparison.lead.recommended) is not None and len(comparison.models) > 1:
+        summary["emphasis"] = f"Choose {style.name(recommended)}"
+    return summary
 
 
-def _verdict(table: pd.DataFrame) -> schema.SummaryVerdict:
-    passing, failing = int(table["meets_goal"].sum()), table.index[~table["meets_goal"]]
+def comparison_style(options: Options) -> ComparisonStyle:
+    return ComparisonStyle(
+        name=lambda name: f"“{name}”",
+        value=value_text,
+        amount=amount_text,
+        verdict=lambda task: page_style(task, options),
+        hidden=lambda task: withheld(task, task.parts("group").values(), options),
+        for_page=True,
+    )
+
+
+def goal_status(task: Task, options: Options) -> schema.GoalStatus:
+    """What a model's "met" or "missed" leaves unsaid: the groups that miss the goal, or the limits that it misses."""
+    style = page_style(task, options)
+    if missed := failures(task):
+        return {"caution": False, "note": join_words(list(dict.fromkeys(_miss(one, style) for one in missed)), 3)}
+    groups = failing_groups(task, withheld(task, task.parts("group").values(), options))
+    if groups.below_limit:
+        return {"caution": True, "note": f"but not in {_groups(groups.below_limit)}"}
+    if groups.unjudged:
+        return {"caution": True, "note": f"but {_groups(groups.unjudged)} cannot be judged"}
+    return {"caution": False, "note": ""}
+
+
+def against_leader(comparison: ComparedModels, name: str, options: Options) -> schema.Against | None:
+    """The model's primary metric minus the leader's. None for the leader, or if either has no value."""
+    if (lead := comparison.lead.differences.get(name)) is None or not math.isfinite(lead.value):
+        return None
+    found, metric, style = lead.reversed(), comparison.primary_metric, comparison_style(options)
+    low, high = found.interval(LEVEL)
+    verdict = "could be chance"
+    if is_significant(found):
+        verdict = "clearly better" if metric.merit(found.first) > metric.merit(found.second) else "clearly worse"
+    elif not could_be_chance(found):
+        verdict = "not tested"
     return {
-        "met": passing > 0,
-        "title": f"{passing} of {len(table)} models {'meets' if passing == 1 else 'meet'} the goal.",
-        "text": f"It is missed by {_names(failing)}." if passing and len(failing) else "",
+        "value": found.value,
+        "low": low,
+        "high": high,
+        "p_value": found.p_value,
+        "text": signed_text(metric, found.value, style) + unit_text(metric, style, abs(found.value)),
+        "interval": "" if math.isnan(low) else interval_text(metric, found, style, unit=False),
+        "verdict": verdict if found.value else "the same",
     }
 
 
-def _names(models: Iterable[str]) -> str:
-    return join_words([f"“{name}”" for name in models])
+def beats_baseline_text(comparison: ComparedModels, name: str, beats: bool) -> str:
+    if name == comparison.baseline:
+        return "baseline"
+    found = comparison.lead.over_baseline.get(name)
+    return "could be chance" if found and could_be_chance(found) else "yes" if beats else "no"
+
+
+def _miss(finding: Finding, style: Style) -> str:
+    """A missed limit in a few words. The bound is given where it, and not the value, misses."""
+    word, (value, _, bound) = style.metric_word(finding.requirement.metric), style.figures(finding)
+    if finding.requirement.rule == "max_gap":
+        return f"gap in {word}"
+    if finding.scope:
+        return f"in {finding.part}"
+    if finding.confidence and not finding.requirement.shortfall(finding.value):
+        return f"bound on {word} {bound}"
+    return f"{word} {value}"
+
+
+def _groups(names: list[Any]) -> str:
+    return join_words(list(map(str, names))) if len(names) <= MAX_GROUP_NAMES else counted(len(names), "group")

@@ -103,6 +103,7 @@ class Summary(TypedDict):
     verdict: SummaryVerdict | None
     lines: list[str]
     table: list[list[str]] | None
+    emphasis: NotRequired[str]  # The opening words of the first line, which are shown in bold.
 
 
 class Changes(TypedDict):
@@ -403,6 +404,25 @@ class Playground(Knobs):
     rows: int
 
 
+class GoalStatus(TypedDict):
+    """What "met" or "missed" leaves unsaid. `caution` is set if the goal is met as a whole, but not in every group."""
+
+    caution: bool
+    note: str
+
+
+class Against(TypedDict):
+    """A model's primary metric minus the best model's. The interval and p-value allow for the number of comparisons."""
+
+    value: float
+    low: float | None
+    high: float | None
+    p_value: float | None
+    text: str
+    interval: str
+    verdict: str
+
+
 class Model(TypedDict):
     name: str
     threshold: EncodedThreshold
@@ -412,6 +432,9 @@ class Model(TypedDict):
     pareto: bool
     values: dict[str, float | None]
     secondary: list[float | None]
+    status: NotRequired[GoalStatus]
+    against: NotRequired[Against | None]
+    beats: NotRequired[str]  # Whether it beats the baseline, in words.
 
 
 class Side(TypedDict):
@@ -443,6 +466,7 @@ class Comparison(TypedDict):
     baseline: str | None
     tested: Literal["auc", "mae"]  # What the paired test compares.
     limited: bool  # Whether the goal has a limit.
+    leader: NotRequired[str | None]  # The best of the models that meet the goal.
     secondary: list[str]
     models: list[Model]
     pairs: list[ModelPair]

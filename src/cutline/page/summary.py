@@ -225,7 +225,7 @@ def _verdict(task: Task, options: Options) -> schema.SummaryVerdict | None:
         return None
     findings = examine_goal(task, 0.95)
     met = all(found.met for found in findings)
-    style = _page_style(task, options)
+    style = page_style(task, options)
     hidden = withheld(task, task.parts("group").values(), options)
     sentences = [finding_sentence(found, style, hidden) for found in findings if found.met == met]
     sentences += group_sentences(failing_classes(task), style, noun="class")
@@ -233,7 +233,7 @@ def _verdict(task: Task, options: Options) -> schema.SummaryVerdict | None:
     return {"met": met, "title": goal_sentence(met), "text": " ".join(sentences)}
 
 
-def _page_style(task: Task, options: Options) -> Style:
+def page_style(task: Task, options: Options) -> Style:
     table = {name: options.aliases.rename(metric) for name, metric in (METRICS | task.metric_table).items()}
 
     def figures(finding: Finding) -> Figures:

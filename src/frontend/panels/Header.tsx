@@ -44,7 +44,7 @@ export function Header({ context, link }: ViewProps & { link?(): string }) {
   );
 }
 
-function Summary({ verdict, lines, table }: SummaryData) {
+function Summary({ verdict, lines, table, emphasis = "" }: SummaryData) {
   return (
     <div class="cl-summary" data-view="summary">
       {verdict && (
@@ -52,9 +52,10 @@ function Summary({ verdict, lines, table }: SummaryData) {
           <b class={verdict.met ? "cl-good" : "cl-alarm"}>{verdict.met ? "✓" : "✕"} {verdict.title}</b> {verdict.text}
         </div>
       )}
-      {lines.map((line) => (
+      {lines.map((line, i) => (
         <div key={line}>
-          <Wrappable>{line}</Wrappable>
+          {i === 0 && emphasis && <b>{emphasis}</b>}
+          <Wrappable>{i === 0 ? line.slice(emphasis.length) : line}</Wrappable>
         </div>
       ))}
       {table && (

@@ -116,6 +116,8 @@ export type Summary = {
   verdict: SummaryVerdict | null;
   lines: string[];
   table: string[][] | null;
+  /** The opening words of the first line, which are shown in bold. */
+  emphasis?: string;
 };
 
 /** A number at each stop, listed only at the stops where it changes. */
@@ -436,6 +438,23 @@ export type Playground = Knobs & {
   rows: number;
 };
 
+/** What "met" or "missed" leaves unsaid. `caution` is set if the goal is met as a whole, but not in every group. */
+export type GoalStatus = {
+  caution: boolean;
+  note: string;
+};
+
+/** A model's primary metric minus the best model's. The interval and p-value allow for the number of comparisons. */
+export type Against = {
+  value: number;
+  low: number | null;
+  high: number | null;
+  p_value: number | null;
+  text: string;
+  interval: string;
+  verdict: string;
+};
+
 export type Model = {
   name: string;
   threshold: EncodedThreshold;
@@ -445,6 +464,10 @@ export type Model = {
   pareto: boolean;
   values: Record<string, number | null>;
   secondary: (number | null)[];
+  status?: GoalStatus;
+  against?: Against | null;
+  /** Whether it beats the baseline, in words. */
+  beats?: string;
 };
 
 /** The rows that the model `right` gets right and the model `wrong` does not. */
@@ -477,6 +500,8 @@ export type Comparison = {
   tested: "auc" | "mae";
   /** Whether the goal has a limit. */
   limited: boolean;
+  /** The best of the models that meet the goal. */
+  leader?: string | null;
   secondary: string[];
   models: Model[];
   pairs: ModelPair[];

@@ -48,6 +48,30 @@ def test_the_table_equals_pythons_and_never_favours_a_model_that_misses_the_goal
         assert {name.replace(" (lower is better)", "") for name in drawn} >= set(names)
 
 
+@pytest.mark.parametrize(("rows", "chance"), [(300, "could be chance"), (4_000, "is unlikely to be chance")])
+def test_the_summary_says_what_pythons_difference_does(rows, chance, open_report, download):
+    random = np.random.default_rng(2)
+    y, common = random.random(rows) < 0.3, random.normal(size=rows)
+    models = {
+        name: cl.evaluate(y, 1 / (1 + np.exp(1 - random.normal(skill * y + common, 0.5))))
+        for name, skill in [("big", 2.3), ("small", 2)]
+    }
+    watts = {"big": {"watts": 40}, "small": {"watts": 5}}
+    c = cl.compare(models, goal=cl.Goal(costs={"fp": 1, "fn": 2}), secondary=watts)
+    found, (big, small) = c.difference("big", "small"), c.table()["cost_per_row"]
+    assert (found["p_value"] >= 0.05) == (chance == "could be chance") == (c.recommended == "small")
+    shown = open_report(c)
+    summary = shown.view("summary")
+    expect(summary.locator("b")).to_have_text(f"Choose “{c.recommended}”")
+    expect(summary).to_contain_text(f"“big” is cheaper by {100 * (1 - big / small):.2g}%, which {chance}")
+    expect(summary).to_contain_text(f"difference: {found['low']:+.2g} to {found['high']:+.2g};".replace("-", "−"))
+    line = download(shown.view("models")).set_index("Model").loc["small"]
+    assert line.filter(like="Against the best").tolist() == pytest.approx(
+        [-found["value"], -found["high"], -found["low"], found["p_value"]]
+    )
+    assert line["Beats a constant answer"] == "yes"
+
+
 def test_the_tests_and_the_disagreements_equal_pythons(compared, shown, download):
     tests = download(shown.tab("Paired tests").view("tests"))
     expected = pd.DataFrame([compared.test(*pair) for pair in combinations(NAMES, 2)])
@@ -84,7 +108,8 @@ def test_models_of_several_classes_are_compared_from_an_explorer(open_report, do
     w = cl.explore(cl.compare(models), goal=cl.Goal(at_least={"accuracy": 0.7}))
     shown = open_report(w, width=700, color_scheme="dark")
     assert download(shown.view("models"))[["Goal", "Accuracy"]].to_numpy().tolist() == [["missed", 0.5], ["met", 0.8]]
-    assert [(line["Only first right"], line["Only second right"]) for line in shown.table("tests")] == [("6", "24")]
+    tests = shown.tab("Paired tests").table("tests")
+    assert [(line["Only first right"], line["Only second right"]) for line in tests] == [("6", "24")]
     shown.press("most").part("model").agrees_with(models["most"])
     assert contrast(shown) >= 4.5
 

@@ -1,4 +1,4 @@
-"""The paired tests between models. The `disagreements` panel supplies each pair's data."""
+"""DeLong's and McNemar's tests between models. The `disagreements` panel supplies each pair's data."""
 
 from cutline.comparison.comparison import ComparedModels
 from cutline.page.comparison import tested_pairs
@@ -8,6 +8,6 @@ PANEL = Panel(
     name="tests",
     subject=ComparedModels,
     applies=lambda comparison: bool(tested_pairs(comparison)),
-    order=60,
+    order=80,
     at_rows_0=Privacy.UNCHANGED,
 )

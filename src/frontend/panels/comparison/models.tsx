@@ -11,9 +11,30 @@ import type { Model } from "../../schema/page.ts";
 
 const THRESHOLD_NOTES = { stated: "given", best: "its best", "nearest miss": "nearest miss", shared: "", none: "" };
 
+function GoalCell({ model: { meets_goal: isMet, status } }: { model: Model }) {
+  const tone = !isMet ? "cl-alarm" : status?.caution ? "cl-caution" : "cl-good";
+  return (
+    <>
+      <b class={tone}>{isMet ? "✓\u00a0met" : "✕\u00a0missed"}</b>
+      {status?.note && <small class="cl-cell-note">{" "}{status.note}</small>}
+    </>
+  );
+}
+
+/** The model's primary metric minus that of the best model, with its interval. */
+function AgainstCell({ model: { against } }: { model: Model }) {
+  if (!against) return null;
+  return (
+    <>
+      {against.text} {against.interval && <small>({against.interval})</small>}
+      <small class="cl-cell-note">{" "}{against.verdict}</small>
+    </>
+  );
+}
+
 export function Models({ context }: ViewProps) {
   const { page, subject, focus, change } = context;
-  const { models, metrics, primary, baseline, limited, secondary } = subject.comparison!;
+  const { models, metrics, primary, baseline, limited, secondary, leader } = subject.comparison!;
   const eligible = models.filter((model) => model.meets_goal);
 
   /** A column whose best value is bold. Only models that meet the goal compete. */
@@ -39,6 +60,19 @@ export function Models({ context }: ViewProps) {
   const subjectOf = (model: Model) => subject.nested!.find(({ code }) => code === models.indexOf(model))!.subject;
   const thresholdOf = (model: Model) => thresholdTableValue(decodeThreshold(model.threshold));
   const textColumn = (title: string, value: (model: Model) => string): Column<Model> => ({ title, value });
+  const againstColumns: Column<Model>[] = typeof leader !== "string" || models.length < 2 ? [] : [
+    {
+      title: "Against the best",
+      value: (model) => model.name === leader ? 0 : model.against?.value ?? null,
+      show: (model) => model.name === leader ? <span class="cl-aside">the best</span> : <AgainstCell model={model} />,
+      numeric: true,
+    },
+    ...Object.entries({ low: "low", high: "high", p_value: "p-value" } as const).map(([field, title]) => ({
+      title: `Against the best, ${title}`,
+      value: (model: Model) => model.against?.[field as "low" | "high" | "p_value"] ?? null,
+      hidden: true,
+    })),
+  ];
   const columns: Column<Model>[] = [
     {
       title: "Model",
@@ -54,7 +88,7 @@ export function Models({ context }: ViewProps) {
     {
       title: "Goal",
       value: (model) => model.meets_goal ? "met" : "missed",
-      show: (model) => model.meets_goal ? <b class="cl-good">✓&nbsp;met</b> : <b class="cl-alarm">✕&nbsp;missed</b>,
+      show: (model) => <GoalCell model={model} />,
       hidden: !limited,
     },
     {
@@ -70,7 +104,7 @@ export function Models({ context }: ViewProps) {
       numeric: true,
       hidden: models.every((model) => thresholdOf(model) === null),
     },
-    ...metrics.map((name) => {
+    ...metrics.flatMap((name): Column<Model>[] => {
       const limits = limitsOn(subject.nested![0].subject, name); // Every model has the comparison’s goal.
       const metric = { ...definition(page, name, subject.table), limits };
       const column = rankedColumn(
@@ -79,12 +113,15 @@ export function Models({ context }: ViewProps) {
         metric.better,
         (value) => valueText(metric, value),
       );
-      return { ...column, hidden: name === "average_precision" && name !== primary };
+      return name === primary ? [column, ...againstColumns] : [{ ...column, hidden: name === "average_precision" }];
     }),
     ...secondary.map((name, i) =>
       rankedColumn(name, (model) => model.secondary[i], "lower", (value) => value === null ? "" : amount(value))
     ),
-    textColumn("Beats baseline", (model) => model.name === baseline ? "baseline" : model.beats_baseline ? "yes" : "no"),
+    textColumn(
+      baseline === null ? "Beats a constant answer" : "Beats baseline",
+      (model) => model.beats ?? (model.name === baseline ? "baseline" : model.beats_baseline ? "yes" : "no"),
+    ),
     { ...textColumn("Pareto front", (model) => model.pareto ? "yes" : "no"), hidden: !secondary.length },
   ];
   const hint = `bold is the best${limited ? " of those that meet the goal" : ""} · click a model to explore it`;

@@ -1,4 +1,4 @@
-// Paired significance tests between models that were evaluated on the same rows.
+// DeLong’s and McNemar’s tests between models that were evaluated on the same rows.
 
 import { Panel } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
@@ -10,7 +10,7 @@ type Pair = Comparison["pairs"][number];
 const P_VALUE = { percent: false, bounded: true, limits: [0.05] };
 
 export function Tests({ context: { subject } }: ViewProps) {
-  const { pairs, tested } = subject.comparison!;
+  const { pairs, tested, leader } = subject.comparison!;
   const signed = (value: number | null) => value === null ? "undefined" : (value > 0 ? "+" : "") + fixed(value, 3);
   const pValueColumn = (title: string, name: string): Column<Pair> => ({
     title,
@@ -19,7 +19,6 @@ export function Tests({ context: { subject } }: ViewProps) {
       const text = value === null ? "undefined" : value < 0.001 ? "< 0.001" : valueText(P_VALUE, value);
       return (
         <span
-          class={value !== null && value < 0.05 ? "cl-best" : undefined}
           data-test={name}
           data-value={value ?? "null"}
         >
@@ -55,8 +54,9 @@ export function Tests({ context: { subject } }: ViewProps) {
     )),
     pValueColumn("McNemar p", "mcnemar_p"),
   ];
+  const hint = leader === undefined ? undefined : "the summary tests the metric that ranks the models";
   return (
-    <Panel view="tests" title="Is the difference significant?" hint="p-values under 0.05 are bold">
+    <Panel view="tests" title="Tests of other questions" hint={hint}>
       <Table label="Paired tests" columns={columns} rows={pairs} />
       <div class="cl-note">
         {!hidden && tested === "auc" && "DeLong’s test compares how well the models rank the rows, at any threshold. "}
