@@ -27,7 +27,10 @@ def count_clusters(cluster: Ints) -> int:
 
 
 def sum_by_cluster(terms: Any, cluster: Ints | None) -> Floats:
-    """Sum a term for each row, already weighted, within each cluster. The clusters are in order of appearance."""
+    """Sum a term for each row, already weighted, within each cluster. The clusters are in order of appearance.
+
+    For rows that have clusters, terms of None count the rows.
+    """
     return np.asarray(terms if cluster is None else np.bincount(renumbered(cluster), terms), np.float64)
 
 
@@ -35,6 +38,17 @@ def effective_clusters(weight: Any, cluster: Ints) -> float:
     """Kish's effective number of clusters: fewer than there are, if their sizes or weights are unequal."""
     sizes = sum_by_cluster(weight, cluster)
     return float(sizes.sum() ** 2 / (sizes @ sizes))
+
+
+def size_balance(weight: Any, cluster: Ints) -> float:
+    """The share of the effective clusters that count as degrees of freedom. It is 1 if their sizes are equal.
+
+    A few large clusters dominate an estimated variance even more than they dominate a mean. If the rows of each are
+    fully alike, it rests on (Σn²)² / Σn⁴ clusters (Satterthwaite). This gives the geometric mean of that and Kish's.
+    """
+    sizes = sum_by_cluster(weight, cluster)
+    shares = sizes / sizes.sum()
+    return float(np.sqrt((shares @ shares) ** 3 / (shares**4).sum()))
 
 
 def design_effect(terms: Floats, cluster: Ints) -> float:

@@ -13,10 +13,10 @@ import numpy as np
 import pandas as pd
 
 from cutline.inputs.columns.arrays import Floats, Ints
-from cutline.intervals.clusters import renumbered
+from cutline.intervals.clusters import renumbered, size_balance
 from cutline.intervals.wilson import CELLS_BY_WEIGHT
 
-CLUSTERED = "clustered"  # The field that marks the counts of rows in clusters.
+CLUSTERED = "clustered"  # The field that marks the counts of rows in clusters. It holds their `size_balance`.
 MIN_FREEDOM = 1e-3  # One cluster has no degrees of freedom, and this gives it a huge but finite critical value.
 
 
@@ -28,7 +28,7 @@ def product(fields: Mapping[str, Any], first: str, second: str) -> Any:
 def cell_products(names: Sequence[str], cell: Any, weight: Any, cluster: Ints) -> dict[str, Any]:
     """The fields of the products, for rows that each lie in one of the named cells."""
     sums = _by_cell_and_cluster(len(names), cell, weight, renumbered(cluster))
-    return {CLUSTERED: 1} | {name: sums[i] @ sums[j] for name, i, j in _pairs_of(names)}
+    return {CLUSTERED: size_balance(weight, cluster)} | {name: sums[i] @ sums[j] for name, i, j in _pairs_of(names)}
 
 
 def _by_cell_and_cluster(cells: int, cell: Any, weight: Any, codes: Ints) -> Any:
@@ -46,6 +46,7 @@ class ProductSweep:
 
     scores: Floats  # Descending, and negated so that they can be searched.
     sums: dict[str, Any]  # Each product before any move, and after each.
+    balance: float
 
     @classmethod
     def of(
@@ -71,11 +72,11 @@ class ProductSweep:
             name: np.append(first[i] @ first[j], after[i] * after[j] - before[i] * before[j]).cumsum().clip(0)
             for name, i, j in _pairs_of(names)
         }
-        return cls(scores[order], sums)
+        return cls(scores[order], sums, size_balance(weight, codes))
 
     def at(self, thresholds: Any) -> dict[str, Any]:
         moved = self.scores.searchsorted(-thresholds, "right")
-        return {CLUSTERED: 1} | {name: sums[moved] for name, sums in self.sums.items()}
+        return {CLUSTERED: self.balance} | {name: sums[moved] for name, sums in self.sums.items()}
 
 
 def clustered_z(fields: Mapping[str, Any], part: Sequence[str], rest: Sequence[str], z: float) -> Any:
@@ -122,8 +123,8 @@ def _critical_value(fields: Mapping[str, Any], influences: Mapping[str, Any], z:
     sizes = sum(products.values())
     with np.errstate(divide="ignore", invalid="ignore"):
         clusters = _total(fields, names) ** 2 / sizes  # Kish's effective number, which allows for unequal sizes.
-        freedom = np.maximum(clusters - 1, MIN_FREEDOM)
-        estimated = _student(z, freedom) * np.sqrt(np.maximum(clustered / independent, 1) * clusters / freedom)
+        effect = np.maximum(clustered / independent, 1) * clusters / np.maximum(clusters - 1, MIN_FREEDOM)
+        estimated = _student(z, np.maximum(clusters * fields[CLUSTERED] - 1, MIN_FREEDOM)) * np.sqrt(effect)
         within_limits = np.minimum(estimated, z * np.sqrt(alike / independent))
         # A share of 0 or 1 says nothing of how alike a cluster's rows are, so the widest case is taken.
         return np.where(independent > 0, within_limits, z * np.sqrt(sizes / _total(fields, names, "2")))

@@ -7,7 +7,7 @@ import numpy as np
 
 from cutline.errors import counted
 from cutline.inputs.rows import Rows
-from cutline.intervals.clusters import count_clusters, effective_clusters, has_varied_cluster
+from cutline.intervals.clusters import count_clusters, effective_clusters, has_varied_cluster, size_balance
 from cutline.intervals.methods import Normal, Resampled, Uncertainty, Unknown
 from cutline.intervals.student import t_for
 from cutline.intervals.wilson import z_for
@@ -28,6 +28,7 @@ def few_clusters_warnings(rows: Rows) -> list[str]:
 def with_student(uncertainties: dict[str, Uncertainty], rows: Rows, level: float) -> dict[str, Uncertainty]:
     """Use Student's t for a standard error, and the expanded percentile interval for resamples (Hesterberg, 2015).
 
+    Only AUCs have a standard error here. A few hard clusters skew an AUC, so it is taken to the logit scale.
     Clusters of identical rows are left as they are, so that they have the intervals that single rows would have.
     """
     if rows.cluster is None or not has_varied_cluster(rows):
@@ -39,16 +40,17 @@ def with_student(uncertainties: dict[str, Uncertainty], rows: Rows, level: float
         for own in classes
         if own.any()
     )
-    freedom, can_resample = max(clusters - 1, 1), count_clusters(rows.cluster) >= FEWEST_TO_RESAMPLE
+    freedom = max(clusters * size_balance(rows.weight, rows.cluster) - 1, 1)
+    can_resample = count_clusters(rows.cluster) >= FEWEST_TO_RESAMPLE
     factor = t_for(level, freedom) / z_for(level)
 
     def widened(uncertainty: Uncertainty) -> Uncertainty:
         if isinstance(uncertainty, Normal):
-            return replace(uncertainty, error=uncertainty.error * factor)
+            return replace(uncertainty, error=uncertainty.error * factor, on_logit_scale=True)
         if not isinstance(uncertainty, Resampled):
             return uncertainty
         if not can_resample:
             return Unknown(f"fewer than {FEWEST_TO_RESAMPLE} clusters are too few to resample")
-        return replace(uncertainty, expansion=factor * math.sqrt(1 + 1 / freedom))
+        return replace(uncertainty, expansion=factor * math.sqrt(1 + 1 / max(clusters - 1, 1)))
 
     return {name: widened(uncertainty) for name, uncertainty in uncertainties.items()}

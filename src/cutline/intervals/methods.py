@@ -34,11 +34,17 @@ def by_cluster(interval: Interval) -> Interval:
 class Normal:
     error: float
     method: str
+    on_logit_scale: bool = False  # For a value between 0 and 1.
 
     def around(self, value: float, level: float) -> Interval:
         if not self.error > 0:
             return no_interval("these rows show no variation")
         margin = z_for(level) * self.error
+        if self.on_logit_scale and 0 < value < 1:
+            odds = math.exp(-margin / (value * (1 - value)))
+            return Interval(
+                value * odds / (value * odds + 1 - value), value / (value + (1 - value) * odds), self.method
+            )
         return Interval(value - margin, value + margin, self.method)
 
 

@@ -13,7 +13,8 @@ from cutline.formatting import significant
 from cutline.inputs.columns.arrays import Floats, batches, row_batches
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.probabilities import are_probabilities
-from cutline.intervals.design_effect import clustered_z
+from cutline.intervals.clusters import size_balance
+from cutline.intervals.design_effect import CLUSTERED, clustered_z
 from cutline.intervals.wilson import wilson, z_for
 
 MAX_BINS = 1_000
@@ -120,7 +121,7 @@ def _critical_values(rows: Predictions, edges: Floats) -> Floats:
     fields = {f"{a}_by_{b}": np.bincount(keys % bins, sums[a] * sums[b], bins) for a in sums for b in sums}
     for name, weight in weights.items():
         fields |= {name: np.bincount(place, weight, bins), f"{name}2": np.bincount(place, weight**2, bins)}
-    return np.asarray(clustered_z(fields, ["yes"], ["no"], z))
+    return np.asarray(clustered_z(fields | {CLUSTERED: size_balance(rows.weight, rows.cluster)}, ["yes"], ["no"], z))
 
 
 def _reliability(

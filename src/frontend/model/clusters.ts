@@ -30,8 +30,8 @@ export function clusteredZ(fields: Fields, [part, rest]: Sides, z: number): numb
   }
   if (!(independent > 0)) return z * Math.sqrt(sizes / total(names, "2"));
   const clusters = total(names) ** 2 / sizes;
-  const freedom = Math.max(clusters - 1, MIN_FREEDOM);
-  const estimated = student(z, freedom) * Math.sqrt(Math.max(clustered / independent, 1) * clusters / freedom);
+  const effect = Math.max(clustered / independent, 1) * clusters / Math.max(clusters - 1, MIN_FREEDOM);
+  const estimated = student(z, Math.max(clusters * fields.clustered - 1, MIN_FREEDOM)) * Math.sqrt(effect);
   return Math.min(estimated, z * Math.sqrt(alike / independent));
 }
 

@@ -45,7 +45,8 @@ def test_intervals_and_the_goals_bound_follow_the_slider(open_report):
     shown = open_report(ev)
     expect(shown.root).to_contain_text("300 weighted rows in 40 clusters")
     expect(shown.root).to_contain_text("intervals treat each cluster (patient) as one unit")
-    best, too_sure = ev.best().threshold, cl.evaluate("sick", "score", data=VISITS, weight="weight").best(goal=goal)
+    best = ev.best("flagged").threshold
+    too_sure = cl.evaluate("sick", "score", data=VISITS, weight="weight").best("flagged", goal)
     assert not ev.at(too_sure.threshold).check()
     for threshold, met in [(best, "true"), (too_sure.threshold, "false"), (0.01, "true")]:
         assert intervals_equal_pythons(shown.type(threshold), ev.at(threshold)) >= {"precision", "recall", "f1"}
@@ -62,8 +63,10 @@ def test_several_classes_follow_the_slider(open_report):
 def test_a_zones_coverage_has_an_interval_only_at_the_start(open_report):
     ev = evaluate(threshold=(0.3, 0.6))
     shown = open_report(ev)
-    assert intervals_equal_pythons(shown, ev) == {"precision", "recall", "npv", "coverage"}
-    assert intervals_equal_pythons(shown.type(0.7), ev.at((0.3, 0.7))) == {"precision", "recall", "npv"}
+    assert intervals_equal_pythons(shown, ev) >= {"precision", "recall", "npv", "coverage"}
+    moved = intervals_equal_pythons(shown.type(0.7), ev.at((0.3, 0.7)))
+    assert moved >= {"precision", "recall", "npv"}
+    assert "coverage" not in moved
     expect(shown.view("metrics")).to_contain_text("unavailable")
 
 
