@@ -1,4 +1,4 @@
-"""The groups, gaps, folds and periods that `cutline metrics` prints."""
+"""The groups, gaps, folds, periods and slices that `cutline metrics` prints."""
 
 import math
 from collections.abc import Hashable, Mapping
@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from cutline.breakdown.gaps import gap_table
+from cutline.breakdown.slices.search import Slices
 from cutline.breakdown.time import time_table
+from cutline.cli.slices import slices_json, slices_text
 from cutline.errors import input_error
 from cutline.formatting import aligned, terminal_text
 from cutline.inputs.columns.parts import group_kind, group_kinds, time_kind
@@ -23,6 +25,7 @@ class Breakdowns:
     task: Task
     by: str | None = None
     period: str | None = None
+    slices: Slices | None = None
 
     def __post_init__(self) -> None:
         for option, value, kind in (("by", self.by, "group"), ("period", self.period, "time")):
@@ -41,7 +44,7 @@ class Breakdowns:
             table = time_table(task, self._time_kind)
             columns = [name for name in dict.fromkeys([*task.metric_table, *PERIOD_COLUMNS, "worse"]) if name in table]
             found["periods"] = {str(name): finite(row) for name, row in table[columns].to_dict("index").items()}
-        return found
+        return found | ({"slices": slices_json(self.slices)} if self.slices else {})
 
     def as_text(self) -> list[str]:
         parts = self.task.rows.parts
@@ -51,7 +54,9 @@ class Breakdowns:
             tables.append(aligned(self._lines(kind, titles[kind] if len(titles) > 1 else "group")))
             if len(self.task.parts(kind)) > 1:
                 tables.append(self._gap_text(kind))
-        return [*tables, self._period_text()] if "time" in parts else tables
+        if "time" in parts:
+            tables.append(self._period_text())
+        return [*tables, slices_text(self.slices)] if self.slices else tables
 
     @property
     def _time_kind(self) -> str:

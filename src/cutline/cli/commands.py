@@ -12,7 +12,8 @@ from cutline.cli.breakdowns import Breakdowns
 from cutline.cli.check_output import check_json, check_text
 from cutline.cli.compare import compare
 from cutline.cli.evaluation import evaluation_of
-from cutline.cli.options import BEST, evaluation_options, limits_option
+from cutline.cli.options import BEST, evaluation_options, limits_option, slice_options
+from cutline.cli.slices import slices_of
 from cutline.comparison.comparison import compare_models
 from cutline.decision.goals import has_limits, without_limits
 from cutline.decision.verdicts import Verdict
@@ -61,8 +62,13 @@ cutline.add_command(compare)
     is_flag=True,
     help="With --threshold best, add the range of the threshold over resamples, and the metrics to expect on new rows.",
 )
+@slice_options
+@click.option("--slice-metric", metavar="NAME", help="The metric to search slices by. Default: accuracy, or mae.")
 def metrics(
     stability: bool,
+    slices: bool,
+    slice_by: tuple[str, ...],
+    slice_metric: str | None,
     save_decision: str | None,
     as_json: bool,
     by: str | None,
@@ -99,8 +105,9 @@ def metrics(
         extra["top_k"] = top_k(evaluation, k)
     if max_fpr is not None:
         extra["partial_auc"] = partial_auc(evaluation, max_fpr)
-    breakdowns = Breakdowns(evaluation, by, period)
     resampled = stability_table(evaluation, None, None, 0) if stability else None
+    weak = slices_of(evaluation, slice_by, slice_metric) if slices or slice_by or slice_metric else None
+    breakdowns = Breakdowns(evaluation, by, period, weak)
     if save_decision is not None:
         _refuse_input_file(save_decision, options["file"], "save_decision", "decision.json")
         write_decision(record_of(evaluation), save_decision, "save_decision")
@@ -127,10 +134,7 @@ def metrics(
     metavar="COLUMN",
     help="A column of image paths. A relative path is looked for in FILE's folder, and then in the working directory.",
 )
-@click.option("--slices", is_flag=True, help="Search the other columns for slices in which the model is clearly worse.")
-@click.option(
-    "--slice-by", multiple=True, metavar="COLUMN", help="Search only this column for such slices. Repeatable."
-)
+@slice_options
 def report(
     path: str,
     title: str | None,

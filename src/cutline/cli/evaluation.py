@@ -9,6 +9,7 @@ import click
 
 from cutline.api.evaluate import evaluate
 from cutline.api.evaluation import unwrap
+from cutline.breakdown.where import where
 from cutline.cli.names import (
     class_and_column,
     class_of,
@@ -91,6 +92,7 @@ def _evaluation(
     beta: float | None,
     confidence: float | None,
     ignore: Sequence[str],
+    condition: str | None,
     **others: Any,
 ) -> Task:
     actual_columns, predicted_columns = columns_of(actual, table, "actual"), columns_of(predicted, table, "predicted")
@@ -139,6 +141,8 @@ def _evaluation(
         cause = "an ignored or a missing value" if ignore else "a missing value"
         warn(f"Left out {counted(evaluation.dropped, 'row')} with {cause}.")
     _warn_of_likely_mistakes(evaluation)
+    if condition is not None:
+        evaluation = where(evaluation, condition)
     return _at_best(evaluation, goal, best_each, zone) if threshold == BEST else evaluation
 
 

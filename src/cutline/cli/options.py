@@ -18,6 +18,14 @@ def limits_option(flag: str, text: str) -> Callable[[Command], Command]:
     return click.option(flag, multiple=True, metavar="METRIC=NUMBER", callback=_limits, help=text)
 
 
+def slice_options(command: Command) -> Command:
+    """Give a command `--slices` and `--slice-by`."""
+    every = "Search the other columns for slices in which the model is clearly worse."
+    some = "Search only this column for such slices. Repeatable."
+    command = click.option("--slice-by", multiple=True, metavar="COLUMN", help=some)(command)
+    return click.option("--slices", is_flag=True, help=every)(command)
+
+
 def _limits(
     context: click.Context, option: click.Parameter, words: Sequence[str], key: str = "METRIC"
 ) -> dict[str, float]:
@@ -87,6 +95,12 @@ OPTIONS: list[Any] = [
         "--cluster",
         metavar="COLUMN",
         help="Each row's patient, customer or the like. Intervals and verdicts treat it as the independent unit.",
+    ),
+    click.option(
+        "--where",
+        "condition",
+        metavar="QUERY",
+        help="Evaluate only the rows that meet this pandas query, such as \"age > 60 and region == 'North'\".",
     ),
     click.option("--fold", metavar="COLUMN", help="Each row's cross-validation fold."),
     click.option(

@@ -46,16 +46,16 @@ class Losses:
     is_proportion: bool  # Whether every loss is 0 or 1, and every exposure is 1.
 
 
-def slice_metric(task: Task, name: str | None) -> Metric:
+def slice_metric(task: Task, name: str | None, argument: str = "metric") -> Metric:
     """Look up the metric to search by. A total cost grows with a slice's size, so the cost per row stands for it."""
     table = task.metric_table
-    metric = find_metric(DEFAULT_METRICS.get(task.kind, "accuracy") if name is None else name, table, "metric")
+    metric = find_metric(DEFAULT_METRICS.get(task.kind, "accuracy") if name is None else name, table, argument)
     if metric.name == "cost":
         return table["cost_per_row"]
     usable = [name for name, one in table.items() if one.bounds or name in RATIOS]
     if metric.name not in usable:
         problem = f"{metric.name} is not an average of each row's error, so it cannot rank slices."
-        raise input_error("metric", problem, f"Pass one of {listed(usable, 30)}.", value=name)
+        raise input_error(argument, problem, f"Pass one of {listed(usable, 30)}.", value=name)
     return metric
 
 
