@@ -77,7 +77,7 @@ def metric_lines():
 def examples():
     """One of each task, with all that adds a column, a chart or a key."""
     actual, score = [0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]
-    parts = {"group": list("aabb"), "fold": [1, 1, 2, 2]}
+    parts = {"group": list("aabb"), "fold": [1, 1, 2, 2], "time": ["2024-01", "2024-01", "2024-02", "2024-02"]}
     goal = cl.Goal(at_least={"recall": 0.5}, costs={"fp": 1})
     pets = ["pet/cat", "pet/dog", "wild/fox", "pet/cat"]
     shares = [[0.6, 0.3, 0.1], [0.5, 0.4, 0.1], [0.1, 0.2, 0.7], [0.8, 0.1, 0.1]]
@@ -96,7 +96,7 @@ def result_lines():
     of_metrics = {name + end for table in TABLES.values() for name in table for end in ("", "_low", "_high")}
     for task, ev in examples().items():
         both = cl.compare({"a": ev, "b": ev}, secondary={"a": {"ms": 1}, "b": {"ms": 2}})
-        calls = ["by_fold", "by_group", "curve", "intervals", "mistakes", "rows"]
+        calls = ["by_fold", "by_group", "by_time", "curve", "gaps", "intervals", "mistakes", "rows"]
         tables = {call: getattr(ev, call)() for call in calls + ["confusions", "per_class"] * bool(ev.labels)} | {
             "Calibration.bins": ev.calibration().bins if ev.task in ("binary", "multiclass") else [],
             "Verdict.table": ev.check().table,
@@ -124,8 +124,9 @@ def command_lines():
             if isinstance(one, click.Argument):
                 yield f"{words} {one.name.upper()}"
             else:
-                ending = " VALUE" * (not one.is_flag) + " ..." * one.multiple
-                yield from (f"{words} {flag}{ending}" for flag in [*one.opts, *one.secondary_opts])
+                once = "" if one.is_flag else " VALUE"
+                endings = [once, f"{once} ..."] if one.multiple else [once]  # A repeatable option may be given once.
+                yield from (f"{words} {flag}{end}" for flag in [*one.opts, *one.secondary_opts] for end in endings)
 
 
 def interface():

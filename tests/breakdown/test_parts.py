@@ -44,7 +44,7 @@ def test_the_verdict_names_a_group_that_misses_what_the_whole_meets():
 def test_a_group_without_positives_fails_a_recall_goal_but_is_not_said_to_miss_it(tmp_path):
     actual, score = [1, 1, 1, 1, 1, 0], [0.9, 0.9, 0.9, 0.9, 0.1, 0.1]
     ev = cl.evaluate(actual, score, group=["north"] * 3 + ["west"] * 2 + ["east"], goal=cl.Goal({"recall": 0.8}))
-    assert ev.check().groups == ("east", "west") and ev.by_group()["meets_goal"].tolist() == [False, True, False]
+    assert ev.check().groups == ("west", "east") and ev.by_group()["meets_goal"].tolist() == [False, True, False]
     assert str(ev.check()).splitlines()[-2:] == [
         "The group 'west' (recall 0.5) misses the goal.",
         "The group 'east' cannot be judged, as recall is undefined there.",

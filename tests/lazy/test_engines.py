@@ -74,6 +74,20 @@ def test_every_engine_counts_several_classes(engine, opened):
     assert ours["views"] == theirs["views"]
 
 
+@pytest.mark.parametrize("engine", ["duckdb", "polars", "spark"])
+def test_every_engine_counts_crossed_groups_and_periods(engine, opened):
+    frame = pets().iloc[:600].reset_index(drop=True)
+    frame["size"] = pd.array([[1, 20, None][n % 3] for n in frame.index], "Int64")
+    frame["noon"] = pd.Timestamp("2024-01-25 12:00") + pd.to_timedelta(frame.index % 40, "D")
+    frame["text"] = frame["noon"].dt.strftime("%d/%m/%Y %H:%M")
+    table = opened(engine, frame.astype({"noon": "datetime64[us]"}))
+    for time in ("noon", "text"):
+        ev, exact = both(frame, table, "pet", "sure", predicted="guess", group=["site", "size"], time=time)
+        assert ev.by_time(period="month")["rows"].tolist() == [7 * 15, 29 * 15, 4 * 15]
+    assert_frame_equal(ev.by_group(), exact.by_group())
+    assert ev.by_group(by="size")["rows"].to_dict() == {1: 200, 20: 200, "(missing)": 200}
+
+
 def test_spark_counts_its_own_vectors_and_keeps_its_types(spark):
     from pyspark.ml.linalg import Vectors
 

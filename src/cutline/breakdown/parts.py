@@ -1,17 +1,28 @@
 """The tables of metrics by group and by fold. A part is one group, fold or period."""
 
 import math
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 
+from cutline.counts.grouped import Grouped
+from cutline.counts.unseen import class_weights_by_part
+from cutline.decision.goals import cost_columns_of, goal_of_parts, requirements_of, two_sided_level_of
 from cutline.errors import input_error
+from cutline.inputs.columns.labels import recoded
+from cutline.inputs.columns.parts import part_column
 from cutline.intervals.wilson import z_for
 from cutline.metrics.metric import Metric
 from cutline.progress import steps
+from cutline.tasks.binary import Binary
+from cutline.tasks.binary_curve import LABEL_THRESHOLD
 from cutline.tasks.check import meets_goal
 from cutline.tasks.task import Task
+from cutline.thresholds.apply import single_value
+from cutline.thresholds.kinds import Single
 
 ERROR_RATES = ("fpr", "fnr", "specificity")
 # Beside the headline metrics, the correction for many comparisons counts these, where the task has them.
@@ -20,21 +31,42 @@ EXTRA_METRICS = {
     "fold": ("roc_auc", "average_precision", "roc_auc_macro", "cost_per_row"),
 }
 
+# Gives a metric's Wilson intervals at a z: the lower bounds of all parts, and their upper bounds.
+Bounds: TypeAlias = Callable[[Metric, float], Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Measured:
+    """All parts side by side. Each column, and each end of an interval, has one entry for each name."""
+
+    names: list[Any]
+    columns: dict[str, Any]  # The number of rows, the counts and the metrics.
+    bounds: Bounds
+    meets_goal: Any
+
 
 def part_table(task: Task, kind: str) -> pd.DataFrame:
     """One row for each group or fold, with the flags of those that are worse than all rows together."""
-    if not task.parts(kind):
+    if kind.partition(":")[0] not in task.rows.parts:
         raise input_error(kind, f"these rows have no {kind}s.", f"Pass {kind}= to evaluate().")
-    table = metrics_by_part(task, kind)
-    return table.assign(**{f"{name}_worse": flags for name, flags in significantly_worse(task, kind).items()})
+    parts = _measure(task, kind)
+    worse = _worse(task, parts.bounds, critical_value(task, _noun(kind), len(parts.names)))
+    return _table(task, kind, parts).assign(**{f"{name}_worse": flags for name, flags in worse.items()})
 
 
 def metrics_by_part(task: Task, kind: str) -> pd.DataFrame:
     """Each part's counts, metrics, Wilson bounds and verdict."""
-    parts, noun = task.parts(kind), kind.partition(":")[0].replace("time", "period")
-    return pd.DataFrame(
-        [_row(part, task.metric_table) for part in steps(parts.values(), noun)], _index(task, kind, list(parts))
-    )
+    return _table(task, kind, _measure(task, kind))
+
+
+def _table(task: Task, kind: str, parts: Measured) -> pd.DataFrame:
+    columns = dict(parts.columns)
+    for name, metric in task.metric_table.items():
+        if metric.bounds:
+            columns[f"{name}_low"], columns[f"{name}_high"] = parts.bounds(metric, z_for(0.95))
+    if task.goal:
+        columns["meets_goal"] = parts.meets_goal
+    return pd.DataFrame(columns, _index(task, kind, parts.names))
 
 
 def _index(task: Task, kind: str, names: list[Any]) -> "pd.Index[Any]":
@@ -42,15 +74,14 @@ def _index(task: Task, kind: str, names: list[Any]) -> "pd.Index[Any]":
     columns = task.rows.parts[source].names
     if len(columns) > 1 and not position:
         return pd.MultiIndex.from_tuples(list(map(tuple, names)), names=columns)
-    title = columns[int(position)] if len(columns) > 1 else source.replace("time", "period")
+    title = columns[int(position)] if len(columns) > 1 else _noun(kind)
     index: pd.Index[Any] = pd.Index(names, name=title, tupleize_cols=False)
     return index
 
 
-def significantly_worse(task: Task, kind: str) -> dict[str, list[bool]]:
-    """For each metric that is tested, whether each part is significantly worse than all rows together."""
-    parts = task.parts(kind)
-    return worse_than_overall(task, parts, critical_value(task, kind.partition(":")[0], len(parts)))
+def _noun(kind: str) -> str:
+    source = kind.partition(":")[0]
+    return "period" if source == "time" else source
 
 
 def critical_value(task: Task, kind: str, parts: int) -> float:
@@ -68,25 +99,72 @@ def worse_than_overall(task: Task, parts: Mapping[Any, Task], z: float) -> dict[
 
     It tests the headline metrics that have Wilson bounds, and the error rates of a binary task.
     """
-    table = task.metric_table
-    names = dict.fromkeys([*task.headline_with_goal(), *ERROR_RATES])
-    overall = task.values(task.threshold, [name for name in names if name in table and table[name].bounds])
-    flags: dict[str, list[bool]] = {name: [] for name in overall}
-    for part in parts.values():
-        fields = part.fields(part.threshold)
-        for name, value in overall.items():
-            low, high = table[name].interval(fields, z)
-            flags[name].append(bool(high < value if table[name].better == "higher" else low > value))
+    return _worse(task, _bounds_of([part.fields(part.threshold) for part in parts.values()]), z)
+
+
+def _worse(task: Task, bounds: Bounds, z: float) -> dict[str, list[bool]]:
+    table, flags = task.metric_table, {}
+    names = [name for name in dict.fromkeys([*task.headline_with_goal(), *ERROR_RATES]) if name in table]
+    for name, value in task.values(task.threshold, [name for name in names if table[name].bounds]).items():
+        low, high = bounds(table[name], z)
+        flags[name] = (high < value if table[name].better == "higher" else low > value).tolist()
     return flags
 
 
-def _row(part: Task, table: Mapping[str, Metric]) -> dict[str, Any]:
-    fields = part.fields(part.threshold)
-    row = {"rows": part.rows.size} | {name: fields[name] for name in part.count_fields}
-    row |= part.values(part.threshold, table)
-    for name, metric in table.items():
-        if metric.bounds:
-            row[f"{name}_low"], row[f"{name}_high"] = metric.interval(fields, z_for(0.95))
-    if part.goal:
-        row["meets_goal"] = meets_goal(part)
-    return row
+def _bounds_of(fields: list[dict[str, Any]]) -> Bounds:
+    return lambda metric, z: np.reshape([metric.interval(own, z) for own in fields], (-1, 2)).T
+
+
+def _measure(task: Task, kind: str) -> Measured:
+    if type(task) is Binary and _needs_only_cells(task):
+        return _measure_at_once(task, kind)
+    parts, lines, fields, met = task.parts(kind), [], [], []
+    for part in steps(parts.values(), _noun(kind)):
+        fields.append(part.fields(part.threshold))
+        counts = {name: fields[-1][name] for name in part.count_fields}
+        lines.append({"rows": part.rows.size} | counts | part.values(part.threshold, task.metric_table))
+        met.append(meets_goal(part))
+    columns = {name: [line[name] for line in lines] for name in lines[0]}
+    return Measured(list(parts), columns, _bounds_of(fields), met)
+
+
+def _needs_only_cells(task: Binary) -> bool:
+    """Whether a part's metrics at the threshold, their bounds and its verdict all follow from its four cells."""
+    goal, rows = task.goal, task.rows
+    if goal and (cost_columns_of(goal) or goal.each == "class"):
+        return False
+    if goal and goal.confidence and not all(task.metric_table[name].bounds for name in task.limited_metrics):
+        return False
+    has_four_cells = isinstance(task.threshold, Single | None) and not rows.has_no_answer
+    return has_four_cells and rows.cluster is None and rows.prevalence is None
+
+
+def _measure_at_once(task: Binary, kind: str) -> Measured:
+    """Count every part in one pass over the rows. A task for each would be slow with thousands of parts."""
+    rows, table = task.rows, task.metric_table
+    column = part_column(rows.parts, kind, rows.size)
+    assert column
+    names = column.sorted_values()
+    places = {name: place for place, name in enumerate(names)}
+    codes = recoded(column.codes, [places[name] for name in column.values])
+    grouped = Grouped(codes, len(names), rows.actual == 0, task.score_curve.score)
+
+    threshold = single_value(task.threshold or LABEL_THRESHOLD)
+    cells = grouped.cells(threshold, rows.weight)
+    squares = cells if rows.weight is None else grouped.cells(threshold, rows.squared)
+    fields = (
+        task.fields(task.threshold) | cells.counts() | {f"{name}2": cell for name, cell in squares.counts().items()}
+    )
+    if rows.weight is not None:
+        whole = np.array([fields["positive_weight"], fields["negative_weight"]])
+        sums, sums2 = (np.array([c.tp + c.fn, c.fp + c.tn]) for c in (cells, squares))
+        fields["positive_weight"], fields["negative_weight"] = class_weights_by_part(sums, sums2, whole)
+
+    of_curve = task.cached(("curves", kind), lambda: grouped.curve_metrics(rows.weight)) if task.has_scores else {}
+    values = {name: metric(fields) if metric.formula else of_curve[name] for name, metric in table.items()}
+    met, level = np.ones(len(names), bool), two_sided_level_of(task.goal)
+    for limit in requirements_of(goal_of_parts(task.goal, kind)):
+        reached = limit.worse(*table[limit.metric].interval(fields, z_for(level))) if level else values[limit.metric]
+        met &= limit.shortfall(reached) == 0
+    columns = {"rows": np.bincount(codes)} | {name: fields[name] for name in task.count_fields} | values
+    return Measured(names, columns, lambda metric, z: metric.interval(fields, z), met)

@@ -18,7 +18,7 @@ from cutline.tasks.task import Task
 
 # Beside the proportions, these get an interval and a test. Their values in short and in long periods are comparable.
 RESAMPLED_METRICS = ("roc_auc", "mae", "cost_per_row")
-FALSE_ALARMS = 0.05  # The chance that a model which never changes has any period marked as worse.
+FALSE_ALARMS = 0.05  # At most this often is a model that never changes said to get worse.
 LEAST_CHANGE = 0.1  # With many rows any change is significant, so the error must also grow by this share of itself.
 LEAST_SHARE = 1e-4  # PSI counts an empty bin as this share of the rows, since it takes the logarithm.
 
@@ -62,8 +62,11 @@ def period_critical_value(task: Task, kind: str) -> float:
 
 
 def _level(periods: PartValues) -> float:
-    """The tests are one-sided, and Bonferroni's correction shares the false alarms among them."""
-    return 1 - 2 * FALSE_ALARMS / (max(len(periods.parts) - 1, 1) * len(periods.metrics))
+    """Bonferroni's correction shares the false alarms among the tests.
+
+    Only one side of each is reported, which leaves room for intervals that are a little short in their tails.
+    """
+    return 1 - FALSE_ALARMS / (max(len(periods.parts) - 1, 1) * len(periods.metrics))
 
 
 def _worse_than_before(periods: PartValues) -> dict[str, list[bool]]:

@@ -19,9 +19,15 @@ def class_weights(rows: Predictions, whole: Floats | None = None) -> Floats:
     if rows.weight is None:
         return np.zeros(size)
     sums, squares = (np.bincount(rows.actual, values, size) for values in (rows.weight, rows.squared))
-    relative = whole if whole is not None and whole.any() else np.ones(size)
-    weights = np.divide(squares, sums, out=relative * (squares.sum() / (sums @ relative)), where=sums > 0)
-    return weights if np.ptp(weights) > 1e-9 * weights.max() else np.zeros(size)
+    return class_weights_by_part(sums, squares, np.zeros(size) if whole is None else whole)
+
+
+def class_weights_by_part(sums: Any, squares: Any, whole: Floats) -> Floats:
+    """The same from each class's sums of weights and of their squares. A second axis, if any, holds the parts."""
+    relative = whole if whole.any() else np.ones(len(whole))
+    assumed = np.multiply.outer(relative, squares.sum(axis=0) / (relative @ sums))
+    weights = np.divide(squares, sums, out=assumed, where=sums > 0)
+    return np.where(np.ptp(weights, axis=0) > 1e-9 * weights.max(axis=0), weights, 0.0)
 
 
 @dataclass(frozen=True, eq=False)

@@ -65,12 +65,16 @@ class PartValues:
                 low, high = (value + (end - value) * scale / z_for(RESAMPLED_LEVEL) for end in (low, high))
         return Estimates(value, np.fmax(low, metric.span[0]), np.fmin(high, metric.span[1]))
 
-    def cautious_estimates(self, metric: Metric, level: float) -> Estimates:
+    def cautious_estimates(self, metric: Metric, level: float, weighted: bool = False) -> Estimates:
         """The same for the very high levels that a correction for many comparisons needs."""
         usual = self.estimates(metric, level)
         if not metric.bounds:
             return usual
-        likely = extremes.likelihood_interval(usual.value, self.effective_sizes(metric), z_for(level))
+        sizes, z = self.effective_sizes(metric), z_for(level)
+        if weighted:
+            # With weights the variance is an estimate itself, so z becomes Student's t, to the first order.
+            sizes = sizes / (1 + (z**2 + 1) / (4 * sizes)) ** 2
+        likely = extremes.likelihood_interval(usual.value, sizes, z)
         return Estimates(usual.value, np.fmin(usual.low, likely.low), np.fmax(usual.high, likely.high))
 
     def effective_sizes(self, metric: Metric) -> Floats:
@@ -140,7 +144,9 @@ class Gap:
             defined = ~np.isnan(self._all)
             usual = corrected = self.groups.estimates(self.metric, level)
             if (count := np.count_nonzero(defined)) > 2:
-                corrected = self.groups.cautious_estimates(self.metric, extremes.level_for_every_pair(level, count))
+                weighted = any(part.rows.has_weights for part in self.groups.parts.values())
+                every_pair = extremes.level_for_every_pair(level, count)
+                corrected = self.groups.cautious_estimates(self.metric, every_pair, weighted)
             self._known[level] = _among(usual, defined), _among(corrected, defined)
         return self._known[level]
 
