@@ -13,7 +13,8 @@ from cutline.api.subjects import page_state
 from cutline.page.breakdowns.findings import finding_sentences
 from cutline.page.breakdowns.listing import breakdowns_of
 from cutline.page.breakdowns.marks import marks_of
-from cutline.render.builder import describe, to_json
+from cutline.page.slider.data import slider_data
+from cutline.render.builder import describe, json_ready, to_json
 from cutline.render.static_html import static_html
 
 
@@ -150,3 +151,11 @@ def test_every_task_names_a_worse_period(task):
     assert "in 2024-05" in sentence and ev.by_time()["worse"].tolist() == [False] * 4 + [True, False]
     periods = cl.chart(ev, "trend").to_dict()
     assert json.dumps(periods).count('"worse": true') >= 1
+
+
+def test_many_large_groups_make_the_slider_coarse_and_keep_the_counts_small():
+    random = np.random.default_rng(0)
+    actual = random.random(150_000) < 0.3
+    ev = cl.evaluate(actual, (random.random(150_000) + actual / 2) / 1.5, group=np.arange(150_000) % 1500)
+    tally = json_ready(slider_data(*page_state(ev)[:2])["tally"])
+    assert 20 <= len(tally["thresholds"]) <= 60 and len(to_json(tally)) / 1500 < 320

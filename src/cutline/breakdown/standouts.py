@@ -21,12 +21,12 @@ ERROR_RATES = {
 }
 
 
-def evidence(task: Task, parts: Mapping[Any, Task], metric: Metric) -> Floats:
+def evidence(task: Task, found: PartValues, metric: Metric) -> Floats:
     """Each part's term of the G-test of one common proportion, less the 1 that chance alone would give it.
 
     It grows with the part's size as well as with its distance from the overall value.
     """
-    found, overall = PartValues(parts, [metric]), task.values(task.threshold, [metric.name])[metric.name]
+    overall = task.values(task.threshold, [metric.name])[metric.name]
     values, sizes = found.values(metric), found.effective_sizes(metric)
     with np.errstate(divide="ignore", invalid="ignore"):
         sides = ((values, overall), (1 - values, 1 - overall))
@@ -47,4 +47,5 @@ def most_different_metric(task: Task, parts: Mapping[Any, Task]) -> str:
     names, table = candidate_metrics(task), task.metric_table
     if len(names) == 1:
         return names[0]
-    return max(names, key=lambda name: round(float(evidence(task, parts, table[name]).sum()), 6))
+    found = PartValues(parts, [table[name] for name in names])
+    return max(names, key=lambda name: round(float(evidence(task, found, table[name]).sum()), 6))

@@ -7,6 +7,7 @@ import pandas as pd
 
 from cutline.decision.goals import cost_columns_of
 from cutline.inputs.columns.arrays import Floats, Ints
+from cutline.intervals.wilson import CELLS_BY_WEIGHT
 from cutline.metrics.metric import Metric
 from cutline.page import schema
 from cutline.page.breakdown_privacy import withheld, without_private_costs
@@ -25,6 +26,8 @@ from cutline.thresholds.kinds import PerClass, PerGroup, Single, Threshold
 # The bytes of JSON for the counts that grow with both the stops and the number of classes, groups or folds.
 BUDGET = 700_000
 MIN_STOPS = 100
+# With thousands of large groups even that many stops take megabytes, so past this size the slider is coarse.
+MAX_PART_BYTES, COARSE_STOPS = 1_000_000, 20
 CLUSTER_PRODUCTS = 10  # The pairs of a binary task's four cells.
 # These fields are long numbers, and the browser can compute them from the matrix.
 DERIVED_FIELDS = ("chance", "actual_spread", "predicted_spread")
@@ -46,7 +49,11 @@ def max_stops(task: Task, options: Options) -> int:
     """How many stops fit in the budget. Every part of a breakdown, and every cell, is counted at each stop."""
     is_weighted = task.rows.weight is not None
     number_bytes = 19 if is_weighted else 6
-    parts = sum(len(breakdown.parts) for breakdown in breakdowns_of(task, options))
+    sizes = [part.rows.size for breakdown in breakdowns_of(task, options) for part in breakdown.parts.values()]
+    # A row changes a part's counts at one stop at most, and a change takes about 7 bytes.
+    if 7 * np.minimum(sizes, MIN_STOPS).sum() > MAX_PART_BYTES:
+        return COARSE_STOPS
+    parts = len(sizes)
     if isinstance(task.threshold, PerGroup | PerClass):
         parts += len(task.threshold.values)
     part_bytes = 4 * number_bytes if is_weighted else 2 * number_bytes
@@ -154,6 +161,8 @@ def _part_counts(task: Task, breakdown: Breakdown, at: Floats | Threshold, optio
     if breakdown.kind == "slices" and isinstance(at, np.ndarray):  # A slice of a lazy table has bins of its own.
         parts = [part.exact_at(at.tolist()) for part in parts]
     described = [counts(part, at, headline + withholding) for part in parts]
+    for part in described:  # The page takes these weights as 0 where they are missing.
+        part["fields"] = {name: one for name, one in part["fields"].items() if name not in CELLS_BY_WEIGHT or one}
     if hidden := withheld(task, breakdown.parts.values(), options):
         for part in described:
             part["withheld"] = hidden

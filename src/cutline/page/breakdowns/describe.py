@@ -12,6 +12,8 @@ from cutline.page.options import Options
 from cutline.tasks.task import Task
 
 MAX_PARTS_WITH_INTERVALS = 60  # For the intervals that take a pass over each part's rows.
+MAX_PARTS_WITH_CURVE_METRICS = 1000  # More parts have only their main one, to keep the page small.
+MAIN_CURVE_METRICS = ("roc_auc", "roc_auc_macro", "mae")
 
 
 def describe_breakdowns(task: Task, options: Options) -> schema.PanelData:
@@ -28,6 +30,8 @@ def metrics_with_intervals(task: Task, breakdown: Breakdown) -> list[str]:
 def _describe(task: Task, breakdown: Breakdown, options: Options) -> schema.Breakdown:
     hidden, marks = withheld(task, breakdown.parts.values(), options), marks_of(task, breakdown, options)
     with_intervals = [name for name in metrics_with_intervals(task, breakdown) if name not in hidden]
+    if len(breakdown.parts) > MAX_PARTS_WITH_CURVE_METRICS:
+        hidden = [*hidden, *task.curve_metrics().keys() - {*MAIN_CURVE_METRICS, *task.limited_metrics, marks.metric}]
     parts = [_describe_part(str(name), part, with_intervals, hidden) for name, part in breakdown.parts.items()]
     described: schema.Breakdown = {"kind": breakdown.kind, "title": breakdown.title, "parts": parts}
     described["metric"], described["z"], described["tested"] = marks.metric, marks.z, list(marks.worse)

@@ -5,9 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from cutline.breakdown.standouts import evidence
+from cutline.decision.gaps import PartValues
 from cutline.metrics.metric import Metric
 from cutline.page.breakdowns.listing import Breakdown, breakdowns_of
 from cutline.page.breakdowns.marks import marks_of
+from cutline.page.breakdowns.static import value_of
 from cutline.page.options import Options
 from cutline.page.wording import name_in_sentence, value_text
 from cutline.tasks.task import Task
@@ -40,13 +42,14 @@ def _gap(task: Task, breakdown: Breakdown, options: Options) -> Finding | None:
     if not any(is_worse := marks.worse.get(marks.metric, [])):
         return None
     metric = _metric(task, marks.metric, options)
-    values, overall = np.array([_value(part, metric) for part in parts]), _value(task, metric)
+    values, overall = np.array([value_of(part, metric.name) for part in parts]), value_of(task, metric.name)
     errors, overall_error = (1 - values, 1 - overall) if metric.better == "higher" else (values, overall)
     better = [i for i in range(len(parts)) if errors[i] < overall_error]
     if not better:
         return None
     reference = max(better, key=lambda i: parts[i].rows.size)
-    strength = evidence(task, breakdown.parts, metric) * is_worse * (errors >= LEAST_RATIO * errors[reference])
+    matters = np.array(is_worse) & (errors >= LEAST_RATIO * errors[reference])
+    strength = evidence(task, PartValues(breakdown.parts, [metric]), metric) * matters
     if strength[worst := strength.argmax()] <= 0:
         return None
     first, second = (f"{_text(task, metric, values[i])} for {name_in_sentence(names[i])}" for i in (worst, reference))
@@ -60,7 +63,7 @@ def _worse_period(task: Task, breakdown: Breakdown, options: Options) -> Finding
     if not worse:
         return None
     metric, period = _metric(task, marks.metric, options), breakdown.parts[worse[0]]
-    value, side = _value(period, metric), "lower" if metric.better == "higher" else "higher"
+    value, side = value_of(period, metric.name), "lower" if metric.better == "higher" else "higher"
     sentence = f"{metric.title} is {_text(task, metric, value)} in {worse[0]}, clearly {side} than before."
     if later := len(worse) - 1:
         sentence += f" So is that of {worse[1] if later == 1 else f'{later} later {breakdown.title}s'}."
@@ -70,17 +73,13 @@ def _worse_period(task: Task, breakdown: Breakdown, options: Options) -> Finding
 def _weak_slice(task: Task, breakdown: Breakdown, options: Options) -> Finding:
     metric = _metric(task, marks_of(task, breakdown, options).metric, options)
     name, part = next(iter(breakdown.parts.items()))
-    own, overall = (_text(task, metric, _value(one, metric)) for one in (part, task))
+    own, overall = (_text(task, metric, value_of(one, metric.name)) for one in (part, task))
     sentence = f"{metric.title} is {own} in the {part.size_text()} where {name}, against {overall} overall."
-    return Finding(0, (part.rows.size, _value(part, metric)), sentence)
+    return Finding(0, (part.rows.size, value_of(part, metric.name)), sentence)
 
 
 def _metric(task: Task, name: str, options: Options) -> Metric:
     return options.aliases.rename(task.metric_table[name])
-
-
-def _value(task: Task, metric: Metric) -> float:
-    return task.values(task.threshold, [metric.name])[metric.name]
 
 
 def _text(task: Task, metric: Metric, value: float) -> str:

@@ -27,10 +27,17 @@ def lines_of(task: Task, breakdown: Breakdown, options: Options, name: str = "")
     name = name or marks.metric
     flags = marks.worse.get(name, [False] * len(breakdown.parts))
     lines = [
-        Line(str(key), part, part.values(part.threshold, [name])[name], is_worse)
+        Line(str(key), part, value_of(part, name), is_worse)
         for (key, part), is_worse in zip(breakdown.parts.items(), flags, strict=True)
     ]
     return options.aliases.rename(task.metric_table[name]), lines
+
+
+def value_of(task: Task, name: str) -> float:
+    """One metric at the task's threshold, without computing the others."""
+    return float(
+        (task.values_at([name], task.threshold) if task.metric_table[name].formula else task.curve_metrics())[name]
+    )
 
 
 def worst_first(metric: Metric, lines: list[Line]) -> list[Line]:

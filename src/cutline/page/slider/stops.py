@@ -17,7 +17,7 @@ def choose_stops(
 ) -> tuple[Floats, bool]:
     """Up to about `limit` thresholds in ascending order, and whether any other has the counts of the next one up."""
     quarter = limit // 4
-    round_numbers = axis.round_numbers(max(quarter, 100))
+    round_numbers = axis.round_numbers(max(quarter, min(limit, 100)))
     always = [list(required), round_numbers, [sweep.extent[0], sweep.flag_nothing]]
     short = _short_numbers(sweep, axis)
     short = short[~np.isin(short, round_numbers)][:quarter]
