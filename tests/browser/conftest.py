@@ -121,7 +121,7 @@ class Shown:
         return self.ready()
 
     def parts(self):
-        """The Breakdown tab's table under the parts' names: the unrounded `value`, and whether it is marked `worse`."""
+        """The Breakdown tab's parts by name: the unrounded `value`, and whether it is marked as `worse`."""
         lines = (
             self.view("breakdown")
             .locator("[data-part]")

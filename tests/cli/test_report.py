@@ -25,3 +25,13 @@ def test_a_report_never_replaces_a_file_of_another_kind(run):
     Path("book.xlsx").write_text("kept")
     status, _, (message,) = run(f"report {ON_FRAUD} -o book.xlsx")
     assert status == 2 and "'book.html'" in message and Path("book.xlsx").read_text() == "kept"
+
+
+def test_a_report_holds_weak_slices_only_when_asked(run):
+    rows = ["fraud,.1,kiosk", "ok,.9,kiosk"] * 30 + ["fraud,.9,store", "ok,.1,store"] * 150
+    content = "\n".join(["y,s,till", *rows])
+    for flags, is_held in {"": False, "--slice-by till": True}.items():
+        assert run(f"report {ON_FRAUD} {flags}", content)[0] == 0
+        assert ("0.0% in the 60 rows where till = kiosk" in Path("report.html").read_text(encoding="utf-8")) == is_held
+    status, _, (message,) = run(f"report {ON_FRAUD} --slice-by til", content)
+    assert status == 2 and "--slice" in message and "'till'" in message

@@ -1,9 +1,8 @@
 """A breakdown's figures at the starting threshold, for the page without scripts and for `cl.chart`."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from cutline.charts.feed import ChartValues
 from cutline.decision.goals import group_requirements_of
 from cutline.metrics.metric import Metric
 from cutline.page.breakdowns.describe import metrics_with_intervals
@@ -51,7 +50,7 @@ def interval_of(task: Task, breakdown: Breakdown, metric: Metric, line: Line) ->
     return line.part.intervals_around({metric.name: line.value}, line.part.threshold, 0.95)[metric.name][:2]
 
 
-def trend_values(task: Task, name: str) -> ChartValues:
+def trend_values(task: Task, name: str) -> dict[str, Any]:
     """The data of the trend chart of this metric."""
     options = Options()
     (periods,) = (breakdown for breakdown in breakdowns_of(task, options) if breakdown.kind == "time")
