@@ -16,7 +16,11 @@ from cutline.thresholds.kinds import as_option, to_value
 
 
 def as_json(
-    evaluation: Task, picked: bool, extra: Mapping[str, float], breakdowns: Breakdowns, stability: pd.DataFrame | None
+    evaluation: Task,
+    picked: bool,
+    extra: Mapping[str, float],
+    breakdowns: Breakdowns,
+    stability: pd.DataFrame | None = None,
 ) -> str:
     found = finite({**evaluation.metrics().to_dict(), **extra}) | (
         {"threshold": to_value(evaluation.threshold)} if picked else {}
@@ -28,7 +32,7 @@ def as_json(
 
 
 def as_text(
-    evaluation: Task, extra: Mapping[str, float], breakdowns: Breakdowns, stability: pd.DataFrame | None
+    evaluation: Task, extra: Mapping[str, float], breakdowns: Breakdowns, stability: pd.DataFrame | None = None
 ) -> str:
     values = [*evaluation.metrics().items(), *extra.items()]
     lines = [[str(name), terminal_text(value, evaluation.limits_on(str(name)))] for name, value in values]

@@ -33,7 +33,5 @@ def slices_text(slices: Slices) -> str:
     for one in slices.found:
         figures = map(terminal_text, (one.value, one.low, one.high))
         lines.append([one.query, f"{one.rows:,}", *figures, percent(one.share_of_mistakes)])
-    heading = (
-        f"{overall}, and is clearly worse in these slices. {searched} --where takes any of them."
-    )
+    heading = f"{overall}, and is clearly worse in these slices. {searched} --where takes any of them."
     return f"{heading}\n{aligned(lines)}"

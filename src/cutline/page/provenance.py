@@ -28,7 +28,7 @@ def decision_sentence(task: Task) -> str:
 
 def then_and_now(task: Task, record: DecisionRecord, options: Options) -> list[list[str]]:
     source = record.source
-    lines = {f"Then ({source.date})": source.metrics, "Expected then on new rows": source.expected}
+    lines = {f"Then ({source.date})": source.metrics, "Expected on new rows": source.expected}
     return metric_rows(task, options, {**lines, "Now": task.values(task.threshold)})
 
 

@@ -25,7 +25,7 @@ def slider_range(task: Task, axis: Axis, options: Options) -> schema.ThresholdRa
     low, high = _rounded_range(task, found, options)
     moves = "and 95% of resamples agree"
     if not _is_fixed(found):
-        moves = f"and 95% of resamples put it from {threshold_text(low)} to {threshold_text(high)}"
+        moves = f"and 95% of resamples put it from {threshold_text(low)} to {threshold_text(high)} (the bracket)"
     note = f"It was picked on these rows, {moves}."
     if not options.summary:
         note += f" {_expected_sentence(task, found, options, 1)}"
