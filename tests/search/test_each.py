@@ -109,6 +109,12 @@ def test_thresholds_by_group_count_as_the_predictions_that_they_make():
     assert cl.compare({"by group": ev, "shared": ev.at(0.5)}).models["by group"].threshold == thresholds
 
 
+def test_equal_thresholds_for_all_groups_give_the_clustered_intervals_of_one_threshold():
+    ev = evaluation(table(1, 300), cluster=np.arange(300) // 4)
+    each = ev.intervals(dict.fromkeys("abc", 0.5))
+    pd.testing.assert_frame_equal(each, ev.intervals(0.5).loc[each.index])
+
+
 def test_a_lazy_table_is_counted_at_each_groups_threshold():
     rows, thresholds = table(1), {"a": 0.305, "b": 0.5, "c": 0.777}
     lazy, memory = evaluation(duckdb.from_df(rows)), evaluation(rows)

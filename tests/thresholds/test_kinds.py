@@ -6,7 +6,18 @@ import pytest
 import cutline as cl
 from cutline.api.evaluation import unwrap
 from cutline.thresholds.apply import binary_answers
-from cutline.thresholds.kinds import PerLabel, Single, Zone, as_option, decode, encode, from_value, to_value
+from cutline.thresholds.kinds import (
+    PerClass,
+    PerGroup,
+    PerLabel,
+    Single,
+    Zone,
+    as_option,
+    decode,
+    encode,
+    from_value,
+    to_value,
+)
 
 
 @pytest.mark.parametrize(
@@ -22,6 +33,14 @@ def test_each_kind_has_a_form_for_python_the_page_and_the_command_line(threshold
     assert to_value(threshold) == value and from_value(value) == threshold
     assert json.dumps(encode(threshold)) == on_page and decode(json.loads(on_page), ["sea", "dog"]) == threshold
     assert as_option(threshold) == option
+
+
+def test_the_page_says_whether_several_thresholds_are_by_group_or_by_class():
+    groups = cl.evaluate([0, 1], [0.2, 0.9], group=["west", "east"])
+    by_group, by_class = PerGroup(("east", "west"), (0.4, 0.1)), PerClass(("sea", "dog"), (0.4, 0.1))
+    assert encode(by_group) == {"each": [0.4, 0.1], "by": "group"} and as_option(by_group) == "east=0.4 west=0.1"
+    for threshold in (by_group, by_class):
+        assert decode(encode(threshold), ["sea", "dog"], unwrap(groups).rows.groups) == threshold
 
 
 def test_a_score_at_the_threshold_counts_as_above_it():

@@ -110,19 +110,21 @@ def test_a_zone_has_calibration_and_follows_other_costs_and_another_prevalence(w
     saving = shown.view("costs").locator("[data-saving]").get_attribute("data-saving")
     assert float(saving) == pytest.approx(edited.baseline()["cost"] - edited.metrics()["cost"])
 
-    shown.tab("Prevalence")
     enter(shown, "Prevalence in per cent", 20)
     projected, rarer = dict(values(shown.root, "data-projected")), edited.at_prevalence(0.2)
     assert {"coverage", "cost_per_row"} <= projected.keys()
     assert projected == pytest.approx(rarer.metrics()[list(projected)].to_dict())
-    expect(shown.view("cheapest")).to_contain_text("That misses the goal for coverage.")
-    cheapest = shown.press("Use this zone").threshold
+    expect(shown.view("projection")).to_contain_text("That misses the goal for coverage.")
+    shown.view("projection").get_by_role("button", name="Use this zone").click()
+    cheapest = shown.ready().threshold
     assert rarer.metrics(cheapest)["cost"] == pytest.approx(rarer.best(zone=True).value)
 
 
-def test_the_cheapest_threshold_at_another_prevalence_says_that_it_misses_the_goal(write_report, open_file, explorer_in):
+def test_the_cheapest_threshold_at_another_prevalence_says_that_it_misses_the_goal(
+    write_report, open_file, explorer_in
+):
     ev = binary(goal=cl.Goal({"recall": 0.8}, costs={"fp": 1, "fn": 2}))
-    shown = explorer_in(open_file(write_report(ev))).tab("Prevalence")
+    shown = explorer_in(open_file(write_report(ev))).tab("Costs")
     enter(shown, "Prevalence in per cent", 2)
     expect(shown.view("cheapest")).to_contain_text("That misses the goal for recall.")
     assert ev.matrix(shown.press("Use that threshold").threshold).tp == ev.matrix(ev.at_prevalence(0.02).best()).tp
