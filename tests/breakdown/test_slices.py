@@ -183,6 +183,11 @@ def test_ids_and_columns_that_give_away_the_label_or_the_score_are_skipped():
     assert ev.slices(["correct"])["slice"].tolist() == ["correct = False"]
 
 
+def test_the_class_probabilities_behind_predicted_labels_are_skipped(shared):
+    skipped = cl.evaluate("obs", predicted="pred", data=shared / "hpc_cv.csv").slices().attrs["skipped"]
+    assert set(skipped) == {"obs", "pred", "VF", "F", "M", "L"}
+
+
 DAYS = pd.Timestamp("2024-01-01") + pd.to_timedelta(np.where(WEAK, 366, 0) + np.arange(ROWS) % 366, "D")
 ODD = "it's \"a\" `b` @c & d | e \\ {f} #\n__import__('os').abort() 猫"
 

@@ -42,6 +42,7 @@ def test_several_classes_with_scores_have_slices(lazily):
     [
         ([True] * 6_000, "no order for a mask to follow. Pass a query"),
         ("age > 200", "no row meets"),
+        ("age", "does not give True or False"),
         ("agee > 2", "there is no column 'agee'"),
         ("day > 'soon'", "'soon' is not a date"),
         ("age.rank() > 2", "needs the rows.*Collect"),

@@ -3,13 +3,14 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import cutline as cl
 from cutline.api.evaluation import unwrap
 
 ACTUAL, NOISE = np.arange(60) % 3, np.random.default_rng(0).random((60, 3))
-PARTS = {"group": np.arange(60) % 2, "fold": np.arange(60) // 30}
+PARTS = {"data": pd.DataFrame({"size": np.arange(60)}), "group": np.arange(60) % 2, "fold": np.arange(60) // 30}
 SCORES = (np.eye(3)[ACTUAL] + 2 * NOISE) / 3
 TASKS = {
     "Binary": lambda: cl.evaluate(ACTUAL == 0, SCORES[:, 0], **PARTS),
@@ -25,6 +26,7 @@ CALLS = {
     "check": lambda ev: ev.check(cl.Goal({unwrap(ev).threshold_metrics[0]: 0.1})),
     "one_vs_rest": lambda ev: ev.one_vs_rest((ev.labels or [0])[0]),
     "save_decision": lambda ev: cl.load_decision(ev.save_decision("decision.json")),
+    "where": lambda ev: ev.where("size < 30"),
     "top_k": lambda ev: ev.top_k(2),
     "partial_auc": lambda ev: ev.partial_auc(0.2),
     "at_level": lambda ev: ev.at_level(1),

@@ -73,6 +73,8 @@ class _Translator:
             case ast.Call(ast.Attribute(column, "between"), [low, high], []):
                 return self.comparison(ast.GtE(), column, low) & self.comparison(ast.LtE(), column, high)
             case ast.Name():
+                if self.table.frame.select(one=self.column(node)).collect_schema()["one"] != nw.Boolean:
+                    raise bad_query(self.query.text, "it does not give True or False for each row")
                 return self.column(node).fill_null(False)
         raise self.unsupported()
 

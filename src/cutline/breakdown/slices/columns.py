@@ -120,7 +120,8 @@ class ColumnScreen:
         if not known.any():
             return False
         numbers = np.where(known, numbers, np.median(numbers[known]))
-        values, ranks = _standardised([numbers, _ranks(numbers)])
+        ordinal = _ranks(numbers)
+        values, ranks = _standardised([numbers, ordinal])
         correlation = max(_correlation(self._outputs[0], values), _correlation(self._outputs[1], ranks))
         if _correlation(self._errors, ranks) >= 0.98:
             return True
@@ -130,20 +131,11 @@ class ColumnScreen:
             is_estimate = np.abs(numbers - actual).mean() < 0.8 * np.abs(actual - actual.mean()).mean()
             return correlation >= (0.5 if is_named or is_estimate else 0.98)
         is_probability = has_fractions and numbers.min() >= 0 and numbers.max() <= 1
-        auc = self._auc(numbers)
+        auc = _highest_auc(ordinal, self._classes[0]) if self.task.kind == "binary" else 0.5
         if is_probability or (is_named and has_fractions):
-            return correlation >= 0.5 or auc >= (0.65 if is_named else 0.75)
+            is_of_one_class = any(_highest_auc(ordinal, classes) >= 0.9 for classes in self._classes)
+            return correlation >= 0.5 or auc >= (0.65 if is_named else 0.75) or is_of_one_class
         return correlation >= (0.7 if is_named else 0.9) or (auc >= 0.97 and len(np.unique(numbers)) > 2)
-
-    def _auc(self, numbers: Floats) -> float:
-        """How well the numbers separate the actual classes of a binary task, in either direction."""
-        if not self.task.rows.binary or isinstance(self.task.rows, LabelSets):
-            return 0.5
-        positive = self._classes[0] == 0
-        if min(positive.sum(), (~positive).sum()) < 20:
-            return 0.5
-        ranks = _ranks(numbers)
-        return 0.5 + abs(float(ranks[positive].mean() - ranks[~positive].mean())) / len(ranks)
 
     def _tells_class(self, codes: Ints, distinct: Any, words: set[str]) -> bool:
         """Whether the column nearly fixes the actual or the predicted class, or holds other predictions of it."""
@@ -152,6 +144,8 @@ class ColumnScreen:
         classes, limit = self.task.rows.classes, 0.8
         if words & OUTPUT_WORDS:
             limit = 0.15
+        elif self.task.kind == "multilabel" and len(distinct) == 2:
+            limit = 0.25
         elif len(distinct) <= len(classes) and set(distinct) <= {*classes.ids, *classes.names}:
             # Many ordinary columns hold 0 and 1, or yes and no.
             limit = 0.4 if set(map(str, distinct)) <= {"0", "1", "0.0", "1.0", "True", "False", "yes", "no"} else 0.15
@@ -175,6 +169,15 @@ def _is_id(column: Column, distinct: Any, known: int, words: set[str]) -> bool:
 
 def _ranks(values: Floats) -> Floats:
     return pd.Series(values).rank().to_numpy()
+
+
+def _highest_auc(ranks: Floats, classes: Ints) -> float:
+    """How well some values separate any one class from the rest, in either direction. A tiny class is passed over."""
+    counts, sums, size = np.bincount(classes), np.bincount(classes, ranks), len(ranks)
+    large = (counts >= 20) & (size - counts >= 20)
+    counts, sums = counts[large], sums[large]
+    aucs = (sums - counts * (counts + 1) / 2) / (counts * (size - counts))
+    return 0.5 + float(np.abs(aucs - 0.5).max(initial=0))
 
 
 def _standardised(columns: list[Floats]) -> Floats:

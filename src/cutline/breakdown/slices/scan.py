@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations_with_replacement
-from statistics import NormalDist
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,8 +12,9 @@ from cutline.breakdown.slices.features import Condition, Feature
 from cutline.breakdown.slices.losses import Losses
 from cutline.breakdown.slices.significance import Sum, cluster_sums, row_terms, severity, z_score
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
+from cutline.intervals.wilson import z_for
 
-ALPHA = 0.05  # The chance that pure noise lists any slice.
+ALPHA = 0.05  # The level of the two-sided tests, over all slices together. Only the worse side is listed.
 MAX_PAIRED = 40  # Of more features, only those with the weakest slices of their own are paired.
 MAX_OVERLAP = 2 / 3  # A slice is a near-duplicate if more of its mistakes than this are in listed slices.
 MAX_EXAMINED = 60  # The most candidates that are examined row by row for one place in the list.
@@ -74,7 +74,7 @@ class Scan:
 
     @cached_property
     def critical(self) -> float:
-        return -NormalDist().inv_cdf(ALPHA / self.tried)
+        return z_for(1 - ALPHA / self.tried)
 
     @cached_property
     def terms(self) -> Floats:
@@ -83,7 +83,7 @@ class Scan:
     @cached_property
     def _critical_for_condition(self) -> float:
         """What a second condition must reach within the first. It was picked from among the single conditions."""
-        return -NormalDist().inv_cdf(ALPHA / sum(len(feature.searched) for feature in self.features))
+        return z_for(1 - ALPHA / sum(len(feature.searched) for feature in self.features))
 
     @cached_property
     def _all_rows(self) -> Mask:

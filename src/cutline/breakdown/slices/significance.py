@@ -71,8 +71,8 @@ def z_score(inside: Floats, outside: Floats, is_proportion: bool, *, clustered: 
 
 
 def p_value(z: float, tried: int) -> float:
-    """The one-sided p-value, with Bonferroni's correction for the number of slices that were tried."""
-    return min(1.0, tried * math.erfc(z / math.sqrt(2)) / 2)
+    """The two-sided p-value, with Bonferroni's correction for the number of slices that were tried."""
+    return min(1.0, tried * math.erfc(z / math.sqrt(2)))
 
 
 def severity(z: Any, inside: Floats, total: Floats) -> Any:
