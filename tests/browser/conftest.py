@@ -126,7 +126,7 @@ class Shown:
             self.view("breakdown")
             .locator("[data-part]")
             .evaluate_all(
-                "all => all.map(e => [e.closest('tr').cells[0].textContent, +e.dataset.value, e.textContent.includes('▼')])"
+                "all => all.map(e => [e.closest('tr').cells[0].textContent, +e.dataset.value, /▼/.test(e.textContent)])"
             )
         )
         return pd.DataFrame(lines, columns=["name", "value", "worse"]).set_index("name")

@@ -112,8 +112,10 @@ class Options:
 
     def search_slices(self, task: Task) -> Slices | None:
         """The weak slices, if they were asked for, by the first proportion that was chosen or that the goal limits."""
-        if self.slices is None or self.slices.found:
-            return self.slices and self.slices.found
+        if self.slices is None:
+            return None
+        if self.slices.found:
+            return self.slices.found
         wanted, table = (
             [*self.metrics, *(limit.metric for limit in group_requirements_of(task.goal))],
             task.metric_table,

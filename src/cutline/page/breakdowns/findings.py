@@ -26,7 +26,8 @@ class Finding(NamedTuple):
 
 def finding_sentences(task: Task, options: Options) -> list[str]:
     """At most one finding of each kind: a worse period, a gap between groups and a weak slice, in that order."""
-    breakdowns, findings = breakdowns_of(task, options), {}
+    breakdowns = breakdowns_of(task, options)
+    findings: dict[tuple[int, float], str] = {}
     for kind, find in {"time": _worse_period, "group": _gap, "slices": _weak_slice}.items():
         found = [find(task, one, options) for one in breakdowns if one.kind == kind and one.parts]
         # The combinations of several group columns come last, and count only if no column differs alone.
