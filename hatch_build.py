@@ -46,6 +46,8 @@ def write_specs() -> None:
     from cutline.render import specs
 
     specs.write_specs()
+    allowed = ["--allow-read", "--allow-write"]
+    subprocess.run(["deno", "run", "--quiet", *allowed, "schema/compile.ts", specs.FILE], cwd=FRONTEND, check=True)
 
 
 def licences() -> str:

@@ -29,11 +29,14 @@ def damaged(browser, tmp_path):
 
 @pytest.mark.parametrize(
     "damage",
-    [{"layer": "none"}, {"title": {"text": {"expr": "regexp('(')"}}}],
+    [
+        lambda spec: spec.update(vega=None, layer="none"),
+        lambda spec: spec["vega"].update(title={"text": {"signal": "regexp('(')"}}),
+    ],
     ids=["compiling", "running"],
 )
 def test_a_chart_that_fails_says_so_and_leaves_the_rest_working(damaged, damage):
-    page = damaged(lambda data: data["specs"]["roc"].update(damage))
+    page = damaged(lambda data: damage(data["specs"]["roc"]))
     expect(page.get_by_role("alert")).to_contain_text("cutline could not draw the view “roc”")
     page.get_by_role("slider", name="Threshold", exact=True).press("End")
     expect(page.locator("[data-metric=recall]").first).not_to_have_text(

@@ -60,6 +60,7 @@ class LiveFeed(Feed):
 class LiveChart(NamedTuple):
     spec: dict[str, Any]  # It holds no data, and its colours are the page's CSS variables.
     data_sets: list[str]  # The names of those that the spec reads.
+    compiled: dict[str, Any] | None = None  # The form that a browser draws faster, which only the build can make.
 
 
 @cache

@@ -23,7 +23,7 @@ from cutline.panels.panel import ComparisonContent, Number, Panel, Subject, TabC
 from cutline.panels.registry import all_panels, panels_for
 from cutline.progress import steps
 from cutline.render.focus import PartPages
-from cutline.render.specs import live_chart
+from cutline.render.specs import page_spec
 from cutline.tasks.classifier import Classifier
 from cutline.tasks.task import Task
 from cutline.thresholds.kinds import encode
@@ -42,7 +42,7 @@ def page(subject: Subject, options: Options, selection: list[int] | None = None)
         "format": FORMAT,
         "tables": {name: describe_table(name, options.aliases) for name in tables},
         "specs": {
-            name: options.aliases.rename_in_spec(live_chart(panel, name).spec)
+            name: page_spec(panel, name, options.aliases)
             for panel in panels
             for name in panel.charts
         },

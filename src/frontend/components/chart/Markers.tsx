@@ -2,10 +2,8 @@
 // They are the CSS backgrounds of one element, because moving them inside Vega's SVG would repaint every curve.
 
 import { type Fields, formula } from "../../model/teaching/formula.ts";
-import type { Layer } from "../../schema/spec.ts";
+import { type Layer, MARKER_DATA } from "../../schema/spec.ts";
 
-/** The data sets and parameters that the page draws itself, and so does not send to Vega. */
-export const MARKER_DATA = ["marker", "lower", "upper", "lowCut", "cut"];
 /** A text mark is shown only if it has this many pixels to extend into. */
 const MIN_TEXT_SPACE = 96;
 

@@ -2,10 +2,9 @@
 
 import { parse, View } from "vega";
 import { expressionInterpreter } from "vega-interpreter";
-import { compile, type TopLevelSpec } from "vega-lite";
 import { Handler } from "vega-tooltip";
-import type { Spec } from "../../schema/spec.ts";
-import { MARKER_DATA } from "./Markers.tsx";
+import { MARKER_DATA, type Spec } from "../../schema/spec.ts";
+import { compileChart } from "./compile.ts";
 
 /** Named data sets and parameters. Each is sent again only when it is a new object. */
 export type ChartData = Record<string, unknown>;
@@ -60,12 +59,13 @@ export function createChartView(
   const { top, right, left } = padding;
   let { bottom } = padding;
   const plotWidth = () => Math.max((box.clientWidth || 360) - left - right, 20);
-  const params = spec.params.map(({ name }) => ({ name, value: feed[name] }));
-  const sized = { ...spec, params, width: plotWidth(), height, padding, autosize: "none", background: null };
-  const vega = compile(sized as unknown as TopLevelSpec, { config: { aria: false } }).spec;
+  const params = spec.params.map(({ name }) => name);
+  const compiled = spec.vega ?? compileChart(spec);
+  const signals = compiled.signals?.map((one) => params.includes(one.name) ? { ...one, value: feed[one.name] } : one);
+  const vega = { ...compiled, signals, width: plotWidth(), height, padding } as typeof compiled;
   const runtime = () => parse(vega, undefined, { ast: true });
   const sets = [...new Set([spec, ...spec.layer ?? []].flatMap(({ data }) => data?.name ?? []))];
-  const names = [...sets, ...params.map(({ name }) => name)];
+  const names = [...sets, ...params];
   for (const name of names) if (!(name in feed)) throw new Error(`Its chart reads “${name}”, which is missing.`);
   const drawnByVega = names.filter((name) => !MARKER_DATA.includes(name));
   const tooltip = new Handler().call;

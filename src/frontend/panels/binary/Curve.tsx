@@ -16,7 +16,7 @@ export function Curve({ context, name }: ViewProps & { name: string }) {
 
   function drag(across: number, up: number, place: Place) {
     let best = { distance: Infinity, threshold: upperValue(results.threshold)! };
-    for (const stop of feed.stops) {
+    for (const stop of feed.allStops()) {
       const { x, y } = positionIn(point!, stop, place);
       const distance = Math.hypot(x - place("x", across), y - place("y", up));
       const shorter = distance === best.distance && String(stop.threshold).length <= String(best.threshold).length;

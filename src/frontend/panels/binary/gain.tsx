@@ -22,7 +22,7 @@ export function Gain({ context }: ViewProps) {
 
   function moveToShare(share: number) {
     const distance = (stop: Fields) => Math.abs(flagged(stop) - share);
-    move(sweep.stops.reduce((best, stop) => distance(stop) <= distance(best) ? stop : best).threshold);
+    move(sweep.allStops().reduce((best, stop) => distance(stop) <= distance(best) ? stop : best).threshold);
   }
 
   const columns: Column<Fields>[] = [

@@ -118,7 +118,8 @@ function columns(context: ViewContext): Column<Price>[] {
 
 function CostCurve({ context }: ViewProps) {
   const { page, subject, results, move } = context;
-  const sweep = useSweep(context);
+  const drawn = useSweep(context);
+  const sweep = { ...drawn, stops: drawn.allStops() };
   const cheapestPreset = usePresets(context).find((jump) => jump.metric === "cost" && !jump.within);
   const lowest = cheapestPreset ? upperValue(cheapestPreset.threshold) : null;
   const constant = results.metrics.cost.baseline!;
