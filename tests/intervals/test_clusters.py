@@ -270,3 +270,33 @@ def test_a_page_without_rows_names_no_cluster():
     text = json.dumps(page(unwrap(ev), Options(rows=0, private=True)))
     assert "intervals treat each cluster (patient) as one unit" in text
     assert "MRN-" not in text
+
+
+def test_rows_that_meet_a_condition_keep_their_clusters():
+    assert_same_intervals(*(ev.where("amount > 1") for ev in both("binary")))
+
+
+def test_thresholds_by_group_keep_the_clusters():
+    assert_same_intervals(*both("binary", group="site", threshold={"north": 0.4, "south": 0.5, "east": 0.6}))
+
+
+def test_gaps_have_the_intervals_of_each_row_once():
+    expected, found = (
+        ev.gaps().loc[["recall", "mcc", "roc_auc"], ["low", "high"]] for ev in both("binary", group="site")
+    )
+    pd.testing.assert_frame_equal(found, expected, atol=0.01)
+
+
+def test_a_review_budget_with_confidence_is_not_shared_among_groups_as_if_rows_were_independent():
+    goal = cl.Goal(at_most={"flagged": 0.25}, confidence=0.95)
+    with pytest.raises(cl.InputError, match="confidence: with clusters, flagged has no bound"):
+        both("binary", group="site")[1].best(goal=goal, each="group")
+
+
+def test_repeating_the_rows_of_a_model_at_chance_does_not_make_it_significantly_worse():
+    random = np.random.default_rng(2)
+    actual = np.tile(random.integers(3, size=30), 50)
+    scores = dict(enumerate(np.tile(random.dirichlet([1, 1, 1], 30).T, 50)))
+    with pytest.warns(UserWarning, match="below chance"):
+        cl.evaluate(actual, scores)
+    assert not unwrap(cl.evaluate(actual, scores, cluster=np.arange(1_500) % 30)).warnings()

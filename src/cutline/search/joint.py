@@ -10,7 +10,7 @@ import numpy as np
 from cutline.decision.gaps import gap_of
 from cutline.decision.goals import WHOLE_ONLY, Requirement, gap_requirements_of, requirements_of, two_sided_level_of
 from cutline.decision.search import COST_SCALE, SHORTFALL_TOLERANCE
-from cutline.errors import warn
+from cutline.errors import Message, input_error, warn
 from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.intervals.wilson import z_for
 from cutline.metrics.metric import Metric
@@ -104,6 +104,10 @@ def _shortfalls(
     for limit in limits:
         metric = task.metric_table[limit.metric]
         has_bound = level is not None and metric.bounds
+        if has_bound and task.rows.cluster is not None:  # A cluster can span parts, so its products do not add up.
+            problem = f"with clusters, {limit.metric} has no bound that can be computed for every set of thresholds."
+            fix = Message("Choose the thresholds without {confidence:name}, and then check them with that.")
+            raise input_error("confidence", problem, fix)
         total += limit.shortfall(
             limit.worse(*metric.interval(fields, z_for(level))) if level and has_bound else metric(fields)
         )

@@ -40,10 +40,16 @@ class BelowChance(NamedTuple):
 
 
 def auc_below_chance(
-    scores: Floats, actual_of: Callable[[Ints], IndicatorMatrix], macro_auc: Callable[[], float], noun: str
+    scores: Floats,
+    actual_of: Callable[[Ints], IndicatorMatrix],
+    macro_auc: Callable[[], float],
+    noun: str,
+    cluster: Ints | None,
 ) -> BelowChance | None:
     """Test a sample of the rows, whose classes `actual_of` gives. Only if it fails is `macro_auc` computed."""
     rows = np.random.default_rng(0).choice(len(scores), min(len(scores), SAMPLED_ROWS), replace=False)
+    if cluster is not None:  # The test needs independent rows, so it takes one of each cluster.
+        rows = rows[np.unique(cluster[rows], return_index=True)[1]]
     actual = actual_of(rows)
     positives = actual.counts(None)
     minority = np.minimum(positives, len(rows) - positives)

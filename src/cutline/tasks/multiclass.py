@@ -72,7 +72,7 @@ class Multiclass(Classifier):
             return IndicatorMatrix((len(rows), len(self.labels)), np.arange(len(rows)), self.rows.actual[rows])
 
         return auc_below_chance(
-            self.rows.class_scores, actual_of, lambda: self.curve_metrics()["roc_auc_macro"], "class"
+            self.rows.class_scores, actual_of, lambda: self.curve_metrics()["roc_auc_macro"], "class", self.rows.cluster
         )
 
     def validate_threshold(self, threshold: Any) -> Single | PerClass:

@@ -69,7 +69,11 @@ class Multilabel(Task):
         if self.rows.score is None:
             return None
         return auc_below_chance(
-            self.rows.score, lambda rows: self.rows.actual[rows], lambda: self.curve_metrics()["roc_auc_macro"], "label"
+            self.rows.score,
+            lambda rows: self.rows.actual[rows],
+            lambda: self.curve_metrics()["roc_auc_macro"],
+            "label",
+            self.rows.cluster,
         )
 
     def validate_threshold(self, threshold: Any) -> Threshold:
