@@ -42,7 +42,7 @@ export function Focused({ context, children }: ViewProps & { children: Component
             <span>
               Only <b>{part.name}</b>
             </span>{" "}
-            <span class="cl-facts">{subject.facts.join(" · ")}</span>
+            <span class="cl-facts">{ownFacts(context).join(" · ")}</span>
           </div>
           <button type="button" class="cl-button" onClick={leave}>
             <span aria-hidden="true">←</span> Back to all rows
@@ -69,6 +69,11 @@ export function Focused({ context, children }: ViewProps & { children: Component
       </Departure.Provider>
     </>
   );
+}
+
+/** The part's size, and whatever else the header does not already say of all rows. */
+function ownFacts({ subject, whole }: ViewContext): string[] {
+  return subject.facts.filter((fact, i) => i === 0 || !whole!.subject.facts.includes(fact));
 }
 
 /** A view that is about all rows, whatever the page is focused on. */
