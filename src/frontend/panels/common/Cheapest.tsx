@@ -35,8 +35,9 @@ export function Cheapest({ context, whatIf }: ViewProps & { whatIf: WhatIf | nul
   const where = sendsToReview ? "with a review zone from" : `at a ${sharedByLabels ? "" : "shared "}threshold of`;
   return (
     <div data-view="cheapest">
-      The cost would be lowest {where} {text(threshold)}.{" "}
-      {missed.length > 0 && <b class="cl-caution">That misses the goal for {AND.format(missed)}.</b>}{" "}
+      {context.part ? "Of the slider’s stops, the cost of these rows" : "The cost"} would be lowest {where}{" "}
+      {text(threshold)}. {missed.length > 0 && <b class="cl-caution">That misses the goal for {AND.format(missed)}.</b>}
+      {" "}
       {use(threshold, sendsToReview ? "Use this zone" : "Use this threshold")}
       {withinGoal && (
         <div>Within the goal, it would be lowest at {text(withinGoal)}. {use(withinGoal, "Use that threshold")}</div>
