@@ -76,6 +76,7 @@ def test_a_command_runs_on_a_file_with_the_columns_that_it_names(line, tmp_path,
         | dict.fromkeys(["fraud", "sea", "dog"], yes)
         | dict.fromkeys(["p", "score", "cat", "p_fox", "p_sea", "p_dog"], score)
         | dict.fromkeys(["kind", "guess"], kinds)
+        | {"day": ["2024-01-01", "2024-01-02", "2024-01-08", "2024-01-09"]}
         | dict.fromkeys(["amount", "price", "estimate"], amounts)
         | {"probability": [[0.8, 0.1, 0.1]] * 4, "reply": [*pets[:3], "I cannot tell."]}
         | {"tags": [[0, 1, -100], [1], [0, 0], [2]], "tagged": [[0, 1, 1], [1], [0, 2], [2]]}

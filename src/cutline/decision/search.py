@@ -5,7 +5,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from cutline.decision.gaps import gap_of
 from cutline.decision.goals import (
     Goal,
     Requirement,
@@ -17,7 +16,7 @@ from cutline.decision.goals import (
 )
 from cutline.decision.source import MetricSource
 from cutline.errors import input_error, listed, python_or_cli
-from cutline.inputs.columns.arrays import BATCH, Floats, batches
+from cutline.inputs.columns.arrays import BATCH, Floats, Ints, batches
 from cutline.intervals.extremes import Estimates, highest_gap
 from cutline.intervals.wilson import z_for
 from cutline.metrics.binary import BINARY
@@ -55,17 +54,19 @@ def search(task: MetricSource, metric: Metric, thresholds: Floats) -> float | No
 
 
 def shortfalls(task: MetricSource, thresholds: Floats) -> Floats:
-    """By how much each threshold misses those limits of the goal that depend on it. It is 0 where they are met."""
+    """By how much each of the ascending thresholds misses the limits that depend on it, or 0 if it meets them."""
     goal = task.goal or Goal()
     level = two_sided_level_of(goal)
     z = None if level is None else z_for(level)
     total = _shortfalls(task, _threshold_limits(task, requirements_of(goal), z), thresholds, z)
     if goal.each == "group" and (limits := _threshold_limits(task, group_requirements_of(goal), z)):
-        total += _summed(_shortfalls(part, limits, thresholds, z) for part in steps(_groups(task), "group"))
+        total += _summed(_group_shortfalls(part, limits, thresholds, z) for part in steps(_groups(task), "group"))
     if limits := [(requirement, BINARY[requirement.metric]) for requirement in class_requirements_of(goal)]:
         total += _summed(_shortfalls(one, limits, own, z) for one, own in task.classes_at_each(thresholds))
     for requirement, metric in _threshold_limits(task, gap_requirements_of(goal), z):
-        total += requirement.shortfall(_gaps(_groups(task), metric, thresholds, z))
+        groups = _groups(task)
+        gaps = _gap_bounds(groups, metric, thresholds, z) if z else _gaps(groups, metric, thresholds)
+        total += requirement.shortfall(gaps)
     return total
 
 
@@ -108,13 +109,42 @@ def _summed(by_part: Iterable[Floats]) -> Any:
     return sum(np.ones_like(own) if np.isinf(own).all() else own for own in by_part)
 
 
-def _gaps(groups: Sequence[MetricSource], metric: Metric, thresholds: Floats, z: float | None) -> Floats:
-    """The gap between the groups at each threshold or, given `z`, its upper bound."""
+def _group_shortfalls(group: MetricSource, limits: Limits, thresholds: Floats, z: float | None) -> Floats:
+    own, lengths = _runs(group, [metric for _, metric in limits], thresholds)
+    return _shortfalls(group, limits, own, z).repeat(lengths)
+
+
+def _runs(group: MetricSource, metrics: Iterable[Metric], thresholds: Floats) -> tuple[Floats, Ints]:
+    """The first threshold and the length of each run in which a group's metrics stay the same.
+
+    They change only at the group's own scores, which are few when there are many groups.
+    """
+    score = group.rows.score
+    if score is None or score.size > len(thresholds) or any("odds" in metric.reads for metric in metrics):
+        return thresholds, np.ones(len(thresholds), np.intp)
+    edges = np.unique(np.append(thresholds.searchsorted(score, "right"), [0, len(thresholds)]))
+    return thresholds[edges[:-1]], np.diff(edges)
+
+
+def _gaps(groups: Sequence[MetricSource], metric: Metric, thresholds: Floats) -> Floats:
+    """The gap between the groups at each threshold."""
+    highest, lowest = np.full((2, len(thresholds)), np.nan)
+    defined = np.zeros(len(thresholds), np.int16)
+    for group in steps(groups, "group"):
+        own, lengths = _runs(group, [metric], thresholds)
+        values = group.values_at_each([metric.name], own)[metric.name].repeat(lengths)
+        np.fmax(highest, values, out=highest)
+        np.fmin(lowest, values, out=lowest)
+        defined += ~np.isnan(values)
+    with np.errstate(invalid="ignore"):
+        return np.where(defined > 1, highest - lowest, np.nan)
+
+
+def _gap_bounds(groups: Sequence[MetricSource], metric: Metric, thresholds: Floats, z: float) -> Floats:
+    """The upper bound of that gap."""
 
     def at_each(candidates: Floats) -> Any:
         values = np.array([group.values_at_each([metric.name], candidates)[metric.name] for group in groups])
-        if not z:
-            return gap_of(values)
         low, high = np.array([group.bounds_at_each(metric, candidates, z) for group in groups]).swapaxes(0, 1)
         return highest_gap(Estimates(values, np.fmax(low, metric.span[0]), np.fmin(high, metric.span[1])))
 

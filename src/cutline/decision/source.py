@@ -6,7 +6,9 @@ from typing import Any, Protocol
 from cutline.counts.cells import Cells
 from cutline.decision.goals import Goal
 from cutline.inputs.columns.arrays import Floats
-from cutline.inputs.rows import Rows
+from cutline.inputs.label_sets import LabelSets
+from cutline.inputs.predictions import Predictions
+from cutline.inputs.regression import RegressionData
 from cutline.intervals.methods import Interval
 from cutline.metrics.metric import Metric
 from cutline.thresholds.kinds import Threshold
@@ -20,7 +22,7 @@ class MetricSource(Protocol):
     def metric_table(self) -> dict[str, Metric]: ...
 
     @property
-    def rows(self) -> Rows: ...
+    def rows(self) -> Predictions | LabelSets | RegressionData: ...
 
     @property
     def labels(self) -> list[Any]: ...
