@@ -11,6 +11,7 @@ from cutline.api.evaluation import unwrap
 
 ACTUAL, NOISE = np.arange(60) % 3, np.random.default_rng(0).random((60, 3))
 PARTS = {"data": pd.DataFrame({"size": np.arange(60)}), "group": np.arange(60) % 2, "fold": np.arange(60) // 30}
+PARTS["time"] = np.datetime64("2024-01-01") + np.arange(60)
 SCORES = (np.eye(3)[ACTUAL] + 2 * NOISE) / 3
 TASKS = {
     "Binary": lambda: cl.evaluate(ACTUAL == 0, SCORES[:, 0], **PARTS),
