@@ -39,7 +39,7 @@ class Breakdowns:
         if "group" in parts:
             kind = group_kind(parts, self.by)
             found["groups"] = self._metrics_of(kind)
-            found["gaps"] = {metric: _json_gap(gap) for metric, gap in self._gaps(kind).items()}
+            found["gaps"] = {str(metric): _json_gap(gap) for metric, gap in self._gaps(kind).items()}
         if "time" in parts:
             table = time_table(task, self._time_kind)
             columns = [name for name in dict.fromkeys([*task.metric_table, *PERIOD_COLUMNS, "worse"]) if name in table]

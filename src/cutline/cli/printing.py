@@ -22,9 +22,9 @@ def as_json(
     breakdowns: Breakdowns,
     stability: pd.DataFrame | None = None,
 ) -> str:
-    found = finite({**evaluation.metrics().to_dict(), **extra}) | (
-        {"threshold": to_value(evaluation.threshold)} if picked else {}
-    )
+    found = finite({**evaluation.metrics().to_dict(), **extra})
+    if picked:
+        found["threshold"] = to_value(evaluation.threshold)
     if stability is not None:
         found["stability"] = {name: finite(line.to_dict()) for name, line in stability.iterrows()}
         found["stability"] |= finite(stability.attrs)

@@ -100,7 +100,7 @@ class Gap:
 
     @property
     def is_defined(self) -> bool:
-        return np.count_nonzero(~np.isnan(self._all)) > 1
+        return int(np.count_nonzero(~np.isnan(self._all))) > 1
 
     @property
     def ends(self) -> tuple[Any, Any]:
@@ -143,7 +143,7 @@ class Gap:
         if level not in self._known:
             defined = ~np.isnan(self._all)
             usual = corrected = self.groups.estimates(self.metric, level)
-            if (count := np.count_nonzero(defined)) > 2:
+            if (count := int(np.count_nonzero(defined))) > 2:
                 weighted = any(part.rows.has_weights for part in self.groups.parts.values())
                 every_pair = extremes.level_for_every_pair(level, count)
                 corrected = self.groups.cautious_estimates(self.metric, every_pair, weighted)

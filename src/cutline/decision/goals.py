@@ -146,7 +146,7 @@ def goal_of_parts(goal: Goal | None, kind: str) -> Goal | None:
     """The goal of one group, period or fold. A fold is a sample of all rows, so it keeps every limit on them."""
     if goal is None:
         return None
-    each = "class" if goal.each == "class" else None
+    each: Each | None = "class" if goal.each == "class" else None
     left_out = () if kind == "fold" else WHOLE_ONLY
     at_least, at_most = (
         {name: limit for name, limit in limits.items() if name not in left_out}

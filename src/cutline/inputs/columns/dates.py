@@ -84,7 +84,7 @@ def _without_time(value: Any) -> Any:
 def _parse(value: datetime.date | str, day_first: bool) -> datetime.date | None:
     if isinstance(value, datetime.date):
         return value
-    formats = ISO_FORMATS + NAMED_FORMATS
+    formats: tuple[str, ...] = ISO_FORMATS + NAMED_FORMATS
     if match := _YEAR_LAST.fullmatch(value):
         day, month = (match[1], match[3]) if day_first else (match[3], match[1])
         value = f"{match[4]}-{month}-{day}"

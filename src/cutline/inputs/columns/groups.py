@@ -18,6 +18,7 @@ MAX_GROUP_COLUMNS = 8
 
 def group_columns(group: Any, table: Table, flatten: bool = False) -> Any:
     """Several group columns as `{name: column}`. A single column is returned as it was given."""
+    columns: list[tuple[Hashable, Any]]
     frame = group if isinstance(group, pd.DataFrame) else nw.from_native(group, eager_only=True, pass_through=True)
     if isinstance(frame, pd.DataFrame | nw.DataFrame) and frame.shape[1] > 1:
         columns = [(name, Table.of(group).native(name, "group")) for name in frame.columns]
