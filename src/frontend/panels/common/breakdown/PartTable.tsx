@@ -1,5 +1,6 @@
 // The Breakdown tab's table: each part's size, its value and interval against all rows, and its mistakes.
 
+import { Fragment } from "preact";
 import { type Column, Table } from "../../../components/Table.tsx";
 import { type PageBreakdown, PART_NOUNS, partResults } from "../../../model/breakdowns.ts";
 import type { ViewContext } from "../../../model/context.ts";
@@ -11,6 +12,7 @@ import { sum } from "../../../model/teaching/formula.ts";
 import { canShowPartRows, PartButton, PartRowsLink } from "../../focus/PartButton.tsx";
 import { barPercent } from "../metrics.tsx";
 
+const [AND, WORSE] = [" and ", "▼ "];
 const ROWS_SHOWN = 20;
 const PERIODS_SHOWN = 6; // The chart above the table shows them all.
 
@@ -135,17 +137,16 @@ function meanText(metric: Metric, rows: PartRow[]): string {
   return values.length < rows.length ? `${text} (${values.length} of ${rows.length})` : text;
 }
 
-/** A slice shows each of its conditions as a tag. The word between them is there for screen readers and for copying. */
+/** A slice shows each of its conditions as a tag. */
 function PartName({ row: { name, conditions } }: { row: PartRow }) {
   if (!conditions) return <>{name}</>;
-  return (
-    <>
-      {conditions.map((
-        text,
-        i,
-      ) => [i > 0 && <span key="and" class="cl-and">{" and "}</span>, <span key={i} class="cl-tag">{text}</span>])}
-    </>
-  );
+  const tags = conditions.map((text, i) => (
+    <Fragment key={i}>
+      {i > 0 && <span class="cl-and">{AND}</span>}
+      <span class="cl-tag">{text}</span>
+    </Fragment>
+  ));
+  return <>{tags}</>;
 }
 
 function GoalStatus({ status }: { status: string }) {
@@ -156,7 +157,7 @@ function GoalStatus({ status }: { status: string }) {
 function PartValue({ row: { metric, isWorse } }: { row: PartRow }) {
   return (
     <b data-part={metric.name} data-value={Number.isNaN(metric.value) ? "null" : metric.value}>
-      {isWorse && <span class="cl-alarm cl-worse" title="Clearly worse">{"▼ "}</span>}
+      {isWorse && <span class="cl-alarm cl-worse" title="Clearly worse">{WORSE}</span>}
       {valueText(metric, metric.value)}
     </b>
   );
