@@ -133,7 +133,7 @@ def test_no_two_stops_differ_by_one_amount_or_two(task):
 
     def rows_between(rows):
         tally = json.loads(sent(cl.evaluate(**TASKS[task], data=data), rows))["subject"]["tally"]
-        wholes = [tally, *(part for parts in tally["parts"].values() for part in parts)]
+        wholes = [tally, *(part for parts in tally["parts"].get("breakdowns", []) for part in parts)]
         sums = [one for counts in wholes for key in ("fields", "values") for one in counts.get(key, {}).values()]
         levels = (set(listed(series, len(tally["thresholds"]))) for series in sums)
         return {round(abs(first - second) / 1e6) for level in levels for first, second in combinations(level, 2)}
@@ -148,8 +148,8 @@ def test_a_small_part_of_a_regression_leaves_every_part_with_counts_alone(kind, 
     data = table().assign(part=["many"] * (150 - size) + ["few"] * size)
     ev = cl.evaluate(**TASKS["regression"], data=data, **{kind: "part"})
     subject = json.loads(sent(ev))["subject"]
-    assert [set(part["known"]) for part in subject[f"{kind}s"]] == [known, known]
-    for counts in subject["tally"]["parts"][f"{kind}s"]:
+    assert [set(part["known"]) for part in subject["breakdowns"][0]["parts"]] == [known, known]
+    for counts in subject["tally"]["parts"]["breakdowns"][0]:
         assert set(counts["fields"]) == {"within", "beyond"}
         assert set(counts["withheld"]) == {"mae", "rmse", "r2", "median_ae", "max_error", "bias", "mape"} - known
     errors = (data.s - data.price).abs().groupby(data.part).mean()

@@ -5,7 +5,7 @@ import { groupsOf, partResults } from "./breakdowns.ts";
 import { gapBound, gapOf } from "./gaps.ts";
 import { computeResults, definition, type Metric, type ResultOptions, type Results, wilsonBounds } from "./results.ts";
 import { type Fields, formula } from "./teaching/formula.ts";
-import { type CountedThreshold, single, startingThreshold, traitsOf } from "./threshold.ts";
+import { single, startingThreshold, traitsOf } from "./threshold.ts";
 
 export interface RequirementCheck extends Requirement {
   /** The metric that the requirement limits. */
