@@ -284,7 +284,7 @@ def test_gaps_have_the_intervals_of_each_row_once():
     expected, found = (
         ev.gaps().loc[["recall", "mcc", "roc_auc"], ["low", "high"]] for ev in both("binary", group="site")
     )
-    pd.testing.assert_frame_equal(found, expected, atol=0.01)
+    pd.testing.assert_frame_equal(found, expected)
 
 
 def test_a_review_budget_with_confidence_is_not_shared_among_groups_as_if_rows_were_independent():

@@ -16,7 +16,7 @@ def opening(ev):
 def test_weighted_counts_are_called_weighted():
     ev = cl.evaluate(ACTUAL, SCORE, weight=[2, 2, 2, 7, 7])
     assert facts(unwrap(ev))[:2] == ["5 weighted rows", "30.0% actually 1 by weight"]
-    assert "counts are sums of weights" in facts(unwrap(ev))
+    assert "counts are sums of weights, 20 in all" in facts(unwrap(ev))
     assert "catches 4 of the 6 weighted “1” rows" in opening(ev)
     assert "55.0% of all rows by weight" in opening(ev)
 
@@ -24,7 +24,7 @@ def test_weighted_counts_are_called_weighted():
 def test_a_projected_matrix_keeps_its_number_of_rows_and_has_weighted_counts():
     ev = cl.from_counts([[7, 4], [19, 70]], rows="actual", labels=[1, 0]).at_prevalence(0.07)
     assert facts(unwrap(ev))[0] == "100 rows"
-    assert "counts are sums of weights" in facts(unwrap(ev))
+    assert "counts are sums of weights, 100 in all" in facts(unwrap(ev))
     assert "weighted “1” rows" in opening(ev)
 
 

@@ -10,7 +10,9 @@ import numpy as np
 
 from cutline.decision.source import MetricSource
 from cutline.inputs.columns.arrays import Floats
+from cutline.inputs.rows import Rows
 from cutline.intervals import extremes
+from cutline.intervals.clusters import count_clusters
 from cutline.intervals.extremes import Estimates
 from cutline.intervals.methods import Interval, no_interval
 from cutline.intervals.student import t_for
@@ -60,7 +62,7 @@ class PartValues:
             low, high = self._bounds(metric, z_for(level))
         else:
             low, high = np.array([interval[:2] for interval in self.resampled(metric)]).T
-            scale = np.array([t_for(level, _freedom(part.rows.size)) for part in self.parts.values()])
+            scale = np.array([t_for(level, _freedom(part.rows)) for part in self.parts.values()])
             with np.errstate(invalid="ignore"):
                 low, high = (value + (end - value) * scale / z_for(RESAMPLED_LEVEL) for end in (low, high))
         return Estimates(value, np.fmax(low, metric.span[0]), np.fmin(high, metric.span[1]))
@@ -158,9 +160,10 @@ def gap_of(values: Floats) -> Any:
     return np.where(np.count_nonzero(~np.isnan(values), axis=0) > 1, gap, np.nan)
 
 
-def _freedom(rows: int) -> int:
+def _freedom(rows: Rows) -> int:
     """The degrees of freedom, rounded down to a few values, since Student's quantile is slow to compute."""
-    return int(2 ** (math.floor(4 * math.log2(max(rows - 1, 1))) / 4))
+    units = rows.size if rows.cluster is None else count_clusters(rows.cluster)
+    return int(2 ** (math.floor(4 * math.log2(max(units - 1, 1))) / 4))
 
 
 def _among(estimates: Estimates, kept: Any) -> Estimates:

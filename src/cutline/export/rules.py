@@ -8,7 +8,6 @@ from cutline.panels.registry import panels_for
 ALWAYS = [
     "0/0 is shown as undefined, never as 0.",
     "A baseline is what the best constant answer scores.",
-    "Intervals take the rows as independent; pointing at one names its method.",
 ]
 
 
@@ -17,4 +16,6 @@ def rules(subject: Subject) -> list[str]:
         own = "A model with no threshold of its own is shown at the best threshold that meets the goal."
         return list(dict.fromkeys([own, *(rule for task in subject.models.values() for rule in rules(task))]))
     weighted = ["Counts are sums of weights."] if subject.has_weighted_counts else []
-    return [*(panel.rule for panel in panels_for(subject, Options()) if panel.rule), *weighted, *ALWAYS]
+    units = "rows" if subject.rows.cluster is None else "clusters"
+    intervals = f"Intervals take the {units} as independent; pointing at one names its method."
+    return [*(panel.rule for panel in panels_for(subject, Options()) if panel.rule), *weighted, *ALWAYS, intervals]

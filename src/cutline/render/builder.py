@@ -10,6 +10,7 @@ import numpy as np
 from cutline.charts.formulas import describe_table
 from cutline.comparison.comparison import ComparedModels
 from cutline.errors import counted
+from cutline.formatting import count_text
 from cutline.page import goal, schema
 from cutline.page.comparison import comparison_facts, comparison_summary, describe_models, first_model
 from cutline.page.counts import tally_at_threshold
@@ -41,11 +42,7 @@ def page(subject: Subject, options: Options, selection: list[int] | None = None)
     built: schema.Page = {
         "format": FORMAT,
         "tables": {name: describe_table(name, options.aliases) for name in tables},
-        "specs": {
-            name: page_spec(panel, name, options.aliases)
-            for panel in panels
-            for name in panel.charts
-        },
+        "specs": {name: page_spec(panel, name, options.aliases) for panel in panels for name in panel.charts},
         "curves": {
             panel.name: {"title": curve.title, "label": curve.label, "figures": dict(curve.figures)}
             for panel in panels
@@ -90,7 +87,9 @@ def describe_class(task: Task, code: int, options: Options, threshold: float | N
 
 def facts(task: Task) -> list[str]:
     dropped = [f"{counted(task.dropped, 'row')} left out as ignored or incomplete"] if task.dropped else []
-    weights = ["counts are sums of weights"] if task.has_weighted_counts else []
+    weights = []
+    if task.has_weighted_counts and task.rows.weight is not None:
+        weights.append(f"counts are sums of weights, {count_text(float(f'{task.rows.weight.sum():.12g}'))} in all")
     return [*task.all_facts(), *weights, *cluster_facts(task.rows), *dropped]
 
 

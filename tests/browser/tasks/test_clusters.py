@@ -18,6 +18,7 @@ def visits():
     table = pd.DataFrame(odds / odds.sum(axis=1, keepdims=True), columns=["p0", "p1", "p2"])
     score = 1 / (1 + np.exp((1 - 2 * sick) * (1 + shared[:, 0]) + random.normal(size=300)))
     names = [f"MRN-{one}" for one in patient]
+    table["site"] = np.where(shared[:, 0] < -0.8, "north", np.where(patient % 2, "south", "east"))
     return table.assign(patient=names, sick=sick, kind=kind, score=score, weight=random.uniform(1, 3, 300))
 
 
@@ -41,7 +42,7 @@ def intervals_equal_pythons(shown, ev):
 
 def test_intervals_and_the_goals_bound_follow_the_slider(open_report):
     goal = cl.Goal(at_least={"recall": 0.9}, confidence=0.95)
-    ev = evaluate(weight="weight", goal=goal)
+    ev = evaluate(weight="weight", goal=goal, group="site")
     shown = open_report(ev)
     expect(shown.root).to_contain_text("300 weighted rows in 40 clusters")
     expect(shown.root).to_contain_text("intervals treat each cluster (patient) as one unit")
@@ -51,6 +52,9 @@ def test_intervals_and_the_goals_bound_follow_the_slider(open_report):
     for threshold, met in [(best, "true"), (too_sure.threshold, "false"), (0.01, "true")]:
         assert intervals_equal_pythons(shown.type(threshold), ev.at(threshold)) >= {"precision", "recall", "f1"}
         expect(shown.view("verdict")).to_have_attribute("data-met", met)
+    expect(shown.page.get_by_text("Intervals take the clusters as independent")).to_be_attached()
+    for threshold in (0.5, 0.7):
+        shown.type(threshold).parts_agree_with(ev.by_group(threshold), "recall")
 
 
 def test_several_classes_follow_the_slider(open_report):

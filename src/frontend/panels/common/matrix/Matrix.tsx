@@ -43,7 +43,7 @@ export function Matrix({ context }: ViewProps) {
     hasRows(context.outer?.context ?? context) && "a cell for rows",
     !binary && "a class for its metrics",
   ].filter(Boolean);
-  const hints = [hasWeightedCounts(subject) && "weighted counts", clicks.length && `click ${clicks.join(", or ")}`];
+  const hints = [hasWeightedCounts(subject) && "weighted", clicks.length && `click ${clicks.join(", or ")}`];
   return (
     <Panel
       view="matrix"
