@@ -99,7 +99,7 @@ class ClusteredCells:
         else:
             apart = is_mixed[owner]
             unit = renumbered(owner[apart])
-        sums, squares = (1.0 * np.bincount(cell[~apart], weight[~apart] ** power, cells) for power in (1, 2))
+        sums, squares = (np.bincount(cell[~apart], weight[~apart] ** n, cells).astype(np.float64) for n in (1, 2))
         return cls(sums, squares, float(weight @ weight), count_clusters(unit), unit, cell[apart], weight[apart])
 
     def cells_of_units(self, times: Floats) -> Floats:

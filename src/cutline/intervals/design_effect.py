@@ -86,7 +86,9 @@ def clustered_z(fields: Mapping[str, Any], part: Sequence[str], rest: Sequence[s
 
 def projected_z(fields: Mapping[str, Any], part: Sequence[str], rest: Sequence[str], z: float) -> Any:
     """Like `clustered_z` at a stated prevalence, where only the shares within each class vary."""
-    influences, centred, least = _influences(fields, part, rest), {}, z
+    influences = _influences(fields, part, rest)
+    centred: dict[str, Any] = {}
+    least: Any = z
     for names in CELLS_BY_WEIGHT.values():
         own = {name: influences.get(name, 0.0) for name in names if name in fields}
         mean = sum(value * fields[name] for name, value in own.items()) / _total(fields, list(own))
