@@ -45,7 +45,7 @@ class ColumnScreen:
         codes, distinct = pd.factorize(values)
         if len(distinct) < 2:
             return None
-        if _is_id(column, distinct, np.count_nonzero(codes >= 0), words):
+        if _is_id(column, distinct, int((codes >= 0).sum()), words):
             return "it looks like an ID"
         numbers = values.to_numpy(np.float64, na_value=np.nan) if column.dtype.kind in "iufb" else None
         if numbers is not None and self._is_weight(numbers):
@@ -168,7 +168,7 @@ def _is_id(column: Column, distinct: Any, known: int, words: set[str]) -> bool:
 
 
 def _ranks(values: Floats) -> Floats:
-    return pd.Series(values).rank().to_numpy()
+    return pd.Series(values).rank().to_numpy(np.float64)
 
 
 def _highest_auc(ranks: Floats, classes: Ints) -> float:

@@ -18,6 +18,9 @@ MAX_VALUES = 200  # Only a column's most common values are tried.
 MAX_CODES = 100  # Whole numbers may be codes, such as a shop's number, if there are no more distinct ones than this.
 MAX_VALUE_LENGTH = 80  # Longer text is not a category.
 ISO_DATE = r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d.*)?"
+SIGNS = {"<=": "≤", ">=": "≥"}
+
+Side = Literal["below", "above"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +28,7 @@ class Condition:
     text: str
     query: str
     bins: Mask  # Which of its feature's bins meet it.
-    side: Literal["below", "above"] | None = None  # None for a value, or for missing values.
+    side: Side | None = None  # None for a value, or for missing values.
     roundness: float = 0
     is_searched: bool = True  # The other cuts only refine a slice that has been found.
 
@@ -128,13 +131,16 @@ def _sides(
     label: str, term: str, cuts: list[Cut], texts: list[tuple[str, str]], ends: Ints, size: int, are_dates: bool
 ) -> list[Condition]:
     """The two sides of each cut. `texts` has its text and its literal, and `ends` the number of bins below it."""
-    below, above = (("<", "<"), ("≥", ">=")) if are_dates else (("≤", "<="), (">", ">"))
+    below, above = ("<", ">=") if are_dates else ("<=", ">")
     bins, searched, conditions = np.arange(size), searched_cuts(cuts), []
     for position, (cut, (text, literal), end) in enumerate(zip(cuts, texts, ends, strict=True)):
-        for side, (sign, operator), inside in (("below", below, bins < end), ("above", above, bins >= end)):
-            inside[-1] = False
-            wording = f"{label} {sign} {text}", f"{term} {operator} {literal}"
-            conditions.append(Condition(*wording, inside, side, cut.roundness, position in searched))  # type: ignore[arg-type]
+        sides: dict[Side, tuple[str, Mask]] = {
+            "below": (below, bins < end),
+            "above": (above, (bins >= end) & (bins < size - 1)),
+        }
+        for side, (operator, inside) in sides.items():
+            wording = f"{label} {SIGNS.get(operator, operator)} {text}", f"{term} {operator} {literal}"
+            conditions.append(Condition(*wording, inside, side, cut.roundness, position in searched))
     return conditions
 
 

@@ -31,6 +31,10 @@ class Block:
     features: tuple[Feature, ...]
     conditions: tuple[Ints, ...]
 
+    def pick(self, sums: Floats) -> Floats:
+        """These slices' sums, from those of all the features' conditions."""
+        return np.array([one[self.conditions] for one in sums])
+
     def rule(self, position: int) -> Rule:
         pairs = zip(self.features, self.conditions, strict=True)
         return tuple((feature, feature.searched[chosen[position]]) for feature, chosen in pairs)
@@ -53,10 +57,7 @@ class Scan:
             yield rule, self._z(inside, self._all_rows)
             listed.add(_shape(rule))
             removed = self._counter(np.flatnonzero(inside & remaining))
-            sums = [
-                one - removed.sums(block.features)[:, *block.conditions]
-                for block, one in zip(blocks, sums, strict=True)
-            ]
+            sums = [one - block.pick(removed.sums(block.features)) for block, one in zip(blocks, sums, strict=True)]
             remaining &= ~inside
 
     def mask(self, rule: Rule) -> Mask:
@@ -103,7 +104,7 @@ class Scan:
                 z = z * _ranges(features[0])
             if (found := np.nonzero(z >= self.critical))[0].size:
                 blocks.append(Block(features, found))
-                sums.append(inside[:, *found])
+                sums.append(blocks[-1].pick(inside))
             return float(z.max())
 
         strongest = sorted(self.features, key=scan, reverse=True)[:MAX_PAIRED]
@@ -242,7 +243,7 @@ class _Counter:
 def _ranges(feature: Feature) -> Mask:
     """Which pairs of a feature's own conditions are the lower and the upper end of a range."""
     above, below = (np.array([one.side == side for one in feature.searched]) for side in ("above", "below"))
-    return np.outer(above, below) & (feature.matrix @ feature.matrix.T > 0)
+    return np.asarray(np.outer(above, below) & (feature.matrix @ feature.matrix.T > 0))
 
 
 def _shape(rule: Rule) -> frozenset[Any]:

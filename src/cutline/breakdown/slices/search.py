@@ -28,7 +28,6 @@ from cutline.progress import steps
 from cutline.tasks.task import Task
 
 FIGURES = ("rows", "value", "low", "high", "overall", "share_of_mistakes", "p_value")
-UNUSABLE = "it holds lists or the like"
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,12 +97,13 @@ def _search(task: Task, named: tuple[Hashable, ...] | None, metric: Metric, top:
     features: list[Feature] = []
     for name in steps(names, "column"):
         column = read_column(source, name)
-        if reason := UNUSABLE if holds_collections(column) else None if named else screen.reason_to_skip(name, column):
+        if holds_collections(column):
+            skipped[name] = "it holds lists or the like"
+        elif not named and (reason := screen.reason_to_skip(name, column)):
             skipped[name] = reason
         elif len(losses.rows) >= 2 * MIN_UNITS:
-            features += features_of(
-                name, column if len(losses.rows) == len(column) else column.iloc[losses.rows], private
-            )
+            counted = column if len(losses.rows) == len(column) else column.iloc[losses.rows]
+            features += features_of(name, counted, private)
     for name in named or ():
         if name in skipped:
             raise input_error(
