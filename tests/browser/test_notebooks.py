@@ -139,3 +139,11 @@ def test_print_is_light_and_unfolds_answers(export, open_file):
     page.emulate_media(media="print")
     expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
     assert page.locator("details strong").evaluate("answer => answer.checkVisibility()")
+
+
+def test_the_report_of_choose_a_model_says_which_model_to_ship_and_how_sure_that_is(exported_notebook, open_file):
+    folder = exported_notebook("choose_a_model.ipynb").parent
+    summary = open_file(folder / "decision.html").locator("[data-view=summary]").first
+    expect(summary).to_contain_text("Choose “")
+    expect(summary).to_contain_text("which could be chance")
+    assert cl.load_decision(folder / "decision.json").goal.at_least == {"recall": 0.9, "precision": 0.8}

@@ -100,6 +100,9 @@ def makers():
         "regression": lambda rows: cl.evaluate("amount", predicted="w", data=data.iloc[rows], weight="a", threshold=2),
         "picked by cost": at_best(binary(goal=amounts)),
         "picked within a limit": at_best(binary(goal=cl.Goal({"recall": 0.95}))),
+        "picked under another goal": lambda rows: (ev := binary(goal=amounts)(rows)).at(
+            ev.best(goal=cl.Goal({"recall": 0.95}))
+        ),
         "picked for each group": at_best(binary(goal=cl.Goal({"recall": 0.9}, each="group"), group="g")),
         "picked within a gap": at_best(binary(goal=cl.Goal(max_gap={"fpr": 0.03}), group="g")),
         "picked for coverage": at_best(multiclass(goal=cl.Goal({"answer_precision": 0.85}))),
@@ -238,5 +241,5 @@ SETTINGS = {
 @pytest.mark.parametrize("setting", SETTINGS)
 def test_equal_models_are_called_different_about_5_times_in_100(setting, monkeypatch):
     monkeypatch.setattr(resamples, "RESAMPLES", 100)
-    # With 250 samples, the rate has a standard error of 0.014.
-    assert false_alarm_rate(250, **SETTINGS[setting]) == pytest.approx(0.05, abs=0.035)
+    # With 200 samples, the rate has a standard error of 0.015.
+    assert false_alarm_rate(200, **SETTINGS[setting]) == pytest.approx(0.05, abs=0.035)

@@ -98,7 +98,9 @@ def _models(files: list[str], options: dict[str, Any]) -> dict[str, Task]:
         raise click.UsageError(
             "Name two or more different models: repeat '--score' or '--predicted', or pass two files."
         )
-    threshold = None if options["threshold"] == BEST else options["threshold"]
+    # A comparison finds each model's best single threshold itself.
+    is_default = options["threshold"] == BEST and not (options["best_each"] or options["zone"])
+    threshold = None if is_default else options["threshold"]
     by_model = isinstance(threshold, dict) and not threshold.keys().isdisjoint(names)
     if by_model and (unknown := [name for name in threshold if name not in names]):
         raise input_error("threshold", f"{unknown[0]!r} is not a model's name. The models are {listed(names)}.")

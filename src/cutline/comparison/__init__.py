@@ -1,1 +1,1 @@
-"""Several models side by side, and paired tests."""
+"""Several models side by side, the differences between them, and which to choose."""

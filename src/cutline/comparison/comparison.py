@@ -98,9 +98,9 @@ class ComparedModels:
         paired = self.share_rows(first, second)
         if not paired and paired_tests.may_share_lazy_rows(a, b):
             raise needs_rows("models", "pairing two models", "the labels and both models' predictions")
-        estimates = (self._estimate(name, chosen.name, seed) for name in names)
+        one, other = (self._estimate(name, chosen.name, seed) for name in names)
         clustered = a.rows.cluster is not None or b.rows.cluster is not None
-        return difference_between(*estimates, paired=paired, clustered=clustered)
+        return difference_between(one, other, paired=paired, clustered=clustered)
 
     def _estimate(self, name: str, metric: str, seed: int) -> Estimate:
         if (key := (name, metric, seed)) not in self._estimates:

@@ -12,7 +12,7 @@ from cutline.comparison.tallies import Tallies, multilabel_values, needs_each_cl
 from cutline.counts.cells import Cells
 from cutline.counts.sweep import Sweep
 from cutline.decision.goals import Goal, cost_columns_of
-from cutline.decision.operating_point import OperatingPoint
+from cutline.decision.operating_point import OperatingPoint, choice_of
 from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.metrics.metric import Metric
 from cutline.tasks.binary import Binary
@@ -69,36 +69,43 @@ def _picked_again(task: Task, metric: Metric, resample: Callable[[Floats | None]
     point, threshold = task.explicit_threshold, task.threshold
     if not isinstance(point, OperatingPoint):
         return None
+    choice = choice_of(point)  # The threshold may have been picked under another goal than the comparison's.
+    searched = task if choice is None or choice.goal == task.goal else replace(task, goal=choice.goal)
     if isinstance(task, Multilabel) and isinstance(threshold, PerLabel):
-        return _picked_for_each_label(task, metric, point.metric.removesuffix("_macro"), resample(None))
-    objective = task.metric_table.get("f1" if point.metric == "peak_f1" else point.metric)
+        name = point.metric.removesuffix("_macro")
+        return _picked_for_each_label(task, metric, name, searched.goal, resample(None))
+    objective = searched.metric_table.get("f1" if point.metric == "peak_f1" else point.metric)
     if not isinstance(threshold, Single) or objective is None or not objective.formula:
         return None
-    names = {metric.name, objective.name}
-    columns = len(task.labels) if needs_each_class(task, [*names, *task.limited_metrics]) else 1
-    most = _candidate_count(columns * (len(task.parts("group")) if limits_groups(task) else 1))
-    candidates = _candidates(task.sweep, threshold.value, most)
+    limited = [name for name in searched.limited_metrics if name in searched.metric_table]
+    by_class = needs_each_class(task, [metric.name]) or needs_each_class(searched, [objective.name, *limited])
+    groups = len(task.parts("group")) if limits_groups(searched) else 1
+    candidates = _candidates(
+        task.sweep, threshold.value, _candidate_count(groups * (len(task.labels) if by_class else 1))
+    )
     resamples = resample(candidates)
-    tallies = tally(task, names, resamples.bundles, candidates)
-    original, place = tallies.metrics(resamples.times[:1]), candidates.searchsorted(threshold.value)
-    # The threshold may have been picked before the goal was set.
-    for shortfall in (shortfall_in_resamples(task, resamples, candidates), lambda times: 0.0):
-        if _are_best(original[objective.name], objective, shortfall(resamples.times[:1]))[0, place]:
-            picked = []
-            for times in _batches(resamples.times, tallies):
-                values = tallies.metrics(times)
-                best = _are_best(values[objective.name], objective, shortfall(times))
-                picked.append(_at(values[metric.name], _last(best)))
-            return Draws(np.concatenate(picked), resamples.units, "picked again")
-    return None
+    merits = tally(searched, [objective.name], resamples.bundles, candidates)
+    is_objective = searched is task and metric is objective
+    tallies = merits if is_objective else tally(task, [metric.name], resamples.bundles, candidates)
+    shortfall = shortfall_in_resamples(searched, resamples, candidates)
+    picked: list[Floats] = []
+    for times in _batches(resamples.times, tallies, merits):
+        values = merits.metrics(times)[objective.name]
+        best = _are_best(values, objective, shortfall(times))
+        if not picked and not best[0, candidates.searchsorted(threshold.value)]:
+            return None
+        picked.append(_at(values if is_objective else tallies.metrics(times)[metric.name], _last(best)))
+    return Draws(np.concatenate(picked), resamples.units, "picked again")
 
 
-def _picked_for_each_label(task: Multilabel, metric: Metric, name: str, resamples: Resamples) -> Draws | None:
+def _picked_for_each_label(
+    task: Multilabel, metric: Metric, name: str, goal: Goal | None, resamples: Resamples
+) -> Draws | None:
     thresholds, times = label_thresholds(task.threshold, len(task.labels)), resamples.times
     assert thresholds is not None
     if needs_whole_rows(task, [metric.name]):
         return None
-    goal = Goal(costs=task.goal.costs) if task.goal and task.goal.costs else None
+    goal = Goal(costs=goal.costs) if goal and goal.costs else None
     cells: dict[str, list[Floats]] = {"tp": [], "fp": [], "fn": []}
     for code, threshold in enumerate(thresholds):
         label = replace(task.counts.binary(code), goal=goal)
@@ -185,7 +192,7 @@ def _scores_around(scores: Floats, centre: float, most: int) -> Floats:
     return np.unique(scores[ranks.clip(0, len(scores) - 1).astype(np.intp)])
 
 
-def _batches(times: Floats, tallies: Tallies) -> Iterator[Floats]:
-    size = max(BATCH // max(tally[0].size for tally in tallies.by_bundle.values()), 100)
+def _batches(times: Floats, *tallies: Tallies) -> Iterator[Floats]:
+    size = max(BATCH // max(sums[0].size for own in tallies for sums in own.by_bundle.values()), 100)
     for start in range(0, len(times), size):
         yield times[start : start + size]

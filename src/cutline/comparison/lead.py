@@ -40,7 +40,7 @@ def find_lead(
     ranked = list(primary.merit(table[primary.name].dropna()).sort_values(ascending=False, kind="stable").index)
     passing = [name for name in ranked if table["meets_goal"][name]]
     over_baseline = {}
-    if baseline in ranked:
+    if baseline is not None and baseline in ranked:
         # A model that meets the goal beats a baseline that misses it, whatever their primary metrics.
         ahead = table["beats_baseline"] & (table["meets_goal"] == table["meets_goal"][baseline])
         over_baseline = {name: tested(name, baseline) for name in ranked if ahead[name]}

@@ -75,7 +75,7 @@ def _(task: Binary, names: Collection[str], bundles: Bundles, candidates: Floats
         codes = rows.actual.astype(np.intp) * size + candidates.searchsorted(task.score_curve.score, "right")
 
     def by_cell(values: Any) -> dict[tuple[int, int], Floats]:
-        cells = {}
+        cells: dict[tuple[int, int], Floats] = {}
         for actual, sums in enumerate(np.hsplit(bundles.sum(values, codes, 2 * size), 2)):
             by_answer = np.hsplit(sums, 3) if candidates is None else _above_and_below(sums)
             cells |= {(actual, answer): cell for answer, cell in enumerate(by_answer)}
@@ -160,7 +160,7 @@ def _(task: Multilabel, names: Collection[str], bundles: Bundles, candidates: Fl
         exact, row_f1 = [], []
         for threshold in [task.threshold] if candidates is None else map(Single, candidates):
             outcome = task.outcome(threshold)
-            exact.append(bundles.sum(rows.weighted(1.0 * outcome.exact)))
+            exact.append(bundles.sum(rows.weighted(outcome.exact.astype(np.float64))))
             row_f1.append(bundles.sum(rows.weighted(outcome.row_f1)))
         by_bundle |= {"exact": np.hstack(exact), "row_f1": np.hstack(row_f1)}
         by_bundle["inexact"] = by_bundle["total"] - by_bundle["exact"]

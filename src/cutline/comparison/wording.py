@@ -79,7 +79,12 @@ def conclude(
     lines.append(_caveat(models, lead))
     title = ""
     if has_limits(next(iter(models.values())).goal):
-        title = f"{len(passing)} of {len(models)} models {'meets' if len(passing) == 1 else 'meet'} the goal."
+        title = f"{len(passing)} of {len(models)} models {'meets' if len(passing) == 1 else 'meet'} the goal"
+        title += (
+            ", but not in every group."
+            if any(failing_groups(models[name], style.hidden(models[name])).below_limit for name in passing)
+            else "."
+        )
     failing = {name: task for name, task in models.items() if name not in passing}
     return Conclusion(bool(passing), title, _misses(failing, bool(passing), style), list(filter(None, lines)))
 
@@ -144,13 +149,13 @@ def _choice(
     if len(passing) == 1:
         text = f"Choose {chosen}, the only model that meets the goal."
     elif lead.recommended != lead.leader:
-        own, leading = secondary.loc[lead.recommended], secondary.loc[lead.leader]
+        own, leading = secondary.T[lead.recommended], secondary.T[lead.leader]
         savings = [
             f"{name} {style.amount(own[name])} against {style.amount(leading[name])}"
             for name in own.index[own < leading]
         ]
         others = [name for name in [lead.leader, *lead.tied] if name != lead.recommended]
-        is_least = (own.fillna(math.inf) <= secondary.loc[others].fillna(math.inf)).all(axis=None)
+        is_least = (own.fillna(math.inf) <= secondary.loc[others].fillna(math.inf)).to_numpy().all()
         cheaper = "costs least to run" if is_least else f"costs less to run than {style.name(lead.leader)}"
         text = (
             f"Choose {chosen}: these rows cannot tell it apart from the best, {style.name(lead.leader)}, "
@@ -159,10 +164,10 @@ def _choice(
     elif lead.tied:
         text = f"Choose {chosen} as a best guess: these rows cannot tell it apart from {_names(lead.tied, style)}."
     elif rivals and all(map(is_significant, rivals)):
-        others = style.name(next(name for name in passing if name != lead.leader))
+        beaten = style.name(next(name for name in passing if name != lead.leader))
         if len(passing) > 2:
-            others = "every other model" + (" that meets the goal" if len(passing) < len(models) else "")
-        text = f"Choose {chosen}: it clearly beats {others}."
+            beaten = "every other model" + (" that meets the goal" if len(passing) < len(models) else "")
+        text = f"Choose {chosen}: it clearly beats {beaten}."
     else:
         text = f"Choose {chosen} as a best guess: it is ahead on these rows."
     if has_limits(task.goal):
@@ -201,6 +206,11 @@ def _baseline_sentence(baseline: str, lead: Lead, table: pd.DataFrame, style: Co
     unsure = [name for name, difference in lead.over_baseline.items() if could_be_chance(difference)]
     untested = [name for name, difference in lead.over_baseline.items() if math.isnan(difference.p_value)]
     beating = [name for name in ahead if name not in unsure + untested]
+    if (
+        ahead == unsure == [lead.leader]
+        and _rival(lead, [str(name) for name in table.index[table["meets_goal"]]]) == baseline
+    ):
+        return ""  # The sentence on the lead has just said so.
     claims = [f"is beaten by {_names(beating, style)}"] if beating else []
     if unsure:
         claims.append(f"trails {_names(unsure, style)} by a margin that could be chance")

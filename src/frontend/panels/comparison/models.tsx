@@ -26,7 +26,8 @@ function AgainstCell({ model: { against } }: { model: Model }) {
   if (!against) return null;
   return (
     <>
-      {against.text} {against.interval && <small>({against.interval})</small>}
+      {against.text}
+      {against.interval && <small class="cl-cell-note">{" "}{against.interval}</small>}
       <small class="cl-cell-note">{" "}{against.verdict}</small>
     </>
   );
@@ -97,8 +98,8 @@ export function Models({ context }: ViewProps) {
       show: (model) =>
         thresholdOf(model) === null ? "none" : (
           <>
-            <small>{THRESHOLD_NOTES[model.chosen]}</small>{" "}
             {describeThreshold(decodeThreshold(model.threshold), (end) => stopText(subjectOf(model), end))}
+            <small class="cl-cell-note">{" "}{THRESHOLD_NOTES[model.chosen]}</small>
           </>
         ),
       numeric: true,
