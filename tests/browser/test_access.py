@@ -91,6 +91,21 @@ def test_axe_finds_no_serious_violation(report, open_report, axe, scheme):
     assert not [(one["id"], node["html"], node["failureSummary"]) for one in serious for node in one["nodes"]]
 
 
+def test_a_focused_page_passes_axe_and_fits_a_phone(open_report, axe):
+    random = np.random.default_rng(0)
+    actual = random.random(300) < 0.4
+    score, group = (random.random(300) + actual / 2) / 1.5, random.choice(["north", "south"], 300)
+    shown = open_report(cl.evaluate(actual, score, group=group, goal=cl.Goal({"recall": 0.8})), width=PHONE)
+    shown.tab("Breakdown").press("south").view("focus").wait_for()
+    shown.page.evaluate("scrollTo(0, 0)")
+    shown.page.mouse.move(0, 0)
+    shown.page.evaluate(axe)
+    found = shown.page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")
+    assert not [one["id"] for one in found["violations"] if one["impact"] in ("serious", "critical")]
+    assert shown.page.evaluate("document.documentElement.scrollWidth") <= PHONE
+    assert not shown.root.evaluate(UNREADABLE)
+
+
 @pytest.mark.parametrize(("width", "media"), [(PHONE, "screen"), (A4, "print")])
 def test_no_text_is_cut_off_or_covered_on_a_phone_or_on_paper(report, open_report, width, media):
     shown = open_report(report, width=width)
