@@ -35,7 +35,7 @@ def sweep_values(task: Task, described: schema.Subject) -> ChartValues:
     stops = pd.DataFrame({"threshold": thresholds, "position": positions, **fields}).to_dict("records")
     marker = [stops[thresholds.searchsorted(end)] for end in ends(task.threshold)] or stops[:1]
     if isinstance(task.threshold, PerGroup | PerClass):  # It is a point of a curve, but has no place on the score axis.
-        marker = [{**marker[0], **task.fields(task.threshold), "position": math.nan}]
+        marker = [marker[0] | task.fields(task.threshold) | {"position": math.nan}]
     met = _runs(_meets_goal(task, thresholds)) if len(marker) == 1 else []
     return {
         **slider["axis"],

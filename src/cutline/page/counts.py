@@ -134,7 +134,7 @@ def _counts_of_each(task: Task, at: Floats | Threshold, options: Options) -> lis
         parts = rows_by_top_class(public)
         empty: schema.Counts = {"fields": dict.fromkeys(("right", "wrong", "unanswered", "total"), 0)}
         described = [
-            _answer_counts(parts[code], at) if code in parts else {**empty} for code in range(len(task.labels) + 1)
+            _answer_counts(parts[code], at) if code in parts else empty.copy() for code in range(len(task.labels) + 1)
         ]
     else:
         described = [counts(part, at, []) for part in public.parts("group").values()]

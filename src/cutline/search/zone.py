@@ -129,7 +129,8 @@ class _Search:
 
     def _terms(self, metric: Metric) -> tuple[Floats, Floats] | None:
         """A term for each low end and one for each high end, if the metric is their sum."""
-        every, zeros = np.arange(self.last + 1), np.zeros(self.last + 1)
+        every = np.arange(self.last + 1)
+        zeros = np.zeros(len(every))
 
         def values(low: Ints, high: Ints) -> Floats:
             return np.concatenate([metric(self._zones(low[part], high[part])) for part in batches(len(low))])
@@ -139,7 +140,8 @@ class _Search:
         if metric.name in AT_HIGH:
             return zeros, values(every, every)
         if metric.needs == "costs" or metric.name in ("coverage", "accuracy", "balanced_accuracy"):
-            by_low, by_high = values(every, np.full_like(every, self.last)), values(np.zeros_like(every), every)
+            by_low: Floats = values(every, np.full_like(every, self.last))
+            by_high: Floats = values(np.zeros_like(every), every)
             return by_low - by_low[0], by_high
         return None
 

@@ -1,6 +1,7 @@
 """The row table of a binary or multi-class task. The page finds each row's cell from its class and its score."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -57,7 +58,7 @@ def class_table(task: Task, positions: Ints, options: Options) -> schema.Rows:
     assert isinstance(rows, Predictions)
     table = row_table(task, positions, options)
     add_top_scores(table, task, positions)
-    found: schema.Rows = {
+    found: Any = {
         **table,
         "actual": rows.actual[positions],
         "predicted": None if rows.predicted is None else rows.predicted[positions],
@@ -67,7 +68,8 @@ def class_table(task: Task, positions: Ints, options: Options) -> schema.Rows:
         found["each"] = group_positions(task.threshold, rows.groups)[positions]
     elif isinstance(task.threshold, PerClass) and rows.predicted is not None:
         found["each"] = rows.predicted[positions]  # The page recodes `predicted` when it folds a hierarchy.
-    return found
+    complete: schema.Rows = found
+    return complete
 
 
 def _binary_candidates(actual: Ints, score: Floats, count: int, has_zone: bool) -> tuple[Ints, Ints]:

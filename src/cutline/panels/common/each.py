@@ -17,8 +17,8 @@ def data(task: Task, options: Options) -> schema.PanelData:
     threshold = task.threshold
     if not isinstance(threshold, PerGroup):
         return {"each": {"by": "class", "names": list(map(str, task.labels)), "members": []}}
-    members = [
-        [np.unique(group_positions(threshold, part.rows.groups)) for part in breakdown.parts.values()]
+    members: list[list[schema.Numbers] | None] = [
+        [np.unique(group_positions(threshold, part.rows.groups)).tolist() for part in breakdown.parts.values()]
         if breakdown.kind == "group"
         else None
         for breakdown in breakdowns_of(task, options)
