@@ -104,7 +104,8 @@ class _Search:
 
     def run(self) -> Found:
         size, best = 1 << self.last.bit_length(), None
-        low = high = np.zeros(1, np.intp)  # The position of each box, in units of `size`.
+        low: Ints = np.zeros(1, np.intp)  # The position of each box, in units of `size`.
+        high = low
         is_exact = True
         while len(low):
             middle = [np.minimum(box * size + size // 2, self.last) for box in (low, high)]
@@ -119,7 +120,8 @@ class _Search:
                 is_exact = False
                 kept = kept[np.lexsort([bound[kept] for bound in bounds[2::-1]])[:MAX_BOXES]]
             size //= 2
-            low, high = (2 * low[kept, None] + [0, 0, 1, 1]).ravel(), (2 * high[kept, None] + [0, 1, 0, 1]).ravel()
+            low = (2 * low[kept, None] + np.array([0, 0, 1, 1], np.intp)).ravel()
+            high = (2 * high[kept, None] + np.array([0, 1, 0, 1], np.intp)).ravel()
             inside = (low <= high) & (high * size <= self.last)
             low, high = low[inside], high[inside]
         if not is_exact:
