@@ -107,7 +107,7 @@ def test_a_failed_write_leaves_the_earlier_file(ev, path, monkeypatch):
 
     before = path.read_bytes()
     monkeypatch.setattr(Path, "write_bytes", write_half)
-    with pytest.raises(cl.InputError, match="cannot write .*No space left"):
+    with pytest.raises(cl.InputError, match=r"cannot write .*No space left"):
         ev.at(0.8).save_decision(path)
     assert path.read_bytes() == before and list(path.parent.iterdir()) == [path]
 

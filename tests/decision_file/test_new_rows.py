@@ -111,7 +111,8 @@ def test_a_regression_keeps_its_tolerance_even_for_whole_numbers(path):
 
 def test_the_command_saves_a_decision_that_gates_new_rows(run):
     status, out, _ = run(
-        "metrics then.csv --positive fraud --at-least recall=1 --threshold best --stability --json --save-decision d.json"
+        "metrics then.csv --positive fraud --at-least recall=1 --threshold best "
+        "--stability --json --save-decision d.json"
     )
     expected = cl.evaluate("y", "p", data=THEN, positive="fraud").stability(goal=cl.Goal({"recall": 1}))
     printed = json.loads(out)["stability"]

@@ -26,8 +26,8 @@ def as_json(
     if picked:
         found["threshold"] = to_value(evaluation.threshold)
     if stability is not None:
-        found["stability"] = {name: finite(line.to_dict()) for name, line in stability.iterrows()}
-        found["stability"] |= finite(stability.attrs)
+        lines = {name: finite(line.to_dict()) for name, line in stability.iterrows()}
+        found["stability"] = lines | finite(stability.attrs)
     return json.dumps(found | breakdowns.as_json(), indent=2, allow_nan=False)
 
 

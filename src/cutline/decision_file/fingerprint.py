@@ -25,7 +25,7 @@ def rows_fingerprint(task: Task) -> str:
 def _of_rows(task: Task) -> str:
     total, names = 0, _name_hashes(task)
     for batch in batches(task.rows.size):
-        hashes = np.uint64(0)
+        hashes: Any = np.uint64(0)
         for column in _columns(task, names, batch):
             hashes = _mixed(column + hashes)
         total += int(hashes.sum())
@@ -78,8 +78,8 @@ def _bits(values: Any) -> NDArray[np.uint64]:
     return narrowed.view(np.uint32).astype(np.uint64)
 
 
-def _mixed(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
+def _mixed(values: Any) -> NDArray[np.uint64]:
     """The finaliser of SplitMix64, after which each bit depends on every bit of the input."""
     values = (values ^ (values >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
     values = (values ^ (values >> 27)) * np.uint64(0x94D049BB133111EB)
-    return values ^ (values >> 31)
+    return np.asarray(values ^ (values >> 31))

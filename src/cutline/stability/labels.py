@@ -85,9 +85,10 @@ def _label_sweep(label: Binary, stops: Floats, units: Units) -> ResampledSweep:
 def _choose_shared(task: Multilabel, metric: Metric, sweeps: Iterator[ResampledSweep]) -> tuple[Ints, Any]:
     limits = [limit for limit in requirements_of(task.goal) if MULTILABEL[limit.metric].formula]
     needed = {one.name: one for one in [metric, *(MULTILABEL[limit.metric] for limit in limits)]}
-    averages = {name: [0.0, 0.0] for name, one in needed.items() if one.over in ("macro", "weighted")}
+    averages: dict[str, Any] = {name: [0.0, 0.0] for name, one in needed.items() if one.over in ("macro", "weighted")}
     fields: dict[str, Any] = dict.fromkeys(CELLS, 0.0)
-    shortfall, has_row_at = 0, np.False_
+    shortfall: Any = 0
+    has_row_at: Any = False
     for sweep in sweeps:
         cells = Cells(*(sweep.drawn[name] for name in CELLS))
         fields = {name: fields[name] + counts for name, counts in cells.counts().items()}

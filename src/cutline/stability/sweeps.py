@@ -66,13 +66,14 @@ class ResampledSweep:
 
     def pooled(self, chosen: Ints, used: Mask) -> Cells:
         """Each cell's weight, divided by how often its rows were flagged when they were left out."""
-        flagged, unflagged = self._pooled_weights(chosen, used)
-        return Cells(**{name: self._split(flagged, unflagged)[name] for name in CELLS})
+        fields = self._split(*self._pooled_weights(chosen, used))
+        return Cells(**{name: fields[name] for name in CELLS})
 
     def pooled_fields(self, chosen: Ints, used: Mask) -> dict[str, Any]:
         return self._constants | self._split(*self._pooled_weights(chosen, used))
 
     def _pooled_weights(self, chosen: Ints, used: Mask) -> tuple[Floats, Floats]:
+        assert self.cells.weight is not None
         left_out = self.draws.left_out[used]
         flagged = left_out * self._is_flagged(chosen[used])
         totals = left_out.sum(axis=0)
@@ -80,6 +81,7 @@ class ResampledSweep:
         return flagged.sum(axis=0) * scale, (left_out - flagged).sum(axis=0) * scale
 
     def _is_flagged(self, chosen: Ints) -> Mask:
+        assert self.cells.score is not None
         return np.asarray(self.cells.score >= self.stops[chosen, None])
 
     @cached_property
@@ -157,7 +159,7 @@ def binary_trials(sweep: ResampledSweep, metric: str) -> Trials:
     return Trials(
         sweep.stops[chosen[used], None],
         values,
-        meet_limits(requirements_of(task.goal), values, np.count_nonzero(used)),
+        meet_limits(requirements_of(task.goal), values, int(used.sum())),
         # Net benefit depends on the threshold itself, which the pooled counts do not have.
         {one.name: float(one(pooled)) for one in metrics if "odds" not in one.reads},
     )
