@@ -27,7 +27,9 @@ AS_ISO = python_or_cli(
     "Write the dates as 2024-01-31.",
 )
 FROM_NUMBERS = python_or_cli(
-    'Convert numbers to dates first, as in pd.to_datetime(column, unit="s").', "Write the dates as 2024-01-31."
+    'Convert numbers to dates first: pd.to_datetime takes unit="s" for Unix time, '
+    'and unit="D", origin="1899-12-30" for the days of a spreadsheet.',
+    "Write the dates as 2024-01-31.",
 )
 
 
