@@ -41,8 +41,10 @@ def test_the_table_equals_pythons_and_never_favours_a_model_that_misses_the_goal
     )
     assert table["Goal"].tolist() == ["met", "met", "missed"]
     assert (table["Pareto front"] == "yes").tolist() == expected["pareto"].tolist() == [True, True, False]
-    assert table["Beats baseline"].tolist() == ["yes", "baseline", "no"]
-    expect(shown.view("summary")).to_contain_text(f"Lowest in v1.2: “{NAMES[1]}” (5).")
+    assert table["Beats baseline"].tolist() == ["could be chance", "baseline", "no"]
+    assert 3 * compared.difference(*NAMES[:2])["p_value"] > 0.05  # Three models make three comparisons.
+    expect(shown.view("summary")).to_contain_text(f"Choose “{NAMES[1]}”")
+    expect(shown.view("summary")).to_contain_text("costs least to run (v1.2 5 against 40")
     for view, names in [("roc", NAMES), ("pr", NAMES), ("tradeoff", NAMES + SECONDARY)]:
         drawn = shown.view(view).locator("svg text").all_text_contents()
         assert {name.replace(" (lower is better)", "") for name in drawn} >= set(names)
