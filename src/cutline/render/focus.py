@@ -69,7 +69,8 @@ class PartPages:
 
     def held(self) -> schema.Focus:
         """As many parts as fit, with some rows of each."""
-        options, pages, size = self.options, [], 0
+        options, size = self.options, 0
+        pages: list[tuple[schema.PartPage, Task]] = []
         sharing = max(options.row_tables // 2, 1)  # The models of a comparison share the limits.
         hidden = [index for index, parts in enumerate(self._parts) if not can_be_focused(self.task, parts, options)]
         for breakdown, index in steps(self._by_priority(hidden)[: MAX_PARTS // sharing], "part"):
@@ -112,7 +113,9 @@ class PartPages:
         ranked = []
         for breakdown, parts in enumerate(self._parts):
             if breakdown not in hidden:
-                mistakes = [part.rows.weighted(1.0 - part.is_right(part.threshold)).sum() for part in parts]
+                mistakes = [
+                    part.rows.weighted(np.where(part.is_right(part.threshold), 0.0, 1.0)).sum() for part in parts
+                ]
                 order = np.argsort(np.negative(mistakes), kind="stable").tolist()
                 order = order[:MAX_OF_MANY] if len(order) > MAX_PARTS else order
                 ranked += [(rank, breakdown, index) for rank, index in enumerate(order)]

@@ -117,6 +117,16 @@ def test_a_group_is_shown_at_its_own_threshold(data, open_report):
     assert set(listed(shown)) <= set(south.mistakes()["row"]) and listed(shown)
 
 
+@pytest.mark.parametrize("task", ["binary", "regression"])
+def test_a_report_without_rows_opens_a_group_too(data, open_report, task):
+    ev = evaluated(data, task)
+    if task == "binary":
+        ev = ev.at(goal=cl.Goal(at_most={"cost_per_row": 9}, costs={"fp": 1, "fn": "price"}))
+    shown = focus_on(open_report(ev, rows=0), "south").tab("All metrics")
+    numbers = shown.metrics_agree_with(ev.where("site == 'south'").at(shown.threshold))
+    assert not {"cost", "cost_per_row", "max_error"} & set(numbers)
+
+
 def test_the_other_tabs_and_the_downloads_are_the_groups_own(data, open_report, binary_report):
     south = evaluated(data, "binary").where("site == 'south'")
     shown = focus_on(open_report(binary_report), "south")

@@ -123,7 +123,7 @@ def _bars(sweep: Sweep, axis: Axis) -> list[schema.Bin]:
             "Rows": count_text(counts[i] - counts[i + 1]),
         }
         for side, counts in ((1, cells.tp), (-1, cells.fp))
-        for i in np.flatnonzero(np.diff(counts))
+        for i in np.flatnonzero(np.diff(counts)).tolist()
     ]
 
 
