@@ -37,7 +37,8 @@ def test_the_reliability_diagram_is_only_for_probabilities():
 @pytest.mark.parametrize("view", ["roc", "pr", "tradeoff"])
 def test_a_comparisons_charts_name_the_models_as_typed(view):
     svg = drawn(BOTH, view)
-    assert all(f">{name}</text>" in svg for name in NAMES)
+    ending = ": AUC" if view == "roc" else "</text>"
+    assert all(f">{name}{ending}" in svg for name in NAMES)
 
 
 def test_an_explorer_keeps_its_goal_and_counts_groups_between_stops():
