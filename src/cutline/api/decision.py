@@ -21,42 +21,68 @@ from cutline.thresholds.kinds import ThresholdValue
 class Decision:
     """A saved threshold, with its classes, goal and metrics. `evaluate(decision=)` tests new rows against it.
 
-    Attributes:
-        threshold: As `Evaluation.threshold` gave it: a number, a review zone, a dict or None.
-        goal: The evaluation's goal, or None.
-        metrics: Every metric on the rows that the decision was made on, by name.
-        date: The day on which it was saved.
-        fingerprint: A hash of those rows' actual values and scores. Their report's footer has it too.
-
     >>> import cutline as cl
     >>> ev = cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9], threshold=0.6, goal=cl.Goal({"recall": 0.9}))
     >>> decision = cl.load_decision(ev.save_decision(getfixture("tmp_path") / "decision.json"))
-    >>> decision.threshold, decision.goal, float(decision.metrics["f1"])
-    (0.6, Goal(at_least={'recall': 0.9}), 0.8)
-    >>> len(decision.fingerprint), decision.date.year > 2000
-    (16, True)
+    >>> decision.threshold, bool(cl.evaluate([1, 1, 0], [0.8, 0.5, 0.1], decision=decision).check())
+    (0.6, False)
     """
 
     _record: DecisionRecord
 
     @property
     def threshold(self) -> ThresholdValue:
+        """As `Evaluation.threshold` gave it: a number, a review zone, a dict or None.
+
+        >>> import cutline as cl
+        >>> ev = cl.evaluate([0, 1], [0.2, 0.9], threshold=(0.3, 0.7))
+        >>> cl.load_decision(ev.save_decision(getfixture("tmp_path") / "decision.json")).threshold
+        (0.3, 0.7)
+        """
         return copy(self._record.threshold)
 
     @property
     def goal(self) -> Goal | None:
+        """The evaluation's goal, or None.
+
+        >>> import cutline as cl
+        >>> ev = cl.evaluate([0, 1], [0.2, 0.9], goal=cl.Goal(beta=2))
+        >>> cl.load_decision(ev.save_decision(getfixture("tmp_path") / "decision.json")).goal.beta
+        2.0
+        """
         return self._record.goal
 
     @property
     def metrics(self) -> "pd.Series[float]":
+        """Every metric on the rows that the decision was made on, by name.
+
+        >>> import cutline as cl
+        >>> ev = cl.evaluate([0, 1], [0.2, 0.9])
+        >>> cl.load_decision(ev.save_decision(getfixture("tmp_path") / "decision.json")).metrics["recall"].item()
+        1.0
+        """
         return pd.Series(dict(self._record.source.metrics), dtype=float, name=self._record.name)
 
     @property
     def date(self) -> datetime.date:
+        """The day on which the decision was saved.
+
+        >>> import cutline as cl
+        >>> ev = cl.evaluate([0, 1], [0.2, 0.9])
+        >>> cl.load_decision(ev.save_decision(getfixture("tmp_path") / "decision.json")).date.year > 2000
+        True
+        """
         return self._record.source.date
 
     @property
     def fingerprint(self) -> str:
+        """A hash of the actual values and scores that the decision was made on. Their report's footer has it too.
+
+        >>> import cutline as cl
+        >>> ev = cl.evaluate([0, 1], [0.2, 0.9])
+        >>> cl.load_decision(ev.save_decision(getfixture("tmp_path") / "decision.json")).fingerprint.isalnum()
+        True
+        """
         return self._record.source.fingerprint
 
     def predict(self, score: Any, group: Any = None) -> Any:
