@@ -200,7 +200,8 @@ def test_the_seed_decides_the_resamples_and_the_table_is_the_callers_own():
     ev = cl.evaluate("y", "p", data=sample(200))
     first = ev.stability()
     assert list(first.columns) == ["value", "low", "high", "expected"] and first.index[0] == "threshold"
-    ev.stability().loc[:] = 0
+    changed = ev.stability()
+    changed.loc[:] = 0
     assert first.equals(ev.stability(seed=0)) and not first.equals(ev.stability(seed=1))
 
 
