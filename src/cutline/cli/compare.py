@@ -100,7 +100,7 @@ def _models(files: list[str], options: dict[str, Any]) -> dict[str, Task]:
         )
     # A comparison finds each model's best single threshold itself.
     is_default = options["threshold"] == BEST and not (options["best_each"] or options["zone"])
-    threshold = None if is_default else options["threshold"]
+    threshold: Any = None if is_default else options["threshold"]
     by_model = isinstance(threshold, dict) and not threshold.keys().isdisjoint(names)
     if by_model and (unknown := [name for name in threshold if name not in names]):
         raise input_error("threshold", f"{unknown[0]!r} is not a model's name. The models are {listed(names)}.")
@@ -119,7 +119,7 @@ def _differences(compared: ComparedModels, metric: str | None, level: float, see
     """Each model against the baseline, or else against the best model. None allows for the others."""
     names = list(compared.models)
     reference = compared.baseline or compared.lead.leader or names[0]
-    differences = []
+    differences: list[Any] = []
     for name in names:
         if name != reference:
             first, second = (name, reference) if compared.baseline else (reference, name)
