@@ -1,7 +1,7 @@
 // Whether the goal is met at the current threshold.
 
 import { useMemo } from "preact/hooks";
-import { groupsOf, partResults } from "../model/breakdowns.ts";
+import { groupsOf, partResults } from "../model/breakdown/breakdowns.ts";
 import type { ViewContext, ViewProps } from "../model/context.ts";
 import { counted, limitText, statedPercent } from "../model/formatting.ts";
 import { allMet, checkRequirements, goalStatus, groupGoal, type PartCheck, partChecks } from "../model/goal.ts";

@@ -2,7 +2,7 @@
 
 import { useMemo } from "preact/hooks";
 import type { Place, RowSet, ViewContext } from "../model/context.ts";
-import { parsePlace, partName, partSubject, partTally } from "../model/focus.ts";
+import { parsePlace, partName, partSubject, partTally } from "../model/breakdown/focus.ts";
 import { scanThresholds } from "../model/goal.ts";
 import { stateChanges } from "../model/localState.ts";
 import { computeResults } from "../model/results.ts";

@@ -1,8 +1,8 @@
 // Checks results against the goal, and finds the stops that meet it and the stop with the lowest cost.
 
 import type { Breakdown, Goal, Page, Requirement, Subject, Tally } from "../schema/page.ts";
-import { groupsOf, partResults } from "./breakdowns.ts";
-import { gapBound, gapOf } from "./gaps.ts";
+import { groupsOf, partResults } from "./breakdown/breakdowns.ts";
+import { gapBound, gapOf } from "./breakdown/gaps.ts";
 import { computeResults, definition, type Metric, type ResultOptions, type Results, wilsonBounds } from "./results.ts";
 import { type Fields, formula } from "./teaching/formula.ts";
 import { single, startingThreshold, traitsOf } from "./threshold.ts";

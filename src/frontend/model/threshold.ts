@@ -4,7 +4,7 @@
 // switch and table here that has to handle it.
 
 import type { Counts, Subject, Tally } from "../schema/page.ts";
-import { tallyOfEach } from "./each.ts";
+import { tallyOfEach } from "./slider/each.ts";
 import type { Fields } from "./teaching/formula.ts";
 import { fieldsAt, firstStop, nearestValue, type Stop, stopAt, tallyPerLabel, zoneFields } from "./stops.ts";
 

@@ -1,7 +1,7 @@
 // Tests the verdict on a goal, and the scan over all thresholds.
 
 import assert from "node:assert/strict";
-import { breakdownsOf, partResults } from "../model/breakdowns.ts";
+import { breakdownsOf, partResults } from "../model/breakdown/breakdowns.ts";
 import { cannotBeJudged, checkRequirements, scanThresholds, verdict } from "../model/goal.ts";
 import { single } from "../model/threshold.ts";
 import { withCosts } from "../model/teaching/whatIf.ts";

@@ -3,7 +3,7 @@
 /// <reference lib="deno.ns" />
 
 import assert from "node:assert/strict";
-import { visibleStops } from "../model/visibleStops.ts";
+import { visibleStops } from "../model/slider/visibleStops.ts";
 import type { Slider, Tally } from "../schema/page.ts";
 
 const SLIDER = { axis: { domain: [0, 1] }, halves: [{ field: "tp" }, { field: "fp" }] } as unknown as Slider;

@@ -5,7 +5,7 @@ import type { ViewContext } from "../../model/context.ts";
 import type { Fields } from "../../model/teaching/formula.ts";
 import type { FoldedTally } from "../../model/hierarchy.ts";
 import { fieldsAt } from "../../model/stops.ts";
-import { visibleStops } from "../../model/visibleStops.ts";
+import { visibleStops } from "../../model/slider/visibleStops.ts";
 
 export function useSweep({ subject, results, whatIf, scan }: ViewContext) {
   const fixed = useMemo(() => {

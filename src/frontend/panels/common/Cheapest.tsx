@@ -7,7 +7,7 @@ import { computeResults } from "../../model/results.ts";
 import { stopText } from "../../model/stops.ts";
 import type { WhatIf } from "../../model/teaching/whatIf.ts";
 import { describeThreshold, findCounts, single, type Threshold, traitsOf } from "../../model/threshold.ts";
-import { cheapestZone } from "../../model/zones.ts";
+import { cheapestZone } from "../../model/slider/zones.ts";
 
 const AND = new Intl.ListFormat("en-GB");
 

@@ -5,7 +5,7 @@ import { NumberBox, Slider } from "../../components/Slider.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
 import { useSnapNote } from "../../components/useSnapNote.ts";
 import type { ViewContext, ViewProps } from "../../model/context.ts";
-import { fieldsOfOne } from "../../model/each.ts";
+import { fieldsOfOne } from "../../model/slider/each.ts";
 import { count, valueText } from "../../model/formatting.ts";
 import { definition, metricFunction } from "../../model/results.ts";
 import { nearestValue, shownLabelValue, stopAt } from "../../model/stops.ts";

@@ -4,7 +4,7 @@ import { useContext, useMemo } from "preact/hooks";
 import { Memo } from "../../../components/Memo.tsx";
 import { Panel } from "../../../components/Panel.tsx";
 import { Printing } from "../../../components/Tabs.tsx";
-import { breakdownsOf, type PageBreakdown, partResults } from "../../../model/breakdowns.ts";
+import { breakdownsOf, type PageBreakdown, partResults } from "../../../model/breakdown/breakdowns.ts";
 import type { ViewContext, ViewProps } from "../../../model/context.ts";
 import { groupGoal } from "../../../model/goal.ts";
 import {
@@ -14,8 +14,8 @@ import {
   partMetrics,
   type PartRow,
   worstFirst,
-} from "../../../model/partTable.ts";
-import { worseThanBefore } from "../../../model/periods.ts";
+} from "../../../model/breakdown/partTable.ts";
+import { worseThanBefore } from "../../../model/breakdown/periods.ts";
 import { parseIndex } from "../../../model/settings.ts";
 import { sameThreshold, startingThreshold } from "../../../model/threshold.ts";
 import { FocusLimit } from "../../focus/PartButton.tsx";

@@ -1,10 +1,10 @@
 // The sentence above the Breakdown tab's table, and the note under it.
 
-import { groupsOf, type PageBreakdown, PART_NOUNS } from "../../../model/breakdowns.ts";
+import { groupsOf, type PageBreakdown, PART_NOUNS } from "../../../model/breakdown/breakdowns.ts";
 import type { ViewContext } from "../../../model/context.ts";
 import { counted, inText, limitText, thresholdText, valueText } from "../../../model/formatting.ts";
-import { gapOf } from "../../../model/gaps.ts";
-import { isTested, type PartRow } from "../../../model/partTable.ts";
+import { gapOf } from "../../../model/breakdown/gaps.ts";
+import { isTested, type PartRow } from "../../../model/breakdown/partTable.ts";
 import type { Metric } from "../../../model/results.ts";
 import { shownValue } from "../../../model/stops.ts";
 import { startingThreshold, upperValue } from "../../../model/threshold.ts";

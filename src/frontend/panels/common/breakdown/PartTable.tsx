@@ -2,11 +2,11 @@
 
 import { Fragment } from "preact";
 import { type Column, Table } from "../../../components/Table.tsx";
-import { type PageBreakdown, PART_NOUNS, partResults } from "../../../model/breakdowns.ts";
+import { type PageBreakdown, PART_NOUNS, partResults } from "../../../model/breakdown/breakdowns.ts";
 import type { ViewContext } from "../../../model/context.ts";
 import { count, counted, percent, valueText } from "../../../model/formatting.ts";
 import { goalStatus, groupGoal } from "../../../model/goal.ts";
-import { denominatorOf, mistakesOf, type PartRow, valueRange } from "../../../model/partTable.ts";
+import { denominatorOf, mistakesOf, type PartRow, valueRange } from "../../../model/breakdown/partTable.ts";
 import type { Metric } from "../../../model/results.ts";
 import { sum } from "../../../model/teaching/formula.ts";
 import { canShowPartRows, PartButton, PartRowsLink } from "../../focus/PartButton.tsx";

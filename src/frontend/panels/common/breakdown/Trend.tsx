@@ -3,11 +3,11 @@
 import { useMemo } from "preact/hooks";
 import { Chart } from "../../../components/chart/Chart.tsx";
 import { Panel } from "../../../components/Panel.tsx";
-import type { PageBreakdown } from "../../../model/breakdowns.ts";
+import type { PageBreakdown } from "../../../model/breakdown/breakdowns.ts";
 import type { ViewContext } from "../../../model/context.ts";
 import { limitText, type Style, valueText } from "../../../model/formatting.ts";
 import { groupGoal } from "../../../model/goal.ts";
-import { type PartRow, shareOfPositives } from "../../../model/partTable.ts";
+import { type PartRow, shareOfPositives } from "../../../model/breakdown/partTable.ts";
 import type { Metric } from "../../../model/results.ts";
 
 const PADDING = { left: 50, right: 30, top: 10, bottom: 44 };

@@ -1,11 +1,11 @@
 // The rows of the Breakdown tab: which metrics the parts have, which parts are clearly worse, and their mistakes.
 
-import type { Page, Subject } from "../schema/page.ts";
+import type { Page, Subject } from "../../schema/page.ts";
 import type { PageBreakdown, PartResults } from "./breakdowns.ts";
-import type { RowSet } from "./context.ts";
-import { lacksFields, type Metric } from "./results.ts";
-import { fieldsAt } from "./stops.ts";
-import type { Fields } from "./teaching/formula.ts";
+import type { RowSet } from "../context.ts";
+import { lacksFields, type Metric } from "../results.ts";
+import { fieldsAt } from "../stops.ts";
+import type { Fields } from "../teaching/formula.ts";
 
 export interface PartRow extends PartResults {
   metric: Metric;

@@ -1,7 +1,7 @@
 // Chooses the stops that a chart needs. Vega's time grows with its points, and most stops share a pixel.
 
-import type { Slider, Tally } from "../schema/page.ts";
-import { valueAt } from "./stops.ts";
+import type { Slider, Tally } from "../../schema/page.ts";
+import { valueAt } from "../stops.ts";
 
 /** About one pixel of a chart, as a share of its axis. */
 const PIXEL = 1 / 250;

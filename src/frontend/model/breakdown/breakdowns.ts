@@ -1,8 +1,8 @@
 // Reads a page's breakdowns: its groups, periods, slices and folds, which are all named sets of rows.
 
-import type { Breakdown, Counts, Page, Part, Subject, Tally } from "../schema/page.ts";
-import { computeResults, type ResultOptions, type Results } from "./results.ts";
-import type { CountedThreshold } from "./threshold.ts";
+import type { Breakdown, Counts, Page, Part, Subject, Tally } from "../../schema/page.ts";
+import { computeResults, type ResultOptions, type Results } from "../results.ts";
+import type { CountedThreshold } from "../threshold.ts";
 
 export interface PageBreakdown extends Breakdown {
   /** Its position among the page's breakdowns. */

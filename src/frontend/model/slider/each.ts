@@ -1,8 +1,8 @@
 // The counts with a threshold for each group or class. They are the sums of each one's counts at its own threshold.
 
-import type { Counts, Subject, Tally } from "../schema/page.ts";
-import { fieldsAt, stopAt, valueAt } from "./stops.ts";
-import { type Fields, sum } from "./teaching/formula.ts";
+import type { Counts, Subject, Tally } from "../../schema/page.ts";
+import { fieldsAt, stopAt, valueAt } from "../stops.ts";
+import { type Fields, sum } from "../teaching/formula.ts";
 
 /** Where one group's or class's counts are. */
 interface Source {

@@ -1,6 +1,6 @@
 // The gap in a metric between groups: the highest group's value minus the lowest's.
 
-import type { Metric } from "./results.ts";
+import type { Metric } from "../results.ts";
 
 export interface Gap {
   value: number;

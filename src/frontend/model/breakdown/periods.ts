@@ -1,6 +1,6 @@
 // Finds the periods that are clearly worse than those before them, by the test of `breakdown/time.py`.
 
-import type { Metric } from "./results.ts";
+import type { Metric } from "../results.ts";
 
 /** With many rows any change is significant, so the error must also grow by this share of itself. */
 const LEAST_CHANGE = 0.1;

@@ -1,9 +1,19 @@
 // Turns a page's subject into that of one part of a breakdown: a group, a period, a slice or a fold.
 
-import type { Bin, Counts, KeptLists, KeptRows, PartPage, Residuals, Slider, Subject, Tally } from "../schema/page.ts";
-import type { Place } from "./context.ts";
-import { count } from "./formatting.ts";
-import { parseIndex } from "./settings.ts";
+import type {
+  Bin,
+  Counts,
+  KeptLists,
+  KeptRows,
+  PartPage,
+  Residuals,
+  Slider,
+  Subject,
+  Tally,
+} from "../../schema/page.ts";
+import type { Place } from "../context.ts";
+import { count } from "../formatting.ts";
+import { parseIndex } from "../settings.ts";
 
 /** Null unless the text is the place of a part that this page may show. */
 export function parsePlace({ breakdowns = [], focus }: Subject, text: string | null): Place | null {

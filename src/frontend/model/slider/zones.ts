@@ -1,10 +1,10 @@
 // Finds the cheapest review zone among the slider's stops, for costs or a prevalence that the reader has set.
 
-import type { Page, Subject } from "../schema/page.ts";
-import { metricFunction } from "./results.ts";
-import { fieldsAt, zoneFields } from "./stops.ts";
-import type { WhatIf } from "./teaching/whatIf.ts";
-import type { Threshold } from "./threshold.ts";
+import type { Page, Subject } from "../../schema/page.ts";
+import { metricFunction } from "../results.ts";
+import { fieldsAt, zoneFields } from "../stops.ts";
+import type { WhatIf } from "../teaching/whatIf.ts";
+import type { Threshold } from "../threshold.ts";
 
 /**
  * The cost is a term for the low end plus one for the high end, so a running minimum finds the best pair. It is null
