@@ -4,9 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from cutline import examples
-from cutline.api.comparison import Comparison, compare
 from cutline.api.decision import Decision, load_decision
-from cutline.api.estimators import from_cv, from_estimator
 from cutline.api.evaluate import evaluate, from_counts
 from cutline.api.evaluation import Evaluation
 from cutline.counts.confusion_matrix import ConfusionMatrix
@@ -18,11 +16,15 @@ from cutline.inputs.columns.labels import NO_ANSWER
 from cutline.metrics.calibration import Calibration
 from cutline.version import __version__
 
-# These load Altair, nbconvert or the widget stack, so they are imported on first use.
+# These are imported on first use. Most of them load Altair, nbconvert or the widget stack.
 _LAZY = {
     "chart": "api.chart",
+    "compare": "api.comparison",
+    "Comparison": "api.comparison",
     "Explorer": "api.explore",
     "explore": "api.explore",
+    "from_cv": "api.estimators",
+    "from_estimator": "api.estimators",
     "playground": "api.playground",
     "report": "api.report",
     "show": "api.show",
@@ -30,6 +32,8 @@ _LAZY = {
 
 if TYPE_CHECKING:
     from cutline.api.chart import chart
+    from cutline.api.comparison import Comparison, compare
+    from cutline.api.estimators import from_cv, from_estimator
     from cutline.api.explore import Explorer, explore
     from cutline.api.playground import playground
     from cutline.api.report import report

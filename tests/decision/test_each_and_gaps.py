@@ -1,6 +1,5 @@
 """Goals that limit the gap between groups, or that each group or each class must meet."""
 
-
 import numpy as np
 import pandas as pd
 import polars as pl

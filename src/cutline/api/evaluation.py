@@ -1,4 +1,7 @@
-"""`Evaluation`, which documents the public calls and leaves the work to its task."""
+"""`Evaluation`, which documents the public calls and leaves the work to its task.
+
+A call with much code of its own imports it when it is made, which keeps `import cutline` quick.
+"""
 
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -7,23 +10,16 @@ from typing import Any
 
 import pandas as pd
 
-from cutline.breakdown.gaps import gap_table
 from cutline.breakdown.parts import part_table
-from cutline.breakdown.slices.search import find_slices, slice_table
 from cutline.breakdown.time import time_table
-from cutline.breakdown.where import where
-from cutline.corrections.relabel import relabel
 from cutline.counts.confusion_matrix import ConfusionMatrix
 from cutline.decision.goals import Goal
 from cutline.decision.operating_point import OperatingPoint
 from cutline.decision.verdicts import Verdict
-from cutline.decision_file.capture import record_of
-from cutline.decision_file.writing import write_decision
 from cutline.inputs.columns.parts import group_kind, time_kind
 from cutline.metrics.calibration import Calibration
 from cutline.progress import shows_progress
 from cutline.search.best import find_best
-from cutline.stability.table import stability_table
 from cutline.tasks import ranking
 from cutline.tasks.check import verdict_on
 from cutline.tasks.task import Task, ThresholdArgument
@@ -218,6 +214,8 @@ class Evaluation:
         >>> cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.9, 0.8]).relabel({2: 1}).matrix().fp
         0
         """
+        from cutline.corrections.relabel import relabel
+
         return Evaluation(relabel(self._task, corrections))
 
     @shows_progress
@@ -269,6 +267,8 @@ class Evaluation:
         >>> ev.gaps().loc["recall", ["lowest", "highest", "gap", "ratio"]].to_dict()
         {'lowest': 'north', 'highest': 'south', 'gap': 0.5, 'ratio': 0.5}
         """
+        from cutline.breakdown.gaps import gap_table
+
         return gap_table(self._task.at(threshold), group_kind(self._task.rows.parts, by))
 
     @shows_progress
@@ -331,6 +331,8 @@ class Evaluation:
         >>> float(cl.evaluate("sick", "risk", data=data).where("age > 60").metrics()["recall"])
         1.0
         """
+        from cutline.breakdown.where import where
+
         return Evaluation(where(self._task, condition))
 
     @shows_progress
@@ -350,6 +352,8 @@ class Evaluation:
                   slice  rows  value  overall
         0  shop = phone   100    0.5     0.95
         """
+        from cutline.breakdown.slices.search import find_slices, slice_table
+
         return slice_table(find_slices(self._task.at(threshold), by, metric, top))
 
     @shows_progress
@@ -448,6 +452,8 @@ class Evaluation:
         >>> bool(f1["low"] < f1["expected"] < f1["value"])
         True
         """
+        from cutline.stability.table import stability_table
+
         return stability_table(self._task, metric, goal, seed)
 
     @shows_progress
@@ -484,6 +490,9 @@ class Evaluation:
         >>> cl.load_decision(ev.at(ev.best()).save_decision(getfixture("tmp_path") / "decision.json")).threshold
         0.6
         """
+        from cutline.decision_file.capture import record_of
+        from cutline.decision_file.writing import write_decision
+
         return write_decision(record_of(self._task), path)
 
     def __repr__(self) -> str:

@@ -16,7 +16,7 @@ function GoalCell({ model: { meets_goal: isMet, status } }: { model: Model }) {
   return (
     <>
       <b class={tone}>{isMet ? "✓\u00a0met" : "✕\u00a0missed"}</b>
-      {status?.note && <small class="cl-cell-note">{" "}{status.note}</small>}
+      {status?.note && <small class="cl-cell-note">{` ${status.note}`}</small>}
     </>
   );
 }
@@ -27,8 +27,8 @@ function AgainstCell({ model: { against } }: { model: Model }) {
   return (
     <>
       {against.text}
-      {against.interval && <small class="cl-cell-note">{" "}{against.interval}</small>}
-      <small class="cl-cell-note">{" "}{against.verdict}</small>
+      {against.interval && <small class="cl-cell-note">{` ${against.interval}`}</small>}
+      <small class="cl-cell-note">{` ${against.verdict}`}</small>
     </>
   );
 }
@@ -99,7 +99,7 @@ export function Models({ context }: ViewProps) {
         thresholdOf(model) === null ? "none" : (
           <>
             {describeThreshold(decodeThreshold(model.threshold), (end) => stopText(subjectOf(model), end))}
-            <small class="cl-cell-note">{" "}{THRESHOLD_NOTES[model.chosen]}</small>
+            <small class="cl-cell-note">{` ${THRESHOLD_NOTES[model.chosen]}`}</small>
           </>
         ),
       numeric: true,
