@@ -29,7 +29,7 @@ from cutline.render.builder import MIME_TYPE, describe_class, json_ready, page, 
 from cutline.render.focus import PartPages, counts_between_stops, part_at
 from cutline.render.static_html import static_html
 from cutline.tasks.task import Task, ThresholdArgument
-from cutline.thresholds.apply import all_values, ends, is_per_label
+from cutline.thresholds.apply import all_values, ends, has_value_for_each
 from cutline.thresholds.kinds import PerClass, PerGroup, Threshold, ThresholdValue, decode, encode, from_value, to_value
 from cutline.widget.bundle import bundle
 from cutline.widget.lifetime import Transient, jupyter_shell
@@ -224,7 +224,7 @@ class Explorer(Transient):
     def _count_between_stops(self, threshold: Threshold) -> None:
         task, options = self._start, self._options
         places = [*self._held_places, *([self._place] if self._part and self._place else [])]
-        if is_per_label(threshold):
+        if has_value_for_each(threshold):
             task = task.exact_at(all_values(threshold))
             extra = tally_at_threshold(task, threshold, options)
             extra["focus"] = counts_between_stops(task, options, places, threshold)

@@ -41,7 +41,7 @@ from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
 from cutline.tasks.task import Task
-from cutline.thresholds.apply import ends, is_per_label
+from cutline.thresholds.apply import ends, has_value_for_each
 
 
 def summary(task: Task, options: Options) -> schema.Summary:
@@ -107,7 +107,7 @@ def _(task: Binary, private: bool) -> str:
 
 @_outcome.register
 def _(task: Multiclass, private: bool) -> str:
-    if is_per_label(task.threshold):
+    if has_value_for_each(task.threshold):
         text = f"With a threshold for each class, {_answered(task)}"
     elif task.threshold is not None:
         text = f"At a confidence of {starting_threshold_text(task, private=private)} or more, {_answered(task)}"
@@ -158,7 +158,7 @@ def _weighted(task: Task) -> str:
 def _opening(task: Task, private: bool) -> str:
     if task.threshold is None:
         return "The model"
-    if is_per_label(task.threshold):
+    if has_value_for_each(task.threshold):
         each = {"binary": "group", "multiclass": "class"}.get(task.kind, "label")
         return f"With a threshold for each {each}, the model"
     return f"At a threshold of {starting_threshold_text(task, private=private)}, the model"

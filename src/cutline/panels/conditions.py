@@ -3,7 +3,7 @@
 from cutline.tasks.binary import Binary
 from cutline.tasks.playground import PlaygroundTask
 from cutline.tasks.task import Task
-from cutline.thresholds.apply import is_per_label
+from cutline.thresholds.apply import has_value_for_each
 
 
 def has_scores(task: Task) -> bool:
@@ -22,7 +22,7 @@ def has_one_threshold(task: Task) -> bool:
 
 def has_shared_threshold(task: Task) -> bool:
     """Whether all labels, groups or classes share a threshold, so that a chart has one to mark."""
-    return not is_per_label(task.threshold)
+    return not has_value_for_each(task.threshold)
 
 
 def has_real_rows(task: Task) -> bool:

@@ -24,7 +24,7 @@ from cutline.progress import steps
 from cutline.tasks.binary import Binary
 from cutline.tasks.regression import Regression
 from cutline.tasks.task import Task
-from cutline.thresholds.apply import is_per_label
+from cutline.thresholds.apply import has_value_for_each
 from cutline.thresholds.kinds import Threshold, decode
 
 MAX_PARTS = 100
@@ -148,7 +148,7 @@ class PartPages:
             return []
         encoded = [self.described["threshold"], *(jump["threshold"] for jump in self.described["slider"]["jumps"])]
         thresholds = (decode(one, self.task.labels, self.task.rows.groups) for one in encoded if isinstance(one, dict))
-        return [threshold for threshold in thresholds if is_per_label(threshold)]
+        return [threshold for threshold in thresholds if has_value_for_each(threshold)]
 
     def _own_fields(self, part: Task, hidden: list[str], resample: bool) -> schema.PartFields:
         """With `rows=0`, the part has no number that depends on its rows' scores or errors beyond the breakdown's."""

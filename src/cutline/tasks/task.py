@@ -45,7 +45,7 @@ from cutline.metrics.calibration import Calibration
 from cutline.metrics.metric import Metric
 from cutline.metrics.tables import TABLES, find_metric
 from cutline.tasks.below_chance import BelowChance
-from cutline.thresholds.apply import is_per_label
+from cutline.thresholds.apply import has_value_for_each
 from cutline.thresholds.kinds import Threshold, as_python, to_value
 
 T = TypeVar("T")
@@ -156,7 +156,7 @@ class Task(ABC):
         lines = [[name, terminal_text(values[name], self.limits_on(name))] for name in self.headline]
         heading = [self.name] if self.name else []
         heading.append(", ".join(self.all_facts()))
-        if self.threshold is not None and not is_per_label(self.threshold):
+        if self.threshold is not None and not has_value_for_each(self.threshold):
             heading.append(f"threshold {as_python(self.threshold)}{self.threshold_note}")
         matrix = [str(self.matrix())] if 0 < len(self.labels) <= 20 else []
         return "\n\n".join(["\n".join(heading), *matrix, aligned(lines)])

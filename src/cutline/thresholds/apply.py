@@ -44,7 +44,7 @@ def is_zone(threshold: Threshold) -> bool:
             assert_never(threshold)
 
 
-def is_per_label(threshold: Threshold) -> bool:
+def has_value_for_each(threshold: Threshold) -> bool:
     """Whether the threshold varies by label, group or class, and so has no position on the shared score axis."""
     match threshold:
         case PerLabel() | PerGroup() | PerClass():

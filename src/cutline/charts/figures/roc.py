@@ -16,7 +16,7 @@ from cutline.formatting import fixed
 from cutline.metrics.auc import roc_points
 from cutline.metrics.binary import BINARY
 from cutline.tasks.binary import Binary
-from cutline.thresholds.apply import ends, is_per_label
+from cutline.thresholds.apply import ends, has_value_for_each
 
 SIDE = 320
 LEVEL = 0.95
@@ -83,7 +83,7 @@ def _curve(task: Binary) -> list[dict[Any, Any]]:
 def _dots(task: Binary) -> list[dict[Any, Any]]:
     """The point at the threshold, or at each end of a review zone."""
     cells = task.sweep.at(np.array(ends(task.threshold))).counts()
-    if is_per_label(task.threshold):
+    if has_value_for_each(task.threshold):
         fields = task.fields(task.threshold)
         cells = {name: [fields[name]] for name in cells}
     return pd.DataFrame({name: BINARY[name](cells) for name in ("fpr", "recall")}).dropna().to_dict("records")

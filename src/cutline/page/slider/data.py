@@ -9,7 +9,7 @@ from cutline.page import schema
 from cutline.page.counts import max_stops, tally_at_stops, tally_at_threshold
 from cutline.page.options import Options
 from cutline.page.slider.axis import Axis, axis_for
-from cutline.page.slider.digits import shown_label_values, shown_values
+from cutline.page.slider.digits import shown_values, shown_values_of_each
 from cutline.page.slider.presets import Presets, presets_for
 from cutline.page.slider.privacy import private_slider
 from cutline.page.slider.stability import slider_range
@@ -17,7 +17,7 @@ from cutline.page.slider.stops import choose_stops
 from cutline.page.wording import with_minus
 from cutline.tasks.regression import Regression
 from cutline.tasks.task import Task
-from cutline.thresholds.apply import ends, is_per_label
+from cutline.thresholds.apply import ends, has_value_for_each
 from cutline.thresholds.kinds import Threshold
 
 
@@ -53,10 +53,10 @@ def _stops_tally(task: Task, stops: Floats, axis: Axis, options: Options) -> sch
     return tally
 
 
-def _per_label_tally(task: Task, threshold: Threshold, options: Options) -> schema.Tally:
+def _tally_of_each(task: Task, threshold: Threshold, options: Options) -> schema.Tally:
     tally = tally_at_threshold(task, threshold, options)
     each = np.array(tally["each"])
-    shown = shown_label_values(task, each, is_start=threshold == task.threshold, private=options.private)
+    shown = shown_values_of_each(task, each, is_start=threshold == task.threshold, private=options.private)
     tally["shortest"] = _where_shorter(shown, each)
     return tally
 
@@ -80,7 +80,7 @@ def _describe(
             "budgets": presets.budgets,
             "name": presets.name,
             "jumps": [jump.describe() for jump in presets.jumps],
-            "counted": [_per_label_tally(task, one, options) for one in thresholds if is_per_label(one)],
+            "counted": [_tally_of_each(task, one, options) for one in thresholds if has_value_for_each(one)],
             "halves": [{"name": name, "field": field} for field, name in presets.halves.items()],
             "axis": axis.describe(),
             "complete": is_complete,

@@ -36,7 +36,7 @@ def shown_values(task: Task, thresholds: Floats, *, private: bool = False) -> Fl
     return shown
 
 
-def shown_label_values(task: Task, thresholds: Floats, *, is_start: bool, private: bool) -> Floats:
+def shown_values_of_each(task: Task, thresholds: Floats, *, is_start: bool, private: bool) -> Floats:
     """The number to show for each label's, group's or class's own threshold."""
     shown = thresholds.astype(float)
     is_typed = _was_typed(task, thresholds) & is_start
