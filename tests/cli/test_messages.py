@@ -137,7 +137,7 @@ def test_users_values_are_never_reworded(value):
         (Message("{labels}", labels=["a b", 2]), "--label 'a b' --label 2"),
         (Message("{labels}", labels=range(1, 3)), "--label 1 --label 2"),
         (Message("{labels}", labels=range(10)), "--label 0 --label 1 and so on to 9"),
-        (Message("{seed}", seed=1), "seed=1"),
+        (Message("{top}", top=1), "top=1"),
     ],
 )
 def test_an_option_is_written_as_the_flag_that_sets_it(message, flags):

@@ -9,10 +9,10 @@ from cutline.charts.palette import GOOD, MUTED, RIGHT, WRONG
 
 
 def trend(feed: Feed) -> Any:
-    """The periods are equally spaced, at their `index`. A period that is `worse` has its own colour and shape."""
+    """The periods are equally spaced, at their `position`. A period that is `worse` has its own colour and shape."""
     last = f"length({feed['names']}) - 1"
     x = alt.X(
-        "index:Q",
+        "position:Q",
         scale=alt.Scale(domain=alt.ExprRef(f"[-0.5, {last} + 0.5]"), nice=False, zero=False),
         axis=alt.Axis(
             title=None,

@@ -1,6 +1,5 @@
 """A page's starting state as HTML without scripts, for mail previews and viewers that have no widgets."""
 
-import jinja2
 from markupsafe import Markup
 
 from cutline.charts.feed import ChartValues
@@ -18,23 +17,7 @@ from cutline.render.charts import PanelChart, captioned_charts
 from cutline.render.specs import live_chart
 from cutline.thresholds.kinds import as_python
 
-TEMPLATE = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string("""\
-{% macro text(cell) %}{{ cell if cell is string else cell.text }}{% endmacro %}
-<div class="cutline-plain tex2jax_ignore mathjax_ignore">
-{% if title %}<p><b>{{ title }}</b></p>{% endif %}
-{% for line in lines %}<p>{{ line }}</p>{% endfor %}
-{% for table in tables %}
-<table><caption>{{ table.caption }}</caption>
-<thead><tr>{% for column in table.columns %}<th scope="col">{{ column }}</th>{% endfor %}</tr></thead><tbody>
-{% for row in table.rows %}
-<tr><th scope="row">{{ text(row[0]) }}</th>{% for cell in row[1:] %}<td>{{ text(cell) }}</td>{% endfor %}</tr>
-{% endfor %}
-</tbody></table>
-{% endfor %}
-{% if charts %}<div class="cl-plain-charts">
-{% for caption, svg in charts %}<figure><figcaption>{{ caption }}</figcaption>{{ svg }}</figure>{% endfor %}
-</div>{% endif %}
-</div>""")
+NEW_LINE = Markup("\n")
 
 
 def static_html(subject: Subject, options: Options, *, titled: bool = True, charts: bool = False) -> str:
@@ -48,7 +31,7 @@ def static_html(subject: Subject, options: Options, *, titled: bool = True, char
             *warnings,
             *_sentences(comparison_summary(subject, options)),
         ]
-        return TEMPLATE.render(lines=lines, tables=tables, charts=figures)
+        return _html(None, lines, tables, figures)
     lines = [" · ".join(facts(subject)), *warnings]
     if subject.threshold is not None:
         lines.append(f"Threshold: {as_python(subject.threshold)}{subject.threshold_note}")
@@ -58,7 +41,31 @@ def static_html(subject: Subject, options: Options, *, titled: bool = True, char
         if opening["table"]:
             columns, *rows = opening["table"]
             tables.insert(0, Table("The threshold on both sets of rows", columns, rows))
-    return TEMPLATE.render(title=subject.name if titled else None, lines=lines, tables=tables, charts=figures)
+    return _html(subject.name if titled else None, lines, tables, figures)
+
+
+def _html(title: str | None, lines: list[str], tables: list[Table], charts: list[tuple[str, Markup]]) -> str:
+    """`Markup.format` escapes every argument that is not itself markup."""
+    parts = [Markup("<p><b>{}</b></p>").format(title)] if title else []
+    parts += [Markup("<p>{}</p>").format(line) for line in lines]
+    parts += [_table_html(table) for table in tables]
+    if charts:
+        figures = [Markup("<figure><figcaption>{}</figcaption>{}</figure>").format(*chart) for chart in charts]
+        parts.append(Markup('<div class="cl-plain-charts">\n{}\n</div>').format(NEW_LINE.join(figures)))
+    return str(
+        Markup('<div class="cutline-plain tex2jax_ignore mathjax_ignore">\n{}\n</div>').format(NEW_LINE.join(parts))
+    )
+
+
+def _table_html(table: Table) -> Markup:
+    header = Markup().join(Markup('<th scope="col">{}</th>').format(column) for column in table.columns)
+    rows = []
+    for row in table.rows:
+        name, *texts = (cell if isinstance(cell, str) else cell.text for cell in row)
+        cells = Markup().join(Markup("<td>{}</td>").format(text) for text in texts)
+        rows.append(Markup('<tr><th scope="row">{}</th>{}</tr>').format(name, cells))
+    html = Markup("<table><caption>{}</caption>\n<thead><tr>{}</tr></thead><tbody>\n{}\n</tbody></table>")
+    return html.format(table.caption, header, NEW_LINE.join(rows))
 
 
 def _sentences(opening: schema.Summary) -> list[str]:

@@ -93,13 +93,13 @@ function TrendChart(
   const { view, title, hint, style, points, limits = [] } = series;
   const zero = view !== "trend"; // Without intervals, an axis that did not start at 0 would make noise look like change.
   const names = useMemo(() => breakdown.parts.map(({ name }) => name), [breakdown]);
-  const periods = points.map(({ value, low = null, high = null, worse = false }, index) => ({
-    index,
+  const periods = points.map(({ value, low = null, high = null, worse = false }, position) => ({
+    position,
     value: Number.isFinite(value) ? value : null,
     low,
     high,
     worse,
-    Period: names[index],
+    Period: names[position],
     Value: valueText(style, value) + (low === null ? "" : ` (${valueText(style, low)} to ${valueText(style, high)})`),
   }));
   // Vega redraws only when it gets a new object, so the charts that a drag does not change cost nothing.
