@@ -11,6 +11,7 @@ from pandas.testing import assert_frame_equal
 
 import cutline as cl
 from cutline.api.evaluation import unwrap
+from cutline.breakdown.prevalence_shift import prevalence_shift
 from cutline.breakdown.time import worse_than_before
 
 DAYS = ["2024-01-31", "2024-02-01"]
@@ -182,3 +183,26 @@ def test_a_lazy_table_gives_the_same_periods_and_gaps(engine):
     resampled = ["roc_auc_low", "roc_auc_high"]
     assert_frame_equal(*(ev.by_time(period="month").drop(columns=resampled) for ev in (lazy, exact)))
     assert_frame_equal(*(ev.gaps(by="a").loc[["recall", "fpr"]] for ev in (lazy, exact)))
+
+
+def with_positives(counts, rows=1_000, **options):
+    """One month for each number of positives, all of which the model gets right."""
+    actual = np.concatenate([np.arange(rows) < count for count in counts])
+    months = np.repeat(pd.period_range("2024-01", periods=len(counts), freq="M").astype(str), rows)
+    return unwrap(cl.evaluate(actual, 0.1 + 0.8 * actual, time=months, **options))
+
+
+@pytest.mark.parametrize("options", [{}, {"threshold": (0.5, 0.95)}, {"cluster": np.arange(5_000) % 500}])
+def test_a_large_shift_in_the_share_of_positives_is_named(options):
+    shift = prevalence_shift(with_positives([190, 210, 200, 400, 410], **options), "time:month")
+    assert shift.sentence == "The share of positives rises to 40.0% in 2024-04, from 20.0% before."
+    shift = prevalence_shift(with_positives([400, 400, 400, 100, 400], **options), "time:month")
+    assert shift.sentence == "The share of positives falls to 10.0% in 2024-04, from 40.0% before."
+
+
+def test_a_small_or_uncertain_shift_in_the_share_of_positives_is_not_named():
+    assert prevalence_shift(with_positives([10_000, 12_000], 50_000), "time:month") is None
+    assert prevalence_shift(with_positives([4, 8], 20), "time:month") is None
+    assert prevalence_shift(with_positives([0, 0, 1], 20), "time:month") is None
+    steady = np.random.default_rng(0).binomial(60, 0.2, (40, 12))
+    assert sum(prevalence_shift(with_positives(counts, 60), "time:month") is not None for counts in steady) <= 2

@@ -50,3 +50,15 @@ def test_an_error_names_its_flag(run, option, message):
     status, _, [error] = run(f"metrics a.csv --actual y --score p {option}", CONTENT)
     assert status == 2
     assert message in error
+
+
+def test_a_report_takes_a_period_and_a_metric_for_its_slices(run, tmp_path):
+    header, *lines = CONTENT.splitlines()
+    content = f"{header},day\n" + "".join(f"{line},2024-{row % 11 + 1:02}-15\n" for row, line in enumerate(lines))
+    path = tmp_path / "out.html"
+    run(f"report a.csv --actual y --score p --time day --period quarter --slice-metric recall -o {path}", content)
+    html = path.read_text()
+    assert "Recall is 0.0% in the 100 rows where Home Town" in html
+    assert "By quarter" in html and "by quarter" in html and "by month" not in html
+    _, _, [error] = run(f"report a.csv --actual y --score p --period week -o {path}", content)
+    assert "--period: it needs --time." in error

@@ -159,3 +159,41 @@ def test_many_large_groups_make_the_slider_coarse_and_keep_the_counts_small():
     ev = cl.evaluate(actual, (random.random(150_000) + actual / 2) / 1.5, group=np.arange(150_000) % 1500)
     tally = json_ready(slider_data(*page_state(ev)[:2])["tally"])
     assert 20 <= len(tally["thresholds"]) <= 60 and len(to_json(tally)) / 1500 < 320
+
+
+def test_a_page_takes_a_period_and_a_metric_for_its_slices_and_an_explorer_passes_them_on(loans):
+    ev = cl.evaluate("repaid", "score", data=loans, time="day")
+    options = {"slices": ["income"], "slice_metric": "fpr", "period": "quarter"}
+    for slices, periods in (described(ev, **options)["breakdowns"], described(cl.explore(ev, **options))["breakdowns"]):
+        assert slices["searched_metric"] == slices["metric"] == "fpr"
+        assert [part["name"] for part in slices["parts"]] == ev.slices("income", metric="fpr")["slice"].tolist()
+        assert [part["name"] for part in periods["parts"]] == ["2024Q1", "2024Q2", "2024Q3", "2024Q4"]
+    assert [one["title"] for one in described(ev)["breakdowns"]] == ["month"]
+    assert [one["title"] for one in described(cl.explore(ev, **options), rows=0)["breakdowns"]] == ["quarter"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"period": "month"}, "period: it needs time="),
+        ({"slice_metric": "recall"}, "slice_metric: no slices were asked for. Pass slices=True too"),
+        ({"slices": True, "slice_metric": "mcc"}, "slice_metric: mcc is not an average"),
+    ],
+)
+def test_a_period_or_a_metric_for_slices_that_does_not_fit_is_refused(loans, options, message):
+    with pytest.raises(cl.InputError, match=message):
+        cl.show(cl.evaluate("repaid", "score", data=loans), **options)
+
+
+def test_the_page_without_scripts_lists_periods_by_time_and_names_the_metric_that_was_searched(loans):
+    ev = cl.evaluate("repaid", "score", data=loans, time="day")
+    html = static_html(*page_state(ev, slices=["sex"], slice_metric="recall")[:2])
+    assert re.findall(r'row">2024-(\d\d)', html) == [f"{month:02}" for month in range(1, 13)]
+    assert "No slice stands out in recall." in html
+
+
+def test_the_summary_names_a_shift_in_the_share_of_positives():
+    actual = np.concatenate([np.arange(500) < 100, np.arange(500) < 250])
+    ev = cl.evaluate(actual, predicted=actual, time=np.repeat(["2024-01", "2024-02"], 500))
+    said = "The share of positives rises to 50.0% in 2024-02, from 20.0% before."
+    assert findings(ev) == [said] and described(ev)["breakdowns"][0]["shift"] == said

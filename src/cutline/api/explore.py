@@ -305,6 +305,8 @@ def explore(
     metrics: Any = None,
     images: Any = None,
     slices: Any = None,
+    slice_metric: str | None = None,
+    period: str | None = None,
     **evaluate_options: Any,
 ) -> Explorer:
     """The live explorer. Put it on a cell's last line.
@@ -320,6 +322,9 @@ def explore(
             when it is first shown. False shows none. It needs Pillow.
         slices: True, or the columns of `data` to search, adds the slices in which the model is clearly worse to the
             Breakdown tab. They reveal values of those columns.
+        slice_metric: The metric to search slices by. The default is the first proportion of `metrics` or the goal, or
+            else accuracy, exact match or MAE.
+        period: "day", "week", "month", "quarter" or "year", for an evaluation with `time`. The default suits the dates.
 
     >>> import cutline as cl
     >>> cl.explore(cl.examples.fraud(), threshold=0.35, columns=["amount", "region"]).threshold
@@ -332,6 +337,14 @@ def explore(
         argument = "score" if score is not None else next(iter(evaluate_options))
         raise input_error(argument, "these predictions are already evaluated.", "Pass it to evaluate() instead.")
     state = page_state(
-        subject, threshold=threshold, goal=goal, columns=columns, metrics=metrics, images=images, slices=slices
+        subject,
+        threshold=threshold,
+        goal=goal,
+        columns=columns,
+        metrics=metrics,
+        images=images,
+        slices=slices,
+        slice_metric=slice_metric,
+        period=period,
     )
     return Explorer(state)

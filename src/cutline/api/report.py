@@ -43,6 +43,8 @@ def report(
     rows: int = 100,
     images: Any = None,
     slices: Any = None,
+    slice_metric: str | None = None,
+    period: str | None = None,
 ) -> Path:
     """Write the explorer's views, still live, to one HTML file that needs no network.
 
@@ -61,6 +63,9 @@ def report(
             up to 10 MB of thumbnails, those of mistakes first. False leaves them out. It needs Pillow.
         slices: True, or the columns of `data` to search, adds the slices in which the model is clearly worse to the
             Breakdown tab. They reveal values of those columns.
+        slice_metric: The metric to search slices by. The default is the first proportion of `metrics` or the goal, or
+            else accuracy, exact match or MAE.
+        period: "day", "week", "month", "quarter" or "year", for an evaluation with `time`. The default suits the dates.
 
     >>> import cutline as cl
     >>> cl.report(cl.examples.news(), getfixture("tmp_path") / "news.html", notes="Week **12**").name
@@ -76,6 +81,8 @@ def report(
         rows=rows,
         images=images,
         slices=slices,
+        slice_metric=slice_metric,
+        period=period,
     )
     start_renderer()
     subjects = [part.evaluation for part in parts if isinstance(part, PageState)]

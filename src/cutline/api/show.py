@@ -47,6 +47,8 @@ def show(
     rows: int = 100,
     images: Any = None,
     slices: Any = None,
+    slice_metric: str | None = None,
+    period: str | None = None,
 ) -> Output:
     """The explorer's page as ordinary HTML output, which stays live in a notebook that is reopened with no kernel.
 
@@ -64,6 +66,8 @@ def show(
         rows=rows,
         images=images,
         slices=slices,
+        slice_metric=slice_metric,
+        period=period,
     )
     content = page(shown.evaluation, replace(shown.options, picture_budget=OUTPUT_BUDGET), shown.selection)
     warn_of_failures([shown.options.gallery])

@@ -50,6 +50,8 @@ def page_state(
     rows: int = 100,
     images: Any = None,
     slices: Any = None,
+    slice_metric: str | None = None,
+    period: str | None = None,
 ) -> PageState:
     """What to show. An explorer contributes its current state, which the options given here override."""
     selection = None
@@ -63,20 +65,26 @@ def page_state(
             images = earlier.gallery.images if earlier.gallery else False
         if slices is None and earlier.slices and rows:  # A report without rows reveals no column unless it is asked to.
             slices = earlier.slices.columns or True
+        if slice_metric is None and earlier.slices and slices is not None and slices is not False:
+            slice_metric = earlier.slices.metric
+        period = earlier.period if period is None else period
     else:
         subject = unwrap_subject(subject)
     if isinstance(subject, ComparedModels):
         subject = subject.at(threshold, goal)
         options = [
-            Options.check(task, columns, metrics, rows).with_images(task, images).with_slices(task, slices)
+            Options.check(task, columns, metrics, rows)
+            .with_images(task, images)
+            .with_period(task, period)
+            .with_slices(task, slices, slice_metric)
             for task in subject.models.values()
         ]
         all_have_images = all(one.gallery for one in options)  # An example's own images may not fit the other models.
         shared = replace(options[0], slices=options[0].slices and replace(options[0].slices, found=None))
         return PageState(subject, shared if all_have_images else replace(shared, gallery=None))
     task = subject.at(threshold, goal)
-    checked = Options.check(task, columns, metrics, rows).with_images(task, images)
+    checked = Options.check(task, columns, metrics, rows).with_images(task, images).with_period(task, period)
     checked = replace(checked, corrections=corrections)
     if checked.private:
         task = with_private_threshold(task)
-    return PageState(task, checked.with_slices(task, slices), selection)
+    return PageState(task, checked.with_slices(task, slices, slice_metric), selection)

@@ -85,10 +85,13 @@ def _is_worse(periods: PartValues, metric: Metric, level: float) -> Mask:
 
 
 def _earlier_shares(periods: PartValues, metric: Metric, level: float) -> Estimates:
+    return pooled_before(periods.values(metric), periods.effective_sizes(metric), z_for(level))
+
+
+def pooled_before(shares: Floats, sizes: Floats, z: float) -> Estimates:
     """For each period, the proportion in all earlier periods together."""
-    sizes = periods.effective_sizes(metric)
     size = _sum_before(sizes)
-    return likelihood_interval(_sum_before(sizes * periods.values(metric)) / size, size, z_for(level))
+    return likelihood_interval(_sum_before(sizes * shares) / size, size, z)
 
 
 def _earlier_means(periods: PartValues, own: Estimates) -> Estimates:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cutline.breakdown.gaps import gap_table
+from cutline.breakdown.prevalence_shift import prevalence_shift
 from cutline.breakdown.slices.search import Slices
 from cutline.breakdown.time import time_table
 from cutline.cli.slices import slices_json, slices_text
@@ -100,7 +101,8 @@ class Breakdowns:
         for line, row in zip(lines, table.to_dict("records"), strict=True):
             line += [terminal_text(row[name], []) for name in extra]
             line.append(", ".join(name for name in tested if row[f"{name}_worse"]))
-        return aligned([[*header, *extra, "worse than before"], *lines])
+        text, shift = aligned([[*header, *extra, "worse than before"], *lines]), prevalence_shift(self.task, kind)
+        return f"{text}\n{shift.sentence}" if shift else text
 
 
 def finite(values: Mapping[Any, Any]) -> dict[Any, Any]:

@@ -12,7 +12,7 @@ from cutline.cli.breakdowns import Breakdowns
 from cutline.cli.check_output import check_json, check_text
 from cutline.cli.compare import compare
 from cutline.cli.evaluation import evaluation_of
-from cutline.cli.options import BEST, evaluation_options, limits_option, slice_options
+from cutline.cli.options import BEST, evaluation_options, limits_option, period_option, slice_options
 from cutline.cli.slices import slices_of
 from cutline.comparison.comparison import compare_models
 from cutline.decision.goals import has_limits, without_limits
@@ -22,7 +22,6 @@ from cutline.decision_file.writing import write_decision
 from cutline.errors import InputError, input_error, warn, with_context
 from cutline.images.argument import NEEDS_PILLOW, Images
 from cutline.images.thumbnail import has_pillow
-from cutline.inputs.columns.periods import FREQUENCIES
 from cutline.stability.table import stability_table
 from cutline.tasks.check import verdict_on
 from cutline.tasks.ranking import partial_auc, top_k
@@ -53,7 +52,7 @@ cutline.add_command(compare)
 @click.option("--top-k", "k", type=int, metavar="K", help="Add top_k, the accuracy among the K highest scores.")
 @click.option("--max-fpr", type=float, metavar="SHARE", help="Add partial_auc, up to this false positive rate.")
 @click.option("--by", metavar="COLUMN", help="List the groups of only this one of several --group columns.")
-@click.option("--period", type=click.Choice(list(FREQUENCIES)), help="The period for --time. Default: from the dates.")
+@period_option
 @click.option(
     "--save-decision", metavar="PATH", help="Write the threshold, classes, goal and metrics to this JSON file."
 )
@@ -63,7 +62,6 @@ cutline.add_command(compare)
     help="With --threshold best, add the range of the threshold over resamples, and the metrics to expect on new rows.",
 )
 @slice_options
-@click.option("--slice-metric", metavar="NAME", help="The metric to search slices by. Default: accuracy, or mae.")
 def metrics(
     stability: bool,
     slices: bool,
@@ -135,6 +133,7 @@ def metrics(
     help="A column of image paths. A relative path is looked for in FILE's folder, and then in the working directory.",
 )
 @slice_options
+@period_option
 def report(
     path: str,
     title: str | None,
@@ -145,6 +144,8 @@ def report(
     images: str | None,
     slices: bool,
     slice_by: tuple[str, ...],
+    slice_metric: str | None,
+    period: str | None,
     **options: Any,
 ) -> None:
     """Write the interactive explorer to one offline HTML file, and print its path.
@@ -164,7 +165,8 @@ def report(
 
     source, target = Path(options["file"]).expanduser(), Path(path).expanduser()
     shown: dict[str, Any] = {"columns": list(columns) or None, "metrics": list(metrics) or None}
-    shown["slices"] = list(slice_by) or slices
+    shown["slices"] = list(slice_by) or slices or slice_metric is not None
+    shown |= {"slice_metric": slice_metric, "period": period}
     if images is not None:
         shown["images"] = Images(images, folders=(source.absolute().parent, Path.cwd()))
     try:

@@ -8,6 +8,7 @@ import click
 from cutline.api.decision import Decision
 from cutline.decision_file.reading import read_decision
 from cutline.inputs.arguments import TASKS
+from cutline.inputs.columns.periods import FREQUENCIES
 
 BEST = "best"
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -19,11 +20,18 @@ def limits_option(flag: str, text: str) -> Callable[[Command], Command]:
 
 
 def slice_options(command: Command) -> Command:
-    """Give a command `--slices` and `--slice-by`."""
+    """Give a command `--slices`, `--slice-by` and `--slice-metric`."""
     every = "Search the other columns for slices in which the model is clearly worse."
     some = "Search only this column for such slices. Repeatable."
+    metric = "The metric to search slices by, such as recall."
+    command = click.option("--slice-metric", metavar="NAME", help=metric)(command)
     command = click.option("--slice-by", multiple=True, metavar="COLUMN", help=some)(command)
     return click.option("--slices", is_flag=True, help=every)(command)
+
+
+def period_option(command: Command) -> Command:
+    about = "The period for --time. Default: from the dates."
+    return click.option("--period", type=click.Choice(list(FREQUENCIES)), help=about)(command)
 
 
 def _limits(

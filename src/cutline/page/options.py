@@ -7,11 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from cutline.breakdown.slices.losses import slice_metric
 from cutline.breakdown.slices.search import Slices, find_slices
 from cutline.decision.goals import group_requirements_of
 from cutline.errors import InputError, Message, input_error, with_context, without_prefix
 from cutline.images.argument import check_images, holds_image_objects, require_pillow
 from cutline.images.gallery import Gallery
+from cutline.inputs.columns.periods import check_period
 from cutline.metrics.tables import find_metric
 from cutline.page import schema
 from cutline.page.aliases import Aliases
@@ -26,6 +28,7 @@ MIN_NESTED_STOPS = 300  # For one class or one model, which shares the page's st
 @dataclass(frozen=True)
 class SliceRequest:
     columns: tuple[Hashable, ...] | None  # None asks for all that suit.
+    metric: str | None = None  # None leaves the choice to `search_slices`.
     found: Slices | None = None  # They stay the same when the threshold moves. Compared models each have their own.
 
 
@@ -46,6 +49,7 @@ class Options:
     gallery: Gallery | None = None
     picture_budget: int = 0  # How many bytes of thumbnails the page may hold.
     slices: SliceRequest | None = None
+    period: str | None = None  # None gives the period that suits the dates.
 
     @property
     def needed_columns(self) -> tuple[Hashable, ...]:
@@ -95,12 +99,22 @@ class Options:
         columns = [name for name in self.columns if name != images.column or not holds_image_objects(source, name)]
         return replace(self, columns=tuple(columns), gallery=Gallery(images, source))
 
-    def with_slices(self, task: Task, given: Any) -> "Options":
-        """Add the `slices` argument, and search the task at its threshold."""
+    def with_period(self, task: Task, given: Any) -> "Options":
+        if given is None:
+            return self
+        if "time" not in task.rows.parts:
+            raise input_error("period", Message("it needs {time}."), "Pass that too, or leave it out.")
+        return replace(self, period=check_period(given))
+
+    def with_slices(self, task: Task, given: Any, metric: str | None) -> "Options":
+        """Add the arguments `slices` and `slice_metric`, and search the task at its threshold."""
         is_switch = isinstance(given, bool | np.bool_)
         if given is None or (is_switch and not given):
+            if metric is not None:
+                raise input_error("slice_metric", "no slices were asked for.", "Pass slices=True too.", value=metric)
             return self
-        request = SliceRequest(None if is_switch else tuple(_as_list(given)))
+        name = None if metric is None else slice_metric(task, metric, "slice_metric").name
+        request = SliceRequest(None if is_switch else tuple(_as_list(given)), name)
         if request.columns == ():
             raise input_error("slices", "got no columns.", "Pass True, or the names of the columns to search.")
         try:
@@ -111,7 +125,7 @@ class Options:
             raise with_context("slices", without_prefix("by", error)) from None
 
     def search_slices(self, task: Task) -> Slices | None:
-        """The weak slices, if they were asked for, by the first proportion that was chosen or that the goal limits."""
+        """The weak slices, if asked for. The default metric is the first proportion of `metrics` or the goal."""
         if self.slices is None:
             return None
         if self.slices.found:
@@ -121,7 +135,8 @@ class Options:
             task.metric_table,
         )
         usable = (name for name in wanted if name == "mae" or (table[name].bounds and name != "flagged"))
-        return find_slices(task, self.slices.columns, next(usable, None), private=self.private)
+        metric = self.slices.metric or next(usable, None)
+        return find_slices(task, self.slices.columns, metric, private=self.private)
 
 
 def _as_list(given: Any) -> list[Any]:

@@ -208,6 +208,10 @@ export type Breakdown = {
   z?: number;
   /** How many columns were searched for slices. */
   searched?: number;
+  /** What they were searched by. With `rows=0`, the slices may not show it. */
+  searched_metric?: string;
+  /** A sentence about a large change in the share of positives over time. */
+  shift?: string;
 };
 
 /** A threshold that the slider offers to go to. */

@@ -86,11 +86,19 @@ def test_slices_are_pythons_and_follow_the_slider(whole):
     assert shown.type(0.7).parts()["value"].tolist() == pytest.approx(moved)
 
 
+def test_under_another_metric_the_slices_name_the_one_that_was_searched(whole):
+    shown = whole[1].type(0.5)
+    expect(finding(shown.break_down("Weak slices", "fpr"))).to_contain_text(
+        "It is not clearly worse in any listed slice. The search was for worse recall, not false positive rate."
+    )
+    expect(finding(shown.break_down(metric="recall"))).not_to_contain_text("The search")
+
+
 def test_the_trend_marks_the_periods_that_python_finds_worse(whole, download):
     ev, shown = whole
     expect(finding(shown.type(0.5).break_down("month", "recall"))).to_contain_text("clearly lower in 2024-10 than")
     expect(shown.view("trend")).to_contain_text("goal 85%")
-    shown.press("Show more")
+    assert shown.parts().index.tolist() == [f"2024-{month:02}" for month in range(1, 13)]
     for threshold in (0.05, 0.2, 0.8):
         expected = ev.by_time(shown.type(threshold).threshold)
         for metric in ("recall", "precision", "accuracy", "roc_auc"):
@@ -122,7 +130,7 @@ def test_the_tab_says_when_no_slice_stands_out(open_report):
     random = np.random.default_rng(0)
     data = pd.DataFrame({"y": random.random(500) < 0.5, "p": random.random(500), "age": random.integers(18, 80, 500)})
     shown = open_report(cl.evaluate("y", "p", data=data), slices=True)
-    expect(finding(shown.break_down())).to_contain_text("No slice stands out")
+    expect(finding(shown.break_down())).to_contain_text("No slice stands out: accuracy is not clearly worse")
 
 
 def statuses_follow_check(shown, ev, thresholds):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from cutline.breakdown.prevalence_shift import prevalence_shift
 from cutline.breakdown.time import stability_indexes
 from cutline.page import schema
 from cutline.page.breakdown_privacy import withheld
@@ -41,12 +42,14 @@ def _describe(task: Task, breakdown: Breakdown, options: Options) -> schema.Brea
                 if is_worse:
                     part.setdefault("worse", []).append(name)
     if breakdown.search:
-        described["searched"] = len(breakdown.search.columns)
+        described["searched"], described["searched_metric"] = len(breakdown.search.columns), breakdown.search.metric
         for part, found in zip(parts, breakdown.search.found, strict=True):
             part["conditions"] = list(found.conditions)
     if breakdown.kind == "time":
         for part, index in zip(parts, stability_indexes(task, breakdown.source), strict=True):
             part["psi"] = index
+        if shift := prevalence_shift(task, breakdown.source):
+            described["shift"] = shift.sentence
     return described
 
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutline.breakdown.prevalence_shift import prevalence_shift
 from cutline.breakdown.standouts import evidence
 from cutline.decision.gaps import PartValues
 from cutline.metrics.metric import Metric
@@ -59,15 +60,18 @@ def _gap(task: Task, breakdown: Breakdown, options: Options) -> Finding | None:
 
 
 def _worse_period(task: Task, breakdown: Breakdown, options: Options) -> Finding | None:
-    marks = marks_of(task, breakdown, options)
+    """A change in the share of positives is part of this finding, since it moves precision and accuracy by itself."""
+    marks, shift = marks_of(task, breakdown, options), prevalence_shift(task, breakdown.source)
     worse = [name for name, flag in zip(breakdown.parts, marks.worse[marks.metric], strict=True) if flag]
     if not worse:
-        return None
+        return Finding(0, (0, shift.share), shift.sentence) if shift else None
     metric, period = _metric(task, marks.metric, options), breakdown.parts[worse[0]]
     value, side = value_of(period, metric.name), "lower" if metric.better == "higher" else "higher"
     sentence = f"{metric.title} is {_text(task, metric, value)} in {worse[0]}, clearly {side} than before."
     if later := len(worse) - 1:
         sentence += f" So is that of {worse[1] if later == 1 else f'{later} later {breakdown.title}s'}."
+    if shift:
+        sentence += f" {shift.sentence}"
     return Finding(0, (period.rows.size, value), sentence)
 
 

@@ -31,7 +31,9 @@ def breakdowns_of(task: Task, options: Options) -> list[Breakdown]:
     found = [Breakdown("slices", "Weak slices", _slice_tasks(task, search), "slices", search)] if search else []
     found += [Breakdown("group", title, task.parts(kind), kind) for kind, title in group_kinds(columns).items()]
     if "time" in columns:
-        kind = task.cached("kind of period", lambda: time_kind(columns, task.rows.size))
+        kind = task.cached(
+            ("kind of period", options.period), lambda: time_kind(columns, task.rows.size, options.period)
+        )
         found.append(Breakdown("time", kind.partition(":")[2], task.parts(kind), kind))
     if "fold" in columns:
         found.append(Breakdown("fold", "fold", task.parts("fold"), "fold"))

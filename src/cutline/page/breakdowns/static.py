@@ -50,9 +50,9 @@ def interval_of(task: Task, breakdown: Breakdown, metric: Metric, line: Line) ->
     return line.part.intervals_around({metric.name: line.value}, line.part.threshold, 0.95)[metric.name][:2]
 
 
-def trend_values(task: Task, name: str) -> dict[str, Any]:
+def trend_values(task: Task, name: str, period: str) -> dict[str, Any]:
     """The data of the trend chart of this metric."""
-    options = Options()
+    options = Options(period=period)
     (periods,) = (breakdown for breakdown in breakdowns_of(task, options) if breakdown.kind == "time")
     metric, lines = lines_of(task, periods, options, name)
     limits = [limit.value for limit in group_requirements_of(task.goal) if limit.metric == metric.name]

@@ -10,7 +10,7 @@ from cutline.page.breakdowns.describe import describe_breakdowns
 from cutline.page.breakdowns.listing import Breakdown, breakdowns_of
 from cutline.page.breakdowns.static import interval_of, lines_of, trend_values, worst_first
 from cutline.page.options import Options
-from cutline.page.wording import value_text
+from cutline.page.wording import title_in_sentence, value_text
 from cutline.panels.panel import Chart, Panel, Table
 from cutline.tasks.task import Task
 
@@ -23,8 +23,9 @@ def static_tables(task: Task, options: Options) -> list[Table]:
 
 
 def _table(task: Task, breakdown: Breakdown, options: Options) -> Table:
-    if not breakdown.parts:
-        return Table(breakdown.title, ["Slice"], [["No slice stands out."]])
+    if breakdown.search and not breakdown.parts:
+        searched = options.aliases.rename(task.metric_table[breakdown.search.metric])
+        return Table(breakdown.title, ["Slice"], [[f"No slice stands out in {title_in_sentence(searched)}."]])
     metric, lines = lines_of(task, breakdown, options)
     caption = breakdown.title
     if breakdown.kind != "slices":  # The search has ranked those.
@@ -37,8 +38,11 @@ def _table(task: Task, breakdown: Breakdown, options: Options) -> Table:
     def text(value: float) -> str:
         return value_text(metric, value, task.limits_on(metric.name))
 
+    shown = lines[:MAX_STATIC_ROWS]
+    if breakdown.kind == "time":
+        shown.sort(key=lambda line: line.name)  # The names of periods sort by time.
     rows = []
-    for line in lines[:MAX_STATIC_ROWS]:
+    for line in shown:
         low, high = interval_of(task, breakdown, metric, line)
         value = f"▼ {text(line.value)}" if line.is_worse else text(line.value)
         interval = "" if math.isnan(low) else f"{text(low)} to {text(high)}"
@@ -50,8 +54,8 @@ def _table(task: Task, breakdown: Breakdown, options: Options) -> Table:
 
 def _trend_values(task: Task, described: schema.Subject) -> ChartValues:
     """It shows the metric that the page starts with, which obeys the page's rule for privacy."""
-    (metric,) = (breakdown["metric"] for breakdown in described["breakdowns"] if breakdown["kind"] == "time")
-    return trend_values(task, metric)
+    (periods,) = (breakdown for breakdown in described["breakdowns"] if breakdown["kind"] == "time")
+    return trend_values(task, periods["metric"], periods["title"])
 
 
 PANEL: Panel[Task] = Panel(

@@ -20,7 +20,7 @@ import { parseIndex } from "../../../model/settings.ts";
 import { sameThreshold, startingThreshold } from "../../../model/threshold.ts";
 import { FocusLimit } from "../../focus/PartButton.tsx";
 import { headlineMetrics } from "../metrics.tsx";
-import { Finding, Footnote } from "./Finding.tsx";
+import { Finding, Footnote, searchedMetric } from "./Finding.tsx";
 import { PartTable } from "./PartTable.tsx";
 import { Trend } from "./Trend.tsx";
 
@@ -102,14 +102,18 @@ function Parts({ context, breakdown, name, names }: Props) {
   if (!breakdown.parts.length) {
     return (
       <>
-        <div data-finding>No slice stands out: the model is not clearly worse in any slice that was tried.</div>
+        <div data-finding>
+          No slice stands out: {searchedMetric(context, breakdown).word}{" "}
+          is not clearly worse in any slice that was tried.
+        </div>
         <Footnote context={context} breakdown={breakdown} />
       </>
     );
   }
   if (!rows.length) return <div class="cl-aside">Unavailable: the page has no breakdown at these thresholds.</div>;
-  // The search ranks its slices by more than their values, and the page keeps that order.
-  const ordered = breakdown.kind === "slices" && name === breakdown.metric ? rows : worstFirst(rows);
+  // The search ranks its slices by more than their values, and the page keeps that order, like that of time.
+  const keepsOrder = breakdown.kind === "time" || breakdown.kind === "slices" && name === breakdown.metric;
+  const ordered = keepsOrder ? rows : worstFirst(rows);
   return (
     <>
       <Finding context={context} breakdown={breakdown} rows={ordered} />

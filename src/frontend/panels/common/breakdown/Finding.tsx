@@ -21,7 +21,8 @@ export function Finding({ context, breakdown, rows }: Props & { rows: PartRow[] 
   return (
     <div class="cl-finding" data-finding>
       {overall.title} is {valueText(overall, overall.value)} overall. {worseSentence(breakdown, overall, rows)}{" "}
-      {breakdown.kind === "group" && <Gap context={context} breakdown={breakdown} rows={rows} />}{" "}
+      {breakdown.kind === "slices" && otherMetricSentence(searchedMetric(context, breakdown), overall)}
+      {breakdown.shift} {breakdown.kind === "group" && <Gap context={context} breakdown={breakdown} rows={rows} />}{" "}
       {context.canShowPart([breakdown.index, rows[0].index]) && (
         <span class="cl-aside cl-invitation">
           Click a {PART_NOUNS[breakdown.kind]} to see the whole page for its rows.
@@ -35,8 +36,11 @@ function worseSentence(breakdown: PageBreakdown, overall: Metric, rows: PartRow[
   const { kind } = breakdown;
   const [noun, worse] = [PART_NOUNS[kind], rows.filter((row) => row.isWorse)];
   const than = kind === "time" ? " than the periods before it" : "";
-  const isKnown = isTested(breakdown, overall) && rows.length > 1 && rows.some(({ metric }) => metric.interval());
-  if (!worse.length) return isKnown ? `No ${noun} is clearly worse${than}.` : "";
+  const canDiffer = rows.length > 1 || kind === "slices";
+  const isKnown = isTested(breakdown, overall) && canDiffer && rows.some(({ metric }) => metric.interval());
+  if (!worse.length && !isKnown) return "";
+  if (!worse.length && kind === "slices") return "It is not clearly worse in any listed slice.";
+  if (!worse.length) return `No ${noun} is clearly worse${than}.`;
   const clearly = `It is clearly ${overall.better === "higher" ? "lower" : "higher"}`;
   let where = `${worse.length} of the ${counted(rows.length, noun)}`;
   if (kind === "slices" && worse.length === rows.length) where = rows.length > 1 ? "these slices" : "this slice";
@@ -47,6 +51,15 @@ function worseSentence(breakdown: PageBreakdown, overall: Metric, rows: PartRow[
   return `${clearly} ${kind === "group" ? "for" : "in"} ${where}${
     kind === "time" ? " than in the periods before" : ""
   }.`;
+}
+
+export function searchedMetric({ results }: ViewContext, breakdown: PageBreakdown): Metric {
+  return results.metrics[breakdown.searched_metric ?? breakdown.metric!];
+}
+
+/** The list of slices says nothing of where any other metric is at its worst. */
+function otherMetricSentence(searched: Metric, shown: Metric): string {
+  return searched.name === shown.name ? "" : `The search was for worse ${searched.word}, not ${shown.word}.`;
 }
 
 function Gap({ context: { subject }, breakdown, rows }: Props & { rows: PartRow[] }) {
@@ -78,9 +91,10 @@ export function Footnote({ context, breakdown, hasMarks }: Props & { hasMarks?: 
   return <div class="cl-note cl-footnote">{sentences.filter(Boolean).join(" ")}</div>;
 }
 
-function searchNote({ subject, results }: ViewContext, { parts, searched = 0, metric }: PageBreakdown): string {
+function searchNote(context: ViewContext, breakdown: PageBreakdown): string {
+  const [{ subject }, { parts, searched = 0 }] = [context, breakdown];
   const start = upperValue(startingThreshold(subject));
-  const { word, formula } = results.metrics[metric!];
+  const { word, formula } = searchedMetric(context, breakdown);
   const at = start === null || !formula
     ? ""
     : ` at the ${subject.slider!.name.toLowerCase()} ${thresholdText(shownValue(subject.tally, start))}`;

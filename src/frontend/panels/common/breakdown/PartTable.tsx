@@ -14,7 +14,7 @@ import { barPercent } from "../metrics.tsx";
 
 const [AND, WORSE] = [" and ", "▼ "];
 const ROWS_SHOWN = 20;
-const PERIODS_SHOWN = 6; // The chart above the table shows them all.
+const PERIODS_SHOWN = 36; // The default period never gives more.
 
 interface Props {
   context: ViewContext;
@@ -49,7 +49,7 @@ export function PartTable({ context, breakdown, rows, names }: Props) {
       value: (row) => row.name,
       show: (row) => (
         <PartButton context={context} place={place(row)}>
-          <PartName row={row} />
+          {breakdown.kind === "time" ? <span class="cl-period">{row.name}</span> : <PartName row={row} />}
         </PartButton>
       ),
     },
