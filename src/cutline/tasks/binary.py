@@ -244,12 +244,19 @@ class Binary(Classifier):
     def without_zone(self) -> "Binary":
         return replace(self, explicit_threshold=None) if self.has_zone else self
 
+    def constant_answers(self) -> dict[str, Any]:
+        """The fields of flagging every row, of flagging none and, if a review has a cost, of reviewing every row."""
+        lows, highs = [-np.inf, np.inf], [-np.inf, np.inf]
+        if not self.has_zone:
+            return self.fields_at_each(np.array(highs), squares=False)
+        if any(cell in self.prices for cell in OPEN_CELLS.values()):
+            lows, highs = [*lows, -np.inf], [*highs, np.inf]
+        return zone_fields(*(self.fields_at_each(np.array(end), squares=False) for end in (lows, highs)))
+
     def baseline(self) -> "pd.Series[float]":
         totals = self.sweep.positives.total, self.sweep.negatives.total
-        answers = self.fields_at_each(np.array([-np.inf, np.inf]), squares=False)
-        if self.has_zone:
-            answers = zone_fields(answers, answers)
-        elif "net_benefit" in self.metric_table:  # The constant answers are judged at this task's threshold.
+        answers = self.constant_answers()
+        if "net_benefit" in self.metric_table:  # The constant answers are judged at this task's threshold.
             answers["odds"] = self.fields(self.threshold, squares=False)["odds"]
         values = {name: metric.best_of(metric(answers)) for name, metric in self.metric_table.items() if metric.formula}
         chance = 0.5 if all(totals) else math.nan

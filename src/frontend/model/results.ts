@@ -100,7 +100,9 @@ export function computeResults(
     let currentBaseline = baseline;
     if (baselineByStop !== undefined) currentBaseline = valueAt(baselineByStop, stop.index);
     else if (name === "net_benefit") currentBaseline = Math.max(formula(metric.formula!)(allFlagged(fields)), 0);
-    else if (whatIf && metric.formula) currentBaseline = bestConstant(metric, subject.constants!, whatIf);
+    else if (whatIf && metric.formula) {
+      currentBaseline = bestConstant(metric, subject.constants!, whatIf, hasReviewCost(subject, fields));
+    }
     let value: number | undefined;
     metrics[name] = {
       ...metric,
@@ -183,14 +185,27 @@ export function allFlagged(fields: Fields): Fields {
   return { ...fields, tp: fields.tp + fields.fn, fp: fields.fp + fields.tn, fn: 0, tn: 0 };
 }
 
-/** A binary task's baseline: the better of flagging every row and flagging none. `constants` has the counts of both. */
+/** Whether the author or the reader has given a cost to the rows in a review zone. */
+function hasReviewCost({ table, prices }: Subject, fields: Fields): boolean {
+  if (table !== "zone") return false;
+  return Boolean(
+    prices?.some(({ cell }) => cell[1] === 2) || fields.price_open_positives || fields.price_open_negatives,
+  );
+}
+
+/**
+ * A binary task's baseline: the best of flagging every row, flagging none and, with `canReview`, reviewing every row.
+ * `constants` has the counts of the first two.
+ */
 export function bestConstant(
   metric: Definition,
   constants: Counts,
   whatIf = (fields: Fields) => fields,
+  canReview = false,
 ): number | null {
-  const predictions = [0, 1].map((index) => fieldsAt(constants, index))
-    .map((fields) => whatIf(zoneFields(fields, fields))); // A review zone's formulas read its cells too, here empty.
+  const [all, none] = [0, 1].map((index) => fieldsAt(constants, index));
+  const zones = [[all, all], [none, none], ...canReview ? [[all, none]] : []];
+  const predictions = zones.map(([low, high]) => whatIf(zoneFields(low, high)));
   const values = predictions.map(formula(metric.formula!)).filter((value) => !Number.isNaN(value));
   return values.length ? (metric.better === "higher" ? Math.max : Math.min)(...values) : null;
 }

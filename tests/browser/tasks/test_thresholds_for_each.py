@@ -120,6 +120,15 @@ def test_a_zone_has_calibration_and_follows_other_costs_and_another_prevalence(w
     assert rarer.metrics(cheapest)["cost"] == pytest.approx(rarer.best(zone=True).value)
 
 
+def test_a_zone_saves_only_what_reviewing_every_row_would_cost_more(write_report, open_file, explorer_in):
+    goal = cl.Goal(costs={"fp": 5, "fn": 20, **dict.fromkeys(REVIEW, 1)})
+    ev = cl.evaluate([0, 1, 0, 1], [0.2, 0.4, 0.6, 0.8], threshold=(0.3, 0.7), goal=goal)
+    shown = explorer_in(open_file(write_report(ev))).tab("Costs")
+    expect(shown.view("summary")).to_contain_text("cost 2. That is 2 less than sending every row to review")
+    enter(shown, "Cost of an unanswered positive", 2)
+    expect(shown.view("costs")).to_contain_text("That saves 3 over the best constant answer, which costs 6.")
+
+
 def test_the_cheapest_threshold_at_another_prevalence_says_that_it_misses_the_goal(
     write_report, open_file, explorer_in
 ):
