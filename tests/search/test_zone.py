@@ -107,6 +107,40 @@ def test_a_zone_without_a_reason_is_refused(options, message):
         cl.evaluate("y", "score", data=table(0)).best(zone=True, **options)
 
 
+def test_a_miss_of_recall_and_specificity_says_that_no_zone_raises_them_and_what_to_limit():
+    ev = cl.evaluate([0, 1, 0, 1], [0.2, 0.4, 0.6, 0.8])
+    with pytest.raises(cl.GoalNotMet, match=r"the empty zone at 0\.8: .* never improves recall\. .* precision and npv"):
+        ev.best(goal=cl.Goal({"recall": 0.9, "specificity": 0.9}), zone=True)
+    assert ev.best(goal=cl.Goal({"precision": 0.9, "npv": 0.9}), zone=True).threshold == (0.4, 0.8)
+
+
+@pytest.mark.parametrize("seed", [0, 2, 4])
+@pytest.mark.parametrize("limits", [{"precision": 0.85}, {"precision": 0.8, "recall": 0.3}, {"specificity": 0.9}])
+def test_a_zone_with_limits_on_each_class_is_the_narrowest_that_passes_the_check(seed, limits):
+    rows, goal = table(seed), cl.Goal(limits, each="class")
+    ev = cl.evaluate("y", "score", weight="weight", data=rows)
+    zones = every_zone(rows).sort_values(["reviewed", "high"], ascending=[True, False])
+    best = next(zone for zone in zip(zones.low, zones.high, strict=True) if ev.check(goal, zone))
+    assert ev.best(goal=goal, zone=True).threshold == best
+
+
+def test_a_miss_of_a_limit_that_was_not_searched_does_not_claim_that_no_zone_meets_it():
+    ev = cl.evaluate([0, 1, 0, 0, 1, 1, 0, 1], [0.1, 0.9, 0.2, 0.3, 0.8, 0.4, 0.6, 0.95], group=[*"aaaaabbb"])
+    goal = cl.Goal({"answer_precision": 0.85}, each="group")
+    assert ev.check(goal, (0.4, 0.8))
+    with pytest.raises(cl.GoalNotMet, match=r"^The best review zone for all rows together, .* Another zone may meet"):
+        ev.best(goal=goal, zone=True)
+
+
+@pytest.mark.parametrize(
+    ("review", "baseline"), [({}, 10), (REVIEW, 4), (dict.fromkeys(REVIEW, 3), 10), (dict.fromkeys(REVIEW, "fee"), 7)]
+)
+def test_the_best_constant_answer_can_be_to_review_every_row_if_that_has_a_cost(review, baseline):
+    rows = pd.DataFrame({"y": [0, 1, 0, 1], "score": [0.2, 0.4, 0.6, 0.8], "fee": [1, 1, 2, 3]})
+    goal = cl.Goal(costs={"fp": 5, "fn": 20, **review})
+    assert cl.evaluate("y", "score", data=rows, threshold=(0.3, 0.7), goal=goal).baseline()["cost"] == baseline
+
+
 def test_a_range_holds_every_value_of_a_formula():
     def formula(a, b):
         return (1 - a * b) ** 2 / (2 + b) ** 0.5 + 3 / (b + 1) - 0**b

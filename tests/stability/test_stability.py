@@ -225,3 +225,9 @@ def test_what_cannot_be_resampled_is_refused():
             call()
     with pytest.raises(cl.GoalNotMet):
         cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).stability(goal=cl.Goal({"recall": 1, "precision": 1}))
+
+
+def test_a_stated_threshold_that_is_not_the_one_described_gets_a_warning():
+    ev = cl.evaluate(np.arange(100) >= 50, np.arange(100) / 100)
+    with pytest.warns(UserWarning, match=r"which finds 0\.5, and not this evaluation's threshold, 0\.2"):
+        assert ev.at(0.2).stability().loc["threshold", "value"] == 0.5

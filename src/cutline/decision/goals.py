@@ -1,7 +1,7 @@
 """`Goal`: the limits that a model's metrics must meet, and the costs of its predictions."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -140,6 +140,15 @@ def has_limits(goal: Goal | None) -> bool:
 
 def without_limits(goal: Goal | None) -> Goal | None:
     return goal and replace(goal, at_least={}, at_most={}, max_gap={}, each=None)
+
+
+def goal_limited_to(goal: Goal, metrics: Container[str]) -> Goal:
+    """The goal with only its limits on these metrics."""
+    limits: dict[str, Any] = {
+        rule: {name: limit for name, limit in getattr(goal, rule).items() if name in metrics}
+        for rule in ("at_least", "at_most", "max_gap")
+    }
+    return replace(goal, **limits, each=goal.each if limits["at_least"] or limits["at_most"] else None)
 
 
 def goal_of_parts(goal: Goal | None, kind: str) -> Goal | None:

@@ -5,19 +5,23 @@ from typing import Any
 
 import numpy as np
 
+from cutline.decision.findings import Finding
 from cutline.decision.goals import Goal, check_goal
 from cutline.decision.operating_point import Choice, GoalNotMet, OperatingPoint
 from cutline.decision.wording import finding_sentence
 from cutline.errors import Message, input_error, listed
+from cutline.formatting import join_words
 from cutline.metrics.binary import BINARY
 from cutline.metrics.multiclass import MULTICLASS
 from cutline.search.each import best_per_class, best_per_group
-from cutline.search.zone import best_zone
+from cutline.search.zone import best_zone, is_searched
 from cutline.tasks.binary import Binary
 from cutline.tasks.check import failures
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.task import Task
 from cutline.thresholds.kinds import Threshold, Zone, as_python, to_value
+
+HURT_BY_REVIEW = ("recall", "fnr", "specificity", "accuracy", "balanced_accuracy", "answer_recall")
 
 
 def find_best(task: Task, metric: str | None, goal: Goal | None, each: Any, zone: Any) -> OperatingPoint:
@@ -43,7 +47,28 @@ def _zone(task: Task, metric: str | None, goal: Goal | None) -> OperatingPoint:
     nothing = task.sweep.flag_nothing
     task = replace(task, goal=None, explicit_threshold=Zone(nothing, nothing)).at(goal=goal)
     name, found = best_zone(task, metric)
-    return _measured(task, name, found, f"No review zone meets the goal. The nearest miss is {as_python(found)}:", [])
+    missed = failures(task.at(found))
+    if missed and not any(map(is_searched, missed)):
+        opening = f"The best review zone for all rows together, {as_python(found)}, misses the goal:"
+        advice = (
+            "Another zone may meet it, since the search cannot allow for this limit in groups. It can for a metric "
+            "that depends on one end of the zone, such as precision, npv, recall or fpr."
+        )
+        return _measured(task, name, found, opening, [], advice)
+    nearest = as_python(found) if found.low < found.high else f"the empty zone at {found.low!r}"
+    opening = f"No review zone meets the goal. The nearest miss is {nearest}:"
+    return _measured(task, name, found, opening, [], _zone_advice(missed))
+
+
+def _zone_advice(missed: list[Finding]) -> str:
+    """Explain a miss of the limits that sending rows to review can only make worse."""
+    names = list(dict.fromkeys(one.requirement.metric for one in missed if one.requirement.metric in HURT_BY_REVIEW))
+    if not names:
+        return ""
+    return (
+        f"A row in the zone counts as a miss of its own class, so a zone never improves {join_words(names)}. It makes "
+        "the answered rows more reliable: limit precision and npv, or answer_precision, instead."
+    )
 
 
 def _per_group(task: Task, metric: str | None, goal: Goal | None) -> OperatingPoint:
@@ -80,7 +105,9 @@ def _opening(kind: str, missed: list[Any]) -> str:
     return f"No threshold for each {kind} was found that meets the goal. At the nearest miss,"
 
 
-def _measured(task: Task, metric: str, threshold: Threshold, opening: str, missed: list[Any]) -> OperatingPoint:
+def _measured(
+    task: Task, metric: str, threshold: Threshold, opening: str, missed: list[Any], advice: str = ""
+) -> OperatingPoint:
     """Raise GoalNotMet if some groups or classes miss their limits, or all rows together miss theirs."""
     task = task.at(threshold)
     values, choice = task.metrics(), Choice(metric, task.goal)
@@ -98,5 +125,5 @@ def _measured(task: Task, metric: str, threshold: Threshold, opening: str, misse
         opening += " At the nearest miss,"
     if missed or sentences:
         note = ["Only the lowest score of each bin was tried."] if task.sweep.binned else []
-        raise GoalNotMet(" ".join([opening, *sentences, *note]), point)
+        raise GoalNotMet(" ".join([opening, *sentences, *note, advice]).strip(), point)
     return point

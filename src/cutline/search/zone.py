@@ -4,16 +4,19 @@ The pairs form a square, which is divided into ever smaller boxes. A box is drop
 could reach is no better than a zone that is already known. So the result is exact, although few pairs are tried.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from cutline.decision.findings import Finding
 from cutline.decision.goals import (
     Goal,
     Requirement,
+    class_requirements_of,
+    goal_limited_to,
     has_limits,
     requirements_of,
     two_sided_level_of,
@@ -67,12 +70,32 @@ def _default_metric(task: Binary) -> str:
     return "cost" if task.prices else "coverage"
 
 
-def _limited_to(goal: Goal, names: Iterable[str]) -> Goal:
-    limits: dict[str, Any] = {
-        rule: {name: limit for name, limit in getattr(goal, rule).items() if name in names}
-        for rule in ("at_least", "at_most", "max_gap")
-    }
-    return replace(goal, **limits, each=goal.each if limits["at_least"] or limits["at_most"] else None)
+def is_searched(finding: Finding) -> bool:
+    """Whether the search allows for the limit. In groups it does so only for a metric that depends on one end."""
+    is_of_groups = finding.scope == "group" or finding.requirement.rule == "max_gap"
+    name = finding.requirement.metric
+    return not is_of_groups or name in (*AT_LOW, *AT_HIGH) or not ZONE[name].formula
+
+
+def _shortfalls_by_end(task: Binary, thresholds: Floats) -> tuple[Floats, Floats]:
+    """By how much each low end, and each high end, misses the limits that depend on that end alone."""
+    goal, task = task.goal or Goal(), task.without_zone
+    of_classes = class_requirements_of(goal)
+    if of_classes:
+        goal = replace(goal, each=None, **_by_rule(requirements_of(goal)))
+    low, high = (
+        shortfalls(replace(task, goal=goal_limited_to(goal, names)), thresholds) for names in (AT_LOW, AT_HIGH)
+    )
+    if not of_classes:
+        return low, high
+    # The high end decides which rows are predicted as the positive class, and the low end which as the negative one.
+    own = Goal(**_by_rule(of_classes), confidence=goal.confidence)
+    positive, negative = (shortfalls(replace(one, goal=own), at) for one, at in task.classes_at_each(thresholds))
+    return low + negative, high + positive
+
+
+def _by_rule(limits: Sequence[Requirement]) -> dict[str, Any]:
+    return {rule: {one.metric: one.value for one in limits if one.rule == rule} for rule in ("at_least", "at_most")}
 
 
 class _Search:
@@ -83,10 +106,7 @@ class _Search:
         self.fields = task.fields_at_each(self.thresholds, squares=self.z is not None)
         self.flagged = self.fields["tp"] + self.fields["fp"]
         self.last = len(self.thresholds) - 1
-        self.low_shortfall, self.high_shortfall = (
-            shortfalls(replace(task.without_zone, goal=_limited_to(goal, names)), self.thresholds)
-            for names in (AT_LOW, AT_HIGH)
-        )
+        self.low_shortfall, self.high_shortfall = _shortfalls_by_end(task, self.thresholds)
         self.limits = [
             limit
             for limit in requirements_of(goal)

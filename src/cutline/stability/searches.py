@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from cutline.decision.goals import Goal, has_limits
+from cutline.decision.goals import Goal, goal_limited_to, has_limits
 from cutline.decision.operating_point import GoalNotMet
 from cutline.decision.search import search
 from cutline.errors import InputError
 from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.intervals.clusters import renumbered
+from cutline.metrics.tables import METRICS
 from cutline.progress import steps
 from cutline.search.best import find_best
 from cutline.stability.cells import Merged
@@ -62,15 +63,10 @@ def _task_of(task: Task, rows: Any) -> Task:
 
 def _threshold_limits(task: Task) -> Goal | None:
     """The goal without its limits on metrics that no threshold changes, which cells cannot measure."""
-    fixed = task.metric_table.keys() - set(task.threshold_metrics)
     if task.goal is None:
         return None
-    limits: dict[str, Any] = {
-        rule: {name: limit for name, limit in getattr(task.goal, rule).items() if name not in fixed}
-        for rule in ("at_least", "at_most", "max_gap")
-    }
-    each = task.goal.each if limits["at_least"] or limits["at_most"] else None
-    return replace(task.goal, **limits, each=each)
+    fixed = task.metric_table.keys() - set(task.threshold_metrics)
+    return goal_limited_to(task.goal, METRICS.keys() - fixed)
 
 
 def _resamples(task: Task, merged: Merged, units: Units | None, seed: int) -> Iterator[tuple[Any, Floats]]:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from cutline.decision.goals import Goal, has_limits, limited_metrics_of
 from cutline.decision.operating_point import Choice, OperatingPoint, choice_of
-from cutline.errors import input_error, python_or_cli
+from cutline.errors import input_error, python_or_cli, warn
 from cutline.inputs.columns.arrays import Floats
 from cutline.intervals.clusters import count_clusters
 from cutline.stability.cells import MAX_STOPS, candidate_stops, merge_errors, merge_rows
@@ -47,6 +47,12 @@ def stability_table(task: Task, metric: str | None, goal: Goal | None, seed: int
         point = task.best(metric, goal)
         choice = choice_of(point)
         assert choice is not None
+        is_unasked = metric is None and goal is None and task.explicit_threshold is not None
+        if is_unasked and point.threshold != to_value(task.threshold):
+            warn(
+                f"stability repeats the search of best(), which finds {point.threshold!r}, and not this evaluation's "
+                f"threshold, {to_value(task.threshold)!r}. For the uncertainty at a fixed threshold, call intervals()."
+            )
         task = task.without_goal_at(point)
     found = repeat(task, choice, int(seed))
     table = found.table.copy()
