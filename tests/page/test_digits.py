@@ -1,6 +1,7 @@
 """Thresholds that people type are stops, and one that was chosen is shown with the fewest digits."""
 
 import json
+import re
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from itertools import pairwise
 
@@ -121,3 +122,43 @@ def test_a_page_without_rows_never_shortens_a_labels_threshold_to_a_score():
     ev = cl.evaluate(np.array([[0, 0], [1, 1], [1, 0]]), [[0.412, 0.1], [0.413, 0.9], [0.9, 0.2]])
     (best,) = subject_of(ev, rows=0, private=True)["slider"]["counted"]
     assert (best["each"][0], best["shortest"][0]) == (0.4125, 0)
+
+
+def texts_in_report(subjects, tmp_path):
+    """The threshold in each summary, and in each table of models, of a report without its scripts."""
+    html = cl.report(subjects, tmp_path / "report.html").read_text()
+    return re.findall(r'(?:<p>At a threshold of |<p>Threshold: |<th scope="row">chosen</th><td>)([\d.]*\d)', html)
+
+
+CHOSEN_ON = cl.evaluate([0, 0, 1, 1], [0.1, 0.4661, 0.46789123456, 0.9])
+
+
+@pytest.mark.parametrize(("below", "text"), [(0.2, "0.467"), (0.4672, "0.4678")])
+def test_a_chosen_threshold_is_no_shorter_on_other_rows(below, text):
+    """On the other rows alone, 0.5 would give the same counts."""
+    other = cl.evaluate([0, 1], [below, 0.8], threshold=CHOSEN_ON.best())
+    assert opening(other).startswith(f"At a threshold of {text}, ")
+    for ev in (CHOSEN_ON, other):
+        assert ev.matrix(float(text)).counts.equals(ev.matrix(0.46789123456).counts)
+
+
+def test_a_computed_threshold_from_unknown_rows_keeps_its_digits():
+    other = cl.evaluate([0, 1], [0.2, 0.8], threshold=0.46789123456)
+    assert opening(other).startswith("At a threshold of 0.46789123456, ")
+
+
+def test_each_groups_threshold_is_no_shorter_on_other_rows():
+    groups = ["a", "a", "b", "b"]
+    point = cl.evaluate([0, 1, 0, 1], [0.4661, 0.46789, 0.21, 0.23456], group=groups).best(each="group")
+    other = cl.evaluate([0, 1, 0, 1], [0.1, 0.9, 0.1, 0.9], group=groups, threshold=point)
+    assert subject_of(other)["slider"]["counted"][0]["shortest"] == [0.467, 0.23]
+
+
+def test_a_report_has_one_text_for_a_threshold_that_its_pages_share(tmp_path):
+    comparison = cl.compare({"chosen": CHOSEN_ON, "fixed": CHOSEN_ON.at(0.9)})
+    other = cl.evaluate([0, 1], [0.4672, 0.8], threshold=CHOSEN_ON.best())
+    assert texts_in_report([comparison, other], tmp_path) == ["0.4678"] * 3
+
+
+def test_a_comparison_prints_its_thresholds_in_full():
+    assert "0.46789123456 " in repr(cl.compare({"chosen": CHOSEN_ON, "fixed": CHOSEN_ON.at(0.9)}))

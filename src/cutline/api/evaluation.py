@@ -434,7 +434,9 @@ class Evaluation:
         >>> cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9]).best("precision").threshold
         0.9
         """
-        return find_best(self._task, metric, goal, each, zone)
+        from cutline.page.slider.digits import with_short_forms
+
+        return with_short_forms(find_best(self._task, metric, goal, each, zone), self._task)
 
     @shows_progress
     def stability(self, metric: str | None = None, goal: Goal | None = None, seed: int = 0) -> pd.DataFrame:

@@ -1,10 +1,13 @@
 """Applies a report's options to a list of subjects. Each subject gets the options that fit it."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from cutline.api.subjects import PageState, page_state
+from cutline.comparison.comparison import ComparedModels
 from cutline.errors import InputError, input_error, joined, message_of, with_context, without_prefix
+from cutline.page.slider.digits import agreed, shown_start
 
 LISTS_OF_NAMES = ("columns", "metrics")  # Each name in these options is tried separately.
 MAX_REASONS = 5
@@ -39,7 +42,22 @@ def page_states(subject: Any, *, rows: int, **options: Any) -> list[PageState | 
                     fitting |= trial
             if len(errors) == len(kept):
                 raise _fits_none(option, piece, errors)
-    return [page_state(item, **kept[place]) if place in kept else item for place, item in enumerate(subject)]
+    return _with_same_threshold_texts(
+        [page_state(item, **kept[place]) if place in kept else item for place, item in enumerate(subject)]
+    )
+
+
+def _with_same_threshold_texts(parts: list[PageState | str]) -> list[PageState | str]:
+    """Give a threshold that several pages share the digits that all of their rows need."""
+    pairs = []
+    for subject, options, _ in (part for part in parts if isinstance(part, PageState)):
+        for task in subject.models.values() if isinstance(subject, ComparedModels) else [subject]:
+            pairs += shown_start(task, options)
+    shown = agreed(pairs)
+    return [
+        part if isinstance(part, str) else part._replace(options=replace(part.options, shown_thresholds=shown))
+        for part in parts
+    ]
 
 
 def _error_from(subject: Any, options: dict[str, Any]) -> InputError | None:

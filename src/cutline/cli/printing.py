@@ -51,10 +51,11 @@ def as_text(
 
 
 def _stability_text(evaluation: Task, stability: pd.DataFrame) -> str:
-    lines = [
-        [str(name), *(terminal_text(value, evaluation.limits_on(str(name))) for value in line)]
-        for name, line in stability.iterrows()
-    ]
+    def cell(name: str, value: float) -> str:
+        """A threshold keeps all of its digits, since a rounded one would flag other rows."""
+        return repr(float(value)) if name.startswith("threshold") else terminal_text(value, evaluation.limits_on(name))
+
+    lines = [[str(name), *(cell(str(name), value) for value in line)] for name, line in stability.iterrows()]
     text = aligned([["stability", *stability.columns], *lines])
     if math.isnan(share := stability.attrs["goal_met"]):
         return text

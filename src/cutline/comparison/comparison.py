@@ -174,6 +174,7 @@ class ComparedModels:
             "pareto",
         ]
         table = self.table()[list(dict.fromkeys(shown))]
+        table = table.assign(threshold=table["threshold"].map(str))  # Rounded, it would flag other rows.
         if self.baseline is None:
             table = table.rename(columns={"beats_baseline": "beats_constant_answer"})
         return "\n".join([table.to_string(), "", *self.conclusion().sentences])

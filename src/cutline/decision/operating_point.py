@@ -1,6 +1,7 @@
 """A chosen threshold with its metrics, and the error that is raised when no threshold meets the goal."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import pandas as pd
@@ -45,6 +46,7 @@ class OperatingPoint:
     _origin: object = None  # It identifies the rows that the threshold was chosen on.
     _binned: bool = False  # Whether the search tried only the edges of a lazy table's bins.
     _choice: Choice | None = None
+    _short_forms: Mapping[float, float] = field(default_factory=dict)  # What a page of those rows shows for it.
 
     def __repr__(self) -> str:
         among = ", the best of the bins" if self._binned else ""
@@ -76,6 +78,10 @@ class GoalNotMet(ValueError):
 
 def choice_of(point: OperatingPoint) -> Choice | None:
     return point._choice  # noqa: SLF001
+
+
+def short_forms_of(point: OperatingPoint) -> Mapping[float, float]:
+    return point._short_forms  # noqa: SLF001
 
 
 def was_chosen_on(point: OperatingPoint, origin: object) -> bool:

@@ -87,8 +87,8 @@ def at_given_labels(rows: Predictions, may_be_confidence: bool) -> Predictions:
     warnings = rows.warnings
     if (score[~flagged] == threshold).any():
         warnings += (
-            f"Rows with the score {threshold:g} have both predicted labels. A threshold flags them all, so the matrix "
-            "differs from that of the given labels. " + Message("To count those, leave {score:name} out."),
+            f"Rows with the score {float(threshold)!r} have both predicted labels. A threshold flags them all, so "
+            "the matrix differs from that of the given labels. " + Message("To count those, leave {score:name} out."),
         )
     rows = replace(rows, score=score, predicted=None, has_no_answer=False, warnings=warnings)
     return replace(rows, from_confidence=from_confidence, default_threshold=threshold)

@@ -1,6 +1,6 @@
 """What a page should hold, validated against the evaluation."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from numbers import Integral
 from typing import Any
@@ -50,6 +50,7 @@ class Options:
     picture_budget: int = 0  # How many bytes of thumbnails the page may hold.
     slices: SliceRequest | None = None
     period: str | None = None  # None gives the period that suits the dates.
+    shown_thresholds: Mapping[float, float] = field(default_factory=dict)  # The pages of one report agree on these.
 
     @property
     def needed_columns(self) -> tuple[Hashable, ...]:

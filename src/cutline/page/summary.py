@@ -45,7 +45,7 @@ from cutline.thresholds.apply import ends, has_value_for_each
 
 
 def summary(task: Task, options: Options) -> schema.Summary:
-    lines = [_outcome(task, options.private), _cost_sentence(task), _baseline_sentence(task, options)]
+    lines = [_outcome(task, options), _cost_sentence(task), _baseline_sentence(task, options)]
     lines += [*finding_sentences(task, options), _caveat(task, options)]
     return {
         "verdict": _verdict(task, options),
@@ -70,7 +70,7 @@ def _value(task: Task, name: str, value: float) -> str:
 
 
 @singledispatch
-def _outcome(task: Task, private: bool) -> str:
+def _outcome(task: Task, options: Options) -> str:
     """What the model does, in a sentence or two."""
     values = task.metrics()
     figures = [
@@ -80,13 +80,13 @@ def _outcome(task: Task, private: bool) -> str:
 
 
 @_outcome.register
-def _(task: Binary, private: bool) -> str:
+def _(task: Binary, options: Options) -> str:
     cells, values, positive = task.matrix(), task.metrics(), name_in_sentence(task.labels[0])
     recall = _value(task, "recall", values["recall"])
     if task.rows.has_no_answer:
         return f"{_answered(task).capitalize()} It flags {percent(values['recall'])} of the {positive} rows."
     if task.has_zone:
-        low, high = map(threshold_text, shown_values(task, np.array(ends(task.threshold)), private=private))
+        low, high = map(threshold_text, shown_values(task, np.array(ends(task.threshold)), options))
         return (
             f"With scores from {low} up to {high} left for review, {_answered(task)} "
             f"It flags {recall} of the {positive} rows without review."
@@ -96,21 +96,21 @@ def _(task: Binary, private: bool) -> str:
         caught += f" ({recall})"
     flagged = cells.tp + cells.fp
     if not flagged:
-        return f"{_opening(task, private)} flags nothing, and so {caught}."
+        return f"{_opening(task, options)} flags nothing, and so {caught}."
     by_weight = " by weight" if task.has_weighted_counts else ""
     return (
-        f"{_opening(task, private)} {caught}. "
+        f"{_opening(task, options)} {caught}. "
         f"It flags {_value(task, 'flagged', values['flagged'])} of all rows{by_weight}, and "
         f"{count_text(cells.fp)} of those {count_text(flagged)} ({percent(cells.fp / flagged)}) by mistake."
     )
 
 
 @_outcome.register
-def _(task: Multiclass, private: bool) -> str:
+def _(task: Multiclass, options: Options) -> str:
     if has_value_for_each(task.threshold):
         text = f"With a threshold for each class, {_answered(task)}"
     elif task.threshold is not None:
-        text = f"At a confidence of {starting_threshold_text(task, private=private)} or more, {_answered(task)}"
+        text = f"At a confidence of {starting_threshold_text(task, options)} or more, {_answered(task)}"
     elif task.rows.has_no_answer:
         text = _answered(task).capitalize()
     else:
@@ -128,22 +128,22 @@ def _(task: Multiclass, private: bool) -> str:
 
 
 @_outcome.register
-def _(task: Multilabel, private: bool) -> str:
+def _(task: Multilabel, options: Options) -> str:
     values = task.metrics()
     recall, precision, exact_match = (
         _value(task, name, values[name]) for name in ("recall_micro", "precision_micro", "exact_match")
     )
-    text = f"{_opening(task, private)} finds {recall} of the labels that apply"
+    text = f"{_opening(task, options)} finds {recall} of the labels that apply"
     if not math.isnan(values["precision_micro"]):
         text += f", and {precision} of those that it predicts are right"
     return f"{text}. {exact_match} of the rows have every label right."
 
 
 @_outcome.register
-def _(task: Regression, private: bool) -> str:
+def _(task: Regression, options: Options) -> str:
     values, baseline = task.metrics(), task.baseline()["mae"]
     error, within = (_value(task, name, values[name]) for name in ("mae", "within_tolerance"))
-    tolerance = starting_threshold_text(task, private=private)
+    tolerance = starting_threshold_text(task, options)
     return (
         f"A prediction is off by {error} on average, compared with {amount_text(baseline)} for always predicting the "
         f"mean. {within} of the predictions are off by no more than {tolerance}."
@@ -155,13 +155,13 @@ def _weighted(task: Task) -> str:
     return "weighted " if task.has_weighted_counts else ""
 
 
-def _opening(task: Task, private: bool) -> str:
+def _opening(task: Task, options: Options) -> str:
     if task.threshold is None:
         return "The model"
     if has_value_for_each(task.threshold):
         each = {"binary": "group", "multiclass": "class"}.get(task.kind, "label")
         return f"With a threshold for each {each}, the model"
-    return f"At a threshold of {starting_threshold_text(task, private=private)}, the model"
+    return f"At a threshold of {starting_threshold_text(task, options)}, the model"
 
 
 def _answered(task: Task) -> str:
@@ -187,10 +187,14 @@ def _cost_sentence(task: Task) -> str:
 
 
 def _cheapest_answer(task: Task) -> str:
-    if not isinstance(task, Binary) or task.has_zone:
+    if not isinstance(task, Binary):
         return "the best constant answer"
-    flag_all, flag_none = task.values_at_each(["cost"], np.array([-np.inf, np.inf]))["cost"]
-    return f"flagging {'every row' if flag_all < flag_none else 'no row'}, the cheaper of the two constant answers"
+    costs = task.metric_table["cost"](task.constant_answers())
+    if len(costs) > 2 and costs[2] < min(costs[:2]):
+        cheapest = "sending every row to review"
+    else:
+        cheapest = "flagging every row" if costs[0] < costs[1] else "flagging no row"
+    return f"{cheapest}, the {'cheaper of the two' if len(costs) == 2 else 'cheapest of the three'} constant answers"
 
 
 def _baseline_sentence(task: Task, options: Options) -> str:

@@ -9,13 +9,13 @@ from cutline.errors import warn
 from cutline.page import schema
 from cutline.page.comparison import comparison_facts, comparison_summary
 from cutline.page.options import Options
+from cutline.page.slider.digits import full_threshold_text
 from cutline.page.summary import summary
 from cutline.panels.panel import Subject, TabContent, Table
 from cutline.panels.registry import panels_for
 from cutline.render.builder import facts, warnings_of
 from cutline.render.charts import PanelChart, captioned_charts
 from cutline.render.specs import live_chart
-from cutline.thresholds.kinds import as_python
 
 NEW_LINE = Markup("\n")
 
@@ -34,7 +34,7 @@ def static_html(subject: Subject, options: Options, *, titled: bool = True, char
         return _html(None, lines, tables, figures)
     lines = [" · ".join(facts(subject)), *warnings]
     if subject.threshold is not None:
-        lines.append(f"Threshold: {as_python(subject.threshold)}{subject.threshold_note}")
+        lines.append(f"Threshold: {full_threshold_text(subject, options)}{subject.threshold_note}")
     if charts or subject.goal:
         opening = summary(subject, options)
         lines += _sentences(opening)

@@ -33,7 +33,7 @@ def slider_data(task: Task, options: Options) -> schema.SliderData:
     stops, is_complete = choose_stops(task.sweep, axis, required, limit, is_tolerance=is_tolerance)
     if is_tolerance:
         # The baseline changes between two errors, so the number that the page shows has to be a stop itself.
-        stops = np.union1d(required, shown_values(task, stops))
+        stops = np.union1d(required, shown_values(task, stops, options))
     return _describe(task, options, axis, presets, stops, is_complete)
 
 
@@ -49,15 +49,13 @@ def extra_stops(task: Task, thresholds: list[float], options: Options) -> schema
 
 def _stops_tally(task: Task, stops: Floats, axis: Axis, options: Options) -> schema.Tally:
     tally = tally_at_stops(task, stops, axis.position(stops), options)
-    tally["shortest"] = _where_shorter(shown_values(task, stops, private=options.private), stops)
+    tally["shortest"] = _where_shorter(shown_values(task, stops, options), stops)
     return tally
 
 
 def _tally_of_each(task: Task, threshold: Threshold, options: Options) -> schema.Tally:
     tally = tally_at_threshold(task, threshold, options)
-    each = np.array(tally["each"])
-    shown = shown_values_of_each(task, each, is_start=threshold == task.threshold, private=options.private)
-    tally["shortest"] = _where_shorter(shown, each)
+    tally["shortest"] = _where_shorter(shown_values_of_each(task, threshold, options), np.array(tally["each"]))
     return tally
 
 

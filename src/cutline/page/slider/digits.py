@@ -1,49 +1,104 @@
-"""Finds the number with the fewest digits that gives the same counts as a threshold, for the page to show."""
+"""Finds the number with the fewest digits that gives the same counts as a threshold, for the page to show.
+
+A threshold has one text wherever it appears. So on other rows it is never shorter than on those it was chosen on.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
 from cutline.counts.sweep import Sweep
-from cutline.decision.operating_point import OperatingPoint
+from cutline.decision.operating_point import OperatingPoint, short_forms_of
 from cutline.formatting import RELIABLE_DIGITS
 from cutline.inputs.columns.arrays import Floats, Mask
+from cutline.page.options import Options
 from cutline.page.wording import threshold_text
 from cutline.search.each import rows_by_top_class
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
 from cutline.tasks.task import Task
-from cutline.thresholds.apply import ends
-from cutline.thresholds.kinds import in_brief
+from cutline.thresholds.apply import all_values, ends, has_value_for_each
+from cutline.thresholds.kinds import Threshold, in_brief, to_value
 
 SHORT_DIGITS = 3  # A threshold with no more digits than this is always shown as it is.
 TYPED_DIGITS = 8  # A given threshold with more digits than this was computed, not typed.
 LARGEST_EXACT_POWER = 22  # No greater power of ten is exactly a float.
 
 
-def shown_values(task: Task, thresholds: Floats, *, private: bool = False) -> Floats:
+def shown_values(task: Task, thresholds: Floats, options: Options) -> Floats:
     """The number to show for each threshold. One that was chosen from the data is shortened, and a typed one is not.
 
-    With `private`, only the starting threshold is shortened, so that the page does not reveal which stops are scores.
+    On a private page only the starting threshold is shortened, so that it does not reveal which stops are scores.
     """
     sweep = task.sweep
     is_start = np.isin(thresholds, ends(task.threshold))
-    is_chosen = np.zeros(len(thresholds), bool) if private else is_score(sweep, thresholds)
-    is_chosen[is_start] = ~_was_typed(task, thresholds[is_start])
+    is_chosen = is_start if options.private else is_start | is_score(sweep, thresholds)
+    limits = np.full(len(thresholds), np.nan)
+    limits[is_start] = [_limit(task, sweep, value, options) for value in thresholds[is_start].tolist()]
     shown = thresholds.astype(float)
     shown[is_chosen] = shortest(
-        sweep, thresholds[is_chosen], is_tolerance=isinstance(task, Regression), private=private
+        sweep,
+        thresholds[is_chosen],
+        limits[is_chosen],
+        is_tolerance=isinstance(task, Regression),
+        private=options.private,
     )
     return shown
 
 
-def shown_values_of_each(task: Task, thresholds: Floats, *, is_start: bool, private: bool) -> Floats:
+def shown_values_of_each(task: Task, threshold: Threshold, options: Options) -> Floats:
     """The number to show for each label's, group's or class's own threshold."""
-    shown = thresholds.astype(float)
-    is_typed = _was_typed(task, thresholds) & is_start
-    sweeps = _own_sweeps(task)
-    for code in np.flatnonzero(~is_typed).tolist():
-        shown[code] = shortest(sweeps.get(code, task.sweep), thresholds[[code]], private=private)[0]
-    return shown
+    sweeps, is_start, shown = _own_sweeps(task), threshold == task.threshold, []
+    for code, value in enumerate(all_values(threshold)):
+        sweep = sweeps.get(code, task.sweep)
+        limit = _limit(task, sweep, value, options) if is_start else np.nan
+        shown.append(shortest(sweep, np.array([value]), np.array([limit]), private=options.private)[0])
+    return np.array(shown)
+
+
+def shown_start(task: Task, options: Options) -> list[tuple[float, float]]:
+    """Each number of the task's threshold, with the number that its page shows for it."""
+    threshold, values = task.threshold, all_values(task.threshold)
+    if not values:
+        return []
+    if has_value_for_each(threshold):
+        return list(zip(values, shown_values_of_each(task, threshold, options).tolist(), strict=True))
+    return list(zip(values, shown_values(task, np.array(values), options).tolist(), strict=True))
+
+
+def with_short_forms(point: OperatingPoint, task: Task) -> OperatingPoint:
+    """Note in the point what a page of the rows that it was chosen on shows, for the pages of other rows."""
+    chosen = replace(task, goal=None, explicit_threshold=point)
+    return replace(point, _short_forms=agreed(shown_start(chosen, Options())))
+
+
+def agreed(shown: Iterable[tuple[float, float]]) -> dict[float, float]:
+    """For each threshold, one number that divides all the sets of rows as the threshold does.
+
+    Every number between a threshold and its short form divides the rows alike, so the nearest short form suits all.
+    """
+    found: dict[float, float] = {}
+    for exact, short in shown:
+        found[exact] = sorted([exact, short, found.get(exact, short)])[1]
+    return found
+
+
+def _limit(task: Task, sweep: Sweep, value: float, options: Options) -> float:
+    """How far a number of the starting threshold may be shortened, or NaN if only these rows limit that."""
+    given = task.explicit_threshold
+    if value in options.shown_thresholds:
+        return options.shown_thresholds[value]
+    if given is None:
+        return np.nan
+    if isinstance(given, OperatingPoint):
+        if (short := short_forms_of(given).get(value)) is not None and not (options.private and task.is_tuned):
+            return short
+    elif _has_digits(np.array([value]), TYPED_DIGITS)[0]:
+        return value
+    # One that comes from unknown rows keeps its digits, since a shorter one might miss the goal on those.
+    return np.nan if options.private or is_score(sweep, np.array([value]))[0] or task.is_tuned else value
 
 
 def _own_sweeps(task: Task) -> dict[int, Sweep]:
@@ -55,18 +110,27 @@ def _own_sweeps(task: Task) -> dict[int, Sweep]:
     return {code: part.sweep for code, part in enumerate(task.parts("group").values())}
 
 
-def starting_threshold_text(task: Task, *, private: bool) -> str:
+def starting_threshold_text(task: Task, options: Options) -> str:
     """The task's threshold, for a sentence or a table."""
-    return in_brief(
-        task.threshold, lambda value: threshold_text(shown_values(task, np.array([value]), private=private)[0])
-    )
+    return in_brief(task.threshold, lambda value: threshold_text(shown_values(task, np.array([value]), options)[0]))
 
 
-def shortest(sweep: Sweep, thresholds: Floats, *, is_tolerance: bool = False, private: bool = False) -> Floats:
+def full_threshold_text(task: Task, options: Options) -> str:
+    """The same, but with the number of each label, group or class."""
+    value = to_value(task.threshold)
+    if not isinstance(value, dict):
+        return starting_threshold_text(task, options)
+    shown = shown_values_of_each(task, task.threshold, options)
+    return ", ".join(f"{name}: {threshold_text(one)}" for name, one in zip(value, shown.tolist(), strict=True))
+
+
+def shortest(
+    sweep: Sweep, thresholds: Floats, limits: Floats, *, is_tolerance: bool = False, private: bool = False
+) -> Floats:
     """For each threshold, the nearest of the numbers with the fewest significant digits that divide the rows alike.
 
     A threshold flags the scores that equal it, but a tolerance counts the errors that equal it with those below.
-    With `private`, no threshold is shortened to a row's score.
+    The result lies between the threshold and its limit, unless that is NaN. With `private`, it is no row's score.
     """
     found = thresholds.astype(float)
     pending = np.flatnonzero(~_has_digits(found, SHORT_DIGITS))
@@ -77,6 +141,7 @@ def shortest(sweep: Sweep, thresholds: Floats, *, is_tolerance: bool = False, pr
             candidates = _rounded(found[pending], digits, far_side=far_side)
             is_same = _scores_below(sweep, candidates, inclusive=is_tolerance) == ranks[pending]
             is_same &= sweep.countable(candidates) == candidates
+            is_same &= np.isnan(limits[pending]) | _is_between(candidates, found[pending], limits[pending])
             if private:
                 is_same &= ~is_score(sweep, candidates)
             found[pending[is_same]] = candidates[is_same]
@@ -105,13 +170,12 @@ def _rounded(values: Floats, digits: int, *, far_side: bool = False) -> Floats:
     return decimals(integers, powers)
 
 
+def _is_between(values: Floats, one_end: Floats, other_end: Floats) -> Mask:
+    return np.asarray((np.minimum(one_end, other_end) <= values) & (values <= np.maximum(one_end, other_end)))
+
+
 def _has_digits(values: Floats, digits: int) -> Mask:
     return np.asarray((_rounded(values, digits) == values) | np.isinf(values))
-
-
-def _was_typed(task: Task, thresholds: Floats) -> Mask:
-    is_given = task.explicit_threshold is not None and not isinstance(task.explicit_threshold, OperatingPoint)
-    return _has_digits(thresholds, TYPED_DIGITS) & is_given
 
 
 def _scores_below(sweep: Sweep, thresholds: Floats, *, inclusive: bool) -> Floats:

@@ -19,7 +19,7 @@ def static_table(comparison: ComparedModels, options: Options) -> Table:
     metrics = [options.aliases.rename(first.metric_table[name]) for name in wanted if name in table]
     rows = []
     for name, task in comparison.models.items():
-        row = [name, starting_threshold_text(task, private=options.private)]
+        row = [name, starting_threshold_text(task, options)]
         row += [value_text(metric, table[metric.name][name], task.limits_on(metric.name)) for metric in metrics]
         row += ["" if np.isnan(value) else amount_text(value) for value in comparison.secondary.loc[name].to_numpy()]
         rows.append(row)
