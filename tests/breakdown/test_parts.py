@@ -36,7 +36,9 @@ def test_the_verdict_names_a_group_that_misses_what_the_whole_meets():
         [1] * 5, [0.9, 0.9, 0.9, 0.9, 0.1], group=list("nnnww"), labels=[1, 0], goal=cl.Goal({"recall": 0.8})
     )
     assert (
-        ev.check() and ev.check().groups == ("w",) and "The group 'w' (recall 0.5) misses the goal." in str(ev.check())
+        ev.check()
+        and ev.check().groups == ("w",)
+        and "The group 'w' (recall 0.5; 2 rows) misses the goal." in str(ev.check())
     )
     assert ev.check(threshold=0.05).groups == ()
 
@@ -46,7 +48,7 @@ def test_a_group_without_positives_fails_a_recall_goal_but_is_not_said_to_miss_i
     ev = cl.evaluate(actual, score, group=["north"] * 3 + ["west"] * 2 + ["east"], goal=cl.Goal({"recall": 0.8}))
     assert ev.check().groups == ("west", "east") and ev.by_group()["meets_goal"].tolist() == [False, True, False]
     assert str(ev.check()).splitlines()[-2:] == [
-        "The group 'west' (recall 0.5) misses the goal.",
+        "The group 'west' (recall 0.5; 2 rows) misses the goal.",
         "The group 'east' cannot be judged, as recall is undefined there.",
     ]
     html = cl.report(ev, tmp_path / "a.html").read_text("utf-8")

@@ -19,7 +19,7 @@ from .samples import FRAUD, MARGINS, ON_FRAUD, PETS, SHOPS
         ("--at-least recall=0.5 --at-most flagged=0.3", 1, "missed: flagged is 0.4,"),
         ("--at-least precision=0 --threshold 1", 1, "precision is undefined"),
         ("--at-most cost=300 --cost fp=1 --cost fn=amount", 1, "cost is 301,"),
-        ("--at-least recall=0.5 --group shop", 0, "The group 'B' (recall 0) misses the goal."),
+        ("--at-least recall=0.5 --group shop", 0, "The group 'B' (recall 0; 3 rows) misses the goal."),
     ],
 )
 def test_check_prints_the_verdict_and_exits_by_it(run, options, status, words):

@@ -31,7 +31,7 @@ def test_metrics_prints_each_column_alone_and_crossed(run):
 @pytest.mark.parametrize(
     ("options", "status", "words"),
     [
-        ("check --group site --at-least recall=0.6", 0, "The group '(missing)' (recall 0) misses the goal."),
+        ("check --group site --at-least recall=0.6", 0, "The group '(missing)' (recall 0; 2 rows) misses the goal."),
         ("check --group site --at-least recall=0.6 --each group", 1, "must be at least 0.6 in each group"),
         ("check --at-least recall=0.6 --each class", 1, "The class 0 (recall 0.5) misses the goal."),
         ("check --group site --max-gap recall=0.5", 1, "missed: recall differs by 1 between"),
@@ -45,3 +45,13 @@ def test_metrics_prints_each_column_alone_and_crossed(run):
 def test_goals_set_the_exit_status_and_errors_name_the_flag(run, options, status, words):
     found, out, err = run(f"{options} a.csv --actual y --score s", ROWS)
     assert found == status and words in out + " ".join(err)
+
+
+def test_metrics_prints_and_marks_the_rate_in_which_the_groups_differ_most(run):
+    """Both groups have a recall of 80%. Their false positive rates are 10% and 50%."""
+    cells = {"1,0.9,a": 80, "1,0.1,a": 20, "0,0.9,a": 10, "0,0.1,a": 90}
+    cells |= {"1,0.9,b": 80, "1,0.1,b": 20, "0,0.9,b": 50, "0,0.1,b": 50}
+    rows = "y,s,g\n" + "".join(f"{line}\n" * count for line, count in cells.items())
+    header, a, b, note = run("metrics a.csv --actual y --score s --group g", rows)[1].split("\n\n")[3].splitlines()
+    assert header.endswith("fpr") and a.endswith("  0.1000") and b.endswith("▼ 0.5000")
+    assert note.endswith("The groups differ most clearly in fpr.")

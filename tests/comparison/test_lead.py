@@ -70,8 +70,8 @@ def test_a_comparison_names_a_region_that_misses_the_goal():
     models = {"a": wrong_on(0, 50, group=region), "b": wrong_on(500, 600, group=region)}
     c = cl.compare(models, goal=cl.Goal({"recall": 0.8}), baseline="b")
     for text in (repr(c), str(c.check({"recall": 0}))):
-        assert "With 'a', the group 'north' (recall 0.5) misses the goal." in text and "With 'b'" not in text
-    assert "With “a”, the group north (recall 50.0%) misses the goal." in page(c)["summary"]["lines"]
+        assert "With 'a', the group 'north' (recall 0.5; 100 rows) misses the goal." in text and "With 'b'" not in text
+    assert "With “a”, the group north (recall 50.0%; 100 rows) misses the goal." in page(c)["summary"]["lines"]
     assert "<td>met, but not in north</td>" in without_scripts(c)
     for goal in (cl.Goal({"recall": 0.8}, each="group"), cl.Goal(max_gap={"recall": 0.2})):
         strict = cl.compare(models, goal=goal)

@@ -117,8 +117,8 @@ def test_each_group_must_meet_the_limits_only_if_the_goal_says_so(data):
         [0.25, False, "east"],
     ]
     assert str(verdict).splitlines()[2:] == [
-        "missed: recall is 0.25 in the worst group 'east', and must be at least 0.6 in each group.",
-        "The groups 'east' (recall 0.25) and 'west' (recall 0.5) miss the goal.",
+        "missed: recall is 0.25 in the worst group 'east' (5 rows), and must be at least 0.6 in each group.",
+        "The groups 'east' (recall 0.25; 5 rows) and 'west' (recall 0.5; 3 rows) miss the goal.",
     ]
     assert regions(cl.Goal({"recall": 0.6}, each="group"), data).best("precision").threshold == 0.2
     assert regions(cl.Goal({"recall": 0.65}, each="class"), data).best("precision").threshold == 0.2
@@ -127,10 +127,41 @@ def test_each_group_must_meet_the_limits_only_if_the_goal_says_so(data):
 def test_a_gap_is_checked_and_names_its_groups():
     verdict = regions(cl.Goal(max_gap={"tpr": 0.5})).check()
     assert not verdict and verdict.table.loc["recall", ["rule", "limit", "value"]].tolist() == ["max_gap", 0.5, 0.75]
-    assert "recall differs by 0.75 between the groups 'east' (lowest) and 'north' (highest)" in str(verdict)
+    assert "differs by 0.75 between the groups 'east' (lowest; 5 rows) and 'north' (highest; 5 rows)" in str(verdict)
     assert regions(cl.Goal(max_gap={"recall": 0.75})).check()
     assert not regions(cl.Goal(max_gap={"recall": 0.75}, confidence=0.9)).check()
     assert "but is defined in fewer than two" in str(regions(cl.Goal(max_gap={"precision": 1})).check(threshold=0.8))
+
+
+def test_a_goal_that_fails_on_combinations_says_how_to_judge_one_column():
+    data, goal = REGIONS.assign(shop=["a"] * 9 + ["b"] + ["a"] * 3), cl.Goal({"precision": 1}, max_gap={"recall": 0.1})
+    ev = cl.evaluate("y", "s", data=data, group=["region", "shop"], goal=goal)
+    advice = "4 combinations of 'region' and 'shop', however small. To judge one column alone, such as 'region'"
+    assert "('east', 'b') (lowest; 1 row)" in str(ev.check()) and advice in str(ev.check())
+    with pytest.raises(cl.GoalNotMet, match=advice):
+        ev.best(goal=cl.Goal({"recall": 1, "precision": 0.9}, each="group"))
+    assert "combinations" not in str(ev.check(cl.Goal(max_gap={"recall": 1}))) + str(regions(goal).check())
+
+
+@pytest.mark.parametrize(
+    ("limits", "behaviour"),
+    [
+        ({"max_gap": {"flagged": 0}}, "flags every row"),
+        ({"max_gap": {"flagged": 0}, "at_most": {"fpr": 0.5}}, "flags no row"),
+    ],
+)
+def test_a_gap_that_is_closed_by_one_answer_for_all_rows_is_pointed_out(limits, behaviour):
+    ev = regions(cl.Goal(**limits))
+    with pytest.warns(cl.CutlineWarning, match=f"The best threshold within the goal {behaviour}, which"):
+        point = ev.best()
+    assert f"At this threshold the model {behaviour}" in str(ev.check(threshold=point))
+    assert "of little use" not in str(regions(cl.Goal(max_gap={"recall": 0.75})).check())
+
+
+def test_a_threshold_that_flags_nearly_every_row_is_pointed_out_too():
+    ev = cl.evaluate(np.arange(200) % 2, np.arange(200) / 200, group=np.arange(200) // 2 % 2)
+    assert "flags 98.0% of the rows" in str(ev.check(cl.Goal(max_gap={"fpr": 0.1}), 0.02))
+    assert "flags" not in str(ev.check(cl.Goal(max_gap={"fpr": 0.1}), 0.2))
 
 
 def test_weak_groups_are_named_worst_first_when_the_whole_misses_too(tmp_path):
@@ -138,7 +169,7 @@ def test_weak_groups_are_named_worst_first_when_the_whole_misses_too(tmp_path):
     caught = np.tile(np.arange(20), 31) < np.where(group == 17, 4, 15)
     ev = cl.evaluate(np.ones(620, int), predicted=caught.astype(int), group=group, goal=cl.Goal({"recall": 0.8}))
     assert not ev.check() and ev.check().groups[0] == 17 and len(ev.check().groups) == 31
-    assert "The groups 17 (recall 0.2), 0 (recall 0.75), 1 (recall 0.75), 2, " in str(ev.check())
+    assert "17 (recall 0.2; 20 rows), 0 (recall 0.75; 20 rows), 1 (recall 0.75; 20 rows), 2, " in str(ev.check())
     assert "The groups “17” (recall 20" in cl.report(ev, tmp_path / "a.html").read_text("utf-8")
 
 
@@ -148,6 +179,7 @@ def test_a_review_budget_and_a_total_cost_limit_only_the_whole(each):
     goal = cl.Goal(at_most={"flagged": 0.6, "cost": -1}, costs={"fp": 1, "tn": -1}, each=each)
     ev = regions(goal)
     assert ev.check() and ev.check().groups == () and ev.by_group()["meets_goal"].all()
+    assert ("No limit was checked in each group" in str(ev.check())) == (each == "group")
 
 
 def test_each_class_is_judged_by_its_counts_in_the_matrix():

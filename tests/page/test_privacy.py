@@ -161,7 +161,7 @@ def test_the_summary_names_a_small_group_that_misses_the_goal_without_its_figure
     predicted = actual + np.append(np.full(39, 0.5), 7777)
     ev = cl.evaluate(actual, predicted=predicted, task="regression", group=groups, goal=cl.Goal(at_most={"mae": 500}))
     listing, private = (cl.report(ev, tmp_path / "a.html", rows=rows).read_text("utf-8") for rows in (1, 0))
-    assert "(mean absolute error 7,777" in listing and "(mean absolute error) misses the goal" in private
+    assert "(mean absolute error 7,777" in listing and "(mean absolute error; 1 row) misses the goal" in private
 
 
 @pytest.mark.parametrize("lazy", [False, True])

@@ -19,11 +19,12 @@ from cutline.decision.verdicts import Verdict
 from cutline.inputs.columns.parts import group_kind, time_kind
 from cutline.metrics.calibration import Calibration
 from cutline.progress import shows_progress
-from cutline.search.best import find_best
+from cutline.search.best import best_with_warning
 from cutline.tasks import ranking
 from cutline.tasks.check import verdict_on
 from cutline.tasks.task import Task, ThresholdArgument
 from cutline.thresholds.kinds import ThresholdValue, to_value
+from cutline.thresholds.validation import refuse_name_as_threshold
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -252,6 +253,7 @@ class Evaluation:
         >>> ev.by_group()["recall"].to_dict()
         {'north': 0.5, 'south': 1.0}
         """
+        refuse_name_as_threshold(threshold, "by")
         return part_table(self._task.at(threshold), group_kind(self._task.rows.parts, by))
 
     @shows_progress
@@ -269,6 +271,7 @@ class Evaluation:
         """
         from cutline.breakdown.gaps import gap_table
 
+        refuse_name_as_threshold(threshold, "by")
         return gap_table(self._task.at(threshold), group_kind(self._task.rows.parts, by))
 
     @shows_progress
@@ -284,6 +287,7 @@ class Evaluation:
         >>> cl.evaluate([1, 0, 1, 1], [0.9, 0.2, 0.7, 0.1], time=days).by_time(period="month")["recall"].tolist()
         [1.0, 0.5]
         """
+        refuse_name_as_threshold(threshold, "period")
         rows = self._task.rows
         return time_table(self._task.at(threshold), time_kind(rows.parts, rows.size, period))
 
@@ -436,7 +440,7 @@ class Evaluation:
         """
         from cutline.page.slider.digits import with_short_forms
 
-        return with_short_forms(find_best(self._task, metric, goal, each, zone), self._task)
+        return with_short_forms(best_with_warning(self._task, metric, goal, each, zone), self._task)
 
     @shows_progress
     def stability(self, metric: str | None = None, goal: Goal | None = None, seed: int = 0) -> pd.DataFrame:

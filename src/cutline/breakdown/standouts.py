@@ -1,6 +1,6 @@
 """Finds the metric that differs most between groups, so that a page can show it unasked."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -40,6 +40,13 @@ def candidate_metrics(task: Task) -> list[str]:
     names = dict.fromkeys([*(limit.metric for limit in limits), *ERROR_RATES[task.kind]])
     table = task.metric_table
     return [name for name in names if table[name].bounds and name != "flagged"]
+
+
+def first_metric(task: Task, groups: Mapping[Any, Task], hidden: Collection[str] = ()) -> str:
+    """The one metric that the goal limits between groups or in each, or else the one that differs most."""
+    of_each = group_requirements_of(task.goal) if task.goal and task.goal.each == "group" else ()
+    limited = {limit.metric for limit in gap_requirements_of(task.goal) or of_each} - set(hidden)
+    return limited.pop() if len(limited) == 1 else most_different_metric(task, groups)
 
 
 def most_different_metric(task: Task, parts: Mapping[Any, Task]) -> str:

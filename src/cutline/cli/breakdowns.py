@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from cutline.breakdown.gaps import gap_table
+from cutline.breakdown.parts import critical_value, worse_than_overall
 from cutline.breakdown.prevalence_shift import prevalence_shift
 from cutline.breakdown.slices.search import Slices
+from cutline.breakdown.standouts import most_different_metric
 from cutline.breakdown.time import time_table
 from cutline.cli.slices import slices_json, slices_text
 from cutline.errors import input_error
@@ -49,10 +51,10 @@ class Breakdowns:
 
     def as_text(self) -> list[str]:
         parts = self.task.rows.parts
-        tables = [aligned(self._lines("fold", "fold"))] if "fold" in parts else []
+        tables = [self._part_text("fold", "fold")] if "fold" in parts else []
         titles = group_kinds(parts)
         for kind in titles if self.by is None else [group_kind(parts, self.by)]:
-            tables.append(aligned(self._lines(kind, titles[kind] if len(titles) > 1 else "group")))
+            tables.append(self._part_text(kind, titles[kind] if len(titles) > 1 else "group"))
             if len(self.task.parts(kind)) > 1:
                 tables.append(self._gap_text(kind))
         if "time" in parts:
@@ -75,8 +77,26 @@ class Breakdowns:
         metrics = [name for name in names if name in self.task.metric_table and name != "cost"]
         return gap_table(self.task, kind, metrics).to_dict("index")
 
-    def _lines(self, kind: str, title: str) -> list[list[str]]:
-        names = self._shown
+    def _part_text(self, kind: str, title: str) -> str:
+        """The groups or the folds, with the metric that differs most, and with the marks of the page."""
+        task, parts = self.task, self.task.parts(kind)
+        differs, noun = most_different_metric(task, parts), kind.partition(":")[0]
+        worse = worse_than_overall(task, parts, critical_value(task, noun, len(parts)))
+        names = list(dict.fromkeys([*self._shown, differs]))
+        header, *lines = self._lines(kind, title, names)
+        marked = [name for name in names if any(worse.get(name, []))]
+        for name in marked:
+            column = len(header) - len(names) + names.index(name)
+            for line, is_worse in zip(lines, worse[name], strict=True):
+                if is_worse:
+                    line[column] = f"▼ {line[column]}"
+        table = aligned([header, *lines])
+        if not marked:
+            return table
+        note = f" The {noun}s differ most clearly in {differs}." if differs in marked and task.kind == "binary" else ""
+        return f"{table}\n▼ marks a value that is clearly worse than in all rows.{note}"
+
+    def _lines(self, kind: str, title: str, names: list[str]) -> list[list[str]]:
         limits = [self.task.limits_on(name) for name in names]
         lines = [
             [str(name), f"{part.rows.size:,}", *map(terminal_text, part.metrics()[names], limits)]
@@ -95,7 +115,7 @@ class Breakdowns:
 
     def _period_text(self) -> str:
         kind = self._time_kind
-        table, (header, *lines) = time_table(self.task, kind), self._lines(kind, kind.partition(":")[2])
+        table, (header, *lines) = time_table(self.task, kind), self._lines(kind, kind.partition(":")[2], self._shown)
         extra = [name for name in PERIOD_COLUMNS if name in table and name not in header]
         tested = [name for name in self.task.metric_table if f"{name}_worse" in table]
         for line, row in zip(lines, table.to_dict("records"), strict=True):

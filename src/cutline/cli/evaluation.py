@@ -31,7 +31,7 @@ from cutline.inputs.validation import check_first_rows
 from cutline.lazy.large_files import open_large
 from cutline.lazy.table import NeedsRows
 from cutline.readers.files import read_table
-from cutline.search.best import find_best, goal_for_classes
+from cutline.search.best import best_with_warning, goal_for_classes
 from cutline.tasks.task import Task
 from cutline.thresholds.apply import ends
 from cutline.thresholds.validation import with_labels
@@ -164,7 +164,7 @@ def _at_best(evaluation: Task, goal: Goal | None, each: Each | None, zone: bool)
     if each == "class" and evaluation.kind == "multiclass":
         goal = goal_for_classes(goal)
     try:
-        return evaluation.at(find_best(evaluation, None, goal, each, zone), goal)
+        return evaluation.at(best_with_warning(evaluation, None, goal, each, zone), goal)
     except GoalNotMet as miss:
         warn(str(miss))
         return evaluation.at(miss.nearest, goal)

@@ -32,6 +32,14 @@ class Finding(NamedTuple):
     confidence: float | None = None
     scope: Each | None = None  # Set if the value is that of one group or class.
     part: Any = None  # The name of that group or class. For a gap, the names of the lowest and the highest group.
+    rows: tuple[int, ...] = ()  # The size of each group that `part` names.
+
+    @property
+    def groups(self) -> tuple[Any, ...]:
+        """The names of the groups that the value comes from."""
+        if not self.rows:
+            return ()
+        return (self.part,) if self.scope else tuple(self.part)
 
     @property
     def bound(self) -> float:
@@ -113,7 +121,7 @@ def _worst_groups(task: MetricSource, level: float | None) -> list[Finding]:
 
     def examine_group(name: Any, limits: Sequence[Requirement], level: float | None) -> list[Finding]:
         findings = examine(parts[name], limits, parts[name].threshold, level)
-        return [found._replace(scope="group", part=name) for found in findings]
+        return [found._replace(scope="group", part=name, rows=(parts[name].rows.size,)) for found in findings]
 
     by_requirement = zip(*(examine_group(name, requirements, None) for name in parts), strict=True)
     worst = [min(findings, key=_margin) for findings in by_requirement]
@@ -138,7 +146,8 @@ def _gaps(task: MetricSource, goal: Goal, level: float | None) -> list[Finding]:
     for requirement, metric in zip(requirements, metrics, strict=True):
         gap = Gap(groups, metric)
         low, high, method = gap.interval(level) if level else (math.nan, math.nan, "")
-        findings.append(Finding(requirement, gap.value, low, high, method, goal.confidence, part=gap.ends))
+        rows = tuple(groups.parts[name].rows.size for name in gap.ends) if gap.is_defined else ()
+        findings.append(Finding(requirement, gap.value, low, high, method, goal.confidence, part=gap.ends, rows=rows))
     return findings
 
 
@@ -151,9 +160,12 @@ class FailingGroups(NamedTuple):
 
     failed: dict[Any, list[Finding]]
     unjudged: list[Any]  # The groups that fail only because of undefined metrics.
+    rows: Mapping[Any, int]  # The size of each group. It is empty for classes.
 
     @classmethod
-    def of(cls, findings: Mapping[Any, Sequence[Finding]], hidden: Collection[str] = ()) -> "FailingGroups":
+    def of(
+        cls, findings: Mapping[Any, Sequence[Finding]], rows: Mapping[Any, int], hidden: Collection[str] = ()
+    ) -> "FailingGroups":
         """An undefined `hidden` metric counts as a miss, and no such metric orders them, so that it reveals nothing."""
 
         def shortfall(missed: Sequence[Finding]) -> float:
@@ -168,7 +180,17 @@ class FailingGroups(NamedTuple):
             for name, found in failed.items()
             if all(math.isnan(one.value) and one.requirement.metric not in hidden for one in found)
         ]
-        return cls(failed, unjudged)
+        return cls(failed, unjudged, rows)
+
+    def without(self, stated: Sequence[Finding]) -> "FailingGroups":
+        """Leave out each group or class of which these findings already say all that it misses."""
+        said = {(one.part, one.requirement) for one in stated if one.scope}
+        failed = {
+            name: found
+            for name, found in self.failed.items()
+            if any((name, one.requirement) not in said for one in found)
+        }
+        return self._replace(failed=failed, unjudged=[name for name in self.unjudged if name in failed])
 
     @property
     def below_limit(self) -> list[Any]:

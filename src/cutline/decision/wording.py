@@ -5,14 +5,21 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
 from cutline.decision.findings import FailingGroups, Finding
+from cutline.errors import counted
 from cutline.formatting import beside, join_words, parse, side, significant, stated_percent
 
 MAX_GROUPS_IN_DETAIL = 3  # Only the worst are named with their values.
 PLURALS = {"group": "groups", "class": "classes"}
+NO_LIMIT_ON_EACH = (
+    "No limit was checked in each group: a review budget and a total cost limit only all rows together. "
+    "To compare the groups, limit the gap in flagged or in cost_per_row."
+)
 # The page's status line follows the slider without Python. `src/frontend/schema/generate.py` copies these templates
 # into the front end, which fills them in.
 STATUS_LINES = {
     "met": "✓ Meets the goal: {limits}",
+    "partMet": "✓ Meets {limits}",
+    "trivial": "✓ Meets the goal, but {behaviour}",
     "missed": "✕ Misses the goal: {limits}",
     "unknown": "? This page cannot check {limits} here",
     "groupsMiss": "✓ Meets the goal, but not in {groups}",
@@ -69,14 +76,18 @@ def finding_sentence(finding: Finding, style: Style = PYTHON, hidden: Collection
         if metric in hidden:
             return f"{title} {demand} between groups, and {'does' if finding.met else 'does not'}."
         if math.isnan(finding.value):
-            return f"{title} {demand} between groups, but is defined in fewer than two."
+            return f"{title} {demand} between groups, but is defined in fewer than two groups."
         lowest, highest = map(style.name, finding.part)
-        between = "groups" if lowest == highest else f"the groups {lowest} (lowest) and {highest} (highest)"
+        low_rows, high_rows = (counted(rows, "row") for rows in finding.rows)
+        ends = f"the groups {lowest} (lowest; {low_rows}) and {highest} (highest; {high_rows})"
+        between = "groups" if lowest == highest else ends
         text = f"{title} differs by {value} between {between}, and {demand}"
     elif finding.scope == "group" and metric in hidden:
         return f"{title} {demand} in each group, and {'is' if finding.met else 'is not'}."
     elif finding.scope:
         where = f"in the {'' if math.isnan(finding.value) else 'worst '}{finding.scope} {style.name(finding.part)}"
+        if finding.rows:
+            where += f" ({counted(finding.rows[0], 'row')})"
         text = f"{title} is {value} {where}, and {demand} in each {finding.scope}"
     else:
         text = f"{title} is {value}, and {demand}"
@@ -95,9 +106,19 @@ def finding_line(finding: Finding) -> str:
 
 
 def group_sentences(
-    groups: FailingGroups, style: Style = PYTHON, hidden: Sequence[str] = (), noun: str = "group"
+    groups: FailingGroups,
+    style: Style = PYTHON,
+    hidden: Sequence[str] = (),
+    noun: str = "group",
+    stated: Sequence[Finding] = (),
 ) -> list[str]:
-    """Name the groups or classes that miss the goal or cannot be judged. `hidden` metrics' values are left out."""
+    """Name the groups or classes that miss the goal or cannot be judged. `hidden` metrics' values are left out.
+
+    The `stated` findings have their own sentences, which these do not repeat.
+    """
+    others = groups.without([one for one in stated if one.scope == noun and one.requirement.metric not in hidden])
+    also = "also " if len(others.below_limit) < len(groups.below_limit) else ""
+    groups = others
 
     def describe(finding: Finding) -> str:
         word = style.metric_word(finding.requirement.metric)
@@ -116,13 +137,23 @@ def group_sentences(
     if below_limit := groups.below_limit:
         names = [style.name(group) for group in below_limit]
         for place, group in enumerate(below_limit[:MAX_GROUPS_IN_DETAIL]):
-            names[place] += f" ({', '.join(map(describe, groups.failed[group]))})"
-        sentences.append(f"{subject(names)} {'misses' if len(names) == 1 else 'miss'} the goal.")
+            size = f"; {counted(groups.rows[group], 'row')}" if groups.rows else ""
+            names[place] += f" ({', '.join(map(describe, groups.failed[group]))}{size})"
+        sentences.append(f"{subject(names)} {also}{'misses' if len(names) == 1 else 'miss'} the goal.")
     if groups.unjudged:
         names = [style.name(group) for group in groups.unjudged]
         metrics = " or ".join(map(style.metric_word, groups.undefined))
         sentences.append(f"{subject(names)} cannot be judged, as {metrics} is undefined there.")
     return sentences
+
+
+def crossed_sentence(columns: Sequence[Any], combinations: int, style: Style = PYTHON) -> str:
+    names = join_words([style.name(column) for column in columns], most=len(columns))
+    return f"The goal judges the {counted(combinations, 'combination')} of {names}, however small."
+
+
+def trivial_sentence(behaviour: str) -> str:
+    return f"At this threshold the model {behaviour}, which makes the groups alike but is of little use."
 
 
 def tuned_sentence(subject: str = "The threshold was", *, for_peak_f1: bool = False) -> str:

@@ -1,16 +1,17 @@
 """Align the arguments' columns row by row, and decide which rows are left out."""
 
 from collections.abc import Hashable, Mapping
+from contextlib import suppress
 from typing import Any, TypedDict
 
 import numpy as np
 import pandas as pd
 
-from cutline.errors import Message, input_error
+from cutline.errors import InputError, Message, input_error
 from cutline.inputs.arguments import Arguments
 from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask, as_column, to_python
 from cutline.inputs.columns.dates import read_days
-from cutline.inputs.columns.groups import as_labels, group_names, with_missing_value
+from cutline.inputs.columns.groups import DROPS_MISSING_GROUP, as_labels, group_names, with_missing_value
 from cutline.inputs.columns.labels import Classes, EncodedColumn, distinct_values, refuse_same_spelling
 from cutline.inputs.columns.limits import check_parts
 from cutline.inputs.columns.parts import assemble, is_group
@@ -68,8 +69,18 @@ class ColumnAligner:
             return
         if self.arguments.missing == "error":
             fix = Message("Fix {}, or pass {missing}.", "it" if missing.sum() == 1 else "them", missing="drop")
+            if self._has_rows_without_group():
+                fix += DROPS_MISSING_GROUP
             raise self.table.row_error(argument, column, missing, fix)
         self._dropped.append(missing)
+
+    def _has_rows_without_group(self) -> bool:
+        """The groups are not validated yet, and an error in them must not replace the one that is being raised."""
+        given = {kind: to_python(one) for kind, one in self.arguments.parts.items() if is_group(kind)}
+        with suppress(InputError):
+            codes = (distinct_values(self.table.column(one, kind), kind)[0] for kind, one in given.items())
+            return any((one < 0).any() for one in codes)
+        return False
 
     def add_numbers(self, argument: str, given: Any, column: Column, fix: str = "Fix it.") -> Floats:
         values = self.table.numbers(column, argument, fix)

@@ -11,6 +11,7 @@ import pandas as pd
 
 from cutline.errors import Message, input_error
 from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask
+from cutline.inputs.columns.groups import missing_group_note
 from cutline.inputs.columns.labels import Classes, EncodedColumn
 from cutline.inputs.columns.parts import Parts, part_column
 from cutline.inputs.columns.table import Table
@@ -43,8 +44,8 @@ class Source:
         """Where some counted rows are in the user's input."""
         return rows if self.kept is None else self.kept[rows]
 
-    def numbers(self, name: str, argument: str) -> Floats:
-        """A column of the user's table, for the counted rows."""
+    def numbers(self, name: str, argument: str, groups: EncodedColumn | None = None) -> Floats:
+        """A column of the user's table, for the counted rows, which are in these groups."""
         if name not in self._numbers:
             self._numbers[name] = self.table.numbers(self.table.column(name, argument), f"{argument} {name!r}")
         whole = self._numbers[name]
@@ -52,6 +53,7 @@ class Source:
         if not np.isfinite(values).all():
             missing = ~np.isfinite(whole) & (self.kept is None or np.isin(np.arange(len(whole)), self.kept))
             fix = Message("Fill in the missing values, or pass the goal and {missing} to evaluate().", missing="drop")
+            fix += missing_group_note(groups)
             raise self.table.row_error(f"{argument} {name!r}", self.table.column(name, argument), missing, fix)
         return values
 
@@ -128,7 +130,7 @@ class Rows:
     def amounts(self, column: str) -> Floats:
         if self.source is None:
             raise input_error("costs", f"a matrix of counts has no column {column!r}.", "Pass a number.")
-        return self.source.numbers(column, "costs")
+        return self.source.numbers(column, "costs", self.groups)
 
     def split(self, kind: str) -> Iterator[tuple[Any, Self]]:
         """The rows of each fold, group or period. `columns/parts.py` lists the kinds."""

@@ -11,6 +11,7 @@ import numpy as np
 from cutline.counts.sweep import Sweep
 from cutline.errors import Message, counted, input_error
 from cutline.inputs.columns.arrays import Floats
+from cutline.inputs.columns.groups import missing_group_note
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.probabilities import are_probabilities
 from cutline.lazy.bins import SCORE, BinnedSweep, Bins, by_grid, refinement_key, round_scale, with_log_odds_bin
@@ -133,7 +134,8 @@ def aggregate(
             raise input_error(
                 f"costs {name!r}",
                 f"a row is missing ({counted(missing, 'such row')}).",
-                Message("Fill in the missing values, or pass the goal and {missing} to evaluate().", missing="drop"),
+                Message("Fill in the missing values, or pass the goal and {missing} to evaluate().", missing="drop")
+                + missing_group_note(query.checked.groups),
             )
     # Engines return groups in any order, and seeded intervals must not depend on it.
     found = found.sort_values([*ends, *query.keys], ignore_index=True)

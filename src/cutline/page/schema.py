@@ -188,6 +188,7 @@ class Breakdown(TypedDict):
     metric: NotRequired[str]  # The one to show first.
     tested: NotRequired[list[str]]  # The metrics in which a part can be marked as clearly worse.
     z: NotRequired[float]  # The critical value of those tests.
+    gaps: NotRequired[dict[str, Interval]]  # Between groups, for the metrics that do not depend on the threshold.
     searched: NotRequired[int]  # How many columns were searched for slices.
     searched_metric: NotRequired[str]  # What they were searched by. With `rows=0`, the slices may not show it.
     shift: NotRequired[str]  # A sentence about a large change in the share of positives over time.

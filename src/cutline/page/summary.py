@@ -7,14 +7,17 @@ import numpy as np
 
 from cutline.decision.findings import Finding, examine_goal
 from cutline.decision.goals import has_limits
+from cutline.decision.groups import crossed_columns, trivial_behaviour
 from cutline.decision.operating_point import OperatingPoint
 from cutline.decision.wording import (
     Figures,
     Style,
+    crossed_sentence,
     finding_sentence,
     goal_sentence,
     group_sentences,
     projection_sentence,
+    trivial_sentence,
     tuned_sentence,
 )
 from cutline.formatting import count_text, join_words, percent
@@ -29,6 +32,7 @@ from cutline.page.slider.digits import shown_values, starting_threshold_text
 from cutline.page.slider.stability import stability_sentences
 from cutline.page.wording import (
     amount_text,
+    in_points,
     limit_text,
     name_in_sentence,
     threshold_text,
@@ -45,10 +49,12 @@ from cutline.thresholds.apply import ends, has_value_for_each
 
 
 def summary(task: Task, options: Options) -> schema.Summary:
+    findings = examine_goal(task, 0.95)
+    missed = [found for found in findings if not found.met]
     lines = [_outcome(task, options), _cost_sentence(task), _baseline_sentence(task, options)]
-    lines += [*finding_sentences(task, options), _caveat(task, options)]
+    lines += [*finding_sentences(task, options, missed or findings), _caveat(task, options)]
     return {
-        "verdict": _verdict(task, options),
+        "verdict": _verdict(task, options, findings),
         "lines": [line for line in lines if line],
         "table": _validation_table(task, options),
     }
@@ -224,16 +230,24 @@ def _caveat(task: Task, options: Options) -> str:
     return "The threshold was chosen on other rows:" if isinstance(task.explicit_threshold, OperatingPoint) else ""
 
 
-def _verdict(task: Task, options: Options) -> schema.SummaryVerdict | None:
+def _verdict(task: Task, options: Options, findings: list[Finding]) -> schema.SummaryVerdict | None:
     if not has_limits(task.goal):
         return None
-    findings = examine_goal(task, 0.95)
     met = all(found.met for found in findings)
     style = page_style(task, options)
     hidden = withheld(task, task.parts("group").values(), options)
-    sentences = [finding_sentence(found, style, hidden) for found in findings if found.met == met]
-    sentences += group_sentences(failing_classes(task), style, noun="class")
-    sentences += group_sentences(failing_groups(task, hidden), style, hidden)
+    groups, stated = failing_groups(task, hidden), [found for found in findings if found.met == met]
+    # A limit that only some groups miss has to be stated too, since the sentence that names them does not give it.
+    unstated = {one.requirement for found in groups.failed.values() for one in found}
+    unstated -= {found.requirement for found in stated}
+    stated += [found for found in findings if found.requirement in unstated and not found.scope]
+    sentences = [finding_sentence(found, style, hidden) for found in stated]
+    sentences += group_sentences(failing_classes(task), style, noun="class", stated=stated)
+    sentences += group_sentences(groups, style, hidden, stated=stated)
+    if columns := crossed_columns(task, findings):
+        sentences.append(crossed_sentence(columns, len(task.parts("group")), style))
+    if met and (behaviour := trivial_behaviour(task, task.goal)):
+        sentences.append(trivial_sentence(behaviour))
     return {"met": met, "title": goal_sentence(met), "text": " ".join(sentences)}
 
 
@@ -241,10 +255,11 @@ def page_style(task: Task, options: Options) -> Style:
     table = {name: options.aliases.rename(metric) for name, metric in (METRICS | task.metric_table).items()}
 
     def figures(finding: Finding) -> Figures:
-        name, _, limit = finding.requirement
-        limits = [*task.limits_on(name), limit]
+        name, rule, limit = finding.requirement
+        limits = [limit] if rule == "max_gap" else [*task.limits_on(name), limit]
         value, bound = (value_text(table[name], number, limits) for number in (finding.value, finding.bound))
-        return Figures(value, limit_text(table[name], limit), bound)
+        texts = (value, limit_text(table[name], limit), bound)
+        return Figures(*map(in_points, texts)) if rule == "max_gap" else Figures(*texts)
 
     return Style(
         lambda name: table[name].title,

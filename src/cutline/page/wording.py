@@ -28,6 +28,11 @@ def limit_text(metric: Metric, limit: float) -> str:
     return with_minus(significant(limit, LIMIT_DIGITS))
 
 
+def in_points(text: str) -> str:
+    """A difference between two percentages is in percentage points: "5%" becomes "5 points"."""
+    return "1 point" if text == "1%" else text.replace("%", " points")
+
+
 def amount_text(value: float, extra: int = 0) -> str:
     """A number with no upper limit, such as a cost, with `extra` digits more than usual."""
     size = abs(value)

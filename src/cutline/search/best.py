@@ -7,6 +7,7 @@ import numpy as np
 
 from cutline.decision.findings import Finding
 from cutline.decision.goals import Goal, check_goal
+from cutline.decision.groups import crossed_advice, warn_if_trivial
 from cutline.decision.operating_point import Choice, GoalNotMet, OperatingPoint
 from cutline.decision.wording import finding_sentence
 from cutline.errors import Message, input_error, listed
@@ -22,6 +23,13 @@ from cutline.tasks.task import Task
 from cutline.thresholds.kinds import Threshold, Zone, as_python, to_value
 
 HURT_BY_REVIEW = ("recall", "fnr", "specificity", "accuracy", "balanced_accuracy", "answer_recall")
+
+
+def best_with_warning(task: Task, metric: str | None, goal: Goal | None, each: Any, zone: Any) -> OperatingPoint:
+    """The search that a user asked for. Those on resamples call `find_best`, and do not warn."""
+    point = find_best(task, metric, goal, each, zone)
+    warn_if_trivial(task.without_goal_at(point), goal or task.goal)
+    return point
 
 
 def find_best(task: Task, metric: str | None, goal: Goal | None, each: Any, zone: Any) -> OperatingPoint:
@@ -120,7 +128,8 @@ def _measured(
     point = OperatingPoint(
         to_value(threshold), metric, value, task.matrix(), values, task.rows.origin, task.sweep.binned, choice
     )
-    sentences = [finding_sentence(found) for found in failures(task)]
+    failed = failures(task)
+    sentences = [*map(finding_sentence, failed), *crossed_advice(task, failed)]
     if missed and sentences:
         opening += " At the nearest miss,"
     if missed or sentences:

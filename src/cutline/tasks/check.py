@@ -3,10 +3,19 @@
 from collections.abc import Iterable, Sequence
 
 from cutline.decision.findings import FailingGroups, Finding, examine_classes, examine_goal
-from cutline.decision.goals import class_requirements_of, has_limits
+from cutline.decision.goals import class_requirements_of, group_requirements_of, has_limits
+from cutline.decision.groups import crossed_advice, trivial_behaviour
 from cutline.decision.record import same_rows_sentence
 from cutline.decision.verdicts import Verdict, finding_table
-from cutline.decision.wording import finding_line, goal_sentence, group_sentences, projection_sentence, tuned_sentence
+from cutline.decision.wording import (
+    NO_LIMIT_ON_EACH,
+    finding_line,
+    goal_sentence,
+    group_sentences,
+    projection_sentence,
+    trivial_sentence,
+    tuned_sentence,
+)
 from cutline.errors import Message, input_error, python_or_cli
 from cutline.metrics.tables import METRICS
 from cutline.tasks.task import Task
@@ -25,6 +34,11 @@ def verdict_on(task: Task) -> Verdict:
     threshold = "" if task.threshold is None else as_python(task.threshold) + task.threshold_note
     lines = [goal_sentence(met, threshold), *map(finding_line, findings)]
     lines += [*group_sentences(failing_classes(task), noun="class"), *group_sentences(groups)]
+    if task.goal.each == "group" and not (group_requirements_of(task.goal) or task.goal.max_gap):
+        lines.append(NO_LIMIT_ON_EACH)
+    lines += crossed_advice(task, findings)
+    if met and (behaviour := trivial_behaviour(task, task.goal)):
+        lines.append(trivial_sentence(behaviour))
     if task.decision and task.decision.is_on_same_rows:
         lines.append(same_rows_sentence())
     elif met and task.explicit_threshold is not None and task.is_tuned:
@@ -45,12 +59,14 @@ def meets_goal(task: Task) -> bool:
 
 def failing_groups(task: Task, hidden: Sequence[str] = ()) -> FailingGroups:
     """The groups that fail the goal, the worst first."""
-    return FailingGroups.of({name: failures(part) for name, part in task.parts("group").items()}, hidden)
+    parts = task.parts("group")
+    rows = {name: part.rows.size for name, part in parts.items()}
+    return FailingGroups.of({name: failures(part) for name, part in parts.items()}, rows, hidden)
 
 
 def failing_classes(task: Task) -> FailingGroups:
     """The classes that fail a goal with `each="class"`, the worst first."""
-    return FailingGroups.of(examine_classes(task))
+    return FailingGroups.of(examine_classes(task), {})
 
 
 def require_explicit_threshold(task: Task, metrics: Iterable[str]) -> None:

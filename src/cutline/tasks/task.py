@@ -25,6 +25,7 @@ from cutline.decision.goals import (
     limited_metrics_of,
     requirements_of,
 )
+from cutline.decision.groups import crossed_advice
 from cutline.decision.operating_point import Choice, GoalNotMet, OperatingPoint, was_chosen_on
 from cutline.decision.record import AppliedDecision
 from cutline.decision.wording import finding_sentence
@@ -441,6 +442,7 @@ class Task(ABC):
         point = replace(point, _choice=choice or Choice(metric, self.goal))
         findings = examine_goal(self.at(threshold))
         if missed := [finding_sentence(found) for found in findings if not found.met]:
+            missed += crossed_advice(self, findings)
             raise GoalNotMet(
                 f"No threshold meets the goal. The nearest miss is at {threshold!r}: {' '.join(missed)}", point
             )

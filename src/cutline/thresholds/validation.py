@@ -57,6 +57,14 @@ def check_per_group(thresholds: Any, groups: EncodedColumn | None, *, allow_abse
     return PerGroup(tuple(names), tuple(found[name] for name in names))
 
 
+def refuse_name_as_threshold(threshold: Any, option: str) -> None:
+    """A breakdown takes the threshold first, where pandas' `groupby` takes a column. `option` is the one for a name."""
+    names = threshold if isinstance(threshold, list | tuple) else [threshold]
+    if names and all(isinstance(name, str) and not name[:1].isdigit() for name in names):
+        problem = f"got {threshold!r}, but the first argument is the threshold."
+        raise input_error("threshold", problem, f"Pass {option}={threshold!r}.", value=threshold)
+
+
 def is_mapping(threshold: Any) -> bool:
     """Whether the argument gives a threshold for each label, group or class."""
     return isinstance(threshold, Mapping | pd.Series)

@@ -102,6 +102,11 @@ export function limitText(metric: Style, limit: number): string {
   return metric.percent ? `${significant(limit * 100, LIMIT_DIGITS)}%` : significant(limit, LIMIT_DIGITS);
 }
 
+/** A difference between two percentages is in percentage points: "5%" becomes "5 points". */
+export function inPoints(text: string): string {
+  return text === "1%" ? "1 point" : text.replace("%", " points");
+}
+
 /** Returns -1 below the limit, 1 above it, and 0 if a goal treats the two as equal. */
 function side(value: number, limit: number): number {
   return Math.abs(value - limit) <= 1e-12 * Math.abs(limit) ? 0 : Math.sign(value - limit);

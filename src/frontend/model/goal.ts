@@ -3,6 +3,7 @@
 import type { Breakdown, Goal, Page, Requirement, Subject, Tally } from "../schema/page.ts";
 import { groupsOf, partResults } from "./breakdown/breakdowns.ts";
 import { gapBound, gapOf } from "./breakdown/gaps.ts";
+import { percent } from "./formatting.ts";
 import { computeResults, definition, type Metric, type ResultOptions, type Results, wilsonBounds } from "./results.ts";
 import { type Fields, formula } from "./teaching/formula.ts";
 import { single, startingThreshold, traitsOf } from "./threshold.ts";
@@ -74,6 +75,21 @@ export interface PartCheck extends Requirement {
 
 export function limitsParts({ each, gaps = [] }: Goal): boolean {
   return Boolean(each) || gaps.length > 0;
+}
+
+/** A model is trivial if at most this share of each class gets another answer than the rest, as in `decision/groups.py`. */
+const TRIVIAL_SHARE = 0.05;
+
+/** Such as "flags every row", if the goal limits groups and the threshold gives nearly all rows one answer. */
+export function trivialBehaviour({ gaps = [], each }: Goal, { metrics }: Results): string | null {
+  if (!gaps.length && each !== "group") return null;
+  const rows = (share: number) => ({ 0: "no row", 1: "every row" })[share] ?? `${percent(share)} of the rows`;
+  const { coverage, flagged, recall, fpr } = metrics;
+  if (coverage) return coverage.value <= TRIVIAL_SHARE ? `answers ${rows(coverage.value)}` : null;
+  if (!fpr) return null;
+  const rates = [recall.value, fpr.value].filter((rate) => !Number.isNaN(rate));
+  const isTrivial = Math.min(...rates) >= 1 - TRIVIAL_SHARE || Math.max(...rates) <= TRIVIAL_SHARE;
+  return isTrivial ? `flags ${rows(flagged.value)}` : null;
 }
 
 /** Checks what the goal asks beyond its limits on all rows together. */

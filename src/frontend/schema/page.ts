@@ -206,6 +206,8 @@ export type Breakdown = {
   tested?: string[];
   /** The critical value of those tests. */
   z?: number;
+  /** Between groups, for the metrics that do not depend on the threshold. */
+  gaps?: Record<string, Interval>;
   /** How many columns were searched for slices. */
   searched?: number;
   /** What they were searched by. With `rows=0`, the slices may not show it. */

@@ -2,6 +2,8 @@
 
 export const STATUS_LINES = {
   "met": "✓ Meets the goal: {limits}",
+  "partMet": "✓ Meets {limits}",
+  "trivial": "✓ Meets the goal, but {behaviour}",
   "missed": "✕ Misses the goal: {limits}",
   "unknown": "? This page cannot check {limits} here",
   "groupsMiss": "✓ Meets the goal, but not in {groups}",

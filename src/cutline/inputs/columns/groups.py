@@ -14,6 +14,7 @@ from cutline.inputs.columns.limits import MAX_CLASSES
 from cutline.inputs.columns.table import Table
 
 MAX_GROUP_COLUMNS = 8
+DROPS_MISSING_GROUP = f' That also leaves out the rows with no group, which otherwise form the group "{MISSING_GROUP}".'
 
 
 def group_columns(group: Any, table: Table, flatten: bool = False) -> Any:
@@ -75,6 +76,13 @@ def as_labels(encoded: EncodedColumn, table: Table) -> EncodedColumn:
     """The values as the table reads them, and "(missing)" for None."""
     labels = iter(table.labels([value for value in encoded.values if value is not None]))
     return encoded.relabeled([MISSING_GROUP if value is None else next(labels) for value in encoded.values])
+
+
+def missing_group_note(groups: EncodedColumn | None) -> str:
+    """What advice to pass `missing="drop"` has to add, if some of these rows have no group."""
+    values = groups.values if groups else []
+    has_missing = any(MISSING_GROUP in (one if isinstance(one, Combination) else [one]) for one in values)
+    return DROPS_MISSING_GROUP if has_missing else ""
 
 
 def crossed(columns: Sequence[EncodedColumn], names: tuple[Hashable, ...]) -> EncodedColumn:

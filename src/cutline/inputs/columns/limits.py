@@ -4,17 +4,24 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from cutline.errors import InputError, Message, input_error, listed, with_hint
+from cutline.errors import InputError, Message, input_error, listed, python_or_cli, with_hint
 
 MAX_CLASSES = 5_000  # The limit on labels, groups and folds too.
 MAX_FRACTIONS = 100  # A few groups may be long fractions, such as learning rates.
 MAX_NODES = 200_000  # In a hierarchy's mapping. The most classes, at the greatest depth, need 160,000.
 FIRST_ROWS = 20_000  # This many rows are enough to recognise an ID, before any work on the rest.
+CUT_INTO_RANGES = python_or_cli(
+    "Each value would be judged on its own, so cut numbers into a few ranges first, as pd.qcut(column, 4) does.",
+    "Each value would be judged on its own, so cut numbers into a few ranges first.",
+)
 
 
 def id_error(argument: str, problem: str) -> InputError:
     """The error for a column that has too many distinct values to hold labels."""
-    noun = {"group": "groups", "fold": "folds"}.get(argument.partition(" ")[0], "labels")
+    kind = argument.partition(" ")[0]
+    if kind == "group":
+        return input_error(argument, problem, "It looks like an ID, a score or an amount. " + CUT_INTO_RANGES)
+    noun = "folds" if kind == "fold" else "labels"
     return input_error(argument, problem, f"It looks like an ID, a score or an amount: pass the {noun} themselves.")
 
 
@@ -38,7 +45,7 @@ def check_parts(values: list[Any], kind: str) -> None:
     """Refuse groups or folds that are really scores. They are matched as text, because a file gives them so."""
     if sum(bool(re.fullmatch(r"-?\d*[.,]\d{4,}(e-?\d+)?", str(value))) for value in values) > MAX_FRACTIONS:
         problem = f"has over {MAX_FRACTIONS} distinct long fractions, the limit."
-        raise input_error(kind, problem, "It looks like a score: cut it into a few ranges first.")
+        raise input_error(kind, problem, "It looks like a score or an amount. " + CUT_INTO_RANGES)
 
 
 def check_width(width: int, argument: str) -> None:

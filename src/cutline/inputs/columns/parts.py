@@ -55,12 +55,15 @@ def group_kind(parts: Parts, by: Any = None) -> str:
     if "group" not in parts:
         raise input_error("group", "these rows have no groups.", Message("Pass {group} to evaluate()."))
     names = parts["group"].names
-    if by is None or (isinstance(by, list | tuple) and tuple(by) == names):
+    if by is None or (isinstance(by, list | tuple) and len(by) == len(names) and all(name in by for name in names)):
         return "group"
     if isinstance(by, list | tuple) and len(by) == 1:
         by = by[0]
+    if isinstance(by, list):
+        raise input_error("by", f"got {by!r}.", f"Pass one of {listed(names)}, or leave it out to cross them all.")
     if not isinstance(by, Hashable) or (name := matching_name(by, names)) not in names:
-        fix = f"Pass one of {listed(names)}, or leave it out.{nearest(by, names)}"
+        fix = f"Pass one of {listed(names)}, or leave it out."
+        fix += nearest(by, names) or " To break down by another column, make it a group column too."
         raise input_error("by", f"{by!r} is not a group column.", fix, value=by)
     return "group" if len(names) == 1 else f"group:{names.index(name)}"
 

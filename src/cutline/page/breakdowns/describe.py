@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from cutline.breakdown.prevalence_shift import prevalence_shift
 from cutline.breakdown.time import stability_indexes
+from cutline.decision.gaps import Gap, PartValues
 from cutline.page import schema
 from cutline.page.breakdown_privacy import withheld
 from cutline.page.breakdowns.listing import Breakdown, breakdowns_of
@@ -45,12 +46,20 @@ def _describe(task: Task, breakdown: Breakdown, options: Options) -> schema.Brea
         described["searched"], described["searched_metric"] = len(breakdown.search.columns), breakdown.search.metric
         for part, found in zip(parts, breakdown.search.found, strict=True):
             part["conditions"] = list(found.conditions)
+    if breakdown.kind == "group":
+        described["gaps"] = _gap_intervals(task, breakdown, with_intervals)
     if breakdown.kind == "time":
         for part, index in zip(parts, stability_indexes(task, breakdown.source), strict=True):
             part["psi"] = index
         if shift := prevalence_shift(task, breakdown.source):
             described["shift"] = shift.sentence
     return described
+
+
+def _gap_intervals(task: Task, breakdown: Breakdown, names: list[str]) -> dict[str, schema.Interval]:
+    groups = PartValues(breakdown.parts, [task.metric_table[name] for name in names])
+    found = {metric.name: Gap(groups, metric).interval(0.95) for metric in groups.metrics}
+    return {name: {"low": low, "high": high, "method": method} for name, (low, high, method) in found.items()}
 
 
 def _describe_part(name: str, part: Task, with_intervals: list[str], hidden: Collection[str]) -> schema.Part:

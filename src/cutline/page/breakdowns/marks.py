@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from cutline.breakdown.parts import critical_value, worse_than_overall
-from cutline.breakdown.standouts import candidate_metrics, most_different_metric
+from cutline.breakdown.standouts import candidate_metrics, first_metric, most_different_metric
 from cutline.breakdown.time import period_critical_value, worse_than_before
-from cutline.decision.goals import gap_requirements_of
 from cutline.page.breakdown_privacy import withheld
 from cutline.page.breakdowns.listing import Breakdown
 from cutline.page.options import Options
@@ -34,9 +33,8 @@ def _marks(task: Task, breakdown: Breakdown, hidden: list[str]) -> Marks:
     ):  # The search has tested its own metric more strictly.
         searched = breakdown.search.metric
         return Marks(searched, z, worse | {searched: [True] * len(breakdown.parts)})
-    limited = [limit.metric for limit in gap_requirements_of(task.goal) if limit.metric not in hidden]
-    if breakdown.kind == "group" and len(limited) == 1:
-        return Marks(limited[0], z, worse)
+    if breakdown.kind == "group":
+        return Marks(first_metric(task, breakdown.parts, hidden), z, worse)
     return Marks(most_different_metric(task, breakdown.parts), z, worse)
 
 

@@ -13,7 +13,7 @@ const ScopeOfAllRows = createContext("");
 export const Departure = createContext<{ current: { opener: HTMLElement; top: number } | null }>({ current: null });
 
 export function Focused({ context, children }: ViewProps & { children: ComponentChildren }) {
-  const { part, subject } = context;
+  const { part } = context;
   const scope = useContext(DownloadScope);
   const [anchor, label] = [useRef<HTMLDivElement>(null), useRef<HTMLElement>(null)];
   const departure = useRef<{ opener: HTMLElement; top: number } | null>(null);
@@ -49,12 +49,7 @@ export function Focused({ context, children }: ViewProps & { children: Component
           </button>
         </section>
       )}
-      {part && subject.goal && (
-        <div class="cl-focus-goal">
-          <span class="cl-facts">In these rows:</span>
-          <Verdict context={context} />
-        </div>
-      )}
+      {part && <Verdicts context={context} />}
       {part?.snapped && (
         <div class="cl-warning" role="status">
           These rows are not counted at the chosen threshold, so the page shows the nearest at which they are.
@@ -68,6 +63,21 @@ export function Focused({ context, children }: ViewProps & { children: Component
         </ScopeOfAllRows.Provider>
       </Departure.Provider>
     </>
+  );
+}
+
+/** A gap, a review budget and a total cost limit only all rows together, so their verdict stands under the part's. */
+function Verdicts({ context }: ViewProps) {
+  const [own, whole] = [context.subject.goal, context.whole!.subject.goal];
+  if (!whole) return null;
+  const isPartial = Boolean(whole.gaps?.length) || whole.requirements.length > (own?.requirements.length ?? 0);
+  return (
+    <div class="cl-focus-goal">
+      {own && <span class="cl-facts">In these rows:</span>}
+      {own && <Verdict context={context} isPartial={isPartial} />}
+      {isPartial && <span class="cl-facts">In all rows:</span>}
+      {isPartial && <Verdict context={context.whole!} />}
+    </div>
   );
 }
 
