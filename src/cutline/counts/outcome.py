@@ -25,6 +25,11 @@ class Outcome:
         found = actual.among(predicted)
         return cls(predicted, actual.only(found), actual.only(~found), predicted.only(~predicted.among(actual)), weight)
 
+    @classmethod
+    def without_predictions(cls, actual: IndicatorMatrix, weight: Any) -> "Outcome":
+        empty = actual.only(np.zeros(len(actual.row), bool))
+        return cls(empty, empty, actual, empty, weight)
+
     @cached_property
     def exact(self) -> Mask:
         """Whether each row has every label right."""

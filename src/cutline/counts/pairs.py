@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from cutline.counts.cells import Cells
 from cutline.inputs.columns.arrays import BATCH, Floats, Ints, batches
 
+SPARSE = 10  # With this many times more cells than rows, sorting the rows beats a pass over every cell.
+
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
@@ -24,10 +26,16 @@ class Pairs:
     @classmethod
     def of(cls, actual: Ints, predicted: Ints, weight: Floats | Ints | None, size: int, squares: Any = None) -> "Pairs":
         """Count the rows. If `squares` is not given, each weight stands for that many rows."""
-        counts = _by_cell(actual, predicted, weight, size)
-        cells = np.flatnonzero(counts)
-        sums = counts if squares is None else _by_cell(actual, predicted, squares, size)
-        return cls(size, cells // (size + 1), cells % (size + 1), counts[cells], sums[cells])
+        sides = [weight] if squares is None else [weight, squares]
+        if len(actual) * SPARSE < size * size:
+            cells, place = np.unique(actual.astype(np.intp) * (size + 1) + predicted, return_inverse=True)
+            sums = [_sum_by(place, side, len(cells)) for side in sides]
+            filled = np.flatnonzero(sums[0] != 0)
+            cells = cells[filled]
+        else:
+            sums = [_by_cell(actual, predicted, side, size) for side in sides]
+            cells = filled = np.flatnonzero(sums[0] != 0)
+        return cls(size, cells // (size + 1), cells % (size + 1), sums[0][filled], sums[-1][filled])
 
     @property
     def support(self) -> NDArray[Any]:

@@ -1,5 +1,6 @@
 """Sorted scores, which answer "how many at or above this threshold?" by binary search."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -30,6 +31,15 @@ class Ranked:
     @classmethod
     def in_order(cls, scores: Floats, weight: Floats | Ints | None) -> "Ranked":
         return cls(scores, None if weight is None else _tails(weight))
+
+    @classmethod
+    def pooled(cls, parts: Sequence["Ranked"], weight: Floats | Ints | None) -> "Ranked":
+        """The scores of several parts together. Each part ranks some of the rows that have these weights."""
+        scores = np.concatenate([part.scores for part in parts])
+        if weight is not None:
+            weight = np.concatenate([weight[part.rows] for part in parts])[scores.argsort()]
+        scores.sort()
+        return cls.in_order(scores, weight)
 
     def scaled(self, factor: float) -> "Ranked":
         return replace(self, tails=factor * self.from_position(np.arange(len(self.scores) + 1)))
@@ -77,6 +87,20 @@ class Ranked:
             start, end = self.scores.searchsorted([nearby.min(), nearby.max()])
             positions[batch] = start + self.scores[start:end].searchsorted(nearby)
         return positions
+
+
+def in_ascending_order(thresholds: Floats) -> tuple[Floats, Ints | slice]:
+    """The sorted thresholds, and the index that puts results for them back in the given order."""
+    if (thresholds[1:] >= thresholds[:-1]).all():
+        return thresholds, slice(None)
+    order = thresholds.argsort()
+    return thresholds[order], order.argsort()
+
+
+def sum_from_top(steps: Floats) -> Floats:
+    """Replace each entry with the sum of itself and all later ones."""
+    steps[::-1].cumsum(out=steps[::-1])
+    return steps
 
 
 def _tails(weight: Any) -> Any:

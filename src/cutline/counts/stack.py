@@ -1,49 +1,87 @@
-"""Sums over the classes at every shared threshold, for macro and weighted averages."""
+"""Sums over the classes or labels at every shared threshold, for macro and weighted averages.
 
-from collections.abc import Callable, Hashable
+Each score that passes the threshold changes one class's counts, so a sum over classes is a step function.
+"""
+
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 
 from cutline.counts.cells import Cells
-from cutline.counts.ranked import Ranked
+from cutline.counts.ranked import Ranked, in_ascending_order, sum_from_top
 from cutline.counts.sweep import Sweep
-from cutline.inputs.columns.arrays import Floats, Ints
+from cutline.inputs.columns.arrays import Floats, Ints, Mask
+
+Terms: TypeAlias = Mapping[str, Callable[[Cells], Any]]
 
 
 @dataclass(frozen=True, eq=False)
-class Stack:
-    """Each score that passes the threshold changes one class's counts, so a sum over classes is a step function."""
+class ClassStack:
+    """Each row has one score, which decides only whether it gets its top class. The step functions are cached."""
 
-    sweeps: list[Sweep]  # For each class, the rows that can be predicted as that class.
-    fn: Any  # For each class, the false negatives and true negatives that no threshold changes.
-    tn: Any
-    _sums: dict[Hashable, tuple[Ranked, Any]] = field(default_factory=dict)
+    scores: Floats  # Ascending.
+    # The counts of each row's top class just after that row is answered, and then each class's with no answer at all.
+    cells: Cells
+    before: Ints  # For each row, where `cells` has its top class's counts just before it is answered.
+    _sums: dict[str, tuple[Ranked, Any]] = field(default_factory=dict)
 
-    def sum_over_classes(self, key: Hashable, term: Callable[[Cells], Any], thresholds: Any) -> Any:
-        """Sum `term` over the classes at each threshold. The step function is cached under `key`."""
-        if key not in self._sums:
-            terms = [term(cells) for cells in self._cells]
-            scores, order = self._merged
-            steps = np.concatenate([values[:-1] - values[1:] for values in terms])[order]
-            self._sums[key] = Ranked.in_order(scores, steps), sum(values[-1] for values in terms)
-        ranked, constant = self._sums[key]
-        return constant + ranked.at_least(thresholds)
+    @classmethod
+    def of(cls, scores: Floats, top: Ints, right: Mask, weight: Any, answering_all: Cells) -> "ClassStack":
+        """The rows come by ascending score. `answering_all` has each class's counts when every row is answered."""
+        rows, classes = len(scores), len(answering_all.tp)
+        weight = 1.0 if weight is None else weight.astype(np.float64)
+        # Each class's sums start from 0, so that a light class does not inherit a heavy one's rounding error.
+        columns = pd.DataFrame({"tp": weight * right, "fp": weight * ~right, "row": np.arange(rows)})[::-1]
+        by_class = columns.groupby(top[::-1], sort=False)
+        sums, code = by_class[["tp", "fp"]].cumsum(), np.append(top, np.arange(classes))
+        tp, fp = (np.append(sums[name].to_numpy()[::-1], np.zeros(classes)) for name in ("tp", "fp"))
+        previous = by_class["row"].shift(fill_value=-1).to_numpy()[::-1]
 
-    @cached_property
-    def _stops(self) -> list[Floats]:
-        return [np.union1d(sweep.positives.scores, sweep.negatives.scores) for sweep in self.sweeps]
+        def unanswered(answered: Floats) -> Floats:
+            totals = np.zeros(classes)
+            np.maximum.at(totals, code, answered)
+            return np.asarray(totals[code] - answered)
 
-    @cached_property
-    def _merged(self) -> tuple[Floats, Ints]:
-        scores = np.concatenate(self._stops)
-        order = scores.argsort()
-        return scores[order], order
+        cells = Cells(tp, fp, unanswered(tp) + answering_all.fn[code], unanswered(fp) + answering_all.tn[code])
+        return cls(scores, cells, np.where(previous < 0, rows + code[:rows], previous))
 
-    @cached_property
-    def _cells(self) -> list[Cells]:
-        """Each class's counts at each of its distinct scores, and at a threshold above all of them."""
-        own = (sweep.at(np.append(stops, np.inf)) for sweep, stops in zip(self.sweeps, self._stops, strict=True))
-        return [Cells(c.tp, c.fp, c.fn + fn, c.tn + tn) for c, fn, tn in zip(own, self.fn, self.tn, strict=True)]
+    def sums(self, terms: Terms, thresholds: Floats) -> dict[str, Any]:
+        """Sum each term over the classes at each threshold. A name must always stand for the same term."""
+        rows = len(self.scores)
+        for name in terms.keys() - self._sums.keys():
+            values = terms[name](self.cells)
+            self._sums[name] = Ranked.in_order(self.scores, values[:rows] - values[self.before]), values[rows:].sum()
+        return {name: self._sums[name][1] + self._sums[name][0].at_least(thresholds) for name in terms}
+
+
+@dataclass(frozen=True, eq=False)
+class LabelStack:
+    """Each row has a score for every label. A step function would be as large as all the scores, so none is kept."""
+
+    sweeps: list[Sweep]
+
+    def sums(self, terms: Terms, thresholds: Floats) -> dict[str, Any]:
+        """Sum each term over the labels at each threshold."""
+        ascending, given_order = in_ascending_order(thresholds)
+        changes = {name: np.zeros(len(thresholds)) for name in terms}
+        for sweep in self.sweeps if terms and len(thresholds) else ():
+            ends = _ends_of_runs(sweep, ascending)
+            cells = sweep.at(ascending[ends])
+            for name, term in terms.items():
+                changes[name][ends] -= np.diff(term(cells), append=0)
+        return {name: sum_from_top(steps)[given_order] for name, steps in changes.items()}
+
+
+def _ends_of_runs(sweep: Sweep, ascending: Floats) -> Ints | slice:
+    """The last position of each run of thresholds that have the same counts. With few thresholds, it is all of them."""
+    sides = (side.scores for side in (sweep.positives, sweep.negatives))
+    between = [scores[slice(*scores.searchsorted(ascending[[0, -1]]))] for scores in sides]
+    if sum(map(len, between)) >= len(ascending):
+        return slice(None)
+    scores = np.concatenate([*between, ascending[-1:]])
+    scores.sort(kind="stable")  # A stable sort merges the sorted runs in one pass.
+    ends = ascending.searchsorted(scores, "right") - 1
+    return np.asarray(ends[np.diff(ends, append=len(ascending)) > 0])

@@ -30,6 +30,7 @@ SHORTFALL_TOLERANCE = 1e-12  # Shortfalls within this relative distance differ o
 # about 30 times the cost's floating-point precision, so that one huge cost does not hide real differences.
 COST_SCALE = 1 / 16
 MAX_GROUP_VALUES = 1 << 23  # The most values of all groups that are held at once.
+MULTILABEL_BATCHES = 16
 
 Limits: TypeAlias = list[tuple[Requirement, Metric]]
 
@@ -41,7 +42,7 @@ def search(task: MetricSource, metric: Metric, thresholds: Floats) -> float | No
     """
     shortfall = shortfalls(task, thresholds)
     values = np.concatenate(
-        [task.values_at_each([metric.name], thresholds[batch])[metric.name] for batch in batches(len(thresholds))]
+        [task.values_at_each([metric.name], thresholds[batch])[metric.name] for batch in _batches(task, thresholds)]
     )
     least = shortfall.min()
     nearest = np.flatnonzero(shortfall <= least * (1 + SHORTFALL_TOLERANCE))
@@ -70,6 +71,13 @@ def shortfalls(task: MetricSource, thresholds: Floats) -> Floats:
     return total
 
 
+def _batches(task: MetricSource, thresholds: Floats) -> list[slice]:
+    """A multi-label task goes through all its labels or rows for each batch, so it gets only a few."""
+    score = task.rows.score
+    size = max(BATCH, score.size // MULTILABEL_BATCHES) if score is not None and score.ndim == 2 else BATCH
+    return batches(len(thresholds), size)
+
+
 def _groups(task: MetricSource) -> list[MetricSource]:
     return list(task.parts("group").values())
 
@@ -94,7 +102,7 @@ def _threshold_limits(task: MetricSource, requirements: Iterable[Requirement], z
 
 def _shortfalls(task: MetricSource, limits: Limits, thresholds: Floats, z: float | None) -> Floats:
     total = np.zeros(len(thresholds))
-    for batch in batches(len(thresholds)) if limits else ():
+    for batch in _batches(task, thresholds) if limits else ():
         candidates = thresholds[batch]
         reached = {} if z else task.values_at_each({limited.name for _, limited in limits}, candidates)
         for requirement, limited in limits:

@@ -9,6 +9,12 @@ import numpy as np
 from cutline.inputs.columns.arrays import Ints, Mask
 
 
+def quotient_and_remainder(values: Ints, divisor: int) -> tuple[Ints, Ints]:
+    """The same as `np.divmod`, which is several times as slow."""
+    quotient = values // divisor
+    return quotient, values - quotient * divisor
+
+
 @dataclass(frozen=True, eq=False)
 class IndicatorMatrix:
     shape: tuple[int, int]
@@ -18,13 +24,15 @@ class IndicatorMatrix:
     @classmethod
     def of(cls, shape: tuple[int, int], row: Ints, label: Ints) -> "IndicatorMatrix":
         """Build it from (row, label) pairs in any order, which may repeat."""
-        keys = np.sort(row.astype(np.int64) * shape[1] + label)
-        return cls(shape, *np.divmod(keys[np.diff(keys, prepend=-1) > 0], shape[1]))
+        keys = row.astype(np.int64) * shape[1] + label
+        if (keys[1:] > keys[:-1]).all():
+            return cls(shape, row.astype(np.int64, copy=False), label.astype(np.int64, copy=False))
+        keys.sort()
+        return cls(shape, *quotient_and_remainder(keys[np.diff(keys, prepend=-1) > 0], shape[1]))
 
     @classmethod
     def where(cls, dense: Mask) -> "IndicatorMatrix":
-        label, row = np.divmod(np.flatnonzero(dense.T), len(dense))  # Scores are stored label by label.
-        return cls.of((len(dense), dense.shape[1]), row, label)
+        return cls((len(dense), dense.shape[1]), *quotient_and_remainder(np.flatnonzero(dense), dense.shape[1]))
 
     def __len__(self) -> int:
         return self.shape[0]
@@ -34,6 +42,17 @@ class IndicatorMatrix:
         row = np.repeat(np.arange(len(rows)), sizes)
         entries = np.arange(len(row)) + (self._ends[rows] - sizes.cumsum())[row]
         return IndicatorMatrix((len(rows), self.shape[1]), row, self.label[entries])
+
+    def between(self, rows: slice) -> "IndicatorMatrix":
+        """The matrix of some consecutive rows."""
+        start, stop, _ = rows.indices(len(self))
+        entries = slice(*self.row.searchsorted([start, stop]))
+        return IndicatorMatrix((stop - start, self.shape[1]), self.row[entries] - start, self.label[entries])
+
+    def dense(self) -> Mask:
+        marked = np.zeros(self.shape, bool)
+        marked[self.row, self.label] = True
+        return marked
 
     @cached_property
     def sizes(self) -> Ints:
@@ -58,7 +77,8 @@ class IndicatorMatrix:
         return np.asarray(np.append(others, -1)[others.searchsorted(own)] == own)
 
     def only(self, kept: Mask) -> "IndicatorMatrix":
-        return IndicatorMatrix(self.shape, self.row[kept], self.label[kept])
+        entries = np.flatnonzero(kept)
+        return IndicatorMatrix(self.shape, self.row[entries], self.label[entries])
 
     def named(self, names: Any) -> list[tuple[Any, ...]]:
         """Each row's labels."""

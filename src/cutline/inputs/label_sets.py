@@ -20,7 +20,7 @@ from cutline.inputs.columns.table import Table
 from cutline.inputs.diagnostics.labels import ENOUGH_ROWS, look_alikes, no_common_label
 from cutline.inputs.diagnostics.nesting import SEQUENCES, are_sequences
 from cutline.inputs.diagnostics.scores import column_order, probabilities_as_logits, sample_of, saturation
-from cutline.inputs.indicator_matrix import IndicatorMatrix
+from cutline.inputs.indicator_matrix import IndicatorMatrix, quotient_and_remainder
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.rows import Rows, Source
 from cutline.inputs.scores import (
@@ -232,7 +232,7 @@ def _read(given: Any, argument: str, aligner: ColumnAligner) -> _Entries:
     array = block.array
     if array is not None and array.dtype.kind in "biuf" and ((marked := array == 1) | (array == 0)).all():
         aligner.add(argument, given, block.columns[0])
-        return _Entries(*np.divmod(np.flatnonzero(marked), header.width), header)
+        return _Entries(*quotient_and_remainder(np.flatnonzero(marked), header.width), header)
     for column in block.columns:
         values = aligner.add_numbers(
             argument, given, column, "Pass 0/1 columns, or a list or set of labels in each row."

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from cutline.counts.cells import Cells
-from cutline.counts.stack import Stack
+from cutline.counts.stack import ClassStack, LabelStack
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
 from cutline.intervals.delong import influence
 from cutline.intervals.methods import Normal, Resampled, Uncertainty
@@ -64,12 +65,20 @@ def over_classes(metric: Metric, classes: Cells) -> Any:
     return average(metric(classes), classes, metric.over)
 
 
-def over_stack(metric: Metric, stack: Stack, thresholds: Floats) -> Any:
-    """A macro or weighted average at an array of thresholds."""
-    over = str(metric.over)
-    sums = stack.sum_over_classes(metric.name, lambda c: np.nan_to_num(metric(c)) * class_weights(c, over), thresholds)
-    weights = stack.sum_over_classes(over, lambda c: 1.0 * class_weights(c, over), thresholds)
-    return np.clip(_ratio(sums, weights), *metric.span)
+def over_stack(metrics: Sequence[Metric], stack: ClassStack | LabelStack, thresholds: Floats) -> dict[str, Any]:
+    """Macro or weighted averages at an array of thresholds."""
+
+    def weights(over: str, classes: Cells) -> Any:
+        return 1.0 * class_weights(classes, over)
+
+    def weighted(metric: Metric, classes: Cells) -> Any:
+        values = metric(classes)
+        return np.where(np.isnan(values), 0, values) * class_weights(classes, str(metric.over))
+
+    terms = {metric.name: partial(weighted, metric) for metric in metrics}
+    terms |= {str(metric.over): partial(weights, str(metric.over)) for metric in metrics}
+    sums = stack.sums(terms, thresholds)
+    return {one.name: np.clip(_ratio(sums.pop(one.name), sums[str(one.over)]), *one.span) for one in metrics}
 
 
 def average(values: Floats, classes: Cells, over: str) -> Any:

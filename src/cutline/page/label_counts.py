@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from cutline.counts.pairs import Pairs
 from cutline.counts.ranked import Ranked
 from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.tasks.multilabel import Multilabel
@@ -17,7 +18,10 @@ def swapped(task: Multilabel) -> list[tuple[int, int]]:
     size = len(task.labels)
     if size * (size - 1) <= MAX_SWAPS:
         return [(missed, added) for missed, added in permutations(range(size), 2)]
-    pairs = task.pairs(task.threshold)
+    return task.cached_at("most common swaps", task.threshold, lambda: _most_common(task.pairs(task.threshold)))
+
+
+def _most_common(pairs: Pairs) -> list[tuple[int, int]]:
     most_common = np.argsort(-pairs.count, kind="stable")[:MAX_SWAPS]
     return list(zip(pairs.actual[most_common].tolist(), pairs.predicted[most_common].tolist(), strict=True))
 

@@ -151,7 +151,7 @@ class Multiclass(Classifier):
         def value(metric: Metric) -> Any:
             if metric.over == "micro":
                 return metric(micro_cells(fields, len(self.labels)))
-            return over_stack(metric, self.counts.stack, thresholds) if metric.over else metric(fields)
+            return over_stack([metric], self.counts.stack, thresholds)[metric.name] if metric.over else metric(fields)
 
         return {metric.name: value(metric) for metric in metrics}
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from cutline.counts.pairs import Pairs
 from cutline.counts.ranked import Ranked
-from cutline.counts.stack import Stack
+from cutline.counts.stack import ClassStack
 from cutline.counts.sweep import Sweep
 from cutline.decision.costs import Prices, row_costs
 from cutline.inputs.columns.arrays import Floats, Ints
@@ -89,15 +89,13 @@ class MulticlassCounts:
         return Sweep.of(rows.actual == self.top, self.score, rows.if_answered(rows.squared))
 
     @cached_property
-    def stack(self) -> Stack:
-        """Leaving a wrong row unanswered changes the counts of its top class only, so each class has its own sweep."""
-        rows, classes = self.rows, self.pairs.per_class()
-        ends = np.bincount(self.top, minlength=len(rows.classes) + 1).cumsum()
-        sweeps = [
-            Sweep.of(rows.actual[own] == code, self.score[own], None if rows.weight is None else rows.weight[own])
-            for code, own in enumerate(np.split(self.top.argsort(kind="stable"), ends[:-1])[:-1])
-        ]
-        return Stack(sweeps, classes.fn, classes.tn)
+    def stack(self) -> ClassStack:
+        rows, (scores, order) = self.rows, self._order
+        if rows.has_no_answer:
+            is_answered = self.top[order] < len(rows.classes)
+            scores, order = scores[is_answered], order[is_answered]
+        top, weight = self.top[order], None if rows.weight is None else rows.weight[order]
+        return ClassStack.of(scores, top, rows.actual[order] == top, weight, self.pairs.per_class())
 
     def answer_fields(self, thresholds: Floats, squares: bool) -> dict[str, Any]:
         """The fields of `totals` that follow from the sweep alone, at an array of thresholds."""
@@ -125,8 +123,10 @@ class MulticlassCounts:
 
     def chance_fields(self, thresholds: Floats) -> dict[str, Any]:
         cells, total = self.sweep.at(thresholds), float(self.totals["total"])
-        agreement = self.stack.sum_over_classes("lead", lambda c: 1.0 * c.tp * c.tn - 1.0 * c.fp * c.fn, thresholds)
-        spread = self.stack.sum_over_classes("spread", lambda c: 1.0 * (c.tp + c.fp) * (c.fn + c.tn), thresholds)
+        sums = self.stack.sums(
+            {"lead": lambda c: c.tp * c.tn - c.fp * c.fn, "spread": lambda c: (c.tp + c.fp) * (c.fn + c.tn)}, thresholds
+        )
+        agreement, spread = sums["lead"], sums["spread"]
         spread = spread + 1.0 * (cells.tp + cells.fp) * (cells.fn + cells.tn + self.totals["unanswered"])
         # Steps that cancel leave a rounding residue, which would turn 0/0 into a number.
         varies = spread > 1e-12 * total**2

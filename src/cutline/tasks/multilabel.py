@@ -13,7 +13,7 @@ from cutline.counts.outcome import Outcome
 from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
 from cutline.decision.costs import CELLS, Prices
-from cutline.decision.goals import Goal, check_goal, limited_metrics_of
+from cutline.decision.goals import Goal, check_goal, has_limits, limited_metrics_of, requirements_of
 from cutline.decision.operating_point import Choice, GoalNotMet, OperatingPoint
 from cutline.decision.search import search
 from cutline.errors import InputError, counted, input_error, listed, python_or_cli, with_context
@@ -110,8 +110,11 @@ class Multilabel(Task):
         return self.counts.fields(self.outcome(threshold)) | self.price_fields
 
     def outcome(self, threshold: Threshold) -> Outcome:
-        threshold, labels = threshold or self.threshold, len(self.rows.classes)
-        return self.cached_at("outcome", threshold, lambda: self.counts.outcome(label_thresholds(threshold, labels)))
+        threshold = threshold or self.threshold
+        return self.cached_at("outcome", threshold, lambda: self.counts.outcome(self._by_label(threshold)))
+
+    def _by_label(self, threshold: Threshold) -> Floats | None:
+        return label_thresholds(threshold or self.threshold, len(self.rows.classes))
 
     @property
     def price_fields(self) -> dict[str, Any]:
@@ -141,12 +144,9 @@ class Multilabel(Task):
     def values_at_each(self, names: Iterable[str], thresholds: Floats) -> dict[str, Any]:
         metrics = [MULTILABEL[name] for name in names]
         fields = self._fields_read_by(metrics, thresholds)
-        return {
-            metric.name: metric(fields)
-            if metric.over in (None, "micro")
-            else over_stack(metric, self.counts.stack, thresholds)
-            for metric in metrics
-        }
+        averages = [metric for metric in metrics if metric.over not in (None, "micro")]
+        values = over_stack(averages, self.counts.stack, thresholds)
+        return {metric.name: values[metric.name] if metric.name in values else metric(fields) for metric in metrics}
 
     def curve_metrics(self) -> dict[str, float]:
         aucs = self.counts.aucs
@@ -216,7 +216,7 @@ class Multilabel(Task):
         priced, choice = bool(task.prices), Choice(metric and find_metric(metric, METRICS, "metric").name, goal)
         required = goal is not None and goal.each == "class"
         goal = replace(goal, each=None) if goal and required else goal  # Each label gets the limits as its own.
-        points, missed = {}, []
+        searched, missed = {}, []
         thresholds: dict[Any, float] = {}
         for code, label in enumerate(task.labels):
             binary = task.counts.binary(code).at(goal=goal)
@@ -224,18 +224,19 @@ class Multilabel(Task):
             if not binary.sweep.positives.total and not (priced or required):  # Every flag would be a false positive.
                 thresholds[label] = binary.sweep.flag_nothing
                 continue
+            searched[label] = binary
             try:
-                points[label] = binary.best(name)
+                thresholds[label] = _best_threshold(binary, name)
             except GoalNotMet as miss:
-                points[label] = miss.nearest
+                thresholds[label] = single_value(binary.resolve(miss.nearest))
                 missed.append((label, miss))
             except InputError as error:
                 raise with_context(f"label {label!r}", error) from None
-            thresholds[label] = single_value(binary.resolve(points[label]))
         values = task.metrics(thresholds)
-        name = name if name in values else f"{name}_macro"
-        value = values[name] if name in values else np.mean([point.value for point in points.values()] or np.nan)
-        point = OperatingPoint(thresholds, name, float(value), task.matrix(thresholds), values, task.rows.origin)
+        by_label = (one.values(Single(thresholds[label]), [name])[name] for label, one in searched.items())
+        overall = name if name in values else f"{name}_macro"
+        value = values[overall] if overall in values else np.mean(list(by_label) or np.nan)
+        point = OperatingPoint(thresholds, overall, float(value), task.matrix(thresholds), values, task.rows.origin)
         point = replace(point, _choice=choice)
         if missed:
             labels = listed(label for label, _ in missed)
@@ -244,7 +245,18 @@ class Multilabel(Task):
 
     def search_best(self, metric: str | None) -> OperatingPoint:
         chosen = self.find_threshold_metric(metric or self.objective)
-        return self.operating_point(chosen.name, search(self, chosen, self.sweep.thresholds()))
+        return self.operating_point(chosen.name, search(self, chosen, self._candidates()))
+
+    def _candidates(self) -> Floats:
+        """The shared thresholds that can be best. If a false positive never helps, those are the positives' scores."""
+        goal, sweep, prices = self.goal or Goal(), self.sweep, self.prices
+        rewards_false_positives = prices.get(CELLS["fp"], 0) < prices.get(CELLS["tn"], 0) or any(
+            (rule == "at_least") != (MULTILABEL[name].better == "higher") for name, rule, _ in requirements_of(goal)
+        )
+        # A false positive can also close a gap, narrow a bound, or make one label's or group's precision defined.
+        if rewards_false_positives or goal.each or goal.max_gap or goal.confidence:
+            return sweep.thresholds()
+        return np.union1d(sweep.corners.thresholds, [sweep.extent[1], sweep.flag_nothing])
 
     def matrix_at(self, threshold: Threshold) -> ConfusionMatrix:
         frame = pd.DataFrame(self.class_cells(threshold).counts(), self.label_index())
@@ -266,13 +278,13 @@ class Multilabel(Task):
             sides = [(outcome.found, actual, -1)]
         else:
             sides = [(outcome.missed, actual, 1), (outcome.added, predicted, -1)]
-        inside, sort_key = np.ones(len(outcome.found), bool), np.zeros(len(outcome.found))
-        for matrix, label, sign in sides:
-            if label is not None:
-                inside &= matrix.column(label)
-                sort_key += 0 if score is None else sign * score[:, label]
-        rows = np.flatnonzero(inside)
-        return rows[np.argsort(sort_key[rows], kind="stable")]
+        columns = [(matrix, label, sign) for matrix, label, sign in sides if label is not None]
+        rows = columns[0][0].rows_of(columns[0][1]) if columns else np.arange(len(outcome.found))
+        for matrix, label, _ in columns[1:]:
+            rows = rows[matrix.column(label)[rows]]
+        if score is None or not columns:
+            return rows
+        return rows[np.argsort(sum(sign * score[rows, label] for _, label, sign in columns), kind="stable")]
 
     def wrong_rows(self, threshold: Threshold) -> Ints:
         outcome = self.outcome(threshold)
@@ -280,9 +292,9 @@ class Multilabel(Task):
         return rows[np.argsort(-(outcome.missed.sizes + outcome.added.sizes)[rows], kind="stable")]
 
     def row_columns(self, rows: Ints, threshold: Threshold) -> dict[str, Any]:
-        sides = {"actual": self.rows.actual, "predicted": self.outcome(threshold).predicted}
+        sides = {"actual": self.rows.actual[rows], "predicted": self.counts.predicted(self._by_label(threshold), rows)}
         names = self.label_index()
-        return {side: np.fromiter(matrix[rows].named(names), object) for side, matrix in sides.items()}
+        return {side: np.fromiter(matrix.named(names), object) for side, matrix in sides.items()}
 
     def count_parts(self, kind: str) -> dict[Any, Self]:
         return {name: self.from_rows(rows, str(name)) for name, rows in self.rows.split(kind)}
@@ -299,6 +311,12 @@ class Multilabel(Task):
             point = replace(binary.operating_point("f1", single_value(threshold)), _choice=None)
             return replace(binary, explicit_threshold=point, goal=goal)
         return replace(binary, explicit_threshold=threshold, goal=goal)
+
+
+def _best_threshold(label: Binary, metric: str) -> float:
+    """The threshold of `label.best(metric)`. Measuring it takes longer than finding it, and only limits need that."""
+    found = None if has_limits(label.goal) else label.best_threshold(label.searched_metric(metric))
+    return single_value(label.resolve(label.best(metric))) if found is None else found
 
 
 def _is_per_label_search(metric: Any, goal: Goal | None) -> bool:

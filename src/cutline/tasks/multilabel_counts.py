@@ -10,10 +10,11 @@ import pandas as pd
 
 from cutline.counts.cells import Cells
 from cutline.counts.outcome import Outcome
-from cutline.counts.stack import Stack
+from cutline.counts.ranked import Ranked
+from cutline.counts.stack import LabelStack
 from cutline.counts.sweep import Sweep
 from cutline.counts.whole_rows import WholeRows
-from cutline.inputs.columns.arrays import Floats, Mask
+from cutline.inputs.columns.arrays import Floats, Ints, row_batches
 from cutline.inputs.indicator_matrix import IndicatorMatrix
 from cutline.inputs.label_sets import LabelSets
 from cutline.inputs.probabilities import are_probabilities
@@ -49,19 +50,23 @@ class MultilabelCounts:
     def probabilities(self) -> bool:
         return self.rows.score is None or are_probabilities(self.score.min(), self.score.max())
 
+    def predicted(self, thresholds: Floats | None, rows: Ints | None = None) -> IndicatorMatrix:
+        """The labels that are predicted for these rows, or for all."""
+        if (given := self.rows.predicted) is not None:
+            return given if rows is None else given[rows]
+        assert thresholds is not None
+        if rows is None:
+            return IndicatorMatrix.where(self.score >= thresholds)
+        taken = (self.score[rows[batch]] for batch in row_batches(len(rows), len(thresholds)))
+        return IndicatorMatrix.where(np.concatenate([score >= thresholds for score in taken]))
+
     def outcome(self, thresholds: Floats | None) -> Outcome:
-        rows = self.rows
-        predicted = rows.predicted
-        if predicted is None:
-            assert thresholds is not None
-            predicted = IndicatorMatrix.where(self.score >= thresholds)
-        return Outcome.of(rows.actual, predicted, rows.weight)
+        return Outcome.of(self.rows.actual, self.predicted(thresholds), self.rows.weight)
 
     @cached_property
     def no_labels(self) -> Outcome:
         """The outcome of never predicting any label."""
-        actual = self.rows.actual
-        return Outcome.of(actual, actual.only(np.zeros(len(actual.row), bool)), self.rows.weight)
+        return Outcome.without_predictions(self.rows.actual, self.rows.weight)
 
     def fields(self, outcome: Outcome) -> dict[str, Any]:
         rows = self.rows
@@ -114,7 +119,7 @@ class MultilabelCounts:
     def influences(self) -> dict[str, Floats]:
         assert self.aucs is not None
         return auc_influences(
-            zip(self._dense.T, self.score.T, strict=True),
+            ((self.rows.actual.column(code), score) for code, score in enumerate(self.score.T)),
             self.aucs,
             self.no_labels.cells,
             self.rows.weight,
@@ -127,23 +132,23 @@ class MultilabelCounts:
     @cached_property
     def sweep(self) -> Sweep:
         """The scores of all labels, pooled."""
-        weight: Any = self.rows.weight
-        weight = None if weight is None else np.tile(weight, self.score.shape[1])
-        return Sweep.of(self._dense.ravel("F"), self.score.ravel("F"), weight)
+        sweeps, weight = self.stack.sweeps, self.rows.weight
+        return Sweep(
+            Ranked.pooled([sweep.positives for sweep in sweeps], weight),
+            Ranked.pooled([sweep.negatives for sweep in sweeps], weight),
+        )
 
     @cached_property
     def peak_f1_threshold(self) -> float:
         return peak_f1_threshold(self.sweep)
 
     @cached_property
-    def stack(self) -> Stack:
-        return Stack(
-            [task.sweep for task in self._label_tasks], [0] * len(self._label_tasks), [0] * len(self._label_tasks)
-        )
+    def stack(self) -> LabelStack:
+        return LabelStack([task.sweep for task in self._label_tasks])
 
     @cached_property
     def whole_rows(self) -> WholeRows:
-        return WholeRows(self._dense, self.score, self.rows.weight, self.rows.squared)
+        return WholeRows(self.rows.actual, self.score, self.rows.weight, self.rows.squared)
 
     @cached_property
     def products(self) -> ProductSweep:
@@ -152,10 +157,3 @@ class MultilabelCounts:
         all_found, with_false_label = self.whole_rows.limits
         moves = [(all_found, 1), (with_false_label, 0)]
         return ProductSweep.of(("inexact", "exact"), 0, moves, self.rows.weight, self.rows.cluster)
-
-    @cached_property
-    def _dense(self) -> Mask:
-        """The actual labels as a dense matrix. It is built only if there are scores, which are as large."""
-        dense = np.zeros_like(self.score, bool)
-        dense[self.rows.actual.row, self.rows.actual.label] = True
-        return dense

@@ -91,10 +91,16 @@ def _label_candidates(task: Multilabel, count: int) -> RowsByCell:
             actual, predicted = (None if code < 0 else code for code in (missed, added))
             found[missed, added] = task.cell_rows(actual, predicted, None)[:count]
             continue
-        has = task.rows.actual.column
-        inside = (has(missed) if missed >= 0 else True) & (~has(added) if added not in (-1, missed) else True)
-        rows = np.flatnonzero(inside)
+        rows = task.rows.actual.rows_of(missed) if missed >= 0 else _highest_scoring(task, added, count)
+        if added not in (-1, missed):
+            rows = rows[~task.rows.actual.column(added)[rows]]
         # The most confident rows have the lowest score for the missed label, and the highest for the added one.
         keys: Any = (0 if missed in (-1, added) else score[rows, missed]) - (0 if added < 0 else score[rows, added])
         found[missed, added] = lowest(rows, keys, count)
     return found
+
+
+def _highest_scoring(task: Multilabel, code: int, count: int) -> Ints:
+    """The rows whose score for a label reaches the `count` highest scores of the rows that lack it."""
+    highest = task.counts.binary(code).sweep.negatives.scores[-max(count, 1) :]
+    return np.flatnonzero(task.counts.score[:, code] >= highest.min(initial=np.inf))

@@ -1,6 +1,6 @@
 """What differs between the tasks' sliders: their labels, and the thresholds that a button jumps to."""
 
-from bisect import bisect_left
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import singledispatch
@@ -10,6 +10,7 @@ import numpy as np
 
 from cutline.counts.sweep import Sweep
 from cutline.decision.goals import SLACK, has_limits
+from cutline.inputs.columns.arrays import Floats
 from cutline.inputs.probabilities import are_probabilities
 from cutline.metrics.binary import BINARY
 from cutline.metrics.peak_f1_and_equal_error import equal_error_threshold, last_best
@@ -147,9 +148,16 @@ def _goal_title(meets_goal: bool) -> str:
 
 def _threshold_for_budget(sweep: Sweep, share: float) -> float:
     """The threshold that flags the most rows, but no more than this share of them."""
+
+    def too_low(thresholds: Floats) -> int:
+        return int(np.count_nonzero(BINARY["flagged"](sweep.at(thresholds)) > share))
+
     candidates = [sweep.flag_nothing]
     for scores in (sweep.positives.scores, sweep.negatives.scores):
-        first = bisect_left(scores, True, key=lambda score: bool(BINARY["flagged"](sweep.at(score)) <= share))
+        # A coarse pass finds the stretch of scores in which the share is crossed, and a fine pass searches it.
+        step = math.isqrt(len(scores)) + 1
+        start = step * max(too_low(scores[::step]) - 1, 0)
+        first = start + too_low(scores[start : start + step])
         candidates.extend(scores[first : first + 1])
     return float(min(candidates))
 
