@@ -18,11 +18,10 @@ STATIC = ROOT / "src" / "cutline" / "static"
 class Frontend(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         STATIC.mkdir(exist_ok=True)
-        bundle = ["bundle", "--quiet", "--platform=browser", "--minify", f"--output={STATIC / 'cutline.js'}"]
-        with TemporaryDirectory() as folder:
-            entry = Path(folder, "entry.js")
-            entry.write_text(entry_module(), "utf-8")
-            subprocess.run(["deno", *bundle, "--config=deno.json", entry], cwd=FRONTEND, check=True)
+        # Every panel's file is imported, so that a new panel can register itself without being listed.
+        panels = sorted(FRONTEND.glob("panels/*/*.tsx"))
+        bundle("cutline.js", [FRONTEND / "vegaLite.ts", *panels])
+        bundle("without_vega_lite.js", panels)
         for loader in FRONTEND.glob("hosts/*Loader.js"):
             shutil.copyfile(loader, STATIC / loader.name)
         sheets = [path.read_text("utf-8") for path in sorted(FRONTEND.glob("styles/*.css"))]
@@ -33,11 +32,15 @@ class Frontend(BuildHookInterface):  # type: ignore[type-arg]
             build_data["force_include"][str(ROOT / "templates")] = "cutline/templates"
 
 
-def entry_module() -> str:
-    """Imports every panel's file before `main.tsx`, so that a new panel can register itself without being listed."""
-    imports = [f'import "{path.resolve().as_uri()}";' for path in sorted(FRONTEND.glob("panels/*/*.tsx"))]
+def bundle(name: str, modules: list[Path]) -> None:
+    """Writes one script that runs these modules and then `main.tsx`."""
+    imports = [f'import "{path.resolve().as_uri()}";' for path in modules]
     main = (FRONTEND / "main.tsx").resolve().as_uri()
-    return "\n".join([*imports, f'export * from "{main}";', f'export {{ default }} from "{main}";'])
+    options = ["--quiet", "--platform=browser", "--minify", "--config=deno.json", f"--output={STATIC / name}"]
+    with TemporaryDirectory() as folder:
+        entry = Path(folder, "entry.js")
+        entry.write_text("\n".join([*imports, f'export {{ default }} from "{main}";']), "utf-8")
+        subprocess.run(["deno", "bundle", *options, entry], cwd=FRONTEND, check=True)
 
 
 def write_specs() -> None:

@@ -3,7 +3,6 @@
 import { render } from "preact";
 import { Explorer } from "./Explorer.tsx";
 import { type AddressPart, reportAddress } from "./hosts/address.ts";
-import { drawAltair } from "./hosts/altair.ts";
 import { connect } from "./hosts/connection.ts";
 import { documentCorrections, widgetCorrections } from "./hosts/corrections.ts";
 import { documentHost } from "./hosts/document.ts";
@@ -39,7 +38,6 @@ function drawEmbedded() {
 
 drawEmbedded();
 addEventListener("cutline-output", drawEmbedded); // Each later output of `show` fires this event.
-document.querySelectorAll(".cutline-altair > script").forEach(drawAltair);
 
 /** Only a report owns its address. */
 function addressOf(element: Element): AddressPart | undefined {

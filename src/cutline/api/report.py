@@ -90,6 +90,7 @@ def report(
     untitled = "Model comparison" if all(isinstance(one, ComparedModels) for one in subjects) else "Model report"
     heading = str(title or untitled)
     cells = [v4.new_markdown_cell(str(notes))] if notes else []
+    compiled = True
     for part in parts:
         if isinstance(part, str):
             cells.append(v4.new_markdown_cell(part))
@@ -99,11 +100,13 @@ def report(
         if len(subjects) == 1 and not title:
             heading = content["subject"]["title"] or heading
         cells.append(_cell(part, content, heading))
+        compiled &= all("vega" in spec for spec in content["specs"].values())
     warn_of_failures(galleries)
     notebook = v4.new_notebook(cells=cells, metadata={"title": heading})
     stated = list(dict.fromkeys(rule for one in subjects for rule in rules(one)))
     footer = {"rules": stated, "provenance": footer_sentences(subjects)}
-    html, _ = CutlineExporter(exclude_input=True).from_notebook_node(notebook, {"report": footer})
+    resources = {"report": footer, "charts_are_compiled": compiled}
+    html, _ = CutlineExporter(exclude_input=True).from_notebook_node(notebook, resources)
     write_atomically(target, html)
     return target
 

@@ -71,14 +71,15 @@ class CutlineExporter(TemplateExporter):
         for cell in nb.cells:
             for output in cell.get("outputs", []):
                 fix_mime_types(output.get("data", {}))
-        resources = {**(resources or {}), "cutline": _assets()}
+        resources = dict(resources or {})
+        resources["cutline"] = _assets(needs_vega_lite=not resources.get("charts_are_compiled"))
         html, resources = TemplateExporter.from_notebook_node(self, nb, resources, **options)
         # A notebook may hold a lone surrogate, which cannot be written as UTF-8.
         return html.encode(errors="replace").decode(), resources
 
 
-def _assets() -> dict[str, str]:
-    script = asset("cutline.js")
+def _assets(needs_vega_lite: bool) -> dict[str, str]:
+    script = asset("cutline.js" if needs_vega_lite else "without_vega_lite.js")
     return {
         "version": __version__,
         "style": asset("cutline.css"),

@@ -1,10 +1,9 @@
 // Has Vega draw a spec once, and after that sends it only the data that changed.
 
-import { parse, View } from "vega";
+import { parse, type Spec as VegaSpec, View } from "vega";
 import { expressionInterpreter } from "vega-interpreter";
 import { Handler } from "vega-tooltip";
 import { MARKER_DATA, type Spec } from "../../schema/spec.ts";
-import { compileChart } from "./compile.ts";
 
 /** Named data sets and parameters. Each is sent again only when it is a new object. */
 export type ChartData = Record<string, unknown>;
@@ -46,6 +45,9 @@ interface Listeners {
   onFailure(error: unknown): void;
 }
 
+/** The bundle that has Vega-Lite fills this in. Without it, every spec must be compiled already. */
+export const vegaLite: { compile?(spec: Spec): VegaSpec } = {};
+
 /** In print, a wider chart would be shrunk to fit the paper, and its text with it. */
 const MAX_PRINT_WIDTH = 620;
 
@@ -60,16 +62,21 @@ export function createChartView(
   let { bottom } = padding;
   const plotWidth = () => Math.max((box.clientWidth || 360) - left - right, 20);
   const params = spec.params.map(({ name }) => name);
-  const compiled = spec.vega ?? compileChart(spec);
+  const compiled = spec.vega ?? vegaLite.compile!(spec);
   const signals = compiled.signals?.map((one) => params.includes(one.name) ? { ...one, value: feed[one.name] } : one);
-  const vega = { ...compiled, signals, width: plotWidth(), height, padding } as typeof compiled;
-  const runtime = () => parse(vega, undefined, { ast: true });
+  let askedWidth = plotWidth();
+  const vega = { ...compiled, signals, width: askedWidth, height, padding } as VegaSpec;
   const sets = [...new Set([spec, ...spec.layer ?? []].flatMap(({ data }) => data?.name ?? []))];
   const names = [...sets, ...params];
   for (const name of names) if (!(name in feed)) throw new Error(`Its chart reads “${name}”, which is missing.`);
   const drawnByVega = names.filter((name) => !MARKER_DATA.includes(name));
   const tooltip = new Handler().call;
-  const view = new View(runtime(), { expr: expressionInterpreter, renderer: "svg", container, tooltip });
+  const view = new View(runtime(withoutMarkers(vega)), {
+    expr: expressionInterpreter,
+    renderer: "svg",
+    container,
+    tooltip,
+  });
   Object.assign(view, { error: onFailure }); // By default Vega only logs errors.
 
   function send(to: View, chosen: string[], from: ChartData) {
@@ -103,8 +110,12 @@ export function createChartView(
   }
 
   let sent: ChartData = {};
-  const fit = (maxWidth = Infinity) =>
-    box.clientWidth && enqueue(() => view.width(Math.min(plotWidth(), maxWidth)).resize());
+  function fit(maxWidth = Infinity) {
+    const width = Math.min(plotWidth(), maxWidth);
+    if (!box.clientWidth || width === askedWidth) return;
+    askedWidth = width;
+    enqueue(() => view.width(width).resize());
+  }
   const [size, stop] = [new ResizeObserver(() => fit()), new AbortController()];
   size.observe(box);
   addEventListener("beforeprint", () => fit(MAX_PRINT_WIDTH), stop);
@@ -116,9 +127,10 @@ export function createChartView(
       if (changed.length) enqueue(() => send(view, changed, now));
     },
     async save() {
-      const copy = new View(runtime(), { expr: expressionInterpreter, renderer: "none" }).width(view.width()).padding(
-        view.padding(),
-      );
+      const copy = new View(runtime(vega), { expr: expressionInterpreter, renderer: "none" }).width(view.width())
+        .padding(
+          view.padding(),
+        );
       return (await send(copy, names, sent).toSVG()).replace(/var\(--cl-\w+, (#\w+)\)/g, "$1");
     },
     remove() {
@@ -126,5 +138,20 @@ export function createChartView(
       stop.abort();
       view.finalize();
     },
+  };
+}
+
+function runtime(vega: VegaSpec) {
+  return parse(vega, undefined, { ast: true });
+}
+
+/** On the page the markers' data sets stay empty, so Vega need not set up their transforms and marks. */
+function withoutMarkers(vega: VegaSpec): VegaSpec {
+  const empty = new Set<unknown>(MARKER_DATA);
+  for (const set of vega.data ?? []) if ("source" in set && empty.has(set.source)) empty.add(set.name);
+  return {
+    ...vega,
+    data: vega.data?.map((set) => empty.has(set.name) ? { name: set.name } : set),
+    marks: vega.marks?.filter(({ from }) => !(from && "data" in from && empty.has(from.data))),
   };
 }
