@@ -52,6 +52,10 @@ class ComparedModels:
     _estimates: dict[Hashable, Estimate] = field(default_factory=dict)
 
     def table(self) -> pd.DataFrame:
+        return self._table.copy()
+
+    @cached_property
+    def _table(self) -> pd.DataFrame:
         models = self.models.values()
         table = pd.DataFrame([task.values(task.threshold) for task in models], self.secondary.index)
         if "coverage" in table:  # A model that cannot abstain has answered every row.

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import counted
-from cutline.inputs.columns.arrays import Ints
+from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.inputs.rows import Rows, Source
 from cutline.intervals.clusters import effective_clusters, sum_by_cluster
 from cutline.intervals.delong import standard_error_of
@@ -59,8 +59,7 @@ def paired_test(first: Task, second: Task, level: float) -> dict[str, float]:
         difference, error = a[0] - b[0], standard_error_of(rows, a[1] - b[1]) if freedom >= 1 else math.nan
     z = _z(difference, error)
     margin = math.nan if difference and not error else t_for(level, max(freedom, 1)) * error
-    outcomes = first.is_right(first.threshold).astype(np.float64) - second.is_right(second.threshold)
-    net_wins = sum_by_cluster(rows.weighted(outcomes), rows.cluster)
+    net_wins = _net_wins(first, second)
     return {
         f"{first.tested_metric}_difference": difference,
         "low": difference - margin,
@@ -69,6 +68,14 @@ def paired_test(first: Task, second: Task, level: float) -> dict[str, float]:
         "p_value": two_sided_p(z, max(freedom, 1)),
         "mcnemar_p": two_sided_p(_z(net_wins.sum(), math.sqrt(net_wins @ net_wins))),
     }
+
+
+def _net_wins(first: Task, second: Task) -> Floats:
+    """For each row or cluster in which just one model is right: the weight that the first wins, less the second's."""
+    rows, (wins, losses) = first.rows, only_right(first, second)
+    found, signs = np.concatenate([wins, losses]), np.repeat([1.0, -1.0], [len(wins), len(losses)])
+    terms = signs if rows.weight is None else signs * rows.weight[found]
+    return sum_by_cluster(terms, None if rows.cluster is None else rows.cluster[found])
 
 
 def disagreeing_rows(models: dict[str, Task]) -> pd.DataFrame:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.comparison.tallies import Bundles
-from cutline.inputs.columns.arrays import Floats
+from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.rows import Rows
 from cutline.intervals.bootstrap import BUNDLES, resample
@@ -45,17 +45,22 @@ def resamples_of(task: Task, candidates: Floats | None, seed: int) -> Resamples:
     cluster = None if task.rows.cluster is None else renumbered(task.rows.cluster)
     units = len(task.rows.actual) if cluster is None else int(cluster.max()) + 1
     count = min(units, BUNDLES)
-    # The assignment is random, so the bundles' sums vary as the rows do.
-    bundle = np.random.default_rng([seed, 1]).permutation(units) % count
+    bundle = _bundle_of_units(units, count, seed).astype(np.intp)
     bundles = Bundles(bundle if cluster is None else bundle[cluster], count)
     return Resamples(bundles, _times(count, seed, RESAMPLES), effective_units(task.rows))
+
+
+@lru_cache(1)
+def _bundle_of_units(units: int, bundles: int, seed: int) -> Ints:
+    """The assignment is random, so the bundles' sums vary as the rows do."""
+    return (np.random.default_rng([seed, 1]).permutation(units) % bundles).astype(np.int16)
 
 
 @lru_cache(1)
 def _times(bundles: int, seed: int, resamples: int) -> Floats:
     drawn = np.random.default_rng(seed).integers(bundles, size=(resamples, bundles))
     counts = np.bincount((drawn + bundles * np.arange(resamples)[:, None]).ravel(), minlength=drawn.size)
-    return np.vstack([np.ones(bundles), counts.reshape(drawn.shape)])
+    return np.vstack([np.ones(bundles, np.intp), counts.reshape(drawn.shape)])
 
 
 def _of_counts(task: Task, candidates: Floats | None, seed: int) -> Resamples:

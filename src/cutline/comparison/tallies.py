@@ -5,12 +5,13 @@ column, for the task's own threshold. Every tally is a plain sum, so a resample'
 """
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
-from functools import singledispatch
+from dataclasses import dataclass, field
+from functools import cached_property, singledispatch
 from typing import Any
 
 import numpy as np
 
+from cutline.counts.binning import bin_of
 from cutline.counts.cells import Cells
 from cutline.counts.pairs import Pairs
 from cutline.decision.costs import CELLS, OPEN_CELLS, row_costs
@@ -26,6 +27,7 @@ from cutline.tasks.task import Task
 from cutline.thresholds.kinds import Single
 
 Sums = Mapping[str, Floats]
+EXACT_IN_FLOAT32 = 2**24
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,10 +47,29 @@ class Bundles:
 class Tallies:
     by_bundle: Sums
     values: Callable[[Sums], dict[str, Any]]  # The requested metrics, from the sums of some resamples.
+    # A count that, with the one it maps to, has the same sum at every candidate. Subtracting saves a matrix product.
+    complements: Mapping[str, str] = field(default_factory=dict)
 
     def resampled(self, times: Floats) -> dict[str, Floats]:
         """The tallies' sums in each resample. `times` says how often each resample draws each bundle."""
-        return {name: np.tensordot(times, tally, 1) for name, tally in self.by_bundle.items()}
+        # A matrix product is twice as fast in float32, which is exact for sums of whole numbers up to a limit.
+        is_exact = times.dtype.kind == "i" and self._count_bound * times.sum(axis=1).max() <= EXACT_IN_FLOAT32
+        dtype = np.float32 if is_exact else np.float64
+        drawn = times.astype(dtype, copy=False)
+
+        def resample(tally: Floats) -> Floats:
+            return np.tensordot(drawn, tally.astype(dtype, copy=False), 1).astype(np.float64, copy=False)
+
+        sums = {name: resample(tally) for name, tally in self.by_bundle.items() if name not in self.complements}
+        for name, other in self.complements.items():
+            sums[name] = resample(self.by_bundle[name][:, :1] + self.by_bundle[other][:, :1]) - sums[other]
+        return sums
+
+    @cached_property
+    def _count_bound(self) -> float:
+        """No bundle's counts add up to more. It is infinite if the tallies are not all whole numbers."""
+        tallies = self.by_bundle.values()
+        return sum(np.abs(tally).max() if np.array_equal(tally, tally.round()) else np.inf for tally in tallies)
 
     def metrics(self, times: Floats) -> dict[str, Floats]:
         """Each requested metric, with a row for each resample and a column for each candidate."""
@@ -72,7 +93,7 @@ def _(task: Binary, names: Collection[str], bundles: Bundles, candidates: Floats
     else:
         fields = task.fields_at_each(candidates, squares=False)
         size = len(candidates) + 1
-        codes = rows.actual.astype(np.intp) * size + candidates.searchsorted(task.score_curve.score, "right")
+        codes = rows.actual.astype(np.intp) * size + bin_of(candidates, task.score_curve.score)
 
     def by_cell(values: Any) -> dict[tuple[int, int], Floats]:
         cells: dict[tuple[int, int], Floats] = {}
@@ -102,7 +123,9 @@ def _(task: Binary, names: Collection[str], bundles: Bundles, candidates: Floats
             sums = {name: sums[name] * stated[actual] / drawn[actual] for name, actual in classes.items()}
         return {name: table[name](fields | dict(sums)) for name in names}
 
-    return Tallies(by_bundle, values)
+    # With weights, a subtraction would leave a rounding residue where the count is 0.
+    is_subtracted = candidates is not None and rows.weight is None
+    return Tallies(by_bundle, values, {"fn": "tp", "tn": "fp"} if is_subtracted else {})
 
 
 @tally.register
@@ -110,7 +133,7 @@ def _(task: Multiclass, names: Collection[str], bundles: Bundles, candidates: Fl
     rows, classes, reads = task.rows, len(task.labels), _fields_read(task, names)
     answers = task.answers(task.threshold) if candidates is None else task.counts.top
     answered, right = answers < classes, answers == rows.actual
-    levels = answered * (1 if candidates is None else candidates.searchsorted(task.counts.score, "right"))
+    levels = answered * (1 if candidates is None else bin_of(candidates, task.counts.score))
     size = 2 if candidates is None else len(candidates) + 1
 
     def split(values: Any, codes: Any = 0, count: int = 1) -> tuple[Floats, Floats]:
@@ -202,7 +225,7 @@ def needs_whole_rows(task: Multilabel, names: Collection[str]) -> bool:
 
 def _fields_read(task: Task, names: Collection[str]) -> set[str]:
     table = task.metric_table
-    return {field for name in names for field in table[name].reads}
+    return {read for name in names for read in table[name].reads}
 
 
 def _above_and_below(by_level: Floats) -> tuple[Floats, Floats]:

@@ -21,6 +21,10 @@ class Corners:
     fp: Floats
     fp_above: Floats  # The false positives, without the negatives that tie with the threshold.
 
+    @cached_property
+    def hull(self) -> Ints:
+        return upper_hull(self.fp, self.tp)
+
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
@@ -76,3 +80,18 @@ class Sweep:
         scores = self.positives.scores[firsts]
         counts = self.positives.from_position(firsts), *self.negatives.around(scores)
         return Corners(scores, *(np.asarray(count, np.float64) for count in counts))
+
+
+def upper_hull(x: Floats, y: Floats) -> Ints:
+    """The indices of the points on a curve's upper convex hull, where x and y both decrease.
+
+    On the ROC curve, the lowest cost is at one of these points for any fixed costs.
+    """
+    kept = np.arange(len(x))
+    while len(kept) > 2:
+        dx, dy = np.diff(x), np.diff(y)
+        convex = np.flatnonzero(np.concatenate([[True], dx[:-1] * dy[1:] > dy[:-1] * dx[1:], [True]]))
+        if len(convex) == len(kept):
+            break
+        kept, x, y = kept[convex], x[convex], y[convex]
+    return kept

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from cutline.counts.order import sorted_with_order
 from cutline.counts.ranked import Ranked
 from cutline.counts.sweep import Sweep
 from cutline.inputs.columns.arrays import Floats, Ints, Mask, batches
@@ -26,22 +27,26 @@ def influence(positive: Mask, score: Floats, weight: Any, cluster: Ints | None =
     if positive.all() or not positive.any():
         return row_influence
     # Sort each class's rows by score, which makes the binary searches many times faster.
-    orders = [rows[score[rows].argsort()] for rows in (np.flatnonzero(positive), np.flatnonzero(~positive))]
+    scores, order = sorted_with_order(score)
+    classes = [(is_positive := positive.take(order)), ~is_positive]
+    orders = [order[own] for own in classes]
     weights = [None if weight is None else weight[rows] for rows in orders]
-    sides = [Ranked.in_order(score[rows], own) for rows, own in zip(orders, weights, strict=True)]
-    placements = 1 - _outscored_by(sides[1], sides[0].scores), _outscored_by(sides[0], sides[1].scores)
-    for rows, own, placement in zip(orders, weights, placements, strict=True):
+    sides = [Ranked.in_order(scores[own], own_weight) for own, own_weight in zip(classes, weights, strict=True)]
+    above_positives, above_negatives = _outscored_by_each_other(*sides)
+    for rows, own, placement in zip(orders, weights, (1 - above_positives, above_negatives), strict=True):
         # Without weights this is DeLong's estimate, with its n − 1.
         pairs = len(rows) * (len(rows) - 1) if own is None else 2 * own[1:] @ own.cumsum()[:-1]
         if cluster is not None:  # Only pairs from two clusters count, which gives Obuchowski's (1997) estimate.
             sizes = sum_by_cluster(own, cluster[rows])
             pairs = 2 * sizes[1:] @ sizes.cumsum()[:-1]
-        row_influence[rows] = (placement - np.average(placement, weights=own)) / math.sqrt(pairs) if pairs else math.nan
+        placement -= np.average(placement, weights=own)
+        placement /= math.sqrt(pairs) if pairs else math.nan
+        row_influence[rows] = placement
     return row_influence
 
 
 def standard_error(row_influence: Floats, squares: Any) -> float:
-    error = math.sqrt(np.sum(row_influence**2 if squares is None else row_influence**2 * squares))
+    error = math.sqrt(row_influence @ row_influence if squares is None else np.sum(row_influence**2 * squares))
     return 0 if error < 1e-14 else error  # If all placements are equal, only a rounding residue is left.
 
 
@@ -58,6 +63,19 @@ def _variance(scores: Floats, other: Ranked) -> float:
     deviations = (_outscored_by(other, scores[batch]) - median for batch in batches(len(scores)))
     total, squares = np.sum([(deviation.sum(), (deviation**2).sum()) for deviation in deviations], axis=0)
     return float((squares - total**2 / len(scores)) / (len(scores) - 1))
+
+
+def _outscored_by_each_other(first: Ranked, second: Ranked) -> tuple[Floats, Floats]:
+    """`_outscored_by` both ways. Where the shorter side lies in the longer also says where the longer lies in it."""
+    if len(first.scores) > len(second.scores):
+        return _outscored_by_each_other(second, first)[::-1]
+    size = len(second.scores)
+    places = [size - above for above in Ranked(second.scores, None).around(first.scores)]
+    weights = np.asarray(first.from_position(np.arange(len(first.scores) + 1)), np.float64)
+    at_least, above = (weights.repeat(np.diff(place, prepend=0, append=size)) for place in places[::-1])
+    above += at_least
+    above /= 2 * first.total
+    return np.add(*map(second.from_position, places)) / (2 * second.total), above
 
 
 def _outscored_by(side: Ranked, scores: Floats) -> Floats:

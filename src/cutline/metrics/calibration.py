@@ -1,5 +1,6 @@
 """Whether scores can be read as probabilities."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cutline.counts.binning import bin_of
+from cutline.counts.sweep import Sweep
 from cutline.counts.unseen import class_weights
 from cutline.errors import Message, input_error
 from cutline.formatting import significant
@@ -59,8 +62,11 @@ def check_calibration(scores: Floats | None, bins: int) -> None:
         )
 
 
-def calibrate(rows: Predictions, bins: int) -> Calibration:
-    """Measure the calibration of the positive class's score or, with several classes, of each answer's confidence."""
+def calibrate(rows: Predictions, bins: int, sweep: Sweep | None = None) -> Calibration:
+    """Measure the calibration of the positive class's score or, with several classes, of each answer's confidence.
+
+    A binary task passes its `sweep`, since sorted scores are quicker to sum by bin.
+    """
     scores = rows.score if rows.class_scores is None else rows.class_scores
     check_calibration(scores, bins)
     squared = None if rows.squares is None else rows.if_answered(rows.squares)
@@ -72,7 +78,9 @@ def calibrate(rows: Predictions, bins: int) -> Calibration:
     edges = np.arange(bins + 1) / bins
     # Working in batches keeps the intermediate arrays small.
     by_rows = batches(len(rows.actual)) if rows.class_scores is None else row_batches(*rows.class_scores.shape)
-    by_batch = (_sums(rows, batch, edges) for batch in by_rows)
+    by_batch: Iterator[tuple[Any, ...]] = (_sums(rows, batch, edges) for batch in by_rows)
+    if sweep and rows.weight is None and rows.squares is None:
+        by_batch = _sums_of_sorted_scores(sweep, edges)
     sums, squares, score_sums, losses = (np.sum(terms, axis=0) for terms in zip(*by_batch, strict=True))
     table = _reliability(edges, sums, squares, score_sums, _outcome_weights(rows), _critical_values(rows, edges))
     ece = np.average((table["observed"] - table["score"]).abs(), weights=table["count"])
@@ -94,11 +102,28 @@ def _sums(rows: Predictions, batch: slice, edges: Floats) -> tuple[Any, ...]:
         true_class_score = scores[np.arange(len(scores)), actual]
         errors = np.einsum("ij,ij->i", scores, scores) - true_class_score**2 + (1 - true_class_score) ** 2
     losses = np.array([errors, -np.log(np.maximum(true_class_score, np.finfo(np.float64).eps))])
-    bins, place = len(edges) - 1, edges[1:-1].searchsorted(score, "right")
+    bins, place = len(edges) - 1, bin_of(edges[1:-1], score)
     if weight is not None:
         score, losses, squares = score * weight, losses * weight, weight**2 if squares is None else squares
-    counts = (np.bincount(2 * place + happened, one, 2 * bins).reshape(-1, 2) for one in (weight, squares))
-    return *counts, np.bincount(place, score, bins), losses.sum(axis=1)
+    cell = 2 * place + happened
+    sums = np.bincount(cell, weight, 2 * bins).reshape(-1, 2)
+    squares = sums if squares is None and weight is None else np.bincount(cell, squares, 2 * bins).reshape(-1, 2)
+    return sums, squares, np.bincount(place, score, bins), losses.sum(axis=1)
+
+
+def _sums_of_sorted_scores(sweep: Sweep, edges: Floats) -> Iterator[tuple[Any, ...]]:
+    """The same as `_sums` for batches of each class, without weights."""
+    for happened, side in enumerate((sweep.negatives, sweep.positives)):
+        for batch in batches(len(side.scores)):
+            score = side.scores[batch].clip(0, 1)
+            cuts = np.concatenate([[0], score.searchsorted(edges[1:-1]), [len(score)]])
+            counts, score_sums = np.zeros((len(edges) - 1, 2), np.intp), np.zeros(len(edges) - 1)
+            counts[:, happened] = np.diff(cuts)
+            filled = np.flatnonzero(counts[:, happened])
+            score_sums[filled] = np.add.reduceat(score, cuts[filled])
+            true_class_score, errors = (score, 1 - score) if happened else (1 - score, score)
+            log_loss = -np.log(np.maximum(true_class_score, np.finfo(np.float64).eps)).sum()
+            yield counts, counts, score_sums, np.array([errors @ errors, log_loss])
 
 
 def _outcome_weights(rows: Predictions) -> tuple[float, float]:

@@ -22,7 +22,7 @@ from cutline.tasks.check import failing_groups, failures
 from cutline.tasks.task import Task
 from cutline.thresholds.kinds import encode
 
-MAX_MODELS_FOR_ALL_PAIRS = 6
+FEW_MODELS = 6  # With more, a page tests fewer pairs, and does not resample each threshold.
 MAX_GROUP_NAMES = 2
 AUC_METRICS = ("roc_auc", "average_precision", "roc_auc_macro")
 
@@ -76,7 +76,7 @@ def tested_pairs(comparison: ComparedModels) -> list[tuple[str, str]]:
     """The pairs on the same rows. With many models, only those that include the baseline, or else the first model."""
     names = list(comparison.models)
     pairs = list(combinations(names, 2))
-    if len(names) > MAX_MODELS_FOR_ALL_PAIRS:
+    if len(names) > FEW_MODELS:
         reference = comparison.baseline or names[0]
         pairs = [pair for pair in pairs if reference in pair]
     return [pair for pair in pairs if comparison.share_rows(*pair)]

@@ -42,6 +42,7 @@ class Options:
     corrections: tuple[schema.Correction, ...] = ()  # Those that were made in an explorer.
     only: tuple[str, ...] = ()  # If any panels are named, the page holds no others.
     without: tuple[str, ...] = ()  # The panels to leave out.
+    stability: bool = True  # Whether to resample the choice of a threshold that was picked on these rows.
     private: bool = False  # The user passed rows=0, so no number on the page may be a single row's value.
     aliases: Aliases = field(default_factory=Aliases)
     row_tables: int = 1  # How many row tables share the page's budget for rows.

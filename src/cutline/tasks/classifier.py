@@ -45,7 +45,7 @@ class Classifier(Task):
         return price_cells(self.goal.costs, self.rows) if self.goal and self.goal.costs else {}
 
     def calibrate(self, bins: int) -> Calibration:
-        return calibrate(self.rows, bins)
+        return calibrate(self.rows, bins, self.sweep if self.rows.binary else None)
 
     def uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
         table = self.metric_table

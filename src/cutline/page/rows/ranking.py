@@ -4,6 +4,8 @@ import numpy as np
 
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
 
+SAMPLE_STEP = 50
+
 
 def lowest(positions: Ints, keys: Floats, count: int) -> Ints:
     """The `count` positions with the lowest keys, in order. Among equal keys, the earlier row comes first."""
@@ -15,15 +17,12 @@ def lowest(positions: Ints, keys: Floats, count: int) -> Ints:
 
 def highest_and_lowest(inside: Mask, score: Floats, count: int) -> list[Ints]:
     """Of the rows `inside`, the `count` with the highest scores, and the `count` with the lowest."""
-    own = score[inside]
-    if not len(own):
-        return [np.zeros(0, int)] * 2
-    last = min(count, len(own)) - 1
-    own.partition(-1 - last)
-    high = np.flatnonzero(inside & (score >= own[-1 - last]))
-    own.partition(last)
-    low = np.flatnonzero(inside & (score <= own[last]))
-    return [lowest(high, -score[high], count), lowest(low, score[low], count)]
+    sample = np.sort(score[::SAMPLE_STEP][inside[::SAMPLE_STEP]])
+    high = low = inside
+    if len(sample) >= count > 0:  # The rows that are wanted lie at least as far out as those of a sample.
+        high, low = inside & (score >= sample[-count]), inside & (score <= sample[count - 1])
+    highest_rows, lowest_rows = np.flatnonzero(high), np.flatnonzero(low)
+    return [lowest(highest_rows, -score[highest_rows], count), lowest(lowest_rows, score[lowest_rows], count)]
 
 
 def lowest_in_each(groups: Ints, keys: Floats | None, count: int) -> tuple[Ints, Ints]:

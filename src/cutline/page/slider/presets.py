@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from cutline.counts.sweep import Sweep
+from cutline.counts.sweep import Sweep, upper_hull
 from cutline.decision.goals import SLACK, has_limits
 from cutline.inputs.columns.arrays import Floats
 from cutline.inputs.probabilities import are_probabilities
@@ -17,7 +17,6 @@ from cutline.metrics.peak_f1_and_equal_error import equal_error_threshold, last_
 from cutline.page import schema
 from cutline.page.goal import has_own_objective, optimum, optimum_without_limits
 from cutline.page.slider.axis import at_even_ranks
-from cutline.page.slider.stops import upper_hull
 from cutline.tasks.binary import Binary
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel

@@ -17,7 +17,6 @@ from cutline.lazy.bins import BinnedSweep
 from cutline.page import schema
 from cutline.page.slider.axis import Axis, at_even_ranks, axis_for, steps_around
 from cutline.page.slider.presets import Presets, presets_for
-from cutline.page.slider.stops import upper_hull
 from cutline.stability.own import peak_f1_choice
 from cutline.tasks.binary import Binary
 from cutline.tasks.multilabel import Multilabel
@@ -53,7 +52,7 @@ def private_slider(task: Task) -> tuple[Axis, Presets, Floats]:
     at_scores = list(presets.extra_stops)
     if isinstance(task, Binary):
         corners = sweep.corners
-        at_scores.extend(at_even_ranks(corners.thresholds[upper_hull(corners.fp, corners.tp)], HULL_STOPS))
+        at_scores.extend(at_even_ranks(corners.thresholds[corners.hull], HULL_STOPS))
     # A round number inside one of a lazy table's bins cannot be counted, so the bin's edge replaces it.
     at_scores.extend(np.setdiff1d(sweep.countable(grid), grid))
 

@@ -20,7 +20,7 @@ MAX_FIGURES = 3
 
 def slider_range(task: Task, axis: Axis, options: Options) -> schema.ThresholdRange | None:
     """The range of a single threshold, with the note that stands under the slider."""
-    if (found := own_stability(task)) is None or "threshold" not in found.table.index:
+    if not options.stability or (found := own_stability(task)) is None or "threshold" not in found.table.index:
         return None
     low, high = _rounded_range(task, found, options)
     moves = "and 95% of resamples agree"

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from cutline.counts.sweep import Sweep
-from cutline.inputs.columns.arrays import Floats, Ints
+from cutline.inputs.columns.arrays import Floats
 from cutline.page.slider.axis import Axis, at_even_ranks
 from cutline.page.slider.digits import decimals
 
@@ -34,7 +34,7 @@ def choose_stops(
     sampled = [
         *(at_even_ranks(scores, quarter - len(short) // 2) for scores in by_class),
         *(scores[-quarter // 10 :] for scores in by_class),  # Precision changes fastest among the top scores.
-        at_even_ranks(corners.thresholds[upper_hull(corners.fp, corners.tp)], quarter * 3 // 4),
+        at_even_ranks(corners.thresholds[corners.hull], quarter * 3 // 4),
     ]
     return np.unique(sweep.countable(np.concatenate([*always, short, *sampled]))), False
 
@@ -53,18 +53,3 @@ def _short_numbers(sweep: Sweep, axis: Axis) -> Floats:
     sizes = decimals(integers, powers)[np.argsort(integers % 10 != 0, kind="stable")]
     numbers = np.append(0.0, np.column_stack([sizes, -sizes]))
     return np.asarray(numbers[(axis.knots[0] <= numbers) & (numbers <= axis.knots[-1])])
-
-
-def upper_hull(x: Floats, y: Floats) -> Ints:
-    """The indices of the points on a curve's upper convex hull, where x and y both decrease.
-
-    On the ROC curve, the lowest cost is at one of these points for any fixed costs.
-    """
-    kept = np.arange(len(x))
-    while len(kept) > 2:
-        dx, dy = np.diff(x[kept]), np.diff(y[kept])
-        is_convex = np.concatenate([[True], dx[:-1] * dy[1:] > dy[:-1] * dx[1:], [True]])
-        if is_convex.all():
-            break
-        kept = kept[is_convex]
-    return kept

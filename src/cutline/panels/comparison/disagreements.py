@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from cutline.comparison.comparison import ComparedModels
 from cutline.inputs.columns.arrays import Ints
 from cutline.page import schema
 from cutline.page.comparison import tested_pairs
 from cutline.page.options import Options
+from cutline.page.rows.ranking import lowest
 from cutline.page.rows.table import row_table, task_column
 from cutline.panels.panel import ComparisonContent, Panel
 from cutline.tasks.classifier import Classifier
@@ -39,9 +38,9 @@ def _describe_side(
 ) -> schema.Side:
     """The rows that only the model `right` gets right, with the other model's most confident mistakes first."""
     loser = comparison.models[wrong]
-    if isinstance(loser, Classifier) and loser.has_scores:
-        positions = positions[np.argsort(-loser.confidence(positions, loser.threshold), kind="stable")]
     shown = positions[: options.rows]
+    if isinstance(loser, Classifier) and loser.has_scores and options.rows:
+        shown = lowest(positions, -loser.confidence(positions, loser.threshold), options.rows)
     columns = []
     for name in (right, wrong):
         model = comparison.models[name]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from cutline.comparison.comparison import ComparedModels
+from cutline.page.comparison import FEW_MODELS
 from cutline.page.options import MIN_NESTED_STOPS, Options
 from cutline.panels.panel import Nested, Panel, Privacy
 
@@ -19,6 +20,7 @@ def each_model(comparison: ComparedModels, options: Options) -> Iterator[Nested]
         gallery=None,
         summary=False,
         stops=max(options.stops // len(comparison.models), MIN_NESTED_STOPS),
+        stability=len(comparison.models) <= FEW_MODELS,
         only=(),
         without=("one_vs_rest",),
     )

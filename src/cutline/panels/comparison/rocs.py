@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -22,6 +23,7 @@ from cutline.panels.panel import Chart, ComparisonContent, Panel, Privacy
 from cutline.tasks.binary import Binary
 
 STOPS_PER_CURVE = 600
+STOPS = 4_000  # Over all models.
 
 
 def any_model_has_curves(comparison: ComparedModels) -> bool:
@@ -30,16 +32,20 @@ def any_model_has_curves(comparison: ComparedModels) -> bool:
 
 def data(comparison: ComparedModels, options: Options) -> ComparisonContent:
     """The points of each model's curve. The `prs` panel reads them too."""
-    points = []
+    points, stops = [], min(STOPS_PER_CURVE, STOPS // len(comparison.models))
     for name, task in comparison.models.items():
         if isinstance(task, Binary) and task.has_scores:
-            stops, _ = choose_stops(task.sweep, axis_for(task.sweep), [], STOPS_PER_CURVE)
-            cells = task.sweep.at(stops)
-            curve = pd.DataFrame({metric: BINARY[metric](cells) for metric in ("fpr", "recall", "precision")})
-            # The last precision is 0/0, so it repeats the one before. Five decimals are finer than a pixel.
-            curve = curve.ffill().round(5).drop_duplicates()
-            points += curve.reset_index(names="step").assign(model=name).to_dict("records")
+            curve = task.cached(("curve points", stops), partial(_points, task, stops))
+            points += [point | {"model": name} for point in curve]
     return ComparisonContent(curves=points)
+
+
+def _points(task: Binary, most: int) -> list[dict[Any, Any]]:
+    stops, _ = choose_stops(task.sweep, axis_for(task.sweep), [], most)
+    cells = task.sweep.at(stops)
+    curve = pd.DataFrame({metric: BINARY[metric](cells) for metric in ("fpr", "recall", "precision")})
+    # The last precision is 0/0, so it repeats the one before. Five decimals are finer than a pixel.
+    return curve.ffill().round(5).drop_duplicates().reset_index(names="step").to_dict("records")
 
 
 def draw(feed: Feed) -> Any:

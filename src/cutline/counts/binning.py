@@ -1,0 +1,31 @@
+"""Finds the bins of many unsorted values."""
+
+import math
+
+import numpy as np
+
+from cutline.inputs.columns.arrays import Floats, Ints
+
+STEPS = 16_384
+
+
+def bin_of(edges: Floats, values: Floats) -> Ints:
+    """The number of the ascending `edges` that each value reaches, as `edges.searchsorted(values, "right")` gives it.
+
+    A binary search for each value is several times slower than a lookup. So the edges' range is cut into even steps,
+    and only the values that share a step with an edge are searched for.
+    """
+    span = float(edges[-1]) - float(edges[0]) if len(edges) else 0
+    if len(values) < STEPS or not 1e-300 < span < math.inf:
+        return edges.searchsorted(values, "right")
+
+    def step_of(numbers: Floats) -> Ints:
+        with np.errstate(over="ignore"):
+            steps = (np.asarray(numbers, np.float64) - float(edges[0])) * (STEPS / span)
+        return (steps.clip(-1, STEPS + 1) + 1).astype(np.intp)
+
+    edges_in_step = np.bincount(step_of(edges), minlength=STEPS + 3)
+    bins: Ints = np.where(edges_in_step, -1, edges_in_step.cumsum()).take(step_of(values))
+    near = np.flatnonzero(bins < 0)
+    bins[near] = edges.searchsorted(values[near], "right")
+    return bins

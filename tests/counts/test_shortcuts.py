@@ -1,0 +1,32 @@
+"""The quicker ways to sort and to bin many scores, against NumPy's own."""
+
+import numpy as np
+import pytest
+
+from cutline.counts.binning import bin_of
+from cutline.counts.order import sorted_with_order
+
+RANDOM = np.random.default_rng(0)
+SIZE = 2**15
+SCORES = {
+    "distinct": RANDOM.normal(size=SIZE),
+    "tied": RANDOM.integers(-5, 6, SIZE) / 10,
+    "neighbouring floats": 1 - RANDOM.integers(1_000, size=SIZE) * 2.0**-53,
+    "of every size": RANDOM.choice([-1, 1], SIZE) * 10 ** RANDOM.uniform(-320, 308, SIZE),
+    "infinite": RANDOM.choice([-np.inf, -0.0, 0.0, 1.0, np.inf], SIZE),
+    "float32": RANDOM.random(SIZE, np.float32),
+}
+
+
+@pytest.mark.parametrize("scores", SCORES.values(), ids=SCORES)
+def test_the_order_sorts_the_scores_and_holds_each_position_once(scores):
+    ordered, order = sorted_with_order(scores)
+    assert np.array_equal(ordered, np.sort(scores)) and np.array_equal(scores[order], ordered)
+    assert np.array_equal(np.sort(order), np.arange(SIZE))
+
+
+@pytest.mark.parametrize("scores", SCORES.values(), ids=SCORES)
+@pytest.mark.parametrize("count", [0, 1, 3, 200])
+def test_each_score_falls_in_the_bin_that_a_binary_search_finds(scores, count):
+    edges = np.sort(scores[:count])
+    assert np.array_equal(bin_of(edges, scores), edges.searchsorted(scores, "right"))
