@@ -165,7 +165,11 @@ def test_the_mistakes_are_those_in_memory(lazily):
 def test_every_call_that_takes_a_threshold_counts_exactly_there(threshold):
     frame = fraud()
     frame.loc[:9, SCORE] = 0.0123456 + np.arange(-5, 5) * 1e-12  # One bin, which the threshold parts.
-    ev, exact = of_fraud(frame, duckdb.from_df(frame), group=GROUP, fold=GROUP, goal=cl.Goal({"recall": 0.5}))
+    frame.loc[10:2_999, SCORE] = 0.9
+    frame["shop"] = np.where(frame.index < 3_000, "new", "old")  # A weak slice, which holds that bin.
+    frame["day"] = pd.Timestamp("2024-01-01") + pd.to_timedelta(frame.index % 3, "D")
+    options = {"group": GROUP, "fold": GROUP, "time": "day", "goal": cl.Goal({"recall": 0.5})}
+    ev, exact = of_fraud(frame, duckdb.from_df(frame), **options)
     assert unwrap(ev).rows.bins.countable(0.0123456) != 0.0123456
     compared = {
         "at": lambda found: found.matrix().counts,
@@ -175,15 +179,17 @@ def test_every_call_that_takes_a_threshold_counts_exactly_there(threshold):
         "check": lambda found: found.table,
         "confusions": lambda found: found,
         **dict.fromkeys(["rows", "mistakes"], lambda found: found[[SCORE]].head(50).reset_index(drop=True)),
-        **dict.fromkeys(["per_class", "by_group", "by_fold"], lambda found: found[["tp", "fp", "fn", "tn"]]),
+        **dict.fromkeys(["per_class", "by_group", "by_fold", "by_time"], lambda found: found[["tp", "fp", "fn", "tn"]]),
+        "gaps": lambda found: found.loc[["precision", "recall"], ["gap", "ratio"]],
+        "slices": lambda found: found.loc[[0], ["slice", "rows", "value"]],
     }
     calls = {name: call for name, call in inspect.getmembers(cl.Evaluation, inspect.isfunction) if name[0] != "_"}
     assert set(compared) == {name for name, call in calls.items() if "threshold" in inspect.signature(call).parameters}
     for name, part in compared.items():
-        cell = {"predicted": "it's fraud"} if name == "rows" else {}
+        more = {"rows": {"predicted": "it's fraud"}, "slices": {"by": "shop"}}.get(name, {})
         with warnings.catch_warnings(action="ignore", category=cl.CutlineWarning):
             assert_frame_equal(
-                *(part(getattr(one, name)(threshold=threshold, **cell)) for one in (ev, exact)), obj=name
+                *(part(getattr(one, name)(threshold=threshold, **more)) for one in (ev, exact)), obj=name
             )
 
 
