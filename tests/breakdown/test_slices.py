@@ -99,6 +99,16 @@ def test_a_much_worse_part_of_a_weak_slice_is_listed_too():
     assert set(with_errors(data, rate).slices()["slice"]) == {"region = north", "region = north and device = phone"}
 
 
+def test_a_slice_of_most_rows_is_not_listed_even_if_it_has_few_of_the_positives():
+    """The common rows are 91% of all, but hold under half of the positives. The broken rows hide among them."""
+    row = np.arange(10_000)
+    data = pd.DataFrame({"common": row % 100 < 91, "broken": (row % 100 < 91) & (row < 1_000)})
+    actual = ~data["common"] | (row % 100 < 8)
+    ev = cl.evaluate(actual, predicted=actual & ~(data["common"] & ((row % 3 == 0) | data["broken"])), data=data)
+    assert ev.slices("common", metric="recall").empty
+    assert ev.slices(["common", "broken"], metric="recall")["slice"].tolist() == ["broken = True"]
+
+
 def test_a_steady_trend_is_one_slice():
     data = features(20_000, 3)
     assert [text[:4] for text in with_errors(data, 0.5 * data["u"] ** 2).slices()["slice"]] == ["u > "]
@@ -210,10 +220,19 @@ ODD = "it's \"a\" `b` @c & d | e \\ {f} #\n__import__('os').abort() 猫"
         ("day", DAYS.tz_localize("Asia/Kolkata"), "≥ 2025-01-01"),
         ("day", DAYS.date, "≥ 2025-01-01"),
         ("day", DAYS.strftime("%Y-%m-%d"), "≥ 2025-01-01"),
+        ("day", pd.Categorical(DAYS.strftime("%Y-%m-%d")), "≥ 2025-01-01"),
+        ("day", DAYS.strftime("%d/%m/%Y"), "≥ 2025-01-01"),
+        ("day", DAYS.strftime("%m/%d/%Y 10:30"), "≥ 2025-01-01"),
+        ("day", DAYS.strftime("%Y/%m/%d"), "≥ 2025-01-01"),
+        ("day", DAYS.strftime("%d %b %Y"), "≥ 2025-01-01"),
+        ("day", DAYS.strftime("%Y%m%d").astype(int), "≥ 2025-01-01"),
+        ("day", DAYS.to_period("D"), "≥ 2025-01-01"),
+        ("day", np.where(WEAK, "01/02/2024", "03/02/2024"), "= 01/02/2024"),
+        ("day", np.select([WEAK, np.arange(ROWS) % 10 == 1], ["2024-01-05", "unknown"], "2024-01-06"), "= 2024-01-05"),
         ("wait", [datetime.timedelta(seconds=150 if weak else 50) for weak in WEAK], "in seconds = 150"),
         ("note", ["a " * (row % 50 + 1 + 50 * weak) for row, weak in enumerate(WEAK)], "note > 100"),
     ],
-    ids=range(17),
+    ids=range(26),
 )
 def test_a_query_selects_exactly_its_rows_whatever_the_name_and_the_type(name, values, text):
     ev = with_errors(pd.DataFrame({name: values}), np.where(WEAK, 0.9, 0.02))
@@ -246,6 +265,8 @@ def test_a_private_search_cuts_at_no_value_of_a_few_rows():
         ({"by": "tags"}, "by: 'tags' cannot be searched, because it holds lists"),
         ({"metric": "roc_auc"}, "metric: roc_auc is not an average.*Pass one of 'precision'"),
         ({"metric": "recal"}, "metric: there is no metric 'recal'"),
+        ({"by": "recall"}, "by: 'recall' is a metric, not a column. To search by it, pass metric='recall'"),
+        ({"metric": "kind"}, "metric: 'kind' is a column, not a metric. To search it, pass by='kind'"),
         ({"top": 0}, "top: got 0. Pass a whole number"),
     ],
 )

@@ -1,5 +1,8 @@
 """`where` evaluates some rows as if only they had been given, at the threshold of the whole."""
 
+import datetime
+import re
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -23,6 +26,7 @@ OLD = DATA["age"] > 60
         "income.isna() or abs(x) > 1e0",
         "region.str.contains('NOR', case=False)",
         "age > @limit and region in @regions",
+        "region in ['north'] or region not in ('east',) and age in [50]",
         "index < 100 and ~member and income < inf",
     ],
 )
@@ -81,9 +85,7 @@ def test_a_default_threshold_that_was_picked_on_the_rows_stays_and_cannot_be_che
     ("condition", "message"),
     [
         ("agee > 3", "there is no column 'agee'.*Did you mean 'age'"),
-        ("region == north", "there is no column 'north'"),
         ("age >", "cannot evaluate 'age >'.*Write it as for DataFrame.query"),
-        ("age = 3", "cannot evaluate"),
         ("", "cannot evaluate"),
         ("age > 'x'", "cannot evaluate"),
         ("age + 1", "does not give True or False"),
@@ -99,3 +101,65 @@ def test_a_default_threshold_that_was_picked_on_the_rows_stays_and_cannot_be_che
 def test_a_bad_condition_is_refused_with_its_fix(condition, message):
     with pytest.raises(cl.InputError, match=f"condition: .*{message}"):
         cl.evaluate("y", "p", data=DATA).where(condition)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        ("region == north", "region == 'north'"),
+        ("region != New York and age > 3", "region != 'New York' and age > 3"),
+        ("region in [north, south]", "region in ['north', 'south']"),
+        ("day > 2024-03-05", "day > '2024-03-05'"),
+        ("day > 2024-10-15", "day > '2024-10-15'"),
+        ("age = 30 OR region <> 'x AND y = z'", "age == 30 or region != 'x AND y = z'"),
+        ("region IN ('north') AND NOT member = true", "region in ('north') and not member == True"),
+        ("income IS NULL || age BETWEEN 30 AND 40", "income.isna() or age.between(30, 40)"),
+        ("region LIKE 'n%'", "region.str.fullmatch('n.*')"),
+        ("region.str.contains('N', case=False) AND member", "region.str.contains('N', case=False) and member"),
+        ("the shop == 's1'", "`the shop` == 's1'"),
+        ("\"the shop\" == 's1'", "`the shop` == 's1'"),
+        ("the shop = s1", "`the shop` == 's1'"),
+        ("class > 0 and cost-($) > 0", "`class` > 0 and `cost-($)` > 0"),
+    ],
+)
+def test_the_error_for_a_usual_mistake_ends_with_a_query_that_works(wrong, right):
+    data = DATA.assign(day=pd.date_range("2024-01-01", periods=300), **{"class": 1, "cost-($)": 1})
+    ev = cl.evaluate("y", "p", data=data)
+    with pytest.raises(cl.InputError, match=f"^condition: cannot evaluate .*rite: {re.escape(right)}$"):
+        ev.where(wrong)
+    assert len(ev.where(right).rows())
+
+
+DAYS = pd.date_range("2024-01-01", periods=300)
+
+
+@pytest.mark.parametrize(
+    "days", [DAYS, DAYS.date, DAYS.to_period("D"), *map(DAYS.strftime, ["%d/%m/%Y", "%b %d, %Y 10:00", "%Y-%m-%d"])]
+)
+def test_dates_in_any_form_are_compared_as_dates(days):
+    ev = cl.evaluate("y", "p", data=DATA.assign(day=days))
+    start = datetime.date(2024, 10, 1)  # noqa: F841
+    sizes = {
+        "day < '2024-02-01'": 31,
+        "day.between('2024-01-30', '2024-02-02')": 4,
+        "day == '2024-02-01'": 1,
+        "~day.isin(['2024-02-01', '2024-03-01'])": 298,
+        "day >= @start": 26,
+    }
+    for query, size in sizes.items():
+        assert len(ev.where(query).rows()) == size, query
+    # Only the rows that are left out show that the day comes first.
+    assert len(ev.where("day <= '2024-01-12'").where("day > '2024-01-02'").rows()) == 10
+
+
+@pytest.mark.parametrize(
+    ("days", "query", "message"),
+    [
+        (DAYS, "day < '01/02/2024'", "the day or the month may come first. Write it as '2024-01-31'"),
+        (["01/02/2024", "03/02/2024"] * 150, "day < '2024-02-02'", "'day' has text .* ambiguous one, such as '01/02"),
+        (DAYS.strftime("%d/%m/%Y"), "day < '2024-02-02 10:00'", "compared by day"),
+    ],
+)
+def test_dates_that_could_be_misread_are_refused(days, query, message):
+    with pytest.raises(cl.InputError, match=message):
+        cl.evaluate("y", "p", data=DATA.assign(day=days)).where(query)

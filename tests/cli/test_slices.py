@@ -30,7 +30,7 @@ def test_the_text_names_the_slices_or_says_that_there_are_none(run):
     assert "recall is 0.9000 overall, and is clearly worse in these slices. Searched 2 columns" in out
     assert out.split(QUERY)[1].split()[:2] == ["100", "0.0000"]
     _, out, _ = run("metrics a.csv --actual y --score p --slice-by size", CONTENT)
-    assert "is not clearly worse in any slice. Searched 1 column" in out
+    assert "is not clearly worse in any slice of up to two thirds of the rows. Searched 1 column" in out
 
 
 def test_check_judges_only_the_rows_of_where(run):

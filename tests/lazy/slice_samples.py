@@ -34,6 +34,9 @@ QUERIES = [
     "size.isna() | (30 < age <= 40) & ~member",
     "moment >= '2024-06-01 00:00+05:30' and day < '2024-09-01'",
     "`home ``town```.str.len() > 4 or age * 2 < 50 or age in [70, 71]",
+    "age in [30, 40.5] or `home ``town``` in ('Lima')",
+    "(age - 30) / (age - 30) > 2 or size in [0.3]",
+    "day in ['2024-01-05', '2024-01-06'] or ~day.isin(['2024-02-03']) and age == 20",
 ]
 
 

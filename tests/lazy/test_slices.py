@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 
 import cutline as cl
@@ -15,6 +16,25 @@ def test_a_query_selects_the_same_rows_as_in_memory(lazily, query):
     assert lazy.matrix(0.3).counts.equals(eager.matrix(0.3).counts)
     assert lazy.by_group()["rows"].equals(eager.by_group()["rows"])
     assert lazy.mistakes()["p"].tolist() == eager.mistakes()["p"].tolist()
+
+
+@pytest.mark.parametrize(("query", "rows"), [("k != 1", 8), ("not k > 0", 8), ("not flag", 8), ("k <= 1", 8)])
+def test_a_comparison_with_a_missing_value_is_false_in_nullable_columns_too(lazily, query, rows):
+    data = pd.DataFrame({"y": [0, 1] * 6, "p": 0.5, "k": pd.array([0, 1, None] * 4)})
+    data["flag"] = data["k"] > 0
+    for table in (lazily(data), data, pl.from_pandas(data)):
+        assert cl.evaluate("y", "p", data=table).where(query).matrix().counts.sum().sum() == rows
+
+
+def test_dates_as_text_with_the_day_first_are_sliced_and_compared_as_dates(lazily):
+    data = DATA[["y", "p"]].assign(day=DATA["moment"].dt.strftime("%d/%m/%Y %H:%M"))
+    ev = cl.evaluate("y", "p", data=lazily(data))
+    assert ev.slices()[["query", "rows"]].to_numpy().tolist() == [
+        ["day >= '2025-01-01'", (DATA["moment"] >= "2025-01-01").sum()]
+    ]
+    days = DATA["moment"].dt.strftime("%Y-%m-%d")
+    part = ev.where("'2024-02-01' < day <= '2024-03-05' or day in ['2024-07-01']")
+    assert part.matrix().counts.sum().sum() == (days.between("2024-02-02", "2024-03-05") | (days == "2024-07-01")).sum()
 
 
 def test_slices_are_found_in_a_sample_and_counted_in_all_rows(lazily, monkeypatch):
@@ -45,6 +65,9 @@ def test_several_classes_with_scores_have_slices(lazily):
         ("age", "does not give True or False"),
         ("agee > 2", "there is no column 'agee'"),
         ("day > 'soon'", "'soon' is not a date"),
+        ("day > '01/02/2024'", "the day or the month may come first"),
+        ("age = 3 AND member", "Write: age == 3 and member"),
+        ("`home ``town``` > 3", "cannot evaluate|failed while selecting rows"),
         ("age.rank() > 2", "needs the rows.*Collect"),
     ],
 )

@@ -1,110 +1,107 @@
 """Select some of a task's rows, by a pandas query or a boolean mask, as a task of their own."""
 
-import ast
-from collections.abc import Hashable
+import re
 from dataclasses import replace
+from datetime import date
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
+from cutline.breakdown.query_mask import query_mask
+from cutline.breakdown.source_columns import days_by_text, source_of
 from cutline.errors import InputError, input_error
-from cutline.inputs.columns.arrays import Column, Ints, Mask, as_column
+from cutline.inputs.columns.arrays import Column, Mask, as_column
+from cutline.inputs.columns.dates import is_date_text
+from cutline.inputs.query_corrections import corrected_error
+from cutline.inputs.query_dates import as_moment, compared_values
 from cutline.inputs.query_text import ParsedQuery, bad_query, parse_query
 from cutline.inputs.rows import Source
 from cutline.lazy.conditions import engine_condition
 from cutline.lazy.counting import Binned
 from cutline.lazy.subsets import rows_where
-from cutline.lazy.table import NeedsRows
+from cutline.lazy.table import NeedsRows, reason
 from cutline.tasks.task import Task
 from cutline.thresholds.apply import ends
+
+ISO_DAY = r"\d{4}-\d\d-\d\d"
 
 
 def where(task: Task, condition: Any) -> Task:
     source = source_of(task, "where")
-    if isinstance(task.rows, Binned):
-        return _in_engine(task, task.rows, condition)
-    selected = _query_mask(source, condition) if isinstance(condition, str) else _given_mask(source, condition)
+    if not isinstance(condition, str):
+        if isinstance(task.rows, Binned):
+            problem = "the rows of a lazy table have no order for a mask to follow."
+            raise input_error("condition", problem, 'Pass a query, such as "age > 60".', kind=NeedsRows)
+        return _like_whole(task, _in_memory(task, _given_mask(source, condition), condition))
+    index_names = () if isinstance(task.rows, Binned) else ("index", *source.index.names)
+    try:
+        return _like_whole(task, _rows_of_query(task, parse_query(condition, source.table, index_names)))
+    except InputError as error:
+        raise corrected_error(condition, source.table.names, index_names) or error from None
+
+
+def _rows_of_query(task: Task, query: ParsedQuery) -> Any:
+    days = _days_of_texts(task, query)
+    if not isinstance(task.rows, Binned):
+        return _in_memory(task, query_mask(query, source_of(task, "where"), days), query.text)
+    table = task.rows.query.table
+    try:
+        frame = task.rows.query.frame.filter(engine_condition(query, table, days))
+    except InputError:
+        raise
+    except Exception as error:  # Each engine has its own family of errors.
+        raise bad_query(query.text, reason(error)) from None
+    thresholds = [end for one in (task.threshold, task.default_threshold()) if one for end in ends(one)]
+    selected = rows_where(task.rows, frame, thresholds)
+    if selected is None:
+        raise _no_rows(query.text)
+    return selected
+
+
+def _in_memory(task: Task, selected: Mask, condition: Any) -> Any:
     if not selected.any():
         raise _no_rows(condition)
-    return task_of_rows(task, np.flatnonzero(selected))
+    return task.rows.take(np.flatnonzero(selected))
 
 
-def task_of_rows(task: Task, rows: Ints) -> Task:
-    """The task of the rows at these positions, with the threshold and the goal of the whole."""
-    return _like_whole(task, task.part_from_rows(task.rows.take(rows), task.name))
+def _days_of_texts(task: Task, query: ParsedQuery) -> dict[str, Column]:
+    """The columns of text that the query compares as dates. ISO text already sorts as its dates do, and stays text."""
+    found = {}
+    for column, term, by_order in compared_values(query):
+        value = query.values[term]
+        values = list(value) if pd.api.types.is_list_like(value) else [value]
+        if not values or not all(_is_date(one, by_order) for one in values):
+            continue
+        try:
+            days = days_by_text(task, query.columns[column])
+        except InputError:
+            if by_order:
+                raise
+            continue
+        are_iso = all(isinstance(one, str) and re.match(ISO_DAY, one) for one in values)
+        if days is None or (are_iso and days.index.str.fullmatch(ISO_DAY).all()):
+            continue
+        if any(moment.tz or moment != moment.normalize() for moment in as_moment(values)):
+            problem = f"the column {query.columns[column]!r} holds dates as text, which are compared by day."
+            raise input_error("condition", problem, "Leave out the time of day, or convert the column to dates.")
+        found[column] = days
+    return found
 
 
-def source_of(task: Task, call: str) -> Source:
-    if task.rows.source is None:
-        raise input_error(call, "a matrix of counts has no rows.", "Pass the labels to evaluate() instead.")
-    return task.rows.source
+def _is_date(value: Any, by_order: bool) -> bool:
+    """A text that is tested for equality may be one of the column's own, so it is a date only in ISO form."""
+    if not isinstance(value, str):
+        return isinstance(value, date)
+    return is_date_text(value) if by_order else re.fullmatch(ISO_DAY, value) is not None
 
 
-def read_column(source: Source, name: Hashable) -> Column:
-    """A column of the user's table for the counted rows. Python's dates and decimals get pandas' types."""
-    size = len(source.index if source.kept is None else source.kept)
-    column: Column = source.take(np.arange(size), [name]).iloc[:, 0]
-    kind = infer_dtype(column) if column.dtype == object or column.dtype.kind == "M" else None
-    if kind in ("date", "datetime"):
-        has_zone = any(getattr(value, "tzinfo", None) for value in column.dropna().head(1))
-        return pd.to_datetime(column, utc=has_zone, errors="coerce")
-    if kind in ("decimal", "floating", "mixed-integer-float"):
-        return pd.Series(column.to_numpy(np.float64, na_value=np.nan), column.index)
-    return pd.Series(pd.array(column.tolist()), column.index) if kind in ("integer", "boolean") else column
-
-
-def _like_whole(whole: Task, part: Task) -> Task:
+def _like_whole(whole: Task, rows: Any) -> Task:
     """A default threshold is passed on as a default, so that `check` still refuses one that was picked on the rows."""
+    part = whole.part_from_rows(rows, whole.name)
     part.cache["default"] = whole.cached("default", whole.default_threshold)
     return replace(part, explicit_threshold=whole.explicit_threshold, goal=whole.goal)
-
-
-def _in_engine(task: Task, rows: Binned, condition: Any) -> Task:
-    if not isinstance(condition, str):
-        problem = "the rows of a lazy table have no order for a mask to follow."
-        raise input_error("condition", problem, 'Pass a query, such as "age > 60".', kind=NeedsRows)
-    table = rows.query.table
-    thresholds = [end for one in (task.threshold, task.default_threshold()) if one for end in ends(one)]
-    selected = rows_where(rows, engine_condition(parse_query(condition, table), table), thresholds)
-    if selected is None:
-        raise _no_rows(condition)
-    return _like_whole(task, task.part_from_rows(selected, task.name))
-
-
-def _query_mask(source: Source, text: str) -> Mask:
-    query = parse_query(text, source.table, ("index", *source.index.names))
-    index = source.index if source.kept is None else source.index[source.kept]
-    columns = {term: read_column(source, name).array for term, name in query.columns.items()}
-    result = _evaluate(query, pd.DataFrame(columns, index))
-    if not isinstance(result, pd.Series) or len(result) != len(index) or infer_dtype(result) != "boolean":
-        raise bad_query(text, "it does not give True or False for each row")
-    return result.to_numpy(bool, na_value=False)
-
-
-def _evaluate(query: ParsedQuery, frame: pd.DataFrame) -> Any:
-    try:
-        return frame.eval(query.expression, engine="python", resolvers=[query.values | _dates(query, frame)])
-    except Exception as error:  # A query can call any method of a column.
-        raise bad_query(query.text, query.in_users_terms(str(error))) from None
-
-
-def _dates(query: ParsedQuery, frame: pd.DataFrame) -> dict[str, Any]:
-    """Read each text that is compared with a column of dates as a date in that column's time zone.
-
-    pandas finds no date equal to a text, and refuses a text without an offset beside a time zone.
-    """
-    dates = {}
-    for node in ast.walk(ast.parse(query.expression, mode="eval")):
-        if not isinstance(node, ast.Compare):
-            continue
-        terms = [side.id for side in (node.left, *node.comparators) if isinstance(side, ast.Name)]
-        for column in (frame[term] for term in terms if term in frame and frame[term].dtype.kind == "M"):
-            for term in (term for term in terms if isinstance(query.values.get(term), str)):
-                moment = pd.Timestamp(query.values[term])
-                dates[term] = moment if moment.tz else moment.tz_localize(column.dt.tz)
-    return dates
 
 
 def _given_mask(source: Source, given: Any) -> Mask:

@@ -5,6 +5,7 @@ import inspect
 import keyword
 import re
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -38,7 +39,7 @@ class ParsedQuery:
     def in_users_terms(self, message: str) -> str:
         """Replace the generated names in an error's message."""
         terms = self.columns | self.values
-        return re.sub(r"term_\d+", lambda match: str(terms.get(match[0], match[0])), message)
+        return re.sub(r"term_\d+(_list)?", lambda match: str(terms.get(match[0], match[0])), message)
 
 
 def parse_query(text: str, table: Table, index_names: tuple[Hashable, ...] = ()) -> ParsedQuery:
@@ -66,10 +67,28 @@ def parse_query(text: str, table: Table, index_names: tuple[Hashable, ...] = ())
 
     try:
         expression = TOKEN.sub(replace, text).strip()
-        ast.parse(expression, mode="eval")
+        tree = ast.parse(expression, mode="eval")
     except SyntaxError as error:
         raise bad_query(text, error.msg) from None
-    return ParsedQuery(text, expression, columns, values)
+    return ParsedQuery(text, ast.unparse(_ListsAsValues(values).visit(tree)), columns, values)
+
+
+class _ListsAsValues(ast.NodeTransformer):
+    """Replaces each list of values by one generated name, since pandas fails on a list of a single name."""
+
+    def __init__(self, values: dict[str, Any]) -> None:
+        self.values = values
+
+    def generic_visit(self, node: ast.AST) -> ast.AST:
+        if isinstance(node, ast.List | ast.Tuple):
+            with suppress(KeyError, ValueError):  # It holds a column or an expression.
+                items = [
+                    self.values[one.id] if isinstance(one, ast.Name) else ast.literal_eval(one) for one in node.elts
+                ]
+                name = f"term_{node.col_offset}_list"
+                self.values[name] = items if isinstance(node, ast.List) else tuple(items)
+                return ast.Name(name)
+        return super().generic_visit(node)
 
 
 def bad_query(text: str, reason: str) -> InputError:

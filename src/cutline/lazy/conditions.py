@@ -2,7 +2,7 @@
 
 import ast
 import operator
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from functools import reduce
@@ -14,8 +14,9 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError
-from cutline.inputs.columns.arrays import to_python
+from cutline.inputs.columns.arrays import Column, to_python
 from cutline.inputs.columns.dtypes import ArrowType
+from cutline.inputs.query_dates import as_moment
 from cutline.inputs.query_text import ParsedQuery, bad_query
 from cutline.lazy.table import LazyTable, needs_rows
 
@@ -45,14 +46,24 @@ def typed_column(table: LazyTable, name: Hashable) -> nw.Expr:
     return column
 
 
-def engine_condition(query: ParsedQuery, table: LazyTable) -> nw.Expr:
-    return _Translator(query, table).condition(ast.parse(query.expression, mode="eval").body)
+def engine_condition(query: ParsedQuery, table: LazyTable, days: Mapping[str, Column]) -> nw.Expr:
+    """`days` has the day of each distinct text, for each of the query's columns of text that is compared as dates."""
+    return _Translator(query, table, days).condition(ast.parse(query.expression, mode="eval").body)
+
+
+def _is_in(column: nw.Expr, values: list[Any]) -> nw.Expr:
+    if not values:
+        return column.is_null() & False
+    if any(isinstance(value, float) for value in values):  # Polars wants the column and all values in one type.
+        column, values = column.cast(nw.Float64), list(map(float, values))
+    return column.is_in(values).fill_null(False)
 
 
 @dataclass(frozen=True)
 class _Translator:
     query: ParsedQuery
     table: LazyTable
+    days: Mapping[str, Column]
 
     def condition(self, node: ast.expr) -> nw.Expr:
         """An expression that is never null. As in pandas, a comparison with a missing value is false."""
@@ -82,15 +93,34 @@ class _Translator:
         if isinstance(op, ast.NotEq | ast.NotIn):
             return ~self.comparison(ast.Eq() if isinstance(op, ast.NotEq) else ast.In(), left, right)
         first, second = self.term(left), self.term(right)
+        if isinstance(op, ast.In) and isinstance(second, str | int | float):  # As in `town in ('Oslo')`.
+            op = ast.Eq()
+        if any(isinstance(side, ast.Name) and side.id in self.days for side in (left, right)):
+            return self.comparison_of_days(op, left, right)
         if isinstance(op, ast.In | ast.Eq) and isinstance(second, list):
-            values = [self.literal(value, left) for value in second]
-            return self.column(left).is_in(values).fill_null(False) if values else self.column(left).is_null() & False
+            return _is_in(self.column(left), [self.literal(value, left) for value in second])
         if type(op) not in COMPARISONS or not any(isinstance(side, nw.Expr) for side in (first, second)):
             raise self.unsupported()
         first = first if isinstance(first, nw.Expr) else nw.lit(self.literal(first, right))
         second = second if isinstance(second, nw.Expr) else nw.lit(self.literal(second, left))
         compared: nw.Expr = COMPARISONS[type(op)](first, second)
         return compared.fill_null(False)
+
+    def comparison_of_days(self, op: ast.cmpop, left: ast.expr, right: ast.expr) -> nw.Expr:
+        """The engine cannot read every form of date, so it gets the texts whose days pass the test."""
+        sides = [side.id if isinstance(side, ast.Name) else "" for side in (left, right)]
+        if not any(side in self.query.values for side in sides):
+            raise self.unsupported()
+        (column,) = (side for side in sides if side in self.days)
+        days = self.days[column]
+        first, second = (days if side == column else as_moment(self.query.values[side]) for side in sides)
+        if isinstance(op, ast.In | ast.Eq) and isinstance(second, list):
+            passed = days.isin(second)
+        elif type(op) in COMPARISONS:
+            passed = COMPARISONS[type(op)](first, second)
+        else:
+            raise self.unsupported()
+        return _is_in(self.table.day(self.query.columns[column]), days.index[passed].tolist())
 
     def column(self, node: ast.expr) -> nw.Expr:
         if not isinstance(term := self.term(node), nw.Expr):
@@ -112,7 +142,9 @@ class _Translator:
             case ast.UnaryOp(ast.USub(), operand):
                 return self.term(operand) * -1
             case ast.BinOp(left, op, right) if type(op) in ARITHMETIC:
-                return ARITHMETIC[type(op)](self.term(left), self.term(right))
+                result = ARITHMETIC[type(op)](self.term(left), self.term(right))
+                # 0 / 0 is NaN, which an engine takes to be greater than any number.
+                return result.fill_nan(None) if isinstance(op, ast.Div) and isinstance(result, nw.Expr) else result
             case ast.Call(ast.Attribute(ast.Attribute(column, "str"), "len"), [], []):
                 return self.column(column).str.len_chars()
         raise self.unsupported()
@@ -125,12 +157,11 @@ class _Translator:
         dtype = self.table.dtype(name, "condition")
         if dtype == nw.Float32 and isinstance(value, int | float):
             return float(np.float32(value))
+        if dtype.is_float() and isinstance(value, int):
+            return float(value)
         if dtype not in (nw.Date, nw.Datetime) or not isinstance(value, str | date):
             return value
-        try:
-            moment = pd.Timestamp(value)
-        except ValueError:
-            raise bad_query(self.query.text, f"{value!r} is not a date") from None
+        moment = as_moment(value)
         if dtype == nw.Date:
             return moment.date() if moment == moment.normalize() else moment.to_pydatetime()
         if dtype.time_zone:

@@ -21,11 +21,10 @@ RARE_CLASS_ROWS = 20_000  # A binary task's rare class is sampled at a higher ra
 HASHES = 1_000_003  # Each row gets a pseudo-random whole number below this.
 
 
-def rows_where(rows: Binned, condition: nw.Expr, thresholds: Sequence[float]) -> Binned | None:
-    """Count the rows that meet a condition, exactly at these thresholds. Return None if there are none."""
+def rows_where(rows: Binned, frame: Any, thresholds: Sequence[float]) -> Binned | None:
+    """Count a filtered `rows.query.frame`, exactly at these thresholds. Return None if there are none."""
     query, source = rows.query, rows.query.checked.source
     assert source is not None
-    frame = query.frame.filter(condition)
     size = int(fetch(frame.select(size=nw.len()), "selecting rows")["size"].iloc[0])
     if not size:
         return None

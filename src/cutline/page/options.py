@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from cutline.breakdown.slices.losses import slice_metric
-from cutline.breakdown.slices.search import Slices, find_slices
+from cutline.breakdown.slices.search import Slices, find_columns, find_slices
 from cutline.decision.goals import group_requirements_of
 from cutline.errors import InputError, Message, input_error, with_context, without_prefix
 from cutline.images.argument import check_images, holds_image_objects, require_pillow
@@ -119,6 +119,7 @@ class Options:
         request = SliceRequest(None if is_switch else tuple(_as_list(given)), name)
         if request.columns == ():
             raise input_error("slices", "got no columns.", "Pass True, or the names of the columns to search.")
+        find_columns(task, [name for name in request.columns or () if isinstance(name, str)], "slices", "slice_metric")
         try:
             return replace(self, slices=replace(request, found=replace(self, slices=request).search_slices(task)))
         except InputError as error:

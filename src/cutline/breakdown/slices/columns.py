@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from cutline.breakdown.slices.features import ISO_DATE, MAX_CODES
+from cutline.breakdown.slices.features import MAX_CODES
 from cutline.inputs.columns.arrays import Column, Floats, Ints
 from cutline.inputs.label_sets import LabelSets
 from cutline.inputs.predictions import Predictions
@@ -163,8 +163,7 @@ def _is_id(column: Column, distinct: Any, known: int, words: set[str]) -> bool:
     if column.dtype.kind != "O" or infer_dtype(distinct) != "string":
         return False
     texts = pd.Series(distinct[:1_000], dtype=object)
-    is_code = texts.str.fullmatch(r"[!-~]*").all() and texts.str.len().nunique() < 10
-    return bool(is_code and not texts.str.fullmatch(ISO_DATE).all())
+    return bool(texts.str.fullmatch(r"[!-~]*").all() and texts.str.len().nunique() < 10)
 
 
 def _ranks(values: Floats) -> Floats:

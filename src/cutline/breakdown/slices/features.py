@@ -12,12 +12,12 @@ from pandas.api.types import infer_dtype
 from cutline.breakdown.slices.cuts import Cut, date_text, find_cuts, searched_cuts
 from cutline.breakdown.slices.significance import MIN_UNITS
 from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask, to_python
+from cutline.inputs.columns.dates import YEARS
 from cutline.inputs.query_text import quoted_name
 
 MAX_VALUES = 200  # Only a column's most common values are tried.
 MAX_CODES = 100  # Whole numbers may be codes, such as a shop's number, if there are no more distinct ones than this.
 MAX_VALUE_LENGTH = 80  # Longer text is not a category.
-ISO_DATE = r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d.*)?"
 SIGNS = {"<=": "≤", ">=": "≥"}
 
 Side = Literal["below", "above"]
@@ -58,7 +58,9 @@ class Feature:
 def features_of(name: Hashable, column: Column, private: bool) -> list[Feature]:
     """A column's features. There are none if no condition on it holds for enough rows."""
     label, term, kind = str(name), quoted_name(name), column.dtype.kind
-    if kind in "iuf":
+    if kind in "iuf" and (days := _days_of_digits(column)) is not None:
+        found = [_of_dates(label, term, days, private, literal_format="%Y%m%d")]
+    elif kind in "iuf":
         found = [_of_numbers(label, term, column, private)]
     elif kind == "M":
         found = [_of_dates(label, term, column, private)]
@@ -110,7 +112,18 @@ def _of_numbers(label: str, term: str, column: Column, private: bool, with_value
     return codes, conditions, size
 
 
-def _of_dates(label: str, term: str, column: Column, private: bool) -> Coded:
+def _days_of_digits(column: Column) -> "Column | None":
+    """The days of a column of numbers such as 20240131, or None if it has any other number."""
+    low, high = column.min(), column.max()
+    if pd.isna(low) or low < YEARS.start * 10_000 or high >= YEARS.stop * 10_000:
+        return None
+    codes, distinct = pd.factorize(column)
+    texts = pd.Series([f"{float(number):.12g}" for number in distinct])
+    days = pd.to_datetime(texts, format="%Y%m%d", errors="coerce")
+    return days.reindex(codes) if days.notna().all() else None
+
+
+def _of_dates(label: str, term: str, column: Column, private: bool, literal_format: str | None = None) -> Coded:
     """Dates are cut in their own time zone. A query gives the offset, so that it means the same in any engine."""
     missing, zone = column.isna().to_numpy(), column.dt.tz
     known = column[~missing]
@@ -124,6 +137,8 @@ def _of_dates(label: str, term: str, column: Column, private: bool) -> Coded:
     codes = np.full(len(column), size - 1)
     codes[~missing] = edges.searchsorted(instants, "right")
     texts = [(date_text(one), repr(one.isoformat(" ") if zone else date_text(one))) for one in moments]
+    if literal_format:
+        texts = [(date_text(one), one.strftime(literal_format)) for one in moments]
     return codes, _sides(label, term, cuts, texts, edges.searchsorted(edges, "right"), size, are_dates=True), size
 
 
@@ -149,11 +164,6 @@ def _of_objects(label: str, term: str, column: Column, private: bool) -> list[Co
     values = pd.Series(np.asarray(found, object), dtype=object)
     if infer_dtype(values) != "string" or isinstance(column.dtype, pd.CategoricalDtype):
         return [_of_values(label, term, codes, values)]
-    if values.head(20).str.fullmatch(ISO_DATE).all() and values.str.fullmatch(ISO_DATE).all():
-        # Such text sorts as its dates do, so a query can compare it with the text of a day.
-        days = pd.to_datetime(values.str[:10], format="%Y-%m-%d", errors="coerce")
-        if days.notna().all():
-            return [_of_dates(label, term, days.reindex(codes), private)]
     coded, lengths = [_of_values(label, term, codes, values)], values.str.len()
     if len(values) > 10 and (lengths.max() > 40 or len(values) > len(column) / 4):
         coded.append(_of_numbers(f"length of {label}", f"{term}.str.len()", lengths.reindex(codes), private, False))

@@ -1,6 +1,6 @@
 """Try every slice of one or two conditions, and pick a short list in which none explains another."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations_with_replacement
@@ -16,7 +16,7 @@ from cutline.intervals.wilson import z_for
 
 ALPHA = 0.05  # The level of the two-sided tests, over all slices together. Only the worse side is listed.
 MAX_PAIRED = 40  # Of more features, only those with the weakest slices of their own are paired.
-MAX_OVERLAP = 2 / 3  # A slice is a near-duplicate if more of its mistakes than this are in listed slices.
+MAX_OVERLAP = 2 / 3  # A slice is a near-duplicate if more of its mistakes than this are in earlier slices.
 MAX_EXAMINED = 60  # The most candidates that are examined row by row for one place in the list.
 ROUNDING_SLACK = 3  # A rounder cut is preferred if its z² is within this of the best, which is about a 90% interval.
 
@@ -44,6 +44,7 @@ class Block:
 class Scan:
     losses: Losses
     features: Sequence[Feature]
+    is_too_large: Callable[[Rule], bool]
 
     def weak_slices(self) -> Iterator[tuple[Rule, float]]:
         """Each slice with its z-score. It is clearly worse among all rows, and among those of no earlier slice."""
@@ -139,7 +140,8 @@ class Scan:
         inside, mistakes = self.mask(rule), np.maximum(self.terms[Sum.LOSS], 0)
         if _shape(rule) in listed or mistakes @ (inside & ~remaining) > MAX_OVERLAP * (mistakes @ inside):
             return False
-        return min(self._z(inside, remaining), self._z(inside, self._all_rows)) >= self.critical
+        z = min(self._z(inside, remaining), self._z(inside, self._all_rows))
+        return z >= self.critical and not self.is_too_large(rule)
 
     def _refined(self, rule: Rule, among: Mask) -> Rule:
         """Move each cut to the roundest of those that separate the losses about as well as the best."""

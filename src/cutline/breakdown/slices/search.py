@@ -1,8 +1,9 @@
 """Find a task's weak slices, in memory or in a sample of a lazy table, and measure each one."""
 
 import math
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import islice
 from numbers import Integral
 from typing import Any
@@ -15,19 +16,23 @@ from cutline.breakdown.slices.features import Feature, features_of
 from cutline.breakdown.slices.losses import Losses, row_losses, slice_metric
 from cutline.breakdown.slices.scan import Rule, Scan
 from cutline.breakdown.slices.significance import MIN_UNITS, Sum, p_value, row_terms, severity, z_score
-from cutline.breakdown.where import read_column, source_of, where
-from cutline.decision.goals import cost_columns_of, goal_of_parts
-from cutline.errors import Message, input_error
+from cutline.breakdown.source_columns import as_days, days_by_text, has_date_text, read_column, source_of
+from cutline.breakdown.where import where
+from cutline.decision.goals import cost_columns_of
+from cutline.errors import InputError, Message, Option, input_error, joined
 from cutline.inputs.aligner import used_columns
-from cutline.inputs.columns.arrays import to_python
+from cutline.inputs.columns.arrays import Column, to_python
 from cutline.lazy.counting import Binned
 from cutline.lazy.subsets import can_be_compared, sample
 from cutline.lazy.tasks import Lazy
 from cutline.metrics.metric import Metric
+from cutline.metrics.tables import find_metric
 from cutline.progress import steps
 from cutline.tasks.task import Task
+from cutline.thresholds.kinds import Threshold
 
 FIGURES = ("rows", "value", "low", "high", "overall", "share_of_mistakes", "p_value")
+MAX_SHARE = 2 / 3  # A slice of more of the rows than this does not say where the model fails.
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +41,6 @@ class Slice:
     query: str
     task: Task
     rows: int
-    support: int  # The rows in the metric's denominator, such as the positives for recall.
     value: float
     low: float
     high: float
@@ -52,6 +56,7 @@ class Slice:
 class Slices:
     found: tuple[Slice, ...]  # The worst first.
     metric: str
+    threshold: Threshold  # At which they were searched.
     overall: float
     columns: tuple[Hashable, ...]  # Those that were searched.
     skipped: Mapping[Hashable, str] = field(default_factory=dict)  # Why each of the other columns was not.
@@ -63,7 +68,11 @@ def find_slices(
     """Search at the task's threshold. With `private`, no cut is a value that only a few rows have."""
     if isinstance(top, bool) or not isinstance(top, Integral) or top < 1:
         raise input_error("top", f"got {top!r}.", "Pass a whole number of 1 or more.", value=top)
-    names, chosen = _named_columns(task, by), slice_metric(task, metric)
+    names = _named_columns(task, by)
+    if source_of(task, "slices").table.has(metric) and not _is_metric(task, metric):
+        fix = joined("To search it, pass ", Option("by", metric), ".")
+        raise input_error("metric", f"{metric!r} is a column, not a metric.", fix, value=metric)
+    chosen = slice_metric(task, metric)
     key = (names, chosen.name, top, private, task.threshold, task.explicit_threshold is None, task.goal, task.name)
     return task.cached_at("slices", key, lambda: _search(task, names, chosen, top, private))
 
@@ -86,7 +95,29 @@ def _named_columns(task: Task, by: Any) -> tuple[Hashable, ...] | None:
     given = [to_python(one) for one in by] if pd.api.types.is_list_like(by) else [by]
     if not given or not all(isinstance(one, Hashable) and not isinstance(one, bool) for one in given):
         raise input_error("by", f"got {by!r:.60}.", "Pass the names of columns, or leave it out.")
-    return tuple(dict.fromkeys(table.find(name, "by") for name in given))
+    return find_columns(task, given, "by", "metric")
+
+
+def find_columns(task: Task, names: Iterable[Hashable], argument: str, metric_argument: str) -> tuple[Hashable, ...]:
+    """Look up the columns to search. The two arguments are those that take the columns and the metric."""
+    table, found = source_of(task, "slices").table, []
+    for name in names:
+        try:
+            found.append(table.find(name, argument))
+        except InputError:
+            if table.has(name) or not _is_metric(task, name):
+                raise
+            fix = joined("To search by it, pass ", Option(metric_argument, name), ".")
+            raise input_error(argument, f"{name!r} is a metric, not a column.", fix, value=name) from None
+    return tuple(dict.fromkeys(found))
+
+
+def _is_metric(task: Task, name: Hashable) -> bool:
+    try:
+        find_metric(str(name), task.metric_table, "metric")
+    except InputError:
+        return False
+    return True
 
 
 def _search(task: Task, named: tuple[Hashable, ...] | None, metric: Metric, top: int, private: bool) -> Slices:
@@ -99,7 +130,9 @@ def _search(task: Task, named: tuple[Hashable, ...] | None, metric: Metric, top:
         column = read_column(source, name)
         if holds_collections(column):
             skipped[name] = "it holds lists or the like"
-        elif not named and (reason := screen.reason_to_skip(name, column)):
+            continue
+        column = _with_text_as_days(task, name, column)
+        if not named and (reason := screen.reason_to_skip(name, column)):
             skipped[name] = reason
         elif len(losses.rows) >= 2 * MIN_UNITS:
             counted = column if len(losses.rows) == len(column) else column.iloc[losses.rows]
@@ -109,12 +142,22 @@ def _search(task: Task, named: tuple[Hashable, ...] | None, metric: Metric, top:
             raise input_error(
                 "by", f"{name!r} cannot be searched, because {skipped[name]}.", "Leave it out.", value=name
             )
-    found = islice(_measured(task, metric, Scan(losses, features)), top) if features else ()
+    found = islice(_measured(task, metric, losses, features), top) if features else ()
     overall = task.values(task.threshold, [metric.name])[metric.name]
     ordered = tuple(one for _, one in sorted(found, key=lambda pair: -pair[0]))
-    return Slices(
-        ordered, metric.name, overall, tuple(name for name in names if name not in skipped), {} if named else skipped
-    )
+    columns = tuple(name for name in names if name not in skipped)
+    return Slices(ordered, metric.name, task.threshold, overall, columns, {} if named else skipped)
+
+
+def _with_text_as_days(task: Task, name: Hashable, column: Column) -> Column:
+    """Text that `time` could read becomes days. Any other, such as ambiguous dates, is searched as categories."""
+    if not has_date_text(column):
+        return column
+    try:
+        days = days_by_text(task, name)
+    except InputError:
+        return column
+    return column if days is None else as_days(column, days)
 
 
 def _input_columns(task: Task) -> dict[Hashable, str]:
@@ -145,14 +188,23 @@ def _in_memory(task: Task, names: list[Hashable]) -> Task:
     return replace(task.in_memory(sample(task.rows, list(dict.fromkeys([*names, *costs])))), goal=task.goal)
 
 
-def _measured(task: Task, metric: Metric, scan: Scan) -> Iterator[tuple[float, Slice]]:
+def _measured(task: Task, metric: Metric, losses: Losses, features: list[Feature]) -> Iterator[tuple[float, Slice]]:
     """Each slice, after its severity. One from a lazy table's sample must pass the test again on the exact counts."""
-    whole = row_losses(task, metric) if isinstance(task, Lazy) else scan.losses
+
+    @cache
+    def selected(query: str) -> Task:
+        return where(task, query)
+
+    def is_too_large(rule: Rule) -> bool:
+        """The scan has only the rows in the metric's denominator, so all rows are counted here."""
+        return selected(_query(rule, features)).rows.size > MAX_SHARE * task.rows.size
+
+    scan = Scan(losses, features, is_too_large)
+    whole = row_losses(task, metric) if isinstance(task, Lazy) else losses
     total = row_terms(whole).sum(axis=1)
     for rule, found_z in scan.weak_slices():
-        conditions = [condition for _, condition in _in_order(rule, scan)]
-        query = " and ".join(condition.query for condition in conditions)
-        part, z = where(task, query), found_z
+        query = _query(rule, features)
+        part, z = selected(query), found_z
         own = row_losses(part, metric)
         inside = row_terms(own).sum(axis=1)
         if isinstance(task, Lazy):
@@ -162,11 +214,10 @@ def _measured(task: Task, metric: Metric, scan: Scan) -> Iterator[tuple[float, S
         values = part.values(part.threshold, [metric.name])
         low, high, _ = part.intervals_around(values, part.threshold, 0.95)[metric.name]
         measured = Slice(
-            conditions=tuple(condition.text for condition in conditions),
+            conditions=tuple(condition.text for _, condition in _in_order(rule, features)),
             query=query,
-            task=replace(part, goal=goal_of_parts(task.goal, "slice")),
+            task=part,
             rows=part.rows.size,
-            support=int(inside[Sum.UNITS]),
             value=values[metric.name],
             low=low,
             high=high,
@@ -176,11 +227,13 @@ def _measured(task: Task, metric: Metric, scan: Scan) -> Iterator[tuple[float, S
         yield float(severity(z, inside, total)), measured
 
 
-def _in_order(rule: Rule, scan: Scan) -> Rule:
+def _query(rule: Rule, features: list[Feature]) -> str:
+    return " and ".join(condition.query for _, condition in _in_order(rule, features))
+
+
+def _in_order(rule: Rule, features: list[Feature]) -> Rule:
     """A value comes before a cut, and the lower end of a range before the upper."""
-    return tuple(
-        sorted(rule, key=lambda term: (term[1].side is not None, scan.features.index(term[0]), str(term[1].side)))
-    )
+    return tuple(sorted(rule, key=lambda term: (term[1].side is not None, features.index(term[0]), str(term[1].side))))
 
 
 def _total_loss(losses: Losses) -> float:

@@ -68,6 +68,13 @@ def read_days(column: Column, table: Table) -> Any:
     return np.append(readings[0], np.datetime64("NaT", "D"))[codes]
 
 
+def is_date_text(value: Any) -> bool:
+    """Whether a value is the text of a date. Fewer than eight digits alone are more likely a code."""
+    if not isinstance(value, str) or ((text := _without_time(value)).isdigit() and len(text) < 8):
+        return False
+    return any(_parse(text, day_first) for day_first in (True, False))
+
+
 def _without_time(value: Any) -> Any:
     """A date, or the text of one that is still to be parsed."""
     if isinstance(value, pd.Period):

@@ -63,9 +63,9 @@ def trend_values(task: Task, name: str, period: str) -> dict[str, Any]:
         "zero": False,
         "limits": [{"value": limit, "text": f"goal {limit_text(metric, limit)}", "goal": True} for limit in limits],
         "periods": [
-            {"index": index, "value": line.value, "worse": line.is_worse}
+            {"position": position, "value": line.value, "worse": line.is_worse}
             | dict(zip(("low", "high"), interval_of(task, periods, metric, line), strict=True))
             | {"Period": line.name, "Value": value_text(metric, line.value, limits)}
-            for index, line in enumerate(lines)
+            for position, line in enumerate(lines)
         ],
     }
