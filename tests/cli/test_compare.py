@@ -23,9 +23,21 @@ def test_columns_are_compared_as_in_python(run):
     assert f"Choose “{c.recommended}”" in Path("both.html").read_text(encoding="utf-8")
     found = json.loads(run(f"{line} --json --metric recall --level 0.9 --seed 3", CSV)[1], parse_constant=pytest.fail)
     expected = c.difference("p", "q", "recall", 0.9, 3).to_dict()
+    expected["adjusted_p_value"] = expected["p_value"]  # Two models make one comparison.
     assert found["differences"] == [{"first": "p", "second": "q", "metric": "recall", **expected}]
     assert found["recommended"] == c.recommended and found["models"]["q"]["watts"] is None
     assert repr(c).endswith("\n".join(found["summary"]))
+
+
+def test_the_table_has_the_p_value_of_the_summary_beside_that_of_one_comparison(run):
+    DATA.assign(r=DATA["p"].round(1)).to_csv("b.csv", index=False)
+    line = "compare b.csv --actual y --score p --score q --score r"
+    found = json.loads(run(f"{line} --json", CSV)[1])
+    assert found["comparisons"] == 3 and len(found["differences"]) == 2
+    for one in found["differences"]:
+        assert one["adjusted_p_value"] == pytest.approx(min(3 * one["p_value"], 1))
+        assert (one["second"] in found["tied"]) == (one["adjusted_p_value"] >= 0.05)
+    assert "adjusted_p_value" in run(line, CSV)[1]
 
 
 def test_files_of_different_rows_are_compared_unpaired(run):

@@ -165,6 +165,34 @@ def test_copies_of_a_row_in_one_cluster_add_no_certainty(metric):
     assert found["mcnemar_p"] == pytest.approx(expected["mcnemar_p"])
 
 
+@pytest.mark.parametrize("differing", [4, 5, 8])
+@pytest.mark.parametrize("kind", ["labels", "recall", "picked", "classes", "several labels", "regression"])
+def test_a_few_rows_give_no_more_certainty_than_the_exact_binomial_test(kind, differing):
+    """The second model is wrong on a few more rows."""
+    place = np.arange(1_000)
+    y, wrong = place % 2, [place >= 900, (place >= 900) | ((place % 2 == 1) & (place < 2 * differing))]
+    if kind == "recall":  # Rows that the metric does not read add no certainty.
+        wrong[1] |= (place % 2 == 0) & (place < 400)
+    evaluate, metric = {
+        "labels": (lambda answer: cl.evaluate(y, predicted=answer), "f1"),
+        "recall": (lambda answer: cl.evaluate(y, predicted=answer), "recall"),
+        "picked": (lambda answer: cl.evaluate(y, 0.1 + 0.8 * answer), "f1"),
+        "classes": (lambda answer: cl.evaluate(place % 4, predicted=place % 4 - y + answer), "f1_macro"),
+        "several labels": (lambda answer: cl.evaluate(np.c_[y, y], predicted=np.c_[answer, y]), "f1_micro"),
+        "regression": (lambda answer: cl.evaluate(y + 0.5, predicted=answer + 0.5, task="regression"), "mae"),
+    }[kind]
+    c = cl.compare({name: evaluate(y ^ rows) for name, rows in zip("ab", wrong, strict=True)})
+    found = c.difference("a", "b", metric)["p_value"]
+    assert found >= stats.binomtest(differing, differing).pvalue * 0.9
+    assert found == pytest.approx(2 * stats.t.sf(differing**0.5, differing - 1), rel=0.2)
+
+
+def test_fewer_than_five_clusters_are_not_resampled():
+    with pytest.warns(cl.CutlineWarning, match="only 4 clusters"):
+        found = compared(table(80), cluster=np.arange(80) % 4).difference("a", "b")
+    assert np.isnan(found["p_value"]) and found["method"] == "none: fewer than 5 clusters are too few to resample"
+
+
 def test_models_on_the_same_rows_must_have_the_same_clusters():
     data = table(80)
     models = {"a": cl.evaluate("y", "a", data=data, cluster=np.arange(80) // 2), "b": cl.evaluate("y", "b", data=data)}
@@ -243,3 +271,48 @@ def test_equal_models_are_called_different_about_5_times_in_100(setting, monkeyp
     monkeypatch.setattr(resamples, "RESAMPLES", 100)
     # With 200 samples, the rate has a standard error of 0.015.
     assert false_alarm_rate(200, **SETTINGS[setting]) == pytest.approx(0.05, abs=0.035)
+
+
+def rare_positive_clusters(random):
+    """Of 100 clusters, 4 are positive."""
+    cluster = np.arange(600) // 6
+    y, common = cluster < 4, random.normal(size=600)
+    scores = (sigmoid(1.5 * (y - 0.5) + 0.7 * (common + random.normal(size=100)[cluster])) for _ in "ab")
+    return [cl.evaluate(y, score, threshold=0.5, cluster=cluster) for score in scores]
+
+
+def nearly_identical(random):
+    """The models' answers differ on about 5 of 500 rows."""
+    y, common = random.random(500) < 0.35, random.normal(size=500)
+    return [cl.evaluate(y, sigmoid(1.5 * (y - 0.5) + random.normal(common, 0.03)), threshold=0.5) for _ in "ab"]
+
+
+def one_tuned(random):
+    """The second model's threshold is the one with the best F1 in the population."""
+    cuts = np.linspace(-1, 1, 201)
+    tp, fp = 0.35 * stats.norm.sf(cuts, 0.75), 0.65 * stats.norm.sf(cuts, -0.75)
+    y, common = random.random(120) < 0.35, random.normal(size=120)
+    scores = [sigmoid(1.5 * (y - 0.5) + 0.5**0.5 * random.normal(common)) for _ in "ab"]
+    best = sigmoid(cuts[np.argmax(tp / (tp + fp + 0.35))])
+    return [cl.evaluate(y, scores[0]), cl.evaluate(y, scores[1], threshold=best)]
+
+
+HARD_SETTINGS = [
+    (rare_positive_clusters, "recall"),
+    (rare_positive_clusters, "roc_auc"),
+    (nearly_identical, "accuracy"),
+    (one_tuned, "f1"),
+]
+
+
+def hard_false_alarm_rate(samples, models, metric):
+    random = np.random.default_rng(0)
+    comparisons = (cl.compare(dict(zip("ab", models(random), strict=True))) for _ in range(samples))
+    return np.mean([c.difference("a", "b", metric)["p_value"] < 0.05 for c in comparisons])
+
+
+@pytest.mark.filterwarnings("ignore:ROC AUC is")
+@pytest.mark.parametrize(("models", "metric"), HARD_SETTINGS)
+def test_equal_models_are_not_called_different_too_often_in_hard_settings(models, metric, monkeypatch):
+    monkeypatch.setattr(resamples, "RESAMPLES", 100)
+    assert hard_false_alarm_rate(150, models, metric) <= 0.08

@@ -83,7 +83,7 @@ def compare(
     if as_json:
         click.echo(json.dumps(_described(compared, differences), indent=2, allow_nan=False))
     else:
-        click.echo(f"{compared!r}\n\n{_difference_table(differences, level)}")
+        click.echo(f"{compared!r}\n\n{_difference_table(differences, level, compared.lead.comparisons)}")
 
 
 def _models(files: list[str], options: dict[str, Any]) -> dict[str, Task]:
@@ -116,7 +116,7 @@ def _models(files: list[str], options: dict[str, Any]) -> dict[str, Task]:
 
 
 def _differences(compared: ComparedModels, metric: str | None, level: float, seed: int) -> list[dict[str, Any]]:
-    """Each model against the baseline, or else against the best model. None allows for the others."""
+    """Each model against the baseline, or else the best model. Only `adjusted_p_value` allows for the others."""
     names = list(compared.models)
     reference = compared.baseline or compared.lead.leader or names[0]
     differences: list[Any] = []
@@ -124,19 +124,24 @@ def _differences(compared: ComparedModels, metric: str | None, level: float, see
         if name != reference:
             first, second = (name, reference) if compared.baseline else (reference, name)
             found = compared.difference_series(first, second, metric, level, seed)
-            differences.append({"first": first, "second": second, "metric": found.name, **found.to_dict()})
+            adjusted = compared.difference(first, second, metric, seed).among(compared.lead.comparisons).p_value
+            pair = {"first": first, "second": second, "metric": found.name}
+            differences.append(pair | found.to_dict() | {"adjusted_p_value": adjusted})
     return differences
 
 
-def _difference_table(differences: list[dict[str, Any]], level: float) -> str:
-    numbers = ("value", "low", "high", "p_value")
+def _difference_table(differences: list[dict[str, Any]], level: float, comparisons: int) -> str:
+    numbers = ["value", "low", "high", "p_value", *(["adjusted_p_value"] if comparisons > 1 else [])]
     lines = [
         [f"{one['first']} - {one['second']}", *(significant(one[name], 4) for name in numbers)] for one in differences
     ]
     methods = dict.fromkeys(f"{'paired' if one['paired'] else 'unpaired'}, {one['method']}" for one in differences)
     alone = ", each taken as the only comparison" if len(differences) > 1 else ""
     heading = f"Differences, with {stated_percent(level)} intervals{alone} ({'; '.join(methods)}):"
-    return f"{heading}\n{aligned([[differences[0]['metric'], *numbers], *lines])}"
+    text = f"{heading}\n{aligned([[differences[0]['metric'], *numbers], *lines])}"
+    if comparisons > 1:
+        text += f"\nThe adjusted p-value allows for all {comparisons:,} comparisons, as the summary does."
+    return text
 
 
 def _described(compared: ComparedModels, differences: list[dict[str, Any]]) -> Any:
@@ -149,6 +154,7 @@ def _described(compared: ComparedModels, differences: list[dict[str, Any]]) -> A
             "recommended": compared.lead.recommended,
             "summary": compared.conclusion().sentences,
             "models": compared.table().to_dict("index"),
+            "comparisons": compared.lead.comparisons,
             "differences": differences,
         }
     )

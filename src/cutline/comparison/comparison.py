@@ -11,6 +11,7 @@ import pandas as pd
 
 from cutline.comparison import paired_tests
 from cutline.comparison.difference import Difference, Estimate, difference_between, estimate
+from cutline.comparison.differing import count_differing
 from cutline.comparison.drops import size_warnings, verdict_on_drops
 from cutline.comparison.lead import Lead, find_lead
 from cutline.comparison.validation import (
@@ -104,7 +105,11 @@ class ComparedModels:
             raise needs_rows("models", "pairing two models", "the labels and both models' predictions")
         one, other = (self._estimate(name, chosen.name, seed) for name in names)
         clustered = a.rows.cluster is not None or b.rows.cluster is not None
-        return difference_between(one, other, paired=paired, clustered=clustered)
+        found = difference_between(one, other, paired=paired, clustered=clustered)
+        if not paired or one.method != "bootstrap":
+            return found
+        is_picked_again = "picked again" in (one.threshold, other.threshold)
+        return found.resting_on(count_differing(a, b, chosen, is_picked_again))
 
     def _estimate(self, name: str, metric: str, seed: int) -> Estimate:
         if (key := (name, metric, seed)) not in self._estimates:

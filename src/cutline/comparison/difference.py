@@ -9,7 +9,8 @@ import pandas as pd
 from cutline.comparison.draws import Draws, Picked, draws_of
 from cutline.comparison.resamples import effective_units, holds_counts
 from cutline.inputs.columns.arrays import Floats
-from cutline.intervals.clusters import sum_by_cluster
+from cutline.intervals.clusters import count_clusters, sum_by_cluster
+from cutline.intervals.few_clusters import FEWEST_TO_RESAMPLE
 from cutline.intervals.methods import Normal, Resampled, Share, Unknown
 from cutline.intervals.student import t_for, two_sided_p
 from cutline.lazy.table import needs_rows
@@ -38,7 +39,8 @@ class Estimate:
     method: str
     terms: Floats | None = None  # None if there is no interval, in which case `method` says why.
     freedom: float = math.inf
-    optimism: float = 0.0  # How far picking the threshold on these rows is expected to have moved the value.
+    # How far picking the threshold on these rows is expected to have moved the value. None if it was not picked.
+    optimism: float | None = None
     threshold: Picked | None = None  # What the resamples did with such a threshold.
 
 
@@ -60,6 +62,10 @@ class Difference:
 
     def among(self, comparisons: int) -> "Difference":
         return replace(self, comparisons=comparisons)
+
+    def resting_on(self, units: int) -> "Difference":
+        """Allow for a variance that comes from only this many rows or clusters."""
+        return replace(self, freedom=min(self.freedom, max(units - 1, 1)))
 
     def reversed(self) -> "Difference":
         return replace(self, first=self.second, second=self.first, value=0 - self.value, optimism=-self.optimism)
@@ -100,7 +106,9 @@ def estimate(task: Task, metric: Metric, seed: int) -> Estimate:
         each = estimate(task, task.metric_table["cost_per_row"], seed)
         size = task.rows.size if task.rows.weight is None else float(task.rows.weight.sum())
         terms = None if each.terms is None else each.terms * size
-        return replace(each, value=value, terms=terms, optimism=each.optimism * size)
+        return replace(each, value=value, terms=terms, optimism=None if each.optimism is None else each.optimism * size)
+    if task.rows.cluster is not None and count_clusters(task.rows.cluster) < FEWEST_TO_RESAMPLE:
+        return Estimate(value, f"none: fewer than {FEWEST_TO_RESAMPLE} clusters are too few to resample")
     if draws := draws_of(task, metric, seed):
         return _from_draws(draws, metric, value)
     return _from_counts(task, metric, value, seed)
@@ -127,7 +135,8 @@ def difference_between(first: Estimate, second: Estimate, paired: bool, clustere
     found = replace(found, method=method + THRESHOLD_NOTES[threshold], threshold=threshold, clustered=clustered)
     if error > rounding:
         # Resamples show only about half of a maximum's optimism. Where both models have it, the rest cancels out.
-        optimism = (first.optimism - second.optimism) * (1 if first.optimism and second.optimism else 2)
+        factor = 2 if first.optimism is None or second.optimism is None else 1
+        optimism = factor * ((first.optimism or 0.0) - (second.optimism or 0.0))
         return replace(found, error=error, freedom=freedom, optimism=optimism)
     if paired and not value and not math.isnan(error):  # The models never differ.
         return replace(found, error=0.0)
@@ -160,7 +169,7 @@ def _from_draws(draws: Draws, metric: Metric, value: float) -> Estimate:
     # The bootstrap's variance is too small by the factor (n − 1) / n.
     terms = np.where(finite, values - mean, np.nan) * math.sqrt((1 + 1 / freedom) / (len(values) - 1))
     is_a_maximum = draws.threshold == "picked again" or metric.name == "peak_f1"
-    optimism = float(mean - original) if is_a_maximum else 0.0
+    optimism = float(mean - original) if is_a_maximum else None
     return Estimate(value, "bootstrap", terms, freedom, optimism, draws.threshold)
 
 

@@ -5,10 +5,11 @@ import math
 import numpy as np
 import pandas as pd
 
+from cutline.comparison.resamples import effective_units
 from cutline.errors import counted
 from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.inputs.rows import Rows, Source
-from cutline.intervals.clusters import effective_clusters, sum_by_cluster
+from cutline.intervals.clusters import sum_by_cluster
 from cutline.intervals.delong import standard_error_of
 from cutline.intervals.student import t_for, two_sided_p
 from cutline.lazy.table import LazyTable
@@ -54,7 +55,7 @@ def only_right(first: Task, second: Task) -> tuple[Ints, Ints]:
 def paired_test(first: Task, second: Task, level: float) -> dict[str, float]:
     """With clusters, each one's terms are summed first, so that the cluster is the unit."""
     rows, difference, error = first.rows, math.nan, math.nan
-    freedom = math.inf if rows.cluster is None else effective_clusters(rows.weight, rows.cluster) - 1
+    freedom = math.inf if rows.cluster is None else effective_units(rows) - 1
     if (a := first.influence()) and (b := second.influence()):
         difference, error = a[0] - b[0], standard_error_of(rows, a[1] - b[1]) if freedom >= 1 else math.nan
     z = _z(difference, error)

@@ -11,7 +11,8 @@ from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.rows import Rows
 from cutline.intervals.bootstrap import BUNDLES, resample
-from cutline.intervals.clusters import effective_clusters, renumbered
+from cutline.intervals.clusters import count_clusters, renumbered
+from cutline.intervals.few_clusters import cluster_freedom
 from cutline.tasks.task import Task
 
 RESAMPLES = 2_000
@@ -30,9 +31,9 @@ def holds_counts(task: Task) -> bool:
 
 
 def effective_units(rows: Rows) -> float:
-    """Kish's effective number of clusters, or else of rows. It sets the degrees of freedom."""
+    """The effective number of clusters, or else Kish's of rows. It is one more than the degrees of freedom."""
     if rows.cluster is not None:
-        return effective_clusters(rows.weight, rows.cluster)
+        return cluster_freedom(rows) + 1 if count_clusters(rows.cluster) > 1 else 1
     return (
         rows.size if rows.weight is None else float(rows.weight.sum() ** 2 / np.square(rows.weight, dtype=float).sum())
     )

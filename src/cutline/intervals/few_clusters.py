@@ -25,6 +25,23 @@ def few_clusters_warnings(rows: Rows) -> list[str]:
     ]
 
 
+def cluster_freedom(rows: Rows) -> float:
+    """The degrees of freedom of a variance that is estimated from these rows' clusters. They are at least 1."""
+    assert rows.cluster is not None
+    return max(_rarer_clusters(rows) * size_balance(rows.weight, rows.cluster) - 1, 1)
+
+
+def _rarer_clusters(rows: Rows) -> float:
+    """The effective number of clusters or, in a binary task, of those with the class that decides the variance."""
+    assert rows.cluster is not None
+    classes = [rows.actual == 0, rows.actual != 0] if rows.binary else [np.ones(rows.size, bool)]
+    return min(
+        effective_clusters(None if rows.weight is None else rows.weight[own], rows.cluster[own])
+        for own in classes
+        if own.any()
+    )
+
+
 def with_student(uncertainties: dict[str, Uncertainty], rows: Rows, level: float) -> dict[str, Uncertainty]:
     """Use Student's t for a standard error, and the expanded percentile interval for resamples (Hesterberg, 2015).
 
@@ -33,14 +50,7 @@ def with_student(uncertainties: dict[str, Uncertainty], rows: Rows, level: float
     """
     if rows.cluster is None or not has_varied_cluster(rows):
         return uncertainties
-    # The variance of a binary task's metrics rests mostly on its rarer class.
-    classes = [rows.actual == 0, rows.actual != 0] if rows.binary else [np.ones(rows.size, bool)]
-    clusters = min(
-        effective_clusters(None if rows.weight is None else rows.weight[own], rows.cluster[own])
-        for own in classes
-        if own.any()
-    )
-    freedom = max(clusters * size_balance(rows.weight, rows.cluster) - 1, 1)
+    clusters, freedom = _rarer_clusters(rows), cluster_freedom(rows)
     can_resample = count_clusters(rows.cluster) >= FEWEST_TO_RESAMPLE
     factor = t_for(level, freedom) / z_for(level)
 
