@@ -69,7 +69,33 @@ def test_the_decision_curve_holds_the_net_benefit_at_each_threshold():
     benefit = data_of(chart, "line")[0].set_index("threshold")["net_benefit"]
     # The counts are TP 2 and FP 2 up to 0.2, then TP 2 and FP 1 up to 0.6, and then TP 1 alone up to 0.9.
     assert benefit[[0, 0.2, 0.25, 0.6, 0.8, 0.95]].tolist() == pytest.approx([0.5, 0.375, 5 / 12, 0.125, 0.25, 0])
-    assert texts(chart) >= {"flag all", "flag none", "Net benefit"}
+    assert texts(chart) >= {"Flag all", "Flag none", "Model", "Threshold 0.5", "Net benefit"}
+
+
+@pytest.mark.parametrize(("threshold", "end"), [(None, "4%"), (0.15, "20%")])
+def test_the_decision_curve_ends_soon_after_the_benefit_and_a_given_threshold(threshold, end):
+    rare = cl.evaluate(np.arange(200) == 0, np.where(np.arange(200) < 10, 0.03, 0.001))
+    ticks = {text for text in texts(cl.chart(rare, "net_benefit", threshold)) if text.endswith("%")}
+    assert max(ticks, key=lambda text: float(text[:-1])) == end
+
+
+@pytest.mark.parametrize(
+    ("ev", "view", "message"),
+    [
+        (
+            cl.evaluate([0, 1], [-2, 3]),
+            "net_benefit",
+            "needs probabilities, and the scores run from -2 to 3.*logits=True",
+        ),
+        (cl.evaluate([0, 1], [-2, 3]), "calibration", "needs probabilities"),
+        (cl.evaluate([0, 1], predicted=[0, 1]), "pr", "needs scores"),
+        (SMALL.at((0.3, 0.7)), "net_benefit", "needs a single threshold"),
+        (SMALL, "cost", "needs a goal with costs"),
+    ],
+)
+def test_a_chart_that_these_rows_cannot_have_says_what_it_needs(ev, view, message):
+    with pytest.raises(cl.InputError, match=message):
+        cl.chart(ev, view)
 
 
 def test_decision_curves_are_compared_only_at_one_prevalence():

@@ -15,6 +15,7 @@ from cutline.metrics.tables import METRICS, find_metric
 from cutline.page.aliases import Aliases
 from cutline.progress import shows_progress
 from cutline.render.charts import altair_chart, chart_names
+from cutline.render.missing_charts import why_no_chart
 from cutline.tasks.task import ThresholdArgument
 
 
@@ -48,6 +49,8 @@ def chart(
     if view not in names:
         part = "one of its .models" if isinstance(subject, ComparedModels) else "a label's .one_vs_rest()"
         fix = f"There are {listed(names)}." if names else f"Chart {part} instead."
+        if reason := why_no_chart(subject, view):
+            raise input_error("view", Message("there is no chart {!r} here, as ", view) + reason, value=view)
         raise input_error("view", f"there is no chart {view!r} here.{nearest(view, names)}", fix, value=view)
     if band and view != "roc":
         raise input_error("band", "only the ROC curve has a confidence band.", Message("Leave {band:name} out."))

@@ -6,7 +6,7 @@ from cutline.charts.deferred import alt
 from cutline.charts.feed import ChartValues, Feed
 from cutline.charts.figures import decision_curve
 from cutline.charts.marks import DOT
-from cutline.charts.palette import INK, RIGHT
+from cutline.charts.palette import INK
 from cutline.page import schema
 from cutline.panels.conditions import has_real_rows
 from cutline.panels.panel import Chart, Panel, Privacy
@@ -14,19 +14,15 @@ from cutline.tasks.binary import Binary
 
 
 def draw(feed: Feed) -> Any:
-    axes = decision_curve.axes(feed)
+    """The live chart spans every threshold, as the slider does."""
     return alt.layer(
-        *decision_curve.references(feed),
-        feed.chart("curves").mark_line(color=RIGHT, clip=True).encode(**axes),
-        feed.chart("marker").mark_point(color=INK, clip=True, **DOT).encode(**axes),
+        *decision_curve.lines(feed, 1, decision_curve.key(offset=2, columnPadding=12)),
+        feed.chart("marker").mark_point(color=INK, clip=True, **DOT).encode(**decision_curve.axes(feed)),
     )
 
 
 def values(task: Binary, described: schema.Subject) -> ChartValues:
-    return decision_curve.reference_values(task) | {
-        "curves": decision_curve.curve(task),
-        "marker": decision_curve.dot(task),
-    }
+    return decision_curve.values({decision_curve.ONE_MODEL: task})
 
 
 PANEL = Panel(
@@ -36,4 +32,5 @@ PANEL = Panel(
     order=175,
     at_rows_0=Privacy.UNCHANGED,  # The live page draws it from the slider's counts.
     charts={"net_benefit": Chart(draw, values=values, size=decision_curve.SIZE)},
+    altair_charts={"net_benefit": lambda task, style: decision_curve.one_model(task)},
 )

@@ -1,7 +1,7 @@
 // The decision curve. It appears only if the page's author asked for net benefit, in `metrics` or in the goal.
 
 import { useMemo } from "preact/hooks";
-import { Chart } from "../../components/chart/Chart.tsx";
+import { Chart, WITH_LEGEND } from "../../components/chart/Chart.tsx";
 import { Panel, Value } from "../../components/Panel.tsx";
 import type { ViewProps } from "../../model/context.ts";
 import { metricFunction } from "../../model/results.ts";
@@ -9,6 +9,7 @@ import { fieldsAt, nearestValue, stopAt } from "../../model/stops.ts";
 import { odds, upperValue } from "../../model/threshold.ts";
 
 const STEPS = 200;
+const PADDING = { ...WITH_LEGEND, left: 66, right: 18 };
 
 export function NetBenefit({ context }: ViewProps) {
   const isAsked = context.subject.headline.includes("net_benefit") && "net_benefit" in context.results.metrics;
@@ -21,7 +22,8 @@ function DecisionCurve({ context: { page, subject, results, move } }: ViewProps)
     const thresholds = new Set(Array.from({ length: STEPS }, (_, i) => nearestValue(subject, i / STEPS)));
     return [...thresholds].map((threshold) => {
       const { tally, index } = stopAt(subject, threshold)!;
-      return { threshold, net_benefit: netBenefit({ ...fieldsAt(tally, index), odds: odds(threshold) }) };
+      const fields = { ...fieldsAt(tally, index), odds: odds(threshold) };
+      return { model: "Model", threshold, net_benefit: netBenefit(fields) };
     });
   }, [subject]);
   const metric = results.metrics.net_benefit;
@@ -33,7 +35,7 @@ function DecisionCurve({ context: { page, subject, results, move } }: ViewProps)
       title="Decision curve"
       hint={
         <>
-          net benefit <Value metric={metric} />
+          ● net benefit at this threshold: <Value metric={metric} />
         </>
       }
     >
@@ -42,6 +44,7 @@ function DecisionCurve({ context: { page, subject, results, move } }: ViewProps)
         label="Net benefit against the threshold"
         feed={{ curves, marker, prevalence: +((tp + fn) / (tp + fp + fn + tn)).toPrecision(6) }}
         height={200}
+        padding={PADDING}
         onDrag={(threshold) => move(nearestValue(subject, Math.round(threshold * STEPS) / STEPS))}
       />
     </Panel>
