@@ -2,21 +2,24 @@
 
 import { useState } from "preact/hooks";
 import type { ViewContext, ViewProps } from "../model/context.ts";
-import { fieldsAt, firstAtLeast, shownValue, type Stop, thresholdAt } from "../model/stops.ts";
-import type { Handle } from "../model/threshold.ts";
+import { fieldsAt, firstAtLeast, nearestValue, shownValue, type Stop, stopAt, thresholdAt } from "../model/stops.ts";
+import { type Handle, ownValues } from "../model/threshold.ts";
 import type { Tally } from "../schema/page.ts";
 
 /** The slider's track, shaded where the goal is met, and its handles. A review zone has two. */
 export function Sliders({ context }: ViewProps) {
-  const { results, scan } = context;
-  const [low, high] = context.subject.slider!.axis.domain;
-  const range = context.part ? null : context.subject.slider!.range;
+  const { subject, results, scan } = context;
+  const [low, high] = subject.slider!.axis.domain;
+  const range = context.part ? null : subject.slider!.range;
   const railPercent = (position: number) => `${100 * (position - low) / (high - low)}%`;
   return (
     <>
       <div class="cl-rail">
         {scan.met.map(({ start, end }) => (
           <i key={start} style={{ left: railPercent(start), width: railPercent(low + end - start) }} />
+        ))}
+        {[...new Set(ownValues(results.threshold).map((value) => nearestValue(subject, value)))].map((value) => (
+          <span key={value} class="cl-own-tick" style={{ left: railPercent(stopAt(subject, value)!.position) }} />
         ))}
         {range && (
           <span

@@ -135,6 +135,11 @@ export function labelValue(threshold: Threshold, code: number): number | null {
   }
 }
 
+/** The threshold of each label, group or class. It is empty if they share one. */
+export function ownValues(threshold: Threshold): number[] {
+  return "values" in threshold ? threshold.values : [];
+}
+
 /** Sets one label's threshold. The other labels keep theirs. */
 export function withLabelValue(threshold: Threshold, labelCount: number, code: number, value: number): Threshold {
   const values = Array.from({ length: labelCount }, (_, other) => labelValue(threshold, other)!);

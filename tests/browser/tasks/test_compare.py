@@ -90,6 +90,12 @@ def test_the_tests_and_the_disagreements_equal_pythons(compared, shown, download
     assert listed[f"{NAMES[0]} says"].tolist() == rows["predicted_first"].tolist()
 
 
+def test_the_two_curves_stay_level_when_one_heading_wraps(compared, open_report):
+    narrow = open_report(compared, width=700)
+    roc, pr = (narrow.view(name).get_by_role("img").bounding_box() for name in ("roc", "pr"))
+    assert roc["y"] == pr["y"] and roc["x"] < pr["x"]
+
+
 def test_one_model_opens_with_its_own_slider_and_leaves_the_table_alone(compared, shown):
     ev = compared.models[NAMES[1]]
     table = shown.table("models")

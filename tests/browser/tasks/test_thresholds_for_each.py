@@ -68,6 +68,17 @@ def test_each_group_has_a_slider_and_every_number_and_row_follows_it(write_repor
     shown.agrees_with(moved.where("region == 'north'"))
 
 
+def test_the_main_slider_marks_each_groups_threshold_and_has_a_handle_only_for_a_shared_one(open_report):
+    shown = open_report(binary(group="region", threshold={"north": 0.25, "south": 0.75}))
+    expect(shown.slider).to_have_css("opacity", "0")
+    rail, ticks = shown.root.locator(".cl-rail").bounding_box(), shown.root.locator(".cl-own-tick")
+    places = [(tick.bounding_box()["x"] - rail["x"]) / rail["width"] for tick in ticks.all()]
+    assert places == pytest.approx([0.25, 0.75], abs=0.01)
+    assert shown.slide(0.5).threshold == pytest.approx(0.5, abs=0.02)
+    expect(shown.slider).to_have_css("opacity", "1")
+    expect(ticks).to_have_count(0)
+
+
 def test_each_class_has_a_slider_and_every_number_and_row_follows_it(write_report, open_file, explorer_in):
     random, y = np.random.default_rng(1), np.arange(300) % 3
     scores = random.dirichlet([1, 1, 1], 300) * 0.7 + 0.3 * np.eye(3)[y] * random.random((300, 1))

@@ -107,7 +107,9 @@ export function Controls({ context }: ViewProps) {
       <div class="cl-note">
         <span class="cl-caution" aria-live="polite">{snap && `${snap} `}</span>
         {!sharedByLabels &&
-          `Each ${placeholder.replace("per ", "")} has its own threshold; the slider sets one for all. `}
+          `Each ${
+            placeholder.replace("per ", "")
+          } has its own threshold (the ticks). Click the line to set one for all. `}
         {tunedHere && atStart && !subject.stated && "Some scores lie outside 0 to 1, so the slider starts at peak F1. "}
         {range && atStart
           ? range.note
