@@ -108,7 +108,7 @@ def test_a_near_miss_reads_as_one_in_the_summary_and_the_static_tables():
 
 def test_a_group_that_nearly_meets_the_goal_reads_as_missing_it():
     groups = ["north"] * 100 + ["south"] * 2500 + ["north", "south"] * 50
-    assert "south (recall 79.96%)" in static_text(catching(2099, 2600, group=groups, goal=cl.Goal({"recall": 0.8})))
+    assert "south (recall 79.96%; " in static_text(catching(2099, 2600, group=groups, goal=cl.Goal({"recall": 0.8})))
 
 
 def test_a_bound_reads_on_its_own_side_of_the_limit():

@@ -92,7 +92,8 @@ def test_the_bounds_are_the_most_extreme_of_all_pairs():
 
 def test_a_group_without_a_value_is_left_out_and_one_group_has_no_gap():
     gaps = cl.evaluate([1, 1, 1, 0], [0.9, 0.2, 0.7, 0.1], group=[7, 7, 8, 9]).gaps()
-    assert gaps.loc["recall", ["lowest", "highest", "gap", "minimum", "maximum"]].tolist() == [7, 8, 0.5, 0.5, 1]
+    columns = ["lowest", "highest", "gap", "lowest_value", "highest_value"]
+    assert gaps.loc["recall", columns].tolist() == [7, 8, 0.5, 0.5, 1]
     assert gaps.loc["fpr"].isna().all()
 
 

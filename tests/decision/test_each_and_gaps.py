@@ -154,6 +154,8 @@ def test_a_gap_that_is_closed_by_one_answer_for_all_rows_is_pointed_out(limits, 
     ev = regions(cl.Goal(**limits))
     with pytest.warns(cl.CutlineWarning, match=f"The best threshold within the goal {behaviour}, which"):
         point = ev.best()
+    with pytest.warns(cl.CutlineWarning, match=f"A model's best threshold within the goal {behaviour}"):
+        cl.compare({"a": ev, "b": ev})
     assert f"At this threshold the model {behaviour}" in str(ev.check(threshold=point))
     assert "of little use" not in str(regions(cl.Goal(max_gap={"recall": 0.75})).check())
 

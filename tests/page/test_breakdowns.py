@@ -10,10 +10,13 @@ import pytest
 
 import cutline as cl
 from cutline.api.subjects import page_state
+from cutline.breakdown.where import where
+from cutline.page.breakdown_privacy import withheld
 from cutline.page.breakdowns.findings import finding_sentences
 from cutline.page.breakdowns.listing import breakdowns_of
 from cutline.page.breakdowns.marks import marks_of
 from cutline.page.slider.data import slider_data
+from cutline.page.summary import summary as page_summary
 from cutline.render.builder import describe, json_ready, to_json
 from cutline.render.static_html import static_html
 
@@ -130,10 +133,28 @@ def test_without_rows_small_periods_and_crossed_groups_of_a_regression_have_only
     data = pd.DataFrame({"y": random.normal(size=200), "p": random.normal(size=200), "a": np.arange(200) < 100})
     data = data.assign(b=np.arange(200) < 101, day=pd.to_datetime(["2024-01-05"] * 199 + ["2024-02-05"]))
     ev = cl.evaluate("y", predicted="p", data=data, group=["a", "b"], time="day")
-    alone, _, crossed, periods = described(ev, rows=0)["breakdowns"]
-    assert all("mae" in part["known"] for part in alone["parts"])
-    for small in (crossed, periods):
+    page = described(ev, rows=0)  # The two columns differ in one row, whose error their means would give away.
+    for small in page["breakdowns"]:
         assert small["metric"] == "within_tolerance" and not any(part["known"] for part in small["parts"])
+    assert page["focus"]["withheld"] == [0, 1, 2, 3]
+    ev = cl.evaluate("y", predicted="p", data=data.assign(b=np.arange(200) < 110), group=["a", "b"])
+    assert all("mae" in part["known"] for one in described(ev, rows=0)["breakdowns"] for part in one["parts"])
+
+
+@pytest.mark.parametrize(
+    ("queries", "is_safe"),
+    [
+        (["n < 50", "1 <= n < 51"], False),
+        (["n < 50", "n < 55"], False),
+        (["n < 100", "n > 100"], False),
+        (["n < 50", "n >= 145"], True),
+        (["n < 50", "25 <= n < 75"], True),
+    ],
+)
+def test_without_rows_slices_have_no_errors_if_they_differ_by_few_rows(queries, is_safe):
+    data = pd.DataFrame({"n": np.arange(200), "y": np.arange(200) / 7, "p": 0.5})
+    task, options, _ = page_state(cl.evaluate("y", predicted="p", data=data), rows=0)
+    assert ("mae" not in withheld(task, [where(task, query) for query in queries], options)) == is_safe
 
 
 @pytest.mark.parametrize("task", ["multiclass", "multilabel", "regression"])
@@ -151,6 +172,43 @@ def test_every_task_names_a_worse_period(task):
     assert "in 2024-05" in sentence and ev.by_time()["worse"].tolist() == [False] * 4 + [True, False]
     periods = cl.chart(ev, "trend").to_dict()
     assert json.dumps(periods).count('"worse": true') >= 1
+
+
+def summary_text(ev, **options):
+    summary = page_summary(*page_state(ev, **options)[:2])
+    return " ".join([summary["verdict"]["text"], *summary["lines"]])
+
+
+def test_the_summary_states_a_gap_in_points_and_every_limit_that_a_group_misses():
+    ev = from_cells(a=(900, 100, 100, 900), b=(700, 300, 400, 600))
+    text = summary_text(ev.at(goal=cl.Goal({"recall": 0.75}, max_gap={"fpr": 0.05})))
+    assert text.startswith(
+        "False positive rate differs by 30.0 points between the groups a (lowest; 2,000 rows) and b (highest; 2,000 "
+        "rows), and must differ by at most 5 points. Overall recall is 80.0%, and must be at least 75%. "
+        "The group b (recall 70.0%; 2,000 rows) misses the goal."
+    )
+    assert findings(ev) and "differs by group" not in text
+
+
+def test_the_summary_names_the_worst_group_once():
+    ev = from_cells(north=(900, 100, 100, 900), west=(700, 300, 100, 900), south=(500, 500, 100, 900))
+    text = summary_text(ev.at(goal=cl.Goal({"recall": 0.75}, each="group")))
+    assert text.count("south") == 1 and "The group west (recall 70.0%; 2,000 rows) also misses the goal." in text
+
+
+def test_a_slice_that_is_a_group_is_no_second_finding(loans):
+    ev = cl.evaluate("repaid", "score", data=loans.assign(rich=loans["income"] > 8e4), group="rich")
+    assert len(ev.slices(["rich"])) == 1 and findings(ev, slices=["rich"]) == findings(ev) != []
+
+
+@pytest.mark.parametrize("is_lazy", [False, True])
+def test_a_worse_period_stands_beside_all_earlier_ones_together(is_lazy):
+    """Recall is 90 of 100 in January, 240 of 300 in February and 80 of 200 in March."""
+    caught = [(1, 90, 100), (2, 240, 300), (3, 80, 200)]
+    rows = [(1, 0.9 if n < hits else 0.1, f"2024-0{month}-01") for month, hits, size in caught for n in range(size)]
+    data = pd.DataFrame([*rows, *((0, 0.1, day) for *_, day in rows)], columns=["y", "s", "day"])
+    ev = cl.evaluate("y", "s", data=pl.from_pandas(data).lazy() if is_lazy else data, time="day")
+    assert findings(ev, period="month") == ["Recall is 40.0% in 2024-03, clearly lower than the 82.5% before that."]
 
 
 def test_many_large_groups_make_the_slider_coarse_and_keep_the_counts_small():

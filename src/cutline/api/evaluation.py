@@ -261,8 +261,8 @@ class Evaluation:
         """For each metric, the `lowest` and the `highest` of the groups of `by_group`, and how far apart they are.
 
         `gap` is their difference, with a 95% interval from `low` to `high` that allows for the two having been picked
-        from many. `ratio` is the lowest value over the highest, from `ratio_low` to `ratio_high`. `minimum` and
-        `maximum` are the values themselves. A group in which a metric is undefined is left out of that metric's gap.
+        from many. `ratio` is the lowest value over the highest, from `ratio_low` to `ratio_high`. `lowest_value` and
+        `highest_value` are those values. A group in which a metric is undefined is left out of that metric's gap.
 
         >>> import cutline as cl
         >>> ev = cl.evaluate([1, 1, 1, 0], [0.9, 0.2, 0.7, 0.1], group=["north", "north", "south", "south"])

@@ -10,7 +10,8 @@ from cutline.tasks.task import Task
 
 LEVEL = 0.95
 MAX_RESAMPLED_GROUPS = 200  # With more groups, only proportions get intervals, since those need no bootstrap.
-COLUMNS = ["lowest", "highest", "gap", "low", "high", "ratio", "ratio_low", "ratio_high", "minimum", "maximum"]
+COLUMNS = ["lowest", "highest", "gap", "low", "high", "ratio", "ratio_low", "ratio_high"]
+COLUMNS += ["lowest_value", "highest_value"]
 
 
 def gap_table(task: Task, kind: str, metrics: Iterable[str] | None = None) -> pd.DataFrame:

@@ -24,7 +24,8 @@ from cutline.tasks.task import Task
 from cutline.thresholds.apply import single_value
 from cutline.thresholds.kinds import Single
 
-ERROR_RATES = ("fpr", "fnr", "specificity")
+# The page marks these too. They mirror recall and the false positive rate, so a table has them only if the goal does.
+MIRRORED = ("fnr", "specificity")
 # Beside the headline metrics, the correction for many comparisons counts these, where the task has them.
 EXTRA_METRICS = {
     "group": ("roc_auc", "cost_per_row"),
@@ -50,7 +51,7 @@ def part_table(task: Task, kind: str) -> pd.DataFrame:
     if kind.partition(":")[0] not in task.rows.parts:
         raise input_error(kind, f"these rows have no {kind}s.", f"Pass {kind}= to evaluate().")
     parts = _measure(task, kind)
-    worse = _worse(task, parts.bounds, critical_value(task, _noun(kind), len(parts.names)))
+    worse = _worse(task, parts.bounds, critical_value(task, _noun(kind), len(parts.names)), ["fpr"])
     return _table(task, kind, parts).assign(**{f"{name}_worse": flags for name, flags in worse.items()})
 
 
@@ -99,12 +100,12 @@ def worse_than_overall(task: Task, parts: Mapping[Any, Task], z: float) -> dict[
 
     It tests the headline metrics that have Wilson bounds, and the error rates of a binary task.
     """
-    return _worse(task, _bounds_of([part.fields(part.threshold) for part in parts.values()]), z)
+    return _worse(task, _bounds_of([part.fields(part.threshold) for part in parts.values()]), z, ["fpr", *MIRRORED])
 
 
-def _worse(task: Task, bounds: Bounds, z: float) -> dict[str, list[bool]]:
+def _worse(task: Task, bounds: Bounds, z: float, rates: list[str]) -> dict[str, list[bool]]:
     table, flags = task.metric_table, {}
-    names = [name for name in dict.fromkeys([*task.headline_with_goal(), *ERROR_RATES]) if name in table]
+    names = [name for name in dict.fromkeys([*task.headline_with_goal(), *rates]) if name in table]
     for name, value in task.values(task.threshold, [name for name in names if table[name].bounds]).items():
         low, high = bounds(table[name], z)
         flags[name] = (high < value if table[name].better == "higher" else low > value).tolist()

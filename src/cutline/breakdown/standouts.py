@@ -13,7 +13,7 @@ from cutline.tasks.task import Task
 
 MIN_SIZE = 10  # A part with fewer effective rows has no say.
 # Precision, F1 and accuracy are left out of a binary task's list, because they differ wherever the prevalence does.
-ERROR_RATES = {
+DEFAULT_CANDIDATES = {
     "binary": ("recall", "fpr"),
     "multiclass": ("accuracy",),
     "multilabel": ("exact_match",),
@@ -21,7 +21,7 @@ ERROR_RATES = {
 }
 
 
-def evidence(task: Task, found: PartValues, metric: Metric) -> Floats:
+def g_test_terms(task: Task, found: PartValues, metric: Metric) -> Floats:
     """Each part's term of the G-test of one common proportion, less the 1 that chance alone would give it.
 
     It grows with the part's size as well as with its distance from the overall value.
@@ -37,7 +37,7 @@ def evidence(task: Task, found: PartValues, metric: Metric) -> Floats:
 def candidate_metrics(task: Task) -> list[str]:
     """The proportions among which a page chooses: those that the goal limits in a group, and the error rates."""
     limits = (*gap_requirements_of(task.goal), *group_requirements_of(task.goal))
-    names = dict.fromkeys([*(limit.metric for limit in limits), *ERROR_RATES[task.kind]])
+    names = dict.fromkeys([*(limit.metric for limit in limits), *DEFAULT_CANDIDATES[task.kind]])
     table = task.metric_table
     return [name for name in names if table[name].bounds and name != "flagged"]
 
@@ -55,4 +55,4 @@ def most_different_metric(task: Task, parts: Mapping[Any, Task]) -> str:
     if len(names) == 1:
         return names[0]
     found = PartValues(parts, [table[name] for name in names])
-    return max(names, key=lambda name: round(float(evidence(task, found, table[name]).sum()), 6))
+    return max(names, key=lambda name: round(float(g_test_terms(task, found, table[name]).sum()), 6))

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.comparison.paired_tests import why_unpaired
+from cutline.decision.groups import warn_if_trivial
 from cutline.decision.operating_point import GoalNotMet
 from cutline.errors import Message, input_error, listed, nearest
 from cutline.inputs.scalars import is_number
@@ -77,9 +78,11 @@ def choose_threshold(task: Task, leader: Task) -> tuple[Task, Chosen]:
     if not task.picks_threshold:
         return task, "none"
     try:
-        return task.at(task.best()), "best"
+        best = task.at(task.best())
     except GoalNotMet as miss:
         return task.at(miss.nearest), "nearest miss"
+    warn_if_trivial(best, best.goal, "A model's best threshold")
+    return best, "best"
 
 
 def secondary_table(models: Mapping[str, Task], given: Any) -> pd.DataFrame:

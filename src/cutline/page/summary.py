@@ -240,8 +240,9 @@ def _verdict(task: Task, options: Options, findings: list[Finding]) -> schema.Su
     # A limit that only some groups miss has to be stated too, since the sentence that names them does not give it.
     unstated = {one.requirement for found in groups.failed.values() for one in found}
     unstated -= {found.requirement for found in stated}
-    stated += [found for found in findings if found.requirement in unstated and not found.scope]
+    overall = style._replace(metric_title=lambda name: f"Overall {style.metric_word(name)}")
     sentences = [finding_sentence(found, style, hidden) for found in stated]
+    sentences += [finding_sentence(one, overall) for one in findings if one.requirement in unstated and not one.scope]
     sentences += group_sentences(failing_classes(task), style, noun="class", stated=stated)
     sentences += group_sentences(groups, style, hidden, stated=stated)
     if columns := crossed_columns(task, findings):

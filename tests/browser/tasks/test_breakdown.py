@@ -36,6 +36,12 @@ def finding(shown):
     return shown.view("breakdown").locator("[data-finding]")
 
 
+def gap_agrees(shown, gaps, metric):
+    gap = shown.view("breakdown").locator(f"[data-gap={metric}]")
+    found = [float(gap.get_attribute(f"data-{name}")) for name in ("value", "low", "high")]
+    assert found == pytest.approx(gaps.loc[metric, ["gap", "low", "high"]].tolist(), abs=1e-8)
+
+
 def test_compas_by_race_shows_the_gap_in_false_positive_rates_unasked(shared, open_report):
     """The rates are ProPublica's."""
     data = pd.read_csv(shared / "compas.csv")
@@ -54,8 +60,7 @@ def test_compas_by_race_shows_the_gap_in_false_positive_rates_unasked(shared, op
         [0.4485, 0.2345], abs=5e-5
     )
     for threshold in (5, 2, 9):  # The tab keeps its metric as the threshold moves.
-        gap = shown.type(threshold).view("breakdown").locator("[data-gap=fpr]").get_attribute("data-value")
-        assert float(gap) == pytest.approx(ev.gaps(threshold).loc["fpr", "gap"])
+        gap_agrees(shown.type(threshold), ev.gaps(threshold), "fpr")
 
 
 def test_a_weak_region_among_many_is_named_and_listed_first(whole):
@@ -160,4 +165,71 @@ def test_the_status_line_follows_a_limit_on_each_class(confidence, open_report):
     ev = cl.evaluate(actual, logits, logits=True, goal=goal, threshold=0.5)
     shown = open_report(ev)
     statuses_follow_check(shown, ev, (0.4, 0.55, 0.58, 0.6, 0.62, 0.65, 0.7))
-    expect(shown.view("verdict")).to_contain_text("recall ≥ 70% in 2")
+    expect(shown.view("verdict")).to_contain_text("recall ≥ 70% in “2”")
+
+
+@pytest.fixture(scope="module")
+def crossed(keep_open):
+    data = orders().assign(size=lambda d: np.where(d["items"] > 3, "more-than-three-items", "up-to-three-items"))
+    goal = cl.Goal(at_least={"recall": 0.75}, at_most={"fpr": 0.2}, max_gap={"recall": 0.1}, each="group")
+    ev = cl.evaluate("late", "score", data=data, group=["channel", "size"], weight="items", goal=goal)
+    return ev, keep_open(ev)
+
+
+def test_a_gap_has_pythons_interval(crossed):
+    ev, shown = crossed
+    for title, by in (("size", "size"), ("channel × size", None)):
+        gaps = ev.gaps(0.5, by=by)
+        for metric in ("recall", "f1", "roc_auc", "fpr"):
+            gap_agrees(shown.type(0.5).break_down(title, metric), gaps, metric)
+    expect(finding(shown)).to_contain_text("(95% interval 0.0 to")
+    expect(finding(shown)).to_contain_text("so it may be chance")
+    expect(finding(shown.break_down("size", "recall"))).to_contain_text(
+        "10 points between the groups of channel × size"
+    )
+
+
+def test_the_goal_column_and_the_status_line_say_what_is_missed_and_where(crossed):
+    ev, shown = crossed
+    assert ev.by_group(0.5).query("recall < 0.75").index.tolist() == [("app", "up-to-three-items")]
+    lines = shown.type(0.5).break_down("channel × size", "fpr").table("breakdown")
+    assert {line["Group"]: line["Goal"] for line in lines if line["Goal"] != "met"} == {
+        "app, up-to-three-items": "✕\xa0recall"
+    }
+    expect(shown.view("verdict")).to_have_text(
+        "✕ Misses the goal: recall ≥ 75% in “app, up-to-three-items”; gap in recall ≤ 10 points"
+    )
+
+
+def test_a_focused_page_keeps_the_verdict_on_the_gap(crossed):
+    shown = crossed[1].type(0.5).break_down("channel").press("web")
+    verdicts = shown.root.locator("[data-view=verdict]")
+    expect(verdicts).to_contain_text(["✓ Meets recall ≥ 75%, false positive rate ≤ 20%", "gap in recall ≤ 10 points"])
+    shown.press("Back to all rows")
+
+
+def test_names_wrap_only_between_the_columns_on_a_narrow_page(crossed):
+    shown = crossed[1].type(0.5).break_down("channel × size", "fpr")
+    size = shown.page.viewport_size
+    shown.page.set_viewport_size({"width": 700, "height": 900})
+    table = shown.ready().view("breakdown").get_by_role("group", name="By channel × size")
+    assert table.evaluate("e => e.scrollWidth <= e.clientWidth")
+    lines = "all => all.map(e => e.offsetHeight / parseFloat(getComputedStyle(e).lineHeight))"
+    assert max(table.locator("tbody td:first-child button").evaluate_all(lines)) < 2.5
+    shown.page.set_viewport_size(size)
+
+
+def test_the_status_line_says_when_the_best_within_the_goal_flags_every_row(open_report):
+    actual, score = [1, 0, 0, 1, 0, 0], [0.9, 0.8, 0.7, 0.3, 0.2, 0.1]
+    shown = open_report(
+        cl.evaluate(actual, score, group=list("aaabbb"), goal=cl.Goal(max_gap={"fpr": 0.1, "fnr": 0.1}))
+    )
+    expect(shown.press("Best within goal").view("verdict")).to_have_text("✓ Meets the goal, but flags every row")
+
+
+def test_in_a_review_zone_the_mistakes_are_those_that_lower_the_metric(open_report):
+    ev = cl.evaluate("late", "score", data=orders(600), group="channel", threshold=(0.3, 0.7))
+    positives = orders(600).query("late")
+    expected = (positives["score"] < 0.7).groupby(positives["channel"]).sum().astype(str).to_dict()
+    lines = open_report(ev).break_down(metric="recall").table("breakdown")
+    assert {line["Group"]: line["Missed or unanswered rows"] for line in lines} == expected

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cutline.breakdown.prevalence_shift import prevalence_shift
-from cutline.breakdown.standouts import evidence
+from cutline.breakdown.standouts import g_test_terms
 from cutline.decision.findings import Finding
 from cutline.decision.gaps import PartValues
 from cutline.inputs.columns.parts import part_column
@@ -70,7 +70,7 @@ def _gap(task: Task, breakdown: Breakdown, options: Options) -> Standout | None:
         return None
     reference = max(better, key=lambda i: parts[i].rows.size)
     matters = np.array(is_worse) & (errors >= LEAST_RATIO * errors[reference])
-    strength = evidence(task, PartValues(breakdown.parts, [metric]), metric) * matters
+    strength = g_test_terms(task, PartValues(breakdown.parts, [metric]), metric) * matters
     if strength[worst := strength.argmax()] <= 0:
         return None
     first, second = (f"{_text(task, metric, values[i])} for {name_in_sentence(names[i])}" for i in (worst, reference))

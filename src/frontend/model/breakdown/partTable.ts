@@ -16,7 +16,8 @@ export interface PartRow extends PartResults {
 export interface Mistakes {
   one: string;
   many: string;
-  set: RowSet;
+  /** It is null if the page cannot list just these rows. */
+  set: RowSet | null;
   count(fields: Fields): number;
 }
 
@@ -33,6 +34,20 @@ const FALSE_ALARMS: Mistakes = {
   set: { kind: "cell", cell: [1, 0] },
   count: ({ fp }) => fp,
 };
+// Recall and specificity also fall with each row that is left for review or has no answer. Those lie in another cell.
+const UNCAUGHT: Mistakes = {
+  one: "missed or unanswered row",
+  many: "missed or unanswered rows",
+  set: null,
+  count: (c) => c.fn + c.open_positives,
+};
+const UNCLEARED: Mistakes = {
+  one: "flagged or unanswered row",
+  many: "flagged or unanswered rows",
+  set: null,
+  count: (c) => c.fp + c.open_negatives,
+};
+const WITH_UNANSWERED: Record<string, Mistakes> = { recall: UNCAUGHT, fnr: UNCAUGHT, specificity: UNCLEARED };
 const POSITIVES: Denominator = { title: "Positives", count: (c) => c.tp + c.fn + (c.open_positives ?? 0) };
 const NEGATIVES: Denominator = { title: "Negatives", count: (c) => c.fp + c.tn + (c.open_negatives ?? 0) };
 const BINARY_RATES: Record<string, [Denominator, Mistakes]> = {
@@ -50,6 +65,7 @@ export function denominatorOf(subject: Subject, metric: string): Denominator | n
 }
 
 export function mistakesOf(subject: Subject, metric: string): Mistakes {
+  if (subject.table === "zone" && metric in WITH_UNANSWERED) return WITH_UNANSWERED[metric];
   if (subject.binary && metric in BINARY_RATES) return BINARY_RATES[metric][1];
   const set: RowSet = { kind: "mistakes" };
   if (subject.table === "regression") return { one: "large error", many: "large errors", set, count: (c) => c.beyond };

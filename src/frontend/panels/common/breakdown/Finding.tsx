@@ -2,8 +2,8 @@
 
 import { groupsOf, type PageBreakdown, PART_NOUNS } from "../../../model/breakdown/breakdowns.ts";
 import type { ViewContext } from "../../../model/context.ts";
-import { counted, inText, limitText, thresholdText, valueText } from "../../../model/formatting.ts";
-import { gapOf } from "../../../model/breakdown/gaps.ts";
+import { counted, inPoints, inText, limitText, thresholdText, valueText } from "../../../model/formatting.ts";
+import { gapInterval, gapOf } from "../../../model/breakdown/gaps.ts";
 import { isTested, type PartRow } from "../../../model/breakdown/partTable.ts";
 import type { Metric } from "../../../model/results.ts";
 import { shownValue } from "../../../model/stops.ts";
@@ -63,18 +63,27 @@ function otherMetricSentence(searched: Metric, shown: Metric): string {
 }
 
 function Gap({ context: { subject }, breakdown, rows }: Props & { rows: PartRow[] }) {
-  const gap = gapOf(rows.map((row) => row.metric));
+  const metrics = rows.map((row) => row.metric);
+  const gap = gapOf(metrics);
   if (!gap?.value) return null;
   const [lowest, highest] = [rows[gap.lowest], rows[gap.highest]];
   const { name, percent, bounded } = lowest.metric;
-  const isLimited = breakdown.index === groupsOf(subject)!.index;
-  const limit = isLimited ? subject.goal?.gaps?.find((one) => one.metric === name)?.value : undefined;
-  const text = valueText({ percent, bounded, limits: limit === undefined ? [] : [limit] }, gap.value);
+  const judged = groupsOf(subject)!;
+  const isJudged = breakdown.index === judged.index;
+  const limit = subject.goal?.gaps?.find((one) => one.metric === name)?.value;
+  const style = { percent, bounded, limits: limit !== undefined && isJudged ? [limit] : [] };
+  const { low = null, high = null } = breakdown.gaps?.[name] ?? gapInterval(metrics, subject.weighted) ?? {};
+  const [lowText, highText] = [low, high].map((end) => valueText(style, end).replace("%", ""));
+  const allowed = limit !== undefined && inPoints(limitText(style, limit));
   return (
     <>
       The gap from {inText(lowest.name)} to {inText(highest.name)} is{" "}
-      <span data-gap={name} data-value={gap.value}>{text.replace("%", " points")}</span>
-      {limit !== undefined && `, and the goal allows ${limitText(lowest.metric, limit).replace("%", "")}`}.
+      <span data-gap={name} data-value={gap.value} data-low={low} data-high={high}>
+        {inPoints(valueText(style, gap.value))}
+      </span>
+      {low !== null && high !== null &&
+        ` (95% interval ${lowText} to ${highText}${low ? "" : ", so it may be chance"})`}.
+      {allowed && ` The goal allows ${allowed}${isJudged ? "" : ` between the groups of ${judged.title}`}.`}
     </>
   );
 }

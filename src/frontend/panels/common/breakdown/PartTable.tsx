@@ -4,16 +4,18 @@ import { Fragment } from "preact";
 import { type Column, Table } from "../../../components/Table.tsx";
 import { type PageBreakdown, PART_NOUNS, partResults } from "../../../model/breakdown/breakdowns.ts";
 import type { ViewContext } from "../../../model/context.ts";
-import { count, counted, percent, valueText } from "../../../model/formatting.ts";
-import { goalStatus, groupGoal } from "../../../model/goal.ts";
+import { count, percent, valueText } from "../../../model/formatting.ts";
+import { checkRequirements, goalStatus, groupGoal } from "../../../model/goal.ts";
 import { denominatorOf, mistakesOf, type PartRow, valueRange } from "../../../model/breakdown/partTable.ts";
 import type { Metric } from "../../../model/results.ts";
 import { sum } from "../../../model/teaching/formula.ts";
+import type { Goal } from "../../../schema/page.ts";
 import { canShowPartRows, PartButton, PartRowsLink } from "../../focus/PartButton.tsx";
 import { barPercent } from "../metrics.tsx";
 
-const [AND, WORSE] = [" and ", "▼ "];
+const [AND, SEE, WORSE] = [" and ", "See ", "▼ "];
 const ROWS_SHOWN = 20;
+const MAX_UNBROKEN = 24; // A name with more characters may wrap.
 const PERIODS_SHOWN = 36; // The default period never gives more.
 
 interface Props {
@@ -40,8 +42,8 @@ export function PartTable({ context, breakdown, rows, names }: Props) {
   const goal = subject.goal && subject.goal.each !== "class" ? groupGoal(subject.goal, breakdown.kind) : null;
   const goalColumns: Column<PartRow>[] = !goal?.requirements.length ? [] : [{
     title: "Goal",
-    value: (row) => goalStatus(goal, row.results),
-    show: (row) => <GoalStatus status={goalStatus(goal, row.results)} />,
+    value: (row) => goalText(goal, row, "missed: "),
+    show: (row) => <GoalStatus goal={goal} row={row} />,
   }];
   const columns: Column<PartRow>[] = [
     {
@@ -49,7 +51,7 @@ export function PartTable({ context, breakdown, rows, names }: Props) {
       value: (row) => row.name,
       show: (row) => (
         <PartButton context={context} place={place(row)}>
-          {breakdown.kind === "time" ? <span class="cl-period">{row.name}</span> : <PartName row={row} />}
+          <PartName row={row} />
         </PartButton>
       ),
     },
@@ -77,9 +79,20 @@ export function PartTable({ context, breakdown, rows, names }: Props) {
       title: mistakes.many[0].toUpperCase() + mistakes.many.slice(1) + weighted,
       value: wrong,
       show(row) {
-        if (!wrong(row) || !canShowPartRows(context, place(row))) return count(wrong(row));
-        const text = `See ${counted(wrong(row), mistakes.one, mistakes.many)}`;
-        return <PartRowsLink context={context} place={place(row)} set={mistakes.set}>{text}</PartRowsLink>;
+        if (!wrong(row) || !mistakes.set || !canShowPartRows(context, place(row))) return count(wrong(row));
+        const noun = wrong(row) === 1 ? mistakes.one : mistakes.many;
+        return (
+          <PartRowsLink
+            context={context}
+            place={place(row)}
+            set={mistakes.set}
+            label={`${SEE}${count(wrong(row))} ${noun}`}
+          >
+            <span class="cl-if-wide">{SEE}</span>
+            {count(wrong(row))}
+            <span class="cl-if-wide">{` ${noun}`}</span>
+          </PartRowsLink>
+        );
       },
       numeric: true,
     },
@@ -137,9 +150,17 @@ function meanText(metric: Metric, rows: PartRow[]): string {
   return values.length < rows.length ? `${text} (${values.length} of ${rows.length})` : text;
 }
 
-/** A slice shows each of its conditions as a tag. */
+/** A slice shows each of its conditions as a tag. A combination of groups wraps between its values first. */
 function PartName({ row: { name, conditions } }: { row: PartRow }) {
-  if (!conditions) return <>{name}</>;
+  if (!conditions) {
+    const values = name.split(/(?<=,) /).map((value, i) => (
+      <Fragment key={i}>
+        {i > 0 && " "}
+        <span class={value.length <= MAX_UNBROKEN ? "cl-one-line" : "cl-long-name"}>{value}</span>
+      </Fragment>
+    ));
+    return <>{values}</>;
+  }
   const tags = conditions.map((text, i) => (
     <Fragment key={i}>
       {i > 0 && <span class="cl-and">{AND}</span>}
@@ -149,9 +170,19 @@ function PartName({ row: { name, conditions } }: { row: PartRow }) {
   return <>{tags}</>;
 }
 
-function GoalStatus({ status }: { status: string }) {
-  if (status === "missed") return <b class="cl-alarm">✕&nbsp;missed</b>;
-  return <span class={status === "met" ? undefined : "cl-caution"}>{status}</span>;
+/** Names the metrics that miss the goal or are undefined, since the table may be showing another. */
+function goalText(goal: Goal, { results }: PartRow, missed: string): string {
+  const status = goalStatus(goal, results);
+  const failed = checkRequirements(goal, results).filter(({ met }) => met === false).map(({ reached }) => reached);
+  const words = (metrics: Metric[]) => [...new Set(metrics.map(({ word }) => word))].join(", ");
+  if (status === "missed") return missed + words(failed.filter(({ value }) => !Number.isNaN(value)));
+  return status === "cannot be judged" ? `${words(failed)} undefined` : status;
+}
+
+function GoalStatus({ goal, row }: { goal: Goal; row: PartRow }) {
+  const [status, text] = [goalStatus(goal, row.results), goalText(goal, row, "✕\u00a0")];
+  if (status === "missed") return <b class="cl-alarm cl-missed">{text}</b>;
+  return <span class={status === "met" ? undefined : "cl-caution"}>{text}</span>;
 }
 
 function PartValue({ row: { metric, isWorse } }: { row: PartRow }) {
