@@ -63,7 +63,9 @@ def shortfalls(task: MetricSource, thresholds: Floats) -> Floats:
     if goal.each == "group" and (limits := _threshold_limits(task, group_requirements_of(goal), z)):
         total += _summed(_group_shortfalls(part, limits, thresholds, z) for part in steps(_groups(task), "group"))
     if limits := [(requirement, BINARY[requirement.metric]) for requirement in class_requirements_of(goal)]:
-        total += _summed(_shortfalls(one, limits, own, z) for one, own in task.classes_at_each(thresholds))
+        # Each of two classes changes at every threshold, and one of them has its thresholds in descending order.
+        of_class = _shortfalls if task.rows.binary else _group_shortfalls
+        total += _summed(of_class(one, limits, own, z) for one, own in task.classes_at_each(thresholds))
     for requirement, metric in _threshold_limits(task, gap_requirements_of(goal), z):
         groups = _groups(task)
         gaps = _gap_bounds(groups, metric, thresholds, z) if z else _gaps(groups, metric, thresholds)
@@ -114,7 +116,10 @@ def _shortfalls(task: MetricSource, limits: Limits, thresholds: Floats, z: float
 
 def _summed(by_part: Iterable[Floats]) -> Any:
     """Add up the groups' or classes' shortfalls. One that is undefined throughout leaves the others to decide."""
-    return sum(np.ones_like(own) if np.isinf(own).all() else own for own in by_part)
+    total: Any = 0
+    for own in by_part:
+        total += 1 if own[0] == np.inf and np.isinf(own).all() else own
+    return total
 
 
 def _group_shortfalls(group: MetricSource, limits: Limits, thresholds: Floats, z: float | None) -> Floats:
@@ -130,7 +135,8 @@ def _runs(group: MetricSource, metrics: Iterable[Metric], thresholds: Floats) ->
     score = group.rows.score
     if score is None or score.size > len(thresholds) or any("odds" in metric.reads for metric in metrics):
         return thresholds, np.ones(len(thresholds), np.intp)
-    edges = np.unique(np.append(thresholds.searchsorted(score, "right"), [0, len(thresholds)]))
+    edges = np.concatenate([[0], thresholds.searchsorted(np.sort(score, axis=None), "right"), [len(thresholds)]])
+    edges = edges[np.diff(edges, prepend=-1) > 0]
     return thresholds[edges[:-1]], np.diff(edges)
 
 

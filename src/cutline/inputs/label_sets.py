@@ -56,7 +56,7 @@ class LabelSets(Rows):
         return np.asarray((shared.sizes != self.actual.sizes) | (shared.sizes != matrix.sizes))
 
     def one_vs_rest(self, code: int) -> Predictions:
-        classes = self.classes.take([code]).plus(f"not {self.classes.names[code]}")
+        classes = self.classes.against_rest(code)
         actual = (~self.actual.column(code)).view(np.int8)
         predicted = None if self.predicted is None else (~self.predicted.column(code)).view(np.int8)
         shared = ("weight", "cluster", "cluster_column", "source", "parts", "secondary", "origin")

@@ -83,7 +83,7 @@ class Predictions(Rows):
 
     def one_vs_rest(self, code: int) -> "Predictions":
         """One class against the rest: on its own column of scores, or else on the predicted labels."""
-        classes = self.classes.take([code]).plus(f"not {self.classes.names[code]}")
+        classes = self.classes.against_rest(code)
         rest = replace(self, classes=classes, binary=True, actual=(self.actual != code).view(np.int8), tree=None)
         rest = replace(rest, from_logits=False, has_no_answer=False)
         if self.class_scores is None:

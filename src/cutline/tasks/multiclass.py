@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from cutline.counts.against_rest import cells_against_rest, class_sums
 from cutline.counts.pairs import Pairs
 from cutline.counts.sweep import Sweep
 from cutline.counts.unseen import Unseen
@@ -258,12 +259,14 @@ class Multiclass(Classifier):
 
     def class_against_rest(self, label: Any) -> Binary:
         code = self.rows.classes.code(label, "label")
-        return Binary.from_rows(self.rows.answered_against_rest(code, self.answers(self.threshold)), str(label))
+        if self.rows.cluster is not None:
+            return Binary.from_rows(self.rows.answered_against_rest(code, self.answers(self.threshold)), str(label))
+        sums = self.cached_at("class sums", self.threshold, lambda: class_sums(self.pairs(self.threshold)))
+        return Binary.from_rows(cells_against_rest(self.rows, code, sums), str(label))
 
     def classes_at_each(self, thresholds: Floats) -> Iterator[tuple[Binary, Floats]]:
         for code in range(len(self.labels)):
-            score = np.where(self.counts.top == code, self.counts.score, -np.inf)
-            yield Binary.from_rows(self.rows.scored_against_rest(code, score), None), thresholds
+            yield Binary.from_rows(self.counts.scored_against_rest(code), None), thresholds
 
     def at_level(self, depth: int) -> "Multiclass":
         rows = at_level(self.rows, depth)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from cutline.counts.against_rest import NEVER_ANSWERED, ClassSums, class_sums, scores_against_rest
 from cutline.counts.pairs import Pairs
 from cutline.counts.ranked import Ranked
 from cutline.counts.stack import ClassStack
@@ -96,6 +97,21 @@ class MulticlassCounts:
             scores, order = scores[is_answered], order[is_answered]
         top, weight = self.top[order], None if rows.weight is None else rows.weight[order]
         return ClassStack.of(scores, top, rows.actual[order] == top, weight, self.pairs.per_class())
+
+    def scored_against_rest(self, code: int) -> Predictions:
+        """One class against the rest, where a row's confidence decides whether it gets its top class."""
+        if self.rows.cluster is not None:
+            return self.rows.scored_against_rest(code, np.where(self.top == code, self.score, NEVER_ANSWERED))
+        return scores_against_rest(self.rows, code, self._rows_of_top_classes[code], self._class_sums)
+
+    @cached_property
+    def _rows_of_top_classes(self) -> list[Ints]:
+        ends = np.bincount(self.top, minlength=len(self.rows.classes)).cumsum()
+        return np.split(self.top.argsort(kind="stable"), ends[:-1])
+
+    @cached_property
+    def _class_sums(self) -> ClassSums:
+        return class_sums(self.pairs)
 
     def answer_fields(self, thresholds: Floats, squares: bool) -> dict[str, Any]:
         """The fields of `totals` that follow from the sweep alone, at an array of thresholds."""

@@ -161,6 +161,10 @@ class Classes:
     def take(self, codes: Sequence[int]) -> "Classes":
         return Classes(tuple(self.ids[c] for c in codes), tuple(self.names[c] for c in codes))
 
+    def against_rest(self, code: int) -> "Classes":
+        """One class, and another that stands for all the rest."""
+        return self.take([code]).plus(f"not {self.names[code]}")
+
     def plus(self, label: Any) -> "Classes":
         return Classes((*self.ids, label), (*self.names, label))
 

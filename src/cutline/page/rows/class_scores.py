@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cutline.inputs.columns.arrays import Floats, Ints, Mask
+from cutline.inputs.columns.arrays import Floats, Ints, Mask, row_batches
 from cutline.inputs.predictions import Predictions
 from cutline.page import schema
 from cutline.page.rows.ranking import highest_and_lowest
@@ -19,10 +19,19 @@ MAX_AGAINST_REST = 2_000  # Rows, over all classes.
 def add_top_scores(table: schema.Listed, task: Task, positions: Ints) -> None:
     scores = _class_scores(task)
     if scores is not None:
-        scores = scores[positions]
-        classes = np.argsort(-scores, axis=1, kind="stable")[:, :TOP_SCORES]
-        top = np.take_along_axis(scores, classes, axis=1).tolist()
+        found = [_highest(scores[positions[batch]]) for batch in row_batches(len(positions), scores.shape[1])]
+        classes = np.concatenate(found)
+        top = scores[positions[:, None], classes].tolist()
         table["top"] = {"classes": classes, "scores": [[_rounded(score) for score in row] for row in top]}
+
+
+def _highest(scores: Floats) -> Ints:
+    """Each row's columns with the highest scores, in order. It overwrites those scores, and needs no sort."""
+    columns = np.empty((len(scores), min(TOP_SCORES, scores.shape[1])), np.intp)
+    for place in range(columns.shape[1]):
+        columns[:, place] = scores.argmax(axis=1)
+        scores[np.arange(len(scores)), columns[:, place]] = -np.inf
+    return columns
 
 
 def add_against_rest(table: schema.Listed, task: Task, positions: Ints, most: int) -> None:
