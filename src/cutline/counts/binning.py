@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from cutline.counts.order import sorted_with_order
 from cutline.inputs.columns.arrays import Floats, Ints
 
 STEPS = 16_384
@@ -15,6 +16,11 @@ def bin_of(edges: Floats, values: Floats) -> Ints:
     A binary search for each value is several times slower than a lookup. So the edges' range is cut into even steps,
     and only the values that share a step with an edge are searched for.
     """
+    if len(edges) > STEPS and len(values):  # Most steps would hold an edge. Sorted values are searched faster.
+        ascending, order = sorted_with_order(values)
+        found = np.empty(len(values), np.intp)
+        found[order] = edges.searchsorted(ascending, "right")
+        return found
     span = float(edges[-1]) - float(edges[0]) if len(edges) else 0
     if len(values) < STEPS or not 1e-300 < span < math.inf:
         return edges.searchsorted(values, "right")

@@ -14,7 +14,6 @@ from cutline.inputs.indicator_matrix import IndicatorMatrix
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    predicted: IndicatorMatrix
     found: IndicatorMatrix
     missed: IndicatorMatrix
     added: IndicatorMatrix
@@ -22,13 +21,13 @@ class Outcome:
 
     @classmethod
     def of(cls, actual: IndicatorMatrix, predicted: IndicatorMatrix, weight: Any) -> "Outcome":
-        found = actual.among(predicted)
-        return cls(predicted, actual.only(found), actual.only(~found), predicted.only(~predicted.among(actual)), weight)
+        is_found, is_true = actual.shared_with(predicted)
+        return cls(actual.only(is_found), actual.only(~is_found), predicted.only(~is_true), weight)
 
     @classmethod
     def without_predictions(cls, actual: IndicatorMatrix, weight: Any) -> "Outcome":
         empty = actual.only(np.zeros(len(actual.row), bool))
-        return cls(empty, empty, actual, empty, weight)
+        return cls(empty, actual, empty, weight)
 
     @cached_property
     def exact(self) -> Mask:

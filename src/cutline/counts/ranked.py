@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from cutline.counts.order import sorted_with_order
 from cutline.inputs.columns.arrays import Floats, Ints, Mask, batches
 
 SEARCH_BATCH = 2_048
@@ -37,9 +38,10 @@ class Ranked:
         """The scores of several parts together. Each part ranks some of the rows that have these weights."""
         scores = np.concatenate([part.scores for part in parts])
         if weight is not None:
-            weight = np.concatenate([weight[part.rows] for part in parts])[scores.argsort()]
+            scores, order = sorted_with_order(scores)
+            return cls.in_order(scores, np.concatenate([weight[part.rows] for part in parts])[order])
         scores.sort()
-        return cls.in_order(scores, weight)
+        return cls(scores, None)
 
     def scaled(self, factor: float) -> "Ranked":
         return replace(self, tails=factor * self.from_position(np.arange(len(self.scores) + 1)))
@@ -95,12 +97,6 @@ def in_ascending_order(thresholds: Floats) -> tuple[Floats, Ints | slice]:
         return thresholds, slice(None)
     order = thresholds.argsort()
     return thresholds[order], order.argsort()
-
-
-def sum_from_top(steps: Floats) -> Floats:
-    """Replace each entry with the sum of itself and all later ones."""
-    steps[::-1].cumsum(out=steps[::-1])
-    return steps
 
 
 def _tails(weight: Any) -> Any:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.counts.cells import Cells
-from cutline.counts.ranked import Ranked, in_ascending_order, sum_from_top
+from cutline.counts.ranked import Ranked, in_ascending_order
 from cutline.counts.sweep import Sweep
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
 
@@ -72,7 +72,8 @@ class LabelStack:
             cells = sweep.at(ascending[ends])
             for name, term in terms.items():
                 changes[name][ends] -= np.diff(term(cells), append=0)
-        return {name: sum_from_top(steps)[given_order] for name, steps in changes.items()}
+        # The sums start from the highest threshold, so that those which are 0 there have no rounding residue.
+        return {name: steps[::-1].cumsum(out=steps[::-1])[::-1][given_order] for name, steps in changes.items()}
 
 
 def _ends_of_runs(sweep: Sweep, ascending: Floats) -> Ints | slice:

@@ -6,14 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from cutline.counts.bins import Bins
-from cutline.counts.ranked import Ranked, in_ascending_order, sum_from_top
-from cutline.inputs.columns.arrays import Floats, Ints, batches
+from cutline.counts.binning import bin_of
+from cutline.counts.ranked import Ranked, in_ascending_order
+from cutline.inputs.columns.arrays import Floats, batches
 from cutline.inputs.indicator_matrix import IndicatorMatrix
 
-FEW_THRESHOLDS_A_LABEL = 8
-COUNTED_CELLS = 1 << 16  # The several arrays that count this many scores stay in the processor's cache.
-SORTED_CELLS = 1 << 18
+BATCH_CELLS = 1 << 16  # The arrays for this many scores stay in the processor's cache.
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,45 +27,25 @@ class WholeRows:
         return np.maximum(all_found.at_least(thresholds) - with_false_label.at_least(thresholds), 0)
 
     def row_f1(self, thresholds: Floats) -> Floats:
-        """The sum of the rows' F1 at each threshold."""
+        """The sum of the rows' F1 at each threshold, from the change in a row's F1 as each of its scores passes."""
         ascending, given_order = in_ascending_order(thresholds)
-        is_few = 0 < len(thresholds) <= FEW_THRESHOLDS_A_LABEL * self.score.shape[1]
-        return (self._row_f1_by_counting(ascending) if is_few else self._row_f1_by_sorting(ascending))[given_order]
-
-    def _row_f1_by_counting(self, ascending: Floats) -> Floats:
-        """Count each row's labels at each threshold. With few thresholds, that beats sorting all the scores."""
-        bins, width, sums = Bins(ascending), len(ascending) + 1, np.zeros(len(ascending))
-
-        def passing(places: Ints, rows: int) -> Ints:
-            """For each row, and each threshold from the highest down, how many of these scores reach it."""
-            counts = np.bincount(places.ravel(), minlength=rows * width).reshape(rows, width)
-            return counts.cumsum(axis=1, out=counts)
-
-        for batch in batches(len(self.score), max(COUNTED_CELLS // max(self.score.shape[1], width), 64)):
-            actual, weight = self.actual.between(batch), self._weights[batch]
-            rows, true = len(actual), actual.sizes
-            places = np.arange(1, rows + 1) * width - 1 - bins.of(self.score[batch].T)
-            found, sizes = passing(places[actual.label, actual.row], rows), passing(places, rows)
-            both_empty = weight[true == 0] @ (sizes[true == 0] == 0)
-            sizes += np.maximum(true, 1)[:, None]  # A row with no true label has found none, whatever it is divided by.
-            sums += (2 * (weight @ (found / sizes)) + both_empty)[:-1]
-        return sums[::-1]
-
-    def _row_f1_by_sorting(self, ascending: Floats) -> Floats:
-        """Add up the change in a row's F1 as each of its scores passes the threshold."""
         changes, labels = np.zeros(len(ascending) + 1), self.score.shape[1]
-        for batch in batches(len(self.score), max(SORTED_CELLS // labels, 1)):
-            score = np.ascontiguousarray(self.score[batch])
-            order = (-score).argsort(axis=1)
-            found = np.take_along_axis(self.actual.between(batch).dense(), order, 1).cumsum(axis=1)
-            true = found[:, -1:]
-            steps = np.diff(2 * found / (true + np.arange(1, labels + 1)), prepend=true == 0)
-            steps *= self._weights[batch, None]
-            scores = np.take_along_axis(score, order, 1).ravel()
-            by_score = scores.argsort()  # Sorted scores are searched several times as fast.
-            np.add.at(changes, ascending.searchsorted(scores[by_score], "right"), steps.ravel()[by_score])
-        changes[-1] += self._weights[self.actual.sizes == 0].sum()
-        return sum_from_top(changes)[1:]
+        ranks = np.arange(1.0, labels + 1)
+        for batch in batches(len(self.score), max(BATCH_CELLS // labels, 1)):
+            actual, score = self.actual.between(batch), self.score[batch].T
+            # A key holds the number of thresholds that a score misses, and in its last bit whether the label is true.
+            keys = (len(ascending) - bin_of(ascending, score.ravel())).reshape(score.shape).T
+            keys = keys.astype(np.int32 if len(ascending) < 2**30 else np.int64, order="C") << 1
+            keys[actual.row, actual.label] |= 1
+            keys.sort(axis=1)
+            half_f1 = (keys & 1).cumsum(axis=1, dtype=np.int32) / (actual.sizes[:, None] + ranks)
+            steps = np.diff(half_f1, prepend=(actual.sizes[:, None] == 0) / 2)
+            if self.weight is not None:
+                steps *= self.weight[batch, None]
+            np.add.at(changes, (keys >> 1).ravel(), steps.ravel())
+        both_empty = self.actual.sizes == 0  # A row with no true label scores 1 until a label is predicted.
+        changes[0] += (both_empty.sum() if self.weight is None else self.weight[both_empty].sum()) / 2
+        return np.asarray(2 * changes.cumsum(out=changes)[-2::-1][given_order])
 
     @cached_property
     def limits(self) -> tuple[Floats, Floats]:
@@ -80,10 +58,6 @@ class WholeRows:
             np.maximum(highest_false, column, out=highest_false)
             highest_false[rows] = before
         return lowest_true, np.minimum(lowest_true, highest_false)
-
-    @cached_property
-    def _weights(self) -> Floats:
-        return np.ones(len(self.score)) if self.weight is None else np.asarray(self.weight)
 
     @cached_property
     def _exact(self) -> list[Ranked]:

@@ -211,7 +211,9 @@ def _are_percentages(scores: list[Floats], rows: Column, table: Table) -> bool:
 def _with_scores(rows: Predictions, columns: list[Floats], logits: bool) -> Predictions:
     if not columns:
         return rows
-    scores = columns[0][:, None] if len(columns) == 1 else as_matrix(columns)
+    is_narrow = not logits and all(column.dtype in (np.float16, np.float32) for column in columns)
+    dtype = np.float32 if is_narrow else np.float64
+    scores = columns[0][:, None] if len(columns) == 1 else as_matrix(columns, dtype=dtype)
     if logits:
         rows, scores = replace(rows, from_logits=True), to_probabilities(scores)
     return replace(rows, score=scores[:, 0]) if len(columns) == 1 else replace(rows, class_scores=scores)

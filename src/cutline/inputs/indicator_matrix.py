@@ -49,11 +49,6 @@ class IndicatorMatrix:
         entries = slice(*self.row.searchsorted([start, stop]))
         return IndicatorMatrix((stop - start, self.shape[1]), self.row[entries] - start, self.label[entries])
 
-    def dense(self) -> Mask:
-        marked = np.zeros(self.shape, bool)
-        marked[self.row, self.label] = True
-        return marked
-
     @cached_property
     def sizes(self) -> Ints:
         """How many labels each row has."""
@@ -71,10 +66,14 @@ class IndicatorMatrix:
         """Each label's number of rows, or their total weight."""
         return np.bincount(self.label, None if weight is None else weight[self.row], self.shape[1])
 
-    def among(self, other: "IndicatorMatrix") -> Mask:
-        """Which of this matrix's entries the other matrix has too."""
+    def shared_with(self, other: "IndicatorMatrix") -> tuple[Mask, Mask]:
+        """Which of this matrix's entries the other has too, and which of the other's this one has."""
         own, others = (matrix.row * self.shape[1] + matrix.label for matrix in (self, other))
-        return np.asarray(np.append(others, -1)[others.searchsorted(own)] == own)
+        places = others.searchsorted(own)
+        in_other = np.append(others, -1)[places] == own
+        in_self = np.zeros(len(others) + 1, bool)
+        in_self[np.where(in_other, places, -1)] = True
+        return in_other, in_self[:-1]
 
     def only(self, kept: Mask) -> "IndicatorMatrix":
         entries = np.flatnonzero(kept)

@@ -51,7 +51,7 @@ class LabelSets(Rows):
         codes, matrix = self.codes_of(other), other.actual
         known = matrix.only(codes[matrix.label] >= 0)
         shared = self.actual.only(
-            self.actual.among(IndicatorMatrix.of(self.actual.shape, known.row, codes[known.label]))
+            self.actual.shared_with(IndicatorMatrix.of(self.actual.shape, known.row, codes[known.label]))[0]
         )
         return np.asarray((shared.sizes != self.actual.sizes) | (shared.sizes != matrix.sizes))
 

@@ -29,7 +29,9 @@ class Predictions(Rows):
     actual: Ints
     predicted: Ints | None = None  # None when a threshold on the score makes the predictions.
     score: Floats | None = None  # That of the positive class if binary, or else that of the predicted class.
-    class_scores: Floats | None = None  # One column for each class.
+    # One column for each class. More than two may be in float32, so convert what is taken from them before any sums
+    # or comparisons with a threshold.
+    class_scores: Floats | None = None
     prevalence: float | None = None  # The share of positives that the weights were scaled to.
     tree: Tree | None = None
     has_no_answer: bool = False  # Whether `predicted` may hold the code of no answer, which is the number of classes.
@@ -88,4 +90,4 @@ class Predictions(Rows):
         rest = replace(rest, from_logits=False, has_no_answer=False)
         if self.class_scores is None:
             return replace(rest, predicted=np.asarray(self.predicted != code).view(np.int8), score=None)
-        return replace(rest, predicted=None, score=self.class_scores[:, code].copy(), class_scores=None)
+        return replace(rest, predicted=None, score=self.class_scores[:, code].astype(np.float64), class_scores=None)

@@ -6,7 +6,7 @@ ROUNDING = 1e-4 + 1e-7
 
 def are_probabilities(low: float, high: float) -> bool:
     """Whether scores from `low` to `high` lie in [0, 1], give or take rounding."""
-    return bool(low >= -ROUNDING and high <= 1 + ROUNDING)
+    return float(low) >= -ROUNDING and float(high) <= 1 + ROUNDING
 
 
 def are_percentages(lowest_score: float, sums: tuple[float, float]) -> bool:

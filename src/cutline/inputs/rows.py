@@ -81,6 +81,11 @@ def _with_cells(column: Column, positions: Ints, cells: Mapping[int, Any]) -> Co
     return changed.infer_objects()
 
 
+def _taken(values: Any, rows: Ints) -> Any:
+    """Some rows of a field. In a matrix of scores, each column stays contiguous."""
+    return values.T.take(rows, axis=1).T if isinstance(values, np.ndarray) and values.ndim == 2 else values[rows]
+
+
 @dataclass(frozen=True, eq=False)
 class Rows:
     """The base of every task's validated rows. Each task gives `actual` a type, and adds `predicted` and `score`."""
@@ -137,13 +142,13 @@ class Rows:
         parts = part_column(self.parts, kind, self.size)
         columns = {name: values for name in self.PER_ROW if (values := getattr(self, name)) is not None}
         for name, rows in (parts.positions() if parts else {}).items():
-            taken: dict[str, Any] = {column: values[rows] for column, values in columns.items()}
+            taken: dict[str, Any] = {column: _taken(values, rows) for column, values in columns.items()}
             taken["outer_groups"] = self.groups and replace(self.groups, codes=self.groups.codes[rows])
             yield name, replace(self, **taken, source=self.source and self.source.part(rows), parts={}, warnings=())
 
     def take(self, rows: Ints) -> Self:
         """Some of the rows, with their folds, groups and dates."""
-        taken = {name: values[rows] for name in self.PER_ROW if (values := getattr(self, name)) is not None}
+        taken = {name: _taken(values, rows) for name in self.PER_ROW if (values := getattr(self, name)) is not None}
         parts = {kind: column.take(rows) for kind, column in self.parts.items()}
         return replace(self, **taken, source=self.source and self.source.part(rows), parts=parts, warnings=())
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from cutline.errors import Message, Option, counted, input_error, listed, python_or_cli
 from cutline.inputs.adapters.confidence import implied_threshold, is_confidence
-from cutline.inputs.columns.arrays import Floats, Ints, row_batches
+from cutline.inputs.columns.arrays import top_classes
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.scores import AS_PREDICTED
 
@@ -46,16 +46,11 @@ def _as_multiclass(rows: Predictions) -> Predictions:
     scores = rows.class_scores
     if scores is None:
         return rows
-    predicted = _top_classes(scores) if rows.predicted is None else rows.predicted
+    predicted = top_classes(scores) if rows.predicted is None else rows.predicted
     column = predicted
     if rows.has_no_answer:
-        column = np.where(predicted < len(rows.classes), predicted, _top_classes(scores))
-    return replace(rows, predicted=predicted, score=scores[np.arange(len(scores)), column])
-
-
-def _top_classes(scores: Floats) -> Ints:
-    """`argmax` copies a matrix whose rows are not contiguous, so it gets one batch at a time."""
-    return np.concatenate([scores[batch].argmax(axis=1) for batch in row_batches(*scores.shape)], dtype=np.int16)
+        column = np.where(predicted < len(rows.classes), predicted, top_classes(scores))
+    return replace(rows, predicted=predicted, score=scores[np.arange(len(scores)), column].astype(np.float64))
 
 
 def assumed_positive_warnings(rows: Predictions) -> tuple[str, ...]:

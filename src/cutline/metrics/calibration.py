@@ -98,7 +98,7 @@ def _sums(rows: Predictions, batch: slice, edges: Floats) -> tuple[Any, ...]:
     if scores is None:
         true_class_score, errors = np.abs(score - ~happened), (score - happened) ** 2
     else:
-        scores = scores.clip(0, 1)
+        scores = scores.clip(0, 1, dtype=np.float64)
         true_class_score = scores[np.arange(len(scores)), actual]
         errors = np.einsum("ij,ij->i", scores, scores) - true_class_score**2 + (1 - true_class_score) ** 2
     losses = np.array([errors, -np.log(np.maximum(true_class_score, np.finfo(np.float64).eps))])

@@ -189,14 +189,16 @@ def json_ready(value: Any) -> Any:
     """Convert to plain lists, dicts and numbers. NaN and infinity, which JSON lacks, become None."""
     if type(value) in (str, int, bool):  # Most values are, and a page can hold a million.
         return value
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
     if isinstance(value, np.ndarray | np.generic):
         is_finite = value.dtype.kind in "biu" or (value.dtype.kind == "f" and np.isfinite(value).all())
         return value.tolist() if is_finite else json_ready(value.tolist())
     if isinstance(value, dict):
         return {key: json_ready(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [json_ready(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+        return [item if type(item) in (str, int) else json_ready(item) for item in value]
+    return value
 
 
 def to_json(value: Any) -> str:

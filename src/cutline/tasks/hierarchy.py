@@ -22,9 +22,9 @@ def at_level(rows: Predictions, depth: int) -> Predictions:
     coarse = replace(rows, tree=tree, classes=classes, actual=codes[rows.actual], predicted=predicted)
     if (scores := rows.class_scores) is None:
         return coarse
-    branches = (scores[:, codes == code] for code in range(len(classes)))
+    branches = (scores[:, codes == code].astype(np.float64, copy=False) for code in range(len(classes)))
     # Only the probabilities of exclusive classes can be added. The 5% tolerance allows for rounded ones.
-    are_exclusive = are_probabilities(scores.min(), scores.max()) and scores.sum(axis=1).max() <= 1.05
+    are_exclusive = are_probabilities(scores.min(), scores.max()) and scores.sum(axis=1, dtype=np.float64).max() <= 1.05
     merged = np.array([branch.sum(axis=1).clip(0, 1) if are_exclusive else branch.max(axis=1) for branch in branches]).T
     return replace(coarse, class_scores=merged)
 

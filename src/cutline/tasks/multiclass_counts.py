@@ -1,5 +1,6 @@
 """What a multi-class task counts from its rows. Each result is cached, and shared by the task's copies."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -12,7 +13,7 @@ from cutline.counts.ranked import Ranked
 from cutline.counts.stack import ClassStack
 from cutline.counts.sweep import Sweep
 from cutline.decision.costs import Prices, row_costs
-from cutline.inputs.columns.arrays import Floats, Ints
+from cutline.inputs.columns.arrays import Floats, Ints, Mask
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.probabilities import are_probabilities
 from cutline.intervals.delong import standard_error_of
@@ -64,15 +65,19 @@ class MulticlassCounts:
         rows = self.rows
         if rows.class_scores is None:
             return None
-        columns = enumerate(steps(rows.class_scores.T, "class"))
-        return np.array([roc_auc(Sweep.of(rows.actual == code, score, rows.weight)) for code, score in columns])
+        return np.array([roc_auc(Sweep.of(*column, rows.weight)) for column in self._columns()])
+
+    def _columns(self) -> Iterator[tuple[Mask, Floats]]:
+        """Each class's positives and scores."""
+        assert self.rows.class_scores is not None
+        for code, score in enumerate(steps(self.rows.class_scores.T, "class")):
+            yield self.rows.actual == code, np.asarray(score, np.float64)
 
     @cached_property
     def influences(self) -> dict[str, Floats]:
         rows = self.rows
-        assert rows.class_scores is not None and self.aucs is not None
-        columns = ((rows.actual == code, score) for code, score in enumerate(rows.class_scores.T))
-        return auc_influences(columns, self.aucs, self.pairs.per_class(), rows.weight, rows.cluster)
+        assert self.aucs is not None
+        return auc_influences(self._columns(), self.aucs, self.pairs.per_class(), rows.weight, rows.cluster)
 
     def auc_standard_error(self, over: str) -> float:
         return standard_error_of(self.rows, self.influences[over])

@@ -111,7 +111,9 @@ class Multilabel(Task):
 
     def outcome(self, threshold: Threshold) -> Outcome:
         threshold = threshold or self.threshold
-        return self.cached_at("outcome", threshold, lambda: self.counts.outcome(self._by_label(threshold)))
+        # A page goes back and forth between a shared threshold and one for each label, so both are kept.
+        key = "shared outcome" if isinstance(threshold, Single) else "outcome"
+        return self.cached_at(key, threshold, lambda: self.counts.outcome(self._by_label(threshold)))
 
     def _by_label(self, threshold: Threshold) -> Floats | None:
         return label_thresholds(threshold or self.threshold, len(self.rows.classes))

@@ -128,13 +128,18 @@ def row_batches(rows: int, columns: int) -> list[slice]:
     return batches(rows, max(CELLS_IN_BATCH // columns, 256))
 
 
-def as_matrix(columns: Sequence[Any], rows: Ints | None = None) -> Floats:
-    """A float64 copy of these rows of the columns, in which each column is contiguous.
+def top_classes(scores: Floats) -> Ints:
+    """`argmax` copies a matrix whose rows are not contiguous, so it gets one batch at a time."""
+    return np.concatenate([scores[batch].argmax(axis=1) for batch in row_batches(*scores.shape)], dtype=np.int16)
+
+
+def as_matrix(columns: Sequence[Any], rows: Ints | None = None, dtype: type = np.float64) -> Floats:
+    """A copy of these rows of the columns, in which each column is contiguous.
 
     The columns may be views into one matrix of rows. Copying in batches then reads each part of it only once.
     """
     size = len(columns[0] if rows is None else rows)
-    copy = np.empty((len(columns), size))
+    copy: Floats = np.empty((len(columns), size), dtype)
     for batch in row_batches(size, len(columns)):
         taken = batch if rows is None else rows[batch]
         for target, column in zip(copy[:, batch], columns, strict=True):

@@ -6,7 +6,7 @@ import numpy as np
 
 from cutline.errors import Message, Option, listed, python_or_cli
 from cutline.inputs.arguments import Arguments
-from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask
+from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask, top_classes
 from cutline.inputs.columns.labels import Classes
 from cutline.inputs.columns.table import Table
 from cutline.inputs.diagnostics.labels import ENOUGH_ROWS
@@ -108,7 +108,7 @@ def column_order(classes: Classes, scores: Floats, codes: Ints, rows: Ints | Non
     other = np.array([places[label] for label in classes.ids])[codes]
     if (other == codes).all():
         return None
-    means = scores[rows].mean(axis=0)  # A column that is high for all rows says nothing about any.
+    means = scores[rows].mean(axis=0, dtype=np.float64)  # A column that is high for all rows says nothing about any.
     gains = (scores[rows, other] - means[other]) - (scores[rows, codes] - means[codes])
     if gains.sum() <= 3 * np.linalg.norm(gains):  # Three standard errors.
         return None
@@ -124,7 +124,7 @@ def column_order(classes: Classes, scores: Floats, codes: Ints, rows: Ints | Non
 
 def guessed_columns(classes: Classes, actual: Ints, scores: Floats) -> str | None:
     """Warn if unnamed score columns fit the actual classes better in another order than the assumed one."""
-    top, width = scores.argmax(axis=1), len(classes)
+    top, width = top_classes(scores), len(classes)
     if classes.ids == tuple(range(width)) and actual.min() > 0:
         lead = (top == actual).astype(float) - (top == actual - 1)
         if lead.mean() >= 0.5 or _is_clearly_positive(lead):

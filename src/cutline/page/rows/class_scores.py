@@ -65,7 +65,7 @@ def class_column(task: Task, code: int, positions: Ints | slice = ALL) -> tuple[
     if scores is None:
         return None
     assert isinstance(task.rows, Predictions)
-    return task.rows.actual[positions] == code, scores[positions, code]
+    return task.rows.actual[positions] == code, np.asarray(scores[positions, code], np.float64)
 
 
 def _class_scores(task: Task) -> Floats | None:

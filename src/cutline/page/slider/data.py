@@ -1,5 +1,7 @@
 """The slider's part of the page: its axis, its stops, its presets and the histogram above it."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from cutline.counts.sweep import Sweep
@@ -102,8 +104,14 @@ def describe_bar(edges: Floats, positions: Floats, index: int) -> schema.Bar:
     return {
         "left": positions[index] + margin,
         "right": positions[index + 1] - margin,
-        "Scores": " to ".join(with_minus(significant(edge, 4)) for edge in edges[index : index + 2]),
+        "Scores": " to ".join(map(_edge_text, edges[index : index + 2].tolist())),
     }
+
+
+@lru_cache(maxsize=1_000)
+def _edge_text(edge: float) -> str:
+    """The histograms of a page's classes and parts mostly have the same edges."""
+    return with_minus(significant(edge, 4))
 
 
 def _bars(sweep: Sweep, axis: Axis) -> list[schema.Bin]:
