@@ -21,16 +21,19 @@ def bin_of(edges: Floats, values: Floats) -> Ints:
         found = np.empty(len(values), np.intp)
         found[order] = edges.searchsorted(ascending, "right")
         return found
-    span = float(edges[-1]) - float(edges[0]) if len(edges) else 0
-    if len(values) < STEPS or not 1e-300 < span < math.inf:
+    # The range is a little wider than the edges, so that the values beyond them need no search.
+    first, last = (float(edges[0]), float(edges[-1])) if len(edges) else (0, 0)
+    low, high = first - 2 * (last - first) / STEPS, last + 2 * (last - first) / STEPS
+    if len(values) < STEPS or not 1e-300 < high - low < math.inf:
         return edges.searchsorted(values, "right")
 
     def step_of(numbers: Floats) -> Ints:
-        with np.errstate(over="ignore"):
-            steps = (np.asarray(numbers, np.float64) - float(edges[0])) * (STEPS / span)
-        return (steps.clip(-1, STEPS + 1) + 1).astype(np.intp)
+        steps = numbers.clip(low, high, dtype=np.float64)
+        steps -= low
+        steps *= STEPS / (high - low)
+        return steps.astype(np.intp)
 
-    edges_in_step = np.bincount(step_of(edges), minlength=STEPS + 3)
+    edges_in_step = np.bincount(step_of(edges), minlength=STEPS + 1)
     bins: Ints = np.where(edges_in_step, -1, edges_in_step.cumsum()).take(step_of(values))
     near = np.flatnonzero(bins < 0)
     bins[near] = edges.searchsorted(values[near], "right")

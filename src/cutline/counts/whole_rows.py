@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,8 @@ from cutline.counts.ranked import Ranked, in_ascending_order
 from cutline.inputs.columns.arrays import Floats, batches
 from cutline.inputs.indicator_matrix import IndicatorMatrix
 
-BATCH_CELLS = 1 << 16  # The arrays for this many scores stay in the processor's cache.
+FEW_THRESHOLDS_A_LABEL = 3
+BATCH_CELLS = 1 << 17  # The arrays for this many scores stay in the processor's cache.
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +29,36 @@ class WholeRows:
         return np.maximum(all_found.at_least(thresholds) - with_false_label.at_least(thresholds), 0)
 
     def row_f1(self, thresholds: Floats) -> Floats:
-        """The sum of the rows' F1 at each threshold, from the change in a row's F1 as each of its scores passes."""
+        """The sum of the rows' F1 at each threshold."""
         ascending, given_order = in_ascending_order(thresholds)
+        is_few = len(thresholds) <= FEW_THRESHOLDS_A_LABEL * self.score.shape[1]
+        return (self._row_f1_by_counting(ascending) if is_few else self._row_f1_by_sorting(ascending))[given_order]
+
+    def _row_f1_by_counting(self, ascending: Floats) -> Floats:
+        """Count each row's labels at each threshold. With few thresholds, that beats sorting each row's scores."""
+        sums, labels = np.zeros(len(ascending)), self.score.shape[1]
+        one = np.min_scalar_type(2 * labels).type(1)  # Small counters stay in the processor's cache.
+        for batch in batches(len(self.score), max(BATCH_CELLS // labels, 256)):
+            actual, score = self.actual.between(batch), self.score[batch].T
+            rows, true = len(actual), actual.sizes
+            places = bin_of(ascending, score.ravel()).reshape(score.shape)
+            places *= rows
+            places += np.arange(rows)
+            counts = np.zeros((2, len(ascending) + 1, rows), one.dtype)
+            np.add.at(counts[0].ravel(), places.ravel(), one)
+            np.add.at(counts[1].ravel(), places[actual.label, actual.row], one)
+            for higher, lower in pairwise(counts.swapaxes(0, 1)[::-1]):
+                lower += higher
+            predicted, found = counts[:, 1:]
+            weight = np.ones(rows) if self.weight is None else self.weight[batch]
+            sums += (predicted[:, true == 0] == 0) @ weight[true == 0]
+            # A row with no true label has found none, whatever it is divided by.
+            predicted += np.maximum(true, 1).astype(one.dtype)
+            sums += 2 * ((found / predicted) @ weight)
+        return sums
+
+    def _row_f1_by_sorting(self, ascending: Floats) -> Floats:
+        """Add up the change in a row's F1 as each of its scores passes the threshold."""
         changes, labels = np.zeros(len(ascending) + 1), self.score.shape[1]
         ranks = np.arange(1.0, labels + 1)
         for batch in batches(len(self.score), max(BATCH_CELLS // labels, 1)):
@@ -45,7 +75,7 @@ class WholeRows:
             np.add.at(changes, (keys >> 1).ravel(), steps.ravel())
         both_empty = self.actual.sizes == 0  # A row with no true label scores 1 until a label is predicted.
         changes[0] += (both_empty.sum() if self.weight is None else self.weight[both_empty].sum()) / 2
-        return np.asarray(2 * changes.cumsum(out=changes)[-2::-1][given_order])
+        return np.asarray(2 * changes.cumsum(out=changes)[-2::-1])
 
     @cached_property
     def limits(self) -> tuple[Floats, Floats]:
