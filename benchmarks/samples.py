@@ -20,6 +20,15 @@ def classes(rows: int, count: int) -> tuple[np.ndarray, np.ndarray]:
     return actual, np.where(random.random(rows) < 0.8, actual, guess)
 
 
+def class_scores(rows: int, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Actual classes, and a probability in float32 for each class."""
+    random = np.random.default_rng(0)
+    actual, logits = random.integers(count, size=rows), random.standard_normal((rows, count), np.float32)
+    logits[np.arange(rows), actual] += 4
+    powers = np.exp(logits)
+    return actual, powers / powers.sum(axis=1, keepdims=True)
+
+
 def texts(rows: int) -> pd.DataFrame:
     names = np.array([f"topic {number:02}" for number in range(20)], object)
     actual, predicted = classes(rows, len(names))

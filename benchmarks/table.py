@@ -76,7 +76,7 @@ PARTS = {
     for part in (
         *(peers.binary, peers.classes, peers.text, peers.page),
         *(first_call.first, first_call.opening, imports),
-        *(wide.imagenet, wide.labels, wide.groups, wide.models),
+        *(wide.imagenet, wide.labels, wide.wide_memory, wide.groups, wide.models),
         slices.slices,
         *(slider, size, memory, scaling.growth),
     )

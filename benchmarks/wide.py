@@ -1,6 +1,7 @@
 """Wide data: many classes, labels, groups and models."""
 
 import tempfile
+import tracemalloc
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -48,6 +49,30 @@ def labels() -> Iterator[Line]:
         0.5,
         0.25,
     )
+
+
+def wide_memory() -> Iterator[Line]:
+    """A multi-label `curve` is left out: it has a row for every score, so the result alone is many times the input."""
+    calls: dict[str, Callable[[cl.Evaluation], Any]] = {
+        "`metrics`": lambda ev: ev.metrics(),
+        "`intervals`": lambda ev: ev.intervals(),
+        "`best` by macro F1": lambda ev: ev.best("f1_macro"),
+        "`explore`": cl.explore,
+    }
+    cl.explore(*samples.labels(100, 3))  # Modules are loaded once, whatever the size of the input.
+    for name, sample in {
+        "100,000 rows × 200 labels": lambda: samples.labels(100_000, 200),
+        "50,000 rows × 1,000 float32 score columns": lambda: samples.class_scores(50_000, 1_000),
+    }.items():
+        actual, scores = sample()
+        for call, work in calls.items():
+            tracemalloc.start()
+            work(cl.evaluate(actual, scores))
+            peak, given = tracemalloc.get_traced_memory()[1] / 1e6, (actual.nbytes + scores.nbytes) / 1e6
+            tracemalloc.stop()
+            yield Line(
+                f"extra peak memory, {name}: {call}", f"{peak:.0f} MB; input {given:.0f} MB", peak / given, "×", 4, 2
+            )
 
 
 def groups() -> Iterator[Line]:

@@ -5,6 +5,8 @@ import pytest
 
 from cutline.counts.binning import bin_of
 from cutline.counts.order import sorted_with_order
+from cutline.counts.ranked import Ranked
+from cutline.counts.sweep import Sweep
 
 RANDOM = np.random.default_rng(0)
 SIZE = 2**15
@@ -26,7 +28,26 @@ def test_the_order_sorts_the_scores_and_holds_each_position_once(scores):
 
 
 @pytest.mark.parametrize("scores", SCORES.values(), ids=SCORES)
-@pytest.mark.parametrize("count", [0, 1, 3, 200])
+@pytest.mark.parametrize("count", [0, 1, 3, 200, SIZE - 1])
 def test_each_score_falls_in_the_bin_that_a_binary_search_finds(scores, count):
     edges = np.sort(scores[:count])
     assert np.array_equal(bin_of(edges, scores), edges.searchsorted(scores, "right"))
+
+
+@pytest.mark.parametrize("scores", SCORES.values(), ids=SCORES)
+@pytest.mark.parametrize("step", [2, 20])
+def test_a_sweep_sorts_each_class_whether_positives_are_few_or_many(scores, step):
+    positive = np.arange(SIZE) % step == 0
+    sweep = Sweep.of(positive, scores, None)
+    assert np.array_equal(sweep.positives.scores, np.sort(scores[positive]))
+    assert np.array_equal(sweep.negatives.scores, np.sort(scores[~positive]))
+
+
+@pytest.mark.parametrize("weight", [None, RANDOM.integers(1, 5, SIZE)], ids=["unweighted", "weighted"])
+def test_pooled_scores_count_as_all_the_parts_do(weight):
+    columns = [scores.astype(float) for scores in SCORES.values()] * 2
+    pooled = Ranked.pooled([Ranked.of(scores, weight, np.arange(SIZE)) for scores in columns], weight)
+    assert np.array_equal(pooled.scores, np.sort(np.concatenate(columns)))
+    for threshold in (-np.inf, -0.3, 0, 0.5, 1):
+        expected = sum(np.sum((scores >= threshold) * (1 if weight is None else weight)) for scores in columns)
+        assert pooled.at_least(threshold) == expected

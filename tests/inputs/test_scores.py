@@ -33,3 +33,21 @@ def test_scores_that_say_nothing_raise_no_warning_about_their_order():
 def test_two_models_given_as_two_score_columns_are_pointed_to_compare():
     with pytest.raises(cl.InputError, match=r"different models' scores, evaluate each and pass them to compare\(\)"):
         cl.evaluate(["a", "b"], {"boosted": [0.2, 0.9], "logistic": [0.3, 0.8]}, positive="b")
+
+
+def test_float32_class_scores_give_the_numbers_of_the_same_values_in_float64():
+    random = np.random.default_rng(0)
+    actual = random.integers(4, size=300)
+    scores = (
+        (random.integers(0, 3, (300, 4)) + 5 * np.eye(4)[actual] * (np.arange(300) % 3 > 0)[:, None]) / 20
+    ).astype("f4")
+    tree = {0: "a", 1: "a", 2: "b", 3: "b"}
+    narrow, wide = (cl.evaluate(actual, given, hierarchy=tree) for given in (scores, scores.astype(np.float64)))
+    for call in (
+        lambda ev: ev.intervals(0.35),  # As a float32, 0.35 is a little less than this threshold.
+        lambda ev: ev.curve(),
+        lambda ev: ev.one_vs_rest(1).rows(predicted=1, threshold=0.35),
+        lambda ev: ev.at_level(1).one_vs_rest("a").curve(),
+        lambda ev: pd.DataFrame([[ev.calibration().brier, ev.calibration().log_loss, ev.top_k(2)]]),
+    ):
+        pd.testing.assert_frame_equal(call(narrow), call(wide), check_exact=True)

@@ -86,6 +86,31 @@ def test_the_curve_and_the_shared_best_equal_a_fresh_count_at_each_threshold(sam
         assert ev.best(name).threshold == fresh.index[fresh[name] >= fresh[name].max() - 1e-12].max()
 
 
+@pytest.mark.parametrize("thresholds", [[0.6, 0.2, 0.45], [0.9, 0.1, *np.arange(20, 60, 3) / 100], [0.3], [2.0, -1.0]])
+def test_values_at_any_thresholds_in_any_order_agree_with_scikit_learn(sample, thresholds):
+    actual, score, weight = sample
+    expected = pd.DataFrame(of_scikit_learn(actual, score >= threshold, weight) for threshold in thresholds)
+    found = unwrap(cl.evaluate(actual, score, weight=weight)).values_at_each(expected.columns, np.array(thresholds))
+    assert pd.DataFrame(found).fillna(0).to_numpy() == same(expected.to_numpy())
+
+
+@pytest.mark.parametrize(
+    ("metric", "goal", "allowed"),
+    [
+        ("recall_micro", cl.Goal({"precision_macro": 0.7}), "precision_macro >= 0.7"),
+        ("f1_micro", cl.Goal(at_most={"precision_micro": 0.4}), "precision_micro <= 0.4"),
+        ("f1_macro", cl.Goal({"hamming_loss": 0.55}), "hamming_loss >= 0.55"),
+        ("cost", cl.Goal({"recall_micro": 0.1}, costs={"fp": -1, "tp": 1}), "recall_micro >= 0.1"),
+    ],
+)
+def test_the_shared_best_within_a_goal_is_the_best_of_the_whole_curve(metric, goal, allowed):
+    random = np.random.default_rng(0)
+    actual = random.random((60, 4)) < 0.3
+    ev = cl.evaluate(actual, (random.random(actual.shape) + actual / 2) / 1.5, goal=goal)
+    merit = ev.curve().query(allowed).set_index("threshold")[metric] * (-1 if metric == "cost" else 1)
+    assert ev.best(metric).threshold == merit.index[merit >= merit.max() - 1e-12].max()
+
+
 def test_best_gives_each_label_its_own_threshold(sample):
     actual, score, weight = sample
     ev = cl.evaluate(actual, score, weight=weight)

@@ -25,6 +25,13 @@ class Outcome:
         return cls(actual.only(is_found), actual.only(~is_found), predicted.only(~is_true), weight)
 
     @classmethod
+    def of_scores(cls, actual: IndicatorMatrix, score: Floats, thresholds: Floats, weight: Any) -> "Outcome":
+        predicted = score >= thresholds
+        is_found = predicted[actual.row, actual.label]
+        predicted[actual.row, actual.label] = False
+        return cls(actual.only(is_found), actual.only(~is_found), IndicatorMatrix.where(predicted), weight)
+
+    @classmethod
     def without_predictions(cls, actual: IndicatorMatrix, weight: Any) -> "Outcome":
         empty = actual.only(np.zeros(len(actual.row), bool))
         return cls(empty, actual, empty, weight)

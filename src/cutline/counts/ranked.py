@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from cutline.counts.order import sorted_with_order
 from cutline.inputs.columns.arrays import Floats, Ints, Mask, batches
 
 SEARCH_BATCH = 2_048
+POOLED_BATCH, SAMPLE_STEP = 1 << 17, 512
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,13 +37,26 @@ class Ranked:
 
     @classmethod
     def pooled(cls, parts: Sequence["Ranked"], weight: Floats | Ints | None) -> "Ranked":
-        """The scores of several parts together. Each part ranks some of the rows that have these weights."""
-        scores = np.concatenate([part.scores for part in parts])
-        if weight is not None:
-            scores, order = sorted_with_order(scores)
-            return cls.in_order(scores, np.concatenate([weight[part.rows] for part in parts])[order])
-        scores.sort()
-        return cls(scores, None)
+        """The scores of several parts together. Each part ranks some of the rows that have these weights.
+
+        One range of scores is gathered and sorted at a time, so that it stays in the processor's cache.
+        """
+        sample = np.sort(np.concatenate([part.scores[::SAMPLE_STEP] for part in parts]))
+        step = max(POOLED_BATCH // SAMPLE_STEP, len(parts))
+        cuts = [[0, *part.scores.searchsorted(sample[step::step]).tolist(), len(part.scores)] for part in parts]
+        ends = np.sum(cuts, axis=0)
+        scores = np.empty(ends[-1])
+        weights = None if weight is None else np.empty(ends[-1], weight.dtype)
+        for i, (start, end) in enumerate(pairwise(ends)):
+            pieces = [(part, slice(own[i], own[i + 1])) for part, own in zip(parts, cuts, strict=True)]
+            gathered = np.concatenate([part.scores[piece] for part, piece in pieces], out=scores[start:end])
+            if weight is None or weights is None:
+                gathered.sort()
+            else:
+                rows = np.concatenate([np.asarray(part.rows)[piece] for part, piece in pieces])
+                gathered[:], order = sorted_with_order(gathered)
+                weights[start:end] = weight[rows[order]]
+        return cls.in_order(scores, weights)
 
     def scaled(self, factor: float) -> "Ranked":
         return replace(self, tails=factor * self.from_position(np.arange(len(self.scores) + 1)))

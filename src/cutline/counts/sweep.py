@@ -11,6 +11,8 @@ from cutline.counts.cells import Cells
 from cutline.counts.ranked import Ranked
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
 
+FEW_POSITIVES = 1 / 8
+
 
 @dataclass(frozen=True, eq=False)
 class Corners:
@@ -35,7 +37,15 @@ class Sweep:
 
     @classmethod
     def of(cls, positive: Mask, score: Floats, weight: Floats | Ints | None) -> "Sweep":
-        return cls(Ranked.of(score, weight, positive), Ranked.of(score, weight, ~positive))
+        if weight is not None or np.count_nonzero(positive) > FEW_POSITIVES * len(score):
+            return cls(Ranked.of(score, weight, positive), Ranked.of(score, weight, ~positive))
+        # Sorting a few positives to the end is quicker than picking out the many negatives.
+        positives, scores = np.flatnonzero(positive), score.copy()
+        scores[positives] = np.inf
+        scores.sort()
+        negatives = len(scores) - len(positives)
+        scores[negatives:] = np.sort(score[positives])
+        return cls(Ranked(scores[negatives:], None), Ranked(scores[:negatives], None))
 
     def at(self, threshold: Any) -> Cells:
         """The cells at one threshold, or at an array of them."""

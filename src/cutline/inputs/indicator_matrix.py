@@ -32,7 +32,8 @@ class IndicatorMatrix:
 
     @classmethod
     def where(cls, dense: Mask) -> "IndicatorMatrix":
-        return cls((len(dense), dense.shape[1]), *quotient_and_remainder(np.flatnonzero(dense), dense.shape[1]))
+        label, row = quotient_and_remainder(np.flatnonzero(dense.T), len(dense))  # Scores are stored label by label.
+        return cls.of((len(dense), dense.shape[1]), row, label)
 
     def __len__(self) -> int:
         return self.shape[0]

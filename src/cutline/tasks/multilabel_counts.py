@@ -26,6 +26,8 @@ from cutline.metrics.peak_f1_and_equal_error import peak_f1_threshold
 from cutline.progress import steps
 from cutline.tasks.binary import Binary
 
+LABELS_A_BATCH = 50  # The resamples are split into a batch for every so many labels, to save memory.
+
 
 @dataclass(frozen=True, eq=False)
 class MultilabelCounts:
@@ -50,18 +52,20 @@ class MultilabelCounts:
     def probabilities(self) -> bool:
         return self.rows.score is None or are_probabilities(self.score.min(), self.score.max())
 
-    def predicted(self, thresholds: Floats | None, rows: Ints | None = None) -> IndicatorMatrix:
-        """The labels that are predicted for these rows, or for all."""
-        if (given := self.rows.predicted) is not None:
-            return given if rows is None else given[rows]
+    def predicted(self, thresholds: Floats | None, rows: Ints) -> IndicatorMatrix:
+        """The labels that are predicted for these rows."""
+        if self.rows.predicted is not None:
+            return self.rows.predicted[rows]
         assert thresholds is not None
-        if rows is None:
-            return IndicatorMatrix.where(self.score >= thresholds)
         taken = (self.score[rows[batch]] for batch in row_batches(len(rows), len(thresholds)))
         return IndicatorMatrix.where(np.concatenate([score >= thresholds for score in taken]))
 
     def outcome(self, thresholds: Floats | None) -> Outcome:
-        return Outcome.of(self.rows.actual, self.predicted(thresholds), self.rows.weight)
+        rows = self.rows
+        if rows.predicted is not None:
+            return Outcome.of(rows.actual, rows.predicted, rows.weight)
+        assert thresholds is not None
+        return Outcome.of_scores(rows.actual, self.score, thresholds, rows.weight)
 
     @cached_property
     def no_labels(self) -> Outcome:
@@ -82,7 +86,7 @@ class MultilabelCounts:
         bundle, times = resample_bundles(len(self.rows.actual), seed, self.rows.cluster)
         by_row = [np.bincount(bundle, values) for values in (self.rows.weight, self.rows.weighted(outcome.row_f1))]
         sums = [*outcome.bundled(bundle, times.shape[1]), *by_row]
-        for batch in np.array_split(times, 1 + len(self.rows.classes) // 500):
+        for batch in np.array_split(times, min(1 + len(self.rows.classes) // LABELS_A_BATCH, 20)):
             tp, fp, fn, total, row_f1 = (batch @ values for values in sums)
             cells = Cells(tp, fp, fn, total[:, None] - tp - fp - fn)
             yield (

@@ -95,7 +95,9 @@ def _label_candidates(task: Multilabel, count: int) -> RowsByCell:
         if added not in (-1, missed):
             rows = rows[~task.rows.actual.column(added)[rows]]
         # The most confident rows have the lowest score for the missed label, and the highest for the added one.
-        keys: Any = (0 if missed in (-1, added) else score[rows, missed]) - (0 if added < 0 else score[rows, added])
+        keys: Any = 0 if missed in (-1, added) else score[:, missed].take(rows)
+        if added >= 0:
+            keys = keys - score[:, added].take(rows)
         found[missed, added] = lowest(rows, keys, count)
     return found
 
