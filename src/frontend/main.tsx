@@ -18,22 +18,33 @@ let address: ReturnType<typeof reportAddress> | undefined;
 /** Draws the pages that were written with this bundle. Python replaces the placeholder with the bundle's checksum. */
 function drawEmbedded() {
   for (const data of document.querySelectorAll('.cutline-host[data-build="CUTLINE_BUILD"] > script')) {
-    const element = data.parentElement!;
-    try {
-      const page: Page = JSON.parse(data.textContent!);
-      const host = withSavedState(documentHost(page.subject, addressOf(element)), page);
-      const explorer = (
-        <WithCorrections subject={page.subject} store={documentCorrections(page, element)}>
-          <Explorer page={page} host={host} />
-        </WithCorrections>
-      );
-      watchConnection(element, (inner, connected) => render(connected ? explorer : null, inner));
-    } catch (error) {
-      data.remove();
-      const above = element.insertBefore(document.createElement("div"), element.firstChild);
-      render(<Failure what="this page" error={error} />, above);
-    }
+    drawPage(data, data.parentElement!);
   }
+}
+
+async function drawPage(data: Element, element: Element) {
+  const isCompressed = data.getAttribute("type") === "application/gzip";
+  data.remove();
+  try {
+    const page: Page = JSON.parse(isCompressed ? await decompressed(data.textContent!) : data.textContent!);
+    const host = withSavedState(documentHost(page.subject, addressOf(element)), page);
+    const explorer = (
+      <WithCorrections subject={page.subject} store={documentCorrections(page, element)}>
+        <Explorer page={page} host={host} />
+      </WithCorrections>
+    );
+    watchConnection(element, (inner, connected) => render(connected ? explorer : null, inner));
+  } catch (error) {
+    const above = element.insertBefore(document.createElement("div"), element.firstChild);
+    render(<Failure what="this page" error={error} />, above);
+  }
+}
+
+function decompressed(base64: string): Promise<string> {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
 }
 
 drawEmbedded();

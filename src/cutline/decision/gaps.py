@@ -30,26 +30,35 @@ class PartValues:
 
     parts: Mapping[Any, MetricSource]
     metrics: Sequence[Metric]
+    known: Mapping[str, Floats] = field(default_factory=dict)  # The values that were found for all parts at once.
 
     @cached_property
-    def _values(self) -> list[dict[str, float]]:
-        names = [metric.name for metric in self.metrics]
-        return [part.values(part.threshold, names) for part in self.parts.values()]
+    def fields(self) -> dict[str, Any]:
+        """The parts' fields side by side, so that a formula runs once for all of them."""
+        each = [part.fields(part.threshold) for part in self.parts.values()]
+        return {name: np.array([own[name] for own in each]) for name in each[0]} if each else {}
 
     @cached_property
-    def _fields(self) -> list[dict[str, Any]]:
-        return [part.fields(part.threshold) for part in self.parts.values()]
+    def _values(self) -> dict[str, Floats]:
+        values = dict(self.known)
+        for metric in self.metrics:
+            if metric.name not in values and metric.formula and not metric.over and metric.reads <= self.fields.keys():
+                values[metric.name] = metric(self.fields)
+        if others := [metric.name for metric in self.metrics if metric.name not in values]:
+            each = [part.values(part.threshold, others) for part in steps(self.parts.values(), "group")]
+            values |= {name: np.array([own[name] for own in each]) for name in others}
+        return values
 
     @cached_property
     def _resampled(self) -> list[dict[str, Interval]]:
         names = [metric.name for metric in self.metrics if not metric.bounds]
         return [
-            part.intervals_around({name: values[name] for name in names}, part.threshold, RESAMPLED_LEVEL)
-            for part, values in zip(steps(self.parts.values(), "group"), self._values, strict=True)
+            part.intervals_around({name: float(self._values[name][i]) for name in names}, part.threshold, RESAMPLED_LEVEL)
+            for i, part in enumerate(steps(self.parts.values(), "group"))
         ]
 
     def values(self, metric: Metric) -> Floats:
-        return np.array([values[metric.name] for values in self._values])
+        return self._values[metric.name]
 
     def resampled(self, metric: Metric) -> list[Interval]:
         """Each part's 95% interval, for a metric that is not a proportion."""
@@ -59,7 +68,7 @@ class PartValues:
         """Each part's interval. One that has none could have any value."""
         value = self.values(metric)
         if metric.bounds:
-            low, high = self._bounds(metric, z_for(level))
+            low, high = self.bounds(metric, z_for(level))
         else:
             low, high = np.array([interval[:2] for interval in self.resampled(metric)]).T
             scale = np.array([t_for(level, _freedom(part.rows)) for part in self.parts.values()])
@@ -81,11 +90,11 @@ class PartValues:
 
     def effective_sizes(self, metric: Metric) -> Floats:
         """For a proportion, the number of independent rows that each part's value rests on."""
-        return extremes.effective_sizes(Estimates(self.values(metric), *self._bounds(metric, 1)))
+        return extremes.effective_sizes(Estimates(self.values(metric), *self.bounds(metric, 1)))
 
-    def _bounds(self, metric: Metric, z: float) -> tuple[Floats, Floats]:
-        low, high = np.array([metric.interval(fields, z) for fields in self._fields]).T
-        return low, high
+    def bounds(self, metric: Metric, z: float) -> tuple[Floats, Floats]:
+        """Each part's Wilson interval."""
+        return metric.interval(self.fields, z) if self.parts else (np.zeros(0), np.zeros(0))
 
 
 @dataclass(frozen=True, eq=False)

@@ -97,7 +97,7 @@ class _InFloats:
     """Gives a formula its fields in float64, where products cannot overflow and 0/0 is NaN."""
 
     def __init__(self, fields: Any) -> None:
-        self._fields = fields if isinstance(fields, Mapping) else vars(fields)
+        self._fields = fields if isinstance(fields, dict | Mapping) else vars(fields)
 
     def __getattr__(self, field: str) -> Any:
         return np.asarray(self._fields[field], np.float64)

@@ -27,7 +27,8 @@ from cutline.thresholds.kinds import PerClass, PerGroup, Single, Threshold
 BUDGET = 700_000
 MIN_STOPS = 100
 # With thousands of large groups even that many stops take megabytes, so past this size the slider is coarse.
-MAX_PART_BYTES, COARSE_STOPS = 1_000_000, 20
+MAX_PART_BYTES = 1_000_000
+COARSE_STOPS = (20, 8, 4)
 CLUSTER_PRODUCTS = 10  # The pairs of a binary task's four cells.
 # These fields are long numbers, and the browser can compute them from the matrix.
 DERIVED_FIELDS = ("chance", "actual_spread", "predicted_spread")
@@ -50,9 +51,8 @@ def max_stops(task: Task, options: Options) -> int:
     is_weighted = task.rows.weight is not None
     number_bytes = 19 if is_weighted else 6
     sizes = [part.rows.size for breakdown in breakdowns_of(task, options) for part in breakdown.parts.values()]
-    # A row changes a part's counts at one stop at most, and a change takes about 7 bytes.
-    if 7 * np.minimum(sizes, MIN_STOPS).sum() > MAX_PART_BYTES:
-        return COARSE_STOPS
+    if sizes and (coarse := _coarse_stops(task, sizes, options)):
+        return coarse
     parts = len(sizes)
     if isinstance(task.threshold, PerGroup | PerClass):
         parts += len(task.threshold.values)
@@ -70,6 +70,24 @@ def max_stops(task: Task, options: Options) -> int:
         cells = len(task.pairs(None).count) if len(task.rows.actual) * entry_bytes > BUDGET else 0
         return max(BUDGET // ((part_bytes + 100) * parts + entry_bytes * cells + 1), MIN_STOPS)
     return max(BUDGET // (part_bytes * parts + 1), MIN_STOPS)
+
+
+def _coarse_stops(task: Task, sizes: list[int], options: Options) -> int | None:
+    """The first of `COARSE_STOPS` at which the parts' counts fit, or the last. None if `MIN_STOPS` fit."""
+    # A row changes a part's counts at one stop at most. These are the bytes of a change, once a page is compressed.
+    change = 7 if task.rows.weight is None else 20
+    if task.rows.cluster is not None:
+        change *= 2
+    if task.goal and cost_columns_of(task.goal):
+        change += 14
+    if not isinstance(task, Binary | Regression):
+        change *= 4
+    change *= max(options.row_tables // 2, 1)  # The models of a comparison share the limit.
+
+    def fits(stops: int) -> bool:
+        return bool(change * np.minimum(sizes, stops).sum() <= MAX_PART_BYTES)
+
+    return None if fits(MIN_STOPS) else next(filter(fits, COARSE_STOPS), COARSE_STOPS[-1])
 
 
 def counts(task: Task, at: Floats | Threshold, metrics: list[str]) -> schema.Counts:
