@@ -12,6 +12,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import first_call
+import largest
 import peers
 import samples
 import scaling
@@ -44,6 +45,10 @@ def size() -> Iterator[Line]:
         )
     yield Line("report size, 1M rows", f"{small:,} bytes", small / 1e6, " MB", 2, 1.5)
     yield Line("report size, 10M rows", f"{large:,} bytes", large / small, "× that", 1.1)
+    for name, subject, options in largest.subjects():
+        with tempfile.TemporaryDirectory() as folder:
+            written = cl.report(subject, Path(folder) / "report.html", **options).stat().st_size
+        yield Line(f"report size: {name}", f"{written:,} bytes", written / 1e6, " MB", 3)
 
 
 def memory() -> Iterator[Line]:

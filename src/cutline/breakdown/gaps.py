@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from cutline.decision.gaps import Gap, PartValues
+from cutline.breakdown.parts import part_values
+from cutline.decision.gaps import Gap
 from cutline.tasks.task import Task
 
 LEVEL = 0.95
@@ -18,7 +19,7 @@ def gap_table(task: Task, kind: str, metrics: Iterable[str] | None = None) -> pd
     """One row for each of these metrics or, by default, for all but the total cost, which grows with a group's size."""
     table, parts = task.metric_table, task.parts(kind)
     names = [name for name in table if name != "cost"] if metrics is None else list(metrics)
-    groups = PartValues(parts, [table[name] for name in names])
+    groups = part_values(task, kind, names)
     lines = []
     for metric in groups.metrics:
         gap = Gap(groups, metric)

@@ -1,7 +1,7 @@
 """The tables of metrics by group and by fold. A part is one group, fold or period."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -10,8 +10,10 @@ import pandas as pd
 
 from cutline.counts.grouped import Grouped
 from cutline.counts.unseen import class_weights_by_part
+from cutline.decision.gaps import PartValues
 from cutline.decision.goals import cost_columns_of, goal_of_parts, requirements_of, two_sided_level_of
 from cutline.errors import input_error
+from cutline.inputs.columns.arrays import Floats
 from cutline.inputs.columns.labels import recoded
 from cutline.inputs.columns.parts import part_column
 from cutline.intervals.wilson import z_for
@@ -100,7 +102,7 @@ def worse_than_overall(task: Task, parts: Mapping[Any, Task], z: float) -> dict[
 
     It tests the headline metrics that have Wilson bounds, and the error rates of a binary task.
     """
-    return _worse(task, _bounds_of([part.fields(part.threshold) for part in parts.values()]), z, ["fpr", *MIRRORED])
+    return _worse(task, PartValues(parts, []).bounds, z, ["fpr", *MIRRORED])
 
 
 def _worse(task: Task, bounds: Bounds, z: float, rates: list[str]) -> dict[str, list[bool]]:
@@ -112,21 +114,42 @@ def _worse(task: Task, bounds: Bounds, z: float, rates: list[str]) -> dict[str, 
     return flags
 
 
-def _bounds_of(fields: list[dict[str, Any]]) -> Bounds:
-    return lambda metric, z: np.reshape([metric.interval(own, z) for own in fields], (-1, 2)).T
-
-
 def _measure(task: Task, kind: str) -> Measured:
     if type(task) is Binary and _needs_only_cells(task):
         return _measure_at_once(task, kind)
-    parts, lines, fields, met = task.parts(kind), [], [], []
-    for part in steps(parts.values(), _noun(kind)):
-        fields.append(part.fields(part.threshold))
-        counts = {name: fields[-1][name] for name in part.count_fields}
-        lines.append({"rows": part.rows.size} | counts | part.values(part.threshold, task.metric_table))
-        met.append(meets_goal(part))
-    columns = {name: [line[name] for line in lines] for name in lines[0]}
-    return Measured(list(parts), columns, _bounds_of(fields), met)
+    parts = task.parts(kind)
+    found = part_values(task, kind, task.metric_table)
+    columns: dict[str, Any] = {"rows": [part.rows.size for part in parts.values()]}
+    columns |= {name: found.fields[name] for name in next(iter(parts.values())).count_fields}
+    columns |= {metric.name: found.values(metric) for metric in found.metrics}
+    met = [meets_goal(part) for part in steps(parts.values(), _noun(kind))] if task.goal else None
+    return Measured(list(parts), columns, found.bounds, met)
+
+
+def part_values(task: Task, kind: str, names: Iterable[str]) -> PartValues:
+    """These metrics in each part."""
+    metrics = [task.metric_table[name] for name in names]
+    needs_curves = any(not metric.formula for metric in metrics)
+    if type(task) is Binary and needs_curves and kind.partition(":")[0] in task.rows.parts:
+        return PartValues(task.parts(kind), metrics, _curve_metrics(task, kind))
+    return PartValues(task.parts(kind), metrics)
+
+
+def _grouped(task: Binary, kind: str) -> tuple[list[Any], Grouped]:
+    """The parts' names, and the rows with the position of their part among those."""
+    rows = task.rows
+    column = part_column(rows.parts, kind, rows.size)
+    assert column
+    names = column.sorted_values()
+    places = {name: place for place, name in enumerate(names)}
+    codes = recoded(column.codes, [places[name] for name in column.values])
+    return names, Grouped(codes, len(names), rows.actual == 0, task.score_curve.score)
+
+
+def _curve_metrics(task: Binary, kind: str) -> dict[str, Floats]:
+    if not task.has_scores:
+        return {}
+    return task.cached(("curves", kind), lambda: _grouped(task, kind)[1].curve_metrics(task.rows.weight))
 
 
 def _needs_only_cells(task: Binary) -> bool:
@@ -143,13 +166,7 @@ def _needs_only_cells(task: Binary) -> bool:
 def _measure_at_once(task: Binary, kind: str) -> Measured:
     """Count every part in one pass over the rows. A task for each would be slow with thousands of parts."""
     rows, table = task.rows, task.metric_table
-    column = part_column(rows.parts, kind, rows.size)
-    assert column
-    names = column.sorted_values()
-    places = {name: place for place, name in enumerate(names)}
-    codes = recoded(column.codes, [places[name] for name in column.values])
-    grouped = Grouped(codes, len(names), rows.actual == 0, task.score_curve.score)
-
+    names, grouped = _grouped(task, kind)
     threshold = single_value(task.threshold or LABEL_THRESHOLD)
     cells = grouped.cells(threshold, rows.weight)
     squares = cells if rows.weight is None else grouped.cells(threshold, rows.squared)
@@ -161,11 +178,11 @@ def _measure_at_once(task: Binary, kind: str) -> Measured:
         sums, sums2 = (np.array([c.tp + c.fn, c.fp + c.tn]) for c in (cells, squares))
         fields["positive_weight"], fields["negative_weight"] = class_weights_by_part(sums, sums2, whole)
 
-    of_curve = task.cached(("curves", kind), lambda: grouped.curve_metrics(rows.weight)) if task.has_scores else {}
+    of_curve = _curve_metrics(task, kind)
     values = {name: metric(fields) if metric.formula else of_curve[name] for name, metric in table.items()}
     met, level = np.ones(len(names), bool), two_sided_level_of(task.goal)
     for limit in requirements_of(goal_of_parts(task.goal, kind)):
         reached = limit.worse(*table[limit.metric].interval(fields, z_for(level))) if level else values[limit.metric]
         met &= limit.shortfall(reached) == 0
-    columns = {"rows": np.bincount(codes)} | {name: fields[name] for name in task.count_fields} | values
+    columns = {"rows": np.bincount(grouped.group)} | {name: fields[name] for name in task.count_fields} | values
     return Measured(names, columns, lambda metric, z: metric.interval(fields, z), met)

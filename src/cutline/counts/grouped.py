@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.counts.cells import Cells
+from cutline.counts.order import sorted_with_order
 from cutline.inputs.columns.arrays import Floats, Ints, Mask
 
 
@@ -53,7 +54,7 @@ class Grouped:
 
     def _curves(self, weight: Floats | Ints | None) -> tuple[Ints, Floats, Floats]:
         """The group and its true and false positives at each distinct score of each group, from the highest down."""
-        order = self.score.argsort()[::-1]
+        order = sorted_with_order(self.score)[1][::-1]
         order = order[self.group[order].argsort(kind="stable")]
         group, score, positive = self.group[order], self.score[order], self.positive[order]
         ends = np.flatnonzero(np.append((group[1:] != group[:-1]) | (score[1:] != score[:-1]), True))

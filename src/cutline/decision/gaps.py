@@ -53,7 +53,9 @@ class PartValues:
     def _resampled(self) -> list[dict[str, Interval]]:
         names = [metric.name for metric in self.metrics if not metric.bounds]
         return [
-            part.intervals_around({name: float(self._values[name][i]) for name in names}, part.threshold, RESAMPLED_LEVEL)
+            part.intervals_around(
+                {name: float(self._values[name][i]) for name in names}, part.threshold, RESAMPLED_LEVEL
+            )
             for i, part in enumerate(steps(self.parts.values(), "group"))
         ]
 

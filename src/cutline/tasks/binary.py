@@ -276,7 +276,9 @@ class Binary(Classifier):
 
     def metric_uncertainties(self, names: list[str], threshold: Threshold, seed: int) -> dict[str, Uncertainty]:
         fields, table = self.fields(threshold), self.metric_table
-        draws = fields | resample_cells(fields, self.cell_names(threshold), seed, self.clustered_cells(threshold))
+        draws = fields
+        if any(table[name].formula for name in names):
+            draws = fields | resample_cells(fields, self.cell_names(threshold), seed, self.clustered_cells(threshold))
         curve = self._decided(threshold).score_curve if isinstance(threshold, PerGroup) else self.score_curve
         threshold_value = max(ends(threshold) or ends(LABEL_THRESHOLD))
 
