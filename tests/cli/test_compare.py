@@ -26,6 +26,7 @@ def test_columns_are_compared_as_in_python(run):
     expected["adjusted_p_value"] = expected["p_value"]  # Two models make one comparison.
     assert found["differences"] == [{"first": "p", "second": "q", "metric": "recall", **expected}]
     assert found["recommended"] == c.recommended and found["models"]["q"]["watts"] is None
+    assert found["models"]["q"]["meets_goal"] is None  # The goal has only costs.
     assert repr(c).endswith("\n".join(found["summary"]))
 
 
@@ -55,6 +56,7 @@ def test_files_of_different_rows_are_compared_unpaired(run):
         (f"{BOTH} --secondary watts=3", "Pass one MODEL:NAME=NUMBER"),
         (f"{BOTH} --threshold p=0.3 --threshold r=0.4", "--threshold: 'r' is not a model's name"),
         (f"{BOTH} --baseline r", "--baseline: 'r' is not a model's name"),
+        (f"{BOTH} --name x", "named after its column or its file"),
         (f"{BOTH} -o a.csv", "is an input file"),
     ],
 )

@@ -153,3 +153,10 @@ def test_a_drop_in_total_cost_over_other_rows_points_to_the_cost_per_row(copies,
     old, new = (cl.evaluate([0, 1, 1] * times, predicted=[0, 1, 0] * times) for times in (copies, 1))
     verdict = cl.compare({"old": old, "new": new}, goal=cl.Goal(costs={"fn": 1}), baseline="old").check({metric: 0})
     assert ("'new' has 3 rows where 'old' has 6. Limit cost_per_row instead." in str(verdict)) == said
+
+
+def test_without_limits_no_model_is_printed_as_meeting_a_goal():
+    ev = cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9])
+    models = {"loose": ev.at(0.5), "strict": ev.at(0.9)}
+    assert "meets_goal" not in repr(cl.compare(models)) and cl.compare(models).table()["meets_goal"].all()
+    assert "meets_goal" in repr(cl.compare(models, goal=cl.Goal({"recall": 0.9})))

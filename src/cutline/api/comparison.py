@@ -63,6 +63,7 @@ class Comparison:
         """One row for each model: its threshold, metrics, secondary metrics, and the columns below.
 
         `chosen`: the threshold is "stated", the "best", the "nearest miss", a "shared" tolerance, or there is "none".
+        `meets_goal`: it misses no limit of the goal, so without limits it is True for every model.
         `beats_baseline`: it beats the baseline model or, if none was named, the best constant prediction.
         `pareto`: it meets the goal, and no other that does is as good on the primary and every secondary metric, and
         better on one.

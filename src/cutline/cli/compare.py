@@ -12,6 +12,7 @@ from cutline.api.comparison import wrap_comparison
 from cutline.cli.evaluation import evaluation_of
 from cutline.cli.options import BEST, evaluation_options
 from cutline.comparison.comparison import ComparedModels, compare_models
+from cutline.decision.goals import has_limits
 from cutline.errors import InputError, input_error, listed, with_context
 from cutline.formatting import aligned, significant, stated_percent
 from cutline.inputs.columns.arrays import to_python
@@ -75,6 +76,8 @@ def compare(
       cutline compare scores.csv --actual label --score forest --score linear --cost fp=1 --cost fn=20
       cutline compare new.csv old.csv --actual label --score p --threshold 0.3 --metric roc_auc --json
     """
+    if options["name"] is not None:
+        raise click.UsageError("Leave '--name' out. Each model is named after its column or its file.")
     files = [file, *more_files]
     compared = compare_models(_models(files, options), baseline=baseline, secondary=secondary)
     differences = _differences(compared, metric, level, seed)
@@ -145,6 +148,9 @@ def _difference_table(differences: list[dict[str, Any]], level: float, compariso
 
 
 def _described(compared: ComparedModels, differences: list[dict[str, Any]]) -> Any:
+    table = compared.table()
+    if not has_limits(compared.goal):
+        table["meets_goal"] = None
     return _json_value(
         {
             "primary": compared.primary,
@@ -153,7 +159,7 @@ def _described(compared: ComparedModels, differences: list[dict[str, Any]]) -> A
             "tied": compared.lead.tied,
             "recommended": compared.lead.recommended,
             "summary": compared.conclusion().sentences,
-            "models": compared.table().to_dict("index"),
+            "models": table.to_dict("index"),
             "comparisons": compared.lead.comparisons,
             "differences": differences,
         }

@@ -24,7 +24,7 @@ from cutline.comparison.validation import (
 )
 from cutline.comparison.wording import IN_PYTHON, ComparisonStyle, Conclusion, conclude, group_notes
 from cutline.decision.frozen_dict import FrozenDict
-from cutline.decision.goals import SLACK, Goal, check_goal, limited_metrics_of
+from cutline.decision.goals import SLACK, Goal, check_goal, has_limits, limited_metrics_of
 from cutline.decision.verdicts import Verdict
 from cutline.decision.wording import finding_sentence
 from cutline.errors import InputError, input_error, warn, with_context
@@ -178,7 +178,7 @@ class ComparedModels:
             self.primary,
             *limited,
             *self.secondary.columns,
-            "meets_goal",
+            *(["meets_goal"] if has_limits(self.goal) else []),
             "beats_baseline",
             "pareto",
         ]

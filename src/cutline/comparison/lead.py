@@ -22,6 +22,8 @@ class Lead:
     over_baseline: dict[str, Difference]  # For each model that is ahead of the baseline model, it minus the baseline.
     recommended: str | None
     comparisons: int
+    # The model to set beside the leader: the one that is recommended in its place, or else its closest rival.
+    rival: str | None = None
 
 
 def find_lead(
@@ -49,7 +51,9 @@ def find_lead(
     leader = passing[0]
     differences = {name: tested(leader, name) for name in ranked if name != leader}
     tied = [name for name in passing[1:] if could_be_chance(differences[name])]
-    return Lead(leader, differences, tied, over_baseline, _cheapest([leader, *tied], secondary), comparisons)
+    recommended = _cheapest([leader, *tied], secondary)
+    rival = recommended if recommended != leader else next(iter([*tied, *passing[1:], *differences]), None)
+    return Lead(leader, differences, tied, over_baseline, recommended, comparisons, rival)
 
 
 def could_be_chance(difference: Difference) -> bool:

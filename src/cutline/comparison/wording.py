@@ -65,7 +65,7 @@ def conclude(
     lines = []
     if lead.leader and lead.recommended and len(models) > 1:
         lines.append(_choice(models, lead, passing, secondary, style))
-        if (rival := _rival(lead, passing)) is not None:
+        if (rival := lead.rival) is not None:
             task = models[lead.leader]
             lines.append(difference_sentence(task, metric, lead.leader, rival, lead.differences[rival], style))
         lines.append(_running_costs(secondary.loc[[lead.leader, *lead.tied] if lead.tied else passing], lead, style))
@@ -177,13 +177,6 @@ def _choice(
     return text
 
 
-def _rival(lead: Lead, passing: list[str]) -> str | None:
-    """The model to set beside the leader: the one that is recommended in its place, or else its closest rival."""
-    if lead.recommended != lead.leader:
-        return lead.recommended
-    return next(iter([*lead.tied, *(name for name in lead.differences if name in passing), *lead.differences]), None)
-
-
 def _running_costs(secondary: pd.DataFrame, lead: Lead, style: ComparisonStyle) -> str:
     """Which of these models is lowest in each secondary metric, unless the choice already says so."""
     lowest = {}
@@ -206,10 +199,7 @@ def _baseline_sentence(baseline: str, lead: Lead, table: pd.DataFrame, style: Co
     unsure = [name for name, difference in lead.over_baseline.items() if could_be_chance(difference)]
     untested = [name for name, difference in lead.over_baseline.items() if math.isnan(difference.p_value)]
     beating = [name for name in ahead if name not in unsure + untested]
-    if (
-        ahead == unsure == [lead.leader]
-        and _rival(lead, [str(name) for name in table.index[table["meets_goal"]]]) == baseline
-    ):
+    if ahead == unsure == [lead.leader] and lead.rival == baseline:
         return ""  # The sentence on the lead has just said so.
     claims = [f"is beaten by {_names(beating, style)}"] if beating else []
     if unsure:

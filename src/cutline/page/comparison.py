@@ -44,6 +44,7 @@ def describe_models(comparison: ComparedModels, options: Options) -> schema.Comp
         "tested": first.tested_metric,
         "limited": has_limits(comparison.goal),
         "leader": comparison.lead.leader,
+        "rival": comparison.lead.rival,
         "secondary": [str(name) for name in comparison.secondary.columns],
         "models": [
             {
@@ -73,12 +74,12 @@ def describe_models(comparison: ComparedModels, options: Options) -> schema.Comp
 
 
 def tested_pairs(comparison: ComparedModels) -> list[tuple[str, str]]:
-    """The pairs on the same rows. With many models, only those that include the baseline, or else the first model."""
+    """The pairs on the same rows. With many models, the summary's, and those with the baseline or else the first."""
     names = list(comparison.models)
     pairs = list(combinations(names, 2))
     if len(names) > FEW_MODELS:
-        reference = comparison.baseline or names[0]
-        pairs = [pair for pair in pairs if reference in pair]
+        reference, summarised = comparison.baseline or names[0], {comparison.lead.leader, comparison.lead.rival}
+        pairs = [pair for pair in pairs if reference in pair or set(pair) == summarised]
     return [pair for pair in pairs if comparison.share_rows(*pair)]
 
 

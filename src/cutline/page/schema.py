@@ -470,6 +470,7 @@ class Comparison(TypedDict):
     tested: Literal["auc", "mae"]  # What the paired test compares.
     limited: bool  # Whether the goal has a limit.
     leader: NotRequired[str | None]  # The best of the models that meet the goal.
+    rival: NotRequired[str | None]  # The model that the summary sets beside it.
     secondary: list[str]
     models: list[Model]
     pairs: list[ModelPair]

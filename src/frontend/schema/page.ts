@@ -2,7 +2,7 @@
 
 import type { Spec } from "./spec.ts";
 
-export type LabelThresholds = {
+export type SeveralThresholds = {
   each: number[];
   /** Without it, there is one for each label. */
   by?: "group" | "class";
@@ -12,7 +12,7 @@ export type LabelThresholds = {
  * A threshold in the page's JSON: one number, a review zone's two ends, one for each label, group or class, or
  * none.
  */
-export type EncodedThreshold = number | [number, number] | LabelThresholds | null;
+export type EncodedThreshold = number | [number, number] | SeveralThresholds | null;
 
 export type Numbers = number[];
 
@@ -508,6 +508,8 @@ export type Comparison = {
   limited: boolean;
   /** The best of the models that meet the goal. */
   leader?: string | null;
+  /** The model that the summary sets beside it. */
+  rival?: string | null;
   secondary: string[];
   models: Model[];
   pairs: ModelPair[];

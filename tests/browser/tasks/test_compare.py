@@ -96,6 +96,16 @@ def test_the_two_curves_stay_level_when_one_heading_wraps(compared, open_report)
     assert roc["y"] == pr["y"] and roc["x"] < pr["x"]
 
 
+def test_the_disagreements_open_on_the_pair_that_the_summary_compares(open_report):
+    actual = np.arange(100) % 2
+    wrong = {"a": 40, "b": 35, "c": 30, "second": 8, "d": 25, "best": 5, "e": 20}
+    models = {name: cl.evaluate(actual, predicted=actual ^ (np.arange(100) < count)) for name, count in wrong.items()}
+    shown = open_report(cl.compare(models)).tab("Disagreements")
+    expect(shown.view("summary")).to_contain_text("Compared with “second”, “best” is better")
+    expect(shown.root.get_by_label("Which models").locator(":checked")).to_have_text("best is right, second is wrong")
+    assert [line["Row"] for line in shown.table("disagreements")] == ["5", "6", "7"]
+
+
 def test_one_model_opens_with_its_own_slider_and_leaves_the_table_alone(compared, shown):
     ev = compared.models[NAMES[1]]
     table = shown.table("models")

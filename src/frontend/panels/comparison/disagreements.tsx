@@ -15,9 +15,11 @@ import { Text } from "../rows/RowTable.tsx";
 import { searchAndSort } from "../rows/useRows.ts";
 
 export function Disagreements({ context }: ViewProps) {
-  const sides = context.subject.comparison!.pairs.flatMap((pair) => pair.sides);
+  const { pairs, leader, rival } = context.subject.comparison!;
+  const sides = pairs.flatMap((pair) => pair.sides);
+  const summarised = sides.findIndex(({ right, wrong }) => right === leader && wrong === rival);
   const { settings } = context;
-  const chosen = parseIndex(settings.get("pair"), sides.length) ?? 0;
+  const chosen = parseIndex(settings.get("pair"), sides.length) ?? Math.max(summarised, 0);
   const side = sides[chosen];
   const typed = settings.get("search") ?? "";
   const setTyped = (text: string) => settings.set({ search: text || null });
