@@ -61,7 +61,9 @@ def choose(task: Task, metric: Metric, parts: Sequence[Choices]) -> list[float]:
     """
     picks = np.array([[part.best(np.arange(len(part.thresholds))) for part in parts]], np.intp)
     limits = [limit for limit in requirements_of(task.goal) if limit.metric in WHOLE_ONLY]
-    gaps = [limit for limit in gap_requirements_of(task.goal) if task.rows.binary and _moves(task, limit)]
+    gaps = [
+        limit for limit in gap_requirements_of(task.goal) if task.rows.binary and _depends_on_threshold(task, limit)
+    ]
     if (limits or gaps) and _shortfalls(task, parts, picks, limits, gaps)[0]:
         others, is_exact = _combinations(metric, parts, limits, gaps)
         picks = np.vstack([picks, others])
@@ -75,7 +77,7 @@ def choose(task: Task, metric: Metric, parts: Sequence[Choices]) -> list[float]:
     return [float(part.thresholds[pick]) for part, pick in zip(parts, picks[0], strict=True)]
 
 
-def _moves(task: Task, limit: Requirement) -> bool:
+def _depends_on_threshold(task: Task, limit: Requirement) -> bool:
     return limit.metric in task.threshold_metrics
 
 

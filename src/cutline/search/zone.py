@@ -38,7 +38,7 @@ MAX_BOXES = 500_000
 TIE = 1e-13  # Values within this relative distance differ only by rounding error.
 
 
-class Found(NamedTuple):
+class RankedZones(NamedTuple):
     """Zones, by the positions of their ends among the thresholds. Each field decides the ties of those before it."""
 
     shortfall: Any
@@ -122,7 +122,7 @@ class _Search:
         costs = self.terms[metric.name] if metric.needs == "costs" else ()
         self.scale = COST_SCALE * sum(float(np.abs(term).max()) for term in costs)
 
-    def run(self) -> Found:
+    def run(self) -> RankedZones:
         size, best = 1 << self.last.bit_length(), None
         low: Ints = np.zeros(1, np.intp)  # The position of each box, in units of `size`.
         high = low
@@ -173,36 +173,36 @@ class _Search:
     def _zones(self, low: Ints, high: Ints) -> dict[str, Any]:
         return zone_fields(self._at(low), self._at(high))
 
-    def _measure(self, low: Ints, high: Ints) -> Found:
+    def _measure(self, low: Ints, high: Ints) -> RankedZones:
         fields = self._zones(low, high)
         shortfall = self.low_shortfall[low] + self.high_shortfall[high]
         for limit in self.limits:
             metric = ZONE[limit.metric]
             shortfall += limit.shortfall(limit.worse(*metric.interval(fields, self.z)) if self.z else metric(fields))
         loss = -self.metric.merit(self.metric(fields))
-        return Found(
+        return RankedZones(
             shortfall, np.where(np.isnan(loss), np.inf, loss), self.flagged[low] - self.flagged[high], high, low
         )
 
-    def _tolerances(self, best: Found) -> list[float]:
+    def _tolerances(self, best: RankedZones) -> list[float]:
         found = [SHORTFALL_TOLERANCE * best.shortfall, TIE * max(abs(best.loss), self.scale), TIE * self.flagged[0]]
         return [tolerance if np.isfinite(tolerance) else 0 for tolerance in found]
 
-    def _best_of(self, zones: Found) -> Found:
+    def _best_of(self, zones: RankedZones) -> RankedZones:
         for key in range(3):
-            least = Found(*(field[zones[key].argmin()] for field in zones))
+            least = RankedZones(*(field[zones[key].argmin()] for field in zones))
             tied = zones[key] <= least[key] + self._tolerances(least)[key]
-            zones = Found(*(field[tied] for field in zones))
+            zones = RankedZones(*(field[tied] for field in zones))
         highest = np.lexsort([zones.low, zones.high])[-1]
-        return Found(*(field[highest] for field in zones))
+        return RankedZones(*(field[highest] for field in zones))
 
-    def _could_beat(self, bounds: Found, best: Found) -> Mask:
+    def _could_beat(self, bounds: RankedZones, best: RankedZones) -> Mask:
         better: Mask = bounds.high >= best.high
         for key, tolerance in reversed(list(enumerate(self._tolerances(best)))):
             better = (bounds[key] < best[key] - tolerance) | (better & (bounds[key] <= best[key] + tolerance))
         return better
 
-    def _bounds(self, low: Ints, high: Ints, size: int) -> Found:
+    def _bounds(self, low: Ints, high: Ints, size: int) -> RankedZones:
         """For each box, the best that each field could be for any zone in it."""
         starts = np.arange(0, self.last + 1, size)
         ends = np.minimum(starts + size - 1, self.last)
@@ -239,7 +239,7 @@ class _Search:
         value = reach(self.metric)
         loss = -value.high if self.metric.better == "higher" else value.low
         reviewed = np.maximum(self.flagged[ends[low]] - self.flagged[starts[high]], 0)
-        return Found(shortfall, np.where(np.isnan(loss), np.inf, loss), reviewed, ends[high], ends[low])
+        return RankedZones(shortfall, np.where(np.isnan(loss), np.inf, loss), reviewed, ends[high], ends[low])
 
     @property
     def _limited(self) -> list[str]:

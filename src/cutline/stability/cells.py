@@ -37,7 +37,7 @@ class CellRows(Predictions):
 
 
 @dataclass(frozen=True, eq=False)
-class Merged:
+class MergedCells:
     cells: Any  # CellRows, or a regression's RegressionData. Either has weights and squared weights.
     of_row: Ints | None  # Each row's cell, unless the cells were read from counts.
 
@@ -61,12 +61,12 @@ def candidate_stops(sweep: Sweep, chosen: Sequence[float], most: int = MAX_STOPS
     return np.unique(np.concatenate(stops))
 
 
-def merge_rows(task: Classifier, stops: Floats, *, with_groups: bool, by_row: bool) -> Merged:
+def merge_rows(task: Classifier, stops: Floats, *, with_groups: bool, by_row: bool) -> MergedCells:
     """`by_row` asks for each row's cell. Without it, a plain binary task needs no pass over its rows."""
     columns = tuple(dict.fromkeys(cost_columns_of(task.goal)))
     rows = task.rows
     if isinstance(task, Binary) and not (by_row or with_groups or columns):
-        return Merged(_cells_of_sweep(task, stops), None)
+        return MergedCells(_cells_of_sweep(task, stops), None)
     amounts = [rows.amounts(column) for column in columns]
     if isinstance(rows, Binned) and columns:
         rows, amounts = _with_spread_amounts(rows, columns)
@@ -93,10 +93,10 @@ def merge_rows(task: Classifier, stops: Floats, *, with_groups: bool, by_row: bo
         mean_amounts=means.reshape(len(columns), len(first)).T,
         amount_columns=columns,
     )
-    return Merged(cells, of_row)
+    return MergedCells(cells, of_row)
 
 
-def merge_errors(task: Regression, stops: Floats, *, with_groups: bool) -> Merged:
+def merge_errors(task: Regression, stops: Floats, *, with_groups: bool) -> MergedCells:
     """Each cell's error is the highest of its bin, since a tolerance includes the errors that equal it."""
     rows = task.rows
     stop = stops.searchsorted(task.errors.least)
@@ -106,7 +106,7 @@ def merge_errors(task: Regression, stops: Floats, *, with_groups: bool) -> Merge
     cells = RegressionData(
         rows.classes, False, np.zeros(len(first)), stops[stop[first]], weight=weight, squares=squares
     )
-    return Merged(replace(cells, parts={"group": groups.take(first)} if groups else {}), of_row)
+    return MergedCells(replace(cells, parts={"group": groups.take(first)} if groups else {}), of_row)
 
 
 def _cells_of_sweep(task: Binary, stops: Floats) -> CellRows:

@@ -10,7 +10,7 @@ import numpy as np
 from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.inputs.rows import Rows
 from cutline.intervals.clusters import renumbered
-from cutline.stability.cells import Merged
+from cutline.stability.cells import MergedCells
 
 RESAMPLES = 200
 MAX_UNITS = 1_000  # More rows or clusters than this are resampled in random bundles.
@@ -46,7 +46,7 @@ class Units:
         return cls(unit, np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape).astype(float))
 
 
-def draw_batches(merged: Merged, rows: Rows, units: Units | None, seed: int) -> Iterator[Draws]:
+def draw_batches(merged: MergedCells, rows: Rows, units: Units | None, seed: int) -> Iterator[Draws]:
     """Yield `RESAMPLES` resamples in batches. Without `units`, every row is independent of the others."""
     cells, random = merged.cells, np.random.default_rng(seed)
     size = max(MAX_VALUES // (len(cells.actual) * (1 if units else len(POISSON))), 1)
@@ -62,7 +62,7 @@ def draw_batches(merged: Merged, rows: Rows, units: Units | None, seed: int) -> 
             yield Draws(drawn, squares, left_out * _ratio(cells.weight.sum(), left_out.sum(axis=1, keepdims=True)))
 
 
-def draw_all(merged: Merged, rows: Rows, units: Units | None, seed: int) -> Draws:
+def draw_all(merged: MergedCells, rows: Rows, units: Units | None, seed: int) -> Draws:
     batches = [(one.drawn, one.squares, one.left_out) for one in draw_batches(merged, rows, units, seed)]
     return Draws(*map(np.vstack, zip(*batches, strict=True)))
 
@@ -82,7 +82,7 @@ def _of_counts(cells: Any, random: np.random.Generator, resamples: int) -> tuple
     return times * (cells.weight / sizes), times * (cells.squares / sizes), never * (cells.weight / sizes)
 
 
-def _of_units(merged: Merged, rows: Rows, unit: Ints, times: Floats) -> tuple[Floats, Floats, Floats]:
+def _of_units(merged: MergedCells, rows: Rows, unit: Ints, times: Floats) -> tuple[Floats, Floats, Floats]:
     assert merged.of_row is not None
     cell, cells, units = merged.of_row, len(merged.cells.actual), times.shape[1]
 

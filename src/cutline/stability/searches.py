@@ -15,7 +15,7 @@ from cutline.intervals.clusters import renumbered
 from cutline.metrics.tables import METRICS
 from cutline.progress import steps
 from cutline.search.best import find_best
-from cutline.stability.cells import Merged
+from cutline.stability.cells import MergedCells
 from cutline.stability.draws import RESAMPLES, Units, draw_batches
 from cutline.stability.trials import Trials
 from cutline.tasks.binary import Binary
@@ -28,7 +28,7 @@ from cutline.thresholds.apply import all_values
 from cutline.thresholds.kinds import PerClass, PerGroup, Single, Threshold, Zone
 
 
-def searched_trials(task: Task, metric: str | None, merged: Merged, units: Units | None, seed: int) -> Trials:
+def searched_trials(task: Task, metric: str | None, merged: MergedCells, units: Units | None, seed: int) -> Trials:
     """`task` stands at the threshold that was chosen on all rows, which says what kind to search for."""
     cells, goal = merged.cells, _threshold_limits(task)
     unconfident = goal and replace(goal, confidence=None)
@@ -69,7 +69,7 @@ def _threshold_limits(task: Task) -> Goal | None:
     return goal_limited_to(task.goal, METRICS.keys() - fixed)
 
 
-def _resamples(task: Task, merged: Merged, units: Units | None, seed: int) -> Iterator[tuple[Any, Floats]]:
+def _resamples(task: Task, merged: MergedCells, units: Units | None, seed: int) -> Iterator[tuple[Any, Floats]]:
     """Yield each resample's rows, and the weight that it left out of each cell."""
     number = 0
     for draws in draw_batches(merged, task.rows, units, seed):
@@ -82,7 +82,7 @@ def _resamples(task: Task, merged: Merged, units: Units | None, seed: int) -> It
             number += 1
 
 
-def _whole_clusters(task: Task, merged: Merged, times: Ints) -> Any:
+def _whole_clusters(task: Task, merged: MergedCells, times: Ints) -> Any:
     """A confidence bound needs the clusters themselves. One that is drawn twice becomes two."""
     rows = task.rows
     assert rows.cluster is not None and merged.of_row is not None

@@ -50,7 +50,7 @@ class PerClass:
     values: tuple[float, ...]
 
 
-class LabelThresholds(TypedDict):
+class SeveralThresholds(TypedDict):
     each: list[float]
     by: NotRequired[Literal["group", "class"]]  # Without it, there is one for each label.
 
@@ -60,7 +60,7 @@ Threshold: TypeAlias = Single | Zone | PerLabel | PerGroup | PerClass | None
 # A threshold as the public interface returns it.
 ThresholdValue: TypeAlias = float | tuple[float, float] | dict[Any, float] | None
 # A threshold in the page's JSON: one number, a review zone's two ends, one for each label, group or class, or none.
-EncodedThreshold: TypeAlias = float | tuple[float, float] | LabelThresholds | None
+EncodedThreshold: TypeAlias = float | tuple[float, float] | SeveralThresholds | None
 
 
 def to_value(threshold: Threshold) -> ThresholdValue:

@@ -108,7 +108,7 @@ export function computeResults(
       ...metric,
       limits: limitsOn(subject, name),
       unavailable: !!counts.withheld?.includes(name) ||
-        !traitsOf(threshold).sharedByLabels && !metric.over && !!metric.formula && lacksFields(metric.formula, fields),
+        !traitsOf(threshold).isShared && !metric.over && !!metric.formula && lacksFields(metric.formula, fields),
       get value() { // This is lazy, because an average over 1,000 classes is slow.
         if (precomputed !== undefined) return valueAt(precomputed, stop.index);
         return value ??= metric.formula ? evaluate(metric, fields, classes) : known[name]?.value ?? NaN;

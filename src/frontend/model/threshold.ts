@@ -30,18 +30,18 @@ interface Traits {
   /** Rows that score between its two ends get no answer, and go to review. */
   sendsToReview: boolean;
   /** It applies to all labels, groups or classes alike, so the slider and the charts can mark it. */
-  sharedByLabels: boolean;
+  isShared: boolean;
   /** What the number box shows while the threshold is not one number. */
   placeholder: string;
 }
 
 const TRAITS: Record<Threshold["kind"], Traits> = {
-  none: { sendsToReview: false, sharedByLabels: true, placeholder: "none" },
-  single: { sendsToReview: false, sharedByLabels: true, placeholder: "none" },
-  zone: { sendsToReview: true, sharedByLabels: true, placeholder: "none" },
-  perLabel: { sendsToReview: false, sharedByLabels: false, placeholder: "per label" },
-  perGroup: { sendsToReview: false, sharedByLabels: false, placeholder: "per group" },
-  perClass: { sendsToReview: false, sharedByLabels: false, placeholder: "per class" },
+  none: { sendsToReview: false, isShared: true, placeholder: "none" },
+  single: { sendsToReview: false, isShared: true, placeholder: "none" },
+  zone: { sendsToReview: true, isShared: true, placeholder: "none" },
+  perLabel: { sendsToReview: false, isShared: false, placeholder: "per label" },
+  perGroup: { sendsToReview: false, isShared: false, placeholder: "per group" },
+  perClass: { sendsToReview: false, isShared: false, placeholder: "per class" },
 };
 
 export function traitsOf(threshold: Threshold): Traits {
@@ -50,6 +50,10 @@ export function traitsOf(threshold: Threshold): Traits {
 
 export function single(value: number): Threshold {
   return { kind: "single", value };
+}
+
+export function zone(low: number, high: number): Threshold {
+  return { kind: "zone", low, high };
 }
 
 export function decodeThreshold(json: ThresholdJson): Threshold {
@@ -121,7 +125,7 @@ export function lowerValue(threshold: Threshold): number | null {
 }
 
 /** The threshold that applies to one label, group or class. */
-export function labelValue(threshold: Threshold, code: number): number | null {
+export function valueFor(threshold: Threshold, code: number): number | null {
   switch (threshold.kind) {
     case "none":
     case "zone":
@@ -142,7 +146,7 @@ export function ownValues(threshold: Threshold): number[] {
 
 /** Sets one label's threshold. The other labels keep theirs. */
 export function withLabelValue(threshold: Threshold, labelCount: number, code: number, value: number): Threshold {
-  const values = Array.from({ length: labelCount }, (_, other) => labelValue(threshold, other)!);
+  const values = Array.from({ length: labelCount }, (_, other) => valueFor(threshold, other)!);
   return { kind: "perLabel", values: values.with(code, value) };
 }
 

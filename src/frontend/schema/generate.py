@@ -17,7 +17,7 @@ HEADER = """// Generated from src/cutline/page/schema.py by generate.py. Do not 
 
 import type { Spec } from "./spec.ts";
 """
-THRESHOLD_TYPES = ("LabelThresholds", "EncodedThreshold")  # The schema takes these from thresholds/kinds.py.
+THRESHOLD_TYPES = ("SeveralThresholds", "EncodedThreshold")  # The schema takes these from thresholds/kinds.py.
 NAMES = {"str": "string", "int": "number", "float": "number", "bool": "boolean", "object": "unknown"}
 
 

@@ -7,7 +7,6 @@ import {
   describeThreshold,
   encodeThreshold,
   findCounts,
-  labelValue,
   lowerValue,
   moveThreshold,
   nearestCounted,
@@ -17,6 +16,7 @@ import {
   thresholdFromAddress,
   thresholdTableValue,
   upperValue,
+  valueFor,
   withLabelValue,
 } from "../model/threshold.ts";
 import type { Page } from "../schema/page.ts";
@@ -47,7 +47,7 @@ Deno.test("thresholds are the same only if their kinds and numbers are", () => {
 Deno.test("each kind gives its numbers and its text", () => {
   assert.deepEqual(KINDS.map(lowerValue), [null, 0, 0.2, null]);
   assert.deepEqual(KINDS.map(upperValue), [null, 0, 0.8, null]);
-  assert.deepEqual(KINDS.map((one) => labelValue(one, 1)), [null, 0, null, 0.8]);
+  assert.deepEqual(KINDS.map((one) => valueFor(one, 1)), [null, 0, null, 0.8]);
   assert.deepEqual(KINDS.map((one) => describeThreshold(one, String)), ["none", "0", "0.2 to 0.8", "per label"]);
   assert.deepEqual(KINDS.map(thresholdTableValue), [null, 0, "0.2 to 0.8", "per label"]);
 });

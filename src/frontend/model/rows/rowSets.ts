@@ -8,7 +8,7 @@ import { sum } from "../teaching/formula.ts";
 import { sharedDepth } from "../hierarchy.ts";
 import { predictedAt, rowsOf, rowsWhere } from "./rows.ts";
 import { stopText, subjectOfLabel } from "../stops.ts";
-import { hasThreshold, labelValue, traitsOf, upperValue } from "../threshold.ts";
+import { hasThreshold, traitsOf, upperValue, valueFor } from "../threshold.ts";
 
 export type RowData = Rows | Lists;
 
@@ -32,7 +32,7 @@ export function openSet({ selection, rowSet, results }: ViewContext): RowSet | n
   if (selection) return { kind: "cell", cell: selection };
   if (rowSet?.kind !== "rest") return rowSet;
   // These are a label's true negatives, which follow its threshold.
-  return { ...rowSet, threshold: labelValue(results.threshold, rowSet.code), total: results.classes[rowSet.code].tn };
+  return { ...rowSet, threshold: valueFor(results.threshold, rowSet.code), total: results.classes[rowSet.code].tn };
 }
 
 /** Tells sets apart, and stays the same while a slider moves. */
@@ -173,7 +173,7 @@ function byError({ subject, results }: ViewContext, kept: KeptLists, set: RowSet
 /** The rows of a label's cell that are still in it at these thresholds. */
 function inLabelCell({ results }: ViewContext, data: Lists, cell: Cell): number[] {
   const { rows = [], under, over } = listOf(data, cell) ?? {};
-  const [missed, added] = cell.map((code) => labelValue(results.threshold, code)!);
+  const [missed, added] = cell.map((code) => valueFor(results.threshold, code)!);
   return rows.filter((_, i) => (!under || under[i] < missed) && (!over || over[i] >= added));
 }
 

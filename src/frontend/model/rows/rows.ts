@@ -1,7 +1,7 @@
 // Finds the page's rows that lie in a cell at this threshold, in the order in which Python lists them.
 
 import type { Cell, Rows } from "../../schema/page.ts";
-import { labelValue, lowerValue, type Threshold, upperValue } from "../threshold.ts";
+import { lowerValue, type Threshold, upperValue, valueFor } from "../threshold.ts";
 
 /** The class that is predicted for a row at this threshold. `none` is the code of "no answer". */
 export function predictedAt(rows: Rows, row: number, threshold: Threshold, none: number): number {
@@ -13,7 +13,7 @@ export function predictedAt(rows: Rows, row: number, threshold: Threshold, none:
 
 /** The score from which this row is flagged or answered, which may be that of its group or of its top class. */
 export function thresholdOfRow({ each }: Rows, row: number, threshold: Threshold): number | null {
-  return upperValue(threshold) ?? (each && labelValue(threshold, each[row])) ?? null;
+  return upperValue(threshold) ?? (each && valueFor(threshold, each[row])) ?? null;
 }
 
 /**

@@ -4,7 +4,7 @@ import type { Page, Subject } from "../../schema/page.ts";
 import { metricFunction } from "../results.ts";
 import { fieldsAt, zoneFields } from "../stops.ts";
 import type { WhatIf } from "../teaching/whatIf.ts";
-import type { Threshold } from "../threshold.ts";
+import { type Threshold, zone } from "../threshold.ts";
 
 /**
  * The cost is a term for the low end plus one for the high end, so a running minimum finds the best pair. It is null
@@ -29,5 +29,5 @@ export function cheapestZone(page: Page, subject: Subject, whatIf: WhatIf | null
     const found = cost(low, high);
     if (isNoWorse(found, best.cost)) best = { low, high, cost: found };
   }
-  return { kind: "zone", low: tally.thresholds[best.low], high: tally.thresholds[best.high] };
+  return zone(tally.thresholds[best.low], tally.thresholds[best.high]);
 }

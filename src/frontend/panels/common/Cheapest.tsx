@@ -13,7 +13,7 @@ const AND = new Intl.ListFormat("en-GB");
 
 export function Cheapest({ context, whatIf }: ViewProps & { whatIf: WhatIf | null }) {
   const { page, subject, results, go } = context;
-  const { sendsToReview, sharedByLabels } = traitsOf(results.threshold);
+  const { sendsToReview, isShared } = traitsOf(results.threshold);
   const found = useMemo(() => {
     if (!subject.prices || !subject.slider) return null;
     const scan = sendsToReview ? null : scanThresholds(page, subject, whatIf);
@@ -32,7 +32,7 @@ export function Cheapest({ context, whatIf }: ViewProps & { whatIf: WhatIf | nul
   const use = (one: Threshold, label: string) => (
     <button type="button" class="cl-link" onClick={() => go(one)}>{label}</button>
   );
-  const where = sendsToReview ? "with a review zone from" : `at a ${sharedByLabels ? "" : "shared "}threshold of`;
+  const where = sendsToReview ? "with a review zone from" : `at a ${isShared ? "" : "shared "}threshold of`;
   return (
     <div data-view="cheapest">
       {context.part ? "Of the slider’s stops, the cost of these rows" : "The cost"} would be lowest {where}{" "}

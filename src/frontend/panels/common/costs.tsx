@@ -140,7 +140,7 @@ function CostCurve({ context }: ViewProps) {
       <Chart
         spec={page.specs.cost}
         label="Cost by threshold"
-        feed={{ ...sweep, ...costData, ...!traitsOf(results.threshold).sharedByLabels && { marker: [] } }}
+        feed={{ ...sweep, ...costData, ...!traitsOf(results.threshold).isShared && { marker: [] } }}
         height={200}
         onDrag={(x) => move(thresholdAt(subject.tally, subject.slider!, x))}
       />

@@ -9,7 +9,7 @@ import { fieldsOfOne } from "../../model/slider/each.ts";
 import { count, valueText } from "../../model/formatting.ts";
 import { definition, metricFunction } from "../../model/results.ts";
 import { nearestValue, shownLabelValue, stopAt } from "../../model/stops.ts";
-import { labelValue, sameThreshold, startingThreshold, withOwnValue } from "../../model/threshold.ts";
+import { sameThreshold, startingThreshold, valueFor, withOwnValue } from "../../model/threshold.ts";
 
 const KINDS = {
   group: { title: "Group", rows: "Rows", metrics: ["flagged", "precision", "recall", "fpr"] },
@@ -59,7 +59,7 @@ export function Each({ context }: ViewProps) {
 
 /** With no threshold every row is answered, as it is at the first stop. */
 function valueOf({ subject, results }: ViewContext, code: number): number {
-  return labelValue(results.threshold, code) ?? subject.tally.thresholds[0];
+  return valueFor(results.threshold, code) ?? subject.tally.thresholds[0];
 }
 
 function OwnSlider({ context, code }: ViewProps & { code: number }) {
@@ -71,7 +71,7 @@ function OwnSlider({ context, code }: ViewProps & { code: number }) {
   const label = `Threshold for ${names[code]}`;
 
   function type(to: number) {
-    if (kernel || labelValue(startingThreshold(subject), code) === to) return move(to);
+    if (kernel || valueFor(startingThreshold(subject), code) === to) return move(to);
     noteTyped(to);
     move(nearestValue(subject, to));
   }

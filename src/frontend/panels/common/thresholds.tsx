@@ -19,7 +19,7 @@ export function Thresholds({ context }: ViewProps) {
       <Chart
         spec={page.specs.thresholds}
         label="Precision, recall and F1 by threshold"
-        feed={traitsOf(context.results.threshold).sharedByLabels ? sweep : { ...sweep, marker: [] }}
+        feed={traitsOf(context.results.threshold).isShared ? sweep : { ...sweep, marker: [] }}
         height={180}
         padding={WITH_LEGEND}
         onDrag={(x) => move(thresholdAt(subject.tally, subject.slider!, x))}

@@ -57,7 +57,7 @@ export function Answers({ context }: ViewProps) {
         <Chart
           spec={page.specs.answers}
           label="Coverage, answer precision, answer recall and answer F1 by threshold"
-          feed={traitsOf(results.threshold).sharedByLabels ? sweep : { ...sweep, marker: [] }}
+          feed={traitsOf(results.threshold).isShared ? sweep : { ...sweep, marker: [] }}
           height={200}
           padding={{ ...WITH_LEGEND, bottom: 72 }} // The legend can take two lines.
           onDrag={(x) => move(thresholdAt(subject.tally, subject.slider!, x))}

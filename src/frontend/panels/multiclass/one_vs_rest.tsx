@@ -6,12 +6,12 @@ import type { ViewContext, ViewProps } from "../../model/context.ts";
 import { nestedSettings, parseNumber } from "../../model/settings.ts";
 import { stopAt } from "../../model/stops.ts";
 import {
-  labelValue,
   nearestCounted,
   single,
   startingThreshold,
   type Threshold,
   upperValue,
+  valueFor,
   withLabelValue,
 } from "../../model/threshold.ts";
 import { Frame, Nested } from "../common/Nested.tsx";
@@ -39,7 +39,7 @@ function OneClass({ context, code }: { context: ViewContext; code: number }) {
   const setOwn = (value: number) => settings.set({ threshold: String(value) });
   // A label's slider sets that label's threshold for the whole page. A class's slider affects only this panel.
   const isLabel = Boolean(subject.tally.labels);
-  const threshold = isLabel ? labelValue(results.threshold, code) : own;
+  const threshold = isLabel ? valueFor(results.threshold, code) : own;
   const isCounted = kept && (threshold === null || stopAt(kept, threshold));
   const { last, timedOut } = useKernelAnswer(
     kernel && !isCounted ? String(threshold) : null,

@@ -4,13 +4,13 @@ import { NumberBox, Slider } from "../../components/Slider.tsx";
 import { useSnapNote } from "../../components/useSnapNote.ts";
 import type { ViewProps } from "../../model/context.ts";
 import { nearestValue, shownLabelValue, stopAt, subjectOfLabel } from "../../model/stops.ts";
-import { labelValue, withLabelValue } from "../../model/threshold.ts";
+import { valueFor, withLabelValue } from "../../model/threshold.ts";
 
 /** `name` is the slider's accessible name. */
 export function LabelSlider({ context, code, name }: ViewProps & { code: number; name: string }) {
   const { subject, results, kernel, go } = context;
   const own = subjectOfLabel(subject, code);
-  const value = labelValue(results.threshold, code)!;
+  const value = valueFor(results.threshold, code)!;
   const [snap, noteTyped] = useSnapNote(own, [value]);
   const move = (to: number) => go(withLabelValue(results.threshold, subject.classes.length, code, to));
 

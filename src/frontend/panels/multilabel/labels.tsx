@@ -11,7 +11,7 @@ import { count, percent, thresholdText } from "../../model/formatting.ts";
 import { highlightOf } from "../../model/teaching/formulaText.ts";
 import { CELL_FIELDS, definition, metricFunction } from "../../model/results.ts";
 import { shownLabelValue } from "../../model/stops.ts";
-import { labelValue, traitsOf } from "../../model/threshold.ts";
+import { traitsOf, valueFor } from "../../model/threshold.ts";
 import { openSet, setKey } from "../../model/rows/rowSets.ts";
 import type { Cell } from "../../schema/page.ts";
 import { AllMistakes } from "../rows/RowsLink.tsx";
@@ -66,7 +66,7 @@ function Card({ context, code }: { context: ViewContext; code: number }) {
   const [name, cells] = [subject.classes[code], results.classes[code]];
   const totals = [cells.positives, cells.negatives];
   const share = totals[0] / (totals[0] + totals[1]);
-  const threshold = labelValue(results.threshold, code);
+  const threshold = valueFor(results.threshold, code);
   const sides = [name, `not ${name}`];
 
   function cell(actual: number, predicted: number) {
@@ -114,7 +114,7 @@ function Card({ context, code }: { context: ViewContext; code: number }) {
             <dd>{percent(metricFunction(page, metric)(cells))}</dd>
           </div>
         ))}
-        {!traitsOf(results.threshold).sharedByLabels && (
+        {!traitsOf(results.threshold).isShared && (
           <div>
             <dt>Threshold</dt>
             <dd>{thresholdText(shownLabelValue(subject, results.tally, code, threshold!))}</dd>

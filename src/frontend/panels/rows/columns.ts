@@ -5,7 +5,7 @@ import type { RowSet, ViewContext } from "../../model/context.ts";
 import { fixed, scoreText } from "../../model/formatting.ts";
 import { predictedAt, thresholdOfRow } from "../../model/rows/rows.ts";
 import { listOf, type RowData, wrongLabels } from "../../model/rows/rowSets.ts";
-import { labelValue } from "../../model/threshold.ts";
+import { valueFor } from "../../model/threshold.ts";
 import type { Listed, Lists, Rows } from "../../schema/page.ts";
 
 export interface RowColumn extends Column<number> {
@@ -95,7 +95,7 @@ function labelColumns(context: ViewContext, set: RowSet, data: Lists, isPartial:
     const [scores, code] = [list[key], list.cell[side]];
     if (!scores) return [];
     const value = (row: number) => scores[placeIn(list.rows, row)];
-    return [scoreColumn(key, `Score for ${classes[code]}`, value, labelValue(results.threshold, code))];
+    return [scoreColumn(key, `Score for ${classes[code]}`, value, valueFor(results.threshold, code))];
   });
 }
 

@@ -39,18 +39,18 @@ export function usePresets(context: ViewContext): Preset[] {
 export function Controls({ context }: ViewProps) {
   const { subject, results, move, go } = context;
   const { threshold, metrics } = results;
-  const { sendsToReview, sharedByLabels, placeholder } = traitsOf(threshold);
+  const { sendsToReview, isShared, placeholder } = traitsOf(threshold);
   const [low, high] = [lowerValue(threshold), upperValue(threshold)];
   const { aside, note, name } = subject.slider!;
   const presets = usePresets(context);
   // The share is left out where it would repeat a headline metric.
   const showsShare = aside !== null && !headlineMetrics(context).includes(aside[1]);
   const atStart = sameThreshold(threshold, startingThreshold(subject));
-  const applies = high !== null || !sharedByLabels;
+  const applies = high !== null || !isShared;
   const atPreset = applies && presets.some((preset) => sameThreshold(preset.threshold, threshold));
   const tunedHere = atStart ? subject.tuned : atPreset && name === "Threshold";
   const range = context.part ? null : subject.slider!.range;
-  const which = sharedByLabels ? "This threshold was" : "They were";
+  const which = isShared ? "This threshold was" : "They were";
   const [snap, noteTyped] = useSnapNote(subject, [low, high]);
   const shown = (value: number | null) => value === null ? undefined : shownValue(results.stops[0].tally, value);
 
@@ -106,7 +106,7 @@ export function Controls({ context }: ViewProps) {
       </div>
       <div class="cl-note">
         <span class="cl-caution" aria-live="polite">{snap && `${snap} `}</span>
-        {!sharedByLabels &&
+        {!isShared &&
           `Each ${
             placeholder.replace("per ", "")
           } has its own threshold (the ticks). Click the line to set one for all. `}

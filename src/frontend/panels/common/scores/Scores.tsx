@@ -34,13 +34,13 @@ export function Scores({ context }: ViewProps) {
   const tallest = useMemo(() => oneScale ? Array(2).fill(Math.max(above, below)) : slider.tallest, [slider, oneScale]);
   const sweep = useSweep(context);
   const [low, high] = [sweep.marker[0], sweep.marker.at(-1)!];
-  const { sharedByLabels } = traitsOf(context.results.threshold);
+  const { isShared } = traitsOf(context.results.threshold);
   const counts = (stop: Fields) => [stop.position, ...slider.halves.map(({ field }) => stop[field])];
   const markers = {
     lowCut: counts(low),
     cut: counts(high),
-    lower: sharedByLabels ? [low] : [],
-    upper: sharedByLabels ? [high] : [],
+    lower: isShared ? [low] : [],
+    upper: isShared ? [high] : [],
   };
   const spec = page.specs[slider.chart];
   const halves = useMemo(() =>
@@ -57,7 +57,7 @@ export function Scores({ context }: ViewProps) {
   return (
     <Panel view="scores">
       {namesAbove && <div class="cl-half-names">{names.map((name, i) => <div key={i}>{SIDES[i]}: {name}</div>)}</div>}
-      <div class={sharedByLabels ? "cl-scores" : "cl-scores cl-inactive"}>
+      <div class={isShared ? "cl-scores" : "cl-scores cl-inactive"}>
         <div class="cl-halves">{(namesAbove ? SIDES : names).map((name) => <span key={name}>{name}</span>)}</div>
         <div class="cl-track">
           <Chart
