@@ -117,7 +117,8 @@ def test_each_group_must_meet_the_limits_only_if_the_goal_says_so(data):
         [0.25, False, "east"],
     ]
     assert str(verdict).splitlines()[2:] == [
-        "missed: recall is 0.25 in the worst group 'east' (5 rows), and must be at least 0.6 in each group.",
+        "missed: recall is 0.25 in the worst group 'east' (5 rows), and must be at least 0.6 in each group. "
+        "Its 95% interval is 0.04559 to 0.6994.",  # Wilson's, for 1 of 4.
         "The groups 'east' (recall 0.25; 5 rows) and 'west' (recall 0.5; 3 rows) miss the goal.",
     ]
     assert regions(cl.Goal({"recall": 0.6}, each="group"), data).best("precision").threshold == 0.2

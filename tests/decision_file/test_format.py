@@ -47,7 +47,7 @@ def test_the_threshold_goal_and_metrics_come_back_exactly(ev, path):
         ("0.30000000000000004", '"0.3"', 'threshold.value is "0.3", but must be a finite number'),
         ("0.30000000000000004", "NaN", "threshold.value is NaN, but must be a finite number"),
         ("0.30000000000000004", "true", "threshold.value is true"),
-        ("0.30000000000000004", "0,3", "not valid JSON at line 11"),
+        ("0.30000000000000004", "0,3", "not valid JSON at line 12"),
         ("0.30000000000000004", '0.3, "value": 0.4', "'value' is in one object twice"),
         ('"single", "value"', '"zone", "low": 0.5, "high"', "threshold.low is 0.5, but must be no higher"),
         ('"single"', '"per_label"', "threshold.kind is .* in a binary task"),
@@ -58,7 +58,11 @@ def test_the_threshold_goal_and_metrics_come_back_exactly(ev, path):
         ('"flagged": 0.9', '"flagged": 90', "goal.at_most: flagged runs from 0 to 1"),
         ('"flagged": 0.9', '"flaged": 0.9', "goal.at_most: there is no metric 'flaged'"),
         ('"actual": "fraud"', '"actual": "spam"', r"goal.costs\[1\].actual is \"spam\""),
-        ('"scores": "probabilities",', "", "scores is missing"),
+        ('"score_scale": "probabilities",', "", "score_scale is missing"),
+        ("0.30000000000000004", "35", "threshold.value is 35, but must be from 0 to 1"),
+        ('"single", "value"', '"zone", "low": -2, "high"', "threshold.low is -2, but must be from 0 to 1"),
+        ('"needs": []', '"needs": ["weights"]', r"needs\[0\] is .* one of 'weight', 'cluster'"),
+        ('"prevalence": null', '"prevalence": 2', "prevalence is 2, but must be null, or a share"),
         ('"date": "', '"date": "the ', "source.date is .* a date"),
     ],
 )
@@ -78,6 +82,7 @@ def test_a_file_that_is_cut_short_or_is_not_text_is_refused(path):
             cl.load_decision(path)
 
 
+@pytest.mark.filterwarnings("ignore:The decision’s .* edited")
 def test_no_value_in_any_field_causes_another_error_than_a_refusal(path):
     document, refused = json.loads(path.read_text("utf-8")), 0
     for holder in (document, document["threshold"], document["goal"], document["source"], *document["goal"]["costs"]):
@@ -93,10 +98,32 @@ def test_no_value_in_any_field_causes_another_error_than_a_refusal(path):
     assert refused > 100
 
 
-def test_a_right_edit_a_byte_order_mark_and_later_notes_are_accepted(path):
-    text = path.read_text("utf-8").replace("0.30000000000000004", "1").replace('"rows"', '"later": 1, "rows"')
-    path.write_text(text, "utf-8-sig")
-    assert cl.load_decision(path).threshold == 1
+def test_reformatting_a_new_limit_a_byte_order_mark_and_later_notes_lose_nothing(ev, path):
+    document = json.loads(path.read_text("utf-8"))
+    document["source"]["later"] = 1
+    document["goal"] |= {"at_least": {"recall": 0.6}, "beta": 2, "costs": document["goal"]["costs"][::-1]}
+    path.write_text(json.dumps(document, sort_keys=True), "utf-8-sig")
+    assert cl.load_decision(path).metrics.sort_index().equals(ev.metrics().sort_index())
+    assert cl.load_decision(ev.save_decision(path)).goal == GOAL
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message", "gone", "kept"),
+    [
+        ("0.30000000000000004", "1", "threshold was edited", {"recall", "cost"}, {"roc_auc"}),
+        ('"cost": 1.5', '"cost": 3', "costs or beta were edited", {"cost", "fbeta"}, {"recall", "roc_auc"}),
+    ],
+)
+def test_an_edit_is_noticed_and_drops_the_metrics_that_it_outdates(path, old, new, message, gone, kept):
+    path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+    with pytest.warns(cl.CutlineWarning, match=message):
+        names = set(cl.load_decision(path).metrics.index)
+    assert names & (gone | kept) == kept
+
+
+def test_a_threshold_that_could_not_be_read_again_is_not_saved(ev, path):
+    with pytest.raises(cl.InputError, match="threshold: it is 35, but is compared with scores that run from 0 to 1"):
+        ev.at(35).save_decision(path)
 
 
 def test_a_failed_write_leaves_the_earlier_file(ev, path, monkeypatch):
@@ -114,7 +141,20 @@ def test_a_failed_write_leaves_the_earlier_file(ev, path, monkeypatch):
 
 def test_no_other_file_is_replaced(ev, tmp_path):
     (data := tmp_path / "scores.csv").write_text("y,p\n", "utf-8")
-    for target, message in [(data, "already exists"), (tmp_path, "is a folder"), (tmp_path / "a/b.json", "no folder")]:
+    (model := tmp_path / "model.json").write_text('{"learner": {}}', "utf-8")
+    for target, message in [
+        (data, "already exists"),
+        (model, "already exists"),
+        (tmp_path, "is a folder"),
+        (tmp_path / "a/b.json", "no folder"),
+    ]:
         with pytest.raises(cl.InputError, match=message):
             ev.save_decision(target)
     assert data.read_text("utf-8") == "y,p\n"
+
+
+def test_a_damaged_decision_file_is_replaced(ev, path):
+    whole = path.read_bytes()
+    for end in (0, 9, 200):
+        path.write_bytes(whole[:end])
+        assert ev.save_decision(path).read_bytes() == whole

@@ -132,7 +132,7 @@ def test_groups_may_be_crossed_and_need_not_all_occur(tmp_path):
         .fp
         == 1
     )
-    with pytest.raises(cl.InputError, match=r"there is none for \('y', 2\)"):
+    with pytest.raises(cl.InputError, match=r"no threshold for \('y', 2\). Its groups are \('x', 1\), \('x', 2\)"):
         decision.predict(0.1, ("y", 2))
     with pytest.raises(cl.InputError, match="group: the decision has a threshold for each group"):
         decision.predict([0.1])
@@ -169,12 +169,25 @@ def test_a_class_of_another_type_is_saved_as_text_with_a_warning(tmp_path):
         ([0.1, np.nan], "score: row 1 is .*Fix it, or leave that row out"),
         ([[0.1, 0.2, 0.7]], r"binary task with 2 classes \(0, 1\), and these rows do not fit that: score: has 3 col"),
         ([[3.0, -1.0]], "not on the scale of the probabilities"),
-        ("p", "Pass the scores themselves"),
+        (None, "Pass the scores themselves"),
+        ("p", "'p' looks like a column name. Pass its table as data="),
+        (["p", "q"], "'p' looks like a column name. Pass its table as data="),
+        (pd.DataFrame({"p": [0.1], "age": [7]}), "columns 'p', 'age' are not named after the classes 0, 1"),
     ],
 )
 def test_bad_scores_are_refused(tmp_path, score, message):
     with pytest.raises(cl.InputError, match=message):
         saved(cl.evaluate([0, 1], [0.2, 0.9]), tmp_path).predict(score)
+
+
+def test_columns_may_be_named_with_their_table(tmp_path):
+    decision = saved(cl.evaluate([0, 1], [0.2, 0.9], group=["a", "b"], threshold={"a": 0.3, "b": 0.7}), tmp_path)
+    rows = pd.DataFrame({"p": [0.5, 0.5], "shop": ["a", "b"]})
+    assert decision.predict("p", "shop", data=rows).tolist() == [1, 0]
+    with pytest.raises(cl.InputError, match=r"group: got only 'shop'. Pass each row's group, or a column's name with"):
+        decision.predict(rows["p"], "shop")
+    with pytest.raises(cl.InputError, match=r"data: got a str.*Read a file"):
+        decision.predict("p", "shop", data="rows.csv")
 
 
 def test_scores_on_another_scale_get_a_warning(tmp_path):

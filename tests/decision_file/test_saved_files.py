@@ -3,6 +3,8 @@
 import datetime
 from pathlib import Path
 
+import duckdb
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -20,6 +22,14 @@ ROWS = pd.DataFrame(
 BINARY = {"actual": "status", "score": "p", "data": ROWS, "group": "region"}
 LOGITS = [[3.0, 0, 0], [0, 3, 0], [0, 0, 1], [1, 0, 0]]  # The top probabilities are 0.91, 0.91, 0.58 and 0.58.
 NONE = cl.NO_ANSWER
+NUMBERS = np.arange(60)
+SAMPLED = {
+    "actual": NUMBERS % 5 < NUMBERS / 12,
+    "score": NUMBERS / 10 - 3,
+    "weight": 1 + NUMBERS % 2,
+    "cluster": NUMBERS % 30,
+    "group": {"member": NUMBERS % 2, "region": np.where(NUMBERS % 3, "north", None)},
+}
 # For each file: its rows, threshold and goal, one metric, and its predictions.
 SAVED = {
     "single": (
@@ -66,7 +76,7 @@ SAVED = {
 def test_a_file_of_version_1_opens_whole(name):
     rows, threshold, goal, (metric, value), predicted = SAVED[name]
     decision = cl.load_decision(FOLDER / f"{name}.json")
-    assert (decision.threshold, decision.goal, decision.date) == (threshold, goal, datetime.date(2026, 12, 26))
+    assert (decision.threshold, decision.goal, decision.date) == (threshold, goal, datetime.date(2026, 12, 31))
     ev = cl.evaluate(**rows, decision=decision)
     assert decision.metrics[metric] == ev.metrics()[metric] == value
     assert decision.metrics.to_dict() == pytest.approx(ev.metrics()[decision.metrics.index].to_dict(), nan_ok=True)
@@ -74,3 +84,20 @@ def test_a_file_of_version_1_opens_whole(name):
     if predicted is not None:
         found = decision.predict(ROWS["p"], ROWS["region"]) if rows is BINARY else decision.predict(rows["score"])
         assert getattr(found, "values", found).tolist() == predicted
+
+
+def test_a_file_of_version_1_keeps_how_its_rows_were_counted():
+    decision = cl.load_decision(FOLDER / "sampled.json")
+    assert decision.threshold == {(0, "north"): -1, (0, "(missing)"): 0, (1, "north"): 1, (1, "(missing)"): 2}
+    assert decision.predict([-0.5, -0.5], {"region": ["north", None], "member": [0, 0]}).tolist() == [True, False]
+    ev = cl.evaluate(**SAMPLED, decision=decision)
+    assert "projected to 10%" in repr(ev) and "the very rows that the decision" in repr(ev)
+    assert decision.metrics.to_dict() == pytest.approx(ev.metrics()[decision.metrics.index].to_dict())
+    for changed in ({"weight": None}, {"cluster": None}, {"score": NUMBERS / 60}):
+        with pytest.raises(cl.InputError, match="was made on"):
+            cl.evaluate(**SAMPLED | changed, decision=decision)
+
+
+def test_a_file_of_version_1_recognises_its_lazy_table():
+    ev = cl.evaluate("status", "p", data=duckdb.from_df(ROWS), decision=FOLDER / "lazy.json")
+    assert "the very rows that the decision" in repr(ev)

@@ -9,11 +9,10 @@ from typing import Any
 import pandas as pd
 
 from cutline.decision.goals import Goal
-from cutline.decision.record import DecisionRecord
-from cutline.decision_file.arguments import task_text
+from cutline.decision.record import DecisionRecord, edit_warnings
 from cutline.decision_file.predict import predict
 from cutline.decision_file.reading import read_decision
-from cutline.errors import counted
+from cutline.errors import counted, warn
 from cutline.thresholds.kinds import ThresholdValue
 
 
@@ -54,7 +53,7 @@ class Decision:
 
     @property
     def metrics(self) -> "pd.Series[float]":
-        """Every metric on the rows that the decision was made on, by name.
+        """The metrics on the rows that the decision was made on, by name. An edit drops those that it affects.
 
         >>> import cutline as cl
         >>> ev = cl.evaluate([0, 1], [0.2, 0.9])
@@ -85,26 +84,28 @@ class Decision:
         """
         return self._record.source.fingerprint
 
-    def predict(self, score: Any, group: Any = None) -> Any:
+    def predict(self, score: Any, group: Any = None, *, data: Any = None) -> Any:
         """Each row's answer, exactly as an evaluation counts it: an array of classes, with `NO_ANSWER` where withheld.
 
         `score` has the form that `evaluate` took, and a binary task also takes one number. `group` is read only if the
         decision has a threshold for each group. With several labels a row, the result is a DataFrame of booleans.
+        With `data`, a table in memory, both may be names of its columns.
 
         >>> import cutline as cl
         >>> ev = cl.evaluate(["ok", "fraud"], [0.2, 0.9], positive="fraud", threshold=(0.3, 0.7))
         >>> cl.load_decision(ev.save_decision(getfixture("tmp_path") / "zone.json")).predict([0.1, 0.5, 0.7]).tolist()
         ['ok', NO_ANSWER, 'fraud']
         """
-        return predict(self._record, score, group)
+        return predict(self._record, score, group, data)
 
     def __repr__(self) -> str:
         record, source = self._record, self._record.source
         lines = [
-            f"{record.name + ': a' if record.name else 'A'} decision for {task_text(record)}",
+            f"{record.name + ': a' if record.name else 'A'} decision for {record.task_text}",
             None if record.positive is None else f"positive class {record.positive!r}",
             None if record.threshold is None else f"threshold {record.threshold!r}",
             None if record.goal is None else repr(record.goal),
+            f"new rows need their {' and '.join(record.needs)}" if record.needs else None,
             f"saved on {source.date} from {counted(source.rows, 'row')} with the fingerprint {source.fingerprint}",
         ]
         return "\n".join(filter(None, lines))
@@ -118,7 +119,10 @@ def load_decision(path: str | PathLike[str]) -> Decision:
     >>> cl.load_decision(path).predict([0.69, 0.7])
     array([0, 1])
     """
-    return Decision(read_decision(path, "path"))
+    record = read_decision(path, "path")
+    for message in edit_warnings(record.source):
+        warn(message)
+    return Decision(record)
 
 
 def record_from(decision: Any) -> DecisionRecord:

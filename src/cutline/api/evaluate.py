@@ -9,7 +9,8 @@ from typing import Any, Literal
 from cutline.api.decision import Decision, record_from
 from cutline.api.evaluation import Evaluation
 from cutline.decision.goals import Goal, check_goal, cost_columns_of
-from cutline.decision_file.arguments import apply_decision, decided_arguments, decided_goal, explained_by
+from cutline.decision_file.apply import apply_decision
+from cutline.decision_file.arguments import decided_arguments, decided_goal, explained_by
 from cutline.errors import warn
 from cutline.inputs.arguments import Arguments, check_arguments
 from cutline.inputs.columns.groups import group_columns

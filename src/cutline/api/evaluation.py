@@ -489,7 +489,7 @@ class Evaluation:
         """Write the threshold, classes, goal and metrics to a JSON file, with the date and a fingerprint of the rows.
 
         `load_decision` reads it, and `evaluate(decision=)` tests new rows against it. An earlier file is replaced only
-        once the new one is complete.
+        once the new one is complete. A goal that was passed to `best` is saved if the evaluation has none of its own.
 
         >>> import cutline as cl
         >>> ev = cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9])

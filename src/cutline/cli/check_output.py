@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from cutline.decision.record import AppliedDecision
+from cutline.decision.record import AppliedDecision, compared_metrics
 from cutline.decision.verdicts import Verdict
 from cutline.decision_file.labels import encode_label
 from cutline.formatting import aligned, terminal_text
@@ -28,14 +28,15 @@ def check_json(task: Task, verdicts: Sequence[Verdict]) -> str:
         "metrics": _in_json(task.values(task.threshold)),
     }
     if task.decision:
-        source = task.decision.record.source
+        source, (then, expected) = task.decision.record.source, task.decision.figures(task.goal)
         found["decision"] = {
             "date": source.date.isoformat(),
             "rows": source.rows,
             "fingerprint": source.fingerprint,
             "same_rows": task.decision.is_on_same_rows,
-            "metrics": _in_json(source.metrics),
-            "expected": _in_json(source.expected),
+            "metrics": _in_json(then),
+            "expected": _in_json(expected) or None,
+            "warnings": list(task.decision.warnings),
         }
     return json.dumps(found, indent=2, allow_nan=False, default=str)
 
@@ -45,10 +46,13 @@ def _in_json(values: Mapping[Any, Any]) -> dict[Any, Any]:
 
 
 def _then_and_now(task: Task, decision: AppliedDecision) -> str:
-    source = decision.record.source
-    columns = {f"then ({source.date})": source.metrics, "expected": source.expected, "now": task.values(task.threshold)}
-    columns = {title: values for title, values in columns.items() if values}
-    names = [name for name in dict.fromkeys([*task.headline_with_goal(), "cost_per_row"]) if name in columns["now"]]
+    names, (then, expected) = (
+        compared_metrics(task.headline_with_goal(), task.metric_table),
+        decision.figures(task.goal),
+    )
+    columns = {f"then ({decision.record.source.date})": then, "expected": expected}
+    columns = {title: values for title, values in columns.items() if values.keys() & names}
+    columns["now"] = task.values(task.threshold, names)
     lines = [
         [name, *(terminal_text(one[name], task.limits_on(name)) if name in one else "" for one in columns.values())]
         for name in names

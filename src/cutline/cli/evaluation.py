@@ -23,6 +23,7 @@ from cutline.cli.names import (
 from cutline.cli.options import BEST
 from cutline.decision.goals import Each, Goal, without_limits
 from cutline.decision.operating_point import GoalNotMet
+from cutline.decision_file.apply import with_decision_of
 from cutline.errors import counted, input_error, warn
 from cutline.inputs.arguments import Arguments
 from cutline.inputs.columns.table import Table
@@ -142,7 +143,7 @@ def _evaluation(
         warn(f"Left out {counted(evaluation.dropped, 'row')} with {cause}.")
     _warn_of_likely_mistakes(evaluation)
     if condition is not None:
-        evaluation = where(evaluation, condition)
+        evaluation = with_decision_of(evaluation, where(evaluation, condition))
     return _at_best(evaluation, goal, best_each, zone) if threshold == BEST else evaluation
 
 

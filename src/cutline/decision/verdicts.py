@@ -30,7 +30,7 @@ class Verdict:
     recall  Contracts  at_least    0.8    0.2  0.04  0.62  False
     >>> verdict
     The goal is not met.
-    missed: recall is 0.2, and must be at least 0.8.
+    missed: recall is 0.2, and must be at least 0.8. Its 95% interval is 0.03622 to 0.6245.
     """
 
     table: pd.DataFrame

@@ -101,8 +101,13 @@ def finding_sentence(finding: Finding, style: Style = PYTHON, hidden: Collection
 
 
 def finding_line(finding: Finding) -> str:
-    """A line of a printed verdict."""
-    return f"{'met' if finding.met else 'missed'}: {finding_sentence(finding)}"
+    """A line of a printed verdict. A miss has its interval, which shows whether it could be chance."""
+    line = f"{'met' if finding.met else 'missed'}: {finding_sentence(finding)}"
+    if finding.met or finding.confidence or math.isnan(finding.low) or math.isnan(finding.high):
+        return line
+    limit = finding.requirement.value
+    low, high = (_value_text(end, limit, _python_figures(finding).limit) for end in (finding.low, finding.high))
+    return f"{line} Its 95% interval is {low} to {high}."
 
 
 def group_sentences(

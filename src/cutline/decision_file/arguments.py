@@ -1,20 +1,26 @@
-"""Test new rows against a decision: it supplies arguments of `evaluate`, and the rows must fit it."""
+"""The arguments of `evaluate` that a decision supplies, and those that it asks of new rows."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from typing import Any
 
-from cutline.decision.goals import Goal, check_goal
-from cutline.decision.record import AppliedDecision, DecisionRecord
-from cutline.decision_file.capture import scale_of
-from cutline.decision_file.fingerprint import rows_fingerprint
-from cutline.decision_file.scales import warn_of_scale
-from cutline.errors import InputError, Message, Option, counted, input_error, joined, listed, parts_of, python_or_cli
+from cutline.decision.goals import Goal, check_goal, has_limits, limited_metrics_of
+from cutline.decision.record import DecisionRecord
+from cutline.errors import (
+    Alternatives,
+    InputError,
+    Message,
+    Option,
+    Part,
+    input_error,
+    joined,
+    listed,
+    parts_of,
+    python_or_cli,
+)
 from cutline.inputs.arguments import Arguments
 from cutline.inputs.columns.labels import Classes
-from cutline.tasks.task import Task, ThresholdArgument
-from cutline.thresholds.kinds import PerGroup, Threshold, from_value
 
 SUPPLIED = ("labels", "positive", "task")  # The arguments that describe the task, all of which a decision states.
 
@@ -39,15 +45,10 @@ def decided_arguments(record: DecisionRecord, arguments: Arguments) -> Arguments
         arguments,
         task=record.task,
         labels=dict(zip(classes.ids, classes.names, strict=True)) or None,
-        positive=None if record.positive is None else classes.ids[positive_code(record, classes)],
+        positive=None if record.positive is None else classes.ids[record.positive_code(classes)],
         logits=record.scale == "logits",
         has_threshold=record.threshold is not None,
     )
-
-
-def positive_code(record: DecisionRecord, classes: Classes) -> int:
-    """The position of the decision's positive class among these classes, which have the decision's names."""
-    return classes.names.index(record.classes.names[record.classes.ids.index(record.positive)])
 
 
 def decided_goal(record: DecisionRecord, goal: Goal | None) -> Goal | None:
@@ -67,7 +68,23 @@ def decided_goal(record: DecisionRecord, goal: Goal | None) -> Goal | None:
             raise _contradiction(field.name, repr(given), f"has {saved!r}")
         else:
             merged[field.name] = given if saved == default else saved
+    _check_limits_keep_meaning(record.goal, merged)
     return Goal(**merged)
+
+
+def _check_limits_keep_meaning(saved: Goal, merged: Mapping[str, Any]) -> None:
+    limited = set(limited_metrics_of(saved))
+    is_in_use = {
+        "each": bool(saved.at_least or saved.at_most),
+        "confidence": has_limits(saved),
+        "beta": "fbeta" in limited,
+        "costs": bool(limited & {"cost", "cost_per_row"}),
+    }
+    for name, matters in is_in_use.items():
+        if matters and merged[name] != getattr(saved, name):
+            problem = "it would change what the decision's own limits mean."
+            fix = python_or_cli("Leave it out. To try another goal, pass it to .check().", "Leave it out.")
+            raise input_error(name, problem, fix)
 
 
 @contextmanager
@@ -76,43 +93,22 @@ def explained_by(record: DecisionRecord) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        fix = error.fix or ""
-        advises = any(isinstance(part, Option) and part.name in SUPPLIED for part in parts_of(fix))
-        if not (advises or error.argument in SUPPLIED or "labels" in fix or "one of labels" in str(error)):
+        fix, parts = error.fix or "", parts_of(error.args[0])
+        if not (error.argument in SUPPLIED or any(map(_names_supplied_argument, parts))):
             raise
-        parts = parts_of(error.args[0])
         problem = joined(*parts[: len(parts) - len(parts_of(fix))]) if fix else error.args[0]
         raise input_error(
             "decision",
-            f"it is for {task_text(record)}, and these rows do not fit that: " + problem,
+            f"it is for {record.task_text}, and these rows do not fit that: " + problem,
             "Check that the rows and the decision belong to the same model.",
             value=error.value,
         ) from None
 
 
-def apply_decision(task: Task, record: DecisionRecord, threshold: ThresholdArgument, goal: Goal | None) -> Task:
-    """The counted rows at the decision's threshold, with the result of `decided_goal`."""
-    _check_scale(task, record)
-    saved = task.resolve(saved_threshold(record)) if record.threshold is not None else None
-    if threshold is not None and task.resolve(threshold) != saved:
-        fix = python_or_cli("Leave it out. To try another threshold, call .at() on the result.", "Leave it out.")
-        has = "has none" if saved is None else f"has {record.threshold!r:.80}"
-        raise input_error("threshold", f"it is {threshold!r:.80}, but the decision {has}.", fix)
-    applied = AppliedDecision(record, rows_fingerprint(task) == record.source.fingerprint)
-    return replace(task, decision=applied).at(saved, goal)
-
-
-def saved_threshold(record: DecisionRecord) -> Threshold:
-    if record.task == "binary" and isinstance(record.threshold, dict):
-        return PerGroup(tuple(record.threshold), tuple(record.threshold.values()))
-    return from_value(record.threshold)
-
-
-def task_text(record: DecisionRecord) -> str:
-    if record.task == "regression":
-        return "a regression"
-    noun = "label" if record.task == "multilabel" else "class"
-    return f"a {record.task} task with {counted(len(record.classes), noun)} ({listed(record.classes.names, 6)})"
+def _names_supplied_argument(part: Part) -> bool:
+    if isinstance(part, Alternatives):
+        return "--label" in part.command_line
+    return isinstance(part, Option) and part.name in SUPPLIED
 
 
 def _contradiction(argument: str, given: str, saved: str) -> InputError:
@@ -134,26 +130,20 @@ def _check_columns(record: DecisionRecord, arguments: Arguments) -> None:
         made = "is for a regression" if record.task == "regression" else "was made on predicted labels, with no scores"
         raise input_error("score", f"the decision {made}.", Message("Pass the model's output as {predicted}."))
     if record.scale == "logits" and arguments.score is None:
-        raise _needs_scores()
-    if isinstance(saved_threshold(record), PerGroup) and arguments.group is None:
+        raise needs_scores()
+    if record.is_per_group and arguments.group is None:
         fix = Message("Pass each row's group as {group}.")
         raise input_error("decision", "it has a threshold for each group, but these rows have no groups.", fix)
-
-
-def _check_scale(task: Task, record: DecisionRecord) -> None:
-    if record.threshold is not None and record.scale != "none" and not task.has_scores:
-        raise _needs_scores()
-    scale = scale_of(task)
-    if scale == "margins" and record.scale != "margins":
-        raise input_error(
-            "score",
-            f"its two columns hold margins or logits, but the decision was made on {record.scale}.",
-            "Pass the same kind of scores that the decision was made on.",
+    if "weight" in record.needs and arguments.weight is None:
+        fix = Message('Pass their weights as {weight}. If new rows need none, remove it from "needs" in the file.')
+        raise input_error("decision", "it was made on weighted rows, but these rows have no weights.", fix)
+    if "cluster" in record.needs and arguments.cluster is None:
+        fix = Message(
+            'Pass their clusters as {cluster}. If new rows are independent, remove it from "needs" in the file.'
         )
-    if record.threshold is not None and task.has_scores:
-        warn_of_scale(record.scale, *task.sweep.extent, rows=task.rows.size)
+        raise input_error("decision", "it was made on clustered rows, but these rows have no clusters.", fix)
 
 
-def _needs_scores() -> InputError:
+def needs_scores() -> InputError:
     fix = Message("Pass the model's scores as {score}.")
     return input_error("decision", "it was made on scores, but these rows have only predicted values.", fix)

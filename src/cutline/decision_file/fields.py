@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
-from cutline.decision_file.labels import decode_label
+from cutline.decision_file.labels import decode_group, decode_label
 from cutline.errors import listed, nearest
 
 
@@ -77,7 +77,13 @@ class Field:
         try:
             return decode_label(self.value)
         except ValueError:
-            self.refuse("a class or a group")
+            self.refuse("a class")
+
+    def group(self) -> Any:
+        try:
+            return decode_group(self.value)
+        except ValueError:
+            self.refuse("a group")
 
     def _path_of(self, key: str) -> str:
         return f"{self.path}.{key}" if self.path else key

@@ -1,12 +1,12 @@
 """A fingerprint of an evaluation's rows: their actual values and the model's output, in any order."""
 
+import hashlib
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cutline.corrections.fingerprint import digest
 from cutline.inputs.columns.arrays import batches
 from cutline.inputs.label_sets import LabelSets
 from cutline.inputs.regression import RegressionData
@@ -22,6 +22,11 @@ def rows_fingerprint(task: Task) -> str:
     return task.cached("rows fingerprint", lambda: _of_counts(task) if isinstance(task, Lazy) else _of_rows(task))
 
 
+def fingerprint_method(task: Task) -> str:
+    """Fingerprints of different methods cannot be compared. A better way to compute one needs a new name."""
+    return "counts" if isinstance(task, Lazy) else "rows"
+
+
 def _of_rows(task: Task) -> str:
     total, names = 0, _name_hashes(task)
     for batch in batches(task.rows.size):
@@ -29,7 +34,7 @@ def _of_rows(task: Task) -> str:
         for column in _columns(task, names, batch):
             hashes = _mixed(column + hashes)
         total += int(hashes.sum())
-    return digest(task.rows.size, total % 2**64)
+    return _digest(task.rows.size, total % 2**64)
 
 
 def _of_counts(task: Lazy) -> str:
@@ -39,10 +44,10 @@ def _of_counts(task: Lazy) -> str:
     if rows.predicted is not None:
         hashes = _mixed(hashes + names[rows.predicted])
     if rows.score is None:
-        return digest(rows.size, int(hashes @ rows.found["size"].astype(np.uint64)))
+        return _digest(rows.size, int(hashes @ rows.found["size"].astype(np.uint64)))
     hashes = _mixed(hashes + (rows.score >= 0.5))
     extent = _bits(np.array([rows.score.min(), rows.found["high"].max()])).tolist()
-    return digest(rows.size, int(hashes @ rows.found["size"].astype(np.uint64)), extent)
+    return _digest(rows.size, int(hashes @ rows.found["size"].astype(np.uint64)), *extent)
 
 
 def _columns(task: Task, names: NDArray[np.uint64], batch: slice) -> Iterator[NDArray[np.uint64]]:
@@ -68,7 +73,18 @@ def _columns(task: Task, names: NDArray[np.uint64], batch: slice) -> Iterator[ND
 
 def _name_hashes(task: Task) -> NDArray[np.uint64]:
     """A number for each class that does not depend on the order of the classes, and then one for no answer."""
-    return np.array([*(int(digest(str(name)), 16) for name in task.labels), 0], np.uint64)
+    return np.array([*(int(_digest(_class_text(one)), 16) for one in task.rows.classes.ids), 0], np.uint64)
+
+
+def _class_text(label: Any) -> str:
+    """1, 1.0 and True are one class, which a table may store in any of these types."""
+    if isinstance(label, bool) or (isinstance(label, float) and label.is_integer()):
+        return str(int(label))
+    return str(label)
+
+
+def _digest(*parts: int | str) -> str:
+    return hashlib.sha256(" ".join(map(str, parts)).encode(errors="replace")).hexdigest()[:16]
 
 
 def _bits(values: Any) -> NDArray[np.uint64]:

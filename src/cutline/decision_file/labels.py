@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from cutline.inputs.columns.arrays import to_python
+from cutline.inputs.columns.labels import MISSING_GROUP
 
 
 def encode_label(label: Any) -> Any:
@@ -24,6 +25,19 @@ def encode_label(label: Any) -> Any:
         case Decimal():
             return {"decimal": str(label)}
     return str(label)  # Any other class or group is found by its text.
+
+
+def encode_group(group: Any) -> Any:
+    """The group of rows that have no value is null, whatever a page calls it."""
+    if isinstance(group, tuple):
+        return [encode_group(part) for part in group]
+    return None if group == MISSING_GROUP else encode_label(group)
+
+
+def decode_group(encoded: Any) -> Any:
+    if isinstance(encoded, list):
+        return tuple(map(decode_group, encoded))
+    return MISSING_GROUP if encoded is None else decode_label(encoded)
 
 
 def decode_label(encoded: Any) -> Any:

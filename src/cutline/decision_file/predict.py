@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cutline.decision.record import DecisionRecord
-from cutline.decision_file.arguments import explained_by, positive_code, saved_threshold
-from cutline.decision_file.scales import warn_of_scale
-from cutline.errors import input_error
+from cutline.decision.record import DecisionRecord, Range
+from cutline.decision_file.arguments import explained_by
+from cutline.decision_file.groups import matched_to_groups
+from cutline.decision_file.scales import TYPICAL_SHARES, scale_mismatch, scale_warning
+from cutline.errors import InputError, input_error, listed, warn
 from cutline.inputs.columns.arrays import Floats, Ints, to_python
 from cutline.inputs.columns.groups import as_labels, crossed, group_columns, group_names, with_missing_value
 from cutline.inputs.columns.labels import NO_ANSWER, EncodedColumn
@@ -23,17 +24,18 @@ from cutline.thresholds.kinds import PerGroup
 from cutline.thresholds.validation import check_per_group, check_single_or_per_class, check_single_or_per_label
 
 
-def predict(record: DecisionRecord, score: Any, group: Any) -> Any:
+def predict(record: DecisionRecord, score: Any, group: Any, data: Any = None) -> Any:
     _check_applies(record)
-    if record.task == "binary" and isinstance(to_python(score), Real):
+    if record.task == "binary" and data is None and isinstance(to_python(score), Real):
         groups = dict(enumerate([one] for one in group)) if isinstance(group, tuple) else [group]
         return to_python(predict(record, [score], None if group is None else groups)[0])
-    rows = RowIndex(Table())
-    scores = _read_scores(record, score, rows)
+    table = _open_table(data)
+    rows = RowIndex(table)
+    scores = _read_scores(record, score, table, rows)
     if record.task == "multilabel":
         return _label_sets(record, scores, rows)
     if record.task == "binary":
-        return _binary(record, scores, group, rows)
+        return _binary(record, scores, group, table, rows)
     return _multiclass(record, scores)
 
 
@@ -41,21 +43,39 @@ def _check_applies(record: DecisionRecord) -> None:
     test = "To test new rows against it, pass it to evaluate() as decision=."
     if record.task == "regression":
         raise input_error("predict", "a regression's tolerance judges errors, and predicts nothing.", test)
-    if record.has_given_labels:
+    if record.uses_predicted_labels:
         raise input_error("predict", "the decision was made on the model's own labels, which scores do not give.", test)
 
 
-def _read_scores(record: DecisionRecord, score: Any, rows: RowIndex) -> Floats:
+def _open_table(data: Any) -> Table:
+    try:
+        return Table.of(data)
+    except InputError:
+        fix = "Pass a pandas, Polars or Arrow table. Read a file, or collect a lazy table, first."
+        raise input_error("data", f"got a {type(data).__name__}.", fix) from None
+
+
+def _read_scores(record: DecisionRecord, score: Any, table: Table, rows: RowIndex) -> Floats:
     """One column for each of the decision's classes or, in a binary task, possibly just the positive class's."""
-    table, classes, is_multilabel = Table(), record.classes, record.task == "multilabel"
-    if score is None or isinstance(score, str | Real):
+    classes, is_multilabel = record.classes, record.task == "multilabel"
+    if score is None or (isinstance(score, Real) and not table.has(score)):
         raise input_error("score", f"got {score!r:.60}.", "Pass the scores themselves, with one entry for each row.")
+    if isinstance(score, list | tuple) and score and table.frame is None and all(map(_is_name, score)):
+        table.find(score[0], "score")  # It raises the error that asks for the table.
     if isinstance(score, list | tuple) and not score:
         score = np.empty((0, len(classes)))
     given = ClassColumns.of(per_label(score) if is_multilabel else score, table, "score")
     columns, header = given.columns, given.header
     if is_multilabel and all(classes.get(name) is None for name in class_names(header, classes, table)):
         header = Header(header.width)
+    elif (
+        header.width > 1
+        and header.names
+        and all(classes.get(one) is None for one in class_names(header, classes, table))
+    ):
+        problem = f"its columns {listed(header.names)} are not named after the classes {listed(classes.names)}."
+        one_column = "the column of the positive class's scores, or " if record.task == "binary" else ""
+        raise input_error("score", problem, f"Pass {one_column}a dict of {{class: column}}.")
     if len(columns) > 1 or record.task != "binary":
         with explained_by(record):
             columns = [columns[place] for place in columns_by_class(header, classes, table)]
@@ -68,8 +88,12 @@ def _read_scores(record: DecisionRecord, score: Any, rows: RowIndex) -> Floats:
     return np.array(numbers).T
 
 
-def _binary(record: DecisionRecord, scores: Floats, group: Any, rows: RowIndex) -> Any:
-    positive = positive_code(record, record.classes)
+def _is_name(value: Any) -> bool:
+    return isinstance(value, str) and bool(pd.isna(pd.to_numeric(value, errors="coerce")))
+
+
+def _binary(record: DecisionRecord, scores: Floats, group: Any, table: Table, rows: RowIndex) -> Any:
+    positive = record.positive_code(record.classes)
     if record.scale == "logits":
         scores = to_probabilities(scores)
     if scores.shape[1] == 1:
@@ -81,19 +105,21 @@ def _binary(record: DecisionRecord, scores: Floats, group: Any, rows: RowIndex) 
     else:
         problem = f"its two columns are not on the scale of the {record.scale} that the decision was made on."
         raise input_error("score", problem, "Pass the same kind of scores that the decision was made on.")
-    warn_of_scale(record.scale, *_extent(score), rows=len(score))
-    threshold, groups = saved_threshold(record), None
+    _warn_of_scale(record, score)
+    threshold, groups = record.validated_threshold, None
     if isinstance(threshold, PerGroup):
-        groups = _read_groups(group, rows)
-        threshold = check_per_group(record.threshold, groups, allow_absent=True)
+        groups = _read_groups(group, table, rows)
+        threshold = check_per_group(matched_to_groups(record, groups).threshold, groups, allow_absent=True)
     names = record.classes.take([positive, 1 - positive]).names
     return _named(names, binary_answers(threshold, score, groups), may_withhold=is_zone(threshold))
 
 
-def _read_groups(group: Any, rows: RowIndex) -> EncodedColumn:
+def _read_groups(group: Any, table: Table, rows: RowIndex) -> EncodedColumn:
     if group is None:
         raise input_error("group", "the decision has a threshold for each group.", "Pass each row's group.")
-    table = Table()
+    if isinstance(group, str) and table.frame is None:
+        fix = "Pass each row's group, or a column's name with its table as data=."
+        raise input_error("group", f"got only {group!r}.", fix, value=group)
     given = group_columns(group, table)
     columns = []
     for values in given.values() if isinstance(given, dict) else [given]:
@@ -110,7 +136,7 @@ def _multiclass(record: DecisionRecord, scores: Floats) -> Any:
     confidence = scores.max(axis=1)
     if record.threshold is not None:
         threshold = check_single_or_per_class(record.threshold, classes)
-        warn_of_scale(record.scale, *_extent(confidence), rows=len(scores))
+        _warn_of_scale(record, confidence)
     answers = class_answers(threshold, scores.argmax(axis=1), confidence, len(classes))
     return _named(classes.names, answers, may_withhold=threshold is not None)
 
@@ -119,13 +145,24 @@ def _label_sets(record: DecisionRecord, scores: Floats, rows: RowIndex) -> pd.Da
     classes = record.classes
     if record.scale == "logits":
         scores = np.array([to_probabilities(column[:, None])[:, 0] for column in scores.T]).T
-    warn_of_scale(record.scale, *_extent(scores), rows=len(scores))
+    _warn_of_scale(record, scores)
     thresholds = label_thresholds(check_single_or_per_label(record.threshold, classes), len(classes))
     assert thresholds is not None
     return pd.DataFrame(scores >= thresholds, rows.index, pd.Index(list(classes.names), tupleize_cols=False))
 
 
-def _extent(scores: Floats) -> tuple[float, float]:
+def _warn_of_scale(record: DecisionRecord, scores: Floats) -> None:
+    """A batch in production need not be a sample of all rows, so even a clear mismatch is no error here."""
+
+    def typical() -> Range:
+        low, high = np.quantile(scores, TYPICAL_SHARES).tolist()
+        return low, high
+
+    if mismatch := scale_mismatch(record, _extent(scores), len(scores), typical):
+        warn(scale_warning(mismatch))
+
+
+def _extent(scores: Floats) -> Range:
     return (float(scores.min()), float(scores.max())) if scores.size else (0.0, 0.0)
 
 

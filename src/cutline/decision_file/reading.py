@@ -6,21 +6,36 @@ import math
 import os
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
 from cutline.decision.costs import CELLS
 from cutline.decision.goals import Goal
-from cutline.decision.record import DecisionRecord, Provenance, Scale
+from cutline.decision.record import NEEDS, DecisionRecord, Provenance, Range, Scale, without_costs
+from cutline.decision_file.checksums import checksums
 from cutline.decision_file.fields import Field, InvalidField
+from cutline.decision_file.scales import HIGHEST_SCORES, fits_scale
 from cutline.decision_file.writing import FORMAT, THRESHOLD_UNITS, VERSION
 from cutline.errors import InputError, input_error, listed, python_or_cli
 from cutline.inputs.arguments import TASKS
 from cutline.inputs.columns.labels import NO_ANSWER, Classes
+from cutline.metrics.tables import METRICS
 from cutline.thresholds.kinds import ThresholdValue
 
 MAX_BYTES = 50_000_000  # A larger file is most likely the predictions, given in the wrong place.
-RULE_FIELDS = ("task", "classes", "class_names", "positive", "scores", "given_labels", "threshold", "goal")
+RULE_FIELDS = (
+    "task",
+    "classes",
+    "class_names",
+    "positive",
+    "score_scale",
+    "uses_predicted_labels",
+    "needs",
+    "threshold",
+    "goal",
+    "prevalence",
+)
 THRESHOLD_KINDS = {
     "binary": ("single", "zone", "per_group"),
     "multiclass": ("none", "single", "per_class"),
@@ -82,20 +97,27 @@ def _record(document: Field) -> DecisionRecord:
     elif not document["positive"].is_null:
         document["positive"].refuse(f"null in a {task} task")
     scales = [one for one in get_args(Scale) if task == "binary" or one not in ("margins", "percentages")]
-    scale = document["scores"].one_of(["none"] if task == "regression" else scales, f" in a {task} task")
-    has_given_labels = document["given_labels"].flag()
+    scale = document["score_scale"].one_of(["none"] if task == "regression" else scales, f" in a {task} task")
+    uses_predicted_labels = document["uses_predicted_labels"].flag()
     if task != "multiclass" or scale == "none":
-        document["given_labels"].one_of([scale == "none" and task != "regression"], f" where scores is {scale!r}")
+        document["uses_predicted_labels"].one_of(
+            [scale == "none" and task != "regression"], f" where score_scale is {scale!r}"
+        )
+    threshold = _threshold(document["threshold"], task, scale, classes)
+    is_per_group = task == "binary" and isinstance(threshold, dict)
     return DecisionRecord(
         name=None if document["name"].is_null else document["name"].text(),
         task=task,
         classes=classes,
         positive=positive,
         scale=scale,
-        has_given_labels=has_given_labels,
-        threshold=_threshold(document["threshold"], task, scale, classes),
+        uses_predicted_labels=uses_predicted_labels,
+        needs=tuple(item.one_of(NEEDS) for item in document["needs"].items()),
+        threshold=threshold,
+        group_columns=_group_columns(document["threshold"]) if is_per_group else None,
         goal=None if document["goal"].is_null else _goal(document["goal"], classes),
-        source=_provenance(document),
+        prevalence=_prevalence(document["prevalence"], task),
+        source=_without_outdated(_provenance(document), document),
     )
 
 
@@ -115,12 +137,9 @@ def _classes(document: Field, task: str) -> Classes:
     return Classes(ids, names)
 
 
-def _code(field: Field, classes: Classes, *, by_name: bool = False) -> int:
-    label = field.label()
-    if by_name and label in classes.names:
-        return classes.names.index(label)
-    if (code := classes.get(label)) is None:
-        field.refuse(f"one of the classes {listed(classes.names)}")
+def _code(field: Field, classes: Classes) -> int:
+    if (code := classes.get(field.label())) is None:
+        field.refuse(f"one of the classes {listed(classes.ids)}")
     return code
 
 
@@ -136,30 +155,58 @@ def _threshold(field: Field, task: str, scale: Scale, classes: Classes) -> Thres
         field.allow_only("kind", "low", "high")
         if field["low"].number() > field["high"].number():
             field["low"].refuse("no higher than threshold.high")
-        return field["low"].number(), field["high"].number()
+        return _on_scale(field["low"], scale), _on_scale(field["high"], scale)
     if kind in ("single", "tolerance"):
         field.allow_only("kind", "value")
         if kind == "tolerance" and field["value"].number() < 0:
             field["value"].refuse("0 or more")
-        return field["value"].number()
-    field.allow_only("kind", "values")
-    return _threshold_for_each(field["values"], THRESHOLD_UNITS[task], classes)
+        return _on_scale(field["value"], scale)
+    field.allow_only("kind", "values", *(["columns"] if kind == "per_group" else []))
+    return _threshold_for_each(field["values"], THRESHOLD_UNITS[task], scale, classes)
 
 
-def _threshold_for_each(field: Field, unit: str, classes: Classes) -> dict[Any, float]:
+def _on_scale(field: Field, scale: Scale) -> float:
+    if not fits_scale(field.number(), scale):
+        compared = "the probabilities that the logits give" if scale == "logits" else scale
+        field.refuse(f"from 0 to {HIGHEST_SCORES[scale]}, as it is compared with {compared}")
+    return field.number()
+
+
+def _threshold_for_each(field: Field, unit: str, scale: Scale, classes: Classes) -> dict[Any, float]:
     entries = field.items()
     for entry in entries:
         entry.allow_only(unit, "value")
     if unit == "group":
-        keys = [entry[unit].label() for entry in entries]
+        keys = [entry[unit].group() for entry in entries]
     else:
-        keys = [classes.names[_code(entry[unit], classes, by_name=True)] for entry in entries]
+        keys = [classes.names[_code(entry[unit], classes)] for entry in entries]
         if missing := set(classes.names) - set(keys):
             raise InvalidField(f"{field.path} has no threshold for {listed(sorted(missing, key=str))}.")
     if not keys:
         field.refuse("a list of at least one threshold")
     _refuse_repeats(keys, field.path)
-    return {key: entry["value"].number() for key, entry in zip(keys, entries, strict=True)}
+    return {key: _on_scale(entry["value"], scale) for key, entry in zip(keys, entries, strict=True)}
+
+
+def _group_columns(threshold: Field) -> tuple[str, ...] | None:
+    columns = threshold["columns"]
+    if columns.is_null:
+        return None
+    names = tuple(item.text() for item in columns.items())
+    groups = [entry["group"].group() for entry in threshold["values"].items()]
+    if len(names) != 1 and not all(isinstance(group, tuple) and len(group) == len(names) for group in groups):
+        columns.refuse("null, or a name for each part of a group")
+    return names
+
+
+def _prevalence(field: Field, task: str) -> float | None:
+    if field.is_null:
+        return None
+    if task != "binary":
+        field.refuse(f"null in a {task} task")
+    if not 0 < field.number() < 1:
+        field.refuse("null, or a share between 0 and 1")
+    return field.number()
 
 
 def _goal(field: Field, classes: Classes) -> Goal:
@@ -209,12 +256,39 @@ def _provenance(document: Field) -> Provenance:
     return Provenance(
         date=date,
         rows=source["rows"].count(),
+        is_weighted=source["weighted"].flag(),
+        clusters=None if source["clusters"].is_null else source["clusters"].count(),
+        typical_scores=None if source["typical_scores"].is_null else _range(source["typical_scores"]),
         fingerprint=source["fingerprint"].text(),
-        is_tuned=source["threshold_picked_here"].flag(),
+        fingerprint_method=source["fingerprint_method"].text(),
+        is_tuned=source["threshold_picked_on_these_rows"].flag(),
         prevalence=None if prevalence.is_null else prevalence.number(),
-        metrics={name: _metric(value) for name, value in document["metrics"].members().items()},
-        expected={name: _metric(value) for name, value in document["expected"].members().items()},
+        metrics=_metrics(document["metrics"]),
+        expected={} if document["expected"].is_null else _metrics(document["expected"]),
     )
+
+
+def _without_outdated(source: Provenance, document: Field) -> Provenance:
+    """Leave out the metrics that were measured at another threshold, or with other costs, than the file now has."""
+    saved = document["source"]["checksums"]
+    edited = tuple(part for part, checksum in checksums(document.value).items() if saved[part].text() != checksum)
+    if "costs" in edited:
+        source = replace(source, metrics=without_costs(source.metrics), expected=without_costs(source.expected))
+    if "threshold" in edited:
+        kept = {name: value for name, value in source.metrics.items() if name in METRICS and not METRICS[name].formula}
+        source = replace(source, metrics=kept, expected={}, is_tuned=False)
+    return replace(source, edited=edited)
+
+
+def _range(field: Field) -> Range:
+    ends = [item.number() for item in field.items()]
+    if len(ends) != 2 or ends[0] > ends[1]:
+        field.refuse("null, or two numbers with the lower first")
+    return ends[0], ends[1]
+
+
+def _metrics(field: Field) -> dict[str, float]:
+    return {name: _metric(value) for name, value in field.members().items()}
 
 
 def _metric(field: Field) -> float:

@@ -1,5 +1,6 @@
 """Write a decision file. `docs/reference/decision-file.md` specifies the format."""
 
+import codecs
 import json
 import math
 import os
@@ -10,7 +11,8 @@ from typing import Any
 from cutline.atomic import write_atomically
 from cutline.decision.goals import Goal
 from cutline.decision.record import DecisionRecord
-from cutline.decision_file.labels import decode_label, encode_label
+from cutline.decision_file.checksums import checksums
+from cutline.decision_file.labels import decode_label, encode_group, encode_label
 from cutline.errors import input_error, listed, warn
 from cutline.inputs.columns.labels import NO_ANSWER
 from cutline.version import __version__
@@ -20,6 +22,8 @@ VERSION = 1
 # What a threshold with several numbers has one for, in each kind of task.
 THRESHOLD_UNITS = {"binary": "group", "multiclass": "class", "multilabel": "label"}
 WIDTH = 100
+OPENING = f'{{\n  "format": "{FORMAT}"'.encode()
+SEARCHED_BYTES = 1_000_000  # A formatter may have sorted the fields, so that `format` is not the first.
 
 
 def write_decision(record: DecisionRecord, path: Any, argument: str = "path") -> Path:
@@ -43,16 +47,23 @@ def _check_target(target: Path, argument: str) -> None:
         raise input_error(argument, f"{str(target)!r} is a folder.", fix)
     if not target.parent.is_dir():
         raise input_error(argument, f"there is no folder {str(target.parent)!r}.", "Create it first.")
-    if target.suffix.lower() != ".json" and target.is_file():  # It may hold the user's data or model.
-        with target.open("rb") as file:
-            start = file.read(100)
-        if start and FORMAT.encode() not in start:
-            fix = f"Name it {target.with_suffix('.json').name!r}."
-            raise input_error(argument, f"{str(target)!r} already exists, and is not a decision file.", fix)
+    if target.is_file() and _holds_something_else(target):
+        fix = "Name another file, or delete that one first."
+        raise input_error(argument, f"{str(target)!r} already exists, and is not a decision file.", fix)
+
+
+def _holds_something_else(target: Path) -> bool:
+    """Whether it may be the user's data or model. A decision file that is damaged can be replaced."""
+    with target.open("rb") as file:
+        start = file.read(SEARCHED_BYTES).strip()
+    if FORMAT.encode() in start or OPENING.startswith(start):
+        return False
+    return target.suffix.lower() != ".json" or start.removeprefix(codecs.BOM_UTF8).startswith((b"{", b"["))
 
 
 def _document(record: DecisionRecord) -> dict[str, Any]:
     classes, source = record.classes, record.source
+    rule = {"threshold": _threshold(record), "goal": None if record.goal is None else _goal(record.goal)}
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -61,20 +72,26 @@ def _document(record: DecisionRecord) -> dict[str, Any]:
         "classes": [encode_label(one) for one in classes.ids],
         "class_names": None if classes.names == classes.ids else [encode_label(one) for one in classes.names],
         "positive": None if record.positive is None else encode_label(record.positive),
-        "scores": record.scale,
-        "given_labels": record.has_given_labels,
-        "threshold": _threshold(record),
-        "goal": None if record.goal is None else _goal(record.goal),
+        "score_scale": record.scale,
+        "uses_predicted_labels": record.uses_predicted_labels,
+        "needs": list(record.needs),
+        **rule,
+        "prevalence": record.prevalence,
         "source": {
             "date": source.date.isoformat(),
             "rows": source.rows,
+            "weighted": source.is_weighted,
+            "clusters": source.clusters,
+            "typical_scores": source.typical_scores,
             "fingerprint": source.fingerprint,
-            "threshold_picked_here": source.is_tuned,
+            "fingerprint_method": source.fingerprint_method,
+            "threshold_picked_on_these_rows": source.is_tuned,
             "projected_prevalence": source.prevalence,
+            "checksums": checksums(rule),
             "cutline": __version__,
         },
         "metrics": encode_metrics(source.metrics),
-        "expected": encode_metrics(source.expected),
+        "expected": encode_metrics(source.expected) or None,
     }
 
 
@@ -84,9 +101,16 @@ def _threshold(record: DecisionRecord) -> dict[str, Any]:
             return {"kind": "none"}
         case (low, high):
             return {"kind": "zone", "low": low, "high": high}
+        case dict(values) if record.is_per_group:
+            entries = [{"group": encode_group(key), "value": value} for key, value in values.items()]
+            return {
+                "kind": "per_group",
+                "columns": record.group_columns and list(record.group_columns),
+                "values": entries,
+            }
         case dict(values):
-            unit = THRESHOLD_UNITS[record.task]
-            entries = [{unit: encode_label(key), "value": value} for key, value in values.items()]
+            unit, ids = THRESHOLD_UNITS[record.task], dict(zip(record.classes.names, record.classes.ids, strict=True))
+            entries = [{unit: encode_label(ids[key]), "value": value} for key, value in values.items()]
             return {"kind": f"per_{unit}", "values": entries}
         case value:
             return {"kind": "tolerance" if record.task == "regression" else "single", "value": value}

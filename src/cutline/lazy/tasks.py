@@ -197,6 +197,7 @@ class LazyBinary(Lazy, Binary):
             self._carry_over(self.from_rows(rows, self.name)),
             explicit_threshold=self.explicit_threshold,
             goal=self.goal,
+            decision=self.decision,
         )
 
     def one_vs_rest(self, label: Any) -> Binary:

@@ -63,7 +63,7 @@ def summary(task: Task, options: Options) -> schema.Summary:
 def _validation_table(task: Task, options: Options) -> list[list[str]] | None:
     """If the threshold was chosen on other rows, the headline metrics on those rows and on these."""
     if task.decision and not task.decision.is_on_same_rows:
-        return then_and_now(task, task.decision.record, options)
+        return then_and_now(task, task.decision, options)
     point = task.explicit_threshold
     if not isinstance(point, OperatingPoint) or task.is_tuned:
         return None
@@ -220,7 +220,8 @@ def _baseline_sentence(task: Task, options: Options) -> str:
 def _caveat(task: Task, options: Options) -> str:
     """Says whether the figures are a projection, or else on which rows the threshold was chosen."""
     if task.projected_prevalence:
-        return projection_sentence(task.projected_prevalence, name_in_sentence(task.labels[0]))
+        projection = projection_sentence(task.projected_prevalence, name_in_sentence(task.labels[0]))
+        return f"{projection} {decision_sentence(task)}" if task.decision else projection
     if task.decision:
         return decision_sentence(task)
     if sentences := stability_sentences(task, options):

@@ -30,15 +30,16 @@ def best_per_group(task: Binary, metric: str | None) -> tuple[str, PerGroup, lis
     name = find_metric(metric or task.objective, task.metric_table, "metric").name
     chosen = task.searched_metric(name)
     groups = task.parts("group")
-    choices = [_group_choices(part, chosen) for part in steps(groups.values(), "group")]
+    choices = [_group_choices(part, chosen, task.sweep.flag_nothing) for part in steps(groups.values(), "group")]
     missed = [group for group, own in zip(groups, choices, strict=True) if not own.meets_limits]
     return name, PerGroup(tuple(groups), tuple(choose(task, chosen, choices))), missed
 
 
-def _group_choices(group: Binary, metric: Metric) -> Choices:
+def _group_choices(group: Binary, metric: Metric, flag_nothing: float) -> Choices:
     thresholds = group.sweep.thresholds()
-    if not group.sweep.positives.total and not group.prices:  # Every flag would be a false positive.
-        return Choices(group, thresholds[-1:], np.zeros(1), True)
+    if not group.sweep.positives.total and not group.prices:
+        # Every flag would be a false positive. The group's own top score may be low, and new rows would pass it.
+        return Choices(group, np.array([flag_nothing]), np.zeros(1), True)
     goal = group.goal or Goal()
     # A group without negative rows has no false positive rate, and so has not missed a limit on it.
     probes = thresholds[[0, len(thresholds) // 2, -1]]

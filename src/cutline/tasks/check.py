@@ -17,6 +17,7 @@ from cutline.decision.wording import (
     tuned_sentence,
 )
 from cutline.errors import Message, input_error, python_or_cli
+from cutline.formatting import stated_percent
 from cutline.metrics.tables import METRICS
 from cutline.tasks.task import Task
 from cutline.thresholds.kinds import as_python
@@ -39,6 +40,7 @@ def verdict_on(task: Task) -> Verdict:
     lines += crossed_advice(task, findings)
     if met and (behaviour := trivial_behaviour(task, task.goal)):
         lines.append(trivial_sentence(behaviour))
+    lines += _decision_sentences(task)
     if task.decision and task.decision.is_on_same_rows:
         lines.append(same_rows_sentence())
     elif met and task.explicit_threshold is not None and task.is_tuned:
@@ -46,6 +48,16 @@ def verdict_on(task: Task) -> Verdict:
     if task.projected_prevalence:
         lines.append(projection_sentence(task.projected_prevalence, "positives"))
     return Verdict(finding_table([(task.name, found) for found in findings]), tuple(groups.failed), tuple(lines))
+
+
+def _decision_sentences(task: Task) -> list[str]:
+    """The reasons to doubt a verdict on a saved decision. Warnings are easy to miss in a build's log."""
+    if task.decision is None:
+        return []
+    sentences, prevalence = list(task.decision.warnings), task.decision.record.source.prevalence
+    if prevalence and prevalence != task.projected_prevalence:
+        sentences.append(f"The decision was made on a projection to {stated_percent(prevalence)} positives.")
+    return sentences
 
 
 def failures(task: Task) -> list[Finding]:

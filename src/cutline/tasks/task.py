@@ -145,6 +145,8 @@ class Task(ABC):
     def warnings(self) -> list[str]:
         """The warnings that Python issues and the page repeats."""
         warnings = [*self.rows.warnings, *few_clusters_warnings(self.rows)]
+        if self.decision:
+            warnings += self.decision.warnings
         found = self.cached("below chance", self._below_chance)
         return found.added_to(warnings) if found else warnings
 

@@ -65,6 +65,12 @@ def refuse_name_as_threshold(threshold: Any, option: str) -> None:
         raise input_error("threshold", problem, f"Pass {option}={threshold!r}.", value=threshold)
 
 
+def groups_without_threshold(known: Sequence[Any], groups: EncodedColumn) -> list[Any]:
+    """The groups of the rows that `check_per_group` would match with none of the known ones."""
+    texts = set(map(_as_text, known))
+    return [name for name in groups.sorted_values() if _as_text(name) not in texts and name not in known]
+
+
 def is_mapping(threshold: Any) -> bool:
     """Whether the argument gives a threshold for each label, group or class."""
     return isinstance(threshold, Mapping | pd.Series)

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+from sklearn.metrics import roc_auc_score
 
 import cutline as cl
 
@@ -52,6 +53,8 @@ def test_a_report_on_new_rows_shows_then_beside_now(tuned, open_report, tmp_path
         "Expected on new rows": f"{tuned.stability()['expected']['precision']:.1%}",
         "Now": f"{new.metrics()['precision']:.1%}",
     }
+    areas = [line["ROC AUC"] for line in shown.table("summary")]
+    assert areas == [f"{roc_auc_score(*rows(0)):.3f}", "", f"{roc_auc_score(*rows(1)):.3f}"]
     shown.agrees_with(new)
     expect(shown.view("threshold_range")).to_have_count(0)
     expect(shown.page.locator("footer")).to_contain_text(
