@@ -10,6 +10,8 @@ import pytest
 from sklearn import metrics as sk
 
 import cutline as cl
+from cutline.api.subjects import page_state
+from cutline.render.builder import describe
 
 from .slice_samples import features, with_errors
 
@@ -163,3 +165,30 @@ def test_dates_in_any_form_are_compared_as_dates(days):
 def test_dates_that_could_be_misread_are_refused(days, query, message):
     with pytest.raises(cl.InputError, match=message):
         cl.evaluate("y", "p", data=DATA.assign(day=days)).where(query)
+
+
+def header(subject, **options):
+    return " · ".join(describe(*page_state(subject, **options)[:2])["facts"])
+
+
+def test_a_header_says_which_rows_were_selected():
+    ev, limit, regions = cl.evaluate("y", "p", data=DATA), np.int64(60), ["north"]  # noqa: F841
+    assert "selected" not in header(ev)
+    old = ev.where("age > @limit")
+    assert header(old).startswith(f"{OLD.sum()} rows · selected from 300 where age > 60 · ")
+    assert "from 300 where (age > 60) and (region in ['north']) · " in header(old.where("region in @regions"))
+    assert "from 300 by a boolean mask · " in header(ev.where(OLD))
+    assert "from 300 where member, and by a boolean mask · " in header(ev.where(OLD).where("member"))
+    assert "from 300 by a condition on age · " in header(ev.where(f"age in {list(range(100))}"))
+    assert "where age > 60" in header(old.relabel({DATA.index[OLD][0]: True}))
+    assert "where age > 60" in header(old.at_prevalence(0.1))
+    assert "where age > 60" in header(cl.evaluate("y", "p", data=pl.from_pandas(DATA).lazy()).where("age > 60"))
+    assert "rows · selected from 300 where age > 60" in header(cl.compare({"a": old, "b": old}))
+    assert "· b: selected from 300 where age > 60" in header(cl.compare({"a": ev, "b": old}))
+
+
+def test_without_rows_a_page_names_only_the_columns_of_its_query():
+    ev = cl.evaluate("y", "p", data=DATA, group="device").where("region != 'Ada Lovelace' and age > 30")
+    assert "selected from 300 by a condition on region and age · " in header(ev, rows=0)
+    for subject in (ev, cl.compare({"a": ev, "b": ev})):
+        assert "Lovelace" not in str(cl.show(subject, rows=0)._repr_mimebundle_())

@@ -62,3 +62,8 @@ def test_a_report_takes_a_period_and_a_metric_for_its_slices(run, tmp_path):
     assert "By quarter" in html and "by quarter" in html and "by month" not in html
     _, _, [error] = run(f"report a.csv --actual y --score p --period week -o {path}", content)
     assert "--period: it needs --time." in error
+
+
+def test_the_heading_says_which_rows_where_selected(run):
+    _, out, _ = run(f"metrics a.csv --actual y --score p --where {shlex.quote(QUERY)}", CONTENT)
+    assert f"100 rows, selected from 1,000 where {QUERY}, 50 actually" in out

@@ -255,3 +255,13 @@ def test_the_summary_names_a_shift_in_the_share_of_positives():
     ev = cl.evaluate(actual, predicted=actual, time=np.repeat(["2024-01", "2024-02"], 500))
     said = "The share of positives rises to 50.0% in 2024-02, from 20.0% before."
     assert findings(ev) == [said] and described(ev)["breakdowns"][0]["shift"] == said
+
+
+def test_a_slice_is_marked_as_worse_only_where_it_is():
+    """At 0.5 the app's positives are all missed. At 0.3 they are all found, and the shop has false alarms."""
+    app, actual = np.arange(1000) < 300, np.arange(1000) % 2 == 0
+    score = np.where(app, 0.4 * actual, np.where(actual, 0.9, 0.4))
+    w = cl.explore(cl.evaluate(actual, score, data=pd.DataFrame({"app": app})), slices=["app"])
+    assert "▼ 50.0%" in static_html(*w._shown[:2])
+    w.threshold = 0.3
+    assert "<td>100.0%" in (html := static_html(*w._shown[:2])) and "▼" not in html

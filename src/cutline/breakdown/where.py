@@ -18,6 +18,7 @@ from cutline.inputs.query_corrections import corrected_error
 from cutline.inputs.query_dates import as_moment, compared_values
 from cutline.inputs.query_text import ParsedQuery, bad_query, parse_query
 from cutline.inputs.rows import Source
+from cutline.inputs.selection import Selection
 from cutline.lazy.conditions import engine_condition
 from cutline.lazy.counting import Binned
 from cutline.lazy.subsets import rows_where
@@ -34,7 +35,8 @@ def where(task: Task, condition: Any) -> Task:
         if isinstance(task.rows, Binned):
             problem = "the rows of a lazy table have no order for a mask to follow."
             raise input_error("condition", problem, 'Pass a query, such as "age > 60".', kind=NeedsRows)
-        return _like_whole(task, _in_memory(task, _given_mask(source, condition), condition))
+        selection = replace(_selection_of(task), has_mask=True)
+        return _like_whole(task, _in_memory(task, _given_mask(source, condition), condition, selection))
     index_names = () if isinstance(task.rows, Binned) else ("index", *source.index.names)
     try:
         return _like_whole(task, _rows_of_query(task, parse_query(condition, source.table, index_names)))
@@ -43,9 +45,11 @@ def where(task: Task, condition: Any) -> Task:
 
 
 def _rows_of_query(task: Task, query: ParsedQuery) -> Any:
-    days = _days_of_texts(task, query)
+    days, earlier = _days_of_texts(task, query), _selection_of(task)
+    queries, columns = (*earlier.queries, query.with_values()), (*earlier.columns, *map(str, query.columns.values()))
+    selection = replace(earlier, queries=queries, columns=columns)
     if not isinstance(task.rows, Binned):
-        return _in_memory(task, query_mask(query, source_of(task, "where"), days), query.text)
+        return _in_memory(task, query_mask(query, source_of(task, "where"), days), query.text, selection)
     table = task.rows.query.table
     try:
         frame = task.rows.query.frame.filter(engine_condition(query, table, days))
@@ -54,16 +58,21 @@ def _rows_of_query(task: Task, query: ParsedQuery) -> Any:
     except Exception as error:  # Each engine has its own family of errors.
         raise bad_query(query.text, reason(error)) from None
     thresholds = [end for one in (task.threshold, task.default_threshold()) if one for end in ends(one)]
-    selected = rows_where(task.rows, frame, thresholds)
+    selected = rows_where(task.rows, frame, thresholds, selection)
     if selected is None:
         raise _no_rows(query.text)
     return selected
 
 
-def _in_memory(task: Task, selected: Mask, condition: Any) -> Any:
+def _in_memory(task: Task, selected: Mask, condition: Any, selection: Selection) -> Any:
     if not selected.any():
         raise _no_rows(condition)
-    return task.rows.take(np.flatnonzero(selected))
+    rows = task.rows.take(np.flatnonzero(selected))
+    return replace(rows, source=rows.source and replace(rows.source, selection=selection))
+
+
+def _selection_of(task: Task) -> Selection:
+    return source_of(task, "where").selection or Selection(task.rows.size)
 
 
 def _days_of_texts(task: Task, query: ParsedQuery) -> dict[str, Column]:

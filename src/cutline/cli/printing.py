@@ -41,7 +41,9 @@ def as_text(
         threshold = f"{threshold}{evaluation.threshold_note}"
     elif evaluation.is_tuned:
         threshold = f"{threshold}, picked on these rows"
-    heading = "\n".join(filter(None, [evaluation.name, ", ".join(evaluation.all_facts()), threshold]))
+    size, *others = evaluation.all_facts()
+    facts = ", ".join([size, *evaluation.rows.selection_facts(), *others])
+    heading = "\n".join(filter(None, [evaluation.name, facts, threshold]))
     matrix = [str(evaluation.matrix())] if 0 < len(evaluation.labels) <= 50 else []
     parts = breakdowns.as_text()
     limited = has_limits(evaluation.goal)

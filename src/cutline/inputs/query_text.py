@@ -10,8 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 import cutline.errors
 from cutline.errors import InputError, input_error
+from cutline.inputs.columns.arrays import to_python
 from cutline.inputs.columns.table import Table
 
 EXAMPLE = """Write it as for DataFrame.query, such as "age > 60 and `home town` == 'Oslo'"."""
@@ -24,6 +27,7 @@ TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 OPERATORS = {"&": " and ", "|": " or ", "\n": " "}  # In a query, & and | have the precedence of `and` and `or`.
+MAX_VALUES_SHOWN = 10
 CONSTANTS = ("inf", "Inf")  # pandas defines these in every query.
 
 
@@ -35,6 +39,20 @@ class ParsedQuery:
     expression: str
     columns: dict[str, Hashable]
     values: dict[str, Any]
+
+    def with_values(self) -> str:
+        """The text for a reader, who cannot see the user's variables: each `@name` is replaced by its value."""
+
+        def replace(match: re.Match[str]) -> str:
+            if not match["variable"]:
+                return match[0]
+            value = self.values[f"term_{match.start()}"]
+            if isinstance(value, list | tuple | set) and len(value) <= MAX_VALUES_SHOWN:
+                return f"[{', '.join(map(_value_text, value))}]"
+            is_plain = pd.api.types.is_scalar(value) and not self.text[match.end() :].startswith((".", "["))
+            return _value_text(value) if is_plain else match[0]
+
+        return TOKEN.sub(replace, self.text).strip()
 
     def in_users_terms(self, message: str) -> str:
         """Replace the generated names in an error's message."""
@@ -89,6 +107,11 @@ class _ListsAsValues(ast.NodeTransformer):
                 self.values[name] = items if isinstance(node, ast.List) else tuple(items)
                 return ast.Name(name)
         return super().generic_visit(node)
+
+
+def _value_text(value: Any) -> str:
+    plain = to_python(value)
+    return repr(plain if isinstance(plain, int | float) else str(plain))
 
 
 def bad_query(text: str, reason: str) -> InputError:

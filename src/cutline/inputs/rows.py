@@ -15,6 +15,7 @@ from cutline.inputs.columns.groups import missing_group_note
 from cutline.inputs.columns.labels import Classes, EncodedColumn
 from cutline.inputs.columns.parts import Parts, part_column
 from cutline.inputs.columns.table import Table
+from cutline.inputs.selection import Selection
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +33,7 @@ class Source:
     used_columns: Mapping[Hashable, str] = field(default_factory=dict)  # The argument that each column was given as.
     label_order: tuple[int, ...] = ()  # If the actual labels came as 0/1 columns or vectors, each label's place there.
     corrected_cells: Mapping[Hashable, Mapping[int, Any]] = field(default_factory=dict)  # By column and position.
+    selection: Selection | None = None  # How `where` chose these rows, if it did.
 
     @property
     def is_lazy(self) -> bool:
@@ -128,6 +130,10 @@ class Rows:
     def has_weights(self) -> bool:
         """Whether counts are sums of weights, and not numbers of rows."""
         return self.weight is not None and self.source is not None
+
+    def selection_facts(self, private: bool = False) -> list[str]:
+        """What a header says of rows that `where` selected."""
+        return [self.source.selection.text(private)] if self.source and self.source.selection else []
 
     def weighted(self, values: Floats) -> Floats:
         return values if self.weight is None else values * self.weight

@@ -12,6 +12,7 @@ from cutline.inputs.columns.arrays import to_python
 from cutline.inputs.columns.table import Table
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.rows import Source
+from cutline.inputs.selection import Selection
 from cutline.lazy.conditions import typed_column
 from cutline.lazy.counting import Binned, count, detail_of
 from cutline.lazy.table import LazyTable, fetch
@@ -21,14 +22,14 @@ RARE_CLASS_ROWS = 20_000  # A binary task's rare class is sampled at a higher ra
 HASHES = 1_000_003  # Each row gets a pseudo-random whole number below this.
 
 
-def rows_where(rows: Binned, frame: Any, thresholds: Sequence[float]) -> Binned | None:
+def rows_where(rows: Binned, frame: Any, thresholds: Sequence[float], selection: Selection) -> Binned | None:
     """Count a filtered `rows.query.frame`, exactly at these thresholds. Return None if there are none."""
     query, source = rows.query, rows.query.checked.source
     assert source is not None
     size = int(fetch(frame.select(size=nw.len()), "selecting rows")["size"].iloc[0])
     if not size:
         return None
-    checked = replace(query.checked, source=replace(source, dropped=0), warnings=())
+    checked = replace(query.checked, source=replace(source, dropped=0, selection=selection), warnings=())
     selected = replace(query, frame=frame, size=size, checked=checked)
     if rows.prevalence is not None:  # It holds for all rows together, and is only an estimate for some of them.
         selected = selected.then(lambda rows: replace(rows, prevalence=None))

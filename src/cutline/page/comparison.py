@@ -83,6 +83,15 @@ def tested_pairs(comparison: ComparedModels) -> list[tuple[str, str]]:
     return [pair for pair in pairs if comparison.share_rows(*pair)]
 
 
+def _selection_facts(comparison: ComparedModels, options: Options) -> list[str]:
+    """Which rows `where` selected: once if that is the same for all models, and otherwise for each."""
+    by_model = {name: task.rows.selection_facts(options.private) for name, task in comparison.models.items()}
+    first, *others = by_model.values()
+    if all(one == first for one in others):
+        return first
+    return [f"{name}: {fact}" for name, facts in by_model.items() for fact in facts]
+
+
 def comparison_facts(comparison: ComparedModels, options: Options) -> list[str]:
     first = first_model(comparison)
     first_name, *other_names = comparison.models
@@ -91,7 +100,7 @@ def comparison_facts(comparison: ComparedModels, options: Options) -> list[str]:
         facts.append(f"the same {first.size_text()}")
     else:
         facts.append("not known to share their rows")
-    facts += cluster_facts(first.rows)
+    facts += _selection_facts(comparison, options) + cluster_facts(first.rows)
     if isinstance(first, Binary) and first.has_scores:
         facts.append(f"the positive class is {first.labels[0]}")
     limits = []

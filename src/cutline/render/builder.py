@@ -85,12 +85,13 @@ def describe_class(task: Task, code: int, options: Options, threshold: float | N
     return describe(nested.task, nested.options)
 
 
-def facts(task: Task) -> list[str]:
+def facts(task: Task, options: Options) -> list[str]:
     dropped = [f"{counted(task.dropped, 'row')} left out as ignored or incomplete"] if task.dropped else []
     weights = []
     if task.has_weighted_counts and task.rows.weight is not None:
         weights.append(f"counts are sums of weights, {count_text(float(f'{task.rows.weight.sum():.12g}'))} in all")
-    return [*task.all_facts(), *weights, *cluster_facts(task.rows), *dropped]
+    size, *others = task.all_facts()
+    return [size, *task.rows.selection_facts(options.private), *others, *weights, *cluster_facts(task.rows), *dropped]
 
 
 def warnings_of(subject: Subject) -> list[str]:
@@ -105,7 +106,7 @@ def _describe_task(task: Task, panel_names: list[str], options: Options) -> sche
     described: schema.Subject = {
         "table": task.table_name,
         "title": None if task.name is None else str(task.name),
-        "facts": facts(task),
+        "facts": facts(task, options),
         "doubts": warnings_of(task),
         "summary": summary(task, options) if options.summary and has_real_rows(task) else None,
         "classes": [str(name) for name in task.labels],

@@ -32,7 +32,7 @@ def static_html(subject: Subject, options: Options, *, titled: bool = True, char
             *_sentences(comparison_summary(subject, options)),
         ]
         return _html(None, lines, tables, figures)
-    lines = [" · ".join(facts(subject)), *warnings]
+    lines = [" · ".join(facts(subject, options)), *warnings]
     if subject.threshold is not None:
         lines.append(f"Threshold: {full_threshold_text(subject, options)}{subject.threshold_note}")
     if charts or subject.goal:

@@ -1,4 +1,4 @@
-"""A report that is focused on one group shows what `ev.where` gives for that group's rows, and nothing else."""
+"""A report that is focused on a group, slice, period or fold shows what `ev.where` gives for its rows."""
 
 import re
 
@@ -100,6 +100,36 @@ def test_a_focused_page_equals_where_before_and_after_a_drag(data, open_report, 
     assert shown.threshold != start
 
     shown.press("Back to all rows").metrics_agree_with(ev.at(shown.threshold))
+
+
+@pytest.mark.parametrize("task", ["weighted", "regression"])
+def test_a_focused_slice_period_and_fold_equal_where_before_and_after_a_drag(data, open_report, task):
+    row = np.arange(SIZE)
+    data = data.assign(day=[f"{n % 28 + 1}/{n % 6 + 1}/2024" for n in row], fold=row // 300, size=row % 50)
+    is_broken = (data["site"] == "west") & (data["size"] > 20)
+    data = data.assign(risk=data["risk"].mask(is_broken, 1 - data["risk"]), guess=data["guess"] + 9 * is_broken)
+    ev = cl.evaluate(data=data, time="day", fold="fold", **TASKS[task])
+    weakest = ev.slices(["site", "size"]).iloc[0]
+    assert weakest["slice"] == "site = west and size > 20"
+    parts = {
+        "Weak slices": (weakest["slice"], weakest["query"]),
+        "quarter": ("2024Q2", "day >= '2024-04-01'"),
+        "fold": ("1", "fold == 1"),
+    }
+    shown = open_report(ev, columns=["row"], slices=["site", "size"], period="quarter")
+    for by, (name, query) in parts.items():
+        part_button(shown.break_down(by), name).click()
+        expect(shown.view("focus")).to_contain_text(name)
+        start = shown.ready().tab("All metrics").press("All mistakes").threshold
+        for ends in ((0.5, 0.4 + 0.01 * len(by)), None):
+            own = ev.where(query).at(shown.threshold)
+            numbers = shown.metrics_agree_with(own) if task == "regression" else shown.agrees_with(own)
+            assert set(numbers) == set(own.metrics().index)
+            assert listed(shown) == own.mistakes()["row"][:10].tolist()
+            if ends:
+                shown.slide(*ends)
+        assert shown.threshold != start
+        shown.press("Back to all rows")
 
 
 def test_a_lazy_tables_report_holds_each_groups_own_rows(data, open_report):

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
+from cutline.breakdown.drift import psi_by_period
 from cutline.breakdown.prevalence_shift import prevalence_shift
-from cutline.breakdown.time import stability_indexes
 from cutline.decision.gaps import Gap, PartValues
 from cutline.page import schema
 from cutline.page.breakdown_privacy import withheld
@@ -49,7 +49,7 @@ def _describe(task: Task, breakdown: Breakdown, options: Options) -> schema.Brea
     if breakdown.kind == "group":
         described["gaps"] = _gap_intervals(task, breakdown, with_intervals)
     if breakdown.kind == "time":
-        for part, index in zip(parts, stability_indexes(task, breakdown.source), strict=True):
+        for part, index in zip(parts, psi_by_period(task, breakdown.source), strict=True):
             part["psi"] = index
         if shift := prevalence_shift(task, breakdown.source):
             described["shift"] = shift.sentence

@@ -28,11 +28,11 @@ def _marks(task: Task, breakdown: Breakdown, hidden: list[str]) -> Marks:
         return _marks_of_periods(task, breakdown, hidden)
     z = critical_value(task, "fold" if breakdown.kind == "fold" else "group", len(breakdown.parts))
     worse = worse_than_overall(task, breakdown.parts, z)
-    if (
-        breakdown.search and breakdown.search.metric not in hidden
-    ):  # The search has tested its own metric more strictly.
-        searched = breakdown.search.metric
-        return Marks(searched, z, worse | {searched: [True] * len(breakdown.parts)})
+    if (search := breakdown.search) and search.metric not in hidden:
+        # The search has tested its own metric more strictly, but only at its own threshold.
+        if search.threshold == task.threshold or not task.metric_table[search.metric].formula:
+            worse[search.metric] = [True] * len(breakdown.parts)
+        return Marks(search.metric, z, worse)
     if breakdown.kind == "group":
         return Marks(first_metric(task, breakdown.parts, hidden), z, worse)
     return Marks(most_different_metric(task, breakdown.parts), z, worse)

@@ -2,6 +2,7 @@
 
 import math
 
+from cutline.breakdown.slices.search import Slices
 from cutline.charts.feed import ChartValues
 from cutline.charts.trend import trend
 from cutline.formatting import count_text
@@ -24,11 +25,13 @@ def static_tables(task: Task, options: Options) -> list[Table]:
 
 def _table(task: Task, breakdown: Breakdown, options: Options) -> Table:
     if breakdown.search and not breakdown.parts:
-        searched = options.aliases.rename(task.metric_table[breakdown.search.metric])
-        return Table(breakdown.title, ["Slice"], [[f"No slice stands out in {title_in_sentence(searched)}."]])
+        searched = _searched_title(task, breakdown.search, options)
+        return Table(breakdown.title, ["Slice"], [[f"No slice stands out in {searched}."]])
     metric, lines = lines_of(task, breakdown, options)
     caption = breakdown.title
-    if breakdown.kind != "slices":  # The search has ranked those.
+    if breakdown.search:  # It has ranked the slices.
+        caption += f", searched by {_searched_title(task, breakdown.search, options)}"
+    else:
         caption, lines = f"By {breakdown.title}", worst_first(metric, lines)
     if len(lines) > MAX_STATIC_ROWS:
         caption += f", the worst {MAX_STATIC_ROWS} of {count_text(len(lines))}"
@@ -50,6 +53,10 @@ def _table(task: Task, breakdown: Breakdown, options: Options) -> Table:
     overall = task.values(task.threshold, [metric.name])[metric.name]
     rows.append(["All rows", count_text(task.rows.size), text(overall), ""])
     return Table(caption, [NOUNS[breakdown.kind], "Rows", metric.title, "95% interval"], rows)
+
+
+def _searched_title(task: Task, search: Slices, options: Options) -> str:
+    return title_in_sentence(options.aliases.rename(task.metric_table[search.metric]))
 
 
 def _trend_values(task: Task, described: schema.Subject) -> ChartValues:

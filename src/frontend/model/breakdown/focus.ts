@@ -51,7 +51,6 @@ const SHARED = [
   "title",
   "classes",
   "binary",
-  "clustered",
   "noAnswer",
   "weighted",
   "clustered",

@@ -104,7 +104,7 @@ function Parts({ context, breakdown, name, names }: Props) {
       <>
         <div data-finding>
           No slice stands out: {searchedMetric(context, breakdown).word}{" "}
-          is not clearly worse in any slice that was tried.
+          is not clearly worse in any slice of up to two thirds of the rows.
         </div>
         <Footnote context={context} breakdown={breakdown} />
       </>
