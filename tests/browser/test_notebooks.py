@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -142,8 +143,18 @@ def test_print_is_light_and_unfolds_answers(export, open_file):
 
 
 def test_the_report_of_choose_a_model_says_which_model_to_ship_and_how_sure_that_is(exported_notebook, open_file):
-    folder = exported_notebook("choose_a_model.ipynb").parent
-    summary = open_file(folder / "decision.html").locator("[data-view=summary]").first
-    expect(summary).to_contain_text("Choose “")
-    expect(summary).to_contain_text("which could be chance")
+    exported = exported_notebook("choose_a_model.ipynb")
+    folder = exported.parent
+    for path in (exported, folder / "decision.html"):
+        page = open_file(path)
+        summary = page.locator("[data-view=summary]").first
+        expect(summary).to_contain_text("Choose “linear”")
+        expect(summary).to_contain_text("which could be chance")
+        text = page.inner_text("body")
+        assert "Ship the linear model" in text and "best guess, and not a proven winner" in text
+        assert len(re.findall(r"\bp = |p_value", text)) == 1
+        intervals = re.findall(r"(?:of the difference:|interval from) (\S+ to \+[\d.]*\d)", text)
+        assert len(intervals) > 1 and len(set(intervals)) == 1
+        expect(page.locator("pre:visible")).to_have_count(0)
+        expect(page.get_by_text("They pass the gate")).to_have_count(int(path == exported))
     assert cl.load_decision(folder / "decision.json").goal.at_least == {"recall": 0.9, "precision": 0.8}
