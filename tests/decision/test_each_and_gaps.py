@@ -167,6 +167,12 @@ def test_a_threshold_that_flags_nearly_every_row_is_pointed_out_too():
     assert "flags" not in str(ev.check(cl.Goal(max_gap={"fpr": 0.1}), 0.2))
 
 
+def test_a_gap_that_is_closed_by_answering_no_row_is_pointed_out():
+    ev = cl.evaluate(list("abcabc"), [0.9] * 6, predicted=list("abcbca"), group=list("nnnsss"))
+    with pytest.warns(cl.CutlineWarning, match="answers no row"):
+        ev.best("coverage", cl.Goal(max_gap={"accuracy": 0.1}))
+
+
 def test_weak_groups_are_named_worst_first_when_the_whole_misses_too(tmp_path):
     group = np.arange(31).repeat(20)
     caught = np.tile(np.arange(20), 31) < np.where(group == 17, 4, 15)

@@ -226,7 +226,7 @@ def test_a_group_with_no_positives_is_not_said_to_miss_a_recall(open_report):
     goal = cl.Goal(at_least={"recall": 0.5})
     ev = cl.evaluate([1, 1, 0, 0], [0.9, 0.4, 0.2, 0.1], group=["north", "south", "west", "west"], goal=goal)
     shown = open_report(ev.at(0.5)).tab("Breakdown")
-    assert [line["Goal"].split()[-1] for line in shown.table("breakdown")] == ["missed", "met", "judged"]
+    assert [line["Goal"] for line in shown.table("breakdown")] == ["✕\xa0recall", "met", "recall undefined"]
     expect(shown.view("verdict")).to_have_text("✓ Meets the goal, but not in south")
     expect(shown.type(0.3).view("verdict")).to_have_text("✓ Meets the goal; west cannot be judged")
 
