@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from cutline.counts.cells import Cells
 from cutline.decision.source import MetricSource
-from cutline.inputs.columns.arrays import Floats
+from cutline.inputs.columns.arrays import Floats, row_batches
 from cutline.inputs.rows import Rows
 from cutline.intervals import extremes
 from cutline.intervals.clusters import count_clusters
@@ -17,6 +18,7 @@ from cutline.intervals.extremes import Estimates
 from cutline.intervals.methods import Interval, no_interval
 from cutline.intervals.student import t_for
 from cutline.intervals.wilson import z_for
+from cutline.metrics.averages import over_classes
 from cutline.metrics.metric import Metric
 from cutline.progress import steps
 
@@ -44,10 +46,22 @@ class PartValues:
         for metric in self.metrics:
             if metric.name not in values and metric.formula and not metric.over and metric.reads <= self.fields.keys():
                 values[metric.name] = metric(self.fields)
+        values |= self._averages([metric for metric in self.metrics if metric.formula and metric.over])
         if others := [metric.name for metric in self.metrics if metric.name not in values]:
             each = [part.values(part.threshold, others) for part in steps(self.parts.values(), "group")]
             values |= {name: np.array([own[name] for own in each]) for name in others}
         return values
+
+    def _averages(self, metrics: list[Metric]) -> dict[str, Floats]:
+        """The metrics that are averaged over classes, for a batch of parts at a time."""
+        if not metrics or not (parts := list(self.parts.values())):
+            return {}
+        found = []
+        for batch in steps(row_batches(len(parts), len(parts[0].labels)), "batch of groups"):
+            each = [list(part.class_cells(part.threshold).counts().values()) for part in parts[batch]]
+            classes = Cells(*np.swapaxes(each, 0, 1))
+            found.append([over_classes(metric, classes) for metric in metrics])
+        return {metric.name: values for metric, values in zip(metrics, np.hstack(found), strict=True)}
 
     @cached_property
     def _resampled(self) -> list[dict[str, Interval]]:
