@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from numbers import Integral
 from typing import Any, ClassVar, Literal, NoReturn, Self, TypeAlias, TypeVar
 
@@ -166,7 +167,7 @@ class Task(ABC):
 
     # The threshold
 
-    @property
+    @cached_property
     def threshold(self) -> Threshold:
         return self.resolve(None)
 
@@ -272,7 +273,7 @@ class Task(ABC):
         """The key of this task's metrics in `TABLES`."""
         return self.kind
 
-    @property
+    @cached_property
     def metric_table(self) -> dict[str, Metric]:
         """The metrics that these rows and this goal support."""
         return {name: metric for name, metric in TABLES[self.table_name].items() if self.has_metric(metric)}
@@ -340,8 +341,11 @@ class Task(ABC):
 
     def values(self, threshold: Threshold, names: Iterable[str] | None = None) -> dict[str, float]:
         """The values of these metrics, or of all. `curve_metrics` is slow, so it is called only if it is needed."""
-        names = list(self.metric_table if names is None else names)
-        values = {name: float(value) for name, value in self.values_at(self.threshold_metrics, threshold).items()}
+        table = self.metric_table
+        names = list(table if names is None else names)
+        with_formula = [name for name in names if name in table and table[name].formula]
+        found = self.values_at(with_formula, threshold) if with_formula else {}
+        values = {name: float(value) for name, value in found.items()}
         if not values.keys() >= set(names):
             values |= self.curve_metrics()
         return {name: values[name] for name in names}
