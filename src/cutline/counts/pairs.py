@@ -11,6 +11,7 @@ from cutline.counts.cells import Cells
 from cutline.inputs.columns.arrays import BATCH, Floats, Ints, batches
 
 SPARSE = 10  # With this many times more cells than rows, sorting the rows beats a pass over every cell.
+MANY_CODES = 2_000  # Above this, summing each resample on its own is quicker than summing all at once.
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,9 +61,9 @@ class Pairs:
         return replace(cells, tn=cells.tn * (self._sums(np.sign(self.count)).tn > 0))
 
     def _sums(self, count: NDArray[Any]) -> Cells:
-        right = count * (self.actual == self.predicted)
-        wrong = count - right
-        tp = _sum_by(self.actual, right, self.size)
+        is_right = self.actual == self.predicted
+        wrong = count * ~is_right
+        tp = _sum_by(self.actual[is_right], count.compress(is_right, axis=-1), self.size)
         fp, fn = _sum_by(self.predicted, wrong, self.size + 1)[..., :-1], _sum_by(self.actual, wrong, self.size)
         support = tp + fn
         return Cells(tp, fp, fn, np.maximum(support.sum(axis=-1, keepdims=True) - support - fp, 0))
@@ -81,6 +82,8 @@ def _by_cell(actual: Ints, predicted: Ints, weight: NDArray[Any] | None, size: i
 
 def _sum_by(codes: Ints, weight: NDArray[Any] | None, size: int) -> NDArray[Any]:
     if weight is not None and weight.ndim == 2:
+        if len(codes) > MANY_CODES:
+            return np.array([_sum_by(codes, row, size) for row in weight])
         stacked = codes + size * np.arange(len(weight))[:, None]
         return _sum_by(stacked.ravel(), weight.ravel(), size * len(weight)).reshape(-1, size)
     sums = np.bincount(codes, weight, size)

@@ -13,7 +13,9 @@ import pandas as pd
 from cutline.counts.cells import Cells
 from cutline.counts.ranked import Ranked, in_ascending_order
 from cutline.counts.sweep import Sweep
-from cutline.inputs.columns.arrays import Floats, Ints, Mask
+from cutline.inputs.columns.arrays import BATCH, Floats, Ints, Mask, batches
+
+THRESHOLDS_A_LABEL = 2_000  # A batch of thresholds is small for the cache, but worth a pass over the labels.
 
 Terms: TypeAlias = Mapping[str, Callable[[Cells], Any]]
 
@@ -66,14 +68,22 @@ class LabelStack:
     def sums(self, terms: Terms, thresholds: Floats) -> dict[str, Any]:
         """Sum each term over the labels at each threshold."""
         ascending, given_order = in_ascending_order(thresholds)
-        changes = {name: np.zeros(len(thresholds)) for name in terms}
-        for sweep in self.sweeps if terms and len(thresholds) else ():
+        sums = {name: np.zeros(len(thresholds)) for name in terms}
+        if terms and len(thresholds):
+            for batch in batches(len(thresholds), max(BATCH, THRESHOLDS_A_LABEL * len(self.sweeps))):
+                self._fill({name: values[batch] for name, values in sums.items()}, terms, ascending[batch])
+        return {name: values[given_order] for name, values in sums.items()}
+
+    def _fill(self, sums: dict[str, Floats], terms: Terms, ascending: Floats) -> None:
+        for sweep in self.sweeps:
             ends = _ends_of_runs(sweep, ascending)
             cells = sweep.at(ascending[ends])
             for name, term in terms.items():
-                changes[name][ends] -= np.diff(term(cells), append=0)
+                values = term(cells)
+                sums[name][ends] += values - np.concatenate([values[1:], [0]])
         # The sums start from the highest threshold, so that those which are 0 there have no rounding residue.
-        return {name: steps[::-1].cumsum(out=steps[::-1])[::-1][given_order] for name, steps in changes.items()}
+        for steps in sums.values():
+            steps[::-1].cumsum(out=steps[::-1])
 
 
 def _ends_of_runs(sweep: Sweep, ascending: Floats) -> Ints | slice:

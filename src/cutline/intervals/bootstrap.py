@@ -33,8 +33,11 @@ def resample(sums: Any, squares: Any, random: np.random.Generator, times: int | 
     filled = np.flatnonzero((sums > 0) & (squares > 0))
     sizes = sums[filled] / squares[filled] * sums[filled]
     shares, rows = sizes / sizes.sum(), max(round(sizes.sum()), 1)
+    drawn = random.multinomial(rows, shares, times) * (sums[filled] / (rows * shares))
+    if len(filled) == len(sums):
+        return np.asarray(drawn)
     draws = np.zeros((times, len(sums)))
-    draws[:, filled] = random.multinomial(rows, shares, times) * (sums[filled] / (rows * shares))
+    draws[:, filled] = drawn
     return draws
 
 
@@ -114,7 +117,7 @@ def resample_pairs(pairs: Pairs, seed: int, clusters: ClusteredCells | None = No
         else:
             draws = resample(pairs.count, pairs.squares, random, times)
         unseen = weight * random.gamma(share / 2, size=(len(draws), len(actual)))
-        yield replace(wider, count=np.hstack([draws, unseen]))
+        yield replace(wider, count=np.hstack([draws, unseen]) if len(actual) else draws)
 
 
 def _unseen_mistakes(pairs: Pairs) -> tuple[Ints, Ints, Floats, Floats]:

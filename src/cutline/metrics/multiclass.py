@@ -25,7 +25,7 @@ def totals(pairs: Pairs, tree: Tree | None, classes: Cells | None = None) -> dic
     right, none = pairs.actual == pairs.predicted, pairs.predicted == pairs.size
     fields: dict[str, Any] = {}
     for name, cells in {"right": right, "wrong": ~right & ~none, "unanswered": none}.items():
-        fields |= {name: pairs.count[..., cells].sum(-1), f"{name}2": pairs.squares[cells].sum()}
+        fields |= {name: pairs.count.compress(cells, axis=-1).sum(-1), f"{name}2": pairs.squares[cells].sum()}
     total = fields["right"] + fields["wrong"] + fields["unanswered"]
     sides = tp + fn, np.concatenate([tp + fp, np.expand_dims(fields["unanswered"], -1)], -1)
     actual_spread, predicted_spread = ((side * (side.sum(-1, keepdims=True) - side)).sum(-1) for side in sides)
