@@ -88,8 +88,7 @@ def _class_choices(task: Multiclass, code: int, answers: Multiclass, metric: Met
     }
     measured: Task = answers
     if any(own.values()) or _is_against_rest(metric.name):
-        score = np.where(task.counts.top == code, task.counts.score, np.finfo(np.float64).min)
-        rest = Binary.from_rows(replace(task.rows.one_vs_rest(code), predicted=None, score=score, parts={}), None)
+        rest = Binary.from_rows(task.counts.scored_against_rest(code), None)
         rest = replace(rest, goal=Goal(own["at_least"], own["at_most"], confidence=goal.confidence))
         shortfall = shortfall + shortfalls(rest, thresholds)
         measured = rest if _is_against_rest(metric.name) else answers
