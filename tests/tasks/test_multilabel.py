@@ -137,6 +137,14 @@ def test_the_baseline_is_the_best_of_all_constant_sets(sample):
     assert baseline.to_dict() == same(table.max().to_dict() | table[lower].min().to_dict())
 
 
+def test_the_baseline_of_f1_by_row_is_the_best_of_all_sets_of_many_labels():
+    random = np.random.default_rng(0)
+    actual = random.random((80, 10)) < random.random((80, 1)) * np.linspace(0.2, 0.9, 10)
+    sets = np.array(list(itertools.product([0, 1], repeat=10)))[1:]
+    best = (2 * (sets @ actual.T) / np.add.outer(sets.sum(axis=1), actual.sum(axis=1))).mean(axis=1).max()
+    assert cl.evaluate(actual, predicted=actual).baseline()["f1_samples"] == same(best)
+
+
 def test_confusions_and_their_rows_equal_a_row_by_row_count(sample):
     actual, score, weight = sample
     ev = cl.evaluate(actual, score, weight=weight, group=np.arange(40) % 2)

@@ -13,6 +13,7 @@ from cutline.decision_file.groups import column_names
 from cutline.decision_file.scales import ENOUGH_ROWS, HIGHEST_SCORES, fits_scale, typical_scores
 from cutline.errors import InputError, input_error, listed, warn
 from cutline.formatting import join_words
+from cutline.inputs.columns.arrays import top_classes
 from cutline.inputs.predictions import Predictions
 from cutline.intervals.clusters import count_clusters
 from cutline.lazy.tasks import Lazy
@@ -184,5 +185,5 @@ def _uses_predicted_labels(task: Task) -> bool:
     scores = task.rows.class_scores
     if scores is None:
         return True
-    is_top = np.array_equal(task.counts.top, scores.argmax(axis=1))
+    is_top = np.array_equal(task.counts.top, top_classes(scores))
     return not (is_top and np.array_equal(task.counts.score, scores.max(axis=1)))

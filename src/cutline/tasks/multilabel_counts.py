@@ -103,12 +103,10 @@ class MultilabelCounts:
             keys, actual.row, np.random.default_rng(0).integers(2**64, size=labels, dtype=np.uint64)[actual.label]
         )
         exact = np.bincount(pd.factorize(keys)[0], rows.weight).max()
-        # Among sets of k labels, each adds its own share of F1, so the best set has the k largest shares.
         place, sizes = pd.factorize(actual.sizes[actual.row])
         weight = None if rows.weight is None else rows.weight[actual.row]
         by_size = np.bincount(place * labels + actual.label, weight, len(sizes) * labels).reshape(-1, labels)
-        tops = (np.partition(2 / (sizes + k) @ by_size, -k)[-k:].sum() for k in range(1, labels + 1))
-        row_f1 = max(self.fields(self.no_labels)["row_f1"], *tops)
+        row_f1 = max(self.fields(self.no_labels)["row_f1"], _best_constant_row_f1(sizes, by_size))
         return {"exact_match": exact / self.total, "f1_samples": row_f1 / self.total}
 
     @cached_property
@@ -161,3 +159,21 @@ class MultilabelCounts:
         all_found, with_false_label = self.whole_rows.limits
         moves = [(all_found, 1), (with_false_label, 0)]
         return ProductSweep.of(("inexact", "exact"), 0, moves, self.rows.weight, self.rows.cluster)
+
+
+def _best_constant_row_f1(sizes: Ints, by_size: Any) -> float:
+    """The highest sum of the rows' F1 for any one set of labels. `by_size` counts each label in the rows of each size.
+
+    Among sets of k labels, each adds its own share of F1, so the best set has the k largest shares. Those shares also
+    bound the sum for every other k, so that few need to be tried.
+    """
+    if not len(sizes):
+        return 0.0
+    counts, ends = np.arange(1, by_size.shape[1] + 1), np.array([[sizes.min()], [sizes.max()]])
+    best, bounds = 0.0, np.full(len(counts), np.inf)
+    while bounds.max() > best:
+        k = counts[bounds.argmax()]
+        sums = np.sort(2 / (sizes + k) @ by_size)[::-1].cumsum()
+        best = max(best, sums[k - 1])
+        bounds = np.minimum(bounds, sums * ((ends + k) / (ends + counts)).max(axis=0))
+    return float(best)

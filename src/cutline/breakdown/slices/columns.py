@@ -183,7 +183,8 @@ def _standardised(columns: list[Floats]) -> Floats:
     """Centre and scale each column, so that the dot product of two is their correlation."""
     if not columns:
         return np.empty((0, 0))
-    scaled = np.array([one / (np.abs(one).max() or 1) for one in columns])  # The squares of huge values would overflow.
+    # The squares of huge values would overflow.
+    scaled = np.array([one / (np.abs(one).max() or 1) for one in columns], np.float64)
     centred = scaled - scaled.mean(axis=1, keepdims=True)
     lengths = np.linalg.norm(centred, axis=1, keepdims=True)
     return np.asarray(centred / np.where(lengths > 0, lengths, 1))
