@@ -155,7 +155,7 @@ def _warn_of_likely_mistakes(evaluation: Task) -> None:
         low, high = evaluation.sweep.extent
         # Either the threshold or the scores may be in percent.
         if threshold > max(high, 1) if are_probabilities(0, high) else threshold < min(low, 1):
-            warn(f"The threshold {threshold!r} lies outside the scores, which run from {low:g} to {high:g}.")
+            warn(f"The threshold {threshold:.15g} lies outside the scores, which run from {low:g} to {high:g}.")
     for kind, part in evaluation.rows.parts.items():
         if kind != "time" and len(part.values) > max(evaluation.rows.size / 2, 20):
             warn(f"There are {counted(len(part.values), kind)}, most with one row or two. Is --{kind} an ID?")
