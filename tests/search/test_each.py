@@ -84,6 +84,7 @@ def test_a_review_budget_is_shared_out_among_the_groups(seed, costs, tries_all, 
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.filterwarnings("ignore:The best threshold within the goal flags:cutline.CutlineWarning")
 def test_the_cheapest_thresholds_within_a_gap_are_found(seed, monkeypatch):
     rows, goal = table(seed), cl.Goal(costs=COSTS, max_gap={"fpr": 0.03})
     cheapest = every_combination(rows).query("gap <= 0.03").cost.min()
