@@ -8,11 +8,13 @@ from pathlib import Path
 
 import anywidget
 import click
+import pandas as pd
 import pytest
 import traitlets
 
 import cutline as cl
 from cutline.api.subjects import unwrap_subject
+from cutline.breakdown.slices.search import find_slices
 from cutline.cli.breakdowns import Breakdowns
 from cutline.cli.commands import cutline as command
 from cutline.cli.printing import as_json
@@ -117,6 +119,17 @@ def result_lines():
         yield from (f"chart {task} comparison {view}" for view in chart_names(unwrap_subject(both)))
 
 
+def slice_lines():
+    """The columns and attributes of `slices`, and its keys in `--json`."""
+    data = pd.DataFrame({"y": [0, 1] * 100, "shop": ["web"] * 160 + ["phone"] * 40})
+    ev = cl.evaluate("y", predicted=data["y"] ^ (data["shop"] == "phone"), data=data)
+    yield from (f"column slices {name}" for name in ev.slices())
+    yield from (f"attrs slices {name}" for name in ev.slices().attrs)
+    task = unwrap_subject(ev)
+    for key, (first,) in Breakdowns(task, slices=find_slices(task)).as_json().items():
+        yield from (f"json {key} {name}" for name in first)
+
+
 def command_lines():
     yield from (f"entry point {one.group} {one.name}" for one in distribution("cutline").entry_points)
     for words, call in {"cutline": command, **{f"cutline {n}": one for n, one in command.commands.items()}}.items():
@@ -130,7 +143,7 @@ def command_lines():
 
 
 def interface():
-    return sorted({*python_lines(), *metric_lines(), *result_lines(), *command_lines()})
+    return sorted({*python_lines(), *metric_lines(), *result_lines(), *slice_lines(), *command_lines()})
 
 
 def test_the_public_interface_is_as_promised():

@@ -196,6 +196,8 @@ def with_positives(counts, rows=1_000, **options):
 def test_a_large_shift_in_the_share_of_positives_is_named(options):
     shift = prevalence_shift(with_positives([190, 210, 200, 400, 410], **options), "time:month")
     assert shift.sentence == "The share of positives rises to 40.0% in 2024-04, from 20.0% before."
+    shift = prevalence_shift(with_positives([200, 200, 200, 300, 900], **options), "time:month")
+    assert str(shift.period) == "2024-04"
     shift = prevalence_shift(with_positives([400, 400, 400, 100, 400], **options), "time:month")
     assert shift.sentence == "The share of positives falls to 10.0% in 2024-04, from 40.0% before."
 
@@ -206,3 +208,18 @@ def test_a_small_or_uncertain_shift_in_the_share_of_positives_is_not_named():
     assert prevalence_shift(with_positives([0, 0, 1], 20), "time:month") is None
     steady = np.random.default_rng(0).binomial(60, 0.2, (40, 12))
     assert sum(prevalence_shift(with_positives(counts, 60), "time:month") is not None for counts in steady) <= 2
+
+
+def test_skewed_weights_rarely_make_a_period_or_a_group_seem_worse():
+    random, time, alarms = np.random.default_rng(0), days_from(24).repeat(50), np.zeros(2)
+    for _ in range(40):
+        actual, weight = random.random(len(time)) < 0.5, random.lognormal(0, 1.5, len(time))
+        predicted = actual ^ (random.random(len(time)) < 0.1)
+        ev = cl.evaluate(actual, predicted=predicted, weight=weight, time=time, group=np.arange(len(time)) // 50)
+        alarms += ev.by_time(period="day")["worse"].any(), ev.by_group().filter(like="_worse").any(axis=None)
+    assert alarms.max() <= 2
+
+
+def test_a_period_in_place_of_the_threshold_gets_its_fix():
+    with pytest.raises(cl.InputError, match="Pass period='month'"):
+        cl.evaluate([0, 1], [0.2, 0.8], time=DAYS).by_time("month")

@@ -2,6 +2,7 @@
 
 import json
 import re
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -265,3 +266,15 @@ def test_a_slice_is_marked_as_worse_only_where_it_is():
     assert "▼ 50.0%" in static_html(*w._shown[:2])
     w.threshold = 0.3
     assert "<td>100.0%" in (html := static_html(*w._shown[:2])) and "▼" not in html
+
+
+def test_a_slice_whose_metric_is_withheld_is_not_called_weak_by_another():
+    """A fifth of the slice's errors are huge, but the others are smaller than those of any other row."""
+    row = np.arange(1001)
+    error = np.where(row < 501, np.where(row % 5 == 0, 50, 0.1), 1 + row / 1000)
+    data = pd.DataFrame({"kind": np.where(row < 501, "a", "b"), "y": row + 0.5})
+    ev = cl.evaluate("y", predicted=data["y"] + error, data=data, threshold=0.5)
+    task, options, _ = page_state(ev, slices=["kind"], rows=0)
+    assert len(finding_sentences(task, options)) == 1
+    with mock.patch("cutline.page.breakdowns.marks.withheld", return_value=["mae"]):
+        assert finding_sentences(task, options) == []

@@ -1,13 +1,14 @@
 """The tables of metrics by group and by fold. A part is one group, fold or period."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from cutline.breakdown.tails import tail_interval
 from cutline.counts.grouped import Grouped
 from cutline.counts.unseen import class_weights_by_part
 from cutline.decision.gaps import PartValues
@@ -17,7 +18,6 @@ from cutline.inputs.columns.arrays import Floats
 from cutline.inputs.columns.labels import recoded
 from cutline.inputs.columns.parts import part_column
 from cutline.intervals.wilson import z_for
-from cutline.metrics.metric import Metric
 from cutline.progress import steps
 from cutline.tasks.binary import Binary
 from cutline.tasks.binary_curve import LABEL_THRESHOLD
@@ -34,17 +34,14 @@ EXTRA_METRICS = {
     "fold": ("roc_auc", "average_precision", "roc_auc_macro", "cost_per_row"),
 }
 
-# Gives a metric's Wilson intervals at a z: the lower bounds of all parts, and their upper bounds.
-Bounds: TypeAlias = Callable[[Metric, float], Any]
-
 
 @dataclass(frozen=True, eq=False)
 class Measured:
-    """All parts side by side. Each column, and each end of an interval, has one entry for each name."""
+    """All parts side by side. Each column and each field has one entry for each name."""
 
     names: list[Any]
     columns: dict[str, Any]  # The number of rows, the counts and the metrics.
-    bounds: Bounds
+    fields: Mapping[str, Any]
     meets_goal: Any
 
 
@@ -53,7 +50,7 @@ def part_table(task: Task, kind: str) -> pd.DataFrame:
     if kind.partition(":")[0] not in task.rows.parts:
         raise input_error(kind, f"these rows have no {kind}s.", f"Pass {kind}= to evaluate().")
     parts = _measure(task, kind)
-    worse = _worse(task, parts.bounds, critical_value(task, _noun(kind), len(parts.names)), ["fpr"])
+    worse = _worse(task, parts.fields, critical_value(task, _noun(kind), len(parts.names)), ["fpr"])
     return _table(task, kind, parts).assign(**{f"{name}_worse": flags for name, flags in worse.items()})
 
 
@@ -66,7 +63,7 @@ def _table(task: Task, kind: str, parts: Measured) -> pd.DataFrame:
     columns = dict(parts.columns)
     for name, metric in task.metric_table.items():
         if metric.bounds:
-            columns[f"{name}_low"], columns[f"{name}_high"] = parts.bounds(metric, z_for(0.95))
+            columns[f"{name}_low"], columns[f"{name}_high"] = metric.interval(parts.fields, z_for(0.95))
     if task.goal:
         columns["meets_goal"] = parts.meets_goal
     return pd.DataFrame(columns, _index(task, kind, parts.names))
@@ -102,14 +99,19 @@ def worse_than_overall(task: Task, parts: Mapping[Any, Task], z: float) -> dict[
 
     It tests the headline metrics that have Wilson bounds, and the error rates of a binary task.
     """
-    return _worse(task, PartValues(parts, []).bounds, z, ["fpr", *MIRRORED])
+    return _worse(task, PartValues(parts, []).fields, z, ["fpr", *MIRRORED])
 
 
-def _worse(task: Task, bounds: Bounds, z: float, rates: list[str]) -> dict[str, list[bool]]:
+def _worse(task: Task, fields: Mapping[str, Any], z: float, rates: list[str]) -> dict[str, list[bool]]:
     table, flags = task.metric_table, {}
     names = [name for name in dict.fromkeys([*task.headline_with_goal(), *rates]) if name in table]
     for name, value in task.values(task.threshold, [name for name in names if table[name].bounds]).items():
-        low, high = bounds(table[name], z)
+        if not fields:  # A search may have found no slice.
+            low = high = np.zeros(0)
+        elif task.rows.has_weights:
+            _, low, high = tail_interval(table[name], fields, z)
+        else:
+            low, high = table[name].interval(fields, z)
         flags[name] = (high < value if table[name].better == "higher" else low > value).tolist()
     return flags
 
@@ -123,7 +125,7 @@ def _measure(task: Task, kind: str) -> Measured:
     columns |= {name: found.fields[name] for name in next(iter(parts.values())).count_fields}
     columns |= {metric.name: found.values(metric) for metric in found.metrics}
     met = [meets_goal(part) for part in steps(parts.values(), _noun(kind))] if task.goal else None
-    return Measured(list(parts), columns, found.bounds, met)
+    return Measured(list(parts), columns, found.fields, met)
 
 
 def part_values(task: Task, kind: str, names: Iterable[str]) -> PartValues:
@@ -185,4 +187,4 @@ def _measure_at_once(task: Binary, kind: str) -> Measured:
         reached = limit.worse(*table[limit.metric].interval(fields, z_for(level))) if level else values[limit.metric]
         met &= limit.shortfall(reached) == 0
     columns = {"rows": np.bincount(grouped.group)} | {name: fields[name] for name in task.count_fields} | values
-    return Measured(names, columns, lambda metric, z: metric.interval(fields, z), met)
+    return Measured(names, columns, fields, met)

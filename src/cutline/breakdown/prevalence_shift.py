@@ -1,12 +1,14 @@
-"""Find the period in which the share of positives changes most clearly, if the change is large."""
+"""Find the period in which the clearest large change in the share of positives starts."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from cutline.breakdown.tails import cautious_sizes
 from cutline.breakdown.time import FALSE_ALARMS, pooled_before
+from cutline.decision.gaps import PartValues
 from cutline.formatting import percent
-from cutline.intervals.extremes import Estimates, effective_sizes, likelihood_interval
+from cutline.intervals.extremes import likelihood_interval
 from cutline.intervals.wilson import z_for
 from cutline.metrics.metric import Metric
 from cutline.metrics.zone import NEGATIVES, POSITIVES
@@ -36,9 +38,8 @@ def prevalence_shift(task: Task, kind: str) -> PrevalenceShift | None:
     periods, metric = task.parts(kind), PREVALENCE.get(task.table_name)
     if metric is None or len(periods) < 2:
         return None
-    fields = [period.fields(period.threshold) for period in periods.values()]
-    shares = np.array([metric(one) for one in fields])
-    sizes = effective_sizes(Estimates(shares, *np.array([metric.interval(one, 1) for one in fields]).T))
+    fields = PartValues(periods, []).fields
+    shares, sizes = metric(fields), cautious_sizes(metric, fields)
     z = z_for(1 - FALSE_ALARMS / (len(periods) - 1))
     with np.errstate(divide="ignore", invalid="ignore"):
         own, before = likelihood_interval(shares, sizes, z), pooled_before(shares, sizes, z)
@@ -50,6 +51,8 @@ def prevalence_shift(task: Task, kind: str) -> PrevalenceShift | None:
         is_shift = (evidence > 1) & (np.maximum(odds_ratio, 1 / odds_ratio) >= LEAST_ODDS_RATIO)
     if not is_shift.any():
         return None
-    clearest = int(np.where(is_shift, evidence, 0).argmax())
-    earlier = metric({cell: sum(one[cell] for one in fields[:clearest]) for cell in metric.reads})
-    return PrevalenceShift(list(periods)[clearest], float(shares[clearest]), float(earlier))
+    start = int(np.where(is_shift, evidence, 0).argmax())
+    while is_shift[start - 1] and change[start - 1] * change[start] > 0:  # The first period is never a shift.
+        start -= 1
+    earlier = metric({cell: fields[cell][:start].sum() for cell in metric.reads})
+    return PrevalenceShift(list(periods)[start], float(shares[start]), float(earlier))

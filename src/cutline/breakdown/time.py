@@ -5,6 +5,7 @@ import pandas as pd
 
 from cutline.breakdown.drift import psi_by_period
 from cutline.breakdown.parts import metrics_by_part
+from cutline.breakdown.tails import cautious_sizes, tail_interval
 from cutline.decision.gaps import PartValues
 from cutline.decision.goals import WHOLE_ONLY
 from cutline.inputs.columns.arrays import Floats, Mask
@@ -71,17 +72,17 @@ def _worse_than_before(periods: PartValues) -> dict[str, list[bool]]:
 
 
 def _is_worse(periods: PartValues, metric: Metric, level: float) -> Mask:
-    own = periods.cautious_estimates(metric, level)
     with np.errstate(divide="ignore", invalid="ignore"):
-        before = _earlier_shares(periods, metric, level) if metric.bounds else _earlier_means(periods, own)
+        if metric.bounds:
+            own = tail_interval(metric, periods.fields, z_for(level))
+            before = pooled_before(own.value, cautious_sizes(metric, periods.fields), z_for(level))
+        else:
+            own = periods.estimates(metric, level)
+            before = _earlier_means(periods, own)
         better, worse = (before, own) if metric.better == "higher" else (own, before)
         margin = np.hypot(better.value - better.low, worse.high - worse.value)
         error = 1 - before.value if metric.better == "higher" else np.abs(before.value)
         return np.asarray(better.value - worse.value > np.maximum(margin, LEAST_CHANGE * error))
-
-
-def _earlier_shares(periods: PartValues, metric: Metric, level: float) -> Estimates:
-    return pooled_before(periods.values(metric), periods.effective_sizes(metric), z_for(level))
 
 
 def pooled_before(shares: Floats, sizes: Floats, z: float) -> Estimates:

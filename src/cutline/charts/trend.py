@@ -11,14 +11,16 @@ from cutline.charts.palette import GOOD, MUTED, RIGHT, WRONG
 def trend(feed: Feed) -> Any:
     """The periods are equally spaced, at their `position`. A period that is `worse` has its own colour and shape."""
     last = f"length({feed['names']}) - 1"
+    # A week's name holds its first and its last day, and its label only the first.
+    label_width = f"(8 * length(split({feed['names']}[0] || '', '/')[0]) + 28)"
     x = alt.X(
         "position:Q",
         scale=alt.Scale(domain=alt.ExprRef(f"[-0.5, {last} + 0.5]"), nice=False, zero=False),
         axis=alt.Axis(
             title=None,
             grid=False,
-            values=alt.ExprRef(f"sequence(0, {last} + 1, ceil(({last} + 1) / max(floor(width / 85), 2)))"),
-            labelExpr=f"{feed['names']}[datum.value]",
+            values=alt.ExprRef(f"sequence(0, {last} + 1, ceil(({last} + 1) / max(floor(width / {label_width}), 1)))"),
+            labelExpr=f"split({feed['names']}[datum.value] || '', '/')[0]",
             labelFlush=False,
         ),
     )

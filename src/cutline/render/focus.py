@@ -42,9 +42,14 @@ ADAPTED = ("breakdown", "hierarchy", "heatmap", "rows", "lists")
 
 def part_at(task: Task, options: Options, place: str) -> Task:
     """The task of the part at a place such as "0,3": part 3 of the page's breakdown 0."""
-    breakdown, index = map(int, place.split(","))
+    breakdown, index = _positions(place)
     part = list(breakdowns_of(task, options)[breakdown].parts.values())[index]
     return on_grid_of(part, task) if isinstance(part, Regression) and isinstance(task, Regression) else part
+
+
+def _positions(place: str) -> tuple[int, int]:
+    breakdown, index = place.split(",")
+    return int(breakdown), int(index)
 
 
 def counts_between_stops(
@@ -54,7 +59,7 @@ def counts_between_stops(
     parts = [list(breakdown.parts.values()) for breakdown in breakdowns_of(task, options)]
     found = {}
     for place in places:
-        breakdown, index = map(int, place.split(","))
+        breakdown, index = _positions(place)
         found[place] = focus_counts(parts[breakdown][index], at, options)
     return found
 
@@ -90,7 +95,7 @@ class PartPages:
 
     def fetched(self, place: str) -> schema.PartPage:
         """One more part, for a widget. It has a few rows, for a notebook that is exported while it is shown."""
-        breakdown, index = map(int, place.split(","))
+        breakdown, index = _positions(place)
         page = self._page(breakdown, index, resample=True)
         if not self._is_lazy:
             self._add_rows(page, self._parts[breakdown][index], FETCHED_SHARE)

@@ -114,6 +114,23 @@ def test_the_trend_marks_the_periods_that_python_finds_worse(whole, download):
         expect(shown.view(view).locator(".mark-symbol path")).to_have_count(12)
 
 
+def test_with_skewed_weights_the_marks_are_pythons_and_a_narrow_trend_is_legible(open_report):
+    data = orders(12_000).query("day < '2024-06-01' and region < 'region 15'")
+    weight = np.random.default_rng(0).lognormal(0, 1.5, len(data))
+    is_broken = (data["day"] >= "2024-05-13") | (data["region"] == "region 03")
+    data = data.assign(score=data["score"].mask(is_broken, 1 - data["score"]))
+    ev = cl.evaluate("late", "score", data=data, weight=weight, group="region", time="day")
+    shown = open_report(ev, period="week")
+    for threshold in (0.3, 0.6):
+        shown.type(threshold)
+        for by, table in {"region": ev.by_group(threshold), "week": ev.by_time(threshold, period="week")}.items():
+            assert shown.break_down(by).parts_agree_with(table, "accuracy")["worse"].any()
+    shown.page.set_viewport_size({"width": 700, "height": 900})
+    labels = shown.ready().view("trend_psi").locator(".role-axis-label text", has_text="2024")
+    expect(labels).to_have_text(["2024-01-01"])
+    assert shown.view("breakdown").locator(".cl-period").first.evaluate("name => name.getClientRects().length") == 1
+
+
 def test_the_address_keeps_the_breakdown_and_the_metric(whole):
     shown = whole[1].break_down("region", "npv")
     shown.page.wait_for_url(lambda url: "by=1" in url and "metric=npv" in url)

@@ -107,8 +107,12 @@ def _before(task: Task, breakdown: Breakdown, name: str) -> Task:
     return replace(task.part_from_rows(halves[True], None), explicit_threshold=period.threshold, goal=period.goal)
 
 
-def _weak_slice(task: Task, breakdown: Breakdown, options: Options) -> Standout:
-    metric = _metric(task, marks_of(task, breakdown, options).metric, options)
+def _weak_slice(task: Task, breakdown: Breakdown, options: Options) -> Standout | None:
+    """The first slice need not be worse at another threshold than the search's, or if its metric is withheld."""
+    marks = marks_of(task, breakdown, options)
+    if not marks.worse.get(marks.metric, [False])[0]:
+        return None
+    metric = _metric(task, marks.metric, options)
     name, part = next(iter(breakdown.parts.items()))
     own, overall = (_text(task, metric, value_of(one, metric.name)) for one in (part, task))
     sentence = f"{metric.title} is {own} in the {part.size_text()} where {name}, against {overall} overall."

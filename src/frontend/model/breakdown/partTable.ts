@@ -2,6 +2,7 @@
 
 import type { Page, Subject } from "../../schema/page.ts";
 import type { PageBreakdown, PartResults } from "./breakdowns.ts";
+import { cautiousSize, likelihoodBound } from "./proportions.ts";
 import type { RowSet } from "../context.ts";
 import { lacksFields, type Metric } from "../results.ts";
 import { fieldsAt } from "../stops.ts";
@@ -104,11 +105,17 @@ export function criticalValue({ z, parts }: PageBreakdown): number {
   return z ?? Math.sqrt(2 * Math.log(10 * parts.length * 5));
 }
 
-/** Whether the whole of the metric's interval lies on the worse side of the overall value. */
-export function isWorseThan(overall: number, metric: Metric, z: number): boolean {
+/**
+ * Whether the whole of the metric's interval lies on the worse side of the overall value. Given the fields of weighted
+ * rows, so must its likelihood-ratio interval.
+ */
+export function isWorseThan(overall: number, metric: Metric, z: number, weightedFields?: Fields): boolean {
   const { low = null, high = null } = metric.interval(z) ?? {};
   if (low === null || high === null) return false;
-  return metric.better === "higher" ? high < overall : low > overall;
+  const best = metric.better === "higher" ? 1 : 0;
+  const ends = [best ? high : low];
+  if (weightedFields) ends.push(likelihoodBound(metric.value, cautiousSize(metric, weightedFields), z, best));
+  return ends.every((end) => best ? end < overall : end > overall);
 }
 
 function merit({ better, value }: Metric): number {

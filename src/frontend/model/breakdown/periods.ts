@@ -1,16 +1,17 @@
 // Finds the periods that are clearly worse than those before them, by the test of `breakdown/time.py`.
 
-import type { Metric } from "../results.ts";
-import { effectiveSize, likelihoodBound } from "./proportions.ts";
+import type { Results } from "../results.ts";
+import { cautiousSize, likelihoodBound } from "./proportions.ts";
 
 /** With many rows any change is significant, so the error must also grow by this share of itself. */
 const LEAST_CHANGE = 0.1;
 
 /** For a proportion in each period, oldest first, whether it is worse than in all the earlier periods together. */
-export function worseThanBefore(periods: Metric[], z: number): boolean[] {
+export function worseThanBefore(periods: Results[], name: string, z: number): boolean[] {
   let [size, successes] = [0, 0];
-  return periods.map((metric) => {
-    const [own, before, sizeBefore] = [effectiveSize(metric), successes / size, size];
+  return periods.map(({ metrics, fields }) => {
+    const metric = metrics[name];
+    const [own, before, sizeBefore] = [cautiousSize(metric, fields), successes / size, size];
     if (Number.isNaN(own)) return false;
     size += own;
     successes += own * metric.value;

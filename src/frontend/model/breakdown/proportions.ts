@@ -1,6 +1,7 @@
 // Intervals of a proportion at the very high levels that a correction for many comparisons needs.
 
 import type { Metric } from "../results.ts";
+import { type Fields, sum } from "../teaching/formula.ts";
 
 const BISECTIONS = 40;
 const FRACTION_TERMS = 200;
@@ -11,6 +12,14 @@ export function effectiveSize(metric: Metric): number {
   const width = ((interval?.high ?? NaN) - (interval?.low ?? NaN)) ** 2;
   const b = 4 * metric.value * (1 - metric.value) - 2 * width;
   return (b + Math.sqrt(b ** 2 + 4 * width * (1 - width))) / (2 * width);
+}
+
+/** The effective size, but no more than Kish's, for the reason that `breakdown/tails.py` gives. */
+export function cautiousSize(metric: Metric, fields: Fields): number {
+  const cells = metric.sides?.flat();
+  if (!cells) return effectiveSize(metric); // An older page does not list them.
+  const kish = sum(cells, (cell) => fields[cell]) ** 2 / sum(cells, (cell) => fields[`${cell}2`]);
+  return Math.min(effectiveSize(metric), kish);
 }
 
 /** The end of a proportion's likelihood-ratio interval that lies towards 0 or towards 1. */

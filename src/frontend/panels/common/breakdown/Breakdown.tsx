@@ -135,8 +135,10 @@ function rowsOf({ page, subject, results, whatIf }: ViewContext, breakdown: Page
   let isWorse = metrics.map(() => false);
   if (isTested(breakdown, overall)) {
     isWorse = breakdown.kind === "time"
-      ? worseThanBefore(metrics, z)
-      : metrics.map((metric) => isWorseThan(overall.value, metric, z));
+      ? worseThanBefore(parts.map((part) => part.results), name, z)
+      : parts.map((part, i) =>
+        isWorseThan(overall.value, metrics[i], z, subject.weighted ? part.results.fields : undefined)
+      );
   }
   const pythonsHold = !overall.formula || !whatIf && sameThreshold(results.threshold, startingThreshold(subject));
   return parts.map((part, i) => (

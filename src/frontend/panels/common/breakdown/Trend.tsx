@@ -65,10 +65,10 @@ export function Trend(
     beside.push({
       view: "trend_psi",
       title: subject.table === "regression" ? "Drift of the predictions" : "Drift of the scores",
-      hint: `PSI against ${rows[0].name}`,
+      hint: `PSI against the first ${breakdown.title}; over ${LARGE_SHIFT} is large`,
       style: INDEX,
       points: rows.map((row) => ({ value: row.psi ?? NaN })),
-      limits: [{ value: LARGE_SHIFT, text: "large shift", goal: false }],
+      limits: [{ value: LARGE_SHIFT, text: "", goal: false }],
     });
   }
   const draw = (series: Series, height: number) => (
