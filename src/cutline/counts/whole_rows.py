@@ -64,8 +64,8 @@ class WholeRows:
         for batch in batches(len(self.score), max(BATCH_CELLS // labels, 1)):
             actual, score = self.actual.between(batch), self.score[batch].T
             # A key holds the number of thresholds that a score misses, and in its last bit whether the label is true.
-            keys = (len(ascending) - bin_of(ascending, score.ravel())).reshape(score.shape).T
-            keys = keys.astype(np.int32 if len(ascending) < 2**30 else np.int64, order="C") << 1
+            missed = (len(ascending) - bin_of(ascending, score.ravel())).reshape(score.shape).T
+            keys = np.ascontiguousarray(missed) << 1
             keys[actual.row, actual.label] |= 1
             keys.sort(axis=1)
             half_f1 = (keys & 1).cumsum(axis=1, dtype=np.int32) / (actual.sizes[:, None] + ranks)

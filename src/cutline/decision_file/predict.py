@@ -11,7 +11,7 @@ from cutline.decision_file.arguments import explained_by
 from cutline.decision_file.groups import matched_to_groups
 from cutline.decision_file.scales import TYPICAL_SHARES, scale_mismatch, scale_warning
 from cutline.errors import InputError, input_error, listed, warn
-from cutline.inputs.columns.arrays import Floats, Ints, to_python
+from cutline.inputs.columns.arrays import Floats, Ints, to_python, top_classes
 from cutline.inputs.columns.groups import as_labels, crossed, group_columns, group_names, with_missing_value
 from cutline.inputs.columns.labels import NO_ANSWER, EncodedColumn
 from cutline.inputs.columns.row_index import RowIndex
@@ -79,13 +79,13 @@ def _read_scores(record: DecisionRecord, score: Any, table: Table, rows: RowInde
     if len(columns) > 1 or record.task != "binary":
         with explained_by(record):
             columns = [columns[place] for place in columns_by_class(header, classes, table)]
-    numbers = []
-    for column in columns:
+    numbers = np.empty((len(columns), len(columns[0])))
+    for target, column in zip(numbers, columns, strict=True):
         rows.check("score", score, len(column))
-        numbers.append(table.numbers(column, "score"))
-        if (missing := ~np.isfinite(numbers[-1])).any():
+        target[:] = table.numbers(column, "score")
+        if (missing := ~np.isfinite(target)).any():
             raise table.row_error("score", column, missing, "Fix it, or leave that row out.")
-    return np.array(numbers).T
+    return numbers.T
 
 
 def _is_name(value: Any) -> bool:
@@ -137,7 +137,7 @@ def _multiclass(record: DecisionRecord, scores: Floats) -> Any:
     if record.threshold is not None:
         threshold = check_single_or_per_class(record.threshold, classes)
         _warn_of_scale(record, confidence)
-    answers = class_answers(threshold, scores.argmax(axis=1), confidence, len(classes))
+    answers = class_answers(threshold, top_classes(scores), confidence, len(classes))
     return _named(classes.names, answers, may_withhold=threshold is not None)
 
 

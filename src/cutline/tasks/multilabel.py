@@ -251,8 +251,8 @@ class Multilabel(Task):
 
     def _candidates(self) -> Floats:
         """The shared thresholds that can be best. If a false positive never helps, those are the positives' scores."""
-        goal, sweep, prices = self.goal or Goal(), self.sweep, self.prices
-        rewards_false_positives = prices.get(CELLS["fp"], 0) < prices.get(CELLS["tn"], 0) or any(
+        goal, sweep, prices = self.goal or Goal(), self.sweep, self.price_fields
+        rewards_false_positives = prices.get("price_fp", 0) < prices.get("price_tn", 0) or any(
             (rule == "at_least") != (MULTILABEL[name].better == "higher") for name, rule, _ in requirements_of(goal)
         )
         # A false positive can also close a gap, narrow a bound, or make one label's or group's precision defined.
