@@ -282,7 +282,7 @@ def rare_positive_clusters(random):
 
 
 def nearly_identical(random):
-    """The models' answers differ on about 5 of 500 rows."""
+    """The models' answers differ on a few of 500 rows."""
     y, common = random.random(500) < 0.35, random.normal(size=500)
     return [cl.evaluate(y, sigmoid(1.5 * (y - 0.5) + random.normal(common, 0.03)), threshold=0.5) for _ in "ab"]
 

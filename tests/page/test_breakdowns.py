@@ -220,6 +220,13 @@ def test_many_large_groups_make_the_slider_coarse_and_keep_the_counts_small():
     assert 20 <= len(tally["thresholds"]) <= 60 and len(to_json(tally)) / 1500 < 320
 
 
+def test_weights_make_the_slider_coarse_with_fewer_groups():
+    random = np.random.default_rng(0)
+    actual, group = random.random(60_000) < 0.3, np.arange(60_000) % 600
+    ev = cl.evaluate(actual, (random.random(60_000) + actual / 2) / 1.5, group=group, weight=random.random(60_000))
+    assert 20 <= len(slider_data(*page_state(ev)[:2])["tally"]["thresholds"]) <= 60
+
+
 def test_a_page_takes_a_period_and_a_metric_for_its_slices_and_an_explorer_passes_them_on(loans):
     ev = cl.evaluate("repaid", "score", data=loans, time="day")
     options = {"slices": ["income"], "slice_metric": "fpr", "period": "quarter"}

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.breakdown.drift import psi_by_period
-from cutline.breakdown.parts import metrics_by_part
+from cutline.breakdown.parts import metrics_by_part, part_values
 from cutline.breakdown.tails import cautious_sizes, tail_interval
 from cutline.decision.gaps import PartValues
 from cutline.decision.goals import WHOLE_ONLY
@@ -50,7 +50,7 @@ def worse_than_before(task: Task, kind: str) -> dict[str, list[bool]]:
 def _period_values(task: Task, kind: str) -> PartValues:
     table = task.metric_table
     shown = [name for name in task.headline_with_goal() if table[name].bounds and name not in WHOLE_ONLY]
-    return PartValues(task.parts(kind), [table[name] for name in [*shown, *RESAMPLED_METRICS] if name in table])
+    return part_values(task, kind, [name for name in [*shown, *RESAMPLED_METRICS] if name in table])
 
 
 def period_critical_value(task: Task, kind: str) -> float:

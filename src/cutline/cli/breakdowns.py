@@ -1,6 +1,5 @@
 """The groups, gaps, folds, periods and slices that `cutline metrics` prints."""
 
-import math
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +10,7 @@ from cutline.breakdown.prevalence_shift import prevalence_shift
 from cutline.breakdown.slices.search import Slices
 from cutline.breakdown.standouts import most_different_metric
 from cutline.breakdown.time import time_table
+from cutline.cli.json_values import finite
 from cutline.cli.slices import slices_json, slices_text
 from cutline.errors import input_error
 from cutline.formatting import aligned, terminal_text
@@ -125,11 +125,7 @@ class Breakdowns:
         return f"{text}\n{shift.sentence}" if shift else text
 
 
-def finite(values: Mapping[Any, Any]) -> dict[Any, Any]:
-    """JSON has null where a number is undefined or infinite."""
-    return {name: value if math.isfinite(value) else None for name, value in values.items()}
-
-
 def _json_gap(gap: Mapping[Hashable, Any]) -> dict[Hashable, Any]:
     ends: dict[Hashable, Any] = {end: None if gap[end] is None else str(gap[end]) for end in ("lowest", "highest")}
-    return ends | finite({name: value for name, value in gap.items() if name not in ends})
+    ends.update(finite({name: value for name, value in gap.items() if name not in ends}))
+    return ends

@@ -1,10 +1,10 @@
 """What `cutline check` prints."""
 
 import json
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
+from cutline.cli.json_values import finite
 from cutline.decision.record import AppliedDecision, compared_metrics
 from cutline.decision.verdicts import Verdict
 from cutline.decision_file.labels import encode_label
@@ -23,9 +23,9 @@ def check_json(task: Task, verdicts: Sequence[Verdict]) -> str:
     found: dict[str, Any] = {
         "met": all(verdicts),
         "threshold": {str(key): one for key, one in threshold.items()} if isinstance(threshold, dict) else threshold,
-        "limits": [_in_json(line) for one in verdicts for line in one.table.reset_index().to_dict("records")],
+        "limits": [finite(line) for one in verdicts for line in one.table.reset_index().to_dict("records")],
         "groups": [encode_label(group) for one in verdicts for group in one.groups],
-        "metrics": _in_json(task.values(task.threshold)),
+        "metrics": finite(task.values(task.threshold)),
     }
     if task.decision:
         source, (then, expected) = task.decision.record.source, task.decision.figures(task.goal)
@@ -34,15 +34,11 @@ def check_json(task: Task, verdicts: Sequence[Verdict]) -> str:
             "rows": source.rows,
             "fingerprint": source.fingerprint,
             "same_rows": task.decision.is_on_same_rows,
-            "metrics": _in_json(then),
-            "expected": _in_json(expected) or None,
+            "metrics": finite(then),
+            "expected": finite(expected) or None,
             "warnings": list(task.decision.warnings),
         }
     return json.dumps(found, indent=2, allow_nan=False, default=str)
-
-
-def _in_json(values: Mapping[Any, Any]) -> dict[Any, Any]:
-    return {key: None if isinstance(one, float) and not math.isfinite(one) else one for key, one in values.items()}
 
 
 def _then_and_now(task: Task, decision: AppliedDecision) -> str:

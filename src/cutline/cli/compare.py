@@ -1,7 +1,6 @@
 """The command `compare`."""
 
 import json
-import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,12 +9,12 @@ import click
 
 from cutline.api.comparison import wrap_comparison
 from cutline.cli.evaluation import evaluation_of
+from cutline.cli.json_values import finite
 from cutline.cli.options import BEST, evaluation_options
 from cutline.comparison.comparison import ComparedModels, compare_models
 from cutline.decision.goals import has_limits
 from cutline.errors import InputError, input_error, listed, with_context
 from cutline.formatting import aligned, significant, stated_percent
-from cutline.inputs.columns.arrays import to_python
 from cutline.readers.files import read_table
 from cutline.tasks.task import Task
 
@@ -151,7 +150,7 @@ def _described(compared: ComparedModels, differences: list[dict[str, Any]]) -> A
     table = compared.table()
     if not has_limits(compared.goal):
         table["meets_goal"] = None
-    return _json_value(
+    return finite(
         {
             "primary": compared.primary,
             "baseline": compared.baseline,
@@ -164,14 +163,6 @@ def _described(compared: ComparedModels, differences: list[dict[str, Any]]) -> A
             "differences": differences,
         }
     )
-
-
-def _json_value(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {str(key): _json_value(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_json_value(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else to_python(value)
 
 
 def _write_report(compared: ComparedModels, path: str, files: list[str]) -> None:

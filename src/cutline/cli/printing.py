@@ -6,7 +6,8 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from cutline.cli.breakdowns import Breakdowns, finite
+from cutline.cli.breakdowns import Breakdowns
+from cutline.cli.json_values import finite
 from cutline.decision.goals import has_limits
 from cutline.decision.wording import goal_met_sentence
 from cutline.formatting import aligned, terminal_text
