@@ -4,7 +4,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from cutline import examples
-from cutline.api.decision import Decision, load_decision
 from cutline.api.evaluate import evaluate, from_counts
 from cutline.api.evaluation import Evaluation
 from cutline.counts.confusion_matrix import ConfusionMatrix
@@ -21,10 +20,12 @@ _LAZY = {
     "chart": "api.chart",
     "compare": "api.comparison",
     "Comparison": "api.comparison",
+    "Decision": "api.decision",
     "Explorer": "api.explore",
     "explore": "api.explore",
     "from_cv": "api.estimators",
     "from_estimator": "api.estimators",
+    "load_decision": "api.decision",
     "playground": "api.playground",
     "report": "api.report",
     "show": "api.show",
@@ -33,6 +34,7 @@ _LAZY = {
 if TYPE_CHECKING:
     from cutline.api.chart import chart
     from cutline.api.comparison import Comparison, compare
+    from cutline.api.decision import Decision, load_decision
     from cutline.api.estimators import from_cv, from_estimator
     from cutline.api.explore import Explorer, explore
     from cutline.api.playground import playground

@@ -1,16 +1,16 @@
-"""`evaluate` and `from_counts`, which turn predictions or a confusion matrix into an evaluation."""
+"""`evaluate` and `from_counts`, which turn predictions or a confusion matrix into an evaluation.
+
+The code for files, lazy tables and decision files is imported when it is needed, which keeps the first call quick.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from os import PathLike
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from cutline.api.decision import Decision, record_from
 from cutline.api.evaluation import Evaluation
 from cutline.decision.goals import Goal, check_goal, cost_columns_of
-from cutline.decision_file.apply import apply_decision
-from cutline.decision_file.arguments import decided_arguments, decided_goal, explained_by
 from cutline.errors import warn
 from cutline.inputs.arguments import Arguments, check_arguments
 from cutline.inputs.columns.groups import group_columns
@@ -20,16 +20,16 @@ from cutline.inputs.matrices import check_matrix
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.regression import RegressionData
 from cutline.inputs.validation import check_first_rows, check_rows
-from cutline.lazy.query import check_query
 from cutline.lazy.table import LazyTable
-from cutline.lazy.tasks import count_lazily
 from cutline.progress import shows_progress
-from cutline.readers.files import read_table
 from cutline.tasks.binary import Binary
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
 from cutline.tasks.task import Task, ThresholdArgument
+
+if TYPE_CHECKING:
+    from cutline.api.decision import Decision
 
 
 @shows_progress
@@ -56,7 +56,7 @@ def evaluate(
     unknown: Literal["error", "no_answer"] = "error",
     time: Any = None,
     cluster: Any = None,
-    decision: Decision | str | PathLike[str] | None = None,
+    decision: "Decision | str | PathLike[str] | None" = None,
 ) -> Evaluation:
     """Evaluate a model's predictions against the true labels or numbers.
 
@@ -105,9 +105,6 @@ def evaluate(
     >>> float(ev.metrics()["roc_auc"])
     0.875
     """
-    record = None if decision is None else record_from(decision)
-    if record:
-        goal = decided_goal(record, goal)
     arguments = Arguments(
         actual,
         score,
@@ -127,14 +124,10 @@ def evaluate(
         flatten=flatten,
         unknown=unknown,
         has_threshold=threshold is not None,
-        cost_columns=() if goal is None else tuple(cost_columns_of(check_goal(goal))),
     )
-    if record is None:
-        return _with_warnings(_count_rows(arguments, data, threshold, name)).at(threshold, goal)
-    arguments = decided_arguments(record, arguments)
-    with explained_by(record):
-        counted = _count_rows(arguments, data, record.threshold, record.name if name is None else name)
-    return _with_warnings(apply_decision(counted, record, threshold, goal))
+    if decision is not None:
+        return _with_warnings(_count_for_decision(decision, arguments, data, threshold, goal, name))
+    return _with_warnings(_count_rows(_with_cost_columns(arguments, goal), data, threshold, name)).at(threshold, goal)
 
 
 def from_counts(
@@ -157,17 +150,41 @@ def from_counts(
     return _with_warnings(_count(check_matrix(counts, rows, labels, positive), name))
 
 
+def _count_for_decision(
+    decision: Any, arguments: Arguments, data: Any, threshold: ThresholdArgument, goal: Goal | None, name: str | None
+) -> Task:
+    from cutline.api.decision import record_from
+    from cutline.decision_file.apply import apply_decision
+    from cutline.decision_file.arguments import decided_arguments, decided_goal, explained_by
+
+    record = record_from(decision)
+    goal = decided_goal(record, goal)
+    arguments = decided_arguments(record, _with_cost_columns(arguments, goal))
+    with explained_by(record):
+        counted = _count_rows(arguments, data, record.threshold, record.name if name is None else name)
+    return apply_decision(counted, record, threshold, goal)
+
+
+def _with_cost_columns(arguments: Arguments, goal: Goal | None) -> Arguments:
+    return arguments if goal is None else replace(arguments, cost_columns=tuple(cost_columns_of(check_goal(goal))))
+
+
 def _count_rows(arguments: Arguments, data: Any, threshold: ThresholdArgument, name: str | None) -> Task:
     arguments = check_arguments(arguments)
     table = _open_table(data, arguments)
     arguments = replace(arguments, group=group_columns(arguments.group, table, arguments.flatten))
     if isinstance(table, LazyTable):
+        from cutline.lazy.query import check_query
+        from cutline.lazy.tasks import count_lazily
+
         return count_lazily(check_query(arguments, table), threshold, arguments.cost_columns, name)
     return _count(check_rows(arguments, table), name)
 
 
 def _open_table(data: Any, arguments: Arguments) -> Table:
     if isinstance(data, str | PathLike):
+        from cutline.readers.files import read_table
+
         return read_table(data, preview=partial(check_first_rows, arguments))
     return LazyTable.of(data)
 

@@ -10,8 +10,6 @@ from typing import Any
 
 import pandas as pd
 
-from cutline.breakdown.parts import part_table
-from cutline.breakdown.time import time_table
 from cutline.counts.confusion_matrix import ConfusionMatrix
 from cutline.decision.goals import Goal
 from cutline.decision.operating_point import OperatingPoint
@@ -20,7 +18,6 @@ from cutline.errors import input_error
 from cutline.inputs.columns.parts import group_kind, time_kind
 from cutline.metrics.calibration import Calibration
 from cutline.progress import shows_progress
-from cutline.search.best import best_with_warning
 from cutline.tasks import ranking
 from cutline.tasks.check import verdict_on
 from cutline.tasks.task import Task, ThresholdArgument
@@ -254,6 +251,8 @@ class Evaluation:
         >>> ev.by_group()["recall"].to_dict()
         {'north': 0.5, 'south': 1.0}
         """
+        from cutline.breakdown.parts import part_table
+
         refuse_name_as_threshold(threshold, "by")
         return part_table(self._task.at(threshold), group_kind(self._task.rows.parts, by))
 
@@ -288,6 +287,8 @@ class Evaluation:
         >>> cl.evaluate([1, 0, 1, 1], [0.9, 0.2, 0.7, 0.1], time=days).by_time(period="month")["recall"].tolist()
         [1.0, 0.5]
         """
+        from cutline.breakdown.time import time_table
+
         refuse_name_as_threshold(threshold, "period")
         rows = self._task.rows
         if isinstance(threshold, str):
@@ -304,6 +305,8 @@ class Evaluation:
         >>> ev.by_fold()["roc_auc"].agg(["mean", "count"]).to_dict()
         {'mean': 1.0, 'count': 1.0}
         """
+        from cutline.breakdown.parts import part_table
+
         return part_table(self._task.at(threshold), "fold")
 
     @shows_progress
@@ -443,6 +446,7 @@ class Evaluation:
         0.9
         """
         from cutline.page.slider.digits import with_short_forms
+        from cutline.search.best import best_with_warning
 
         return with_short_forms(best_with_warning(self._task, metric, goal, each, zone), self._task)
 

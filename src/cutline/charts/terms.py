@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from cutline.intervals.wilson import Bounds
@@ -56,6 +57,7 @@ def bounds_expressions(bounds: Bounds) -> schema.Bounds:
             for operand in term.operands:
                 count(operand)
 
+    @cache
     def text(term: Term) -> str:
         written = term.template.format(*map(text, term.operands))
         return f"datum.s{steps.setdefault(written, len(steps))}" if term.operands and uses[term] > 1 else written

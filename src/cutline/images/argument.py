@@ -12,7 +12,7 @@ import pandas as pd
 
 from cutline.errors import Message, input_error
 from cutline.images.thumbnail import has_pillow, is_image_object
-from cutline.inputs.columns.arrays import first_cell
+from cutline.inputs.columns.arrays import first_cell, from_native
 from cutline.inputs.rows import Source
 
 FORMS = "Pass a column's name, or a list or an array with one image for each row."
@@ -74,7 +74,7 @@ def _checked_values(values: Any, source: Source) -> Any:
     if isinstance(values, pd.Series):
         _check_index(values, source)
         return values.to_numpy(copy=True)
-    series = nw.from_native(values, series_only=True, pass_through=True)
+    series = from_native(values, series_only=True)
     return list(values) if isinstance(values, list) else series  # A later shuffle of the list must not reach the page.
 
 

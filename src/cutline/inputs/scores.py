@@ -12,7 +12,7 @@ import pandas as pd
 from cutline.errors import Message, counted, input_error, listed, python_or_cli
 from cutline.inputs.adapters.column_names import are_column_names, without_affixes
 from cutline.inputs.adapters.packed_scores import is_packed, unpack, values_of
-from cutline.inputs.columns.arrays import Column, Floats, as_array, as_column, from_tensor, to_python
+from cutline.inputs.columns.arrays import Column, Floats, as_array, as_column, from_native, from_tensor, to_python
 from cutline.inputs.columns.labels import Classes
 from cutline.inputs.columns.limits import check_width
 from cutline.inputs.columns.spelling import matching_names
@@ -54,7 +54,7 @@ class ClassColumns:
         elif isinstance(given, pd.DataFrame):
             names = None if isinstance(given.columns, pd.RangeIndex) else list(given.columns)
             return cls([column for _, column in given.items()], names)
-        elif isinstance(frame := nw.from_native(given, eager_only=True, pass_through=True), nw.DataFrame):
+        elif isinstance(frame := from_native(given, eager_only=True), nw.DataFrame):
             given = frame.to_dict()
         if isinstance(given, Mapping):
             check_width(len(given), argument)

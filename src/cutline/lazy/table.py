@@ -8,7 +8,7 @@ import narwhals as nw
 import pandas as pd
 
 from cutline.errors import InputError, input_error
-from cutline.inputs.columns.arrays import Column
+from cutline.inputs.columns.arrays import Column, from_native
 from cutline.inputs.columns.dates import TIME_OF_DAY
 from cutline.inputs.columns.dtypes import ArrowType, decimals, to_pandas
 from cutline.inputs.columns.table import Table
@@ -48,8 +48,7 @@ class LazyTable(Table):
     @classmethod
     def of(cls, data: Any) -> Table:
         """Wrap the user's table: as a `LazyTable` if it is lazy, and otherwise as a `Table`."""
-        # narwhals refuses a pandas table in which a name is repeated.
-        frame = data if isinstance(data, pd.DataFrame) else nw.from_native(data, pass_through=True)
+        frame = from_native(data)
         if not isinstance(frame, nw.LazyFrame):
             return Table.of(data)
         native, engine = frame.to_native(), frame.implementation

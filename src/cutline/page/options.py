@@ -3,12 +3,10 @@
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from numbers import Integral
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from cutline.breakdown.slices.losses import slice_metric
-from cutline.breakdown.slices.search import Slices, find_columns, find_slices
 from cutline.decision.goals import group_requirements_of
 from cutline.errors import InputError, Message, input_error, with_context, without_prefix
 from cutline.images.argument import check_images, holds_image_objects, require_pillow
@@ -20,6 +18,9 @@ from cutline.page.aliases import Aliases
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.task import Task
 
+if TYPE_CHECKING:
+    from cutline.breakdown.slices.search import Slices
+
 MAX_ROWS = 10_000
 MAX_STOPS = 4_000
 MIN_NESTED_STOPS = 300  # For one class or one model, which shares the page's stops with the others.
@@ -29,7 +30,7 @@ MIN_NESTED_STOPS = 300  # For one class or one model, which shares the page's st
 class SliceRequest:
     columns: tuple[Hashable, ...] | None  # None asks for all that suit.
     metric: str | None = None  # None leaves the choice to `search_slices`.
-    found: Slices | None = None  # They stay the same when the threshold moves. Compared models each have their own.
+    found: "Slices | None" = None  # They stay the same when the threshold moves. Compared models each have their own.
 
 
 @dataclass(frozen=True)
@@ -115,6 +116,9 @@ class Options:
             if metric is not None:
                 raise input_error("slice_metric", "no slices were asked for.", "Pass slices=True too.", value=metric)
             return self
+        from cutline.breakdown.slices.losses import slice_metric
+        from cutline.breakdown.slices.search import find_columns
+
         name = None if metric is None else slice_metric(task, metric, "slice_metric").name
         request = SliceRequest(None if is_switch else tuple(_as_list(given)), name)
         if request.columns == ():
@@ -127,12 +131,14 @@ class Options:
                 raise
             raise with_context("slices", without_prefix("by", error)) from None
 
-    def search_slices(self, task: Task) -> Slices | None:
+    def search_slices(self, task: Task) -> "Slices | None":
         """The weak slices, if asked for. The default metric is the first proportion of `metrics` or the goal."""
         if self.slices is None:
             return None
         if self.slices.found:
             return self.slices.found
+        from cutline.breakdown.slices.search import find_slices
+
         wanted, table = (
             [*self.metrics, *(limit.metric for limit in group_requirements_of(task.goal))],
             task.metric_table,

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 
 from cutline.comparison.comparison import ComparedModels
 from cutline.decision.record import AppliedDecision, compared_metrics, same_rows_sentence
-from cutline.decision_file.fingerprint import rows_fingerprint
 from cutline.errors import counted
 from cutline.formatting import join_words, stated_percent
 from cutline.page.options import Options
@@ -55,6 +54,8 @@ def _rows(task: Task, options: Options, names: list[str], lines: Mapping[str, Ma
 
 def footer_sentences(subjects: Sequence[Task | ComparedModels]) -> list[str]:
     """The date and the fingerprints that a decision file saved now would hold, and those of any that is tested."""
+    from cutline.decision_file.fingerprint import rows_fingerprint  # Only a report needs it.
+
     named = [
         pair
         for one in subjects

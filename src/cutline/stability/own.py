@@ -21,7 +21,7 @@ def own_stability(task: Task, *, any_kind: bool = False) -> Stability | None:
     """
     if task.threshold is None:
         return None
-    choice = peak_f1_choice(task) if task.is_at_peak_f1 else own_choice(task)
+    choice = task.peak_f1_choice if task.is_at_peak_f1 else own_choice(task)
     if choice is None or not (_is_quick(task, choice) or (any_kind and _takes_seconds(task, choice))):
         return None
     try:
@@ -34,11 +34,6 @@ def own_stability(task: Task, *, any_kind: bool = False) -> Stability | None:
     table = task.metric_table
     differing = [name for name in table if table[name].needs in ("costs", "amounts", "goal")]
     return replace(found, table=found.table.drop(differing, errors="ignore"), goal_met=math.nan)
-
-
-def peak_f1_choice(task: Task) -> Choice:
-    """How the default threshold is chosen for scores that are not probabilities."""
-    return Choice("f1_micro" if task.kind == "multilabel" else "f1", None)
 
 
 def _takes_seconds(task: Task, choice: Choice) -> bool:

@@ -227,6 +227,11 @@ class Task(ABC):
         return self.explicit_threshold is None and self.is_tuned and not self.shares_threshold
 
     @property
+    def peak_f1_choice(self) -> Choice:
+        """How the default threshold is chosen for scores that are not probabilities."""
+        return Choice("f1_micro" if self.kind == "multilabel" else "f1", None)
+
+    @property
     def threshold_note(self) -> str:
         """The note that follows the threshold wherever it is printed."""
         return " (peak F1, picked on these rows)" if self.is_at_peak_f1 else ""

@@ -30,7 +30,7 @@ def as_array(values: Any, argument: str) -> Any:
         return pd.Series(values)
     if hasattr(values, "to_pylist") and hasattr(getattr(values, "type", None), "extension_name"):
         return pd.Series(values.to_pandas())  # An Arrow array of pandas' periods or intervals.
-    series = nw.from_native(values, series_only=True, pass_through=True)
+    series = from_native(values, series_only=True)
     if isinstance(series, nw.Series) and needs_conversion(series):
         return to_pandas(series)
     if isinstance(series, nw.Series):
@@ -150,3 +150,14 @@ def as_matrix(columns: Sequence[Any], rows: Ints | None = None, dtype: type = np
 def to_python(value: Any) -> Any:
     """Convert a NumPy scalar to the equivalent Python value. Any other value is unchanged."""
     return value.item() if isinstance(value, np.generic) else value
+
+
+def from_native(value: Any, **options: bool) -> Any:
+    """Wrap another library's table or series with narwhals, and return anything else as it is.
+
+    narwhals refuses a pandas table in which a name is repeated. For a type that it does not know, it first searches
+    every installed package for plugins, which takes longer than a small evaluation.
+    """
+    if value is None or isinstance(value, str | list | tuple | dict | np.ndarray | pd.DataFrame):
+        return value
+    return nw.from_native(value, pass_through=True, **options)  # type: ignore[call-overload]

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import input_error, listed
-from cutline.inputs.columns.arrays import is_sequence
+from cutline.inputs.columns.arrays import from_native, is_sequence
 from cutline.inputs.columns.labels import MISSING_GROUP, Combination, EncodedColumn
 from cutline.inputs.columns.limits import MAX_CLASSES
 from cutline.inputs.columns.table import Table
@@ -20,7 +20,7 @@ DROPS_MISSING_GROUP = f' That also leaves out the rows with no group, which othe
 def group_columns(group: Any, table: Table, flatten: bool = False) -> Any:
     """Several group columns as `{name: column}`. A single column is returned as it was given."""
     columns: list[tuple[Hashable, Any]]
-    frame = group if isinstance(group, pd.DataFrame) else nw.from_native(group, eager_only=True, pass_through=True)
+    frame = from_native(group, eager_only=True)
     if isinstance(frame, pd.DataFrame | nw.DataFrame) and frame.shape[1] > 1:
         columns = [(name, Table.of(group).native(name, "group")) for name in frame.columns]
     elif isinstance(group, Mapping):

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.errors import InputError, counted, input_error, listed, nearest
-from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask, as_column, to_python
+from cutline.inputs.columns.arrays import Column, Floats, Ints, Mask, as_column, from_native, to_python
 from cutline.inputs.columns.dtypes import is_extension, to_pandas
 from cutline.inputs.columns.spelling import is_formula_error, matching_name
 
@@ -31,7 +31,7 @@ class Table:
         if isinstance(data, pd.DataFrame):
             # From pandas 3 on, a shallow copy is safe from later writes.
             return cls(data.copy(deep=pd.__version__.startswith("2.")))
-        frame = nw.from_native(data, eager_only=True, pass_through=True)
+        frame = from_native(data, eager_only=True)
         if not isinstance(frame, nw.DataFrame):
             raise input_error(
                 "data", f"got a {type(data).__name__}.", "Pass a pandas, Polars or Arrow table, or a file's path."

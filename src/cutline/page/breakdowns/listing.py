@@ -1,14 +1,16 @@
 """Lists the breakdowns that a task's page holds, with the task of each part."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from cutline.breakdown.slices.search import Slices
 from cutline.decision.goals import goal_of_parts
 from cutline.inputs.columns.parts import group_kinds, time_kind
 from cutline.page.breakdown_privacy import without_private_costs
 from cutline.page.options import Options
 from cutline.tasks.task import Task
+
+if TYPE_CHECKING:
+    from cutline.breakdown.slices.search import Slices
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,7 @@ class Breakdown:
     title: str
     parts: dict[Any, Task]  # By name.
     source: str  # The kind that `Task.parts` takes, such as "group:0", or else "slices".
-    search: Slices | None = None
+    search: "Slices | None" = None
 
 
 def breakdowns_of(task: Task, options: Options) -> list[Breakdown]:
@@ -40,7 +42,7 @@ def breakdowns_of(task: Task, options: Options) -> list[Breakdown]:
     return found
 
 
-def _slice_tasks(task: Task, search: Slices) -> dict[Any, Task]:
+def _slice_tasks(task: Task, search: "Slices") -> dict[Any, Task]:
     """The slices may have been found at another threshold. Like groups, they follow that of the whole."""
     threshold = task.threshold if task.explicit_threshold is None else task.explicit_threshold
     goal = goal_of_parts(task.goal, "slices")

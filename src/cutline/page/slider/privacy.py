@@ -17,7 +17,6 @@ from cutline.lazy.bins import BinnedSweep
 from cutline.page import schema
 from cutline.page.slider.axis import Axis, at_even_ranks, axis_for, steps_around
 from cutline.page.slider.presets import Presets, presets_for
-from cutline.stability.own import peak_f1_choice
 from cutline.tasks.binary import Binary
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
@@ -35,7 +34,7 @@ def with_private_threshold(task: Task) -> Task:
     if task.explicit_threshold is not None or task.threshold in (None, Single(0.5)) or isinstance(task, Regression):
         return task
     moved = _between_scores(task.sweep, single_value(task.threshold))
-    return task.at(replace(task, goal=None).operating_point(task.headline[0], moved, choice=peak_f1_choice(task)))
+    return task.at(replace(task, goal=None).operating_point(task.headline[0], moved, choice=task.peak_f1_choice))
 
 
 def private_slider(task: Task) -> tuple[Axis, Presets, Floats]:

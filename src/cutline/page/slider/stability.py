@@ -1,6 +1,7 @@
 """What a page says about a threshold that was picked on its own rows: its range, and the figures to expect."""
 
 import math
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,16 +12,17 @@ from cutline.page.options import Options
 from cutline.page.slider.axis import Axis
 from cutline.page.slider.digits import decimals, is_score
 from cutline.page.wording import threshold_text, title_in_sentence, value_text
-from cutline.stability.own import own_stability
-from cutline.stability.table import Stability
 from cutline.tasks.task import Task
+
+if TYPE_CHECKING:
+    from cutline.stability.table import Stability
 
 MAX_FIGURES = 3
 
 
 def slider_range(task: Task, axis: Axis, options: Options) -> schema.ThresholdRange | None:
     """The range of a single threshold, with the note that stands under the slider."""
-    if not options.stability or (found := own_stability(task)) is None or "threshold" not in found.table.index:
+    if not options.stability or (found := _stability(task)) is None or "threshold" not in found.table.index:
         return None
     low, high = _rounded_range(task, found, options)
     moves = "and 95% of resamples agree"
@@ -35,7 +37,7 @@ def slider_range(task: Task, axis: Axis, options: Options) -> schema.ThresholdRa
 
 def stability_sentences(task: Task, options: Options) -> str | None:
     """For the summary, in place of the warning that the results are optimistic."""
-    if (found := own_stability(task)) is None:
+    if (found := _stability(task)) is None:
         return None
     purpose = ", for peak F1" if task.is_at_peak_f1 else ""
     if "threshold" in found.table.index:
@@ -52,18 +54,26 @@ def _noun(task: Task) -> str:
     return "tolerance" if task.kind == "regression" else "threshold"
 
 
-def _is_fixed(found: Stability) -> bool:
+def _stability(task: Task) -> "Stability | None":
+    if not task.is_tuned:
+        return None
+    from cutline.stability.own import own_stability  # Most pages do not need it.
+
+    return own_stability(task)
+
+
+def _is_fixed(found: "Stability") -> bool:
     return bool(found.table["low"]["threshold"] == found.table["high"]["threshold"])
 
 
-def _range_sentence(task: Task, found: Stability, options: Options) -> str:
+def _range_sentence(task: Task, found: "Stability", options: Options) -> str:
     if _is_fixed(found):
         return "It is the same in 95% of resamples."
     low, high = map(threshold_text, _rounded_range(task, found, options))
     return f"In 95% of resamples it lies from {low} to {high}."
 
 
-def _expected_sentence(task: Task, found: Stability, options: Options, most: int) -> str:
+def _expected_sentence(task: Task, found: "Stability", options: Options, most: int) -> str:
     """The metrics that the choice was about come first, then the headline."""
     table, expected = task.metric_table, found.table["expected"]
     wanted = dict.fromkeys([str(found.metric), *task.limited_metrics, *options.headline_of(task)])
@@ -77,7 +87,7 @@ def _expected_sentence(task: Task, found: Stability, options: Options, most: int
     return f"On new rows, expect {join_words(figures)}."
 
 
-def _rounded_range(task: Task, found: Stability, options: Options) -> tuple[float, float]:
+def _rounded_range(task: Task, found: "Stability", options: Options) -> tuple[float, float]:
     """Round the ends outwards. At rows=0, an end that would still be some row's score moves further."""
     low, high = (float(found.table[end]["threshold"]) for end in ("low", "high"))
 

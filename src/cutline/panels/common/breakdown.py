@@ -1,8 +1,8 @@
 """The metrics of each group, period, slice and fold."""
 
 import math
+from typing import TYPE_CHECKING
 
-from cutline.breakdown.slices.search import Slices
 from cutline.charts.feed import ChartValues
 from cutline.charts.trend import trend
 from cutline.formatting import count_text
@@ -14,6 +14,9 @@ from cutline.page.options import Options
 from cutline.page.wording import title_in_sentence, value_text
 from cutline.panels.panel import Chart, Panel, Table
 from cutline.tasks.task import Task
+
+if TYPE_CHECKING:
+    from cutline.breakdown.slices.search import Slices
 
 MAX_STATIC_ROWS = 20
 NOUNS = {"slices": "Slice", "group": "Group", "time": "Period", "fold": "Fold"}
@@ -55,7 +58,7 @@ def _table(task: Task, breakdown: Breakdown, options: Options) -> Table:
     return Table(caption, [NOUNS[breakdown.kind], "Rows", metric.title, "95% interval"], rows)
 
 
-def _searched_title(task: Task, search: Slices, options: Options) -> str:
+def _searched_title(task: Task, search: "Slices", options: Options) -> str:
     return title_in_sentence(options.aliases.rename(task.metric_table[search.metric]))
 
 
