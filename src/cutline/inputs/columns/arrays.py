@@ -160,4 +160,4 @@ def from_native(value: Any, **options: bool) -> Any:
     """
     if value is None or isinstance(value, str | list | tuple | dict | np.ndarray | pd.DataFrame):
         return value
-    return nw.from_native(value, pass_through=True, **options)  # type: ignore[call-overload]
+    return nw.from_native(value, pass_through=True, **options)
