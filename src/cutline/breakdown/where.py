@@ -22,7 +22,8 @@ from cutline.inputs.selection import Selection
 from cutline.lazy.conditions import engine_condition
 from cutline.lazy.counting import Binned
 from cutline.lazy.subsets import rows_where
-from cutline.lazy.table import NeedsRows, reason
+from cutline.lazy.table import NeedsRows
+from cutline.readers.duckdb_reader import reason
 from cutline.tasks.task import Task
 from cutline.thresholds.apply import ends
 

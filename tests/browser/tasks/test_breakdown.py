@@ -128,7 +128,7 @@ def test_with_skewed_weights_the_marks_are_pythons_and_a_narrow_trend_is_legible
     shown.page.set_viewport_size({"width": 700, "height": 900})
     labels = shown.ready().view("trend_psi").locator(".role-axis-label text", has_text="2024")
     expect(labels).to_have_text(["2024-01-01"])
-    assert shown.view("breakdown").locator(".cl-period").first.evaluate("name => name.getClientRects().length") == 1
+    assert shown.view("breakdown").get_by_text("2024-01-01/").evaluate("name => name.getClientRects().length") == 1
 
 
 def test_the_address_keeps_the_breakdown_and_the_metric(whole):
