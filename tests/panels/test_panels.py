@@ -74,11 +74,14 @@ def classes(count):
             BINARY,
             "scores matrix metrics thresholds roc pr rows gain net_benefit calibration prevalence all_metrics explain",
         ),
-        (BINARY.at((0.3, 0.7)), "zone matrix metrics thresholds roc pr rows all_metrics explain"),
+        (
+            BINARY.at((0.3, 0.7)),
+            "zone matrix metrics thresholds roc pr rows calibration prevalence all_metrics explain",
+        ),
         (cl.evaluate([0, 1], predicted=[0, 1]), "matrix metrics rows prevalence explain all_metrics"),
         (classes(24), "matrix overall one_vs_rest classes confusions rows all_metrics explain"),
         (classes(25), "matrix overall one_vs_rest confusions classes rows all_metrics explain"),
-        (COMPARED, "models rocs prs model tests disagreements"),
+        (COMPARED, "models rocs prs model disagreements tests"),
     ],
     ids=["scores", "zone", "labels", "24 classes", "25 classes", "comparison"],
 )

@@ -54,7 +54,7 @@ class Tallies:
         """The tallies' sums in each resample. `times` says how often each resample draws each bundle."""
         # A matrix product is twice as fast in float32, which is exact for sums of whole numbers up to a limit.
         is_exact = times.dtype.kind == "i" and self._count_bound * times.sum(axis=1).max() <= EXACT_IN_FLOAT32
-        dtype = np.float32 if is_exact else np.float64
+        dtype: type[np.floating[Any]] = np.float32 if is_exact else np.float64
         drawn = times.astype(dtype, copy=False)
 
         def resample(tally: Floats) -> Floats:

@@ -167,7 +167,7 @@ def _is_id(column: Column, distinct: Any, known: int, words: set[str]) -> bool:
 
 
 def _ranks(values: Floats) -> Floats:
-    return pd.Series(values).rank().to_numpy(np.float64)
+    return np.asarray(pd.Series(values).rank(), np.float64)
 
 
 def _highest_auc(ranks: Floats, classes: Ints) -> float:
