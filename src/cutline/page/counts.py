@@ -51,7 +51,7 @@ def max_stops(task: Task, options: Options) -> int:
     is_weighted = task.rows.weight is not None
     number_bytes = 19 if is_weighted else 6
     sizes = [part.rows.size for breakdown in breakdowns_of(task, options) for part in breakdown.parts.values()]
-    if sizes and (coarse := _coarse_stops(task, sizes, options)):
+    if coarse := _coarse_stops(task, sizes, options):
         return coarse
     parts = len(sizes)
     if isinstance(task.threshold, PerGroup | PerClass):
@@ -73,19 +73,20 @@ def max_stops(task: Task, options: Options) -> int:
 
 
 def _coarse_stops(task: Task, sizes: list[int], options: Options) -> int | None:
-    """The first of `COARSE_STOPS` at which the parts' counts fit, or the last. None if `MIN_STOPS` fit."""
+    """The first of `COARSE_STOPS` at which the counts by part and by label fit, or the last. None if `MIN_STOPS` fit."""
     # A row changes a part's counts at one stop at most. These are the bytes of a change, once a page is compressed.
     change = 7 if task.rows.weight is None else 20
     if task.rows.cluster is not None:
         change *= 2
     if task.goal and cost_columns_of(task.goal):
         change += 14
-    if not isinstance(task, Binary | Regression):
-        change *= 4
-    change *= max(options.row_tables // 2, 1)  # The models of a comparison share the limit.
+    if not isinstance(task, Binary):  # A row then changes several counts.
+        change *= 2
+    label_bytes = len(task.labels) * (7 if task.rows.weight is None else 32) if isinstance(task, Multilabel) else 0
+    limit = MAX_PART_BYTES // max(options.row_tables // 2, 1)  # The models of a comparison share it.
 
     def fits(stops: int) -> bool:
-        return bool(change * np.minimum(sizes, stops).sum() <= MAX_PART_BYTES)
+        return bool(change * np.minimum(sizes, stops).sum() + label_bytes * min(task.rows.size, stops) <= limit)
 
     return None if fits(MIN_STOPS) else next(filter(fits, COARSE_STOPS), COARSE_STOPS[-1])
 
