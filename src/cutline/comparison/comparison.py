@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -29,7 +28,7 @@ from cutline.decision.verdicts import Verdict
 from cutline.decision.wording import finding_sentence
 from cutline.errors import InputError, input_error, warn, with_context
 from cutline.inputs.columns.arrays import Ints
-from cutline.inputs.scalars import check_share
+from cutline.inputs.scalars import check_seed, check_share
 from cutline.lazy.table import NeedsRows, needs_rows
 from cutline.metrics.answers import answer_metrics
 from cutline.metrics.metric import Metric
@@ -81,8 +80,7 @@ class ComparedModels:
 
     def difference_series(self, first: str, second: str, metric: str | None, level: float, seed: int) -> pd.Series:
         level = check_share(level, "level")
-        if not isinstance(seed, Integral) or seed < 0:
-            raise input_error("seed", f"got {seed!r}.", "Pass a whole number of 0 or more.", value=seed)
+        check_seed(seed)
         found = self.difference(first, second, metric, int(seed))
         name = find_metric(self.primary if metric is None else metric, METRICS, "metric").name
         if name == "cost":

@@ -1,7 +1,7 @@
 """Validate single numbers, such as shares."""
 
 import math
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 from cutline.errors import input_error
@@ -17,6 +17,11 @@ def check_share(share: Any, argument: str, above: float = 0) -> float:
             argument, f"got {share!r}.", f"Pass a share above {above} and below 1.{as_percentage(share)}", value=share
         )
     return float(share)
+
+
+def check_seed(seed: Any) -> None:
+    if not isinstance(seed, Integral) or seed < 0:
+        raise input_error("seed", f"got {seed!r}.", "Pass a whole number of 0 or more.", value=seed)
 
 
 def as_percentage(value: Any) -> str:

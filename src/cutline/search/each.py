@@ -15,7 +15,7 @@ from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric
 from cutline.metrics.tables import METRICS, find_metric
 from cutline.progress import steps
-from cutline.search.joint import Choices, choose
+from cutline.search.joint import PartThresholds, choose
 from cutline.tasks.binary import Binary
 from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.task import Task
@@ -35,17 +35,17 @@ def best_per_group(task: Binary, metric: str | None) -> tuple[str, PerGroup, lis
     return name, PerGroup(tuple(groups), tuple(choose(task, chosen, choices))), missed
 
 
-def _group_choices(group: Binary, metric: Metric, flag_nothing: float) -> Choices:
+def _group_choices(group: Binary, metric: Metric, flag_nothing: float) -> PartThresholds:
     thresholds = group.sweep.thresholds()
     if not group.sweep.positives.total and not group.prices:
         # Every flag would be a false positive. The group's own top score may be low, and new rows would pass it.
-        return Choices(group, np.array([flag_nothing]), np.zeros(1), True)
+        return PartThresholds(group, np.array([flag_nothing]), np.zeros(1), True)
     goal = group.goal or Goal()
     # A group without negative rows has no false positive rate, and so has not missed a limit on it.
     probes = thresholds[[0, len(thresholds) // 2, -1]]
     values = group.values_at_each(_limited(goal) & set(group.threshold_metrics), probes)
     judged = [name for name, found in values.items() if not np.isnan(found).all()]
-    return Choices.within_limits(group, thresholds, metric, group, _shortfalls(group, goal, judged, thresholds))
+    return PartThresholds.within_limits(group, thresholds, metric, group, _shortfalls(group, goal, judged, thresholds))
 
 
 def best_per_class(task: Multiclass, metric: str | None) -> tuple[str, PerClass, list[Any]]:
@@ -79,7 +79,7 @@ def rows_by_top_class(task: Multiclass) -> dict[int, Multiclass]:
     return replace(task.cached("by top class", grouped), goal=task.goal).parts("group")
 
 
-def _class_choices(task: Multiclass, code: int, answers: Multiclass, metric: Metric) -> Choices:
+def _class_choices(task: Multiclass, code: int, answers: Multiclass, metric: Metric) -> PartThresholds:
     goal, thresholds = task.goal or Goal(), answers.sweep.thresholds()
     shortfall = _shortfalls(answers, goal, set(OF_ANSWERS) - set(WHOLE_ONLY), thresholds)
     own = {
@@ -92,7 +92,7 @@ def _class_choices(task: Multiclass, code: int, answers: Multiclass, metric: Met
         rest = replace(rest, goal=Goal(own["at_least"], own["at_most"], confidence=goal.confidence))
         shortfall = shortfall + shortfalls(rest, thresholds)
         measured = rest if _is_against_rest(metric.name) else answers
-    return Choices.within_limits(answers, thresholds, metric, measured, shortfall)
+    return PartThresholds.within_limits(answers, thresholds, metric, measured, shortfall)
 
 
 def _is_against_rest(name: str) -> bool:

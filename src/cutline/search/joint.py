@@ -26,7 +26,7 @@ ROW_COSTS = ("row_cost_positives", "row_cost_negatives")
 
 
 @dataclass(frozen=True, eq=False)
-class Choices:
+class PartThresholds:
     """The thresholds that meet one part's own limits or, if none does, those that come closest."""
 
     part: Task
@@ -38,7 +38,7 @@ class Choices:
     @classmethod
     def within_limits(
         cls, part: Task, thresholds: Floats, metric: Metric, measured: Task, shortfall: Floats
-    ) -> "Choices":
+    ) -> "PartThresholds":
         values = measured.values_at_each([metric.name], thresholds)[metric.name]
         scale = np.abs(values).max() * COST_SCALE if metric.needs == "costs" else 0
         nearest = shortfall <= shortfall.min() * (1 + SHORTFALL_TOLERANCE)
@@ -54,7 +54,7 @@ class Choices:
         return found
 
 
-def choose(task: Task, metric: Metric, parts: Sequence[Choices]) -> list[float]:
+def choose(task: Task, metric: Metric, parts: Sequence[PartThresholds]) -> list[float]:
     """Each part's own best threshold, unless those together miss a review budget, a total cost or a `max_gap`.
 
     Then it is the combination that is best for all rows together, of those that meet every limit.
@@ -81,7 +81,7 @@ def _depends_on_threshold(task: Task, limit: Requirement) -> bool:
     return limit.metric in task.threshold_metrics
 
 
-def _fields(task: Task, parts: Sequence[Choices], picks: Ints) -> dict[str, Any]:
+def _fields(task: Task, parts: Sequence[PartThresholds], picks: Ints) -> dict[str, Any]:
     """The fields of all rows together, for each row of `picks`."""
     # The counts start from those of flagging nothing, which include the rows that are in no part.
     nothing = np.array([np.inf])
@@ -93,14 +93,14 @@ def _fields(task: Task, parts: Sequence[Choices], picks: Ints) -> dict[str, Any]
     return fields
 
 
-def _merit(task: Task, metric: Metric, parts: Sequence[Choices], picks: Ints) -> Any:
+def _merit(task: Task, metric: Metric, parts: Sequence[PartThresholds], picks: Ints) -> Any:
     if task.rows.binary or metric.name in task.metric_table:
         return metric.merit(metric(_fields(task, parts, picks)))
     return sum(np.nan_to_num(part.merit[own]) for part, own in zip(parts, picks.T, strict=True))  # A macro average.
 
 
 def _shortfalls(
-    task: Task, parts: Sequence[Choices], picks: Ints, limits: list[Requirement], gaps: list[Requirement]
+    task: Task, parts: Sequence[PartThresholds], picks: Ints, limits: list[Requirement], gaps: list[Requirement]
 ) -> Floats:
     fields, level, total = _fields(task, parts, picks), two_sided_level_of(task.goal), np.zeros(len(picks))
     for limit in limits:
@@ -120,7 +120,7 @@ def _shortfalls(
 
 
 def _combinations(
-    metric: Metric, parts: Sequence[Choices], limits: list[Requirement], gaps: list[Requirement]
+    metric: Metric, parts: Sequence[PartThresholds], limits: list[Requirement], gaps: list[Requirement]
 ) -> tuple[Ints, bool]:
     """The combinations that are worth trying, one in each row, and whether the best is sure to be among them."""
     sizes = [len(part.thresholds) for part in parts]
@@ -133,7 +133,7 @@ def _combinations(
     return picks, is_complete and [(one.metric, one.rule) for one in limits] == [("flagged", "at_most")]
 
 
-def _efficient(metric: Metric, parts: Sequence[Choices], limit: Requirement) -> tuple[Ints, bool]:
+def _efficient(metric: Metric, parts: Sequence[PartThresholds], limit: Requirement) -> tuple[Ints, bool]:
     """The combinations that no other beats on both what they spend of the limit and what they gain.
 
     Of two that flag equally many rows, the one with more true positives is the better by every binary metric.
@@ -158,7 +158,7 @@ def _total(part: Task) -> float:
     return float(part.sweep.positives.total + part.sweep.negatives.total)
 
 
-def _gain(metric: Metric, part: Choices, fields: dict[str, Any]) -> Any:
+def _gain(metric: Metric, part: PartThresholds, fields: dict[str, Any]) -> Any:
     """A quantity that adds up over the parts, and with which the metric of all rows improves."""
     if metric.needs == "costs":
         return -part.values("cost")
@@ -180,7 +180,7 @@ def _thinned(values: Any, most: int) -> Any:
     return values[np.linspace(0, len(values) - 1, min(len(values), most)).round().astype(np.intp)]
 
 
-def _within_gaps(parts: Sequence[Choices], gaps: list[Requirement]) -> Iterator[list[int]]:
+def _within_gaps(parts: Sequence[PartThresholds], gaps: list[Requirement]) -> Iterator[list[int]]:
     """For each range that is as wide as the gap may be, each group's best threshold with a value in that range."""
     options = [_thinned(np.arange(len(part.thresholds)), MAX_OPTIONS) for part in parts]
     values = [

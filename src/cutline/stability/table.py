@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from numbers import Integral
 
 import numpy as np
 import pandas as pd
@@ -11,6 +10,7 @@ from cutline.decision.goals import Goal, has_limits, limited_metrics_of
 from cutline.decision.operating_point import Choice, OperatingPoint, choice_of
 from cutline.errors import input_error, python_or_cli, warn
 from cutline.inputs.columns.arrays import Floats
+from cutline.inputs.scalars import check_seed
 from cutline.intervals.clusters import count_clusters
 from cutline.stability.cells import MAX_STOPS, candidate_stops, merge_errors, merge_rows
 from cutline.stability.draws import RESAMPLES, Units, draw_all
@@ -38,8 +38,7 @@ class Stability:
 
 
 def stability_table(task: Task, metric: str | None, goal: Goal | None, seed: int) -> pd.DataFrame:
-    if not isinstance(seed, Integral) or seed < 0:
-        raise input_error("seed", f"got {seed!r}.", "Pass a whole number of 0 or more.", value=seed)
+    check_seed(seed)
     if task.labels:
         task.require_scores("stability")
     choice = own_choice(task) if metric is None and goal is None else None

@@ -5,7 +5,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from numbers import Integral
 from typing import Any, ClassVar, Literal, NoReturn, Self, TypeAlias, TypeVar
 
 import numpy as np
@@ -37,7 +36,7 @@ from cutline.inputs.hierarchy import Path, Tree
 from cutline.inputs.label_sets import LabelSets
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.regression import RegressionData
-from cutline.inputs.scalars import check_share
+from cutline.inputs.scalars import check_seed, check_share
 from cutline.intervals.clusters import count_clusters
 from cutline.intervals.few_clusters import few_clusters_warnings, with_student
 from cutline.intervals.methods import Interval, Uncertainty, by_cluster, no_interval
@@ -379,8 +378,7 @@ class Task(ABC):
 
     def interval_table(self, level: float, seed: int) -> pd.DataFrame:
         """The table that `Evaluation.intervals` returns."""
-        if not isinstance(seed, Integral) or seed < 0:
-            raise input_error("seed", f"got {seed!r}.", "Pass a whole number of 0 or more.", value=seed)
+        check_seed(seed)
         values = self.values(self.threshold)
         found = self.intervals_around(values, self.threshold, check_share(level, "level"), seed)
         lines = [(value, *found[name]) for name, value in values.items()]
