@@ -42,9 +42,11 @@ def links(page):
 
 
 def anchors(page):
-    """The anchors that GitHub gives a page's headings."""
+    """The anchors that GitHub gives a page's headings, or that Jupyter gives a notebook's."""
     prose = re.sub(r"^```.*?^```", "", markdown(page), flags=re.MULTILINE | re.DOTALL)
     headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
+    if page.suffix == ".ipynb":
+        return {heading.replace(" ", "-") for heading in headings}
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 

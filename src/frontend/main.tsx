@@ -22,7 +22,7 @@ function drawEmbedded() {
   }
 }
 
-async function drawPage(data: Element, element: Element) {
+async function drawPage(data: Element, element: HTMLElement) {
   const isCompressed = data.getAttribute("type") === "application/gzip";
   data.remove();
   try {

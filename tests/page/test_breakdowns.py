@@ -271,7 +271,9 @@ def test_a_slice_is_marked_as_worse_only_where_it_is():
     score = np.where(app, 0.4 * actual, np.where(actual, 0.9, 0.4))
     w = cl.explore(cl.evaluate(actual, score, data=pd.DataFrame({"app": app})), slices=["app"])
     assert "▼ 50.0%" in static_html(*w._shown[:2])
+    assert not page(*w._shown[:2])["subject"]["breakdowns"][0]["searched_earlier"]
     w.threshold = 0.3
+    assert page(*w._shown[:2])["subject"]["breakdowns"][0]["searched_earlier"]
     assert "<td>100.0%" in (html := static_html(*w._shown[:2])) and "▼" not in html
 
 

@@ -1,5 +1,6 @@
 """The manual's table of what each task supports is true."""
 
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -21,9 +22,18 @@ TASKS = {
     "Multi-label": lambda: cl.evaluate(SCORES + NOISE[::-1] > 1, SCORES, **PARTS),
     "Regression": lambda: cl.evaluate(NOISE[:, 0], predicted=SCORES[:, 0], threshold=0.1, **PARTS),
 }
+
+
+def stability_of_best(ev):
+    """`stability` warns that it describes the best threshold, if the evaluation states another."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "stability repeats the search of best")
+        return ev.stability(goal=None if ev.labels else cl.Goal({"within_tolerance": 0.5}))
+
+
 CALLS = {
     "best": lambda ev: ev.best(goal=None if ev.labels else cl.Goal({"within_tolerance": 0.5})),
-    "stability": lambda ev: ev.stability(goal=None if ev.labels else cl.Goal({"within_tolerance": 0.5})),
+    "stability": stability_of_best,
     "check": lambda ev: ev.check(cl.Goal({unwrap(ev).threshold_metrics[0]: 0.1})),
     "one_vs_rest": lambda ev: ev.one_vs_rest((ev.labels or [0])[0]),
     "save_decision": lambda ev: cl.load_decision(ev.save_decision("decision.json")),

@@ -191,6 +191,7 @@ class Breakdown(TypedDict):
     gaps: NotRequired[dict[str, Interval]]  # Between groups, for the metrics that do not depend on the threshold.
     searched: NotRequired[int]  # How many columns were searched for slices.
     searched_metric: NotRequired[str]  # What they were searched by. With `rows=0`, the slices may not show it.
+    searched_earlier: NotRequired[bool]  # Whether the threshold has moved since the search.
     shift: NotRequired[str]  # A sentence about a large change in the share of positives over time.
 
 

@@ -212,6 +212,8 @@ export type Breakdown = {
   searched?: number;
   /** What they were searched by. With `rows=0`, the slices may not show it. */
   searched_metric?: string;
+  /** Whether the threshold has moved since the search. */
+  searched_earlier?: boolean;
   /** A sentence about a large change in the share of positives over time. */
   shift?: string;
 };

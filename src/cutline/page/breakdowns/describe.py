@@ -44,6 +44,7 @@ def _describe(task: Task, breakdown: Breakdown, options: Options) -> schema.Brea
                     part.setdefault("worse", []).append(name)
     if breakdown.search:
         described["searched"], described["searched_metric"] = len(breakdown.search.columns), breakdown.search.metric
+        described["searched_earlier"] = breakdown.search.threshold != task.threshold
         for part, found in zip(parts, breakdown.search.found, strict=True):
             part["conditions"] = list(found.conditions)
     if breakdown.kind == "group":

@@ -104,9 +104,13 @@ function searchNote(context: ViewContext, breakdown: PageBreakdown): string {
   const [{ subject }, { parts, searched = 0 }] = [context, breakdown];
   const start = upperValue(startingThreshold(subject));
   const { word, formula } = searchedMetric(context, breakdown);
-  const at = start === null || !formula
-    ? ""
-    : ` at the ${subject.slider!.name.toLowerCase()} ${thresholdText(shownValue(subject.tally, start))}`;
+  let at = "";
+  if (start !== null && formula) {
+    const noun = subject.slider!.name.toLowerCase();
+    at = breakdown.searched_earlier
+      ? ` at an earlier ${noun}`
+      : ` at the ${noun} ${thresholdText(shownValue(subject.tally, start))}`;
+  }
   return `Searched ${counted(searched, "column")}${
     searched > 1 ? ", alone and in pairs," : ""
   } for worse ${word}${at}. ` +
