@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import binomtest
+from sklearn.metrics import roc_auc_score
 
 import cutline as cl
 from cutline.api.evaluation import unwrap
@@ -62,6 +63,18 @@ def test_procs_delong_interval(shared):
     assert areas == pytest.approx([0.823678861788618, 0.731368563685637, 0.611957994579946], abs=1e-9)
     assert ends(tables[2], "roc_auc") == pytest.approx([0.501244999271703, 0.722670989888189], abs=1e-9)
     assert tables[2].loc["roc_auc", "method"] == "DeLong"
+
+
+def test_a_weighted_auc_has_the_standard_error_of_the_jackknife():
+    random = np.random.default_rng(0)
+    actual, weight = np.arange(300) % 3 == 0, random.uniform(0.5, 3, 300)
+    score = 1 / (1 + np.exp(-random.normal(actual)))
+    others = ~np.eye(300, dtype=bool)
+    left_out = [roc_auc_score(actual[kept], score[kept], sample_weight=weight[kept]) for kept in others]
+    value, low, high, method = cl.evaluate(actual, score, weight=weight).intervals().loc["roc_auc"]
+    error_of_logit = np.log(high / (1 - high) / (low / (1 - low))) / (2 * 1.96)
+    assert method == "delta method"
+    assert error_of_logit * value * (1 - value) == pytest.approx(np.sqrt(299 * np.var(left_out)), rel=0.02)
 
 
 @pytest.mark.parametrize("weight", [None, [0.1, 0.2, 0.3] * 4])

@@ -18,7 +18,7 @@ from cutline.page.breakdowns.listing import breakdowns_of
 from cutline.page.breakdowns.marks import marks_of
 from cutline.page.slider.data import slider_data
 from cutline.page.summary import summary as page_summary
-from cutline.render.builder import describe, json_ready, to_json
+from cutline.render.builder import describe, json_ready, page, to_json
 from cutline.render.static_html import static_html
 
 

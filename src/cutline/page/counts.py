@@ -28,7 +28,7 @@ BUDGET = 700_000
 MIN_STOPS = 100
 # With thousands of large groups even that many stops take megabytes, so past this size the slider is coarse.
 MAX_PART_BYTES = 1_000_000
-COARSE_STOPS = (20, 8, 4)
+COARSE_STOPS = 20  # With fewer the slider would be of no use, so the page grows instead.
 CLUSTER_PRODUCTS = 10  # The pairs of a binary task's four cells.
 # These fields are long numbers, and the browser can compute them from the matrix.
 DERIVED_FIELDS = ("chance", "actual_spread", "predicted_spread")
@@ -51,8 +51,8 @@ def max_stops(task: Task, options: Options) -> int:
     is_weighted = task.rows.weight is not None
     number_bytes = 19 if is_weighted else 6
     sizes = [part.rows.size for breakdown in breakdowns_of(task, options) for part in breakdown.parts.values()]
-    if coarse := _coarse_stops(task, sizes, options):
-        return coarse
+    if not _fit_min_stops(task, sizes, options):
+        return COARSE_STOPS
     parts = len(sizes)
     if isinstance(task.threshold, PerGroup | PerClass):
         parts += len(task.threshold.values)
@@ -72,8 +72,8 @@ def max_stops(task: Task, options: Options) -> int:
     return max(BUDGET // (part_bytes * parts + 1), MIN_STOPS)
 
 
-def _coarse_stops(task: Task, sizes: list[int], options: Options) -> int | None:
-    """The first of `COARSE_STOPS` at which the counts by part and by label fit, or the last. None if `MIN_STOPS` fit."""
+def _fit_min_stops(task: Task, sizes: list[int], options: Options) -> bool:
+    """Whether the counts by part and by label fit in the page at `MIN_STOPS`."""
     # A row changes a part's counts at one stop at most. These are the bytes of a change, once a page is compressed.
     change = 7 if task.rows.weight is None else 20
     if task.rows.cluster is not None:
@@ -84,11 +84,7 @@ def _coarse_stops(task: Task, sizes: list[int], options: Options) -> int | None:
         change *= 2
     label_bytes = len(task.labels) * (7 if task.rows.weight is None else 32) if isinstance(task, Multilabel) else 0
     limit = MAX_PART_BYTES // max(options.row_tables // 2, 1)  # The models of a comparison share it.
-
-    def fits(stops: int) -> bool:
-        return bool(change * np.minimum(sizes, stops).sum() + label_bytes * min(task.rows.size, stops) <= limit)
-
-    return None if fits(MIN_STOPS) else next(filter(fits, COARSE_STOPS), COARSE_STOPS[-1])
+    return bool(change * np.minimum(sizes, MIN_STOPS).sum() + label_bytes * min(task.rows.size, MIN_STOPS) <= limit)
 
 
 def counts(task: Task, at: Floats | Threshold, metrics: list[str]) -> schema.Counts:

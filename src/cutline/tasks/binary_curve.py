@@ -27,6 +27,7 @@ from cutline.thresholds.kinds import Single, Zone
 LABEL_SCORES = np.array([1.0, 0.0, 0.25])
 LABEL_THRESHOLD = Single(0.5)
 LABEL_ZONE = Zone(0.25, 0.5)
+MIN_SIZE_FOR_DELTA_METHOD = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,23 +148,30 @@ class ScoreCurve:
     def _auc_uncertainty(self) -> Uncertainty | None:
         value = self.roc_auc
         if self.rows.weight is not None and 1e-12 < value < 1 - 1e-12:
-            return None
-        if self.rows.weight is None and (error := self._delong_error()) > 0:
-            return Normal(error, "DeLong")
+            # As for a proportion, the normal approximation needs several rows on each side.
+            if self._smaller_class() * min(value, 1 - value) < MIN_SIZE_FOR_DELTA_METHOD:
+                return None
+            return Normal(self._influence_error(), "delta method", on_logit_scale=True)
+        if self.rows.weight is None:
+            error = delong_error(self.sweep) if self.rows.cluster is None else self._influence_error()
+            if error > 0:
+                return Normal(error, "DeLong")
         # The rows show no variance. Pairs that share no row are independent, and the smaller class limits their number.
-        sums, squares = self.sweep.at(-np.inf), self.squares.at(-np.inf)
-        pairs = min(sums.tp**2 / squares.tp, sums.fp**2 / squares.fp)
-        if (cluster := self.rows.cluster) is not None:
-            weight, positive = self.rows.weighted(np.ones(len(cluster))), self.rows.actual == 0
-            pairs = min(effective_clusters(weight[own], cluster[own]) for own in (positive, ~positive))
+        pairs = self._smaller_class()
         right, wrong = value * pairs, (1 - value) * pairs
         return Share((right, wrong, right, wrong), "Wilson on disjoint pairs")
 
-    def _delong_error(self) -> float:
+    def _smaller_class(self) -> float:
+        """The effective number of rows, or of clusters, in the class that has fewer."""
+        if (cluster := self.rows.cluster) is not None:
+            weight, positive = self.rows.weighted(np.ones(len(cluster))), self.rows.actual == 0
+            return min(effective_clusters(weight[own], cluster[own]) for own in (positive, ~positive))
+        sums, squares = self.sweep.at(-np.inf), self.squares.at(-np.inf)
+        return float(min(sums.tp**2 / squares.tp, sums.fp**2 / squares.fp))
+
+    def _influence_error(self) -> float:
         rows = self.rows
-        if rows.cluster is None:
-            return delong_error(self.sweep)
-        return standard_error_of(rows, influence(rows.actual == 0, self.score, None, rows.cluster))
+        return standard_error_of(rows, influence(rows.actual == 0, self.score, rows.weight, rows.cluster))
 
     def _amounts(self, actual: int, column: str) -> Ranked:
         if (actual, column) not in self._ranked:
