@@ -43,7 +43,7 @@ def size() -> Iterator[Line]:
             cl.report(cl.evaluate(*samples.binary(rows)), Path(folder) / "report.html").stat().st_size
             for rows in (MILLION, 10 * MILLION)
         )
-    yield Line("report size, 1M rows", f"{small:,} bytes", small / 1e6, " MB", 2, 1.5)
+    yield Line("report size, 1M rows", f"{small:,} bytes", small / 1e6, " MB", 2, 1)
     yield Line("report size, 10M rows", f"{large:,} bytes", large / small, "× that", 1.1)
     for name, subject, options in largest.subjects():
         with tempfile.TemporaryDirectory() as folder:
