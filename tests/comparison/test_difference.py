@@ -316,3 +316,13 @@ def hard_false_alarm_rate(samples, models, metric):
 def test_equal_models_are_not_called_different_too_often_in_hard_settings(models, metric, monkeypatch):
     monkeypatch.setattr(resamples, "RESAMPLES", 100)
     assert hard_false_alarm_rate(150, models, metric) <= 0.08
+
+
+def test_models_that_miss_as_many_labels_but_other_ones_differ_in_a_macro_average():
+    """Each misses one label on the same 60 rows: 60 of the rare label's 200 rows, or 60 of the other's 2,000."""
+    actual = np.column_stack([np.arange(2000) < 200, np.ones(2000, bool)])
+    missing_rare, missing_common = actual.copy(), actual.copy()
+    missing_rare[:60, 0] = missing_common[:60, 1] = False
+    models = {"a": cl.evaluate(actual, predicted=missing_rare), "b": cl.evaluate(actual, predicted=missing_common)}
+    found = cl.compare(models).difference("a", "b", "recall_macro")
+    assert found.value == pytest.approx((60 / 2000 - 60 / 200) / 2) and found.p_value < 1e-6

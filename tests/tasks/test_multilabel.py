@@ -255,3 +255,10 @@ def test_f1_by_row_at_many_thresholds_at_once_equals_its_definition(count, weigh
     by_row = np.where(sizes == 0, 1, 2 * (given & tags).sum(axis=2) / np.maximum(sizes, 1))
     found = unwrap(cl.evaluate(tags, scores, weight=weight)).values_at_each(["f1_samples"], thresholds)
     assert found["f1_samples"] == pytest.approx(np.average(by_row, axis=1, weights=weight))
+
+
+def test_a_perfect_weighted_model_has_an_f1_by_row_of_at_most_one():
+    random = np.random.default_rng(0)
+    actual = random.random((500, 4)) < 0.4
+    ev = cl.evaluate(actual, (actual + random.random((500, 4))) / 2, weight=random.random(500))
+    assert 1 - 1e-12 < ev.curve()["f1_samples"].max() <= 1

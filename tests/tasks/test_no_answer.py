@@ -225,3 +225,10 @@ def test_every_formula_and_bound_becomes_an_expression(name):
             *(metric.bounds or (lambda _: ()))(alt.datum),
         ]
         assert all("datum." in str(part) for part in parts)
+
+
+def test_a_macro_average_over_many_tied_rows_meets_a_limit_that_it_equals():
+    actual, is_right = np.arange(300_000) % 3, np.arange(300_000) < 270_000
+    ev = cl.evaluate(actual, np.where(is_right, 0.9, 0.5), predicted=np.where(is_right, actual, (actual + 1) % 3))
+    assert ev.curve()["recall_macro"].max() == pytest.approx(0.9, abs=1e-15)
+    assert ev.best("coverage", cl.Goal(at_most={"recall_macro": 0.9})).threshold == 0.5

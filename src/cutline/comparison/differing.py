@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from cutline.decision.costs import CELLS, OPEN_CELLS
-from cutline.inputs.columns.arrays import Mask
+from cutline.inputs.columns.arrays import Ints, Mask
 from cutline.inputs.regression import RegressionData
 from cutline.intervals.clusters import count_clusters
 from cutline.metrics.metric import Metric
@@ -24,6 +24,8 @@ def count_differing(first: Task, second: Task, metric: Metric, is_picked_again: 
         differs = _outputs_differ(first, second)
     elif metric.reads <= RIGHT_OR_NOT:
         differs = first.is_right(first.threshold) != second.is_right(second.threshold)
+    elif metric.over and isinstance(first, Multilabel) and isinstance(second, Multilabel):
+        differs = _wrong_labels_differ(first, second)
     else:
         differs = _answers_differ(first, second)
     cells = CELLS | OPEN_CELLS
@@ -48,6 +50,19 @@ def _outputs(task: Task) -> Any:
     if isinstance(rows, RegressionData):
         return rows.predicted
     return rows.score
+
+
+def _wrong_labels_differ(first: Multilabel, second: Multilabel) -> Mask:
+    """For an average over the labels it matters which labels are wrong, and not only how many."""
+    labels = len(first.labels)
+
+    def wrong_entries(task: Multilabel) -> Ints:
+        outcome, codes = task.outcome(task.threshold), first.rows.codes_of(task.rows)
+        return np.concatenate([wrong.row * labels + codes[wrong.label] for wrong in (outcome.missed, outcome.added)])
+
+    differs = np.zeros(first.rows.size, bool)
+    differs[np.setxor1d(wrong_entries(first), wrong_entries(second), assume_unique=True) // labels] = True
+    return differs
 
 
 def _answers_differ(first: Task, second: Task) -> Mask:

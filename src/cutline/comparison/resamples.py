@@ -58,7 +58,7 @@ def _bundle_of_units(units: int, bundles: int, seed: int) -> Ints:
 
 
 @lru_cache(1)
-def _times(bundles: int, seed: int, resamples: int) -> Floats:
+def _times(bundles: int, seed: int, resamples: int) -> Ints:
     drawn = np.random.default_rng(seed).integers(bundles, size=(resamples, bundles))
     counts = np.bincount((drawn + bundles * np.arange(resamples)[:, None]).ravel(), minlength=drawn.size)
     return np.vstack([np.ones(bundles, np.intp), counts.reshape(drawn.shape)])

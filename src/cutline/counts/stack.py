@@ -24,7 +24,7 @@ Terms: TypeAlias = Mapping[str, Callable[[Cells], Any]]
 class ClassStack:
     """Each row has one score, which decides only whether it gets its top class. The step functions are cached."""
 
-    scores: Floats  # Ascending.
+    scores: Floats  # Ascending. Of the rows with the same top class and score, one stands for all.
     # The counts of each row's top class just after that row is answered, and then each class's with no answer at all.
     cells: Cells
     before: Ints  # For each row, where `cells` has its top class's counts just before it is answered.
@@ -33,14 +33,18 @@ class ClassStack:
     @classmethod
     def of(cls, scores: Floats, top: Ints, right: Mask, weight: Any, answering_all: Cells) -> "ClassStack":
         """The rows come by ascending score. `answering_all` has each class's counts when every row is answered."""
-        rows, classes = len(scores), len(answering_all.tp)
+        classes = len(answering_all.tp)
         weight = 1.0 if weight is None else weight.astype(np.float64)
         # Each class's sums start from 0, so that a light class does not inherit a heavy one's rounding error.
-        columns = pd.DataFrame({"tp": weight * right, "fp": weight * ~right, "row": np.arange(rows)})[::-1]
+        columns = pd.DataFrame({"tp": weight * right, "fp": weight * ~right, "score": scores})[::-1]
         by_class = columns.groupby(top[::-1], sort=False)
-        sums, code = by_class[["tp", "fp"]].cumsum(), np.append(top, np.arange(classes))
-        tp, fp = (np.append(sums[name].to_numpy()[::-1], np.zeros(classes)) for name in ("tp", "fp"))
-        previous = by_class["row"].shift(fill_value=-1).to_numpy()[::-1]
+        sums = by_class[["tp", "fp"]].cumsum()
+        # A class's tied rows make one step, since every step adds a rounding error to the sums.
+        kept = by_class["score"].shift(-1).to_numpy()[::-1] != scores
+        scores, top = scores[kept], top[kept]
+        rows, code = len(scores), np.append(top, np.arange(classes))
+        tp, fp = (np.append(sums[name].to_numpy()[::-1][kept], np.zeros(classes)) for name in ("tp", "fp"))
+        previous = pd.Series(np.arange(rows)).groupby(top, sort=False).shift(-1, fill_value=-1).to_numpy()
 
         def unanswered(answered: Floats) -> Floats:
             totals = np.zeros(classes)

@@ -32,7 +32,9 @@ class WholeRows:
         """The sum of the rows' F1 at each threshold."""
         ascending, given_order = in_ascending_order(thresholds)
         is_few = len(thresholds) <= FEW_THRESHOLDS_A_LABEL * self.score.shape[1]
-        return (self._row_f1_by_counting(ascending) if is_few else self._row_f1_by_sorting(ascending))[given_order]
+        sums = self._row_f1_by_counting(ascending) if is_few else self._row_f1_by_sorting(ascending)
+        total = len(self.score) if self.weight is None else self.weight.sum()
+        return sums.clip(0, total, out=sums)[given_order]  # Rounding can take a sum just past either end.
 
     def _row_f1_by_counting(self, ascending: Floats) -> Floats:
         """Count each row's labels at each threshold. With few thresholds, that beats sorting each row's scores."""

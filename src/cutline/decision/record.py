@@ -79,7 +79,7 @@ class AppliedDecision:
 
     record: DecisionRecord
     is_on_same_rows: bool
-    warnings: tuple[str, ...]  # The reasons to doubt that the decision fits these rows.
+    warnings: tuple[str, ...]  # Why the decision may not fit these rows.
 
     def figures(self, goal: Goal | None) -> tuple[Mapping[str, float], Mapping[str, float]]:
         """The saved metrics and the expected ones, without those that mean something else under this goal."""

@@ -211,7 +211,8 @@ def _are_percentages(scores: list[Floats], rows: Column, table: Table) -> bool:
 def _with_scores(rows: Predictions, columns: list[Floats], logits: bool) -> Predictions:
     if not columns:
         return rows
-    is_narrow = not logits and all(column.dtype in (np.float16, np.float32) for column in columns)
+    # A binary task's scores are compared with thresholds as they are, so only those of many classes stay narrow.
+    is_narrow = len(columns) > 2 and not logits and all(column.dtype in (np.float16, np.float32) for column in columns)
     dtype = np.float32 if is_narrow else np.float64
     scores = columns[0][:, None] if len(columns) == 1 else as_matrix(columns, dtype=dtype)
     if logits:

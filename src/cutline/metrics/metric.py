@@ -97,6 +97,7 @@ class _InFloats:
     """Gives a formula its fields in float64, where products cannot overflow and 0/0 is NaN."""
 
     def __init__(self, fields: Any) -> None:
+        # Most are a dict, for which the test is many times quicker than for a Mapping.
         self._fields = fields if isinstance(fields, dict | Mapping) else vars(fields)
 
     def __getattr__(self, field: str) -> Any:

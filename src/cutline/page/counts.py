@@ -29,6 +29,8 @@ MIN_STOPS = 100
 # With thousands of large groups even that many stops take megabytes, so past this size the slider is coarse.
 MAX_PART_BYTES = 1_000_000
 COARSE_STOPS = 20  # With fewer the slider would be of no use, so the page grows instead.
+# The compressed bytes of one change in a part's counts, and of a weighted label's counts at one stop.
+CHANGE_BYTES, WEIGHTED_CHANGE_BYTES, COST_CHANGE_BYTES, WEIGHTED_LABEL_BYTES = 7, 20, 14, 32
 CLUSTER_PRODUCTS = 10  # The pairs of a binary task's four cells.
 # These fields are long numbers, and the browser can compute them from the matrix.
 DERIVED_FIELDS = ("chance", "actual_spread", "predicted_spread")
@@ -74,15 +76,16 @@ def max_stops(task: Task, options: Options) -> int:
 
 def _fit_min_stops(task: Task, sizes: list[int], options: Options) -> bool:
     """Whether the counts by part and by label fit in the page at `MIN_STOPS`."""
-    # A row changes a part's counts at one stop at most. These are the bytes of a change, once a page is compressed.
-    change = 7 if task.rows.weight is None else 20
+    is_weighted = task.rows.weight is not None
+    change = WEIGHTED_CHANGE_BYTES if is_weighted else CHANGE_BYTES  # A row changes a part at one stop at most.
     if task.rows.cluster is not None:
         change *= 2
     if task.goal and cost_columns_of(task.goal):
-        change += 14
+        change += COST_CHANGE_BYTES
     if not isinstance(task, Binary):  # A row then changes several counts.
         change *= 2
-    label_bytes = len(task.labels) * (7 if task.rows.weight is None else 32) if isinstance(task, Multilabel) else 0
+    labels = len(task.labels) if isinstance(task, Multilabel) else 0
+    label_bytes = labels * (WEIGHTED_LABEL_BYTES if is_weighted else CHANGE_BYTES)
     limit = MAX_PART_BYTES // max(options.row_tables // 2, 1)  # The models of a comparison share it.
     return bool(change * np.minimum(sizes, MIN_STOPS).sum() + label_bytes * min(task.rows.size, MIN_STOPS) <= limit)
 

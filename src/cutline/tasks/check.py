@@ -51,7 +51,7 @@ def verdict_on(task: Task) -> Verdict:
 
 
 def _decision_sentences(task: Task) -> list[str]:
-    """The reasons to doubt a verdict on a saved decision. Warnings are easy to miss in a build's log."""
+    """The warnings that go with a verdict on a saved decision. Warnings are easy to miss in a build's log."""
     if task.decision is None:
         return []
     sentences, prevalence = list(task.decision.warnings), task.decision.record.source.prevalence

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from cutline.counts.against_rest import NEVER_ANSWERED, ClassSums, class_sums, scores_against_rest
+from cutline.counts.order import sorted_with_order
 from cutline.counts.pairs import Pairs
 from cutline.counts.ranked import Ranked
 from cutline.counts.stack import ClassStack
@@ -175,8 +176,7 @@ class MulticlassCounts:
 
     @cached_property
     def _order(self) -> tuple[Floats, Ints]:
-        order = self.score.argsort()
-        return self.score[order], order
+        return sorted_with_order(self.score)
 
     def _ranked(self, values: Any) -> Ranked:
         scores, order = self._order
