@@ -142,3 +142,13 @@ def test_intervals_cover_the_truth_where_a_third_of_the_samples_have_an_empty_ce
     # The share over 200 trials has a standard error of 0.015.
     shares = pd.DataFrame(covered).mean()
     assert empty > 50 and shares.between(0.91, 0.995).all() and shares.mean() == pytest.approx(0.95, abs=0.025), shares
+
+
+def test_unseen_mistakes_do_not_widen_a_macro_average_over_many_weighted_classes():
+    """The standard error of a weighted share p is about sqrt(p (1 - p) / n) at Kish's effective size n."""
+    random = np.random.default_rng(0)
+    actual, weight = np.arange(10_000) % 500, random.gamma(2, size=10_000)
+    predicted = np.where(random.random(10_000) < 0.7, actual, random.integers(500, size=10_000))
+    found = cl.evaluate(actual, predicted=predicted, weight=weight).intervals().loc["recall_macro"]
+    error = np.sqrt(0.7 * 0.3 * (weight**2).sum()) / weight.sum()
+    assert found.high - found.low == pytest.approx(2 * 1.96 * error, rel=0.25)

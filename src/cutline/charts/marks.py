@@ -13,7 +13,8 @@ from cutline.metrics.binary import BINARY
 # An axis label such as 1,200 or 45k.
 SHORT_NUMBER = "abs(datum.value) >= 1e4 ? replace(format(datum.value, '~s'), 'G', 'B') : format(datum.value, ',~r')"
 # Each line has its own dash pattern, so that colour is not the only way to tell them apart.
-DASHES = [[1, 0], [7, 2], [2, 2], [9, 2, 2, 2], [4, 4], [9, 2, 2, 2, 2, 2]]
+# There is one more than there are colours for models, so that 42 models each get their own pair.
+DASHES = [[1, 0], [7, 2], [2, 2], [9, 2, 2, 2], [4, 4], [9, 2, 2, 2, 2, 2], [2, 5]]
 DOT: dict[str, Any] = {"filled": True, "size": 110, "opacity": 1, "stroke": PAPER, "strokeWidth": 1.5}
 PEAK: dict[str, Any] = {"shape": "diamond", "size": 70, "stroke": INK, "fill": PAPER, "opacity": 1}
 GUIDE: dict[str, Any] = {"color": FAINT, "strokeDash": [3, 3]}

@@ -21,6 +21,7 @@ BUNDLES = 1_000
 FEW_ROWS = 10  # A cell with at most this many effective rows counts as small.
 HEAVIER = 2  # Unobserved rows are drawn for a class that is this many times heavier than another.
 LIGHTEST = 5  # The number of lightest classes for which unobserved mistakes are drawn.
+MAX_HEAVY = 10  # The number of heavy classes that each get a whole prior of such mistakes.
 
 
 def resample(sums: Any, squares: Any, random: np.random.Generator, times: int | None = None) -> Floats:
@@ -124,7 +125,7 @@ def _unseen_mistakes(pairs: Pairs) -> tuple[Ints, Ints, Floats, Floats]:
     """Find the empty cells in which one row of a heavy class would dominate the precision of a light class.
 
     Return their actual and predicted classes, the weight of one row, and each cell's share of the prior, which is half
-    a row for each actual class.
+    a row for each actual class. Many classes share the prior of `MAX_HEAVY`, so that it cannot lower a macro average.
     """
     sums, squares = (np.bincount(pairs.actual, one, pairs.size) for one in (pairs.count, pairs.squares))
     weights = squares / np.where(sums > 0, sums, np.nan)
@@ -133,7 +134,9 @@ def _unseen_mistakes(pairs: Pairs) -> tuple[Ints, Ints, Floats, Floats]:
     codes = pairs.actual * (pairs.size + 1) + pairs.predicted
     empty = ~np.isin(actual * (pairs.size + 1) + lightest[place], codes)
     actual, predicted = actual[empty], lightest[place][empty]
-    return actual, predicted, weights[actual], 1 / np.bincount(actual)[actual]
+    cells = np.bincount(actual)
+    prior = MAX_HEAVY / max(np.count_nonzero(cells), MAX_HEAVY)
+    return actual, predicted, weights[actual], prior / cells[actual]
 
 
 def resample_mean(values: Floats, weight: Any, squares: Any, seed: int) -> Floats:

@@ -54,6 +54,7 @@ export function Tests({ context: { subject } }: ViewProps) {
     )),
     pValueColumn("McNemar p", "mcnemar_p"),
   ];
+  const isWeighted = subject.nested?.some((model) => model.subject.weighted);
   const hint = leader === undefined ? undefined : "the summary tests the metric that ranks the models";
   return (
     <Panel view="tests" title="Tests of other questions" hint={hint}>
@@ -61,6 +62,7 @@ export function Tests({ context: { subject } }: ViewProps) {
       <div class="cl-note">
         {!hidden && tested === "auc" && "DeLong’s test compares how well the models rank the rows, at any threshold. "}
         McNemar’s test compares the rows that only one model gets right, and treats all mistakes alike.
+        {isWeighted && " The table counts those rows, and the test sums their weights."}
         {pairs.length > 1 && " The p-values are not corrected for multiple comparisons."}
       </div>
     </Panel>
