@@ -65,8 +65,9 @@ def test_rounding_goes_up_to_one_in_ten_thousand(top, threshold):
 @pytest.mark.parametrize("ev", [cl.evaluate(ACTUAL, [9, 4, 3, 1]), cl.evaluate([[1, 1], [0, 0]], [[9, 4], [3, 1]])])
 def test_a_default_threshold_of_peak_f1_is_labelled(ev):
     area = "roc_auc" if ev.task == "binary" else "roc_auc_macro"
-    for text in (repr(ev), static_html(unwrap_subject(ev), Options()), str(ev.check(cl.Goal({area: 0.5})))):
+    for text in (repr(ev), str(ev.check(cl.Goal({area: 0.5})))):
         assert "4.0 (peak F1, picked on these rows)" in text
+    assert "Threshold: 4 (peak F1, picked on these rows)" in static_html(unwrap_subject(ev), Options())
     assert "picked on these rows" in str(ev.one_vs_rest(1).check(cl.Goal({"roc_auc": 0.5})))
     assert "peak F1" not in repr(ev.at(4))
 
