@@ -76,5 +76,5 @@ def test_a_report_of_many_classes_names_its_most_common_mistakes(tmp_path):
     ev = cl.evaluate(actual, predicted=[*range(100), 9, 9, 4], weight=[1] * 102 + [1.5])
     html = cl.report(ev, tmp_path / "a.html").read_text("utf-8")
     assert "Its most common mistake is predicting “9” for an actual “7” (2 weighted rows)." in html
-    listed = html.partition("Most common mistakes</caption>")[2].partition("</table>")[0]
+    listed = html.partition("Most common mistakes (weighted counts)</caption>")[2].partition("</table>")[0]
     assert re.findall(r">([\d.]+)<", listed) == ["7", "9", "2", "3", "4", "1.50"]

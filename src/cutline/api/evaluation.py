@@ -14,7 +14,6 @@ from cutline.counts.confusion_matrix import ConfusionMatrix
 from cutline.decision.goals import Goal
 from cutline.decision.operating_point import OperatingPoint
 from cutline.decision.verdicts import Verdict
-from cutline.errors import input_error
 from cutline.inputs.columns.parts import group_kind, time_kind
 from cutline.metrics.calibration import Calibration
 from cutline.progress import shows_progress
@@ -291,9 +290,6 @@ class Evaluation:
 
         refuse_name_as_threshold(threshold, "period")
         rows = self._task.rows
-        if isinstance(threshold, str):
-            problem = f"got {threshold!r}, but the first argument is a threshold."
-            raise input_error("threshold", problem, f"Pass period={threshold!r}.", value=threshold)
         return time_table(self._task.at(threshold), time_kind(rows.parts, rows.size, period))
 
     @shows_progress

@@ -221,7 +221,7 @@ BINARY = by_name(
         "youden",
         "Youden’s J",
         lambda c: c.tp / (c.tp + c.fn) - c.fp / (c.fp + c.tn),
-        "Recall minus the false positive rate: 1 is perfect, 0 is chance.",
+        "The true positive rate minus the false positive rate: 1 is perfect, 0 is chance.",
         ONE_CLASS,
         percent=False,
         span=(-1, 1),
