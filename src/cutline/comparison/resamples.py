@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,7 @@ RESAMPLES = 2_000
 @dataclass(frozen=True, eq=False)
 class Resamples:
     bundles: Bundles
-    times: Floats  # How often each resample draws each bundle. The first row is the original data.
+    times: Any  # How often each resample draws each bundle, as whole numbers or floats. Row 0 is the original data.
     units: float  # The effective number of independent rows or clusters.
 
 

@@ -135,7 +135,7 @@ def _unseen_mistakes(pairs: Pairs) -> tuple[Ints, Ints, Floats, Floats]:
     empty = ~np.isin(actual * (pairs.size + 1) + lightest[place], codes)
     actual, predicted = actual[empty], lightest[place][empty]
     cells = np.bincount(actual)
-    prior = MAX_HEAVY / max(np.count_nonzero(cells), MAX_HEAVY)
+    prior = MAX_HEAVY / max(int(np.count_nonzero(cells)), MAX_HEAVY)
     return actual, predicted, weights[actual], prior / cells[actual]
 
 
