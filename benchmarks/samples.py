@@ -35,11 +35,11 @@ def texts(rows: int) -> pd.DataFrame:
     return pd.DataFrame({"actual": names[actual], "predicted": names[predicted]})
 
 
-def labels(rows: int, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Labels of 0 and 1 in int8, each on 5% of the rows, and their probabilities in float64."""
+def labels(rows: int, count: int, dtype: type = np.float64) -> tuple[np.ndarray, np.ndarray]:
+    """Labels of 0 and 1 in int8, each on 5% of the rows, and their probabilities."""
     random = np.random.default_rng(0)
     tags = (random.random((rows, count)) < 0.05).astype(np.int8)
-    return tags, 1 / (1 + np.exp(-random.normal(3 * tags - 3)))
+    return tags, (1 / (1 + np.exp(-random.normal(3 * tags - 3)))).astype(dtype, copy=False)
 
 
 def groups(rows: int, count: int) -> np.ndarray:

@@ -61,14 +61,17 @@ def wide_memory() -> Iterator[Line]:
     }
     cl.explore(*samples.labels(100, 3))  # Modules are loaded once, whatever the size of the input.
     for name, sample in {
-        "100,000 rows × 200 labels": lambda: samples.labels(100_000, 200),
-        "50,000 rows × 1,000 float32 score columns": lambda: samples.class_scores(50_000, 1_000),
+        "100,000 rows × 200 labels": lambda: (*samples.labels(100_000, 200), None),
+        "the same labels with weights": lambda: (*samples.labels(100_000, 200), samples.noise(100_000)),
+        "the same labels in float32": lambda: (*samples.labels(100_000, 200, np.float32), None),
+        "50,000 rows × 1,000 float32 score columns": lambda: (*samples.class_scores(50_000, 1_000), None),
     }.items():
-        actual, scores = sample()
+        actual, scores, weight = sample()
+        given = sum(one.nbytes for one in (actual, scores, weight) if one is not None) / 1e6
         for call, work in calls.items():
             tracemalloc.start()
-            work(cl.evaluate(actual, scores))
-            peak, given = tracemalloc.get_traced_memory()[1] / 1e6, (actual.nbytes + scores.nbytes) / 1e6
+            work(cl.evaluate(actual, scores, weight=weight))
+            peak = tracemalloc.get_traced_memory()[1] / 1e6
             tracemalloc.stop()
             yield Line(
                 f"extra peak memory, {name}: {call}", f"{peak:.0f} MB; input {given:.0f} MB", peak / given, "×", 4, 2

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from cutline.counts.binning import bin_of
+from cutline.counts.label_sweeps import LabelSweeps
 from cutline.counts.order import sorted_with_order
-from cutline.counts.ranked import Ranked
 from cutline.counts.sweep import Sweep
+from cutline.inputs.indicator_matrix import IndicatorMatrix
 
 RANDOM = np.random.default_rng(0)
 SIZE = 2**15
@@ -46,8 +47,10 @@ def test_a_sweep_sorts_each_class_whether_positives_are_few_or_many(scores, step
 @pytest.mark.parametrize("weight", [None, RANDOM.integers(1, 5, SIZE)], ids=["unweighted", "weighted"])
 def test_pooled_scores_count_as_all_the_parts_do(weight):
     columns = [scores.astype(float) for scores in SCORES.values()] * 2
-    pooled = Ranked.pooled([Ranked.of(scores, weight, np.arange(SIZE)) for scores in columns], weight)
-    assert np.array_equal(pooled.scores, np.sort(np.concatenate(columns)))
-    for threshold in (-np.inf, -0.3, 0, 0.5, 1):
-        expected = sum(np.sum((scores >= threshold) * (1 if weight is None else weight)) for scores in columns)
-        assert pooled.at_least(threshold) == expected
+    scores, actual = np.array(columns).T, RANDOM.random((SIZE, len(columns))) < 0.3
+    pooled = LabelSweeps(IndicatorMatrix.where(actual), scores, weight).pooled()
+    for side, own in zip(pooled.sides, (actual, ~actual), strict=True):
+        assert np.array_equal(side.scores, np.sort(scores[own]))
+        for threshold in (-np.inf, -0.3, 0, 0.5, 1):
+            by_row = (own & (scores >= threshold)).sum(axis=1)
+            assert side.at_least(threshold) == np.sum(by_row * (1 if weight is None else weight))

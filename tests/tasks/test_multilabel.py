@@ -10,6 +10,8 @@ from sklearn import metrics as sk
 
 import cutline as cl
 from cutline.api.evaluation import unwrap
+from cutline.page.options import Options
+from cutline.render.builder import page, to_json
 from cutline.thresholds.kinds import Single
 
 ECG = {"1dAVb": 0.124, "RBBB": 0.07, "LBBB": 0.05, "SB": 0.278, "AF": 0.390, "ST": 0.174}
@@ -262,3 +264,20 @@ def test_a_perfect_weighted_model_has_an_f1_by_row_of_at_most_one():
     actual = random.random((500, 4)) < 0.4
     ev = cl.evaluate(actual, (actual + random.random((500, 4))) / 2, weight=random.random(500))
     assert 1 - 1e-12 < ev.curve()["f1_samples"].max() <= 1
+
+
+@pytest.mark.parametrize("is_weighted", [False, True], ids=["unweighted", "weighted"])
+def test_float32_scores_that_are_sorted_for_each_use_give_what_their_float64_copy_gives(is_weighted, monkeypatch):
+    random = np.random.default_rng(0)
+    actual = random.random((300, 4)) < 0.3
+    score = (0.3 * actual + 0.7 * random.random(actual.shape)).round(2).astype(np.float32)
+    weight = random.random(300) if is_weighted else None
+
+    def results(score):
+        ev = cl.evaluate(actual, score, weight=weight, threshold=0.7)  # In float32, 0.7 is just below 0.7.
+        tables = ev.metrics(), ev.curve(), ev.mistakes(), ev.per_class(ev.best("mcc")), ev.one_vs_rest(0).metrics()
+        return [table.to_csv() for table in tables], to_json(page(unwrap(ev), Options()))
+
+    expected = results(score.astype(np.float64))
+    monkeypatch.setattr("cutline.counts.label_sweeps.MANY_SCORES", 0)
+    assert results(score) == expected

@@ -35,7 +35,7 @@ def _outputs(period: Task) -> tuple[Floats, Floats]:
     rows = period.rows
     values: Any = rows.predicted if isinstance(rows, RegressionData) else rows.score
     weights = rows.weighted(np.ones(len(values)))
-    return values.ravel(), weights.repeat(values.size // len(values))
+    return np.asarray(values, np.float64).ravel(), weights.repeat(values.size // len(values))
 
 
 def _deciles(values: Floats, weights: Floats) -> Floats:

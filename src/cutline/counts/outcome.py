@@ -26,10 +26,12 @@ class Outcome:
 
     @classmethod
     def of_scores(cls, actual: IndicatorMatrix, score: Floats, thresholds: Floats, weight: Any) -> "Outcome":
-        predicted = score >= thresholds
-        is_found = predicted[actual.row, actual.label]
-        predicted[actual.row, actual.label] = False
-        return cls(actual.only(is_found), actual.only(~is_found), IndicatorMatrix.where(predicted), weight)
+        predicted = (score >= thresholds).ravel("F")  # Scores are stored label by label.
+        places = actual.label * np.intp(len(actual)) + actual.row
+        is_found = predicted[places]
+        predicted[places] = False
+        added = IndicatorMatrix.where(predicted.reshape(score.shape, order="F"))
+        return cls(actual.only(is_found), actual.only(~is_found), added, weight)
 
     @classmethod
     def without_predictions(cls, actual: IndicatorMatrix, weight: Any) -> "Outcome":

@@ -1,17 +1,13 @@
 """Sorted scores, which answer "how many at or above this threshold?" by binary search."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from cutline.counts.order import sorted_with_order
 from cutline.inputs.columns.arrays import Floats, Ints, Mask, batches
 
 SEARCH_BATCH = 2_048
-POOLED_BATCH, SAMPLE_STEP = 1 << 17, 512
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,35 +24,16 @@ class Ranked:
             scores.sort()
             return cls(scores, None)
         positions: Any = np.flatnonzero(rows) if rows.dtype == bool else rows
-        order = positions[scores.argsort()]
+        return cls.of_order(score, weight, positions[scores.argsort()])
+
+    @classmethod
+    def of_order(cls, score: Floats, weight: Floats | Ints, order: Ints) -> "Ranked":
+        """`order` lists the rows by ascending score."""
         return cls(score.take(order), _tails(weight.take(order)), order)
 
     @classmethod
     def in_order(cls, scores: Floats, weight: Floats | Ints | None) -> "Ranked":
         return cls(scores, None if weight is None else _tails(weight))
-
-    @classmethod
-    def pooled(cls, parts: Sequence["Ranked"], weight: Floats | Ints | None) -> "Ranked":
-        """The scores of several parts together. Each part ranks some of the rows that have these weights.
-
-        One range of scores is gathered and sorted at a time, so that it stays in the processor's cache.
-        """
-        sample = np.sort(np.concatenate([part.scores[::SAMPLE_STEP] for part in parts]))
-        step = max(POOLED_BATCH // SAMPLE_STEP, len(parts))
-        cuts = [[0, *part.scores.searchsorted(sample[step::step]).tolist(), len(part.scores)] for part in parts]
-        ends = np.sum(cuts, axis=0)
-        scores = np.empty(ends[-1])
-        weights = None if weight is None else np.empty(ends[-1], weight.dtype)
-        for i, (start, end) in enumerate(pairwise(ends)):
-            pieces = [(part, slice(own[i], own[i + 1])) for part, own in zip(parts, cuts, strict=True)]
-            gathered = np.concatenate([part.scores[piece] for part, piece in pieces], out=scores[start:end])
-            if weight is None or weights is None:
-                gathered.sort()
-            else:
-                rows = np.concatenate([np.asarray(part.rows)[piece] for part, piece in pieces])
-                gathered[:], order = sorted_with_order(gathered)
-                weights[start:end] = weight[rows[order]]
-        return cls.in_order(scores, weights)
 
     def scaled(self, factor: float) -> "Ranked":
         return replace(self, tails=factor * self.from_position(np.arange(len(self.scores) + 1)))

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.counts.cells import Cells
+from cutline.counts.label_sweeps import LabelSweeps
 from cutline.counts.ranked import Ranked, in_ascending_order
 from cutline.counts.sweep import Sweep
 from cutline.inputs.columns.arrays import BATCH, Floats, Ints, Mask, batches
@@ -67,7 +68,7 @@ class ClassStack:
 class LabelStack:
     """Each row has a score for every label. A step function would be as large as all the scores, so none is kept."""
 
-    sweeps: list[Sweep]
+    sweeps: LabelSweeps
 
     def sums(self, terms: Terms, thresholds: Floats) -> dict[str, Any]:
         """Sum each term over the labels at each threshold."""
@@ -92,7 +93,7 @@ class LabelStack:
 
 def _ends_of_runs(sweep: Sweep, ascending: Floats) -> Ints | slice:
     """The last position of each run of thresholds that have the same counts. With few thresholds, it is all of them."""
-    sides = (side.scores for side in (sweep.positives, sweep.negatives))
+    sides = (side.scores for side in sweep.sides)
     between = [scores[slice(*scores.searchsorted(ascending[[0, -1]]))] for scores in sides]
     if sum(map(len, between)) >= len(ascending):
         return slice(None)

@@ -47,6 +47,10 @@ class Sweep:
         scores[negatives:] = np.sort(score[positives])
         return cls(Ranked(scores[negatives:], None), Ranked(scores[:negatives], None))
 
+    @property
+    def sides(self) -> tuple[Ranked, Ranked]:
+        return self.positives, self.negatives
+
     def at(self, threshold: Any) -> Cells:
         """The cells at one threshold, or at an array of them."""
         return self.cells(self.positives.at_least(threshold), self.negatives.at_least(threshold))
@@ -57,7 +61,7 @@ class Sweep:
     @property
     def extent(self) -> tuple[float, float]:
         """The lowest and the highest score."""
-        sides = [side.scores for side in (self.positives, self.negatives) if len(side.scores)]
+        sides = [side.scores for side in self.sides if len(side.scores)]
         return float(min(scores[0] for scores in sides)), float(max(scores[-1] for scores in sides))
 
     @property
@@ -76,7 +80,7 @@ class Sweep:
 
     def sample(self) -> list[Floats]:
         """For each class that has rows, a sorted sample that has the distribution of its scores."""
-        return [side.scores for side in (self.positives, self.negatives) if len(side.scores)]
+        return [side.scores for side in self.sides if len(side.scores)]
 
     def thresholds(self) -> Floats:
         """Every distinct score, ascending, and then the threshold that flags nothing."""

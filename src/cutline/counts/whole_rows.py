@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from cutline.counts.binning import bin_of
+from cutline.counts.binning import Binning
 from cutline.counts.ranked import Ranked, in_ascending_order
 from cutline.inputs.columns.arrays import Floats, batches
 from cutline.inputs.indicator_matrix import IndicatorMatrix
@@ -38,36 +38,36 @@ class WholeRows:
 
     def _row_f1_by_counting(self, ascending: Floats) -> Floats:
         """Count each row's labels at each threshold. With few thresholds, that beats sorting each row's scores."""
-        sums, labels = np.zeros(len(ascending)), self.score.shape[1]
+        sums, labels, binning = np.zeros(len(ascending)), self.score.shape[1], Binning(ascending)
         one = np.min_scalar_type(2 * labels).type(1)  # Small counters stay in the processor's cache.
         for batch in batches(len(self.score), max(BATCH_CELLS // labels, 256)):
             actual, score = self.actual.between(batch), self.score[batch].T
             rows, true = len(actual), actual.sizes
-            places = bin_of(ascending, score.ravel()).reshape(score.shape)
-            places *= rows
+            # For each threshold and row, the first count is of the true and the predicted labels together, and the
+            # second is of those found. A row with no true label has found none, whatever that is divided by.
+            counts = np.zeros((len(ascending) + 1, 2, rows), one.dtype)
+            counts[-1, 0] = np.maximum(true, 1)
+            places = binning.of(score.ravel()).reshape(score.shape) * np.intp(2 * rows)
             places += np.arange(rows)
-            counts = np.zeros((2, len(ascending) + 1, rows), one.dtype)
-            np.add.at(counts[0].ravel(), places.ravel(), one)
-            np.add.at(counts[1].ravel(), places[actual.label, actual.row], one)
-            for higher, lower in pairwise(counts.swapaxes(0, 1)[::-1]):
+            np.add.at(counts.ravel(), places.ravel(), one)
+            np.add.at(counts.ravel(), places[actual.label, actual.row] + rows, one)
+            for higher, lower in pairwise(counts.reshape(len(counts), -1)[::-1]):
                 lower += higher
-            predicted, found = counts[:, 1:]
+            together, found = counts[1:].swapaxes(0, 1)
             weight = np.ones(rows) if self.weight is None else self.weight[batch]
-            sums += (predicted[:, true == 0] == 0) @ weight[true == 0]
-            # A row with no true label has found none, whatever it is divided by.
-            predicted += np.maximum(true, 1).astype(one.dtype)
-            sums += 2 * ((found / predicted) @ weight)
+            sums += (together[:, true == 0] == 1) @ weight[true == 0]
+            sums += 2 * ((found / together) @ weight)
         return sums
 
     def _row_f1_by_sorting(self, ascending: Floats) -> Floats:
         """Add up the change in a row's F1 as each of its scores passes the threshold."""
         changes, labels = np.zeros(len(ascending) + 1), self.score.shape[1]
-        ranks = np.arange(1.0, labels + 1)
+        ranks, binning = np.arange(1.0, labels + 1), Binning(ascending)
         for batch in batches(len(self.score), max(BATCH_CELLS // labels, 1)):
             actual, score = self.actual.between(batch), self.score[batch].T
             # A key holds the number of thresholds that a score misses, and in its last bit whether the label is true.
-            missed = (len(ascending) - bin_of(ascending, score.ravel())).reshape(score.shape).T
-            keys = np.ascontiguousarray(missed) << 1
+            missed = (len(ascending) - binning.of(score.ravel())).reshape(score.shape).T
+            keys = np.ascontiguousarray(missed, np.int32) << 1
             keys[actual.row, actual.label] |= 1
             keys.sort(axis=1)
             half_f1 = (keys & 1).cumsum(axis=1, dtype=np.int32) / (actual.sizes[:, None] + ranks)

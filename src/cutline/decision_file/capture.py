@@ -116,14 +116,14 @@ def _warn_of_unmeasured_thresholds(task: Task) -> None:
     """To flag none of a group's or a label's rows, a search stops just above their top score, which may be low."""
     threshold = task.threshold
     if isinstance(threshold, PerGroup):
-        sweeps = {group: part.sweep for group, part in task.parts("group").items()}
+        sweeps = ((group, part.sweep) for group, part in task.parts("group").items())
     elif isinstance(threshold, PerLabel) and isinstance(task, Multilabel):
-        sweeps = {label: task.counts.binary(code).sweep for code, label in enumerate(task.labels)}
+        sweeps = ((label, task.counts.sweeps[code]) for code, label in enumerate(task.labels))
     else:
         return
     values, highest = to_value(threshold), task.sweep.flag_nothing
     assert isinstance(values, dict)
-    if names := [name for name, sweep in sweeps.items() if values[name] == sweep.flag_nothing < highest]:
+    if names := [name for name, sweep in sweeps if values[name] == sweep.flag_nothing < highest]:
         warn(
             f"The threshold for {listed(names)} lies just above its highest score, so it flags none of these rows, "
             "but would flag a new row with a higher score. Set it yourself if that is not what you want."

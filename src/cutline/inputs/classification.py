@@ -21,7 +21,14 @@ from cutline.inputs.diagnostics.scores import probabilities_as_logits, sample_of
 from cutline.inputs.hierarchy import Tree
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.probabilities import are_percentages
-from cutline.inputs.scores import AS_PREDICTED, ClassColumns, classes_of_columns, columns_by_class, to_probabilities
+from cutline.inputs.scores import (
+    AS_PREDICTED,
+    ClassColumns,
+    classes_of_columns,
+    columns_by_class,
+    score_dtype,
+    to_probabilities,
+)
 from cutline.inputs.task_choice import choose_task
 
 
@@ -211,9 +218,7 @@ def _are_percentages(scores: list[Floats], rows: Column, table: Table) -> bool:
 def _with_scores(rows: Predictions, columns: list[Floats], logits: bool) -> Predictions:
     if not columns:
         return rows
-    # A binary task's scores are compared with thresholds as they are, so only those of many classes stay narrow.
-    is_narrow = len(columns) > 2 and not logits and all(column.dtype in (np.float16, np.float32) for column in columns)
-    dtype = np.float32 if is_narrow else np.float64
+    dtype = np.float64 if logits else score_dtype(columns)
     scores = columns[0][:, None] if len(columns) == 1 else as_matrix(columns, dtype=dtype)
     if logits:
         rows, scores = replace(rows, from_logits=True), to_probabilities(scores)

@@ -19,16 +19,17 @@ def quotient_and_remainder(values: Ints, divisor: int) -> tuple[Ints, Ints]:
 class IndicatorMatrix:
     shape: tuple[int, int]
     row: Ints  # Ascending and, within a row, by ascending label.
-    label: Ints
+    label: Ints  # In 16 bits, to save memory.
 
     @classmethod
     def of(cls, shape: tuple[int, int], row: Ints, label: Ints) -> "IndicatorMatrix":
         """Build it from (row, label) pairs in any order, which may repeat."""
         keys = row.astype(np.int64) * shape[1] + label
         if (keys[1:] > keys[:-1]).all():
-            return cls(shape, row.astype(np.int64, copy=False), label.astype(np.int64, copy=False))
+            return cls(shape, row.astype(np.int64, copy=False), label.astype(np.int16))
         keys.sort()
-        return cls(shape, *quotient_and_remainder(keys[np.diff(keys, prepend=-1) > 0], shape[1]))
+        row, label = quotient_and_remainder(keys[np.diff(keys, prepend=-1) > 0], shape[1])
+        return cls(shape, row, label.astype(np.int16))
 
     @classmethod
     def where(cls, dense: Mask) -> "IndicatorMatrix":
@@ -95,5 +96,5 @@ class IndicatorMatrix:
 
     @cached_property
     def _by_label(self) -> list[Ints]:
-        order = self.label.astype(np.int16).argsort(kind="stable")
+        order = self.label.argsort(kind="stable")
         return np.split(self.row[order], self.counts(None).cumsum()[:-1])

@@ -31,6 +31,7 @@ from cutline.inputs.scores import (
     columns_by_class,
     columns_by_name,
     per_label,
+    score_dtype,
     to_probabilities,
 )
 
@@ -45,7 +46,8 @@ ONE_HOT = Message(
 class LabelSets(Rows):
     actual: IndicatorMatrix
     predicted: IndicatorMatrix | None  # None when thresholds on the scores make the predictions.
-    score: Floats | None  # One column for each label.
+    # One column for each label. It may be in float32, so convert what is taken from it before any arithmetic.
+    score: Floats | None
 
     def differs(self, other: "LabelSets") -> Mask:
         codes, matrix = self.codes_of(other), other.actual
@@ -61,7 +63,7 @@ class LabelSets(Rows):
         predicted = None if self.predicted is None else (~self.predicted.column(code)).view(np.int8)
         shared = ("weight", "cluster", "cluster_column", "source", "parts", "secondary", "origin")
         common = {name: getattr(self, name) for name in shared}
-        score = None if self.score is None else self.score[:, code]
+        score = None if self.score is None else np.asarray(self.score[:, code], np.float64)
         return Predictions(classes, True, actual, predicted, score, **common)
 
 
@@ -147,7 +149,7 @@ def _matrix(
 
 
 def _score_matrix(columns: list[Floats], source: Source, arguments: Arguments) -> Floats:
-    matrix = as_matrix(columns, source.kept)
+    matrix = as_matrix(columns, source.kept, np.float64 if arguments.logits else score_dtype(columns))
     if arguments.logits:
         for column in matrix.T:
             column[:] = to_probabilities(column[:, None])[:, 0]
@@ -230,9 +232,11 @@ def _read(given: Any, argument: str, aligner: ColumnAligner) -> _Entries:
     block = ClassColumns.of(given, table, argument)
     header, found = block.header, []
     array = block.array
-    if array is not None and array.dtype.kind in "biuf" and ((marked := array == 1) | (array == 0)).all():
-        aligner.add(argument, given, block.columns[0])
-        return _Entries(*quotient_and_remainder(np.flatnonzero(marked), header.width), header)
+    if array is not None and array.dtype.kind in "biuf":
+        marked = np.flatnonzero(array == 1)
+        if len(marked) == np.count_nonzero(array):
+            aligner.add(argument, given, block.columns[0])
+            return _Entries(*quotient_and_remainder(marked, header.width), header)
     for column in block.columns:
         values = aligner.add_numbers(
             argument, given, column, "Pass 0/1 columns, or a list or set of labels in each row."

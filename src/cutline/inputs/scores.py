@@ -154,6 +154,12 @@ def per_label(score: Any) -> Any:
     return np.column_stack([from_tensor(array)[:, 1] for array in score])
 
 
+def score_dtype(columns: list[Floats]) -> type:
+    """A binary task's scores are compared with thresholds as they are, so only those of many classes stay narrow."""
+    is_narrow = len(columns) > 2 and all(column.dtype in (np.float16, np.float32) for column in columns)
+    return np.float32 if is_narrow else np.float64
+
+
 def to_probabilities(logits: Floats) -> Floats:
     """The sigmoid of one column, or the softmax across several, which overwrites them to save memory."""
     if logits.shape[1] == 1:

@@ -42,7 +42,9 @@ def swaps_at(task: Multilabel, thresholds: Floats) -> dict[tuple[int, int], Any]
         can_swap = ~rows.actual.column(added)[positions] & (score[positions, added] > score[positions, missed])
         positions = positions[can_swap]
         if len(positions):
-            # A difference of summed weights can leave a rounding error where there are no rows.
-            has_rows = count(missed, added, positions, None) > 0
-            swaps[missed, added] = np.where(has_rows, count(missed, added, positions, rows.weight), 0)
+            counts = count(missed, added, positions, None)
+            if rows.weight is not None:
+                # A difference of summed weights can leave a rounding error where there are no rows.
+                counts = np.where(counts > 0, count(missed, added, positions, rows.weight), 0)
+            swaps[missed, added] = counts
     return swaps

@@ -218,7 +218,7 @@ class Multilabel(Task):
         priced, choice = bool(task.prices), Choice(metric and find_metric(metric, METRICS, "metric").name, goal)
         required = goal is not None and goal.each == "class"
         goal = replace(goal, each=None) if goal and required else goal  # Each label gets the limits as its own.
-        searched, missed = {}, []
+        by_label, missed = [], []
         thresholds: dict[Any, float] = {}
         for code, label in enumerate(task.labels):
             binary = task.counts.binary(code).at(goal=goal)
@@ -226,7 +226,6 @@ class Multilabel(Task):
             if not binary.sweep.positives.total and not (priced or required):  # Every flag would be a false positive.
                 thresholds[label] = binary.sweep.flag_nothing
                 continue
-            searched[label] = binary
             try:
                 thresholds[label] = _best_threshold(binary, name)
             except GoalNotMet as miss:
@@ -234,10 +233,11 @@ class Multilabel(Task):
                 missed.append((label, miss))
             except InputError as error:
                 raise with_context(f"label {label!r}", error) from None
+            if not {name, f"{name}_macro"} & MULTILABEL.keys():
+                by_label.append(binary.values(Single(thresholds[label]), [name])[name])
         values = task.metrics(thresholds)
-        by_label = (one.values(Single(thresholds[label]), [name])[name] for label, one in searched.items())
         overall = name if name in values else f"{name}_macro"
-        value = values[overall] if overall in values else np.mean(list(by_label) or np.nan)
+        value = values[overall] if overall in values else np.mean(by_label or np.nan)
         point = OperatingPoint(thresholds, overall, float(value), task.matrix(thresholds), values, task.rows.origin)
         point = replace(point, _choice=choice)
         if missed:
@@ -286,7 +286,8 @@ class Multilabel(Task):
             rows = rows[matrix.column(label)[rows]]
         if score is None or not columns:
             return rows
-        return rows[np.argsort(sum(sign * score[rows, label] for _, label, sign in columns), kind="stable")]
+        keys = sum(sign * score[rows, label].astype(np.float64) for _, label, sign in columns)
+        return rows[np.argsort(keys, kind="stable")]
 
     def wrong_rows(self, threshold: Threshold) -> Ints:
         outcome = self.outcome(threshold)

@@ -1,7 +1,7 @@
 """What a multi-label task counts from its rows. Each result is cached, and shared by the task's copies."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from cutline.counts.cells import Cells
+from cutline.counts.label_sweeps import LabelSweeps
 from cutline.counts.outcome import Outcome
-from cutline.counts.ranked import Ranked
 from cutline.counts.stack import LabelStack
 from cutline.counts.sweep import Sweep
 from cutline.counts.whole_rows import WholeRows
@@ -21,10 +21,12 @@ from cutline.inputs.probabilities import are_probabilities
 from cutline.intervals.bootstrap import resample_bundles
 from cutline.intervals.delong import standard_error_of
 from cutline.intervals.design_effect import ProductSweep, cell_products
+from cutline.metrics.auc import roc_auc
 from cutline.metrics.averages import auc_influences
 from cutline.metrics.peak_f1_and_equal_error import peak_f1_threshold
 from cutline.progress import steps
 from cutline.tasks.binary import Binary
+from cutline.tasks.binary_curve import ScoreCurve
 
 LABELS_A_BATCH = 50  # The resamples are split into a batch for every so many labels, to save memory.
 
@@ -32,12 +34,16 @@ LABELS_A_BATCH = 50  # The resamples are split into a batch for every so many la
 @dataclass(frozen=True, eq=False)
 class MultilabelCounts:
     rows: LabelSets
-    _binaries: dict[int, Binary] = field(default_factory=dict)
 
     def binary(self, code: int) -> Binary:
-        if code not in self._binaries:
-            self._binaries[code] = Binary.from_rows(self.rows.one_vs_rest(code), str(self.rows.classes.names[code]))
-        return self._binaries[code]
+        rows, name = self.rows.one_vs_rest(code), str(self.rows.classes.names[code])
+        if rows.score is None:
+            return Binary.from_rows(rows, name)
+        return Binary(rows, name, None, ScoreCurve(rows, rows.score, self.sweeps[code]))
+
+    @cached_property
+    def sweeps(self) -> LabelSweeps:
+        return LabelSweeps(self.rows.actual, self.score, self.rows.weight)
 
     @property
     def score(self) -> Floats:
@@ -50,7 +56,7 @@ class MultilabelCounts:
 
     @cached_property
     def probabilities(self) -> bool:
-        return self.rows.score is None or are_probabilities(self.score.min(), self.score.max())
+        return self.rows.score is None or are_probabilities(float(self.score.min()), float(self.score.max()))
 
     def predicted(self, thresholds: Floats | None, rows: Ints) -> IndicatorMatrix:
         """The labels that are predicted for these rows."""
@@ -110,12 +116,10 @@ class MultilabelCounts:
         return {"exact_match": exact / self.total, "f1_samples": row_f1 / self.total}
 
     @cached_property
-    def _label_tasks(self) -> list[Binary]:
-        return [self.binary(code) for code in steps(range(len(self.rows.classes)), "label")]
-
-    @cached_property
     def aucs(self) -> Floats | None:
-        return None if self.rows.score is None else np.array([task.score_curve.roc_auc for task in self._label_tasks])
+        if self.rows.score is None:
+            return None
+        return np.array([roc_auc(self.sweeps[code]) for code in steps(range(len(self.sweeps)), "label")])
 
     @cached_property
     def influences(self) -> dict[str, Floats]:
@@ -134,11 +138,7 @@ class MultilabelCounts:
     @cached_property
     def sweep(self) -> Sweep:
         """The scores of all labels, pooled."""
-        sweeps, weight = self.stack.sweeps, self.rows.weight
-        return Sweep(
-            Ranked.pooled([sweep.positives for sweep in sweeps], weight),
-            Ranked.pooled([sweep.negatives for sweep in sweeps], weight),
-        )
+        return self.sweeps.pooled()
 
     @cached_property
     def peak_f1_threshold(self) -> float:
@@ -146,7 +146,7 @@ class MultilabelCounts:
 
     @cached_property
     def stack(self) -> LabelStack:
-        return LabelStack([task.sweep for task in self._label_tasks])
+        return LabelStack(self.sweeps)
 
     @cached_property
     def whole_rows(self) -> WholeRows:

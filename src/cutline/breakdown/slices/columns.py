@@ -184,7 +184,7 @@ def _standardised(columns: list[Floats]) -> Floats:
     if not columns:
         return np.empty((0, 0))
     # The squares of huge values would overflow.
-    scaled = np.array([one / (np.abs(one).max() or 1) for one in columns], np.float64)
+    scaled = np.array([one / (np.abs(one).max() or 1) for one in np.array(columns, np.float64)])
     centred = scaled - scaled.mean(axis=1, keepdims=True)
     lengths = np.linalg.norm(centred, axis=1, keepdims=True)
     return np.asarray(centred / np.where(lengths > 0, lengths, 1))

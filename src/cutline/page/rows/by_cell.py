@@ -95,7 +95,7 @@ def _label_candidates(task: Multilabel, count: int) -> RowsByCell:
         if added not in (-1, missed):
             rows = rows[~task.rows.actual.column(added)[rows]]
         # The most confident rows have the lowest score for the missed label, and the highest for the added one.
-        keys: Any = 0 if missed in (-1, added) else score[:, missed].take(rows)
+        keys: Any = 0 if missed in (-1, added) else score[:, missed].take(rows).astype(np.float64)
         if added >= 0:
             keys = keys - score[:, added].take(rows)
         found[missed, added] = lowest(rows, keys, count)
@@ -104,5 +104,5 @@ def _label_candidates(task: Multilabel, count: int) -> RowsByCell:
 
 def _highest_scoring(task: Multilabel, code: int, count: int) -> Ints:
     """The rows whose score for a label reaches the `count` highest scores of the rows that lack it."""
-    highest = task.counts.binary(code).sweep.negatives.scores[-max(count, 1) :]
+    highest = task.counts.sweeps[code].negatives.scores[-max(count, 1) :]
     return np.flatnonzero(task.counts.score[:, code] >= highest.min(initial=np.inf))

@@ -59,7 +59,7 @@ def class_column(task: Task, code: int, positions: Ints | slice = ALL) -> tuple[
     scores = _class_scores(task)
     if isinstance(task, Multilabel):
         if scores is not None:
-            return task.rows.actual.column(code)[positions], scores[positions, code]
+            return task.rows.actual.column(code)[positions], np.asarray(scores[positions, code], np.float64)
         assert task.rows.predicted is not None
         return task.rows.actual.column(code)[positions], task.rows.predicted.column(code)[positions].astype(float)
     if scores is None:

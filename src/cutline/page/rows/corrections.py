@@ -61,11 +61,13 @@ def _storage_key(task: Task, options: Options) -> str:
     """
     rows: Any = task.rows
     predicted = rows.predicted
-    predictions = [predicted.row, predicted.label] if isinstance(predicted, IndicatorMatrix) else [predicted]
+    predictions = (
+        [predicted.row, predicted.label.astype(int)] if isinstance(predicted, IndicatorMatrix) else [predicted]
+    )
     cells = rows.source.take(sample_rows(task), options.columns).to_numpy(object).ravel()
     # The text of any other object may hold its address in memory, which differs from run to run.
     shown = [cell for cell in cells if isinstance(cell, str | Number | date)]
-    score = rows.score[sample_rows(task)] if np.ndim(rows.score) == 2 else rows.score
+    score = rows.score[sample_rows(task)].astype(np.float64) if np.ndim(rows.score) == 2 else rows.score
     index = _index_parts(rows.source.index)
     return digest(fingerprint(task), *index, rows.source.kept, task.name, task.labels, *predictions, score, shown)
 

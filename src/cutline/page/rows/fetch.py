@@ -121,7 +121,7 @@ def _columns(task: Task, row_set: RowSet, positions: Ints, options: Options) -> 
     elif isinstance(task, Multilabel) and row_set["kind"] == "cell" and task.rows.score is not None:
         for key, code in zip(("under", "over"), row_set["cell"], strict=True):
             if code >= 0:
-                columns[key] = task.rows.score[positions, code]
+                columns[key] = task.rows.score[positions, code].astype(np.float64)
     return columns
 
 

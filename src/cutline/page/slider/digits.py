@@ -3,7 +3,7 @@
 A threshold has one text wherever it appears. So on other rows it is never shorter than on those it was chosen on.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from cutline.counts.sweep import Sweep
 from cutline.decision.operating_point import OperatingPoint, short_forms_of
 from cutline.formatting import RELIABLE_DIGITS
-from cutline.inputs.columns.arrays import Floats, Mask
+from cutline.inputs.columns.arrays import Floats, Ints, Mask
 from cutline.page.options import Options
 from cutline.page.wording import threshold_text
 from cutline.search.each import rows_by_top_class
@@ -50,9 +50,9 @@ def shown_values(task: Task, thresholds: Floats, options: Options) -> Floats:
 
 def shown_values_of_each(task: Task, threshold: Threshold, options: Options) -> Floats:
     """The number to show for each label's, group's or class's own threshold."""
-    sweeps, is_start, shown = _own_sweeps(task), threshold == task.threshold, []
+    own_sweep, is_start, shown = _own_sweeps(task), threshold == task.threshold, []
     for code, value in enumerate(all_values(threshold)):
-        sweep = sweeps.get(code, task.sweep)
+        sweep = own_sweep(code)
         limit = _limit(task, sweep, value, options) if is_start else np.nan
         shown.append(shortest(sweep, np.array([value]), np.array([limit]), private=options.private)[0])
     return np.array(shown)
@@ -101,13 +101,12 @@ def _limit(task: Task, sweep: Sweep, value: float, options: Options) -> float:
     return np.nan if options.private or is_score(sweep, np.array([value]))[0] or task.is_tuned else value
 
 
-def _own_sweeps(task: Task) -> dict[int, Sweep]:
+def _own_sweeps(task: Task) -> Callable[[int], Sweep]:
     """The scores that each of several thresholds divides, by its position."""
     if isinstance(task, Multilabel):
-        return {code: task.counts.binary(code).sweep for code in range(len(task.labels))}
-    if isinstance(task, Multiclass):
-        return {code: part.sweep for code, part in rows_by_top_class(task).items()}
-    return {code: part.sweep for code, part in enumerate(task.parts("group").values())}
+        return lambda code: task.counts.sweeps[code]
+    parts = rows_by_top_class(task) if isinstance(task, Multiclass) else dict(enumerate(task.parts("group").values()))
+    return lambda code: parts.get(code, task).sweep
 
 
 def starting_threshold_text(task: Task, options: Options) -> str:
@@ -135,19 +134,20 @@ def shortest(
     found = thresholds.astype(float)
     pending = np.flatnonzero(~_has_digits(found, SHORT_DIGITS))
     ranks = _scores_below(sweep, found, inclusive=is_tolerance)
-    for digits in range(1, RELIABLE_DIGITS + 1):
-        # The number on the far side is tried only if the nearer one would change the counts.
-        for far_side in (False, True):
-            candidates = _rounded(found[pending], digits, far_side=far_side)
-            is_same = _scores_below(sweep, candidates, inclusive=is_tolerance) == ranks[pending]
-            is_same &= sweep.countable(candidates) == candidates
-            is_same &= np.isnan(limits[pending]) | _is_between(candidates, found[pending], limits[pending])
-            if private:
-                is_same &= ~is_score(sweep, candidates)
-            found[pending[is_same]] = candidates[is_same]
-            pending = pending[~is_same]
+    for digits in np.array_split(np.arange(1, RELIABLE_DIGITS + 1), 3):  # Few thresholds need the longer numbers.
         if not len(pending):
             break
+        # Each row lists one threshold's candidates, the best first.
+        values, limit = found[pending, None], limits[pending, None]
+        candidates = np.stack(_neighbours(values, digits), axis=-1).reshape(len(pending), -1)
+        is_same = _scores_below(sweep, candidates, inclusive=is_tolerance) == ranks[pending, None]
+        is_same &= sweep.countable(candidates) == candidates
+        is_same &= np.isnan(limit) | _is_between(candidates, values, limit)
+        if private:
+            is_same &= ~is_score(sweep, candidates)
+        is_found = is_same.any(axis=1)
+        found[pending[is_found]] = candidates[is_found, is_same[is_found].argmax(axis=1)]
+        pending = pending[~is_found]
     return found
 
 
@@ -156,18 +156,17 @@ def decimals(integers: Floats, powers: Floats) -> Floats:
     scales = 10.0 ** np.minimum(np.abs(powers), LARGEST_EXACT_POWER)
     values = np.where(powers < 0, integers / scales, integers * scales)
     for i in np.flatnonzero(np.abs(powers) > LARGEST_EXACT_POWER):
-        values[i] = float(f"{integers[i]:.0f}e{powers[i]:.0f}")
+        values.flat[i] = float(f"{integers.flat[i]:.0f}e{powers.flat[i]:.0f}")
     return values
 
 
-def _rounded(values: Floats, digits: int, *, far_side: bool = False) -> Floats:
-    """Round to this many significant digits or, with `far_side`, to the neighbour on the value's other side."""
+def _neighbours(values: Floats, digits: Ints | int) -> tuple[Floats, Floats]:
+    """The nearest number with this many significant digits, and the one on the value's other side."""
     powers = np.floor(np.log10(np.abs(values).clip(1e-290, 1e290))) - digits + 1
     scaled = values.clip(-1e290, 1e290) / 10.0**powers
     integers = scaled.round()
-    if far_side:
-        integers += np.where(decimals(integers, powers) > values, -1, 1)
-    return decimals(integers, powers)
+    nearest = decimals(integers, powers)
+    return nearest, decimals(integers + np.where(nearest > values, -1, 1), powers)
 
 
 def _is_between(values: Floats, one_end: Floats, other_end: Floats) -> Mask:
@@ -175,7 +174,7 @@ def _is_between(values: Floats, one_end: Floats, other_end: Floats) -> Mask:
 
 
 def _has_digits(values: Floats, digits: int) -> Mask:
-    return np.asarray((_rounded(values, digits) == values) | np.isinf(values))
+    return np.asarray((_neighbours(values, digits)[0] == values) | np.isinf(values))
 
 
 def _scores_below(sweep: Sweep, thresholds: Floats, *, inclusive: bool) -> Floats:

@@ -89,7 +89,7 @@ def _private_threshold(task: Task, threshold: Threshold) -> Threshold:
             return Zone(_private_value(task, low), _private_value(task, high))
         case PerLabel(labels, values):
             assert isinstance(task, Multilabel)
-            sweeps = (task.counts.binary(code).sweep for code in range(len(labels)))
+            sweeps = task.counts.sweeps
             return PerLabel(labels, tuple(map(_between_scores, sweeps, values)))
         case PerGroup(_, values) | PerClass(_, values):
             return replace(threshold, values=tuple(_between_scores(task.sweep, value) for value in values))
