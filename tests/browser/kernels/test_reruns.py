@@ -34,7 +34,7 @@ def census(page):
     return found
 
 
-@pytest.mark.parametrize(("call", "runs"), [("explore", 100), ("show", 10)])
+@pytest.mark.parametrize(("call", "runs"), [("explore", 50), ("show", 10)])
 def test_running_a_cell_again_and_again_leaves_nothing_behind(lab, call, runs):
     def counted_after(times):
         for _ in range(times):
@@ -43,13 +43,15 @@ def test_running_a_cell_again_and_again_leaves_nothing_behind(lab, call, runs):
         return census(lab.page), lab.python(alive, after="import gc; gc.collect(); gc.collect()")
 
     lab.page.evaluate(WATCH)
-    (before, in_kernel), (after, still_in_kernel) = counted_after(3), counted_after(runs)
+    (before, in_kernel), (halfway, _), (after, still_in_kernel) = map(counted_after, (3, runs, runs))
     grown = {name: after[name] - before[name] for name in before}
     assert still_in_kernel <= in_kernel
     assert grown["window"] <= 0 and grown["document"] <= 0 and grown["observers"] <= 0
     # JupyterLab keeps the husk of each closed widget. A page has hundreds of nodes and takes over 200 kB.
-    assert grown["nodes"] <= 3 * runs and grown["jsEventListeners"] < 10, grown
-    assert grown["heap"] < 2_000_000 + runs * 50_000, grown
+    assert grown["nodes"] <= 3 * (2 * runs) and grown["jsEventListeners"] < 10, grown
+    # A leak grows the heap in both halves. What happens once, such as the browser compiling code, grows it in one.
+    heap_growth = halfway["heap"] - before["heap"], after["heap"] - halfway["heap"]
+    assert min(heap_growth) < 1_000_000 + runs * 50_000, heap_growth
 
 
 def test_show_unmounts_when_its_output_is_cleared(lab):
