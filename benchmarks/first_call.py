@@ -54,6 +54,7 @@ def opening() -> Iterator[Line]:
             with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
                 page = context.new_page()
                 page.add_init_script(NOTE_WHEN_READY)
+                page.wait_for_timeout(2_000)  # A new window is busy with Chromium's own start for over a second.
                 page.goto(Path(folder, "report.html").as_uri())
                 return page.wait_for_function("() => window.readyAt").json_value() / 1000
 

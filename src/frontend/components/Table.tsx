@@ -34,8 +34,6 @@ interface Props<Row> {
   lines?(sorted: Row[]): (string | number | null)[][];
 }
 
-const collator = new Intl.Collator("en", { numeric: true });
-
 export function Table<Row>(props: Props<Row>) {
   const { label, rows, footer, sortable, limit = Infinity, marked } = props;
   const columns = props.columns.filter((column) => !column.hidden);
@@ -118,6 +116,7 @@ export function More({ onClick, children }: { onClick?(): void; children: Compon
 
 /** Compares rows by a column. Undefined values come last in both directions. */
 export function compareBy<Row>({ value, numeric }: Column<Row>, sign: number) {
+  const collator = new Intl.Collator("en", { numeric: true });
   const isUndefined = (one: unknown) => one === null || Number.isNaN(one);
   return (first: Row, second: Row) => {
     const [a, b] = [value(first), value(second)];

@@ -171,3 +171,8 @@ export function sentence(metric: Metric, fields: Fields, subject: Weighting & Pi
     return count(sum(key.split(" + "), (name) => fields[name]));
   });
 }
+
+/** Writes "a, b and c", or "a, b or c". */
+export function listed(items: string[], type: Intl.ListFormatType = "conjunction"): string {
+  return new Intl.ListFormat("en-GB", { type }).format(items);
+}

@@ -1,9 +1,11 @@
 // Has Vega draw a spec once, and after that sends it only the data that changed.
 
-import { parse, type Spec as VegaSpec, View } from "vega";
-import { expressionInterpreter } from "vega-interpreter";
+import type { Spec as VegaSpec } from "vega";
 import { Handler } from "vega-tooltip";
 import { MARKER_DATA, type Spec } from "../../schema/spec.ts";
+import { expressions } from "./expressions.ts";
+// @ts-types="vega"
+import { parse, View } from "./vegaCore.js";
 
 /** Named data sets and parameters. Each is sent again only when it is a new object. */
 export type ChartData = Record<string, unknown>;
@@ -72,7 +74,7 @@ export function createChartView(
   const drawnByVega = names.filter((name) => !MARKER_DATA.includes(name));
   const tooltip = new Handler().call;
   const view = new View(runtime(withoutMarkers(vega)), {
-    expr: expressionInterpreter,
+    expr: expressions,
     renderer: "svg",
     container,
     tooltip,
@@ -127,7 +129,7 @@ export function createChartView(
       if (changed.length) enqueue(() => send(view, changed, now));
     },
     async save() {
-      const copy = new View(runtime(vega), { expr: expressionInterpreter, renderer: "none" }).width(view.width())
+      const copy = new View(runtime(vega), { expr: expressions, renderer: "none" }).width(view.width())
         .padding(
           view.padding(),
         );

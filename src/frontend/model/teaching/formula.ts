@@ -1,6 +1,6 @@
 // Evaluates the formulas of the metric tables, without `eval`.
 
-import { parseExpression } from "vega";
+import { parseExpression } from "vega-expression";
 
 export type Fields = Record<string, number>;
 type Formula = (fields: Fields) => number;

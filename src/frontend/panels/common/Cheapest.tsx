@@ -2,14 +2,13 @@
 
 import { useMemo } from "preact/hooks";
 import type { ViewProps } from "../../model/context.ts";
+import { listed } from "../../model/formatting.ts";
 import { checkRequirements, scanThresholds } from "../../model/goal.ts";
 import { computeResults } from "../../model/results.ts";
 import { stopText } from "../../model/stops.ts";
 import type { WhatIf } from "../../model/teaching/whatIf.ts";
 import { describeThreshold, findCounts, single, type Threshold, traitsOf } from "../../model/threshold.ts";
 import { cheapestZone } from "../../model/slider/zones.ts";
-
-const AND = new Intl.ListFormat("en-GB");
 
 export function Cheapest({ context, whatIf }: ViewProps & { whatIf: WhatIf | null }) {
   const { page, subject, results, go } = context;
@@ -36,7 +35,7 @@ export function Cheapest({ context, whatIf }: ViewProps & { whatIf: WhatIf | nul
   return (
     <div data-view="cheapest">
       {context.part ? "Of the slider’s stops, the cost of these rows" : "The cost"} would be lowest {where}{" "}
-      {text(threshold)}. {missed.length > 0 && <b class="cl-caution">That misses the goal for {AND.format(missed)}.</b>}
+      {text(threshold)}. {missed.length > 0 && <b class="cl-caution">That misses the goal for {listed(missed)}.</b>}
       {" "}
       {use(threshold, sendsToReview ? "Use this zone" : "Use this threshold")}
       {withinGoal && (

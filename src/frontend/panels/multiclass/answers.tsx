@@ -5,13 +5,11 @@ import { useSweep } from "../../components/chart/useSweep.ts";
 import { Panel } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
 import type { ViewProps } from "../../model/context.ts";
-import { statedPercent, valueText } from "../../model/formatting.ts";
+import { listed, statedPercent, valueText } from "../../model/formatting.ts";
 import type { Fields } from "../../model/teaching/formula.ts";
 import { limitsOn, metricFunction } from "../../model/results.ts";
 import { stopText, thresholdAt } from "../../model/stops.ts";
 import { traitsOf, upperValue } from "../../model/threshold.ts";
-
-const EITHER = new Intl.ListFormat("en-GB", { type: "disjunction" });
 
 export function Answers({ context }: ViewProps) {
   const { page, subject, results, move } = context;
@@ -37,7 +35,7 @@ export function Answers({ context }: ViewProps) {
         return (
           <>
             {jump(`Nearest miss: ${nearest}`)}
-            <div class="cl-note">No threshold reaches {EITHER.format(missed.map(statedPercent))}.</div>
+            <div class="cl-note">No threshold reaches {listed(missed.map(statedPercent), "disjunction")}.</div>
           </>
         );
       },

@@ -2,7 +2,7 @@
 
 import { groupsOf, type PageBreakdown, PART_NOUNS } from "../../../model/breakdown/breakdowns.ts";
 import type { ViewContext } from "../../../model/context.ts";
-import { counted, inPoints, inText, limitText, thresholdText, valueText } from "../../../model/formatting.ts";
+import { counted, inPoints, inText, limitText, listed, thresholdText, valueText } from "../../../model/formatting.ts";
 import { gapInterval, gapOf } from "../../../model/breakdown/gaps.ts";
 import { isTested, type PartRow } from "../../../model/breakdown/partTable.ts";
 import type { Metric } from "../../../model/results.ts";
@@ -46,7 +46,7 @@ function worseSentence(breakdown: PageBreakdown, overall: Metric, rows: PartRow[
   if (kind === "slices" && worse.length === rows.length) where = rows.length > 1 ? "these slices" : "this slice";
   else if (kind !== "slices" && worse.length <= MAX_NAMES) {
     const names = worse.map(({ name }) => kind === "time" ? name : inText(name));
-    where = (kind === "fold" ? "fold " : "") + new Intl.ListFormat("en-GB").format(names);
+    where = (kind === "fold" ? "fold " : "") + listed(names);
   }
   return `${clearly} ${kind === "group" ? "for" : "in"} ${where}${
     kind === "time" ? " than in the periods before" : ""
