@@ -3,6 +3,7 @@
 import { useMemo } from "preact/hooks";
 import { Chart } from "../../components/chart/Chart.tsx";
 import { useSweep } from "../../components/chart/useSweep.ts";
+import { Memo } from "../../components/Memo.tsx";
 import { Panel } from "../../components/Panel.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
 import type { ViewProps } from "../../model/context.ts";
@@ -43,17 +44,19 @@ export function Gain({ context }: ViewProps) {
     },
     { title: "Lift", value: lift, show: (row) => times(lift(row)), numeric: true },
   ];
+  const isCurrent = (row: Fields) => row.threshold === upperValue(results.threshold);
   const { fields } = results;
   return (
     <div class="cl-band cl-charts">
-      <Panel view="budgets" title="Review budgets" hint={context.part && "the top of all rows, and what it finds here"}>
-        <Table
-          label="Review budgets"
-          columns={columns}
-          rows={sweep.budgets}
-          marked={(row) => row.threshold === upperValue(results.threshold)}
-        />
-      </Panel>
+      <Memo deps={[sweep.budgets, sweep.budgets.map(isCurrent).join()]}>
+        <Panel
+          view="budgets"
+          title="Review budgets"
+          hint={context.part && "the top of all rows, and what it finds here"}
+        >
+          <Table label="Review budgets" columns={columns} rows={sweep.budgets} marked={isCurrent} />
+        </Panel>
+      </Memo>
       <Panel
         view="gain"
         title="Gain"

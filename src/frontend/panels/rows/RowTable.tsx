@@ -21,6 +21,12 @@ interface Props {
   open(row: number): void;
 }
 
+/** All that the table says, as one text. Most moves of the slider leave it as it is. */
+export function contents(columns: RowColumn[], shown: number[]): string {
+  const cells = columns.map((column) => [column.key, column.title, shown.map((row) => cellText(column, row))]);
+  return JSON.stringify([shown, cells]);
+}
+
 export function RowTable({ data, columns, shown, sort, setSort, opened, open }: Props) {
   const align = (column: RowColumn) => column.numeric ? "cl-number" : undefined;
 

@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { NO_KERNEL } from "../../components/activity.ts";
 import { csv, Download, partNote } from "../../components/Download.tsx";
+import { Memo } from "../../components/Memo.tsx";
 import { More } from "../../components/Table.tsx";
 import type { RowSet, RowSort, ViewContext, ViewProps } from "../../model/context.ts";
 import { count, counted } from "../../model/formatting.ts";
@@ -14,7 +15,7 @@ import { columnsOf } from "./columns.ts";
 import { captionsOf, Gallery, type GalleryChoice, GallerySwitch } from "./Gallery.tsx";
 import { OpenRow } from "./OpenRow.tsx";
 import { hasPictures } from "./Picture.tsx";
-import { RowTable } from "./RowTable.tsx";
+import { contents, RowTable } from "./RowTable.tsx";
 import { type Found, useRows } from "./useRows.ts";
 
 const INITIAL_ROWS = 10;
@@ -193,7 +194,11 @@ function Listing(
             opened={openedHere}
           />
         )
-        : <RowTable {...{ data, columns, shown, sort, setSort, open }} opened={openedHere} />)}
+        : (
+          <Memo deps={[data, sort, openedHere, contents(columns, shown)]}>
+            <RowTable {...{ data, columns, shown, sort, setSort, open }} opened={openedHere} />
+          </Memo>
+        ))}
       {opened && (
         <div onKeyDown={(event) => onEscape(event, closeRow)}>
           <OpenRow
