@@ -106,7 +106,8 @@ def report(
     stated = list(dict.fromkeys(rule for one in subjects for rule in rules(one)))
     footer = {"rules": stated, "provenance": footer_sentences(subjects)}
     resources = {"report": footer, "charts_are_compiled": compiled}
-    html, _ = CutlineExporter(exclude_input=True).from_notebook_node(notebook, resources)
+    exporter = CutlineExporter(exclude_input=True, optimistic_validation=True)  # Validates once, after the last step.
+    html, _ = exporter.from_notebook_node(notebook, resources)
     write_atomically(target, html)
     return target
 

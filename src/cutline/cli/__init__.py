@@ -1,5 +1,6 @@
 """The `cutline` command: it reports bad input in one line on standard error, and exits with 2 on any failure."""
 
+import gc
 import io
 import sys
 import traceback
@@ -12,6 +13,14 @@ import pandas as pd
 from cutline.cli.commands import cutline
 from cutline.cli.messages import in_flags
 from cutline.errors import CutlineWarning, InputError, message_of
+
+
+def run() -> int:
+    """The program's entry point. Most of its objects are modules' and live to the end, so it seldom collects garbage."""
+    gc.set_threshold(100_000)
+    status = main()
+    gc.freeze()  # Python would otherwise go through them all again as it exits.
+    return status
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
