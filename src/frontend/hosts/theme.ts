@@ -31,7 +31,12 @@ export function useHostTheme(root: RefObject<HTMLElement | null>) {
     const element = root.current!;
     const update = () => applyTheme(element);
     const stop = new AbortController();
-    const [attributes, size] = [new MutationObserver(update), new ResizeObserver(update)];
+    const attributes = new MutationObserver(update);
+    let width = NaN;
+    const size = new ResizeObserver(([{ contentRect }]) => {
+      if (contentRect.width !== width) update(); // The height also changes during a drag, but the theme does not.
+      width = contentRect.width;
+    });
     attributes.observe(document.documentElement, { attributes: true });
     attributes.observe(document.body, { attributes: true });
     size.observe(element); // Fires when the element is first put into the document.
