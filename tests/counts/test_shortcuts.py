@@ -48,7 +48,7 @@ def test_a_sweep_sorts_each_class_whether_positives_are_few_or_many(scores, step
 def test_pooled_scores_count_as_all_the_parts_do(weight):
     columns = [scores.astype(float) for scores in SCORES.values()] * 2
     scores, actual = np.array(columns).T, RANDOM.random((SIZE, len(columns))) < 0.3
-    pooled = LabelSweeps(IndicatorMatrix.where(actual), scores, weight).pooled()
+    pooled = LabelSweeps(IndicatorMatrix.where(actual), scores, weight, SIZE).pooled()
     for side, own in zip(pooled.sides, (actual, ~actual), strict=True):
         assert np.array_equal(side.scores, np.sort(scores[own]))
         for threshold in (-np.inf, -0.3, 0, 0.5, 1):

@@ -22,7 +22,9 @@ RESAMPLES = 2_000
 @dataclass(frozen=True, eq=False)
 class Resamples:
     bundles: Bundles
-    times: Any  # How often each resample draws each bundle, as whole numbers or floats. Row 0 is the original data.
+    # How often each resample draws each bundle. Row 0 is the original data. In float32 these are whole numbers, and
+    # each resample draws as many bundles as there are.
+    times: Any
     units: float  # The effective number of independent rows or clusters.
 
 
@@ -59,10 +61,10 @@ def _bundle_of_units(units: int, bundles: int, seed: int) -> Ints:
 
 
 @lru_cache(1)
-def _times(bundles: int, seed: int, resamples: int) -> Ints:
+def _times(bundles: int, seed: int, resamples: int) -> Any:
     drawn = np.random.default_rng(seed).integers(bundles, size=(resamples, bundles))
     counts = np.bincount((drawn + bundles * np.arange(resamples)[:, None]).ravel(), minlength=drawn.size)
-    return np.vstack([np.ones(bundles, np.intp), counts.reshape(drawn.shape)])
+    return np.vstack([np.ones(bundles), counts.reshape(drawn.shape)], dtype=np.float32)
 
 
 def _of_counts(task: Task, candidates: Floats | None, seed: int) -> Resamples:

@@ -53,17 +53,20 @@ class Tallies:
     def resampled(self, times: Floats) -> dict[str, Floats]:
         """The tallies' sums in each resample. `times` says how often each resample draws each bundle."""
         # A matrix product is twice as fast in float32, which is exact for sums of whole numbers up to a limit.
-        is_exact = times.dtype.kind == "i" and self._count_bound * times.sum(axis=1).max() <= EXACT_IN_FLOAT32
+        is_exact = times.dtype == np.float32 and self._count_bound * times.shape[1] <= EXACT_IN_FLOAT32
         dtype: type[np.floating[Any]] = np.float32 if is_exact else np.float64
-        drawn = times.astype(dtype, copy=False)
-
-        def resample(tally: Floats) -> Floats:
-            return np.tensordot(drawn, tally.astype(dtype, copy=False), 1).astype(np.float64, copy=False)
-
-        sums = {name: resample(tally) for name, tally in self.by_bundle.items() if name not in self.complements}
+        tallies = dict(self.by_bundle)
         for name, other in self.complements.items():
-            sums[name] = resample(self.by_bundle[name][:, :1] + self.by_bundle[other][:, :1]) - sums[other]
-        return sums
+            tallies[name] = tallies[name][:, :1] + tallies[other][:, :1]
+        # One product for all the tallies reads `times` only once, which takes most of the time for narrow ones.
+        columns = [tally.reshape(len(tally), -1) for tally in tallies.values()]
+        product = times.astype(dtype, copy=False) @ np.hstack(columns, dtype=dtype)
+        parts = np.hsplit(product, np.cumsum([one.shape[1] for one in columns[:-1]]))
+        sums = {
+            name: part.astype(np.float64).reshape(len(times), *tally.shape[1:])
+            for (name, tally), part in zip(tallies.items(), parts, strict=True)
+        }
+        return sums | {name: sums[name] - sums[other] for name, other in self.complements.items()}
 
     @cached_property
     def _count_bound(self) -> float:

@@ -27,12 +27,14 @@ class LabelSweeps:
     actual: IndicatorMatrix
     score: Floats  # One column for each label, in float32 or float64.
     weight: Any
+    input_rows: int  # The rows of all groups or folds together, whose sweeps would add up.
     _kept: dict[int, Sweep] = field(default_factory=dict)
     _orders: dict[int, list[Ints]] = field(default_factory=dict)  # With weights, these save sorting again.
 
     @property
     def are_kept(self) -> bool:
-        return self.score.size < MANY_SCORES or (self.weight is None and self.score.dtype == np.float64)
+        is_small = self.input_rows * len(self) < MANY_SCORES
+        return is_small or (self.weight is None and self.score.dtype == np.float64)
 
     def __len__(self) -> int:
         return self.score.shape[1]

@@ -3,8 +3,9 @@
 Each score that passes the threshold changes one class's counts, so a sum over classes is a step function.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -75,20 +76,23 @@ class LabelStack:
         ascending, given_order = in_ascending_order(thresholds)
         sums = {name: np.zeros(len(thresholds)) for name in terms}
         if terms and len(thresholds):
-            for batch in batches(len(thresholds), max(BATCH, THRESHOLDS_A_LABEL * len(self.sweeps))):
-                self._fill({name: values[batch] for name, values in sums.items()}, terms, ascending[batch])
+            parts = batches(len(thresholds), max(BATCH, THRESHOLDS_A_LABEL * len(self.sweeps)))
+            for sweep, batch in self._each_with_each(parts):
+                ends = _ends_of_runs(sweep, ascending[batch])
+                cells = sweep.at(ascending[batch][ends])
+                for name, term in terms.items():
+                    values = term(cells)
+                    sums[name][batch][ends] += values - np.concatenate([values[1:], [0]])
+            # The sums start from the highest threshold, so that those which are 0 there have no rounding residue.
+            for steps, batch in product(sums.values(), parts):
+                steps[batch][::-1].cumsum(out=steps[batch][::-1])
         return {name: values[given_order] for name, values in sums.items()}
 
-    def _fill(self, sums: dict[str, Floats], terms: Terms, ascending: Floats) -> None:
-        for sweep in self.sweeps:
-            ends = _ends_of_runs(sweep, ascending)
-            cells = sweep.at(ascending[ends])
-            for name, term in terms.items():
-                values = term(cells)
-                sums[name][ends] += values - np.concatenate([values[1:], [0]])
-        # The sums start from the highest threshold, so that those which are 0 there have no rounding residue.
-        for steps in sums.values():
-            steps[::-1].cumsum(out=steps[::-1])
+    def _each_with_each(self, parts: list[slice]) -> Iterator[tuple[Sweep, slice]]:
+        """Staying with a batch suits the cache, but staying with a sweep saves making it again."""
+        if self.sweeps.are_kept:
+            return ((sweep, batch) for batch in parts for sweep in self.sweeps)
+        return ((sweep, batch) for sweep in self.sweeps for batch in parts)
 
 
 def _ends_of_runs(sweep: Sweep, ascending: Floats) -> Ints | slice:

@@ -91,9 +91,11 @@ class Sweep:
     @cached_property
     def corners(self) -> Corners:
         firsts = self.positives.firsts()
-        scores = self.positives.scores[firsts]
+        # Without ties, arrays that would be equal are shared, to save memory.
+        scores = self.positives.scores if len(firsts) == len(self.positives.scores) else self.positives.scores[firsts]
         counts = self.positives.from_position(firsts), *self.negatives.around(scores)
-        return Corners(scores, *(np.asarray(count, np.float64) for count in counts))
+        tp, fp, fp_above = (np.asarray(count, np.float64) for count in counts)
+        return Corners(scores, tp, fp, fp if np.array_equal(fp, fp_above) else fp_above)
 
 
 def upper_hull(x: Floats, y: Floats) -> Ints:

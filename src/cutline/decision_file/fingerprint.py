@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cutline.inputs.columns.arrays import batches
+from cutline.inputs.columns.arrays import batches, row_batches
 from cutline.inputs.label_sets import LabelSets
 from cutline.inputs.regression import RegressionData
 from cutline.lazy.tasks import Lazy
@@ -29,12 +29,13 @@ def fingerprint_method(task: Task) -> str:
 
 def _of_rows(task: Task) -> str:
     total, names = 0, _name_hashes(task)
-    for batch in batches(task.rows.size):
+    rows = task.rows
+    for batch in row_batches(*rows.actual.shape) if isinstance(rows, LabelSets) else batches(rows.size):
         hashes: Any = np.uint64(0)
         for column in _columns(task, names, batch):
             hashes = _mixed(column + hashes)
         total += int(hashes.sum())
-    return _digest(task.rows.size, total % 2**64)
+    return _digest(rows.size, total % 2**64)
 
 
 def _of_counts(task: Lazy) -> str:

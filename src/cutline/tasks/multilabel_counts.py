@@ -43,7 +43,8 @@ class MultilabelCounts:
 
     @cached_property
     def sweeps(self) -> LabelSweeps:
-        return LabelSweeps(self.rows.actual, self.score, self.rows.weight)
+        rows = self.rows
+        return LabelSweeps(rows.actual, self.score, rows.weight, len(rows.source.index) if rows.source else rows.size)
 
     @property
     def score(self) -> Floats:
