@@ -55,7 +55,7 @@ def max_stops(task: Task, options: Options) -> int:
     sizes = [part.rows.size for breakdown in breakdowns_of(task, options) for part in breakdown.parts.values()]
     if not _fit_min_stops(task, sizes, options):
         return COARSE_STOPS
-    parts = len(sizes)
+    parts, budget = len(sizes), BUDGET // options.models
     if isinstance(task.threshold, PerGroup | PerClass):
         parts += len(task.threshold.values)
     part_bytes = 4 * number_bytes if is_weighted else 2 * number_bytes
@@ -65,13 +65,13 @@ def max_stops(task: Task, options: Options) -> int:
         parts, part_bytes = parts + 1, part_bytes + CLUSTER_PRODUCTS * (number_bytes + 2)
     if isinstance(task, Multilabel):
         numbers = 2 * len(task.labels) + len(swapped(task)) / 2 + 20 * parts
-        return max(int(BUDGET / (numbers * number_bytes)), MIN_STOPS)
+        return max(int(budget / (numbers * number_bytes)), MIN_STOPS)
     if isinstance(task, Multiclass):
         entry_bytes = number_bytes + 8
         # A row adds at most one entry, so the cells of a small table fit at any number of stops.
-        cells = len(task.pairs(None).count) if len(task.rows.actual) * entry_bytes > BUDGET else 0
-        return max(BUDGET // ((part_bytes + 100) * parts + entry_bytes * cells + 1), MIN_STOPS)
-    return max(BUDGET // (part_bytes * parts + 1), MIN_STOPS)
+        cells = len(task.pairs(None).count) if len(task.rows.actual) * entry_bytes > budget else 0
+        return max(budget // ((part_bytes + 100) * parts + entry_bytes * cells + 1), MIN_STOPS)
+    return max(budget // (part_bytes * parts + 1), MIN_STOPS)
 
 
 def _fit_min_stops(task: Task, sizes: list[int], options: Options) -> bool:
@@ -86,7 +86,7 @@ def _fit_min_stops(task: Task, sizes: list[int], options: Options) -> bool:
         change *= 2
     labels = len(task.labels) if isinstance(task, Multilabel) else 0
     label_bytes = labels * (WEIGHTED_LABEL_BYTES if is_weighted else CHANGE_BYTES)
-    limit = MAX_PART_BYTES // max(options.row_tables // 2, 1)  # The models of a comparison share it.
+    limit = MAX_PART_BYTES // options.models
     return bool(change * np.minimum(sizes, MIN_STOPS).sum() + label_bytes * min(task.rows.size, MIN_STOPS) <= limit)
 
 

@@ -55,6 +55,11 @@ class Options:
     shown_thresholds: Mapping[float, float] = field(default_factory=dict)  # The pages of one report agree on these.
 
     @property
+    def models(self) -> int:
+        """How many models share the page's budgets. Together they have half of that for rows."""
+        return max(self.row_tables // 2, 1)
+
+    @property
     def needed_columns(self) -> tuple[Hashable, ...]:
         """The columns to fetch from a lazy table: those that are shown, and that of the images."""
         if self.gallery is None or self.gallery.images.column in (None, *self.columns):

@@ -145,6 +145,7 @@ class Counts(TypedDict, total=False):
     baselines: dict[str, Series]  # The baselines that move with the threshold.
     labels: list[LabelCounts]
     swaps: list[Swap]
+    stops: list[int]  # The only stops at which these counts may be read, for a part that does not follow the slider.
 
 
 class PartCounts(TypedDict, total=False):

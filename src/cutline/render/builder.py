@@ -24,6 +24,7 @@ from cutline.panels.panel import ComparisonContent, Number, Panel, Subject, TabC
 from cutline.panels.registry import all_panels, panels_for
 from cutline.progress import steps
 from cutline.render.focus import PartPages
+from cutline.render.size_limit import limit_size
 from cutline.render.specs import page_spec
 from cutline.tasks.classifier import Classifier
 from cutline.tasks.task import Task
@@ -37,6 +38,8 @@ def page(subject: Subject, options: Options, selection: list[int] | None = None)
     described = describe(subject, options)
     described["selection"] = None if selection is None else (selection[0], selection[1])
     subjects = [described, *(nested["subject"] for nested in described.get("nested", []))]
+    if not options.live:
+        limit_size(described, _task_pages(subject, described), options)
     panels = [all_panels()[name] for name in dict.fromkeys(name for one in subjects for name in one["views"])]
     tables = dict.fromkeys(["binary", *(one["table"] for one in subjects)])
     built: schema.Page = {
@@ -53,6 +56,13 @@ def page(subject: Subject, options: Options, selection: list[int] | None = None)
     if options.gallery and options.picture_budget:
         built["pictures"] = held_pictures(described, options.gallery, options.picture_budget)
     return built
+
+
+def _task_pages(subject: Subject, described: schema.Subject) -> list[tuple[Task, schema.Subject]]:
+    if isinstance(subject, ComparedModels):
+        models = list(subject.models.values())
+        return [(models[nested["code"]], nested["subject"]) for nested in described.get("nested", [])]
+    return [(subject, described)]
 
 
 def describe(subject: Subject, options: Options) -> schema.Subject:

@@ -52,6 +52,13 @@ def _positions(place: str) -> tuple[int, int]:
     return int(breakdown), int(index)
 
 
+def by_mistakes(parts: list[Task]) -> list[int]:
+    """The positions of the parts, those with the most mistakes first."""
+    mistakes = [part.rows.weighted(np.where(part.is_right(part.threshold), 0.0, 1.0)).sum() for part in parts]
+    order: list[int] = np.argsort(np.negative(mistakes), kind="stable").tolist()
+    return order
+
+
 def counts_between_stops(
     task: Task, options: Options, places: Iterable[str], at: Floats | Threshold
 ) -> dict[str, schema.Counts]:
@@ -76,7 +83,7 @@ class PartPages:
         """As many parts as fit, with some rows of each."""
         options, size = self.options, 0
         pages: list[tuple[schema.PartPage, Task]] = []
-        sharing = max(options.row_tables // 2, 1)  # The models of a comparison share the limits.
+        sharing = options.models  # The models of a comparison share the limits.
         hidden = [index for index, parts in enumerate(self._parts) if not can_be_focused(self.task, parts, options)]
         for breakdown, index in steps(self._by_priority(hidden)[: MAX_PARTS // sharing], "part"):
             resample = isinstance(self.task, Binary) or len(pages) < MAX_RESAMPLED_PARTS // sharing
@@ -118,10 +125,7 @@ class PartPages:
         ranked = []
         for breakdown, parts in enumerate(self._parts):
             if breakdown not in hidden:
-                mistakes = [
-                    part.rows.weighted(np.where(part.is_right(part.threshold), 0.0, 1.0)).sum() for part in parts
-                ]
-                order = np.argsort(np.negative(mistakes), kind="stable").tolist()
+                order = by_mistakes(parts)
                 order = order[:MAX_OF_MANY] if len(order) > MAX_PARTS else order
                 ranked += [(rank, breakdown, index) for rank, index in enumerate(order)]
         return [(breakdown, index) for _, breakdown, index in sorted(ranked)]

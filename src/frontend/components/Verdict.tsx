@@ -72,6 +72,7 @@ export function Verdict({ context, isPartial }: ViewProps & { isPartial?: boolea
   const names = ofGroups.requirements.map((one) => one.metric);
   const advises = met && byGroup && names.length && goal.each !== "group";
   const groups = advises ? partResults(page, subject, results, byGroup, { names, whatIf }) : [];
+  const isUnchecked = advises && !groups.length;
   const statuses = groups.map((group) => goalStatus(ofGroups, group.results));
   const [missed, unjudged] = ["missed", "cannot be judged"]
     .map((status) => groups.filter((_, i) => statuses[i] === status).map(({ name }) => name));
@@ -89,10 +90,11 @@ export function Verdict({ context, isPartial }: ViewProps & { isPartial?: boolea
   else if (behaviour) template = STATUS_LINES.trivial;
   else if (missed.length) template = STATUS_LINES.groupsMiss;
   else if (unjudged.length) template = STATUS_LINES.groupsUnjudged;
+  else if (isUnchecked) template = STATUS_LINES.groupsUnknown;
   const limits = limitsText(context, found.filter((one) => one.met === met), longFailing.length);
   const named = missed.length ? missed : unjudged;
   const text = fill(template, { limits, behaviour, groups: listed(named, longGroups.length) });
-  const tone = met === false ? "cl-alarm" : !met || behaviour || named.length ? "cl-caution" : "cl-good";
+  const tone = met === false ? "cl-alarm" : !met || behaviour || named.length || isUnchecked ? "cl-caution" : "cl-good";
 
   // The badge's slot has room for the longest verdict, so that one that changes during a drag does not move the slider.
   const longest = useMemo(() => {
@@ -102,6 +104,7 @@ export function Verdict({ context, isPartial }: ViewProps & { isPartial?: boolea
       missedIn([]),
       missedIn(longFailing),
       fill(STATUS_LINES.groupsUnjudged, { groups: listed(longGroups, MAX_NAMES) }),
+      byGroup ? STATUS_LINES.groupsUnknown : "",
       limitsParts(goal) ? fill(STATUS_LINES.trivial, { behaviour: "answers 99.99% of the rows" }) : "",
     ])[0];
   }, [subject]);

@@ -159,6 +159,8 @@ export type Counts = {
   baselines?: Record<string, Series>;
   labels?: LabelCounts[];
   swaps?: Swap[];
+  /** The only stops at which these counts may be read, for a part that does not follow the slider. */
+  stops?: number[];
 };
 
 export type PartCounts = {

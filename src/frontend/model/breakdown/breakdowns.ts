@@ -38,7 +38,7 @@ export function groupsOf(subject: Subject): PageBreakdown | undefined {
   return breakdownsOf(subject).findLast(({ kind }) => kind === "group");
 }
 
-/** The results of each part at this threshold. There are none if the page lacks the parts' counts there. */
+/** The results of each part at this threshold. There are none if the page lacks any part's counts there. */
 export function partResults(
   page: Page,
   subject: Subject,
@@ -46,9 +46,28 @@ export function partResults(
   breakdown: PageBreakdown,
   options: ResultOptions,
 ): PartResults[] {
-  if (!counted.stops.every(({ tally }) => breakdown.countsIn(tally))) return [];
-  return breakdown.parts.map((part, index) => {
+  const isComplete = breakdown.parts.every((_, index) => isCounted(counted, breakdown, index));
+  return isComplete ? countedPartResults(page, subject, counted, breakdown, options) : [];
+}
+
+/** The results of those parts whose counts the page has at this threshold. No gap or verdict may rest on them. */
+export function countedPartResults(
+  page: Page,
+  subject: Subject,
+  counted: CountedThreshold,
+  breakdown: PageBreakdown,
+  options: ResultOptions,
+): PartResults[] {
+  return breakdown.parts.flatMap((part, index) => {
+    if (!isCounted(counted, breakdown, index)) return [];
     const pick = (tally: Tally) => breakdown.countsIn(tally)![index];
     return { ...part, index, results: computeResults(page, subject, counted, { ...options, pick, known: part.known }) };
+  });
+}
+
+function isCounted({ stops }: CountedThreshold, breakdown: PageBreakdown, part: number): boolean {
+  return stops.every(({ tally, index }) => {
+    const counts = breakdown.countsIn(tally)?.[part];
+    return counts && (counts.stops?.includes(index) ?? true);
   });
 }

@@ -4,7 +4,7 @@ import { useContext, useMemo } from "preact/hooks";
 import { Memo } from "../../../components/Memo.tsx";
 import { Panel } from "../../../components/Panel.tsx";
 import { Printing } from "../../../components/Tabs.tsx";
-import { breakdownsOf, type PageBreakdown, partResults } from "../../../model/breakdown/breakdowns.ts";
+import { breakdownsOf, countedPartResults, type PageBreakdown } from "../../../model/breakdown/breakdowns.ts";
 import type { ViewContext, ViewProps } from "../../../model/context.ts";
 import { groupGoal } from "../../../model/goal.ts";
 import {
@@ -20,7 +20,7 @@ import { parseIndex } from "../../../model/settings.ts";
 import { sameThreshold, startingThreshold } from "../../../model/threshold.ts";
 import { FocusLimit } from "../../focus/PartButton.tsx";
 import { headlineMetrics } from "../metrics.tsx";
-import { Finding, Footnote, searchedMetric } from "./Finding.tsx";
+import { Finding, Footnote, searchedMetric, SomeParts } from "./Finding.tsx";
 import { PartTable } from "./PartTable.tsx";
 import { Trend } from "./Trend.tsx";
 
@@ -114,10 +114,13 @@ function Parts({ context, breakdown, name, names }: Props) {
   // The search ranks its slices by more than their values, and the page keeps that order, like that of time.
   const keepsOrder = breakdown.kind === "time" || breakdown.kind === "slices" && name === breakdown.metric;
   const ordered = keepsOrder ? rows : worstFirst(rows);
+  const isComplete = rows.length === breakdown.parts.length;
   return (
     <>
-      <Finding context={context} breakdown={breakdown} rows={ordered} />
-      {breakdown.kind === "time" && <Trend context={context} breakdown={breakdown} rows={rows} />}
+      {isComplete
+        ? <Finding context={context} breakdown={breakdown} rows={ordered} />
+        : <SomeParts context={context} breakdown={breakdown} rows={ordered} />}
+      {breakdown.kind === "time" && isComplete && <Trend context={context} breakdown={breakdown} rows={rows} />}
       <PartTable context={context} breakdown={breakdown} rows={ordered} names={names} />
       <Footnote context={context} breakdown={breakdown} hasMarks={rows.some((row) => row.isWorse)} />
       <FocusLimit context={context} breakdown={breakdown.index} />
@@ -128,12 +131,13 @@ function Parts({ context, breakdown, name, names }: Props) {
 function rowsOf({ page, subject, results, whatIf }: ViewContext, breakdown: PageBreakdown, name: string): PartRow[] {
   const limited = subject.goal ? groupGoal(subject.goal, breakdown.kind).requirements.map((one) => one.metric) : [];
   const names = [name, ...limited, ...breakdown.kind === "time" ? ["flagged", "coverage"] : []];
-  const parts = partResults(page, subject, results, breakdown, { names, whatIf });
+  const parts = countedPartResults(page, subject, results, breakdown, { names, whatIf });
   if (!parts.length) return [];
   const [metrics, z] = [parts.map((part) => part.results.metrics[name]), criticalValue(breakdown)];
   const overall = results.metrics[name];
   let isWorse = metrics.map(() => false);
-  if (isTested(breakdown, overall)) {
+  // A period is tested against all those before it.
+  if (isTested(breakdown, overall) && (breakdown.kind !== "time" || parts.length === breakdown.parts.length)) {
     isWorse = breakdown.kind === "time"
       ? worseThanBefore(parts.map((part) => part.results), name, z)
       : parts.map((part, i) =>

@@ -2,12 +2,12 @@
 
 import { groupsOf, type PageBreakdown, PART_NOUNS } from "../../../model/breakdown/breakdowns.ts";
 import type { ViewContext } from "../../../model/context.ts";
-import { counted, inPoints, inText, limitText, listed, thresholdText, valueText } from "../../../model/formatting.ts";
+import { count, counted, inPoints, inText, limitText, listed, thresholdText, valueText } from "../../../model/formatting.ts";
 import { gapInterval, gapOf } from "../../../model/breakdown/gaps.ts";
 import { isTested, type PartRow } from "../../../model/breakdown/partTable.ts";
 import type { Metric } from "../../../model/results.ts";
-import { shownValue } from "../../../model/stops.ts";
-import { startingThreshold, upperValue } from "../../../model/threshold.ts";
+import { shownValue, stopText } from "../../../model/stops.ts";
+import { describeThreshold, startingThreshold, upperValue } from "../../../model/threshold.ts";
 
 const MAX_NAMES = 3;
 
@@ -28,6 +28,20 @@ export function Finding({ context, breakdown, rows }: Props & { rows: PartRow[] 
           Click a {PART_NOUNS[breakdown.kind]} to see the whole page for its rows.
         </span>
       )}
+    </div>
+  );
+}
+
+/** Stands in for the finding, which needs every part, at a threshold where the page has the counts of only some. */
+export function SomeParts({ context: { subject, results }, breakdown, rows }: Props & { rows: PartRow[] }) {
+  const overall = results.metrics[rows[0].metric.name];
+  const all = counted(breakdown.parts.length, PART_NOUNS[breakdown.kind]);
+  const start = describeThreshold(startingThreshold(subject), (value) => stopText(subject, value));
+  const text = `To stay small, this page has all ${all} only at its starting ${subject.slider!.name.toLowerCase()} ` +
+    `(${start}); the ${count(rows.length)} with the most mistakes there follow the slider.`;
+  return (
+    <div class="cl-finding" data-finding>
+      {overall.title} is {valueText(overall, overall.value)} overall. {text}
     </div>
   );
 }

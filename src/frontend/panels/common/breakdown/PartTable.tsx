@@ -2,7 +2,7 @@
 
 import { Fragment } from "preact";
 import { type Column, Table } from "../../../components/Table.tsx";
-import { type PageBreakdown, PART_NOUNS, partResults } from "../../../model/breakdown/breakdowns.ts";
+import { countedPartResults, type PageBreakdown, PART_NOUNS } from "../../../model/breakdown/breakdowns.ts";
 import type { ViewContext } from "../../../model/context.ts";
 import { count, percent, valueText } from "../../../model/formatting.ts";
 import { checkRequirements, goalStatus, groupGoal } from "../../../model/goal.ts";
@@ -99,10 +99,11 @@ export function PartTable({ context, breakdown, rows, names }: Props) {
   ];
 
   function lines(sorted: PartRow[]) {
-    const all = partResults(context.page, subject, results, breakdown, { names, whatIf: context.whatIf });
+    const all = countedPartResults(context.page, subject, results, breakdown, { names, whatIf: context.whatIf });
+    const byIndex = new Map(all.map((part) => [part.index, part]));
     const figures = names.flatMap((name): Column<PartRow>[] => {
       const { title } = results.metrics[name];
-      const metric = (row: PartRow) => all[row.index].results.metrics[name];
+      const metric = (row: PartRow) => byIndex.get(row.index)!.results.metrics[name];
       const ends = all.some((part) => part.results.metrics[name].interval()) ? ["low", "high"] as const : [];
       return [
         { title, value: (row) => metric(row).value },
@@ -118,7 +119,7 @@ export function PartTable({ context, breakdown, rows, names }: Props) {
     return [written.map(({ title }) => title), ...sorted.map((row) => written.map(({ value }) => value(row)))];
   }
 
-  const footer = breakdown.kind === "fold" && (
+  const footer = breakdown.kind === "fold" && rows.length === breakdown.parts.length && (
     <tr>
       <th scope="row" colSpan={2 + goalColumns.length}>Mean of the folds</th>
       <td class="cl-number">{meanText(overall, rows)}</td>
