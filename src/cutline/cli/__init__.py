@@ -16,7 +16,7 @@ from cutline.errors import CutlineWarning, InputError, message_of
 
 
 def run() -> int:
-    """The program's entry point. Most of its objects are modules' and live to the end, so it seldom collects garbage."""
+    """The program's entry point. Most of its objects live to the end, so it seldom collects garbage."""
     gc.set_threshold(100_000)
     status = main()
     gc.freeze()  # Python would otherwise go through them all again as it exits.

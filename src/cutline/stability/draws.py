@@ -89,7 +89,9 @@ def _of_units(merged: MergedCells, rows: Rows, unit: Ints, times: Floats) -> tup
     def sums(factors: Floats, values: Any) -> Floats:
         if len(unit) > 10 * cells and units * cells <= 5 * MAX_VALUES:  # A matrix product is then the quicker way.
             return factors @ np.bincount(unit * cells + cell, values, units * cells).reshape(units, cells)
-        return np.array([np.bincount(cell, one[unit] if values is None else one[unit] * values, cells) for one in factors])
+        return np.array(
+            [np.bincount(cell, one[unit] if values is None else one[unit] * values, cells) for one in factors]
+        )
 
     drawn, left_out = np.split(sums(np.vstack([times, times == 0]), rows.weight), 2)
     return drawn, drawn if rows.weight is None else sums(times, rows.squared), left_out

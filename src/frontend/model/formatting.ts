@@ -47,6 +47,12 @@ export function fixed(value: number, digits: number): string {
 
 /** Formats with at most this many significant digits. An exponent is used only below 1e-6 and from 1e21. */
 export function significant(value: number, digits: number): string {
+  // Intl takes a twentieth of a report's opening to load. It is needed only for a sign or a separator.
+  if (value >= 0 && value < 900) {
+    const decimal = Number(decimalOf(value));
+    const pastTie = decimal * (1 + 2 * Number.EPSILON); // toPrecision alone rounds 1.005 down to 1.00.
+    return String(digits < RELIABLE_DIGITS ? Number(pastTie.toPrecision(digits)) : decimal);
+  }
   const text = format(decimalOf(value), { maximumSignificantDigits: digits });
   const shortest = String(parse(text));
   return shortest.includes("e") ? shortest.replace(/^-/, "−") : text;

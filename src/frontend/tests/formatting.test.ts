@@ -21,6 +21,20 @@ Deno.test("only very small and very large numbers get an exponent", () => {
   ]);
 });
 
+Deno.test("significant digits are those of Intl, at a tie and beside one", () => {
+  for (let digits = 1; digits <= 15; digits++) {
+    const { format } = new Intl.NumberFormat("en-US", { maximumSignificantDigits: digits });
+    for (const leading of ["10000000000000", "27182818284590", "99999999999999"]) {
+      for (const rest of ["5", "49999999999999", "50000000000001"]) {
+        for (let exponent = -5; exponent < 5; exponent++) {
+          const decimal = `0.${(leading.slice(0, digits) + rest).slice(0, 15)}e${exponent}` as `${number}`;
+          assert.equal(significant(Number(decimal), digits), format(decimal), decimal);
+        }
+      }
+    }
+  }
+});
+
 Deno.test("a count is written in full, with its noun", () => {
   assert.equal(counted(1, "row"), "1 row");
   assert.equal(counted(1250, "class", "classes"), "1,250 classes");

@@ -22,9 +22,11 @@ export function visibleStops({ fields, positions }: Tally, { axis, halves }: Sli
   let drawn = place(0);
   for (let i = 1; i < positions.length; i++) {
     const now = place(i);
-    // A share that becomes undefined ends its line, so the stop before is needed.
-    const moves = now.map((share, k) => isNaN(share) === isNaN(drawn[k]) ? Math.abs(share - drawn[k]) || 0 : 1);
-    const distance = Math.max(...moves);
+    let distance = 0;
+    for (let k = 0; k < now.length; k++) {
+      // A share that becomes undefined ends its line, so the stop before is needed.
+      distance = Math.max(distance, isNaN(now[k]) === isNaN(drawn[k]) ? Math.abs(now[k] - drawn[k]) || 0 : 1);
+    }
     if (distance < PIXEL && i < positions.length - 1) continue;
     if (distance >= 2 * PIXEL && kept.at(-1) !== i - 1) kept.push(i - 1);
     kept.push(i);

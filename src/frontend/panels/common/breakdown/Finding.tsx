@@ -2,7 +2,16 @@
 
 import { groupsOf, type PageBreakdown, PART_NOUNS } from "../../../model/breakdown/breakdowns.ts";
 import type { ViewContext } from "../../../model/context.ts";
-import { count, counted, inPoints, inText, limitText, listed, thresholdText, valueText } from "../../../model/formatting.ts";
+import {
+  count,
+  counted,
+  inPoints,
+  inText,
+  limitText,
+  listed,
+  thresholdText,
+  valueText,
+} from "../../../model/formatting.ts";
 import { gapInterval, gapOf } from "../../../model/breakdown/gaps.ts";
 import { isTested, type PartRow } from "../../../model/breakdown/partTable.ts";
 import type { Metric } from "../../../model/results.ts";
