@@ -14,7 +14,7 @@ from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.inputs.indicator_matrix import IndicatorMatrix
 
 MANY_SCORES = 1 << 21
-POOLED_BATCH, SAMPLE_STEP = 1 << 17, 512
+POOLED_BATCH, SAMPLE_STEP = 1 << 18, 512
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,10 +58,11 @@ class LabelSweeps:
 
     def pooled(self) -> Sweep:
         """The scores are first divided into ranges, so that each stays in the processor's cache while it is sorted."""
-        sample, step = np.sort(self.score[::SAMPLE_STEP], axis=None), max(POOLED_BATCH // SAMPLE_STEP, len(self))
-        edges = sample[step::step]
-        cuts = np.array([[_cuts(side, edges) for side in sweep.sides] for sweep in self])
-        pools = [_Pool(cuts[:, side], self.weight) for side in (0, 1)]
+        sample, actual = self.score[::SAMPLE_STEP], self.actual[np.arange(0, len(self.score), SAMPLE_STEP)]
+        step = max(POOLED_BATCH // SAMPLE_STEP, len(self))
+        edges = [np.sort(scores, axis=None)[step::step] for scores in (sample[actual.row, actual.label], sample)]
+        cuts = [list(map(_cuts, sweep.sides, edges)) for sweep in self]
+        pools = [_Pool(np.array(own), self.weight) for own in zip(*cuts, strict=True)]
         for code, sweep in enumerate(self):
             for pool, side in zip(pools, sweep.sides, strict=True):
                 pool.add(code, side)

@@ -66,7 +66,7 @@ class IndicatorMatrix:
 
     def counts(self, weight: Any) -> Any:
         """Each label's number of rows, or their total weight."""
-        return np.bincount(self.label, None if weight is None else weight[self.row], self.shape[1])
+        return self._counts.copy() if weight is None else np.bincount(self.label, weight[self.row], self.shape[1])
 
     def shared_with(self, other: "IndicatorMatrix") -> tuple[Mask, Mask]:
         """Which of this matrix's entries the other has too, and which of the other's this one has."""
@@ -91,10 +91,14 @@ class IndicatorMatrix:
         return [list(codes) for codes in self.named(np.arange(self.shape[1]))]
 
     @cached_property
+    def _counts(self) -> Ints:
+        return np.bincount(self.label, minlength=self.shape[1])
+
+    @cached_property
     def _ends(self) -> Ints:
         return self.sizes.cumsum()
 
     @cached_property
     def _by_label(self) -> list[Ints]:
         order = self.label.argsort(kind="stable")
-        return np.split(self.row[order], self.counts(None).cumsum()[:-1])
+        return np.split(self.row[order], self._counts.cumsum()[:-1])
