@@ -242,7 +242,7 @@ def _label_counts(task: Multilabel, at: Floats | Threshold) -> tuple[list[schema
     tp: Any
     fp: Any
     if isinstance(at, np.ndarray):
-        by_label = [task.counts.binary(code).sweep.at(at) for code in range(len(task.labels))]
+        by_label = [sweep.at(at) for sweep in task.counts.sweeps]
         tp, fp, swaps = [cells.tp for cells in by_label], [cells.fp for cells in by_label], swaps_at(task, at)
     else:
         cells, pairs, tracked = task.class_cells(at), task.pairs(at), set(swapped(task))

@@ -120,15 +120,16 @@ def _bars(sweep: Sweep, axis: Axis) -> list[schema.Bin]:
     edges, positions = bar_edges(sweep, axis, 100 if rows > 20_000 else 50)
     # The outer bars are open-ended, so that they include the top score and the zeros that a log axis cannot show.
     cells = sweep.at(np.concatenate([[-np.inf], edges[1:-1], [np.inf]]))
+    described = [describe_bar(edges, positions, i) for i in range(len(edges) - 1)]
     return [
         {
             "side": side,
-            **describe_bar(edges, positions, i),
+            **described[i],
             "from": counts[i],
             "beyond": counts[i + 1],
             "Rows": count_text(counts[i] - counts[i + 1]),
         }
-        for side, counts in ((1, cells.tp), (-1, cells.fp))
+        for side, counts in ((1, cells.tp.tolist()), (-1, cells.fp.tolist()))
         for i in np.flatnonzero(np.diff(counts)).tolist()
     ]
 
