@@ -37,7 +37,7 @@ class LabelSweeps:
         return is_small or (self.weight is None and self.score.dtype == np.float64)
 
     def __len__(self) -> int:
-        return self.score.shape[1]
+        return len(self.score.T)
 
     def __iter__(self) -> Iterator[Sweep]:
         return (self[code] for code in range(len(self)))
