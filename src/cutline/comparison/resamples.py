@@ -11,7 +11,7 @@ from cutline.comparison.tallies import Bundles
 from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.inputs.predictions import Predictions
 from cutline.inputs.rows import Rows
-from cutline.intervals.bootstrap import BUNDLES, resample
+from cutline.intervals.bootstrap import BUNDLES, resample, times_drawn
 from cutline.intervals.clusters import count_clusters, renumbered
 from cutline.intervals.few_clusters import cluster_freedom
 from cutline.tasks.task import Task
@@ -62,9 +62,7 @@ def _bundle_of_units(units: int, bundles: int, seed: int) -> Ints:
 
 @lru_cache(1)
 def _times(bundles: int, seed: int, resamples: int) -> Any:
-    drawn = np.random.default_rng(seed).integers(bundles, size=(resamples, bundles))
-    counts = np.bincount((drawn + bundles * np.arange(resamples)[:, None]).ravel(), minlength=drawn.size)
-    return np.vstack([np.ones(bundles), counts.reshape(drawn.shape)], dtype=np.float32)
+    return np.vstack([np.ones(bundles), times_drawn(bundles, np.random.default_rng(seed), resamples)], dtype=np.float32)
 
 
 def _of_counts(task: Task, candidates: Floats | None, seed: int) -> Resamples:

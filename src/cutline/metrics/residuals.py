@@ -71,11 +71,10 @@ class Errors:
     def draws(self, seed: int) -> dict[str, Floats]:
         rows = self.rows
         bundle, times = resample_bundles(len(rows.actual), seed, rows.cluster)
-        total = times @ np.bincount(bundle, rows.weight)
         each = error_terms(rows.actual, rows.predicted, rows.weight)
-        draws = of_means(
-            {name: times @ np.bincount(bundle, rows.weighted(term)) / total for name, term in each.items()}
-        )
+        by_bundle = [np.bincount(bundle, values) for values in (rows.weight, *map(rows.weighted, each.values()))]
+        total, *sums = np.array(by_bundle) @ times.T
+        draws = of_means({name: one / total for name, one in zip(each, sums, strict=True)})
         size = self.ranked.total**2 / self.squares.total
         if rows.cluster is not None:
             side = np.sign(self.absolute - self.metrics["median_ae"])
