@@ -68,7 +68,23 @@ def test_those_with_the_most_mistakes_follow_and_the_rest_are_exact_at_the_start
             assert part["fields"]["fp"] == pytest.approx(false_alarms[index], rel=1e-12)
 
 
-def test_a_part_that_can_be_focused_on_follows_the_slider(no_room):
+def test_a_group_that_is_clearly_worse_follows_and_can_be_focused_on_though_it_has_few_mistakes(no_room):
+    data = table(15_000)
+    is_worse = data["g"] == 7
+    data = data.assign(s=data["s"].mask(is_worse, 1 - data["s"]), w=data["w"].mask(is_worse, 0.01))
+    subject = subject_of(weighted(data))
+    assert 7 in following(subject) and subject["focus"]["parts"][0]["place"] == "0,7"
+
+
+def test_a_smaller_breakdown_stays_whole_if_cutting_the_largest_is_enough(monkeypatch):
+    ev = weighted(table(6_000, 900).assign(fold=np.arange(6_000) // 50), fold="fold")
+    monkeypatch.setattr(size_limit, "MAX_BYTES", int(0.9 * size_limit._compressed_size(subject_of(ev))))
+    subject = subject_of(ev)
+    assert len(following(subject)) == 100 and len(following(subject, 1)) == 120
+
+
+def test_a_part_that_can_be_focused_on_follows_the_slider(no_room, monkeypatch):
+    monkeypatch.setattr(size_limit, "LEAST_SAVING", 0)
     data = table().assign(fold=np.arange(3000) // 200)
     subject = subject_of(weighted(data, fold="fold"))
     assert len(following(subject)) == 10 and len(following(subject, 1)) == 15

@@ -5,7 +5,7 @@ from typing import Any
 from cutline.charts.deferred import alt
 from cutline.charts.feed import Feed
 from cutline.charts.formulas import expression
-from cutline.charts.marks import DASHES, DOT, PEAK, goal_band, score_x, share_y
+from cutline.charts.marks import DASHES, DOT, PEAK, between_stops, goal_band, score_x, share_y
 from cutline.charts.palette import AMBER, INK, RIGHT
 from cutline.metrics.binary import BINARY
 from cutline.metrics.metric import Metric
@@ -28,7 +28,7 @@ def metric_lines(feed: Feed, colours: dict[str, str], table: dict[str, Metric]) 
         feed.chart("stops")
         .transform_calculate(**formulas)
         .transform_fold(titles, ["metric", "value"])
-        .mark_line(interpolate="step-before")
+        .mark_line(interpolate=between_stops(feed, "step-before"))
         .encode(
             x=x,
             y=share_y("value"),

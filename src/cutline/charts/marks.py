@@ -25,6 +25,11 @@ def with_metrics(counts: Any, *names: str) -> Any:
     return counts.transform_calculate(**{name: expression(BINARY[name].formula) for name in names})
 
 
+def between_stops(feed: Feed, steps: str) -> Any:
+    """How a line joins the slider's stops: in these steps, or straight if many scores lie between them."""
+    return alt.ExprRef(f"{feed['coarse']} ? 'linear' : '{steps}'")
+
+
 def fixed_row(**fields: Any) -> Any:
     """A chart of one row, for a guide line or its label."""
     return alt.Chart(alt.sequence(0, 1)).transform_calculate(**{name: str(value) for name, value in fields.items()})

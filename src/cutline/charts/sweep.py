@@ -39,6 +39,7 @@ def sweep_values(task: Task, described: schema.Subject) -> ChartValues:
     met = _runs(_meets_goal(task, thresholds)) if len(marker) == 1 else []
     return {
         **slider["axis"],
+        "coarse": slider["coarse"],
         "stops": stops,
         "marker": marker,
         "peak": [stop for stop in stops if stop["threshold"] == slider["peak"]],

@@ -51,7 +51,10 @@ class Tallies:
     complements: Mapping[str, str] = field(default_factory=dict)
 
     def resampled(self, times: Floats) -> dict[str, Floats]:
-        """The tallies' sums in each resample. `times` says how often each resample draws each bundle."""
+        """The tallies' sums in each resample. `times` says how often each resample draws each bundle.
+
+        In float32, it must hold whole numbers that sum to the number of bundles, as `Resamples.times` does.
+        """
         # A matrix product is twice as fast in float32, which is exact for sums of whole numbers up to a limit.
         is_exact = times.dtype == np.float32 and self._count_bound * times.shape[1] <= EXACT_IN_FLOAT32
         dtype: type[np.floating[Any]] = np.float32 if is_exact else np.float64

@@ -13,7 +13,7 @@ from cutline.counts.sweep import Sweep
 from cutline.inputs.columns.arrays import Floats, Ints
 from cutline.inputs.indicator_matrix import IndicatorMatrix
 
-MANY_SCORES = 1 << 21
+MANY_SCORES = 1 << 23  # The sweeps of this many take 67 MB, or 200 MB with weights.
 POOLED_BATCH, SAMPLE_STEP = 1 << 18, 512
 
 

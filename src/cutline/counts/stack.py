@@ -77,7 +77,7 @@ class LabelStack:
         sums = {name: np.zeros(len(thresholds)) for name in terms}
         if terms and len(thresholds):
             parts = batches(len(thresholds), max(BATCH, THRESHOLDS_A_LABEL * len(self.sweeps)))
-            for sweep, batch in self._each_with_each(parts):
+            for sweep, batch in self._sweeps_and_batches(parts):
                 ends = _ends_of_runs(sweep, ascending[batch])
                 cells = sweep.at(ascending[batch][ends])
                 for name, term in terms.items():
@@ -88,8 +88,8 @@ class LabelStack:
                 steps[batch][::-1].cumsum(out=steps[batch][::-1])
         return {name: values[given_order] for name, values in sums.items()}
 
-    def _each_with_each(self, parts: list[slice]) -> Iterator[tuple[Sweep, slice]]:
-        """Staying with a batch suits the cache, but staying with a sweep saves making it again."""
+    def _sweeps_and_batches(self, parts: list[slice]) -> Iterator[tuple[Sweep, slice]]:
+        """Every pair. Going batch by batch suits the cache, but going sweep by sweep makes each sweep only once."""
         if self.sweeps.are_kept:
             return ((sweep, batch) for batch in parts for sweep in self.sweeps)
         return ((sweep, batch) for sweep in self.sweeps for batch in parts)

@@ -19,7 +19,7 @@ def quotient_and_remainder(values: Ints, divisor: int) -> tuple[Ints, Ints]:
 class IndicatorMatrix:
     shape: tuple[int, int]
     row: Ints  # Ascending and, within a row, by ascending label.
-    label: Ints  # In 16 bits, to save memory.
+    label: Ints  # In 16 bits, to save memory. `MAX_CLASSES` keeps the codes within that.
 
     @classmethod
     def of(cls, shape: tuple[int, int], row: Ints, label: Ints) -> "IndicatorMatrix":

@@ -25,6 +25,7 @@ from cutline.thresholds.kinds import PerClass, PerGroup, Single, Threshold
 
 # The bytes of JSON for the counts that grow with both the stops and the number of classes, groups or folds.
 BUDGET = 700_000
+MODELS_IN_FULL = 3  # Up to this many compared models each have the whole budget. More share what these would have.
 MIN_STOPS = 100
 # With thousands of large groups even that many stops take megabytes, so past this size the slider is coarse.
 MAX_PART_BYTES = 1_000_000
@@ -55,7 +56,7 @@ def max_stops(task: Task, options: Options) -> int:
     sizes = [part.rows.size for breakdown in breakdowns_of(task, options) for part in breakdown.parts.values()]
     if not _fit_min_stops(task, sizes, options):
         return COARSE_STOPS
-    parts, budget = len(sizes), BUDGET // options.models
+    parts, budget = len(sizes), BUDGET * min(options.models, MODELS_IN_FULL) // options.models
     if isinstance(task.threshold, PerGroup | PerClass):
         parts += len(task.threshold.values)
     part_bytes = 4 * number_bytes if is_weighted else 2 * number_bytes

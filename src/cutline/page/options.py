@@ -46,6 +46,7 @@ class Options:
     stability: bool = True  # Whether to resample the choice of a threshold that was picked on these rows.
     private: bool = False  # The user passed rows=0, so no number on the page may be a single row's value.
     aliases: Aliases = field(default_factory=Aliases)
+    models: int = 1  # How many compared models share the page's budgets.
     row_tables: int = 1  # How many row tables share the page's budget for rows.
     live: bool = False  # The page is a widget's, so the kernel can send what it lacks.
     gallery: Gallery | None = None
@@ -53,11 +54,6 @@ class Options:
     slices: SliceRequest | None = None
     period: str | None = None  # None gives the period that suits the dates.
     shown_thresholds: Mapping[float, float] = field(default_factory=dict)  # The pages of one report agree on these.
-
-    @property
-    def models(self) -> int:
-        """How many models share the page's budgets. Together they have half of that for rows."""
-        return max(self.row_tables // 2, 1)
 
     @property
     def needed_columns(self) -> tuple[Hashable, ...]:

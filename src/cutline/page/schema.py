@@ -251,6 +251,7 @@ class Slider(TypedDict):
     counted: list[Tally]  # The counts for each per-label threshold that the page starts at or jumps to.
     note: str | None
     axis: Axis
+    coarse: NotRequired[bool]  # The stops are so few of the scores that steps between them would be false cliffs.
     complete: bool  # Every distinct score is a stop, so the counts at any threshold are those of the next stop up.
     peak: float | None
     jumps: list[Jump]

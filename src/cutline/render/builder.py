@@ -18,13 +18,14 @@ from cutline.page.options import Options
 from cutline.page.rows.pictures import held_pictures
 from cutline.page.summary import summary
 from cutline.page.wording import cluster_facts
+from cutline.panels.comparison.model import each_model
 from cutline.panels.conditions import has_real_rows
 from cutline.panels.multiclass.one_vs_rest import one_class
 from cutline.panels.panel import ComparisonContent, Number, Panel, Subject, TabContent
 from cutline.panels.registry import all_panels, panels_for
 from cutline.progress import steps
 from cutline.render.focus import PartPages
-from cutline.render.size_limit import limit_size
+from cutline.render.size_limit import TaskPage, limit_size
 from cutline.render.specs import page_spec
 from cutline.tasks.classifier import Classifier
 from cutline.tasks.task import Task
@@ -39,7 +40,7 @@ def page(subject: Subject, options: Options, selection: list[int] | None = None)
     described["selection"] = None if selection is None else (selection[0], selection[1])
     subjects = [described, *(nested["subject"] for nested in described.get("nested", []))]
     if not options.live:
-        limit_size(described, _task_pages(subject, described), options)
+        limit_size(described, _task_pages(subject, described, options))
     panels = [all_panels()[name] for name in dict.fromkeys(name for one in subjects for name in one["views"])]
     tables = dict.fromkeys(["binary", *(one["table"] for one in subjects)])
     built: schema.Page = {
@@ -58,11 +59,11 @@ def page(subject: Subject, options: Options, selection: list[int] | None = None)
     return built
 
 
-def _task_pages(subject: Subject, described: schema.Subject) -> list[tuple[Task, schema.Subject]]:
+def _task_pages(subject: Subject, described: schema.Subject, options: Options) -> list[TaskPage]:
     if isinstance(subject, ComparedModels):
-        models = list(subject.models.values())
-        return [(models[nested["code"]], nested["subject"]) for nested in described.get("nested", [])]
-    return [(subject, described)]
+        pairs = zip(each_model(subject, options), described.get("nested", []), strict=False)  # A page may hold none.
+        return [TaskPage(model.task, nested["subject"], model.options) for model, nested in pairs]
+    return [TaskPage(subject, described, options)]
 
 
 def describe(subject: Subject, options: Options) -> schema.Subject:

@@ -12,6 +12,7 @@ from cutline.inputs.columns.arrays import Floats
 from cutline.page import goal, schema
 from cutline.page.breakdown_privacy import can_be_focused, withheld
 from cutline.page.breakdowns.listing import breakdowns_of
+from cutline.page.breakdowns.marks import most_notable
 from cutline.page.counts import focus_counts
 from cutline.page.error_grid import grid_counts, on_grid_of
 from cutline.page.options import Options
@@ -50,13 +51,6 @@ def part_at(task: Task, options: Options, place: str) -> Task:
 def _positions(place: str) -> tuple[int, int]:
     breakdown, index = place.split(",")
     return int(breakdown), int(index)
-
-
-def by_mistakes(parts: list[Task]) -> list[int]:
-    """The positions of the parts, those with the most mistakes first."""
-    mistakes = [part.rows.weighted(np.where(part.is_right(part.threshold), 0.0, 1.0)).sum() for part in parts]
-    order: list[int] = np.argsort(np.negative(mistakes), kind="stable").tolist()
-    return order
 
 
 def counts_between_stops(
@@ -121,11 +115,11 @@ class PartPages:
         return self.task.rows.source is not None and self.task.rows.source.is_lazy
 
     def _by_priority(self, hidden: list[int]) -> list[tuple[int, int]]:
-        """The breakdowns take turns, and each offers its parts with the most mistakes first."""
+        """The breakdowns take turns, and each offers its most notable parts first."""
         ranked = []
-        for breakdown, parts in enumerate(self._parts):
+        for breakdown, listed in enumerate(breakdowns_of(self.task, self.options)):
             if breakdown not in hidden:
-                order = by_mistakes(parts)
+                order = most_notable(self.task, listed, self.options)
                 order = order[:MAX_OF_MANY] if len(order) > MAX_PARTS else order
                 ranked += [(rank, breakdown, index) for rank, index in enumerate(order)]
         return [(breakdown, index) for _, breakdown, index in sorted(ranked)]

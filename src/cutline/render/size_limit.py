@@ -3,40 +3,48 @@
 import json
 import zlib
 from bisect import bisect_right
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from cutline.page import schema
 from cutline.page.breakdowns.listing import breakdowns_of
+from cutline.page.breakdowns.marks import most_notable
 from cutline.page.options import Options
-from cutline.render.focus import by_mistakes
 from cutline.tasks.task import Task
 from cutline.thresholds.apply import ends
 from cutline.thresholds.kinds import PerGroup
 
 # Bytes of compressed JSON. Base64 adds a third, and the script and the static HTML about 1.1 MB, which makes 3 MB.
 MAX_BYTES = 1_380_000
-PARTS_AT_EVERY_STOP = (1_000, 100, 10)  # Each breakdown keeps the first of these with which the page fits.
-LEAST_SAVING = 0.2  # A page that is too large anyway keeps all its counts, unless this share of it would be saved.
+PARTS_AT_EVERY_STOP = (1_000, 100, 10)  # A breakdown keeps the first of these with which the page fits.
+LEAST_SAVING = 0.2  # A page that is too large anyway gives up no counts to save less than this share of it.
 
 
-def limit_size(whole: schema.Subject, pages: list[tuple[Task, schema.Subject]], options: Options) -> None:
+class TaskPage(NamedTuple):
+    task: Task
+    described: schema.Subject
+    options: Options
+
+
+def limit_size(whole: schema.Subject, pages: list[TaskPage]) -> None:
     """Changes `whole` in place. `pages` has its task or, in a comparison, each model, with its part of `whole`."""
-    pages = [(task, described) for task, described in pages if "slider" in described and _has_many_parts(described)]
+    pages = [page for page in pages if "slider" in page.described and _has_many_parts(page.described)]
     if not pages or (size := _compressed_size(whole)) <= MAX_BYTES:
         return
-    tallies = [described["tally"] for _, described in pages]
-    full = [tally["parts"] for tally in tallies]
-    ranks = [_ranks(task, described, options) for task, described in pages]
-    for kept in PARTS_AT_EVERY_STOP:
-        for (task, described), counts, ranked in zip(pages, full, ranks, strict=True):
-            described["tally"]["parts"] = _reduced(task, described, counts, ranked, kept)
-        if (reduced_size := _compressed_size(whole)) <= MAX_BYTES:
+    tallies = [page.described["tally"] for page in pages]
+    orders = [_orders(*page) for page in pages]
+    tried = [(size, [tally["parts"] for tally in tallies])]
+    for breakdown, kept in _cuts(orders):
+        for (task, described, _), order in zip(pages, orders, strict=True):
+            if breakdown in order:
+                described["tally"]["parts"] = _reduced(task, described, breakdown, order[breakdown][kept:])
+        if (size := _compressed_size(whole)) <= MAX_BYTES:
             return
-    if reduced_size > (1 - LEAST_SAVING) * size:
-        for tally, counts in zip(tallies, full, strict=True):
-            tally["parts"] = counts
+        tried.append((size, [tally["parts"] for tally in tallies]))
+    fullest = next(counts for larger, counts in tried if (1 - LEAST_SAVING) * larger <= size)
+    for tally, counts in zip(tallies, fullest, strict=True):
+        tally["parts"] = counts
 
 
 def _has_many_parts(described: schema.Subject) -> bool:
@@ -47,30 +55,33 @@ def _compressed_size(described: schema.Subject) -> int:
     return len(zlib.compress(json.dumps(described, separators=(",", ":")).encode(), 6))
 
 
-def _ranks(task: Task, described: schema.Subject, options: Options) -> dict[int, list[int]]:
-    """For each breakdown that may shrink, by its position, the positions of its parts with the most mistakes first."""
+def _orders(task: Task, described: schema.Subject, options: Options) -> dict[int, list[int]]:
+    """For each breakdown that may shrink, by its position, the positions of its parts with the most notable first."""
     goal = described.get("goal")
     # A verdict on each group or on a gap, and a threshold for each group, need every group at every stop.
     needs_groups = isinstance(task.threshold, PerGroup) or (goal and (goal.get("each") == "group" or goal.get("gaps")))
-    positions = [position for position, one in enumerate(described["breakdowns"]) if one["kind"] != "slices"]
     return {
-        position: by_mistakes(list(breakdown.parts.values()))
-        for position, breakdown in zip(positions, breakdowns_of(task, Options(period=options.period)), strict=True)
-        if not (needs_groups and breakdown.kind == "group")
+        position: most_notable(task, breakdown, options)
+        for position, breakdown in enumerate(breakdowns_of(task, options))
+        if breakdown.kind != "slices" and not (needs_groups and breakdown.kind == "group")
     }
 
 
-def _reduced(
-    task: Task, described: schema.Subject, full: schema.PartCounts, ranks: dict[int, list[int]], kept: int
-) -> schema.PartCounts:
-    """The first `kept` parts of each breakdown follow the slider, and so do those that the page can be focused on."""
+def _cuts(orders: list[dict[int, list[int]]]) -> list[tuple[int, int]]:
+    """Each breakdown and how many parts it keeps, in the order to try. The one with the most parts is cut first."""
+    sizes = {breakdown: len(order) for of_model in orders for breakdown, order in of_model.items()}
+    largest_first = sorted(sizes, key=lambda breakdown: -sizes[breakdown])
+    return [(one, kept) for one in largest_first for kept in PARTS_AT_EVERY_STOP if kept < sizes[one]]
+
+
+def _reduced(task: Task, described: schema.Subject, breakdown: int, parts: list[int]) -> schema.PartCounts:
+    """These parts no longer follow the slider, unless the page can be focused on them."""
     stops = _starting_stops(task, described["tally"])
     focusable = {part["place"] for part in described["focus"]["parts"]}
-    counts = [list(parts) for parts in full["breakdowns"]]
-    for breakdown, order in ranks.items():
-        for index in order[kept:]:
-            if f"{breakdown},{index}" not in focusable:
-                counts[breakdown][index] = _only_at(counts[breakdown][index], stops)
+    counts = [list(one) for one in described["tally"]["parts"]["breakdowns"]]
+    for index in parts:
+        if f"{breakdown},{index}" not in focusable:
+            counts[breakdown][index] = _only_at(counts[breakdown][index], stops)
     return {"breakdowns": counts}
 
 

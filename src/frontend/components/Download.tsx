@@ -49,8 +49,8 @@ function fileName(text: string): string {
 }
 
 /** The note for a file that holds only part of the rows. `total` is null if it is unknown. */
-export function partNote(rows: number, total: number | null): string {
-  return total === null ? `only ${counted(rows, "row")}` : `only ${count(rows)} of ${counted(total, "row")}`;
+export function partNote(rows: number, total: number | null, noun = "row"): string {
+  return total === null ? `only ${counted(rows, noun)}` : `only ${count(rows)} of ${counted(total, noun)}`;
 }
 
 /** Writes the lines as CSV. The byte order mark tells Excel that it is UTF-8. */

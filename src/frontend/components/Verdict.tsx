@@ -31,7 +31,7 @@ function longestList(all: string[]): string[] {
   return longestFirst(all).slice(0, MAX_NAMES).filter((name, i) => (length += name.length) <= MAX_CHARACTERS || !i);
 }
 
-function listed(names: string[], most: number, noun = "group", plural = "groups"): string {
+function namesOrCount(names: string[], most: number, noun = "group", plural = "groups"): string {
   return names.length > most ? counted(names.length, noun, plural) : names.map(inText).join(", ");
 }
 
@@ -54,7 +54,7 @@ function limitsText({ page, subject }: ViewContext, checks: Limit[], most: numbe
     if (!scope) return limit;
     if (scope === "gap") return fill(STATUS_LINES.gap, { limit: `${comparison} ${inPoints(limitText(style, value))}` });
     const plural = scope === "class" ? "classes" : "groups";
-    const parts = failing.length ? listed(failing, most, scope, plural) : `each ${scope}`;
+    const parts = failing.length ? namesOrCount(failing, most, scope, plural) : `each ${scope}`;
     return fill(STATUS_LINES.inParts, { limit, parts });
   }).join(checks.some((one) => one.failing?.length) ? "; " : ", ");
   return confidence ? fill(STATUS_LINES.withConfidence, { limits, confidence: statedPercent(confidence) }) : limits;
@@ -93,7 +93,7 @@ export function Verdict({ context, isPartial }: ViewProps & { isPartial?: boolea
   else if (isUnchecked) template = STATUS_LINES.groupsUnknown;
   const limits = limitsText(context, found.filter((one) => one.met === met), longFailing.length);
   const named = missed.length ? missed : unjudged;
-  const text = fill(template, { limits, behaviour, groups: listed(named, longGroups.length) });
+  const text = fill(template, { limits, behaviour, groups: namesOrCount(named, longGroups.length) });
   const tone = met === false ? "cl-alarm" : !met || behaviour || named.length || isUnchecked ? "cl-caution" : "cl-good";
 
   // The badge's slot has room for the longest verdict, so that one that changes during a drag does not move the slider.
@@ -103,7 +103,7 @@ export function Verdict({ context, isPartial }: ViewProps & { isPartial?: boolea
     return longestFirst([
       missedIn([]),
       missedIn(longFailing),
-      fill(STATUS_LINES.groupsUnjudged, { groups: listed(longGroups, MAX_NAMES) }),
+      fill(STATUS_LINES.groupsUnjudged, { groups: namesOrCount(longGroups, MAX_NAMES) }),
       byGroup ? STATUS_LINES.groupsUnknown : "",
       limitsParts(goal) ? fill(STATUS_LINES.trivial, { behaviour: "answers 99.99% of the rows" }) : "",
     ])[0];

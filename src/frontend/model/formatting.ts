@@ -178,7 +178,9 @@ export function sentence(metric: Metric, fields: Fields, subject: Weighting & Pi
   });
 }
 
+const listFormats: Partial<Record<Intl.ListFormatType, Intl.ListFormat>> = {};
+
 /** Writes "a, b and c", or "a, b or c". */
 export function listed(items: string[], type: Intl.ListFormatType = "conjunction"): string {
-  return new Intl.ListFormat("en-GB", { type }).format(items);
+  return (listFormats[type] ??= new Intl.ListFormat("en-GB", { type })).format(items);
 }

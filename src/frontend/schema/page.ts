@@ -286,6 +286,8 @@ export type Slider = {
   counted: Tally[];
   note: string | null;
   axis: Axis;
+  /** The stops are so few of the scores that steps between them would be false cliffs. */
+  coarse?: boolean;
   /** Every distinct score is a stop, so the counts at any threshold are those of the next stop up. */
   complete: boolean;
   peak: number | null;

@@ -8,7 +8,7 @@ export const STATUS_LINES = {
   "unknown": "? This page cannot check {limits} here",
   "groupsMiss": "✓ Meets the goal, but not in {groups}",
   "groupsUnjudged": "✓ Meets the goal; {groups} cannot be judged",
-  "groupsUnknown": "✓ Meets the goal; groups are not checked here",
+  "groupsUnknown": "✓ Meets the goal overall; not every group is checked",
   "gap": "gap in {limit}",
   "inParts": "{limit} in {parts}",
   "withConfidence": "{limits} with {confidence} confidence",

@@ -184,6 +184,7 @@ def test_downloads_say_what_they_hold(open_report, evaluations, download):
     assert name == f"{total}-rows-actually-cat-predicted-dog-only-5-of-{total}-rows.csv"
     svg = ElementTree.fromstring(download(shown.press("fox").part("one_vs_rest").view("scores"), "SVG"))
     assert {*svg.itertext()} >= {"fox against the rest: Histogram of the scores", "Above the line: Actually fox"}
+    assert any(text.startswith("Each half has its own") for text in svg.itertext())
 
 
 def test_disagreements_are_searched_and_their_download_says_that_it_is_a_part(open_report, data):

@@ -221,6 +221,6 @@ def test_a_count_in_the_breakdown_leads_to_its_rows(data, open_report, binary_re
 def test_a_report_says_when_it_cannot_open_every_part(data, open_report, monkeypatch):
     monkeypatch.setattr(focus, "MAX_PARTS", 1)
     shown = open_report(evaluated(data, "binary")).tab("Breakdown")
-    expect(shown.view("focus_limit")).to_contain_text("only the 1 of these 3 with the most mistakes")
+    expect(shown.view("focus_limit")).to_contain_text("only 1 of these 3: the clearly worse")
     expect(part_button(shown, "north")).to_have_count(0)
     focus_on(shown, "south")

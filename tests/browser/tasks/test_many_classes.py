@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 from scipy.special import expit
+from sklearn.metrics import f1_score
 
 import cutline as cl
 
@@ -59,6 +60,16 @@ def test_folded_rows_keep_their_leaves_and_a_search_finds_a_folded_leaf(tree):
     assert {row["Actual"] for row in shown.table("rows")} == set(LEAVES[:5])
     assert search(shown, "Find a class", "leaf_t3").counts()["branch_t/leaf_t3", "branch_t/leaf_t4"] == 1
     expect(shown.root.get_by_label("Find a class")).to_have_value("branch_t/leaf_t3")
+
+
+def test_the_weakest_labels_come_first_again_once_the_slider_rests(open_report):
+    random, names = np.random.default_rng(0), np.array([f"tag{code}" for code in range(30)])
+    actual = random.random((300, 30)) < 0.3
+    score = expit(random.normal(3 * actual + np.linspace(-3, 0, 30)))
+    shown = open_report(cl.evaluate(actual, score, labels=names.tolist()))
+    for threshold in (0.5, 0.1):
+        weakest = names[f1_score(actual, score >= threshold, average=None).argsort(kind="stable")[:12]]
+        expect(shown.type(threshold).root.locator(".cl-card > button")).to_have_text(weakest.tolist())
 
 
 def test_each_of_30_labels_has_a_slider_and_explain_moves_only_its_own_label(open_report):

@@ -1,5 +1,7 @@
 """A report in which only some groups, periods or folds follow the slider, against Python's numbers."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -49,8 +51,9 @@ def test_all_groups_are_there_at_the_start_and_ten_elsewhere(ev, metric, title, 
     assert float(gap.get_attribute("data-value")) == pytest.approx(ev.gaps().loc[metric, "gap"])
 
     expected = ev.by_group(shown.type(elsewhere).threshold)
-    expect(finding(shown)).to_contain_text("this page has all 120 groups only at its starting")
+    expect(finding(shown)).to_contain_text("only 10 of the 120 groups follow the slider")
     expect(gap).to_have_count(0)
+    expect(shown.view("breakdown").locator(".cl-download")).to_contain_text("only 10 of 120 groups")
     listed = downloaded(shown, download)
     assert len(listed) == 10
     assert listed[title].tolist() == pytest.approx(expected.loc[listed.index, metric].tolist(), nan_ok=True)
@@ -68,7 +71,7 @@ def test_the_status_line_judges_all_groups_or_none(open_report):
     ev = cl.evaluate(ACTUAL, SCORE, goal=cl.Goal({"recall": 0.85}), threshold=0.4, **GROUPED)
     shown, missing = open_report(ev), (ev.by_group()["recall"] < 0.85).sum()
     expect(shown.view("verdict")).to_have_text(f"✓ Meets the goal, but not in {missing} groups")
-    expect(shown.type(0.3).view("verdict")).to_have_text("✓ Meets the goal; groups are not checked here")
+    expect(shown.type(0.3).view("verdict")).to_have_text("✓ Meets the goal overall; not every group is checked")
     expect(shown.type(0.4).view("verdict")).to_have_text(f"✓ Meets the goal, but not in {missing} groups")
 
 
@@ -90,7 +93,16 @@ def test_the_trend_and_the_mean_of_the_folds_need_every_part(open_report):
     expect(shown.break_down("fold").view("breakdown")).to_contain_text("Mean of the folds")
     expect(shown.type(0.3).view("breakdown")).not_to_contain_text("Mean of the folds")
     parts = shown.break_down("day").parts()
-    expect(finding(shown)).to_contain_text("all 120 periods only at its starting threshold (0.5)")
+    expect(finding(shown)).to_contain_text("It has them all at its starting threshold (0.5)")
     expect(shown.view("trend")).to_have_count(0)
     expected = ev.by_time(0.3, period="day").rename(index=str)
     assert parts["value"].tolist() == pytest.approx(expected.loc[parts.index, "recall"].tolist())
+
+
+@pytest.mark.parametrize(("rows", "has_steps"), [(ROWS, False), (60, True)])
+def test_a_curve_has_steps_only_where_the_stops_hold_every_score(rows, has_steps, open_report):
+    shown = open_report(cl.evaluate(ACTUAL[:rows], SCORE[:rows], weight=WEIGHT[:rows], group=PART[:rows]))
+    for view in ("thresholds", "pr"):
+        path = shown.view(view).locator(".mark-line path").first.get_attribute("d")
+        points = np.array(re.findall(r"[ML]([-\d.e]+),([-\d.e]+)", path), float)
+        assert (np.diff(points, axis=0) == 0).any(axis=1).all() == has_steps

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from cutline.breakdown.parts import critical_value, worse_than_overall
 from cutline.breakdown.standouts import candidate_metrics, first_metric, most_different_metric
 from cutline.breakdown.time import period_critical_value, worse_than_before
@@ -21,6 +23,14 @@ def marks_of(task: Task, breakdown: Breakdown, options: Options) -> Marks:
     hidden = withheld(task, breakdown.parts.values(), options)
     key = (task.threshold, repr(task.goal), tuple(hidden), breakdown.search)
     return task.cached_at(f"marks of {breakdown.source}", key, lambda: _marks(task, breakdown, hidden))
+
+
+def most_notable(task: Task, breakdown: Breakdown, options: Options) -> list[int]:
+    """The positions of the parts: first those that are clearly worse, and within each kind by their mistakes."""
+    marks, parts = marks_of(task, breakdown, options), breakdown.parts.values()
+    is_worse = marks.worse.get(marks.metric, [False] * len(parts))
+    mistakes = [part.rows.weighted(np.where(part.is_right(part.threshold), 0.0, 1.0)).sum() for part in parts]
+    return sorted(range(len(parts)), key=lambda index: (not is_worse[index], -mistakes[index]))
 
 
 def _marks(task: Task, breakdown: Breakdown, hidden: list[str]) -> Marks:

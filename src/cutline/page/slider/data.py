@@ -22,6 +22,8 @@ from cutline.tasks.task import Task
 from cutline.thresholds.apply import ends, has_value_for_each
 from cutline.thresholds.kinds import Threshold
 
+FINE_STOPS = 500  # With this many, a step from one stop to the next is about a pixel wide.
+
 
 def slider_data(task: Task, options: Options) -> schema.SliderData:
     axis, limit = axis_for(task.sweep), min(options.stops, max_stops(task, options))
@@ -84,6 +86,7 @@ def _describe(
             "halves": [{"name": name, "field": field} for field, name in presets.halves.items()],
             "axis": axis.describe(),
             "complete": is_complete,
+            "coarse": not is_complete and len(stops) < FINE_STOPS,
             "bins": bars,
             "tallest": (upper[-1], lower[-1]),
             "range": slider_range(task, axis, options),

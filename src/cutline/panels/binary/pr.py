@@ -4,7 +4,7 @@ from typing import Any
 
 from cutline.charts.deferred import alt
 from cutline.charts.feed import Feed
-from cutline.charts.marks import DOT, GUIDE, precision_recall_axes, with_metrics
+from cutline.charts.marks import DOT, GUIDE, between_stops, precision_recall_axes, with_metrics
 from cutline.charts.palette import INK, RIGHT
 from cutline.panels.curve import curve_panel
 
@@ -24,7 +24,7 @@ def draw(feed: Feed) -> Any:
     return alt.layer(
         chance.mark_rule(**GUIDE).encode(y=axes["y"]),
         chance.mark_text(text="chance", align="left", dx=6, dy=-8).encode(**axes),
-        steps.mark_line(color=RIGHT, interpolate="step-after").encode(**axes, order="threshold:Q"),
+        steps.mark_line(color=RIGHT, interpolate=between_stops(feed, "step-after")).encode(**axes, order="threshold:Q"),
         with_metrics(feed.chart("marker"), "recall", "precision").mark_point(color=INK, **DOT).encode(**axes),
     )
 

@@ -6,7 +6,17 @@ import numpy as np
 
 from cutline.charts.deferred import alt
 from cutline.charts.feed import ChartValues, Feed
-from cutline.charts.marks import DOT, GUIDE, PEAK, SHORT_NUMBER, fixed_row, goal_band, score_x, with_metrics
+from cutline.charts.marks import (
+    DOT,
+    GUIDE,
+    PEAK,
+    SHORT_NUMBER,
+    between_stops,
+    fixed_row,
+    goal_band,
+    score_x,
+    with_metrics,
+)
 from cutline.charts.palette import INK, RIGHT
 from cutline.charts.sweep import stop_thresholds, sweep_values
 from cutline.inputs.columns.arrays import Floats
@@ -31,7 +41,7 @@ def draw(feed: Feed) -> Any:
         goal_band(feed),
         baseline.mark_rule(**GUIDE).encode(y=y),
         baseline.mark_text(text="best constant answer", dy=-8).encode(y=y),
-        stops.mark_line(color=RIGHT, interpolate="step-before", clip=True).encode(x=x, y=y),
+        stops.mark_line(color=RIGHT, interpolate=between_stops(feed, "step-before"), clip=True).encode(x=x, y=y),
         feed.chart("marker").mark_rule(color=INK).encode(x=x),
         marker.mark_point(color=RIGHT, clip=True, **DOT).encode(x=x, y=y),
         cheapest.mark_point(**PEAK).encode(x=x, y=y),

@@ -16,6 +16,7 @@ def each_model(comparison: ComparedModels, options: Options) -> Iterator[Nested]
     reduced = replace(
         options,
         rows=min(options.rows, MAX_ROWS),
+        models=len(comparison.models),
         row_tables=2 * len(comparison.models),
         gallery=None,
         summary=False,

@@ -13,10 +13,11 @@ export function compileChart(spec: Spec): VegaSpec {
 
 /** Vega-Lite makes each grid an axis of its own. Vega sets up one axis with a grid sooner than it does two. */
 function withGrids(axes: Axis[]): Axis[] {
-  const byScale = new Map<string, Axis>();
+  const byPlace = new Map<string, Axis>();
   for (const axis of axes) { // A grid comes before its axis.
-    const grid = Object.entries(byScale.get(axis.scale) ?? {}).filter(([property]) => property.startsWith("grid"));
-    byScale.set(axis.scale, { ...axis, ...Object.fromEntries(grid) });
+    const place = `${axis.scale} ${axis.orient}`;
+    const grid = Object.entries(byPlace.get(place) ?? {}).filter(([property]) => property.startsWith("grid"));
+    byPlace.set(place, { ...axis, ...Object.fromEntries(grid) });
   }
-  return [...byScale.values()];
+  return [...byPlace.values()];
 }

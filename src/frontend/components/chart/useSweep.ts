@@ -10,7 +10,7 @@ import { visibleStops } from "../../model/slider/visibleStops.ts";
 export function useSweep({ subject, results, whatIf, scan }: ViewContext) {
   const fixed = useMemo(() => {
     const { tally } = subject;
-    const { axis, peak, budgets } = subject.slider!;
+    const { axis, peak, budgets, coarse = false } = subject.slider!;
     const stopAt = (i: number): Fields => ({
       ...whatIf ? whatIf(fieldsAt(tally, i)) : fieldsAt(tally, i),
       threshold: tally.thresholds[i],
@@ -21,6 +21,7 @@ export function useSweep({ subject, results, whatIf, scan }: ViewContext) {
     let all: Fields[] | undefined;
     return {
       ...axis,
+      coarse,
       stops: visibleStops(tally, subject.slider!).map(stopAt),
       /** For a drag, which can end at any stop, and for a chart whose line does not follow from the counts alone. */
       allStops: () => all ??= tally.thresholds.map((_, i) => stopAt(i)),

@@ -68,9 +68,8 @@ export function FocusLimit({ context, breakdown }: ViewProps & { breakdown: numb
   if (!focus) return null;
   const { parts } = breakdowns![breakdown];
   const held = focus.parts.filter(({ place }) => place.startsWith(`${breakdown},`)).length;
-  let text = `To stay small, this page can open ${
-    held ? `only the ${count(held)} of these ${count(parts.length)} with the most mistakes` : "none of these"
-  }. An explorer in a notebook opens any.`;
+  const some = `only ${count(held)} of these ${count(parts.length)}: the clearly worse, then those with most mistakes`;
+  let text = `To stay small, this page can open ${held ? some : "none of these"}. An explorer in a notebook opens any.`;
   if (focus.withheld.includes(breakdown)) text = "These cannot be opened, as some are small enough to reveal rows.";
   else if (context.kernel || held === parts.length) return null;
   return <div class="cl-note" data-view="focus_limit">{text}</div>;

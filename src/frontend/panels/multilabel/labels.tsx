@@ -1,6 +1,6 @@
 // A small confusion matrix for each label of a multi-label task.
 
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { CellButton } from "../../components/CellButton.tsx";
 import { Panel, Toggle } from "../../components/Panel.tsx";
 import { More } from "../../components/Table.tsx";
@@ -18,18 +18,25 @@ import { AllMistakes } from "../rows/RowsLink.tsx";
 import { OpenRows } from "../rows/RowsPanel.tsx";
 
 const INITIAL_CARDS = 12;
+const SETTLING_MS = 500;
 const RARE_SHARE = 0.02;
 
 export function Labels({ context }: ViewProps) {
-  const { page, subject: { classes: names, nested, lists }, results } = context;
+  const { page, subject: { classes: names, nested, lists }, results, focus } = context;
   const [limit, setLimit] = useState(INITIAL_CARDS);
   const [search, setSearch] = useState("");
   const [weakest, setWeakest] = useState(names.length > INITIAL_CARDS);
-  // The order is computed only when it is chosen, so that the cards do not move during a drag.
+  // The cards do not move during a drag, nor while one label's own slider is open.
+  const [settled, setSettled] = useState(results);
+  useLayoutEffect(() => {
+    if (focus !== null) return;
+    const timer = setTimeout(() => setSettled(results), SETTLING_MS);
+    return () => clearTimeout(timer);
+  }, [results, focus]);
   const order = useMemo(() => {
     const f1s = results.classes.map(metricFunction(page, "f1")).map((f1) => Number.isNaN(f1) ? 2 : f1);
     return [...names.keys()].sort((a, b) => weakest ? f1s[a] - f1s[b] : 0);
-  }, [weakest]);
+  }, [weakest, settled]);
   const codes = order.filter((code) => names[code].toLowerCase().includes(search.trim().toLowerCase()));
   return (
     <Panel

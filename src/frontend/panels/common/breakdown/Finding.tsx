@@ -46,8 +46,8 @@ export function SomeParts({ context: { subject, results }, breakdown, rows }: Pr
   const overall = results.metrics[rows[0].metric.name];
   const all = counted(breakdown.parts.length, PART_NOUNS[breakdown.kind]);
   const start = describeThreshold(startingThreshold(subject), (value) => stopText(subject, value));
-  const text = `To stay small, this page has all ${all} only at its starting ${subject.slider!.name.toLowerCase()} ` +
-    `(${start}); the ${count(rows.length)} with the most mistakes there follow the slider.`;
+  const text = `To keep this page small, only ${count(rows.length)} of the ${all} follow the slider. ` +
+    `It has them all at its starting ${subject.slider!.name.toLowerCase()} (${start}).`;
   return (
     <div class="cl-finding" data-finding>
       {overall.title} is {valueText(overall, overall.value)} overall. {text}

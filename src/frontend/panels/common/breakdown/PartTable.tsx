@@ -1,6 +1,7 @@
 // The Breakdown tab's table: each part's size, its value and interval against all rows, and its mistakes.
 
 import { Fragment } from "preact";
+import { partNote } from "../../../components/Download.tsx";
 import { type Column, Table } from "../../../components/Table.tsx";
 import { countedPartResults, type PageBreakdown, PART_NOUNS } from "../../../model/breakdown/breakdowns.ts";
 import type { ViewContext } from "../../../model/context.ts";
@@ -119,7 +120,10 @@ export function PartTable({ context, breakdown, rows, names }: Props) {
     return [written.map(({ title }) => title), ...sorted.map((row) => written.map(({ value }) => value(row)))];
   }
 
-  const footer = breakdown.kind === "fold" && rows.length === breakdown.parts.length && (
+  const isComplete = rows.length === breakdown.parts.length;
+  const label = breakdown.kind === "slices" ? breakdown.title : `By ${breakdown.title}`;
+  const note = isComplete ? "" : partNote(rows.length, breakdown.parts.length, PART_NOUNS[breakdown.kind]);
+  const footer = breakdown.kind === "fold" && isComplete && (
     <tr>
       <th scope="row" colSpan={2 + goalColumns.length}>Mean of the folds</th>
       <td class="cl-number">{meanText(overall, rows)}</td>
@@ -128,7 +132,8 @@ export function PartTable({ context, breakdown, rows, names }: Props) {
   );
   return (
     <Table
-      label={breakdown.kind === "slices" ? breakdown.title : `By ${breakdown.title}`}
+      label={label}
+      download={{ name: label, note }}
       columns={columns}
       rows={rows}
       footer={footer}

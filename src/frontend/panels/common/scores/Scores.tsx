@@ -42,6 +42,8 @@ export function Scores({ context }: ViewProps) {
     lower: isShared ? [low] : [],
     upper: isShared ? [high] : [],
   };
+  const scaleNote = above > 0 && below > 0 && (above !== below || slider.rooted) &&
+    `${oneScale ? "Both halves have one" : "Each half has its own"} ${slider.rooted ? "square-root " : ""}scale.`;
   const spec = page.specs[slider.chart];
   const halves = useMemo(() =>
     [1, -1].map((side, i) => ({
@@ -63,7 +65,7 @@ export function Scores({ context }: ViewProps) {
           <Chart
             spec={spec}
             label="Histogram of the scores"
-            notes={names.map((name, i) => `${SIDES[i]}: ${name}`)}
+            notes={[...names.map((name, i) => `${SIDES[i]}: ${name}`), ...scaleNote ? [scaleNote] : []]}
             feed={{ ...sweep, ...markers, bins: slider.bins, rooted: slider.rooted, tallest }}
             height={132}
             padding={PADDING}
@@ -75,9 +77,9 @@ export function Scores({ context }: ViewProps) {
         </div>
         <div class="cl-scale">
           {AXIS_NOTES[slider.axis.kind]}
-          {above > 0 && below > 0 && (above !== below || slider.rooted) && (
+          {scaleNote && (
             <>
-              {oneScale ? "Both halves have one" : "Each half has its own"} {slider.rooted && "square-root "}scale.{" "}
+              {scaleNote}{" "}
               <button type="button" class="cl-link" onClick={() => setOneScale(!oneScale)}>
                 {oneScale ? "Use two scales" : "Use one scale"}
               </button>
