@@ -3,15 +3,18 @@
 from playwright.sync_api import expect
 
 SMALL = "cl.evaluate([0, 1, 0, 1], [0.2, 0.6, 0.6, 0.9])"
-# Blocks the page for longer than anywidget waits, just as it starts to load the widgets' modules.
+# Blocks the page for longer than anywidget waits, just as it starts to load the widgets' modules. The first module
+# waits for the end of that, since it could otherwise load before the block begins.
 STALL = """
 const create = URL.createObjectURL;
 URL.createObjectURL = (blob) => {
-    if (blob.type === "text/javascript" && sessionStorage.stall) {
-        sessionStorage.removeItem("stall");
-        setTimeout(() => { for (const end = Date.now() + 2500; Date.now() < end;); });
-    }
-    return create(blob);
+    if (blob.type !== "text/javascript" || !sessionStorage.stall) return create(blob);
+    sessionStorage.removeItem("stall");
+    window.stall = new Promise((resolve) => setTimeout(() => {
+        for (const end = Date.now() + 2500; Date.now() < end;);
+        setTimeout(resolve, 100);
+    }));
+    return create(new Blob(["await window.stall;", blob], { type: blob.type }));
 };
 """
 
