@@ -35,6 +35,8 @@ for (
     "datum.a / (datum.a + datum.b)",
     '2 * datum["a"] - toNumber(datum.b)',
     "factor * datum.a",
+    "PI * datum.a",
+    "datum.a < factor ? datum.b : datum.a == 4",
     "-datum.a + pow(datum.b, 2)",
     "datum[datum.a > 1 ? 'a' : 'b']",
   ]

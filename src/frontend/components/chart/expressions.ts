@@ -4,9 +4,10 @@
 import { expressionInterpreter } from "vega-interpreter";
 
 type Datum = Record<string, number>;
-type Closure = (datum: Datum) => number | boolean;
+type Signals = Record<string, number>; // Each name starts with "$".
+type Closure = (datum: Datum, signals: Signals) => number | boolean;
 type Item = Record<string, unknown> & { datum: Datum };
-type Evaluator<Subject> = (subject: Subject, parameters: unknown) => unknown;
+type Evaluator<Subject> = (subject: Subject, signals: Signals) => unknown;
 
 interface Node {
   type: string;
@@ -20,6 +21,9 @@ interface Node {
   argument?: Node;
   left?: Node;
   right?: Node;
+  test?: Node;
+  consequent?: Node;
+  alternate?: Node;
   callee?: Node;
   arguments?: Node[];
 }
@@ -41,6 +45,8 @@ interface Evaluators {
 const interpreter = expressionInterpreter as unknown as Evaluators;
 /** The interpreter works out a position or a size from these channels. */
 const SPATIAL_CHANNELS = ["x2", "xc", "y2", "yc"];
+/** Vega's constants, such as PI, start with a capital. */
+const NOT_A_SIGNAL = /^[A-Z]|^(datum|event|item)$/;
 
 export const expressions: Evaluators = {
   ...interpreter,
@@ -49,10 +55,10 @@ export const expressions: Evaluators = {
     const names = Object.keys(encoder.channels);
     const values = closures(names.map((name) => encoder.channels[name].ast), context);
     if (!values || names.some((name) => SPATIAL_CHANNELS.includes(name))) return interpreter.encode(context, encoder);
-    return (item) => {
+    return (item, signals) => {
       let hasChanged = false;
       for (let i = 0; i < names.length; i++) {
-        const value = values[i](item.datum);
+        const value = values[i](item.datum, signals);
         hasChanged ||= item[names[i]] !== value;
         item[names[i]] = value;
       }
@@ -61,39 +67,50 @@ export const expressions: Evaluators = {
   },
 };
 
-/** Returns null unless the expression is made of constants, the datum's fields, arithmetic, scales and checks. */
+/** Returns null unless the expression is made of literals, signals, the datum's fields, arithmetic, scales and checks. */
 function closure(node: Node, context: Context): Closure | null {
-  const { type, value, object, property, left, right, callee } = node;
+  const { type, value, name, object, property, left, right, test, consequent, alternate, callee } = node;
   if (type === "Literal" && !node.regex) return () => value!;
+  if (type === "Identifier") {
+    const key = `$${name}`;
+    return NOT_A_SIGNAL.test(name!) ? null : (_, signals) => signals[key];
+  }
   if (type === "MemberExpression" && object!.name === "datum") {
     const field = node.computed ? property!.value : property!.name;
     return typeof field === "string" ? (datum) => datum[field] : null;
   }
-  const inputs = closures(node.arguments ?? [node.argument, left, right].filter((one) => !!one), context);
+  const operands = [node.argument, left, right, test, consequent, alternate].filter((one) => !!one);
+  const inputs = closures(node.arguments ?? operands, context);
   if (!inputs) return null;
-  const [a, b] = inputs as ((datum: Datum) => number)[];
+  const [a, b, c] = inputs as ((datum: Datum, signals: Signals) => number)[];
   const { functions } = context;
-  switch (`${type} ${node.operator ?? callee?.name} ${inputs.length}`) {
+  switch (`${type} ${node.operator ?? callee?.name ?? "?"} ${inputs.length}`) {
     case "UnaryExpression + 1":
-      return (datum) => +a(datum);
+      return (datum, signals) => +a(datum, signals);
     case "BinaryExpression + 2":
-      return (datum) => a(datum) + b(datum);
+      return (datum, signals) => a(datum, signals) + b(datum, signals);
     case "BinaryExpression - 2":
-      return (datum) => a(datum) - b(datum);
+      return (datum, signals) => a(datum, signals) - b(datum, signals);
     case "BinaryExpression * 2":
-      return (datum) => a(datum) * b(datum);
+      return (datum, signals) => a(datum, signals) * b(datum, signals);
     case "BinaryExpression / 2":
-      return (datum) => a(datum) / b(datum);
+      return (datum, signals) => a(datum, signals) / b(datum, signals);
+    case "BinaryExpression < 2":
+      return (datum, signals) => a(datum, signals) < b(datum, signals);
+    case "BinaryExpression == 2":
+      return (datum, signals) => a(datum, signals) == b(datum, signals);
+    case "ConditionalExpression ? 3":
+      return (datum, signals) => a(datum, signals) ? b(datum, signals) : c(datum, signals);
     case "LogicalExpression && 2":
-      return (datum) => a(datum) && b(datum);
+      return (datum, signals) => a(datum, signals) && b(datum, signals);
     case "CallExpression isValid 1":
-      return (datum) => functions.isValid(a(datum));
+      return (datum, signals) => functions.isValid(a(datum, signals));
     case "CallExpression isFinite 1":
-      return (datum) => Number.isFinite(a(datum));
+      return (datum, signals) => Number.isFinite(a(datum, signals));
     case "CallExpression toNumber 1":
-      return (datum) => functions.toNumber(a(datum));
+      return (datum, signals) => functions.toNumber(a(datum, signals));
     case "CallExpression _scale 2":
-      return (datum) => functions.scale(a(datum), b(datum));
+      return (datum, signals) => functions.scale(a(datum, signals), b(datum, signals));
     default:
       return null;
   }
